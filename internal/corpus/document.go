@@ -1,0 +1,62 @@
+// Package corpus has the nouns that the engine, the store and the index share.
+package corpus
+
+import (
+	"time"
+
+	"github.com/anole/anole/sdk"
+)
+
+// TextSpace is the vector space of a database's text model.
+const TextSpace = "text"
+
+// Document is one stored version of a document.
+type Document struct {
+	// Key names this version. The store gives each write a greater key and
+	// never reuses one, so the index can refer to a version without ever
+	// changing.
+	Key uint64
+	// ID stays the same when the document is edited.
+	ID     uint64
+	DocID  string
+	Source string
+	// Title is empty if the content has none. A file's name must not stand in
+	// for it here, or a rename would change what is embedded.
+	Title       string
+	ContentType string
+	Modified    time.Time
+	Metadata    map[string]any
+	Links       []sdk.Link
+	Text        string
+	Chunks      []Chunk
+}
+
+// Chunk is a passage of a document: what a search finds and cites.
+type Chunk struct {
+	sdk.Range
+	Place
+	// Headings are those above the chunk, outermost first.
+	Headings []string
+	// Embeddings has at most one entry for each space.
+	Embeddings []Embedding
+}
+
+// Place says where a chunk lies in its file. Each pair is a first and a last
+// number, or zero if the format has no such thing.
+type Place struct {
+	Lines, Pages, Rows [2]int
+	Part               string
+}
+
+// Embedding is a chunk's position in one vector space.
+type Embedding struct {
+	Space string
+	Input InputHash
+	// Vectors have unit length. There is one for each window of the model that
+	// the chunk needed; the chunk is as near to a query as its nearest window.
+	Vectors [][]float32
+}
+
+// InputHash identifies a model together with what it was given, so that the
+// same text is never embedded twice.
+type InputHash [16]byte

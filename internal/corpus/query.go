@@ -1,0 +1,52 @@
+package corpus
+
+import "time"
+
+// Query asks for the best chunks by keywords, by vectors or by both.
+type Query struct {
+	// Text is searched by keyword. It is empty in a pure vector search.
+	Text string
+	// Fuzzy lets a misspelt word match.
+	Fuzzy bool
+	// Vectors holds the query's unit vector in each space to search. It is
+	// empty in a pure keyword search.
+	Vectors map[string][]float32
+	Filter  Filter
+	// Limit is the greatest number of hits.
+	Limit int
+}
+
+// Filter restricts a query to some documents, before they are ranked. The zero
+// Filter admits all.
+type Filter struct {
+	// Source is a glob, a file or a folder.
+	Source      string
+	ContentType string
+	// Conditions must all hold.
+	Conditions []Condition
+}
+
+// Condition compares one metadata value, or the document's time under the key
+// "modified". Op is "=", "!=", ">=" or "<=".
+type Condition struct {
+	Key, Op, Value string
+}
+
+// Attributes are the parts of a document that a [Filter] looks at.
+type Attributes struct {
+	Source      string
+	ContentType string
+	Modified    time.Time
+	Metadata    map[string]any
+}
+
+// Hit is a chunk that answers a query.
+type Hit struct {
+	// Key is the document's key, and Chunk counts from 0.
+	Key   uint64
+	Chunk int
+	// Score lies in 0 to 1 and means the same from one query to the next.
+	Score float64
+	// Parts are the named terms behind Score.
+	Parts map[string]float64
+}

@@ -1,0 +1,15 @@
+package sdk
+
+// Captioner describes pictures in words, so that words can find them.
+type Captioner struct {
+	Info
+
+	// Caption returns one caption for each picture, in order.
+	Caption func(Settings, []Image) ([]Caption, error) `json:"-"`
+}
+
+// Caption is the result for one picture.
+type Caption struct {
+	Text string
+	Err  error
+}
