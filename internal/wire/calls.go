@@ -17,6 +17,11 @@ const (
 	ExportCaption  = "caption"
 )
 
+// Exports lists every export of the contract.
+var Exports = []string{
+	ExportDescribe, ExportPrepare, ExportLoad, ExportChunk, ExportEmbed, ExportRerank, ExportCaption,
+}
+
 // Header is the part of a request that does not depend on its items.
 type Header struct {
 	Contract int          `json:"contract"`
@@ -126,12 +131,17 @@ func Request(h Header) ([]byte, error) {
 // before anything else, because the rest may have another shape.
 func Description(message []byte) (sdk.Module, error) {
 	var version struct {
-		Contract int `json:"contract"`
+		Contract int        `json:"contract"`
+		Error    *sdk.Error `json:"error"`
 	}
-	if _, err := open(message, &version); err != nil {
+	switch _, err := open(message, &version); {
+	case err != nil:
 		return sdk.Module{}, err
-	}
-	if version.Contract != sdk.Contract {
+	case version.Error != nil:
+		return sdk.Module{}, version.Error
+	case version.Contract == 0:
+		return sdk.Module{}, fmt.Errorf(`the description has no "contract": set it to %d`, sdk.Contract)
+	case version.Contract != sdk.Contract:
 		remedy := "upgrade anole"
 		if version.Contract < sdk.Contract {
 			remedy = "rebuild the plugin with a current SDK"

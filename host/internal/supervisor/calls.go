@@ -1,0 +1,120 @@
+package supervisor
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/anole/anole/internal/wire"
+	"github.com/anole/anole/sdk"
+)
+
+// Describe returns what the running module says about itself. The result is
+// shared: do not change it.
+func (s *Supervisor) Describe(ctx context.Context, p Plugin) (sdk.Module, error) {
+	sl := s.enter(p)
+	defer s.leave(sl)
+	w, err := s.await(ctx, sl)
+	switch {
+	case ctx.Err() != nil:
+		return sdk.Module{}, ctx.Err()
+	case err != nil:
+		return sdk.Module{}, blame("module", cmp.Or(p.Module.Description.Name, p.Name), unavailable(err))
+	}
+	return w.description, nil
+}
+
+// Prepare asks the plugin once to reach a goal. Ask again while the status has
+// a Progress.
+func (s *Supervisor) Prepare(ctx context.Context, p Plugin, kind sdk.Kind, goal sdk.Goal) (sdk.Status, error) {
+	status, err := s.prepare(ctx, p, kind, goal)
+	switch {
+	case err == nil:
+		return status, nil
+	case ctx.Err() != nil:
+		return sdk.Status{}, ctx.Err()
+	}
+	return sdk.Status{}, blame(kind, p.Name, err)
+}
+
+func (s *Supervisor) prepare(ctx context.Context, p Plugin, kind sdk.Kind, goal sdk.Goal) (sdk.Status, error) {
+	request, err := wire.Request(wire.Header{Plugin: p.Name, Settings: p.Settings, Kind: kind, Goal: goal})
+	if err != nil {
+		return sdk.Status{}, err
+	}
+	var status sdk.Status
+	switch reply, err := s.exchange(ctx, p, call{wire.ExportPrepare, request, p.Limits.timeout(0, 0)}); {
+	case errors.Is(err, errNoExport): // it has nothing to prepare
+	case err != nil:
+		return sdk.Status{}, err
+	default:
+		if status, err = wire.Status(reply); err != nil {
+			return sdk.Status{}, undecoded(err)
+		}
+	}
+	if err := checkStatus(kind, goal, status); err != nil {
+		return sdk.Status{}, malformed(err)
+	}
+	if status.Progress != nil {
+		status.Progress.Task = printable(status.Progress.Task)
+	}
+	return status, nil
+}
+
+// Load returns the documents of each file.
+func (s *Supervisor) Load(ctx context.Context, p Plugin, files []sdk.File) ([]wire.Loaded, error) {
+	return batch[sdk.File, wire.Loaded]{
+		wire: wire.Load, kind: sdk.KindLoader, pace: parserPace,
+		errOf: func(l *wire.Loaded) *error { return &l.Err },
+		check: func(_ sdk.File, l *wire.Loaded) error { return checkDocuments(l.Documents) },
+	}.run(ctx, s, p, files)
+}
+
+// Chunk returns the chunks of each document.
+func (s *Supervisor) Chunk(ctx context.Context, p Plugin, docs []sdk.Document) ([]wire.Chunked, error) {
+	docs = slices.Clone(docs)
+	for i := range docs {
+		docs[i].Image, docs[i].Links, docs[i].Warnings = nil, nil, nil
+	}
+	return batch[sdk.Document, wire.Chunked]{
+		wire: wire.Chunk, kind: sdk.KindChunker, pace: parserPace,
+		errOf: func(c *wire.Chunked) *error { return &c.Err },
+		check: func(d sdk.Document, c *wire.Chunked) error { return checkPieces("chunk", d.Text, c.Ranges) },
+	}.run(ctx, s, p, docs)
+}
+
+// Embed returns the windows of each input. Their vectors have the given
+// dimensions and unit length.
+func (s *Supervisor) Embed(ctx context.Context, p Plugin, purpose sdk.Purpose, dimensions int, inputs []sdk.Input,
+) ([]sdk.Embedding, error) {
+	return batch[sdk.Input, sdk.Embedding]{
+		wire: wire.Embed, kind: sdk.KindEmbedder, header: wire.Header{Purpose: purpose}, pace: modelPace,
+		errOf: func(e *sdk.Embedding) *error { return &e.Err },
+		check: func(in sdk.Input, e *sdk.Embedding) error {
+			if err := checkWindows(in, e.Windows); err != nil {
+				return err
+			}
+			return normalize(e.Windows, dimensions)
+		},
+	}.run(ctx, s, p, inputs)
+}
+
+// Rerank returns a new score for each candidate.
+func (s *Supervisor) Rerank(ctx context.Context, p Plugin, search sdk.Search, candidates []sdk.Candidate,
+) ([]sdk.Score, error) {
+	return batch[sdk.Candidate, sdk.Score]{
+		wire: wire.Rerank, kind: sdk.KindReranker, header: wire.Header{Search: &search}, pace: modelPace,
+		errOf: func(score *sdk.Score) *error { return &score.Err },
+		check: func(_ sdk.Candidate, score *sdk.Score) error { return checkScore(*score) },
+	}.run(ctx, s, p, candidates)
+}
+
+// Caption returns a caption for each picture.
+func (s *Supervisor) Caption(ctx context.Context, p Plugin, images []sdk.Image) ([]sdk.Caption, error) {
+	return batch[sdk.Image, sdk.Caption]{
+		wire: wire.Caption, kind: sdk.KindCaptioner, pace: modelPace,
+		errOf: func(c *sdk.Caption) *error { return &c.Err },
+		check: func(_ sdk.Image, c *sdk.Caption) error { return checkCaption(c.Text) },
+	}.run(ctx, s, p, images)
+}

@@ -1,0 +1,63 @@
+package supervisor
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+
+	"github.com/anole/anole/sdk"
+)
+
+// A name is typed in commands and may become a file's name or a key in a
+// configuration file.
+var validName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$`)
+
+func checkName(what, name string, taken map[string]bool) error {
+	switch {
+	case !validName.MatchString(name):
+		return fmt.Errorf(`the %s name %q is not 1 to 64 letters, digits, "-" and "_"`, what, name)
+	case taken[name]:
+		return fmt.Errorf("the %s name %q is used twice", what, name)
+	}
+	taken[name] = true
+	return nil
+}
+
+func checkDescription(m *sdk.Module) error {
+	if err := checkName("module", m.Name, map[string]bool{}); err != nil {
+		return err
+	}
+	if m.Version == "" {
+		return errors.New("the module has no version")
+	}
+	for _, kind := range []sdk.Kind{sdk.KindLoader, sdk.KindChunker, sdk.KindEmbedder, sdk.KindReranker, sdk.KindCaptioner} {
+		names := map[string]bool{}
+		for _, info := range m.Plugins(kind) {
+			if err := checkName(string(kind), info.Name, names); err != nil {
+				return err
+			}
+			if err := checkDeclarations(info.Settings); err != nil {
+				return fmt.Errorf("%s %q: %w", kind, info.Name, err)
+			}
+		}
+	}
+	return nil
+}
+
+func checkDeclarations(settings []sdk.Setting) error {
+	names := map[string]bool{}
+	for _, s := range settings {
+		if err := checkName("setting", s.Name, names); err != nil {
+			return err
+		}
+		if len(s.Range) != 0 && (len(s.Range) != 2 || s.Range[0] > s.Range[1]) {
+			return fmt.Errorf("the range of %q is not a least and a greatest value", s.Name)
+		}
+		if s.Default != nil {
+			if _, err := settingValue(s, s.Default); err != nil {
+				return fmt.Errorf("the default of %q %w", s.Name, err)
+			}
+		}
+	}
+	return nil
+}

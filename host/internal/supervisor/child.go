@@ -1,0 +1,114 @@
+package supervisor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os/exec"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// child is a worker's process, and go-plugin's runner for it. go-plugin's own
+// runner would hand the process the host's standard input, which may be the
+// MCP stream, and let it outlive the host.
+type child struct {
+	life   context.Context // the process is killed when this ends
+	cmd    *exec.Cmd
+	died   func(cause error)
+	output *output
+	stdout *handshake
+
+	kill   context.CancelFunc
+	exited chan struct{}
+}
+
+func newChild(life context.Context, cmd *exec.Cmd, log *slog.Logger, died func(error)) *child {
+	c := &child{cmd: cmd, died: died, output: &output{log: log}, exited: make(chan struct{})}
+	c.life, c.kill = context.WithCancel(life)
+	c.stdout = newHandshake(c.output)
+	cmd.Stdout, cmd.Stderr = c.stdout, c.output
+	cmd.WaitDelay = 200 * time.Millisecond // a grandchild may hold the pipes open
+	return c
+}
+
+func (c *child) Start(context.Context) error {
+	started := make(chan error)
+	go func() {
+		// Linux signals a child when the thread that started it ends, so this
+		// one is kept for as long as the child lives.
+		runtime.LockOSThread()
+		defer runtime.UnlockOSThread()
+		defer close(c.exited)
+		defer c.stdout.close()
+
+		// Nothing is written to this pipe. Its end tells the child to exit.
+		_, err := c.cmd.StdinPipe()
+		var killFamily func()
+		if err == nil {
+			killFamily, err = startTied(c.cmd)
+		}
+		started <- err
+		if err != nil {
+			return
+		}
+		stop := context.AfterFunc(c.life, killFamily)
+		_ = c.cmd.Wait() // ProcessState says the same
+		if stop() {
+			killFamily()
+		}
+		c.died(errors.New(c.output.tail.Explain(fmt.Sprintf("crashed (%v)", c.cmd.ProcessState))))
+	}()
+	return <-started
+}
+
+// close kills the process, if it was started, and waits until it is gone.
+func (c *child) close() {
+	c.kill()
+	if c.cmd.Process != nil {
+		<-c.exited
+	}
+}
+
+// explainStart replaces go-plugin's account of a failed handshake, which
+// guesses at causes, with what the process did and printed.
+func (c *child) explainStart(err error) error {
+	if c.cmd.Process == nil {
+		return err
+	}
+	c.close()
+	cause, _, _ := strings.Cut(err.Error(), "\n")
+	if !c.stdout.seen {
+		cause = fmt.Sprintf("%s ended (%v) without go-plugin's handshake line, which is due within %v",
+			c.Name(), c.cmd.ProcessState, startTimeout)
+	}
+	return errors.New(c.output.tail.Explain(cause))
+}
+
+func (c *child) Wait(context.Context) error {
+	<-c.exited
+	return nil
+}
+
+func (c *child) Kill(context.Context) error {
+	c.kill()
+	return nil
+}
+
+func (c *child) Name() string                  { return c.cmd.Args[0] }
+func (c *child) ID() string                    { return strconv.Itoa(c.cmd.Process.Pid) }
+func (c *child) Stdout() io.ReadCloser         { return c.stdout.reader }
+func (*child) Stderr() io.ReadCloser           { return io.NopCloser(strings.NewReader("")) }
+func (*child) Diagnose(context.Context) string { return "" }
+
+func (*child) PluginToHost(network, address string) (string, string, error) {
+	return network, address, nil
+}
+
+func (*child) HostToPlugin(network, address string) (string, string, error) {
+	return network, address, nil
+}

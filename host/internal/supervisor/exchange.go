@@ -1,0 +1,88 @@
+package supervisor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/anole/anole/sdk"
+)
+
+// call is one request to one export.
+type call struct {
+	export  string
+	request []byte
+	timeout time.Duration
+}
+
+var errAbandoned = errors.New("a cancelled call did not end")
+
+// exchange sends a call to the plugin's worker and returns the reply. The
+// error is ctx's, an [*sdk.Error] if there is no worker to be had, or else the
+// failure of this very call.
+func (s *Supervisor) exchange(ctx context.Context, p Plugin, c call) ([]byte, error) {
+	if len(c.request) > maxMessage {
+		return nil, sdk.Errorf(sdk.TooLarge, "the input is over the 2 GiB that a plugin can be sent: split it")
+	}
+	reply, err := s.attempt(ctx, p, c, false)
+	if death, ok := errors.AsType[*deathError](err); ok && death.doubtful {
+		// With the worker to itself, the call has nobody else to blame.
+		reply, err = s.attempt(ctx, p, c, true)
+	}
+	switch {
+	case err == nil:
+		if err := checkHeaderSize(c.request, reply); err != nil {
+			return nil, malformed(err)
+		}
+		return reply, nil
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case s.life.Err() != nil:
+		return nil, unavailable(errClosed)
+	}
+	return nil, err
+}
+
+func (s *Supervisor) attempt(ctx context.Context, p Plugin, c call, alone bool) ([]byte, error) {
+	sl := s.enter(p)
+	turns := int64(1)
+	if alone {
+		turns = sl.maxCalls
+	}
+	if err := sl.turns.Acquire(ctx, turns); err != nil {
+		s.leave(sl)
+		return nil, err
+	}
+	release := func() {
+		sl.turns.Release(turns)
+		s.leave(sl)
+	}
+	w, err := s.await(ctx, sl)
+	if err != nil {
+		release()
+		return nil, unavailable(err)
+	}
+
+	// A plugin cannot be interrupted, so the call keeps its turn for as long
+	// as it runs, even if the caller has gone.
+	var reply []byte
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		defer release()
+		reply, err = w.call(c, ctx.Done())
+	}()
+	select {
+	case <-done:
+		return reply, err
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}
+
+func unavailable(err error) error { return sdk.Errorf(sdk.Unavailable, "%v", err) }
+
+func malformed(err error) error {
+	return fmt.Errorf("sent a reply that breaks the contract: %w", err)
+}

@@ -1,0 +1,145 @@
+package wasm
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	extism "github.com/extism/go-sdk"
+	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/experimental"
+	"github.com/tetratelabs/wazero/sys"
+
+	"github.com/anole/anole/host/internal/logtail"
+	"github.com/anole/anole/host/internal/sandbox"
+)
+
+const (
+	// keptMemory is the most that an instance may hold between calls. Wasm
+	// memory never shrinks, so only a new instance gives it back.
+	keptMemory = 128 << 20
+	// forwardedOutput is how much of one call's printing reaches the host's log.
+	forwardedOutput = 64 << 10
+)
+
+var errNoExport = errors.New("the module has no such export")
+
+// guest is a compiled module and its current instance, if any.
+type guest struct {
+	compiled *extism.CompiledPlugin
+	instance *extism.Plugin
+	memory   budget
+	output   output
+}
+
+func open(terms sandbox.Guest) (*guest, error) {
+	compiled, err := compile(terms.Wasm, terms.Cache)
+	if err != nil {
+		return nil, fmt.Errorf("the module is not WebAssembly that anole can run: %w", err)
+	}
+	extism.SetLogLevel(extism.LogLevelInfo)
+	return &guest{compiled: compiled, memory: budget{limit: uint64(terms.Memory)}}, nil
+}
+
+func (g *guest) call(export string, request []byte) ([]byte, error) {
+	g.output.reset()
+	g.memory.exceeded = false
+	reply, err := g.run(export, request)
+	if errors.Is(err, errNoExport) {
+		return nil, err
+	}
+	if err != nil || g.memory.exceeded || g.memory.used > keptMemory {
+		g.discard()
+	}
+	switch {
+	case err == nil:
+		return reply, nil
+	case g.memory.exceeded:
+		return nil, fmt.Errorf("ran out of memory at its limit of %d MiB: raise the limit if the input is meant to be this large",
+			g.memory.limit>>20)
+	}
+	return nil, errors.New(g.output.tail.Explain(err.Error()))
+}
+
+func (g *guest) run(export string, request []byte) ([]byte, error) {
+	if g.instance == nil {
+		if err := g.instantiate(); err != nil {
+			return nil, fmt.Errorf("could not be instantiated: %w", err)
+		}
+	}
+	if !g.instance.FunctionExists(export) {
+		return nil, errNoExport
+	}
+	// Extism does not notice when it has no room for the input, and would
+	// write it over its own bookkeeping.
+	if !g.memory.fits(uint64(len(request)), uint64(g.instance.Memory().Size())) {
+		return nil, errors.New("has no room for the request")
+	}
+	code, reply, err := g.instance.Call(export, request)
+	switch {
+	case errors.As(err, new(*sys.ExitError)):
+		return nil, fmt.Errorf("exited with status %d", code)
+	case err != nil:
+		return nil, fmt.Errorf("crashed (%s)", firstLine(err))
+	case code != 0:
+		return nil, fmt.Errorf("returned the code %d instead of a reply", code)
+	case len(reply) == 0:
+		// This is also how Extism reports an exit with status 0.
+		return nil, errors.New("exited or returned without a reply")
+	}
+	return reply, nil
+}
+
+// firstLine drops the trace from an error of wazero.
+func firstLine(err error) string {
+	line, _, _ := strings.Cut(err.Error(), "\n")
+	return line
+}
+
+func (g *guest) instantiate() (err error) {
+	defer func() {
+		// wazero panics when a memory cannot have its initial size.
+		if r := recover(); r != nil {
+			err = fmt.Errorf("%v", r)
+		}
+	}()
+	// What this configuration leaves out is what the guest goes without:
+	// wazero's default clocks and random numbers are fixed sequences.
+	config := wazero.NewModuleConfig().WithStdout(&g.output).WithStderr(&g.output)
+	ctx := experimental.WithMemoryAllocator(context.Background(), &g.memory)
+	g.instance, err = g.compiled.Instance(ctx, extism.PluginInstanceConfig{ModuleConfig: config})
+	if err != nil {
+		return err
+	}
+	g.instance.SetLogger(func(_ extism.LogLevel, message string) { fmt.Fprintln(&g.output, message) })
+	return nil
+}
+
+func (g *guest) discard() {
+	if g.instance != nil {
+		_ = g.instance.Close(context.Background()) // it has no files to flush
+		g.instance = nil
+	}
+	g.memory.release()
+}
+
+// output receives what a guest prints during one call.
+type output struct {
+	tail      logtail.Buffer
+	forwarded int
+}
+
+func (o *output) reset() {
+	o.tail.Reset()
+	o.forwarded = 0
+}
+
+func (o *output) Write(p []byte) (int, error) {
+	if n := min(len(p), forwardedOutput-o.forwarded); n > 0 {
+		o.forwarded += n
+		_, _ = os.Stderr.Write(p[:n]) // the guest should not fail for want of a log
+	}
+	return o.tail.Write(p)
+}

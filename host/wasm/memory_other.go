@@ -1,0 +1,5 @@
+//go:build !unix
+
+package wasm
+
+func reserve(uint64) region { return new(heapRegion) }

@@ -1,0 +1,69 @@
+// Package wasm is the sandbox worker: a process that runs one WebAssembly
+// module on Extism and answers for it as a native plugin would.
+//
+// The guest gets bytes and nothing else: no files, network, environment or
+// real clock. It has no deadline here, because wazero's interruption triples a
+// guest's time. The host kills the worker instead.
+package wasm
+
+import (
+	"errors"
+	"runtime/debug"
+	"sync"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"github.com/anole/anole/host/internal/sandbox"
+	"github.com/anole/anole/internal/reexec"
+	"github.com/anole/anole/internal/transport"
+	"github.com/anole/anole/internal/wire"
+)
+
+// Main serves and exits if the engine started this process as a sandbox, and
+// otherwise returns at once. stock.Main calls it; a program that runs Wasm
+// plugins without the stock ones calls it first in its own main.
+func Main() {
+	if reexec.Is(sandbox.Role) {
+		transport.Serve(append([]string{sandbox.ExportOpen}, wire.Exports...), new(worker).handle)
+	}
+}
+
+// largeMessage is the size from which a call's garbage is worth a collection.
+const largeMessage = 8 << 20
+
+type worker struct {
+	mu    sync.Mutex // an instance takes one call at a time
+	guest *guest
+}
+
+func (w *worker) handle(export string, request []byte) ([]byte, error) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	reply, err := w.call(export, request)
+	if export == sandbox.ExportOpen || len(request) > largeMessage {
+		// An idle process would sit on that garbage for minutes.
+		go debug.FreeOSMemory()
+	}
+	switch {
+	case errors.Is(err, errNoExport):
+		return nil, status.Error(codes.Unimplemented, err.Error())
+	case err != nil:
+		return nil, status.Error(codes.Aborted, err.Error())
+	}
+	return reply, nil
+}
+
+func (w *worker) call(export string, request []byte) ([]byte, error) {
+	if export == sandbox.ExportOpen {
+		terms, err := sandbox.Decode(request)
+		if err == nil {
+			w.guest, err = open(terms)
+		}
+		return nil, err
+	}
+	if w.guest == nil {
+		return nil, errors.New("the sandbox has no module")
+	}
+	return w.guest.call(export, request)
+}

@@ -1,0 +1,86 @@
+package transport
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"sync"
+
+	"github.com/hashicorp/go-hclog"
+	"github.com/hashicorp/go-plugin"
+	"google.golang.org/grpc"
+)
+
+// Window is the flow-control window of both sides. A fixed one spares every
+// call the pings with which gRPC would estimate the bandwidth.
+const Window = 4 << 20
+
+// Handler answers one call. An error should carry a gRPC status.
+type Handler func(export string, request []byte) ([]byte, error)
+
+// Serve makes this process a worker that offers the given exports. It exits
+// when the host closes its standard input, and never returns.
+func Serve(exports []string, handle Handler) {
+	if os.Getenv(Handshake.MagicCookieKey) != Handshake.MagicCookieValue {
+		fmt.Fprintln(os.Stderr, "This program is a plugin. anole starts it when it is needed; it does nothing by itself.")
+		os.Exit(2)
+	}
+	go func() {
+		_, _ = io.Copy(io.Discard, os.Stdin) // an error also means that the host is gone
+		os.Exit(0)
+	}()
+
+	// go-plugin reroutes both streams through gRPC, which loses a dying
+	// plugin's last words. The host reads the real ones.
+	stdout, stderr := os.Stdout, os.Stderr
+	restore := sync.OnceFunc(func() { os.Stdout, os.Stderr = stdout, stderr })
+
+	plugin.Serve(&plugin.ServeConfig{
+		HandshakeConfig: Handshake,
+		Plugins: plugin.PluginSet{service: &server{exports: exports,
+			handle: func(export string, request []byte) ([]byte, error) {
+				restore()
+				return handle(export, request)
+			},
+		}},
+		Logger: hclog.New(&hclog.LoggerOptions{Level: hclog.Error, Output: stderr, DisableTime: true}),
+		GRPCServer: func(options []grpc.ServerOption) *grpc.Server {
+			return grpc.NewServer(append(options,
+				grpc.ForceServerCodecV2(newCodec()), grpc.MaxRecvMsgSize(math.MaxInt32),
+				grpc.StaticStreamWindowSize(Window), grpc.StaticConnWindowSize(Window))...)
+		},
+	})
+	os.Exit(0)
+}
+
+// server registers a [Handler] with go-plugin.
+type server struct {
+	plugin.NetRPCUnsupportedPlugin
+	exports []string
+	handle  Handler
+}
+
+func (s *server) GRPCServer(_ *plugin.GRPCBroker, g *grpc.Server) error {
+	desc := grpc.ServiceDesc{ServiceName: service}
+	for _, export := range s.exports {
+		desc.Methods = append(desc.Methods, grpc.MethodDesc{
+			MethodName: method(export),
+			Handler: func(_ any, _ context.Context, decode func(any) error, _ grpc.UnaryServerInterceptor) (any, error) {
+				var request bytesValue
+				if err := decode(&request); err != nil {
+					return nil, err
+				}
+				reply, err := s.handle(export, request)
+				return new(bytesValue(reply)), err
+			},
+		})
+	}
+	g.RegisterService(&desc, nil)
+	return nil
+}
+
+func (*server) GRPCClient(_ context.Context, _ *plugin.GRPCBroker, conn *grpc.ClientConn) (any, error) {
+	return conn, nil
+}

@@ -1,0 +1,34 @@
+package wasm
+
+import "github.com/anole/anole/internal/wire"
+
+//go:wasmexport describe
+func describe() int32 { return serve(wire.ExportDescribe) }
+
+//go:wasmexport prepare
+func prepare() int32 { return serve(wire.ExportPrepare) }
+
+//go:wasmexport load
+func load() int32 { return serve(wire.ExportLoad) }
+
+//go:wasmexport chunk
+func chunk() int32 { return serve(wire.ExportChunk) }
+
+//go:wasmexport embed
+func embed() int32 { return serve(wire.ExportEmbed) }
+
+//go:wasmexport rerank
+func rerank() int32 { return serve(wire.ExportRerank) }
+
+//go:wasmexport caption
+func caption() int32 { return serve(wire.ExportCaption) }
+
+func serve(export string) int32 {
+	if registered == nil {
+		errorSet(store([]byte("no module is registered: call wasm.Register from init, because main never runs")))
+		return 1
+	}
+	reply := wire.Serve(registered, export, input())
+	outputSet(store(reply), uint64(len(reply)))
+	return 0
+}
