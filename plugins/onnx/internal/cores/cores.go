@@ -1,0 +1,34 @@
+// Package cores shares the processor among the calls that a worker is serving.
+package cores
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// Lane runs at most one task for each core, however many callers it has. Lanes
+// do not wait for each other, so urgent work gets a lane of its own.
+type Lane struct{ slots chan struct{} }
+
+// NewLane returns a lane as wide as the cores that this process may use.
+func NewLane() *Lane { return &Lane{make(chan struct{}, runtime.GOMAXPROCS(0))} }
+
+// Each runs task(0) to task(n-1), starting them in that order, and waits for
+// all. Callers take turns by task, so a short batch overtakes a long one.
+func (l *Lane) Each(n int, task func(i int)) {
+	var next atomic.Int64
+	work := func() {
+		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+			l.slots <- struct{}{}
+			task(i)
+			<-l.slots
+		}
+	}
+	var others sync.WaitGroup
+	for range min(n, cap(l.slots)) - 1 {
+		others.Go(work)
+	}
+	work()
+	others.Wait()
+}

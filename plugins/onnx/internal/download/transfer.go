@@ -1,0 +1,157 @@
+package download
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/anole/anole/sdk"
+)
+
+const (
+	connectTimeout = 6 * time.Second
+	// sizeLimit bounds a file of unknown size.
+	sizeLimit = 1 << 30
+)
+
+// StatusError is a server's refusal.
+type StatusError struct {
+	Host string
+	Code int
+}
+
+func (e *StatusError) Error() string {
+	return fmt.Sprintf("%s answered %d %s", e.Host, e.Code, http.StatusText(e.Code))
+}
+
+// transfer makes one request, for whatever Partial lacks.
+func (f File) transfer(report Report) error {
+	have := SizeOf(f.Partial)
+	if f.Size > 0 && have >= f.Size {
+		return nil
+	}
+	task := "downloading " + f.Name
+	report(sdk.Progress{Task: task, Done: have, Total: f.Size})
+
+	patience := Patience()
+	ctx, cancel := context.WithCancelCause(context.Background())
+	defer cancel(nil)
+	stall := time.AfterFunc(patience, func() { cancel(fmt.Errorf("nothing arrived for %v", patience)) })
+	defer stall.Stop()
+
+	resp, err := f.request(ctx, have)
+	if err != nil {
+		return err
+	}
+	defer resp.Body.Close()
+	if have, err = f.startOf(resp, have); err != nil {
+		return err
+	}
+	total, limit := f.Size, f.Size
+	if f.Size == 0 {
+		limit = sizeLimit
+		if resp.ContentLength > 0 {
+			total = have + resp.ContentLength
+		}
+	}
+
+	out, err := os.OpenFile(f.Partial, os.O_WRONLY|os.O_CREATE, 0o644)
+	if err != nil {
+		return err
+	}
+	defer out.Close()
+	if err := out.Truncate(have); err != nil {
+		return err
+	}
+	// One byte too many is enough to fail the checksum.
+	body, buf := io.LimitReader(resp.Body, limit-have+1), make([]byte, 128<<10)
+	for {
+		n, readErr := body.Read(buf)
+		if _, err := out.WriteAt(buf[:n], have); err != nil {
+			return err
+		}
+		have += int64(n)
+		report(sdk.Progress{Task: task, Done: have, Total: total})
+		switch {
+		case errors.Is(readErr, io.EOF):
+			return out.Sync()
+		case ctx.Err() != nil:
+			return context.Cause(ctx)
+		case readErr != nil:
+			return passing{fmt.Errorf("the connection broke: %w", readErr)}
+		}
+		stall.Reset(patience)
+	}
+}
+
+func (f File) request(ctx context.Context, from int64) (*http.Response, error) {
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, f.URL, nil)
+	if err != nil {
+		return nil, err
+	}
+	req.Header.Set("User-Agent", "anole")
+	if f.Token != "" {
+		req.Header.Set("Authorization", "Bearer "+f.Token)
+	}
+	if from > 0 {
+		req.Header.Set("Range", fmt.Sprintf("bytes=%d-", from))
+	}
+	client := http.Client{
+		CheckRedirect: keepTokenHome,
+		Transport: &http.Transport{
+			Proxy:               http.ProxyFromEnvironment,
+			DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
+			TLSHandshakeTimeout: 2 * connectTimeout,
+			DisableKeepAlives:   true,
+			DisableCompression:  true, // ranges count the bytes as stored
+		},
+	}
+	resp, err := client.Do(req)
+	if failed := new(url.Error); errors.As(err, &failed) {
+		// The full URL of a redirect is long, and carries a signature.
+		host := req.URL.Host
+		if u, err := url.Parse(failed.URL); err == nil && u.Host != "" {
+			host = u.Host
+		}
+		return nil, fmt.Errorf("cannot reach %s: %w", host, failed.Err)
+	}
+	return resp, err
+}
+
+// keepTokenHome is stricter than net/http, which lets a token follow a
+// redirect to a subdomain or to another port.
+func keepTokenHome(req *http.Request, via []*http.Request) error {
+	if len(via) >= 10 {
+		return errors.New("too many redirects")
+	}
+	if home := via[0].URL; req.URL.Host != home.Host || req.URL.Scheme != home.Scheme {
+		req.Header.Del("Authorization")
+	}
+	return nil
+}
+
+// startOf returns the offset in the file at which a response's body starts.
+func (f File) startOf(resp *http.Response, asked int64) (int64, error) {
+	refusal := &StatusError{Host: resp.Request.URL.Host, Code: resp.StatusCode}
+	switch code := resp.StatusCode; {
+	case code == http.StatusOK && strings.HasPrefix(resp.Header.Get("Content-Type"), "text/html"):
+		return 0, fmt.Errorf("%s sent a web page instead, so a proxy may want you to sign in", refusal.Host)
+	case code == http.StatusOK:
+		return 0, nil
+	case code == http.StatusPartialContent && strings.HasPrefix(resp.Header.Get("Content-Range"), fmt.Sprintf("bytes %d-", asked)):
+		return asked, nil
+	case code == http.StatusPartialContent, code == http.StatusRequestedRangeNotSatisfiable:
+		_ = os.Remove(f.Partial) // start again without a range
+		return 0, passing{refusal}
+	case code == http.StatusTooManyRequests, code >= http.StatusInternalServerError:
+		return 0, passing{refusal}
+	}
+	return 0, refusal
+}

@@ -1,0 +1,111 @@
+package hub
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/anole/anole/internal/cachedir"
+	"github.com/anole/anole/plugins/onnx/internal/digest"
+)
+
+// Find returns the path of an intact copy of the file, from any commit. It
+// does not use the network.
+func (f File) Find() (string, bool) {
+	for c := range caches {
+		paths := []string{c.snapshot(f, f.Commit)}
+		commits, _ := os.ReadDir(filepath.Join(string(c), f.folder(), "snapshots"))
+		for _, commit := range commits {
+			if commit.Name() != f.Commit {
+				paths = append(paths, c.snapshot(f, commit.Name()))
+			}
+		}
+		for _, path := range paths {
+			if digest.Is(path, f.SHA256) {
+				return path, true
+			}
+		}
+	}
+	return "", false
+}
+
+// cache is a folder in Hugging Face's layout. Its clients link a snapshot's
+// files to blobs where they can, and also accept plain files, which we write.
+type cache string
+
+func (f File) folder() string { return "models--" + strings.ReplaceAll(f.Repo, "/", "--") }
+
+func (c cache) snapshot(f File, commit string) string {
+	return filepath.Join(string(c), f.folder(), "snapshots", commit, filepath.FromSlash(f.Name))
+}
+
+func (c cache) partial(f File) string {
+	return filepath.Join(string(c), f.folder(), "blobs", f.SHA256+".anole.incomplete")
+}
+
+func (c cache) lock(f File) string {
+	return filepath.Join(string(c), ".locks", f.folder(), f.SHA256+".lock")
+}
+
+// caches yields Hugging Face's cache and then ours, which serves when the
+// first is read-only or there is no home folder.
+func caches(yield func(cache) bool) {
+	if dir := sharedCache(); dir != "" && !yield(cache(dir)) {
+		return
+	}
+	if dir, err := cachedir.Path("models"); err == nil {
+		yield(cache(dir))
+	}
+}
+
+func sharedCache() string {
+	home, _ := os.UserHomeDir()
+	under := func(base string, names ...string) string {
+		if base == "" {
+			return ""
+		}
+		return filepath.Join(base, filepath.Join(names...))
+	}
+	dir := cmp.Or(
+		os.Getenv("HF_HUB_CACHE"),
+		under(os.Getenv("HF_HOME"), "hub"),
+		under(os.Getenv("XDG_CACHE_HOME"), "huggingface", "hub"),
+		under(home, ".cache", "huggingface", "hub"),
+	)
+	// A client's JSON configuration has no shell to expand this.
+	if rest, ok := strings.CutPrefix(filepath.ToSlash(dir), "~/"); ok {
+		return under(home, rest)
+	}
+	return dir
+}
+
+var errNoCache = errors.New("there is no cache folder")
+
+func writableCache(f File) (cache, error) {
+	err := errNoCache
+	for c := range caches {
+		if err = tryWrite(c.lock(f), c.partial(f), c.snapshot(f, f.Commit)); err == nil {
+			return c, nil
+		}
+	}
+	return "", err
+}
+
+// tryWrite checks that a file can be made beside each path.
+func tryWrite(paths ...string) error {
+	for _, path := range paths {
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return err
+		}
+		probe, err := os.CreateTemp(filepath.Dir(path), ".probe")
+		if err != nil {
+			return err
+		}
+		if err := errors.Join(probe.Close(), os.Remove(probe.Name())); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,96 @@
+// Package hub finds and fetches files of Hugging Face repositories. It shares
+// the cache of Hugging Face's own clients.
+package hub
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"path"
+	"strings"
+
+	"github.com/anole/anole/plugins/onnx/internal/download"
+	"github.com/anole/anole/sdk"
+)
+
+// File is one exact file of a repository.
+type File struct {
+	Repo, Commit string
+	// Name is the path within the repository.
+	Name   string
+	SHA256 string
+	Size   int64
+}
+
+// Fetch downloads the file, unless a cache has it.
+func (f File) Fetch(report download.Report) error {
+	if _, ok := f.Find(); ok {
+		return nil
+	}
+	if err := f.fetch(report); err != nil {
+		return fmt.Errorf("download %s of %s: %w; %s", f.Name, f.Repo, err, remedy(err))
+	}
+	return nil
+}
+
+func (f File) fetch(report download.Report) error {
+	if download.Offline() {
+		return download.ErrOffline
+	}
+	c, err := writableCache(f)
+	if err != nil {
+		return err
+	}
+	get := download.File{
+		Name:    path.Base(f.Name),
+		URL:     f.url(f.Commit),
+		Token:   strings.TrimSpace(os.Getenv("HF_TOKEN")),
+		SHA256:  f.SHA256,
+		Size:    f.Size,
+		Path:    c.snapshot(f, f.Commit),
+		Partial: c.partial(f),
+	}
+	unlock, err := download.Lock(c.lock(f), func() sdk.Progress {
+		return sdk.Progress{Task: "downloading " + get.Name, Done: download.SizeOf(get.Partial), Total: f.Size}
+	}, report)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	if _, ok := f.Find(); ok {
+		return nil // another process had the lock
+	}
+	err = download.Get(get, report)
+	if status(err) == http.StatusNotFound {
+		// Some mirrors keep only the main branch. The checksum still decides.
+		get.URL = f.url("main")
+		err = download.Get(get, report)
+	}
+	return err
+}
+
+func (f File) url(revision string) string {
+	endpoint := cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co")
+	return strings.TrimRight(endpoint, "/") + "/" + path.Join(f.Repo, "resolve", revision, f.Name)
+}
+
+func status(err error) int {
+	if refusal := new(download.StatusError); errors.As(err, &refusal) {
+		return refusal.Code
+	}
+	return 0
+}
+
+func remedy(err error) string {
+	switch {
+	case errors.Is(err, download.ErrOffline):
+		return "unset it, or set the model to a folder that holds one"
+	case errors.As(err, new(*os.PathError)), errors.Is(err, errNoCache):
+		return "set HF_HOME to a folder that you can write and that has room"
+	case status(err) == http.StatusUnauthorized, status(err) == http.StatusForbidden:
+		return "check HF_TOKEN and HF_ENDPOINT"
+	}
+	return "check the network and HTTPS_PROXY, or set HF_ENDPOINT to a mirror"
+}

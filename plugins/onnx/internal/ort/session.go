@@ -1,0 +1,115 @@
+//go:build cgo
+
+package ort
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+
+	binding "github.com/yalue/onnxruntime_go"
+)
+
+// Supported says why this build cannot run graphs, if it cannot.
+func Supported() error { return nil }
+
+var starting sync.Mutex
+
+// Start loads the shared library, unless the process has one already.
+func Start(library string) error {
+	starting.Lock()
+	defer starting.Unlock()
+	if binding.IsInitialized() {
+		return nil
+	}
+	// The library reads this as it loads, before any call could turn it off.
+	if err := os.Setenv("ORT_DISABLE_TELEMETRY", "1"); err != nil {
+		return err
+	}
+	binding.SetSharedLibraryPath(library)
+	if err := binding.InitializeEnvironment(); err != nil {
+		return err
+	}
+	return binding.DisableTelemetry() // Windows has a channel of its own
+}
+
+// Session is a loaded graph. Each run uses the calling thread alone, and many
+// may go on at once over one copy of the weights.
+type Session struct {
+	session *binding.DynamicAdvancedSession
+	inputs  []Port
+}
+
+// Open loads a graph, after [Start], to compute one of its outputs.
+func Open(path string, inputs []Port, output string) (*Session, error) {
+	options, err := binding.NewSessionOptions()
+	if err != nil {
+		return nil, err
+	}
+	defer options.Destroy() //nolint:errcheck // fails only when done twice
+	if err := errors.Join(
+		options.SetIntraOpNumThreads(1),
+		options.SetInterOpNumThreads(1),
+		// A plan is kept for each shape of input, and ours all differ.
+		options.SetMemPattern(false),
+	); err != nil {
+		return nil, err
+	}
+	names := make([]string, len(inputs))
+	for i, port := range inputs {
+		names[i] = port.Name
+	}
+	session, err := binding.NewDynamicAdvancedSession(path, names, []string{output}, options)
+	if err != nil {
+		return nil, err
+	}
+	return &Session{session, inputs}, nil
+}
+
+// Run takes a tensor for each input given to [Open], in that order.
+func (s *Session) Run(inputs []Tensor) (Tensor, error) {
+	values := make([]binding.Value, len(inputs)+1)
+	defer func() {
+		for _, v := range values {
+			if v != nil {
+				_ = v.Destroy()
+			}
+		}
+	}()
+	for i, t := range inputs {
+		v, err := newValue(s.inputs[i].Type, t)
+		if err != nil {
+			return Tensor{}, fmt.Errorf("input %s: %w", s.inputs[i].Name, err)
+		}
+		values[i] = v
+	}
+	if err := s.session.Run(values[:len(inputs)], values[len(inputs):]); err != nil {
+		return Tensor{}, err
+	}
+	out, ok := values[len(inputs)].(*binding.Tensor[float32])
+	if !ok {
+		return Tensor{}, errors.New("the graph's output is not a tensor of 32-bit floats")
+	}
+	// The binding has copied the data to Go's heap, so it outlives the value.
+	return Tensor{Shape: out.GetShape(), Floats: out.GetData()}, nil
+}
+
+func newValue(kind ElementType, t Tensor) (binding.Value, error) {
+	switch kind {
+	case Float32:
+		return binding.NewTensor(t.Shape, t.Floats)
+	case Int64:
+		return binding.NewTensor(t.Shape, t.Ints)
+	case Int32:
+		narrow := make([]int32, len(t.Ints))
+		for i, n := range t.Ints {
+			narrow[i] = int32(n)
+		}
+		return binding.NewTensor(t.Shape, narrow)
+	}
+	return nil, fmt.Errorf("element type %d is not supported", kind)
+}
+
+// Close frees the graph. No run may be going on.
+func (s *Session) Close() error { return s.session.Destroy() }

@@ -1,0 +1,25 @@
+//go:build !cgo
+
+package ort
+
+import "errors"
+
+var errNoCgo = errors.New("this anole was built without cgo, which ONNX Runtime needs; install a C compiler and build it again with CGO_ENABLED=1")
+
+// Supported says why this build cannot run graphs.
+func Supported() error { return errNoCgo }
+
+// Start fails without cgo.
+func Start(string) error { return errNoCgo }
+
+// Session cannot be had without cgo.
+type Session struct{}
+
+// Open fails without cgo.
+func Open(string, []Port, string) (*Session, error) { return nil, errNoCgo }
+
+// Run fails without cgo.
+func (*Session) Run([]Tensor) (Tensor, error) { return Tensor{}, errNoCgo }
+
+// Close fails without cgo.
+func (*Session) Close() error { return errNoCgo }

@@ -1,0 +1,126 @@
+package ort
+
+import (
+	"errors"
+	"os"
+	"slices"
+
+	"github.com/edsrzf/mmap-go"
+	"google.golang.org/protobuf/encoding/protowire"
+)
+
+// Signature is what a graph needs and gives.
+type Signature struct {
+	Inputs, Outputs []Port
+	// DataFiles hold weights outside the graph's file, relative to its folder.
+	DataFiles []string
+}
+
+// Field numbers of onnx.proto.
+const (
+	modelGraph       = 7
+	graphInitializer = 5
+	graphInput       = 11
+	graphOutput      = 12
+	tensorName       = 8
+	tensorExternal   = 13
+	entryKey         = 1
+	entryValue       = 2
+	valueName        = 1
+	valueType        = 2
+	typeTensor       = 1
+	typeElement      = 1
+	typeShape        = 2
+	shapeDimension   = 1
+	dimensionValue   = 1
+)
+
+var errNotONNX = errors.New("it is not a whole ONNX file (is it cut short, or a Git LFS pointer?)")
+
+// ReadSignature reads a graph's signature and steps over its weights. The
+// runtime would have to load the whole model to answer.
+func ReadSignature(path string) (Signature, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return Signature{}, err
+	}
+	defer f.Close()
+	if info, err := f.Stat(); err == nil && info.Size() == 0 {
+		return Signature{}, errNotONNX
+	}
+	data, err := mmap.Map(f, mmap.RDONLY, 0)
+	if err != nil {
+		return Signature{}, err
+	}
+	defer data.Unmap() //nolint:errcheck // the mapping is whole and ours
+
+	var sig Signature
+	graph := message(data).first(modelGraph)
+	weights := map[string]bool{}
+	for _, tensor := range graph.all(graphInitializer) {
+		weights[string(tensor.first(tensorName))] = true
+		for _, entry := range tensor.all(tensorExternal) {
+			file := string(entry.first(entryValue))
+			if string(entry.first(entryKey)) == "location" && !slices.Contains(sig.DataFiles, file) {
+				sig.DataFiles = append(sig.DataFiles, file)
+			}
+		}
+	}
+	for _, value := range graph.all(graphInput) {
+		if p := portOf(value); !weights[p.Name] { // old exporters list weights as inputs
+			sig.Inputs = append(sig.Inputs, p)
+		}
+	}
+	for _, value := range graph.all(graphOutput) {
+		sig.Outputs = append(sig.Outputs, portOf(value))
+	}
+	if len(sig.Inputs) == 0 || len(sig.Outputs) == 0 {
+		return Signature{}, errNotONNX
+	}
+	return sig, nil
+}
+
+func portOf(value message) Port {
+	tensor := value.first(valueType).first(typeTensor)
+	p := Port{Name: string(value.first(valueName)), Type: ElementType(tensor.first(typeElement).number())}
+	for _, dimension := range tensor.first(typeShape).all(shapeDimension) {
+		p.Shape = append(p.Shape, max(0, dimension.first(dimensionValue).number()))
+	}
+	return p
+}
+
+// message is an encoded protocol buffer, or the value of one of its fields.
+type message []byte
+
+// all returns a field's values, as far as the message is well formed.
+func (m message) all(field protowire.Number) []message {
+	var values []message
+	for len(m) > 0 {
+		number, kind, size := protowire.ConsumeField(m)
+		if size < 0 {
+			break
+		}
+		if number == field {
+			_, _, tag := protowire.ConsumeTag(m)
+			value := m[tag:size]
+			if kind == protowire.BytesType {
+				value, _ = protowire.ConsumeBytes(value)
+			}
+			values = append(values, value)
+		}
+		m = m[size:]
+	}
+	return values
+}
+
+func (m message) first(field protowire.Number) message {
+	if values := m.all(field); len(values) > 0 {
+		return values[0]
+	}
+	return nil
+}
+
+func (m message) number() int64 {
+	n, _ := protowire.ConsumeVarint(m)
+	return int64(n)
+}

@@ -1,0 +1,156 @@
+package sentence
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/anole/anole/plugins/onnx/internal/cores"
+	"github.com/anole/anole/plugins/onnx/internal/tokenizer"
+	"github.com/anole/anole/plugins/onnx/internal/window"
+	"github.com/anole/anole/sdk"
+)
+
+// leastRoom is the fewest tokens that a window must have beside its prompt.
+const leastRoom = 12
+
+// Encoder is a loaded model. It is safe for concurrent use.
+type Encoder struct {
+	// Dimensions is the length of its vectors.
+	Dimensions int
+
+	recipe    Recipe
+	tokenizer tokenizer.Tokenizer
+	graph     *graph
+}
+
+// Open loads a model and tries it. The runtime must have been started.
+func Open(spec Spec) (*Encoder, error) {
+	e := &Encoder{recipe: spec.Recipe}
+	var tokenizerErr, err error
+	var reading sync.WaitGroup
+	reading.Go(func() { e.tokenizer, tokenizerErr = spec.readTokenizer() })
+	e.graph, err = openGraph(spec.Graph, spec.Pooling)
+	reading.Wait()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", filepath.Base(spec.Graph), err)
+	}
+	if tokenizerErr != nil {
+		err = fmt.Errorf("%s: %w", filepath.Base(spec.Tokenizer), tokenizerErr)
+	} else {
+		err = e.try()
+	}
+	if err != nil {
+		return nil, errors.Join(err, e.graph.session.Close())
+	}
+	return e, nil
+}
+
+func (s Spec) readTokenizer() (tokenizer.Tokenizer, error) {
+	data, err := os.ReadFile(s.Tokenizer)
+	if err != nil {
+		return nil, err
+	}
+	if filepath.Ext(s.Tokenizer) != ".txt" {
+		return tokenizer.Parse(data, s.Lowercase)
+	}
+	var config []byte
+	if s.TokenizerConfig != "" {
+		if config, err = os.ReadFile(s.TokenizerConfig); err != nil {
+			return nil, err
+		}
+	}
+	return tokenizer.ParseVocab(data, config, s.Lowercase)
+}
+
+// try finds now what would otherwise fail every input, and learns the dimensions.
+func (e *Encoder) try() error {
+	for _, prompt := range []string{e.recipe.QueryPrompt, e.recipe.PassagePrompt} {
+		if e.recipe.Window-2-len(e.tokenizer.Tokens(prompt)) < leastRoom {
+			return fmt.Errorf("its window of %d tokens leaves no room for text", e.recipe.Window)
+		}
+	}
+	vector, err := e.graph.vector(e.frame(), 0)
+	e.Dimensions = len(vector)
+	return err
+}
+
+// run is one window of one input: the unit of work for a core.
+type run struct {
+	input int
+	// lead is the prompt and the context.
+	lead, tokens []tokenizer.Token
+	vector       *[]float32
+	err          error
+}
+
+func (r run) size() int { return len(r.lead) + len(r.tokens) }
+
+// Embed returns an embedding for each input, using all of a lane's cores.
+func (e *Encoder) Embed(lane *cores.Lane, purpose sdk.Purpose, inputs []sdk.Input) []sdk.Embedding {
+	prompt := e.tokenizer.Tokens(e.recipe.PassagePrompt)
+	if purpose == sdk.Query {
+		prompt = e.tokenizer.Tokens(e.recipe.QueryPrompt)
+	}
+	skip := 0
+	if e.recipe.SkipPrompt && len(prompt) > 0 {
+		skip = 1 + len(prompt)
+	}
+
+	embeddings := make([]sdk.Embedding, len(inputs))
+	planned := make([][]run, len(inputs))
+	lane.Each(len(inputs), func(i int) {
+		if inputs[i].Image != nil {
+			embeddings[i].Err = sdk.Errorf(sdk.Unsupported, "this model reads only text, not pictures")
+			return
+		}
+		lead, windows := e.split(prompt, inputs[i])
+		embeddings[i].Windows = make([]sdk.Window, len(windows))
+		for j, w := range windows {
+			embeddings[i].Windows[j].Range = w.Range
+			planned[i] = append(planned[i], run{input: i, lead: lead, tokens: w.Tokens, vector: &embeddings[i].Windows[j].Vector})
+		}
+	})
+
+	// With the longest first, no core is left with a long one while others idle.
+	runs := slices.Concat(planned...)
+	slices.SortFunc(runs, func(a, b run) int { return b.size() - a.size() })
+	lane.Each(len(runs), func(i int) {
+		r := &runs[i]
+		*r.vector, r.err = e.graph.vector(e.frame(r.lead, r.tokens), skip)
+	})
+	for _, r := range runs {
+		if r.err != nil {
+			embeddings[r.input] = sdk.Embedding{Err: r.err}
+		}
+	}
+	return embeddings
+}
+
+// split returns an input's windows, and the tokens to read before each.
+func (e *Encoder) split(prompt []tokenizer.Token, in sdk.Input) ([]tokenizer.Token, []window.Window) {
+	room := e.recipe.Window - 2 - len(prompt)
+	context := e.tokenizer.Tokens(in.Context)
+	if n := room / 4; len(context) > n {
+		for n > 0 && context[n].Joined {
+			n--
+		}
+		context = context[:n]
+	}
+	return slices.Concat(prompt, context), window.Split(in.Text, e.tokenizer.Tokens(in.Text), room-len(context))
+}
+
+// frame returns the ids of a sequence as the model reads it.
+func (e *Encoder) frame(parts ...[]tokenizer.Token) []int64 {
+	first, last := e.tokenizer.Frame()
+	ids := []int64{int64(first)}
+	for _, tokens := range parts {
+		for _, t := range tokens {
+			ids = append(ids, int64(t.ID))
+		}
+	}
+	return append(ids, int64(last))
+}

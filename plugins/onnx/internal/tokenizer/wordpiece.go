@@ -1,0 +1,132 @@
+package tokenizer
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// wordPiece is BERT's tokenizer: it cuts at white space and punctuation, then
+// spells each word with the longest pieces in the vocabulary.
+type wordPiece struct {
+	normalizer
+	// heads start a word and tails continue one. Tails are stored without
+	// their "##", so that a lookup builds no string.
+	heads, tails map[string]int32
+	longestPiece int // in bytes
+	longestWord  int // in characters; a longer word is unknown
+	// literals, such as "[SEP]", are matched before normalizing, longest first.
+	literals             []literal
+	startsLiteral        [256]bool
+	unknown, first, last int32
+}
+
+type literal struct {
+	text string
+	id   int32
+}
+
+func (w *wordPiece) Frame() (first, last int32) { return w.first, w.last }
+
+func (w *wordPiece) Tokens(text string) []Token {
+	s := scanner{wordPiece: w, tokens: make([]Token, 0, len(text)/4+1)}
+	var buf [8]rune
+	for at := 0; at < len(text); {
+		if l, ok := w.literalAt(text[at:]); ok {
+			s.endWord()
+			s.tokens = append(s.tokens, Token{Start: at, End: at + len(l.text), ID: l.id})
+			at += len(l.text)
+			continue
+		}
+		r, size := utf8.DecodeRuneInString(text[at:])
+		alone := w.splitHan && isHan(r)
+		for _, n := range w.normalize(buf[:0], r) {
+			switch {
+			case unicode.IsSpace(n):
+				s.endWord()
+			case alone || isPunctuation(n):
+				s.endWord()
+				s.add(n, at, at+size)
+				s.endWord()
+			default:
+				s.add(n, at, at+size)
+			}
+		}
+		at += size
+	}
+	s.endWord()
+	return s.tokens
+}
+
+func (w *wordPiece) literalAt(text string) (literal, bool) {
+	if w.startsLiteral[text[0]] {
+		for _, l := range w.literals {
+			if strings.HasPrefix(text, l.text) {
+				return l, true
+			}
+		}
+	}
+	return literal{}, false
+}
+
+// scanner holds the tokens so far and the word being read.
+type scanner struct {
+	*wordPiece
+	tokens []Token
+	word   []byte // normalized
+	chars  []char
+}
+
+// char ties a character of the normalized word to its source in the text.
+type char struct {
+	at         int // offset in scanner.word
+	start, end int
+}
+
+func (s *scanner) add(r rune, start, end int) {
+	if len(s.chars) > s.longestWord {
+		// The word is unknown already, and may be megabytes of base64.
+		s.chars[len(s.chars)-1].end = end
+		return
+	}
+	s.chars = append(s.chars, char{len(s.word), start, end})
+	s.word = utf8.AppendRune(s.word, r)
+}
+
+func (s *scanner) endWord() {
+	if len(s.chars) == 0 {
+		return
+	}
+	before := len(s.tokens)
+	if len(s.chars) > s.longestWord || !s.spell() {
+		s.tokens = append(s.tokens[:before], Token{Start: s.chars[0].start, End: s.chars[len(s.chars)-1].end, ID: s.unknown})
+	}
+	s.word, s.chars = s.word[:0], s.chars[:0]
+}
+
+// spell appends the word's pieces, and reports whether they make up all of it.
+func (s *scanner) spell() bool {
+	pieces := s.heads
+	for from := 0; from < len(s.chars); pieces = s.tails {
+		to, id := s.longestMatch(pieces, from)
+		if to == from {
+			return false
+		}
+		s.tokens = append(s.tokens, Token{Start: s.chars[from].start, End: s.chars[to-1].end, ID: id, Joined: from > 0})
+		from = to
+	}
+	return true
+}
+
+func (s *scanner) longestMatch(pieces map[string]int32, from int) (to int, id int32) {
+	start, end := s.chars[from].at, len(s.word)
+	for to = len(s.chars); to > from; to-- {
+		if end-start <= s.longestPiece {
+			if id, ok := pieces[string(s.word[start:end])]; ok {
+				return to, id
+			}
+		}
+		end = s.chars[to-1].at
+	}
+	return from, 0
+}
