@@ -1,0 +1,64 @@
+// Package chunkers holds the stock ways of cutting a document into passages.
+//
+// Every chunker returns ranges that have no white space at either end, start
+// in increasing order, and together cover every other character of the text.
+package chunkers
+
+import "github.com/anole/anole/sdk"
+
+const maxSize = 1_000_000
+
+func sizeSetting(unit string, least, standard int) sdk.Setting {
+	return sdk.Setting{
+		Name:        "size",
+		Type:        sdk.Integer,
+		Description: "Greatest length of a chunk, in " + unit + ".",
+		Default:     standard,
+		Range:       []float64{float64(least), maxSize},
+	}
+}
+
+func overlapSetting(unit string, standard int) sdk.Setting {
+	return sdk.Setting{
+		Name:        "overlap",
+		Type:        sdk.Integer,
+		Description: "How many " + unit + " of a chunk's end are repeated in the next. Less than size.",
+		Default:     standard,
+		Range:       []float64{0, maxSize},
+	}
+}
+
+// read returns the value of an integer setting. The host has checked it, but
+// a program that calls a chunker directly has not.
+func read(settings sdk.Settings, s sdk.Setting) (int, error) {
+	if _, ok := settings[s.Name]; !ok {
+		settings = sdk.Settings{s.Name: s.Default}
+	}
+	n, least, most := settings.Int(s.Name), int(s.Range[0]), int(s.Range[1])
+	if n < least || n > most {
+		return 0, sdk.Errorf(sdk.InvalidSettings, "%s is %d; set it between %d and %d", s.Name, n, least, most)
+	}
+	return n, nil
+}
+
+// overlapping makes a chunker that reads only the text, and whose two settings
+// are a size and an overlap.
+func overlapping(info sdk.Info, size, overlap sdk.Setting, cut func(text string, size, overlap int) []sdk.Range) sdk.Chunker {
+	info.Settings = []sdk.Setting{size, overlap}
+	chunk := func(settings sdk.Settings, doc sdk.Document) ([]sdk.Range, error) {
+		n, err := read(settings, size)
+		if err != nil {
+			return nil, err
+		}
+		shared, err := read(settings, overlap)
+		if err != nil {
+			return nil, err
+		}
+		if shared >= n {
+			return nil, sdk.Errorf(sdk.InvalidSettings,
+				"overlap (%d) must be less than size (%d); lower overlap or raise size", shared, n)
+		}
+		return cut(doc.Text, n, shared), nil
+	}
+	return sdk.Chunker{Info: info, Chunk: chunk}
+}

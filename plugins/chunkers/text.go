@@ -1,0 +1,75 @@
+package chunkers
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/anole/anole/sdk"
+)
+
+// length counts characters.
+func length(s string) int { return utf8.RuneCountInString(s) }
+
+// runeAt is utf8.DecodeRuneInString with the ASCII case small enough to inline.
+func runeAt(text string, i int) (rune, int) {
+	if b := text[i]; b < utf8.RuneSelf {
+		return rune(b), 1
+	}
+	return utf8.DecodeRuneInString(text[i:])
+}
+
+// skipSpace returns the first offset from i on that is not white space.
+func skipSpace(text string, i int) int {
+	for i < len(text) {
+		r, width := runeAt(text, i)
+		if !unicode.IsSpace(r) {
+			break
+		}
+		i += width
+	}
+	return i
+}
+
+// trim returns a range without its outer white space. It may be empty.
+func trim(text string, start, end int) sdk.Range {
+	start = skipSpace(text[:end], start)
+	return sdk.Range{Start: start, End: start + len(strings.TrimRightFunc(text[start:end], unicode.IsSpace))}
+}
+
+// advance returns the offset n characters after i, or the text's end.
+func advance(text string, i, n int) int {
+	for ; n > 0 && i < len(text); n-- {
+		_, width := runeAt(text, i)
+		i += width
+	}
+	return i
+}
+
+// retreat returns the offset n characters before i, or zero.
+func retreat(text string, i, n int) int {
+	for ; n > 0 && i > 0; n-- {
+		_, width := utf8.DecodeLastRuneInString(text[:i])
+		i -= width
+	}
+	return i
+}
+
+// clusterStart moves a cut back so that it does not part a letter from its
+// accents or split an emoji sequence. The result is always after floor.
+func clusterStart(text string, floor, cut int) int {
+	const (
+		joiner         = '\u200D'
+		longestCluster = 16
+	)
+	for i, n := cut, 0; i > floor && n < longestCluster; n++ {
+		r, _ := utf8.DecodeRuneInString(text[i:])
+		before, width := utf8.DecodeLastRuneInString(text[:i])
+		isSkinTone := r >= 0x1F3FB && r <= 0x1F3FF
+		if r != joiner && before != joiner && !isSkinTone && !unicode.IsMark(r) {
+			return i
+		}
+		i -= width
+	}
+	return cut
+}
