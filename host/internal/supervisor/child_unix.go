@@ -4,6 +4,7 @@ package supervisor
 
 import (
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"syscall"
@@ -16,27 +17,36 @@ func killGroup(leader *os.Process) {
 	_ = leader.Kill()
 }
 
-// startGuarded is startTied for systems without a parent-death signal. A
-// spinning guest can freeze its whole worker, so the pipe from the host is
-// watched by a shell in the worker's process group.
-func startGuarded(cmd *exec.Cmd) (kill func(), err error) {
+// guard stands in for the parent-death signal where there is none. A spinning
+// guest can freeze its whole worker, so a shell in the worker's process group
+// watches a pipe from the host, and kills the group when it closes.
+type guard struct {
+	worker   *os.Process
+	shell    *exec.Cmd
+	lifeline io.Closer
+}
+
+func startGuarded(cmd *exec.Cmd) (*guard, error) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if err := cmd.Start(); err != nil {
 		return nil, err
 	}
-	guard := exec.Command("/bin/sh", "-c", "read line; kill -s KILL 0", "anole-guard")
-	guard.Env = []string{}
-	guard.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: cmd.Process.Pid}
-	if _, err = guard.StdinPipe(); err == nil {
-		err = guard.Start()
+	shell := exec.Command("/bin/sh", "-c", "read line; kill -s KILL 0", "anole-guard")
+	shell.Env = []string{}
+	shell.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: cmd.Process.Pid}
+	lifeline, err := shell.StdinPipe()
+	if err == nil {
+		err = shell.Start()
 	}
 	if err != nil {
 		killGroup(cmd.Process)
 		_ = cmd.Wait()
 		return nil, fmt.Errorf("start the worker's guard: %w", err)
 	}
-	return func() {
-		killGroup(cmd.Process)
-		_ = guard.Wait() // it was just killed
-	}, nil
+	return &guard{cmd.Process, shell, lifeline}, nil
+}
+
+func (g *guard) kill() {
+	killGroup(g.worker)
+	_ = g.shell.Wait() // it was in the group
 }
