@@ -1,0 +1,26 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestEmbeddedModuleIsCurrent(t *testing.T) {
+	read := func(name string) []byte {
+		data, err := os.ReadFile(filepath.Join("..", "..", name))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return data
+	}
+	want, err := record(read(packedFile))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := string(read(sumFile)); !slices.Equal(strings.Fields(got), strings.Fields(want)) {
+		t.Errorf("%s is stale: run go generate ./plugins/stock\nrecorded:\n%snow:\n%s", packedFile, got, want)
+	}
+}

@@ -1,0 +1,74 @@
+// Package stock is the plugins that come with anole. A program hands them to
+// the engine, and runs them by starting itself again as their workers:
+//
+//	func main() {
+//		stock.Main()
+//		modules := stock.Modules()
+//		...
+//	}
+package stock
+
+import (
+	_ "embed"
+	"fmt"
+
+	"github.com/klauspost/compress/zstd"
+
+	"github.com/anole/anole/host/plugin"
+	"github.com/anole/anole/host/wasm"
+	"github.com/anole/anole/internal/reexec"
+	"github.com/anole/anole/plugins/onnx"
+	"github.com/anole/anole/plugins/stock/internal/core"
+	"github.com/anole/anole/sdk"
+	"github.com/anole/anole/sdk/process"
+)
+
+//go:generate go run ./internal/generate
+
+//go:embed core.wasm.zst
+var coreWasm []byte
+
+// modules lists every stock module. Each can run as a process, in the role of
+// its name.
+var modules = []struct {
+	name   string
+	module func() sdk.Module
+	wasm   func() ([]byte, error)
+}{
+	{"core", core.Module, func() ([]byte, error) { return unpack(coreWasm) }},
+	{"onnx", onnx.Module, nil},
+}
+
+// Main must be the first call in main, and in the TestMain of tests that use
+// the engine. If this process was started as a worker, Main serves and exits.
+// Otherwise it returns at once.
+func Main() {
+	wasm.Main()
+	for _, m := range modules {
+		if reexec.Is(m.name) {
+			process.Serve(m.module())
+		}
+	}
+}
+
+// Modules returns the stock modules. It starts and unpacks nothing.
+func Modules() []plugin.Module {
+	list := make([]plugin.Module, len(modules))
+	for i, m := range modules {
+		list[i] = plugin.Module{Description: m.module(), Wasm: m.wasm, Command: reexec.Command(m.name)}
+	}
+	return list
+}
+
+func unpack(packed []byte) ([]byte, error) {
+	decoder, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1))
+	if err != nil {
+		return nil, fmt.Errorf("unpack the embedded module: %w", err)
+	}
+	defer decoder.Close()
+	module, err := decoder.DecodeAll(packed, nil)
+	if err != nil {
+		return nil, fmt.Errorf("unpack the embedded module: %w (run go generate ./plugins/stock and rebuild)", err)
+	}
+	return module, nil
+}

@@ -1,0 +1,36 @@
+package stock
+
+import (
+	"bytes"
+	"testing"
+)
+
+// The supervisor's tests run these modules; this package may not import it.
+func TestModules(t *testing.T) {
+	list := Modules()
+	for i, m := range list {
+		if m.Description.Name != modules[i].name {
+			t.Errorf("module %s runs in the role %s", m.Description.Name, modules[i].name)
+		}
+		if m.Wasm == nil {
+			continue
+		}
+		if module, err := m.Wasm(); err != nil || !bytes.HasPrefix(module, []byte("\x00asm")) {
+			t.Errorf("module %s does not unpack to WebAssembly: %v", m.Description.Name, err)
+		}
+	}
+}
+
+func BenchmarkModules(b *testing.B) {
+	for b.Loop() {
+		Modules()
+	}
+}
+
+func BenchmarkUnpack(b *testing.B) {
+	for b.Loop() {
+		if _, err := unpack(coreWasm); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
