@@ -1,0 +1,72 @@
+package index
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"github.com/anole/anole/index/internal/text"
+	"github.com/anole/anole/internal/corpus"
+)
+
+// maxRepeated bounds the bytes of a title, path, heading or list of tags that
+// are indexed again with every chunk. A document's first chunk has them whole.
+const maxRepeated = 512
+
+// appendFields appends the text by which chunk i of a document is found.
+func appendFields(fields []text.Field, doc *corpus.Document, i int) []text.Field {
+	chunk := &doc.Chunks[i]
+	fields = append(fields, text.Field{Text: doc.Text[chunk.Start:chunk.End], Weight: text.Body})
+	add := func(s string, weight text.Weight) {
+		if i > 0 {
+			s = s[:min(len(s), maxRepeated)]
+		}
+		fields = append(fields, text.Field{Text: s, Weight: weight})
+	}
+	add(doc.Title, text.Title)
+	add(doc.Source, text.Path)
+	for _, heading := range chunk.Headings {
+		if heading != doc.Title {
+			add(heading, text.Heading)
+		}
+	}
+	tagBytes := 0
+	eachValue(doc.Metadata["tags"], func(tag string) bool {
+		add(tag, text.Tag)
+		tagBytes += len(tag) + 1
+		return i == 0 || tagBytes < maxRepeated
+	})
+	if i > 0 {
+		return fields
+	}
+	for _, key := range slices.Sorted(maps.Keys(doc.Metadata)) {
+		eachValue(doc.Metadata[key], func(value string) bool {
+			if key != "tags" && value != doc.Title {
+				add(value, text.Metadata)
+			}
+			return true
+		})
+	}
+	return fields
+}
+
+// eachValue yields the strings and numbers in a metadata value, in a fixed
+// order, until yield returns false.
+func eachValue(value any, yield func(string) bool) bool {
+	switch v := value.(type) {
+	case nil, bool:
+		return true
+	case string:
+		return yield(v)
+	case float64:
+		return yield(strconv.FormatFloat(v, 'f', -1, 64))
+	case []string:
+		return !slices.ContainsFunc(v, func(e string) bool { return !yield(e) })
+	case []any:
+		return !slices.ContainsFunc(v, func(e any) bool { return !eachValue(e, yield) })
+	case map[string]any:
+		return !slices.ContainsFunc(slices.Sorted(maps.Keys(v)), func(key string) bool { return !eachValue(v[key], yield) })
+	}
+	return yield(fmt.Sprint(value))
+}

@@ -1,0 +1,121 @@
+package text
+
+import (
+	"encoding/binary"
+	"math"
+	"slices"
+
+	"github.com/anole/anole/internal/analysis"
+)
+
+// Field is some text of a chunk.
+type Field struct {
+	Text   string
+	Weight Weight
+}
+
+// Builder collects a segment's postings in memory, as varints.
+type Builder struct {
+	tokenizer    analysis.Tokenizer
+	vocabularies []*vocabulary
+	lengths      []byte
+	total        uint64
+	// touched lists the terms of the chunk being added, and open[i] is the
+	// posting of touched[i]. Both are reused.
+	touched []*term
+	open    []openPosting
+}
+
+// vocabulary holds the terms of one language.
+type vocabulary struct {
+	language *analysis.Language
+	chunks   int
+	// words spares stemming a word twice.
+	words map[string]*word
+	terms map[string]*term
+}
+
+type word struct {
+	term  *term
+	count uint64
+}
+
+type term struct {
+	// postings holds, for each chunk: the gap from the last, the frequency, and
+	// the positions as the file has them.
+	postings []byte
+	last     uint32
+	// slot is one more than the term's index in touched, or zero.
+	slot uint32
+}
+
+type openPosting struct {
+	frequency uint32
+	last      int
+	positions []byte
+}
+
+// Add indexes the next chunk.
+func (b *Builder) Add(language *analysis.Language, fields []Field) {
+	v := b.vocabulary(language)
+	v.chunks++
+	base, length := 0, 0
+	for _, field := range fields {
+		n := b.tokenizer.Scan(field.Text, func(t analysis.Token) {
+			b.record(v.lookup(t.Text), base+t.Position, field.Weight)
+		})
+		length += n * int(field.Weight)
+		base += n + 1 // the gap keeps a phrase from spanning two fields
+	}
+	chunk := uint32(len(b.lengths) / 2)
+	for i, t := range b.touched {
+		p := &b.open[i]
+		t.postings = binary.AppendUvarint(t.postings, uint64(chunk-t.last))
+		t.postings = binary.AppendUvarint(t.postings, uint64(p.frequency))
+		t.postings = binary.AppendUvarint(t.postings, uint64(len(p.positions)))
+		t.postings = append(t.postings, p.positions...)
+		t.last, t.slot = chunk, 0
+	}
+	b.touched = b.touched[:0]
+	length = min(length, math.MaxUint16)
+	b.lengths = binary.LittleEndian.AppendUint16(b.lengths, uint16(length))
+	b.total += uint64(length)
+}
+
+func (b *Builder) record(t *term, position int, weight Weight) {
+	if t.slot == 0 {
+		if b.touched = append(b.touched, t); len(b.open) < len(b.touched) {
+			b.open = append(b.open, openPosting{})
+		}
+		t.slot = uint32(len(b.touched))
+		b.open[t.slot-1] = openPosting{positions: b.open[t.slot-1].positions[:0]}
+	}
+	p := &b.open[t.slot-1]
+	p.frequency = min(p.frequency+uint32(weight), math.MaxUint16)
+	p.positions = binary.AppendUvarint(p.positions, uint64(position-p.last))
+	p.last = position
+}
+
+func (b *Builder) vocabulary(language *analysis.Language) *vocabulary {
+	if i := slices.IndexFunc(b.vocabularies, func(v *vocabulary) bool { return v.language == language }); i >= 0 {
+		return b.vocabularies[i]
+	}
+	v := &vocabulary{language: language, words: make(map[string]*word), terms: make(map[string]*term)}
+	b.vocabularies = append(b.vocabularies, v)
+	return v
+}
+
+func (v *vocabulary) lookup(token []byte) *term {
+	w := v.words[string(token)]
+	if w == nil {
+		text := string(token)
+		stem := v.language.Stem(text)
+		if v.terms[stem] == nil {
+			v.terms[stem] = &term{}
+		}
+		w = &word{term: v.terms[stem]}
+		v.words[text] = w
+	}
+	w.count++
+	return w.term
+}

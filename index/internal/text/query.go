@@ -1,0 +1,144 @@
+package text
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/anole/anole/internal/analysis"
+)
+
+// fullScore is the most that a query could score. Scores are integers so that a
+// sum does not depend on the order in which pruning happens to add its terms.
+const fullScore = 1 << 30
+
+// Query is a keyword query, looked up in some segments and weighted by the
+// statistics of them all.
+type Query struct {
+	segments []Segment
+	terms    []queryTerm
+	phrases  [][]string
+	norm     norm
+	literal  float64
+}
+
+type queryTerm struct {
+	// lists has a list for each segment and each of its languages.
+	lists [][]list
+	// count is the number of live chunks that hold the term.
+	count  int
+	weight float64
+}
+
+// NewQuery analyses text. With fuzzy, a word that no chunk holds is replaced by
+// the nearest that one does, so a correction never competes with an exact match.
+func NewQuery(segments []Segment, text string, fuzzy bool) *Query {
+	parsed := analysis.ParseQuery(text, languagesOf(segments))
+	q := &Query{segments: segments, phrases: parsed.Phrases}
+	var chunks, length float64
+	for _, s := range segments {
+		chunks, length = chunks+float64(s.live), length+float64(s.liveLength)
+	}
+	q.norm = newNorm(max(length, 1) / max(chunks, 1))
+
+	var most, literal float64
+	corrections := 0
+	for _, t := range parsed.Terms {
+		term := q.lookUp(t.Text)
+		weight := queryWeight(t) * idf(term.count, chunks)
+		switch {
+		case term.count > 0:
+			term.weight = weight
+			if parsed.Single || isLiteral(t) {
+				literal += weight
+			}
+		case t.Kind != analysis.Word:
+			weight *= absentShare
+		case fuzzy && !t.Quoted && corrections < maxCorrections:
+			corrections++
+			if corrected, edits := q.correct(t.Text); edits > 0 {
+				term = corrected
+				term.weight = idf(term.count, chunks) * math.Pow(editShare, float64(edits))
+			}
+		}
+		most += weight
+		if term.count > 0 {
+			q.terms = append(q.terms, term)
+		}
+	}
+	for i := range q.terms {
+		q.terms[i].weight *= fullScore / most
+	}
+	if literal > 0 {
+		q.literal = literal / most
+	}
+	return q
+}
+
+// Literal is the share of the query's weight that lies in names and numbers
+// which the corpus holds. A query of one word is taken for a name.
+func (q *Query) Literal() float64 { return q.literal }
+
+func isLiteral(t analysis.Term) bool {
+	return t.Kind == analysis.Code || strings.ContainsAny(t.Text, "0123456789_+#")
+}
+
+func (q *Query) lookUp(word string) queryTerm {
+	term := queryTerm{lists: make([][]list, len(q.segments))}
+	stems := make(map[*analysis.Language]string)
+	for i, s := range q.segments {
+		term.lists[i] = make([]list, len(s.languages))
+		for j, language := range s.languages {
+			if _, ok := stems[language]; !ok {
+				stems[language] = language.Stem(word)
+			}
+			term.lists[i][j] = s.list(j, stems[language])
+			term.count += s.liveCount(term.lists[i][j])
+		}
+	}
+	return term
+}
+
+// languagesOf returns the languages of the segments, the most used first.
+func languagesOf(segments []Segment) []*analysis.Language {
+	chunks := make(map[*analysis.Language]int)
+	for _, s := range segments {
+		for i, language := range s.languages {
+			chunks[language] += s.manifest.Languages[i].Chunks
+		}
+	}
+	return slices.SortedFunc(maps.Keys(chunks), func(x, y *analysis.Language) int {
+		return cmp.Or(cmp.Compare(chunks[y], chunks[x]), cmp.Compare(x.Name(), y.Name()))
+	})
+}
+
+// idf takes an absent term to be as rare as the rarest. In a tiny corpus it
+// would otherwise outweigh all that are present.
+func idf(count int, chunks float64) float64 {
+	n := float64(max(count, 1))
+	return math.Log(1 + (max(chunks-n, 0)+0.5)/(n+0.5))
+}
+
+// norm is the part of BM25's denominator that depends on a chunk's length.
+type norm struct{ base, slope float64 }
+
+func newNorm(meanLength float64) norm {
+	const k = saturation * float64(Body)
+	return norm{base: k * (1 - lengthNorm), slope: k * lengthNorm / meanLength}
+}
+
+// score is at least 1, so that zero can mean no match.
+func (n norm) score(weight float64, frequency uint32, length uint16) int64 {
+	f := float64(frequency)
+	return int64(weight*f/(f+n.base+n.slope*float64(length))) + 1
+}
+
+// bound is at least the score of any posting within m, rounding included.
+func (n norm) bound(weight float64, m impact) int64 {
+	return int64(weight/(1+n.base/float64(m.frequency)+n.slope*float64(m.ratio)/ratioUnit)) + 2
+}
+
+// share expresses a score as a part of the most that the query could score.
+func share(score float64) float64 { return min(score/fullScore, 1) }

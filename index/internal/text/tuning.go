@@ -1,0 +1,55 @@
+package text
+
+import "github.com/anole/anole/internal/analysis"
+
+// Weight is what one occurrence of a word adds to its frequency in a chunk.
+// Weights are built into the postings, so changing one needs a new version of
+// the segment format.
+type Weight uint32
+
+// The weights of the fields.
+const (
+	Body     Weight = 2
+	Title    Weight = 4
+	Heading  Weight = 4
+	Tag      Weight = 4
+	Path     Weight = 3
+	Metadata Weight = 2
+)
+
+// BM25's k1 and b.
+const (
+	saturation = 1.2
+	lengthNorm = 0.75
+)
+
+// queryWeight discounts the further readings of a query's words, which would
+// count them twice. An identifier is the exception: DEC-0054 whole must beat a
+// text that happens to hold DEC and 0054.
+func queryWeight(t analysis.Term) float64 {
+	switch t.Kind {
+	case analysis.Compound:
+		if isLiteral(t) {
+			return 2
+		}
+		return 0.5
+	case analysis.Part, analysis.Character:
+		return 0.25
+	}
+	return 1
+}
+
+// absentShare is how much a further reading that no chunk holds still counts
+// towards the most that a query could score. An absent word counts in full.
+const absentShare = 0.5
+
+// Typo tolerance.
+const (
+	// The letters that a word needs to be allowed one edit, and two.
+	oneEditFrom  = 4
+	twoEditsFrom = 8
+	// editShare is what is left of a word's weight after each edit.
+	editShare = 0.7
+	// maxCorrections bounds the work on a query that is full of unknown words.
+	maxCorrections = 8
+)

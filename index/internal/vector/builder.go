@@ -1,0 +1,149 @@
+// Package vector is the part of a segment that finds chunks by their vectors.
+//
+// A row is one vector, and a chunk's rows are neighbours. All spaces share the
+// section "vectors", which holds float32 in the order of arrival so that it can
+// be written as they come. Each space then has:
+//
+//	vector/NAME/codes    a row of int8 for each vector, padded to 32 bytes
+//	vector/NAME/scales   for each row, the factor that restores it (f32)
+//	vector/NAME/chunks   for each row, its chunk (u32), ascending
+//	vector/NAME/offsets  for each row, its place in "vectors" (u64)
+//	vector/NAME/sum      the sum of all vectors (f32)
+package vector
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/anole/anole/index/internal/container"
+)
+
+const fullSection = "vectors"
+
+func section(space, part string) string { return "vector/" + space + "/" + part }
+
+// Manifest describes the vector spaces of a segment, by name.
+type Manifest map[string]Shape
+
+// Shape is the size of a space.
+type Shape struct {
+	Dimensions int `json:"dimensions"`
+	Rows       int `json:"rows"`
+}
+
+// Builder writes a segment's vectors, holding 12 bytes of memory for each.
+type Builder struct {
+	out    *container.Writer
+	spaces map[string]*spaceBuilder
+	buf    []byte
+}
+
+type spaceBuilder struct {
+	Shape
+	chunks, offsets []byte
+}
+
+// NewBuilder begins a section of out. Nothing else may be written to out until
+// Finish has returned.
+func NewBuilder(out *container.Writer) *Builder {
+	out.Begin(fullSection)
+	return &Builder{out: out, spaces: make(map[string]*spaceBuilder)}
+}
+
+// Add gives a chunk one more vector. Chunks must come in ascending order.
+func (b *Builder) Add(space string, chunk uint32, v []float32) error {
+	s := b.spaces[space]
+	if s == nil {
+		s = &spaceBuilder{Shape: Shape{Dimensions: len(v)}}
+		b.spaces[space] = s
+	}
+	if err := check(space, v, s.Dimensions); err != nil {
+		return err
+	}
+	s.Rows++
+	s.chunks = binary.LittleEndian.AppendUint32(s.chunks, chunk)
+	s.offsets = binary.LittleEndian.AppendUint64(s.offsets, uint64(b.out.Len()))
+	b.buf = appendFloats(b.buf[:0], v...)
+	_, err := b.out.Write(b.buf)
+	return err
+}
+
+func check(space string, v []float32, dimensions int) error {
+	switch {
+	case len(v) == 0 || len(v) > MaxDimensions:
+		return fmt.Errorf("a vector must have 1 to %d dimensions, not %d", MaxDimensions, len(v))
+	case len(v) != dimensions:
+		return fmt.Errorf("a vector has %d dimensions, but the space %q has %d", len(v), space, dimensions)
+	case slices.ContainsFunc(v, func(x float32) bool { return !isFinite(float64(x)) }):
+		return fmt.Errorf("a vector for the space %q is not finite", space)
+	}
+	return nil
+}
+
+// Finish reads the vectors back to write each space's sections.
+func (b *Builder) Finish(ctx context.Context) (Manifest, error) {
+	full, err := b.out.Reread(fullSection)
+	if err != nil {
+		return nil, err
+	}
+	manifest := make(Manifest)
+	for _, name := range slices.Sorted(maps.Keys(b.spaces)) {
+		if err := b.finishSpace(ctx, name, full); err != nil {
+			return nil, err
+		}
+		manifest[name] = b.spaces[name].Shape
+	}
+	return manifest, nil
+}
+
+func (b *Builder) finishSpace(ctx context.Context, name string, full io.ReaderAt) error {
+	s := b.spaces[name]
+	var (
+		raw    = make([]byte, 4*s.Dimensions)
+		v      = make([]float32, s.Dimensions)
+		sum    = make([]float64, s.Dimensions)
+		codes  = make([]byte, strideOf(s.Dimensions))
+		scales = make([]byte, 0, 4*s.Rows)
+	)
+	b.out.Begin(section(name, "codes"))
+	for row := range s.Rows {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		if _, err := full.ReadAt(raw, int64(binary.LittleEndian.Uint64(s.offsets[8*row:]))); err != nil {
+			return err
+		}
+		for i := range v {
+			v[i] = floatAt(raw, i)
+			sum[i] += float64(v[i])
+		}
+		scales = appendFloats(scales, quantize(codes, v))
+		b.out.Append(codes)
+	}
+	for i, x := range sum {
+		v[i] = float32(x)
+	}
+	b.out.Put(section(name, "scales"), scales)
+	b.out.Put(section(name, "chunks"), s.chunks)
+	b.out.Put(section(name, "offsets"), s.offsets)
+	b.out.Put(section(name, "sum"), appendFloats(nil, v...))
+	return nil
+}
+
+func appendFloats(dst []byte, v ...float32) []byte {
+	for _, x := range v {
+		dst = binary.LittleEndian.AppendUint32(dst, math.Float32bits(x))
+	}
+	return dst
+}
+
+func floatAt(data []byte, i int) float32 {
+	return math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
+}
+
+func isFinite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

@@ -1,0 +1,65 @@
+package vector
+
+import (
+	"encoding/binary"
+	"io"
+	"math"
+	"sort"
+
+	"github.com/anole/anole/index/internal/container"
+)
+
+// Space is one vector space of one segment. Its methods must run under
+// [container.Guard].
+type Space struct {
+	Shape
+	codes, scales, chunks, offsets, sum []byte
+	// full is read without the map: a search touches a few scattered rows, and
+	// each would keep its neighbourhood resident.
+	full io.ReaderAt
+}
+
+// Open returns the spaces of a segment, by name.
+func Open(f *container.File, manifest Manifest) (map[string]*Space, error) {
+	spaces := make(map[string]*Space, len(manifest))
+	for name, shape := range manifest {
+		s := &Space{
+			Shape:   shape,
+			codes:   f.Bytes(section(name, "codes")),
+			scales:  f.Bytes(section(name, "scales")),
+			chunks:  f.Bytes(section(name, "chunks")),
+			offsets: f.Bytes(section(name, "offsets")),
+			sum:     f.Bytes(section(name, "sum")),
+			full:    f.Reader(fullSection),
+		}
+		if s.Dimensions < 1 || s.Dimensions > MaxDimensions || len(s.sum) != 4*s.Dimensions ||
+			s.Rows != len(s.chunks)/4 || len(s.scales) != 4*s.Rows || len(s.offsets) != 8*s.Rows ||
+			len(s.codes) != s.Rows*strideOf(s.Dimensions) {
+			return nil, container.Damaged("the sections of the space %q do not agree", name)
+		}
+		spaces[name] = s
+	}
+	return spaces, nil
+}
+
+func (s *Space) chunk(row int) uint32 { return binary.LittleEndian.Uint32(s.chunks[4*row:]) }
+
+// firstRow returns the first row from lo on that belongs to chunk or a later one.
+func (s *Space) firstRow(lo int, chunk uint) int {
+	return lo + sort.Search(s.Rows-lo, func(i int) bool { return uint(s.chunk(lo+i)) >= chunk })
+}
+
+// Cosine returns the exact cosine between q and the nearest vector of a chunk,
+// or NaN if it has none.
+func (s *Space) Cosine(q *Query, chunk uint32) (float64, error) {
+	best := math.NaN()
+	for row := s.firstRow(0, uint(chunk)); row < s.Rows && s.chunk(row) == chunk; row++ {
+		if err := container.ReadAt(s.full, q.raw, int64(binary.LittleEndian.Uint64(s.offsets[8*row:]))); err != nil {
+			return 0, err
+		}
+		if cosine := q.dot(q.raw); math.IsNaN(best) || cosine > best {
+			best = cosine
+		}
+	}
+	return best, nil
+}

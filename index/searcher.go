@@ -1,0 +1,130 @@
+package index
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/bits-and-blooms/bitset"
+
+	"github.com/anole/anole/index/internal/container"
+	"github.com/anole/anole/index/internal/text"
+	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/internal/filter"
+	"github.com/anole/anole/internal/fusion"
+)
+
+// Searcher searches some segments as one index. It is safe for concurrent use.
+type Searcher struct {
+	// segments are in the order of their keys.
+	segments []*Segment
+	// prepare sets dead and texts, each with an entry for each segment.
+	prepare func() error
+	dead    []*bitset.BitSet
+	texts   []text.Segment
+}
+
+// NewSearcher returns a searcher of the segments, which must stay open while it
+// is used and must not share a key. The sorted keys in dead are those of deleted
+// documents. It reads nothing, so it is cheap to make one after each change.
+func NewSearcher(segments []*Segment, dead []uint64) *Searcher {
+	s := &Searcher{segments: slices.Clone(segments)}
+	slices.SortFunc(s.segments, func(a, b *Segment) int { return cmp.Compare(a.manifest.FirstKey, b.manifest.FirstKey) })
+	dead = slices.Compact(slices.Clone(dead))
+	s.prepare = sync.OnceValue(func() error {
+		return container.Guard(func() error {
+			for _, segment := range s.segments {
+				chunks := segment.chunksOf(dead)
+				s.dead, s.texts = append(s.dead, chunks), append(s.texts, segment.text.Without(chunks))
+			}
+			return nil
+		})
+	})
+	return s
+}
+
+// chunksOf returns the chunks of the documents with the given sorted keys.
+func (s *Segment) chunksOf(keys []uint64) *bitset.BitSet {
+	chunks := bitset.New(uint(s.manifest.Chunks))
+	from, _ := slices.BinarySearch(keys, s.manifest.FirstKey)
+	for _, key := range keys[from:] {
+		if key > s.manifest.LastKey {
+			break
+		}
+		if i, ok := s.documents.find(key); ok {
+			s.documents.mark(chunks, i)
+		}
+	}
+	return chunks
+}
+
+// Search returns the best chunks, best first, with ties in the order of key and
+// chunk. A greater limit extends the same ranking.
+//
+// Damage that a search runs into gives [ErrDamaged], and [Segment.Verify] then
+// tells which segment has it. Damage that still looks like an index can give
+// wrong hits, and only Verify finds that.
+func (s *Searcher) Search(ctx context.Context, q corpus.Query) (hits []corpus.Hit, err error) {
+	if err := cmp.Or(ctx.Err(), s.prepare()); err != nil {
+		return nil, err
+	}
+	err = container.Guard(func() (err error) {
+		hits, err = s.search(ctx, q)
+		return err
+	})
+	return hits, err
+}
+
+func (s *Searcher) search(ctx context.Context, q corpus.Query) ([]corpus.Hit, error) {
+	excluded, err := s.excluded(ctx, q.Filter)
+	if err != nil {
+		return nil, err
+	}
+	var keywords *fusion.Keywords
+	if strings.TrimSpace(q.Text) != "" {
+		r := &keywordRetriever{searcher: s, query: text.NewQuery(s.texts, q.Text, q.Fuzzy), excluded: excluded}
+		if r.query.HasPhrases() {
+			found, err := r.requirePhrases(ctx)
+			if err != nil {
+				return nil, err
+			}
+			// Where no chunk has the phrase, vectors may still find a paraphrase.
+			if found {
+				excluded = r.excluded
+			}
+		}
+		keywords = &fusion.Keywords{Retriever: r, Literal: r.query.Literal()}
+	}
+	var spaces []fusion.Space
+	for _, name := range slices.Sorted(maps.Keys(q.Vectors)) {
+		space, err := s.searchSpace(name, q.Vectors[name], excluded)
+		if err != nil {
+			return nil, err
+		}
+		spaces = append(spaces, space)
+	}
+	return fusion.Rank(ctx, keywords, spaces, q.Limit)
+}
+
+// excluded returns, for each segment, the chunks that are dead or filtered out.
+func (s *Searcher) excluded(ctx context.Context, f corpus.Filter) ([]*bitset.BitSet, error) {
+	matcher, err := filter.Compile(f)
+	if err != nil {
+		return nil, err
+	}
+	if matcher.AdmitsAll() {
+		return s.dead, nil
+	}
+	excluded := make([]*bitset.BitSet, len(s.segments))
+	for i, segment := range s.segments {
+		rejected, err := segment.rejected(ctx, f, matcher)
+		if err != nil {
+			return nil, err
+		}
+		excluded[i] = rejected.Union(s.dead[i])
+	}
+	return excluded, nil
+}

@@ -1,0 +1,106 @@
+package analysis
+
+import (
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/blevesearch/snowballstem"
+)
+
+const (
+	// Auto is the setting under which each document's language is detected.
+	Auto = "auto"
+	// None names the Language that stems nothing and has no stop words.
+	None = "none"
+)
+
+// Language stems the words of one language.
+type Language struct {
+	name string
+	stem func(*snowballstem.Env) bool
+	stop string
+	// script is set if the script alone gives the language away.
+	script **unicode.RangeTable
+	// endings pairs folded endings with their true spelling. Words are folded
+	// before they are stemmed, so that a query typed without accents matches,
+	// but the stemmers know some endings only with them.
+	endings []string
+}
+
+// Names lists the names that [Lookup] knows.
+func Names() []string {
+	names := make([]string, len(languages))
+	for i := range languages {
+		names[i] = languages[i].name
+	}
+	return names
+}
+
+// Lookup returns the language of that name, or nil.
+func Lookup(name string) *Language {
+	for i := range languages {
+		if languages[i].name == name {
+			return &languages[i]
+		}
+	}
+	return nil
+}
+
+// Name is the language's English name in lower case.
+func (l *Language) Name() string { return l.name }
+
+// Stem returns the term for a token's text. Identifiers stay as they are, and
+// so do words of up to three letters, lest AWS become "aw".
+func (l *Language) Stem(word string) string {
+	if l.stem == nil || utf8.RuneCountInString(word) <= 3 || !IsPlain(word) {
+		return word
+	}
+	for i := 0; i < len(l.endings); i += 2 {
+		if root, ok := strings.CutSuffix(word, l.endings[i]); ok {
+			word = root + l.endings[i+1]
+			break
+		}
+	}
+	env := snowballstem.NewEnv(word)
+	l.stem(env)
+	if l.endings != nil {
+		return string(appendFolded(nil, env.Current()))
+	}
+	return env.Current()
+}
+
+// IsPlain reports whether a token's text is an ordinary word: no digits,
+// punctuation, symbols or capitals, in a script that has spaces.
+func IsPlain(word string) bool {
+	return !strings.ContainsFunc(word, func(r rune) bool {
+		if r < utf8.RuneSelf {
+			return r < 'a' || r > 'z'
+		}
+		return !unicode.IsLetter(r) && !unicode.IsMark(r) || isUnspaced(r)
+	})
+}
+
+// stopWords maps a word to the languages in which it is a stop word, a bit for
+// each index in languages.
+var stopWords = sync.OnceValue(func() map[string]uint32 {
+	words := make(map[string]uint32, 512)
+	for i := range languages {
+		for word := range strings.FieldsSeq(languages[i].stop) {
+			words[word] |= 1 << i
+		}
+	}
+	return words
+})
+
+// IsStop reports whether a folded word is too common to say what a text is about.
+func (l *Language) IsStop(word string) bool {
+	set := stopWords()[word]
+	for i := 0; set != 0; i, set = i+1, set>>1 {
+		if set&1 != 0 && &languages[i] == l {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,122 @@
+package analysis
+
+import (
+	"unicode"
+
+	"github.com/blevesearch/snowballstem/arabic"
+	"github.com/blevesearch/snowballstem/danish"
+	"github.com/blevesearch/snowballstem/dutch"
+	"github.com/blevesearch/snowballstem/english"
+	"github.com/blevesearch/snowballstem/finnish"
+	"github.com/blevesearch/snowballstem/french"
+	"github.com/blevesearch/snowballstem/german"
+	"github.com/blevesearch/snowballstem/hungarian"
+	"github.com/blevesearch/snowballstem/irish"
+	"github.com/blevesearch/snowballstem/italian"
+	"github.com/blevesearch/snowballstem/norwegian"
+	"github.com/blevesearch/snowballstem/portuguese"
+	"github.com/blevesearch/snowballstem/romanian"
+	"github.com/blevesearch/snowballstem/russian"
+	"github.com/blevesearch/snowballstem/spanish"
+	"github.com/blevesearch/snowballstem/swedish"
+	"github.com/blevesearch/snowballstem/tamil"
+	"github.com/blevesearch/snowballstem/turkish"
+)
+
+// languages lists every way to stem. Stop words are written folded.
+var languages = [...]Language{
+	{
+		name: "arabic", stem: arabic.Stem, script: &unicode.Arabic,
+		stop: "في من على الى عن مع هذا هذه ذلك التي الذي ان او ما لا هو هي كان كيف هل",
+	},
+	{
+		name: "danish", stem: danish.Stem,
+		stop: "og i at det en den til er som pa de med af for ikke der var et har om vi jeg kan " +
+			"hvad hvordan hvor fra eller skal ved efter blev nar ogsa",
+	},
+	{
+		name: "dutch", stem: dutch.Stem,
+		stop: "de het een en van in is dat op te zijn voor met niet aan er om ook als bij of uit " +
+			"naar wordt worden deze die ik je hoe wat waar kan",
+	},
+	{
+		name: "english", stem: english.Stem,
+		stop: "a about am an and are as at be been being but by can could did do does for from had " +
+			"has have he her his how i if in into is it its me my of on or our s she should so " +
+			"such t than that the their them then there these they this those to was we were what" +
+			" when where which who whom why will with would you your",
+	},
+	{
+		name: "finnish", stem: finnish.Stem,
+		stop: "ja on ei etta se han oli ovat kun mutta tai jos niin kuin myos joka tama sen ole voi" +
+			" miten mika missa kanssa",
+	},
+	{
+		name: "french", stem: french.Stem,
+		stop: "le la les de des du un une et est en que qui dans pour pas sur au aux avec ce cette " +
+			"ces il elle nous vous je sont par ne se ou comment quel quelle a l d qu",
+		endings: []string{"ees", "ées", "ee", "ée", "ite", "ité", "ites", "ités"},
+	},
+	{
+		name: "german", stem: german.Stem,
+		stop: "der die das und ist nicht ein eine einen einem einer zu den dem des mit von auf fur " +
+			"im in sich auch es sie wir ich werden wird sind oder aus bei wie was wo kann",
+	},
+	{
+		name: "hungarian", stem: hungarian.Stem,
+		stop: "a az es hogy nem egy is van volt meg de csak vagy mint ez azt kell lehet hogyan mi " +
+			"hol ami amely",
+	},
+	{
+		name: "irish", stem: irish.Stem,
+		stop: "an na agus ar ag is ta bhi le go ni se si sa seo sin ach mar chun ata conas cad",
+	},
+	{
+		name: "italian", stem: italian.Stem,
+		stop: "il lo la i gli le di del della dei delle che e un una per non con sono nel nella al " +
+			"alla da in si come cosa dove questo questa anche piu l",
+		endings: []string{"ita", "ità"},
+	},
+	{
+		name: "norwegian", stem: norwegian.Stem,
+		stop: "og i a det en den til er som pa de med av for ikke var et har om vi jeg kan hva " +
+			"hvordan hvor fra eller skal ved etter ble nar ogsa",
+	},
+	{
+		name: "portuguese", stem: portuguese.Stem,
+		stop: "o a os as de do da dos das que e um uma para nao com em no na nos nas por se ao mais" +
+			" como onde qual sao foi voce seu sua",
+		endings: []string{"coes", "ções", "cao", "ção", "avel", "ável", "ivel", "ível", "encia", "ência", "encias", "ências"},
+	},
+	{
+		name: "romanian", stem: romanian.Stem,
+		stop: "si de la in cu pe un o este sunt nu care pentru din ca sa se mai sau ce cum unde " +
+			"acest aceasta fost",
+	},
+	{
+		name: "russian", stem: russian.Stem, script: &unicode.Cyrillic,
+		stop: "и в во не что на я с со как а то все он она так но к у же вы за бы по от о из ли или" +
+			" для это где",
+	},
+	{
+		name: "spanish", stem: spanish.Stem,
+		stop: "el la los las de del que y o en un una es por con para no se su sus al lo como mas " +
+			"pero este esta son donde cual cuando a mi",
+		endings: []string{"acion", "ación", "ucion", "ución", "ia", "ía", "ias", "ías", "ian", "ían"},
+	},
+	{
+		name: "swedish", stem: swedish.Stem,
+		stop: "och i att det en den till ar som pa de med av for inte var ett har om vi jag kan vad" +
+			" hur fran eller ska vid efter nar ocksa",
+	},
+	{
+		name: "tamil", stem: tamil.Stem, script: &unicode.Tamil,
+		stop: "ஒரு மற்றும் இந்த அந்த இது அது என்று என்ன எப்படி",
+	},
+	{
+		name: "turkish", stem: turkish.Stem,
+		stop: "ve bir bu da de icin ile olarak cok daha gibi ama veya ne nasil nerede mi olan her " +
+			"kadar sonra degil",
+	},
+	{name: None},
+}

@@ -1,0 +1,213 @@
+// Package analysis turns text into the terms that keyword search compares.
+//
+// It works in two steps. A [Tokenizer] cuts text into folded tokens, the same
+// way in every language. A [Language] then stems a token's text into a term.
+// Indexes hold the results, so a change to either step needs a new version of
+// the segment format.
+package analysis
+
+import (
+	"strings"
+	"unicode/utf8"
+)
+
+// Kind says how a token relates to the text that it came from.
+type Kind uint8
+
+const (
+	// Word is a run of letters and digits, or a symbol.
+	Word Kind = iota
+	// Character is one of several in a script that is written without spaces.
+	Character
+	// Pair is two neighbouring Characters.
+	Pair
+	// Compound is words joined by punctuation, such as max_conn or C++.
+	Compound
+	// Part is a piece of a word, such as the "conn" of maxConn.
+	Part
+	// Code is a word in capitals, such as IT, that would otherwise be lost among
+	// the stop word of the same spelling. It keeps its case.
+	Code
+)
+
+// Primary reports whether tokens of this kind have a position of their own.
+// The other kinds are further readings of the same text.
+func (k Kind) Primary() bool { return k <= Character }
+
+// Token is one reading of a stretch of text.
+type Token struct {
+	// Text is folded, and valid only until the callback returns.
+	Text []byte
+	Kind Kind
+	// Position counts primary tokens. It never falls from one token to the next.
+	Position int
+	// Start and End are byte offsets in the text.
+	Start, End int
+}
+
+// maxToken bounds a token's bytes. A longer word is cut, in queries too, so it
+// can still be found.
+const maxToken = 64
+
+// joiners are the marks that may stand between the words of a Compound.
+const joiners = `-_./:\@`
+
+// Tokenizer cuts text into tokens. The zero value is ready. It reuses its
+// buffers, so it is not safe for concurrent use.
+type Tokenizer struct {
+	text     string
+	yield    func(Token)
+	position int
+	buf      []byte
+	cuts     []int
+}
+
+// Scan calls yield for each token of text, and returns how many were primary.
+func (t *Tokenizer) Scan(text string, yield func(Token)) int {
+	t.text, t.yield, t.position = text, yield, 0
+	for i := 0; i < len(text); {
+		switch class, size := classAt(text, i); class {
+		case letter:
+			i = t.compound(i)
+		case unspaced:
+			i = t.characters(i)
+		case symbol:
+			t.emit(Word, i, i+size)
+			t.position++
+			i += size
+		default:
+			i += size
+		}
+	}
+	t.text, t.yield = "", nil
+	return t.position
+}
+
+func (t *Tokenizer) emit(kind Kind, start, end int) {
+	t.buf = appendFolded(t.buf[:0], t.text[start:end])
+	text := t.buf
+	if len(text) > maxToken {
+		n := maxToken
+		for !utf8.RuneStart(text[n]) {
+			n--
+		}
+		text = text[:n]
+	}
+	// People write a version with and without its v.
+	if kind == Compound && len(text) > 1 && text[0] == 'v' && isDigit(text[1]) {
+		text = text[1:]
+	}
+	if len(text) > 0 {
+		t.yield(Token{Text: text, Kind: kind, Position: t.position, Start: start, End: end})
+	}
+}
+
+// compound reads the joined words that begin at start, and returns their end.
+func (t *Tokenizer) compound(start int) int {
+	for at := start; ; t.position++ {
+		end := t.word(at)
+		if next := t.afterJoiner(end); next > end {
+			at = next
+			continue
+		}
+		suffix := t.suffix(end)
+		if suffix > 0 && at > start {
+			t.emit(Compound, at, end+suffix) // the C++ of C/C++
+		}
+		if end += suffix; (at > start || suffix > 0) && end-start <= maxToken {
+			t.emit(Compound, start, end)
+		}
+		t.position++
+		return end
+	}
+}
+
+// afterJoiner returns the start of the word that is joined to the one ending at
+// end, or end if there is none.
+func (t *Tokenizer) afterJoiner(end int) int {
+	for i := end; i < end+2 && i+1 < len(t.text) && strings.IndexByte(joiners, t.text[i]) >= 0; i++ {
+		if class, _ := classAt(t.text, i+1); class == letter {
+			return i + 1
+		}
+	}
+	return end
+}
+
+// suffix returns the length of the ++ or # that ends a name at end.
+func (t *Tokenizer) suffix(end int) int {
+	switch rest := t.text[end:]; {
+	case strings.HasPrefix(rest, "++"):
+		return 2
+	case rest == "#":
+		return 1
+	case strings.HasPrefix(rest, "#"):
+		if class, _ := classAt(rest, 1); class != letter { // not page#anchor
+			return 1
+		}
+	}
+	return 0
+}
+
+// word reads the word that begins at start, and returns its end.
+func (t *Tokenizer) word(start int) int {
+	end, plain := start, true
+	for end < len(t.text) {
+		if c := t.text[end]; 'a' <= c && c <= 'z' {
+			end++
+			continue
+		}
+		class, size := classAt(t.text, end)
+		if class != letter && class != mark {
+			break
+		}
+		plain = plain && end == start && !isDigit(t.text[end])
+		end += size
+	}
+	t.emit(Word, start, end)
+	if word := t.text[start:end]; !plain && len(word) <= maxToken {
+		if isCode(word) {
+			t.buf = append(t.buf[:0], word...)
+			t.yield(Token{Text: t.buf, Kind: Code, Position: t.position, Start: start, End: end})
+		}
+		t.parts(start, end)
+	}
+	return end
+}
+
+func (t *Tokenizer) parts(start, end int) {
+	t.cuts = appendCuts(t.cuts[:0], t.text[start:end])
+	if len(t.cuts) == 0 {
+		return
+	}
+	from := start
+	t.cuts = append(t.cuts, end-start)
+	for _, cut := range t.cuts {
+		if utf8.RuneCountInString(t.text[from:start+cut]) > 1 {
+			t.emit(Part, from, start+cut)
+		}
+		from = start + cut
+	}
+}
+
+// characters reads a run of a script that has no spaces, and returns its end.
+// Without a dictionary its words are unknown, so every character and every
+// pair stands for one.
+func (t *Tokenizer) characters(start int) int {
+	for previous, at := start, start; ; {
+		end := characterEnd(t.text, at)
+		class, _ := classAt(t.text, end)
+		if at == start && class != unspaced {
+			t.emit(Word, at, end)
+		} else {
+			t.emit(Character, at, end)
+		}
+		if at > start {
+			t.emit(Pair, previous, end)
+		}
+		t.position++
+		if class != unspaced {
+			return end
+		}
+		previous, at = at, end
+	}
+}

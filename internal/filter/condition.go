@@ -1,0 +1,81 @@
+package filter
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/anole/anole/internal/corpus"
+)
+
+// modifiedKey stands for the document's time.
+const modifiedKey = "modified"
+
+type condition struct {
+	key, op string
+	operand operand
+}
+
+func compileCondition(c corpus.Condition) (condition, error) {
+	compiled := condition{key: c.Key, op: c.Op, operand: parseOperand(c.Value)}
+	switch {
+	case c.Key == "":
+		return condition{}, errors.New("a filter needs a key, as in team=platform")
+	case !slices.Contains([]string{"=", "!=", ">=", "<="}, c.Op):
+		return condition{}, fmt.Errorf("filter on %q: unknown comparison %q; use =, !=, >= or <=", c.Key, c.Op)
+	case c.Key == modifiedKey && !compiled.operand.isDate:
+		return condition{}, fmt.Errorf("filter on %q: %q is not a date; write 2025-03-31 or 2025-03-31T14:00:00Z", c.Key, c.Value)
+	}
+	return compiled, nil
+}
+
+// match treats != as the negation of =, so it admits a document that lacks the
+// key, and a list only if no element is equal.
+func (c condition) match(a corpus.Attributes) bool {
+	var found bool
+	if c.key == modifiedKey {
+		found = !a.Modified.IsZero() && c.holds(a.Modified)
+	} else {
+		found = c.holdsAt(a.Metadata, c.key)
+	}
+	return found != (c.op == "!=")
+}
+
+// holdsAt follows a dotted key into value. At each level the longest literal
+// key wins.
+func (c condition) holdsAt(value any, key string) bool {
+	switch v := value.(type) {
+	case []any:
+		return slices.ContainsFunc(v, func(e any) bool { return c.holdsAt(e, key) })
+	case map[string]any:
+		if inner, ok := v[key]; ok {
+			return c.holds(inner)
+		}
+		for dot := strings.LastIndexByte(key, '.'); dot >= 0; dot = strings.LastIndexByte(key[:dot], '.') {
+			if inner, ok := v[key[:dot]]; ok {
+				return c.holdsAt(inner, key[dot+1:])
+			}
+		}
+	}
+	return false
+}
+
+func (c condition) holds(value any) bool {
+	switch v := value.(type) {
+	case []any:
+		return slices.ContainsFunc(v, c.holds)
+	case []string:
+		return slices.ContainsFunc(v, func(e string) bool { return c.holds(e) })
+	case nil, map[string]any:
+		return false
+	}
+	order, ok := c.operand.compare(value)
+	switch c.op {
+	case ">=":
+		return ok && order >= 0
+	case "<=":
+		return ok && order <= 0
+	}
+	return ok && order == 0
+}

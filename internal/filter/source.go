@@ -1,0 +1,41 @@
+package filter
+
+import (
+	"path"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// source matches a document's source. The pattern is always tried literally, so
+// "notes [old].md" finds itself and a malformed glob is not an error.
+type source struct {
+	pattern string
+	// folder is the pattern with one slash at its end.
+	folder string
+	glob   bool
+	// bare is set if the pattern has no slash, and so may be a name at any depth.
+	bare bool
+}
+
+func compileSource(pattern string) source {
+	bare := !strings.Contains(pattern, "/")
+	if pattern = strings.TrimPrefix(pattern, "./"); pattern == "." {
+		pattern = ""
+	}
+	return source{
+		pattern: pattern,
+		folder:  strings.TrimRight(pattern, "/") + "/",
+		glob:    strings.ContainsAny(pattern, `*?[{\`) && doublestar.ValidatePattern(pattern),
+		bare:    bare,
+	}
+}
+
+func (s source) match(name string) bool {
+	return s.pattern == "" || strings.HasPrefix(name, s.folder) ||
+		s.matchWhole(name) || s.bare && s.matchWhole(path.Base(name))
+}
+
+func (s source) matchWhole(name string) bool {
+	return name == s.pattern || s.glob && doublestar.MatchUnvalidated(s.pattern, name)
+}
