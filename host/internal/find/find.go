@@ -1,0 +1,103 @@
+// Package find lists the files under a folder that are worth indexing, and
+// says why it passes over the others.
+package find
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// The reasons in [Entry.Skip].
+const (
+	GitIgnored     = "ignored by .gitignore"
+	GitExcluded    = "ignored by .git/info/exclude"
+	AnoleIgnored   = "ignored by .anoleignore"
+	Excluded       = "excluded"
+	NotIncluded    = "not included"
+	Hidden         = "hidden"
+	Dependencies   = "dependencies or cache"
+	LeavesRoot     = "symlink leaves the root"
+	BrokenLink     = "broken symlink"
+	Duplicate      = "symlink to a path that is already covered"
+	LinksToSkipped = "symlink to a skipped path"
+	NotRegular     = "not a regular file"
+)
+
+// Options narrow a walk.
+type Options struct {
+	// Include and Exclude are doublestar globs relative to the root. One without
+	// a slash matches a name at any depth, and one that matches a folder matches
+	// all below it. If Include is not empty, only what it matches is visited.
+	// Exclude wins over Include.
+	Include, Exclude []string
+	// Follow reports whether a symlink that leads out of the root, to this
+	// resolved path, may be followed. If it is nil, none is.
+	Follow func(realPath string) bool
+}
+
+// Entry is a regular file, or else something that was skipped or unreadable.
+type Entry struct {
+	// Path is absolute, and leads through any symlinks that were followed.
+	Path string
+	// Info describes the file itself, not a link to it. It is nil with Skip or Err.
+	Info fs.FileInfo
+	// Skip is the reason for passing over the file, or the folder and all in it.
+	Skip string
+	Dir  bool
+	// Err says why the path could not be listed or examined. What a folder with
+	// an error holds is unknown, which is not the same as gone. Files are not
+	// opened, so one that denies reading shows no error here.
+	Err error
+	// Named is set if the user asked for this very file: it is the root, or an
+	// Include glob spells its name without a wildcard.
+	Named bool
+}
+
+// Walk visits what is under root in lexical order, a folder's contents right
+// after its name. What only a symlink leads to comes last, so that a file keeps
+// its real path where it has one. Root may be a file, to which no rule applies.
+//
+// Walk fails if root does not exist, a glob is malformed, ctx ends or visit
+// fails. Any other failure is an [Entry] with an Err.
+func Walk(ctx context.Context, root string, opts Options, visit func(Entry) error) error {
+	include, err := parseGlobs(opts.Include)
+	if err != nil {
+		return err
+	}
+	exclude, err := parseGlobs(opts.Exclude)
+	if err != nil {
+		return err
+	}
+	if root, err = filepath.Abs(root); err != nil {
+		return err
+	}
+	info, err := os.Stat(root)
+	switch {
+	case err != nil:
+		return err
+	case info.Mode().IsRegular():
+		return visit(Entry{Path: root, Info: info, Named: true})
+	case !info.IsDir():
+		return visit(Entry{Path: root, Skip: NotRegular, Named: true})
+	}
+	resolved, err := filepath.EvalSymlinks(root)
+	if err != nil {
+		return err
+	}
+	rules, above, err := inheritedRules(resolved)
+	if err != nil {
+		return visit(Entry{Path: root, Dir: true, Err: err})
+	}
+
+	w := &walker{
+		ctx: ctx, visit: visit, follow: opts.Follow, include: include, exclude: exclude,
+		root: node{path: root, real: resolved, names: above, dir: true, rules: rules, included: len(include) == 0},
+		seen: map[string]bool{},
+	}
+	if err := w.folder(w.root); err != nil {
+		return err
+	}
+	return w.followLinks()
+}

@@ -1,0 +1,163 @@
+package find
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+type walker struct {
+	ctx              context.Context
+	visit            func(Entry) error
+	follow           func(string) bool
+	include, exclude globs
+
+	root  node
+	seen  map[string]bool // resolved paths of the files and folders taken so far
+	links []node          // symlinks that wait for the real tree to be done
+}
+
+// A node is a file or folder that the walk has come to.
+type node struct {
+	path  string
+	real  string   // path with symlinks resolved
+	names []string // the path from the repository's top, or else from the root
+	dir   bool
+
+	rules    rules // those of the folders above it
+	included bool
+}
+
+func (n node) child(name string, dir bool) node {
+	n.path, n.real = filepath.Join(n.path, name), filepath.Join(n.real, name)
+	n.names, n.dir = append(slices.Clip(n.names), name), dir
+	return n
+}
+
+func (w *walker) skip(n node, reason string) error {
+	return w.visit(Entry{Path: n.path, Dir: n.dir, Skip: reason})
+}
+
+func (w *walker) fail(n node, err error) error {
+	return w.visit(Entry{Path: n.path, Dir: n.dir, Err: err})
+}
+
+// relative returns a node's path from the root, with forward slashes.
+func (w *walker) relative(n node) string { return strings.Join(n.names[len(w.root.names):], "/") }
+
+func (w *walker) folder(n node) error {
+	entries, err := os.ReadDir(n.path)
+	if err != nil {
+		return w.fail(n, err)
+	}
+	has := func(name string) bool {
+		_, found := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int {
+			return strings.Compare(e.Name(), name)
+		})
+		return found
+	}
+	if len(n.names) > len(w.root.names) && isEnvironment(has) && !w.include.spell(w.relative(n)) {
+		return w.skip(n, Dependencies)
+	}
+	// Going on without a folder's rules would index what they keep private.
+	if n.rules, err = n.rules.enter(n.path, len(n.names), has); err != nil {
+		return w.fail(n, err)
+	}
+	w.seen[n.real] = true
+
+	for _, e := range entries {
+		if err := w.ctx.Err(); err != nil {
+			return err
+		}
+		if err := w.entry(n, e); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *walker) entry(parent node, e fs.DirEntry) error {
+	name := e.Name()
+	if isInternal(name) {
+		return nil
+	}
+	n := parent.child(name, e.IsDir())
+
+	// Windows reports a junction as irregular.
+	isLink := e.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0
+	if isLink {
+		info, err := os.Stat(n.path)
+		n.dir = err == nil && info.IsDir()
+	}
+	if reason := w.judge(&n); reason != "" {
+		return w.skip(n, reason)
+	}
+	if isLink {
+		w.links = append(w.links, n)
+		return nil
+	}
+	return w.take(n, e.Info)
+}
+
+// judge returns the reason for passing over a node, if there is one, and notes
+// in the node what its contents inherit.
+func (w *walker) judge(n *node) string {
+	path, name := w.relative(*n), n.names[len(n.names)-1]
+	if w.exclude.match(path, n.dir) {
+		return Excluded
+	}
+	if reason := n.rules.ignore(n.names, n.dir); reason != "" {
+		return reason
+	}
+	if reason := unwanted(name, n.dir); reason != "" && !w.include.spell(path) {
+		return reason
+	}
+	n.included = n.included || w.include.match(path, n.dir)
+	if !n.included && (!n.dir || !w.include.reachInto(path)) {
+		return NotIncluded
+	}
+	return ""
+}
+
+// take visits a file or enters a folder that no rule keeps out.
+func (w *walker) take(n node, stat func() (fs.FileInfo, error)) error {
+	if w.seen[n.real] {
+		return w.skip(n, Duplicate)
+	}
+	if n.dir {
+		return w.folder(n)
+	}
+	info, err := stat()
+	switch {
+	case errors.Is(err, fs.ErrNotExist): // deleted since its folder was listed
+		return nil
+	case err != nil:
+		return w.fail(n, err)
+	case !info.Mode().IsRegular():
+		return w.skip(n, NotRegular)
+	}
+	w.seen[n.real] = true
+	return w.visit(Entry{Path: n.path, Info: info, Named: w.include.name(w.relative(n))})
+}
+
+// isInternal reports whether a name belongs to git or to anole itself.
+func isInternal(name string) bool { return name == ".git" || name == ".anole" }
+
+// unwanted returns the reason for passing over a name unless it is asked for.
+func unwanted(name string, dir bool) string {
+	switch {
+	case name[0] == '.':
+		return Hidden
+	case dir && (name == "node_modules" || name == "__pycache__"):
+		return Dependencies
+	}
+	return ""
+}
+
+// isEnvironment knows a Python or conda environment by its contents, because
+// names such as "env" are also given to ordinary folders.
+func isEnvironment(has func(name string) bool) bool { return has("pyvenv.cfg") || has("conda-meta") }
