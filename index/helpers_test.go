@@ -61,9 +61,14 @@ func randomVector(r *rand.Rand, dimensions int) []float32 {
 
 // near returns a vector whose cosine with v is about c.
 func near(r *rand.Rand, v []float32, c float64) []float32 {
-	out := randomVector(r, len(v))
+	return mix(v, randomVector(r, len(v)), c)
+}
+
+// mix turns other towards v, so far that unrelated vectors reach the cosine c.
+func mix(v, other []float32, c float64) []float32 {
+	out := make([]float32, len(v))
 	for i := range out {
-		out[i] = float32(c)*v[i] + float32(math.Sqrt(1-c*c))*out[i]
+		out[i] = float32(c)*v[i] + float32(math.Sqrt(1-c*c))*other[i]
 	}
 	return unit(out...)
 }

@@ -1,0 +1,146 @@
+package analysis
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"unicode/utf8"
+)
+
+// tokens writes a secondary token with a + in front.
+func tokens(text string) string {
+	var out []string
+	new(Tokenizer).Scan(text, func(t Token) {
+		if t.Kind.Primary() {
+			out = append(out, string(t.Text))
+		} else {
+			out = append(out, "+"+string(t.Text))
+		}
+	})
+	return strings.Join(out, " ")
+}
+
+func TestTokens(t *testing.T) {
+	for text, want := range map[string]string{
+		"Hello, world. Bye...now": "hello world bye now",
+		"DEC-0054":                "dec 0054 +dec-0054",
+		"__max_conn__":            "max conn +max_conn",
+		"v1.2.3.":                 "v1 2 3 +1.2.3",
+		"std::vector":             "std vector +std::vector",
+		"C/C++ C# page#top":       "c c +c++ +c/c++ c +c# page top",
+		"parseHTTPHeader APIs":    "parsehttpheader +parse +http +header apis",
+		"sha256 a1b2c3d4":         "sha256 +sha +256 a1b2c3d4",
+		"IT it It IAM":            "it +IT it it iam",
+		"Cafe\u0301 ÉTÉ Straße":   "cafe ete strasse",
+		"ﬁle ＡＢＣ co\u00adop İz":   "file abc coop iz",
+		"Ёлка йод ΟΔΌΣ":           "елка йод οδοσ",
+		"किताब":                   "किताब",
+		"用Go写代码":                  "用 go 写 代 +写代 码 +代码",
+		"ｶﾞｽ":                     "ガ ス +ガス",
+		"\u1112\u1161\u11ab글":     "한 글 +한글",
+		"ship🚀it ❤\ufe0f │ \xff":  "ship 🚀 it ❤",
+	} {
+		if got := tokens(text); got != want {
+			t.Errorf("%q gives %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestStemsMeet(t *testing.T) {
+	for name, groups := range map[string][]string{
+		"english":    {"rotate rotating rotation", "key keys"},
+		"spanish":    {"configuración configuracion configuraciones configurar", "categoría categorías"},
+		"french":     {"sécurité sécurités", "installé installées installer"},
+		"portuguese": {"informação informações"},
+		"german":     {"Haus Häuser"},
+		"russian":    {"книга книгами"},
+	} {
+		for _, group := range groups {
+			var stems []string
+			for word := range strings.FieldsSeq(tokens(group)) {
+				stems = append(stems, Lookup(name).Stem(word))
+			}
+			if len(slices.Compact(slices.Clone(stems))) != 1 {
+				t.Errorf("%s: %q gives %q", name, group, stems)
+			}
+		}
+	}
+	for _, word := range []string{"aws", "max_conns", "k8s", "IT"} {
+		if got := Lookup("english").Stem(word); got != word {
+			t.Errorf("%q is stemmed to %q", word, got)
+		}
+	}
+}
+
+func TestStopWordsAreWrittenFolded(t *testing.T) {
+	for word := range stopWords() {
+		if got := tokens(word); got != word {
+			t.Errorf("%q can never match, as text gives %q", word, got)
+		}
+	}
+}
+
+func TestDetect(t *testing.T) {
+	for text, want := range map[string]string{
+		"":                            "english",
+		"die die die cast":            "english",
+		"The keys are in the vault.":  "english",
+		"Die Schlüssel sind im Safe.": "german",
+		"Las claves se guardan en el servidor por un año.":      "spanish",
+		"Les clés sont dans le coffre.":                         "french",
+		"As chaves não estão no cofre, mas em uma gaveta.":      "portuguese",
+		"De sleutels zijn niet in het kantoor.":                 "dutch",
+		"Ключи хранятся в Vault.":                               "russian",
+		"The word for key is ключ, and it is in all the books.": "english",
+	} {
+		if got := Detect(text).Name(); got != want {
+			t.Errorf("%q is taken for %s, want %s", text, got, want)
+		}
+	}
+}
+
+func TestParseQuery(t *testing.T) {
+	indexed := []*Language{Lookup("english"), Lookup("spanish")}
+	for text, want := range map[string]string{
+		"how do I rotate the keys keys?": "[rotate keys] []",
+		"dónde están las claves":         "[estan claves] []",
+		"solar son":                      "[solar son] []",
+		"to be":                          "[to be] []",
+		"the IT desk":                    "[IT desk] []",
+		"who is IT":                      "[it IT] []",
+		"HOW DO I ROTATE":                "[rotate] []",
+		`a "state of art" "open end`:     "[state of art open end] [[state of art]]",
+	} {
+		q := ParseQuery(text, indexed)
+		var terms []string
+		for _, term := range q.Terms {
+			terms = append(terms, term.Text)
+		}
+		if got := fmt.Sprint(terms, q.Phrases); got != want {
+			t.Errorf("%q gives %s, want %s", text, got, want)
+		}
+	}
+}
+
+func FuzzAnalysis(f *testing.F) {
+	for _, seed := range []string{`"a-b" C++ getX9`, "東京\u0301ｶﾞ\xff\xe6", "ﷺﷺﷺ ½ kitapları", strings.Repeat("é", 99)} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		position := 0
+		new(Tokenizer).Scan(text, func(token Token) {
+			if len(token.Text) == 0 || len(token.Text) > maxToken || !utf8.Valid(token.Text) ||
+				token.Position < position || token.Start < 0 || token.Start >= token.End || token.End > len(text) {
+				t.Fatalf("bad token %+v", token)
+			}
+			position = token.Position
+			for i := range languages {
+				languages[i].Stem(string(token.Text))
+			}
+		})
+		if q := ParseQuery(text, []*Language{Detect(text)}); len(q.Terms) == 0 && tokens(text) != "" {
+			t.Fatal("the query loses all its words")
+		}
+	})
+}
