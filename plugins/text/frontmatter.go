@@ -62,13 +62,13 @@ func splitFrontMatter(text string) (header string, whole sdk.Range, assign strin
 	default:
 		return "", sdk.Range{}, ""
 	}
-	// The header keeps the first line's end, so a parser's line numbers are the file's.
 	start := whole.Start + len(first)
 	end := start
 	for line := range strings.Lines(text[start:]) {
 		if mark := strings.TrimRight(line, " \t\n\u00A0"); mark == delimiter || mark == "..." && assign == ":" {
 			whole.End = end + len(strings.TrimSuffix(line, "\n"))
-			return text[start:end], whole, assign
+			// With the line ends before it, a parser's line numbers are the file's.
+			return strings.Repeat("\n", strings.Count(text[:start], "\n")) + text[start:end], whole, assign
 		}
 		end += len(line)
 	}

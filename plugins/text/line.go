@@ -81,7 +81,7 @@ func listMarker(s string) int {
 // isRule reports whether s is a horizontal rule.
 func isRule(s string) bool {
 	c := s[:1]
-	return strings.Contains("-*_", c) && strings.Trim(s, c+" \t") == "" && strings.Count(s, c) >= 3
+	return (c == "-" || c == "*" || c == "_") && strings.Trim(s, c+" \t") == "" && strings.Count(s, c) >= 3
 }
 
 // atxHeading reads a heading such as "## Keys ##". The level is zero if s is none.

@@ -17,17 +17,21 @@ const (
 	maxNesting = 8 // of brackets, and of parentheses in a target
 )
 
+// definitions holds the targets of a page's reference links, by folded label.
+// Reading any inline Markdown needs them, since "[x]" is a link only if defined.
+type definitions map[string]string
+
 // collectLinks returns the distinct links in some ranges of a text, and whether
 // they are all there.
-func collectLinks(text string, ranges []sdk.Range, definitions map[string]string) (links []sdk.Link, all bool) {
+func (d definitions) collectLinks(text string, ranges []sdk.Range) (links []sdk.Link, all bool) {
 	seen := map[sdk.Link]bool{}
 	for _, r := range ranges {
 		source := text[r.Start:r.End]
-		findLinks(source, func(label string) string { return definitions[foldLabel(label)] }, func(m match) {
+		d.findLinks(source, func(m match) {
 			if len(links) > maxLinks || m.target == "" || len(m.target) > maxTarget || strings.HasPrefix(m.target, "data:") {
 				return
 			}
-			link := sdk.Link{Kind: m.kind, Target: unescape(m.target), Text: plain(source[m.text.Start:m.text.End])}
+			link := sdk.Link{Kind: m.kind, Target: unescape(m.target), Text: d.plain(source[m.text.Start:m.text.End], true)}
 			if !seen[link] {
 				links, seen[link] = append(links, link), true
 			}
@@ -49,9 +53,8 @@ type match struct {
 	target string
 }
 
-// findLinks visits the links in a paragraph. resolve gives the target of a
-// reference, or "" if there is none.
-func findLinks(s string, resolve func(label string) string, visit func(match)) {
+// findLinks visits the links in a paragraph.
+func (d definitions) findLinks(s string, visit func(match)) {
 	var (
 		open []int // brackets that wait to be closed
 		code codeSpans
@@ -74,7 +77,7 @@ func findLinks(s string, resolve func(label string) string, visit func(match)) {
 			}
 		case ']':
 			if last := len(open) - 1; last >= 0 {
-				m, open = bracketLink(s, open[last], i, resolve), open[:last]
+				m, open = d.bracketLink(s, open[last], i), open[:last]
 			}
 		}
 		if m.kind != "" {
@@ -85,7 +88,7 @@ func findLinks(s string, resolve func(label string) string, visit func(match)) {
 }
 
 // bracketLink reads an inline or reference link whose text lies between two brackets.
-func bracketLink(s string, left, right int, resolve func(string) string) match {
+func (d definitions) bracketLink(s string, left, right int) match {
 	if right-left > maxLabel {
 		return match{}
 	}
@@ -106,7 +109,7 @@ func bracketLink(s string, left, right int, resolve func(string) string) match {
 			label, rest = cmp.Or(inside[:n], label), inside[n+1:]
 		}
 	}
-	if m.target, m.End = resolve(label), len(s)-len(rest); m.target == "" {
+	if m.target, m.End = d[foldLabel(label)], len(s)-len(rest); m.target == "" {
 		return match{}
 	}
 	return m
@@ -140,7 +143,7 @@ func destination(s string) (target, rest string) {
 
 // skipTitle passes over white space and the title that may follow a target.
 func skipTitle(s string) string {
-	if s = strings.TrimLeft(s, " \t\n"); s == "" || !strings.Contains(`"'(`, s[:1]) {
+	if s = strings.TrimLeft(s, " \t\n"); s == "" || s[0] != '"' && s[0] != '\'' && s[0] != '(' {
 		return s
 	}
 	end := s[0]

@@ -53,7 +53,7 @@ func readMarkdown(doc *sdk.Document, mdx bool) {
 	start := takeFrontMatter(doc)
 	s := scan(doc.Text, start, mdx)
 	doc.Blocks = append(doc.Blocks, s.blocks...)
-	links, all := collectLinks(doc.Text, s.linked, s.definitions)
+	links, all := s.definitions.collectLinks(doc.Text, s.linked)
 	doc.Links = links
 	if s.overflowed {
 		doc.Warnings = append(doc.Warnings, tooManyBlocks)

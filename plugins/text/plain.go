@@ -3,26 +3,34 @@ package text
 import (
 	"strings"
 	"unicode/utf8"
+
+	"github.com/anole/anole/sdk"
 )
 
 // maxTitle bounds, in characters, a title that is repeated with every hit.
 const maxTitle = 200
 
 // headingTitle returns a heading's words, without markup or an anchor such as {#keys}.
-func headingTitle(source string) string {
+func (d definitions) headingTitle(source string) string {
 	source = strings.TrimSpace(truncate(source, maxLabel))
 	if i := strings.LastIndexByte(source, '{'); i > 0 && strings.HasSuffix(source, "}") {
 		for _, opening := range [...]string{"{#", "{ #", "{:", "{/*"} {
 			if strings.HasPrefix(source[i:], opening) {
-				return plain(strings.TrimSuffix(source[:i], `\`))
+				source = strings.TrimSuffix(source[:i], `\`)
+				break
 			}
 		}
 	}
-	return plain(source)
+	// Pictures beside a heading's words are badges; one that stands alone is a logo.
+	if title := d.plain(source, false); title != "" {
+		return title
+	}
+	return d.plain(source, true)
 }
 
-// plain returns what a reader sees of a short stretch of inline Markdown.
-func plain(s string) string {
+// plain returns what a reader sees of a short stretch of inline Markdown,
+// with or without the alt text of its pictures.
+func (d definitions) plain(s string, alt bool) string {
 	if !strings.ContainsAny(s, "\\`*_~[<&") {
 		return oneLine(s)
 	}
@@ -32,14 +40,10 @@ func plain(s string) string {
 			hidden[i] = true
 		}
 	}
-	// Definitions may come later in the file, so [text][label] is taken on trust.
-	resolve := func(label string) string {
-		if strings.Contains(s, "]["+label+"]") || strings.Contains(s, "["+label+"][]") {
-			return label
+	d.findLinks(s, func(m match) {
+		if m.kind == sdk.LinkImage && !alt {
+			hide(m.Start, m.End)
 		}
-		return ""
-	}
-	findLinks(s, resolve, func(m match) {
 		hide(m.Start, m.text.Start)
 		hide(m.text.End, m.End)
 	})

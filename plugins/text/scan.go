@@ -2,6 +2,7 @@ package text
 
 import (
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/anole/anole/sdk"
@@ -32,8 +33,8 @@ type scanner struct {
 
 	blocks      []sdk.Block
 	overflowed  bool
-	linked      []sdk.Range       // paragraphs and rows that may hold links
-	definitions map[string]string // targets of reference links, by label
+	linked      []sdk.Range // paragraphs and rows that may hold links
+	definitions definitions
 }
 
 type paragraph struct {
@@ -44,13 +45,19 @@ type paragraph struct {
 }
 
 func scan(text string, start int, mdx bool) *scanner {
-	s := &scanner{text: text, mdx: mdx, next: start, unclosed: map[string]bool{}, definitions: map[string]string{}}
+	s := &scanner{text: text, mdx: mdx, next: start, unclosed: map[string]bool{}, definitions: definitions{}}
 	for s.next < len(text) {
 		l := lineAt(text, s.next)
 		s.next = l.End + 1
 		s.line(l)
 	}
 	s.endParagraph()
+
+	// Titles wait until now because they may use links that are defined below them.
+	for i, b := range s.blocks {
+		s.blocks[i].Title = s.definitions.headingTitle(b.Title)
+	}
+	s.blocks = slices.DeleteFunc(s.blocks, func(b sdk.Block) bool { return b.Kind == sdk.BlockHeading && b.Title == "" })
 	return s
 }
 
@@ -135,12 +142,7 @@ func (s *scanner) add(b sdk.Block) {
 
 func (s *scanner) addHeading(r sdk.Range, level int, source string) {
 	s.mayLink(r)
-	if s.overflowed {
-		return
-	}
-	if title := headingTitle(source); title != "" {
-		s.add(sdk.Block{Kind: sdk.BlockHeading, Range: r, Level: level, Title: title})
-	}
+	s.add(sdk.Block{Kind: sdk.BlockHeading, Range: r, Level: level, Title: source})
 }
 
 func (s *scanner) heading(l line) bool {

@@ -3,6 +3,7 @@ package text
 import (
 	"errors"
 	"fmt"
+	"io"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -12,10 +13,12 @@ import (
 // times and allow keys and numbers that JSON does not have.
 func parseYAML(header string) (map[string]any, error) {
 	var root yaml.Node
-	if err := yaml.Unmarshal([]byte(header), &root); err != nil {
+	decoder := yaml.NewDecoder(strings.NewReader(header))
+	if err := decoder.Decode(&root); err != nil {
 		return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
 	}
-	if len(root.Content) != 1 || root.Content[0].Kind != yaml.MappingNode {
+	more := !errors.Is(decoder.Decode(new(yaml.Node)), io.EOF)
+	if more || len(root.Content) != 1 || root.Content[0].Kind != yaml.MappingNode {
 		return nil, errors.New(`it is not a list of "key: value" lines`)
 	}
 	r := yamlReader{budget: 1024 + 8*len(header)}
@@ -50,12 +53,12 @@ func (r *yamlReader) value(n *yaml.Node, depth int) any {
 		}
 		return items
 	}
-	switch tag := n.ShortTag(); {
-	case tag == "!!null":
+	switch n.ShortTag() {
+	case "!!null":
 		return nil
-	case tag == "!!bool":
+	case "!!bool":
 		return strings.EqualFold(n.Value, "true")
-	case tag == "!!int" || tag == "!!float":
+	case "!!int", "!!float":
 		return number(n.Value)
 	}
 	return n.Value

@@ -18,7 +18,9 @@ const (
 	remedy  = "save it as UTF-8"
 )
 
-// Text returns data as valid UTF-8 with "\n" line ends and no byte order mark.
+// Text returns data as valid UTF-8 with "\n" line ends, and without a byte
+// order mark, NUL characters or terminal colours. Every line keeps its number.
+//
 // It reads UTF-8 and UTF-16. Any other encoding is an [sdk.Unsupported] error,
 // and what is not text at all is an [sdk.Binary] one.
 func Text(data []byte) (string, error) {
@@ -26,7 +28,8 @@ func Text(data []byte) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return unixLines(bytes.TrimLeft(data, byteOrderMark)), nil
+	text := unixLines(bytes.TrimLeft(data, byteOrderMark))
+	return strings.ReplaceAll(withoutColours(text), "\x00", " "), nil
 }
 
 func toUTF8(data []byte) ([]byte, error) {
@@ -53,7 +56,7 @@ func toUTF8(data []byte) ([]byte, error) {
 	if order, ok := guessUTF16(data); ok {
 		return fromUTF16(data, order)
 	}
-	if binary {
+	if binary || bytes.IndexByte(text, 0) >= 0 {
 		return nil, errBinary()
 	}
 	return nil, refuseInvalid(text)
@@ -74,6 +77,25 @@ func unixLines(data []byte) string {
 		}
 		data = rest
 	}
+}
+
+// withoutColours removes a terminal's control sequences. Their last letter
+// would join the next word, and nobody searches for "31merror".
+func withoutColours(text string) string {
+	const introducer = "\x1b["
+	if !strings.Contains(text, introducer) {
+		return text
+	}
+	var out strings.Builder
+	out.Grow(len(text))
+	for text != "" {
+		before, sequence, _ := strings.Cut(text, introducer)
+		out.WriteString(before)
+		if text = strings.TrimLeft(sequence, "0123456789;:?"); text != "" && text[0] >= '@' && text[0] <= '~' {
+			text = text[1:]
+		}
+	}
+	return out.String()
 }
 
 func hasPrefix(data []byte, prefix string) bool {

@@ -45,10 +45,10 @@ func isControl(r rune) bool {
 	return r < '\a' || r > '\r' && r < ' ' && r != '\x1b'
 }
 
-// isBinary follows git in taking any NUL byte as proof, and also catches data
-// that has none but is dense with control characters.
+// isBinary reports whether data has more NUL bytes or control characters than
+// a faulty export leaves in text.
 func isBinary(data []byte) bool {
-	if bytes.IndexByte(data, 0) >= 0 {
+	if bytes.Count(data, []byte{0}) > len(data)/100 {
 		return true
 	}
 	sample := data[:min(len(data), sampleSize)]

@@ -34,9 +34,10 @@ func guessUTF16(data []byte) (byteOrder, bool) {
 }
 
 // evidence weighs the ASCII in a sample read as UTF-16. It is zero if the
-// sample has more than a trace of characters that nobody writes.
+// sample has more than a trace of characters that nobody writes, or if it
+// looks like 8-bit text with a stray NUL.
 func evidence(sample []byte, order byteOrder) int {
-	ascii, strange := 0, 0
+	ascii, pairs, strange := 0, 0, 0
 	for i := 0; i < len(sample); i += 2 {
 		switch r := order.unit(sample[i:]); {
 		case r == '\n' || r == '\r':
@@ -44,11 +45,13 @@ func evidence(sample []byte, order byteOrder) int {
 			ascii += 16
 		case r == '\t' || isPrintableASCII(r):
 			ascii++
+		case isASCIIPair(r):
+			pairs++
 		case !unicode.IsGraphic(r) && !utf16.IsSurrogate(r) && !unicode.Is(unicode.Cf, r):
 			strange++
 		}
 	}
-	if strange > len(sample)/200 {
+	if units := len(sample) / 2; strange > units/100 || pairs > max(3, units/2) {
 		return 0
 	}
 	return ascii

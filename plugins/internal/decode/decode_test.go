@@ -1,0 +1,130 @@
+package decode
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/anole/anole/sdk"
+)
+
+func asUTF16(text string, order binary.AppendByteOrder) (data []byte) {
+	for _, unit := range utf16.Encode([]rune(text)) {
+		data = order.AppendUint16(data, unit)
+	}
+	return data
+}
+
+func asUTF32(text string, order binary.AppendByteOrder) (data []byte) {
+	for _, r := range text {
+		data = order.AppendUint32(data, uint32(r))
+	}
+	return data
+}
+
+func TestEveryWayOfSavingGivesTheSameText(t *testing.T) {
+	for _, want := range []string{
+		"Rotate the keys.\n\nThen wait.\n",
+		"¿Cuándo se devuelve el dinero?\nMañana.",
+		"Смените ключи\nзавтра\n",
+		"每九十天轮换一次签名密钥。\n一切照常。\n",
+		"これはひらがなだけでかかれたながいぶんしょうです。\n　カタカナ\n",
+		"키를 교체하세요\n",
+		"Done 👩‍🔬 ✅\n┌──────────────────────────────┐\n╔══════════════════════════════╗\n",
+	} {
+		for _, lineEnd := range []string{"\n", "\r\n", "\r"} {
+			for _, bom := range []string{"", byteOrderMark} {
+				text := bom + strings.ReplaceAll(want, "\n", lineEnd)
+				for _, data := range [][]byte{[]byte(text), asUTF16(text, binary.LittleEndian), asUTF16(text, binary.BigEndian)} {
+					if got, err := Text(data); got != want || err != nil {
+						t.Errorf("Text(%q) = %q, %v; want %q", data, got, err, want)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestDebrisIsRemoved(t *testing.T) {
+	long := strings.Repeat("word ", 30)
+	for data, want := range map[string]string{
+		"":                                "",
+		"\xff\xfe":                        "",
+		"end\r\n\x1a":                     "end\n",
+		"log\n\x00\x00\x00\x00":           "log\n",
+		"\x1b[1;31merror\x1b[0m\x1b[\n":   "error\n",
+		long + "a\x00b":                   long + "a b",
+		"\xff\xfea\x00\n":                 "a",
+		"\uFEFF\uFEFFsaved twice\r\r\nok": "saved twice\n\nok",
+	} {
+		if got, err := Text([]byte(data)); got != want || err != nil {
+			t.Errorf("Text(%q) = %q, %v; want %q", data, got, err, want)
+		}
+	}
+}
+
+func TestRefusalsNameTheCause(t *testing.T) {
+	const appended = "this line was appended from another shell, in ASCII\n"
+	wide := string(asUTF16("one\r\ntwo\r\n", binary.LittleEndian))
+	for name, c := range map[string]struct {
+		data string
+		code sdk.Code
+		says string
+	}{
+		"Windows-1252":       {"one\r\ntwo\r\ncaf\xe9 cr\xe8me", sdk.Unsupported, "Windows-1252, which is not supported (byte 0xE9 on line 3"},
+		"Shift JIS":          {"\x8c\xae\x82\xf0\x8c\xf0\x8a\xb7\x82\xb7\x82\xe9\r\n", sdk.Unsupported, "legacy encoding"},
+		"KOI8-R":             {"\xf3\xcd\xc5\xce\xc9\xd4\xc5 \xcb\xcc\xc0\xde\xc9\n", sdk.Unsupported, "legacy encoding"},
+		"ISO-2022-JP":        {"\x1b$B80\x1b(B\n", sdk.Unsupported, "ISO-2022"},
+		"UTF-32LE":           {string(asUTF32("\uFEFFkeys", binary.LittleEndian)), sdk.Unsupported, "UTF-32"},
+		"UTF-32BE, no mark":  {string(asUTF32("密钥 keys\n", binary.BigEndian)), sdk.Unsupported, "UTF-32"},
+		"damaged UTF-8":      {"añadió más\n\x93quoted", sdk.Unsupported, "stray bytes of another encoding (the first is 0x93 on line 2)"},
+		"UTF-16, then ASCII": {"\xff\xfe" + wide + appended, sdk.Unsupported, "mixes UTF-16 with another encoding on line 3"},
+		"ASCII, then UTF-16": {appended + wide, sdk.Binary, "binary"},
+		"cut UTF-16":         {"\xff\xfe" + wide + "t", sdk.Damaged, "half a character on line 3"},
+		"lone surrogate":     {"\xff\xfe\x3d\xd8a\x00", sdk.Damaged, "half a character on line 1"},
+		"PNG":                {"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x00\x01", sdk.Binary, "binary"},
+		"C strings":          {"hello\x00world\n", sdk.Binary, "binary"},
+		"PDF":                {"%PDF-1.4\n1 0 obj\n", sdk.Binary, "PDF"},
+		"RTF":                {`{\rtf1\ansi Keys}`, sdk.Unsupported, "Rich Text"},
+	} {
+		text, err := Text([]byte(c.data))
+		if e, ok := errors.AsType[*sdk.Error](err); !ok || e.Code != c.code || !strings.Contains(e.Message, c.says) {
+			t.Errorf("%s: got %q, %v; want %s with %q", name, text, err, c.code, c.says)
+		}
+	}
+}
+
+func TestNoiseIsNeverText(t *testing.T) {
+	random := rand.NewChaCha8([32]byte{})
+	for n := range 2000 {
+		data := make([]byte, 128+n)
+		_, _ = random.Read(data)
+		if text, err := Text(data); err == nil {
+			t.Fatalf("%d random bytes were read as %q", len(data), text)
+		}
+	}
+}
+
+func FuzzText(f *testing.F) {
+	for _, seed := range []string{"a\r\nb", "\xff\xfea\x00", "\x00a\x00\n", "caf\xe9", "\x1b[31mé", "\xfe\xff\xd8\x3d\xde\x00"} {
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, data []byte) {
+		before := bytes.Clone(data)
+		text, err := Text(data)
+		if _, coded := errors.AsType[*sdk.Error](err); err != nil && !coded {
+			t.Errorf("the error has no code: %v", err)
+		}
+		if !utf8.ValidString(text) || strings.ContainsAny(text, "\r\x00") {
+			t.Errorf("unclean text %q", text)
+		}
+		if !bytes.Equal(data, before) {
+			t.Error("the input was changed")
+		}
+	})
+}

@@ -1,0 +1,126 @@
+package text
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/anole/anole/plugins/internal/decode"
+	"github.com/anole/anole/sdk"
+)
+
+func loadOne(t *testing.T, name, source string) sdk.Document {
+	t.Helper()
+	docs, err := Loader().Load(nil, sdk.File{Name: name, Data: []byte(source)})
+	if err != nil || len(docs) != 1 {
+		t.Fatalf("%.60q: got %d documents, %v", source, len(docs), err)
+	}
+	checkDocument(t, docs[0], []byte(source))
+	return docs[0]
+}
+
+// checkDocument checks the contract, and that the text is the file's own from
+// the line that its mark gives.
+func checkDocument(t *testing.T, doc sdk.Document, data []byte) {
+	t.Helper()
+	file, _ := decode.Text(data)
+	before, ok := strings.CutSuffix(file, doc.Text)
+	if !ok || isBlank(doc.Text) || len(doc.Marks) != 1 || doc.Marks[0] != (sdk.Mark{Line: 1 + strings.Count(before, "\n")}) {
+		t.Fatalf("text %.60q with marks %v is not the end of the file", doc.Text, doc.Marks)
+	}
+	if before != "" && doc.Metadata == nil {
+		t.Errorf("%.60q was lost", before)
+	}
+	end := 0
+	for _, b := range doc.Blocks {
+		if b.Start < end || b.End <= b.Start || b.End > len(doc.Text) || !utf8.ValidString(doc.Text[b.Start:b.End]) {
+			t.Fatalf("block %+v is misplaced after offset %d", b, end)
+		}
+		if isHeading := b.Kind == sdk.BlockHeading; isHeading != (b.Level > 0) || isHeading != (b.Title != "") || !utf8.ValidString(b.Title) {
+			t.Errorf("malformed block %+v", b)
+		}
+		end = b.End
+	}
+	for _, l := range doc.Links {
+		if l.Target == "" || !utf8.ValidString(l.Target) || !utf8.ValidString(l.Text) {
+			t.Errorf("malformed link %+v", l)
+		}
+	}
+	if _, err := json.Marshal(doc.Metadata); err != nil {
+		t.Errorf("metadata is not JSON: %v", err)
+	}
+}
+
+func TestTitle(t *testing.T) {
+	for source, want := range map[string]string{
+		"---\ntitle: Front\n---\n# Heading": "Front",
+		"---\nTitle: 1984\n---\n# Heading":  "1984",
+		"---\ntitle: ''\n---\n# Heading":    "Heading",
+		"## Contents\n# Top\n# Second":      "Top",
+		"\n## Opening\n## Next":             "Opening",
+		"Some prose.\n## Install":           "",
+	} {
+		if got := loadOne(t, "name.md", source).Title; got != want {
+			t.Errorf("%q: got %q, want %q", source, got, want)
+		}
+	}
+}
+
+func TestBlankFileHasNoDocuments(t *testing.T) {
+	for _, source := range []string{"", " \r\n\t\n", "\uFEFF", "\xff\xfe\n\x00"} {
+		if docs, err := Loader().Load(nil, sdk.File{Name: "a.md", Data: []byte(source)}); docs != nil || err != nil {
+			t.Errorf("%q: got %v, %v", source, docs, err)
+		}
+	}
+}
+
+func TestUndecodableFileIsRefused(t *testing.T) {
+	docs, err := Loader().Load(nil, sdk.File{Name: "a.md", Data: []byte("caf\xe9")})
+	if e, ok := errors.AsType[*sdk.Error](err); docs != nil || !ok || e.Code != sdk.Unsupported {
+		t.Errorf("got %v, %v", docs, err)
+	}
+}
+
+func TestLimitsLoseNoText(t *testing.T) {
+	var links strings.Builder
+	for i := range maxLinks + 1 {
+		fmt.Fprintf(&links, "[a](%d)\n", i)
+	}
+	if doc := loadOne(t, "a.md", links.String()); len(doc.Links) != maxLinks || len(doc.Warnings) != 1 {
+		t.Errorf("%d links, warnings %q", len(doc.Links), doc.Warnings)
+	}
+	if doc := loadOne(t, "a.md", strings.Repeat("# a\n", maxBlocks+1)); len(doc.Blocks) != maxBlocks || len(doc.Warnings) != 1 {
+		t.Errorf("%d blocks, warnings %q", len(doc.Blocks), doc.Warnings)
+	}
+}
+
+// A scanner that looked to the end for each of these would not finish.
+func TestNothingEverClosed(t *testing.T) {
+	for _, opening := range []string{"[", "[[", "[a](", "[a](b (", "[a][", "[a](<", "<a ", "<!--\n", "<pre>\n", "{`\n", "import {\n\n", "- "} {
+		source := strings.Repeat(opening, 500_000/len(opening))
+		if doc := loadOne(t, "a.mdx", source); doc.Text != source || doc.Links != nil {
+			t.Errorf("%q: the text changed or has links", opening)
+		}
+	}
+}
+
+func FuzzLoad(f *testing.F) {
+	for _, c := range blockCases {
+		f.Add(c.file, []byte(backticks(c.source)))
+	}
+	for source := range linkCases {
+		f.Add("a.md", []byte("# "+backticks(source)))
+	}
+	for header := range frontMatterCases {
+		f.Add("a.mdx", []byte(header+"\nBody"))
+	}
+	f.Fuzz(func(t *testing.T, name string, data []byte) {
+		docs, _ := Loader().Load(nil, sdk.File{Name: name, Data: data})
+		for _, doc := range docs {
+			checkDocument(t, doc, data)
+		}
+	})
+}
