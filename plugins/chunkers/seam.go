@@ -30,9 +30,10 @@ type step struct {
 // nextWord reads the word at start, but at most limit characters of it. In
 // text without spaces, a word runs to the next punctuation mark.
 func nextWord(text string, start, limit int) step {
-	end, chars, stopped := start, 0, false
-	for end < len(text) {
-		r, width := runeAt(text, end)
+	chars := visibleASCII(text[start:], limit)
+	end, stopped := start+chars, false
+	for end < len(text) && text[end] != ' ' {
+		r, width := utf8.DecodeRuneInString(text[end:])
 		if unicode.IsSpace(r) || stopped && !isWideStop(r) && !isCloser(r) {
 			break
 		}

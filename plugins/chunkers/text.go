@@ -11,18 +11,24 @@ import (
 // length counts characters.
 func length(s string) int { return utf8.RuneCountInString(s) }
 
-// runeAt is utf8.DecodeRuneInString with the ASCII case small enough to inline.
-func runeAt(text string, i int) (rune, int) {
-	if b := text[i]; b < utf8.RuneSelf {
-		return rune(b), 1
+// visibleASCII returns the length of the run of ASCII without spaces that
+// starts s, up to limit. Most text is such runs, and a call for each character
+// is what costs most in Wasm.
+func visibleASCII(s string, limit int) int {
+	n := 0
+	for limit = min(limit, len(s)); n < limit && s[n] > ' ' && s[n] < utf8.RuneSelf; {
+		n++
 	}
-	return utf8.DecodeRuneInString(text[i:])
+	return n
 }
 
 // skipSpace returns the first offset from i on that is not white space.
 func skipSpace(text string, i int) int {
-	for i < len(text) {
-		r, width := runeAt(text, i)
+	for i < len(text) && text[i] == ' ' {
+		i++
+	}
+	for i < len(text) && visibleASCII(text[i:], 1) == 0 {
+		r, width := utf8.DecodeRuneInString(text[i:])
 		if !unicode.IsSpace(r) {
 			break
 		}
@@ -40,7 +46,7 @@ func trim(text string, start, end int) sdk.Range {
 // advance returns the offset n characters after i, or the text's end.
 func advance(text string, i, n int) int {
 	for ; n > 0 && i < len(text); n-- {
-		_, width := runeAt(text, i)
+		_, width := utf8.DecodeRuneInString(text[i:])
 		i += width
 	}
 	return i

@@ -2,6 +2,7 @@ package chunkers
 
 import (
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/anole/anole/plugins/internal/script"
 	"github.com/anole/anole/sdk"
@@ -43,9 +44,13 @@ func cutWords(text string, size, overlap int) []sdk.Range {
 // wordEnd returns the end of the word at start. Each Chinese or Japanese
 // character begins a word.
 func wordEnd(text string, start int) int {
-	i := advance(text, start, 1)
-	for n := 1; i < len(text); n++ {
-		r, width := runeAt(text, i)
+	n := visibleASCII(text[start:], longestWord)
+	i := start + n
+	if n == 0 {
+		i, n = advance(text, start, 1), 1
+	}
+	for ; i < len(text) && text[i] != ' '; n++ {
+		r, width := utf8.DecodeRuneInString(text[i:])
 		if unicode.IsSpace(r) || script.Unspaced(r) {
 			break
 		}
