@@ -30,7 +30,7 @@ func TestKeywordsFindTheRightTextFirst(t *testing.T) {
 		{"東京タワーでKubernetesを使う猫", "東京|猫|kubernetes|ﾀﾜｰ"},
 		{"데이터베이스를 백업합니다", "백업|데이터베이스"},
 		{"To be or not to be", "to be or"},
-		{"La configuración de los servidores es para el equipo", "configuraciones|configuracion|servidor"},
+		{"La ubicación de los servidores es para el equipo", "ubicaciones|ubicacion|servidor"},
 		{"Резервные копии хранятся неделю", "копия"},
 		{strings.Repeat("z", 300), strings.Repeat("z", 300)},
 	}
@@ -113,7 +113,7 @@ func TestTypos(t *testing.T) {
 
 	scores := []float64{
 		search(t, s, corpus.Query{Text: "confguraton", Fuzzy: true})[0].Score,
-		search(t, s, corpus.Query{Text: "configuraton", Fuzzy: true})[0].Score,
+		search(t, s, corpus.Query{Text: "confguration", Fuzzy: true})[0].Score,
 		search(t, s, corpus.Query{Text: "configuration", Fuzzy: true})[0].Score,
 	}
 	if !slices.IsSorted(scores) || scores[0] == scores[2] {

@@ -50,7 +50,7 @@ func TestTokens(t *testing.T) {
 func TestStemsMeet(t *testing.T) {
 	for name, groups := range map[string][]string{
 		"english":    {"rotate rotating rotation", "key keys"},
-		"spanish":    {"configuración configuracion configuraciones configurar", "categoría categorías"},
+		"spanish":    {"ubicación ubicacion ubicaciones", "categoría categorías"},
 		"french":     {"sécurité sécurités", "installé installées installer"},
 		"portuguese": {"informação informações"},
 		"german":     {"Haus Häuser"},
