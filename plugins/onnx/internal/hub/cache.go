@@ -70,6 +70,7 @@ func sharedCache() string {
 	}
 	dir := cmp.Or(
 		os.Getenv("HF_HUB_CACHE"),
+		os.Getenv("HUGGINGFACE_HUB_CACHE"),
 		under(os.Getenv("HF_HOME"), "hub"),
 		under(os.Getenv("XDG_CACHE_HOME"), "huggingface", "hub"),
 		under(home, ".cache", "huggingface", "hub"),

@@ -64,6 +64,7 @@ func Open(path string, inputs []Port, output string) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
+	go trimHeap()
 	return &Session{session, inputs}, nil
 }
 

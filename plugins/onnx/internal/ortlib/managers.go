@@ -81,8 +81,7 @@ func runManager(dir string, size int64, report download.Report, args []string) e
 		} else if have < size && time.Since(moved) > patience || time.Since(moved) > 3*patience {
 			// npm goes through a finished download once more, hence the longer wait.
 			_ = cmd.Process.Kill()
-			<-done
-			return fmt.Errorf("nothing arrived for %v", patience)
+			return fmt.Errorf("nothing arrived for %v (%w)", patience, <-done)
 		}
 	}
 }

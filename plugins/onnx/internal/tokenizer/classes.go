@@ -7,7 +7,7 @@ import (
 
 // Hugging Face classifies characters by tables older than Go's. The characters
 // that have joined a class since, all in rare scripts, are letters to it, and
-// so must be to us. A test compares every code point.
+// so must be to us. A test compares the code points one by one.
 var (
 	laterFormats = spans{
 		{0x890, 0x891}, {0x8e2, 0x8e2}, {0x110cd, 0x110cd}, {0x13430, 0x1343f},

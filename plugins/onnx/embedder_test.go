@@ -1,0 +1,128 @@
+package onnx
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/anole/anole/sdk"
+)
+
+func filler(sentences int) string {
+	var text strings.Builder
+	for i := range sentences {
+		fmt.Fprintf(&text, "The invoice for order %d was paid on time. ", i)
+	}
+	return text.String()
+}
+
+func TestTheEndOfALongTextIsEmbedded(t *testing.T) {
+	needModel(t, quantized)
+	text := filler(30) + strings.Repeat("Penguins huddle on the ice to keep their eggs warm. ", 12)
+	query := embedOne(t, shared, nil, sdk.Query, sdk.Input{Text: "Antarctic birds"})[0].Vector
+	for _, purpose := range []sdk.Purpose{sdk.Passage, sdk.Query} {
+		windows := embedOne(t, shared, nil, purpose, sdk.Input{Text: text})
+		first, last := windows[0], windows[len(windows)-1]
+		if first.Start != 0 || last.End != len(text) || !strings.HasSuffix(text[:first.End], "time.") {
+			t.Errorf("%s: the windows are %v to %v of %d bytes", purpose, first.Range, last.Range, len(text))
+		}
+		if near, far := cosine(query, last.Vector), cosine(query, first.Vector); near < far+0.2 {
+			t.Errorf("%s: the last window scores %.2f and the first %.2f", purpose, near, far)
+		}
+	}
+}
+
+func TestContextGoesBeforeEachWindow(t *testing.T) {
+	needModel(t, quantized)
+	in := sdk.Input{Context: "Accounts > Payments", Text: filler(30)}
+	windows := embedOne(t, shared, nil, sdk.Passage, in)
+	if len(windows) != 2 {
+		t.Fatalf("got %d windows, want 2", len(windows))
+	}
+	for _, w := range windows {
+		want := embedOne(t, shared, nil, sdk.Passage, sdk.Input{Text: in.Context + "\n" + in.Text[w.Start:w.End]})
+		if !slices.Equal(w.Vector, want[0].Vector) {
+			t.Errorf("window %v is not its context and its text", w.Range)
+		}
+	}
+}
+
+func TestContextTakesAQuarterOfTheWindowAtMost(t *testing.T) {
+	needModel(t, quantized)
+	got := embedOne(t, shared, nil, sdk.Passage, sdk.Input{Context: strings.Repeat("title ", 5000), Text: "body"})
+	want := embedOne(t, shared, nil, sdk.Passage, sdk.Input{Text: strings.Repeat("title ", 63) + "body"})
+	if len(got) != 1 || !slices.Equal(got[0].Vector, want[0].Vector) {
+		t.Error("the context was not cut to 63 tokens")
+	}
+}
+
+func TestEachInputOfABatchStandsAlone(t *testing.T) {
+	needModel(t, quantized)
+	inputs := []sdk.Input{{Text: "short"}, {Image: &sdk.Image{}}, {Text: filler(4)}, {}, {Text: "\u200b\x00 "}}
+	out, err := shared.Embed(nil, sdk.Passage, inputs)
+	check(t, err)
+	for i, in := range inputs {
+		if in.Image != nil {
+			wantError(t, out[i].Err, sdk.Unsupported, "pictures")
+			continue
+		}
+		got, alone := out[i].Windows[0], embedOne(t, shared, nil, sdk.Passage, in)[0]
+		if got.Range != (sdk.Range{End: len(in.Text)}) || len(got.Vector) != 384 || !slices.Equal(got.Vector, alone.Vector) {
+			t.Errorf("input %d has the range %v, or another vector than alone", i, got.Range)
+		}
+	}
+}
+
+func TestAQueryIsAnsweredWhilePassagesHoldEveryCore(t *testing.T) {
+	needModel(t, quantized)
+	e := newEmbedder()
+	busy, release := make(chan struct{}, 4096), make(chan struct{})
+	defer close(release)
+	go e.passages.Each(cap(busy), func(int) { busy <- struct{}{}; <-release })
+	for range runtime.GOMAXPROCS(0) {
+		<-busy
+	}
+	// Nor has it been prepared, like a worker that was restarted.
+	out, err := e.embed(nil, sdk.Query, []sdk.Input{{Text: "urgent"}})
+	if err != nil || len(out[0].Windows) != 1 {
+		t.Fatal(out, err)
+	}
+}
+
+func BenchmarkEmbed(b *testing.B) {
+	for _, p := range []precision{quantized, full} {
+		b.Run(string(p), func(b *testing.B) {
+			needModel(b, p)
+			tok := realTokenizer(b)
+			inputs, tokens := make([]sdk.Input, 64), 0
+			for i := range inputs {
+				inputs[i].Text = filler(5 + i/4) // 50 to 200 tokens
+				tokens += len(tok.Tokens(inputs[i].Text)) + 2
+			}
+			for b.Loop() {
+				_, err := shared.Embed(sdk.Settings{"precision": string(p)}, sdk.Passage, inputs)
+				check(b, err)
+			}
+			b.ReportMetric(float64(tokens*b.N)/b.Elapsed().Seconds(), "tokens/s")
+		})
+	}
+}
+
+func BenchmarkQuery(b *testing.B) {
+	needModel(b, quantized)
+	for b.Loop() {
+		_, err := shared.Embed(nil, sdk.Query, []sdk.Input{{Text: "how do I rotate the keys?"}})
+		check(b, err)
+	}
+}
+
+func BenchmarkTokenize(b *testing.B) {
+	tok, text := realTokenizer(b), filler(1000)
+	tokens := 0
+	for b.Loop() {
+		tokens += len(tok.Tokens(text))
+	}
+	b.ReportMetric(float64(tokens)/b.Elapsed().Seconds(), "tokens/s")
+}

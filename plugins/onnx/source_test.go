@@ -1,0 +1,141 @@
+package onnx
+
+import (
+	"maps"
+	"slices"
+	"testing"
+
+	"google.golang.org/protobuf/encoding/protowire"
+
+	"github.com/anole/anole/sdk"
+)
+
+func inspect(t *testing.T, settings sdk.Settings) sdk.Model {
+	t.Helper()
+	status, err := fresh().Prepare(settings, sdk.Inspect)
+	check(t, err)
+	return *status.Model
+}
+
+// Databases store this ID. If it changes, every one of them must be rebuilt.
+func TestTheStockModelKeepsItsID(t *testing.T) {
+	spec := needModel(t, quantized)
+	want := sdk.Model{ID: "int8-9284186c1fc145876d6fbf70", Name: defaultModel, Dimensions: 384}
+	for _, name := range []string{"", defaultModel, "all-MiniLM-L6-v2", "Xenova/all-MiniLM-L6-v2", "all-minilm-l6-v2"} {
+		if got := inspect(t, sdk.Settings{"model": name}); got != want {
+			t.Errorf("%q is %v, want %v", name, got, want)
+		}
+	}
+	copied := folder(t, map[string]string{
+		"model_quantized.onnx": spec.Graph, "tokenizer.json": spec.Tokenizer, "sentence_bert_config.json": `{"max_seq_length": 256}`,
+	})
+	if got := inspect(t, sdk.Settings{"model": copied}); got.ID != want.ID {
+		t.Errorf("a copy in a folder has the ID %s", got.ID)
+	}
+}
+
+func TestUnknownSettingsAreRefused(t *testing.T) {
+	for words, settings := range map[string]sdk.Settings{
+		defaultModel:    {"model": "someone/another-model"},
+		"absolute path": {"model": "./models/mine"},
+		"int8 or full":  {"precision": "half"},
+	} {
+		_, err := fresh().Prepare(settings, sdk.Fetch)
+		wantError(t, err, sdk.InvalidSettings, words)
+	}
+}
+
+// tinyGraph looks each id up in a table of five rows of two floats, which is
+// in weights.bin. Unlike MiniLM it takes one input, of 32-bit integers.
+func tinyGraph(input, output string) string {
+	field := func(n protowire.Number, value string) string {
+		return string(protowire.AppendString(protowire.AppendTag(nil, n, protowire.BytesType), value))
+	}
+	number := func(n protowire.Number, value uint64) string {
+		return string(protowire.AppendVarint(protowire.AppendTag(nil, n, protowire.VarintType), value))
+	}
+	port := func(name string, element uint64) string {
+		return field(1, name) + field(2, field(1, number(1, element)))
+	}
+	gather := field(1, "table") + field(1, input) + field(2, output) + field(4, "Gather")
+	table := number(1, 5) + number(1, 2) + number(2, 1) + field(8, "table") +
+		field(13, field(1, "location")+field(2, "weights.bin")) + number(14, 1)
+	graph := field(1, gather) + field(2, "tiny") + field(5, table) + field(11, port(input, 6)) + field(12, port(output, 1))
+	return number(1, 8) + field(7, graph) + field(8, number(2, 13))
+}
+
+const zero, one = "\x00\x00\x00\x00", "\x00\x00\x80\x3f" // as float32
+
+// tinyModel returns the settings for a small whole model, with some files
+// changed, or removed where the content is empty.
+func tinyModel(t *testing.T, changes map[string]string) sdk.Settings {
+	files := map[string]string{
+		"model.onnx":  tinyGraph("input_ids", "hidden"),
+		"vocab.txt":   "[UNK]\n[CLS]\n[SEP]\neast\nnorth\n",
+		"weights.bin": zero + zero + one + zero + zero + zero + one + zero + zero + one,
+	}
+	maps.Copy(files, changes)
+	maps.DeleteFunc(files, func(_, content string) bool { return content == "" })
+	return sdk.Settings{"model": folder(t, files)}
+}
+
+func TestAFolderIsFedTheInputsThatItDeclares(t *testing.T) {
+	needModel(t, quantized)
+	e, settings := fresh(), tinyModel(t, map[string]string{"config.json": `{"max_position_embeddings": 16}`})
+	model, progress, err := fetch(e, settings)
+	if err != nil || model.Dimensions != 2 || progress != nil {
+		t.Fatal(model, progress, err)
+	}
+	got := embedOne(t, e, settings, sdk.Passage, sdk.Input{Text: "East east north NORTH north north"})
+	if !slices.Equal(got[0].Vector, []float32{0.6, 0.8}) { // [CLS] counts as east
+		t.Errorf("got %v", got)
+	}
+	if got := embedOne(t, e, settings, sdk.Passage, sdk.Input{Text: "a b c d e f g h i j k l m n o"}); len(got) != 2 {
+		t.Errorf("15 tokens and the frame make %d windows of 16", len(got))
+	}
+}
+
+func TestTheIDChangesWithTheVectors(t *testing.T) {
+	needModel(t, quantized)
+	seen := map[string]string{}
+	for name, changes := range map[string]map[string]string{
+		"nothing":    nil,
+		"graph":      {"model.onnx": tinyGraph("input_ids", "other")},
+		"weights":    {"weights.bin": "other"},
+		"precision":  {"model_quantized.onnx": tinyGraph("input_ids", "hidden")},
+		"vocabulary": {"vocab.txt": "[UNK]\n[CLS]\n[SEP]\nnorth\neast\n"},
+		"case":       {"tokenizer_config.json": `{"do_lower_case": false}`},
+		"window":     {"sentence_bert_config.json": `{"max_seq_length": 64}`},
+		"pooling":    {"1_Pooling/config.json": `{"pooling_mode": ["cls"]}`},
+		"prompt":     {"config_sentence_transformers.json": `{"prompts": {"passage": "east"}}`},
+	} {
+		id := inspect(t, tinyModel(t, changes)).ID
+		if other, ok := seen[id]; ok {
+			t.Errorf("changing %s and %s give the same ID", name, other)
+		}
+		seen[id] = name
+	}
+}
+
+func TestAnUnusableFolderIsRefusedWithItsReason(t *testing.T) {
+	needModel(t, quantized)
+	for words, changes := range map[string]map[string]string{
+		"no model.onnx":          {"model.onnx": ""},
+		"needs the precision":    {"model.onnx": "", "onnx/model_int8.onnx": "x"},
+		"Git LFS":                {"model.onnx": "version https://example.com/spec/v1\noid sha256:0\n"},
+		"weights.bin":            {"weights.bin": ""},
+		"pixel_values":           {"model.onnx": tinyGraph("pixel_values", "hidden")},
+		"reranker":               {"model.onnx": tinyGraph("input_ids", "logits")},
+		"neither tokenizer.json": {"vocab.txt": ""},
+		"Unigram":                {"tokenizer.json": `{"model": {"vocab": [["a", 0]], "type": "Unigram"}}`},
+		"Dense":                  {"modules.json": `[{"type": "sentence_transformers.models.Dense"}]`},
+		"lasttoken":              {"1_Pooling/config.json": `{"pooling_mode_lasttoken": true}`},
+		"config.json is damaged": {"config.json": "{"},
+		"no room":                {"sentence_bert_config.json": `{"max_seq_length": 4}`},
+	} {
+		settings := tinyModel(t, changes)
+		settings["precision"] = string(full)
+		_, _, err := fetch(fresh(), settings)
+		wantError(t, err, sdk.InvalidSettings, words)
+	}
+}
