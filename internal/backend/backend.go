@@ -1,0 +1,101 @@
+// Package backend is the seam between the engine and whatever keeps and
+// searches its documents. The store package implements it for a folder.
+package backend
+
+import (
+	"context"
+	"errors"
+	"iter"
+
+	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/sdk"
+)
+
+// ErrNoDatabase says that nothing has been ingested yet.
+var ErrNoDatabase = errors.New("no database")
+
+// Backend is one database. Many goroutines and processes may use it at once.
+type Backend interface {
+	Viewer
+	// Lease waits for the sole right to write, and creates the database if
+	// there is none. It calls waiting, with the holder's process id, if it has to wait.
+	Lease(ctx context.Context, waiting func(pid int)) (Lease, error)
+	Close() error
+}
+
+// Viewer reads a database.
+type Viewer interface {
+	// View calls fn with a consistent state. Writers wait meanwhile, so fn must
+	// be brief and must not call a plugin. It may be called more than once.
+	View(ctx context.Context, fn func(Reader) error) error
+}
+
+// Writer changes a database.
+type Writer interface {
+	Viewer
+	// Commit applies all of a change or none of it, and sets the Key and ID of its documents.
+	Commit(context.Context, Change) error
+	// Tidy makes searches fast again after commits. It changes no content.
+	Tidy(context.Context) error
+}
+
+// Lease is the right to write. One holder at a time keeps three windows from
+// embedding a file three times.
+type Lease interface {
+	Writer
+	// Wanted reports whether somebody is waiting for the lease.
+	Wanted() bool
+	// Draft starts an empty database to replace this one, or resumes the one
+	// that was started for the same purpose if this one has not changed since.
+	Draft(ctx context.Context, purpose string) (Draft, error)
+	Release()
+}
+
+// Draft is a database that readers do not see until Publish.
+type Draft interface {
+	Writer
+	Publish(context.Context) error
+}
+
+// Reader is a consistent state of a database. What it returns stays valid
+// after the view, and must not be modified if it is part of State.
+type Reader interface {
+	State() State
+
+	// File returns nil for a source that has no record.
+	File(source string) (*File, error)
+	// Files lists records in order of source, starting at from.
+	Files(from string) iter.Seq2[*File, error]
+
+	// Find returns nil if no document has this id.
+	Find(docID string) (*Entry, error)
+	// Entries lists documents in order of doc id, starting at from.
+	Entries(from string) iter.Seq2[*Entry, error]
+	Entry(key uint64) (*Entry, error)
+	// Chunk returns a chunk without its embeddings.
+	Chunk(key uint64, n int) (corpus.Chunk, error)
+	Text(key uint64, part sdk.Range) (string, error)
+	// Document returns everything that is stored for a key.
+	Document(key uint64) (*corpus.Document, error)
+	// Vectors returns what some chunk already has for this input, or nil.
+	Vectors(corpus.InputHash) ([][]float32, error)
+
+	Search(context.Context, corpus.Query) ([]corpus.Hit, error)
+}
+
+// Change is one atomic write.
+type Change struct {
+	// Settings, if not nil, replace the stored ones.
+	Settings *Settings
+	// Puts name each source at most once.
+	Puts []Put
+	// Removes are sources whose record and documents go.
+	Removes []string
+}
+
+// Put replaces a file's record and, unless Keep is set, its documents.
+type Put struct {
+	File      File
+	Documents []*corpus.Document
+	Keep      bool
+}

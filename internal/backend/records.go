@@ -1,0 +1,136 @@
+package backend
+
+import (
+	"encoding/hex"
+	"encoding/json"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/sdk"
+)
+
+// The JSON names in this file are part of the stored format.
+
+// State is what a database knows about itself as a whole.
+type State struct {
+	// Version differs after every commit.
+	Version  string   `json:"-"`
+	Settings Settings `json:"settings"`
+	Counts   Counts   `json:"counts"`
+}
+
+// Settings describe how a database was made.
+type Settings struct {
+	// Config is the engine's; a backend does not look inside.
+	Config json.RawMessage `json:"config,omitempty"`
+	// Language tells the backend how to analyse text.
+	Language string `json:"language,omitempty"`
+	// Models holds, for each vector space, the model whose vectors are stored.
+	Models map[string]sdk.Model `json:"models,omitempty"`
+	// NoModel is why the last run left chunks without vectors.
+	NoModel string `json:"no_model,omitempty"`
+	Roots   []Root `json:"roots,omitempty"`
+}
+
+// Root is a file or folder that was ingested, and how.
+type Root struct {
+	Source   Name           `json:"source"`
+	Include  []string       `json:"include,omitempty"`
+	Exclude  []string       `json:"exclude,omitempty"`
+	Metadata map[string]any `json:"metadata,omitempty"`
+	// ByUser is false for a root that only a model has asked for.
+	ByUser bool `json:"by_user,omitempty"`
+	// Skipped counts, by reason, what the last visit passed over.
+	Skipped map[string]int `json:"skipped,omitempty"`
+}
+
+// Counts are kept in step with every commit, so that reading them costs nothing.
+type Counts struct {
+	Documents int `json:"documents"`
+	Chunks    int `json:"chunks"`
+	// Embedded counts the chunks that have a vector.
+	Embedded int `json:"embedded"`
+	// ContentTypes and Extensions count documents.
+	ContentTypes map[string]int `json:"content_types,omitempty"`
+	Extensions   map[string]int `json:"extensions,omitempty"`
+	// Problems counts files by the code of their problem.
+	Problems map[string]int `json:"problems,omitempty"`
+}
+
+// File is the outcome of the last attempt to read a source.
+type File struct {
+	Source string `json:"-"`
+	// Stamp and Hash identify the bytes, and Recipe the plugins and settings
+	// that read them.
+	Stamp  Stamp  `json:"stamp"`
+	Hash   string `json:"hash,omitempty"`
+	Recipe string `json:"recipe,omitempty"`
+	// Metadata is what the user attached, apart from the file's own.
+	Metadata map[string]any `json:"metadata,omitempty"`
+	// Problem is why the attempt failed. Documents are then those of the last success.
+	Problem *sdk.Error `json:"problem,omitempty"`
+	// Deleted keeps a file that the user removed from coming back unchanged.
+	Deleted bool `json:"deleted,omitempty"`
+
+	// The backend sets the rest.
+
+	Keys []uint64 `json:"keys,omitempty"`
+	// Unembedded counts the chunks that have no vector.
+	Unembedded int `json:"unembedded,omitempty"`
+}
+
+// Stamp is what the file system says about a file without reading it. Times
+// are nanoseconds since 1970.
+type Stamp struct {
+	Size     int64 `json:"size"`
+	Modified int64 `json:"modified"`
+	// Changed is the inode's change time, which catches an edit that kept Size
+	// and Modified. It is -1 if the stamp cannot be relied on.
+	Changed int64 `json:"changed,omitempty"`
+	// Device tells a file that was deleted from one whose disk is not mounted.
+	Device uint64 `json:"device,omitempty"`
+}
+
+// Entry is a document without its text, chunks and links.
+type Entry struct {
+	Key         uint64         `json:"-"`
+	ID          uint64         `json:"id"`
+	DocID       Name           `json:"doc_id"`
+	Source      Name           `json:"source"`
+	Title       string         `json:"title,omitempty"`
+	ContentType string         `json:"content_type"`
+	Modified    time.Time      `json:"modified"`
+	Metadata    map[string]any `json:"metadata,omitempty"`
+	// Bytes is the length of the text.
+	Bytes    int `json:"bytes"`
+	Chunks   int `json:"chunks"`
+	Embedded int `json:"embedded"`
+}
+
+// Attributes returns what a filter looks at.
+func (e *Entry) Attributes() corpus.Attributes {
+	return corpus.Attributes{Source: string(e.Source), ContentType: e.ContentType, Modified: e.Modified, Metadata: e.Metadata}
+}
+
+// Name is a string that survives JSON even if it is not UTF-8, as file names
+// need not be.
+type Name string
+
+// MarshalText writes such a name as a NUL followed by hexadecimal.
+func (n Name) MarshalText() ([]byte, error) {
+	if s := string(n); utf8.ValidString(s) && !strings.HasPrefix(s, "\x00") {
+		return []byte(s), nil
+	}
+	return hex.AppendEncode([]byte{0}, []byte(n)), nil
+}
+
+// UnmarshalText reverses MarshalText.
+func (n *Name) UnmarshalText(text []byte) (err error) {
+	if len(text) > 0 && text[0] == 0 {
+		text, err = hex.AppendDecode(nil, text[1:])
+	}
+	*n = Name(text)
+	return err
+}

@@ -1,0 +1,238 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/corpus"
+)
+
+// Commit writes the segment for a change first, while readers go on, and then
+// stores the documents and names the segment in one transaction. The caller
+// holds the lease, so nobody else takes the keys in between.
+func (d *db) Commit(ctx context.Context, change backend.Change) error {
+	before, err := d.current(ctx)
+	if err != nil {
+		return err
+	}
+	var docs []*corpus.Document
+	for _, p := range change.Puts {
+		for _, doc := range p.Documents {
+			docs = append(docs, doc)
+			doc.Key = before.LastKey + uint64(len(docs))
+		}
+	}
+	segment := segmentInfo{First: before.LastKey + 1, Last: before.LastKey + uint64(len(docs)), Language: before.Settings.Language}
+	if change.Settings != nil {
+		segment.Language = change.Settings.Language
+	}
+	if len(docs) > 0 {
+		err := writeSegment(ctx, d.indexDir(before), &segment, func(add func(*corpus.Document) error) error {
+			for _, doc := range docs {
+				if err := add(doc); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return d.writeError(err)
+		}
+	}
+	var segments int
+	err = d.write(ctx, func(t *txn) error {
+		if t.state.head.ID != before.head.ID || t.state.LastKey != before.LastKey {
+			return errors.New("the database was replaced during a write; run the command again")
+		}
+		if len(docs) > 0 {
+			t.state.Segments, t.state.LastKey = append(t.state.Segments, segment), segment.Last
+		}
+		segments = len(t.state.Segments)
+		return t.apply(change)
+	})
+	if err == nil && segments > crowded && segments%crowded == 1 {
+		return d.Tidy(ctx)
+	}
+	return err
+}
+
+// current returns the stored state.
+func (d *db) current(ctx context.Context) (s *state, err error) {
+	err = d.read(ctx, func(t *txn) error {
+		s = t.state
+		return nil
+	})
+	return s, err
+}
+
+func (t *txn) apply(change backend.Change) error {
+	t.state.Edits++
+	if change.Settings != nil {
+		t.state.Settings = *change.Settings
+	}
+	t.tx.Bucket(bucketParts).FillPercent = 1
+	for _, source := range change.Removes {
+		if _, err := t.clear(source, false); err != nil {
+			return err
+		}
+		if err := t.tx.Bucket(bucketFiles).Delete([]byte(source)); err != nil {
+			return err
+		}
+	}
+	var inputs [][]byte
+	for _, p := range change.Puts {
+		if err := t.putFile(p, &inputs); err != nil {
+			return err
+		}
+	}
+	// bbolt splits pages only at commit, so unsorted keys would cost quadratic time.
+	slices.SortFunc(inputs, bytes.Compare)
+	for _, key := range inputs {
+		if err := put(t.tx.Bucket(bucketInputs), key, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// former is what a file's new record inherits.
+type former struct {
+	file backend.File
+	ids  map[string]uint64
+}
+
+// clear takes a file out of the counts and, unless told to keep them, removes its documents.
+func (t *txn) clear(source string, keep bool) (former, error) {
+	old, err := t.File(source)
+	if old == nil || err != nil {
+		return former{}, err
+	}
+	if old.Problem != nil {
+		tally(&t.state.Counts.Problems, string(old.Problem.Code), -1)
+	}
+	if keep {
+		return former{file: *old}, nil
+	}
+	ids := map[string]uint64{}
+	for _, key := range old.Keys {
+		e, err := t.removeDocument(key)
+		if err != nil {
+			return former{}, err
+		}
+		ids[string(e.DocID)] = e.ID
+	}
+	return former{ids: ids}, nil
+}
+
+func (t *txn) putFile(p backend.Put, inputs *[][]byte) error {
+	f := p.File
+	old, err := t.clear(f.Source, p.Keep)
+	if err != nil {
+		return err
+	}
+	f.Keys, f.Unembedded = old.file.Keys, old.file.Unembedded
+	for _, doc := range p.Documents {
+		if doc.ID = old.ids[doc.DocID]; doc.ID == 0 {
+			t.state.LastID++
+			doc.ID = t.state.LastID
+		}
+		e, err := t.putDocument(doc, inputs)
+		if err != nil {
+			return fmt.Errorf("store %s: %w", doc.DocID, err)
+		}
+		f.Keys = append(f.Keys, doc.Key)
+		f.Unembedded += e.Chunks - e.Embedded
+	}
+	if f.Problem != nil {
+		tally(&t.state.Counts.Problems, string(f.Problem.Code), 1)
+	}
+	return putJSON(t.tx.Bucket(bucketFiles), []byte(f.Source), f)
+}
+
+// putDocument adds the keys that belong in bucketInputs to inputs.
+func (t *txn) putDocument(doc *corpus.Document, inputs *[][]byte) (*backend.Entry, error) {
+	names, parts := t.tx.Bucket(bucketNames), t.tx.Bucket(bucketParts)
+	// Part "b" of the file "a" and a file called "a#b" both deserve a place.
+	for names.Get([]byte(doc.DocID)) != nil {
+		doc.DocID += "~"
+	}
+	e := &backend.Entry{
+		Key: doc.Key, ID: doc.ID, DocID: backend.Name(doc.DocID), Source: backend.Name(doc.Source),
+		Title: doc.Title, ContentType: doc.ContentType, Modified: doc.Modified, Metadata: doc.Metadata,
+		Bytes: len(doc.Text), Chunks: len(doc.Chunks),
+	}
+	err := putJSON(names, []byte(doc.DocID), doc.Key)
+	for n := range doc.Chunks {
+		err = errors.Join(err, putJSON(parts, partKey(doc.Key, partChunk, n), encodeChunk(&doc.Chunks[n])))
+		e.Embedded += min(1, len(doc.Chunks[n].Embeddings))
+	}
+	err = errors.Join(err,
+		putJSON(parts, partKey(doc.Key, partEntry, 0), e),
+		putJSON(parts, partKey(doc.Key, partLinks, 0), doc.Links))
+	for at := 0; at < len(doc.Text); at += textBlock {
+		block := doc.Text[at:min(at+textBlock, len(doc.Text))]
+		err = errors.Join(err, put(parts, partKey(doc.Key, partText, at/textBlock), []byte(block)))
+	}
+	for n, c := range doc.Chunks {
+		for _, embedding := range c.Embeddings {
+			key := append(partKey(doc.Key, partVectors, n), embedding.Space...)
+			err = errors.Join(err, put(parts, key, encodeEmbedding(embedding)))
+			*inputs = append(*inputs, slices.Concat(embedding.Input[:], key))
+		}
+	}
+	t.count(e, 1)
+	return e, err
+}
+
+func (t *txn) removeDocument(key uint64) (*backend.Entry, error) {
+	e, err := t.Entry(key)
+	if err != nil {
+		return nil, err
+	}
+	// A cursor skips keys if they are deleted under it.
+	var keys [][]byte
+	for k, v := range t.withPrefix(bucketParts, docKey(key)) {
+		keys = append(keys, bytes.Clone(k))
+		if k[8] == partVectors {
+			input := v[:len(corpus.InputHash{})]
+			err = errors.Join(err, t.tx.Bucket(bucketInputs).Delete(slices.Concat(input, k)))
+		}
+	}
+	for _, k := range keys {
+		err = errors.Join(err, t.tx.Bucket(bucketParts).Delete(k))
+	}
+	for i := range t.state.Segments {
+		if s := &t.state.Segments[i]; s.First <= key && key <= s.Last {
+			s.Dead += e.Chunks
+		}
+	}
+	t.count(e, -1)
+	return e, errors.Join(err,
+		t.tx.Bucket(bucketNames).Delete([]byte(e.DocID)),
+		put(t.tx.Bucket(bucketDead), docKey(key), nil))
+}
+
+func (t *txn) count(e *backend.Entry, sign int) {
+	c := &t.state.Counts
+	c.Documents += sign
+	c.Chunks += sign * e.Chunks
+	c.Embedded += sign * e.Embedded
+	tally(&c.ContentTypes, e.ContentType, sign)
+	tally(&c.Extensions, strings.ToLower(path.Ext(string(e.Source))), sign)
+}
+
+func tally(counts *map[string]int, key string, change int) {
+	if *counts == nil {
+		*counts = map[string]int{}
+	}
+	key = strings.ToValidUTF8(key, "?")
+	if (*counts)[key] += change; (*counts)[key] == 0 {
+		delete(*counts, key)
+	}
+}

@@ -1,0 +1,57 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"syscall"
+
+	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/store/internal/lock"
+)
+
+// errRecord marks a record that is missing or fails its checksum.
+var errRecord = errors.New("a record is missing or corrupt")
+
+func (d *db) damaged(cause error) error {
+	return fault.Fix(fault.New(fault.DatabaseDamaged, "%s is damaged: %w", d.file, cause),
+		"Restore the database from a backup, or make it again from your files.",
+		fmt.Sprintf("Move %s away, then run anole ingest PATH", d.dir))
+}
+
+func (d *db) busy(pid int) error {
+	holder := "another process"
+	if pid != 0 {
+		holder = fmt.Sprintf("process %d", pid)
+	}
+	return fault.Fix(fault.New(fault.DatabaseBusy, "the database %s is held by %s, which is not responding", d.dir, holder),
+		"Resume or end that process, then try again.")
+}
+
+// lockError explains why a lock could not be taken.
+func (d *db) lockError(l lock.Lock, err error) error {
+	if errors.Is(err, lock.ErrStuck) {
+		return d.busy(l.Holder())
+	}
+	return d.writeError(err)
+}
+
+// writeError names the failures of a disk that a user can mend.
+func (d *db) writeError(err error) error {
+	if _, explained := errors.AsType[*fault.Error](err); explained {
+		return err
+	}
+	switch {
+	case readOnly(err):
+		return fault.Fix(fault.New(fault.DatabaseReadOnly, "cannot write to the database %s: %w", d.dir, err),
+			"Make the folder writable, or choose another with --db.")
+	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
+		return fault.Fix(fault.New(fault.DiskFull, "no space for the database %s: %w", d.dir, err),
+			"Free some space and run the command again; nothing was lost.")
+	}
+	return err
+}
+
+func readOnly(err error) bool {
+	return errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)
+}

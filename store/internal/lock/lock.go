@@ -1,0 +1,149 @@
+// Package lock has fair locks between processes. They are the operating
+// system's file locks, so a process that dies releases them.
+package lock
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// ErrStuck says that a lock's holder has shown no sign of life for too long.
+var ErrStuck = errors.New("the lock is held by a process that is not responding")
+
+// Lock is a reader-writer lock named by a path.
+//
+// File locks have no queue, so a stream of readers could starve a writer. A
+// second file is therefore a gate: whoever waits for the lock holds the gate,
+// and everybody must pass the gate first.
+type Lock struct {
+	Path string
+	// Patience is how long to wait for a holder that shows no sign of life. A
+	// live exclusive holder is waited for until the context ends.
+	Patience time.Duration
+}
+
+const (
+	heartbeat = time.Second
+	maxPause  = 5 * time.Millisecond
+)
+
+// Shared takes the lock for reading.
+func (l Lock) Shared(ctx context.Context) (release func(), err error) {
+	return l.take(ctx, (*flock.Flock).TryRLock, nil)
+}
+
+// Exclusive takes the lock for writing. If it must wait for long enough that a
+// user would notice, it calls waiting, if not nil, with the holder's process id.
+func (l Lock) Exclusive(ctx context.Context, waiting func(pid int)) (release func(), err error) {
+	unlock, err := l.take(ctx, (*flock.Flock).TryLock, waiting)
+	if err != nil {
+		return nil, err
+	}
+	return l.announce(unlock), nil
+}
+
+// Try is Exclusive without waiting. It returns nil if the lock is taken.
+func (l Lock) Try() (release func(), err error) {
+	f := file(l.Path)
+	if ok, err := f.TryLock(); !ok {
+		return nil, err
+	}
+	return l.announce(func() { _ = f.Unlock() }), nil
+}
+
+// Wanted reports whether somebody is waiting at the gate.
+func (l Lock) Wanted() bool {
+	gate := file(l.Path + ".gate")
+	defer gate.Close()
+	ok, err := gate.TryRLock()
+	return !ok && err == nil
+}
+
+// Holder returns the process id of the exclusive holder, or 0.
+func (l Lock) Holder() int {
+	text, _ := os.ReadFile(l.Path + ".pid")
+	pid, _ := strconv.Atoi(string(text))
+	return pid
+}
+
+func file(path string) *flock.Flock { return flock.New(path, flock.SetPermissions(0o666)) }
+
+func (l Lock) take(ctx context.Context, try func(*flock.Flock) (bool, error), waiting func(int)) (func(), error) {
+	gate, f := file(l.Path+".gate"), file(l.Path)
+	defer gate.Close()
+	err := l.poll(ctx, waiting, func() (bool, error) {
+		if ok, err := gate.TryLock(); !ok {
+			return false, err
+		}
+		return try(f)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return func() { _ = f.Unlock() }, nil
+}
+
+// poll retries until it succeeds. Patience is measured on this process's own
+// clock, from the last heartbeat that it saw, so a laptop's sleep does not count.
+func (l Lock) poll(ctx context.Context, waiting func(int), try func() (bool, error)) error {
+	var beat time.Time
+	start := time.Now()
+	alive := start
+	for pause := 50 * time.Microsecond; ; pause = min(2*pause, maxPause) {
+		if ok, err := try(); ok || err != nil {
+			return err
+		}
+		if info, err := os.Stat(l.Path + ".pid"); err == nil && !info.ModTime().Equal(beat) {
+			beat, alive = info.ModTime(), time.Now()
+		}
+		if time.Since(alive) > l.Patience {
+			return ErrStuck
+		}
+		if waiting != nil && time.Since(start) > 300*time.Millisecond {
+			waiting(l.Holder())
+			waiting = nil
+		}
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-time.After(pause):
+		}
+	}
+}
+
+// announce shows waiters who holds the lock and that it is still running.
+// Failing to is harmless: a waiter would give up early, with a clear error.
+func (l Lock) announce(unlock func()) (release func()) {
+	path := l.Path + ".pid"
+	// Removing first, and O_EXCL, keep this from writing through a link.
+	_ = os.Remove(path)
+	if f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, fs.FileMode(0o666)); err == nil {
+		_, _ = f.WriteString(strconv.Itoa(os.Getpid()))
+		_ = f.Close()
+	}
+	stop := make(chan struct{})
+	go func() {
+		tick := time.NewTicker(min(heartbeat, l.Patience/4))
+		defer tick.Stop()
+		for {
+			select {
+			case now := <-tick.C:
+				_ = os.Chtimes(path, now, now)
+			case <-stop:
+				return
+			}
+		}
+	}()
+	return sync.OnceFunc(func() {
+		close(stop)
+		_ = os.Remove(path)
+		unlock()
+	})
+}

@@ -1,0 +1,117 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/store/internal/lock"
+)
+
+type lease struct {
+	*db
+	held    lock.Lock
+	release func()
+}
+
+func (d *db) Lease(ctx context.Context, waiting func(pid int)) (backend.Lease, error) {
+	if err := d.claimFolder(); err != nil {
+		return nil, d.writeError(err)
+	}
+	l := &lease{db: d, held: d.lock("lease")}
+	var err error
+	if l.release, err = l.held.Exclusive(ctx, waiting); err != nil {
+		return nil, d.lockError(l.held, err)
+	}
+	if err = d.present(); errors.Is(err, backend.ErrNoDatabase) {
+		err = d.create(state{})
+	}
+	if err == nil {
+		err = l.sweep(ctx)
+	}
+	if err != nil {
+		l.Release()
+		return nil, d.writeError(err)
+	}
+	return l, nil
+}
+
+func (l *lease) Wanted() bool { return l.held.Wanted() }
+func (l *lease) Release()     { l.release() }
+
+// sweep removes what killed processes left behind. With the lease and the merge
+// lock, no segment is being written.
+func (l *lease) sweep(ctx context.Context) error {
+	release, err := l.merge.Try()
+	if release == nil {
+		return err
+	}
+	defer release()
+	s, err := l.current(ctx)
+	if err != nil {
+		return err
+	}
+	dir := l.indexDir(s)
+	keep := map[string]bool{dir: true}
+	for _, segment := range s.Segments {
+		keep[segment.path(dir)] = true
+	}
+	next := open(l.dir, draftFile)
+	if ds, err := next.current(ctx); err == nil && strings.HasPrefix(ds.Purpose, origin(s)) {
+		keep[next.indexDir(ds)] = true
+	} else if ctx.Err() == nil {
+		_ = os.Remove(next.file)
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	for parent, prefix := range map[string]string{l.dir: indexPrefix, dir: ""} {
+		entries, _ := os.ReadDir(parent)
+		for _, e := range entries {
+			if path := filepath.Join(parent, e.Name()); strings.HasPrefix(e.Name(), prefix) && !keep[path] {
+				_ = os.RemoveAll(path)
+			}
+		}
+	}
+	return nil
+}
+
+// origin identifies the contents that a draft is made from.
+func origin(s *state) string { return fmt.Sprintf("%x.%d ", s.head.ID, s.Edits) }
+
+type draft struct {
+	*db
+	of *lease
+}
+
+func (l *lease) Draft(ctx context.Context, purpose string) (backend.Draft, error) {
+	s, err := l.current(ctx)
+	if err != nil {
+		return nil, err
+	}
+	purpose = origin(s) + purpose
+	d := &draft{open(l.dir, draftFile), l}
+	if ds, err := d.current(ctx); err == nil && ds.Purpose == purpose {
+		return d, nil
+	}
+	return d, d.writeError(d.create(state{Purpose: purpose}))
+}
+
+// Publish swaps the files. Readers open the store anew for each transaction, so
+// their next one sees the draft.
+func (d *draft) Publish(ctx context.Context) error {
+	release, err := d.of.access.Exclusive(ctx, nil)
+	if err != nil {
+		return d.lockError(d.of.access, err)
+	}
+	err = rename(d.file, d.of.file)
+	release()
+	if err != nil {
+		return d.writeError(err)
+	}
+	return d.of.sweep(context.WithoutCancel(ctx))
+}

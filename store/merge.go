@@ -1,0 +1,151 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+)
+
+const (
+	// crowded is how many segments may pile up during a long ingest before a
+	// commit stops to merge them.
+	crowded = 32
+	// maxMerge bounds, in chunks, the time and memory that one merge takes.
+	maxMerge = 1 << 19
+)
+
+// errStale says that the segments to replace are gone already.
+var errStale = errors.New("the segments have changed")
+
+func (d *db) Tidy(ctx context.Context) error {
+	release, err := d.merge.Try()
+	if release == nil {
+		return d.writeError(err) // nil if another process is at it
+	}
+	defer release()
+	for {
+		s, err := d.current(ctx)
+		if err != nil {
+			return err
+		}
+		run := nextMerge(s.Segments, s.Settings.Language)
+		if run == nil {
+			return nil
+		}
+		if err := d.replace(ctx, s, run); err != nil {
+			return err
+		}
+	}
+}
+
+// nextMerge picks neighbouring segments to rewrite as one, or nil.
+//
+// It keeps each segment larger than all newer ones together. There are then
+// about log2(n) of them, and a chunk is rewritten about as many times.
+func nextMerge(segments []segmentInfo, language string) []segmentInfo {
+	var run []segmentInfo
+	newer := 0
+	for i, s := range slices.Backward(segments) {
+		live := s.Chunks - s.Dead
+		if live+newer > maxMerge {
+			break
+		}
+		if i < len(segments)-1 && live <= newer {
+			run = segments[i:]
+		}
+		newer += live
+	}
+	if run != nil {
+		return run
+	}
+	for i, s := range segments {
+		if s.Dead > s.Chunks/4 || s.Language != language {
+			return segments[i : i+1]
+		}
+	}
+	return nil
+}
+
+// replace rewrites a run of segments as one. Commits go on meanwhile. The
+// caller holds the merge lock.
+func (d *db) replace(ctx context.Context, s *state, run []segmentInfo) error {
+	dir := d.indexDir(s)
+	merged := segmentInfo{First: run[0].First, Last: run[len(run)-1].Last, Language: s.Settings.Language}
+	held, err := d.reindex(ctx, dir, &merged)
+	if err != nil {
+		return d.writeError(err)
+	}
+	err = d.write(ctx, func(t *txn) error {
+		at := slices.IndexFunc(t.state.Segments, func(s segmentInfo) bool { return s.Name == run[0].Name })
+		if at < 0 {
+			return errStale
+		}
+		if err := t.forgetDead(&merged, held); err != nil {
+			return err
+		}
+		t.state.Segments = slices.Delete(t.state.Segments, at, at+len(run))
+		if len(held) > 0 {
+			t.state.Segments = slices.Insert(t.state.Segments, at, merged)
+		}
+		return nil
+	})
+	// What cannot be removed now, such as a file that Windows has mapped, is swept later.
+	if errors.Is(err, errStale) || len(held) == 0 {
+		_ = os.Remove(merged.path(dir))
+	}
+	if err == nil {
+		for _, old := range run {
+			_ = os.Remove(old.path(dir))
+		}
+	} else if !errors.Is(err, errStale) {
+		return err
+	}
+	return nil
+}
+
+// forgetDead drops the dead keys that a new segment no longer holds, and counts
+// those that died while it was being written.
+func (t *txn) forgetDead(s *segmentInfo, held map[uint64]int) error {
+	dead, err := t.deadKeys()
+	for _, key := range dead {
+		if chunks, ok := held[key]; ok {
+			s.Dead += chunks
+		} else if s.First <= key && key <= s.Last {
+			err = errors.Join(err, t.tx.Bucket(bucketDead).Delete(docKey(key)))
+		}
+	}
+	return err
+}
+
+// repair makes a lost or damaged segment again. Where the database cannot be
+// written, the new segment is this process's own.
+func (d *db) repair(ctx context.Context, bad segmentInfo) error {
+	err := d.repairInPlace(ctx, bad)
+	if err == nil || ctx.Err() != nil {
+		return err
+	}
+	dir, err := d.segments.spareDir()
+	if err != nil {
+		return err
+	}
+	spare := bad
+	if _, err := d.reindex(ctx, dir, &spare); err != nil {
+		return err
+	}
+	d.segments.substitute(bad.Name, spare.path(dir))
+	return nil
+}
+
+func (d *db) repairInPlace(ctx context.Context, bad segmentInfo) error {
+	release, err := d.merge.Exclusive(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer release()
+	s, err := d.current(ctx)
+	if err != nil || !slices.ContainsFunc(s.Segments, func(s segmentInfo) bool { return s.Name == bad.Name }) {
+		return err // nil if another process has repaired it
+	}
+	return d.replace(ctx, s, []segmentInfo{bad})
+}

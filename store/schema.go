@@ -1,0 +1,166 @@
+package store
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"hash/crc32"
+	"math"
+
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/corpus"
+)
+
+// formatVersion goes up with any change that an older anole would misread.
+const formatVersion = 1
+
+// The buckets. Every value ends in a CRC-32C of its key and itself, because
+// bbolt has no checksums on its data pages.
+var (
+	bucketMeta   = []byte("meta")   // keyFormat, keyHead, keyState
+	bucketFiles  = []byte("files")  // source → backend.File
+	bucketNames  = []byte("names")  // doc id → document key
+	bucketParts  = []byte("parts")  // partKey → one part of a document
+	bucketInputs = []byte("inputs") // input hash, partKey of a vectors part → nothing
+	bucketDead   = []byte("dead")   // key of a removed document that a segment still holds → nothing
+
+	buckets = [][]byte{bucketMeta, bucketFiles, bucketNames, bucketParts, bucketInputs, bucketDead}
+
+	keyFormat = []byte("format") // formatVersion, as JSON
+	keyHead   = []byte("head")   // head
+	keyState  = []byte("state")  // state
+)
+
+// The parts of a document, in the order of their keys. Document keys only
+// grow, so parts are always appended and their pages can be filled.
+const (
+	partChunk   = 'c' // chunkRecord
+	partEntry   = 'e' // backend.Entry
+	partLinks   = 'l' // []sdk.Link
+	partText    = 't' // textBlock bytes of the text
+	partVectors = 'v' // see encodeEmbedding; the key ends in the space's name
+
+	// textBlock is small so that quoting a hit reads little of a long document.
+	textBlock   = 2000
+	partKeySize = 13
+)
+
+// head is small, and tells a reader whether its cached state still holds.
+type head struct {
+	// ID is random, and new after a rebuild.
+	ID         uint64 `json:"id"`
+	Generation uint64 `json:"generation"`
+}
+
+type state struct {
+	backend.State
+	head     head
+	LastKey  uint64        `json:"last_key"`
+	LastID   uint64        `json:"last_id"`
+	Segments []segmentInfo `json:"segments"`
+	// Edits counts the commits, which merges are not.
+	Edits uint64 `json:"edits"`
+	// Purpose says what a draft was started for, and from which database.
+	Purpose string `json:"purpose,omitempty"`
+}
+
+// segmentInfo describes the segment that holds the documents with keys from
+// First to Last. Segments are listed in the order of their keys.
+type segmentInfo struct {
+	Name     uint64 `json:"name"`
+	First    uint64 `json:"first"`
+	Last     uint64 `json:"last"`
+	Language string `json:"language"`
+	// Chunks counts those in the file, and Dead those of them that were removed since.
+	Chunks int `json:"chunks"`
+	Dead   int `json:"dead"`
+}
+
+type chunkRecord struct {
+	Start    int      `json:"s"`
+	End      int      `json:"e"`
+	Lines    [2]int   `json:"l,omitzero"`
+	Pages    [2]int   `json:"p,omitzero"`
+	Rows     [2]int   `json:"r,omitzero"`
+	Part     string   `json:"n,omitempty"`
+	Headings []string `json:"h,omitempty"`
+}
+
+func encodeChunk(c *corpus.Chunk) chunkRecord {
+	return chunkRecord{c.Start, c.End, c.Lines, c.Pages, c.Rows, c.Part, c.Headings}
+}
+
+func (r chunkRecord) chunk() corpus.Chunk {
+	c := corpus.Chunk{Place: corpus.Place{Lines: r.Lines, Pages: r.Pages, Rows: r.Rows, Part: r.Part}, Headings: r.Headings}
+	c.Start, c.End = r.Start, r.End
+	return c
+}
+
+func docKey(key uint64) []byte {
+	return binary.BigEndian.AppendUint64(make([]byte, 0, partKeySize), key)
+}
+
+func partKey(key uint64, part byte, n int) []byte {
+	return binary.BigEndian.AppendUint32(append(docKey(key), part), uint32(n))
+}
+
+// encodeEmbedding writes the input hash, the number of vectors, and their
+// components, all little-endian.
+func encodeEmbedding(e corpus.Embedding) []byte {
+	b := make([]byte, 0, len(e.Input)+4+4*len(e.Vectors)*len(e.Vectors[0])+crc32.Size)
+	b = binary.LittleEndian.AppendUint32(append(b, e.Input[:]...), uint32(len(e.Vectors)))
+	for _, v := range e.Vectors {
+		for _, x := range v {
+			b = binary.LittleEndian.AppendUint32(b, math.Float32bits(x))
+		}
+	}
+	return b
+}
+
+func decodeEmbedding(key, value []byte) (corpus.Embedding, error) {
+	e := corpus.Embedding{Space: string(key[partKeySize:])}
+	if len(value) < len(e.Input)+4 {
+		return e, recordError(key)
+	}
+	value = value[copy(e.Input[:], value):]
+	count, value := int(binary.LittleEndian.Uint32(value)), value[4:]
+	if count == 0 || len(value) == 0 || len(value)%(4*count) != 0 {
+		return e, recordError(key)
+	}
+	all := make([]float32, len(value)/4)
+	for i := range all {
+		all[i] = math.Float32frombits(binary.LittleEndian.Uint32(value[4*i:]))
+	}
+	for dims := len(all) / count; len(all) > 0; all = all[dims:] {
+		e.Vectors = append(e.Vectors, all[:dims:dims])
+	}
+	return e, nil
+}
+
+func checksum(key, value []byte) uint32 {
+	table := crc32.MakeTable(crc32.Castagnoli)
+	return crc32.Update(crc32.Checksum(key, table), table, value)
+}
+
+func seal(key, value []byte) []byte {
+	return binary.LittleEndian.AppendUint32(value, checksum(key, value))
+}
+
+// unseal returns a value without its checksum. It aliases the transaction's memory.
+func unseal(key, sealed []byte) ([]byte, error) {
+	n := len(sealed) - crc32.Size
+	if n < 0 || binary.LittleEndian.Uint32(sealed[n:]) != checksum(key, sealed[:n]) {
+		return nil, recordError(key)
+	}
+	return sealed[:n], nil
+}
+
+func unsealJSON(key, sealed []byte, into any) error {
+	value, err := unseal(key, sealed)
+	if err == nil && json.Unmarshal(value, into) != nil {
+		return recordError(key)
+	}
+	return err
+}
+
+func recordError(key []byte) error { return fmt.Errorf("%w (key %.60q)", errRecord, key) }

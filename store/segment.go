@@ -1,0 +1,94 @@
+package store
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+
+	"github.com/anole/anole/index"
+	"github.com/anole/anole/internal/corpus"
+)
+
+// Files are named by numbers, never by stored strings, so that a database
+// cannot point outside its folder.
+
+func randomID() uint64 { return rand.Uint64() }
+
+func (d *db) indexDir(s *state) string {
+	return filepath.Join(d.dir, fmt.Sprintf("%s%016x", indexPrefix, s.head.ID))
+}
+
+func (s segmentInfo) path(dir string) string {
+	return filepath.Join(dir, fmt.Sprintf("%016x.seg", s.Name))
+}
+
+// writeSegment indexes the documents that feed gives it into a new file in
+// dir, and fills in the name and size of info.
+func writeSegment(ctx context.Context, dir string, info *segmentInfo, feed func(add func(*corpus.Document) error) error) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	info.Name, info.Chunks, info.Dead = randomID(), 0, 0
+	w, err := index.Create(info.path(dir), index.Options{Language: info.Language})
+	if err != nil {
+		return err
+	}
+	err = feed(func(doc *corpus.Document) error {
+		info.Chunks += len(doc.Chunks)
+		return w.Add(doc)
+	})
+	if err != nil {
+		w.Abort()
+		return err
+	}
+	return w.Finish(ctx)
+}
+
+// reindex writes a segment from the documents that the store has in its range
+// of keys, and returns the number of chunks of each. It is how segments are
+// merged, purged and repaired, and it never embeds anything.
+func (d *db) reindex(ctx context.Context, dir string, info *segmentInfo) (map[uint64]int, error) {
+	held := map[uint64]int{}
+	return held, writeSegment(ctx, dir, info, func(add func(*corpus.Document) error) error {
+		for next := info.First; ; {
+			docs, err := d.documents(ctx, next, info.Last)
+			if err != nil || len(docs) == 0 {
+				return err
+			}
+			for _, doc := range docs {
+				if err := add(doc); err != nil {
+					return err
+				}
+				held[doc.Key], next = len(doc.Chunks), doc.Key+1
+			}
+		}
+	})
+}
+
+// documents reads the first few documents of a range: few enough that a writer
+// does not wait long.
+func (d *db) documents(ctx context.Context, first, last uint64) (docs []*corpus.Document, err error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	err = d.read(ctx, func(t *txn) error {
+		c := t.tx.Bucket(bucketParts).Cursor()
+		for chunks := 0; chunks < 512; {
+			k, _ := c.Seek(docKey(first))
+			if k == nil || binary.BigEndian.Uint64(k) > last {
+				return nil
+			}
+			doc, err := t.Document(binary.BigEndian.Uint64(k))
+			if err != nil {
+				return err
+			}
+			docs, first = append(docs, doc), doc.Key+1
+			chunks += 1 + len(doc.Chunks)
+		}
+		return nil
+	})
+	return docs, err
+}

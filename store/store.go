@@ -1,0 +1,106 @@
+// Package store keeps a database in a folder. A bbolt file is the truth, and
+// index segments that are derived from it answer searches.
+//
+//	store.db      documents, chunks, vectors, settings, and the list of segments
+//	index-<id>/   the segments of the store with that id
+//	draft.db      a rebuild that has not finished
+//	*.lock*       locks between processes
+//
+// Many processes share the folder, so the bbolt file is open only for the
+// length of one transaction. Programs reach a database through package host.
+package store
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/store/internal/lock"
+)
+
+const (
+	storeFile   = "store.db"
+	draftFile   = "draft.db"
+	indexPrefix = "index-"
+
+	patience = 10 * time.Second
+)
+
+// db is one bbolt file and its segments: the database itself, or its draft.
+type db struct {
+	dir  string
+	file string
+
+	// access guards the bbolt file. It is taken before the file is opened,
+	// because bbolt's own lock is unfair and does not survive a rename.
+	access lock.Lock
+	// merge is held by whoever rewrites segments.
+	merge lock.Lock
+
+	states   stateCache
+	segments segmentCache
+}
+
+// Open returns the database in dir. It touches nothing until it is used, and
+// only a lease creates it.
+func Open(dir string) backend.Backend { return open(dir, storeFile) }
+
+func open(dir, file string) *db {
+	d := &db{dir: dir, file: filepath.Join(dir, file)}
+	d.access, d.merge = d.lock(strings.TrimSuffix(file, ".db")), d.lock("merge")
+	return d
+}
+
+func (d *db) lock(name string) lock.Lock {
+	return lock.Lock{Path: filepath.Join(d.dir, name+".lock"), Patience: patience}
+}
+
+func (d *db) Close() error { return d.segments.close() }
+
+// View repairs a lost or damaged segment when a search meets one, and tries again.
+func (d *db) View(ctx context.Context, fn func(backend.Reader) error) error {
+	repaired := map[uint64]bool{}
+	for {
+		err := d.read(ctx, func(t *txn) error { return fn(t) })
+		bad, ok := errors.AsType[*badSegment](err)
+		if !ok || repaired[bad.Last] {
+			return err
+		}
+		repaired[bad.Last] = true
+		if err := d.repair(ctx, bad.segmentInfo); err != nil {
+			return err
+		}
+	}
+}
+
+// present returns nil if the bbolt file is there to be opened.
+func (d *db) present() error {
+	info, err := os.Lstat(d.file)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		entries, _ := os.ReadDir(d.dir)
+		for _, e := range entries {
+			if strings.HasPrefix(e.Name(), indexPrefix) {
+				if _, err := os.Lstat(d.file); err == nil {
+					return nil // another process has just created both
+				}
+				return d.damaged(errors.New("the file is missing"))
+			}
+		}
+		return backend.ErrNoDatabase
+	case err != nil:
+		return fault.Invalid("Name a folder that you can read with --db.", "open the database: %w", err)
+	case !info.Mode().IsRegular():
+		return d.damaged(errors.New("it is not a regular file"))
+	case info.Size() == 0:
+		// bbolt would quietly make a new database of it.
+		return d.damaged(errors.New("the file is empty"))
+	}
+	return nil
+}

@@ -1,0 +1,166 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"runtime/debug"
+	"sync/atomic"
+
+	bolt "go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
+
+	"github.com/anole/anole/internal/fault"
+)
+
+// pageSize fits five vectors of 384 dimensions with little waste.
+const pageSize = 8192
+
+// txn is one transaction. In a read its state is shared and must not change.
+type txn struct {
+	db    *db
+	tx    *bolt.Tx
+	state *state
+}
+
+// stateCache spares most reads from decoding the state.
+type stateCache = atomic.Pointer[state]
+
+func (d *db) read(ctx context.Context, fn func(*txn) error) error {
+	if err := d.present(); err != nil {
+		return err
+	}
+	release, err := d.access.Shared(ctx)
+	switch {
+	case err == nil:
+		defer release()
+	case !readOnly(err):
+		// On a read-only mount without lock files, bbolt's own lock has to do.
+		return d.lockError(d.access, err)
+	}
+	return d.transact(false, func(tx *bolt.Tx) error {
+		s, err := d.loadState(tx, d.states.Load())
+		if err != nil {
+			return err
+		}
+		d.states.Store(s)
+		return fn(&txn{d, tx, s})
+	})
+}
+
+// write runs fn and stores the state as fn leaves it.
+func (d *db) write(ctx context.Context, fn func(*txn) error) error {
+	if err := d.present(); err != nil {
+		return err
+	}
+	release, err := d.access.Exclusive(ctx, nil)
+	if err != nil {
+		return d.lockError(d.access, err)
+	}
+	defer release()
+	return d.writeError(d.transact(true, func(tx *bolt.Tx) error {
+		s, err := d.loadState(tx, nil)
+		if err != nil {
+			return err
+		}
+		t := &txn{d, tx, s}
+		if err := fn(t); err != nil {
+			return err
+		}
+		return t.saveState()
+	}))
+}
+
+// transact opens the file for one transaction. bbolt answers a bad page with a
+// panic and a truncated file with a bus error; both become errors here.
+func (d *db) transact(writable bool, fn func(*bolt.Tx) error) (err error) {
+	var file *os.File
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if r := recover(); r != nil {
+			if file != nil {
+				_ = file.Close() // a panic inside Open leaves it open
+			}
+			err = d.damaged(fmt.Errorf("%v", r))
+		}
+	}()
+	b, err := bolt.Open(d.file, 0o666, &bolt.Options{
+		ReadOnly: !writable, Timeout: patience, PageSize: pageSize, NoStatistics: true,
+		OpenFile: func(name string, flag int, perm os.FileMode) (f *os.File, err error) {
+			file, err = os.OpenFile(name, flag, perm)
+			return file, err
+		},
+	})
+	if err != nil {
+		return d.openError(err)
+	}
+	defer func() { err = errors.Join(err, b.Close()) }()
+	if writable {
+		err = b.Update(fn)
+	} else {
+		err = b.View(fn)
+	}
+	if errors.Is(err, errRecord) {
+		return d.damaged(err)
+	}
+	return err
+}
+
+func (d *db) openError(err error) error {
+	if _, system := errors.AsType[*fs.PathError](err); system {
+		return fmt.Errorf("open the database: %w", err)
+	}
+	if errors.Is(err, bolterrors.ErrTimeout) {
+		return d.busy(d.access.Holder())
+	}
+	return d.damaged(err)
+}
+
+// loadState returns cached if it is still the stored state.
+func (d *db) loadState(tx *bolt.Tx, cached *state) (*state, error) {
+	meta := tx.Bucket(bucketMeta)
+	if meta == nil {
+		return nil, d.damaged(errors.New("it is not an anole database"))
+	}
+	var format int
+	if err := getJSON(meta, keyFormat, &format); err != nil {
+		return nil, err
+	}
+	if format != formatVersion {
+		return nil, fault.Fix(fault.New(fault.DatabaseVersion,
+			"the database %s has format %d, and this anole reads format %d", d.dir, format, formatVersion),
+			"Upgrade anole. The database was left untouched.")
+	}
+	s := new(state)
+	if err := getJSON(meta, keyHead, &s.head); err != nil {
+		return nil, err
+	}
+	if cached != nil && cached.head == s.head {
+		return cached, nil
+	}
+	s.Version = fmt.Sprintf("%x.%d", s.head.ID, s.head.Generation)
+	return s, getJSON(meta, keyState, s)
+}
+
+func (t *txn) saveState() error {
+	t.state.head.Generation++
+	meta := t.tx.Bucket(bucketMeta)
+	return errors.Join(putJSON(meta, keyHead, t.state.head), putJSON(meta, keyState, t.state))
+}
+
+// getJSON reads a record that must exist.
+func getJSON(b *bolt.Bucket, key []byte, into any) error { return unsealJSON(key, b.Get(key), into) }
+
+func putJSON(b *bolt.Bucket, key []byte, value any) error {
+	data, err := json.Marshal(value)
+	if err != nil {
+		return fmt.Errorf("encode record %q: %w", key, err)
+	}
+	return put(b, key, data)
+}
+
+// put takes ownership of value.
+func put(b *bolt.Bucket, key, value []byte) error { return b.Put(key, seal(key, value)) }
