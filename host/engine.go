@@ -1,0 +1,151 @@
+// Package host is anole's engine, and its Go API: it ingests files into a
+// database, and searches, reads and deletes what is there.
+//
+// The engine runs no plugin code itself. A program hands it the stock plugins,
+// and lets them use its binary for their workers:
+//
+//	func main() {
+//		stock.Main()
+//		engine, err := host.Open(host.Options{Database: ".anole", Modules: stock.Modules()})
+//		...
+//	}
+//
+// Replies marshal to the JSON that the CLI and the MCP server give.
+package host
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+
+	"github.com/anole/anole/host/internal/config"
+	"github.com/anole/anole/host/internal/jobs"
+	"github.com/anole/anole/host/internal/place"
+	"github.com/anole/anole/host/internal/progress"
+	"github.com/anole/anole/host/internal/stages"
+	"github.com/anole/anole/host/internal/supervisor"
+	"github.com/anole/anole/host/plugin"
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/store"
+)
+
+// Error is a failure with a Code for programs, and a Message and Resolution for
+// people. docs/cli.md lists the codes.
+type Error = fault.Error
+
+// Options say which database an [Engine] serves, and with what.
+type Options struct {
+	// Database is the database's folder. If it is empty, the folder is found as
+	// the CLI finds it, starting from Near.
+	Database string
+	// Near is the first path that will be ingested, if any.
+	Near string
+	// Modules are the plugins on offer, usually stock.Modules().
+	Modules []plugin.Module
+	// Log receives diagnostics. Nil discards them.
+	Log *slog.Logger
+	// Serving suits a process that answers others: a database that does not
+	// exist yet reads as empty, and while a model downloads, ingests and
+	// searches go on by keyword instead of waiting.
+	Serving bool
+}
+
+// Engine is one database and its plugins. It is safe for concurrent use, and
+// any number of processes may open the same database.
+type Engine struct {
+	home    place.Home
+	db      backend.Backend
+	plugins *stages.Registry
+	trust   *place.Trust
+	jobs    *jobs.List
+	serving bool
+
+	// confined says that requests come from a model, and roots are then the
+	// real paths that it was given.
+	confined bool
+	roots    []string
+}
+
+// Open returns an engine at once: it starts no worker, and neither reads nor
+// creates the database.
+func Open(opts Options) (*Engine, error) {
+	home, err := place.Locate(opts.Database, opts.Near)
+	if err != nil {
+		return nil, err
+	}
+	e := &Engine{home: home, db: store.Open(string(home)), trust: place.NewTrust(home), jobs: jobs.New(), serving: opts.Serving}
+	e.plugins = stages.NewRegistry(supervisor.New(supervisor.Options{Log: opts.Log}), opts.Modules, e.trust, e.jobs)
+	return e, nil
+}
+
+// Close cancels the engine's jobs and ends its workers.
+func (e *Engine) Close() error {
+	e.jobs.Close()
+	e.plugins.Close()
+	return e.db.Close()
+}
+
+// Progress is the state of a long operation: its Task, and Done of Total files,
+// or bytes if Bytes is set.
+type Progress = progress.Progress
+
+// WithProgress returns a context whose operations report their progress. The
+// function must not block, and may be called from several goroutines at once.
+func WithProgress(ctx context.Context, report func(Progress)) context.Context {
+	return progress.With(ctx, report)
+}
+
+// view reads the database, which must exist unless the engine is serving.
+func (e *Engine) view(ctx context.Context, fn func(backend.Reader) error) error {
+	if e.serving {
+		return e.viewOrEmpty(ctx, fn)
+	}
+	err := e.db.View(ctx, fn)
+	if errors.Is(err, backend.ErrNoDatabase) {
+		return fault.Fix(fault.New(fault.NotFound, "there is no database at %s", e.home),
+			"Index a folder first, or name another database.", "anole ingest PATH", "anole search QUERY PATH", "--db DIR")
+	}
+	return err
+}
+
+func (e *Engine) viewOrEmpty(ctx context.Context, fn func(backend.Reader) error) error {
+	err := e.db.View(ctx, fn)
+	if errors.Is(err, backend.ErrNoDatabase) {
+		return fn(backend.Empty{})
+	}
+	return err
+}
+
+// snapshot is what a database said of itself at one moment.
+type snapshot struct {
+	backend.State
+	config config.Config
+}
+
+func snapshotOf(ctx context.Context, view func(context.Context, func(backend.Reader) error) error) (s snapshot, err error) {
+	err = view(ctx, func(db backend.Reader) error {
+		s.State = db.State()
+		return nil
+	})
+	if err == nil {
+		s.config, err = config.Decode(s.Settings.Config)
+	}
+	return s, err
+}
+
+// list keeps an empty list from being written as null.
+func list[T any](items []T) []T {
+	if items == nil {
+		return []T{}
+	}
+	return items
+}
+
+// object keeps an empty map from being written as null.
+func object[V any](m map[string]V) map[string]V {
+	if m == nil {
+		return map[string]V{}
+	}
+	return m
+}

@@ -1,0 +1,153 @@
+package ingest
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/anole/anole/host/internal/place"
+	"github.com/anole/anole/internal/backend"
+)
+
+// massDelete is how many files must vanish, leaving their root bare, before an
+// unattended run suspects a missing mount.
+const massDelete = 10
+
+// FilesUnder returns the records of the files at or below a real path.
+func FilesUnder(db backend.Reader, home place.Home, dir string) ([]*backend.File, error) {
+	// Sources inside the base are relative, so a folder that holds the base has no common prefix.
+	prefix := home.Source(dir)
+	if place.Within(dir, home.Base()) {
+		prefix = ""
+	}
+	var files []*backend.File
+	for f, err := range db.Files(prefix) {
+		if err != nil {
+			return nil, err
+		}
+		if !strings.HasPrefix(f.Source, prefix) {
+			break
+		}
+		if place.Within(dir, home.Path(f.Source)) {
+			files = append(files, f)
+		}
+	}
+	return files, nil
+}
+
+// prune removes the documents under a target whose files are gone. It runs
+// after the new files are in, so that a renamed one finds its old vectors.
+func (r *Run) prune(ctx context.Context, t Target, s *survey) error {
+	var files []*backend.File
+	err := r.out.View(ctx, func(db backend.Reader) (err error) {
+		files, err = FilesUnder(db, r.Home, t.Path)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	var gone []*backend.File
+	var passedOver []string
+	unmounted := 0
+	for _, f := range files {
+		if s.seen[f.Source] {
+			continue
+		}
+		switch path := r.Home.Path(f.Source); {
+		case !vanished(path):
+			// The record of a failure is of no use once the file is passed over.
+			if len(f.Keys) == 0 && f.Problem != nil && !r.rebuilding() {
+				gone = append(gone, f)
+			} else if len(f.Keys) > 0 && !r.hasOwnRoot(f.Source, t) {
+				passedOver = append(passedOver, f.Source)
+			}
+		case onMissingDisk(path, f.Stamp):
+			unmounted++
+		default:
+			gone = append(gone, f)
+		}
+	}
+	if !t.Named && len(gone) >= massDelete && bare(t.Path) {
+		unmounted, gone = unmounted+len(gone), nil
+	}
+	if unmounted > 0 {
+		r.Warn("%d files under %s are missing and their folder is empty, as if a disk were not mounted; their documents were kept. "+
+			"To remove them: anole delete %[2]s", unmounted, t.Path)
+	}
+	if len(passedOver) > 0 {
+		r.Warn("%d indexed files under %s, such as %s, are now ignored or excluded; they stay searchable and are not updated. "+
+			"To remove one: anole delete %[3]s", len(passedOver), t.Path, passedOver[0])
+	}
+	for group := range slices.Chunk(gone, batchFiles) {
+		var change backend.Change
+		for _, f := range group {
+			change.Removes = append(change.Removes, f.Source)
+			r.Report.Removed += len(f.Keys)
+		}
+		if err := r.out.Commit(ctx, change); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// hasOwnRoot reports whether a file belongs to a root that lies inside the target.
+func (r *Run) hasOwnRoot(source string, t Target) bool {
+	return slices.ContainsFunc(r.State.Settings.Roots, func(root backend.Root) bool {
+		path := r.Home.Path(string(root.Source))
+		return path != t.Path && place.Within(t.Path, path) && place.Within(path, r.Home.Path(source))
+	})
+}
+
+// vanished reports whether path no longer names a file. A folder that cannot be
+// read proves nothing.
+func vanished(path string) bool {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+	}
+	if !info.Mode().IsRegular() {
+		return true
+	}
+	// Where case is ignored, a file renamed from a.md to A.md still answers to its old name.
+	other, err := os.Lstat(filepath.Join(filepath.Dir(path), swapCase(filepath.Base(path))))
+	if err != nil || !os.SameFile(info, other) {
+		return false
+	}
+	entries, err := os.ReadDir(filepath.Dir(path))
+	return err == nil && !slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == filepath.Base(path) })
+}
+
+func swapCase(name string) string {
+	if upper := strings.ToUpper(name); upper != name {
+		return upper
+	}
+	return strings.ToLower(name)
+}
+
+// onMissingDisk reports whether the nearest folder above a vanished file looks
+// like a mount point with nothing mounted: bare, and on another device.
+func onMissingDisk(path string, was backend.Stamp) bool {
+	for dir := filepath.Dir(path); dir != path; path, dir = dir, filepath.Dir(dir) {
+		if info, err := os.Stat(dir); err == nil {
+			return was.Device != 0 && stampOf(info).Device != was.Device && bare(dir)
+		}
+	}
+	return true
+}
+
+func bare(dir string) bool {
+	f, err := os.Open(dir)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	_, err = f.Readdirnames(1)
+	return errors.Is(err, io.EOF)
+}

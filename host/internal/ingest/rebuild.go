@@ -1,0 +1,147 @@
+package ingest
+
+import (
+	"context"
+	"slices"
+
+	"github.com/anole/anole/host/internal/stages"
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/internal/fault"
+)
+
+// Rebuild makes the database anew with the given settings, beside the old one,
+// which answers searches until the swap. Every target is read again. Documents
+// whose files cannot be read just now are carried over from their stored text.
+//
+// With reuse, a text that the old database embedded with the same model keeps its vectors.
+func (r *Run) Rebuild(ctx context.Context, settings backend.Settings, targets []Target, reuse bool) error {
+	old, before := r.lease, r.State
+	draft, err := old.Draft(ctx, stages.Fingerprint(settings.Config, reuse))
+	if err != nil {
+		return err
+	}
+	r.out, r.Patient = draft, true
+	if reuse {
+		r.reusable = old
+	}
+	if err := r.seed(ctx, settings); err != nil {
+		return err
+	}
+	if s := r.embedder(); s != nil && before.Counts.Embedded > 0 {
+		if err := r.keepVectors(ctx, s, before, reuse); err != nil {
+			return err
+		}
+	}
+	if err := r.update(ctx, targets); err != nil {
+		return err
+	}
+	if err := r.carryOver(ctx); err != nil {
+		return err
+	}
+	if err := r.fill(ctx); err != nil {
+		return err
+	}
+	if c := r.State.Counts; r.noModel != nil && c.Embedded < min(c.Chunks, before.Counts.Embedded) {
+		return wouldLoseVectors(r.noModel)
+	}
+	if err := r.conclude(ctx); err != nil {
+		return err
+	}
+	if err := draft.Publish(ctx); err != nil {
+		return err
+	}
+	r.out, r.reusable = old, nil
+	return nil
+}
+
+// keepVectors makes sure, before any work, that the new database will have
+// vectors: from the model, or failing that from the old database.
+func (r *Run) keepVectors(ctx context.Context, s *stages.Stage, before backend.State, reuse bool) error {
+	r.Plugins.ForgetFailure(s)
+	_, err := r.Plugins.Ready(ctx, s, true)
+	switch _, known := r.State.Settings.Models[corpus.TextSpace]; {
+	case err == nil || ctx.Err() != nil:
+		return ctx.Err()
+	case !reuse:
+		return wouldLoseVectors(err)
+	case known:
+		return nil
+	}
+	settings := r.State.Settings
+	settings.Models = before.Settings.Models
+	return r.Save(ctx, settings)
+}
+
+func wouldLoseVectors(cause error) error {
+	return fault.Fix(fault.New(fault.ModelUnavailable, "the rebuild was stopped, and the database is unchanged, because the model cannot be used: %s", fault.Explain(cause)),
+		"Make the model available and run the command again.", "Ingest with --embedder none --force-rebuild for a database without vectors")
+}
+
+// seed gives a draft the old records of the files, without their documents, so
+// that deletions and attached metadata last. The settings are written last, and
+// show that a resumed draft has been seeded.
+func (r *Run) seed(ctx context.Context, settings backend.Settings) error {
+	if err := r.Refresh(ctx); err != nil {
+		return err
+	}
+	if len(r.State.Settings.Config) == 0 {
+		var puts []backend.Put
+		_, err := selectFiles(ctx, r.lease, func(f *backend.File) bool {
+			f.Recipe, f.Problem = "", nil
+			puts = append(puts, backend.Put{File: *f})
+			return false
+		})
+		if err != nil {
+			return err
+		}
+		for group := range slices.Chunk(puts, 16*batchFiles) {
+			if err := r.out.Commit(ctx, backend.Change{Puts: group}); err != nil {
+				return err
+			}
+		}
+	}
+	settings.Models = r.State.Settings.Models
+	return r.Save(ctx, settings)
+}
+
+// carryOver copies the documents that the draft could not make from their files.
+func (r *Run) carryOver(ctx context.Context) error {
+	inDraft := map[string]*backend.File{}
+	if _, err := selectFiles(ctx, r.out, func(f *backend.File) bool {
+		inDraft[f.Source] = f
+		return false
+	}); err != nil {
+		return err
+	}
+	sources, err := selectFiles(ctx, r.lease, func(f *backend.File) bool {
+		now := inDraft[f.Source]
+		if now == nil {
+			r.Report.Removed += len(f.Keys)
+		}
+		return now != nil && len(f.Keys) > 0 && len(now.Keys) == 0 && (now.Recipe == "" || now.Problem != nil)
+	})
+	if err != nil {
+		return err
+	}
+	stored := storedSource(r.lease, sources, func(f *backend.File) bool {
+		if now := inDraft[f.Source]; now.Problem != nil {
+			f.Stamp, f.Hash, f.Recipe, f.Problem = now.Stamp, now.Hash, now.Recipe, now.Problem
+		}
+		return true
+	})
+	return r.pump(ctx, "copying", len(sources), func() (source, error) {
+		return func(ctx context.Context, from int) ([]*item, error) {
+			items, err := stored(ctx, from)
+			// The old vectors may be another model's. Reuse finds them again if not.
+			for _, it := range items {
+				for _, doc := range it.docs {
+					for i := range doc.Chunks {
+						doc.Chunks[i].Embeddings = nil
+					}
+				}
+			}
+			return items, err
+		}, nil
+	})
+}

@@ -1,0 +1,102 @@
+package ingest
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/anole/anole/host/internal/find"
+	"github.com/anole/anole/host/internal/place"
+	"github.com/anole/anole/internal/backend"
+)
+
+// Target is a file or folder to bring up to date.
+type Target struct {
+	// Path is a real path that the run may read.
+	Path string
+	// Root is the record of the path. Its Metadata goes to files that are new.
+	Root backend.Root
+	// Metadata, if not nil, replaces what every file under the path had attached.
+	Metadata map[string]any
+	// Named says that this request named the path, and did not merely revisit it.
+	Named bool
+}
+
+// candidate is a file that some loader can read.
+type candidate struct {
+	path, source string
+	stamp        backend.Stamp
+	target       *Target
+	byName       bool
+}
+
+// survey is what a walk of all targets found.
+type survey struct {
+	files []candidate
+	// seen holds every source that the walk came to, readable or not.
+	seen map[string]bool
+	// skipped counts, for each root, what was passed over and why.
+	skipped map[backend.Name]map[string]int
+}
+
+func (r *Run) walk(ctx context.Context, targets []Target) (*survey, error) {
+	loaders, err := r.Plugins.Loaders(r.Config)
+	if err != nil {
+		return nil, err
+	}
+	// The nearest root speaks for a file, and one that was named before any other.
+	targets = slices.Clone(targets)
+	slices.SortStableFunc(targets, func(a, b Target) int {
+		switch {
+		case a.Named && !b.Named:
+			return -1
+		case b.Named && !a.Named:
+			return 1
+		}
+		return len(b.Path) - len(a.Path)
+	})
+	s := &survey{seen: map[string]bool{}, skipped: map[backend.Name]map[string]int{}}
+	reported := map[string]bool{}
+	for i := range targets {
+		t := &targets[i]
+		counts := map[string]int{}
+		s.skipped[t.Root.Source] = counts
+		err := find.Walk(ctx, t.Path, find.Options{Include: t.Root.Include, Exclude: t.Root.Exclude}, func(e find.Entry) error {
+			source := r.Home.Source(e.Path)
+			if s.seen[source] || place.Within(string(r.Home), e.Path) {
+				return nil
+			}
+			if e.Err == nil && e.Skip == "" && loaders.For(source) == nil {
+				e.Skip = noLoader(source)
+			}
+			if e.Skip == "" {
+				s.seen[source] = true
+			}
+			switch {
+			case e.Err != nil:
+				r.Report.Errors = append(r.Report.Errors, Problem{source, unreadable(e.Err).Error()})
+			case e.Skip == "":
+				s.files = append(s.files, candidate{e.Path, source, stampOf(e.Info), t, e.Named && t.Named})
+			case !reported[source]:
+				reported[source] = true
+				counts[e.Skip]++
+				r.Report.Skipped = append(r.Report.Skipped, Problem{source, e.Skip})
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	// What one root passes over, another may have taken.
+	r.Report.Skipped = slices.DeleteFunc(r.Report.Skipped, func(p Problem) bool { return s.seen[p.Source] })
+	return s, nil
+}
+
+func noLoader(source string) string {
+	if ext := strings.ToLower(path.Ext(source)); len(ext) > 1 && len(ext) <= 12 {
+		return "no loader for " + strings.ToValidUTF8(ext, "?") + " files"
+	}
+	return "no loader for this kind of file"
+}

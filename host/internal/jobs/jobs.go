@@ -1,0 +1,147 @@
+// Package jobs runs long work in the background, where it can be watched and cancelled.
+package jobs
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/anole/anole/host/internal/progress"
+)
+
+// The states of a job.
+const (
+	Running   = "running"
+	Done      = "done"
+	Failed    = "failed"
+	Cancelled = "cancelled"
+)
+
+// remembered is how many finished jobs can still be asked about.
+const remembered = 32
+
+// List is the jobs of one process.
+type List struct {
+	ctx  context.Context
+	stop context.CancelFunc
+	wg   sync.WaitGroup
+
+	mu   sync.Mutex
+	jobs []*Job
+}
+
+// Job is one piece of background work.
+type Job struct {
+	ID      string
+	Kind    string
+	Started time.Time
+	// Cancel asks the job to stop, and does not wait.
+	Cancel context.CancelFunc
+
+	done   chan struct{}
+	mu     sync.Mutex
+	status Status
+}
+
+// Status is a job at one moment.
+type Status struct {
+	State    string
+	Progress progress.Progress
+	Result   any
+	Err      error
+}
+
+// New returns an empty list.
+func New() *List {
+	l := new(List)
+	l.ctx, l.stop = context.WithCancel(context.Background())
+	return l
+}
+
+// Start runs work, whose context reports its progress to the job.
+func (l *List) Start(kind string, work func(context.Context) (any, error)) *Job {
+	// Random, so that an id from before a restart names no other job.
+	j := &Job{ID: kind + "-" + strings.ToLower(rand.Text()[:8]), Kind: kind, Started: time.Now(), done: make(chan struct{})}
+	j.status.State = Running
+	ctx, cancel := context.WithCancel(l.ctx)
+	j.Cancel = cancel
+	ctx = progress.With(ctx, func(p progress.Progress) {
+		j.mu.Lock()
+		defer j.mu.Unlock()
+		j.status.Progress = p
+	})
+
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	excess := len(l.jobs) - remembered
+	l.jobs = append(slices.DeleteFunc(l.jobs, func(old *Job) bool {
+		if excess < 0 || old.Status().State == Running {
+			return false
+		}
+		excess--
+		return true
+	}), j)
+	l.wg.Go(func() {
+		defer cancel()
+		j.finish(work(ctx))
+	})
+	return j
+}
+
+func (j *Job) finish(result any, err error) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	defer close(j.done)
+	switch {
+	case err == nil:
+		j.status.State, j.status.Result = Done, result
+	case errors.Is(err, context.Canceled):
+		j.status.State, j.status.Err = Cancelled, err
+	default:
+		j.status.State, j.status.Err = Failed, err
+	}
+}
+
+// Status returns the job's state now.
+func (j *Job) Status() Status {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.status
+}
+
+// Watch calls watch with the job's progress ten times a second, until the job
+// ends, the context does, or watch returns false.
+func (j *Job) Watch(ctx context.Context, watch func(progress.Progress) bool) Status {
+	tick := time.NewTicker(100 * time.Millisecond)
+	defer tick.Stop()
+	for {
+		if s := j.Status(); s.State != Running || !watch(s.Progress) {
+			return s
+		}
+		select {
+		case <-j.done:
+		case <-tick.C:
+		case <-ctx.Done():
+			return j.Status()
+		}
+	}
+}
+
+// All returns the running jobs and the most recent others, oldest first.
+func (l *List) All() []*Job {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return slices.Clone(l.jobs)
+}
+
+// Close cancels every job and waits for them.
+func (l *List) Close() {
+	l.mu.Lock()
+	l.stop()
+	l.mu.Unlock()
+	l.wg.Wait()
+}

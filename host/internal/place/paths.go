@@ -1,0 +1,88 @@
+// Package place knows where things are and who may reach them: the database's
+// folder, the names of its sources, a model's roots and what the user trusts.
+package place
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// Expand replaces a leading ~, which desktop clients pass on as it was typed.
+func Expand(path string) string {
+	if path == "~" || strings.HasPrefix(path, "~/") || strings.HasPrefix(path, "~"+string(filepath.Separator)) {
+		if home := userHome(); home != "" {
+			return filepath.Join(home, path[1:])
+		}
+	}
+	return path
+}
+
+// Real returns the one absolute name of a path, with links resolved as far as
+// the path exists.
+func Real(path string) string {
+	path = Expand(path)
+	// The system resolves ".." after links, and filepath.Abs before.
+	if wd, err := os.Getwd(); err == nil && filepath.IsLocal(strings.ReplaceAll(path, "..", "x")) {
+		path = wd + string(filepath.Separator) + path
+	} else if !filepath.IsAbs(path) {
+		if abs, err := filepath.Abs(path); err == nil {
+			path = abs
+		}
+	}
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	path = filepath.Clean(path)
+	if parent := filepath.Dir(path); parent != path && filepath.IsAbs(parent) {
+		return filepath.Join(Real(parent), filepath.Base(path))
+	}
+	return path
+}
+
+// Within reports whether path is dir or lies below it. Both are absolute.
+func Within(dir, path string) bool {
+	rel, err := filepath.Rel(dir, path)
+	return err == nil && rel != ".." && !strings.HasPrefix(rel, ".."+string(filepath.Separator))
+}
+
+// WorkingFolder returns the working folder, unless it is one where desktop
+// clients start servers without meaning anything by it.
+func WorkingFolder() (string, bool) {
+	wd, err := os.Getwd()
+	if err != nil {
+		return "", false
+	}
+	wd = Real(wd)
+	return wd, !tooWide(wd)
+}
+
+// tooWide reports whether dir is the top of a file system or the home folder.
+func tooWide(dir string) bool {
+	home := userHome()
+	return filepath.Dir(dir) == dir || home != "" && dir == Real(home)
+}
+
+// Home is a database's folder, as a real path.
+type Home string
+
+// Base is the folder that holds the database.
+func (h Home) Base() string { return filepath.Dir(string(h)) }
+
+// Source names a real path: relative to the base when inside it, so that the
+// pair can be moved, and always with forward slashes.
+func (h Home) Source(path string) string {
+	if Within(h.Base(), path) {
+		path, _ = filepath.Rel(h.Base(), path)
+	}
+	return filepath.ToSlash(path)
+}
+
+// Path is the inverse of Source.
+func (h Home) Path(source string) string {
+	path := filepath.FromSlash(source)
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(h.Base(), path)
+}

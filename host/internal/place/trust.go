@@ -1,0 +1,80 @@
+package place
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+)
+
+// Trust records which of a database's far-reaching settings this user made.
+//
+// A database can come from a stranger, so the record is kept outside it: an
+// empty file in the user's own folder, named by the hash of the database's path
+// and a claim. With the path in it, trusting a thing for one database does not
+// trust it for another.
+type Trust struct {
+	home Home
+	// granted lets a run go on where the record cannot be written.
+	granted sync.Map
+}
+
+// NewTrust returns the record for a database.
+func NewTrust(home Home) *Trust { return &Trust{home: home} }
+
+func (t *Trust) file(claim string) string {
+	dir := userFolder("XDG_CONFIG_HOME", ".config")
+	if dir == "" {
+		return ""
+	}
+	sum := sha256.Sum256([]byte(string(t.home) + "\x00" + claim))
+	return filepath.Join(dir, "anole", "trust", hex.EncodeToString(sum[:]))
+}
+
+// Has reports whether the user has granted a claim.
+func (t *Trust) Has(claim string) bool {
+	if _, ok := t.granted.Load(claim); ok {
+		return true
+	}
+	_, err := os.Stat(t.file(claim))
+	return err == nil
+}
+
+// Grant records a claim. After an error it still holds for this process.
+func (t *Trust) Grant(claim string) error {
+	if t.Has(claim) {
+		return nil
+	}
+	t.granted.Store(claim, true)
+	file := t.file(claim)
+	err := errors.New("there is no home folder")
+	if file != "" {
+		if err = os.MkdirAll(filepath.Dir(file), 0o700); err == nil {
+			err = os.WriteFile(file, nil, 0o600)
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("cannot record that you chose %s, so later runs will not use it unless you give it again: %w", claim, err)
+	}
+	return nil
+}
+
+// inside reports whether a real path is the database's own business. A
+// database placed straight in the home folder does not thereby own all of it.
+func (t *Trust) inside(path string) bool {
+	return Within(t.home.Base(), path) && !tooWide(t.home.Base())
+}
+
+// MayRead reports whether a stored root, as a real path, may be read.
+func (t *Trust) MayRead(path string) bool { return t.inside(path) || t.Has("the source "+path) }
+
+// GrantRead records that the user named a real path.
+func (t *Trust) GrantRead(path string) error {
+	if t.inside(path) {
+		return nil
+	}
+	return t.Grant("the source " + path)
+}

@@ -1,0 +1,65 @@
+package stages
+
+import (
+	"path"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/anole/anole/host/internal/config"
+	"github.com/anole/anole/sdk"
+)
+
+// Loaders chooses the loader for each file.
+type Loaders []loaderRule
+
+type loaderRule struct {
+	globs []string
+	*Stage
+}
+
+// Loaders returns a database's own rules, followed by those that the installed
+// loaders declare.
+func (r *Registry) Loaders(c config.Config) (Loaders, error) {
+	var rules Loaders
+	add := func(choice config.Stage, globs ...string) error {
+		s, err := r.Resolve(sdk.KindLoader, choice)
+		rule := loaderRule{Stage: s}
+		for _, glob := range globs {
+			rule.globs = append(rule.globs, strings.ToLower(glob))
+		}
+		rules = append(rules, rule)
+		return err
+	}
+	for _, choice := range c.Loaders {
+		if err := add(choice, choice.String(config.KeyMatch)); err != nil {
+			return nil, err
+		}
+	}
+	for _, m := range r.modules {
+		for _, loader := range m.Description.Loaders {
+			if err := add(config.Stage{config.KeyPlugin: loader.Name}, loader.Match...); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return rules, nil
+}
+
+// For returns the first loader that matches a source, or nil.
+func (l Loaders) For(source string) *Stage {
+	source = strings.ToLower(source)
+	name := path.Base(source)
+	for _, rule := range l {
+		for _, glob := range rule.globs {
+			subject := name
+			if strings.Contains(glob, "/") {
+				subject = source
+			}
+			if doublestar.MatchUnvalidated(glob, subject) {
+				return rule.Stage
+			}
+		}
+	}
+	return nil
+}

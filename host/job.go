@@ -1,0 +1,74 @@
+package host
+
+import (
+	"context"
+
+	"github.com/anole/anole/host/internal/jobs"
+	"github.com/anole/anole/host/internal/progress"
+	"github.com/anole/anole/internal/fault"
+)
+
+// Job is work that goes on in the background: an ingest, or a download.
+type Job struct {
+	ID string `json:"job_id"`
+	// State is "running", "done", "failed" or "cancelled".
+	State string `json:"state"`
+	// Task says what Done and Total count: files, or the bytes of a download.
+	Task  string `json:"task,omitempty"`
+	Done  int64  `json:"done"`
+	Total int64  `json:"total"`
+	// Result is set when an ingest is done, and Failure when a job has failed.
+	Result  *IngestReply `json:"result,omitempty"`
+	Failure *Error       `json:"failure,omitempty"`
+}
+
+// Start runs an ingest, a sync or a rebuild in the background, until it ends, is
+// cancelled or the engine is closed. It returns the job's id.
+func (e *Engine) Start(work func(context.Context) (*IngestReply, error)) string {
+	return e.jobs.Start("ingest", func(ctx context.Context) (any, error) { return work(ctx) }).ID
+}
+
+// Wait returns a job's state once the job or the context has ended, and reports
+// its progress to the context meanwhile. The job outlives the context.
+func (e *Engine) Wait(ctx context.Context, id string) (*Job, error) {
+	j, err := e.job(id)
+	if err != nil {
+		return nil, err
+	}
+	return jobOf(j, j.Watch(ctx, func(p Progress) bool {
+		if p.Task != "" {
+			progress.Report(ctx, p)
+		}
+		return true
+	})), nil
+}
+
+// Cancel asks a job to stop. What it has finished stays.
+func (e *Engine) Cancel(id string) error {
+	j, err := e.job(id)
+	if err == nil {
+		j.Cancel()
+	}
+	return err
+}
+
+func (e *Engine) job(id string) (*jobs.Job, error) {
+	var known []string
+	for _, j := range e.jobs.All() {
+		if j.ID == id {
+			return j, nil
+		}
+		known = append(known, j.ID)
+	}
+	return nil, fault.Fix(fault.New(fault.NotFound, "there is no job %q", id),
+		"Jobs end with their server. Ingest again to finish interrupted work.", known...)
+}
+
+func jobOf(j *jobs.Job, s jobs.Status) *Job {
+	job := &Job{ID: j.ID, State: s.State, Task: s.Progress.Task, Done: s.Progress.Done, Total: s.Progress.Total}
+	job.Result, _ = s.Result.(*IngestReply)
+	if s.State == jobs.Failed {
+		job.Failure = fault.From(s.Err)
+	}
+	return job
+}

@@ -1,0 +1,80 @@
+package host
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/anole/anole/host/internal/config"
+	"github.com/anole/anole/host/internal/stages"
+	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/sdk"
+)
+
+// queryVector embeds the query with the stored model. It returns nil, and warns,
+// if the search has to do without.
+func (e *Engine) queryVector(ctx context.Context, s snapshot, req SearchRequest, reply *SearchReply) ([]float32, error) {
+	keywordOnly := func(reason string) ([]float32, error) {
+		reply.warn("keyword search only: %s", reason)
+		return nil, ctx.Err()
+	}
+	switch {
+	case s.Counts.Chunks == 0:
+		return nil, nil
+	case s.config.Embedder.Plugin() == config.NoEmbedder:
+		if req.Mode == "" {
+			return nil, nil
+		}
+		return keywordOnly("this database was made without an embedder")
+	case s.Counts.Embedded == 0 && s.Settings.NoModel != "":
+		return keywordOnly(s.Settings.NoModel + " (a later ingest or sync fills in the vectors)")
+	case s.Counts.Embedded == 0:
+		return keywordOnly("the documents have no vectors yet; an ingest or sync fills them in once the model is there")
+	}
+	stored := s.Settings.Models[corpus.TextSpace]
+	stage, err := e.plugins.Resolve(sdk.KindEmbedder, s.config.Embedder)
+	if err != nil {
+		return keywordOnly(fault.Explain(err))
+	}
+	reply.warn("%s", stage.Warning)
+	model, err := e.plugins.Ready(ctx, stage, !e.serving)
+	if err != nil {
+		return keywordOnly(err.Error())
+	}
+	if err := stages.Mismatch(stored, model); err != nil {
+		return nil, err
+	}
+	embeddings, err := e.plugins.Embed(ctx, stage.Plugin, sdk.Query, model.Dimensions, []sdk.Input{{Text: req.Query}})
+	if err == nil {
+		err = embeddings[0].Err
+	}
+	if err != nil {
+		return keywordOnly(err.Error())
+	}
+	if missing := s.Counts.Chunks - s.Counts.Embedded; missing > 0 {
+		reply.warn("%d of %d chunks have no vector yet and are found by keyword only; an ingest or sync fills them in", missing, s.Counts.Chunks)
+	}
+	return centre(embeddings[0].Windows), nil
+}
+
+// centre returns the unit vector in the middle of a long query's windows.
+func centre(windows []sdk.Window) []float32 {
+	sum := slices.Clone(windows[0].Vector)
+	for _, w := range windows[1:] {
+		for i, x := range w.Vector {
+			sum[i] += x
+		}
+	}
+	var squares float64
+	for _, x := range sum {
+		squares += float64(x) * float64(x)
+	}
+	if squares == 0 {
+		return windows[0].Vector
+	}
+	for i := range sum {
+		sum[i] /= float32(math.Sqrt(squares))
+	}
+	return sum
+}

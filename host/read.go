@@ -1,0 +1,108 @@
+package host
+
+import (
+	"context"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/sdk"
+)
+
+// ReadRequest asks for a document's text, or a part of it.
+type ReadRequest struct {
+	// Source is a doc id, a source, a path, or the end of one source.
+	Source string
+	// Chunk, if not nil, narrows the text to that chunk and Context chunks on either side.
+	Chunk   *int
+	Context int
+	// Offset and MaxChars select characters of that text. Zero MaxChars is no limit.
+	Offset, MaxChars int
+}
+
+// ReadReply is the text as the loader extracted it.
+type ReadReply struct {
+	Document
+	// Chunks is how many the whole document has.
+	Chunks int `json:"chunks"`
+	// Chunk, Citation and Location are set when a chunk was asked for.
+	Chunk    *int   `json:"chunk,omitempty"`
+	Citation string `json:"citation,omitempty"`
+	Location
+	Text     string         `json:"text"`
+	Metadata map[string]any `json:"metadata"`
+	// NextOffset is where to go on from, if MaxChars cut the text.
+	NextOffset int `json:"next_offset,omitempty"`
+}
+
+// Read returns stored text. It never opens the file.
+func (e *Engine) Read(ctx context.Context, req ReadRequest) (*ReadReply, error) {
+	if req.Context < 0 || req.Offset < 0 || req.MaxChars < 0 {
+		return nil, fault.Invalid("Give zero or more.", "context, offset and max_chars cannot be negative")
+	}
+	var reply *ReadReply
+	err := e.view(ctx, func(db backend.Reader) error {
+		entries, err := e.lookup(db, req.Source)
+		if err != nil {
+			return err
+		}
+		if len(entries) > 1 {
+			return ambiguous(req.Source, entries)
+		}
+		entry := entries[0]
+		reply = &ReadReply{Document: documentOf(entry), Chunks: entry.Chunks, Chunk: req.Chunk, Metadata: object(entry.Metadata)}
+		part := sdk.Range{End: entry.Bytes}
+		if req.Chunk != nil {
+			if part, err = reply.narrow(db, entry, *req.Chunk, req.Context); err != nil {
+				return err
+			}
+		}
+		reply.Text, err = db.Text(entry.Key, part)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	length := utf8.RuneCountInString(reply.Text)
+	if req.Offset > length {
+		return nil, fault.Invalid("Use the next_offset of the previous reply.", "the offset %d is past the text's %d characters", req.Offset, length)
+	}
+	_, reply.Text = cutChars(reply.Text, req.Offset)
+	if req.MaxChars > 0 && req.MaxChars < length-req.Offset {
+		reply.Text, _ = cutChars(reply.Text, req.MaxChars)
+		reply.NextOffset = req.Offset + req.MaxChars
+	}
+	return reply, nil
+}
+
+// narrow cites a run of chunks and returns its text's range, which has each
+// overlap once.
+func (r *ReadReply) narrow(db backend.Reader, entry *backend.Entry, n, context int) (sdk.Range, error) {
+	if n < 0 || n >= entry.Chunks {
+		return sdk.Range{}, fault.Fix(fault.New(fault.NotFound, "%s has no chunk %d", entry.DocID, n),
+			fmt.Sprintf("Ask for a chunk from 0 to %d.", entry.Chunks-1))
+	}
+	first, err := db.Chunk(entry.Key, n-min(context, n))
+	if err != nil {
+		return sdk.Range{}, err
+	}
+	last, err := db.Chunk(entry.Key, n+min(context, entry.Chunks-1-n))
+	if err != nil {
+		return sdk.Range{}, err
+	}
+	place := first.Place
+	place.Lines[1], place.Rows[1] = max(place.Lines[1], last.Lines[1]), max(place.Rows[1], last.Rows[1])
+	r.Citation, r.Location = citation(r.Source, place), locationOf(place)
+	return sdk.Range{Start: first.Start, End: max(first.End, last.End)}, nil
+}
+
+func cutChars(s string, n int) (head, tail string) {
+	for at := range s {
+		if n == 0 {
+			return s[:at], s[at:]
+		}
+		n--
+	}
+	return s, ""
+}

@@ -1,0 +1,131 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/anole/anole/host/internal/config"
+	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/sdk"
+)
+
+const (
+	// rerankDepth is the least number of hits that a reranker gets to choose from.
+	rerankDepth = 30
+	// rerankDeadline is how long a reranker may take once its model is loaded.
+	rerankDeadline = 10 * time.Second
+)
+
+// strategy returns the reranker that a search is to use, or config.NoReranker.
+func (e *Engine) strategy(c config.Config, req SearchRequest) (string, error) {
+	name := req.RerankStrategy
+	if name != "" && name != config.NoReranker && name != c.Strategy() {
+		if err := e.plugins.Exists(sdk.KindReranker, name); err != nil {
+			return "", err
+		}
+	}
+	on := name != "" || c.Reranks()
+	if req.Rerank != nil {
+		on = *req.Rerank
+	}
+	if !on {
+		return config.NoReranker, nil
+	}
+	// Asking for reranking outright overrides a database that has it disabled.
+	if c.Strategy() == config.NoReranker {
+		c.Reranker = nil
+	}
+	return cmp.Or(name, c.Strategy()), nil
+}
+
+// rerank reorders the reply's results. If that fails they stay as they were.
+func (e *Engine) rerank(ctx context.Context, c config.Config, strategy string, reply *SearchReply) {
+	if len(reply.Results) == 0 {
+		return
+	}
+	r := reranking{Engine: e, config: c, reply: reply, search: sdk.Search{Query: reply.Query, Now: time.Now().UTC()}}
+	scores, err := r.run(ctx, strategy, nil)
+	if err != nil {
+		reply.warn("the results are not reranked: %s", fault.Explain(err))
+		return
+	}
+	var failure error
+	for i, score := range scores {
+		result := &reply.Results[i]
+		if score.Err != nil {
+			failure = score.Err
+			continue
+		}
+		result.Explain = object(result.Explain)
+		maps.Copy(result.Explain, score.Parts)
+		result.Explain["first_ranking"], result.Score = result.Score, score.Value
+	}
+	if failure != nil {
+		reply.warn("some results keep their first score: %v", failure)
+	}
+	if slices.ContainsFunc(scores, func(s sdk.Score) bool { return s.Err == nil }) {
+		reply.RerankingStrategy = strategy
+	}
+	slices.SortStableFunc(reply.Results, func(a, b Result) int { return cmp.Compare(b.Score, a.Score) })
+}
+
+// reranking is one search's use of a reranker and of those that it needs.
+type reranking struct {
+	*Engine
+	config config.Config
+	reply  *SearchReply
+	search sdk.Search
+}
+
+// run returns a reranker's scores. neededBy is the chain that led to it.
+func (r *reranking) run(ctx context.Context, name string, neededBy []string) ([]sdk.Score, error) {
+	if slices.Contains(neededBy, name) {
+		return nil, fmt.Errorf("the reranker %s needs its own scores", name)
+	}
+	choice := config.Stage{config.KeyPlugin: name}
+	if name == r.config.Reranker.Plugin() {
+		choice = r.config.Reranker
+	}
+	stage, err := r.plugins.Resolve(sdk.KindReranker, choice)
+	if err != nil {
+		return nil, err
+	}
+	r.reply.warn("%s", stage.Warning)
+	if _, err := r.plugins.Ready(ctx, stage, !r.serving); err != nil {
+		return nil, err
+	}
+	candidates := r.candidates()
+	for _, need := range stage.Needs() {
+		scores, err := r.run(ctx, need, append(neededBy, name))
+		if err != nil {
+			r.reply.warn("%s ran without the scores of %s: %s", name, need, fault.Explain(err))
+		}
+		for i, score := range scores {
+			if score.Err == nil {
+				candidates[i].Scores[need] = score.Value
+			}
+		}
+	}
+	limited, cancel := context.WithTimeout(ctx, rerankDeadline)
+	defer cancel()
+	scores, err := r.plugins.Rerank(limited, stage.Plugin, r.search, candidates)
+	if err != nil && limited.Err() != nil {
+		err = fmt.Errorf("the reranker %s took more than %v", name, rerankDeadline)
+	}
+	return scores, err
+}
+
+func (r *reranking) candidates() []sdk.Candidate {
+	candidates := make([]sdk.Candidate, len(r.reply.Results))
+	for i, hit := range r.reply.Results {
+		candidates[i] = sdk.Candidate{
+			Text: hit.Text, Title: hit.Document.Title, Source: hit.Document.Source, ContentType: hit.ContentType,
+			Headings: hit.Headings, Metadata: hit.Metadata, Modified: hit.modified, Score: hit.Score, Scores: map[string]float64{},
+		}
+	}
+	return candidates
+}

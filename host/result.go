@@ -1,0 +1,119 @@
+package host
+
+import (
+	"fmt"
+	"path"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/corpus"
+)
+
+// Result is one passage that a search found.
+type Result struct {
+	// Rank counts from 1.
+	Rank int `json:"rank"`
+	// Score lies in 0 to 1, never rises with rank, and means the same from one
+	// query to the next.
+	Score       float64  `json:"score"`
+	Citation    string   `json:"citation"`
+	ContentType string   `json:"content_type"`
+	Document    Document `json:"document"`
+	// Chunk is the passage's number in its document, from 0.
+	Chunk    int      `json:"chunk"`
+	Headings []string `json:"headings"`
+	Location
+	Text     string         `json:"text"`
+	Metadata map[string]any `json:"metadata"`
+	// Explain has the parts of Score, if they were asked for.
+	Explain map[string]float64 `json:"explain,omitempty"`
+
+	modified time.Time
+}
+
+// Document names a document.
+type Document struct {
+	// ID stays the same when the file is edited.
+	ID    uint64 `json:"id"`
+	DocID string `json:"doc_id"`
+	// Title is the document's own, or else its file's name.
+	Title       string `json:"title"`
+	Source      string `json:"source"`
+	ContentType string `json:"content_type"`
+}
+
+// Location is where a passage lies in its file, as far as the format tells.
+// Numbers count from 1, and a pair is a first and a last.
+type Location struct {
+	Lines [2]int `json:"lines,omitzero"`
+	Page  int    `json:"page,omitempty"`
+	Rows  [2]int `json:"rows,omitzero"`
+	// Part names a sheet or a chapter.
+	Part string `json:"part,omitempty"`
+}
+
+func results(db backend.Reader, hits []corpus.Hit) ([]Result, error) {
+	entries := map[uint64]*backend.Entry{}
+	out := make([]Result, len(hits))
+	for i, hit := range hits {
+		entry := entries[hit.Key]
+		if entry == nil {
+			var err error
+			if entry, err = db.Entry(hit.Key); err != nil {
+				return nil, err
+			}
+			entries[hit.Key] = entry
+		}
+		chunk, err := db.Chunk(hit.Key, hit.Chunk)
+		if err != nil {
+			return nil, err
+		}
+		text, err := db.Text(hit.Key, chunk.Range)
+		if err != nil {
+			return nil, err
+		}
+		out[i] = Result{
+			Score: hit.Score, Citation: citation(string(entry.Source), chunk.Place), ContentType: entry.ContentType,
+			Document: documentOf(entry), Chunk: hit.Chunk, Headings: list(chunk.Headings), Location: locationOf(chunk.Place),
+			Text: text, Metadata: object(entry.Metadata), Explain: hit.Parts, modified: entry.Modified,
+		}
+	}
+	return out, nil
+}
+
+func documentOf(e *backend.Entry) Document {
+	d := Document{ID: e.ID, DocID: string(e.DocID), Title: e.Title, Source: string(e.Source), ContentType: e.ContentType}
+	if d.Title == "" {
+		name := path.Base(d.Source)
+		if d.Title = strings.TrimSuffix(name, path.Ext(name)); d.Title == "" {
+			d.Title = name
+		}
+	}
+	return d
+}
+
+func locationOf(p corpus.Place) Location {
+	l := Location{Page: p.Pages[0], Rows: p.Rows, Part: p.Part}
+	if l.Page == 0 {
+		l.Lines = p.Lines
+	}
+	return l
+}
+
+// citation names a place as editors and viewers do: notes.md:4-9, paper.pdf#page=3.
+func citation(source string, p corpus.Place) string {
+	switch {
+	case p.Pages[0] > 0:
+		return fmt.Sprintf("%s#page=%d", source, p.Pages[0])
+	case p.Lines[0] > 0:
+		return fmt.Sprintf("%s:%d-%d", source, p.Lines[0], p.Lines[1])
+	case p.Part != "":
+		source += "#" + p.Part
+	}
+	if p.Rows[0] > 0 {
+		source += ":" + strconv.Itoa(p.Rows[0]) + "-" + strconv.Itoa(p.Rows[1])
+	}
+	return source
+}

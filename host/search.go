@@ -1,0 +1,206 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/anole/anole/host/internal/config"
+	"github.com/anole/anole/host/internal/jobs"
+	"github.com/anole/anole/host/internal/stages"
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/filter"
+)
+
+const (
+	modeHybrid   = "hybrid"
+	modeFulltext = "fulltext"
+	modeVector   = "vector"
+
+	defaultTopK = 10
+	maxTopK     = 1000
+	maxQuery    = 16 << 10
+)
+
+// SearchRequest is a question. Only Query is required.
+type SearchRequest struct {
+	Query string
+	// TopK is the greatest number of results: 10 if zero, and at most 1000.
+	TopK int
+	// Mode is "hybrid" (the default), "fulltext" or "vector".
+	Mode string
+	// Rerank, if not nil, overrides the database's setting. Naming a
+	// RerankStrategy turns reranking on unless Rerank says otherwise.
+	Rerank         *bool
+	RerankStrategy string
+
+	// Source (a glob, a file or a folder), ContentType and Filters restrict the
+	// documents before they are ranked.
+	Source      string
+	ContentType string
+	Filters     []Filter
+	// MinScore drops the results that score less, last of all.
+	MinScore float64
+	// Explain adds the parts of each score.
+	Explain bool
+}
+
+// Filter compares the metadata under Key, or the file's time under "modified",
+// with Value. Op is "=", "!=", ">=" or "<=".
+type Filter = corpus.Condition
+
+// SearchReply is the answer. SearchMode and RerankingStrategy say what really
+// ran, and Warnings say why if that is less than was asked for.
+type SearchReply struct {
+	Query             string   `json:"query"`
+	ResultsCount      int      `json:"results_count"`
+	SearchTimeMS      float64  `json:"search_time_ms"`
+	SearchMode        string   `json:"search_mode"`
+	RerankingStrategy string   `json:"reranking_strategy"`
+	Warnings          []string `json:"warnings"`
+	Results           []Result `json:"results"`
+}
+
+func (r *SearchReply) warn(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); text != "" {
+		r.Warnings = append(r.Warnings, text)
+	}
+}
+
+// errModelChanged says that a rebuild swapped the model in mid-search.
+var errModelChanged = errors.New("the database's model changed during the search")
+
+// Search returns the passages that best answer a query. Without its model or
+// its reranker it still answers, with a warning.
+func (e *Engine) Search(ctx context.Context, req SearchRequest) (*SearchReply, error) {
+	start := time.Now()
+	if err := req.check(); err != nil {
+		return nil, err
+	}
+	reply, err := e.search(ctx, req)
+	if errors.Is(err, errModelChanged) {
+		reply, err = e.search(ctx, req)
+	}
+	if err != nil {
+		return nil, err
+	}
+	reply.Results = slices.DeleteFunc(reply.Results[:min(req.TopK, len(reply.Results))], func(r Result) bool {
+		return round(r.Score) < req.MinScore
+	})
+	for i := range reply.Results {
+		r := &reply.Results[i]
+		r.Rank, r.Score = i+1, round(r.Score)
+		if !req.Explain {
+			r.Explain = nil
+		}
+		for name, part := range r.Explain {
+			r.Explain[name] = round(part)
+		}
+	}
+	reply.Results, reply.ResultsCount, reply.SearchTimeMS = list(reply.Results), len(reply.Results), millisecondsSince(start)
+	return reply, nil
+}
+
+// round drops digits that mean nothing and cost a model tokens.
+func round(score float64) float64 { return math.Round(score*1e4) / 1e4 }
+
+func (req *SearchRequest) check() error {
+	switch {
+	case strings.TrimSpace(req.Query) == "":
+		return fault.Invalid("Give a question or some keywords.", "the query is empty")
+	case len(req.Query) > maxQuery:
+		return fault.Fix(fault.New(fault.LimitExceeded, "the query has %d bytes, and the limit is %d", len(req.Query), maxQuery), "Shorten the query.")
+	case req.TopK < 0 || req.TopK > maxTopK:
+		return fault.Invalid(fmt.Sprintf("Ask for 1 to %d results.", maxTopK), "top_k is %d", req.TopK)
+	case !slices.Contains([]string{"", modeHybrid, modeFulltext, modeVector}, req.Mode):
+		return fault.Invalid("Choose hybrid, fulltext or vector.", "there is no search mode %q", req.Mode)
+	case !(req.MinScore >= 0 && req.MinScore <= 1):
+		return fault.Invalid("Give a number from 0 to 1.", "min_score is %v", req.MinScore)
+	}
+	req.Query, req.TopK = strings.ToValidUTF8(req.Query, " "), cmp.Or(req.TopK, defaultTopK)
+	_, err := compileFilter(req.filter())
+	return err
+}
+
+func (req *SearchRequest) filter() corpus.Filter {
+	return corpus.Filter{Source: req.Source, ContentType: req.ContentType, Conditions: req.Filters}
+}
+
+func compileFilter(f corpus.Filter) (*filter.Matcher, error) {
+	m, err := filter.Compile(f)
+	if err != nil {
+		return nil, fault.Invalid(`A source is a file, a folder or a glob such as "docs/**"; a filter is KEY=VALUE, or uses !=, >= or <=.`, "%w", err)
+	}
+	return m, nil
+}
+
+func (e *Engine) search(ctx context.Context, req SearchRequest) (*SearchReply, error) {
+	s, err := snapshotOf(ctx, e.view)
+	if err != nil {
+		return nil, err
+	}
+	reply := &SearchReply{Query: req.Query, SearchMode: cmp.Or(req.Mode, modeHybrid), RerankingStrategy: config.NoReranker, Warnings: []string{}}
+	strategy, err := e.strategy(s.config, req)
+	if err != nil {
+		return nil, err
+	}
+	e.warnOfState(reply, s)
+
+	q := corpus.Query{Text: req.Query, Fuzzy: s.config.Fulltext.Fuzzy, Filter: req.filter(), Limit: req.TopK}
+	q.Filter.Source = e.sourceFilter(q.Filter.Source)
+	if strategy != config.NoReranker {
+		q.Limit = max(q.Limit, rerankDepth)
+	}
+	if reply.SearchMode != modeFulltext {
+		vector, err := e.queryVector(ctx, s, req, reply)
+		switch {
+		case err != nil:
+			return nil, err
+		case vector == nil:
+			reply.SearchMode = modeFulltext
+		case reply.SearchMode == modeVector:
+			q.Text = ""
+			fallthrough
+		default:
+			q.Vectors = map[string][]float32{corpus.TextSpace: vector}
+		}
+	}
+
+	err = e.view(ctx, func(db backend.Reader) error {
+		if q.Vectors != nil && db.State().Settings.Models[corpus.TextSpace] != s.Settings.Models[corpus.TextSpace] {
+			return errModelChanged
+		}
+		hits, err := db.Search(ctx, q)
+		if err == nil {
+			reply.Results, err = results(db, hits)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if strategy != config.NoReranker {
+		e.rerank(ctx, s.config, strategy, reply)
+	}
+	return reply, ctx.Err()
+}
+
+// warnOfState says when a search cannot have seen everything.
+func (e *Engine) warnOfState(reply *SearchReply, s snapshot) {
+	for _, j := range e.jobs.All() {
+		if status := j.Status(); j.Kind != stages.ModelJob && status.State == jobs.Running {
+			reply.warn("indexing is under way (job %s), so results may be incomplete", j.ID)
+			return
+		}
+	}
+	if s.Counts.Documents == 0 {
+		reply.warn("the database %s holds no documents; ingest a folder first", e.home)
+	}
+}

@@ -1,0 +1,143 @@
+package host
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"slices"
+
+	"github.com/anole/anole/host/internal/config"
+	"github.com/anole/anole/host/internal/place"
+	"github.com/anole/anole/host/internal/stages"
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/sdk"
+)
+
+const (
+	embedderKey = "embedder." + config.KeyPlugin
+	modelKey    = "embedder." + config.KeyModel
+)
+
+// Config returns the database's settings, or the defaults if there is no
+// database yet, in the form that [IngestRequest.Settings] takes.
+func (e *Engine) Config(ctx context.Context) (map[string]any, error) {
+	s, err := snapshotOf(ctx, e.viewOrEmpty)
+	if err != nil {
+		return nil, err
+	}
+	c := s.config
+	if checked, err := e.plugins.Change(c, nil); err == nil {
+		c = checked.Config
+	}
+	return c.Table(), nil
+}
+
+// decision is a change of settings that has been checked and not yet made.
+type decision struct {
+	settings backend.Settings
+	claims   []string
+}
+
+// decide works out the settings that a request leads to, or why it may not
+// have them. It changes nothing.
+func (e *Engine) decide(ctx context.Context, now snapshot, settings map[string]any, rebuild bool) (decision, error) {
+	changes := config.Flatten(settings)
+	e.resolveModel(now.config, changes)
+	checked, err := e.plugins.Change(now.config, changes)
+	if err != nil {
+		return decision{}, err
+	}
+	if err := e.checkConfined(changes, checked); err != nil {
+		return decision{}, err
+	}
+	next := checked.Config
+	if now.config.Mode == config.Multimodal && next.Mode != config.Multimodal && now.Counts.Documents > 0 && !rebuild {
+		return decision{}, fault.Fix(fault.New(fault.ModeMismatch, "the database is multimodal, and text mode would drop its pictures"),
+			"Keep the stored mode, or rebuild the database in the new one.",
+			"Leave the mode out", "Ingest with --force-rebuild (force_rebuild over MCP)", "Use another database with --db")
+	}
+	d := decision{now.Settings, checked.Claims}
+	if stages.Fingerprint(now.config.Embedder) != stages.Fingerprint(next.Embedder) {
+		binding := now.Counts.Embedded > 0 && !rebuild
+		if err := e.checkEmbedder(ctx, checked, now.Settings.Models[corpus.TextSpace], binding); err != nil {
+			return decision{}, err
+		}
+		if !binding {
+			d.settings.Models, d.settings.NoModel = nil, ""
+		}
+	}
+	d.settings.Language = next.Fulltext.Language
+	if d.settings.Config, err = json.Marshal(next); err != nil {
+		return decision{}, fault.Invalid("Use strings, finite numbers and booleans.", "the settings cannot be stored: %w", err)
+	}
+	return d, nil
+}
+
+// resolveModel spells out what a user means by a model given alone.
+func (e *Engine) resolveModel(now config.Config, changes config.Changes) {
+	name, given := changes[modelKey].(string)
+	if !given {
+		return
+	}
+	takesModel := func(info sdk.Info) bool {
+		return slices.ContainsFunc(info.Settings, func(s sdk.Setting) bool { return s.Name == config.KeyModel })
+	}
+	chosen, explicit := changes[embedderKey].(string)
+	// Replies report an embedder without models, such as hash, as the model.
+	if module, info := e.plugins.Find(sdk.KindEmbedder, name); (module != nil && !takesModel(info) || name == config.NoEmbedder) &&
+		(!explicit || chosen == name) {
+		changes[embedderKey] = name
+		delete(changes, modelKey)
+		return
+	}
+	if !explicit {
+		chosen = now.Embedder.Plugin()
+		if _, info := e.plugins.Find(sdk.KindEmbedder, chosen); !takesModel(info) {
+			chosen = config.ModelEmbedder
+			changes[embedderKey] = chosen
+		}
+	}
+	// The worker has its own working folder, and so will later runs.
+	if _, info := e.plugins.Find(sdk.KindEmbedder, chosen); !e.confined && stages.KnownModel(info, name) == nil {
+		if stat, err := os.Stat(place.Expand(name)); err == nil && stat.IsDir() {
+			changes[modelKey] = place.Real(name)
+		}
+	}
+}
+
+// checkEmbedder refuses a newly chosen embedder that cannot work or, where the
+// stored vectors are binding, one that is not their model under another name.
+// It downloads nothing.
+func (e *Engine) checkEmbedder(ctx context.Context, c *stages.Checked, stored sdk.Model, binding bool) error {
+	model := sdk.Model{Name: modelName(c.Config)}
+	known := c.Embedder != nil && stages.KnownModel(c.Embedder.Info, model.Name) != nil
+	if c.Embedder != nil && e.plugins.Trusted(c) && (binding || !known && c.Embedder.Settings[config.KeyModel] != nil) {
+		switch found, err := e.plugins.Reach(ctx, c.Embedder, sdk.Load); {
+		case ctx.Err() != nil:
+			return ctx.Err()
+		case stages.CodeOf(err) == sdk.InvalidSettings:
+			return e.invalidModel(err)
+		case err == nil:
+			model = found
+		}
+	}
+	if binding {
+		return stages.Mismatch(stored, model)
+	}
+	return nil
+}
+
+func (e *Engine) invalidModel(cause error) error {
+	return fault.Fix(fault.New(fault.ModelValidation, "%w", cause),
+		"Choose a stock model, or a folder that holds a sentence model.", e.modelNames()...)
+}
+
+// modelName is what a configuration calls its text model.
+func modelName(c config.Config) string {
+	if name := c.Embedder.String(config.KeyModel); name != "" {
+		return name
+	}
+	return c.Embedder.Plugin()
+}

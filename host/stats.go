@@ -1,0 +1,78 @@
+package host
+
+import (
+	"context"
+	"maps"
+
+	"github.com/anole/anole/host/internal/jobs"
+	"github.com/anole/anole/host/internal/stages"
+	"github.com/anole/anole/internal/corpus"
+)
+
+// Stats describe a database.
+type Stats struct {
+	Database    string `json:"database"`
+	Description string `json:"description,omitempty"`
+	Mode        string `json:"mode"`
+	Model       string `json:"model"`
+	// ModelDimensions is zero until there are vectors.
+	ModelDimensions   int    `json:"model_dimensions"`
+	RerankingStrategy string `json:"reranking_strategy"`
+	TotalDocuments    int    `json:"total_documents"`
+	TotalChunks       int    `json:"total_chunks"`
+	// EmbeddedChunks have a vector. The others are found by keyword only.
+	EmbeddedChunks int `json:"embedded_chunks"`
+	// Paths are the files and folders that were ingested.
+	Paths []string `json:"paths"`
+	// ContentTypes and FileTypes count documents, the latter by extension.
+	ContentTypes map[string]int `json:"content_types"`
+	FileTypes    map[string]int `json:"file_types"`
+	// SkippedFiles and FailedFiles count files by reason.
+	SkippedFiles map[string]int `json:"skipped_files"`
+	FailedFiles  map[string]int `json:"failed_files"`
+	// Jobs are this process's own, without their results.
+	Jobs     []Job    `json:"jobs"`
+	Warnings []string `json:"warnings"`
+}
+
+// Stats takes the same short time whatever the database's size.
+func (e *Engine) Stats(ctx context.Context) (*Stats, error) {
+	s, err := snapshotOf(ctx, e.view)
+	if err != nil {
+		return nil, err
+	}
+	if s.Version == "" {
+		if checked, err := e.plugins.Change(s.config, nil); err == nil {
+			s.config = checked.Config
+		}
+	}
+	counts := s.Counts
+	stats := &Stats{
+		Database: string(e.home), Description: s.config.Description, Mode: s.config.Mode, Model: modelName(s.config),
+		ModelDimensions: s.Settings.Models[corpus.TextSpace].Dimensions, RerankingStrategy: s.config.Strategy(),
+		TotalDocuments: counts.Documents, TotalChunks: counts.Chunks, EmbeddedChunks: counts.Embedded,
+		ContentTypes: object(maps.Clone(counts.ContentTypes)), FileTypes: object(maps.Clone(counts.Extensions)),
+		SkippedFiles: map[string]int{}, FailedFiles: object(maps.Clone(counts.Problems)),
+		Paths: []string{}, Jobs: []Job{}, Warnings: []string{},
+	}
+	for _, root := range s.Settings.Roots {
+		stats.Paths = append(stats.Paths, e.home.Path(string(root.Source)))
+		for reason, n := range root.Skipped {
+			stats.SkippedFiles[reason] += n
+		}
+	}
+	if s.Settings.NoModel != "" && counts.Embedded < counts.Chunks {
+		stats.Warnings = append(stats.Warnings, "some chunks are searched by keyword only: "+s.Settings.NoModel)
+	}
+	for _, j := range e.jobs.All() {
+		status := j.Status()
+		// Loading a model that is on disk is no news.
+		if j.Kind == stages.ModelJob && status.Progress.Task == "" && status.State != jobs.Failed {
+			continue
+		}
+		job := jobOf(j, status)
+		job.Result = nil
+		stats.Jobs = append(stats.Jobs, *job)
+	}
+	return stats, nil
+}
