@@ -11,6 +11,8 @@ import (
 // Job is work that goes on in the background: an ingest, or a download.
 type Job struct {
 	ID string `json:"job_id"`
+	// Kind is "ingest" or "download".
+	Kind string `json:"kind"`
 	// State is "running", "done", "failed" or "cancelled".
 	State string `json:"state"`
 	// Task says what Done and Total count: files, or the bytes of a download.
@@ -65,7 +67,7 @@ func (e *Engine) job(id string) (*jobs.Job, error) {
 }
 
 func jobOf(j *jobs.Job, s jobs.Status) *Job {
-	job := &Job{ID: j.ID, State: s.State, Task: s.Progress.Task, Done: s.Progress.Done, Total: s.Progress.Total}
+	job := &Job{ID: j.ID, Kind: j.Kind, State: s.State, Task: s.Progress.Task, Done: s.Progress.Done, Total: s.Progress.Total}
 	job.Result, _ = s.Result.(*IngestReply)
 	if s.State == jobs.Failed {
 		job.Failure = fault.From(s.Err)

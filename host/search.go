@@ -81,9 +81,10 @@ var errModelChanged = errors.New("the database's model changed during the search
 // its reranker it still answers, with a warning.
 func (e *Engine) Search(ctx context.Context, req SearchRequest) (*SearchReply, error) {
 	start := time.Now()
-	if err := req.check(); err != nil {
+	if err := req.Check(); err != nil {
 		return nil, err
 	}
+	req.Query, req.TopK = strings.ToValidUTF8(req.Query, " "), cmp.Or(req.TopK, defaultTopK)
 	reply, err := e.search(ctx, req)
 	if errors.Is(err, errModelChanged) {
 		reply, err = e.search(ctx, req)
@@ -111,7 +112,9 @@ func (e *Engine) Search(ctx context.Context, req SearchRequest) (*SearchReply, e
 // round drops digits that mean nothing and cost a model tokens.
 func round(score float64) float64 { return math.Round(score*1e4) / 1e4 }
 
-func (req *SearchRequest) check() error {
+// Check returns the error that [Engine.Search] would give whatever the database
+// holds, so that a caller can learn it before other work.
+func (req *SearchRequest) Check() error {
 	switch {
 	case strings.TrimSpace(req.Query) == "":
 		return fault.Invalid("Give a question or some keywords.", "the query is empty")
@@ -124,7 +127,6 @@ func (req *SearchRequest) check() error {
 	case !(req.MinScore >= 0 && req.MinScore <= 1):
 		return fault.Invalid("Give a number from 0 to 1.", "min_score is %v", req.MinScore)
 	}
-	req.Query, req.TopK = strings.ToValidUTF8(req.Query, " "), cmp.Or(req.TopK, defaultTopK)
 	_, err := compileFilter(req.filter())
 	return err
 }

@@ -1,0 +1,129 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"log/slog"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/anole/anole/cmd/anole/internal/term"
+	"github.com/anole/anole/host"
+	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/plugins/stock"
+)
+
+// app is what all commands share: the global flags, the engine and the two streams.
+type app struct {
+	databases            []string
+	json, quiet, verbose bool
+
+	// running says that the command line was accepted.
+	running bool
+	// serving says that stdout belongs to the MCP client.
+	serving bool
+
+	engine   *host.Engine
+	out, err *term.Printer
+	meter    *term.Meter
+}
+
+func newApp() *app {
+	return &app{out: term.New(os.Stdout), err: term.New(os.Stderr), meter: term.NewMeter(os.Stderr)}
+}
+
+// open opens the database for the given PATHs, and returns a context that shows progress.
+func (a *app) open(cmd *cobra.Command, paths []string) (ctx context.Context, err error) {
+	opts := host.Options{Modules: stock.Modules(), Log: a.logger(), Serving: a.serving}
+	if len(a.databases) > 1 {
+		return nil, usageError{fault.Invalid("Give --db once.", "%s works on one database at a time", cmd.Name())}
+	} else if len(a.databases) == 1 {
+		opts.Database = a.databases[0]
+	}
+	if len(paths) > 0 {
+		opts.Near = paths[0]
+	}
+	if a.engine, err = host.Open(opts); err != nil || a.quiet || a.serving {
+		return cmd.Context(), err
+	}
+	return host.WithProgress(cmd.Context(), func(p host.Progress) { a.meter.Show(p.Task, p.Done, p.Total, p.Bytes) }), nil
+}
+
+func (a *app) logger() *slog.Logger {
+	level := slog.LevelError
+	if a.verbose {
+		level = slog.LevelDebug
+	} else if a.serving && !a.quiet {
+		level = slog.LevelInfo
+	}
+	return slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
+}
+
+func (a *app) close() {
+	a.meter.Clear()
+	if a.engine != nil {
+		_ = a.engine.Close() // nothing is buffered, so there is nothing to lose
+	}
+}
+
+// action makes the common kind of command: open the database, get a reply, print it.
+func action[R any](a *app, get func(ctx context.Context, args []string) (R, error), show func(R)) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		ctx, err := a.open(cmd, nil)
+		if err != nil {
+			return err
+		}
+		reply, err := get(ctx, args)
+		if err != nil {
+			return err
+		}
+		return a.print(reply, func() { show(reply) })
+	}
+}
+
+// print writes a reply as JSON, or else calls show.
+func (a *app) print(reply any, show func()) error {
+	a.meter.Clear()
+	if !a.json {
+		show()
+		return a.out.Err()
+	}
+	enc := json.NewEncoder(os.Stdout)
+	enc.SetEscapeHTML(false)
+	if a.out.Terminal() {
+		enc.SetIndent("", "  ")
+	}
+	if err := enc.Encode(reply); err != nil {
+		return fmt.Errorf("write the reply: %w", err)
+	}
+	return nil
+}
+
+func (a *app) warn(warnings []string) {
+	a.meter.Clear()
+	for _, w := range warnings {
+		a.err.Line(term.Yellow("warning: "), term.Plain(w))
+	}
+}
+
+// fail tells people on stderr and, with --json, programs on stdout.
+func (a *app) fail(e *fault.Error) {
+	if a.json && !a.serving {
+		_ = a.print(e, nil) // stderr gets it as well
+	}
+	a.err.Line(term.Red("error: "), term.Plain(e.Message), term.Dim(" ["+e.Code+"]"))
+	a.err.Line(term.Plain(e.Resolution.Action))
+	for _, option := range e.Resolution.Options {
+		a.err.Line(term.Plain("  - " + option))
+	}
+}
+
+// count writes "1 chunk" or "2 chunks".
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}

@@ -1,0 +1,25 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/anole/anole/cmd/anole/internal/term"
+	"github.com/anole/anole/host"
+)
+
+func (a *app) deleteCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "delete SOURCE...",
+		Short: "Remove documents from the database",
+		Long: `Remove documents, or all under a folder, from the database. The files are not
+touched. A document stays out until its file changes or you ingest it by name.`,
+		Args: needs("a SOURCE", 0),
+		RunE: action(a, func(ctx context.Context, sources []string) (*host.DeleteReply, error) {
+			return a.engine.Delete(ctx, sources...)
+		}, func(r *host.DeleteReply) {
+			a.out.Line(term.Green("Removed "+count(r.DocumentsRemoved, "document")), term.Plain(" ("+count(r.ChunksRemoved, "chunk")+")"))
+		}),
+	}
+}

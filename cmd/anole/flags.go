@@ -1,0 +1,68 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/anole/anole/host"
+	"github.com/anole/anole/internal/fault"
+)
+
+// choice is a flag with a fixed set of values.
+type choice struct {
+	value   *string
+	choices []string
+}
+
+func oneOf(value *string, choices ...string) choice { return choice{value, choices} }
+
+func (c choice) String() string { return *c.value }
+func (c choice) Type() string   { return strings.Join(c.choices, "|") }
+
+func (c choice) Set(s string) error {
+	if !slices.Contains(c.choices, s) {
+		return fmt.Errorf("choose one of %s", strings.Join(c.choices, ", "))
+	}
+	*c.value = s
+	return nil
+}
+
+// pairs reads KEY=VALUE arguments. A key that is repeated gets a list.
+func pairs(args []string) (map[string]any, error) {
+	var values map[string]any
+	for _, arg := range args {
+		key, value, ok := strings.Cut(arg, "=")
+		if key = strings.TrimSpace(key); !ok || key == "" {
+			return nil, usageError{fault.Invalid("Write KEY=VALUE.", "%q has no key and value", arg)}
+		}
+		if values == nil {
+			values = map[string]any{}
+		}
+		switch earlier := values[key].(type) {
+		case nil:
+			values[key] = value
+		case string:
+			values[key] = []any{earlier, value}
+		case []any:
+			values[key] = append(earlier, value)
+		}
+	}
+	return values, nil
+}
+
+func filters(args []string) ([]host.Filter, error) {
+	var list []host.Filter
+	for _, arg := range args {
+		key, value, ok := strings.Cut(arg, "=")
+		op := "="
+		if n := len(key) - 1; n >= 0 && strings.ContainsRune("!<>", rune(key[n])) {
+			key, op = key[:n], key[n:]+op
+		}
+		if key = strings.TrimSpace(key); !ok || key == "" {
+			return nil, usageError{fault.Invalid("Write KEY=VALUE, or use !=, >= or <=.", "%q is not a filter", arg)}
+		}
+		list = append(list, host.Filter{Key: key, Op: op, Value: strings.TrimSpace(value)})
+	}
+	return list, nil
+}

@@ -1,0 +1,162 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/anole/anole/cmd/anole/internal/term"
+	"github.com/anole/anole/host"
+	"github.com/anole/anole/internal/fault"
+)
+
+// ingestFlags are shared by ingest and serve.
+type ingestFlags struct {
+	mode, embedder, model, chunker, strategy, config string
+	meta, include, exclude                           []string
+	forceRebuild                                     bool
+}
+
+func (f *ingestFlags) register(flags *pflag.FlagSet) {
+	flags.Var(oneOf(&f.mode, "text", "multimodal"), "mode", "what to index (default: as stored, at first text)")
+	flags.StringVar(&f.embedder, "embedder", "", "the embedder's `NAME`: onnx, hash or none (default: as stored, at first onnx)")
+	flags.StringVar(&f.model, "model", "", "a model's `NAME` from 'anole models list', or a folder with one")
+	flags.StringVar(&f.chunker, "chunker", "", "the chunker's `NAME`: structure, recursive or words")
+	flags.StringVar(&f.strategy, "rerank-strategy", "", "the `NAME` of the reranker for later searches, or disabled")
+	flags.StringVar(&f.config, "config", "", "a TOML `FILE` of settings, as 'anole config show' prints; flags win over it")
+	flags.StringArrayVar(&f.meta, "meta", nil, "attach `KEY=VALUE` to every document (repeatable)")
+	flags.StringArrayVar(&f.include, "include", nil, "index only files that match `GLOB` (repeatable)")
+	flags.StringArrayVar(&f.exclude, "exclude", nil, "pass over files that match `GLOB` (repeatable)")
+	flags.BoolVar(&f.forceRebuild, "force-rebuild", false, "make the database anew; needed to change its model")
+}
+
+func (f *ingestFlags) request(paths []string) (host.IngestRequest, error) {
+	req := host.IngestRequest{Paths: paths, Include: f.include, Exclude: f.exclude, ForceRebuild: f.forceRebuild, Settings: map[string]any{}}
+	var err error
+	if req.Metadata, err = pairs(f.meta); err != nil {
+		return req, err
+	}
+	if f.config != "" {
+		if req.Settings, err = readConfig(f.config); err != nil {
+			return req, err
+		}
+	}
+	for key, value := range map[string]string{
+		"mode": f.mode, "embedder.plugin": f.embedder, "embedder.model": f.model, "chunker.plugin": f.chunker, "reranker.plugin": f.strategy,
+	} {
+		if value != "" {
+			req.Settings[key] = value
+		}
+	}
+	return req, nil
+}
+
+func (a *app) ingestCommand() *cobra.Command {
+	var flags ingestFlags
+	cmd := &cobra.Command{
+		Use:   "ingest PATH...",
+		Short: "Index files and folders, or bring them up to date",
+		Long: `Index files and folders, creating the database if there is none.
+
+Only what changed is read and embedded. Documents under a PATH whose files are
+gone are removed. .gitignore and .anoleignore are honoured. Settings, globs and
+metadata are stored, and hold until you give others.`,
+		Example: `  anole ingest ~/notes
+  anole ingest docs --exclude 'drafts/**' --meta team=ops
+  anole ingest docs --embedder none      # keywords only, no download`,
+		Args: needs("a PATH", 0),
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			req, err := flags.request(paths)
+			if err != nil {
+				return err
+			}
+			return a.runIngest(cmd, paths, func(ctx context.Context) (*host.IngestReply, error) { return a.engine.Ingest(ctx, req) })
+		},
+	}
+	flags.register(cmd.Flags())
+	return cmd
+}
+
+func (a *app) runIngest(cmd *cobra.Command, paths []string, work func(context.Context) (*host.IngestReply, error)) error {
+	ctx, err := a.open(cmd, paths)
+	if err != nil {
+		return err
+	}
+	reply, err := work(ctx)
+	if err != nil {
+		return err
+	}
+	err = a.print(reply, func() {
+		a.out.Line(summary(reply)...)
+		a.showSkipped(reply.Skipped)
+		a.showFailed(a.out, reply.Errors)
+		a.out.Line(term.Dim(fmt.Sprintf("%s: %s, %s, model %s", reply.Database, count(reply.Documents, "document"), count(reply.Chunks, "chunk"), reply.Model)))
+		a.warn(reply.Warnings)
+	})
+	if err == nil && reply.DocumentErrors > 0 {
+		return errPartial
+	}
+	return err
+}
+
+func summary(r *host.IngestReply) []term.Span {
+	elapsed := time.Duration(r.ProcessingTimeMS * float64(time.Millisecond)).Round(time.Millisecond)
+	if elapsed > time.Second {
+		elapsed = elapsed.Round(100 * time.Millisecond)
+	}
+	return []term.Span{
+		term.Green("Indexed " + count(r.DocumentsProcessed, "document")),
+		term.Plain(fmt.Sprintf(" (%s, %d embedded), %d unchanged, %d removed, in %v",
+			count(r.ChunksCreated, "chunk"), r.EmbeddingsGenerated, r.DocumentsUnchanged, r.DocumentsRemoved, elapsed)),
+	}
+}
+
+// showSkipped gives a line to each reason, as a folder can have thousands of such files.
+func (a *app) showSkipped(skipped []host.Problem) {
+	byReason := map[string][]string{}
+	for _, p := range skipped {
+		byReason[p.Reason] = append(byReason[p.Reason], p.Source)
+	}
+	for _, reason := range slices.SortedFunc(maps.Keys(byReason), func(x, y string) int {
+		return cmp.Or(len(byReason[y])-len(byReason[x]), cmp.Compare(x, y))
+	}) {
+		sources := byReason[reason]
+		names := term.OneLine(sources[0])
+		if len(sources) > 1 {
+			names += fmt.Sprintf(" and %d more", len(sources)-1)
+		}
+		a.out.Line(term.Yellow("skipped "), term.Plain(names), term.Dim(": "+reason))
+	}
+}
+
+func (a *app) showFailed(p *term.Printer, failed []host.Problem) {
+	for _, f := range failed {
+		p.Line(term.Red("failed  "), term.Plain(term.OneLine(f.Source)+": "+f.Reason))
+	}
+}
+
+// refresh is the ingest that comes before a search. It reports on stderr, and
+// only if there was something to do.
+func (a *app) refresh(ctx context.Context, paths []string) (warnings []string, partial bool, err error) {
+	reply, err := a.engine.Ingest(ctx, host.IngestRequest{Paths: paths})
+	a.meter.Clear()
+	if fault.Is(err, fault.DatabaseReadOnly) {
+		if _, statsErr := a.engine.Stats(ctx); statsErr == nil {
+			return []string{"the files were not checked for changes: " + err.Error()}, false, nil
+		}
+	}
+	if err != nil {
+		return nil, false, err
+	}
+	if reply.DocumentsProcessed+reply.DocumentsRemoved+reply.EmbeddingsGenerated > 0 && !a.quiet {
+		a.err.Line(summary(reply)...)
+	}
+	a.showFailed(a.err, reply.Errors)
+	return reply.Warnings, reply.DocumentErrors > 0, nil
+}

@@ -1,0 +1,85 @@
+// Package term writes for people: colour where it is wanted, a progress meter,
+// and never a document's own control characters.
+package term
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode"
+
+	xterm "golang.org/x/term"
+)
+
+// Span is text in one style.
+type Span struct{ text, style string }
+
+//revive:disable:exported The names say it all.
+
+func Plain(s string) Span  { return Span{s, ""} }
+func Bold(s string) Span   { return Span{s, "1"} }
+func Dim(s string) Span    { return Span{s, "2"} }
+func Red(s string) Span    { return Span{s, "1;31"} }
+func Green(s string) Span  { return Span{s, "32"} }
+func Yellow(s string) Span { return Span{s, "33"} }
+func Cyan(s string) Span   { return Span{s, "1;36"} }
+
+//revive:enable:exported
+
+// Printer writes lines to one stream, and remembers the first failure.
+type Printer struct {
+	w        io.Writer
+	terminal bool
+	colour   bool
+	err      error
+}
+
+// New returns a printer that uses colour on a terminal, unless NO_COLOR is set.
+func New(f *os.File) *Printer {
+	terminal := isTerminal(f)
+	return &Printer{w: f, terminal: terminal, colour: terminal && os.Getenv("NO_COLOR") == ""}
+}
+
+func isTerminal(f *os.File) bool { return xterm.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" }
+
+// Terminal reports whether a person is looking at the stream.
+func (p *Printer) Terminal() bool { return p.terminal }
+
+// Err returns the first error that a write met.
+func (p *Printer) Err() error { return p.err }
+
+// Line writes spans and a newline.
+func (p *Printer) Line(spans ...Span) {
+	var b strings.Builder
+	for _, s := range spans {
+		if text := Safe(s.text); p.colour && s.style != "" && text != "" {
+			fmt.Fprintf(&b, "\x1b[%sm%s\x1b[0m", s.style, text)
+		} else {
+			b.WriteString(text)
+		}
+	}
+	b.WriteByte('\n')
+	if _, err := io.WriteString(p.w, b.String()); p.err == nil {
+		p.err = err
+	}
+}
+
+// Safe makes visible the characters that would steer a terminal: controls other
+// than tab and newline, overrides of the text's direction, and bytes that are not UTF-8.
+func Safe(s string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\n' || r == '\t':
+			return r
+		case r < ' ':
+			return '␀' + r
+		case unicode.IsControl(r), r == '\u202d', r == '\u202e':
+			return unicode.ReplacementChar
+		}
+		return r
+	}, strings.ToValidUTF8(s, string(unicode.ReplacementChar)))
+}
+
+// OneLine keeps a name from passing for two lines of output.
+func OneLine(s string) string { return strings.ReplaceAll(s, "\n", "␊") }

@@ -1,0 +1,137 @@
+// Command anole turns a folder into a knowledge base that the command line and
+// any MCP client can search, with citations.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/plugins/stock"
+)
+
+// The exit statuses besides 0.
+const (
+	exitFailed  = 1
+	exitUsage   = 2
+	exitPartial = 3
+)
+
+// errPartial ends a command that has already listed the files it could not do.
+var errPartial = errors.New("some files failed")
+
+// usageError is a command line that could never work, whatever the database holds.
+type usageError struct{ error }
+
+func (u usageError) Unwrap() error { return u.error }
+
+func main() {
+	stock.Main()
+	os.Exit(run())
+}
+
+func run() int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// A second Ctrl-C ends the process at once.
+	context.AfterFunc(ctx, stop)
+
+	app := newApp()
+	cmd, err := app.root().ExecuteContextC(ctx)
+	app.close()
+	if err == nil {
+		return 0
+	}
+	if errors.Is(err, errPartial) {
+		return exitPartial
+	}
+	if !app.running {
+		// Cobra refused the command line, perhaps before it came to --json.
+		app.json = app.json || wantsJSON(os.Args[1:])
+		err = usageError{fault.Invalid(fmt.Sprintf("Run %s --help for the usage.", cmd.CommandPath()), "%w", err)}
+	}
+	app.fail(fault.From(err))
+	if _, usage := errors.AsType[usageError](err); usage {
+		return exitUsage
+	}
+	return exitFailed
+}
+
+func wantsJSON(args []string) bool {
+	for _, arg := range args {
+		if arg == "--json" || arg == "--" {
+			return arg == "--json"
+		}
+	}
+	return false
+}
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "anole",
+		Short: "Search a folder by meaning and by keyword, with citations",
+		Long: `anole turns a folder into a knowledge base that you, and any MCP client, can
+search by meaning and by keyword. Every hit cites its file and lines.
+
+Exit status: 0 done, 1 failed, 2 wrong usage, 3 done except for some files.`,
+		Example: `  anole search "how do I rotate the keys?" ~/notes
+  anole serve ~/notes`,
+		Version:       version(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	flags := root.PersistentFlags()
+	flags.StringArrayVar(&a.databases, "db", nil, "the database `DIR` (default: $ANOLE_DB, or the nearest .anole)")
+	flags.BoolVar(&a.json, "json", false, "print the reply as JSON")
+	flags.BoolVarP(&a.quiet, "quiet", "q", false, "show no progress")
+	flags.BoolVar(&a.verbose, "verbose", false, "log what plugins and workers do")
+
+	for _, group := range []struct {
+		title    string
+		commands []*cobra.Command
+	}{
+		{"Search", []*cobra.Command{a.searchCommand(), a.serveCommand(), a.readCommand(), a.listCommand()}},
+		{"Keep a database", []*cobra.Command{
+			a.ingestCommand(), a.syncCommand(), a.deleteCommand(), a.rebuildCommand(), a.statsCommand(), a.configCommand(),
+		}},
+		{"Other", []*cobra.Command{a.modelsCommand(), a.versionCommand()}},
+	} {
+		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
+		for _, cmd := range group.commands {
+			cmd.GroupID = group.title
+			root.AddCommand(cmd)
+		}
+	}
+	root.SetHelpCommandGroupID("Other")
+	root.SetCompletionCommandGroupID("Other")
+	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) { a.running = !cmd.HasSubCommands() }
+	return root
+}
+
+// needs refuses too few arguments by naming what is missing.
+func needs(what string, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return fmt.Errorf("%s needs %s", cmd.Name(), what)
+		}
+		if most > 0 && len(args) > most {
+			return fmt.Errorf("%s takes only %s, and got %d arguments", cmd.Name(), what, len(args))
+		}
+		return nil
+	}
+}
+
+// parent makes a command that only holds others, so that a wrong or missing one is a usage error.
+func parent(use, short string, children ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(*cobra.Command, []string) error {
+		return fmt.Errorf("%s needs a command, such as %s", use, children[0].Name())
+	}}
+	cmd.AddCommand(children...)
+	return cmd
+}

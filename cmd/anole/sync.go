@@ -1,0 +1,23 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/anole/anole/host"
+)
+
+func (a *app) syncCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "sync",
+		Short: "Bring every ingested path up to date",
+		Long: `Revisit every path that was ingested, with the options that it had, and fill in
+any vectors that are missing. The documents of a folder that cannot be reached,
+such as an unmounted disk, are kept.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return a.runIngest(cmd, nil, func(ctx context.Context) (*host.IngestReply, error) { return a.engine.Sync(ctx) })
+		},
+	}
+}

@@ -1,0 +1,36 @@
+package main
+
+import (
+	"fmt"
+	"runtime"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/anole/anole/cmd/anole/internal/term"
+	"github.com/anole/anole/sdk"
+)
+
+// version is the module's version as the Go toolchain stamped it.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
+		return info.Main.Version[1:]
+	}
+	return "0.1.0-dev"
+}
+
+func (a *app) versionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "version",
+		Short: "Print the version",
+		Args:  cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			platform := runtime.GOOS + "/" + runtime.GOARCH
+			reply := map[string]any{"version": version(), "go": runtime.Version(), "platform": platform, "plugin_contract": sdk.Contract}
+			return a.print(reply, func() {
+				a.out.Line(term.Bold("anole "+version()), term.Dim(fmt.Sprintf(" (%s, %s, plugin contract %d)", runtime.Version(), platform, sdk.Contract)))
+			})
+		},
+	}
+}
