@@ -22,6 +22,7 @@ const (
 	keptMemory = 128 << 20
 	// forwardedOutput is how much of one call's printing reaches the host's log.
 	forwardedOutput = 64 << 10
+	maxCause        = 1 << 10
 )
 
 var errNoExport = errors.New("the module has no such export")
@@ -82,7 +83,7 @@ func (g *guest) run(export string, request []byte) ([]byte, error) {
 	case errors.As(err, new(*sys.ExitError)):
 		return nil, fmt.Errorf("exited with status %d", code)
 	case err != nil:
-		return nil, fmt.Errorf("crashed (%s)", firstLine(err))
+		return nil, summarize(err)
 	case code != 0:
 		return nil, fmt.Errorf("returned the code %d instead of a reply", code)
 	case len(reply) == 0:
@@ -92,10 +93,15 @@ func (g *guest) run(export string, request []byte) ([]byte, error) {
 	return reply, nil
 }
 
-// firstLine drops the trace from an error of wazero.
-func firstLine(err error) string {
-	line, _, _ := strings.Cut(err.Error(), "\n")
-	return line
+// summarize shortens the error of a call. That is either a trap, with a trace
+// in terms of Wasm functions, or whatever the guest gave Extism as its error.
+func summarize(err error) error {
+	cause, _, trapped := strings.Cut(err.Error(), "\nwasm stack trace:")
+	cause = cause[:min(len(cause), maxCause)]
+	if trapped {
+		return fmt.Errorf("crashed (%s)", strings.TrimSuffix(cause, " (recovered by wazero)"))
+	}
+	return errors.New(cause)
 }
 
 func (g *guest) instantiate() (err error) {

@@ -29,9 +29,6 @@ func Main() {
 	}
 }
 
-// largeMessage is the size from which a call's garbage is worth a collection.
-const largeMessage = 8 << 20
-
 type worker struct {
 	mu    sync.Mutex // an instance takes one call at a time
 	guest *guest
@@ -41,8 +38,8 @@ func (w *worker) handle(export string, request []byte) ([]byte, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	reply, err := w.call(export, request)
-	if export == sandbox.ExportOpen || len(request) > largeMessage {
-		// An idle process would sit on that garbage for minutes.
+	if export == sandbox.ExportOpen {
+		// An idle process would sit on the compiler's garbage for minutes.
 		go debug.FreeOSMemory()
 	}
 	switch {

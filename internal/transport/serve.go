@@ -6,7 +6,9 @@ import (
 	"io"
 	"math"
 	"os"
+	"runtime/debug"
 	"sync"
+	"time"
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/hashicorp/go-plugin"
@@ -16,6 +18,9 @@ import (
 // Window is the flow-control window of both sides. A fixed one spares every
 // call the pings with which gRPC would estimate the bandwidth.
 const Window = 4 << 20
+
+// largeCall is the size from which a call's garbage is worth a collection.
+const largeCall = 8 << 20
 
 // Handler answers one call. An error should carry a gRPC status.
 type Handler func(export string, request []byte) ([]byte, error)
@@ -37,12 +42,19 @@ func Serve(exports []string, handle Handler) {
 	stdout, stderr := os.Stdout, os.Stderr
 	restore := sync.OnceFunc(func() { os.Stdout, os.Stderr = stdout, stderr })
 
+	// An idle process would sit on a large call's garbage for minutes.
+	tidy := time.AfterFunc(math.MaxInt64, debug.FreeOSMemory)
+
 	plugin.Serve(&plugin.ServeConfig{
 		HandshakeConfig: Handshake,
 		Plugins: plugin.PluginSet{service: &server{exports: exports,
 			handle: func(export string, request []byte) ([]byte, error) {
 				restore()
-				return handle(export, request)
+				reply, err := handle(export, request)
+				if len(request)+len(reply) > largeCall {
+					tidy.Reset(time.Second)
+				}
+				return reply, err
 			},
 		}},
 		Logger: hclog.New(&hclog.LoggerOptions{Level: hclog.Error, Output: stderr, DisableTime: true}),

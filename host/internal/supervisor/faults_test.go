@@ -1,6 +1,8 @@
 package supervisor
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -86,6 +88,11 @@ func TestGuestGetsBytesAndNothingElse(t *testing.T) {
 	}
 	r := newRig(t, false)
 	wantError(t, r.load("read " + filepath.ToSlash(secret))[0].Err, sdk.Failed, "secret")
+	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
+		t.Error("the guest reached the test's server")
+	}))
+	defer server.Close()
+	wantError(t, r.load("fetch " + server.URL)[0].Err, sdk.Failed, "crashed", "not allowed")
 	r.expect("environment", "")
 	r.expect("stdin", "")
 	r.expect("year", "2022") // where wazero's false clock starts

@@ -31,6 +31,7 @@ var (
 	hoard          [][]byte
 	spins          int
 	loads, running atomic.Int32
+	fetch          func(url string) // through Extism, so in Wasm only
 )
 
 func load(settings sdk.Settings, f sdk.File) ([]sdk.Document, error) {
@@ -84,6 +85,8 @@ func load(settings sdk.Settings, f sdk.File) ([]sdk.Document, error) {
 	case "read":
 		data, err := os.ReadFile(argument)
 		return []sdk.Document{{Text: string(data)}}, err
+	case "fetch":
+		fetch(argument)
 	case "stdin":
 		data, err := io.ReadAll(os.Stdin)
 		return []sdk.Document{{Text: string(data)}}, err
