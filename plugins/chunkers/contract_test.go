@@ -93,7 +93,7 @@ func checkAll(t failer, doc sdk.Document, size, overlap int) {
 
 var pieces = []string{
 	"word", "Another", "end.", "so,", "see:", "e.g.", " ", " ", " ", "\n", "\n\n", "\t", "\u3000", "\u00A0", strings.Repeat(" ", 70),
-	"密钥", "。", "」", "e\u0301", "\u0301", "👩‍🔬", strings.Repeat("x", 90), "\n- ", "\n1. ", "\n# ", "\n## ", "\n```\n", "\na | b\n-|-\n",
+	"密钥", "。", "」", "e\u0301", "\u0301", "\u200D", "👩‍🔬", strings.Repeat("x", 90), "\n- ", "\n1. ", "\n# ", "\n## ", "\n```\n", "\na | b\n-|-\n",
 }
 
 func drawText(t *rapid.T) string {

@@ -72,7 +72,7 @@ func clusterStart(text string, floor, cut int) int {
 		r, _ := utf8.DecodeRuneInString(text[i:])
 		before, width := utf8.DecodeLastRuneInString(text[:i])
 		isSkinTone := r >= 0x1F3FB && r <= 0x1F3FF
-		if r != joiner && before != joiner && !isSkinTone && !unicode.IsMark(r) {
+		if unicode.IsSpace(before) || r != joiner && before != joiner && !isSkinTone && !unicode.IsMark(r) {
 			return i
 		}
 		i -= width
