@@ -21,7 +21,10 @@ func lineAt(text string, start int) line {
 	}
 	l := line{Range: sdk.Range{Start: start, End: start + len(content)}}
 	// Joining files leaves their byte order marks at the starts of lines.
-	l.rest = strings.TrimRight(strings.TrimPrefix(content, "\uFEFF"), " \t")
+	l.rest = strings.TrimPrefix(content, "\uFEFF")
+	for l.rest != "" && isSpace(l.rest[len(l.rest)-1]) {
+		l.rest = l.rest[:len(l.rest)-1]
+	}
 	l.skip(0)
 	return l
 }
@@ -86,10 +89,12 @@ func isRule(s string) bool {
 
 // atxHeading reads a heading such as "## Keys ##". The level is zero if s is none.
 func atxHeading(s string) (level int, title string) {
-	level = runOf(s, '#')
+	if level = runOf(s, '#'); level == 0 || level > 6 {
+		return 0, ""
+	}
 	title = strings.TrimSpace(s[level:])
 	// Typing and pasting leave no-break and ideographic spaces after the marks.
-	if level == 0 || level > 6 || title != "" && strings.HasPrefix(s[level:], title) {
+	if title != "" && strings.HasPrefix(s[level:], title) {
 		return 0, ""
 	}
 	if open := strings.TrimRight(title, "#"); open == "" || isSpace(open[len(open)-1]) {
@@ -111,7 +116,7 @@ func underline(s string) int {
 
 // isTableRule reports whether s is the row of dashes under a table's header.
 func isTableRule(s string) bool {
-	return strings.TrimLeft(s, "|:- \t") == "" && strings.Contains(s, "|") && strings.Contains(s, "-")
+	return !isLetter(s[0]) && strings.TrimLeft(s, "|:- \t") == "" && strings.Contains(s, "|") && strings.Contains(s, "-")
 }
 
 // fence returns the backticks or tildes with which s opens a code block, if it does.

@@ -135,12 +135,16 @@ func writeUnescaped(out *strings.Builder, s string) int {
 	return 1
 }
 
+// oneLine makes each stretch of white space a single space, and bounds the length.
 func oneLine(s string) string {
 	return strings.TrimSpace(truncate(strings.Join(strings.Fields(s), " "), maxTitle))
 }
 
 // truncate returns the first n characters of s.
 func truncate(s string, n int) string {
+	if len(s) <= n {
+		return s
+	}
 	end := 0
 	for ; n > 0 && end < len(s); n-- {
 		_, width := utf8.DecodeRuneInString(s[end:])

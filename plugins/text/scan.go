@@ -127,7 +127,7 @@ func (s *scanner) endParagraph() {
 
 func (s *scanner) mayLink(r sdk.Range) {
 	text := s.text[r.Start:r.End]
-	if len(s.linked) < maxBlocks && (strings.Contains(text, "[") || strings.Contains(text, "<")) {
+	if len(s.linked) < maxBlocks && indexEither(text, '[', '<') >= 0 {
 		s.linked = append(s.linked, r)
 	}
 }
