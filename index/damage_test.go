@@ -32,6 +32,7 @@ func sampleSegment(t testing.TB) []byte {
 // probe runs every kind of search on a file, and returns what Open or Verify
 // says of it. A search may succeed or report damage, and nothing else.
 func probe(t *testing.T, path string, data []byte) error {
+	_ = os.Remove(path) // some file systems flush a file that is overwritten
 	must(t, os.WriteFile(path, data, 0o600))
 	segment, err := Open(path)
 	if err != nil {

@@ -69,6 +69,9 @@ type vectorRetriever struct {
 	// spaces has nil for a segment that lacks the space.
 	spaces   []*vector.Space
 	excluded []*bitset.BitSet
+	// estimated is the outcome of the last scan, which kept up to kept chunks.
+	estimated []top.Item
+	kept      int
 }
 
 func (s *Searcher) searchSpace(name string, v []float32, excluded []*bitset.BitSet) (fusion.Space, error) {
@@ -93,17 +96,12 @@ func (s *Searcher) searchSpace(name string, v []float32, excluded []*bitset.BitS
 func (r *vectorRetriever) Top(ctx context.Context, n int) ([]fusion.Match, error) {
 	// Rounding to int8 moves a chunk by a few ranks, so more are rescored than
 	// are wanted.
-	estimated := top.New(n + n/4 + 16)
-	for i, space := range r.spaces {
-		if space != nil {
-			if err := space.Scan(ctx, r.query, uint32(i), r.excluded[i], estimated); err != nil {
-				return nil, err
-			}
-		}
+	estimated, err := r.estimate(ctx, n+n/4+16)
+	if err != nil {
+		return nil, err
 	}
 	exact := top.New(n)
-	for _, item := range estimated.Sorted() {
-		var err error
+	for _, item := range estimated {
 		if item.Score, err = r.spaces[item.Segment].Cosine(r.query, item.Chunk); err != nil {
 			return nil, err
 		}
@@ -113,6 +111,24 @@ func (r *vectorRetriever) Top(ctx context.Context, n int) ([]fusion.Match, error
 		exact.Push(item)
 	}
 	return r.searcher.matches(exact.Sorted()), nil
+}
+
+// estimate returns the n nearest chunks by their int8 codes. A scan keeps more
+// than that, because fusion may come back for more and a second scan would cost
+// as much as the first.
+func (r *vectorRetriever) estimate(ctx context.Context, n int) ([]top.Item, error) {
+	if n > r.kept {
+		best := top.New(4 * n)
+		for i, space := range r.spaces {
+			if space != nil {
+				if err := space.Scan(ctx, r.query, uint32(i), r.excluded[i], best); err != nil {
+					return nil, err
+				}
+			}
+		}
+		r.estimated, r.kept = best.Sorted(), 4*n
+	}
+	return r.estimated[:min(n, len(r.estimated))], nil
 }
 
 func (r *vectorRetriever) Values(_ context.Context, refs []fusion.Ref) ([]float64, error) {

@@ -55,8 +55,11 @@ func TestKeywordHitWinsOnItsOwn(t *testing.T) {
 	}
 	far, unembedded := document(201, l.text(20)+"event id 4104"), document(202, l.text(20)+"quarterly zebra census")
 	embed(&far.Chunks[0], randomVector(l.Rand, l.dimensions))
-	s := searcherOf(t, append(docs, far, unembedded)...)
+	misspelt := document(203, l.text(15)+"restart the computer, as a restart helps any computer")
+	embed(&misspelt.Chunks[0], near(l.Rand, query, 0.1))
+	s := searcherOf(t, append(docs, far, unembedded, misspelt)...)
 	for text, want := range map[string]uint64{"4104": 201, "what is event id 4104": 201, "zebra census": 202} {
 		wantKeys(t, s, corpus.Query{Text: text, Vectors: inText(query), Limit: 1}, want)
 	}
+	wantKeys(t, s, corpus.Query{Text: "restrat compuetr", Fuzzy: true, Vectors: inText(query), Limit: 1}, 203)
 }

@@ -42,7 +42,7 @@ type Retriever interface {
 // the query could score, so they lie in 0 to 1.
 type Keywords struct {
 	Retriever
-	// Literal is the share of the query that is names and numbers, which
+	// Literal is the share of the query that is names, numbers and typos, which
 	// embeddings blur.
 	Literal float64
 }
@@ -93,7 +93,7 @@ func Rank(ctx context.Context, keywords *Keywords, spaces []Space, limit int) ([
 		if len(retrievers) == 1 || depth >= maxDepth || p.settled(s, best, depth) {
 			hits := make([]corpus.Hit, len(best))
 			for i, c := range best {
-				hits[i] = corpus.Hit{Key: c.Key, Chunk: c.Chunk, Score: calibrate(c.relevance), Parts: s.parts(c)}
+				hits[i] = corpus.Hit{Key: c.Key, Chunk: c.Chunk, Score: s.calibrate(c.relevance), Parts: s.parts(c)}
 			}
 			return hits, nil
 		}

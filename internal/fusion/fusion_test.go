@@ -61,7 +61,7 @@ func TestRankAgreesWithScoringEveryChunk(t *testing.T) {
 		}
 		slices.SortStableFunc(all, func(a, b Match) int { return cmp.Compare(b.Value, a.Value) })
 		for i, h := range hits {
-			if h.Key != all[i].Key || h.Score != calibrate(all[i].Value) || h.Parts["keyword"] != words[h.Key] {
+			if h.Key != all[i].Key || h.Score != s.calibrate(all[i].Value) || h.Parts["keyword"] != words[h.Key] {
 				t.Fatalf("hit %d is %v, want %v", i, h, all[i])
 			}
 		}
@@ -77,7 +77,7 @@ func TestPartsAddUpToTheScore(t *testing.T) {
 	p := hits[0].Parts
 	vector := (p["cosine"] - p["baseline"]) / (1 - p["baseline"])
 	relevance := p["keyword_weight"]*p["keyword"] + (1-p["keyword_weight"])*vector
-	if math.Abs(vector-p["vector"])+math.Abs(relevance-p["relevance"])+math.Abs(calibrate(relevance)-hits[0].Score) > 1e-9 {
+	if math.Abs(vector-p["vector"])+math.Abs(relevance-p["relevance"])+math.Abs(1/(1+math.Exp((scoreMidpoint-relevance)/scoreSpread))-hits[0].Score) > 1e-9 {
 		t.Errorf("%v does not explain %v", p, hits[0].Score)
 	}
 }

@@ -13,15 +13,21 @@ type scorer struct {
 
 func newScorer(keywords *Keywords, spaces []Space, tops [][]Match) *scorer {
 	s := &scorer{}
-	embedded := false
+	embedded, closest := false, 0.0
 	for i, space := range spaces {
 		s.baselines = append(s.baselines, baseline(space, tops[i]))
 		embedded = embedded || space.Count > 0
+		if len(tops[i]) > 0 {
+			closest = max(closest, s.similarity(tops[i][0].Value, i))
+		}
 	}
 	switch {
 	case keywords == nil:
 	case embedded:
-		s.weight = keywordWeight + (literalWeight-keywordWeight)*keywords.Literal
+		// If even the nearest chunk is far, the model has not understood the query,
+		// and the order of its hits is mostly noise.
+		doubt := clamp((understoodAt-closest)/(understoodAt-understoodFrom), 0, 1)
+		s.weight = keywordWeight + (literalWeight-keywordWeight)*max(keywords.Literal, doubt)
 	default:
 		s.weight = 1
 	}
@@ -57,8 +63,8 @@ func (s *scorer) keyword(values []float64) float64 {
 }
 
 // similarity rescales the cosine in a space so that its baseline is 0.
-func (s *scorer) similarity(values []float64, space int) float64 {
-	return (values[space] - s.baselines[space]) / (1 - s.baselines[space])
+func (s *scorer) similarity(cosine float64, space int) float64 {
+	return (cosine - s.baselines[space]) / (1 - s.baselines[space])
 }
 
 // nearest returns the space in which a chunk is most similar, or -1 if it has
@@ -66,7 +72,7 @@ func (s *scorer) similarity(values []float64, space int) float64 {
 func (s *scorer) nearest(values []float64) int {
 	best := -1
 	for i := range s.baselines {
-		if !math.IsNaN(values[i]) && (best < 0 || s.similarity(values, i) > s.similarity(values, best)) {
+		if !math.IsNaN(values[i]) && (best < 0 || s.similarity(values[i], i) > s.similarity(values[best], best)) {
 			best = i
 		}
 	}
@@ -76,7 +82,7 @@ func (s *scorer) nearest(values []float64) int {
 func (s *scorer) relevance(values []float64) float64 {
 	var similarity float64
 	if space := s.nearest(values); space >= 0 {
-		similarity = s.similarity(values, space)
+		similarity = s.similarity(values[space], space)
 	} else if s.weight < 1 {
 		return unembeddedShare * s.keyword(values)
 	}
@@ -91,7 +97,7 @@ func (s *scorer) parts(c candidate) map[string]float64 {
 	if space := s.nearest(c.values); space >= 0 {
 		parts["cosine"] = c.values[space]
 		parts["baseline"] = s.baselines[space]
-		parts["vector"] = s.similarity(c.values, space)
+		parts["vector"] = s.similarity(c.values[space], space)
 		if s.weight > 0 {
 			parts["keyword_weight"] = s.weight
 		}
@@ -100,8 +106,12 @@ func (s *scorer) parts(c candidate) map[string]float64 {
 }
 
 // calibrate maps relevance to a score in 0 to 1, keeping the order.
-func calibrate(relevance float64) float64 {
-	return 1 / (1 + math.Exp((scoreMidpoint-relevance)/scoreSpread))
+func (s *scorer) calibrate(relevance float64) float64 {
+	midpoint := scoreMidpoint
+	if s.weight == 0 {
+		midpoint = vectorMidpoint
+	}
+	return 1 / (1 + math.Exp((midpoint-relevance)/scoreSpread))
 }
 
 func clamp(x, low, high float64) float64 { return min(max(x, low), high) }

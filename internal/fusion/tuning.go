@@ -3,9 +3,14 @@ package fusion
 // The mix of the two signals.
 const (
 	// keywordWeight is the share of keywords for a query in plain words. It rises
-	// to literalWeight for one that is all names and numbers.
+	// to literalWeight for one that is all names and numbers, or that the model
+	// has not understood.
 	keywordWeight = 0.3
 	literalWeight = 0.7
+	// Between these similarities of its nearest chunk, a query comes to be taken
+	// for understood.
+	understoodFrom = 0.2
+	understoodAt   = 0.4
 	// unembeddedShare discounts a chunk that only its keywords speak for,
 	// because it has no vector yet.
 	unembeddedShare = 0.9
@@ -25,6 +30,9 @@ const (
 const (
 	scoreMidpoint = 0.4
 	scoreSpread   = 0.1
+	// vectorMidpoint is for vectors alone. It is higher because some chunk is
+	// always near by chance, and no keywords are there to disagree.
+	vectorMidpoint = 0.45
 )
 
 // The number of candidates taken from each search.

@@ -60,7 +60,9 @@ func NewQuery(segments []Segment, text string, fuzzy bool) *Query {
 			corrections++
 			if corrected, edits := q.correct(t.Text); edits > 0 {
 				term = corrected
+				weight = meantShare*weight + (1-meantShare)*idf(term.count, chunks)
 				term.weight = idf(term.count, chunks) * math.Pow(editShare, float64(edits))
+				literal += term.weight
 			}
 		}
 		most += weight
@@ -77,8 +79,8 @@ func NewQuery(segments []Segment, text string, fuzzy bool) *Query {
 	return q
 }
 
-// Literal is the share of the query's weight that lies in names and numbers
-// which the corpus holds. A query of one word is taken for a name.
+// Literal is the share of the query's weight that lies in names, numbers and
+// corrected typos which the corpus holds. A query of one word is taken for a name.
 func (q *Query) Literal() float64 { return q.literal }
 
 func isLiteral(t analysis.Term) bool {
