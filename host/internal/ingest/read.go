@@ -77,7 +77,8 @@ func (rd *reader) next(ctx context.Context, from int) ([]*item, error) {
 	var items []*item
 	var changed []unread
 	for size := 0; len(items) < len(files) && size < batchBytes; {
-		u := rd.examine(files[len(items)], records[len(items)])
+		c := files[len(items)]
+		u := rd.examine(c, rd.loaders.For(c.source), records[len(items)])
 		items = append(items, u.item)
 		if u.outcome == indexed {
 			changed, size = append(changed, u), size+len(u.data)
@@ -90,8 +91,8 @@ func (rd *reader) next(ctx context.Context, from int) ([]*item, error) {
 }
 
 // examine compares a file with its record, reading it only if the stamp leaves doubt.
-func (rd *reader) examine(c candidate, old *backend.File) unread {
-	u := unread{item: new(item), loader: rd.loaders.For(c.source)}
+func (rd *reader) examine(c candidate, loader *stages.Stage, old *backend.File) unread {
+	u := unread{item: new(item), loader: loader}
 	if u.loader == nil {
 		return u // the settings changed after the walk
 	}
@@ -103,7 +104,7 @@ func (rd *reader) examine(c candidate, old *backend.File) unread {
 	if c.target.Metadata != nil {
 		f.Metadata = c.target.Metadata
 	}
-	recipe := stages.Fingerprint(recipeVersion, u.loader.Fingerprint, rd.chunker.Fingerprint, f.Metadata)
+	recipe := rd.recipe(loader, f.Metadata)
 	// Whether the same bytes would come to the same end again.
 	settled := old != nil && old.Recipe == recipe && (old.Problem == nil || lasting(old.Problem.Code))
 	if f.Deleted {
@@ -130,6 +131,14 @@ func (rd *reader) examine(c candidate, old *backend.File) unread {
 	f.Stamp, f.Hash, f.Recipe, f.Problem, f.Deleted = stamp, hash, recipe, nil, false
 	u.outcome, u.data = indexed, data
 	return u
+}
+
+// recipe identifies everything but the bytes that goes into a file's documents.
+func (rd *reader) recipe(loader *stages.Stage, metadata map[string]any) string {
+	if len(metadata) == 0 {
+		metadata = nil
+	}
+	return stages.Fingerprint(recipeVersion, loader.Fingerprint, rd.chunker.Fingerprint, metadata)
 }
 
 // lasting reports whether a problem lies in the file, so that another try is pointless.

@@ -28,8 +28,8 @@ func (r *Run) Rebuild(ctx context.Context, settings backend.Settings, targets []
 	if err := r.seed(ctx, settings); err != nil {
 		return err
 	}
-	if s := r.embedder(); s != nil && before.Counts.Embedded > 0 {
-		if err := r.keepVectors(ctx, s, before, reuse); err != nil {
+	if before.Counts.Embedded > 0 {
+		if err := r.keepVectors(ctx, before, reuse); err != nil {
 			return err
 		}
 	}
@@ -57,14 +57,16 @@ func (r *Run) Rebuild(ctx context.Context, settings backend.Settings, targets []
 
 // keepVectors makes sure, before any work, that the new database will have
 // vectors: from the model, or failing that from the old database.
-func (r *Run) keepVectors(ctx context.Context, s *stages.Stage, before backend.State, reuse bool) error {
-	r.Plugins.ForgetFailure(s)
-	_, err := r.Plugins.Ready(ctx, s, true)
+func (r *Run) keepVectors(ctx context.Context, before backend.State, reuse bool) error {
+	if s := r.embedder(); s != nil {
+		r.Plugins.ForgetFailure(s)
+		_, r.noModel = r.Plugins.Ready(ctx, s, true)
+	}
 	switch _, known := r.State.Settings.Models[corpus.TextSpace]; {
-	case err == nil || ctx.Err() != nil:
+	case r.noModel == nil || ctx.Err() != nil:
 		return ctx.Err()
 	case !reuse:
-		return wouldLoseVectors(err)
+		return wouldLoseVectors(r.noModel)
 	case known:
 		return nil
 	}

@@ -1,0 +1,35 @@
+package ingest
+
+import (
+	"reflect"
+	"testing"
+
+	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/sdk"
+)
+
+func TestCite(t *testing.T) {
+	heading := func(start, end, level int, title string) sdk.Block {
+		return sdk.Block{Kind: sdk.BlockHeading, Range: sdk.Range{Start: start, End: end}, Level: level, Title: title}
+	}
+	doc := &sdk.Document{
+		Text:   "#A\n#B\nb1\nb2\n#C\nc1\nd1\n",
+		Blocks: []sdk.Block{heading(0, 2, 1, "A"), heading(3, 5, 2, "B"), heading(12, 14, 2, "C"), heading(18, 18, 1, "D")},
+		Marks:  []sdk.Mark{{Line: 5, Page: 1}, {At: 12, Line: 20, Page: 2}, {At: 18, Row: 7, Part: "Sheet"}},
+	}
+	want := []corpus.Chunk{
+		{Range: sdk.Range{End: 9}, Headings: []string{"A", "B"}, Place: corpus.Place{Lines: [2]int{5, 7}, Pages: [2]int{1, 1}}},
+		{Range: sdk.Range{Start: 5, End: 17}, Headings: []string{"A", "B"}, Place: corpus.Place{Lines: [2]int{7, 21}, Pages: [2]int{1, 2}}},
+		{Range: sdk.Range{Start: 15, End: 18}, Headings: []string{"A", "C"}, Place: corpus.Place{Lines: [2]int{21, 21}, Pages: [2]int{2, 2}}},
+		{Range: sdk.Range{Start: 18, End: 21}, Headings: []string{"D"}, Place: corpus.Place{Rows: [2]int{7, 7}, Part: "Sheet"}},
+	}
+	var ranges []sdk.Range
+	for _, c := range want {
+		ranges = append(ranges, c.Range)
+	}
+	for i, got := range cite(doc, ranges) {
+		if !reflect.DeepEqual(got, want[i]) {
+			t.Errorf("got %+v, want %+v", got, want[i])
+		}
+	}
+}

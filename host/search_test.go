@@ -1,0 +1,109 @@
+package host_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/anole/anole/host"
+)
+
+func TestCitationsAreExact(t *testing.T) {
+	page := "---\ntitle: Trees\ntags: [wood]\n---\n\n# Forest\n\n" + sections("oak", "elm", "yew")
+	k := newKB(t, map[string]string{"a.md": strings.ReplaceAll(page, "\n", "\r\n"), "short.txt": "ok"})
+	for _, chunker := range []string{"structure", "recursive", "words"} {
+		k.ingest(settings{"embedder.plugin": "hash", "chunker.plugin": chunker}, ".")
+		for _, r := range k.search(host.SearchRequest{Query: "grows", Source: "a.md"}).Results {
+			cited := strings.Join(strings.Split(page, "\n")[r.Lines[0]-1:r.Lines[1]], "\n")
+			if !strings.Contains(cited, r.Text) || strings.Count(cited, "\n") != strings.Count(r.Text, "\n") {
+				t.Errorf("%s: %s is %q, and the hit %q", chunker, r.Citation, cited, r.Text)
+			}
+		}
+	}
+	k.ingest(settings{"chunker.plugin": "structure"}, ".")
+	r := k.search(host.SearchRequest{Query: "elm"}).Results[0]
+	if r.Citation != "a.md:12-14" || !slices.Equal(r.Headings, []string{"Forest", "About elm"}) || r.Document.Title != "Trees" || r.Chunk != 1 {
+		t.Errorf("%+v", r)
+	}
+	if r := k.search(host.SearchRequest{Query: "ok"}).Results[0]; r.Citation != "short.txt:1-1" || r.Document.Title != "short" {
+		t.Errorf("%+v", r)
+	}
+}
+
+func TestPagesAndSeveralDocumentsInAFile(t *testing.T) {
+	filler := strings.Repeat("Leaves fall. ", 60)
+	k := newKB(t, map[string]string{"a.book": "one:" + filler + "|oak " + filler + "\ntwo:elm\n"})
+	k.expect(k.ingest(hashed, "."), counts{2, 0, 0, 3, 0})
+	r := k.search(host.SearchRequest{Query: "oak", ContentType: "book"}).Results[0]
+	if r.Citation != "a.book#page=2" || r.Page != 2 || r.Lines != [2]int{} || r.Document.DocID != "a.book#one" {
+		t.Errorf("%+v", r)
+	}
+	_, err := k.Read(t.Context(), host.ReadRequest{Source: "a.book"})
+	if e := wantCode(t, err, "INVALID_ARGUMENT"); !slices.Equal(e.Resolution.Options, []string{"a.book#one", "a.book#two"}) {
+		t.Errorf("%+v", e)
+	}
+	_, err = k.Delete(t.Context(), "a.book#one")
+	must(t, err)
+	k.do(k.Rebuild(t.Context()))
+	k.finds("oak")
+	k.finds("elm", "a.book#two")
+}
+
+func TestReranking(t *testing.T) {
+	k := newKB(t, map[string]string{"1.md": "oak", "2.md": "an oak in a field", "3.md": "the tallest oak that stands in the whole valley"})
+	k.ingest(hashed, ".")
+	first := ids(k.search(host.SearchRequest{Query: "oak"}))
+
+	reply := k.search(host.SearchRequest{Query: "oak", RerankStrategy: "longest", TopK: 1, Explain: true})
+	if r := reply.Results[0]; reply.RerankingStrategy != "longest" || r.Document.DocID != "3.md" || r.Score != 0.47 || r.Explain["length"] != 47 || first[0] == "3.md" {
+		t.Errorf("%+v after %v", reply, first)
+	}
+	reply = k.search(host.SearchRequest{Query: "oak", RerankStrategy: "broken"})
+	if wantWarning(t, reply.Warnings, "no idea about oak"); reply.RerankingStrategy != "disabled" || !slices.Equal(ids(reply), first) {
+		t.Errorf("%+v", reply)
+	}
+	_, err := k.Search(t.Context(), host.SearchRequest{Query: "oak", RerankStrategy: "nope"})
+	wantCode(t, err, "INVALID_ARGUMENT")
+
+	k.ingest(settings{"reranker.plugin": "shortest"})
+	if reply = k.search(host.SearchRequest{Query: "valley oak", MinScore: 0.8}); !slices.Equal(ids(reply), []string{"1.md", "2.md"}) {
+		t.Errorf("by the database's setting: %+v", reply)
+	}
+	if reply = k.search(host.SearchRequest{Query: "oak", Rerank: new(false)}); reply.RerankingStrategy != "disabled" {
+		t.Errorf("switched off: %+v", reply)
+	}
+}
+
+func TestReadAndList(t *testing.T) {
+	k := newKB(t, map[string]string{"x/a.md": "é1 é2 é3 é4 é5 é6 é7", "y/a.md": "oak", "y/b.md": "elm"})
+	k.ingest(settings{"embedder.plugin": "none", "chunker.plugin": "words", "chunker.size": 3, "chunker.overlap": 1}, ".")
+	for want, req := range map[string]host.ReadRequest{
+		"é3 é4 é5":       {Source: "x/a.md", Chunk: new(1)},
+		"é1 é2 é3 é4 é5": {Source: k.path("x/a.md"), Chunk: new(0), Context: 1},
+		"é2 é":           {Source: "x/a.md", Offset: 3, MaxChars: 4},
+		"elm":            {Source: "b.md"},
+	} {
+		if r, err := k.Read(t.Context(), req); err != nil || r.Text != want || r.NextOffset != req.Offset+req.MaxChars {
+			t.Errorf("%+v gave %+v, %v", req, r, err)
+		}
+	}
+	_, err := k.Read(t.Context(), host.ReadRequest{Source: "x/a.md", Chunk: new(3)})
+	wantCode(t, err, "NOT_FOUND")
+	_, err = k.Read(t.Context(), host.ReadRequest{Source: "a.md"})
+	if e := wantCode(t, err, "INVALID_ARGUMENT"); !strings.Contains(e.Message, "x/a.md, y/a.md") {
+		t.Errorf("%v", e)
+	}
+
+	var listed []string
+	for req := (host.ListRequest{Source: "y", Limit: 1}); ; {
+		page, err := k.List(t.Context(), req)
+		must(t, err)
+		listed = append(listed, page.Documents[0].DocID)
+		if req.Cursor = page.NextCursor; req.Cursor == "" {
+			break
+		}
+	}
+	if !slices.Equal(listed, []string{"y/a.md", "y/b.md"}) {
+		t.Errorf("listed %v", listed)
+	}
+}

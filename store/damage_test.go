@@ -1,0 +1,95 @@
+package store
+
+import (
+	"bytes"
+	"os"
+	"slices"
+	"testing"
+
+	bolt "go.etcd.io/bbolt"
+
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/fault"
+)
+
+func edit(change func([]byte) []byte) func(string) error {
+	return func(path string) error {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		return os.WriteFile(path, change(data), 0o666)
+	}
+}
+
+func TestBadSegmentIsRebuiltUnasked(t *testing.T) {
+	for name, harm := range map[string]func(string) error{
+		"deleted":   os.Remove,
+		"truncated": edit(func(b []byte) []byte { return b[:len(b)/2] }),
+		"flipped":   edit(func(b []byte) []byte { b[len(b)/3] ^= 4; return b }),
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t)
+			f.put(file("a", "oak"), file("b", "elm"))
+			f.put(file("c", "oak"))
+			before := f.state()
+			must(t, harm(before.Segments[0].path(f.indexDir(before))))
+			if got := find(t, f, "oak"); !slices.Equal(got, []string{"a", "c"}) {
+				t.Errorf("found %v", got)
+			}
+			if f.state().Segments[0].Name == before.Segments[0].Name {
+				t.Error("the repair was not stored")
+			}
+			f.check()
+		})
+	}
+}
+
+func TestBadSegmentOfAnUnwritableDatabase(t *testing.T) {
+	f := newFixture(t)
+	f.put(file("a", "oak"))
+	s := f.state()
+	// A dead link in the folder's place stops even root from writing there.
+	must(t, os.RemoveAll(f.indexDir(s)))
+	must(t, os.Symlink("nowhere", f.indexDir(s)))
+	if got := find(t, f, "oak"); !slices.Equal(got, []string{"a"}) || f.state().Version != s.Version {
+		t.Errorf("found %v, and the version went from %s to %s", got, s.Version, f.state().Version)
+	}
+}
+
+func TestDamagedStoreIsNamed(t *testing.T) {
+	for name, harm := range map[string]func(string) error{
+		"deleted":   os.Remove,
+		"emptied":   edit(func([]byte) []byte { return nil }),
+		"truncated": edit(func(b []byte) []byte { return b[:2*pageSize+100] }),
+		"garbage":   edit(func(b []byte) []byte { return bytes.Repeat([]byte("x"), len(b)) }),
+		"bad pages": edit(func(b []byte) []byte { clear(b[2*pageSize:]); return b }),
+		"bad text":  edit(func(b []byte) []byte { return bytes.ReplaceAll(b, []byte("the oak"), []byte("the elm")) }),
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t)
+			f.put(file("a", "under the oak"))
+			must(t, harm(f.file))
+			err := Open(f.dir).View(t.Context(), func(r backend.Reader) error {
+				_, err := r.Document(1)
+				return err
+			})
+			if !fault.Is(err, fault.DatabaseDamaged) {
+				t.Errorf("got %v", err)
+			}
+		})
+	}
+}
+
+func TestNewerFormatIsLeftUntouched(t *testing.T) {
+	f := newFixture(t)
+	f.tamper(func(tx *bolt.Tx) error { return putJSON(tx.Bucket(bucketMeta), keyFormat, formatVersion+1) })
+	before, _ := os.ReadFile(f.file)
+	f.lease.Release()
+	if _, err := f.Lease(t.Context(), nil); !fault.Is(err, fault.DatabaseVersion) {
+		t.Errorf("got %v", err)
+	}
+	if after, _ := os.ReadFile(f.file); !bytes.Equal(before, after) {
+		t.Error("the file changed")
+	}
+}
