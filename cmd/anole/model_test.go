@@ -1,0 +1,75 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/anole/anole/host"
+	"github.com/anole/anole/internal/testenv"
+)
+
+const question = "how do I rotate the keys?"
+
+func TestSearchWithTheRealModel(t *testing.T) {
+	needModel(t)
+	dir := sample(t)
+	tail := strings.Repeat("Quarterly figures are filed by the accounts office. ", 120) +
+		strings.Repeat("A kitten is asleep on the windowsill. ", 25) + "It purrs."
+	testenv.Write(t, filepath.Join(dir, "docs", "long.txt"), tail)
+
+	r := reply[host.SearchReply](t, command(dir, "search", question, "docs"))
+	if top := r.Results[0]; r.SearchMode != "hybrid" || len(r.Warnings) > 0 || !strings.HasPrefix(top.Citation, "docs/operations/secrets.md:") ||
+		top.Headings[1] != "Rotating the signing keys" || top.Score < 0.5 {
+		t.Errorf("%+v", r)
+	}
+	if r := reply[host.SearchReply](t, command(dir, "search", "zxqv blorf wug")); r.Results[0].Score >= 0.3 {
+		t.Errorf("nonsense scores %v", r.Results[0].Score)
+	}
+
+	// One chunk of several windows: only the last has the answer, and no word of the query.
+	reply[host.IngestReply](t, command(dir, "config", "set", "chunker.plugin=words", "chunker.size=5000"))
+	r = reply[host.SearchReply](t, command(dir, "search", "napping cat", "docs/long.txt", "--search-mode", "vector"))
+	if r.Results[0].Text != tail {
+		t.Errorf("the end of a long chunk was not found: %+v", r.Results[0])
+	}
+}
+
+func TestBuildWithoutCgoSearchesByKeyword(t *testing.T) {
+	pure, err := build(t.TempDir(), "CGO_ENABLED=0")
+	must(t, err)
+	dir := sample(t)
+	cmd := exec.Command(pure, "search", question, "docs")
+	cmd.Dir = dir
+	r := reply[host.SearchReply](t, cmd)
+	if r.SearchMode != "fulltext" || len(r.Warnings) != 1 || !strings.Contains(strings.ToLower(r.Warnings[0]), "cgo") ||
+		r.Results[0].Document.Source != "docs/operations/secrets.md" {
+		t.Errorf("%+v", r)
+	}
+
+	needModel(t)
+	if r := reply[host.IngestReply](t, command(dir, "sync")); r.DocumentsProcessed != 0 || r.EmbeddingsGenerated != r.Chunks {
+		t.Errorf("%+v", r)
+	}
+	if r := reply[host.SearchReply](t, command(dir, "search", question)); r.SearchMode != "hybrid" {
+		t.Errorf("%+v", r)
+	}
+}
+
+func TestOfficialPythonClient(t *testing.T) {
+	if err := exec.Command("python3", "-c", "from mcp import Client").Run(); err != nil {
+		testenv.Lacks(t, "python3 lacks the mcp package, version 2 or later: %v", err)
+	}
+	needModel(t)
+	script, err := filepath.Abs("testdata/client.py")
+	must(t, err)
+	for _, era := range []string{"legacy", "2026-07-28"} {
+		cmd := exec.Command("python3", script, binary, era)
+		cmd.Dir, cmd.Env = sample(t), os.Environ()
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Errorf("%s: %v\n%s", era, err, out)
+		}
+	}
+}
