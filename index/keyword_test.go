@@ -14,10 +14,18 @@ func TestKeywordsFindTheRightTextFirst(t *testing.T) {
 		"max is the conn limit, and it is what it is",
 		"version 3.2.1 in C, a b",
 		"京都の東にある",
+		"ADR-0078 replaces 0077 in ADR",
+		"pool size, size pool",
+		"Raise max_conn_idle now",
 	}
 	cases := []struct{ text, queries string }{
 		{"See DEC-0054 for the reasons behind this", "DEC-0054|dec-0054"},
 		{"Raise max_conn under load", "max_conn"},
+		{"The reasons are in decisions/ADR-0077-keys.md", "ADR-0077"},
+		{"Then set server.pool_size again", "pool_size"},
+		{"Restart both VMs", "VM|vms"},
+		{"Copias de los certificados", "certificado|certificar"},
+		{"Actualización del clúster", "actualizaciones|actualizar"},
 		{"Shipped in v1.2.3.", "v1.2.3|1.2.3"},
 		{"Run an a/b trial", "a/b"},
 		{"Written in C++ long ago", "C++|c++?"},

@@ -26,7 +26,9 @@ func TestTokens(t *testing.T) {
 		"Hello, world. Bye...now": "hello world bye now",
 		"DEC-0054":                "dec 0054 +dec-0054",
 		"__max_conn__":            "max conn +max_conn",
-		"v1.2.3.":                 "v1 2 3 +1.2.3",
+		"v1.2.3.":                 "v1 2 +1.2 3 +2.3 +1.2.3",
+		"adr/DEC-54.md":           "adr dec 54 +dec-54 md +54.md +adr/dec-54.md",
+		"VMs As":                  "vms +vm as",
 		"std::vector":             "std vector +std::vector",
 		"C/C++ C# page#top":       "c c +c++ +c/c++ c +c# page top",
 		"parseHTTPHeader APIs":    "parsehttpheader +parse +http +header apis",
@@ -49,7 +51,7 @@ func TestTokens(t *testing.T) {
 
 func TestStemsMeet(t *testing.T) {
 	for name, groups := range map[string][]string{
-		"english":    {"rotate rotating rotation", "key keys"},
+		"english":    {"rotate rotating rotation", "key keys", "add adds added adding", "try tries trying", "ability abilities"},
 		"spanish":    {"ubicación ubicacion ubicaciones", "categoría categorías"},
 		"french":     {"sécurité sécurités", "installé installées installer"},
 		"portuguese": {"informação informações"},
@@ -59,7 +61,10 @@ func TestStemsMeet(t *testing.T) {
 		for _, group := range groups {
 			var stems []string
 			for word := range strings.FieldsSeq(tokens(group)) {
-				stems = append(stems, Lookup(name).Stem(word))
+				stem := Lookup(name).Stem(word)
+				if stems = append(stems, stem); !strings.HasPrefix(word, Lookup(name).Root(stem)) {
+					t.Errorf("%s: %q does not begin with the root of %q", name, word, stem)
+				}
 			}
 			if len(slices.Compact(slices.Clone(stems))) != 1 {
 				t.Errorf("%s: %q gives %q", name, group, stems)
@@ -83,10 +88,22 @@ func TestStopWordsAreWrittenFolded(t *testing.T) {
 
 func TestDetect(t *testing.T) {
 	for text, want := range map[string]string{
-		"":                            "english",
-		"die die die cast":            "english",
-		"The keys are in the vault.":  "english",
-		"Die Schlüssel sind im Safe.": "german",
+		"":                                                      "english",
+		"Rotación de la clave":                                  "spanish",
+		"Configuración del servidor":                            "spanish",
+		"Plan de la semana":                                     "spanish",
+		"Instalaciones y servidores":                            "spanish",
+		"Configuração do servidor":                              "portuguese",
+		"Sécurité des serveurs":                                 "french",
+		"Sicherung der Datenbanken":                             "german",
+		"Configurazione della rete":                             "italian",
+		"Café opening hours":                                    "english",
+		"The café and the résumé":                               "english",
+		"import os.path from example.com":                       "english",
+		"Supported OS builds: DE, LA, NO":                       "english",
+		"die die die cast":                                      "english",
+		"The keys are in the vault.":                            "english",
+		"Die Schlüssel sind im Safe.":                           "german",
 		"Las claves se guardan en el servidor por un año.":      "spanish",
 		"Les clés sont dans le coffre.":                         "french",
 		"As chaves não estão no cofre, mas em uma gaveta.":      "portuguese",

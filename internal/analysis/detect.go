@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -11,39 +13,85 @@ const (
 	// minEvidence is the number of telling words that it takes to overrule the
 	// default language. One "die" or "la" is not enough.
 	minEvidence = 2
+	// clearLead is the number of stop words beyond which spelling is not asked.
+	clearLead = 4
 )
 
-// Detect guesses the language of text from its script and its stop words. In
-// doubt it says English. A wrong guess costs only stemming, because a query is
-// stemmed in every language of the index.
+// likeliest settles ties: "de la" is Spanish, French and Romanian.
+var likeliest = [...]string{"english", "spanish", "french", "german", "portuguese", "italian"}
+
+// votes has a count for each index in languages.
+type votes [len(languages)]int
+
+// Detect guesses the language of text from its script, its stop words and, where
+// these are few, its spelling. In doubt it says English. A wrong guess costs only
+// stemming, because a query is stemmed in every language of the index.
 func Detect(text string) *Language {
-	var (
-		tokenizer Tokenizer
-		votes     [len(languages)]int
-		seen      = make(map[string]bool)
-	)
-	tokenizer.Scan(text[:min(len(text), detectSample)], func(t Token) {
-		first, size := utf8.DecodeRune(t.Text)
-		if t.Kind != Word || size == len(t.Text) {
-			return
+	text = text[:min(len(text), detectSample)]
+	var v votes
+	v.countWords(text)
+	if slices.Max(v[:]) < clearLead {
+		v.countSigns(text)
+	}
+	most := slices.Max(v[:])
+	if most < minEvidence {
+		return Lookup(likeliest[0])
+	}
+	for _, name := range likeliest {
+		if i := indexOf(name); v[i] == most {
+			return &languages[i]
 		}
-		set := stopWords()[string(t.Text)]
+	}
+	return &languages[slices.Index(v[:], most)]
+}
+
+// eachProseWord yields the words of two letters or more that stand by themselves.
+// The "com" of example.com and the "OS" in capitals are not Portuguese.
+func eachProseWord(text string, yield func(word string)) {
+	for word := range strings.FieldsSeq(text) {
+		if i := strings.IndexByte(word, '\''); i == 1 || i == 2 {
+			word = word[i+1:] // l'équipe
+		}
+		word = strings.Trim(word, `.,;:!?()"*`)
+		if word = strings.TrimLeft(word, "¿¡«“„"); len(word) > 1 && len(word) <= maxToken && !isCode(word) {
+			yield(word)
+		}
+	}
+}
+
+func (v *votes) countWords(text string) {
+	var folded []byte
+	seen := make(map[string]bool)
+	eachProseWord(text, func(word string) {
+		folded = appendFolded(folded[:0], word)
+		first, size := utf8.DecodeRune(folded)
+		set := stopWords()[string(folded)]
 		// A stop word votes once, or a table that repeats "de" would be Spanish.
-		if set == 0 && size == 1 || seen[string(t.Text)] {
+		if size == len(folded) || set == 0 && size == 1 || seen[string(folded)] {
 			return
 		}
-		seen[string(t.Text)] = true
+		seen[string(folded)] = true
 		for i := range languages {
 			if script := languages[i].script; set&(1<<i) != 0 || script != nil && unicode.Is(*script, first) {
-				votes[i]++
+				v[i]++
 			}
 		}
 	})
-	best, most := Lookup("english"), minEvidence-1
-	for i, n := range votes {
-		if l := &languages[i]; n > most || n == most && l.name == "english" {
-			best, most = l, n
+}
+
+// countSigns gives a language a vote for each of its signs that the text shows.
+// Names and loanwords have them too, so they do not count against English prose.
+func (v *votes) countSigns(text string) {
+	if v[indexOf("english")] >= max(slices.Max(v[:]), minEvidence) {
+		return
+	}
+	var words strings.Builder
+	eachProseWord(strings.ToLower(text), func(word string) { words.WriteString(word + " ") })
+	for i := range languages {
+		for _, sign := range languages[i].signs {
+			if strings.Contains(words.String(), sign) {
+				v[i]++
+			}
 		}
 	}
-	return best
 }

@@ -23,6 +23,13 @@ type Language struct {
 	stop string
 	// script is set if the script alone gives the language away.
 	script **unicode.RangeTable
+	// signs are spellings that point to the language in a text too short to have
+	// many stop words. One that ends in a space ends a word.
+	signs []string
+	// irregular has the stems of words that the stemmer parts from their kin.
+	irregular map[string]string
+	// prefixed is set if the stemmer also changes the beginnings of words.
+	prefixed bool
 	// endings pairs folded endings with their true spelling. Words are folded
 	// before they are stemmed, so that a query typed without accents matches,
 	// but the stemmers know some endings only with them.
@@ -40,12 +47,19 @@ func Names() []string {
 
 // Lookup returns the language of that name, or nil.
 func Lookup(name string) *Language {
-	for i := range languages {
-		if languages[i].name == name {
-			return &languages[i]
-		}
+	if i := indexOf(name); i >= 0 {
+		return &languages[i]
 	}
 	return nil
+}
+
+func indexOf(name string) int {
+	for i := range languages {
+		if languages[i].name == name {
+			return i
+		}
+	}
+	return -1
 }
 
 // Name is the language's English name in lower case.
@@ -54,6 +68,9 @@ func (l *Language) Name() string { return l.name }
 // Stem returns the term for a token's text. Identifiers stay as they are, and
 // so do words of up to three letters, lest AWS become "aw".
 func (l *Language) Stem(word string) string {
+	if stem, ok := l.irregular[word]; ok {
+		return stem
+	}
 	if l.stem == nil || utf8.RuneCountInString(word) <= 3 || !IsPlain(word) {
 		return word
 	}
@@ -69,6 +86,16 @@ func (l *Language) Stem(word string) string {
 		return string(appendFolded(nil, env.Current()))
 	}
 	return env.Current()
+}
+
+// Root returns the bytes with which words of this stem begin, so that a reader
+// of running text can leave most words unstemmed.
+func (l *Language) Root(stem string) string {
+	if l.prefixed {
+		return ""
+	}
+	// A stemmer may respell the last letters that it leaves: ability, able.
+	return stem[:min(len(stem), max(len(stem)-2, 2))]
 }
 
 // IsPlain reports whether a token's text is an ordinary word: no digits,

@@ -27,20 +27,26 @@ import (
 var languages = [...]Language{
 	{
 		name: "arabic", stem: arabic.Stem, script: &unicode.Arabic,
-		stop: "في من على الى عن مع هذا هذه ذلك التي الذي ان او ما لا هو هي كان كيف هل",
+		prefixed: true,
+		stop:     "في من على الى عن مع هذا هذه ذلك التي الذي ان او ما لا هو هي كان كيف هل",
 	},
 	{
 		name: "danish", stem: danish.Stem,
+		signs: []string{"æ", "ø", "å"},
 		stop: "og i at det en den til er som pa de med af for ikke der var et har om vi jeg kan " +
 			"hvad hvordan hvor fra eller skal ved efter blev nar ogsa",
 	},
 	{
 		name: "dutch", stem: dutch.Stem,
+		signs: []string{"ij", "ingen ", "heid "},
 		stop: "de het een en van in is dat op te zijn voor met niet aan er om ook als bij of uit " +
 			"naar wordt worden deze die ik je hoe wat waar kan",
 	},
 	{
 		name: "english", stem: english.Stem,
+		irregular: map[string]string{
+			"added": "add", "adding": "add", "cry": "cri", "dry": "dri", "fly": "fli", "spy": "spi", "try": "tri",
+		},
 		stop: "a about am an and are as at be been being but by can could did do does for from had " +
 			"has have he her his how i if in into is it its me my of on or our s she should so " +
 			"such t than that the their them then there these they this those to was we were what" +
@@ -48,48 +54,57 @@ var languages = [...]Language{
 	},
 	{
 		name: "finnish", stem: finnish.Stem,
+		signs: []string{"ää", "yö", "ssä ", "inen ", "ssa "},
 		stop: "ja on ei etta se han oli ovat kun mutta tai jos niin kuin myos joka tama sen ole voi" +
 			" miten mika missa kanssa",
 	},
 	{
 		name: "french", stem: french.Stem,
+		signs: []string{"é", "è", "ê", "ç", "eur ", "eaux ", "eux "},
 		stop: "le la les de des du un une et est en que qui dans pour pas sur au aux avec ce cette " +
 			"ces il elle nous vous je sont par ne se ou comment quel quelle a l d qu",
 		endings: []string{"ees", "ées", "ee", "ée", "ite", "ité", "ites", "ités"},
 	},
 	{
 		name: "german", stem: german.Stem,
+		signs: []string{"ß", "ü", "ung ", "ungen ", "keit", "heit", "lich ", "isch"},
 		stop: "der die das und ist nicht ein eine einen einem einer zu den dem des mit von auf fur " +
 			"im in sich auch es sie wir ich werden wird sind oder aus bei wie was wo kann",
 	},
 	{
 		name: "hungarian", stem: hungarian.Stem,
+		signs: []string{"ő", "ű", "sz"},
 		stop: "a az es hogy nem egy is van volt meg de csak vagy mint ez azt kell lehet hogyan mi " +
 			"hol ami amely",
 	},
 	{
 		name: "irish", stem: irish.Stem,
-		stop: "an na agus ar ag is ta bhi le go ni se si sa seo sin ach mar chun ata conas cad",
+		prefixed: true,
+		stop:     "an na agus ar ag is ta bhi le go ni se si sa seo sin ach mar chun ata conas cad",
 	},
 	{
 		name: "italian", stem: italian.Stem,
+		signs: []string{"zion", "ità", "à ", "aggio", "ezza "},
 		stop: "il lo la i gli le di del della dei delle che e un una per non con sono nel nella al " +
 			"alla da in si come cosa dove questo questa anche piu l",
 		endings: []string{"ita", "ità"},
 	},
 	{
 		name: "norwegian", stem: norwegian.Stem,
+		signs: []string{"æ", "ø", "å", "sjon"},
 		stop: "og i a det en den til er som pa de med av for ikke var et har om vi jeg kan hva " +
 			"hvordan hvor fra eller skal ved etter ble nar ogsa",
 	},
 	{
 		name: "portuguese", stem: portuguese.Stem,
+		signs: []string{"ã", "õ", "ê", "idade ", "agem "},
 		stop: "o a os as de do da dos das que e um uma para nao com em no na nos nas por se ao mais" +
 			" como onde qual sao foi voce seu sua",
 		endings: []string{"coes", "ções", "cao", "ção", "avel", "ável", "ivel", "ível", "encia", "ência", "encias", "ências"},
 	},
 	{
 		name: "romanian", stem: romanian.Stem,
+		signs: []string{"ă", "ș", "ț"},
 		stop: "si de la in cu pe un o este sunt nu care pentru din ca sa se mai sau ce cum unde " +
 			"acest aceasta fost",
 	},
@@ -100,12 +115,14 @@ var languages = [...]Language{
 	},
 	{
 		name: "spanish", stem: spanish.Stem,
+		signs: []string{"ñ", "ió", "ía", "cion ", "ciones ", "idad ", "dades ", "miento", "ados ", "adas ", "dores "},
 		stop: "el la los las de del que y o en un una es por con para no se su sus al lo como mas " +
 			"pero este esta son donde cual cuando a mi",
 		endings: []string{"acion", "ación", "ucion", "ución", "ia", "ía", "ias", "ías", "ian", "ían"},
 	},
 	{
 		name: "swedish", stem: swedish.Stem,
+		signs: []string{"å", "ä", "ö", "arna ", "erna "},
 		stop: "och i att det en den till ar som pa de med av for inte var ett har om vi jag kan vad" +
 			" hur fran eller ska vid efter nar ocksa",
 	},
@@ -115,6 +132,7 @@ var languages = [...]Language{
 	},
 	{
 		name: "turkish", stem: turkish.Stem,
+		signs: []string{"ğ", "ş", "ı"},
 		stop: "ve bir bu da de icin ile olarak cok daha gibi ama veya ne nasil nerede mi olan her " +
 			"kadar sonra degil",
 	},

@@ -101,6 +101,8 @@ func appendCuts(cuts []int, word string) []int {
 			next, _ := utf8.DecodeRuneInString(rest)
 			if unicode.IsLower(previous) || unicode.IsLower(next) && rest != "s" { // not AP|Is
 				cuts = append(cuts, i)
+			} else if rest == "s" && i == 1 {
+				cuts = append(cuts, len(word)-1) // VM|s, which is too short to be stemmed
 			}
 		}
 		previous = r

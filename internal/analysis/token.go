@@ -25,6 +25,9 @@ const (
 	Compound
 	// Part is a piece of a word, such as the "conn" of maxConn.
 	Part
+	// Joint is two neighbouring words of a longer Compound, such as the DEC-0054
+	// of DEC-0054-keys.md.
+	Joint
 	// Code is a word in capitals, such as IT, that would otherwise be lost among
 	// the stop word of the same spelling. It keeps its case.
 	Code
@@ -94,7 +97,7 @@ func (t *Tokenizer) emit(kind Kind, start, end int) {
 		text = text[:n]
 	}
 	// People write a version with and without its v.
-	if kind == Compound && len(text) > 1 && text[0] == 'v' && isDigit(text[1]) {
+	if (kind == Compound || kind == Joint) && len(text) > 1 && text[0] == 'v' && isDigit(text[1]) {
 		text = text[1:]
 	}
 	if len(text) > 0 {
@@ -104,10 +107,15 @@ func (t *Tokenizer) emit(kind Kind, start, end int) {
 
 // compound reads the joined words that begin at start, and returns their end.
 func (t *Tokenizer) compound(start int) int {
-	for at := start; ; t.position++ {
+	for previous, at := start, start; ; t.position++ {
 		end := t.word(at)
-		if next := t.afterJoiner(end); next > end {
-			at = next
+		next := t.afterJoiner(end)
+		// Joints across slashes would fill the dictionary with pieces of URLs.
+		if at > start && (previous > start || next > end) && t.text[at-1] != '/' && t.text[at-1] != '\\' {
+			t.emit(Joint, previous, end)
+		}
+		if next > end {
+			previous, at = at, next
 			continue
 		}
 		suffix := t.suffix(end)

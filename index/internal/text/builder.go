@@ -62,7 +62,7 @@ func (b *Builder) Add(language *analysis.Language, fields []Field) {
 	base, length := 0, 0
 	for _, field := range fields {
 		n := b.tokenizer.Scan(field.Text, func(t analysis.Token) {
-			b.record(v.lookup(t.Text), base+t.Position, field.Weight)
+			b.record(v.lookup(t.Text), base+t.Position, field.Weight.of(t.Kind))
 		})
 		length += n * int(field.Weight)
 		base += n + 1 // the gap keeps a phrase from spanning two fields

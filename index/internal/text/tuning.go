@@ -17,6 +17,15 @@ const (
 	Metadata Weight = 2
 )
 
+// of returns what a token adds. A joint adds half, so that max_conn ranks
+// max_conn above max_conn_idle.
+func (w Weight) of(kind analysis.Kind) Weight {
+	if kind == analysis.Joint {
+		return w / 2
+	}
+	return w
+}
+
 // BM25's k1 and b.
 const (
 	saturation = 1.2
@@ -33,7 +42,7 @@ func queryWeight(t analysis.Term) float64 {
 			return 2
 		}
 		return 0.5
-	case analysis.Part, analysis.Character:
+	case analysis.Part, analysis.Joint, analysis.Character:
 		return 0.25
 	}
 	return 1
