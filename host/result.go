@@ -7,8 +7,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/anole/anole/internal/analysis"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/internal/snippet"
+	"github.com/anole/anole/sdk"
 )
 
 // Result is one passage that a search found.
@@ -25,12 +28,18 @@ type Result struct {
 	Chunk    int      `json:"chunk"`
 	Headings []string `json:"headings"`
 	Location
-	Text     string         `json:"text"`
+	Text string `json:"text"`
+	// Snippet is a short excerpt of Text on one line, with the query's words
+	// between **. It is empty if Text has none of them.
+	Snippet string `json:"snippet,omitempty"`
+	// Matches are the bytes of Text that match the query, in order.
+	Matches  []sdk.Range    `json:"-"`
 	Metadata map[string]any `json:"metadata"`
 	// Explain has the parts of Score, if they were asked for.
 	Explain map[string]float64 `json:"explain,omitempty"`
 
 	modified time.Time
+	reading  *corpus.Reading
 }
 
 // Document names a document.
@@ -77,10 +86,34 @@ func results(db backend.Reader, hits []corpus.Hit) ([]Result, error) {
 		out[i] = Result{
 			Score: hit.Score, Citation: citation(string(entry.Source), chunk.Place), ContentType: entry.ContentType,
 			Document: documentOf(entry), Chunk: hit.Chunk, Headings: list(chunk.Headings), Location: locationOf(chunk.Place),
-			Text: text, Metadata: object(entry.Metadata), Explain: hit.Parts, modified: entry.Modified,
+			Text: text, Metadata: object(entry.Metadata), Explain: hit.Parts, modified: entry.Modified, reading: hit.Reading,
 		}
 	}
 	return out, nil
+}
+
+// snippetWidth is in bytes: about 25 English words.
+const snippetWidth = 160
+
+// highlight finds the query's words in the results that are left after all cuts.
+func (r *SearchReply) highlight() {
+	if len(r.Results) == 0 {
+		return
+	}
+	reading := r.Results[0].reading
+	if reading == nil { // only vectors were searched
+		reading = &corpus.Reading{Languages: []string{analysis.Detect(r.Results[0].Text).Name()}}
+	}
+	if reading.PhraseMissing {
+		r.warn("no passage has the quoted words as written, so these are only the nearest in meaning")
+	}
+	finder := snippet.New(r.Query, *reading)
+	for i := range r.Results {
+		result := &r.Results[i]
+		if s := finder.Find(result.Text, snippetWidth); s.Matches != nil {
+			result.Snippet, result.Matches = s.Marked(result.Text), s.Matches
+		}
+	}
 }
 
 func documentOf(e *backend.Entry) Document {

@@ -105,6 +105,7 @@ func (e *Engine) Search(ctx context.Context, req SearchRequest) (*SearchReply, e
 			r.Explain[name] = round(part)
 		}
 	}
+	reply.highlight()
 	reply.Results, reply.ResultsCount, reply.SearchTimeMS = list(reply.Results), len(reply.Results), millisecondsSince(start)
 	return reply, nil
 }

@@ -84,15 +84,16 @@ func (s *Searcher) search(ctx context.Context, q corpus.Query) ([]corpus.Hit, er
 		return nil, err
 	}
 	var keywords *fusion.Keywords
+	var reading *corpus.Reading
 	if strings.TrimSpace(q.Text) != "" {
 		r := &keywordRetriever{searcher: s, query: text.NewQuery(s.texts, q.Text, q.Fuzzy), excluded: excluded}
-		if r.query.HasPhrases() {
+		if reading = r.query.Reading(); r.query.HasPhrases() {
 			found, err := r.requirePhrases(ctx)
 			if err != nil {
 				return nil, err
 			}
 			// Where no chunk has the phrase, vectors may still find a paraphrase.
-			if found {
+			if reading.PhraseMissing = !found; found {
 				excluded = r.excluded
 			}
 		}
@@ -106,7 +107,11 @@ func (s *Searcher) search(ctx context.Context, q corpus.Query) ([]corpus.Hit, er
 		}
 		spaces = append(spaces, space)
 	}
-	return fusion.Rank(ctx, keywords, spaces, q.Limit)
+	hits, err := fusion.Rank(ctx, keywords, spaces, q.Limit)
+	for i := range hits {
+		hits[i].Reading = reading
+	}
+	return hits, err
 }
 
 // excluded returns, for each segment, the chunks that are dead or filtered out.

@@ -11,6 +11,8 @@ import (
 	"github.com/anole/anole/cmd/anole/internal/term"
 	"github.com/anole/anole/host"
 	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/snippet"
+	"github.com/anole/anole/sdk"
 )
 
 func (a *app) searchCommand() *cobra.Command {
@@ -109,8 +111,30 @@ func (a *app) showResult(r host.Result) {
 		}
 		a.out.Line(term.Plain(indent), term.Yellow(strings.Join(parts, ", ")))
 	}
-	for line := range strings.SplitSeq(strings.Trim(r.Text, "\n"), "\n") {
-		a.out.Line(term.Dim(indent+"│"), term.Plain(strings.TrimRight(" "+line, " \t")))
+	for _, line := range passageLines(r) {
+		a.out.Line(append([]term.Span{term.Dim(indent + "│")}, line...)...)
 	}
 	a.out.Line()
+}
+
+// passageLines returns the lines of a passage, with its matches in bold.
+func passageLines(r host.Result) (lines [][]term.Span) {
+	text := strings.TrimLeft(r.Text, "\n")
+	at := len(r.Text) - len(text)
+	for line := range strings.Lines(strings.TrimRight(text, "\n")) {
+		var spans []term.Span
+		part := sdk.Range{Start: at, End: at + len(strings.TrimRight(line, " \t\n"))}
+		if part.End > at {
+			spans = append(spans, term.Plain(" "))
+		}
+		for piece, matched := range snippet.Pieces(r.Text, part, r.Matches) {
+			if matched {
+				spans = append(spans, term.Bold(piece))
+			} else {
+				spans = append(spans, term.Plain(piece))
+			}
+		}
+		lines, at = append(lines, spans), at+len(line)
+	}
+	return lines
 }

@@ -49,4 +49,23 @@ type Hit struct {
 	Score float64
 	// Parts are the named terms behind Score.
 	Parts map[string]float64
+	// Reading is shared by the hits of a query, and is nil if it had no text.
+	Reading *Reading
+}
+
+// Reading is how a keyword search understood a query's text.
+type Reading struct {
+	// Languages are those in which it was stemmed, the most used first.
+	Languages []string
+	// Words has what was found for each folded word that the index could match.
+	Words map[string]Word
+	// PhraseMissing is set if no admitted chunk holds what the query quotes.
+	PhraseMissing bool
+}
+
+// Word is a word of a query, after any typo is corrected.
+type Word struct {
+	Text string
+	// Weight is its share of the most that the query could score.
+	Weight float64
 }

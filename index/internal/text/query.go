@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/anole/anole/internal/analysis"
+	"github.com/anole/anole/internal/corpus"
 )
 
 // fullScore is the most that a query could score. Scores are integers so that a
@@ -17,14 +18,17 @@ const fullScore = 1 << 30
 // Query is a keyword query, looked up in some segments and weighted by the
 // statistics of them all.
 type Query struct {
-	segments []Segment
-	terms    []queryTerm
-	phrases  [][]string
-	norm     norm
-	literal  float64
+	segments  []Segment
+	languages []*analysis.Language
+	terms     []queryTerm
+	phrases   [][]string
+	norm      norm
+	literal   float64
 }
 
 type queryTerm struct {
+	// typed is the word in the query, and word what was looked up for it.
+	typed, word string
 	// lists has a list for each segment and each of its languages.
 	lists [][]list
 	// count is the number of live chunks that hold the term.
@@ -35,8 +39,9 @@ type queryTerm struct {
 // NewQuery analyses text. With fuzzy, a word that no chunk holds is replaced by
 // the nearest that one does, so a correction never competes with an exact match.
 func NewQuery(segments []Segment, text string, fuzzy bool) *Query {
-	parsed := analysis.ParseQuery(text, languagesOf(segments))
-	q := &Query{segments: segments, phrases: parsed.Phrases}
+	q := &Query{segments: segments, languages: languagesOf(segments)}
+	parsed := analysis.ParseQuery(text, q.languages)
+	q.phrases = parsed.Phrases
 	var chunks, length float64
 	for _, s := range segments {
 		chunks, length = chunks+float64(s.live), length+float64(s.liveLength)
@@ -67,6 +72,7 @@ func NewQuery(segments []Segment, text string, fuzzy bool) *Query {
 		}
 		most += weight
 		if term.count > 0 {
+			term.typed = t.Text
 			q.terms = append(q.terms, term)
 		}
 	}
@@ -83,12 +89,24 @@ func NewQuery(segments []Segment, text string, fuzzy bool) *Query {
 // corrected typos which the corpus holds. A query of one word is taken for a name.
 func (q *Query) Literal() float64 { return q.literal }
 
+// Reading says what is searched for.
+func (q *Query) Reading() *corpus.Reading {
+	r := &corpus.Reading{Words: make(map[string]corpus.Word, len(q.terms))}
+	for _, l := range q.languages {
+		r.Languages = append(r.Languages, l.Name())
+	}
+	for _, t := range q.terms {
+		r.Words[t.typed] = corpus.Word{Text: t.word, Weight: t.weight / fullScore}
+	}
+	return r
+}
+
 func isLiteral(t analysis.Term) bool {
 	return t.Kind == analysis.Code || strings.ContainsAny(t.Text, "0123456789_+#")
 }
 
 func (q *Query) lookUp(word string) queryTerm {
-	term := queryTerm{lists: make([][]list, len(q.segments))}
+	term := queryTerm{word: word, lists: make([][]list, len(q.segments))}
 	stems := make(map[*analysis.Language]string)
 	for i, s := range q.segments {
 		term.lists[i] = make([]list, len(s.languages))
