@@ -79,6 +79,9 @@ func Open(opts Options) (*Engine, error) {
 	return e, nil
 }
 
+// Database returns the absolute path of the database's folder, which need not exist.
+func (e *Engine) Database() string { return string(e.home) }
+
 // Close cancels the engine's jobs and ends its workers.
 func (e *Engine) Close() error {
 	e.jobs.Close()

@@ -20,6 +20,15 @@ const (
 	rerankDeadline = 10 * time.Second
 )
 
+// Rerankers returns the names of the installed rerankers.
+func (e *Engine) Rerankers() []string {
+	var names []string
+	for _, info := range e.plugins.Plugins(sdk.KindReranker) {
+		names = append(names, info.Name)
+	}
+	return names
+}
+
 // strategy returns the reranker that a search is to use, or config.NoReranker.
 func (e *Engine) strategy(c config.Config, req SearchRequest) (string, error) {
 	name := req.RerankStrategy

@@ -65,6 +65,7 @@ func (a *app) close() {
 	a.meter.Clear()
 	if a.engine != nil {
 		_ = a.engine.Close() // nothing is buffered, so there is nothing to lose
+		a.engine = nil
 	}
 }
 

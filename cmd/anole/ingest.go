@@ -24,15 +24,20 @@ type ingestFlags struct {
 }
 
 func (f *ingestFlags) register(flags *pflag.FlagSet) {
+	f.registerSettings(flags)
+	flags.StringVar(&f.strategy, "rerank-strategy", "", "the `NAME` of the reranker for later searches, or disabled")
+	flags.StringArrayVar(&f.meta, "meta", nil, "attach `KEY=VALUE` to every document (repeatable)")
+	flags.StringArrayVar(&f.include, "include", nil, "index only files that match `GLOB` (repeatable)")
+	flags.StringArrayVar(&f.exclude, "exclude", nil, "pass over files that match `GLOB` (repeatable)")
+}
+
+// registerSettings adds the flags that decide how a document is indexed.
+func (f *ingestFlags) registerSettings(flags *pflag.FlagSet) {
 	flags.Var(oneOf(&f.mode, "text", "multimodal"), "mode", "what to index (default: as stored, at first text)")
 	flags.StringVar(&f.embedder, "embedder", "", "the embedder's `NAME`: onnx, hash or none (default: as stored, at first onnx)")
 	flags.StringVar(&f.model, "model", "", "a model's `NAME` from 'anole models list', or a folder with one")
 	flags.StringVar(&f.chunker, "chunker", "", "the chunker's `NAME`: structure, recursive or words")
-	flags.StringVar(&f.strategy, "rerank-strategy", "", "the `NAME` of the reranker for later searches, or disabled")
 	flags.StringVar(&f.config, "config", "", "a TOML `FILE` of settings, as 'anole config show' prints; flags win over it")
-	flags.StringArrayVar(&f.meta, "meta", nil, "attach `KEY=VALUE` to every document (repeatable)")
-	flags.StringArrayVar(&f.include, "include", nil, "index only files that match `GLOB` (repeatable)")
-	flags.StringArrayVar(&f.exclude, "exclude", nil, "pass over files that match `GLOB` (repeatable)")
 	flags.BoolVar(&f.forceRebuild, "force-rebuild", false, "make the database anew; needed to change its model")
 }
 

@@ -29,6 +29,15 @@ func NewMeter(f *os.File) *Meter { return &Meter{w: f, terminal: isTerminal(f)} 
 
 // Show reports done of total files, or bytes. Total is zero if unknown.
 func (m *Meter) Show(task string, done, total int64, bytes bool) {
+	m.show(task, done, total, bytes, "files")
+}
+
+// Count reports done of total other things.
+func (m *Meter) Count(task string, done, total int, things string) {
+	m.show(task, int64(done), int64(total), false, things)
+}
+
+func (m *Meter) show(task string, done, total int64, bytes bool, things string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if task != m.task || total != m.total {
@@ -50,7 +59,7 @@ func (m *Meter) Show(task string, done, total int64, bytes bool) {
 	case bytes:
 		m.line("%s: %.1f of %.1f MB", Safe(task), float64(done)/1e6, float64(total)/1e6)
 	default:
-		m.line("%s: %d of %d files", Safe(task), done, total)
+		m.line("%s: %d of %d %s", Safe(task), done, total, things)
 	}
 }
 
