@@ -109,12 +109,17 @@ func (e *Engine) resolveModel(now config.Config, changes config.Changes) {
 
 // checkEmbedder refuses a newly chosen embedder that cannot work or, where the
 // stored vectors are binding, one that is not their model under another name.
-// It downloads nothing.
+// It downloads only a model that is about to be used and that the plugin does
+// not list, because only the hub can tell such a name from a slip.
 func (e *Engine) checkEmbedder(ctx context.Context, c *stages.Checked, stored sdk.Model, binding bool) error {
 	model := sdk.Model{Name: modelName(c.Config)}
 	known := c.Embedder != nil && stages.KnownModel(c.Embedder.Info, model.Name) != nil
 	if c.Embedder != nil && e.plugins.Trusted(c) && (binding || !known && c.Embedder.Settings[config.KeyModel] != nil) {
-		switch found, err := e.plugins.Reach(ctx, c.Embedder, sdk.Load); {
+		goal := sdk.Fetch
+		if binding {
+			goal = sdk.Load
+		}
+		switch found, err := e.plugins.Reach(ctx, c.Embedder, goal); {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case stages.CodeOf(err) == sdk.InvalidSettings:
@@ -131,7 +136,7 @@ func (e *Engine) checkEmbedder(ctx context.Context, c *stages.Checked, stored sd
 
 func (e *Engine) invalidModel(cause error) error {
 	return fault.Fix(fault.New(fault.ModelValidation, "%w", cause),
-		"Choose a stock model, or a folder that holds a sentence model.", e.modelNames()...)
+		"Choose a stock model, one of the hub as OWNER/NAME, or a folder that holds a sentence model.", e.modelNames()...)
 }
 
 // modelName is what a configuration calls its text model.

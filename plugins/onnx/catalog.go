@@ -1,6 +1,7 @@
 package onnx
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -9,52 +10,107 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-const defaultModel = "sentence-transformers/all-MiniLM-L6-v2"
-
-// precision is how a graph stores its weights.
-type precision string
-
 const (
-	quantized precision = "int8"
-	full      precision = "full"
+	defaultModel    = "sentence-transformers/all-MiniLM-L6-v2"
+	defaultReranker = "cross-encoder/ms-marco-MiniLM-L6-v2"
 )
+
+func defaultOf(task sentence.Task) string {
+	if task == sentence.Ranking {
+		return defaultReranker
+	}
+	return defaultModel
+}
 
 // stockModel is a model that is offered by name, pinned to the byte.
 type stockModel struct {
 	sdk.KnownModel
-	graphs    map[precision]hub.File
-	tokenizer hub.File
-	recipe    sentence.Recipe
+	task  sentence.Task
+	files []hub.File
+	// graphs are published exports, which run in place of a graph of our own.
+	graphs map[precision]hub.File
+	// recipe is what the repository's other small files say.
+	recipe sentence.Recipe
+}
+
+// pin is one exact file.
+type pin struct {
+	sha256 string
+	size   int64
+}
+
+// stock describes a model by the commit and the files that its authors published.
+func stock(name, commit string, config, tokenizer, weights pin) stockModel {
+	file := func(called string, p pin) hub.File {
+		return hub.File{Repo: name, Commit: commit, Name: called, Sum: p.sha256, Size: p.size}
+	}
+	return stockModel{
+		KnownModel: sdk.KnownModel{Name: name, Aliases: []string{path.Base(name), "Xenova/" + path.Base(name)}},
+		task:       sentence.Embedding,
+		files:      []hub.File{file("config.json", config), file("tokenizer.json", tokenizer), file(sentence.WeightsFile, weights)},
+	}
 }
 
 func catalog() []stockModel {
-	miniLM := func(name, sha256 string, size int64) hub.File {
-		return hub.File{
-			Repo: "Xenova/all-MiniLM-L6-v2", Commit: "751bff37182d3f1213fa05d7196b954e230abad9",
-			Name: name, SHA256: sha256, Size: size,
-		}
+	bertTokenizer := pin{"d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66", 711396}
+
+	miniLM := stock(defaultModel, "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+		pin{"953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41", 612},
+		pin{"be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037", 466247},
+		pin{"53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db", 90868376})
+	miniLM.Description, miniLM.Dimensions = "English; small and fast", 384
+	miniLM.recipe = sentence.Recipe{Window: 256, Pooling: sentence.Mean}
+	export := func(name, sha256 string, size int64) hub.File {
+		return hub.File{Repo: "Xenova/all-MiniLM-L6-v2", Commit: "751bff37182d3f1213fa05d7196b954e230abad9", Name: name, Sum: sha256, Size: size}
 	}
-	return []stockModel{{
-		KnownModel: sdk.KnownModel{
-			Name:        defaultModel,
-			Aliases:     []string{"all-MiniLM-L6-v2", "Xenova/all-MiniLM-L6-v2"},
-			Description: "English; small and fast",
-			Dimensions:  384,
-		},
-		graphs: map[precision]hub.File{
-			quantized: miniLM("onnx/model_quantized.onnx", "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1", 22972370),
-			full:      miniLM("onnx/model.onnx", "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e", 90387606),
-		},
-		tokenizer: miniLM("tokenizer.json", "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0", 711661),
-		// From the original repository; the export leaves both out.
-		recipe: sentence.Recipe{Window: 256, Pooling: sentence.Mean},
-	}}
+	miniLM.files = []hub.File{export("tokenizer.json", "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0", 711661)}
+	miniLM.graphs = map[precision]hub.File{
+		quantized: export("onnx/model_quantized.onnx", "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1", 22972370),
+		full:      export("onnx/model.onnx", "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e", 90387606),
+	}
+
+	mpnet := stock("sentence-transformers/all-mpnet-base-v2", "e8c3b32edf5434bc2275fc9bab85f82640a19130",
+		pin{"d46a3e04ded82bba22528424480697d394eeda6a27484e08c5bb2bdf5906cfa0", 571},
+		pin{"b8be2c30ba5dd723a6d5ee26d013da103d5408d92ddcb23747622f9e48f1d842", 466021},
+		pin{"78c0197b6159d92658e319bc1d72e4c73a9a03dd03815e70e555c5ef05615658", 437971872})
+	mpnet.Description, mpnet.Dimensions = "English; larger, and several times slower", 768
+	mpnet.recipe = sentence.Recipe{Window: 384, Pooling: sentence.Mean}
+
+	e5 := stock("intfloat/e5-small-v2", "ffb93f3bd4047442299a41ebb6fa998a38507c52",
+		pin{"5dfb0363cd0243be179c03bcaafd1542d0fbb95e8cbcf575fff3e229342adc2f", 615},
+		bertTokenizer,
+		pin{"45bfa60070649aae2244fbc9d508537779b93b6f353c17b0f95ceccb1c5116c1", 133466304})
+	e5.Description, e5.Dimensions = "English; trained for questions against passages; half as fast", 384
+	e5.recipe = sentence.Recipe{Window: 512, Pooling: sentence.Mean, QueryPrompt: e5Query, PassagePrompt: e5Passage}
+
+	reranker := stock(defaultReranker, "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+		pin{"380e02c93f431831be65d99a4e7e5f67c133985bf2e77d9d4eba46847190bacc", 794},
+		bertTokenizer,
+		pin{"821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae", 90870598})
+	reranker.Description, reranker.task = "English; trained on web search", sentence.Ranking
+	reranker.recipe = sentence.Recipe{Window: 512, Pooling: sentence.Mean}
+	// Its earlier name, which exports and many guides still have.
+	reranker.Aliases = append(reranker.Aliases, "cross-encoder/ms-marco-MiniLM-L-6-v2", "ms-marco-MiniLM-L-6-v2", "Xenova/ms-marco-MiniLM-L-6-v2")
+
+	return []stockModel{miniLM, mpnet, e5, reranker}
 }
 
-func knownModels() []sdk.KnownModel {
+func (m stockModel) filesFor(p precision) []hub.File {
+	if graph, ok := m.graphs[p]; ok {
+		return append(slices.Clip(m.files), graph)
+	}
+	return m.files
+}
+
+func knownModels(task sentence.Task) []sdk.KnownModel {
 	var models []sdk.KnownModel
 	for _, m := range catalog() {
-		m.Bytes = m.graphs[quantized].Size + m.tokenizer.Size
+		if m.task != task {
+			continue
+		}
+		for _, f := range m.filesFor(quantized) {
+			m.Bytes += f.Size
+		}
 		models = append(models, m.KnownModel)
 	}
 	return models

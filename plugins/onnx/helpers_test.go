@@ -41,7 +41,7 @@ func needModel(t testing.TB, p precision) sentence.Spec {
 		}
 		t.Skip(err)
 	}
-	spec, _, err := hubSource{catalog()[0], p}.locate()
+	spec, _, err := stockSource{choice{sentence.Embedding, defaultModel, p}, catalog()[0]}.locate()
 	check(t, err)
 	return spec
 }

@@ -2,11 +2,14 @@
 // Runtime. docs/models.md describes it for users.
 package onnx
 
-import "github.com/anole/anole/sdk"
+import (
+	"github.com/anole/anole/plugins/onnx/internal/sentence"
+	"github.com/anole/anole/sdk"
+)
 
 // Module returns the plugin. It reads and loads nothing until it is prepared.
 func Module() sdk.Module {
-	e := newEmbedder()
+	e, r := newEmbedder(), newReranker()
 	return sdk.Module{
 		Name:    "onnx",
 		Version: "1",
@@ -17,23 +20,37 @@ func Module() sdk.Module {
 			Info: sdk.Info{
 				Name:        "onnx",
 				Description: "Embeds text with a sentence model, on this machine.",
-				Settings: []sdk.Setting{{
-					Name:        "model",
-					Type:        sdk.String,
-					Description: "A model's name, or the absolute path of a folder with an ONNX sentence model.",
-					Default:     defaultModel,
-					NeedsTrust:  true,
-				}, {
-					Name:        "precision",
-					Type:        sdk.String,
-					Description: "int8 is a quarter of the size and faster; full gives the model's exact vectors.",
-					Default:     string(quantized),
-					Choices:     []string{string(quantized), string(full)},
-				}},
-				Models:  knownModels(),
-				Prepare: e.prepare,
+				Settings:    settingsOf(e.task),
+				Models:      knownModels(e.task),
+				Prepare:     e.prepare,
 			},
 			Embed: e.embed,
 		}},
+		Rerankers: []sdk.Reranker{{
+			Info: sdk.Info{
+				Name:        "cross-encoder",
+				Description: "Reads the query and each passage together with a model, on this machine.",
+				Settings:    settingsOf(r.task),
+				Models:      knownModels(r.task),
+				Prepare:     r.prepare,
+			},
+			Rerank: r.rerank,
+		}},
 	}
+}
+
+func settingsOf(task sentence.Task) []sdk.Setting {
+	return []sdk.Setting{{
+		Name:        "model",
+		Type:        sdk.String,
+		Description: "The name of a " + string(task) + " on the Hugging Face hub, or the absolute path of a folder with one.",
+		Default:     defaultOf(task),
+		NeedsTrust:  true,
+	}, {
+		Name:        "precision",
+		Type:        sdk.String,
+		Description: "int8 is a quarter of the size and faster; full gives the model's exact results.",
+		Default:     string(quantized),
+		Choices:     []string{string(quantized), string(full)},
+	}}
 }

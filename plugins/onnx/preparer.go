@@ -9,6 +9,7 @@ import (
 	"github.com/anole/anole/plugins/onnx/internal/download"
 	"github.com/anole/anole/plugins/onnx/internal/ort"
 	"github.com/anole/anole/plugins/onnx/internal/ortlib"
+	"github.com/anole/anole/plugins/onnx/internal/transformer"
 	"github.com/anole/anole/sdk"
 )
 
@@ -27,7 +28,7 @@ type model interface {
 	// inspect and load use only this machine, and are cheap once it is loaded.
 	inspect() (sdk.Model, error)
 	load() (sdk.Model, error)
-	// fetch downloads what they found missing, and may take minutes.
+	// fetch downloads or writes what they found missing, and may take minutes.
 	fetch(download.Report) error
 }
 
@@ -53,7 +54,11 @@ func (p *preparer) prepare(m model, goal sdk.Goal) (sdk.Status, error) {
 	case sdk.Inspect:
 		return status(m.inspect())
 	case sdk.Load:
-		return status(m.load())
+		// With every file here, all that a fetch does is write the graph.
+		if identity, err := m.load(); !errors.Is(err, transformer.ErrUnwritten) {
+			return status(identity, err)
+		}
+		return p.fetch(m)
 	case sdk.Fetch:
 		return p.fetch(m)
 	}
@@ -63,7 +68,7 @@ func (p *preparer) prepare(m model, goal sdk.Goal) (sdk.Status, error) {
 func (p *preparer) fetch(m model) (sdk.Status, error) {
 	p.mu.Lock()
 	if p.job == nil {
-		if identity, err := m.load(); !isMissing(err) {
+		if identity, err := m.load(); !isMissing(err) && !errors.Is(err, transformer.ErrUnwritten) {
 			p.mu.Unlock()
 			return status(identity, err)
 		}
@@ -94,7 +99,7 @@ func (p *preparer) fetch(m model) (sdk.Status, error) {
 
 func start(m model) *job {
 	j := &job{done: make(chan struct{})}
-	j.progress.Store(&sdk.Progress{Task: "starting the download"})
+	j.progress.Store(&sdk.Progress{Task: "preparing the model"})
 	go func() {
 		defer close(j.done)
 		j.err = m.fetch(func(p sdk.Progress) { j.progress.Store(&p) })

@@ -36,7 +36,7 @@ func TestTheStockModelKeepsItsID(t *testing.T) {
 
 func TestUnknownSettingsAreRefused(t *testing.T) {
 	for words, settings := range map[string]sdk.Settings{
-		defaultModel:    {"model": "someone/another-model"},
+		defaultModel:    {"model": "another-model"},
 		"absolute path": {"model": "./models/mine"},
 		"int8 or full":  {"precision": "half"},
 	} {

@@ -3,6 +3,7 @@
 package digest
 
 import (
+	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -50,10 +51,24 @@ func File(path string) (string, error) {
 	return sum, err
 }
 
-// Is reports whether a file exists and has the given SHA-256.
+// Is reports whether a file exists and has the given sum: a SHA-256, or else
+// its ID in Git.
 func Is(path, sum string) bool {
-	got, err := File(path)
+	read := File
+	if IsGitID(sum) {
+		read = gitID
+	}
+	got, err := read(path)
 	return err == nil && got == sum
+}
+
+// IsGitID tells a sum of Git's from a SHA-256. The hub lists its small files by it.
+func IsGitID(sum string) bool { return len(sum) == 2*sha1.Size }
+
+func gitID(path string) (string, error) {
+	data, err := os.ReadFile(path)
+	sum := sha1.Sum(append(fmt.Appendf(nil, "blob %d\x00", len(data)), data...))
+	return hex.EncodeToString(sum[:]), err
 }
 
 // Forget makes the next [File] read the file. It is for a file that turns out

@@ -1,4 +1,4 @@
-// Package download fetches files whose SHA-256 is known. A file appears under
+// Package download fetches files whose checksum is known. A file appears under
 // its name whole and verified, or not at all.
 package download
 
@@ -24,8 +24,9 @@ type File struct {
 	Name string
 	URL  string
 	// Token, if any, is sent to URL's origin and to no other.
-	Token  string
-	SHA256 string
+	Token string
+	// Sum is what [digest.Is] takes.
+	Sum string
 	// Size is zero if unknown.
 	Size int64
 	// Path is the destination. Partial, on the same file system, holds the
@@ -74,7 +75,7 @@ func Get(f File, report Report) error {
 		resumed := SizeOf(f.Partial) > 0
 		err := f.transfer(report)
 		if err == nil {
-			if err = Verify(f.Partial, f.SHA256); err == nil {
+			if err = Verify(f.Partial, f.Sum); err == nil {
 				return os.Rename(f.Partial, f.Path)
 			}
 			if os.Remove(f.Partial) != nil || !resumed {
@@ -94,8 +95,14 @@ func Get(f File, report Report) error {
 	}
 }
 
-// Verify reads a file and says so if its SHA-256 is not the one given.
+// Verify reads a file and says so if its sum is not the one given.
 func Verify(path, want string) error {
+	if digest.IsGitID(want) {
+		if !digest.Is(path, want) {
+			return errors.New("what arrived is not the file that was listed, so a proxy or mirror may have changed it")
+		}
+		return nil
+	}
 	got, err := digest.Read(path)
 	if err == nil && got != want {
 		return fmt.Errorf("what arrived has the SHA-256 %.12s… and not %.12s…, so a proxy or mirror may have changed it", got, want)

@@ -55,7 +55,7 @@ func serve(t *testing.T, handlers ...http.HandlerFunc) (File, func() []string) {
 	t.Cleanup(server.Close)
 	dir := t.TempDir()
 	f := File{
-		URL: server.URL, SHA256: digest.Bytes([]byte(content)), Size: int64(len(content)),
+		URL: server.URL, Sum: digest.Bytes([]byte(content)), Size: int64(len(content)),
 		Path: filepath.Join(dir, "file"), Partial: filepath.Join(dir, "partial"),
 	}
 	return f, func() []string { mu.Lock(); defer mu.Unlock(); return ranges }

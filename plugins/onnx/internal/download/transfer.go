@@ -91,6 +91,25 @@ func (f File) transfer(report Report) error {
 	}
 }
 
+// Read returns a small document for which there is no checksum.
+func Read(url, token string, limit int64) ([]byte, error) {
+	if Offline() {
+		return nil, ErrOffline
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), Patience())
+	defer cancel()
+	f := File{URL: url, Token: token}
+	resp, err := f.request(ctx, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer resp.Body.Close()
+	if _, err := f.startOf(resp, 0); err != nil {
+		return nil, err
+	}
+	return io.ReadAll(io.LimitReader(resp.Body, limit))
+}
+
 func (f File) request(ctx context.Context, from int64) (*http.Response, error) {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, f.URL, nil)
 	if err != nil {

@@ -23,7 +23,7 @@ func (f File) Find() (string, bool) {
 			}
 		}
 		for _, path := range paths {
-			if digest.Is(path, f.SHA256) {
+			if digest.Is(path, f.Sum) {
 				return path, true
 			}
 		}
@@ -42,11 +42,11 @@ func (c cache) snapshot(f File, commit string) string {
 }
 
 func (c cache) partial(f File) string {
-	return filepath.Join(string(c), f.folder(), "blobs", f.SHA256+".anole.incomplete")
+	return filepath.Join(string(c), f.folder(), "blobs", f.Sum+".anole.incomplete")
 }
 
 func (c cache) lock(f File) string {
-	return filepath.Join(string(c), ".locks", f.folder(), f.SHA256+".lock")
+	return filepath.Join(string(c), ".locks", f.folder(), f.Sum+".lock")
 }
 
 // caches yields Hugging Face's cache and then ours, which serves when the

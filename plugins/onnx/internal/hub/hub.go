@@ -19,9 +19,10 @@ import (
 type File struct {
 	Repo, Commit string
 	// Name is the path within the repository.
-	Name   string
-	SHA256 string
-	Size   int64
+	Name string
+	// Sum is a SHA-256, or the ID that Git gives a small file.
+	Sum  string
+	Size int64
 }
 
 // Fetch downloads the file, unless a cache has it.
@@ -46,8 +47,8 @@ func (f File) fetch(report download.Report) error {
 	get := download.File{
 		Name:    path.Base(f.Name),
 		URL:     f.url(f.Commit),
-		Token:   strings.TrimSpace(os.Getenv("HF_TOKEN")),
-		SHA256:  f.SHA256,
+		Token:   token(),
+		Sum:     f.Sum,
 		Size:    f.Size,
 		Path:    c.snapshot(f, f.Commit),
 		Partial: c.partial(f),
@@ -72,9 +73,14 @@ func (f File) fetch(report download.Report) error {
 }
 
 func (f File) url(revision string) string {
-	endpoint := cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co")
-	return strings.TrimRight(endpoint, "/") + "/" + path.Join(f.Repo, "resolve", revision, f.Name)
+	return endpoint() + path.Join(f.Repo, "resolve", revision, f.Name)
 }
+
+func endpoint() string {
+	return strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/") + "/"
+}
+
+func token() string { return strings.TrimSpace(os.Getenv("HF_TOKEN")) }
 
 func status(err error) int {
 	if refusal := new(download.StatusError); errors.As(err, &refusal) {

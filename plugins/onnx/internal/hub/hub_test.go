@@ -17,7 +17,7 @@ import (
 
 const content = "weights"
 
-var file = File{Repo: "owner/model", Commit: "c0ffee", Name: "onnx/model.onnx", SHA256: digest.Bytes([]byte(content)), Size: int64(len(content))}
+var file = File{Repo: "owner/model", Commit: "c0ffee", Name: "onnx/model.onnx", Sum: digest.Bytes([]byte(content)), Size: int64(len(content))}
 
 func ignore(sdk.Progress) {}
 
@@ -79,8 +79,8 @@ func TestAnotherClientsCopyIsUsed(t *testing.T) {
 	if err := errors.Join(
 		os.MkdirAll(filepath.Dir(link), 0o755),
 		os.MkdirAll(filepath.Join(repo, "blobs"), 0o755),
-		os.WriteFile(filepath.Join(repo, "blobs", file.SHA256), []byte(content), 0o644),
-		os.Symlink("../../../blobs/"+file.SHA256, link),
+		os.WriteFile(filepath.Join(repo, "blobs", file.Sum), []byte(content), 0o644),
+		os.Symlink("../../../blobs/"+file.Sum, link),
 	); err != nil {
 		t.Fatal(err)
 	}

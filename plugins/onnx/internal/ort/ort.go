@@ -8,21 +8,3 @@ type Tensor struct {
 	Ints   []int64
 	Floats []float32
 }
-
-// Port is an input or an output of a graph.
-type Port struct {
-	Name string
-	Type ElementType
-	// Shape has zero for a dimension that varies, and is nil if not declared.
-	Shape []int64
-}
-
-// ElementType is ONNX's TensorProto.DataType.
-type ElementType int
-
-// The element types that a [Tensor] can feed.
-const (
-	Float32 ElementType = 1
-	Int32   ElementType = 6
-	Int64   ElementType = 7
-)

@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	binding "github.com/yalue/onnxruntime_go"
+
+	"github.com/anole/anole/plugins/onnx/internal/onnxfile"
 )
 
 // Supported says why this build cannot run graphs, if it cannot.
@@ -38,11 +40,11 @@ func Start(library string) error {
 // may go on at once over one copy of the weights.
 type Session struct {
 	session *binding.DynamicAdvancedSession
-	inputs  []Port
+	inputs  []onnxfile.Port
 }
 
 // Open loads a graph, after [Start], to compute one of its outputs.
-func Open(path string, inputs []Port, output string) (*Session, error) {
+func Open(path string, inputs []onnxfile.Port, output string) (*Session, error) {
 	options, err := binding.NewSessionOptions()
 	if err != nil {
 		return nil, err
@@ -96,13 +98,13 @@ func (s *Session) Run(inputs []Tensor) (Tensor, error) {
 	return Tensor{Shape: out.GetShape(), Floats: out.GetData()}, nil
 }
 
-func newValue(kind ElementType, t Tensor) (binding.Value, error) {
+func newValue(kind onnxfile.ElementType, t Tensor) (binding.Value, error) {
 	switch kind {
-	case Float32:
+	case onnxfile.Float32:
 		return binding.NewTensor(t.Shape, t.Floats)
-	case Int64:
+	case onnxfile.Int64:
 		return binding.NewTensor(t.Shape, t.Ints)
-	case Int32:
+	case onnxfile.Int32:
 		narrow := make([]int32, len(t.Ints))
 		for i, n := range t.Ints {
 			narrow[i] = int32(n)

@@ -2,7 +2,11 @@
 
 package ort
 
-import "errors"
+import (
+	"errors"
+
+	"github.com/anole/anole/plugins/onnx/internal/onnxfile"
+)
 
 var errNoCgo = errors.New("this anole was built without cgo, which ONNX Runtime needs; install a C compiler and build it again with CGO_ENABLED=1")
 
@@ -16,7 +20,7 @@ func Start(string) error { return errNoCgo }
 type Session struct{}
 
 // Open fails without cgo.
-func Open(string, []Port, string) (*Session, error) { return nil, errNoCgo }
+func Open(string, []onnxfile.Port, string) (*Session, error) { return nil, errNoCgo }
 
 // Run fails without cgo.
 func (*Session) Run([]Tensor) (Tensor, error) { return Tensor{}, errNoCgo }

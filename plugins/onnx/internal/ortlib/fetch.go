@@ -46,7 +46,7 @@ func (b build) routes(releases string) []route {
 			f := download.File{
 				Name:    "ONNX Runtime",
 				URL:     releases + "/v" + b.version + "/" + name,
-				SHA256:  b.release.sha256,
+				Sum:     b.release.sha256,
 				Path:    filepath.Join(dir, name),
 				Partial: filepath.Join(filepath.Dir(dir), name+".partial"), // outlives dir
 			}

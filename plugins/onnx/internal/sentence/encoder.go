@@ -1,12 +1,8 @@
 package sentence
 
 import (
-	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
-	"sync"
 
 	"github.com/anole/anole/plugins/onnx/internal/cores"
 	"github.com/anole/anole/plugins/onnx/internal/tokenizer"
@@ -22,48 +18,17 @@ type Encoder struct {
 	// Dimensions is the length of its vectors.
 	Dimensions int
 
-	recipe    Recipe
-	tokenizer tokenizer.Tokenizer
-	graph     *graph
+	recipe Recipe
+	network
 }
 
-// Open loads a model and tries it. The runtime must have been started.
-func Open(spec Spec) (*Encoder, error) {
+// OpenEncoder loads a model and tries it. The runtime must have been started.
+func OpenEncoder(spec Spec) (*Encoder, error) {
 	e := &Encoder{recipe: spec.Recipe}
-	var tokenizerErr, err error
-	var reading sync.WaitGroup
-	reading.Go(func() { e.tokenizer, tokenizerErr = spec.readTokenizer() })
-	e.graph, err = openGraph(spec.Graph, spec.Pooling)
-	reading.Wait()
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", filepath.Base(spec.Graph), err)
-	}
-	if tokenizerErr != nil {
-		err = fmt.Errorf("%s: %w", filepath.Base(spec.Tokenizer), tokenizerErr)
-	} else {
-		err = e.try()
-	}
-	if err != nil {
-		return nil, errors.Join(err, e.graph.session.Close())
-	}
-	return e, nil
-}
-
-func (s Spec) readTokenizer() (tokenizer.Tokenizer, error) {
-	data, err := os.ReadFile(s.Tokenizer)
-	if err != nil {
+	if err := e.open(spec, Embedding, e.try); err != nil {
 		return nil, err
 	}
-	if filepath.Ext(s.Tokenizer) != ".txt" {
-		return tokenizer.Parse(data, s.Lowercase)
-	}
-	var config []byte
-	if s.TokenizerConfig != "" {
-		if config, err = os.ReadFile(s.TokenizerConfig); err != nil {
-			return nil, err
-		}
-	}
-	return tokenizer.ParseVocab(data, config, s.Lowercase)
+	return e, nil
 }
 
 // try finds now what would otherwise fail every input, and learns the dimensions.
@@ -73,7 +38,7 @@ func (e *Encoder) try() error {
 			return fmt.Errorf("its window of %d tokens leaves no room for text", e.recipe.Window)
 		}
 	}
-	vector, err := e.graph.vector(e.frame(), 0)
+	vector, err := e.vector(nil, nil, 0)
 	e.Dimensions = len(vector)
 	return err
 }
@@ -120,7 +85,7 @@ func (e *Encoder) Embed(lane *cores.Lane, purpose sdk.Purpose, inputs []sdk.Inpu
 	slices.SortFunc(runs, func(a, b run) int { return b.size() - a.size() })
 	lane.Each(len(runs), func(i int) {
 		r := &runs[i]
-		*r.vector, r.err = e.graph.vector(e.frame(r.lead, r.tokens), skip)
+		*r.vector, r.err = e.vector(r.lead, r.tokens, skip)
 	})
 	for _, r := range runs {
 		if r.err != nil {
@@ -143,14 +108,24 @@ func (e *Encoder) split(prompt []tokenizer.Token, in sdk.Input) ([]tokenizer.Tok
 	return slices.Concat(prompt, context), window.Split(in.Text, e.tokenizer.Tokens(in.Text), room-len(context))
 }
 
-// frame returns the ids of a sequence as the model reads it.
-func (e *Encoder) frame(parts ...[]tokenizer.Token) []int64 {
-	first, last := e.tokenizer.Frame()
-	ids := []int64{int64(first)}
-	for _, tokens := range parts {
-		for _, t := range tokens {
-			ids = append(ids, int64(t.ID))
-		}
+// vector embeds one window, leaving its first skip tokens out of the pooling.
+func (e *Encoder) vector(lead, tokens []tokenizer.Token, skip int) ([]float32, error) {
+	frame := e.tokenizer.Frame()
+	var s sequence
+	s.mark(frame.First)
+	s.add(lead)
+	s.add(tokens)
+	s.mark(frame.Last)
+	out, err := e.run(s)
+	if err != nil {
+		return nil, err
 	}
-	return append(ids, int64(last))
+	vector := out.Floats
+	switch shape := out.Shape; {
+	case len(shape) == 3 && shape[0] == 1 && shape[1] == int64(len(s.ids)) && shape[2] > 0:
+		vector = e.recipe.Pooling.pool(out.Floats, int(shape[2]), skip)
+	case len(shape) != 2 || shape[0] != 1:
+		return nil, fmt.Errorf("the model gave an output of shape %v for %d tokens", shape, len(s.ids))
+	}
+	return vector, normalize(vector)
 }

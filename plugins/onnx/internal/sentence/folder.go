@@ -5,139 +5,114 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
-	"github.com/anole/anole/plugins/onnx/internal/ort"
+	"github.com/anole/anole/plugins/onnx/internal/onnxfile"
+	"github.com/anole/anole/plugins/onnx/internal/transformer"
 )
 
-// ReadFolder reads how to use the given graph from the files that
-// sentence-transformers saves. Where they are silent it assumes what that
-// library does: mean pooling, and a window as long as the model allows.
-func ReadFolder(dir, graph string) (Spec, error) {
-	s := Spec{Graph: graph, Tokenizer: FirstFile(dir, "tokenizer.json", "vocab.txt")}
-	if s.Tokenizer == "" {
-		return Spec{}, errors.New("it has neither tokenizer.json nor vocab.txt")
+// WeightsFile is the name of a model's weights.
+const WeightsFile = "model.safetensors"
+
+// Files gives the path of a model's file from its name in the layout that
+// sentence-transformers saves, or "" if the model has no such file.
+//
+// Where the files are silent, we assume what that library does: mean pooling,
+// and a window as long as the model allows.
+type Files func(name string) string
+
+// Folder returns the files in a folder.
+func Folder(dir string) Files {
+	return func(name string) string {
+		path := filepath.Join(dir, name)
+		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+			return ""
+		}
+		return path
 	}
-	if filepath.Ext(s.Tokenizer) == ".txt" {
-		s.TokenizerConfig = FirstFile(dir, "tokenizer_config.json")
-	}
-	sig, err := ort.ReadSignature(graph)
-	if err != nil {
-		return Spec{}, fmt.Errorf("%s: %w", filepath.Base(graph), err)
-	}
-	output, err := choosePorts(sig)
-	if err != nil {
-		return Spec{}, fmt.Errorf("%s: %w", filepath.Base(graph), err)
-	}
-	if len(output.Shape) > 0 {
-		s.Dimensions = int(output.Shape[len(output.Shape)-1])
-	}
-	s.Pooling = Mean
-	if output.Name != pooledOutput {
-		err = s.readModules(dir)
-	}
-	return s, errors.Join(err, s.readWindow(dir), s.readPrompts(dir))
 }
 
-// FirstFile returns the path of the first of names that is a file in dir, or "".
-func FirstFile(dir string, names ...string) string {
+// First returns the path of the first of names that the model has, or "".
+func (f Files) First(names ...string) string {
 	for _, name := range names {
-		path := filepath.Join(dir, name)
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		if path := f(name); path != "" {
 			return path
 		}
 	}
 	return ""
 }
 
-func (r *Recipe) readWindow(dir string) error {
-	// Floats, because a tokenizer without a limit says 1e30.
-	var c struct {
-		Window    float64 `json:"max_seq_length"`
-		Tokenizer float64 `json:"model_max_length"`
-		Positions float64 `json:"max_position_embeddings"`
+// ReadWeights reads how to use a model from its safetensors. It does not open
+// them, so it can refuse a model whose weights are not here yet.
+func (f Files) ReadWeights(task Task, int8 bool) (Spec, error) {
+	data, err := os.ReadFile(f("config.json"))
+	if f("config.json") == "" {
+		err = errors.New("it has no config.json")
 	}
-	var lower struct {
-		Case bool `json:"do_lower_case"`
+	if err != nil {
+		return Spec{}, err
 	}
-	err := errors.Join(readJSON(dir, "config.json", &c), readJSON(dir, "tokenizer_config.json", &c), readJSON(dir, "sentence_bert_config.json", &c, &lower))
-	window := cmp.Or(c.Window, c.Tokenizer, 512)
-	if c.Positions > 0 {
-		window = min(window, c.Positions)
+	config, err := transformer.ParseConfig(data)
+	switch {
+	case err != nil:
+		return Spec{}, err
+	case task == Ranking && config.Labels != 1:
+		return Spec{}, fmt.Errorf("it gives %d scores for a pair of texts, and a cross-encoder gives one", config.Labels)
+	case task == Embedding && config.Labels > 0 && f("1_Pooling/config.json") == "":
+		return Spec{}, errClassifier
 	}
-	if window > 1e6 {
-		window = 512
+	s, err := f.read(task == Embedding)
+	s.Transformer = &transformer.Model{Config: config, Weights: f(WeightsFile), Int8: int8, Classifier: task == Ranking}
+	s.Window = min(s.Window, config.Window())
+	if task == Embedding {
+		s.Dimensions = config.Width
 	}
-	r.Window, r.Lowercase = int(window), lower.Case
-	return err
+	return s, err
 }
 
-func (r *Recipe) readPrompts(dir string) error {
-	var c struct {
-		Prompts map[string]string `json:"prompts"`
-		Default string            `json:"default_prompt_name"`
+// ReadGraph reads how to use a model from the given ONNX file.
+func (f Files) ReadGraph(task Task, graph string) (Spec, error) {
+	var output onnxfile.Port
+	sig, err := onnxfile.ReadSignature(graph)
+	if err == nil {
+		output, err = choosePorts(sig, task)
 	}
-	err := readJSON(dir, "config_sentence_transformers.json", &c)
-	r.QueryPrompt = cmp.Or(c.Prompts["query"], c.Prompts[c.Default])
-	r.PassagePrompt = cmp.Or(c.Prompts["document"], c.Prompts["passage"], c.Prompts["corpus"], c.Prompts[c.Default])
-	return err
+	if err != nil {
+		return Spec{}, fmt.Errorf("%s: %w", filepath.Base(graph), err)
+	}
+	s, err := f.read(task == Embedding && output.Name != pooledOutput)
+	s.Graph = graph
+	if task == Embedding && len(output.Shape) > 0 {
+		s.Dimensions = int(output.Shape[len(output.Shape)-1])
+	}
+	return s, err
 }
 
-// readModules reads the steps that follow the graph.
-func (r *Recipe) readModules(dir string) error {
-	var modules []struct{ Type, Path string }
-	if err := readJSON(dir, "modules.json", &modules); err != nil {
-		return err
+// read reads what lies around the network.
+func (f Files) read(pools bool) (Spec, error) {
+	s := Spec{Tokenizer: f.First("tokenizer.json", "vocab.txt"), Recipe: Recipe{Pooling: Mean}}
+	var err error
+	switch {
+	case s.Tokenizer == "":
+		err = errors.New("it has neither tokenizer.json nor vocab.txt")
+	case filepath.Ext(s.Tokenizer) == ".txt":
+		s.TokenizerConfig = f("tokenizer_config.json")
 	}
-	pooling := "1_Pooling"
-	for _, m := range modules {
-		switch kind := m.Type[strings.LastIndex(m.Type, ".")+1:]; kind {
-		case "Transformer", "Normalize":
-		case "Pooling":
-			pooling = m.Path
-		default:
-			return fmt.Errorf("modules.json has a %s step that the graph lacks; export the whole model, with an output named %s", kind, pooledOutput)
-		}
+	if pools {
+		err = cmp.Or(s.readModules(f), err)
 	}
-	var c map[string]any
-	if err := readJSON(dir, filepath.Join(pooling, "config.json"), &c); err != nil || c == nil {
-		return err
-	}
-	// Older versions have a flag for each mode, and newer ones name it.
-	var modes []string
-	for key, value := range c {
-		if mode, ok := strings.CutPrefix(key, "pooling_mode_"); ok && value == true {
-			modes = append(modes, mode)
-		}
-	}
-	if mode, ok := c["pooling_mode"]; ok {
-		modes = strings.Fields(strings.Trim(fmt.Sprint(mode), "[]"))
-	}
-	slices.Sort(modes)
-	r.SkipPrompt = c["include_prompt"] == false
-	switch mode := strings.Join(modes, " and "); mode {
-	case "", "mean", "mean_tokens", "mean_sqrt_len_tokens": // these differ only in length
-		r.Pooling = Mean
-	case "cls", "cls_token":
-		r.Pooling = First
-	case "max", "max_tokens":
-		r.Pooling = Max
-	default:
-		return fmt.Errorf("it pools by %s, and only one of mean, cls and max is supported", mode)
-	}
-	return nil
+	return s, cmp.Or(err, s.readWindow(f), s.readPrompts(f))
 }
 
-// readJSON decodes a file into each target. A missing file leaves them alone.
-func readJSON(dir, name string, targets ...any) error {
-	data, err := os.ReadFile(filepath.Join(dir, name))
-	if errors.Is(err, fs.ErrNotExist) {
+// decode reads a JSON file into each target. A missing file leaves them alone.
+func (f Files) decode(name string, targets ...any) error {
+	path := f(name)
+	if path == "" {
 		return nil
-	} else if err != nil {
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
 		return err
 	}
 	for _, target := range targets {

@@ -1,18 +1,33 @@
-// Package sentence embeds text with a sentence-transformers model in ONNX form.
+// Package sentence runs the two kinds of model that sentence-transformers has:
+// one embeds a text, and a cross-encoder scores a pair.
 package sentence
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 
 	"github.com/anole/anole/plugins/onnx/internal/digest"
-	"github.com/anole/anole/plugins/onnx/internal/ort"
+	"github.com/anole/anole/plugins/onnx/internal/onnxfile"
+	"github.com/anole/anole/plugins/onnx/internal/tokenizer"
+	"github.com/anole/anole/plugins/onnx/internal/transformer"
+)
+
+// Task is what a model is for.
+type Task string
+
+// The two tasks, named as messages call their models.
+const (
+	Embedding Task = "sentence model"
+	Ranking   Task = "cross-encoder"
 )
 
 // Spec is a model on disk: its files, and how to use them.
 type Spec struct {
-	// Graph is the path of the ONNX file.
-	Graph string
+	// Graph is the path of an ONNX file that came with the model. Without one,
+	// Transformer is set, and the graph is written from its weights.
+	Graph       string
+	Transformer *transformer.Model
 	// Tokenizer is the path of a tokenizer.json or a vocab.txt. TokenizerConfig
 	// is the path of the tokenizer_config.json that goes with a vocab.txt, if any.
 	Tokenizer, TokenizerConfig string
@@ -40,25 +55,26 @@ const revision = 1
 // Fingerprint is a hash of all that decides the vectors, and of nothing else:
 // not where the files are, nor what the model is called.
 func (s Spec) Fingerprint() (string, error) {
-	sig, err := ort.ReadSignature(s.Graph)
-	if err != nil {
-		return "", fmt.Errorf("%s: %w", filepath.Base(s.Graph), err)
-	}
-	files := []string{s.Graph, s.Tokenizer}
-	if s.TokenizerConfig != "" {
-		files = append(files, s.TokenizerConfig)
-	}
-	for _, name := range sig.DataFiles {
-		if !filepath.IsLocal(name) {
-			return "", fmt.Errorf("%s keeps weights outside its folder, in %s", filepath.Base(s.Graph), name)
-		}
-		files = append(files, filepath.Join(filepath.Dir(s.Graph), name))
-	}
 	// Databases store the result. A new field may be written only when it is
 	// set, or every one of them would have to be rebuilt.
 	facts := fmt.Appendf(nil, "%d %d %s %q %q %t %t",
 		revision, s.Window, s.Pooling, s.QueryPrompt, s.PassagePrompt, s.SkipPrompt, s.Lowercase)
-	for _, path := range files {
+	var data []string
+	var err error
+	if s.Transformer == nil {
+		data, err = s.dataFiles()
+	} else {
+		var sum string
+		sum, err = s.Transformer.Fingerprint()
+		facts = append(facts, " "+sum...)
+	}
+	if err != nil {
+		return "", err
+	}
+	for _, path := range append([]string{s.Graph, s.Tokenizer, s.TokenizerConfig}, data...) {
+		if path == "" {
+			continue
+		}
 		sum, err := digest.File(path)
 		if err != nil {
 			return "", err
@@ -66,4 +82,43 @@ func (s Spec) Fingerprint() (string, error) {
 		facts = append(facts, " "+sum...)
 	}
 	return digest.Bytes(facts), nil
+}
+
+// dataFiles returns the paths of the weights that Graph keeps outside itself.
+func (s Spec) dataFiles() (paths []string, err error) {
+	sig, err := onnxfile.ReadSignature(s.Graph)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", filepath.Base(s.Graph), err)
+	}
+	for _, name := range sig.DataFiles {
+		if !filepath.IsLocal(name) {
+			return nil, fmt.Errorf("%s keeps weights outside its folder, in %s", filepath.Base(s.Graph), name)
+		}
+		paths = append(paths, filepath.Join(filepath.Dir(s.Graph), name))
+	}
+	return paths, nil
+}
+
+// ReadTokenizer loads the model's tokenizer, and needs none of its other files.
+func (s Spec) ReadTokenizer() (tokenizer.Tokenizer, error) {
+	data, err := os.ReadFile(s.Tokenizer)
+	if err != nil {
+		return nil, err
+	}
+	var config []byte
+	if s.TokenizerConfig != "" {
+		if config, err = os.ReadFile(s.TokenizerConfig); err != nil {
+			return nil, err
+		}
+	}
+	var t tokenizer.Tokenizer
+	if filepath.Ext(s.Tokenizer) == ".txt" {
+		t, err = tokenizer.ParseVocab(data, config, s.Lowercase)
+	} else {
+		t, err = tokenizer.Parse(data, s.Lowercase)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", filepath.Base(s.Tokenizer), err)
+	}
+	return t, nil
 }

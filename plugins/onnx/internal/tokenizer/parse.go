@@ -47,8 +47,12 @@ type postProcessor struct {
 			ID string `json:"id"`
 		}
 	} `json:"single"`
-	CLS []any `json:"cls"`
-	SEP []any `json:"sep"`
+	Pair []map[string]struct {
+		Type int `json:"type_id"`
+	} `json:"pair"`
+	Type string `json:"type"`
+	CLS  []any  `json:"cls"`
+	SEP  []any  `json:"sep"`
 }
 
 func (p postProcessor) frame() (first, last string) {
@@ -85,6 +89,12 @@ func Parse(data []byte, lowercase bool) (Tokenizer, error) {
 		lowercase:    f.Normalizer.Lowercase || lowercase,
 	}
 	first, last := f.PostProcessor.frame()
+	switch p := f.PostProcessor; {
+	case len(p.Pair) >= 5:
+		w.frame.Separators, w.frame.Typed = len(p.Pair)-4, p.Pair[len(p.Pair)-2]["Sequence"].Type == 1
+	case p.Type == "RobertaProcessing":
+		w.frame.Separators, w.frame.Typed = 2, false
+	}
 	for _, t := range f.AddedTokens {
 		// Some exporters mark the special tokens as normalized. That matters
 		// only to a text that spells one in another case.
@@ -152,7 +162,7 @@ func (n *tokenName) UnmarshalJSON(data []byte) error {
 }
 
 func newWordPiece(vocab map[string]int32, tailPrefix string, longestWord int) *wordPiece {
-	w := &wordPiece{heads: vocab, tails: make(map[string]int32, len(vocab)/4), longestWord: longestWord}
+	w := &wordPiece{heads: vocab, tails: make(map[string]int32, len(vocab)/4), longestWord: longestWord, frame: Frame{Separators: 1, Typed: true}}
 	for piece, id := range vocab {
 		w.longestPiece = max(w.longestPiece, len(piece))
 		if tail, ok := strings.CutPrefix(piece, tailPrefix); ok {
@@ -185,6 +195,6 @@ func (w *wordPiece) setSpecials(unknown, first, last string) (err error) {
 		}
 		return id
 	}
-	w.unknown, w.first, w.last = find(unknown), find(first), find(last)
+	w.unknown, w.frame.First, w.frame.Last = find(unknown), find(first), find(last)
 	return err
 }

@@ -9,8 +9,16 @@ package tokenizer
 type Tokenizer interface {
 	// Tokens returns all the tokens of a text, without the frame.
 	Tokens(text string) []Token
-	// Frame returns the ids that go before and after a sequence.
-	Frame() (first, last int32)
+	Frame() Frame
+}
+
+// Frame is what a model expects around the texts of a sequence.
+type Frame struct {
+	First, Last int32
+	// Separators is how many times Last goes between the texts of a pair.
+	Separators int
+	// Typed says that a pair's second text, and the Last after it, have type 1.
+	Typed bool
 }
 
 // Token is one id and the bytes of the text that it stands for. A character

@@ -50,8 +50,8 @@ func TestParseRefusesWhatItWouldGetWrong(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if first, last := tok.Frame(); first != 1 || last != 3 {
-		t.Errorf("the frame is %d and %d", first, last)
+	if frame := tok.Frame(); frame.First != 1 || frame.Last != 3 {
+		t.Errorf("the frame is %v", frame)
 	}
 	for _, c := range []struct{ old, new, words string }{
 		{"WordPiece", "BPE", "BPE"},

@@ -16,9 +16,10 @@ type wordPiece struct {
 	longestPiece int // in bytes
 	longestWord  int // in characters; a longer word is unknown
 	// literals, such as "[SEP]", are matched before normalizing, longest first.
-	literals             []literal
-	startsLiteral        [256]bool
-	unknown, first, last int32
+	literals      []literal
+	startsLiteral [256]bool
+	unknown       int32
+	frame         Frame
 }
 
 type literal struct {
@@ -26,7 +27,7 @@ type literal struct {
 	id   int32
 }
 
-func (w *wordPiece) Frame() (first, last int32) { return w.first, w.last }
+func (w *wordPiece) Frame() Frame { return w.frame }
 
 func (w *wordPiece) Tokens(text string) []Token {
 	s := scanner{wordPiece: w, tokens: make([]Token, 0, len(text)/4+1)}

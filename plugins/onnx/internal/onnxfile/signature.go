@@ -1,4 +1,4 @@
-package ort
+package onnxfile
 
 import (
 	"errors"
@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/edsrzf/mmap-go"
-	"google.golang.org/protobuf/encoding/protowire"
 )
 
 // Signature is what a graph needs and gives.
@@ -15,25 +14,6 @@ type Signature struct {
 	// DataFiles hold weights outside the graph's file, relative to its folder.
 	DataFiles []string
 }
-
-// Field numbers of onnx.proto.
-const (
-	modelGraph       = 7
-	graphInitializer = 5
-	graphInput       = 11
-	graphOutput      = 12
-	tensorName       = 8
-	tensorExternal   = 13
-	entryKey         = 1
-	entryValue       = 2
-	valueName        = 1
-	valueType        = 2
-	typeTensor       = 1
-	typeElement      = 1
-	typeShape        = 2
-	shapeDimension   = 1
-	dimensionValue   = 1
-)
 
 var errNotONNX = errors.New("it is not a whole ONNX file (is it cut short, or a Git LFS pointer?)")
 
@@ -87,40 +67,4 @@ func portOf(value message) Port {
 		p.Shape = append(p.Shape, max(0, dimension.first(dimensionValue).number()))
 	}
 	return p
-}
-
-// message is an encoded protocol buffer, or the value of one of its fields.
-type message []byte
-
-// all returns a field's values, as far as the message is well formed.
-func (m message) all(field protowire.Number) []message {
-	var values []message
-	for len(m) > 0 {
-		number, kind, size := protowire.ConsumeField(m)
-		if size < 0 {
-			break
-		}
-		if number == field {
-			_, _, tag := protowire.ConsumeTag(m)
-			value := m[tag:size]
-			if kind == protowire.BytesType {
-				value, _ = protowire.ConsumeBytes(value)
-			}
-			values = append(values, value)
-		}
-		m = m[size:]
-	}
-	return values
-}
-
-func (m message) first(field protowire.Number) message {
-	if values := m.all(field); len(values) > 0 {
-		return values[0]
-	}
-	return nil
-}
-
-func (m message) number() int64 {
-	n, _ := protowire.ConsumeVarint(m)
-	return int64(n)
 }

@@ -1,0 +1,114 @@
+package hub
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/anole/anole/internal/cachedir"
+	"github.com/anole/anole/plugins/onnx/internal/download"
+)
+
+// Repo is the files of a repository at one commit, by name.
+type Repo map[string]File
+
+// ErrNoRepo says that the hub answered, and does not offer a repository.
+var ErrNoRepo = errors.New("the hub has no such model, or offers it only with a token")
+
+// longestListing is far beyond a repository's listing, or its description.
+const longestListing = 16 << 20
+
+// IsName reports whether a repository could be called so.
+func IsName(name string) bool {
+	const part = `\w([\w.-]{0,94}\w)?`
+	shaped, _ := regexp.MatchString(`^`+part+`/`+part+`$`, name)
+	return shaped && !strings.Contains(name, "--") && !strings.Contains(name, "..")
+}
+
+// List asks the hub for the files of a repository's main branch.
+func List(name string) (Repo, error) {
+	var head struct {
+		Commit string `json:"sha"`
+	}
+	type object struct {
+		ID string `json:"oid"`
+	}
+	var entries []struct {
+		object
+		Type, Path string
+		Size       int64
+		LFS        object
+	}
+	err := ask(name+"/revision/main", &head)
+	switch status(err) {
+	case http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound:
+		return nil, fmt.Errorf("%w (%w)", ErrNoRepo, err)
+	}
+	if err == nil {
+		err = ask(name+"/tree/"+head.Commit+"?recursive=true", &entries)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("look up %s: %w; %s", name, err, remedy(err))
+	}
+	repo := Repo{}
+	for _, e := range entries {
+		f := File{Repo: name, Commit: head.Commit, Name: e.Path, Sum: cmp.Or(e.LFS.ID, e.ID), Size: e.Size}
+		// All three become parts of paths.
+		if e.Type == "file" && filepath.IsLocal(f.Name) && isHex(f.Commit) && isHex(f.Sum) {
+			repo[f.Name] = f
+		}
+	}
+	return repo, nil
+}
+
+func isHex(s string) bool { return s != "" && strings.Trim(s, "0123456789abcdef") == "" }
+
+func ask(question string, answer any) error {
+	data, err := download.Read(endpoint()+"api/models/"+question, token(), longestListing)
+	if err == nil && json.Unmarshal(data, answer) != nil {
+		return errors.New("the answer is not the hub's")
+	}
+	return err
+}
+
+// Pin makes r what a name means on this machine from now on. Following the
+// main branch instead would one day change the vectors under a database.
+func (r Repo) Pin(name string) error {
+	path, err := pinPath(name)
+	if err != nil {
+		return err
+	}
+	f, err := os.CreateTemp(filepath.Dir(path), ".partial")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(f.Name()) //nolint:errcheck // it is gone unless we failed
+	if err := errors.Join(json.NewEncoder(f).Encode(r), f.Close()); err != nil {
+		return err
+	}
+	return os.Rename(f.Name(), path)
+}
+
+// Pinned returns what was pinned under a name, or nil.
+func Pinned(name string) Repo {
+	var r Repo
+	path, _ := pinPath(name)
+	if data, err := os.ReadFile(path); err != nil || json.Unmarshal(data, &r) != nil {
+		return nil
+	}
+	return r
+}
+
+func pinPath(name string) (string, error) {
+	dir, err := cachedir.Path("pins")
+	if err != nil {
+		return "", err
+	}
+	return filepath.Join(dir, strings.ToLower(File{Repo: name}.folder())+".json"), nil
+}

@@ -1,0 +1,109 @@
+// Package transformer writes an ONNX graph for a BERT, XLM-RoBERTa or MPNet
+// model from the weights that its authors publish.
+package transformer
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/anole/anole/plugins/onnx/internal/onnxfile"
+)
+
+// Config is the part of a model's config.json that shapes its graph.
+type Config struct {
+	Type       string  `json:"model_type"`
+	Vocabulary int     `json:"vocab_size"`
+	Width      int     `json:"hidden_size"`
+	Inner      int     `json:"intermediate_size"`
+	Layers     int     `json:"num_hidden_layers"`
+	Heads      int     `json:"num_attention_heads"`
+	Positions  int     `json:"max_position_embeddings"`
+	TokenTypes int     `json:"type_vocab_size"`
+	Activation string  `json:"hidden_act"`
+	Epsilon    float32 `json:"layer_norm_eps"`
+	// FirstPosition is the row of the first token's position. The models that
+	// descend from RoBERTa keep the rows before it for padding.
+	FirstPosition int `json:"-"`
+	// Labels is how many scores a classifier gives, and zero for other models.
+	Labels int `json:"-"`
+}
+
+// family is what sets an architecture apart: mostly the names of its tensors.
+type family struct {
+	// prefix goes before the encoder's tensors in a model that has a head.
+	prefix                          string
+	query, key, value, output, norm string
+	pooler, classifier              string
+}
+
+const mpnet = "mpnet"
+
+var families = map[string]family{
+	"bert": {
+		"bert.", "self.query", "self.key", "self.value", "output.dense", "output.LayerNorm", "pooler.dense", "classifier",
+	},
+	"xlm-roberta": {
+		"roberta.", "self.query", "self.key", "self.value", "output.dense", "output.LayerNorm", "classifier.dense", "classifier.out_proj",
+	},
+	mpnet: {
+		"mpnet.", "attn.q", "attn.k", "attn.v", "attn.o", "LayerNorm", "classifier.dense", "classifier.out_proj",
+	},
+}
+
+// activations gives the operator for each hidden_act.
+var activations = map[string]string{
+	"gelu":              onnxfile.Microsoft + "Gelu",
+	"gelu_new":          onnxfile.Microsoft + "FastGelu",
+	"gelu_pytorch_tanh": onnxfile.Microsoft + "FastGelu",
+	"relu":              "Relu",
+}
+
+// ParseConfig reads a config.json, and refuses a model that we would run wrongly.
+func ParseConfig(data []byte) (Config, error) {
+	c := struct {
+		Config
+		Architectures []string       `json:"architectures"`
+		PositionKind  string         `json:"position_embedding_type"`
+		Padding       int            `json:"pad_token_id"`
+		Decoder       bool           `json:"is_decoder"`
+		Names         map[string]any `json:"id2label"`
+		Code          map[string]any `json:"auto_map"`
+	}{Config: Config{Positions: 512, TokenTypes: 2, Activation: "gelu", Epsilon: 1e-12}, PositionKind: "absolute", Padding: 1}
+	// Another architecture has other fields, and is better refused by name.
+	err := json.Unmarshal(data, &c)
+	_, known := families[c.Type]
+	switch {
+	case !known && (c.Type != "" || err == nil):
+		return Config{}, fmt.Errorf("its architecture is %s, and only BERT, XLM-RoBERTa and MPNet are supported", cmp.Or(c.Type, "not stated"))
+	case err != nil:
+		return Config{}, fmt.Errorf("config.json is damaged: %w", err)
+	case c.Code["AutoModel"] != nil:
+		return Config{}, errors.New("its architecture is defined by Python code of its own, and only plain BERT, XLM-RoBERTa and MPNet are supported")
+	case c.Decoder:
+		return Config{}, errors.New("it is a decoder, and only encoders are supported")
+	case c.PositionKind != "absolute":
+		return Config{}, fmt.Errorf("its positions are %s, and only absolute ones are supported", c.PositionKind)
+	case activations[c.Activation] == "":
+		return Config{}, fmt.Errorf("its activation is %s, and only GELU and ReLU are supported", c.Activation)
+	}
+	switch c.Type {
+	case "xlm-roberta":
+		c.FirstPosition = c.Padding + 1
+	case mpnet:
+		c.FirstPosition, c.TokenTypes = 2, 0
+	}
+	if min(c.Vocabulary, c.Width, c.Inner, c.Layers, c.Heads, c.Window()) <= 0 || c.FirstPosition < 0 || c.Width%c.Heads != 0 {
+		return Config{}, errors.New("config.json lacks the model's sizes, or they do not fit together")
+	}
+	if slices.ContainsFunc(c.Architectures, func(name string) bool { return strings.HasSuffix(name, "ForSequenceClassification") }) {
+		c.Labels = cmp.Or(len(c.Names), 2)
+	}
+	return c.Config, nil
+}
+
+// Window is the most tokens that the model has positions for.
+func (c Config) Window() int { return c.Positions - c.FirstPosition }

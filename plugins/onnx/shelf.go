@@ -1,0 +1,142 @@
+package onnx
+
+import (
+	"errors"
+	"runtime/debug"
+	"sync"
+
+	"github.com/anole/anole/plugins/onnx/internal/download"
+	"github.com/anole/anole/plugins/onnx/internal/ort"
+	"github.com/anole/anole/plugins/onnx/internal/ortlib"
+	"github.com/anole/anole/plugins/onnx/internal/sentence"
+	"github.com/anole/anole/plugins/onnx/internal/transformer"
+	"github.com/anole/anole/sdk"
+)
+
+// shelf holds the models of one task, each a T once it is loaded. A model stays
+// loaded until the worker stops, which it does when idle.
+type shelf[T any] struct {
+	task sentence.Task
+	open func(sentence.Spec) (loaded T, dimensions int, err error)
+
+	mu     sync.Mutex
+	models map[choice]*shelved[T]
+}
+
+func (s *shelf[T]) model(settings sdk.Settings) (*shelved[T], error) {
+	c, src, err := choose(s.task, settings)
+	if err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.models == nil {
+		s.models = map[choice]*shelved[T]{}
+	}
+	if s.models[c] == nil {
+		s.models[c] = &shelved[T]{name: c.name, source: src, open: s.open}
+	}
+	return s.models[c], nil
+}
+
+func (s *shelf[T]) prepare(settings sdk.Settings, goal sdk.Goal) (sdk.Status, error) {
+	m, err := s.model(settings)
+	if err != nil {
+		return sdk.Status{}, err
+	}
+	return m.preparer.prepare(m, goal)
+}
+
+// loaded returns a model to run. A worker that was restarted has not been prepared.
+func (s *shelf[T]) loaded(settings sdk.Settings) (none T, _ error) {
+	m, err := s.model(settings)
+	for err == nil {
+		var status sdk.Status
+		if status, err = m.preparer.prepare(m, sdk.Load); status.Model != nil {
+			return m.loaded, nil
+		}
+	}
+	return none, err
+}
+
+// shelved is one model at one precision.
+type shelved[T any] struct {
+	name     string
+	source   source
+	open     func(sentence.Spec) (T, int, error)
+	preparer preparer
+
+	mu sync.Mutex
+	// Both are set by the first load that succeeds, and never again.
+	loaded   T
+	identity sdk.Model
+}
+
+func (m *shelved[T]) inspect() (sdk.Model, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.identity.ID != "" {
+		return m.identity, nil
+	}
+	_, identity, err := m.locate(func(string) error { return nil })
+	return identity, err
+}
+
+func (m *shelved[T]) load() (sdk.Model, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.identity.ID != "" {
+		return m.identity, nil
+	}
+	spec, identity, err := m.locate(ort.Start)
+	if err != nil {
+		return identity, err
+	}
+	if m.loaded, identity.Dimensions, err = m.open(spec); err != nil {
+		return identity, m.explain(spec, err)
+	}
+	m.identity = identity
+	go debug.FreeOSMemory() // an idle worker would keep the garbage of loading
+	return identity, nil
+}
+
+// locate finds the model's files, and hands the runtime's library to open.
+func (m *shelved[T]) locate(open func(library string) error) (sentence.Spec, sdk.Model, error) {
+	spec, precision, err := m.source.locate()
+	if err != nil {
+		return spec, sdk.Model{}, err
+	}
+	sum, err := spec.Fingerprint()
+	if err != nil {
+		return spec, sdk.Model{}, m.explain(spec, err)
+	}
+	return spec, sdk.Model{ID: string(precision) + "-" + sum[:24], Name: m.name, Dimensions: spec.Dimensions}, ortlib.Find(open)
+}
+
+func (m *shelved[T]) fetch(report download.Report) error {
+	// A runtime that cannot work makes the model's download pointless.
+	runtime := ortlib.Find(ort.Start)
+	if runtime != nil && !errors.Is(runtime, ortlib.ErrMissing) {
+		return runtime
+	}
+	// The model goes first because, offline, it fails soonest.
+	if err := m.source.fetch(report); err != nil {
+		return err
+	}
+	spec, _, err := m.source.locate()
+	if err == nil && spec.Transformer != nil {
+		err = m.explain(spec, spec.Transformer.Write(report))
+	}
+	if err != nil || runtime == nil {
+		return err
+	}
+	return ortlib.Fetch(report)
+}
+
+// explain leaves to the source the failures that may be the model's.
+func (m *shelved[T]) explain(spec sentence.Spec, err error) error {
+	if err == nil || errors.Is(err, transformer.ErrUnwritten) || errors.Is(err, transformer.ErrCache) {
+		return err
+	}
+	return m.source.explain(spec, err)
+}

@@ -1,0 +1,52 @@
+package onnx
+
+import (
+	"fmt"
+
+	"github.com/anole/anole/plugins/onnx/internal/digest"
+	"github.com/anole/anole/plugins/onnx/internal/download"
+	"github.com/anole/anole/plugins/onnx/internal/sentence"
+)
+
+// stockSource is a model of the catalog, in the Hugging Face cache.
+type stockSource struct {
+	choice
+	model stockModel
+}
+
+func (s stockSource) locate() (sentence.Spec, precision, error) {
+	paths := map[string]string{}
+	for _, f := range s.model.filesFor(s.precision) {
+		var found bool
+		if paths[f.Name], found = f.Find(); !found {
+			return sentence.Spec{}, "", fmt.Errorf("the model %s %w", s.name, errMissing)
+		}
+	}
+	if graph, ok := s.model.graphs[s.precision]; ok {
+		return sentence.Spec{Graph: paths[graph.Name], Tokenizer: paths["tokenizer.json"], Dimensions: s.model.Dimensions, Recipe: s.model.recipe}, s.precision, nil
+	}
+	spec, err := s.readWeights(func(name string) string { return paths[name] })
+	spec.Recipe = s.model.recipe
+	return spec, s.precision, err
+}
+
+func (s stockSource) fetch(report download.Report) error {
+	for _, f := range s.model.filesFor(s.precision) {
+		if err := f.Fetch(report); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// explain suspects the disk first: these files are known to work.
+func (s stockSource) explain(spec sentence.Spec, err error) error {
+	digest.Forget(spec.Graph)
+	if spec.Transformer != nil {
+		digest.Forget(spec.Transformer.Weights)
+	}
+	if _, _, missing := s.locate(); missing != nil {
+		return missing
+	}
+	return fmt.Errorf("ONNX Runtime cannot run %s: %w; set ANOLE_ORT_LIBRARY to another build of it", s.name, err)
+}
