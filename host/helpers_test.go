@@ -112,13 +112,15 @@ func (k *kb) finds(word string, want ...string) {
 	}
 }
 
-func wantCode(t *testing.T, err error, code string) *host.Error {
+func wantCode(t *testing.T, err error, code string, options ...string) {
 	t.Helper()
 	e, ok := errors.AsType[*host.Error](err)
 	if !ok || e.Code != code || e.Resolution.Action == "" {
 		t.Fatalf("got %#v, want %s with a remedy", err, code)
 	}
-	return e
+	if options != nil && !slices.Equal(e.Resolution.Options, options) {
+		t.Errorf("%v offers %q, want %q", e, e.Resolution.Options, options)
+	}
 }
 
 func wantWarning(t *testing.T, warnings []string, text string) {

@@ -108,9 +108,10 @@ func TestMissingMountIsNoMassDelete(t *testing.T) {
 func TestDeletedStaysDeleted(t *testing.T) {
 	k := newKB(t, map[string]string{"a.md": "oak", "b.md": "oak", "c.md": "oak"})
 	k.ingest(hashed, ".")
-	if _, err := k.Delete(t.Context(), "a.md", "nothing.md"); wantCode(t, err, "NOT_FOUND") != nil {
-		k.finds("oak", "a.md", "b.md", "c.md")
-	}
+	_, err := k.Delete(t.Context(), "a.md", "nothing.md")
+	wantCode(t, err, "NOT_FOUND")
+	k.finds("oak", "a.md", "b.md", "c.md")
+
 	reply, err := k.Delete(t.Context(), "a.md", k.path("b.md"))
 	if must(t, err); reply.ChunksRemoved != 2 {
 		t.Errorf("%+v", reply)
@@ -247,5 +248,28 @@ func TestEnginesShareTheWork(t *testing.T) {
 	}
 	if embedded != 300 {
 		t.Errorf("%d embeddings for 300 notes", embedded)
+	}
+}
+
+func TestLongIngestLetsAnotherWriterIn(t *testing.T) {
+	k := newKB(t, manyNotes(2000))
+	k.write("first.md", "oak")
+	k.ingest(hashed, "first.md")
+	other := openKB(t, k.dir)
+	deleted := make(chan error, 1)
+	start := sync.OnceFunc(func() {
+		go func() {
+			_, err := other.Delete(t.Context(), "first.md")
+			deleted <- err
+		}()
+	})
+	// Each batch is made slow for as long as the other writer waits.
+	reply := k.do(k.Ingest(host.WithProgress(t.Context(), func(p host.Progress) {
+		if start(); p.Total > 0 && len(deleted) == 0 {
+			time.Sleep(time.Second)
+		}
+	}), host.IngestRequest{Paths: []string{k.path("d")}}))
+	if must(t, <-deleted); reply.Documents != 2000 || reply.DocumentsProcessed != 2000 {
+		t.Errorf("the deletion waited for the end, or files were lost: %+v", reply)
 	}
 }

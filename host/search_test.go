@@ -39,9 +39,7 @@ func TestPagesAndSeveralDocumentsInAFile(t *testing.T) {
 		t.Errorf("%+v", r)
 	}
 	_, err := k.Read(t.Context(), host.ReadRequest{Source: "a.book"})
-	if e := wantCode(t, err, "INVALID_ARGUMENT"); !slices.Equal(e.Resolution.Options, []string{"a.book#one", "a.book#two"}) {
-		t.Errorf("%+v", e)
-	}
+	wantCode(t, err, "INVALID_ARGUMENT", "a.book#one", "a.book#two")
 	_, err = k.Delete(t.Context(), "a.book#one")
 	must(t, err)
 	k.do(k.Rebuild(t.Context()))
@@ -90,9 +88,7 @@ func TestReadAndList(t *testing.T) {
 	_, err := k.Read(t.Context(), host.ReadRequest{Source: "x/a.md", Chunk: new(3)})
 	wantCode(t, err, "NOT_FOUND")
 	_, err = k.Read(t.Context(), host.ReadRequest{Source: "a.md"})
-	if e := wantCode(t, err, "INVALID_ARGUMENT"); !strings.Contains(e.Message, "x/a.md, y/a.md") {
-		t.Errorf("%v", e)
-	}
+	wantCode(t, err, "INVALID_ARGUMENT", "x/a.md", "y/a.md")
 
 	var listed []string
 	for req := (host.ListRequest{Source: "y", Limit: 1}); ; {

@@ -146,11 +146,12 @@ func (p param) check(given any) (any, error) {
 			return nil, fmt.Errorf("%.80q is not one of %s", v, strings.Join(p.choices, ", "))
 		}
 	case float64:
-		if len(p.bounds) == 2 && (v < p.bounds[0] || v > p.bounds[1]) {
+		switch {
+		case len(p.bounds) == 2 && (v < p.bounds[0] || v > p.bounds[1]):
 			return nil, fmt.Errorf("%v is not from %v to %v", v, p.bounds[0], p.bounds[1])
-		} else if len(p.bounds) == 1 && v < p.bounds[0] {
+		case len(p.bounds) == 1 && v < p.bounds[0]:
 			return nil, fmt.Errorf("%v is less than %v", v, p.bounds[0])
-		} else if p.kind == integer {
+		case p.kind == integer:
 			return int(min(v, math.MaxInt32)), nil
 		}
 	}

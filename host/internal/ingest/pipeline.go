@@ -12,10 +12,11 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// A batch is one commit, and so the most work that a kill can lose.
+// A batch is one commit: the most work that a kill can lose, and that another
+// writer has to wait for. This many bytes take a small model a few seconds.
 const (
 	batchFiles = 256
-	batchBytes = 384 << 10
+	batchBytes = 128 << 10
 )
 
 // outcome is what the commit stage is to do with a file.
@@ -57,56 +58,18 @@ type source func(ctx context.Context, from int) ([]*item, error)
 // pump sends count files through the pipeline. Whenever it has let another
 // process have the lease, it calls open again, as the settings may have changed.
 func (r *Run) pump(ctx context.Context, task string, count int, open func() (source, error)) error {
-	report := func(done int) {
+	done := 0
+	advance := func(files int) {
+		done += files
 		progress.Report(ctx, progress.Progress{Task: task, Done: int64(done), Total: int64(count)})
 	}
-	for done := 0; done < count; {
+	for done < count {
 		next, err := open()
 		if err != nil {
 			return err
 		}
-		report(done)
-		vectors := r.newVectorizer()
-		read, embedded := make(chan *batch), make(chan *batch)
-		g, stage := errgroup.WithContext(ctx)
-		from := done
-		g.Go(func() error {
-			defer close(read)
-			for at := from; at < count && (at == from || !r.shouldYield()); {
-				items, err := next(stage, at)
-				if err != nil {
-					return err
-				}
-				at += len(items)
-				if err := send(stage, read, &batch{items: items}); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-		g.Go(func() error {
-			defer close(embedded)
-			for b := range read {
-				if err := vectors.add(stage, b); err != nil {
-					return err
-				}
-				if err := send(stage, embedded, b); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-		g.Go(func() error {
-			for b := range embedded {
-				if err := r.commit(stage, b); err != nil {
-					return err
-				}
-				done += len(b.items)
-				report(done)
-			}
-			return nil
-		})
-		if err := g.Wait(); err != nil {
+		advance(0)
+		if err := r.turn(ctx, next, done, count, advance); err != nil {
 			return err
 		}
 		if done < count {
@@ -118,13 +81,59 @@ func (r *Run) pump(ctx context.Context, task string, count int, open func() (sou
 	return nil
 }
 
-func send(ctx context.Context, to chan<- *batch, b *batch) error {
-	select {
-	case to <- b:
+// turn runs the three stages over the files from one on, until they are all
+// committed or somebody else wants the lease.
+func (r *Run) turn(ctx context.Context, next source, from, count int, committed func(files int)) error {
+	vectors := r.newVectorizer()
+	read, embedded := make(chan *batch), make(chan *batch)
+	g, ctx := errgroup.WithContext(ctx)
+	yielded := make(chan struct{})
+	g.Go(func() error {
+		defer close(read)
+		for at := from; at < count; {
+			items, err := next(ctx, at)
+			if err != nil {
+				return err
+			}
+			at += len(items)
+			select {
+			case read <- &batch{items: items}:
+			case <-yielded:
+				return nil // reading this batch again costs less than keeping another process waiting
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		}
 		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
+	})
+	g.Go(func() error {
+		defer close(embedded)
+		defer close(yielded)
+		for b := range read {
+			if err := vectors.add(ctx, b); err != nil {
+				return err
+			}
+			select {
+			case embedded <- b:
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+			if r.shouldYield() {
+				break
+			}
+		}
+		return nil
+	})
+	g.Go(func() error {
+		for b := range embedded {
+			if err := r.commit(ctx, b); err != nil {
+				return err
+			}
+			committed(len(b.items))
+		}
+		return nil
+	})
+	return g.Wait()
 }
 
 // commit is the last stage, and the only one that touches the report's counts.
