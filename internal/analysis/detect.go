@@ -52,11 +52,14 @@ func eachProseWord(text string, yield func(word string)) {
 		if i := strings.IndexByte(word, '\''); i == 1 || i == 2 {
 			word = word[i+1:] // l'équipe
 		}
-		word = strings.Trim(word, `.,;:!?()"*`)
-		if word = strings.TrimLeft(word, "¿¡«“„"); len(word) > 1 && len(word) <= maxToken && !isCode(word) {
+		if word = strings.TrimFunc(word, isPunctuation); len(word) > 1 && len(word) <= maxToken && !isCode(word) {
 			yield(word)
 		}
 	}
+}
+
+func isPunctuation(r rune) bool {
+	return (r < 'a' || r > 'z') && strings.ContainsRune(`.,;:!?()"*¿¡«»“”„`, r)
 }
 
 func (v *votes) countWords(text string) {

@@ -121,6 +121,9 @@ var stopWords = sync.OnceValue(func() map[string]uint32 {
 	return words
 })
 
+// StopWords returns the language's stop words, with spaces between them.
+func (l *Language) StopWords() string { return l.stop }
+
 // IsStop reports whether a folded word is too common to say what a text is about.
 func (l *Language) IsStop(word string) bool {
 	set := stopWords()[word]

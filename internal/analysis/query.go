@@ -24,6 +24,8 @@ type Term struct {
 	Quoted bool
 }
 
+var straightQuotes = strings.NewReplacer("“", `"`, "”", `"`, "„", `"`)
+
 // ParseQuery analyses a query for an index that holds the given languages, the
 // most used first. Double quotes in pairs are its only syntax, so it cannot
 // fail. Stop words are left out unless they are quoted or are all there is.
@@ -35,7 +37,7 @@ func ParseQuery(text string, indexed []*Language) Query {
 	)
 	words := len(strings.Fields(text))
 	shouted := words > 3 && text == strings.ToUpper(text)
-	stretches := strings.Split(strings.NewReplacer("“", `"`, "”", `"`, "„", `"`).Replace(text), `"`)
+	stretches := strings.Split(straightQuotes.Replace(text), `"`)
 	q.Single = words == 1
 	for i, stretch := range stretches {
 		quoted := i%2 == 1 && i < len(stretches)-1

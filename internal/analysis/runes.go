@@ -77,7 +77,8 @@ func isCode(word string) bool {
 	if len(word) < 2 || len(word) > 4 || strings.ContainsFunc(word, func(r rune) bool { return r < 'A' || r > 'Z' }) {
 		return false
 	}
-	return stopWords()[strings.ToLower(word)] != 0
+	var lower [4]byte
+	return stopWords()[string(appendFolded(lower[:0], word))] != 0
 }
 
 // maxDigitCuts keeps hashes and the like from being shredded.

@@ -63,12 +63,13 @@ type Tokenizer struct {
 	position int
 	buf      []byte
 	cuts     []int
+	plain    [maxToken]byte
 }
 
 // Scan calls yield for each token of text, and returns how many were primary.
 func (t *Tokenizer) Scan(text string, yield func(Token)) int {
 	t.text, t.yield, t.position = text, yield, 0
-	for i := 0; i < len(text); {
+	for i := t.plainWords(0); i < len(text); i = t.plainWords(i) {
 		switch class, size := classAt(text, i); class {
 		case letter:
 			i = t.compound(i)
@@ -84,6 +85,46 @@ func (t *Tokenizer) Scan(text string, yield func(Token)) int {
 	}
 	t.text, t.yield = "", nil
 	return t.position
+}
+
+// plainWords is the short way through most of most texts: ASCII words that are in
+// lower case after their first letter, and joined to nothing. It returns the start
+// of the first thing that is anything else.
+func (t *Tokenizer) plainWords(start int) int {
+	text := t.text
+	for start < len(text) {
+		c := text[start]
+		if c|0x20 < 'a' || c|0x20 > 'z' {
+			if c >= utf8.RuneSelf || isDigit(c) {
+				break
+			}
+			start++
+			continue
+		}
+		t.plain[0] = c | 0x20
+		n, rest := 1, text[start:]
+		for ; n < len(rest) && n < len(t.plain) && rest[n]-'a' <= 'z'-'a'; n++ {
+			t.plain[n] = rest[n]
+		}
+		if n < len(rest) && rest[n] != ' ' && !endsWord(rest[n:]) {
+			break
+		}
+		t.yield(Token{Text: t.plain[:n], Position: t.position, Start: start, End: start + n})
+		t.position++
+		start += n
+	}
+	return start
+}
+
+// endsWord reports whether rest is sure to add nothing to the word before it.
+func endsWord(rest string) bool {
+	switch rest[0] {
+	case '\n', '\r', '\t', ',', ';', ')', ']', '`', '"', '\'', '*', '?':
+		return true
+	case '.', ':':
+		return len(rest) == 1 || rest[1] <= ' '
+	}
+	return false
 }
 
 func (t *Tokenizer) emit(kind Kind, start, end int) {

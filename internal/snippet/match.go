@@ -173,7 +173,8 @@ func (f *Finder) dropNoise() {
 	})
 }
 
-func merge(found []match) (ranges []sdk.Range) {
+func merge(found []match) []sdk.Range {
+	ranges := slices.Grow([]sdk.Range(nil), len(found))
 	for _, m := range found {
 		if n := len(ranges); n > 0 && m.Start <= ranges[n-1].End {
 			ranges[n-1].End = max(ranges[n-1].End, m.End)

@@ -33,7 +33,10 @@ func Pieces(text string, part sdk.Range, matches []sdk.Range) iter.Seq2[string, 
 func (s Snippet) Marked(text string) string {
 	var b strings.Builder
 	for piece, matched := range Pieces(text, s.Excerpt, s.Matches) {
-		if piece = ownStars.Replace(piece); matched {
+		if strings.Contains(piece, "**") {
+			piece = ownStars.Replace(piece)
+		}
+		if matched {
 			piece = "**" + piece + "**"
 		}
 		b.WriteString(piece)
