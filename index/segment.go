@@ -8,7 +8,7 @@ import (
 	"github.com/anole/anole/index/internal/vector"
 )
 
-const formatVersion = 1
+const formatVersion = 2
 
 // ErrDamaged is wrapped by every error that is caused by a segment's content,
 // including a format version other than this program's. The remedy is to write

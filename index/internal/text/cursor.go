@@ -10,21 +10,20 @@ import (
 // exhausted is the chunk of a cursor that has passed its last posting.
 const exhausted = math.MaxUint32
 
-// cursor walks a list forwards. It decodes a block only when it has to land in
-// it, and a frequency only when asked.
+// cursor walks a list forwards. It reads postings where they lie: nothing is
+// decoded, so to land in a block costs little more than to pass it.
 type cursor struct {
 	list
-	// block is the first block that may still matter. If decoded is set, chunks
-	// holds its size chunks, and at is the current one.
-	block          int
-	decoded        bool
-	at, size       int
-	frequencies    []byte
-	frequencyWidth uint
-	// unread is the positions from posting unreadAt of the block on.
+	// block is the first block that may still matter. Unless size is zero, the
+	// fields below describe it, and at is the current one of its size postings.
+	block    int
+	at, size uint
+	// A posting's chunk is base plus its offset. last is that of the last one.
+	base, last           uint32
+	offsets, frequencies packed
+	// unread is the positions from posting unreadAt of the block on, or nil.
 	unread   []byte
-	unreadAt int
-	chunks   [blockSize]uint32
+	unreadAt uint
 }
 
 func newCursor(l list) *cursor { return &cursor{list: l} }
@@ -44,53 +43,56 @@ func (c *cursor) skip(target uint32) bool {
 			return true
 		}
 		c.block++
-		c.decoded = false
+		c.size = 0
 	}
 	return false
 }
 
 // seek moves to the first posting at or after target, and returns its chunk.
 func (c *cursor) seek(target uint32) uint32 {
-	if !c.decoded || c.chunks[c.size-1] < target {
+	if c.size == 0 || c.last < target {
 		if !c.skip(target) {
 			return exhausted
 		}
-		c.decode()
+		c.enter()
 	}
-	at := c.at
-	for c.chunks[at] < target {
-		at++
+	chunk := c.chunk()
+	if chunk >= target {
+		return chunk
 	}
-	c.at = at
-	return c.chunks[at]
-}
-
-func (c *cursor) decode() {
-	entry := c.skips[c.block*skipSize:]
-	data := c.blocks[binary.LittleEndian.Uint32(entry[4:]):]
-	width, packed := uint(data[0]), data[2:]
-	c.size = min(blockSize, c.count-c.block*blockSize)
-	var next uint64
-	if c.block > 0 {
-		next = uint64(c.lastChunk(c.block-1)) + 1
+	// A binary search by arithmetic, because its branches cannot be predicted.
+	at, offsets, want := c.at, c.offsets, int64(target-c.base)
+	for n := c.size - 1 - at; n > 1; n -= n / 2 {
+		at += n / 2 & uint((int64(offsets.get(at+n/2))-want)>>63)
 	}
-	for i := range c.chunks[:c.size] {
-		next += uint64(unpack(packed, uint(i), width)) + 1
-		c.chunks[i] = uint32(next - 1)
-	}
-	// With this, chunks ascend and seek stops, whatever the file holds.
-	if next-1 != uint64(c.lastChunk(c.block)) {
+	c.at = at + 1
+	// With this, every walk of a list ends, whatever the file holds.
+	if chunk = c.chunk(); chunk < target || c.at >= c.size {
 		panic(container.Damaged("a block of postings disagrees with its skip entry"))
 	}
-	c.frequencies, c.frequencyWidth = packed[(uint(c.size)*width+7)/8:], uint(data[1])
-	c.unread, c.unreadAt = c.positions[binary.LittleEndian.Uint32(entry[8:]):], 0
-	c.decoded, c.at = true, 0
+	return chunk
 }
 
-func (c *cursor) frequency() uint32 { return unpack(c.frequencies, uint(c.at), c.frequencyWidth) }
+func (c *cursor) enter() {
+	data := c.blocks[binary.LittleEndian.Uint32(c.skips[c.block*skipSize+4:]):]
+	c.at, c.size, c.unread = 0, uint(min(blockSize, c.count-c.block*blockSize)), nil
+	c.base, c.last = 0, c.lastChunk(c.block)
+	if c.block > 0 {
+		c.base = c.lastChunk(c.block-1) + 1
+	}
+	c.offsets = packed{data[2:], uint(data[0])}
+	c.frequencies = packed{data[2+(c.size*c.offsets.width+7)/8:], uint(data[1])}
+}
+
+func (c *cursor) chunk() uint32 { return c.base + c.offsets.get(c.at) }
+
+func (c *cursor) frequency() uint32 { return c.frequencies.get(c.at) }
 
 // appendPositions appends the positions of the current posting, ascending.
 func (c *cursor) appendPositions(dst []int) []int {
+	if c.unread == nil {
+		c.unread, c.unreadAt = c.positions[binary.LittleEndian.Uint32(c.skips[c.block*skipSize+8:]):], 0
+	}
 	size, data := uvarint(c.unread)
 	for ; c.unreadAt < c.at; c.unreadAt++ {
 		c.unread = data[size:]

@@ -54,13 +54,13 @@ func (b *Builder) Finish(ctx context.Context, out *container.Writer) (Manifest, 
 		out.Append(buf)
 	}
 	out.Put(termsSection, dictionary.Bytes())
-	out.Begin(wordsSection)
-	return manifest, b.writeWords(ctx, out)
+	writeWords(out, b.wordCounts())
+	return manifest, nil
 }
 
 func termKey(language int, stem string) string { return string(rune(language)) + stem }
 
-func (b *Builder) writeWords(ctx context.Context, out io.Writer) error {
+func (b *Builder) wordCounts() map[string]uint64 {
 	counts := make(map[string]uint64)
 	for _, v := range b.vocabularies {
 		for text, w := range v.words {
@@ -69,8 +69,7 @@ func (b *Builder) writeWords(ctx context.Context, out io.Writer) error {
 			}
 		}
 	}
-	words := slices.Sorted(maps.Keys(counts))
-	return writeFST(ctx, out, words, func(i int) uint64 { return counts[words[i]] })
+	return counts
 }
 
 // writeFST maps each of the sorted keys to value(i), which it calls in order.
@@ -105,25 +104,22 @@ func nextPosting(data []byte) (gap, frequency uint32, positions, rest []byte) {
 type listEncoder struct {
 	lengths []byte
 	// positions is the size of the positions of all earlier lists.
-	positions           uint64
-	head, skips, blocks []byte
-	gaps, frequencies   []uint32
+	positions            uint64
+	head, skips, blocks  []byte
+	offsets, frequencies []uint32
 }
 
 func (e *listEncoder) write(out *container.Writer, postings []byte) {
 	e.skips, e.blocks = e.skips[:0], e.blocks[:0]
-	var count, chunk, positionsSize uint32
+	var count, chunk, base, positionsSize uint32
 	whole := noImpact()
 	for len(postings) > 0 {
-		e.gaps, e.frequencies = e.gaps[:0], e.frequencies[:0]
+		e.offsets, e.frequencies = e.offsets[:0], e.frequencies[:0]
 		block, positionsAt := noImpact(), positionsSize
-		for ; len(postings) > 0 && len(e.gaps) < blockSize; count++ {
+		for ; len(postings) > 0 && len(e.offsets) < blockSize; count++ {
 			gap, frequency, positions, rest := nextPosting(postings)
 			postings, chunk, positionsSize = rest, chunk+gap, positionsSize+uint32(len(positions))
-			if count > 0 {
-				gap-- // no gap is zero, so a list of every chunk takes no bits
-			}
-			e.gaps, e.frequencies = append(e.gaps, gap), append(e.frequencies, frequency)
+			e.offsets, e.frequencies = append(e.offsets, chunk-base), append(e.frequencies, frequency)
 			length := uint32(binary.LittleEndian.Uint16(e.lengths[2*int(chunk):]))
 			block.include(frequency, length)
 			whole.include(frequency, length)
@@ -131,10 +127,10 @@ func (e *listEncoder) write(out *container.Writer, postings []byte) {
 		for _, field := range [...]uint32{chunk, uint32(len(e.blocks)), positionsAt} {
 			e.skips = binary.LittleEndian.AppendUint32(e.skips, field)
 		}
-		e.skips = block.append(e.skips)
-		gapWidth, frequencyWidth := widthOf(e.gaps), widthOf(e.frequencies)
-		e.blocks = append(e.blocks, byte(gapWidth), byte(frequencyWidth))
-		e.blocks = appendPacked(appendPacked(e.blocks, e.gaps, gapWidth), e.frequencies, frequencyWidth)
+		e.skips, base = block.append(e.skips), chunk+1
+		offsetWidth, frequencyWidth := widthOf(e.offsets), widthOf(e.frequencies)
+		e.blocks = append(e.blocks, byte(offsetWidth), byte(frequencyWidth))
+		e.blocks = appendPacked(appendPacked(e.blocks, e.offsets, offsetWidth), e.frequencies, frequencyWidth)
 	}
 	e.head = whole.append(binary.AppendUvarint(binary.AppendUvarint(e.head[:0], uint64(count)), e.positions))
 	e.positions += uint64(positionsSize)

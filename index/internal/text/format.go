@@ -2,7 +2,7 @@
 //
 //	text/lengths    each chunk's weighted length (u16)
 //	text/terms      FST from a language's number and a stem to a place in postings
-//	text/words      FST from each unstemmed word to its count, to correct typos
+//	text/words/...  each unstemmed word and its count, to correct typos
 //	text/postings   a list for each term
 //	text/positions  for each posting: its size in bytes, then the gaps between
 //	                its positions (all uvarint)
@@ -12,8 +12,12 @@
 //	count, place in positions (uvarint), the impact of the whole list
 //	for each block: last chunk (u32), place of the block (u32),
 //	                place of its positions (u32), impact
-//	for each block: two bit widths (u8), then up to 128 gaps between chunks and
-//	                as many frequencies, bit-packed
+//	for each block: two bit widths (u8), then up to 128 chunks and as many
+//	                frequencies, bit-packed
+//
+// Chunks count from the end of the block before, and not each from the last.
+// That takes about five more bits a posting, and lets a search read any posting
+// without decoding its block.
 //
 // Fields share one list: a frequency is the sum of the weights of a term's
 // occurrences, which is BM25F in its simple form. A chunk has one language, so
@@ -30,7 +34,9 @@ import (
 const (
 	lengthsSection   = "text/lengths"
 	termsSection     = "text/terms"
-	wordsSection     = "text/words"
+	lettersSection   = "text/words/letters"
+	placesSection    = "text/words/places"
+	spellingsSection = "text/words/spellings"
 	postingsSection  = "text/postings"
 	positionsSection = "text/positions"
 
@@ -106,10 +112,15 @@ func appendPacked(dst []byte, values []uint32, width uint) []byte {
 	return dst
 }
 
-// unpack returns value i of those packed in data.
-func unpack(data []byte, i, width uint) uint32 {
-	bit := i * width
-	return uint32(binary.LittleEndian.Uint64(data[bit/8:]) >> (bit % 8) & (1<<(width&63) - 1))
+// packed is what appendPacked wrote, and at least packPadding bytes more.
+type packed struct {
+	data  []byte
+	width uint
+}
+
+func (p packed) get(i uint) uint32 {
+	bit := i * p.width
+	return uint32(binary.LittleEndian.Uint64(p.data[bit/8:bit/8+8:bit/8+8]) >> (bit % 8) & (1<<(p.width&63) - 1))
 }
 
 // uvarint reads a number and returns the rest. On bad data it indexes out of

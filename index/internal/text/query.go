@@ -107,14 +107,14 @@ func isLiteral(t analysis.Term) bool {
 
 func (q *Query) lookUp(word string) queryTerm {
 	term := queryTerm{word: word, lists: make([][]list, len(q.segments))}
-	stems := make(map[*analysis.Language]string)
+	stems := make([]string, len(q.languages))
+	for i, language := range q.languages {
+		stems[i] = language.Stem(word)
+	}
 	for i, s := range q.segments {
 		term.lists[i] = make([]list, len(s.languages))
 		for j, language := range s.languages {
-			if _, ok := stems[language]; !ok {
-				stems[language] = language.Stem(word)
-			}
-			term.lists[i][j] = s.list(j, stems[language])
+			term.lists[i][j] = s.list(j, stems[slices.Index(q.languages, language)])
 			term.count += s.liveCount(term.lists[i][j])
 		}
 	}
@@ -150,14 +150,15 @@ func newNorm(meanLength float64) norm {
 }
 
 // score is at least 1, so that zero can mean no match.
-func (n norm) score(weight float64, frequency uint32, length uint16) int64 {
+func (n norm) score(weight float64, frequency uint32, length uint16) uint32 {
 	f := float64(frequency)
-	return int64(weight*f/(f+n.base+n.slope*float64(length))) + 1
+	return uint32(weight*f/(f+n.base+n.slope*float64(length))) + 1
 }
 
 // bound is at least the score of any posting within m, rounding included.
 func (n norm) bound(weight float64, m impact) int64 {
-	return int64(weight/(1+n.base/float64(m.frequency)+n.slope*float64(m.ratio)/ratioUnit)) + 2
+	f := float64(m.frequency)
+	return int64(weight*f/(f+n.base+n.slope*f*float64(m.ratio)/ratioUnit)) + 2
 }
 
 // share expresses a score as a part of the most that the query could score.

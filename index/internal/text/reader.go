@@ -15,7 +15,8 @@ import (
 type Reader struct {
 	manifest                     Manifest
 	languages                    []*analysis.Language
-	terms, words                 *vellum.FST
+	terms                        *vellum.FST
+	words                        words
 	lengths, postings, positions []byte
 }
 
@@ -26,6 +27,7 @@ func Open(f *container.File, manifest Manifest, chunks int) (*Reader, error) {
 		lengths:   f.Bytes(lengthsSection),
 		postings:  f.Bytes(postingsSection),
 		positions: f.Bytes(positionsSection),
+		words:     words{f.Bytes(lettersSection), f.Bytes(placesSection), f.Bytes(spellingsSection)},
 	}
 	if int(r.chunks()) != chunks {
 		return nil, container.Damaged("%d lengths for %d chunks", r.chunks(), chunks)
@@ -40,9 +42,6 @@ func Open(f *container.File, manifest Manifest, chunks int) (*Reader, error) {
 	var err error
 	if r.terms, err = vellum.Load(f.Bytes(termsSection)); err != nil {
 		return nil, container.Damaged("terms: %v", err)
-	}
-	if r.words, err = vellum.Load(f.Bytes(wordsSection)); err != nil {
-		return nil, container.Damaged("words: %v", err)
 	}
 	return r, nil
 }

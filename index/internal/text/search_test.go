@@ -54,6 +54,21 @@ func randomWords(z *rand.Zipf, n int) []string {
 	return words
 }
 
+func finish(t *testing.T, builder *Builder, size int) *Reader {
+	path := filepath.Join(t.TempDir(), "segment")
+	out, err := container.Create(path, 1)
+	must(t, err)
+	manifest, err := builder.Finish(t.Context(), out)
+	must(t, err)
+	must(t, out.Commit(manifest))
+	file, err := container.Open(path, 1, &manifest)
+	must(t, err)
+	t.Cleanup(func() { must(t, file.Close()) })
+	reader, err := Open(file, manifest, size)
+	must(t, err)
+	return reader
+}
+
 func randomSegments(t *testing.T, r *rand.Rand, z *rand.Zipf, sizes ...int) (segments []Segment, chunks [][]chunk) {
 	for _, size := range sizes {
 		var builder Builder
@@ -64,18 +79,7 @@ func randomSegments(t *testing.T, r *rand.Rand, z *rand.Zipf, sizes ...int) (seg
 			language := analysis.Lookup([]string{"english", "english", "english", "french"}[r.IntN(4)])
 			builder.Add(language, []Field{{strings.Join(c.body, " "), Body}, {strings.Join(c.title, " "), Title}})
 		}
-		path := filepath.Join(t.TempDir(), "segment")
-		out, err := container.Create(path, 1)
-		must(t, err)
-		manifest, err := builder.Finish(t.Context(), out)
-		must(t, err)
-		must(t, out.Commit(manifest))
-		file, err := container.Open(path, 1, &manifest)
-		must(t, err)
-		t.Cleanup(func() { must(t, file.Close()) })
-		reader, err := Open(file, manifest, size)
-		must(t, err)
-		segments, chunks = append(segments, reader.Without(bitset.New(0))), append(chunks, added)
+		segments, chunks = append(segments, finish(t, &builder, size).Without(bitset.New(0))), append(chunks, added)
 	}
 	return segments, chunks
 }
@@ -112,13 +116,14 @@ func naiveScores(chunks []chunk, words []string) []float64 {
 func TestPrunedSearchAgreesWithNaiveScorer(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	z := rand.NewZipf(r, 1.1, 2, 26*26-1)
-	segments, chunks := randomSegments(t, r, z, 3*window+5, 1, blockSize, window)
+	segments, chunks := randomSegments(t, r, z, 2*window+5, 1, blockSize, window/2)
 	all := slices.Concat(chunks...)
 	for range 60 {
 		words := randomWords(z, 1+r.IntN(7))
 		q := NewQuery(segments, strings.Join(words, " "), false)
 		naive := naiveScores(all, words)
 		excludedShare := []float64{0, 0.3, 0.99}[r.IntN(3)]
+		excludedRun := r.IntN(2) * r.IntN(2*window)
 
 		var want []top.Item
 		var excluded []*bitset.BitSet
@@ -132,7 +137,7 @@ func TestPrunedSearchAgreesWithNaiveScorer(t *testing.T) {
 				if math.Abs(score-naive[j]) > 1e-7 {
 					t.Fatalf("%v: chunk %d of segment %d scores %v, want %v", words, j, i, score, naive[j])
 				}
-				if r.Float64() < excludedShare {
+				if r.Float64() < excludedShare || j < excludedRun {
 					excluded[i].Set(uint(j))
 				} else if score > 0 {
 					want = append(want, top.Item{Score: score, Segment: uint32(i), Chunk: uint32(j)})

@@ -22,6 +22,11 @@ func Compare(a, b Item) int {
 	return cmp.Or(cmp.Compare(a.Segment, b.Segment), cmp.Compare(a.Chunk, b.Chunk))
 }
 
+// better is Compare(a, b) < 0, and small enough to be inlined.
+func better(a, b Item) bool {
+	return a.Score > b.Score || a.Score == b.Score && (a.Segment < b.Segment || a.Segment == b.Segment && a.Chunk < b.Chunk)
+}
+
 // Heap holds the best items pushed so far, with the worst at the root.
 type Heap struct {
 	limit int
@@ -50,15 +55,15 @@ func (h *Heap) Push(item Item) {
 		}
 		return
 	}
-	if Compare(item, h.items[0]) >= 0 {
+	if !better(item, h.items[0]) {
 		return
 	}
 	i := 0
 	for child := 1; child < len(h.items); child = 2*i + 1 {
-		if child+1 < len(h.items) && Compare(h.items[child+1], h.items[child]) > 0 {
+		if child+1 < len(h.items) && better(h.items[child], h.items[child+1]) {
 			child++
 		}
-		if Compare(h.items[child], item) <= 0 {
+		if !better(item, h.items[child]) {
 			break
 		}
 		h.items[i], i = h.items[child], child

@@ -1,0 +1,110 @@
+package text
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"math/bits"
+	"slices"
+	"sort"
+	"unicode/utf8"
+
+	"github.com/anole/anole/index/internal/container"
+)
+
+// words is the unstemmed vocabulary of a segment, in order of length, for
+// correcting typos. To scan the letter sets of all words of a length is over ten
+// times as fast as to walk an FST with an automaton.
+type words struct {
+	// letters and places have a u32 for each word.
+	letters, places []byte
+	// spellings has, for each word: its length in letters and in bytes (u8), the
+	// word, and its count (uvarint).
+	spellings []byte
+}
+
+// letterSet has a bit for each letter of a word. An edit sets at most one bit
+// and clears at most one.
+func letterSet(word string) (set uint32) {
+	for _, r := range word {
+		set |= 1 << (r & 31)
+	}
+	return set
+}
+
+func writeWords(out *container.Writer, counts map[string]uint64) {
+	type entry struct {
+		word   string
+		length int
+	}
+	entries := make([]entry, 0, len(counts))
+	for word := range counts {
+		entries = append(entries, entry{word, utf8.RuneCountInString(word)})
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(a.length-b.length, cmp.Compare(a.word, b.word)) })
+	var w words
+	for _, e := range entries {
+		w.letters = binary.LittleEndian.AppendUint32(w.letters, letterSet(e.word))
+		w.places = binary.LittleEndian.AppendUint32(w.places, uint32(len(w.spellings)))
+		w.spellings = append(append(w.spellings, byte(e.length), byte(len(e.word))), e.word...)
+		w.spellings = binary.AppendUvarint(w.spellings, counts[e.word])
+	}
+	out.Put(lettersSection, w.letters)
+	out.Put(placesSection, w.places)
+	out.Put(spellingsSection, w.spellings)
+}
+
+func (w *words) entry(i int) []byte {
+	return w.spellings[binary.LittleEndian.Uint32(w.places[4*i:]):]
+}
+
+// firstOf returns the number of words that have fewer letters than length.
+func (w *words) firstOf(length int) int {
+	return sort.Search(len(w.letters)/4, func(i int) bool { return int(w.entry(i)[0]) >= length })
+}
+
+// near yields the words within so many edits of word. Those two edits away must
+// have its first letter, which spares many a far-fetched correction.
+func (w *words) near(word string, allowed int, yield func(near string, edits int, count uint64)) {
+	letters, set := []rune(word), letterSet(word)
+	first := utf8.AppendRune(nil, letters[0])
+	for i, end := w.firstOf(len(letters)-allowed), w.firstOf(len(letters)+allowed+1); i < end; i++ {
+		other := binary.LittleEndian.Uint32(w.letters[4*i : 4*i+4])
+		if max(bits.OnesCount32(set&^other), bits.OnesCount32(other&^set)) > allowed {
+			continue
+		}
+		entry := w.entry(i)
+		near, rest := entry[2:][:entry[1]], entry[2:][entry[1]:]
+		limit := 1
+		if bytes.HasPrefix(near, first) {
+			limit = allowed
+		}
+		if edits := distance(letters, near, limit); edits <= limit {
+			count, _ := uvarint(rest)
+			yield(string(near), edits, count)
+		}
+	}
+}
+
+// distance counts the edits between two words, or returns more than limit. An
+// edit adds, drops or changes a letter, or swaps two neighbours. It tries each
+// at the first difference, which for a limit of two is less work than a table.
+func distance(a []rune, b []byte, limit int) int {
+	for len(a) > 0 && len(b) > 0 {
+		r, size := utf8.DecodeRune(b)
+		if r == a[0] {
+			a, b = a[1:], b[size:]
+			continue
+		}
+		if limit == 0 {
+			return 1
+		}
+		rest := b[size:]
+		least := min(distance(a[1:], rest, limit-1), distance(a[1:], b, limit-1), distance(a, rest, limit-1))
+		if next, size := utf8.DecodeRune(rest); len(a) > 1 && r == a[1] && next == a[0] {
+			least = min(least, distance(a[2:], rest[size:], limit-1))
+		}
+		return 1 + least
+	}
+	return len(a) + utf8.RuneCount(b)
+}
