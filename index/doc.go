@@ -11,7 +11,7 @@
 // the order of their documents' keys, and every section refers to them so.
 //
 //	vectors              float32 vectors, read only to rescore the best
-//	vector/SPACE/...     int8 vectors, which a search scans
+//	vector/SPACE/...     int8 vectors, and the graph that links them
 //	text/...             dictionaries, block postings, positions and lengths
 //	documents            for each document: key (u64), first chunk (u32),
 //	                     place in attributes (u64); then one more entry as an end
@@ -20,7 +20,6 @@
 //
 // The packages container, vector and text under internal give the bytes of the
 // file and of their sections. A reader ignores sections that it does not know,
-// so one that only speeds up a search, such as a graph over a space, can be
-// added within a version. Any other change, to the analysis of text too, needs
-// a new one.
+// so one that only speeds up a search can be added within a version. Any other
+// change, to the analysis of text too, needs a new one.
 package index

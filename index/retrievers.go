@@ -66,78 +66,44 @@ func (r *keywordRetriever) Values(_ context.Context, refs []fusion.Ref) ([]float
 type vectorRetriever struct {
 	searcher *Searcher
 	query    *vector.Query
-	// spaces has nil for a segment that lacks the space.
-	spaces   []*vector.Space
+	view     *vector.View
 	excluded []*bitset.BitSet
-	// estimated is the outcome of the last scan, which kept up to kept chunks.
-	estimated []top.Item
-	kept      int
 }
 
 func (s *Searcher) searchSpace(name string, v []float32, excluded []*bitset.BitSet) (fusion.Space, error) {
-	r := &vectorRetriever{searcher: s, excluded: excluded}
-	for _, segment := range s.segments {
-		r.spaces = append(r.spaces, segment.spaces[name])
-	}
-	var err error
-	if r.query, err = vector.NewQuery(name, v, r.spaces); err != nil {
+	view := s.view(name)
+	query, err := vector.NewQuery(view, v)
+	if err != nil {
 		return fusion.Space{}, err
 	}
-	result := fusion.Space{Retriever: r}
-	for i, space := range r.spaces {
-		if space != nil {
-			count, sum := space.Background(r.query, s.dead[i])
-			result.Count, result.Sum = result.Count+count, result.Sum+sum
-		}
+	return fusion.Space{Retriever: &vectorRetriever{s, query, view, excluded}, Count: view.Count, Sum: view.Sum(query)}, nil
+}
+
+func (s *Searcher) view(name string) *vector.View {
+	if view, ok := s.views.Load(name); ok {
+		return view.(*vector.View)
 	}
-	return result, nil
+	spaces := make([]*vector.Space, len(s.segments))
+	for i, segment := range s.segments {
+		spaces[i] = segment.spaces[name]
+	}
+	view := vector.NewView(name, spaces, s.dead)
+	s.views.Store(name, view)
+	return view
 }
 
 func (r *vectorRetriever) Top(ctx context.Context, n int) ([]fusion.Match, error) {
-	// Rounding to int8 moves a chunk by a few ranks, so more are rescored than
-	// are wanted.
-	estimated, err := r.estimate(ctx, n+n/4+16)
-	if err != nil {
-		return nil, err
-	}
-	exact := top.New(n)
-	for _, item := range estimated {
-		if item.Score, err = r.spaces[item.Segment].Cosine(r.query, item.Chunk); err != nil {
-			return nil, err
-		}
-		if math.IsNaN(item.Score) {
-			return nil, container.Damaged("vectors are out of order")
-		}
-		exact.Push(item)
-	}
-	return r.searcher.matches(exact.Sorted()), nil
-}
-
-// estimate returns the n nearest chunks by their int8 codes. A scan keeps more
-// than that, because fusion may come back for more and a second scan would cost
-// as much as the first.
-func (r *vectorRetriever) estimate(ctx context.Context, n int) ([]top.Item, error) {
-	if n > r.kept {
-		best := top.New(4 * n)
-		for i, space := range r.spaces {
-			if space != nil {
-				if err := space.Scan(ctx, r.query, uint32(i), r.excluded[i], best); err != nil {
-					return nil, err
-				}
-			}
-		}
-		r.estimated, r.kept = best.Sorted(), 4*n
-	}
-	return r.estimated[:min(n, len(r.estimated))], nil
+	items, err := r.view.Nearest(ctx, r.query, r.excluded, n, vector.Width(n))
+	return r.searcher.matches(items), err
 }
 
 func (r *vectorRetriever) Values(_ context.Context, refs []fusion.Ref) ([]float64, error) {
 	values := make([]float64, len(refs))
 	for i, ref := range refs {
 		values[i] = math.NaN()
-		if segment, chunk := r.searcher.locate(ref); r.spaces[segment] != nil {
+		if segment, chunk := r.searcher.locate(ref); r.view.Spaces[segment] != nil {
 			var err error
-			if values[i], err = r.spaces[segment].Cosine(r.query, chunk); err != nil {
+			if values[i], err = r.view.Spaces[segment].Cosine(r.query, chunk); err != nil {
 				return nil, err
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/anole/anole/index/internal/container"
 	"github.com/anole/anole/index/internal/text"
+	"github.com/anole/anole/index/internal/vector"
 	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/internal/filter"
 	"github.com/anole/anole/internal/fusion"
@@ -25,6 +27,8 @@ type Searcher struct {
 	prepare func() error
 	dead    []*bitset.BitSet
 	texts   []text.Segment
+	// views has a *vector.View for each space that has been searched.
+	views sync.Map
 }
 
 // NewSearcher returns a searcher of the segments, which must stay open while it
@@ -62,7 +66,9 @@ func (s *Segment) chunksOf(keys []uint64) *bitset.BitSet {
 }
 
 // Search returns the best chunks, best first, with ties in the order of key and
-// chunk. A greater limit extends the same ranking.
+// chunk. A greater limit extends the same ranking, except that in a large
+// segment, which is searched by its graph, it may find a chunk that a lesser
+// one missed.
 //
 // Damage that a search runs into gives [ErrDamaged], and [Segment.Verify] then
 // tells which segment has it. Damage that still looks like an index can give
@@ -73,6 +79,30 @@ func (s *Searcher) Search(ctx context.Context, q corpus.Query) (hits []corpus.Hi
 	}
 	err = container.Guard(func() (err error) {
 		hits, err = s.search(ctx, q)
+		return err
+	})
+	return hits, err
+}
+
+// Nearest returns the n chunks of a space that are nearest to v, best first,
+// with their cosines as scores. Width is the beam with which graphs are walked:
+// a wider one is slower and misses less, and 0 chooses as Search does.
+func (s *Searcher) Nearest(ctx context.Context, space string, v []float32, n, width int) (hits []corpus.Hit, err error) {
+	if err := cmp.Or(ctx.Err(), s.prepare()); err != nil || n <= 0 {
+		return nil, err
+	}
+	n = min(n, math.MaxInt32)
+	err = container.Guard(func() error {
+		view := s.view(space)
+		query, err := vector.NewQuery(view, v)
+		if err != nil {
+			return err
+		}
+		items, err := view.Nearest(ctx, query, s.dead, n, cmp.Or(width, vector.Width(n)))
+		hits = make([]corpus.Hit, len(items))
+		for i, m := range s.matches(items) {
+			hits[i] = corpus.Hit{Key: m.Key, Chunk: m.Chunk, Score: m.Value}
+		}
 		return err
 	})
 	return hits, err

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -77,6 +78,32 @@ func TestBadQueryVectorIsNotDamage(t *testing.T) {
 	for _, v := range [][]float32{nil, {1, 0, 0}, {1, float32(math.NaN())}} {
 		if _, err := s.Search(t.Context(), corpus.Query{Vectors: inText(v), Limit: 1}); err == nil || errors.Is(err, ErrDamaged) {
 			t.Errorf("the vector %v gives %v", v, err)
+		}
+	}
+}
+
+func TestLargeSegmentIsSearchedByItsGraph(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	var docs []*corpus.Document
+	for key := range uint64(170) {
+		docs = append(docs, document(key+1, make([]string, 100)...))
+		for i := range docs[key].Chunks {
+			embed(&docs[key].Chunks[i], randomVector(r, 5))
+		}
+	}
+	segment := build(t, Options{}, docs...)
+	if segment.manifest.Spaces[corpus.TextSpace].Layers == 0 {
+		t.Fatal("there is no graph")
+	}
+	s := NewSearcher([]*Segment{segment}, []uint64{3, 50, 51})
+	for _, doc := range docs {
+		v := doc.Chunks[0].Embeddings[0].Vectors[0]
+		scanned, err := s.Nearest(t.Context(), corpus.TextSpace, v, 10, math.MaxInt32)
+		must(t, err)
+		walked, err := s.Nearest(t.Context(), corpus.TextSpace, v, 10, 0)
+		must(t, err)
+		if len(walked) != 10 || !reflect.DeepEqual(walked, scanned) {
+			t.Fatalf("a walk finds %v, and a scan %v", walked, scanned)
 		}
 	}
 }

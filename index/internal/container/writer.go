@@ -4,9 +4,12 @@ import (
 	"bufio"
 	"encoding/binary"
 	"encoding/json"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
+
+	"github.com/edsrzf/mmap-go"
 )
 
 // Writer writes sections one after another. The file appears under its name
@@ -74,6 +77,21 @@ func (w *Writer) Reread(name string) (*io.SectionReader, error) {
 	w.end()
 	e := w.sections[name]
 	return io.NewSectionReader(w.file, e.Offset, e.Size), w.buf.Flush()
+}
+
+// Map lends use a section that is already written. Use may write further ones.
+func (w *Writer) Map(name string, use func([]byte) error) error {
+	w.end()
+	if err := w.buf.Flush(); err != nil {
+		return err
+	}
+	e := w.sections[name]
+	data, err := mmap.MapRegion(w.file, int(e.Offset+e.Size), mmap.RDONLY, 0, 0)
+	if err != nil {
+		return err
+	}
+	err = Guard(func() error { return use(data[e.Offset:]) })
+	return errors.Join(err, data.Unmap())
 }
 
 // Commit ends the file with manifest as JSON, syncs it and gives it its name.

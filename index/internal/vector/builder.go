@@ -4,11 +4,18 @@
 // section "vectors", which holds float32 in the order of arrival so that it can
 // be written as they come. Each space then has:
 //
-//	vector/NAME/codes    a row of int8 for each vector, padded to 32 bytes
+//	vector/NAME/codes    a row of int8 for each vector, padded to 64 bytes
 //	vector/NAME/scales   for each row, the factor that restores it (f32)
 //	vector/NAME/chunks   for each row, its chunk (u32), ascending
 //	vector/NAME/offsets  for each row, its place in "vectors" (u64)
 //	vector/NAME/sum      the sum of all vectors (f32)
+//
+// A space of many vectors also has a graph:
+//
+//	vector/NAME/links    for each row, the 32 rows that it leads to (u32)
+//	vector/NAME/N/rows   the rows of upper layer N (u32), ascending
+//	vector/NAME/N/links  the links of each of those
+//	vector/NAME/twins    for each row, the next with the same codes (u32), if any are alike
 package vector
 
 import (
@@ -18,6 +25,7 @@ import (
 	"io"
 	"maps"
 	"math"
+	"runtime"
 	"slices"
 
 	"github.com/anole/anole/index/internal/container"
@@ -34,13 +42,20 @@ type Manifest map[string]Shape
 type Shape struct {
 	Dimensions int `json:"dimensions"`
 	Rows       int `json:"rows"`
+	// Step is the greatest of the rows' scales.
+	Step float32 `json:"step"`
+	// Layers is the number of the graph's upper layers, or 0 if there is no graph.
+	Layers int `json:"layers,omitempty"`
 }
 
-// Builder writes a segment's vectors, holding 12 bytes of memory for each.
+// Builder writes a segment's vectors, holding 12 bytes of memory for each, and
+// some 200 while it builds their graph.
 type Builder struct {
 	out    *container.Writer
 	spaces map[string]*spaceBuilder
 	buf    []byte
+	// graphRows is the size from which a space gets a graph, built by workers.
+	graphRows, workers int
 }
 
 type spaceBuilder struct {
@@ -52,7 +67,7 @@ type spaceBuilder struct {
 // Finish has returned.
 func NewBuilder(out *container.Writer) *Builder {
 	out.Begin(fullSection)
-	return &Builder{out: out, spaces: make(map[string]*spaceBuilder)}
+	return &Builder{out: out, spaces: make(map[string]*spaceBuilder), graphRows: minGraphRows, workers: runtime.GOMAXPROCS(0)}
 }
 
 // Add gives a chunk one more vector. Chunks must come in ascending order.
@@ -122,7 +137,8 @@ func (b *Builder) finishSpace(ctx context.Context, name string, full io.ReaderAt
 			v[i] = floatAt(raw, i)
 			sum[i] += float64(v[i])
 		}
-		scales = appendFloats(scales, quantize(codes, v))
+		scale := quantize(codes, v)
+		scales, s.Step = appendFloats(scales, scale), max(s.Step, scale)
 		b.out.Append(codes)
 	}
 	for i, x := range sum {
@@ -132,7 +148,15 @@ func (b *Builder) finishSpace(ctx context.Context, name string, full io.ReaderAt
 	b.out.Put(section(name, "chunks"), s.chunks)
 	b.out.Put(section(name, "offsets"), s.offsets)
 	b.out.Put(section(name, "sum"), appendFloats(nil, v...))
-	return nil
+	// Through a map, the codes stay off the heap.
+	return b.out.Map(section(name, "codes"), func(mapped []byte) error {
+		g, err := growGraph(ctx, &matrix{stride: len(codes), codes: mapped, scales: scales}, b.graphRows, b.workers)
+		if g != nil && err == nil {
+			s.Layers = len(g.upper)
+			g.write(b.out, name)
+		}
+		return err
+	})
 }
 
 func appendFloats(dst []byte, v ...float32) []byte {

@@ -1,10 +1,18 @@
 package vector
 
-import "math"
+import (
+	"math"
+	"slices"
+	"sync"
+)
 
-// lane is the number of codes that a kernel reads at once. Rows are padded
-// with zeros to a multiple of it, so kernels have no tail to handle.
-const lane = 32
+// lane is the number of codes that a kernel reads at once, and a cache line.
+// Rows are padded with zeros to a multiple of it, so kernels have no tail.
+const lane = 64
+
+// group is the number of rows that a kernel multiplies at once. They share each
+// load of the query and one horizontal sum, while the next group is prefetched.
+const group = 4
 
 // MaxDimensions keeps a dot product of codes within an int32.
 const MaxDimensions = 1 << 16
@@ -31,23 +39,54 @@ func quantize(codes []byte, v []float32) float32 {
 	return float32(largest / 127)
 }
 
-// dots sets out[i] to the dot product of query with row i of rows. Both hold
-// int8 codes, and a row is as long as query.
-func dots(out []int32, query, rows []byte) {
-	if len(out) == 0 {
+// kernel sets out[i] to the dot product of query with row rows[i] of codes.
+// Both hold int8, and a row is as long as query. It checks no bounds, needs at
+// least one row, and may write out up to the end of the last group.
+type kernel func(out []int32, query, codes []byte, rows []uint32)
+
+type namedKernel struct {
+	name string
+	run  kernel
+}
+
+// fastest is the first of the processor's kernels that computes correctly:
+// emulators and hypervisors have been known to claim what they get wrong.
+var fastest = sync.OnceValue(func() kernel { return firstSound(kernels()) })
+
+func firstSound(candidates []namedKernel) kernel {
+	const stride = 3 * lane
+	codes := make([]byte, 6*stride)
+	for i := range codes {
+		codes[i] = byte(i*i%255 - 127)
+	}
+	query, rows := codes[:stride], []uint32{5, 0, 3, 1, 4, 2}
+	var got, want [2 * group]int32
+	dotsPortable(want[:], query, codes, rows)
+	for _, k := range candidates {
+		clear(got[:])
+		if k.run(got[:], query, codes, rows); slices.Equal(got[:len(rows)], want[:len(rows)]) {
+			return k.run
+		}
+	}
+	return dotsPortable
+}
+
+// dots is the fastest [kernel] with its bounds checked.
+func dots(out []int32, query, codes []byte, rows []uint32) {
+	if len(rows) == 0 {
 		return
 	}
-	// Assembly checks no bounds.
 	if len(query) == 0 || len(query)%lane != 0 {
 		panic("vector: query is not padded")
 	}
-	_ = rows[len(out)*len(query)-1]
-	dotsKernel(out, query, rows)
+	_ = out[(len(rows)-1)|(group-1)]
+	_ = codes[(uint64(slices.Max(rows))+1)*uint64(len(query))-1]
+	fastest()(out, query, codes, rows)
 }
 
-func dotsPortable(out []int32, query, rows []byte) {
-	for i := range out {
-		row := rows[i*len(query):][:len(query)]
+func dotsPortable(out []int32, query, codes []byte, rows []uint32) {
+	for i, r := range rows {
+		row := codes[int(r)*len(query):][:len(query)]
 		var even, odd int32
 		for j := 1; j < len(query); j += 2 {
 			even += int32(int8(query[j-1])) * int32(int8(row[j-1]))

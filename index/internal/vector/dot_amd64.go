@@ -4,13 +4,28 @@ package vector
 
 import "golang.org/x/sys/cpu"
 
-func dotsKernel(out []int32, query, rows []byte) {
-	if cpu.X86.HasAVX2 {
-		dotsAVX2(&out[0], len(out), &query[0], len(query), &rows[0])
-		return
+// kernels lists what the processor can run, fastest first.
+func kernels() (list []namedKernel) {
+	if !cpu.X86.HasAVX2 {
+		return nil
 	}
-	dotsPortable(out, query, rows)
+	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512VNNI {
+		list = append(list, namedKernel{"AVX-512 VNNI", dotsAVX512VNNI})
+	}
+	if cpu.X86.HasAVXVNNI {
+		list = append(list, namedKernel{"AVX-VNNI", dotsAVXVNNI})
+	}
+	return append(list, namedKernel{"AVX2", dotsAVX2})
 }
 
 //go:noescape
-func dotsAVX2(out *int32, count int, query *byte, stride int, rows *byte)
+func dotsAVX2(out []int32, query, codes []byte, rows []uint32)
+
+//go:noescape
+func dotsAVXVNNI(out []int32, query, codes []byte, rows []uint32)
+
+//go:noescape
+func dotsAVX512VNNI(out []int32, query, codes []byte, rows []uint32)
+
+//go:noescape
+func prefetch(l *links)

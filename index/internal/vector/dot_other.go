@@ -1,5 +1,7 @@
-//go:build !amd64 || purego
+//go:build !(amd64 || arm64) || purego
 
 package vector
 
-func dotsKernel(out []int32, query, rows []byte) { dotsPortable(out, query, rows) }
+func kernels() []namedKernel { return nil }
+
+func prefetch(*links) {}

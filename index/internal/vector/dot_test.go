@@ -16,39 +16,73 @@ func randomCodes(r *rand.Rand, n int) []byte {
 	return codes
 }
 
-func TestKernelAgreesWithPortable(t *testing.T) {
-	r := rand.New(rand.NewPCG(1, 2))
-	for stride := lane; stride <= 25*lane; stride += lane {
-		for count := range 11 {
-			// Starting at 1 puts the rows off alignment.
-			query, rows := randomCodes(r, stride), randomCodes(r, 1+count*stride)[1:]
-			got, want := make([]int32, count+1), make([]int32, count+1)
-			dots(got[:count], query, rows)
-			dotsPortable(want[:count], query, rows)
-			if !slices.Equal(got, want) {
-				t.Fatalf("%d rows of %d: got %v, want %v", count, stride, got, want)
+// forEachKernel runs a test of every kernel that this processor has. For the
+// others, run the tests under an emulator.
+func forEachKernel(t *testing.T, test func(t *testing.T, run kernel)) {
+	for _, k := range append(kernels(), namedKernel{"portable", dotsPortable}) {
+		t.Run(k.name, func(t *testing.T) { test(t, k.run) })
+	}
+}
+
+func TestKernelsMultiply(t *testing.T) {
+	forEachKernel(t, func(t *testing.T, run kernel) {
+		r := rand.New(rand.NewPCG(1, 2))
+		for stride := lane; stride <= 13*lane; stride += lane {
+			// Starting at 1 puts the codes off alignment.
+			query, codes := randomCodes(r, stride), randomCodes(r, 1+20*stride)[1:]
+			for count := 1; count <= 3*group; count++ {
+				rows, want := make([]uint32, count), make([]int32, count)
+				for i := range rows {
+					rows[i] = r.Uint32N(20)
+					for j, q := range query {
+						want[i] += int32(int8(q)) * int32(int8(codes[int(rows[i])*stride+j]))
+					}
+				}
+				got := make([]int32, 4*group)
+				run(got, query, codes, rows)
+				if beyond := got[(count+group-1)/group*group:]; !slices.Equal(got[:count], want) || slices.Max(beyond) != 0 || slices.Min(beyond) != 0 {
+					t.Fatalf("%d rows of %d: got %v, want %v", count, stride, got, want)
+				}
 			}
 		}
-	}
+	})
 }
 
 func TestExtremeCodesDoNotOverflow(t *testing.T) {
 	high, low := bytes.Repeat([]byte{127}, MaxDimensions), bytes.Repeat([]byte{256 - 127}, MaxDimensions)
 	const most = 127 * 127 * MaxDimensions
-	got := make([]int32, 5)
-	dots(got, low, slices.Concat(high, low, high, low, low))
-	if want := []int32{-most, most, -most, most, most}; !slices.Equal(got, want) {
-		t.Errorf("got %v, want %v", got, want)
+	forEachKernel(t, func(t *testing.T, run kernel) {
+		got := make([]int32, group)
+		run(got, low, slices.Concat(high, low), []uint32{0, 1, 1, 0})
+		if want := []int32{-most, most, most, -most}; !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	})
+}
+
+func TestFaultyKernelIsPassedOver(t *testing.T) {
+	var used string
+	faulty := func(out []int32, query, codes []byte, rows []uint32) {
+		dotsPortable(out, query[:len(query)-lane], codes, rows)
+		used = "faulty"
+	}
+	sound := func(out []int32, query, codes []byte, rows []uint32) {
+		dotsPortable(out, query, codes, rows)
+		used = "sound"
+	}
+	firstSound([]namedKernel{{run: faulty}, {run: sound}})(make([]int32, group), make([]byte, lane), make([]byte, lane), []uint32{0})
+	if used != "sound" {
+		t.Errorf("the %s kernel was chosen", used)
 	}
 }
 
-func TestShortRowsNeverReachTheKernel(t *testing.T) {
+func TestRowOutOfRangeNeverReachesTheKernel(t *testing.T) {
 	defer func() {
 		if recover() == nil {
 			t.Error("no panic")
 		}
 	}()
-	dots(make([]int32, 2), make([]byte, lane), make([]byte, 2*lane-1))
+	dots(make([]int32, group), make([]byte, lane), make([]byte, 2*lane-1), []uint32{0, 1})
 }
 
 func TestQuantizeIsWithinHalfAStep(t *testing.T) {
@@ -69,12 +103,16 @@ func TestQuantizeIsWithinHalfAStep(t *testing.T) {
 
 func BenchmarkDots(b *testing.B) {
 	r := rand.New(rand.NewPCG(1, 2))
-	query, rows, out := randomCodes(r, 384), randomCodes(r, 384*batch), make([]int32, batch)
-	for name, kernel := range map[string]func([]int32, []byte, []byte){"best": dots, "portable": dotsPortable} {
-		b.Run(name, func(b *testing.B) {
-			b.SetBytes(int64(len(rows)))
+	query, codes := randomCodes(r, 384), randomCodes(r, 384*batch)
+	rows, out := make([]uint32, batch), make([]int32, batch)
+	for i := range rows {
+		rows[i] = uint32(i)
+	}
+	for _, k := range append(kernels(), namedKernel{"portable", dotsPortable}) {
+		b.Run(k.name, func(b *testing.B) {
+			b.SetBytes(int64(len(codes)))
 			for b.Loop() {
-				kernel(out, query, rows)
+				k.run(out, query, codes, rows)
 			}
 		})
 	}

@@ -9,16 +9,15 @@ type Query struct {
 	codes  []byte
 	scale  float32
 	raw    []byte
-	dots   [batch]int32
 }
 
-// NewQuery prepares v for a search of spaces, which may include nil. It fails
-// if v does not fit them.
-func NewQuery(name string, v []float32, spaces []*Space) (*Query, error) {
+// NewQuery prepares v for a search of a view. It fails if v does not fit.
+func NewQuery(view *View, v []float32) (*Query, error) {
+	name := view.name
 	if err := check(name, v, len(v)); err != nil {
 		return nil, err
 	}
-	for _, s := range spaces {
+	for _, s := range view.Spaces {
 		if s != nil && s.Dimensions != len(v) {
 			return nil, check(name, v, s.Dimensions)
 		}
@@ -30,11 +29,19 @@ func NewQuery(name string, v []float32, spaces []*Space) (*Query, error) {
 
 // dot multiplies the query by a stored float32 vector.
 func (q *Query) dot(stored []byte) float64 {
-	var sum float64
-	for i, x := range q.vector {
-		sum += float64(x) * float64(floatAt(stored, i))
+	// With four sums, no addition waits for the one before.
+	var a, b, c, d float32
+	v := q.vector
+	for ; len(v) >= 4 && len(stored) >= 16; v, stored = v[4:], stored[16:] {
+		a += v[0] * floatAt(stored, 0)
+		b += v[1] * floatAt(stored, 1)
+		c += v[2] * floatAt(stored, 2)
+		d += v[3] * floatAt(stored, 3)
 	}
-	return mustBeFinite(sum)
+	for i, x := range v {
+		a += x * floatAt(stored, i)
+	}
+	return mustBeFinite(float64(a + b + c + d))
 }
 
 func mustBeFinite(x float64) float64 {

@@ -12,32 +12,32 @@ import (
 
 // batch is the number of rows that a kernel is given at once. Assembly cannot
 // be preempted, so it must not run for long.
-const batch = 512
+const batch = 256
 
-// Scan offers every chunk that is not excluded to best, with its cosine as the
-// int8 codes estimate it.
-func (s *Space) Scan(ctx context.Context, q *Query, segment uint32, excluded *bitset.BitSet, best *top.Heap) error {
+// scan offers every chunk that is not excluded to best.
+func (s *search) scan(ctx context.Context) error {
 	// A chunk waits here until its last row has been seen.
-	pending := top.Item{Segment: segment, Score: math.Inf(-1)}
+	pending := top.Item{Segment: s.segment, Score: math.Inf(-1)}
 	flush := func() {
 		if !math.IsInf(pending.Score, -1) {
-			best.Push(pending)
+			s.best.Push(pending)
 		}
 	}
-	for first, dots := range s.batches(q, excluded, false) {
+	products := make([]int32, batch)
+	for rows := range s.batches(s.excluded, false) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		threshold := best.Threshold()
-		scales := s.scales[4*first:]
-		for i, dot := range dots {
-			score := float64(float32(dot) * floatAt(scales, i) * q.scale)
+		dots(products, s.query.codes, s.codes, rows)
+		threshold := s.best.Threshold()
+		for i, row := range rows {
+			score := float64(float32(products[i]) * s.scale(row) * s.query.scale)
 			if score < threshold {
 				continue
 			}
-			if chunk := s.chunk(first + i); chunk != pending.Chunk {
+			if chunk := s.chunk(int(row)); chunk != pending.Chunk {
 				flush()
-				threshold = best.Threshold()
+				threshold = s.best.Threshold()
 				pending.Chunk, pending.Score = chunk, math.Inf(-1)
 			}
 			pending.Score = max(pending.Score, mustBeFinite(score))
@@ -47,44 +47,40 @@ func (s *Space) Scan(ctx context.Context, q *Query, segment uint32, excluded *bi
 	return nil
 }
 
-// Background returns the number of vectors outside the dead chunks, and the sum
-// of their cosines with q. It reads only the dead rows.
-func (s *Space) Background(q *Query, dead *bitset.BitSet) (count int, sum float64) {
-	count, sum = s.Rows, q.dot(s.sum)
-	for first, dots := range s.batches(q, dead, true) {
-		count -= len(dots)
-		for i, dot := range dots {
-			sum -= float64(float32(dot) * floatAt(s.scales, first+i) * q.scale)
-		}
-	}
-	return count, mustBeFinite(sum)
-}
-
-// batches yields a first row and the dot products from there on, for the chunks
-// that are in set, or for those that are not. The other rows are never read, so
-// a tight filter makes a scan cheap.
-func (s *Space) batches(q *Query, set *bitset.BitSet, in bool) iter.Seq2[int, []int32] {
-	return func(yield func(int, []int32) bool) {
+// batches yields the rows of the chunks that are in set, or of those that are
+// not. The other rows cost nothing, so a tight filter makes a scan cheap.
+func (s *Space) batches(set *bitset.BitSet, in bool) iter.Seq[[]uint32] {
+	return func(yield func([]uint32) bool) {
+		rows := make([]uint32, 0, batch)
 		for row := 0; row < s.Rows; {
-			chunk := uint(s.chunk(row))
-			member, end := set.Test(chunk), s.Rows
-			if member {
-				next, ok := set.NextClear(chunk)
-				if !ok {
-					next = set.Len()
-				}
-				end = s.firstRow(row+1, next)
-			} else if next, ok := set.NextSet(chunk); ok {
-				end = s.firstRow(row+1, next)
-			}
-			for ; member == in && row < end; row += batch {
-				out := q.dots[:min(batch, end-row)]
-				dots(out, q.codes, s.codes[row*len(q.codes):])
-				if !yield(row, out) {
-					return
+			member, end := s.stretch(set, row)
+			for ; member == in && row < end; row++ {
+				if rows = append(rows, uint32(row)); len(rows) == batch {
+					if !yield(rows) {
+						return
+					}
+					rows = rows[:0]
 				}
 			}
 			row = end
 		}
+		yield(rows)
 	}
+}
+
+// stretch tells whether a row's chunk is in set, and the next row for which
+// that is otherwise.
+func (s *Space) stretch(set *bitset.BitSet, row int) (member bool, end int) {
+	chunk := uint(s.chunk(row))
+	if set.Test(chunk) {
+		next, ok := set.NextClear(chunk)
+		if !ok {
+			next = set.Len()
+		}
+		return true, s.firstRow(row+1, next)
+	}
+	if next, ok := set.NextSet(chunk); ok {
+		return false, s.firstRow(row+1, next)
+	}
+	return false, s.Rows
 }

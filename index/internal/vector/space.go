@@ -13,7 +13,10 @@ import (
 // [container.Guard].
 type Space struct {
 	Shape
-	codes, scales, chunks, offsets, sum []byte
+	matrix
+	chunks, offsets, sum []byte
+	// graph is nil in a small space.
+	graph *graph
 	// full is read without the map: a search touches a few scattered rows, and
 	// each would keep its neighbourhood resident.
 	full io.ReaderAt
@@ -25,8 +28,7 @@ func Open(f *container.File, manifest Manifest) (map[string]*Space, error) {
 	for name, shape := range manifest {
 		s := &Space{
 			Shape:   shape,
-			codes:   f.Bytes(section(name, "codes")),
-			scales:  f.Bytes(section(name, "scales")),
+			matrix:  matrix{strideOf(shape.Dimensions), f.Bytes(section(name, "codes")), f.Bytes(section(name, "scales"))},
 			chunks:  f.Bytes(section(name, "chunks")),
 			offsets: f.Bytes(section(name, "offsets")),
 			sum:     f.Bytes(section(name, "sum")),
@@ -34,15 +36,21 @@ func Open(f *container.File, manifest Manifest) (map[string]*Space, error) {
 		}
 		if s.Dimensions < 1 || s.Dimensions > MaxDimensions || len(s.sum) != 4*s.Dimensions ||
 			s.Rows != len(s.chunks)/4 || len(s.scales) != 4*s.Rows || len(s.offsets) != 8*s.Rows ||
-			len(s.codes) != s.Rows*strideOf(s.Dimensions) {
+			len(s.codes) != s.Rows*s.stride {
 			return nil, container.Damaged("the sections of the space %q do not agree", name)
+		}
+		if s.Layers > 0 {
+			var err error
+			if s.graph, err = openGraph(f, name, &s.matrix, s.Layers); err != nil {
+				return nil, err
+			}
 		}
 		spaces[name] = s
 	}
 	return spaces, nil
 }
 
-func (s *Space) chunk(row int) uint32 { return binary.LittleEndian.Uint32(s.chunks[4*row:]) }
+func (s *Space) chunk(row int) uint32 { return uint32At(s.chunks, row) }
 
 // firstRow returns the first row from lo on that belongs to chunk or a later one.
 func (s *Space) firstRow(lo int, chunk uint) int {
@@ -52,8 +60,12 @@ func (s *Space) firstRow(lo int, chunk uint) int {
 // Cosine returns the exact cosine between q and the nearest vector of a chunk,
 // or NaN if it has none.
 func (s *Space) Cosine(q *Query, chunk uint32) (float64, error) {
-	best := math.NaN()
-	for row := s.firstRow(0, uint(chunk)); row < s.Rows && s.chunk(row) == chunk; row++ {
+	best, row := math.NaN(), int(chunk)
+	// Mostly each chunk has one row, and no search is needed.
+	if row >= s.Rows || s.chunk(row) != chunk || row > 0 && s.chunk(row-1) == chunk {
+		row = s.firstRow(0, uint(chunk))
+	}
+	for ; row < s.Rows && s.chunk(row) == chunk; row++ {
 		if err := container.ReadAt(s.full, q.raw, int64(binary.LittleEndian.Uint64(s.offsets[8*row:]))); err != nil {
 			return 0, err
 		}

@@ -1,0 +1,85 @@
+package vector
+
+import (
+	"math"
+	"math/bits"
+)
+
+// node is a row with its score, packed so that a greater number is a better
+// node: the score's bits in sorting order, the row inverted, and two flags.
+type node uint64
+
+const (
+	// expanded marks a node whose links have been followed.
+	expanded node = 1 << iota
+	// barred marks a node that a walk may pass through but not return.
+	barred
+
+	// maxGraphRows is what the bits of a node leave room for.
+	maxGraphRows = 1 << 30
+)
+
+func newNode(row uint32, score float32) node {
+	b := math.Float32bits(score)
+	b ^= uint32(int32(b)>>31) | 1<<31
+	return node(b)<<32 | node(^row<<2)
+}
+
+func (n node) row() uint32 { return ^uint32(n) >> 2 }
+
+func (n node) score() float32 {
+	b := uint32(n >> 32)
+	return math.Float32frombits(b ^ (uint32(int32(^b)>>31) | 1<<31))
+}
+
+// beam is the best nodes that a walk has seen, best first. One sorted list is
+// quicker than the usual two heaps at the widths that are worth a walk.
+type beam struct {
+	nodes []node
+	// room is how many more nodes it takes until it is full. Barred nodes take
+	// none, so a filter lengthens the beam by just as much as it must.
+	room int
+	// floor is the last node of a full beam, and otherwise 0.
+	floor node
+	// next is at or before the first node that is not expanded.
+	next int
+}
+
+func (b *beam) reset(width int) { *b = beam{nodes: b.nodes[:0], room: width} }
+
+// insert adds a node that is above the floor.
+func (b *beam) insert(n node) {
+	// The outcome of each comparison is a coin toss, so this search has no branch.
+	at := 0
+	for size := len(b.nodes); size > 0; size /= 2 {
+		_, better := bits.Sub64(uint64(n), uint64(b.nodes[at+size/2]), 0)
+		at += (size - size/2) & -int(better)
+	}
+	b.nodes = append(b.nodes, 0)
+	copy(b.nodes[at+1:], b.nodes[at:])
+	b.nodes[at], b.next = n, min(b.next, at)
+	if n&barred != 0 {
+		return
+	}
+	last := len(b.nodes) - 1
+	if b.room == 0 {
+		last--
+	} else if b.room--; b.room > 0 {
+		return
+	}
+	for b.nodes[last]&barred != 0 {
+		last--
+	}
+	b.nodes, b.floor = b.nodes[:last+1], b.nodes[last]
+}
+
+// pop marks the best node that is not yet expanded, and returns its row.
+func (b *beam) pop() (row uint32, ok bool) {
+	for ; b.next < len(b.nodes); b.next++ {
+		if n := b.nodes[b.next]; n&expanded == 0 {
+			b.nodes[b.next] |= expanded
+			return n.row(), true
+		}
+	}
+	return 0, false
+}

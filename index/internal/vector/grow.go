@@ -1,0 +1,123 @@
+package vector
+
+import (
+	"bytes"
+	"context"
+	"encoding/binary"
+	"hash/maphash"
+	"math"
+	"math/rand/v2"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/anole/anole/index/internal/container"
+)
+
+// growGraph links the rows of m, or returns nil if fewer than least differ.
+//
+// Nodes join in batches. Those of a batch all search the graph as it was before
+// them, and only then are linked back to (as in ParlayANN, Manohar et al.,
+// 2024). So the workers need no locks, and the outcome does not depend on their
+// number or timing. The order is random, which makes the graph at an earlier
+// size a fair sample of itself: copies taken on the way are the upper layers.
+func growGraph(ctx context.Context, m *matrix, least, workers int) (*graph, error) {
+	if m.count() < least || m.count() > maxGraphRows {
+		return nil, nil
+	}
+	order, twins := distinctRows(m)
+	if len(order) < least {
+		return nil, nil
+	}
+	rand.New(rand.NewPCG(1, 1)).Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+	g := &graph{matrix: m, twins: twins, base: layer{links: make([]byte, m.count()*linksSize)}}
+	for row := range uint32(m.count()) {
+		g.setLinks(row, nil)
+	}
+	sizes := []int{len(order)}
+	for size := len(order) / layerRatio; size >= layerRatio; size /= layerRatio {
+		sizes = append(sizes, size)
+	}
+	linkers := make([]linker, workers)
+	joined := 1
+	for _, size := range slices.Backward(sizes) {
+		g.upper = append(g.upper, g.snapshot(order[:joined]))
+		for joined < size {
+			batch := order[joined:min(joined+1+joined/batchPart, size)]
+			if err := g.join(ctx, linkers, batch); err != nil {
+				return nil, err
+			}
+			joined += len(batch)
+		}
+	}
+	return g, linkers[0].adoptOrphans(ctx, g, order)
+}
+
+// distinctRows returns the first of each set of equal rows, and [graph.twins].
+func distinctRows(m *matrix) (firsts []uint32, twins []byte) {
+	seed := maphash.MakeSeed()
+	latest := make(map[uint64]uint32, m.count())
+	for row := range uint32(m.count()) {
+		hash := maphash.Bytes(seed, m.row(row)) ^ uint64(math.Float32bits(m.scale(row)))
+		if before, ok := latest[hash]; ok && bytes.Equal(m.row(before), m.row(row)) {
+			if twins == nil {
+				twins = make([]byte, 4*m.count())
+			}
+			binary.LittleEndian.PutUint32(twins[4*before:], row)
+		} else {
+			firsts = append(firsts, row)
+		}
+		latest[hash] = row
+	}
+	return firsts, twins
+}
+
+func (g *graph) snapshot(rows []uint32) (l layer) {
+	for _, row := range slices.Sorted(slices.Values(rows)) {
+		l.rows = binary.LittleEndian.AppendUint32(l.rows, row)
+		l.links = append(l.links, g.base.linksOf(row)[:]...)
+	}
+	return l
+}
+
+func (g *graph) join(ctx context.Context, linkers []linker, batch []uint32) error {
+	// Chunks of one document look at the same nodes, which then stay in the cache.
+	slices.Sort(batch)
+	linkers = linkers[:min(len(linkers), len(batch))]
+	var taken atomic.Int64
+	err := inParallel(linkers, func(l *linker, _ int) error {
+		for i := taken.Add(1) - 1; i < int64(len(batch)) && ctx.Err() == nil; i = taken.Add(1) - 1 {
+			l.linkFrom(g, batch[i])
+			if i%16 == 0 {
+				runtime.Gosched() // a search in this process should not wait out a time slice
+			}
+		}
+		return ctx.Err()
+	})
+	if err != nil {
+		return err
+	}
+	return inParallel(linkers, func(l *linker, worker int) error {
+		for _, row := range batch {
+			links := g.base.linksOf(row)
+			for i := range links.used(row) {
+				if neighbour := links.at(i); int(neighbour)%len(linkers) == worker {
+					l.linkBack(g, neighbour, row)
+				}
+			}
+		}
+		return nil
+	})
+}
+
+func inParallel(linkers []linker, work func(l *linker, worker int) error) error {
+	var workers errgroup.Group
+	for i := range linkers {
+		workers.Go(func() error {
+			return container.Guard(func() error { return work(&linkers[i], i) })
+		})
+	}
+	return workers.Wait()
+}

@@ -1,0 +1,34 @@
+package vector
+
+// The shape of a graph.
+const (
+	// minGraphRows is the number of distinct vectors from which a space gets a
+	// graph. Fewer are scanned, exactly, in about the time of a walk.
+	minGraphRows = 1 << 14
+	// layerRatio is how many times larger a layer is than the one above.
+	layerRatio = 16
+	// buildWidth is the beam that looks for a new node's neighbours, and
+	// newLinks the most that it takes. The other places are for links back.
+	buildWidth = 96
+	newLinks   = 24
+	// A batch of new nodes is at most this part of the graph so far, because they
+	// cannot find each other.
+	batchPart = 64
+)
+
+// The effort of a search.
+const (
+	// minWidth is the narrowest beam that a search chooses by itself.
+	minWidth = 128
+	// upperNarrowing is how many times narrower the beam is above the base.
+	upperNarrowing = 16
+	// maxBeam is the length at which keeping a beam sorted costs more than a scan.
+	maxBeam = 4096
+	// A walk scores about rowsPerWidth rows for each place in its beam, and each
+	// costs as much as walkCost rows of a scan.
+	rowsPerWidth = 12
+	walkCost     = 3
+	// errorSpread is how many standard deviations of the rounding error a chunk
+	// may lie below the best and still be rescored.
+	errorSpread = 4.0
+)
