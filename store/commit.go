@@ -11,6 +11,7 @@ import (
 
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/internal/merge"
 )
 
 // Commit writes the segment for a change first, while readers go on, and then
@@ -45,7 +46,7 @@ func (d *db) Commit(ctx context.Context, change backend.Change) error {
 			return d.writeError(err)
 		}
 	}
-	var segments int
+	var after *state
 	err = d.write(ctx, func(t *txn) error {
 		if t.state.head.ID != before.head.ID || t.state.LastKey != before.LastKey {
 			return errors.New("the database was replaced during a write; run the command again")
@@ -53,13 +54,18 @@ func (d *db) Commit(ctx context.Context, change backend.Change) error {
 		if len(docs) > 0 {
 			t.state.Segments, t.state.LastKey = append(t.state.Segments, segment), segment.Last
 		}
-		segments = len(t.state.Segments)
+		after = t.state
 		return t.apply(change)
 	})
-	if err == nil && segments > crowded && segments%crowded == 1 {
-		return d.Tidy(ctx)
+	if err != nil {
+		return err
 	}
-	return err
+	removed := before.Counts.Chunks + segment.Chunks - after.Counts.Chunks
+	d.changed.Add(int64(segment.Chunks + removed))
+	if _, ok := merge.Crowded(after.sizes()); ok {
+		return d.mergeWhile(ctx, merge.Crowded)
+	}
+	return nil
 }
 
 // current returns the stored state.

@@ -5,20 +5,20 @@ import (
 	"errors"
 	"os"
 	"slices"
-)
 
-const (
-	// crowded is how many segments may pile up during a long ingest before a
-	// commit stops to merge them.
-	crowded = 32
-	// maxMerge bounds, in chunks, the time and memory that one merge takes.
-	maxMerge = 1 << 19
+	"github.com/anole/anole/internal/merge"
 )
 
 // errStale says that the segments to replace are gone already.
 var errStale = errors.New("the segments have changed")
 
 func (d *db) Tidy(ctx context.Context) error {
+	changed := int(d.changed.Swap(0))
+	return d.mergeWhile(ctx, func(segments []merge.Segment) (merge.Run, bool) { return merge.Tidy(segments, changed) })
+}
+
+// mergeWhile rewrites runs of segments for as long as pick finds one.
+func (d *db) mergeWhile(ctx context.Context, pick func([]merge.Segment) (merge.Run, bool)) error {
 	release, err := d.merge.Try()
 	if release == nil {
 		return d.writeError(err) // nil if another process is at it
@@ -29,42 +29,23 @@ func (d *db) Tidy(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		run := nextMerge(s.Segments, s.Settings.Language)
-		if run == nil {
+		run, ok := pick(s.sizes())
+		if !ok {
 			return nil
 		}
-		if err := d.replace(ctx, s, run); err != nil {
+		if err := d.replace(ctx, s, s.Segments[run.From:run.To]); err != nil {
 			return err
 		}
 	}
 }
 
-// nextMerge picks neighbouring segments to rewrite as one, or nil.
-//
-// It keeps each segment larger than all newer ones together. There are then
-// about log2(n) of them, and a chunk is rewritten about as many times.
-func nextMerge(segments []segmentInfo, language string) []segmentInfo {
-	var run []segmentInfo
-	newer := 0
-	for i, s := range slices.Backward(segments) {
-		live := s.Chunks - s.Dead
-		if live+newer > maxMerge {
-			break
-		}
-		if i < len(segments)-1 && live <= newer {
-			run = segments[i:]
-		}
-		newer += live
+// sizes describes the segments to the merge policy.
+func (s *state) sizes() []merge.Segment {
+	sizes := make([]merge.Segment, len(s.Segments))
+	for i, info := range s.Segments {
+		sizes[i] = merge.Segment{Live: info.Chunks - info.Dead, Dead: info.Dead, Outdated: info.Language != s.Settings.Language}
 	}
-	if run != nil {
-		return run
-	}
-	for i, s := range segments {
-		if s.Dead > s.Chunks/4 || s.Language != language {
-			return segments[i : i+1]
-		}
-	}
-	return nil
+	return sizes
 }
 
 // replace rewrites a run of segments as one. Commits go on meanwhile. The

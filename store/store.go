@@ -17,6 +17,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/anole/anole/internal/backend"
@@ -42,6 +43,8 @@ type db struct {
 	access lock.Lock
 	// merge is held by whoever rewrites segments.
 	merge lock.Lock
+	// changed counts the chunks added or removed since the last Tidy.
+	changed atomic.Int64
 
 	states   stateCache
 	segments segmentCache
