@@ -1,6 +1,6 @@
 """Times ONNX Runtime alone on texts that are already tokenized.
 
-Usage: bare_ort.py MODEL TOKENIZER TEXTS, where TEXTS is a JSON list of strings.
+Usage: bare_ort.py MODEL TOKENIZER TEXTS, where each line of TEXTS is a JSON string.
 Prints {"tokens": ..., "seconds": ...}.
 """
 
@@ -22,7 +22,7 @@ def main(model: str, tokenizer_file: str, texts_file: str) -> None:
     tokenizer.no_padding()
     tokenizer.enable_truncation(WINDOW)
     with open(texts_file, encoding="utf-8") as file:
-        texts = json.load(file)
+        texts = [json.loads(line) for line in file]
     # A text longer than the window is run in several pieces, as anole must.
     pieces = [
         piece.ids
