@@ -16,7 +16,9 @@ func TestKeywordsFindTheRightTextFirst(t *testing.T) {
 		"京都の東にある",
 		"ADR-0078 replaces 0077 in ADR",
 		"pool size, size pool",
-		"Raise max_conn_idle now",
+		"b",
+		"net gain",
+		"max_conn_idle, max_conn_age",
 	}
 	cases := []struct{ text, queries string }{
 		{"See DEC-0054 for the reasons behind this", "DEC-0054|dec-0054"},
@@ -30,6 +32,7 @@ func TestKeywordsFindTheRightTextFirst(t *testing.T) {
 		{"Run an a/b trial", "a/b"},
 		{"Written in C++ long ago", "C++|c++?"},
 		{"Ported to C#.", "C#"},
+		{"It runs on .NET these days", ".NET"},
 		{"Call parseHTTPHeader first", "parseHTTPHeader|parsehttpheader|http header|parse_header"},
 		{"Ask the IT desk", "IT|who is IT"},
 		{"Roles in IAM", "iam|IAM"},

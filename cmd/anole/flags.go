@@ -62,7 +62,7 @@ func filters(args []string) ([]host.Filter, error) {
 		if key = strings.TrimSpace(key); !ok || key == "" {
 			return nil, usageError{fault.Invalid("Write KEY=VALUE, or use !=, >= or <=.", "%q is not a filter", arg)}
 		}
-		list = append(list, host.Filter{Key: key, Op: op, Value: strings.TrimSpace(value)})
+		list = append(list, host.Filter{Key: key, Op: op, Value: strings.TrimSpace(strings.TrimPrefix(value, "="))})
 	}
 	return list, nil
 }

@@ -67,9 +67,9 @@ var languages = [...]Language{
 	},
 	{
 		name: "german", stem: german.Stem,
-		signs: []string{"ß", "ü", "ung ", "ungen ", "keit", "heit", "lich ", "isch"},
+		signs: []string{"ß", "ä", "ö", "ü", "ung ", "ungen ", "keit", "heit", "lich ", "isch"},
 		stop: "der die das und ist nicht ein eine einen einem einer zu den dem des mit von auf fur " +
-			"im in sich auch es sie wir ich werden wird sind oder aus bei wie was wo kann",
+			"im in sich auch es sie wir ich werden wird wurde wurden sind oder aus bei wie was wo kann",
 	},
 	{
 		name: "hungarian", stem: hungarian.Stem,
@@ -132,7 +132,7 @@ var languages = [...]Language{
 	},
 	{
 		name: "turkish", stem: turkish.Stem,
-		signs: []string{"ğ", "ş", "ı"},
+		signs: []string{"ğ", "ş", "ı", "lar ", "ler "},
 		stop: "ve bir bu da de icin ile olarak cok daha gibi ama veya ne nasil nerede mi olan her " +
 			"kadar sonra degil",
 	},

@@ -28,7 +28,7 @@ func classAt(text string, i int) (class, int) {
 		return separator, 0
 	}
 	if c := text[i]; c < utf8.RuneSelf {
-		if isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'z' {
+		if isDigit(c) || isASCIILetter(c) {
 			return letter, 1
 		}
 		return separator, 1
@@ -71,6 +71,8 @@ func characterEnd(text string, i int) int {
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func isASCIILetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
 // isCode reports whether word is a stop word written in capitals.
 func isCode(word string) bool {

@@ -70,6 +70,9 @@ type Tokenizer struct {
 func (t *Tokenizer) Scan(text string, yield func(Token)) int {
 	t.text, t.yield, t.position = text, yield, 0
 	for i := t.plainWords(0); i < len(text); i = t.plainWords(i) {
+		if text[i] == '.' && t.dotted(i+1) {
+			i++
+		}
 		switch class, size := classAt(text, i); class {
 		case letter:
 			i = t.compound(i)
@@ -94,8 +97,8 @@ func (t *Tokenizer) plainWords(start int) int {
 	text := t.text
 	for start < len(text) {
 		c := text[start]
-		if c|0x20 < 'a' || c|0x20 > 'z' {
-			if c >= utf8.RuneSelf || isDigit(c) {
+		if !isASCIILetter(c) {
+			if c >= utf8.RuneSelf || isDigit(c) || c == '.' && t.dotted(start+1) {
 				break
 			}
 			start++
@@ -148,15 +151,26 @@ func (t *Tokenizer) emit(kind Kind, start, end int) {
 
 // compound reads the joined words that begin at start, and returns their end.
 func (t *Tokenizer) compound(start int) int {
-	for previous, at := start, start; ; t.position++ {
+	// name is the start of the last words that only hyphens and underscores join.
+	for name, previous, at := start, start, start; ; t.position++ {
 		end := t.word(at)
+		if at == start && t.dotted(start) {
+			t.emit(Compound, start-1, end)
+		}
 		next := t.afterJoiner(end)
+		goesOn := next > end && (t.text[next-1] == '-' || t.text[next-1] == '_')
+		if at > name && !goesOn && (name > start || next > end) {
+			t.emit(Compound, name, end) // the DEC-0054 of adr/DEC-0054.md
+		}
 		// Joints across slashes would fill the dictionary with pieces of URLs.
-		if at > start && (previous > start || next > end) && t.text[at-1] != '/' && t.text[at-1] != '\\' {
+		if at > start && (previous > start || next > end) && (previous != name || goesOn) &&
+			t.text[at-1] != '/' && t.text[at-1] != '\\' {
 			t.emit(Joint, previous, end)
 		}
 		if next > end {
-			previous, at = at, next
+			if previous, at = at, next; !goesOn {
+				name = next
+			}
 			continue
 		}
 		suffix := t.suffix(end)
@@ -169,6 +183,12 @@ func (t *Tokenizer) compound(start int) int {
 		t.position++
 		return end
 	}
+}
+
+// dotted reports whether the word at start is a name such as .NET or .env.
+func (t *Tokenizer) dotted(start int) bool {
+	return 0 < start && start < len(t.text) && t.text[start-1] == '.' && isASCIILetter(t.text[start]) &&
+		(start == 1 || strings.IndexByte(" \t\n(`'\"*", t.text[start-2]) >= 0)
 }
 
 // afterJoiner returns the start of the word that is joined to the one ending at

@@ -24,6 +24,7 @@ type Builder struct {
 	// posting of touched[i]. Both are reused.
 	touched []*term
 	open    []openPosting
+	joint   []byte
 }
 
 // vocabulary holds the terms of one language.
@@ -62,7 +63,11 @@ func (b *Builder) Add(language *analysis.Language, fields []Field) {
 	base, length := 0, 0
 	for _, field := range fields {
 		n := b.tokenizer.Scan(field.Text, func(t analysis.Token) {
-			b.record(v.lookup(t.Text), base+t.Position, field.Weight.of(t.Kind))
+			if t.Kind == analysis.Joint {
+				b.joint = append(append(b.joint[:0], t.Text...), jointMark...)
+				t.Text = b.joint
+			}
+			b.record(v.lookup(t.Text), base+t.Position, field.Weight)
 		})
 		length += n * int(field.Weight)
 		base += n + 1 // the gap keeps a phrase from spanning two fields

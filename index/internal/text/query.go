@@ -48,14 +48,28 @@ func NewQuery(segments []Segment, text string, fuzzy bool) *Query {
 	}
 	q.norm = newNorm(max(length, 1) / max(chunks, 1))
 
+	// named is set if the query is one identifier, and the corpus has it whole.
+	named := false
+	found := make([]queryTerm, len(parsed.Terms))
+	for i, t := range parsed.Terms {
+		found[i] = q.lookUp(t.Text)
+		named = named || parsed.Single && t.Kind == analysis.Compound && found[i].count > 0
+	}
 	var most, literal float64
 	corrections := 0
-	for _, t := range parsed.Terms {
-		term := q.lookUp(t.Text)
-		weight := queryWeight(t) * idf(term.count, chunks)
+	for i, t := range parsed.Terms {
+		term, joint := found[i], queryTerm{}
+		if t.Kind == analysis.Compound || t.Kind == analysis.Joint {
+			joint = q.lookUp(t.Text + jointMark)
+		}
+		weight := queryWeight(t, named) * idf(term.count+joint.count, chunks)
 		switch {
-		case term.count > 0:
-			term.weight = weight
+		case term.count+joint.count > 0:
+			term.weight, joint.weight = weight, weight
+			if term.count > 0 && joint.count > 0 {
+				joint.weight *= jointShare
+				weight += joint.weight
+			}
 			if parsed.Single || isLiteral(t) {
 				literal += weight
 			}
@@ -71,10 +85,8 @@ func NewQuery(segments []Segment, text string, fuzzy bool) *Query {
 			}
 		}
 		most += weight
-		if term.count > 0 {
-			term.typed = t.Text
-			q.terms = append(q.terms, term)
-		}
+		q.add(t.Text, joint)
+		q.add(t.Text, term)
 	}
 	for i := range q.terms {
 		q.terms[i].weight *= fullScore / most
@@ -83,6 +95,13 @@ func NewQuery(segments []Segment, text string, fuzzy bool) *Query {
 		q.literal = literal / most
 	}
 	return q
+}
+
+func (q *Query) add(typed string, term queryTerm) {
+	if term.count > 0 {
+		term.typed, term.word = typed, strings.TrimSuffix(term.word, jointMark)
+		q.terms = append(q.terms, term)
+	}
 }
 
 // Literal is the share of the query's weight that lies in names, numbers and

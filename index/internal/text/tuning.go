@@ -17,15 +17,6 @@ const (
 	Metadata Weight = 2
 )
 
-// of returns what a token adds. A joint adds half, so that max_conn ranks
-// max_conn above max_conn_idle.
-func (w Weight) of(kind analysis.Kind) Weight {
-	if kind == analysis.Joint {
-		return w / 2
-	}
-	return w
-}
-
 // BM25's k1 and b.
 const (
 	saturation = 1.2
@@ -34,19 +25,28 @@ const (
 
 // queryWeight discounts the further readings of a query's words, which would
 // count them twice. An identifier is the exception: DEC-0054 whole must beat a
-// text that happens to hold DEC and 0054.
-func queryWeight(t analysis.Term) float64 {
+// text that happens to hold DEC and 0054. If the query is nothing but a name
+// that the corpus holds, its words are the further readings.
+func queryWeight(t analysis.Term, named bool) float64 {
 	switch t.Kind {
 	case analysis.Compound:
-		if isLiteral(t) {
+		if named || isLiteral(t) {
 			return 2
 		}
 		return 0.5
+	case analysis.Word:
+		if named {
+			return 0.25
+		}
 	case analysis.Part, analysis.Joint, analysis.Character:
 		return 0.25
 	}
 	return 1
 }
+
+// jointShare is what is left of an identifier's weight where it is only a piece of
+// a longer one, so that max_conn ranks max_conn above max_conn_idle.
+const jointShare = 0.4
 
 // absentShare is how much a further reading that no chunk holds still counts
 // towards the most that a query could score. An absent word counts in full.
