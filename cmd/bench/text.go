@@ -1,0 +1,188 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/anole/anole/index"
+	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/sdk"
+)
+
+func init() { suites = append(suites, textSuite) }
+
+type textOptions struct {
+	chunks, segments, rounds int
+}
+
+// textSystem answers queries one after another, with ten chunk numbers for each.
+type textSystem func(queries []string) (seconds float64, hits [][]int, err error)
+
+func textSuite(b *bench) *cobra.Command {
+	var o textOptions
+	cmd := &cobra.Command{
+		Use:   "text",
+		Short: "BM25 queries a second on one thread, against tantivy",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if min(o.chunks, o.segments, o.rounds) < 1 {
+				return errors.New("--chunks, --segments and --rounds must be 1 or more")
+			}
+			return b.text(cmd.Context(), o)
+		},
+	}
+	cmd.Flags().IntVar(&o.chunks, "chunks", 100_000, "index `N` chunks")
+	cmd.Flags().IntVar(&o.segments, "segments", 1, "spread anole's chunks over `N` segments")
+	cmd.Flags().IntVar(&o.rounds, "rounds", 7, "take each system's best of `N` rounds")
+	return cmd
+}
+
+func (b *bench) text(ctx context.Context, o textOptions) error {
+	in, err := b.textInputs(ctx)
+	if err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp(b.cache, "text-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	documents := in.passages(o.chunks)
+	peer, err := b.startTantivy(ctx, dir, documents)
+	if err != nil {
+		return err
+	}
+	defer peer.close()
+
+	// The garbage collector gets no core of its own.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
+	start := time.Now()
+	paths, err := writeTextSegments(ctx, dir, documents, o.segments)
+	if err != nil {
+		return err
+	}
+	if err := b.recordIndex("anole", dir, time.Since(start).Seconds()); err != nil {
+		return err
+	}
+	var segments []*index.Segment
+	for _, path := range paths {
+		segment, err := index.Open(path)
+		if err != nil {
+			return err
+		}
+		defer segment.Close()
+		segments = append(segments, segment)
+	}
+	return b.raceText(in.queries, o.rounds, anoleText(ctx, index.NewSearcher(segments, nil)), peer.answer)
+}
+
+// writeTextSegments gives each document the number of its first chunk, plus one, as its key.
+func writeTextSegments(ctx context.Context, dir string, documents [][]string, n int) (paths []string, err error) {
+	key := uint64(1)
+	for batch := range slices.Chunk(documents, (len(documents)+n-1)/n) {
+		paths = append(paths, filepath.Join(dir, fmt.Sprint(len(paths), ".segment")))
+		w, err := index.Create(paths[len(paths)-1], index.Options{})
+		if err != nil {
+			return nil, err
+		}
+		for _, passages := range batch {
+			doc, at := corpus.Document{Key: key, Text: strings.Join(passages, "\n")}, 0
+			for _, p := range passages {
+				doc.Chunks = append(doc.Chunks, corpus.Chunk{Range: sdk.Range{Start: at, End: at + len(p)}})
+				at, key = at+len(p)+1, key+1
+			}
+			if err := w.Add(&doc); err != nil {
+				return nil, err
+			}
+		}
+		if err := w.Finish(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return paths, nil
+}
+
+// recordIndex counts the files of dir itself, but for the input.
+func (b *bench) recordIndex(system, dir string, seconds float64) error {
+	entries, err := os.ReadDir(dir)
+	var size int64
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && !info.IsDir() && filepath.Ext(info.Name()) != ".txt" {
+			size += info.Size()
+		}
+	}
+	b.record(system, "index_seconds", seconds)
+	b.record(system, "index_mb", float64(size)/1e6)
+	return err
+}
+
+// anoleText searches as the product does by default, which corrects typos.
+func anoleText(ctx context.Context, s *index.Searcher) textSystem {
+	return func(queries []string) (float64, [][]int, error) {
+		hits := make([][]int, len(queries))
+		start := time.Now()
+		for i, query := range queries {
+			found, err := s.Search(ctx, corpus.Query{Text: query, Fuzzy: true, Limit: 10})
+			if err != nil {
+				return 0, nil, err
+			}
+			for _, hit := range found {
+				hits[i] = append(hits[i], int(hit.Key)-1+hit.Chunk)
+			}
+		}
+		return time.Since(start).Seconds(), hits, nil
+	}
+}
+
+// raceText alternates between the systems, so that other load falls on both.
+func (b *bench) raceText(sets []querySet, rounds int, anole, peer textSystem) error {
+	names := [...]string{"anole", "tantivy"}
+	var total [len(names)]float64
+	queries := 0
+	for _, set := range sets {
+		best := [...]float64{math.Inf(1), math.Inf(1)}
+		var hits [len(names)][][]int
+		for range rounds {
+			for i, system := range [...]textSystem{anole, peer} {
+				seconds, found, err := system(set.queries)
+				if err != nil {
+					return err
+				}
+				best[i], hits[i] = min(best[i], seconds), found
+			}
+		}
+		for i, name := range names {
+			b.record(name, "qps_"+set.name, float64(len(set.queries))/best[i])
+			total[i] += best[i]
+		}
+		b.record("anole", "overlap_"+set.name, sharedHits(hits[0], hits[1]))
+		queries += len(set.queries)
+	}
+	for i, name := range names {
+		b.record(name, "qps", float64(queries)/total[i])
+	}
+	return nil
+}
+
+// sharedHits is the share of theirs that ours has too. It shows that both do the same job.
+func sharedHits(ours, theirs [][]int) float64 {
+	var shared, all float64
+	for i, hits := range theirs {
+		for _, hit := range hits {
+			if all++; slices.Contains(ours[i], hit) {
+				shared++
+			}
+		}
+	}
+	return shared / max(all, 1)
+}
