@@ -93,7 +93,7 @@ func (s *Searcher) view(name string) *vector.View {
 }
 
 func (r *vectorRetriever) Top(ctx context.Context, n int) ([]fusion.Match, error) {
-	items, err := r.view.Nearest(ctx, r.query, r.excluded, n, vector.Width(n))
+	items, err := r.view.Nearest(ctx, r.query, r.excluded, n, 0)
 	return r.searcher.matches(items), err
 }
 

@@ -91,14 +91,14 @@ func (s *Searcher) Nearest(ctx context.Context, space string, v []float32, n, wi
 	if err := cmp.Or(ctx.Err(), s.prepare()); err != nil || n <= 0 {
 		return nil, err
 	}
-	n = min(n, math.MaxInt32)
+	n = min(n, math.MaxInt32/2)
 	err = container.Guard(func() error {
 		view := s.view(space)
 		query, err := vector.NewQuery(view, v)
 		if err != nil {
 			return err
 		}
-		items, err := view.Nearest(ctx, query, s.dead, n, cmp.Or(width, vector.Width(n)))
+		items, err := view.Nearest(ctx, query, s.dead, n, width)
 		hits = make([]corpus.Hit, len(items))
 		for i, m := range s.matches(items) {
 			hits[i] = corpus.Hit{Key: m.Key, Chunk: m.Chunk, Score: m.Value}

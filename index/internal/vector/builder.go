@@ -46,6 +46,8 @@ type Shape struct {
 	Step float32 `json:"step"`
 	// Layers is the number of the graph's upper layers, or 0 if there is no graph.
 	Layers int `json:"layers,omitempty"`
+	// Width is the beam that the graph was found to need.
+	Width int `json:"width,omitempty"`
 }
 
 // Builder writes a segment's vectors, holding 12 bytes of memory for each, and
@@ -152,7 +154,7 @@ func (b *Builder) finishSpace(ctx context.Context, name string, full io.ReaderAt
 	return b.out.Map(section(name, "codes"), func(mapped []byte) error {
 		g, err := growGraph(ctx, &matrix{stride: len(codes), codes: mapped, scales: scales}, b.graphRows, b.workers)
 		if g != nil && err == nil {
-			s.Layers = len(g.upper)
+			s.Layers, s.Width = len(g.upper), g.width
 			g.write(b.out, name)
 		}
 		return err

@@ -33,18 +33,14 @@
 
 #define BEGIN_GROUP \
 	MOVQ  codes_base+48(FP), AX \
-	ROW(0, R8)       \
-	ROW(1, R9)       \
-	ROW(2, R10)      \
-	ROW(3, R11)      \
-	ROW(4, R12)      \
-	ROW(5, R13)      \
-	ROW(6, R14)      \
-	ROW(7, R15)      \
-	XORL  AX, AX     \
-	VPXOR Y4, Y4, Y4 \
-	VPXOR Y5, Y5, Y5 \
-	VPXOR Y6, Y6, Y6 \
+	ROW(0, R8); ROW(1, R9)      \
+	ROW(2, R10); ROW(3, R11)    \
+	ROW(4, R12); ROW(5, R13)    \
+	ROW(6, R14); ROW(7, R15)    \
+	XORL  AX, AX                \
+	VPXOR Y4, Y4, Y4            \
+	VPXOR Y5, Y5, Y5            \
+	VPXOR Y6, Y6, Y6            \
 	VPXOR Y7, Y7, Y7
 
 #define NEXT_LANE(loop) \
@@ -56,7 +52,7 @@
 	CMPQ       AX, DX      \
 	JLT        loop
 
-// NEXT_GROUP stores the four sums, less X13.
+// NEXT_GROUP stores the four sums, less X13, and returns after the last.
 #define NEXT_GROUP(loop) \
 	VPHADDD      Y5, Y4, Y4  \
 	VPHADDD      Y7, Y6, Y6  \
@@ -68,7 +64,9 @@
 	ADDQ         $16, DI     \
 	ADDQ         $16, SI     \
 	SUBQ         $4, CX      \
-	JGE          loop
+	JGE          loop        \
+	VZEROUPPER               \
+	RET
 
 // VPMADDUBSW multiplies unsigned by signed bytes, so the query's signs are moved
 // to the row: q*r = |q| * (r * sign q). Codes lie within ±127, so the sum of two
@@ -144,8 +142,6 @@ lanes:
 	AVX2_HALF(32)
 	NEXT_LANE(lanes)
 	NEXT_GROUP(groups)
-	VZEROUPPER
-	RET
 
 // func dotsAVXVNNI(out []int32, query, codes []byte, rows []uint32)
 TEXT ·dotsAVXVNNI(SB), NOSPLIT, $0-96
@@ -175,8 +171,6 @@ lanes:
 	VNNI_HALF(32)
 	NEXT_LANE(lanes)
 	NEXT_GROUP(groups)
-	VZEROUPPER
-	RET
 
 // func dotsAVX512VNNI(out []int32, query, codes []byte, rows []uint32)
 TEXT ·dotsAVX512VNNI(SB), NOSPLIT, $0-96
@@ -208,8 +202,6 @@ lanes:
 	FOLD(Z6, Y6)
 	FOLD(Z7, Y7)
 	NEXT_GROUP(groups)
-	VZEROUPPER
-	RET
 
 // func prefetch(l *links)
 TEXT ·prefetch(SB), NOSPLIT, $0-8

@@ -31,14 +31,10 @@
 	MADD  R2, R3, to, to
 
 #define BEGIN_GROUP \
-	ROW(0, R8)                     \
-	ROW(1, R9)                     \
-	ROW(2, R10)                    \
-	ROW(3, R11)                    \
-	ROW(4, R12)                    \
-	ROW(5, R13)                    \
-	ROW(6, R14)                    \
-	ROW(7, R15)                    \
+	ROW(0, R8); ROW(1, R9)         \
+	ROW(2, R10); ROW(3, R11)       \
+	ROW(4, R12); ROW(5, R13)       \
+	ROW(6, R14); ROW(7, R15)       \
 	MOVD R1, R6                    \
 	MOVD R2, R7                    \
 	VEOR V16.B16, V16.B16, V16.B16 \

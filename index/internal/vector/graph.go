@@ -64,6 +64,8 @@ type graph struct {
 	// twins gives each row the next with the same codes (u32), or 0. It is empty
 	// if all differ.
 	twins []byte
+	// width is the beam that finds nearly all of a query's nearest few.
+	width int
 }
 
 func layerSection(space string, layer int, part string) string {
@@ -79,10 +81,10 @@ func (g *graph) write(out *container.Writer, space string) {
 	out.Put(section(space, "twins"), g.twins)
 }
 
-func openGraph(f *container.File, space string, m *matrix, layers int) (*graph, error) {
-	g := &graph{matrix: m, base: layer{links: f.Bytes(section(space, "links"))}, twins: f.Bytes(section(space, "twins"))}
-	sound := len(g.base.links) == m.count()*linksSize && (len(g.twins) == 0 || len(g.twins) == 4*m.count())
-	for i := 0; sound && i < layers; i++ {
+func openGraph(f *container.File, space string, m *matrix, shape Shape) (*graph, error) {
+	g := &graph{matrix: m, width: shape.Width, base: layer{links: f.Bytes(section(space, "links"))}, twins: f.Bytes(section(space, "twins"))}
+	sound := g.width > 0 && len(g.base.links) == m.count()*linksSize && (len(g.twins) == 0 || len(g.twins) == 4*m.count())
+	for i := 0; sound && i < shape.Layers; i++ {
 		l := layer{rows: f.Bytes(layerSection(space, i, "rows")), links: f.Bytes(layerSection(space, i, "links"))}
 		g.upper, sound = append(g.upper, l), len(l.rows) > 0 && len(l.links) == len(l.rows)*degree
 	}

@@ -146,6 +146,24 @@ func TestGraphDoesNotDependOnTheWorkers(t *testing.T) {
 	}
 }
 
+func TestPoorGraphGetsAWiderBeam(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	const rows = 1500
+	m := &matrix{lane, randomCodes(r, rows*lane), appendFloats(nil, slices.Repeat([]float32{1. / 590}, rows)...)}
+	g, err := growGraph(t.Context(), m, 1, 2)
+	must(t, err)
+	// Links that are drawn by lot say nothing, as among vectors without structure.
+	order, _ := distinctRows(m)
+	joined, probes := order[:rows-20], order[rows-20:]
+	for _, row := range joined {
+		g.setLinks(row, []uint32{(row + 1) % (rows - 20), r.Uint32N(rows - 20), r.Uint32N(rows - 20)})
+	}
+	g.upper = []layer{g.snapshot(joined[:1])}
+	if poor := new(linker).calibrate(g, joined, probes); g.width > 2*minWidth || poor < 8*minWidth {
+		t.Errorf("the beam is %d for good links and %d for poor ones", g.width, poor)
+	}
+}
+
 func TestBuildCanBeCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

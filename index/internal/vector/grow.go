@@ -36,21 +36,28 @@ func growGraph(ctx context.Context, m *matrix, least, workers int) (*graph, erro
 	for row := range uint32(m.count()) {
 		g.setLinks(row, nil)
 	}
-	sizes := []int{len(order)}
+	sizes := []int{len(order) - min(probeCount, len(order)/2)}
 	for size := len(order) / layerRatio; size >= layerRatio; size /= layerRatio {
 		sizes = append(sizes, size)
 	}
 	linkers := make([]linker, workers)
 	joined := 1
+	growTo := func(size int) (err error) {
+		for joined < size && err == nil {
+			batch := order[joined:min(joined+1+joined/batchPart, size)]
+			joined, err = joined+len(batch), g.join(ctx, linkers, batch)
+		}
+		return err
+	}
 	for _, size := range slices.Backward(sizes) {
 		g.upper = append(g.upper, g.snapshot(order[:joined]))
-		for joined < size {
-			batch := order[joined:min(joined+1+joined/batchPart, size)]
-			if err := g.join(ctx, linkers, batch); err != nil {
-				return nil, err
-			}
-			joined += len(batch)
+		if err := growTo(size); err != nil {
+			return nil, err
 		}
+	}
+	g.width = linkers[0].calibrate(g, order[:joined], order[joined:])
+	if err := growTo(len(order)); err != nil {
+		return nil, err
 	}
 	return g, linkers[0].adoptOrphans(ctx, g, order)
 }

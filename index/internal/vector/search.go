@@ -11,9 +11,6 @@ import (
 
 var walkers = sync.Pool{New: func() any { return new(walker) }}
 
-// Width returns the beam with which a search finds nearly all of the n nearest.
-func Width(n int) int { return max(minWidth, n+n/2) }
-
 // search is one query's search of one space.
 type search struct {
 	*Space
@@ -27,11 +24,15 @@ type search struct {
 
 // run offers the nearest chunks that are not excluded to best, with their
 // cosines as the codes estimate them. It walks the graph where that is cheaper
-// than a scan.
+// than a scan. A width of 0 leaves the beam to the graph.
 func (s *search) run(ctx context.Context, width int) error {
 	if s.graph == nil {
 		return s.scan(ctx)
 	}
+	if width == 0 {
+		width = max(s.graph.width, s.wanted+s.wanted/2)
+	}
+	width = max(width, s.wanted)
 	share, bars := 1.0, s.bars
 	if excluded := s.excluded.Count(); excluded > 0 {
 		share -= float64(excluded) / float64(s.excluded.Len())

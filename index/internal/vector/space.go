@@ -41,7 +41,7 @@ func Open(f *container.File, manifest Manifest) (map[string]*Space, error) {
 		}
 		if s.Layers > 0 {
 			var err error
-			if s.graph, err = openGraph(f, name, &s.matrix, s.Layers); err != nil {
+			if s.graph, err = openGraph(f, name, &s.matrix, shape); err != nil {
 				return nil, err
 			}
 		}

@@ -14,6 +14,11 @@ const (
 	// A batch of new nodes is at most this part of the graph so far, because they
 	// cannot find each other.
 	batchPart = 64
+	// A graph's beam is set by how wide a one probeCount queries need to find
+	// probeRecall of their probeDepth nearest.
+	probeCount  = 100
+	probeDepth  = 10
+	probeRecall = 0.97
 )
 
 // The effort of a search.

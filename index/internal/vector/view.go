@@ -73,8 +73,9 @@ func (v *View) Sum(q *Query) float64 {
 }
 
 // Nearest returns the n nearest chunks that are not excluded, best first, with
-// their exact cosines. Where it walks a graph, with a beam of the given width,
-// it may miss some; it returns fewer only if there are no more.
+// their exact cosines. Where it walks a graph, it may miss some, but it
+// returns fewer only if there are no more. A width other than 0 overrides the
+// beam that each graph asks for.
 func (v *View) Nearest(ctx context.Context, q *Query, excluded []*bitset.BitSet, n, width int) ([]top.Item, error) {
 	// Rounding to int8 moves a chunk by a few ranks, so more are kept than are wanted.
 	estimated := top.New(n + n/4 + 16)
@@ -84,7 +85,7 @@ func (v *View) Nearest(ctx context.Context, q *Query, excluded []*bitset.BitSet,
 			continue
 		}
 		s := search{Space: space, query: q, segment: uint32(i), excluded: excluded[i], wanted: n, best: estimated}
-		if err := s.run(ctx, max(width, n)); err != nil {
+		if err := s.run(ctx, width); err != nil {
 			return nil, err
 		}
 		step = max(step, space.Step)

@@ -1,0 +1,55 @@
+package vector
+
+import (
+	"math"
+	"slices"
+)
+
+// calibrate returns the beam that searches of a graph need. That depends on the
+// vectors: the more directions they really use, the less a link says.
+//
+// It tries probes, which are rows that have not joined the graph, as queries,
+// and doubles what they need because real queries are stranger to the corpus.
+func (l *linker) calibrate(g *graph, joined, probes []uint32) int {
+	floors := exactFloors(g.matrix, slices.Sorted(slices.Values(joined)), probes)
+	width := minWidth / 2
+	for ; width < maxBeam; width *= 2 {
+		found := 0
+		for i, probe := range probes {
+			l.walk(g, g.row(probe), width, math.MaxInt, nil)
+			for _, n := range l.nodes[:min(probeDepth, len(l.nodes))] {
+				if n>>32 >= floors[i]>>32 {
+					found++
+				}
+			}
+		}
+		if float64(found) >= probeRecall*float64(probeDepth*len(probes)) {
+			break
+		}
+	}
+	return 2 * width
+}
+
+// exactFloors returns the last of each probe's nearest rows.
+func exactFloors(m *matrix, rows, probes []uint32) []node {
+	beams, products := make([]beam, len(probes)), make([]int32, batch)
+	for i := range beams {
+		beams[i].reset(probeDepth)
+	}
+	// Each batch is fetched from memory once, for all probes.
+	for some := range slices.Chunk(rows, batch) {
+		for i, probe := range probes {
+			dots(products, m.row(probe), m.codes, some)
+			for j, row := range some {
+				if n := newNode(row, float32(products[j])*m.scale(row)); n > beams[i].floor {
+					beams[i].insert(n)
+				}
+			}
+		}
+	}
+	floors := make([]node, len(probes))
+	for i := range floors {
+		floors[i] = beams[i].floor
+	}
+	return floors
+}
