@@ -36,9 +36,12 @@ func encode(value any) []byte {
 // result carries a reply twice, because some clients read only the text and
 // others only the structured content.
 func result(reply any, failed bool) *mcp.CallToolResult {
-	data := encode(reply)
+	data, encoded := reply.(json.RawMessage)
+	if !encoded {
+		data = encode(reply)
+	}
 	return &mcp.CallToolResult{
-		Content: []mcp.Content{mcp.NewTextContent(string(data))}, StructuredContent: json.RawMessage(data), IsError: failed,
+		Content: []mcp.Content{mcp.NewTextContent(string(data))}, StructuredContent: data, IsError: failed,
 	}
 }
 
@@ -80,7 +83,10 @@ type searchReply struct {
 }
 
 // fitSearch returns as many results as fit, from the given one on.
-func fitSearch(full *host.SearchReply, from int) searchReply {
+func fitSearch(full *host.SearchReply, from int) any {
+	if whole := encode(full); from == 0 && len(whole) <= budget {
+		return json.RawMessage(whole)
+	}
 	results := full.Results[min(from, len(full.Results)):]
 	reply := searchReply{SearchReply: full}
 	full.Results, full.Query = nil, prefix(full.Query, budget/8)
