@@ -52,12 +52,12 @@ func (b *bench) text(ctx context.Context, o textOptions) error {
 	if err != nil {
 		return err
 	}
+	documents := in.passages(o.chunks)
 	dir, err := os.MkdirTemp(b.cache, "text-")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	documents := in.passages(o.chunks)
 	peer, err := b.startTantivy(ctx, dir, documents)
 	if err != nil {
 		return err

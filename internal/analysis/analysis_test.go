@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -47,6 +48,21 @@ func TestTokens(t *testing.T) {
 	} {
 		if got := tokens(text); got != want {
 			t.Errorf("%q gives %q, want %q", text, got, want)
+		}
+	}
+}
+
+// An accent is folded away, but takes a word off the short way.
+func TestShortWayAgreesWithLongWay(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	pieces := append(strings.Split(" .,:-_/+#\n'`(*?1B猫", ""), "be", "be", "be", "Be", "be ")
+	for range 5000 {
+		var text string
+		for range 8 {
+			text += pieces[r.IntN(len(pieces))]
+		}
+		if short, long := tokens(text), tokens(strings.ReplaceAll(text, "e", "é")); short != long {
+			t.Fatalf("%q gives %q, and with accents %q", text, short, long)
 		}
 	}
 }
