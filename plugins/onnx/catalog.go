@@ -83,6 +83,13 @@ func catalog() []stockModel {
 	e5.Description, e5.Dimensions = "English; trained for questions against passages; half as fast", 384
 	e5.recipe = sentence.Recipe{Window: 512, Pooling: sentence.Mean, QueryPrompt: e5Query, PassagePrompt: e5Passage}
 
+	multilingual := stock("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+		pin{"6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e", 645},
+		pin{"2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8", 9081518},
+		pin{"eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b", 470641600})
+	multilingual.Description, multilingual.Dimensions = "About 50 languages, also across them; half as fast", 384
+	multilingual.recipe = sentence.Recipe{Window: 128, Pooling: sentence.Mean}
+
 	reranker := stock(defaultReranker, "233902d25c440f23af6f7d6e94d2946bac0bee0a",
 		pin{"380e02c93f431831be65d99a4e7e5f67c133985bf2e77d9d4eba46847190bacc", 794},
 		bertTokenizer,
@@ -92,7 +99,7 @@ func catalog() []stockModel {
 	// Its earlier name, which exports and many guides still have.
 	reranker.Aliases = append(reranker.Aliases, "cross-encoder/ms-marco-MiniLM-L-6-v2", "ms-marco-MiniLM-L-6-v2", "Xenova/ms-marco-MiniLM-L-6-v2")
 
-	return []stockModel{miniLM, mpnet, e5, reranker}
+	return []stockModel{miniLM, mpnet, e5, multilingual, reranker}
 }
 
 func (m stockModel) filesFor(p precision) []hub.File {

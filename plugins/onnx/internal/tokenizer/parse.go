@@ -1,11 +1,9 @@
 package tokenizer
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -14,29 +12,59 @@ import (
 // model's window.
 type file struct {
 	AddedTokens []struct {
-		ID         int32  `json:"id"`
-		Content    string `json:"content"`
-		SingleWord bool   `json:"single_word"`
-		Normalized bool   `json:"normalized"`
+		literal
+		SingleWord bool `json:"single_word"`
+		Normalized bool `json:"normalized"`
 	} `json:"added_tokens"`
-	Normalizer struct {
-		Type         string `json:"type"`
-		CleanText    bool   `json:"clean_text"`
-		SplitHan     bool   `json:"handle_chinese_chars"`
-		StripAccents *bool  `json:"strip_accents"`
-		Lowercase    bool   `json:"lowercase"`
-	} `json:"normalizer"`
-	PreTokenizer struct {
-		Type string `json:"type"`
-	} `json:"pre_tokenizer"`
+	Normalizer    stage         `json:"normalizer"`
+	PreTokenizer  stage         `json:"pre_tokenizer"`
 	PostProcessor postProcessor `json:"post_processor"`
 	Model         struct {
-		Type        string           `json:"type"`
-		Unknown     string           `json:"unk_token"`
-		TailPrefix  string           `json:"continuing_subword_prefix"`
-		LongestWord int              `json:"max_input_chars_per_word"`
-		Vocab       map[string]int32 `json:"vocab"`
+		Type  string     `json:"type"`
+		Vocab vocabulary `json:"vocab"`
+		// WordPiece's
+		Unknown     string `json:"unk_token"`
+		TailPrefix  string `json:"continuing_subword_prefix"`
+		LongestWord int    `json:"max_input_chars_per_word"`
+		// Unigram's
+		UnknownID    *int32 `json:"unk_id"`
+		ByteFallback bool   `json:"byte_fallback"`
 	} `json:"model"`
+}
+
+// stage is a normalizer or a pre-tokenizer, with the fields of each type that we know.
+type stage struct {
+	Type string `json:"type"`
+	// Sequence's
+	Normalizers   []stage `json:"normalizers"`
+	PreTokenizers []stage `json:"pretokenizers"`
+	// BertNormalizer's
+	CleanText    bool  `json:"clean_text"`
+	SplitHan     bool  `json:"handle_chinese_chars"`
+	StripAccents *bool `json:"strip_accents"`
+	Lowercase    bool  `json:"lowercase"`
+	// Precompiled's, Strip's and Replace's
+	CharMap    []byte                 `json:"precompiled_charsmap"`
+	StripLeft  bool                   `json:"strip_left"`
+	StripRight bool                   `json:"strip_right"`
+	Pattern    struct{ Regex string } `json:"pattern"`
+	Content    string                 `json:"content"`
+	// Metaspace's
+	Replacement string `json:"replacement"`
+	PrefixSpace *bool  `json:"add_prefix_space"`
+	Prepend     string `json:"prepend_scheme"`
+	Split       *bool  `json:"split"`
+}
+
+// parts returns the stages that s stands for, in order.
+func (s stage) parts() (parts []stage) {
+	if s.Type != "" && s.Type != "Sequence" {
+		return []stage{s}
+	}
+	for _, part := range append(s.Normalizers, s.PreTokenizers...) {
+		parts = append(parts, part.parts()...)
+	}
+	return parts
 }
 
 // postProcessor names the frame either as a template, or as the pairs
@@ -55,7 +83,7 @@ type postProcessor struct {
 	SEP  []any  `json:"sep"`
 }
 
-func (p postProcessor) frame() (first, last string) {
+func (p postProcessor) ends() (first, last string) {
 	switch {
 	case len(p.Single) == 3:
 		return p.Single[0].SpecialToken.ID, p.Single[2].SpecialToken.ID
@@ -71,130 +99,57 @@ func Parse(data []byte, lowercase bool) (Tokenizer, error) {
 	var f file
 	// Another kind of model has another shape, and is better refused by name.
 	err := json.Unmarshal(data, &f)
-	if kind := f.Model.Type; kind != "" && kind != "WordPiece" {
-		return nil, fmt.Errorf("it is a %s tokenizer, and only WordPiece is supported", kind)
+	switch kind := f.Model.Type; {
+	case kind != "" && kind != "WordPiece" && kind != "Unigram":
+		return nil, fmt.Errorf("it is a %s tokenizer, and only WordPiece and Unigram are supported", kind)
+	case err != nil:
+		return nil, fmt.Errorf("it is not a WordPiece or Unigram tokenizer: %w", err)
+	case kind == "Unigram", f.Model.UnknownID != nil: // old files do not name their kind
+		return f.unigram(lowercase)
 	}
-	if err != nil {
-		return nil, fmt.Errorf("it is not a WordPiece tokenizer: %w", err)
-	}
-	if f.Normalizer.Type != "BertNormalizer" || f.PreTokenizer.Type != "BertPreTokenizer" {
-		return nil, fmt.Errorf("it prepares text with %q and %q, and only BertNormalizer and BertPreTokenizer are supported",
-			f.Normalizer.Type, f.PreTokenizer.Type)
-	}
-	w := newWordPiece(f.Model.Vocab, f.Model.TailPrefix, f.Model.LongestWord)
-	w.normalizer = normalizer{
-		clean:        f.Normalizer.CleanText,
-		splitHan:     f.Normalizer.SplitHan,
-		stripAccents: *cmp.Or(f.Normalizer.StripAccents, &f.Normalizer.Lowercase),
-		lowercase:    f.Normalizer.Lowercase || lowercase,
-	}
-	first, last := f.PostProcessor.frame()
-	switch p := f.PostProcessor; {
-	case len(p.Pair) >= 5:
-		w.frame.Separators, w.frame.Typed = len(p.Pair)-4, p.Pair[len(p.Pair)-2]["Sequence"].Type == 1
-	case p.Type == "RobertaProcessing":
-		w.frame.Separators, w.frame.Typed = 2, false
-	}
+	return f.wordPiece(lowercase)
+}
+
+// fill sets what both kinds have. find returns the id of a piece in c's vocabulary.
+func (f *file) fill(c *common, find func(string) (int32, bool)) error {
+	c.vocabulary = f.Model.Vocab
+	c.vocabulary.index()
+	first, last := f.PostProcessor.ends()
 	for _, t := range f.AddedTokens {
 		// Some exporters mark the special tokens as normalized. That matters
 		// only to a text that spells one in another case.
-		special := t.Content == first || t.Content == last || t.Content == f.Model.Unknown || isBracketed(t.Content)
+		special := t.Text == first || t.Text == last || t.Text == f.Model.Unknown || isBracketed(t.Text)
 		if t.SingleWord || t.Normalized && !special {
-			return nil, fmt.Errorf("it adds %q to its vocabulary as a word, and only special tokens are supported", t.Content)
+			return fmt.Errorf("it adds %q to its vocabulary as a word, and only special tokens are supported", t.Text)
 		}
-		w.addLiteral(t.Content, t.ID)
+		c.literals.add(t.literal)
 	}
-	return w, w.setSpecials(f.Model.Unknown, first, last)
+	c.frame = bertFrame
+	switch p := f.PostProcessor; {
+	case len(p.Pair) >= 5:
+		c.frame.Separators, c.frame.Typed = len(p.Pair)-4, p.Pair[len(p.Pair)-2]["Sequence"].Type == 1
+	case p.Type == "RobertaProcessing":
+		c.frame.Separators, c.frame.Typed = 2, false
+	}
+	if first == "" || last == "" {
+		return errors.New("it does not put one token before a text and one after it, as BERT's does")
+	}
+	return errors.Join(c.resolve(&c.frame.First, first, find), c.resolve(&c.frame.Last, last, find))
+}
+
+// resolve sets id to that of a special token.
+func (c *common) resolve(id *int32, name string, find func(string) (int32, bool)) error {
+	l, ok := c.literals.at(name)
+	if *id = l.ID; ok && l.Text == name {
+		return nil
+	}
+	if *id, ok = find(name); !ok {
+		return fmt.Errorf("its vocabulary lacks %q", name)
+	}
+	return nil
 }
 
 func isBracketed(token string) bool {
 	return strings.HasPrefix(token, "[") && strings.HasSuffix(token, "]") ||
 		strings.HasPrefix(token, "<") && strings.HasSuffix(token, ">")
-}
-
-// ParseVocab reads a vocab.txt, with the tokenizer_config.json that goes with
-// it, or nil. Lowercase is as for [Parse].
-func ParseVocab(vocab, config []byte, lowercase bool) (Tokenizer, error) {
-	c := struct {
-		Lowercase    bool      `json:"do_lower_case"`
-		SplitHan     bool      `json:"tokenize_chinese_chars"`
-		StripAccents *bool     `json:"strip_accents"`
-		Unknown      tokenName `json:"unk_token"`
-		First        tokenName `json:"cls_token"`
-		Last         tokenName `json:"sep_token"`
-		Pad          tokenName `json:"pad_token"`
-		Mask         tokenName `json:"mask_token"`
-	}{true, true, nil, "[UNK]", "[CLS]", "[SEP]", "[PAD]", "[MASK]"}
-	if config != nil {
-		if err := json.Unmarshal(config, &c); err != nil {
-			return nil, fmt.Errorf("its tokenizer_config.json is damaged: %w", err)
-		}
-	}
-	ids := map[string]int32{}
-	var id int32
-	for line := range strings.Lines(string(vocab)) {
-		ids[strings.TrimRight(line, "\r\n")] = id
-		id++
-	}
-	w := newWordPiece(ids, "##", 100)
-	w.normalizer = normalizer{
-		clean:        true,
-		splitHan:     c.SplitHan,
-		stripAccents: *cmp.Or(c.StripAccents, &c.Lowercase),
-		lowercase:    c.Lowercase || lowercase,
-	}
-	for _, name := range []tokenName{c.Unknown, c.First, c.Last, c.Pad, c.Mask} {
-		if id, ok := ids[string(name)]; ok {
-			w.addLiteral(string(name), id)
-		}
-	}
-	return w, w.setSpecials(string(c.Unknown), string(c.First), string(c.Last))
-}
-
-// tokenName is written as a string, or as an object with the string in "content".
-type tokenName string
-
-func (n *tokenName) UnmarshalJSON(data []byte) error {
-	if data[0] != '{' {
-		return json.Unmarshal(data, (*string)(n))
-	}
-	return json.Unmarshal(data, &struct{ Content *string }{(*string)(n)})
-}
-
-func newWordPiece(vocab map[string]int32, tailPrefix string, longestWord int) *wordPiece {
-	w := &wordPiece{heads: vocab, tails: make(map[string]int32, len(vocab)/4), longestWord: longestWord, frame: Frame{Separators: 1, Typed: true}}
-	for piece, id := range vocab {
-		w.longestPiece = max(w.longestPiece, len(piece))
-		if tail, ok := strings.CutPrefix(piece, tailPrefix); ok {
-			w.tails[tail] = id
-		}
-	}
-	return w
-}
-
-func (w *wordPiece) addLiteral(text string, id int32) {
-	if text == "" {
-		return
-	}
-	at, _ := slices.BinarySearchFunc(w.literals, len(text), func(l literal, size int) int { return size - len(l.text) })
-	w.literals = slices.Insert(w.literals, at, literal{text, id})
-	w.startsLiteral[text[0]] = true
-}
-
-func (w *wordPiece) setSpecials(unknown, first, last string) (err error) {
-	if first == "" || last == "" {
-		return errors.New("it does not put one token before a text and one after it, as BERT's does")
-	}
-	find := func(name string) int32 {
-		if l, ok := w.literalAt(name + " "); ok && l.text == name {
-			return l.id
-		}
-		id, ok := w.heads[name]
-		if !ok {
-			err = fmt.Errorf("its vocabulary lacks %q", name)
-		}
-		return id
-	}
-	w.unknown, w.frame.First, w.frame.Last = find(unknown), find(first), find(last)
-	return err
 }

@@ -29,3 +29,15 @@ type Token struct {
 	// Joined says that the token continues the word of the one before it.
 	Joined bool
 }
+
+var bertFrame = Frame{Separators: 1, Typed: true}
+
+// common is what every kind of tokenizer has.
+type common struct {
+	vocabulary vocabulary
+	literals   literals
+	unknown    int32
+	frame      Frame
+}
+
+func (c *common) Frame() Frame { return c.frame }

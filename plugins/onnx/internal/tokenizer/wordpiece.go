@@ -1,7 +1,6 @@
 package tokenizer
 
 import (
-	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -9,34 +8,30 @@ import (
 // wordPiece is BERT's tokenizer: it cuts at white space and punctuation, then
 // spells each word with the longest pieces in the vocabulary.
 type wordPiece struct {
+	common
 	normalizer
-	// heads start a word and tails continue one. Tails are stored without
-	// their "##", so that a lookup builds no string.
-	heads, tails map[string]int32
-	longestPiece int // in bytes
-	longestWord  int // in characters; a longer word is unknown
-	// literals, such as "[SEP]", are matched before normalizing, longest first.
-	literals      []literal
-	startsLiteral [256]bool
-	unknown       int32
-	frame         Frame
+	tailPrefix  string // marks a piece that continues a word
+	longestWord int    // in characters; a longer word is unknown
 }
 
-type literal struct {
-	text string
-	id   int32
+func (w *wordPiece) find(piece []byte) (int32, bool) {
+	place, ok := w.vocabulary.find(piece)
+	if !ok {
+		return 0, false
+	}
+	return int32(w.vocabulary.numbers[place]), true
 }
 
-func (w *wordPiece) Frame() Frame { return w.frame }
+func (w *wordPiece) idOf(piece string) (int32, bool) { return w.find([]byte(piece)) }
 
 func (w *wordPiece) Tokens(text string) []Token {
 	s := scanner{wordPiece: w, tokens: make([]Token, 0, len(text)/4+1)}
 	var buf [8]rune
 	for at := 0; at < len(text); {
-		if l, ok := w.literalAt(text[at:]); ok {
+		if l, ok := w.literals.at(text[at:]); ok {
 			s.endWord()
-			s.tokens = append(s.tokens, Token{Start: at, End: at + len(l.text), ID: l.id})
-			at += len(l.text)
+			s.tokens = append(s.tokens, Token{Start: at, End: at + len(l.Text), ID: l.ID})
+			at += len(l.Text)
 			continue
 		}
 		r, size := utf8.DecodeRuneInString(text[at:])
@@ -59,23 +54,13 @@ func (w *wordPiece) Tokens(text string) []Token {
 	return s.tokens
 }
 
-func (w *wordPiece) literalAt(text string) (literal, bool) {
-	if w.startsLiteral[text[0]] {
-		for _, l := range w.literals {
-			if strings.HasPrefix(text, l.text) {
-				return l, true
-			}
-		}
-	}
-	return literal{}, false
-}
-
 // scanner holds the tokens so far and the word being read.
 type scanner struct {
 	*wordPiece
 	tokens []Token
 	word   []byte // normalized
 	chars  []char
+	piece  []byte // being looked up
 }
 
 // char ties a character of the normalized word to its source in the text.
@@ -107,9 +92,8 @@ func (s *scanner) endWord() {
 
 // spell appends the word's pieces, and reports whether they make up all of it.
 func (s *scanner) spell() bool {
-	pieces := s.heads
-	for from := 0; from < len(s.chars); pieces = s.tails {
-		to, id := s.longestMatch(pieces, from)
+	for from := 0; from < len(s.chars); {
+		to, id := s.longestMatch(from)
 		if to == from {
 			return false
 		}
@@ -119,13 +103,16 @@ func (s *scanner) spell() bool {
 	return true
 }
 
-func (s *scanner) longestMatch(pieces map[string]int32, from int) (to int, id int32) {
-	start, end := s.chars[from].at, len(s.word)
+func (s *scanner) longestMatch(from int) (to int, id int32) {
+	s.piece = s.piece[:0]
+	if from > 0 {
+		s.piece = append(s.piece, s.tailPrefix...)
+	}
+	s.piece = append(s.piece, s.word[s.chars[from].at:]...)
+	end := len(s.word)
 	for to = len(s.chars); to > from; to-- {
-		if end-start <= s.longestPiece {
-			if id, ok := pieces[string(s.word[start:end])]; ok {
-				return to, id
-			}
+		if id, ok := s.find(s.piece[:len(s.piece)-(len(s.word)-end)]); ok {
+			return to, id
 		}
 		end = s.chars[to-1].at
 	}

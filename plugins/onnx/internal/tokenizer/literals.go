@@ -1,0 +1,41 @@
+package tokenizer
+
+import (
+	"slices"
+	"strings"
+)
+
+// literals are tokens, such as "[SEP]", that are matched before normalizing.
+type literals struct {
+	list   []literal // longest first
+	starts [256]bool
+}
+
+type literal struct {
+	Text string `json:"content"`
+	ID   int32  `json:"id"`
+	// A literal may take the white space on either side of it.
+	TakesLeft  bool `json:"lstrip"`
+	TakesRight bool `json:"rstrip"`
+}
+
+func (ls *literals) add(l literal) {
+	if l.Text == "" {
+		return
+	}
+	at, _ := slices.BinarySearchFunc(ls.list, len(l.Text), func(l literal, size int) int { return size - len(l.Text) })
+	ls.list = slices.Insert(ls.list, at, l)
+	ls.starts[l.Text[0]] = true
+}
+
+// at returns the literal that a text starts with.
+func (ls *literals) at(text string) (literal, bool) {
+	if text != "" && ls.starts[text[0]] {
+		for _, l := range ls.list {
+			if strings.HasPrefix(text, l.Text) {
+				return l, true
+			}
+		}
+	}
+	return literal{}, false
+}

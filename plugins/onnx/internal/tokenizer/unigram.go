@@ -1,0 +1,158 @@
+package tokenizer
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// wordMark starts each word of a Unigram vocabulary, in place of a space.
+const wordMark = '▁'
+
+// unigram is SentencePiece's tokenizer, as XLM-RoBERTa has it: it spells each
+// word with the pieces whose scores have the greatest sum.
+type unigram struct {
+	common
+	steps []step
+	// dropsSpace says that white space only parts words. Otherwise every space
+	// becomes a wordMark, even at the end of a text.
+	dropsSpace   bool
+	unknownScore float64
+}
+
+// letter is a character of the normalized text, and its source.
+type letter struct {
+	rune
+	start, end int
+}
+
+// step is one stage of normalizing. It may overwrite its argument.
+type step func([]letter) []letter
+
+func spell(dst []byte, letters []letter) []byte {
+	for _, l := range letters {
+		dst = utf8.AppendRune(dst, l.rune)
+	}
+	return dst
+}
+
+func (u *unigram) Tokens(text string) []Token {
+	l := lattice{unigram: u, tokens: make([]Token, 0, len(text)/4+1)}
+	from := 0
+	for at := 0; at < len(text); at++ {
+		special, ok := u.literals.at(text[at:])
+		if !ok {
+			continue
+		}
+		before, end := text[:at], at+len(special.Text)
+		if special.TakesLeft {
+			before = strings.TrimRightFunc(before, unicode.IsSpace)
+		}
+		l.addText(before, from)
+		l.tokens = append(l.tokens, Token{Start: at, End: end, ID: special.ID})
+		if from, at = end, end-1; special.TakesRight {
+			from = len(text) - len(strings.TrimLeftFunc(text[end:], unicode.IsSpace))
+		}
+	}
+	l.addText(text, from)
+	return l.tokens
+}
+
+// lattice holds the tokens so far, and room to spell a word.
+type lattice struct {
+	*unigram
+	tokens []Token
+	word   []letter
+	bytes  []byte
+	nodes  []node
+}
+
+// node is the best spelling of a word's first letters, by its last piece.
+type node struct {
+	offset int // in lattice.bytes
+	score  float64
+	from   int
+	id     int32
+}
+
+// addText adds the tokens of text[from:], which has no literal.
+func (l *lattice) addText(text string, from int) {
+	letters := make([]letter, 0, max(0, len(text)-from))
+	for from < len(text) {
+		r, size := utf8.DecodeRuneInString(text[from:])
+		letters = append(letters, letter{r, from, from + size})
+		from += size
+	}
+	for _, step := range l.steps {
+		letters = step(letters)
+	}
+	for _, c := range letters {
+		switch {
+		case l.dropsSpace && unicode.IsSpace(c.rune):
+			l.endWord()
+		case c.rune == ' ' || c.rune == wordMark:
+			l.endWord()
+			l.word = append(l.word, letter{wordMark, c.end, c.end})
+		case len(l.word) <= 1:
+			// The mark covers no text, which leaves the gap between words to be seen.
+			l.word = append(l.word[:0], letter{wordMark, c.start, c.start}, c)
+		default:
+			l.word = append(l.word, c)
+		}
+	}
+	l.endWord()
+}
+
+func (l *lattice) endWord() {
+	l.findBest()
+	first := len(l.tokens)
+	for to := len(l.word); to > 0; {
+		id, from := l.nodes[to].id, l.nodes[to].from
+		for id == l.unknown && from > 0 && l.nodes[from].id == id { // a run of unknowns is one token
+			from = l.nodes[from].from
+		}
+		joined := from == 1 || from > 1 && !standsAlone(l.word[from-1].rune) && !standsAlone(l.word[from].rune)
+		l.tokens = append(l.tokens, Token{Start: l.word[from].start, End: l.word[to-1].end, ID: id, Joined: joined})
+		to = from
+	}
+	slices.Reverse(l.tokens[first:])
+	l.word = l.word[:0]
+}
+
+// standsAlone is where BERT would end a word. Without it, a page of Chinese
+// would be one word, with no good place to cut.
+func standsAlone(r rune) bool { return isPunctuation(r) || isHan(r) }
+
+// findBest is Viterbi's algorithm. Of two equal spellings, the one with the
+// longer last piece stays.
+func (l *lattice) findBest() {
+	l.bytes, l.nodes = l.bytes[:0], append(l.nodes[:0], node{})
+	for _, c := range l.word {
+		l.bytes = utf8.AppendRune(l.bytes, c.rune)
+		l.nodes = append(l.nodes, node{offset: len(l.bytes), score: math.Inf(-1)})
+	}
+	for from := range l.word {
+		start := l.nodes[from]
+		for to := from + 1; to < len(l.nodes); to++ {
+			end := &l.nodes[to]
+			id, known := l.vocabulary.find(l.bytes[start.offset:end.offset])
+			score := l.unknownScore
+			switch {
+			case known:
+				score = l.vocabulary.numbers[id]
+			case to == from+1:
+				id = l.unknown
+			default:
+				score = math.Inf(-1)
+			}
+			if score += start.score; score > end.score {
+				end.score, end.from, end.id = score, from, id
+			}
+			if end.offset-start.offset >= l.vocabulary.longest {
+				break
+			}
+		}
+	}
+}
