@@ -27,8 +27,6 @@ type stockModel struct {
 	sdk.KnownModel
 	task  sentence.Task
 	files []hub.File
-	// graphs are published exports, which run in place of a graph of our own.
-	graphs map[precision]hub.File
 	// recipe is what the repository's other small files say.
 	recipe sentence.Recipe
 }
@@ -60,14 +58,6 @@ func catalog() []stockModel {
 		pin{"53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db", 90868376})
 	miniLM.Description, miniLM.Dimensions = "English; small and fast", 384
 	miniLM.recipe = sentence.Recipe{Window: 256, Pooling: sentence.Mean}
-	export := func(name, sha256 string, size int64) hub.File {
-		return hub.File{Repo: "Xenova/all-MiniLM-L6-v2", Commit: "751bff37182d3f1213fa05d7196b954e230abad9", Name: name, Sum: sha256, Size: size}
-	}
-	miniLM.files = []hub.File{export("tokenizer.json", "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0", 711661)}
-	miniLM.graphs = map[precision]hub.File{
-		quantized: export("onnx/model_quantized.onnx", "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1", 22972370),
-		full:      export("onnx/model.onnx", "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e", 90387606),
-	}
 
 	mpnet := stock("sentence-transformers/all-mpnet-base-v2", "e8c3b32edf5434bc2275fc9bab85f82640a19130",
 		pin{"d46a3e04ded82bba22528424480697d394eeda6a27484e08c5bb2bdf5906cfa0", 571},
@@ -102,20 +92,13 @@ func catalog() []stockModel {
 	return []stockModel{miniLM, mpnet, e5, multilingual, reranker}
 }
 
-func (m stockModel) filesFor(p precision) []hub.File {
-	if graph, ok := m.graphs[p]; ok {
-		return append(slices.Clip(m.files), graph)
-	}
-	return m.files
-}
-
 func knownModels(task sentence.Task) []sdk.KnownModel {
 	var models []sdk.KnownModel
 	for _, m := range catalog() {
 		if m.task != task {
 			continue
 		}
-		for _, f := range m.filesFor(quantized) {
+		for _, f := range m.files {
 			m.Bytes += f.Size
 		}
 		models = append(models, m.KnownModel)

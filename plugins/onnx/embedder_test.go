@@ -19,7 +19,7 @@ func filler(sentences int) string {
 }
 
 func TestTheEndOfALongTextIsEmbedded(t *testing.T) {
-	needModel(t, quantized)
+	needModel(t)
 	text := filler(30) + strings.Repeat("Penguins huddle on the ice to keep their eggs warm. ", 12)
 	query := embedOne(t, shared, nil, sdk.Query, sdk.Input{Text: "Antarctic birds"})[0].Vector
 	for _, purpose := range []sdk.Purpose{sdk.Passage, sdk.Query} {
@@ -35,7 +35,7 @@ func TestTheEndOfALongTextIsEmbedded(t *testing.T) {
 }
 
 func TestContextGoesBeforeEachWindow(t *testing.T) {
-	needModel(t, quantized)
+	needModel(t)
 	in := sdk.Input{Context: "Accounts > Payments", Text: filler(30)}
 	windows := embedOne(t, shared, nil, sdk.Passage, in)
 	if len(windows) != 2 {
@@ -50,7 +50,7 @@ func TestContextGoesBeforeEachWindow(t *testing.T) {
 }
 
 func TestContextTakesAQuarterOfTheWindowAtMost(t *testing.T) {
-	needModel(t, quantized)
+	needModel(t)
 	got := embedOne(t, shared, nil, sdk.Passage, sdk.Input{Context: strings.Repeat("title ", 5000), Text: "body"})
 	want := embedOne(t, shared, nil, sdk.Passage, sdk.Input{Text: strings.Repeat("title ", 63) + "body"})
 	if len(got) != 1 || !slices.Equal(got[0].Vector, want[0].Vector) {
@@ -59,7 +59,7 @@ func TestContextTakesAQuarterOfTheWindowAtMost(t *testing.T) {
 }
 
 func TestEachInputOfABatchStandsAlone(t *testing.T) {
-	needModel(t, quantized)
+	needModel(t)
 	inputs := []sdk.Input{{Text: "short"}, {Image: &sdk.Image{}}, {Text: filler(4)}, {}, {Text: "\u200b\x00 "}}
 	out, err := shared.Embed(nil, sdk.Passage, inputs)
 	check(t, err)
@@ -76,7 +76,7 @@ func TestEachInputOfABatchStandsAlone(t *testing.T) {
 }
 
 func TestAQueryIsAnsweredWhilePassagesHoldEveryCore(t *testing.T) {
-	needModel(t, quantized)
+	needModel(t)
 	e := newEmbedder()
 	busy, release := make(chan struct{}, 4096), make(chan struct{})
 	defer close(release)
@@ -94,8 +94,7 @@ func TestAQueryIsAnsweredWhilePassagesHoldEveryCore(t *testing.T) {
 func BenchmarkEmbed(b *testing.B) {
 	for _, p := range []precision{quantized, full} {
 		b.Run(string(p), func(b *testing.B) {
-			needModel(b, p)
-			tok := realTokenizer(b)
+			tok := tokenizerOf(b, needStock(b, defaultModel, p))
 			inputs, tokens := make([]sdk.Input, 64), 0
 			for i := range inputs {
 				inputs[i].Text = filler(5 + i/4) // 50 to 200 tokens
@@ -111,7 +110,7 @@ func BenchmarkEmbed(b *testing.B) {
 }
 
 func BenchmarkQuery(b *testing.B) {
-	needModel(b, quantized)
+	needModel(b)
 	for b.Loop() {
 		_, err := shared.Embed(nil, sdk.Query, []sdk.Input{{Text: "how do I rotate the keys?"}})
 		check(b, err)
@@ -119,7 +118,7 @@ func BenchmarkQuery(b *testing.B) {
 }
 
 func BenchmarkTokenize(b *testing.B) {
-	tok, text := realTokenizer(b), filler(1000)
+	tok, text := tokenizerOf(b, needModel(b)), filler(1000)
 	tokens := 0
 	for b.Loop() {
 		tokens += len(tok.Tokens(text))

@@ -6,9 +6,11 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/anole/anole/internal/testenv"
 	"github.com/anole/anole/plugins/onnx/internal/ortlib"
 	"github.com/anole/anole/plugins/onnx/internal/sentence"
 	"github.com/anole/anole/sdk"
@@ -32,18 +34,42 @@ func fetch(e sdk.Embedder, settings sdk.Settings) (*sdk.Model, []sdk.Progress, e
 	}
 }
 
-// needModel fetches the runtime and MiniLM into the user's caches.
-func needModel(t testing.TB, p precision) sentence.Spec {
+// needModel fetches the runtime and the default model into the user's caches.
+func needModel(t testing.TB) sentence.Spec {
 	t.Helper()
-	if _, _, err := fetch(shared, sdk.Settings{"precision": string(p)}); err != nil {
-		if os.Getenv("CI") == "true" || codeOf(err) != sdk.Unavailable {
-			t.Fatal(err)
-		}
-		t.Skip(err)
+	if _, _, err := fetch(shared, nil); codeOf(err) == sdk.Unavailable {
+		testenv.Lacks(t, "%v", err)
 	}
-	spec, _, err := stockSource{choice{sentence.Embedding, defaultModel, p}, catalog()[0]}.locate()
+	return needStock(t, defaultModel, quantized)
+}
+
+// needStock returns a stock model. Only CI downloads them all: they add up to
+// more than a gigabyte.
+func needStock(t testing.TB, name string, p precision) sentence.Spec {
+	t.Helper()
+	task := catalog()[slices.IndexFunc(catalog(), func(m stockModel) bool { return m.isCalled(name) })].task
+	c, src, err := choose(task, sdk.Settings{"model": name, "precision": string(p)})
+	check(t, err)
+	if name != defaultModel {
+		needModel(t)
+	}
+	if os.Getenv("CI") == "true" {
+		check(t, src.fetch(func(sdk.Progress) {}))
+	}
+	spec, _, err := src.locate()
+	if isMissing(err) {
+		testenv.Lacks(t, "%s is not on this machine; CI=true downloads it", c.name)
+	}
 	check(t, err)
 	return spec
+}
+
+// tiny returns the absolute path of a model with random weights.
+func tiny(t testing.TB, name string) string {
+	t.Helper()
+	dir, err := filepath.Abs(filepath.Join("testdata", "tiny", name))
+	check(t, err)
+	return dir
 }
 
 // emptyCaches hides every model, keeps the runtime, and returns the new HF_HOME.
@@ -88,15 +114,10 @@ func embedOne(t *testing.T, e sdk.Embedder, settings sdk.Settings, purpose sdk.P
 
 func fixture[T any](t *testing.T, name string) (rows []T) {
 	t.Helper()
-	data, err := os.ReadFile(filepath.Join("testdata", name))
+	data, err := os.ReadFile(name)
 	check(t, err)
 	check(t, json.Unmarshal(data, &rows))
 	return rows
-}
-
-type reference struct {
-	Case, Text string
-	Vector     []float32
 }
 
 func cosine(a, b []float32) float64 {

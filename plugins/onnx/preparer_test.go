@@ -19,12 +19,12 @@ type mirror struct {
 	home     string
 	requests atomic.Int32
 	refuse   atomic.Bool
-	// open lets the graph through once it is closed.
+	// open lets the weights through once it is closed.
 	open chan struct{}
 }
 
 func newMirror(t *testing.T) *mirror {
-	spec := needModel(t, quantized)
+	spec := needModel(t)
 	m := &mirror{home: emptyCaches(t), open: make(chan struct{})}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		m.requests.Add(1)
@@ -33,9 +33,11 @@ func newMirror(t *testing.T) *mirror {
 			http.Error(w, "no", http.StatusForbidden)
 		case path.Base(r.URL.Path) == "tokenizer.json":
 			http.ServeFile(w, r, spec.Tokenizer)
+		case path.Base(r.URL.Path) == "config.json":
+			http.ServeFile(w, r, filepath.Join(filepath.Dir(spec.Tokenizer), "config.json"))
 		default:
 			<-m.open
-			http.ServeFile(w, r, spec.Graph)
+			http.ServeFile(w, r, spec.Transformer.Weights)
 		}
 	}))
 	t.Cleanup(server.Close)
@@ -63,7 +65,7 @@ func TestOnlyFetchDownloads(t *testing.T) {
 
 func TestFetchReportsProgressAndDoesNotHoldUpOthers(t *testing.T) {
 	m, e := newMirror(t), fresh()
-	want := sdk.Progress{Task: "downloading model_quantized.onnx", Total: 22972370}
+	want := sdk.Progress{Task: "downloading model.safetensors", Total: 90868376}
 	for {
 		status, err := e.Prepare(nil, sdk.Fetch)
 		check(t, err)
@@ -76,7 +78,7 @@ func TestFetchReportsProgressAndDoesNotHoldUpOthers(t *testing.T) {
 	wantError(t, err, sdk.Unavailable, "not been downloaded")
 
 	model, _, err := fetch(e, nil)
-	if err != nil || model.Dimensions != 384 || m.requests.Load() != 2 {
+	if err != nil || model.Dimensions != 384 || m.requests.Load() != 3 {
 		t.Fatalf("got %v, %v after %d requests", model, err, m.requests.Load())
 	}
 }
@@ -97,8 +99,8 @@ func TestADamagedModelIsFetchedAgain(t *testing.T) {
 	close(m.open)
 	_, _, err := fetch(fresh(), nil)
 	check(t, err)
-	graphs, _ := filepath.Glob(filepath.Join(m.home, "hub/*/snapshots/*/onnx/*.onnx"))
-	f, err := os.OpenFile(graphs[0], os.O_WRONLY, 0)
+	weights, _ := filepath.Glob(filepath.Join(m.home, "hub/*/snapshots/*/model.safetensors"))
+	f, err := os.OpenFile(weights[0], os.O_WRONLY, 0)
 	check(t, err)
 	_, err = f.WriteAt([]byte("wrong weights"), 10<<20)
 	check(t, err)

@@ -2,24 +2,91 @@ package onnx
 
 import (
 	"fmt"
-	"os"
+	"math"
+	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
 	"github.com/anole/anole/plugins/onnx/internal/digest"
+	"github.com/anole/anole/plugins/onnx/internal/sentence"
 	"github.com/anole/anole/plugins/onnx/internal/tokenizer"
 	"github.com/anole/anole/sdk"
 )
 
-// The expected values in this file come from testdata/reference.py.
+// The expected values in this file come from testdata/reference.py and tiny.py.
 
-func realTokenizer(t testing.TB) tokenizer.Tokenizer {
+const multilingual = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+
+// eachModel runs a test at both precisions for each model, tiny or stock, that
+// has a given fixture.
+func eachModel(t *testing.T, file string, test func(t *testing.T, settings sdk.Settings, fixture string)) {
+	fixtures, _ := filepath.Glob(filepath.Join("testdata", "*", "*", file))
+	if len(fixtures) == 0 {
+		t.Fatal("no model has", file)
+	}
+	for _, fixture := range fixtures {
+		for _, p := range []precision{full, quantized} {
+			name := filepath.Base(filepath.Dir(fixture))
+			t.Run(name+"/"+string(p), func(t *testing.T) {
+				model := name
+				if strings.Contains(fixture, "tiny") {
+					needModel(t)
+					model = tiny(t, name)
+				} else {
+					needStock(t, name, p)
+				}
+				test(t, sdk.Settings{"model": model, "precision": string(p)}, fixture)
+			})
+		}
+	}
+}
+
+func TestVectorsMatchSentenceTransformers(t *testing.T) {
+	eachModel(t, "vectors.json", func(t *testing.T, settings sdk.Settings, file string) {
+		floor := map[any]float64{"full": 0.99999, "int8": 0.98}[settings["precision"]]
+		e, least := fresh(), 1.0
+		for _, want := range fixture[struct {
+			Purpose sdk.Purpose
+			Text    string
+			Vector  []float32
+		}](t, file) {
+			windows := embedOne(t, e, settings, want.Purpose, sdk.Input{Text: want.Text})
+			got := cosine(windows[0].Vector, want.Vector)
+			if least = min(least, got); len(windows) != 1 || !(got >= floor) {
+				t.Errorf("%.40q: %d windows and cosine %.5f, want one and %v", want.Text, len(windows), got, floor)
+			}
+		}
+		t.Logf("the least cosine is %.6f", least)
+	})
+}
+
+func TestLogitsMatchCrossEncoder(t *testing.T) {
+	pairs := fixture[struct{ Query, Passage string }](t, "testdata/pairs.json")
+	eachModel(t, "logits.json", func(t *testing.T, settings sdk.Settings, file string) {
+		tolerance := 1e-4
+		if settings["precision"] == "int8" {
+			// The stock model's logits span twenty, and a tiny one's about one.
+			tolerance = map[bool]float64{false: 0.3, true: 0.05}[strings.Contains(file, "tiny")]
+		}
+		r, worst := Module().Rerankers[0], 0.0
+		for i, want := range fixture[struct{ Logit float64 }](t, file) {
+			scores, err := r.Rerank(settings, sdk.Search{Query: pairs[i].Query}, []sdk.Candidate{{Text: pairs[i].Passage}})
+			check(t, err)
+			got := scores[0].Parts["cross_encoder"]
+			if worst = max(worst, math.Abs(got-want.Logit)); !(math.Abs(got-want.Logit) <= tolerance) {
+				t.Errorf("pair %d has the logit %.5f, want %.5f", i, got, want.Logit)
+			}
+		}
+		t.Logf("the greatest difference is %.5f", worst)
+	})
+}
+
+func tokenizerOf(t testing.TB, spec sentence.Spec) tokenizer.Tokenizer {
 	t.Helper()
-	data, err := os.ReadFile(needModel(t, quantized).Tokenizer)
-	check(t, err)
-	tok, err := tokenizer.Parse(data, false)
+	tok, err := spec.ReadTokenizer()
 	check(t, err)
 	return tok
 }
@@ -31,25 +98,39 @@ func idsAndStarts(tokens []tokenizer.Token) (ids, starts []int) {
 	return ids, starts
 }
 
-func TestTokensEqualHuggingFace(t *testing.T) {
-	tok := realTokenizer(t)
+func checkTokens(t *testing.T, tok tokenizer.Tokenizer, file string) {
 	for _, want := range fixture[struct {
 		Text        string
 		IDs, Starts []int
-	}](t, "tokens.json") {
+	}](t, file) {
 		ids, starts := idsAndStarts(tok.Tokens(want.Text))
-		if !slices.Equal(ids, want.IDs) || !slices.Equal(starts, want.Starts) {
+		// Unigram's offsets differ on purpose: ours leave out the space before a word.
+		if !slices.Equal(ids, want.IDs) || tok.Frame().Typed && !slices.Equal(starts, want.Starts) {
 			t.Errorf("%q\n got %v at %v\nwant %v at %v", want.Text, ids, starts, want.IDs, want.Starts)
 		}
 	}
 }
 
-func TestCodePointsEqualHuggingFace(t *testing.T) {
-	tok := realTokenizer(t)
+func TestTinyUnigramEqualsHuggingFace(t *testing.T) {
+	const dir = "testdata/tiny/xlm-roberta/"
+	checkTokens(t, tokenizerOf(t, sentence.Spec{Tokenizer: dir + "tokenizer.json"}), dir+"tokens.json")
+}
+
+func TestStockTokensEqualHuggingFace(t *testing.T) {
+	for _, name := range []string{path.Base(defaultModel), path.Base(multilingual)} {
+		t.Run(name, func(t *testing.T) {
+			tok := tokenizerOf(t, needStock(t, name, quantized))
+			checkTokens(t, tok, path.Join("testdata/stock", name, "tokens.json"))
+			checkPlanes(t, tok, path.Join("testdata/stock", name, "planes.json"))
+		})
+	}
+}
+
+func checkPlanes(t *testing.T, tok tokenizer.Tokenizer, file string) {
 	for _, want := range fixture[struct {
 		Plane  rune
 		SHA256 string
-	}](t, "planes.json") {
+	}](t, file) {
 		var text strings.Builder
 		for r := want.Plane << 16; r < (want.Plane+1)<<16; r++ {
 			if utf8.ValidRune(r) {
@@ -59,52 +140,6 @@ func TestCodePointsEqualHuggingFace(t *testing.T) {
 		ids, _ := idsAndStarts(tok.Tokens(text.String()))
 		if digest.Bytes([]byte(strings.Trim(fmt.Sprint(ids), "[]"))) != want.SHA256 {
 			t.Errorf("plane %d has other ids; if Go has a newer Unicode, extend the tables in classes.go", want.Plane)
-		}
-	}
-}
-
-func TestVectorsMatchSentenceTransformers(t *testing.T) {
-	for p, least := range map[precision]float64{full: 0.999, quantized: 0.98} {
-		t.Run(string(p), func(t *testing.T) {
-			needModel(t, p)
-			for _, want := range fixture[reference](t, "vectors.json") {
-				if want.Case != "stock" {
-					continue
-				}
-				floor := least
-				if p == quantized && strings.HasPrefix(want.Text, "비밀번호") {
-					// The published file gives 0.972 here, under Python's runtime too.
-					floor = 0.96
-				}
-				windows := embedOne(t, shared, sdk.Settings{"precision": string(p)}, sdk.Passage, sdk.Input{Text: want.Text})
-				got := cosine(windows[0].Vector, want.Vector)
-				t.Logf("cosine %.5f for %.30q", got, want.Text)
-				if len(windows) != 1 || !(got >= floor) {
-					t.Errorf("%q: %d windows and cosine %.4f, want one and %v", want.Text, len(windows), got, floor)
-				}
-			}
-		})
-	}
-}
-
-func TestFolderRecipesMatchSentenceTransformers(t *testing.T) {
-	spec := needModel(t, full)
-	const prompts = `{"prompts": {"query": "query: ", "document": "passage: "}}`
-	recipes := map[string]map[string]string{
-		"cls":               {"1_Pooling/config.json": `{"pooling_mode_cls_token": true, "pooling_mode_mean_tokens": false}`},
-		"max":               {"pool/config.json": `{"pooling_mode": "max"}`, "modules.json": `[{"type": "st.Pooling", "path": "pool"}]`},
-		"prompt":            {"config_sentence_transformers.json": prompts},
-		"prompt not pooled": {"config_sentence_transformers.json": prompts, "1_Pooling/config.json": `{"include_prompt": false}`},
-	}
-	for _, want := range fixture[reference](t, "vectors.json") {
-		if want.Case == "stock" {
-			continue
-		}
-		files := recipes[want.Case]
-		files["onnx/model.onnx"], files["tokenizer.json"] = spec.Graph, spec.Tokenizer
-		windows := embedOne(t, fresh(), sdk.Settings{"model": folder(t, files)}, sdk.Query, sdk.Input{Text: want.Text})
-		if got := cosine(windows[0].Vector, want.Vector); !(got >= 0.9999) {
-			t.Errorf("%s: cosine %.5f", want.Case, got)
 		}
 	}
 }

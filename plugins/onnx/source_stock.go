@@ -16,14 +16,11 @@ type stockSource struct {
 
 func (s stockSource) locate() (sentence.Spec, precision, error) {
 	paths := map[string]string{}
-	for _, f := range s.model.filesFor(s.precision) {
+	for _, f := range s.model.files {
 		var found bool
 		if paths[f.Name], found = f.Find(); !found {
 			return sentence.Spec{}, "", fmt.Errorf("the model %s %w", s.name, errMissing)
 		}
-	}
-	if graph, ok := s.model.graphs[s.precision]; ok {
-		return sentence.Spec{Graph: paths[graph.Name], Tokenizer: paths["tokenizer.json"], Dimensions: s.model.Dimensions, Recipe: s.model.recipe}, s.precision, nil
 	}
 	spec, err := s.readWeights(func(name string) string { return paths[name] })
 	spec.Recipe = s.model.recipe
@@ -31,7 +28,7 @@ func (s stockSource) locate() (sentence.Spec, precision, error) {
 }
 
 func (s stockSource) fetch(report download.Report) error {
-	for _, f := range s.model.filesFor(s.precision) {
+	for _, f := range s.model.files {
 		if err := f.Fetch(report); err != nil {
 			return err
 		}
@@ -41,10 +38,7 @@ func (s stockSource) fetch(report download.Report) error {
 
 // explain suspects the disk first: these files are known to work.
 func (s stockSource) explain(spec sentence.Spec, err error) error {
-	digest.Forget(spec.Graph)
-	if spec.Transformer != nil {
-		digest.Forget(spec.Transformer.Weights)
-	}
+	digest.Forget(spec.Transformer.Weights)
 	if _, _, missing := s.locate(); missing != nil {
 		return missing
 	}

@@ -2,11 +2,13 @@ package onnx
 
 import (
 	"maps"
+	"path/filepath"
 	"slices"
 	"testing"
 
 	"google.golang.org/protobuf/encoding/protowire"
 
+	"github.com/anole/anole/plugins/onnx/internal/sentence"
 	"github.com/anole/anole/sdk"
 )
 
@@ -19,15 +21,16 @@ func inspect(t *testing.T, settings sdk.Settings) sdk.Model {
 
 // Databases store this ID. If it changes, every one of them must be rebuilt.
 func TestTheStockModelKeepsItsID(t *testing.T) {
-	spec := needModel(t, quantized)
-	want := sdk.Model{ID: "int8-9284186c1fc145876d6fbf70", Name: defaultModel, Dimensions: 384}
+	spec := needModel(t)
+	want := sdk.Model{ID: "int8-8e775b1935b113201d532b33", Name: defaultModel, Dimensions: 384}
 	for _, name := range []string{"", defaultModel, "all-MiniLM-L6-v2", "Xenova/all-MiniLM-L6-v2", "all-minilm-l6-v2"} {
 		if got := inspect(t, sdk.Settings{"model": name}); got != want {
 			t.Errorf("%q is %v, want %v", name, got, want)
 		}
 	}
 	copied := folder(t, map[string]string{
-		"model_quantized.onnx": spec.Graph, "tokenizer.json": spec.Tokenizer, "sentence_bert_config.json": `{"max_seq_length": 256}`,
+		sentence.WeightsFile: spec.Transformer.Weights, "config.json": filepath.Join(filepath.Dir(spec.Tokenizer), "config.json"),
+		"tokenizer.json": spec.Tokenizer, "sentence_bert_config.json": `{"max_seq_length": 256}`,
 	})
 	if got := inspect(t, sdk.Settings{"model": copied}); got.ID != want.ID {
 		t.Errorf("a copy in a folder has the ID %s", got.ID)
@@ -80,7 +83,7 @@ func tinyModel(t *testing.T, changes map[string]string) sdk.Settings {
 }
 
 func TestAFolderIsFedTheInputsThatItDeclares(t *testing.T) {
-	needModel(t, quantized)
+	needModel(t)
 	e, settings := fresh(), tinyModel(t, map[string]string{"config.json": `{"max_position_embeddings": 16}`})
 	model, progress, err := fetch(e, settings)
 	if err != nil || model.Dimensions != 2 || progress != nil {
@@ -96,7 +99,7 @@ func TestAFolderIsFedTheInputsThatItDeclares(t *testing.T) {
 }
 
 func TestTheIDChangesWithTheVectors(t *testing.T) {
-	needModel(t, quantized)
+	needModel(t)
 	seen := map[string]string{}
 	for name, changes := range map[string]map[string]string{
 		"nothing":    nil,
@@ -118,7 +121,7 @@ func TestTheIDChangesWithTheVectors(t *testing.T) {
 }
 
 func TestAnUnusableFolderIsRefusedWithItsReason(t *testing.T) {
-	needModel(t, quantized)
+	needModel(t)
 	for words, changes := range map[string]map[string]string{
 		"no model.onnx":          {"model.onnx": ""},
 		"needs the precision":    {"model.onnx": "", "onnx/model_int8.onnx": "x"},
@@ -127,7 +130,7 @@ func TestAnUnusableFolderIsRefusedWithItsReason(t *testing.T) {
 		"pixel_values":           {"model.onnx": tinyGraph("pixel_values", "hidden")},
 		"reranker":               {"model.onnx": tinyGraph("input_ids", "logits")},
 		"neither tokenizer.json": {"vocab.txt": ""},
-		"Unigram":                {"tokenizer.json": `{"model": {"vocab": [["a", 0]], "type": "Unigram"}}`},
+		"BPE":                    {"tokenizer.json": `{"model": {"type": "BPE"}}`},
 		"Dense":                  {"modules.json": `[{"type": "sentence_transformers.models.Dense"}]`},
 		"lasttoken":              {"1_Pooling/config.json": `{"pooling_mode_lasttoken": true}`},
 		"config.json is damaged": {"config.json": "{"},

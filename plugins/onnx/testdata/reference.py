@@ -1,4 +1,4 @@
-"""Write the fixtures beside this file from Hugging Face's own libraries.
+"""Write the expected values for the stock models with Hugging Face's own libraries.
 
 pip install sentence-transformers && python reference.py
 """
@@ -11,11 +11,19 @@ from pathlib import Path
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
-from sentence_transformers import SentenceTransformer
-from sentence_transformers.sentence_transformer.modules import Pooling
+from sentence_transformers import CrossEncoder, SentenceTransformer
 from tokenizers import Tokenizer
 
 MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+# Each with the prompts of its model card, for a query and for a passage.
+STOCK = {
+    MODEL: ("", ""),
+    "sentence-transformers/all-mpnet-base-v2": ("", ""),
+    "intfloat/e5-small-v2": ("query: ", "passage: "),
+    MULTILINGUAL: ("", ""),
+}
+RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
 HERE = Path(__file__).parent
 
 PROSE = [
@@ -37,9 +45,20 @@ ODDITIES = [
     "max_conn=10 $5 a/b C++ v1.2.3 don't \u201cquoted\u201d \u2014 1\u20442 \u2260",
     "\uff21\uff22\uff23 \ufb01ne \uf900x \U00020000y Go言語 ガギグ",
     " \r\n\t ",
+    "<s>two  spaces <mask> then</s>glued \u2581mark \uff76\uff9e \ufdfa ---- ",
 ]
 # Over the 128 tokens at which an export's tokenizer.json would stop.
 LONG = " ".join(f"Step {n}: check valve {n * 7} and note it." for n in range(20))
+# The last three exceed the window, by the passage, the query and both.
+PAIRS = [
+    (PROSE[0], "Run `vault rotate` to replace the signing keys."),
+    (PROSE[0], PROSE[1]),
+    (PROSE[2], PROSE[3]),
+    (PROSE[0], ""),
+    ("Which valve is checked in step 3?", f"{LONG} " * 3),
+    (f"{LONG} " * 3, PROSE[1]),
+    (f"{LONG} " * 3, f"{LONG} " * 2),
+]
 
 
 def tokens(tokenizer: Tokenizer, text: str) -> dict[str, object]:
@@ -60,41 +79,58 @@ def plane(tokenizer: Tokenizer, number: int) -> dict[str, object]:
 
 
 def vector(
-    model: SentenceTransformer, case: str, text: str, prompt: str | None = None
+    model: SentenceTransformer, text: str, purpose: str, prompt: str | None
 ) -> dict[str, object]:
     """Return a text's unit vector, in ten-thousandths."""
-    values = model.encode(text, prompt=prompt, normalize_embeddings=True)
+    values = model.encode(text, prompt=prompt or None, normalize_embeddings=True)
     return {
-        "case": case,
+        "purpose": purpose,
         "text": text,
         "vector": [round(float(x) * 1e4) for x in values],
     }
 
 
+def vectors(
+    model: SentenceTransformer, query: str, passage: str
+) -> list[dict[str, object]]:
+    """Return the vectors of a query and of the passages that fit the window."""
+    texts = [*PROSE, LONG]
+    while len(model.tokenizer(passage + texts[-1]).input_ids) > model.max_seq_length:
+        texts[-1] = texts[-1].rpartition(" Step")[0]
+    rows = [vector(model, text, "passage", passage) for text in texts]
+    return [vector(model, PROSE[0], "query", query), *rows]
+
+
+def logits(model: CrossEncoder) -> list[dict[str, object]]:
+    """Return the raw score of each pair, in the order of PAIRS."""
+    scores = model.predict(PAIRS, batch_size=1, activation_fn=lambda x: x)
+    return [{"logit": round(float(score), 5)} for score in scores]
+
+
 def write(name: str, rows: list[dict[str, object]]) -> None:
     """Write a JSON array with a row on each line."""
     lines = ",\n".join(json.dumps(row, separators=(",", ":")) for row in rows)
+    (HERE / name).parent.mkdir(parents=True, exist_ok=True)
     (HERE / name).write_text(f"[\n{lines}\n]\n", encoding="utf-8")
 
 
 def main() -> None:
-    """Write tokens.json, planes.json and vectors.json."""
-    tokenizer = Tokenizer.from_pretrained(MODEL)
-    tokenizer.no_truncation()
-    tokenizer.no_padding()
-    write("tokens.json", [tokens(tokenizer, text) for text in PROSE + ODDITIES])
-    # The other planes are unassigned, or private like the fifteenth.
-    write("planes.json", [plane(tokenizer, n) for n in (0, 1, 2, 3, 14, 15)])
-
-    model = SentenceTransformer(MODEL, device="cpu")
-    rows = [vector(model, "stock", text) for text in [*PROSE, LONG]]
-    rows.append(vector(model, "prompt", PROSE[0], "query: "))
-    model[1] = Pooling(384, "mean", include_prompt=False)
-    rows.append(vector(model, "prompt not pooled", PROSE[0], "query: "))
-    for mode in ("cls", "max"):
-        model[1] = Pooling(384, mode)
-        rows.append(vector(model, mode, PROSE[0]))
-    write("vectors.json", rows)
+    """Write the pairs, and a folder of expected values for each stock model."""
+    write("pairs.json", [{"query": q, "passage": p} for q, p in PAIRS])
+    for name in (MODEL, MULTILINGUAL):
+        tokenizer = Tokenizer.from_pretrained(name)
+        tokenizer.no_truncation()
+        tokenizer.no_padding()
+        rows = [tokens(tokenizer, text) for text in PROSE + ODDITIES]
+        write(f"stock/{Path(name).name}/tokens.json", rows)
+        # The other planes are unassigned, or private like the fifteenth.
+        rows = [plane(tokenizer, n) for n in (0, 1, 2, 3, 14, 15)]
+        write(f"stock/{Path(name).name}/planes.json", rows)
+    for name, prompts in STOCK.items():
+        rows = vectors(SentenceTransformer(name, device="cpu"), *prompts)
+        write(f"stock/{Path(name).name}/vectors.json", rows)
+    rows = logits(CrossEncoder(RERANKER, device="cpu"))
+    write(f"stock/{Path(RERANKER).name}/logits.json", rows)
 
 
 if __name__ == "__main__":

@@ -43,14 +43,21 @@ type Session struct {
 	inputs  []onnxfile.Port
 }
 
-// Open loads a graph, after [Start], to compute one of its outputs.
-func Open(path string, inputs []onnxfile.Port, output string) (*Session, error) {
+// Open loads a graph, after [Start], to compute one of its outputs. A graph
+// that is finished runs as it is written: the runtime's optimizer would only
+// fuse its normalizations into an operator that is eight times slower.
+func Open(path string, inputs []onnxfile.Port, output string, finished bool) (*Session, error) {
+	level := binding.GraphOptimizationLevel(binding.GraphOptimizationLevelEnableAll)
+	if finished {
+		level = binding.GraphOptimizationLevelDisableAll
+	}
 	options, err := binding.NewSessionOptions()
 	if err != nil {
 		return nil, err
 	}
 	defer options.Destroy() //nolint:errcheck // fails only when done twice
 	if err := errors.Join(
+		options.SetGraphOptimizationLevel(level),
 		options.SetIntraOpNumThreads(1),
 		options.SetInterOpNumThreads(1),
 		// A plan is kept for each shape of input, and ours all differ.

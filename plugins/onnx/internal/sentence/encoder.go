@@ -3,6 +3,7 @@ package sentence
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/anole/anole/plugins/onnx/internal/cores"
 	"github.com/anole/anole/plugins/onnx/internal/tokenizer"
@@ -33,8 +34,8 @@ func OpenEncoder(spec Spec) (*Encoder, error) {
 
 // try finds now what would otherwise fail every input, and learns the dimensions.
 func (e *Encoder) try() error {
-	for _, prompt := range []string{e.recipe.QueryPrompt, e.recipe.PassagePrompt} {
-		if e.recipe.Window-2-len(e.tokenizer.Tokens(prompt)) < leastRoom {
+	for _, purpose := range []sdk.Purpose{sdk.Query, sdk.Passage} {
+		if e.recipe.Window-2-len(e.prompt(purpose)) < leastRoom {
 			return fmt.Errorf("its window of %d tokens leaves no room for text", e.recipe.Window)
 		}
 	}
@@ -56,10 +57,7 @@ func (r run) size() int { return len(r.lead) + len(r.tokens) }
 
 // Embed returns an embedding for each input, using all of a lane's cores.
 func (e *Encoder) Embed(lane *cores.Lane, purpose sdk.Purpose, inputs []sdk.Input) []sdk.Embedding {
-	prompt := e.tokenizer.Tokens(e.recipe.PassagePrompt)
-	if purpose == sdk.Query {
-		prompt = e.tokenizer.Tokens(e.recipe.QueryPrompt)
-	}
+	prompt := e.prompt(purpose)
 	skip := 0
 	if e.recipe.SkipPrompt && len(prompt) > 0 {
 		skip = 1 + len(prompt)
@@ -93,6 +91,15 @@ func (e *Encoder) Embed(lane *cores.Lane, purpose sdk.Purpose, inputs []sdk.Inpu
 		}
 	}
 	return embeddings
+}
+
+func (e *Encoder) prompt(purpose sdk.Purpose) []tokenizer.Token {
+	prompt := e.recipe.PassagePrompt
+	if purpose == sdk.Query {
+		prompt = e.recipe.QueryPrompt
+	}
+	// To Unigram, a space at the end is part of the text's first word.
+	return e.tokenizer.Tokens(strings.TrimRight(prompt, " \n"))
 }
 
 // split returns an input's windows, and the tokens to read before each.

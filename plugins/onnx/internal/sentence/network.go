@@ -40,7 +40,7 @@ func (n *network) open(spec Spec, task Task, try func() error) (err error) {
 	var tokenizerErr error
 	var reading sync.WaitGroup
 	reading.Go(func() { n.tokenizer, tokenizerErr = spec.ReadTokenizer() })
-	err = n.openGraph(path, task)
+	err = n.openGraph(path, task, spec.Transformer != nil)
 	reading.Wait()
 	if err != nil {
 		return fmt.Errorf("%s: %w", filepath.Base(path), err)
@@ -54,7 +54,7 @@ func (n *network) open(spec Spec, task Task, try func() error) (err error) {
 	return nil
 }
 
-func (n *network) openGraph(path string, task Task) error {
+func (n *network) openGraph(path string, task Task, finished bool) error {
 	sig, err := onnxfile.ReadSignature(path)
 	if err != nil {
 		return err
@@ -64,7 +64,7 @@ func (n *network) openGraph(path string, task Task) error {
 		return err
 	}
 	n.inputs = sig.Inputs
-	n.session, err = ort.Open(path, sig.Inputs, output.Name)
+	n.session, err = ort.Open(path, sig.Inputs, output.Name, finished)
 	return err
 }
 

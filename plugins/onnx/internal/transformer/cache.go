@@ -16,7 +16,7 @@ import (
 )
 
 // revision must go up with any change to the graphs that this package writes.
-const revision = 1
+const revision = 2
 
 // The files of a graph's folder. The sums are written last, and vouch for the rest.
 const (

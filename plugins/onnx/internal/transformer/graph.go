@@ -22,7 +22,7 @@ func (w *writer) build() {
 	if w.TokenTypes > 0 {
 		x = w.add(x, w.lookup("embeddings.token_type_embeddings", w.TokenTypes, 0, input("token_type_ids")))
 	}
-	x = w.normalize(x, "embeddings.LayerNorm")
+	x = w.normalize(x, w.layerNorm("embeddings.LayerNorm"))
 
 	var bias value
 	if w.Type == mpnet {
@@ -35,15 +35,15 @@ func (w *writer) build() {
 		w.Output(onnxfile.Port{Name: "last_hidden_state", Type: onnxfile.Float32, Shape: []int64{1, 0, int64(w.Width)}}, x)
 		return
 	}
-	x = w.Op("Tanh", in{w.exactDense(w.Op("Flatten", in{x}), w.Width, w.Width, w.pooler)})
-	w.Output(onnxfile.Port{Name: "logits", Type: onnxfile.Float32, Shape: []int64{1, 1}}, w.exactDense(x, w.Width, 1, w.classifier))
+	x = w.Op("Tanh", in{w.exactDense(w.Op("Flatten", in{x}), w.linear(w.Width, w.Width, w.pooler))})
+	w.Output(onnxfile.Port{Name: "logits", Type: onnxfile.Float32, Shape: []int64{1, 1}}, w.exactDense(x, w.linear(w.Width, 1, w.classifier)))
 }
 
 // layer is attention and then a feed-forward network. With firstOnly it gives
 // the first token's state alone, which is all that a classifier reads.
 func (w *writer) layer(name string, x, bias value, firstOnly bool) value {
 	attention := name + "attention."
-	qkv := w.Ops(3, "Split", in{w.dense(x, w.Width, w.Width, attention+w.query, attention+w.key, attention+w.value)}, onnxfile.Int("axis", 2))
+	qkv := w.Ops(3, "Split", in{w.dense(x, w.linear(w.Width, w.Width, attention+w.query, attention+w.key, attention+w.value))}, onnxfile.Int("axis", 2))
 	if firstOnly {
 		x, qkv[0] = w.first(x, 1), w.first(qkv[0], 1)
 		if bias != "" {
@@ -51,11 +51,31 @@ func (w *writer) layer(name string, x, bias value, firstOnly bool) value {
 		}
 	}
 	mixed := w.Op(onnxfile.Microsoft+"MultiHeadAttention", append(qkv, "", "", bias), onnxfile.Int("num_heads", w.Heads))
-	x = w.normalize(w.add(w.dense(mixed, w.Width, w.Width, attention+w.output), x), attention+w.norm)
-
-	inner := w.Op(activations[w.Activation], in{w.dense(x, w.Width, w.Inner, name+"intermediate.dense")})
-	return w.normalize(w.add(w.dense(inner, w.Inner, w.Width, name+"output.dense"), x), name+"output.LayerNorm")
+	return w.feedForward(name, w.add(w.dense(mixed, w.linear(w.Width, w.Width, attention+w.output)), x))
 }
+
+// feedForward is the rest of a layer, from the normalization after attention.
+// This is where int8 loses the most, and so takes some care.
+func (w *writer) feedForward(name string, x value) value {
+	norm := w.layerNorm(name + "attention." + w.norm)
+	up, down := w.linear(w.Width, w.Inner, name+"intermediate.dense"), w.linear(w.Inner, w.Width, name+"output.dense")
+	if w.err != nil {
+		return ""
+	}
+	var change value
+	if w.Int8 {
+		factors := balance(norm, up)
+		x = w.normalize(x, norm)
+		change = w.denseByToken(w.activate(w.dense(x, up)), down)
+		x = w.Op("Mul", in{x, w.vector(factors)})
+	} else {
+		x = w.normalize(x, norm)
+		change = w.dense(w.activate(w.dense(x, up)), down)
+	}
+	return w.normalize(w.add(change, x), w.layerNorm(name+"output.LayerNorm"))
+}
+
+func (w *writer) activate(x value) value { return w.Op(activations[w.Activation], in{x}) }
 
 func (w *writer) add(a, b value) value { return w.Op("Add", in{a, b}) }
 
@@ -64,13 +84,8 @@ func (w *writer) first(x value, axis int) value {
 	return w.Op("Gather", in{x, onnxfile.Constant(w.Builder, []int64{0}, 1)}, onnxfile.Int("axis", axis))
 }
 
-func (w *writer) normalize(x value, name string) value {
-	scale, shift := name+".weight", name+".bias"
-	if w.file.Has(w.locate(name + ".gamma")) { // as the first BERT models have it
-		scale, shift = name+".gamma", name+".beta"
-	}
-	return w.Op("LayerNormalization", in{x, w.vector(w.read(scale, w.Width)), w.vector(w.read(shift, w.Width))},
-		onnxfile.Float("epsilon", w.Epsilon))
+func (w *writer) normalize(x value, n layerNorm) value {
+	return w.Op("LayerNormalization", in{x, w.vector(n.scale), w.vector(n.shift)}, onnxfile.Float("epsilon", w.Epsilon))
 }
 
 // MPNet's code fixes both, whatever config.json says.
