@@ -2,7 +2,9 @@ package store
 
 import (
 	"bytes"
+	"errors"
 	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -10,6 +12,7 @@ import (
 
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/testenv"
 )
 
 func edit(change func([]byte) []byte) func(string) error {
@@ -91,5 +94,21 @@ func TestNewerFormatIsLeftUntouched(t *testing.T) {
 	}
 	if after, _ := os.ReadFile(f.file); !bytes.Equal(before, after) {
 		t.Error("the file changed")
+	}
+}
+
+func TestUsersFilesAreNotTakenForAnIndex(t *testing.T) {
+	f := newFixture(t)
+	f.put(file("a", "oak"))
+	other := open(t.TempDir(), storeFile)
+	for _, name := range []string{"index-notes.md", "index-2024/a.md"} {
+		testenv.Write(t, filepath.Join(other.dir, name), "mine")
+		testenv.Write(t, filepath.Join(f.dir, name), "mine")
+		must(t, f.lease.(*lease).sweep(t.Context()))
+		_, err := os.Stat(filepath.Join(f.dir, name))
+		must(t, err)
+	}
+	if err := other.present(); !errors.Is(err, backend.ErrNoDatabase) {
+		t.Errorf("a folder of notes gives %v", err)
 	}
 }

@@ -69,10 +69,10 @@ func (l *lease) sweep(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	for parent, prefix := range map[string]string{l.dir: indexPrefix, dir: ""} {
+	for _, parent := range []string{l.dir, dir} {
 		entries, _ := os.ReadDir(parent)
 		for _, e := range entries {
-			if path := filepath.Join(parent, e.Name()); strings.HasPrefix(e.Name(), prefix) && !keep[path] {
+			if path := filepath.Join(parent, e.Name()); (parent == dir || isIndex(e)) && !keep[path] {
 				_ = os.RemoveAll(path)
 			}
 		}

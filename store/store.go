@@ -16,6 +16,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -82,6 +83,13 @@ func (d *db) View(ctx context.Context, fn func(backend.Reader) error) error {
 	}
 }
 
+// isIndex tells a folder of segments from whatever else a user keeps beside it.
+func isIndex(e fs.DirEntry) bool {
+	id, ok := strings.CutPrefix(e.Name(), indexPrefix)
+	_, err := strconv.ParseUint(id, 16, 64)
+	return ok && len(id) == 16 && err == nil && e.IsDir()
+}
+
 // present returns nil if the bbolt file is there to be opened.
 func (d *db) present() error {
 	info, err := os.Lstat(d.file)
@@ -89,7 +97,7 @@ func (d *db) present() error {
 	case errors.Is(err, fs.ErrNotExist):
 		entries, _ := os.ReadDir(d.dir)
 		for _, e := range entries {
-			if strings.HasPrefix(e.Name(), indexPrefix) {
+			if isIndex(e) {
 				if _, err := os.Lstat(d.file); err == nil {
 					return nil // another process has just created both
 				}
