@@ -42,10 +42,6 @@ func (e *Engine) rootPath(root backend.Root) string {
 	return place.Real(e.home.Path(string(root.Source)))
 }
 
-func underAny(roots []string, path string) bool {
-	return slices.ContainsFunc(roots, func(root string) bool { return place.Within(root, path) })
-}
-
 func outsideRoots(path string, roots []string) error {
 	return fault.Fix(fault.New(fault.OutsideRoots, "%s is outside the folders that this server may read", path),
 		"Use a path under one of the options, or ask the user to start the server with --root DIR.", roots[:min(len(roots), 20)]...)

@@ -1,7 +1,9 @@
 package host
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"github.com/anole/anole/host/internal/ingest"
 	"github.com/anole/anole/host/internal/place"
@@ -19,11 +21,12 @@ type DeleteReply struct {
 }
 
 // Delete removes the named documents from the database: all of them, or none if
-// a name fits nothing. The user, but not a model, may also name a folder. Files
-// are not touched, and stay out until they change or are ingested by name.
+// a name fits nothing. Files are not touched, and stay out until they change or
+// are ingested by name. The user, but not a model, may also name a folder, and
+// the ingested paths at or below it are then forgotten.
 func (e *Engine) Delete(ctx context.Context, names ...string) (*DeleteReply, error) {
 	// The first look spares a mistaken request the wait, and creates no database.
-	if _, err := e.doomed(ctx, names); err != nil {
+	if _, _, err := e.doomed(ctx, names); err != nil {
 		return nil, err
 	}
 	run, err := e.begin(ctx)
@@ -31,14 +34,14 @@ func (e *Engine) Delete(ctx context.Context, names ...string) (*DeleteReply, err
 		return nil, err
 	}
 	defer run.End()
-	entries, err := e.doomed(ctx, names)
+	entries, folders, err := e.doomed(ctx, names)
 	if err != nil {
 		return nil, err
 	}
-	if err := run.Delete(ctx, entries); err != nil {
+	if err := run.Delete(ctx, entries, folders); err != nil {
 		return nil, err
 	}
-	reply := &DeleteReply{Success: true, DocumentsRemoved: len(entries)}
+	reply := &DeleteReply{Success: true, Deleted: []string{}, DocumentsRemoved: len(entries)}
 	for _, entry := range entries {
 		reply.Deleted = append(reply.Deleted, string(entry.DocID))
 		reply.ChunksRemoved += entry.Chunks
@@ -46,17 +49,19 @@ func (e *Engine) Delete(ctx context.Context, names ...string) (*DeleteReply, err
 	return reply, nil
 }
 
-func (e *Engine) doomed(ctx context.Context, names []string) (entries []*backend.Entry, err error) {
+func (e *Engine) doomed(ctx context.Context, names []string) (entries []*backend.Entry, folders []string, err error) {
 	if len(names) == 0 {
-		return nil, fault.Invalid("Give a document's source or doc_id.", "no document was named")
+		return nil, nil, fault.Invalid("Give a document's source or doc_id.", "no document was named")
 	}
 	err = e.view(ctx, func(db backend.Reader) error {
-		entries = nil
+		entries, folders = nil, nil
 		seen := map[uint64]bool{}
 		for _, name := range names {
 			found, err := e.lookup(db, name)
 			if fault.Is(err, fault.NotFound) && !e.confined {
-				found, err = e.inFolder(db, name, err)
+				var folder string
+				folder, found, err = e.inFolder(db, name, err)
+				folders = append(folders, folder)
 			}
 			if err != nil {
 				return err
@@ -69,18 +74,29 @@ func (e *Engine) doomed(ctx context.Context, names []string) (entries []*backend
 		}
 		return nil
 	})
-	return entries, err
+	return entries, folders, err
 }
 
-// inFolder returns the documents under a folder, or notFound if there are none.
-func (e *Engine) inFolder(db backend.Reader, name string, notFound error) ([]*backend.Entry, error) {
-	files, err := ingest.FilesUnder(db, e.home, place.Real(name))
-	if err != nil {
-		return nil, err
+// inFolder reads a name as a folder, by its path or else as sources spell it. It
+// returns notFound if neither a document nor an ingested path lies there.
+func (e *Engine) inFolder(db backend.Reader, name string, notFound error) (string, []*backend.Entry, error) {
+	for _, folder := range []string{place.Real(name), e.home.Path(name)} {
+		if f, err := db.File(e.home.Source(folder)); f != nil && exists(folder) || err != nil {
+			return "", nil, cmp.Or(err, notFound)
+		}
+		files, err := ingest.FilesUnder(db, e.home, folder)
+		if err != nil {
+			return "", nil, err
+		}
+		entries, err := entriesOf(db, files...)
+		if err != nil || len(entries) > 0 || slices.ContainsFunc(db.State().Settings.Roots, func(root backend.Root) bool {
+			return place.Within(folder, e.home.Path(string(root.Source)))
+		}) {
+			return folder, entries, err
+		}
+		if exists(folder) {
+			break
+		}
 	}
-	entries, err := entriesOf(db, files...)
-	if err == nil && len(entries) == 0 {
-		err = notFound
-	}
-	return entries, err
+	return "", nil, notFound
 }

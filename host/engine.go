@@ -106,6 +106,9 @@ func (e *Engine) view(ctx context.Context, fn func(backend.Reader) error) error 
 	}
 	err := e.db.View(ctx, fn)
 	if errors.Is(err, backend.ErrNoDatabase) {
+		if inner := e.home.Inner(); inner != "" {
+			return fault.Fix(fault.New(fault.NotFound, "%s is not a database, but holds one", e.home), "Name the database itself.", "--db "+inner)
+		}
 		return fault.Fix(fault.New(fault.NotFound, "there is no database at %s", e.home),
 			"Index a folder first, or name another database.", "anole ingest PATH", "anole search QUERY PATH", "--db DIR")
 	}

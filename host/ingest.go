@@ -22,7 +22,8 @@ type IngestRequest struct {
 	Settings map[string]any
 	// Metadata is attached to every document under the paths.
 	Metadata map[string]any
-	// Include and Exclude are globs, relative to each path.
+	// Include and Exclude are globs, relative to each path. Nil keeps the stored
+	// list, and an empty one clears it.
 	Include, Exclude []string
 	// ForceRebuild makes the whole database anew, and embeds everything again.
 	// It is the only way to another model, or back to text mode.
@@ -62,7 +63,7 @@ type Problem = ingest.Problem
 // finished stays and the next call does the rest.
 func (e *Engine) Ingest(ctx context.Context, req IngestRequest) (*IngestReply, error) {
 	start := time.Now()
-	if err := req.check(); err != nil {
+	if err := req.Check(); err != nil {
 		return nil, err
 	}
 	// A request that is refused must leave no database behind, and need not wait its turn.
@@ -120,7 +121,8 @@ func (e *Engine) Rebuild(ctx context.Context) (*IngestReply, error) {
 	})
 }
 
-func (req *IngestRequest) check() error {
+// Check refuses a request that no database could accept. Ingest calls it too.
+func (req *IngestRequest) Check() error {
 	for _, globs := range [][]string{req.Include, req.Exclude} {
 		if err := find.CheckGlobs(globs); err != nil {
 			return fault.Invalid(`Write a glob such as "*.md" or "drafts/**".`, "%w", err)

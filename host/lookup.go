@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,25 +11,63 @@ import (
 	"github.com/anole/anole/internal/fault"
 )
 
-// lookup finds the documents that a name stands for. In order, a name is a doc
-// id, a source, a path, or the end of a source. Only the last is a guess, so
-// only there is more than one file an error. No file is read.
+// lookup finds the documents that a name stands for: as a doc id, a source or a
+// path, and failing those as the end of one source. No file is read.
 func (e *Engine) lookup(db backend.Reader, name string) ([]*backend.Entry, error) {
 	if strings.TrimSpace(name) == "" {
 		return nil, fault.Invalid("Give a document's source or doc_id.", "no document was named")
 	}
-	if entry, err := db.Find(name); entry != nil || err != nil {
-		return []*backend.Entry{entry}, err
+	entry, err := db.Find(name)
+	if err != nil {
+		return nil, err
 	}
-	for _, source := range []string{name, e.home.Source(place.Real(name))} {
-		f, err := db.File(source)
-		if err != nil {
-			return nil, err
-		}
-		if f != nil && len(f.Keys) > 0 {
-			return entriesOf(db, f)
-		}
+	asSource, err := db.File(name)
+	if err != nil {
+		return nil, err
 	}
+	path := place.Real(name)
+	asPath, err := db.File(e.home.Source(path))
+	switch {
+	case err != nil:
+		return nil, err
+	// A model means a source: it does not stand in the working folder, as the user does.
+	case !e.confined && hasDocuments(asSource) && hasDocuments(asPath) && asSource.Source != asPath.Source:
+		return nil, fault.Fix(fault.New(fault.InvalidArgument, "%q fits two documents: the source %s, and %s in this folder", name, name, asPath.Source),
+			"Name one of them by its full path.", e.home.Path(name), path)
+	case entry != nil:
+		return []*backend.Entry{entry}, nil
+	case hasDocuments(asSource):
+		return entriesOf(db, asSource)
+	case hasDocuments(asPath) && (asSource == nil || !e.confined):
+		return entriesOf(db, asPath)
+	// A name that fits a file exactly is no guess at another, or a repeated delete would take that one.
+	case asSource != nil || asPath != nil:
+		return nil, notIndexed(name, cmp.Or(asSource, asPath))
+	case !e.confined && exists(path):
+		return nil, noDocument(name)
+	}
+	return byEnding(db, name)
+}
+
+func hasDocuments(f *backend.File) bool { return f != nil && len(f.Keys) > 0 }
+
+func noDocument(name string) error {
+	return fault.Fix(fault.New(fault.NotFound, "the database has no document %q", name), "List the documents, or search, to find its source.")
+}
+
+// notIndexed says why a file that the database knows has no document.
+func notIndexed(name string, f *backend.File) error {
+	why, remedy := "the file is empty", "Ingest it again once it has text."
+	if f.Deleted {
+		why, remedy = "it was deleted from the database", "Ingest the file by name to bring it back."
+	} else if f.Problem != nil {
+		why, remedy = f.Problem.Message, "Mend the file, and ingest it again."
+	}
+	return fault.Fix(fault.New(fault.NotFound, "the database has no document %q: %s", name, why), remedy)
+}
+
+// byEnding finds the documents of the one source that ends in name.
+func byEnding(db backend.Reader, name string) ([]*backend.Entry, error) {
 	var found []*backend.Entry
 	suffix := "/" + strings.TrimPrefix(filepath.ToSlash(name), "./")
 	for entry, err := range db.Entries("") {
@@ -41,8 +80,7 @@ func (e *Engine) lookup(db backend.Reader, name string) ([]*backend.Entry, error
 		}
 	}
 	if len(found) == 0 {
-		return nil, fault.Fix(fault.New(fault.NotFound, "the database has no document %q", name),
-			"List the documents, or search, to find its source.")
+		return nil, noDocument(name)
 	}
 	if slices.ContainsFunc(found, func(e *backend.Entry) bool { return e.Source != found[0].Source }) {
 		return nil, ambiguous(name, found)
@@ -73,9 +111,12 @@ func ambiguous(name string, found []*backend.Entry) error {
 		"Name one of them in full.", ids...)
 }
 
-// sourceFilter lets a filter name a source by its full path too.
+// sourceFilter lets a filter name a source by its full path too and, where the
+// user stands among the sources, by one that starts with . or ..
 func (e *Engine) sourceFilter(source string) string {
-	if path := place.Expand(source); filepath.IsAbs(path) {
+	first, _, _ := strings.Cut(filepath.ToSlash(source), "/")
+	fromHere := !e.confined && (first == ".." || first == "." && place.Within(e.home.Base(), place.Real(".")))
+	if path := place.Expand(source); filepath.IsAbs(path) || fromHere {
 		if source = e.home.Source(place.Real(path)); source == "." {
 			return ""
 		}

@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"encoding/json"
+	"maps"
 	"os"
 	"slices"
 
@@ -58,6 +59,9 @@ func (e *Engine) decide(ctx context.Context, now snapshot, settings map[string]a
 			"Keep the stored mode, or rebuild the database in the new one.",
 			"Leave the mode out", "Ingest with --force-rebuild (force_rebuild over MCP)", "Use another database with --db")
 	}
+	if err := e.checkChunker(ctx, now.config.Chunker, next.Chunker, changes); err != nil {
+		return decision{}, err
+	}
 	d := decision{now.Settings, checked.Claims}
 	if stages.Fingerprint(now.config.Embedder) != stages.Fingerprint(next.Embedder) {
 		binding := now.Counts.Embedded > 0 && !rebuild
@@ -105,6 +109,26 @@ func (e *Engine) resolveModel(now config.Config, changes config.Changes) {
 			changes[modelKey] = place.Real(name)
 		}
 	}
+}
+
+// checkChunker tries out new settings, because only the chunker knows whether
+// they fit together, and stored ones that do not would fail every ingest.
+func (e *Engine) checkChunker(ctx context.Context, now, next config.Stage, changes config.Changes) error {
+	given := slices.ContainsFunc(slices.Collect(maps.Keys(next.Settings())), func(key string) bool { return changes["chunker."+key] != nil })
+	if !given || stages.Fingerprint(now) == stages.Fingerprint(next) {
+		return nil
+	}
+	// Any other failure is for the ingest to report.
+	if stage, err := e.plugins.Resolve(sdk.KindChunker, next); err == nil {
+		results, err := e.plugins.Chunk(ctx, stage.Plugin, []sdk.Document{{Text: "A trial."}})
+		if err == nil {
+			err = results[0].Err
+		}
+		if stages.CodeOf(err) == sdk.InvalidSettings {
+			return fault.Invalid("Give the chunker's settings together.", "%w", err)
+		}
+	}
+	return ctx.Err()
 }
 
 // checkEmbedder refuses a newly chosen embedder that cannot work or, where the

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/anole/anole/host/internal/find"
 	"github.com/anole/anole/host/internal/ingest"
 	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/internal/backend"
@@ -17,20 +18,23 @@ import (
 
 // realPaths resolves the paths of a request and checks that they may be read.
 func (e *Engine) realPaths(ctx context.Context, s backend.Settings, given []string) ([]string, error) {
-	var paths []string
+	var paths, roots []string
+	if e.confined {
+		roots = e.allowedRoots(s)
+	}
+	seen := map[string]bool{}
 	for _, name := range given {
 		if strings.TrimSpace(name) == "" || strings.ContainsRune(name, 0) {
 			return nil, fault.Invalid("Give the path of a file or a folder.", "%q is not a path", name)
 		}
 		path := place.Real(name)
 		if e.confined {
-			roots := e.allowedRoots(s)
 			// A model knows sources better than it knows the server's working folder.
-			if source := place.Real(e.home.Path(name)); (!underAny(roots, path) || !exists(path)) && underAny(roots, source) && exists(source) {
+			if source := place.Real(e.home.Path(name)); (!place.WithinAny(roots, path) || !exists(path)) && place.WithinAny(roots, source) && exists(source) {
 				path = source
 			}
 			// This comes first, so that errors do not tell what exists outside.
-			if !underAny(roots, path) {
+			if !place.WithinAny(roots, path) {
 				return nil, outsideRoots(name, roots)
 			}
 		}
@@ -42,8 +46,8 @@ func (e *Engine) realPaths(ctx context.Context, s backend.Settings, given []stri
 			return nil, fault.Fix(fault.New(code, "cannot ingest %s: %w", name, errors.Unwrap(err)),
 				"Check the path. To drop the documents of a folder that is gone, delete them.")
 		}
-		if !slices.Contains(paths, path) {
-			paths = append(paths, path)
+		if !seen[path] {
+			seen[path], paths = true, append(paths, path)
 		}
 	}
 	return paths, nil
@@ -68,19 +72,27 @@ func (e *Engine) wasFile(ctx context.Context, path string) bool {
 // nameTargets records the paths of a request among the roots.
 func (e *Engine) nameTargets(run *ingest.Run, s *backend.Settings, paths []string, req IngestRequest) []ingest.Target {
 	s.Roots = slices.Clone(s.Roots)
+	// A shell's wildcard can name thousands of files.
+	index := map[string]int{}
+	for i, root := range s.Roots {
+		index[e.home.Path(string(root.Source))] = i
+	}
 	var targets []ingest.Target
 	for _, path := range paths {
 		warnIf(run, e.trust.GrantRead(path))
-		source := backend.Name(e.home.Source(path))
-		at := slices.IndexFunc(s.Roots, func(r backend.Root) bool { return r.Source == source })
-		if at < 0 {
+		at, known := index[path]
+		if !known {
 			at = len(s.Roots)
-			s.Roots = append(s.Roots, e.inherit(s.Roots, path))
+			s.Roots = append(s.Roots, e.inherit(s.Roots, index, path))
+			index[path] = at
 		}
 		root := &s.Roots[at]
 		root.ByUser = root.ByUser || !e.confined
-		if req.Include != nil || req.Exclude != nil {
-			root.Include, root.Exclude = req.Include, req.Exclude
+		if req.Include != nil {
+			root.Include = req.Include
+		}
+		if req.Exclude != nil {
+			root.Exclude = req.Exclude
 		}
 		if req.Metadata != nil {
 			root.Metadata = req.Metadata
@@ -92,43 +104,34 @@ func (e *Engine) nameTargets(run *ingest.Run, s *backend.Settings, paths []strin
 
 // inherit makes the root for a new path. Inside another root it starts with
 // that one's options, so that naming a subfolder brings in nothing excluded.
-func (e *Engine) inherit(roots []backend.Root, path string) backend.Root {
+func (e *Engine) inherit(roots []backend.Root, index map[string]int, path string) backend.Root {
 	root := backend.Root{Source: backend.Name(e.home.Source(path))}
-	nearest := ""
-	for _, r := range roots {
-		if above := e.home.Path(string(r.Source)); place.Within(above, path) && len(above) > len(nearest) {
-			nearest = above
+	for above := path; above != filepath.Dir(above); {
+		above = filepath.Dir(above)
+		if at, found := index[above]; found {
 			rel, _ := filepath.Rel(above, path)
-			root.Metadata = r.Metadata
-			root.Include, root.Exclude = rebase(r.Include, filepath.ToSlash(rel)), rebase(r.Exclude, filepath.ToSlash(rel))
+			opts := find.Options{Include: roots[at].Include, Exclude: roots[at].Exclude}.Below(filepath.ToSlash(rel))
+			root.Metadata, root.Include, root.Exclude = roots[at].Metadata, opts.Include, opts.Exclude
+			break
 		}
 	}
 	return root
 }
 
-// rebase returns the globs that still mean something from a subfolder.
-func rebase(globs []string, folder string) (kept []string) {
-	for _, glob := range globs {
-		if rest, below := strings.CutPrefix(glob, folder+"/"); below {
-			kept = append(kept, rest)
-		} else if !strings.Contains(strings.TrimSuffix(glob, "/"), "/") || strings.HasPrefix(glob, "**/") {
-			kept = append(kept, glob)
-		}
-	}
-	return kept
-}
-
 // storedTargets returns the roots that can be visited now, other than those
 // already among the targets, and warns of the rest. Their documents stay.
 func (e *Engine) storedTargets(ctx context.Context, run *ingest.Run, already []ingest.Target) (targets []ingest.Target) {
-	allowed := e.allowedRoots(run.State.Settings)
+	var allowed []string
+	if e.confined {
+		allowed = e.allowedRoots(run.State.Settings)
+	}
 	for _, root := range run.State.Settings.Roots {
 		path := e.rootPath(root)
 		switch {
 		case slices.ContainsFunc(already, func(t ingest.Target) bool { return t.Root.Source == root.Source }):
 		case !e.trust.MayRead(path):
 			run.Warn("%s was not read: the database names it, and you have not. If you want it read, run anole ingest on it", path)
-		case e.confined && !underAny(allowed, path):
+		case e.confined && !place.WithinAny(allowed, path):
 			run.Warn("%s was not read: it is outside the folders that this server may read", path)
 		case !exists(path) && !e.wasFile(ctx, path):
 			run.Warn("%s is missing, and its documents were kept. If it is gone for good: anole delete %[1]s", path)

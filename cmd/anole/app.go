@@ -40,7 +40,10 @@ func (a *app) open(cmd *cobra.Command, paths []string) (ctx context.Context, err
 	if len(a.databases) > 1 {
 		return nil, usageError{fault.Invalid("Give --db once.", "%s works on one database at a time", cmd.Name())}
 	} else if len(a.databases) == 1 {
-		opts.Database = a.databases[0]
+		// A script's unset variable must not aim it at the nearest database.
+		if opts.Database = a.databases[0]; opts.Database == "" {
+			return nil, usageError{fault.Invalid("Name a folder, or leave --db out.", "--db is empty")}
+		}
 	}
 	if len(paths) > 0 {
 		opts.Near = paths[0]

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -33,19 +34,27 @@ applies to each file at its next ingest; 'anole sync' does them all.`,
 		Example: `  anole config set description="Team handbook" fulltext.language=spanish
   anole config set chunker.plugin=words chunker.size=120`,
 		Args: needs("KEY=VALUE", 0),
-		RunE: action(a, func(ctx context.Context, args []string) (map[string]any, error) {
-			settings, err := pairs(args)
-			if err != nil {
-				return nil, err
-			}
-			reply, err := a.engine.Ingest(ctx, host.IngestRequest{Settings: settings, ForceRebuild: forceRebuild})
-			if err != nil {
-				return nil, err
-			}
-			a.warn(reply.Warnings)
-			a.showFailed(a.err, reply.Errors)
-			return a.engine.Config(ctx)
-		}, a.showConfig),
+	}
+	failed := 0
+	change := action(a, func(ctx context.Context, args []string) (map[string]any, error) {
+		settings, err := pairs(args)
+		if err != nil {
+			return nil, err
+		}
+		reply, err := a.engine.Ingest(ctx, host.IngestRequest{Settings: settings, ForceRebuild: forceRebuild})
+		if err != nil {
+			return nil, err
+		}
+		a.warn(reply.Warnings)
+		a.showFailed(a.err, reply.Errors)
+		failed = reply.DocumentErrors
+		return a.engine.Config(ctx)
+	}, a.showConfig)
+	set.RunE = func(cmd *cobra.Command, args []string) error {
+		if err := change(cmd, args); err != nil || failed == 0 {
+			return err
+		}
+		return errPartial
 	}
 	set.Flags().BoolVar(&forceRebuild, "force-rebuild", false, "make the database anew; needed to change its model")
 	return parent("config", "Show or change the database's settings", show, set)
@@ -60,8 +69,18 @@ func (a *app) showConfig(settings map[string]any) {
 	a.out.Line(term.Plain(strings.TrimSpace(string(text))))
 }
 
+// expandHome replaces a leading ~, which desktop clients pass on as it was typed.
+func expandHome(path string) string {
+	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, rest)
+		}
+	}
+	return path
+}
+
 func readConfig(path string) (map[string]any, error) {
-	data, err := os.ReadFile(path)
+	data, err := os.ReadFile(expandHome(path))
 	if err != nil {
 		return nil, fault.Invalid("Check the path given to --config.", "read the settings: %w", err)
 	}

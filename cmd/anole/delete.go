@@ -14,7 +14,8 @@ func (a *app) deleteCommand() *cobra.Command {
 		Use:   "delete SOURCE...",
 		Short: "Remove documents from the database",
 		Long: `Remove documents, or all under a folder, from the database. The files are not
-touched. A document stays out until its file changes or you ingest it by name.`,
+touched. A document stays out until its file changes or you ingest it by name.
+Deleting a folder that you ingested also forgets it: sync no longer visits it.`,
 		Args: needs("a SOURCE", 0),
 		RunE: action(a, func(ctx context.Context, sources []string) (*host.DeleteReply, error) {
 			return a.engine.Delete(ctx, sources...)

@@ -28,6 +28,14 @@ func (c choice) Set(s string) error {
 	return nil
 }
 
+// globs reads a repeated flag, for which one empty value is an empty list.
+func globs(args []string) []string {
+	if slices.Equal(args, []string{""}) {
+		return []string{}
+	}
+	return args
+}
+
 // pairs reads KEY=VALUE arguments. A key that is repeated gets a list.
 func pairs(args []string) (map[string]any, error) {
 	var values map[string]any

@@ -27,8 +27,8 @@ func (f *ingestFlags) register(flags *pflag.FlagSet) {
 	f.registerSettings(flags)
 	flags.StringVar(&f.strategy, "rerank-strategy", "", "the `NAME` of the reranker for later searches, or disabled")
 	flags.StringArrayVar(&f.meta, "meta", nil, "attach `KEY=VALUE` to every document (repeatable)")
-	flags.StringArrayVar(&f.include, "include", nil, "index only files that match `GLOB` (repeatable)")
-	flags.StringArrayVar(&f.exclude, "exclude", nil, "pass over files that match `GLOB` (repeatable)")
+	flags.StringArrayVar(&f.include, "include", nil, "index only files that match `GLOB` (repeatable; '' clears the stored ones)")
+	flags.StringArrayVar(&f.exclude, "exclude", nil, "pass over files that match `GLOB` (repeatable; '' clears the stored ones)")
 }
 
 // registerSettings adds the flags that decide how a document is indexed.
@@ -42,15 +42,19 @@ func (f *ingestFlags) registerSettings(flags *pflag.FlagSet) {
 }
 
 func (f *ingestFlags) request(paths []string) (host.IngestRequest, error) {
-	req := host.IngestRequest{Paths: paths, Include: f.include, Exclude: f.exclude, ForceRebuild: f.forceRebuild, Settings: map[string]any{}}
+	req := host.IngestRequest{Paths: paths, Include: globs(f.include), Exclude: globs(f.exclude), ForceRebuild: f.forceRebuild, Settings: map[string]any{}}
 	var err error
 	if req.Metadata, err = pairs(f.meta); err != nil {
 		return req, err
+	}
+	if err := req.Check(); err != nil {
+		return req, usageError{err}
 	}
 	if f.config != "" {
 		if req.Settings, err = readConfig(f.config); err != nil {
 			return req, err
 		}
+		f.overrule(req.Settings)
 	}
 	for key, value := range map[string]string{
 		"mode": f.mode, "embedder.plugin": f.embedder, "embedder.model": f.model, "chunker.plugin": f.chunker, "reranker.plugin": f.strategy,
@@ -60,6 +64,23 @@ func (f *ingestFlags) request(paths []string) (host.IngestRequest, error) {
 		}
 	}
 	return req, nil
+}
+
+// overrule takes out of a file's settings those that the flags make meaningless:
+// a size of 1000 is characters to one chunker and words to another.
+func (f *ingestFlags) overrule(file map[string]any) {
+	for section, chosen := range map[string]string{"embedder": f.embedder, "chunker": f.chunker, "reranker": f.strategy} {
+		table, _ := file[section].(map[string]any)
+		if plugin := table["plugin"]; chosen != "" && plugin != nil && plugin != chosen {
+			delete(file, section)
+		}
+	}
+	if table, _ := file["embedder"].(map[string]any); f.model != "" && f.embedder == "" && (table["plugin"] == "hash" || table["plugin"] == "none") {
+		delete(file, "embedder")
+	}
+	if table, _ := file["reranker"].(map[string]any); f.strategy != "" {
+		delete(table, "enabled")
+	}
 }
 
 func (a *app) ingestCommand() *cobra.Command {

@@ -110,6 +110,10 @@ Exit status: 0 done, 1 failed, 2 wrong usage, 3 done except for some files.`,
 	}
 	root.SetHelpCommandGroupID("Other")
 	root.SetCompletionCommandGroupID("Other")
+	root.InitDefaultCompletionCmd()
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		completion.RunE = func(*cobra.Command, []string) error { return errors.New("completion needs a shell, such as bash") }
+	}
 	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) { a.running = !cmd.HasSubCommands() }
 	return root
 }

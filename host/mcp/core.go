@@ -146,7 +146,11 @@ func (s *server) list(ctx context.Context, a arguments) (any, error) {
 func (s *server) ingest(ctx context.Context, a arguments) (any, error) {
 	req := host.IngestRequest{
 		Paths: []string{get[string](a, "path")}, Settings: map[string]any{},
-		Metadata: get[map[string]any](a, "metadata"), ForceRebuild: get[bool](a, "force_rebuild"),
+		ForceRebuild: get[bool](a, "force_rebuild"),
+	}
+	// Clients send {} for an object that they leave unset, which must not wipe what the user attached.
+	if metadata := get[map[string]any](a, "metadata"); len(metadata) > 0 {
+		req.Metadata = metadata
 	}
 	for name, key := range map[string]string{"mode": "mode", "model": "embedder.model", "rerank_strategy": "reranker.plugin"} {
 		if value, given := a[name]; given {

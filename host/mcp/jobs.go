@@ -51,7 +51,12 @@ func (s *server) start(w work) (id string) {
 
 // run returns the work's reply if it ends soon enough, and otherwise its job.
 func (s *server) run(ctx context.Context, w work) (any, error) {
-	id := s.start(w)
+	id := s.start(func(ctx context.Context) (*host.IngestReply, error) {
+		// The user's flags go first, or a quick client would begin the database with
+		// the default model. They are stored no later than the first path.
+		s.awaitCatchUpUntil(ctx, func(stats *host.Stats) bool { return len(stats.Paths) > 0 })
+		return w(ctx)
+	})
 	job, err := s.wait(ctx, id, s.patience)
 	switch {
 	case err != nil:
@@ -114,15 +119,29 @@ func (s *server) awaitCatchUp(ctx context.Context) (warnings []string) {
 	if s.catchUp == "" {
 		return nil
 	}
-	job, err := s.wait(ctx, s.catchUp, catchUpGrace-time.Since(s.started))
-	for limit := time.Now().Add(firstResults); err == nil && job.State == running && time.Now().Before(limit) && ctx.Err() == nil; {
-		if stats, err := s.engine.Stats(ctx); err != nil || stats.TotalDocuments > 0 {
+	_, _ = s.wait(ctx, s.catchUp, catchUpGrace-time.Since(s.started)) // its state is read below
+	ctx, cancel := context.WithTimeout(ctx, firstResults)
+	defer cancel()
+	if failure := s.awaitCatchUpUntil(ctx, func(stats *host.Stats) bool { return stats.TotalDocuments > 0 }); failure != nil {
+		return []string{"the server's folders could not be indexed, so results may be stale: " + fault.Explain(failure)}
+	}
+	return nil
+}
+
+// awaitCatchUpUntil waits until the start-up job has ended or has done enough,
+// and returns its failure if it has one.
+func (s *server) awaitCatchUpUntil(ctx context.Context, enough func(*host.Stats) bool) *host.Error {
+	for limit := time.Duration(0); s.catchUp != ""; limit = 100 * time.Millisecond {
+		job, err := s.wait(ctx, s.catchUp, limit)
+		if err != nil {
+			break // so many jobs have followed that it is forgotten
+		}
+		if job.State != running || ctx.Err() != nil {
+			return job.Failure
+		}
+		if stats, err := s.engine.Stats(ctx); err != nil || enough(stats) {
 			break
 		}
-		job, err = s.wait(ctx, s.catchUp, 100*time.Millisecond)
-	}
-	if err == nil && job.Failure != nil {
-		return []string{"the server's folders could not be indexed, so results may be stale: " + fault.Explain(job.Failure)}
 	}
 	return nil
 }

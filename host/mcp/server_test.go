@@ -148,6 +148,7 @@ func TestArgumentsAsClientsSendThem(t *testing.T) {
 	s := newSession(t, map[string]string{"a.md": "port 8080", "b.md": "port 8080", "c.md": "---\nyear: 2020\n---\nport 8080"}, time.Minute, fields{})
 	s.call("ingest", fields{"path": ".", "model": "", "force_rebuild": "false"})
 	s.call("ingest", fields{"path": "a.md", "metadata": `{"team":"ops"}`})
+	s.call("ingest", fields{"path": ".", "metadata": fields{}})
 	for _, c := range []struct {
 		args any
 		hits float64

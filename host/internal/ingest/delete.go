@@ -7,12 +7,14 @@ import (
 	"os"
 	"slices"
 
+	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/internal/backend"
 )
 
 // Delete removes documents in one transaction. Their files keep a record, so
-// that they stay out until they change.
-func (r *Run) Delete(ctx context.Context, entries []*backend.Entry) error {
+// that they stay out until they change. The roots at or below the folders are
+// forgotten, and with them the records that no other root would come to.
+func (r *Run) Delete(ctx context.Context, entries []*backend.Entry, folders []string) error {
 	doomed := map[uint64]bool{}
 	var sources []string
 	for _, e := range entries {
@@ -20,10 +22,21 @@ func (r *Run) Delete(ctx context.Context, entries []*backend.Entry) error {
 		sources = append(sources, string(e.Source))
 	}
 	slices.Sort(sources)
+	settings := r.State.Settings
+	settings.Roots = slices.DeleteFunc(slices.Clone(settings.Roots), func(root backend.Root) bool {
+		return place.WithinAny(folders, r.rootPath(root))
+	})
 	var change backend.Change
 	err := r.out.View(ctx, func(db backend.Reader) error {
-		change.Puts = nil
+		removes, err := r.uncovered(db, folders, settings.Roots)
+		if err != nil {
+			return err
+		}
+		change = backend.Change{Settings: &settings, Removes: removes}
 		for _, source := range slices.Compact(slices.Clone(sources)) {
+			if _, removed := slices.BinarySearch(removes, source); removed {
+				continue
+			}
 			f, err := db.File(source)
 			if err != nil {
 				return err
@@ -50,26 +63,50 @@ func (r *Run) Delete(ctx context.Context, entries []*backend.Entry) error {
 	if err := r.out.Commit(ctx, change); err != nil {
 		return err
 	}
-	if err := r.forgetMissingRoots(ctx); err != nil {
+	if err := r.Refresh(ctx); err != nil {
+		return err
+	}
+	if err := r.forgetMissingRoots(ctx, func(string) bool { return true }); err != nil {
 		return err
 	}
 	return r.Tidy(ctx)
 }
 
-// forgetMissingRoots drops the roots that have neither a folder nor documents
-// any more, which every sync would otherwise warn about.
-func (r *Run) forgetMissingRoots(ctx context.Context) error {
+// uncovered returns, in order, the sources under the folders that lie under none of the roots.
+func (r *Run) uncovered(db backend.Reader, folders []string, roots []backend.Root) (sources []string, err error) {
+	for _, folder := range folders {
+		if slices.ContainsFunc(roots, func(root backend.Root) bool { return place.Within(r.rootPath(root), folder) }) {
+			continue
+		}
+		files, err := FilesUnder(db, r.Home, folder)
+		if err != nil {
+			return nil, err
+		}
+		for _, f := range files {
+			sources = append(sources, f.Source)
+		}
+	}
+	slices.Sort(sources)
+	return slices.Compact(sources), nil
+}
+
+func (r *Run) rootPath(root backend.Root) string { return r.Home.Path(string(root.Source)) }
+
+// forgetMissingRoots drops those of the chosen roots that have neither a folder
+// nor documents any more, which every sync would otherwise warn about.
+func (r *Run) forgetMissingRoots(ctx context.Context, chosen func(path string) bool) error {
 	settings := r.State.Settings
 	err := r.out.View(ctx, func(db backend.Reader) error {
 		settings.Roots = nil
 		for _, root := range r.State.Settings.Roots {
-			path := r.Home.Path(string(root.Source))
-			if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+			path := r.rootPath(root)
+			if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) && chosen(path) {
 				files, err := FilesUnder(db, r.Home, path)
 				if err != nil {
 					return err
 				}
-				if !slices.ContainsFunc(files, func(f *backend.File) bool { return len(f.Keys) > 0 }) {
+				// A draft has the records of documents that it has yet to copy.
+				if !slices.ContainsFunc(files, func(f *backend.File) bool { return len(f.Keys) > 0 || r.rebuilding() }) {
 					continue
 				}
 			}
@@ -77,7 +114,7 @@ func (r *Run) forgetMissingRoots(ctx context.Context) error {
 		}
 		return nil
 	})
-	if err != nil {
+	if err != nil || len(settings.Roots) == len(r.State.Settings.Roots) {
 		return err
 	}
 	return r.Save(ctx, settings)

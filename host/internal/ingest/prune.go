@@ -53,32 +53,38 @@ func (r *Run) prune(ctx context.Context, t Target, s *survey) error {
 		return err
 	}
 	var gone []*backend.File
-	var passedOver []string
-	unmounted := 0
+	var passedOver, unmounted []string
 	for _, f := range files {
 		if s.seen[f.Source] {
 			continue
 		}
 		switch path := r.Home.Path(f.Source); {
+		case s.failed(f.Source): // its folder could not be listed, which has been reported
 		case !vanished(path):
 			// The record of a failure is of no use once the file is passed over.
-			if len(f.Keys) == 0 && f.Problem != nil && !r.rebuilding() {
+			spent := len(f.Keys) == 0 && f.Problem != nil && !r.rebuilding()
+			// Its folder has moved and left a link behind, and the file is indexed under the new name.
+			moved := s.seen[r.Home.Source(place.Real(path))]
+			if spent || moved {
 				gone = append(gone, f)
 			} else if len(f.Keys) > 0 && !r.hasOwnRoot(f.Source, t) {
 				passedOver = append(passedOver, f.Source)
 			}
 		case onMissingDisk(path, f.Stamp):
-			unmounted++
+			unmounted = append(unmounted, path)
 		default:
 			gone = append(gone, f)
 		}
 	}
 	if !t.Named && len(gone) >= massDelete && bare(t.Path) {
-		unmounted, gone = unmounted+len(gone), nil
+		for _, f := range gone {
+			unmounted = append(unmounted, r.Home.Path(f.Source))
+		}
+		gone = nil
 	}
-	if unmounted > 0 {
+	if len(unmounted) > 0 {
 		r.Warn("%d files under %s are missing and their folder is empty, as if a disk were not mounted; their documents were kept. "+
-			"To remove them: anole delete %[2]s", unmounted, t.Path)
+			"To remove them: anole delete %s", len(unmounted), t.Path, commonFolder(unmounted))
 	}
 	if len(passedOver) > 0 {
 		r.Warn("%d indexed files under %s, such as %s, are now ignored or excluded; they stay searchable and are not updated. "+
@@ -97,10 +103,21 @@ func (r *Run) prune(ctx context.Context, t Target, s *survey) error {
 	return nil
 }
 
+// commonFolder returns the lowest folder that holds all the files.
+func commonFolder(paths []string) string {
+	dir := filepath.Dir(paths[0])
+	for _, path := range paths {
+		for !place.Within(dir, path) && dir != filepath.Dir(dir) {
+			dir = filepath.Dir(dir)
+		}
+	}
+	return dir
+}
+
 // hasOwnRoot reports whether a file belongs to a root that lies inside the target.
 func (r *Run) hasOwnRoot(source string, t Target) bool {
 	return slices.ContainsFunc(r.State.Settings.Roots, func(root backend.Root) bool {
-		path := r.Home.Path(string(root.Source))
+		path := r.rootPath(root)
 		return path != t.Path && place.Within(t.Path, path) && place.Within(path, r.Home.Path(source))
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/anole/anole/host/internal/config"
+	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/sdk"
@@ -32,11 +33,10 @@ func (r *Run) update(ctx context.Context, targets []Target) error {
 	}
 	// A root that was one file, and is no more, leaves only something to prune.
 	var present []Target
-	vanished := map[backend.Name]bool{}
+	var paths []string
 	for _, t := range targets {
-		if _, err := os.Lstat(t.Path); errors.Is(err, fs.ErrNotExist) {
-			vanished[t.Root.Source] = true
-		} else {
+		paths = append(paths, t.Path)
+		if _, err := os.Lstat(t.Path); !errors.Is(err, fs.ErrNotExist) {
 			present = append(present, t)
 		}
 	}
@@ -56,13 +56,16 @@ func (r *Run) update(ctx context.Context, targets []Target) error {
 		}
 	}
 	settings := r.State.Settings
-	settings.Roots = slices.DeleteFunc(slices.Clone(settings.Roots), func(root backend.Root) bool { return vanished[root.Source] })
+	settings.Roots = slices.Clone(settings.Roots)
 	for i, root := range settings.Roots {
 		if counts, walked := s.skipped[root.Source]; walked {
 			settings.Roots[i].Skipped = counts
 		}
 	}
-	return r.Save(ctx, settings)
+	if err := r.Save(ctx, settings); err != nil {
+		return err
+	}
+	return r.forgetMissingRoots(ctx, func(path string) bool { return place.WithinAny(paths, path) })
 }
 
 // fill embeds, from the stored text, the chunks that have no vector.

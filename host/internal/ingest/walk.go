@@ -36,8 +36,15 @@ type survey struct {
 	files []candidate
 	// seen holds every source that the walk came to, readable or not.
 	seen map[string]bool
+	// unlisted are the folders whose contents are unknown.
+	unlisted []string
 	// skipped counts, for each root, what was passed over and why.
 	skipped map[backend.Name]map[string]int
+}
+
+// failed reports whether a source lies in a folder that could not be listed.
+func (s *survey) failed(source string) bool {
+	return slices.ContainsFunc(s.unlisted, func(dir string) bool { return dir == "." || strings.HasPrefix(source, dir+"/") })
 }
 
 func (r *Run) walk(ctx context.Context, targets []Target) (*survey, error) {
@@ -75,6 +82,7 @@ func (r *Run) walk(ctx context.Context, targets []Target) (*survey, error) {
 			}
 			switch {
 			case e.Err != nil:
+				s.unlisted = append(s.unlisted, source)
 				r.Report.Errors = append(r.Report.Errors, Problem{source, unreadable(e.Err).Error()})
 			case e.Skip == "":
 				s.files = append(s.files, candidate{e.Path, source, stampOf(e.Info), t, e.Named && t.Named})

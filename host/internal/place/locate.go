@@ -45,6 +45,14 @@ func Locate(named, first string) (Home, error) {
 	return Home(Real(filepath.Join(data, "anole", "default"))), nil
 }
 
+// Inner returns the database that lies straight inside the folder, or "".
+func (h Home) Inner() string {
+	if found := nearest(string(h)); filepath.Dir(found) == string(h) {
+		return found
+	}
+	return ""
+}
+
 func nearest(dir string) string {
 	for dir != "" {
 		candidate := filepath.Join(dir, databaseName)

@@ -5,6 +5,7 @@ package place
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -44,6 +45,11 @@ func Real(path string) string {
 func Within(dir, path string) bool {
 	rel, err := filepath.Rel(dir, path)
 	return err == nil && rel != ".." && !strings.HasPrefix(rel, ".."+string(filepath.Separator))
+}
+
+// WithinAny reports whether path is [Within] one of the dirs.
+func WithinAny(dirs []string, path string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool { return Within(dir, path) })
 }
 
 // WorkingFolder returns the working folder, unless it is one where desktop
