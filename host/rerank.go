@@ -9,16 +9,22 @@ import (
 	"time"
 
 	"github.com/anole/anole/host/internal/config"
+	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/fusion"
 	"github.com/anole/anole/sdk"
 )
 
-const (
-	// rerankDepth is the least number of hits that a reranker gets to choose from.
-	rerankDepth = 30
-	// rerankDeadline is how long a reranker may take once its model is loaded.
-	rerankDeadline = 10 * time.Second
-)
+// rerankDeadline is how long a reranker may take once its model is loaded.
+const rerankDeadline = 10 * time.Second
+
+// crossEncoder names the reranker whose scores are a second opinion rather than
+// a replacement: it sees one passage at a time, and knows nothing of the collection.
+const crossEncoder = "cross-encoder"
+
+// rerankDepth is the number of hits that a reranker gets to choose from: more
+// than are returned, and few enough for a slow machine to meet the deadline.
+func rerankDepth(topK int) int { return min(max(30, topK+10), 110) }
 
 // Rerankers returns the names of the installed rerankers.
 func (e *Engine) Rerankers() []string {
@@ -51,12 +57,14 @@ func (e *Engine) strategy(c config.Config, req SearchRequest) (string, error) {
 	return cmp.Or(name, c.Strategy()), nil
 }
 
-// rerank reorders the reply's results. If that fails they stay as they were.
-func (e *Engine) rerank(ctx context.Context, c config.Config, strategy string, reply *SearchReply) {
-	if len(reply.Results) == 0 {
+// rerank reorders the first depth of the reply's results, and the rest follow
+// as they were. If it fails or is late, all stay as they were, with a warning.
+func (e *Engine) rerank(ctx context.Context, c config.Config, strategy string, reply *SearchReply, depth int) {
+	head := reply.Results[:min(depth, len(reply.Results))]
+	if len(head) == 0 {
 		return
 	}
-	r := reranking{Engine: e, config: c, reply: reply, search: sdk.Search{Query: reply.Query, Now: time.Now().UTC()}}
+	r := reranking{Engine: e, config: c, reply: reply, results: head, search: sdk.Search{Query: reply.Query, Now: time.Now().UTC()}}
 	scores, err := r.run(ctx, strategy, nil)
 	if err != nil {
 		reply.warn("the results are not reranked: %s", fault.Explain(err))
@@ -64,7 +72,7 @@ func (e *Engine) rerank(ctx context.Context, c config.Config, strategy string, r
 	}
 	var failure error
 	for i, score := range scores {
-		result := &reply.Results[i]
+		result := &head[i]
 		if score.Err != nil {
 			failure = score.Err
 			continue
@@ -79,7 +87,17 @@ func (e *Engine) rerank(ctx context.Context, c config.Config, strategy string, r
 	if slices.ContainsFunc(scores, func(s sdk.Score) bool { return s.Err == nil }) {
 		reply.RerankingStrategy = strategy
 	}
-	slices.SortStableFunc(reply.Results, func(a, b Result) int { return cmp.Compare(b.Score, a.Score) })
+	if len(head) < len(reply.Results) {
+		reply.warn("only the first %d results are reranked", depth)
+	}
+	slices.SortStableFunc(head, func(a, b Result) int { return cmp.Compare(b.Score, a.Score) })
+	// A reranker judges each passage alone, and so brings the repeats together again.
+	hits := make([]corpus.Hit, len(head))
+	for i, result := range head {
+		hits[i] = corpus.Hit{Key: result.Document.ID, Score: result.Score}
+	}
+	order, _ := fusion.Spread(hits, len(hits), func(i int) (string, error) { return head[i].Text, nil }) // only reading a text can fail
+	copy(head, pick(head, order))
 }
 
 // reranking is one search's use of a reranker and of those that it needs.
@@ -88,6 +106,8 @@ type reranking struct {
 	config config.Config
 	reply  *SearchReply
 	search sdk.Search
+	// results are those of the reply that are to be reranked.
+	results []Result
 }
 
 // run returns a reranker's scores. neededBy is the chain that led to it.
@@ -125,12 +145,17 @@ func (r *reranking) run(ctx context.Context, name string, neededBy []string) ([]
 	if err != nil && limited.Err() != nil {
 		err = fmt.Errorf("the reranker %s took more than %v", name, rerankDeadline)
 	}
+	if name == crossEncoder {
+		for i := range scores {
+			scores[i].Value = fusion.Blend(candidates[i].Score, scores[i].Value)
+		}
+	}
 	return scores, err
 }
 
 func (r *reranking) candidates() []sdk.Candidate {
-	candidates := make([]sdk.Candidate, len(r.reply.Results))
-	for i, hit := range r.reply.Results {
+	candidates := make([]sdk.Candidate, len(r.results))
+	for i, hit := range r.results {
 		candidates[i] = sdk.Candidate{
 			Text: hit.Text, Title: hit.Document.Title, Source: hit.Document.Source, ContentType: hit.ContentType,
 			Headings: hit.Headings, Metadata: hit.Metadata, Modified: hit.modified, Score: hit.Score, Scores: map[string]float64{},

@@ -17,6 +17,7 @@ import (
 	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/internal/filter"
+	"github.com/anole/anole/internal/fusion"
 )
 
 const (
@@ -92,6 +93,7 @@ func (e *Engine) Search(ctx context.Context, req SearchRequest) (*SearchReply, e
 	if err != nil {
 		return nil, err
 	}
+	descend(reply.Results)
 	reply.Results = slices.DeleteFunc(reply.Results[:min(req.TopK, len(reply.Results))], func(r Result) bool {
 		return round(r.Score) < req.MinScore
 	})
@@ -156,11 +158,13 @@ func (e *Engine) search(ctx context.Context, req SearchRequest) (*SearchReply, e
 	}
 	e.warnOfState(reply, s)
 
-	q := corpus.Query{Text: req.Query, Fuzzy: s.config.Fulltext.Fuzzy, Filter: req.filter(), Limit: req.TopK}
+	q := corpus.Query{Text: req.Query, Fuzzy: s.config.Fulltext.Fuzzy, Filter: req.filter(), Explain: req.Explain}
 	q.Filter.Source = e.sourceFilter(q.Filter.Source)
+	wanted, depth := req.TopK, rerankDepth(req.TopK)
 	if strategy != config.NoReranker {
-		q.Limit = max(q.Limit, rerankDepth)
+		wanted = max(wanted, depth)
 	}
+	q.Limit = fusion.Reach(wanted)
 	if reply.SearchMode != modeFulltext {
 		vector, err := e.queryVector(ctx, s, req, reply)
 		switch {
@@ -182,6 +186,9 @@ func (e *Engine) search(ctx context.Context, req SearchRequest) (*SearchReply, e
 		}
 		hits, err := db.Search(ctx, q)
 		if err == nil {
+			hits, err = spread(db, hits, wanted)
+		}
+		if err == nil {
 			reply.Results, err = results(db, hits)
 		}
 		return err
@@ -190,9 +197,39 @@ func (e *Engine) search(ctx context.Context, req SearchRequest) (*SearchReply, e
 		return nil, err
 	}
 	if strategy != config.NoReranker {
-		e.rerank(ctx, s.config, strategy, reply)
+		e.rerank(ctx, s.config, strategy, reply, depth)
 	}
 	return reply, ctx.Err()
+}
+
+// spread takes limit of the hits, and makes repeats give way to other passages.
+func spread(db backend.Reader, hits []corpus.Hit, limit int) ([]corpus.Hit, error) {
+	order, err := fusion.Spread(hits, limit, func(i int) (string, error) {
+		chunk, err := db.Chunk(hits[i].Key, hits[i].Chunk)
+		if err != nil {
+			return "", err
+		}
+		return db.Text(hits[i].Key, chunk.Range)
+	})
+	return pick(hits, order), err
+}
+
+func pick[T any](items []T, indexes []int) []T {
+	picked := make([]T, len(indexes))
+	for i, index := range indexes {
+		picked[i] = items[index]
+	}
+	return picked
+}
+
+// descend lowers each score that exceeds the one before it.
+func descend(results []Result) {
+	for i := 1; i < len(results); i++ {
+		if r, most := &results[i], results[i-1].Score; r.Score > most {
+			r.Explain = object(r.Explain)
+			r.Explain["demoted_from"], r.Score = r.Score, most
+		}
+	}
 }
 
 // warnOfState says when a search cannot have seen everything.

@@ -113,6 +113,7 @@ func search(t testing.TB, s *Searcher, q corpus.Query) []corpus.Hit {
 	if q.Limit == 0 {
 		q.Limit = 10
 	}
+	q.Explain = true
 	hits, err := s.Search(t.Context(), q)
 	must(t, err)
 	for i, h := range hits {

@@ -76,7 +76,7 @@ func (s *Searcher) searchSpace(name string, v []float32, excluded []*bitset.BitS
 	if err != nil {
 		return fusion.Space{}, err
 	}
-	return fusion.Space{Retriever: &vectorRetriever{s, query, view, excluded}, Count: view.Count, Sum: view.Sum(query)}, nil
+	return fusion.Space{Vectors: &vectorRetriever{s, query, view, excluded}, Count: view.Count, Sum: view.Sum(query)}, nil
 }
 
 func (s *Searcher) view(name string) *vector.View {

@@ -137,7 +137,7 @@ func (s *Searcher) search(ctx context.Context, q corpus.Query) ([]corpus.Hit, er
 		}
 		spaces = append(spaces, space)
 	}
-	hits, err := fusion.Rank(ctx, keywords, spaces, q.Limit)
+	hits, err := fusion.Rank(ctx, keywords, spaces, q.Limit, q.Explain)
 	for i := range hits {
 		hits[i].Reading = reading
 	}

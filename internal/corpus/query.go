@@ -14,6 +14,8 @@ type Query struct {
 	Filter  Filter
 	// Limit is the greatest number of hits.
 	Limit int
+	// Explain asks for the Parts of each hit.
+	Explain bool
 }
 
 // Filter restricts a query to some documents, before they are ranked. The zero

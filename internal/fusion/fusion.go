@@ -36,6 +36,26 @@ type Retriever interface {
 	// Values returns the value of each of the chunks, which are in ascending
 	// order. It is NaN for a chunk that has no vector.
 	Values(ctx context.Context, chunks []Ref) ([]float64, error)
+	// Contexts returns the value of each such chunk's [Context]: for keywords
+	// that of its whole text, and for vectors the mean.
+	Contexts(ctx context.Context, chunks []Ref) ([]float64, error)
+}
+
+// Vectors is a retriever that can also compare chunks with each other.
+type Vectors interface {
+	Retriever
+	// Likeness returns each chunk's product with the sum of the guides' vectors,
+	// which are weighted by their values. It is NaN for a chunk that has no vector.
+	Likeness(ctx context.Context, guides []Match, chunks []Ref) ([]float64, error)
+}
+
+// Context returns the chunks from first up to end that count as the
+// surroundings of one of a document's count chunks. That is the document, or an
+// equal part of a long one, since a book is about too much to speak for a page.
+func Context(chunk, count int) (first, end int) {
+	parts := (count + contextChunks - 1) / contextChunks
+	part := chunk * parts / count
+	return (part*count + parts - 1) / parts, ((part+1)*count + parts - 1) / parts
 }
 
 // Keywords is a keyword search. Its values are BM25 divided by the most that
@@ -49,7 +69,7 @@ type Keywords struct {
 
 // Space is a search of one vector space. Its values are cosines.
 type Space struct {
-	Retriever
+	Vectors
 	// Count is the number of vectors in the space, and Sum the sum of their
 	// cosines with the query. Both disregard the filter.
 	Count int
@@ -58,43 +78,44 @@ type Space struct {
 
 // Rank returns the best chunks on the given searches; keywords may be nil.
 //
-// A chunk's score does not depend on which others were retrieved, and the
-// searches are deepened until no chunk outside them could make the cut (Fagin's
-// threshold algorithm). A greater limit therefore extends the same ranking.
-func Rank(ctx context.Context, keywords *Keywords, spaces []Space, limit int) ([]corpus.Hit, error) {
-	if limit <= 0 {
+// A hybrid ranking is made in rounds. Each takes a fixed number of chunks from
+// every search and places the best that earlier rounds have not, so the work
+// does not grow with the corpus, and a greater limit extends the same ranking.
+func Rank(ctx context.Context, keywords *Keywords, spaces []Space, limit int, explain bool) ([]corpus.Hit, error) {
+	depth := firstDepth
+	switch {
+	case limit <= 0:
 		return nil, nil
+	case len(spaces) == 0:
+		depth = min(limit, math.MaxInt32/depthGrowth)
+	case keywords == nil:
+		depth = max(depth, min(limit, math.MaxInt32/depthGrowth))
 	}
-	limit = min(limit, math.MaxInt32/depthGrowth)
-	var retrievers []Retriever
-	for _, s := range spaces {
-		retrievers = append(retrievers, s.Retriever)
-	}
-	if keywords != nil {
-		retrievers = append(retrievers, keywords.Retriever)
-	}
-	depth := limit
-	if len(spaces) > 0 {
-		depth = max(minDepth, 2*limit)
-	}
-	for ; ; depth *= depthGrowth {
-		p, err := gather(ctx, retrievers, depth)
+	var hits []corpus.Hit
+	for ceiling := 1.0; ; depth *= depthGrowth {
+		p, err := gather(ctx, keywords, spaces, depth)
 		if err != nil {
 			return nil, err
 		}
 		s := newScorer(keywords, spaces, p.tops)
-		for i := range p.candidates {
-			p.candidates[i].relevance = s.relevance(p.candidates[i].values)
+		if err := s.judge(ctx, p); err != nil {
+			return nil, err
 		}
-		slices.SortFunc(p.candidates, func(a, b candidate) int {
-			return cmp.Or(cmp.Compare(b.relevance, a.relevance), a.compare(b.Ref))
-		})
-		best := p.candidates[:min(limit, len(p.candidates))]
-		if len(retrievers) == 1 || depth >= maxDepth || p.settled(s, best, depth) {
-			hits := make([]corpus.Hit, len(best))
-			for i, c := range best {
-				hits[i] = corpus.Hit{Key: c.Key, Chunk: c.Chunk, Score: s.calibrate(c.relevance), Parts: s.parts(c)}
+		room := min(limit, depth)
+		if p.complete {
+			room = limit
+		}
+		best := p.best(room-len(hits), hits)
+		hits = slices.Grow(hits, len(best))
+		for _, c := range best {
+			ceiling = min(ceiling, s.calibrate(c.relevance))
+			hit := corpus.Hit{Key: c.Key, Chunk: c.Chunk, Score: ceiling}
+			if explain {
+				hit.Parts = s.parts(c, ceiling)
 			}
+			hits = append(hits, hit)
+		}
+		if len(hits) == limit || p.complete {
 			return hits, nil
 		}
 	}

@@ -1,101 +1,117 @@
 package fusion
 
 import (
+	"cmp"
 	"context"
-	"math"
 	"slices"
+
+	"github.com/anole/anole/internal/corpus"
 )
 
-// candidate is a chunk with its value on every retriever: the spaces first,
-// then keywords.
+// candidate is a chunk and what is known of it.
 type candidate struct {
 	Ref
-	values    []float64
-	relevance float64
+	keyword, vector signal
+	// space is the one in which the chunk is most similar, or -1 if it has no vector.
+	space               int
+	cosine              float64
+	feedback, relevance float64
 }
 
-// pool is the union of the retrievers' best chunks.
+// pool is the union of the retrievers' best chunks, in ascending order.
 type pool struct {
-	tops       [][]Match
+	refs       []Ref
 	candidates []candidate
+	// These have an entry for each retriever: the spaces first, then keywords.
+	tops             [][]Match
+	values, contexts [][]float64
+	// complete says that no retriever has any more.
+	complete bool
 }
 
 // gather takes each retriever's best chunks and has the others value them too.
-func gather(ctx context.Context, retrievers []Retriever, depth int) (*pool, error) {
-	p := &pool{tops: make([][]Match, len(retrievers))}
-	var refs []Ref
-	for i, r := range retrievers {
-		var err error
-		if p.tops[i], err = r.Top(ctx, depth); err != nil {
+func gather(ctx context.Context, keywords *Keywords, spaces []Space, depth int) (*pool, error) {
+	var retrievers []Retriever
+	for _, s := range spaces {
+		retrievers = append(retrievers, s.Vectors)
+	}
+	if keywords != nil {
+		retrievers = append(retrievers, keywords.Retriever)
+	}
+	p := &pool{complete: true}
+	for _, r := range retrievers {
+		top, err := r.Top(ctx, depth)
+		if err != nil {
 			return nil, err
 		}
-		for _, m := range p.tops[i] {
-			refs = append(refs, m.Ref)
+		p.tops, p.complete = append(p.tops, top), p.complete && len(top) < depth
+		p.refs = slices.Grow(p.refs, len(top))
+		for _, m := range top {
+			p.refs = append(p.refs, m.Ref)
 		}
 	}
-	slices.SortFunc(refs, Ref.compare)
-	refs = slices.Compact(refs)
-
-	width := len(retrievers)
-	values := make([]float64, len(refs)*width)
-	p.candidates = make([]candidate, len(refs))
-	for i, ref := range refs {
-		p.candidates[i] = candidate{Ref: ref, values: values[i*width : (i+1)*width]}
+	slices.SortFunc(p.refs, Ref.compare)
+	p.refs = slices.Compact(p.refs)
+	p.candidates = make([]candidate, len(p.refs))
+	for i, ref := range p.refs {
+		p.candidates[i].Ref = ref
 	}
 	for i, r := range retrievers {
-		if err := p.fill(ctx, i, r); err != nil {
+		values, err := p.valuesOn(ctx, r, p.tops[i])
+		contexts := values
+		if err == nil && keywords != nil && len(spaces) > 0 {
+			contexts, err = r.Contexts(ctx, p.refs)
+		}
+		if err != nil {
 			return nil, err
 		}
+		p.values, p.contexts = append(p.values, values), append(p.contexts, contexts)
 	}
 	return p, nil
 }
 
-// fill sets every candidate's value on retriever i.
-func (p *pool) fill(ctx context.Context, i int, r Retriever) error {
-	known := make(map[Ref]float64, len(p.candidates))
-	for _, m := range p.tops[i] {
-		known[m.Ref] = m.Value
+// valuesOn asks a retriever only for the chunks that were not among its best.
+func (p *pool) valuesOn(ctx context.Context, r Retriever, top []Match) ([]float64, error) {
+	values, known := make([]float64, len(p.refs)), make([]bool, len(p.refs))
+	for _, m := range top {
+		i, _ := slices.BinarySearchFunc(p.refs, m.Ref, Ref.compare)
+		values[i], known[i] = m.Value, true
 	}
 	var missing []Ref
-	for _, c := range p.candidates {
-		if _, ok := known[c.Ref]; !ok {
-			missing = append(missing, c.Ref)
+	for i, ref := range p.refs {
+		if !known[i] {
+			missing = append(missing, ref)
 		}
 	}
-	if len(missing) > 0 {
-		values, err := r.Values(ctx, missing)
-		if err != nil {
-			return err
-		}
-		for j, ref := range missing {
-			known[ref] = values[j]
+	if len(missing) == 0 {
+		return values, nil
+	}
+	rest, err := r.Values(ctx, missing)
+	if err != nil {
+		return nil, err
+	}
+	for i := range values {
+		if !known[i] {
+			values[i], rest = rest[0], rest[1:]
 		}
 	}
-	for _, c := range p.candidates {
-		c.values[i] = known[c.Ref]
-	}
-	return nil
+	return values, nil
 }
 
-// settled reports whether no chunk outside the pool can beat the last of best.
-// Such a chunk is at most as good as the last that each retriever returned.
-func (p *pool) settled(s *scorer, best []candidate, depth int) bool {
-	bound := make([]float64, len(p.tops))
-	more := false
-	for i, top := range p.tops {
-		if len(top) >= depth {
-			bound[i], more = top[len(top)-1].Value, true
-		} else if i < len(s.baselines) {
-			bound[i] = math.NaN()
+// best returns up to n candidates that are not among placed, best first.
+func (p *pool) best(n int, placed []corpus.Hit) []*candidate {
+	best := make([]*candidate, len(p.candidates))
+	for i := range best {
+		best[i] = &p.candidates[i]
+	}
+	for _, hit := range placed {
+		if i, ok := slices.BinarySearchFunc(p.refs, Ref{hit.Key, hit.Chunk}, Ref.compare); ok {
+			best[i] = nil
 		}
 	}
-	if !more {
-		return true
-	}
-	last := best[len(best)-1].relevance
-	if slices.ContainsFunc(p.candidates, func(c candidate) bool { return s.nearest(c.values) < 0 }) &&
-		last < unembeddedShare*s.keyword(bound) {
-		return false // there are chunks without vectors, which are scored apart
-	}
-	return last >= s.relevance(bound)
+	best = slices.DeleteFunc(best, func(c *candidate) bool { return c == nil })
+	slices.SortFunc(best, func(a, b *candidate) int {
+		return cmp.Or(cmp.Compare(b.relevance, a.relevance), a.compare(b.Ref))
+	})
+	return best[:min(n, len(best))]
 }

@@ -1,18 +1,24 @@
 package fusion
 
-import "math"
+import (
+	"context"
+	"math"
+)
 
 // scorer turns a candidate's values into relevance, on a scale where unrelated
 // text is near 0 and a perfect match is 1.
 type scorer struct {
+	spaces []Space
 	// baselines holds, for each space, the cosine of unrelated text.
 	baselines []float64
 	// weight is the share of keywords in the relevance.
 	weight float64
+	// midpoint is the relevance that scores one half.
+	midpoint float64
 }
 
 func newScorer(keywords *Keywords, spaces []Space, tops [][]Match) *scorer {
-	s := &scorer{}
+	s := &scorer{spaces: spaces, midpoint: vectorMidpoint}
 	embedded, closest := false, 0.0
 	for i, space := range spaces {
 		s.baselines = append(s.baselines, baseline(space, tops[i]))
@@ -21,15 +27,20 @@ func newScorer(keywords *Keywords, spaces []Space, tops [][]Match) *scorer {
 			closest = max(closest, s.similarity(tops[i][0].Value, i))
 		}
 	}
-	switch {
-	case keywords == nil:
-	case embedded:
+	if keywords == nil {
+		return s
+	}
+	s.weight, s.midpoint = 1, keywordMidpoint
+	if embedded {
 		// If even the nearest chunk is far, the model has not understood the query,
 		// and the order of its hits is mostly noise.
-		doubt := clamp((understoodAt-closest)/(understoodAt-understoodFrom), 0, 1)
-		s.weight = keywordWeight + (literalWeight-keywordWeight)*max(keywords.Literal, doubt)
-	default:
-		s.weight = 1
+		doubt := 1 - ramp(closest, understoodFrom, understoodAt)
+		s.weight, s.midpoint = keywordWeight+(literalWeight-keywordWeight)*max(keywords.Literal, doubt), hybridMidpoint
+	}
+	// One mention of a code is all that its query asks for, though BM25 would
+	// give more for several and the model sees nothing in it.
+	if top := tops[len(spaces)]; len(top) > 0 {
+		s.midpoint -= exactShift * ramp(keywords.Literal, 0, literalAt) * ramp(top[0].Value, exactFrom, exactAt)
 	}
 	return s
 }
@@ -39,7 +50,7 @@ func newScorer(keywords *Keywords, spaces []Space, tops [][]Match) *scorer {
 // is the mean over all chunks but the nearest and its copies.
 func baseline(space Space, top []Match) float64 {
 	others, sum := float64(space.Count), space.Sum
-	for _, m := range top[:min(len(top), minDepth)] {
+	for _, m := range top[:min(len(top), firstDepth)] {
 		if m.Value == top[0].Value {
 			others, sum = others-1, sum-m.Value
 		}
@@ -50,16 +61,9 @@ func baseline(space Space, top []Match) float64 {
 	mean := sum / others
 	// A handful of chunks may all be relevant, so their mean counts for less,
 	// unless it is so high that only a squeezed model explains it.
-	squeezed := clamp((mean-squeezedFrom)/(squeezedAt-squeezedFrom), 0, 1)
+	squeezed := ramp(mean, squeezedFrom, squeezedAt)
 	trust := max(others/(others+baselinePrior), squeezed)
 	return clamp(mean*trust, 0, maxBaseline)
-}
-
-func (s *scorer) keyword(values []float64) float64 {
-	if len(values) == len(s.baselines) {
-		return 0
-	}
-	return values[len(s.baselines)]
 }
 
 // similarity rescales the cosine in a space so that its baseline is 0.
@@ -67,51 +71,73 @@ func (s *scorer) similarity(cosine float64, space int) float64 {
 	return (cosine - s.baselines[space]) / (1 - s.baselines[space])
 }
 
-// nearest returns the space in which a chunk is most similar, or -1 if it has
-// no vector.
-func (s *scorer) nearest(values []float64) int {
-	best := -1
-	for i := range s.baselines {
-		if !math.IsNaN(values[i]) && (best < 0 || s.similarity(values[i], i) > s.similarity(values[best], best)) {
-			best = i
+// judge sets the relevance of every candidate.
+func (s *scorer) judge(ctx context.Context, p *pool) error {
+	for i := range p.candidates {
+		c := &p.candidates[i]
+		c.space = -1
+		for space := range s.spaces {
+			if v := s.similarity(p.values[space][i], space); !math.IsNaN(v) && (c.space < 0 || v > c.vector.own) {
+				c.space, c.cosine = space, p.values[space][i]
+				c.vector = signal{v, s.similarity(p.contexts[space][i], space)}
+			}
+		}
+		if keywords := len(s.spaces); keywords < len(p.values) {
+			c.keyword = signal{p.values[keywords][i], p.contexts[keywords][i]}
+		}
+		switch {
+		case s.weight == 0:
+			c.relevance = c.vector.own
+		case s.weight == 1:
+			c.relevance = c.keyword.own
+		case c.space < 0:
+			c.relevance = unembeddedShare * c.keyword.own
+		default:
+			c.relevance = s.weight*c.keyword.blend(keywordContext) + (1-s.weight)*c.vector.blend(vectorContext)
 		}
 	}
-	return best
+	if !s.hybrid() {
+		return nil
+	}
+	return s.addFeedback(ctx, p)
 }
 
-func (s *scorer) relevance(values []float64) float64 {
-	var similarity float64
-	if space := s.nearest(values); space >= 0 {
-		similarity = s.similarity(values[space], space)
-	} else if s.weight < 1 {
-		return unembeddedShare * s.keyword(values)
-	}
-	return s.weight*s.keyword(values) + (1-s.weight)*similarity
-}
+func (s *scorer) hybrid() bool { return s.weight > 0 && s.weight < 1 }
 
-func (s *scorer) parts(c candidate) map[string]float64 {
-	parts := map[string]float64{"relevance": c.relevance}
-	if s.weight > 0 {
-		parts["keyword"] = s.keyword(c.values)
-	}
-	if space := s.nearest(c.values); space >= 0 {
-		parts["cosine"] = c.values[space]
-		parts["baseline"] = s.baselines[space]
-		parts["vector"] = s.similarity(c.values[space], space)
-		if s.weight > 0 {
-			parts["keyword_weight"] = s.weight
-		}
-	}
-	return parts
+// signal is what one search says of a chunk and of its context.
+type signal struct{ own, context float64 }
+
+// blend gives the context its share. A page that is about the query lifts its
+// passages, while one that is not can only do so much harm to a passage that is.
+func (s signal) blend(share float64) float64 {
+	return (1-share)*s.own + share*max(s.context, leastContext*s.own)
 }
 
 // calibrate maps relevance to a score in 0 to 1, keeping the order.
 func (s *scorer) calibrate(relevance float64) float64 {
-	midpoint := scoreMidpoint
-	if s.weight == 0 {
-		midpoint = vectorMidpoint
+	return 1 / (1 + math.Exp((s.midpoint-relevance)/scoreSpread))
+}
+
+// parts names the terms behind a candidate's score. docs/search.md explains them.
+func (s *scorer) parts(c *candidate, score float64) map[string]float64 {
+	parts := map[string]float64{"relevance": c.relevance, "midpoint": s.midpoint}
+	if s.weight > 0 {
+		parts["keyword"] = c.keyword.own
 	}
-	return 1 / (1 + math.Exp((midpoint-relevance)/scoreSpread))
+	if c.space >= 0 {
+		parts["cosine"], parts["baseline"], parts["vector"] = c.cosine, s.baselines[c.space], c.vector.own
+		if s.hybrid() {
+			parts["keyword_context"], parts["vector_context"] = c.keyword.context, c.vector.context
+			parts["keyword_weight"], parts["feedback"] = s.weight, c.feedback
+		}
+	}
+	if own := s.calibrate(c.relevance); own > score {
+		parts["demoted_from"] = own
+	}
+	return parts
 }
 
 func clamp(x, low, high float64) float64 { return min(max(x, low), high) }
+
+// ramp rises from 0 to 1 as x goes from one value to the other.
+func ramp(x, from, to float64) float64 { return clamp((x-from)/(to-from), 0, 1) }

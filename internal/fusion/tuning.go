@@ -1,11 +1,14 @@
 package fusion
 
+// These were chosen on the collections of docs/benchmarks.md, in the middle of
+// ranges over which the results hardly change.
+
 // The mix of the two signals.
 const (
 	// keywordWeight is the share of keywords for a query in plain words. It rises
 	// to literalWeight for one that is all names and numbers, or that the model
 	// has not understood.
-	keywordWeight = 0.3
+	keywordWeight = 0.42
 	literalWeight = 0.7
 	// Between these similarities of its nearest chunk, a query comes to be taken
 	// for understood.
@@ -26,18 +29,67 @@ const (
 	maxBaseline  = 0.85
 )
 
-// The logistic curve from relevance to score.
+// What a chunk's surroundings add.
 const (
-	scoreMidpoint = 0.4
-	scoreSpread   = 0.1
-	// vectorMidpoint is for vectors alone. It is higher because some chunk is
-	// always near by chance, and no keywords are there to disagree.
-	vectorMidpoint = 0.45
+	contextChunks = 32
+	// The shares of the context in each signal.
+	keywordContext = 0.5
+	vectorContext  = 0.3
+	// leastContext is the part of a chunk's own value that its context counts for at least.
+	leastContext = 0.7
 )
 
-// The number of candidates taken from each search.
+// What the first hits say of the others.
 const (
-	minDepth    = 64
+	guideCount = 5
+	// guideSpread is the share of the best relevance by which a guide falls short
+	// when it counts 1/e as much. It is small, so a clear winner stays first.
+	guideSpread = 0.07
+	// feedbackShare, of the best relevance, parts a chunk that is like the guides
+	// from one that is not.
+	feedbackShare = 0.25
+)
+
+// The logistic curve from relevance to score.
+const (
+	scoreSpread    = 0.09
+	hybridMidpoint = 0.37
+	// A search alone needs more, because some chunk always matches by chance and
+	// the other search is not there to disagree.
+	keywordMidpoint = 0.4
+	vectorMidpoint  = 0.45
+	// exactShift lowers the midpoint for a query that is literalAt or more names
+	// and numbers, as its best keyword value goes from exactFrom to exactAt.
+	exactShift = 0.16
+	literalAt  = 0.5
+	exactFrom  = 0.22
+	exactAt    = 0.38
+)
+
+// The number of candidates that a round takes from each search.
+const (
+	firstDepth  = 64
 	depthGrowth = 4
-	maxDepth    = 4096
+)
+
+// How hits give way to others.
+const (
+	// lookAhead is how far down the ranking a place may be filled from.
+	lookAhead = 40
+	// copyOverlap is the share of pairs of words from which a text is a copy.
+	// One changed word in fifteen leaves about this much.
+	copyOverlap = 0.75
+	// Each earlier hit from the same document, and each earlier copy, multiplies
+	// a hit's odds by so much.
+	siblingOdds = 0.6
+	copyOdds    = 0.1
+	// leastClaim keeps a good hit ahead of those that have little to do with the
+	// query, however often it repeats others.
+	leastClaim = 0.25
+)
+
+// The weights of the first ranking and of a cross-encoder in [Blend].
+const (
+	firstShare  = 0.8
+	secondShare = 0.1
 )

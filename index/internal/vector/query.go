@@ -9,6 +9,9 @@ type Query struct {
 	codes  []byte
 	scale  float32
 	raw    []byte
+	// rows and products are for [Space.Mean].
+	rows     [8 * group]uint32
+	products [8 * group]int32
 }
 
 // NewQuery prepares v for a search of a view. It fails if v does not fit.

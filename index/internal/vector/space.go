@@ -60,12 +60,8 @@ func (s *Space) firstRow(lo int, chunk uint) int {
 // Cosine returns the exact cosine between q and the nearest vector of a chunk,
 // or NaN if it has none.
 func (s *Space) Cosine(q *Query, chunk uint32) (float64, error) {
-	best, row := math.NaN(), int(chunk)
-	// Mostly each chunk has one row, and no search is needed.
-	if row >= s.Rows || s.chunk(row) != chunk || row > 0 && s.chunk(row-1) == chunk {
-		row = s.firstRow(0, uint(chunk))
-	}
-	for ; row < s.Rows && s.chunk(row) == chunk; row++ {
+	best := math.NaN()
+	for row, end := s.rowsOf(chunk, chunk+1); row < end; row++ {
 		if err := container.ReadAt(s.full, q.raw, int64(binary.LittleEndian.Uint64(s.offsets[8*row:]))); err != nil {
 			return 0, err
 		}

@@ -1,0 +1,72 @@
+package fusion
+
+import (
+	"math"
+
+	"github.com/anole/anole/internal/corpus"
+)
+
+// Reach returns how many hits [Spread] chooses among to fill n places.
+func Reach(n int) int { return n + lookAhead }
+
+// Spread returns the indexes of up to limit hits, in the order in which to show
+// them. Hits must come best first. One gives way to slightly worse ones if it
+// repeats the words of an earlier hit or is from the same document, but none is
+// dropped. Only the texts of hits that are in the running are asked for.
+//
+// Each place is filled from a stretch of the hits that does not depend on
+// limit, so a greater limit extends the same order.
+func Spread(hits []corpus.Hit, limit int, text func(i int) (string, error)) ([]int, error) {
+	type state struct {
+		sketch *sketch
+		// copies counts the hits that this one repeats, among the first compared.
+		copies, compared int
+		placed           bool
+	}
+	states := make([]state, len(hits))
+	fromDocument := map[uint64]int{}
+	var order []int
+	for len(order) < min(limit, len(hits)) {
+		best, highest := -1, -1.0
+		for i, hit := range hits[:min(len(hits), Reach(len(order)+1))] {
+			if hit.Score <= highest {
+				break
+			}
+			s := &states[i]
+			if s.placed || claim(hit.Score, fromDocument[hit.Key], s.copies) <= highest {
+				continue
+			}
+			if s.sketch == nil {
+				words, err := text(i)
+				if err != nil {
+					return nil, err
+				}
+				s.sketch = sketchOf(words)
+			}
+			for ; s.compared < len(order); s.compared++ {
+				if s.sketch.overlap(states[order[s.compared]].sketch) >= copyOverlap {
+					s.copies++
+				}
+			}
+			if c := claim(hit.Score, fromDocument[hit.Key], s.copies); c > highest {
+				best, highest = i, c
+			}
+		}
+		states[best].placed = true
+		fromDocument[hits[best].Key]++
+		order = append(order, best)
+	}
+	return order, nil
+}
+
+// claim is the score with which a hit competes for the next place, after so
+// many hits from its document and so many copies of it.
+func claim(score float64, siblings, copies int) float64 {
+	if siblings+copies == 0 {
+		return score
+	}
+	// Scores flatten out near 1, where odds do not.
+	score = min(score, 1-1e-9)
+	odds := score / (1 - score) * math.Pow(siblingOdds, float64(siblings)) * math.Pow(copyOdds, float64(copies))
+	return max(odds/(1+odds), min(score/2, leastClaim))
+}
