@@ -5,8 +5,11 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"testing"
+
+	"github.com/anole/anole/internal/corpus"
 )
 
 // table is a retriever that knows the value of the chunk with each key.
@@ -30,54 +33,113 @@ func (t table) Values(_ context.Context, refs []Ref) (values []float64, _ error)
 	return values, nil
 }
 
-func TestRankAgreesWithScoringEveryChunk(t *testing.T) {
+// Contexts takes the chunk with the next key for a chunk's surroundings.
+func (t table) Contexts(_ context.Context, refs []Ref) (values []float64, _ error) {
+	for _, ref := range refs {
+		value := t[(int(ref.Key)+1)%len(t)]
+		if math.IsNaN(value) {
+			value = t[ref.Key]
+		}
+		values = append(values, value)
+	}
+	return values, nil
+}
+
+// Likeness takes chunks to be alike if their keys are both odd or both even.
+func (t table) Likeness(_ context.Context, guides []Match, refs []Ref) ([]float64, error) {
+	values := make([]float64, len(refs))
+	for i, ref := range refs {
+		values[i] = 0 * t[ref.Key] // keeps a NaN
+		for _, guide := range guides {
+			if guide.Key%2 == ref.Key%2 {
+				values[i] += guide.Value
+			}
+		}
+	}
+	return values, nil
+}
+
+func rank(t *testing.T, words, cosines table, limit int) []corpus.Hit {
+	t.Helper()
+	space := Space{Vectors: cosines}
+	for _, cosine := range cosines {
+		if !math.IsNaN(cosine) {
+			space.Count, space.Sum = space.Count+1, space.Sum+cosine
+		}
+	}
+	hits, err := Rank(t.Context(), &Keywords{Retriever: words}, []Space{space}, limit, true)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return hits
+}
+
+func TestAGreaterLimitExtendsTheRankingToEveryChunk(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 30 {
-		// The signals disagree, so the best chunks lie deep in both lists.
+		// The signals disagree, so good chunks lie deep in both lists.
 		size := 1 + r.IntN(1500)
 		words, cosines := make(table, size), make(table, size)
-		space := Space{Retriever: cosines}
 		for i := range size {
 			x := r.Float64()
 			words[i], cosines[i] = x*r.Float64(), 1-x*x
 			if i%50 == 49 {
 				cosines[i] = math.NaN()
-				continue
 			}
-			space.Count++
-			space.Sum += cosines[i]
 		}
-		keywords, spaces := &Keywords{Retriever: words, Literal: r.Float64()}, []Space{space}
-		hits, err := Rank(t.Context(), keywords, spaces, 10)
-		if err != nil || len(hits) != min(10, size) {
-			t.Fatalf("%d hits of %d chunks, %v", len(hits), size, err)
+		all, seen := rank(t, words, cosines, 2*size), map[uint64]bool{}
+		for i, h := range all {
+			if seen[h.Key] = true; !(h.Score >= 0 && h.Score <= all[max(i-1, 0)].Score) {
+				t.Fatalf("hit %d scores %v", i, h.Score)
+			}
 		}
+		if len(all) != size || len(seen) != size {
+			t.Fatalf("%d hits, %d distinct, of %d chunks", len(all), len(seen), size)
+		}
+		if limit := 1 + r.IntN(size); !reflect.DeepEqual(rank(t, words, cosines, limit), all[:limit]) {
+			t.Fatalf("the first %d of %d chunks depend on the limit", limit, size)
+		}
+	}
+}
 
-		nearest, _ := cosines.Top(t.Context(), 1)
-		s := newScorer(keywords, spaces, [][]Match{nearest})
-		var all []Match
-		for i := range size {
-			all = append(all, Match{Ref{Key: uint64(i)}, s.relevance([]float64{cosines[i], words[i]})})
-		}
-		slices.SortStableFunc(all, func(a, b Match) int { return cmp.Compare(b.Value, a.Value) })
-		for i, h := range hits {
-			if h.Key != all[i].Key || h.Score != s.calibrate(all[i].Value) || h.Parts["keyword"] != words[h.Key] {
-				t.Fatalf("hit %d is %v, want %v", i, h, all[i])
+func TestContextAndFeedbackBreakTies(t *testing.T) {
+	for name, c := range map[string]struct {
+		words, cosines table
+		want           []uint64
+	}{
+		"4 has the words around it": {table{0.5, 0, 0, 0, 0.5, 0.45, 0, 0}, table{0.7, 0, 0, 0, 0.7, 0, 0, 0}, []uint64{4, 0}},
+		"6 is like the first hit":   {table{0.9, 0, 0, 0.3, 0, 0, 0.3, 0}, table{0.9, 0, 0, 0.5, 0, 0, 0.5, 0}, []uint64{0, 6, 3}},
+	} {
+		for i, h := range rank(t, c.words, c.cosines, len(c.want)) {
+			if h.Key != c.want[i] {
+				t.Errorf("%s: hit %d is %v", name, i, h)
 			}
 		}
 	}
 }
 
 func TestPartsAddUpToTheScore(t *testing.T) {
-	spaces := []Space{{Retriever: table{0.7, 0.2, 0.1}, Count: 3, Sum: 1}}
-	hits, err := Rank(t.Context(), &Keywords{Retriever: table{0.5, 0, 0}}, spaces, 1)
-	if err != nil {
-		t.Fatal(err)
-	}
-	p := hits[0].Parts
+	hit := rank(t, table{0.5, 0.1, 0}, table{0.7, 0.6, 0.1}, 1)[0]
+	p := hit.Parts
 	vector := (p["cosine"] - p["baseline"]) / (1 - p["baseline"])
-	relevance := p["keyword_weight"]*p["keyword"] + (1-p["keyword_weight"])*vector
-	if math.Abs(vector-p["vector"])+math.Abs(relevance-p["relevance"])+math.Abs(1/(1+math.Exp((scoreMidpoint-relevance)/scoreSpread))-hits[0].Score) > 1e-9 {
-		t.Errorf("%v does not explain %v", p, hits[0].Score)
+	relevance := p["keyword_weight"]*signal{p["keyword"], p["keyword_context"]}.blend(keywordContext) +
+		(1-p["keyword_weight"])*signal{vector, p["vector_context"]}.blend(vectorContext) + p["feedback"]
+	if math.Abs(vector-p["vector"])+math.Abs(relevance-p["relevance"])+math.Abs(logistic((relevance-p["midpoint"])/scoreSpread)-hit.Score) > 1e-9 {
+		t.Errorf("%v does not explain %v", p, hit.Score)
+	}
+}
+
+func TestContextsPartitionADocument(t *testing.T) {
+	for count := 1; count < 200; count++ {
+		var first, end int
+		for chunk := range count {
+			from, to := Context(chunk, count)
+			if chunk == end {
+				first, end = end, to
+			}
+			if from != first || to != end || chunk >= to || to > count || to-from > contextChunks {
+				t.Fatalf("chunk %d of %d has the context %d to %d", chunk, count, from, to)
+			}
+		}
 	}
 }

@@ -115,7 +115,7 @@ func (s signal) blend(share float64) float64 {
 
 // calibrate maps relevance to a score in 0 to 1, keeping the order.
 func (s *scorer) calibrate(relevance float64) float64 {
-	return 1 / (1 + math.Exp((s.midpoint-relevance)/scoreSpread))
+	return logistic((relevance - s.midpoint) / scoreSpread)
 }
 
 // parts names the terms behind a candidate's score. docs/search.md explains them.

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/anole/anole/cmd/internal/eval"
+	"github.com/anole/anole/host"
+	"github.com/anole/anole/internal/testenv"
+	"github.com/anole/anole/plugins/stock"
+)
+
+var updateRankings = flag.Bool("update-rankings", false, "rewrite testdata/rankings.txt")
+
+// openSample indexes the sample corpus, and returns it with its questions.
+func openSample(t *testing.T, embedder string) (*host.Engine, *eval.Set) {
+	dir := sample(t)
+	engine, err := host.Open(host.Options{Database: filepath.Join(dir, ".anole"), Modules: stock.Modules()})
+	must(t, err)
+	t.Cleanup(func() { must(t, engine.Close()) })
+	_, err = engine.Ingest(t.Context(), host.IngestRequest{Paths: []string{dir}, Settings: map[string]any{"embedder.plugin": embedder}})
+	must(t, err)
+	questions, err := eval.ReadQuestions("../../examples/questions.jsonl", "")
+	must(t, err)
+	set, err := eval.Against(t.Context(), engine, questions)
+	must(t, err)
+	return engine, set
+}
+
+// A change to the ranking shows here as a diff. The embedder is hash because a
+// model's arithmetic differs from one processor to the next.
+func TestRankingsArePinned(t *testing.T) {
+	engine, set := openSample(t, "hash")
+	var got strings.Builder
+	for _, q := range set.Questions {
+		reply, err := engine.Search(t.Context(), host.SearchRequest{Query: q.Text, TopK: 3})
+		must(t, err)
+		fmt.Fprintln(&got, q.Text)
+		for _, r := range reply.Results {
+			fmt.Fprintf(&got, "\t%.2f %s\n", r.Score, r.Citation)
+		}
+	}
+	const file = "testdata/rankings.txt"
+	if *updateRankings {
+		testenv.Write(t, file, got.String())
+	}
+	want, err := os.ReadFile(file)
+	if must(t, err); got.String() != string(want) {
+		t.Errorf("the rankings have changed; run this test with -update-rankings and judge the diff:\n%s", &got)
+	}
+}
+
+func TestTheModelsAnswerTheSampleQuestions(t *testing.T) {
+	needModel(t)
+	engine, set := openSample(t, "onnx")
+	report, err := set.Measure(t.Context(), []eval.Method{{SearchMode: "hybrid", RerankingStrategy: eval.NoReranker}})
+	must(t, err)
+	if run := report.Runs[0]; run.MRR < 0.9 || len(run.Misses) > 0 || *run.AUC < 0.95 {
+		t.Errorf("AUC %v, %+v", *run.AUC, run)
+	}
+
+	if out, err := command(t.TempDir(), "models", "pull", "--quiet", "cross-encoder/ms-marco-MiniLM-L6-v2").CombinedOutput(); err != nil {
+		testenv.Lacks(t, "the cross-encoder cannot be had: %s", out)
+	}
+	var orders [2][]string
+	for i, strategy := range []string{eval.NoReranker, "cross-encoder"} {
+		reply, err := engine.Search(t.Context(), host.SearchRequest{Query: question, RerankStrategy: strategy})
+		if must(t, err); reply.RerankingStrategy != strategy || reply.Results[0].Score < 0.5 {
+			t.Fatalf("%+v", reply)
+		}
+		for _, r := range reply.Results {
+			orders[i] = append(orders[i], r.Citation)
+		}
+	}
+	if slices.Equal(orders[0], orders[1]) || orders[0][0] != orders[1][0] {
+		t.Errorf("reranking should keep the answer first and reorder the rest: %q", orders)
+	}
+}
