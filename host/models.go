@@ -47,7 +47,7 @@ func (e *Engine) Models(ctx context.Context) ([]Model, error) {
 	return models, ctx.Err()
 }
 
-// Pull downloads a stock model and whatever runs it, and checks that it loads.
+// Pull downloads a model and whatever runs it, and checks that it loads.
 // An empty name is the database's model, or else the default.
 func (e *Engine) Pull(ctx context.Context, name string) (*Model, error) {
 	stage, err := e.modelStage(ctx, name)
@@ -87,7 +87,14 @@ func (e *Engine) modelStage(ctx context.Context, name string) (*stages.Stage, er
 			}
 		}
 	}
-	return nil, e.unknownModel(name)
+	if e.confined {
+		return nil, e.unknownModel(name)
+	}
+	checked, err := e.plugins.Change(config.Default(), config.Changes{modelKey: name})
+	if err != nil {
+		return nil, err
+	}
+	return checked.Embedder, nil
 }
 
 func modelOf(s *stages.Stage, known sdk.KnownModel) Model {

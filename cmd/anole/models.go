@@ -32,8 +32,9 @@ func (a *app) modelsCommand() *cobra.Command {
 	pull := &cobra.Command{
 		Use:   "pull [NAME]",
 		Short: "Download a model and its runtime, for use offline",
-		Long:  `Download a model and its runtime. Without NAME, it is the database's model, or else the default.`,
-		Args:  cobra.MaximumNArgs(1),
+		Long: `Download a model and its runtime. NAME is a stock model, or a sentence model of the hub as
+OWNER/NAME. Without NAME, it is the database's model, or else the default.`,
+		Args: cobra.MaximumNArgs(1),
 		RunE: action(a, func(ctx context.Context, args []string) (*host.Model, error) {
 			return a.engine.Pull(ctx, strings.Join(args, ""))
 		}, a.showModel),

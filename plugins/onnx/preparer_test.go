@@ -4,50 +4,17 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
-	"sync/atomic"
 	"testing"
 
 	"github.com/anole/anole/plugins/onnx/internal/ort"
+	"github.com/anole/anole/plugins/onnx/internal/sentence"
 	"github.com/anole/anole/sdk"
 )
 
-// mirror serves the real model to a machine with empty caches.
-type mirror struct {
-	home     string
-	requests atomic.Int32
-	refuse   atomic.Bool
-	// open lets the weights through once it is closed.
-	open chan struct{}
-}
-
-func newMirror(t *testing.T) *mirror {
-	spec := needModel(t)
-	m := &mirror{home: emptyCaches(t), open: make(chan struct{})}
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		m.requests.Add(1)
-		switch {
-		case m.refuse.Load():
-			http.Error(w, "no", http.StatusForbidden)
-		case path.Base(r.URL.Path) == "tokenizer.json":
-			http.ServeFile(w, r, spec.Tokenizer)
-		case path.Base(r.URL.Path) == "config.json":
-			http.ServeFile(w, r, filepath.Join(filepath.Dir(spec.Tokenizer), "config.json"))
-		default:
-			<-m.open
-			http.ServeFile(w, r, spec.Transformer.Weights)
-		}
-	}))
-	t.Cleanup(server.Close)
-	t.Setenv("HF_ENDPOINT", server.URL)
-	return m
-}
-
 func TestOnlyFetchDownloads(t *testing.T) {
-	m, e := newMirror(t), fresh()
-	defer close(m.open)
+	m, e := newMirror(t, nil), fresh()
 	for _, goal := range []sdk.Goal{sdk.Inspect, sdk.Load} {
 		_, err := e.Prepare(nil, goal)
 		wantError(t, err, sdk.Unavailable, "not been downloaded")
@@ -64,56 +31,67 @@ func TestOnlyFetchDownloads(t *testing.T) {
 }
 
 func TestFetchReportsProgressAndDoesNotHoldUpOthers(t *testing.T) {
-	m, e := newMirror(t), fresh()
-	want := sdk.Progress{Task: "downloading model.safetensors", Total: 90868376}
+	m, e := newMirror(t, nil), fresh()
+	m.weights.Lock()
+	want := sdk.Progress{Task: "downloading model.safetensors", Total: int64(len(m.files[sentence.WeightsFile]))}
 	for {
-		status, err := e.Prepare(nil, sdk.Fetch)
+		status, err := e.Prepare(mirrored, sdk.Fetch)
 		check(t, err)
 		if *status.Progress == want {
 			break
 		}
 	}
-	_, err := e.Prepare(nil, sdk.Load)
-	close(m.open)
+	_, err := e.Prepare(mirrored, sdk.Load)
+	m.weights.Unlock()
 	wantError(t, err, sdk.Unavailable, "not been downloaded")
 
-	model, _, err := fetch(e, nil)
-	if err != nil || model.Dimensions != 384 || m.requests.Load() != 3 {
-		t.Fatalf("got %v, %v after %d requests", model, err, m.requests.Load())
+	model, _, err := fetch(e, mirrored)
+	if err != nil || model.Dimensions != 16 || m.downloads.Load() != 1 {
+		t.Fatalf("got %v, %v after %d downloads", model, err, m.downloads.Load())
 	}
 }
 
 func TestFetchTriesAgainAfterAFailure(t *testing.T) {
-	m, e := newMirror(t), fresh()
-	close(m.open)
+	m, e := newMirror(t, nil), fresh()
 	m.refuse.Store(true)
-	_, _, err := fetch(e, nil)
+	_, _, err := fetch(e, mirrored)
 	wantError(t, err, sdk.Unavailable, "403 Forbidden; check HF_TOKEN")
 	m.refuse.Store(false)
-	_, _, err = fetch(e, nil)
+	_, _, err = fetch(e, mirrored)
 	check(t, err)
 }
 
 func TestADamagedModelIsFetchedAgain(t *testing.T) {
-	m := newMirror(t)
-	close(m.open)
-	_, _, err := fetch(fresh(), nil)
+	m := newMirror(t, nil)
+	_, _, err := fetch(fresh(), mirrored)
 	check(t, err)
 	weights, _ := filepath.Glob(filepath.Join(m.home, "hub/*/snapshots/*/model.safetensors"))
 	f, err := os.OpenFile(weights[0], os.O_WRONLY, 0)
 	check(t, err)
-	_, err = f.WriteAt([]byte("wrong weights"), 10<<20)
+	_, err = f.WriteAt([]byte("wrong weights"), 10<<10)
 	check(t, err)
 	check(t, f.Close())
 
 	e := fresh()
-	_, err = e.Prepare(nil, sdk.Load)
+	_, err = e.Prepare(mirrored, sdk.Load)
 	wantError(t, err, sdk.Unavailable, "damaged")
-	_, _, err = fetch(e, nil)
+	_, _, err = fetch(e, mirrored)
 	check(t, err)
 	in := sdk.Input{Text: "mended"}
-	if !slices.Equal(embedOne(t, e, nil, sdk.Query, in)[0].Vector, embedOne(t, shared, nil, sdk.Query, in)[0].Vector) {
+	if !slices.Equal(embedOne(t, e, mirrored, sdk.Query, in)[0].Vector, embedOne(t, fresh(), sdk.Settings{"model": tiny(t, "bert")}, sdk.Query, in)[0].Vector) {
 		t.Error("the vectors differ from an intact model's")
+	}
+}
+
+func TestADamagedGraphIsWrittenAgain(t *testing.T) {
+	needModel(t)
+	emptyCaches(t)
+	settings, in := sdk.Settings{"model": tiny(t, "bert")}, sdk.Input{Text: "mended"}
+	want := embedOne(t, fresh(), settings, sdk.Query, in)[0].Vector
+	graphs, _ := filepath.Glob(filepath.Join(os.Getenv("ANOLE_CACHE"), "graphs/*/model.onnx"))
+	check(t, os.Truncate(graphs[0], 100))
+	if !slices.Equal(embedOne(t, fresh(), settings, sdk.Query, in)[0].Vector, want) {
+		t.Error("the vectors differ from an intact graph's")
 	}
 }
 

@@ -1,7 +1,9 @@
 package onnx
 
 import (
+	"encoding/binary"
 	"maps"
+	"math"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -98,6 +100,34 @@ func TestAFolderIsFedTheInputsThatItDeclares(t *testing.T) {
 	}
 }
 
+// denseStep gives tinyModel a layer from (x, y) to (x + 1, y, x + y), with more settings.
+func denseStep(settings string) map[string]string {
+	header := `{"linear.weight": {"dtype": "F32", "shape": [3, 2], "data_offsets": [0, 24]},
+		"linear.bias": {"dtype": "F32", "shape": [3], "data_offsets": [24, 36]}}`
+	return map[string]string{
+		"modules.json":        `[{"type": "Pooling", "path": "1_Pooling"}, {"type": "Dense", "path": "2_Dense"}, {"type": "Normalize"}]`,
+		"2_Dense/config.json": `{"in_features": 2, "out_features": 3` + settings + `}`,
+		"2_Dense/model.safetensors": string(binary.LittleEndian.AppendUint64(nil, uint64(len(header)))) + header +
+			one + zero + zero + one + one + one + one + zero + zero,
+	}
+}
+
+func TestADenseStepFollowsThePooling(t *testing.T) {
+	needModel(t)
+	tanh := func(x float64) float32 { return float32(math.Tanh(x)) }
+	for more, want := range map[string][]float32{ // from the mean (0.25, 0.5)
+		"":                {tanh(1.25), tanh(0.5), tanh(0.75)},
+		`, "bias": false`: {tanh(0.25), tanh(0.5), tanh(0.75)},
+		`, "activation_function": "torch.nn.modules.linear.Identity"`: {1.25, 0.5, 0.75},
+	} {
+		settings := tinyModel(t, denseStep(more))
+		got := embedOne(t, fresh(), settings, sdk.Passage, sdk.Input{Text: "north north"})[0].Vector
+		if inspect(t, settings).Dimensions != 3 || len(got) != 3 || !(cosine(got, want) > 0.999999) {
+			t.Errorf("with %q: got %v, want the direction of %v", more, got, want)
+		}
+	}
+}
+
 func TestTheIDChangesWithTheVectors(t *testing.T) {
 	needModel(t)
 	seen := map[string]string{}
@@ -110,6 +140,8 @@ func TestTheIDChangesWithTheVectors(t *testing.T) {
 		"case":       {"tokenizer_config.json": `{"do_lower_case": false}`},
 		"window":     {"sentence_bert_config.json": `{"max_seq_length": 64}`},
 		"pooling":    {"1_Pooling/config.json": `{"pooling_mode": ["cls"]}`},
+		"dense":      denseStep(`, "bias": false`),
+		"bias":       denseStep(""),
 		"prompt":     {"config_sentence_transformers.json": `{"prompts": {"passage": "east"}}`},
 	} {
 		id := inspect(t, tinyModel(t, changes)).ID
@@ -131,9 +163,13 @@ func TestAnUnusableFolderIsRefusedWithItsReason(t *testing.T) {
 		"reranker":               {"model.onnx": tinyGraph("input_ids", "logits")},
 		"neither tokenizer.json": {"vocab.txt": ""},
 		"BPE":                    {"tokenizer.json": `{"model": {"type": "BPE"}}`},
-		"Dense":                  {"modules.json": `[{"type": "sentence_transformers.models.Dense"}]`},
+		"LSTM":                   {"modules.json": `[{"type": "sentence_transformers.models.LSTM"}]`},
 		"lasttoken":              {"1_Pooling/config.json": `{"pooling_mode_lasttoken": true}`},
 		"config.json is damaged": {"config.json": "{"},
+		"follow the pooling":     {"modules.json": `[{"type": "Pooling"}, {"type": "Normalize"}, {"type": "Dense"}]`},
+		"activation Mish":        denseStep(`, "activation_function": "Mish"`),
+		"more than transform":    denseStep(`, "use_residual": true`),
+		"shape [3 2]":            denseStep(`, "in_features": 4`),
 		"no room":                {"sentence_bert_config.json": `{"max_seq_length": 4}`},
 	} {
 		settings := tinyModel(t, changes)

@@ -20,12 +20,20 @@ type Encoder struct {
 	Dimensions int
 
 	recipe Recipe
+	layers []layer
 	network
 }
 
 // OpenEncoder loads a model and tries it. The runtime must have been started.
 func OpenEncoder(spec Spec) (*Encoder, error) {
 	e := &Encoder{recipe: spec.Recipe}
+	for _, d := range spec.Dense {
+		l, err := d.load()
+		if err != nil {
+			return nil, err
+		}
+		e.layers = append(e.layers, l)
+	}
 	if err := e.open(spec, Embedding, e.try); err != nil {
 		return nil, err
 	}
@@ -133,6 +141,11 @@ func (e *Encoder) vector(lead, tokens []tokenizer.Token, skip int) ([]float32, e
 		vector = e.recipe.Pooling.pool(out.Floats, int(shape[2]), skip)
 	case len(shape) != 2 || shape[0] != 1:
 		return nil, fmt.Errorf("the model gave an output of shape %v for %d tokens", shape, len(s.ids))
+	}
+	for _, l := range e.layers {
+		if vector, err = l.apply(vector); err != nil {
+			return nil, err
+		}
 	}
 	return vector, normalize(vector)
 }

@@ -66,7 +66,7 @@ func (f Files) ReadWeights(task Task, int8 bool) (Spec, error) {
 	s.Transformer = &transformer.Model{Config: config, Weights: f(WeightsFile), Int8: int8, Classifier: task == Ranking}
 	s.Window = min(s.Window, config.Window())
 	if task == Embedding {
-		s.Dimensions = config.Width
+		s.Dimensions = cmp.Or(s.Dimensions, config.Width)
 	}
 	return s, err
 }
@@ -84,7 +84,7 @@ func (f Files) ReadGraph(task Task, graph string) (Spec, error) {
 	s, err := f.read(task == Embedding && output.Name != pooledOutput)
 	s.Graph = graph
 	if task == Embedding && len(output.Shape) > 0 {
-		s.Dimensions = int(output.Shape[len(output.Shape)-1])
+		s.Dimensions = cmp.Or(s.Dimensions, int(output.Shape[len(output.Shape)-1]))
 	}
 	return s, err
 }

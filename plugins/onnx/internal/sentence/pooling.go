@@ -17,7 +17,7 @@ const (
 )
 
 // pool reduces rows of the given width, leaving out the first skip of them
-// where it combines several. The result is not scaled.
+// where it combines several.
 func (p Pooling) pool(rows []float32, width, skip int) []float32 {
 	if p == First {
 		return slices.Clone(rows[:width])
@@ -31,6 +31,11 @@ func (p Pooling) pool(rows []float32, width, skip int) []float32 {
 			} else {
 				vector[i] += x
 			}
+		}
+	}
+	if p == Mean {
+		for i := range vector {
+			vector[i] /= float32(len(rows) / width)
 		}
 	}
 	return vector

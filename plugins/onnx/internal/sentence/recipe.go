@@ -42,15 +42,20 @@ func (r *Recipe) readPrompts(files Files) error {
 	return err
 }
 
+func needsExport(step string) error {
+	return fmt.Errorf("it has a %s, which only an ONNX export of the whole model can run, with an output named %s", step, pooledOutput)
+}
+
 // readModules reads the steps that follow the graph.
-func (r *Recipe) readModules(files Files) error {
+func (s *Spec) readModules(files Files) error {
 	var modules []struct{ Type, Path string }
 	if err := files.decode("modules.json", &modules); err != nil {
 		return err
 	}
-	pooling := "1_Pooling"
+	pooling, before := "1_Pooling", ""
 	for _, m := range modules {
-		switch kind := m.Type[strings.LastIndex(m.Type, ".")+1:]; kind {
+		kind := m.Type[strings.LastIndex(m.Type, ".")+1:]
+		switch kind {
 		case "Normalize":
 		case "Transformer":
 			if path.Clean(m.Path) != "." {
@@ -58,12 +63,26 @@ func (r *Recipe) readModules(files Files) error {
 			}
 		case "Pooling":
 			pooling = m.Path
+		case "Dense":
+			if before != "Pooling" && before != "Dense" {
+				return needsExport("Dense step that does not follow the pooling")
+			}
+			d, err := files.dense(m.Path)
+			if err != nil {
+				return err
+			}
+			s.Dense, s.Dimensions = append(s.Dense, d), d.Outputs
 		default:
-			return fmt.Errorf("modules.json has a %s step, which only an ONNX export of the whole model can run, with an output named %s", kind, pooledOutput)
+			return needsExport(kind + " step")
 		}
+		before = kind
 	}
+	return s.readPooling(files, pooling)
+}
+
+func (s *Spec) readPooling(files Files, dir string) error {
 	var c map[string]any
-	if err := files.decode(path.Join(pooling, "config.json"), &c); err != nil || c == nil {
+	if err := files.decode(path.Join(dir, "config.json"), &c); err != nil || c == nil {
 		return err
 	}
 	// Older versions have a flag for each mode, and newer ones name it.
@@ -77,14 +96,18 @@ func (r *Recipe) readModules(files Files) error {
 		modes = strings.Fields(strings.Trim(fmt.Sprint(mode), "[]"))
 	}
 	slices.Sort(modes)
-	r.SkipPrompt = c["include_prompt"] == false
+	s.SkipPrompt = c["include_prompt"] == false
 	switch mode := strings.Join(modes, " and "); mode {
-	case "", "mean", "mean_tokens", "mean_sqrt_len_tokens": // these differ only in length
-		r.Pooling = Mean
+	case "", "mean", "mean_tokens":
+		s.Pooling = Mean
+	case "mean_sqrt_len_tokens": // differs from the mean only in length
+		if s.Pooling = Mean; s.Dense != nil {
+			return needsExport("Dense step after pooling by " + mode)
+		}
 	case "cls", "cls_token":
-		r.Pooling = First
+		s.Pooling = First
 	case "max", "max_tokens":
-		r.Pooling = Max
+		s.Pooling = Max
 	default:
 		return fmt.Errorf("it pools by %s, and only one of mean, cls and max is supported", mode)
 	}

@@ -31,6 +31,8 @@ type Spec struct {
 	// Tokenizer is the path of a tokenizer.json or a vocab.txt. TokenizerConfig
 	// is the path of the tokenizer_config.json that goes with a vocab.txt, if any.
 	Tokenizer, TokenizerConfig string
+	// Dense is the layers between the pooling and the vector.
+	Dense []Dense
 	// Dimensions is zero if only a run can tell.
 	Dimensions int
 	Recipe
@@ -70,6 +72,9 @@ func (s Spec) Fingerprint() (string, error) {
 	}
 	if err != nil {
 		return "", err
+	}
+	for _, d := range s.Dense {
+		facts, data = fmt.Appendf(facts, " dense %t %t", d.Bias, d.Tanh), append(data, d.Weights)
 	}
 	for _, path := range append([]string{s.Graph, s.Tokenizer, s.TokenizerConfig}, data...) {
 		if path == "" {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/anole/anole/internal/cachedir"
 	"github.com/anole/anole/plugins/onnx/internal/digest"
@@ -46,7 +47,11 @@ type Model struct {
 // Fingerprint is a hash of the model, wherever its weights are.
 func (m Model) Fingerprint() (string, error) {
 	sum, err := digest.File(m.Weights)
-	return digest.Bytes(fmt.Appendf(nil, "%d %s %v %t %t", revision, sum, m.Config, m.Int8, m.Classifier)), err
+	// Databases store a hash of this. A new field may be written only for the
+	// models that have it, or every one of them would have to be rebuilt.
+	shape := fmt.Sprintln(m.Type, m.Vocabulary, m.Width, m.Inner, m.Layers, m.Heads,
+		m.Positions, m.TokenTypes, m.Activation, m.Epsilon, m.FirstPosition, m.Labels)
+	return digest.Bytes(fmt.Appendf(nil, "%d %s {%s} %t %t", revision, sum, strings.TrimSpace(shape), m.Int8, m.Classifier)), err
 }
 
 // Graph returns the path of the model's graph, if the cache has it intact.

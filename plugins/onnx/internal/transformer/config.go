@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/anole/anole/plugins/onnx/internal/onnxfile"
@@ -99,8 +98,13 @@ func ParseConfig(data []byte) (Config, error) {
 	if min(c.Vocabulary, c.Width, c.Inner, c.Layers, c.Heads, c.Window()) <= 0 || c.FirstPosition < 0 || c.Width%c.Heads != 0 {
 		return Config{}, errors.New("config.json lacks the model's sizes, or they do not fit together")
 	}
-	if slices.ContainsFunc(c.Architectures, func(name string) bool { return strings.HasSuffix(name, "ForSequenceClassification") }) {
-		c.Labels = cmp.Or(len(c.Names), 2)
+	for _, name := range c.Architectures {
+		switch _, head, _ := strings.Cut(name, "For"); head {
+		case "SequenceClassification":
+			c.Labels = cmp.Or(len(c.Names), 2)
+		case "TokenClassification", "QuestionAnswering": // never a single score
+			c.Labels = max(len(c.Names), 2)
+		}
 	}
 	return c.Config, nil
 }
