@@ -75,7 +75,7 @@ func Open(opts Options) (*Engine, error) {
 		return nil, err
 	}
 	e := &Engine{home: home, db: store.Open(string(home)), trust: place.NewTrust(home), jobs: jobs.New(), serving: opts.Serving}
-	e.plugins = stages.NewRegistry(supervisor.New(supervisor.Options{Log: opts.Log}), opts.Modules, e.trust, e.jobs)
+	e.plugins = stages.NewRegistry(supervisor.New(supervisor.Options{Log: opts.Log}), opts.Modules, e.db, home, e.trust, e.jobs)
 	return e, nil
 }
 
@@ -127,14 +127,17 @@ func (e *Engine) viewOrEmpty(ctx context.Context, fn func(backend.Reader) error)
 type snapshot struct {
 	backend.State
 	config config.Config
+	// plugins has the database's installed modules, which the engine's own registry lacks.
+	plugins *stages.Registry
 }
 
-func snapshotOf(ctx context.Context, view func(context.Context, func(backend.Reader) error) error) (s snapshot, err error) {
+func (e *Engine) snapshot(ctx context.Context, view func(context.Context, func(backend.Reader) error) error) (s snapshot, err error) {
 	err = view(ctx, func(db backend.Reader) error {
 		s.State = db.State()
 		return nil
 	})
 	if err == nil {
+		s.plugins = e.plugins.With(s.Settings.Modules)
 		s.config, err = config.Decode(s.Settings.Config)
 	}
 	return s, err

@@ -67,7 +67,7 @@ func (e *Engine) Ingest(ctx context.Context, req IngestRequest) (*IngestReply, e
 		return nil, err
 	}
 	// A request that is refused must leave no database behind, and need not wait its turn.
-	before, err := snapshotOf(ctx, e.viewOrEmpty)
+	before, err := e.snapshot(ctx, e.viewOrEmpty)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +81,7 @@ func (e *Engine) Ingest(ctx context.Context, req IngestRequest) (*IngestReply, e
 	}
 	return e.write(ctx, start, func(run *ingest.Run) error {
 		if run.State.Version != before.Version {
-			if d, err = e.decide(ctx, snapshot{run.State, run.Config}, req.Settings, req.ForceRebuild); err != nil {
+			if d, err = e.decide(ctx, snapshotOfRun(run), req.Settings, req.ForceRebuild); err != nil {
 				return err
 			}
 		}
@@ -113,7 +113,7 @@ func (e *Engine) Sync(ctx context.Context) (*IngestReply, error) {
 // one's place. Searches go on meanwhile, and unchanged text keeps its vectors.
 func (e *Engine) Rebuild(ctx context.Context) (*IngestReply, error) {
 	return e.writeExisting(ctx, func(run *ingest.Run) error {
-		d, err := e.decide(ctx, snapshot{run.State, run.Config}, nil, true)
+		d, err := e.decide(ctx, snapshotOfRun(run), nil, true)
 		if err != nil {
 			return err
 		}
@@ -147,7 +147,7 @@ func (e *Engine) begin(ctx context.Context) (*ingest.Run, error) {
 
 func (e *Engine) writeExisting(ctx context.Context, work func(*ingest.Run) error) (*IngestReply, error) {
 	start := time.Now()
-	s, err := snapshotOf(ctx, e.view)
+	s, err := e.snapshot(ctx, e.view)
 	if err != nil {
 		return nil, err
 	}

@@ -59,7 +59,7 @@ func (e *Engine) Pull(ctx context.Context, name string) (*Model, error) {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case stages.CodeOf(err) == sdk.InvalidSettings:
-		return nil, e.invalidModel(err)
+		return nil, e.invalidModel(stage, err)
 	case err != nil:
 		return nil, fault.Fix(fault.New(fault.ModelUnavailable, "%w", err), "Mend the cause and pull again. Keyword search works meanwhile.")
 	}
@@ -71,14 +71,14 @@ func (e *Engine) Pull(ctx context.Context, name string) (*Model, error) {
 
 func (e *Engine) modelStage(ctx context.Context, name string) (*stages.Stage, error) {
 	if name == "" {
-		s, err := snapshotOf(ctx, e.viewOrEmpty)
+		s, err := e.snapshot(ctx, e.viewOrEmpty)
 		if err != nil {
 			return nil, err
 		}
 		if s.config.Embedder.String(config.KeyModel) == "" {
 			s.config = config.Default()
 		}
-		return e.plugins.Resolve(sdk.KindEmbedder, s.config.Embedder)
+		return s.plugins.Resolve(sdk.KindEmbedder, s.config.Embedder)
 	}
 	for _, kind := range modelKinds {
 		for _, info := range e.plugins.Plugins(kind) {

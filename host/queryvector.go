@@ -33,7 +33,7 @@ func (e *Engine) queryVector(ctx context.Context, s snapshot, req SearchRequest,
 		return keywordOnly("the documents have no vectors yet; an ingest or sync fills them in once the model is there")
 	}
 	stored := s.Settings.Models[corpus.TextSpace]
-	stage, err := e.plugins.Resolve(sdk.KindEmbedder, s.config.Embedder)
+	stage, err := s.plugins.Resolve(sdk.KindEmbedder, s.config.Embedder)
 	if err != nil {
 		return keywordOnly(fault.Explain(err))
 	}

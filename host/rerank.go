@@ -15,7 +15,8 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// rerankDeadline is how long a reranker may take once its model is loaded.
+// rerankDeadline is how long a reranker may take once its model is loaded,
+// unless the database gives it a timeout.
 const rerankDeadline = 10 * time.Second
 
 // crossEncoder names the reranker whose scores are a second opinion rather than
@@ -26,20 +27,11 @@ const crossEncoder = "cross-encoder"
 // than are returned, and few enough for a slow machine to meet the deadline.
 func rerankDepth(topK int) int { return min(max(30, topK+10), 110) }
 
-// Rerankers returns the names of the installed rerankers.
-func (e *Engine) Rerankers() []string {
-	var names []string
-	for _, info := range e.plugins.Plugins(sdk.KindReranker) {
-		names = append(names, info.Name)
-	}
-	return names
-}
-
 // strategy returns the reranker that a search is to use, or config.NoReranker.
-func (e *Engine) strategy(c config.Config, req SearchRequest) (string, error) {
-	name := req.RerankStrategy
+func (s snapshot) strategy(req SearchRequest) (string, error) {
+	c, name := s.config, req.RerankStrategy
 	if name != "" && name != config.NoReranker && name != c.Strategy() {
-		if err := e.plugins.Exists(sdk.KindReranker, name); err != nil {
+		if err := s.plugins.Exists(sdk.KindReranker, name); err != nil {
 			return "", err
 		}
 	}
@@ -59,12 +51,12 @@ func (e *Engine) strategy(c config.Config, req SearchRequest) (string, error) {
 
 // rerank reorders the first depth of the reply's results, and the rest follow
 // as they were. If it fails or is late, all stay as they were, with a warning.
-func (e *Engine) rerank(ctx context.Context, c config.Config, strategy string, reply *SearchReply, depth int) {
+func (e *Engine) rerank(ctx context.Context, s snapshot, strategy string, reply *SearchReply, depth int) {
 	head := reply.Results[:min(depth, len(reply.Results))]
 	if len(head) == 0 {
 		return
 	}
-	r := reranking{Engine: e, config: c, reply: reply, results: head, search: sdk.Search{Query: reply.Query, Now: time.Now().UTC()}}
+	r := reranking{snapshot: s, patient: !e.serving, reply: reply, results: head, search: sdk.Search{Query: reply.Query, Now: time.Now().UTC()}}
 	scores, err := r.run(ctx, strategy, nil)
 	if err != nil {
 		reply.warn("the results are not reranked: %s", fault.Explain(err))
@@ -102,10 +94,11 @@ func (e *Engine) rerank(ctx context.Context, c config.Config, strategy string, r
 
 // reranking is one search's use of a reranker and of those that it needs.
 type reranking struct {
-	*Engine
-	config config.Config
-	reply  *SearchReply
-	search sdk.Search
+	snapshot
+	// patient waits for a model to download.
+	patient bool
+	reply   *SearchReply
+	search  sdk.Search
 	// results are those of the reply that are to be reranked.
 	results []Result
 }
@@ -118,13 +111,15 @@ func (r *reranking) run(ctx context.Context, name string, neededBy []string) ([]
 	choice := config.Stage{config.KeyPlugin: name}
 	if name == r.config.Reranker.Plugin() {
 		choice = r.config.Reranker
+	} else if timeout, set := r.config.Reranker[config.KeyTimeout]; set {
+		choice[config.KeyTimeout] = timeout
 	}
 	stage, err := r.plugins.Resolve(sdk.KindReranker, choice)
 	if err != nil {
 		return nil, err
 	}
 	r.reply.warn("%s", stage.Warning)
-	if _, err := r.plugins.Ready(ctx, stage, !r.serving); err != nil {
+	if _, err := r.plugins.Ready(ctx, stage, r.patient); err != nil {
 		return nil, err
 	}
 	candidates := r.candidates()
@@ -139,11 +134,12 @@ func (r *reranking) run(ctx context.Context, name string, neededBy []string) ([]
 			}
 		}
 	}
-	limited, cancel := context.WithTimeout(ctx, rerankDeadline)
+	deadline := cmp.Or(stage.Limits.Timeout, rerankDeadline)
+	limited, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
 	scores, err := r.plugins.Rerank(limited, stage.Plugin, r.search, candidates)
 	if err != nil && limited.Err() != nil {
-		err = fmt.Errorf("the reranker %s took more than %v", name, rerankDeadline)
+		err = fmt.Errorf("the reranker %s took more than %v: raise reranker.timeout if it needs longer", name, deadline)
 	}
 	if name == crossEncoder {
 		for i := range scores {

@@ -147,12 +147,12 @@ func compileFilter(f corpus.Filter) (*filter.Matcher, error) {
 }
 
 func (e *Engine) search(ctx context.Context, req SearchRequest) (*SearchReply, error) {
-	s, err := snapshotOf(ctx, e.view)
+	s, err := e.snapshot(ctx, e.view)
 	if err != nil {
 		return nil, err
 	}
 	reply := &SearchReply{Query: req.Query, SearchMode: cmp.Or(req.Mode, modeHybrid), RerankingStrategy: config.NoReranker, Warnings: []string{}}
-	strategy, err := e.strategy(s.config, req)
+	strategy, err := s.strategy(req)
 	if err != nil {
 		return nil, err
 	}
@@ -197,7 +197,7 @@ func (e *Engine) search(ctx context.Context, req SearchRequest) (*SearchReply, e
 		return nil, err
 	}
 	if strategy != config.NoReranker {
-		e.rerank(ctx, s.config, strategy, reply, depth)
+		e.rerank(ctx, s, strategy, reply, depth)
 	}
 	return reply, ctx.Err()
 }

@@ -24,12 +24,12 @@ const (
 // Config returns the database's settings, or the defaults if there is no
 // database yet, in the form that [IngestRequest.Settings] takes.
 func (e *Engine) Config(ctx context.Context) (map[string]any, error) {
-	s, err := snapshotOf(ctx, e.viewOrEmpty)
+	s, err := e.snapshot(ctx, e.viewOrEmpty)
 	if err != nil {
 		return nil, err
 	}
 	c := s.config
-	if checked, err := e.plugins.Change(c, nil); err == nil {
+	if checked, err := s.plugins.Change(c, nil); err == nil {
 		c = checked.Config
 	}
 	return c.Table(), nil
@@ -45,8 +45,8 @@ type decision struct {
 // have them. It changes nothing.
 func (e *Engine) decide(ctx context.Context, now snapshot, settings map[string]any, rebuild bool) (decision, error) {
 	changes := config.Flatten(settings)
-	e.resolveModel(now.config, changes)
-	checked, err := e.plugins.Change(now.config, changes)
+	e.resolveModel(now, changes)
+	checked, err := now.plugins.Change(now.config, changes)
 	if err != nil {
 		return decision{}, err
 	}
@@ -59,7 +59,7 @@ func (e *Engine) decide(ctx context.Context, now snapshot, settings map[string]a
 			"Keep the stored mode, or rebuild the database in the new one.",
 			"Leave the mode out", "Ingest with --force-rebuild (force_rebuild over MCP)", "Use another database with --db")
 	}
-	if err := e.checkChunker(ctx, now.config.Chunker, next.Chunker, changes); err != nil {
+	if err := checkChunker(ctx, now.plugins, now.config.Chunker, next.Chunker, changes); err != nil {
 		return decision{}, err
 	}
 	d := decision{now.Settings, checked.Claims}
@@ -79,32 +79,33 @@ func (e *Engine) decide(ctx context.Context, now snapshot, settings map[string]a
 	return d, nil
 }
 
+func takesModel(info sdk.Info) bool {
+	return slices.ContainsFunc(info.Settings, func(s sdk.Setting) bool { return s.Name == config.KeyModel })
+}
+
 // resolveModel spells out what a user means by a model given alone.
-func (e *Engine) resolveModel(now config.Config, changes config.Changes) {
+func (e *Engine) resolveModel(now snapshot, changes config.Changes) {
 	name, given := changes[modelKey].(string)
 	if !given {
 		return
 	}
-	takesModel := func(info sdk.Info) bool {
-		return slices.ContainsFunc(info.Settings, func(s sdk.Setting) bool { return s.Name == config.KeyModel })
-	}
 	chosen, explicit := changes[embedderKey].(string)
 	// Replies report an embedder without models, such as hash, as the model.
-	if module, info := e.plugins.Find(sdk.KindEmbedder, name); (module != nil && !takesModel(info) || name == config.NoEmbedder) &&
+	if module, info := now.plugins.Find(sdk.KindEmbedder, name); (module != nil && !takesModel(info) || name == config.NoEmbedder) &&
 		(!explicit || chosen == name) {
 		changes[embedderKey] = name
 		delete(changes, modelKey)
 		return
 	}
 	if !explicit {
-		chosen = now.Embedder.Plugin()
-		if _, info := e.plugins.Find(sdk.KindEmbedder, chosen); !takesModel(info) {
+		chosen = now.config.Embedder.Plugin()
+		if _, info := now.plugins.Find(sdk.KindEmbedder, chosen); !takesModel(info) {
 			chosen = config.ModelEmbedder
 			changes[embedderKey] = chosen
 		}
 	}
 	// The worker has its own working folder, and so will later runs.
-	if _, info := e.plugins.Find(sdk.KindEmbedder, chosen); !e.confined && stages.KnownModel(info, name) == nil {
+	if _, info := now.plugins.Find(sdk.KindEmbedder, chosen); !e.confined && chosen == config.ModelEmbedder && stages.KnownModel(info, name) == nil {
 		if stat, err := os.Stat(place.Expand(name)); err == nil && stat.IsDir() {
 			changes[modelKey] = place.Real(name)
 		}
@@ -113,14 +114,14 @@ func (e *Engine) resolveModel(now config.Config, changes config.Changes) {
 
 // checkChunker tries out new settings, because only the chunker knows whether
 // they fit together, and stored ones that do not would fail every ingest.
-func (e *Engine) checkChunker(ctx context.Context, now, next config.Stage, changes config.Changes) error {
+func checkChunker(ctx context.Context, plugins *stages.Registry, now, next config.Stage, changes config.Changes) error {
 	given := slices.ContainsFunc(slices.Collect(maps.Keys(next.Settings())), func(key string) bool { return changes["chunker."+key] != nil })
 	if !given || stages.Fingerprint(now) == stages.Fingerprint(next) {
 		return nil
 	}
 	// Any other failure is for the ingest to report.
-	if stage, err := e.plugins.Resolve(sdk.KindChunker, next); err == nil {
-		results, err := e.plugins.Chunk(ctx, stage.Plugin, []sdk.Document{{Text: "A trial."}})
+	if stage, err := plugins.Resolve(sdk.KindChunker, next); err == nil {
+		results, err := plugins.Chunk(ctx, stage.Plugin, []sdk.Document{{Text: "A trial."}})
 		if err == nil {
 			err = results[0].Err
 		}
@@ -138,7 +139,7 @@ func (e *Engine) checkChunker(ctx context.Context, now, next config.Stage, chang
 func (e *Engine) checkEmbedder(ctx context.Context, c *stages.Checked, stored sdk.Model, binding bool) error {
 	model := sdk.Model{Name: modelName(c.Config)}
 	known := c.Embedder != nil && stages.KnownModel(c.Embedder.Info, model.Name) != nil
-	if c.Embedder != nil && e.plugins.Trusted(c) && (binding || !known && c.Embedder.Settings[config.KeyModel] != nil) {
+	if c.Embedder != nil && e.plugins.Trusted(c) && (binding || !known && takesModel(c.Embedder.Info)) {
 		goal := sdk.Fetch
 		if binding {
 			goal = sdk.Load
@@ -147,7 +148,7 @@ func (e *Engine) checkEmbedder(ctx context.Context, c *stages.Checked, stored sd
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case stages.CodeOf(err) == sdk.InvalidSettings:
-			return e.invalidModel(err)
+			return e.invalidModel(c.Embedder, err)
 		case err == nil:
 			model = found
 		}
@@ -158,7 +159,10 @@ func (e *Engine) checkEmbedder(ctx context.Context, c *stages.Checked, stored sd
 	return nil
 }
 
-func (e *Engine) invalidModel(cause error) error {
+func (e *Engine) invalidModel(s *stages.Stage, cause error) error {
+	if s.Name != config.ModelEmbedder {
+		return fault.Fix(fault.New(fault.ModelValidation, "%w", cause), "Correct the settings of "+s.Name+"; anole plugin list shows them.")
+	}
 	return fault.Fix(fault.New(fault.ModelValidation, "%w", cause),
 		"Choose a stock model, one of the hub as OWNER/NAME, or a folder that holds a sentence model.", e.modelNames()...)
 }

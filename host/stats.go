@@ -37,12 +37,12 @@ type Stats struct {
 
 // Stats takes the same short time whatever the database's size.
 func (e *Engine) Stats(ctx context.Context) (*Stats, error) {
-	s, err := snapshotOf(ctx, e.view)
+	s, err := e.snapshot(ctx, e.view)
 	if err != nil {
 		return nil, err
 	}
 	if s.Version == "" {
-		if checked, err := e.plugins.Change(s.config, nil); err == nil {
+		if checked, err := s.plugins.Change(s.config, nil); err == nil {
 			s.config = checked.Config
 		}
 	}

@@ -82,6 +82,9 @@ func (t *txn) apply(change backend.Change) error {
 	if change.Settings != nil {
 		t.state.Settings = *change.Settings
 	}
+	if err := t.putWasm(change); err != nil {
+		return err
+	}
 	t.tx.Bucket(bucketParts).FillPercent = 1
 	for _, source := range change.Removes {
 		if _, err := t.clear(source, false); err != nil {

@@ -26,6 +26,9 @@ var (
 
 	buckets = [][]byte{bucketMeta, bucketFiles, bucketNames, bucketParts, bucketInputs, bucketDead}
 
+	// bucketWasm is made by the first install. Its keys are its checksums.
+	bucketWasm = []byte("wasm") // SHA-256 in hexadecimal → module
+
 	keyFormat = []byte("format") // formatVersion, as JSON
 	keyHead   = []byte("head")   // head
 	keyState  = []byte("state")  // state

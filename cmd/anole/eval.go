@@ -15,6 +15,7 @@ import (
 	"github.com/anole/anole/cmd/internal/eval"
 	"github.com/anole/anole/host"
 	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/sdk"
 )
 
 type evalFlags struct {
@@ -80,7 +81,11 @@ func (a *app) runEval(cmd *cobra.Command, f *evalFlags, args []string) error {
 	if err != nil {
 		return err
 	}
-	methods, err := f.methods(a.engine.Rerankers())
+	plugins, err := a.engine.Plugins(ctx)
+	if err != nil {
+		return err
+	}
+	methods, err := f.methods(plugins)
 	if err != nil {
 		return err
 	}
@@ -98,7 +103,13 @@ func (a *app) runEval(cmd *cobra.Command, f *evalFlags, args []string) error {
 	return a.print(report, func() { a.showReport(report) })
 }
 
-func (f *evalFlags) methods(installed []string) (methods []eval.Method, _ error) {
+func (f *evalFlags) methods(plugins []host.Plugin) (methods []eval.Method, _ error) {
+	var installed []string
+	for _, p := range plugins {
+		if p.Kind == sdk.KindReranker {
+			installed = append(installed, p.Name)
+		}
+	}
 	for _, mode := range f.modes {
 		methods = append(methods, eval.Method{SearchMode: mode, RerankingStrategy: eval.NoReranker})
 	}

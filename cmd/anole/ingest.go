@@ -34,9 +34,9 @@ func (f *ingestFlags) register(flags *pflag.FlagSet) {
 // registerSettings adds the flags that decide how a document is indexed.
 func (f *ingestFlags) registerSettings(flags *pflag.FlagSet) {
 	flags.Var(oneOf(&f.mode, "text", "multimodal"), "mode", "what to index (default: as stored, at first text)")
-	flags.StringVar(&f.embedder, "embedder", "", "the embedder's `NAME`: onnx, hash or none (default: as stored, at first onnx)")
+	flags.StringVar(&f.embedder, "embedder", "", "the embedder's `NAME`: onnx, openai, hash, none or an installed one (default: as stored, at first onnx)")
 	flags.StringVar(&f.model, "model", "", "a model's `NAME` from 'anole models list', or a folder with one")
-	flags.StringVar(&f.chunker, "chunker", "", "the chunker's `NAME`: structure, recursive or words")
+	flags.StringVar(&f.chunker, "chunker", "", "the chunker's `NAME`: structure, recursive, words or an installed one")
 	flags.StringVar(&f.config, "config", "", "a TOML `FILE` of settings, as 'anole config show' prints; flags win over it")
 	flags.BoolVar(&f.forceRebuild, "force-rebuild", false, "make the database anew; needed to change its model")
 }

@@ -100,6 +100,7 @@ Exit status: 0 done, 1 failed, 2 wrong usage, 3 done except for some files.`,
 		{"Keep a database", []*cobra.Command{
 			a.ingestCommand(), a.syncCommand(), a.deleteCommand(), a.rebuildCommand(), a.statsCommand(), a.configCommand(),
 		}},
+		{"Extend", []*cobra.Command{a.pluginCommand(), a.trustCommand()}},
 		{"Other", []*cobra.Command{a.evalCommand(), a.modelsCommand(), a.versionCommand()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})

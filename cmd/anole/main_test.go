@@ -67,6 +67,10 @@ func TestScripts(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			// misfit RUNTIME VERSION FILE builds that plugin.
+			"misfit": func(ts *testscript.TestScript, _ bool, args []string) {
+				ts.Check(buildMisfit(args[0], args[1], ts.MkAbs(args[2])))
+			},
 			// status N PROGRAM ARG... expects that exit status.
 			"status": func(ts *testscript.TestScript, _ bool, args []string) {
 				exit, _ := errors.AsType[*exec.ExitError](ts.Exec(args[1], args[2:]...))

@@ -23,7 +23,8 @@ const documentation = "powershell"
 var documentationQuestions []byte
 
 type qualityOptions struct {
-	peers, rerank bool
+	peers     bool
+	rerankers []string
 }
 
 func qualitySuite(b *bench) *cobra.Command {
@@ -44,7 +45,7 @@ func qualitySuite(b *bench) *cobra.Command {
 	}
 	cmd.Flags().StringSliceVar(&collections, "collections", []string{"scifact", "cranfield", documentation}, "the `NAMES` of BEIR folders under --data, or "+documentation)
 	cmd.Flags().BoolVar(&o.peers, "peers", true, "measure the peers too")
-	cmd.Flags().BoolVar(&o.rerank, "rerank", false, "measure the cross-encoder too, at up to a second for each question")
+	cmd.Flags().StringSliceVar(&o.rerankers, "rerank", nil, "measure the rerankers of these `NAMES` too; the cross-encoder takes up to a second for each question")
 	return cmd
 }
 
@@ -66,8 +67,8 @@ func (b *bench) quality(ctx context.Context, name string, o qualityOptions) erro
 	for _, mode := range []string{"fulltext", "vector", "hybrid"} {
 		methods = append(methods, eval.Method{SearchMode: mode, RerankingStrategy: eval.NoReranker})
 	}
-	if o.rerank {
-		systems, methods = append(systems, "anole-reranked"), append(methods, eval.Method{SearchMode: "hybrid", RerankingStrategy: "cross-encoder"})
+	for _, name := range o.rerankers {
+		systems, methods = append(systems, "anole+"+name), append(methods, eval.Method{SearchMode: "hybrid", RerankingStrategy: name})
 	}
 	report, err := set.Measure(ctx, methods)
 	if err != nil {

@@ -54,7 +54,7 @@ func (s *server) run(ctx context.Context, w work) (any, error) {
 	id := s.start(func(ctx context.Context) (*host.IngestReply, error) {
 		// The user's flags go first, or a quick client would begin the database with
 		// the default model. They are stored no later than the first path.
-		s.awaitCatchUpUntil(ctx, func(stats *host.Stats) bool { return len(stats.Paths) > 0 })
+		_ = s.awaitCatchUpUntil(ctx, func(stats *host.Stats) bool { return len(stats.Paths) > 0 }) // its failure is not this job's
 		return w(ctx)
 	})
 	job, err := s.wait(ctx, id, s.patience)

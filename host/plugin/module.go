@@ -15,4 +15,6 @@ type Module struct {
 	// Command is a program and its arguments that run the module as a process.
 	// It is nil if the module cannot run as one.
 	Command []string
+	// Env names variables that the process inherits besides the usual few.
+	Env []string
 }

@@ -79,6 +79,8 @@ type Reader interface {
 	Document(key uint64) (*corpus.Document, error)
 	// Vectors returns what some chunk already has for this input, or nil.
 	Vectors(corpus.InputHash) ([][]float32, error)
+	// Wasm returns the module stored under a SHA-256, unchecked, or nil.
+	Wasm(sum string) ([]byte, error)
 
 	Search(context.Context, corpus.Query) ([]corpus.Hit, error)
 }
@@ -87,6 +89,8 @@ type Reader interface {
 type Change struct {
 	// Settings, if not nil, replace the stored ones.
 	Settings *Settings
+	// Wasm adds modules by their SHA-256. Each stays until Settings leave it out.
+	Wasm map[string][]byte
 	// Puts name each source at most once.
 	Puts []Put
 	// Removes are sources whose record and documents go.

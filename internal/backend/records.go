@@ -32,6 +32,21 @@ type Settings struct {
 	// NoModel is why the last run left chunks without vectors.
 	NoModel string `json:"no_model,omitempty"`
 	Roots   []Root `json:"roots,omitempty"`
+	// Modules are the installed ones, the latest first.
+	Modules []Module `json:"modules,omitempty"`
+}
+
+// Module is a Wasm file or a program that was installed in the database.
+type Module struct {
+	Name string `json:"name"`
+	// SHA256 pins the file, in hexadecimal. For Wasm it is also the key of the stored copy.
+	SHA256 string `json:"sha256"`
+	// Description is the sdk.Module that it gave when it was installed.
+	Description json.RawMessage `json:"description"`
+	// Program is the file's path, in the form of a source. It is empty for Wasm.
+	Program Name `json:"program,omitempty"`
+	// Interpreter, if any, is the absolute path of what runs Program.
+	Interpreter Name `json:"interpreter,omitempty"`
 }
 
 // Root is a file or folder that was ingested, and how.

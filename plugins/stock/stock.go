@@ -18,6 +18,7 @@ import (
 	"github.com/anole/anole/host/wasm"
 	"github.com/anole/anole/internal/reexec"
 	"github.com/anole/anole/plugins/onnx"
+	"github.com/anole/anole/plugins/openai"
 	"github.com/anole/anole/plugins/stock/internal/core"
 	"github.com/anole/anole/sdk"
 	"github.com/anole/anole/sdk/process"
@@ -34,9 +35,11 @@ var modules = []struct {
 	name   string
 	module func() sdk.Module
 	wasm   func() ([]byte, error)
+	env    []string
 }{
-	{"core", core.Module, func() ([]byte, error) { return unpack(coreWasm) }},
-	{"onnx", onnx.Module, nil},
+	{name: "core", module: core.Module, wasm: func() ([]byte, error) { return unpack(coreWasm) }},
+	{name: "onnx", module: onnx.Module},
+	{name: "openai", module: openai.Module, env: openai.Env()},
 }
 
 // Main must be the first call in main, and in the TestMain of tests that use
@@ -55,7 +58,7 @@ func Main() {
 func Modules() []plugin.Module {
 	list := make([]plugin.Module, len(modules))
 	for i, m := range modules {
-		list[i] = plugin.Module{Description: m.module(), Wasm: m.wasm, Command: reexec.Command(m.name)}
+		list[i] = plugin.Module{Description: m.module(), Wasm: m.wasm, Command: reexec.Command(m.name), Env: m.env}
 	}
 	return list
 }

@@ -59,6 +59,9 @@ func (c Config) Apply(changes Changes) (Config, error) {
 		section, name, _ := strings.Cut(key, ".")
 		if stage := stages[section]; stage != nil && name != "" {
 			err = stage.set(section, name, changes[key])
+		} else if section == "loaders" && name != "" {
+			loader, setting, _ := strings.Cut(name, ".")
+			err = c.setLoader(loader, setting, changes[key])
 		} else {
 			err = c.set(key, changes[key])
 		}
@@ -94,6 +97,11 @@ func (s Stage) set(section, key string, value any) (err error) {
 	switch {
 	case key == KeyPlugin, key == KeyMatch && section == "loaders":
 		s[key], err = text(value)
+	case value == "" && (key == KeyRuntime || key == KeyTimeout || key == KeyMemory):
+		delete(s, key)
+	case key == KeyTimeout, key == KeyMemory:
+		s[key] = value
+		_, _, err = Stage{key: value}.Limits()
 	case key == KeyRuntime:
 		s[key], err = oneOf(value, "wasm", "process")
 	case key == KeyEnabled && section == "reranker":
@@ -104,28 +112,6 @@ func (s Stage) set(section, key string, value any) (err error) {
 		s[key] = value
 	}
 	return err
-}
-
-func loaders(value any) ([]Stage, error) {
-	list, ok := value.([]any)
-	if !ok {
-		return nil, fmt.Errorf("it is a list of [[loaders]] tables, which a --config file can give; got %v", value)
-	}
-	var stages []Stage
-	for i, item := range list {
-		table, _ := item.(map[string]any)
-		stage := Stage{}
-		for key, v := range table {
-			if err := stage.set("loaders", key, v); err != nil {
-				return nil, fmt.Errorf("entry %d, %s: %w", i+1, key, err)
-			}
-		}
-		if stage.Plugin() == "" || stage.String(KeyMatch) == "" {
-			return nil, fmt.Errorf("entry %d needs both %q and %q", i+1, KeyMatch, KeyPlugin)
-		}
-		stages = append(stages, stage)
-	}
-	return stages, nil
 }
 
 func text(value any) (string, error) {

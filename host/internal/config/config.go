@@ -51,7 +51,12 @@ const (
 	KeyRuntime = "runtime"
 	KeyMatch   = "match"
 	KeyEnabled = "enabled"
+	KeyTimeout = "timeout"
+	KeyMemory  = "memory"
 )
+
+// HostKeys are the names that no plugin's setting may have.
+var HostKeys = []string{KeyPlugin, KeyRuntime, KeyMatch, KeyEnabled, KeyTimeout, KeyMemory}
 
 // KeyModel is the setting by which plugins choose a model.
 const KeyModel = "model"
@@ -69,7 +74,7 @@ func (s Stage) Plugin() string { return s.String(KeyPlugin) }
 func (s Stage) Settings() map[string]any {
 	settings := map[string]any{}
 	maps.Copy(settings, s)
-	for _, key := range []string{KeyPlugin, KeyRuntime, KeyMatch, KeyEnabled} {
+	for _, key := range HostKeys {
 		delete(settings, key)
 	}
 	return settings

@@ -82,6 +82,9 @@ func (rd *reader) chunk(ctx context.Context, drafts []draft) error {
 	if len(drafts) == 0 {
 		return nil
 	}
+	if rd.chunker.Refusal != nil {
+		return rd.chunker.Refusal
+	}
 	inputs := make([]sdk.Document, len(drafts))
 	for i, d := range drafts {
 		inputs[i] = d.Document

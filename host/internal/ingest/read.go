@@ -51,7 +51,7 @@ func (r *Run) newReader(files []candidate) (source, error) {
 	if rd.loaders, err = r.Plugins.Loaders(r.Config); err != nil {
 		return nil, err
 	}
-	if rd.chunker, err = r.Plugins.Resolve(sdk.KindChunker, r.Config.Chunker); err != nil {
+	if rd.chunker, err = r.Plugins.Hold(sdk.KindChunker, r.Config.Chunker); err != nil {
 		return nil, err
 	}
 	r.Warn("%s", rd.chunker.Warning)

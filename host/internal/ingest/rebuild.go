@@ -88,6 +88,9 @@ func (r *Run) seed(ctx context.Context, settings backend.Settings) error {
 		return err
 	}
 	if len(r.State.Settings.Config) == 0 {
+		if err := r.copyWasm(ctx, settings.Modules); err != nil {
+			return err
+		}
 		var puts []backend.Put
 		_, err := selectFiles(ctx, r.lease, func(f *backend.File) bool {
 			f.Recipe, f.Problem = "", nil
@@ -105,6 +108,24 @@ func (r *Run) seed(ctx context.Context, settings backend.Settings) error {
 	}
 	settings.Models = r.State.Settings.Models
 	return r.Save(ctx, settings)
+}
+
+func (r *Run) copyWasm(ctx context.Context, modules []backend.Module) error {
+	wasm := map[string][]byte{}
+	err := r.lease.View(ctx, func(db backend.Reader) error {
+		for _, m := range modules {
+			if data, err := db.Wasm(m.SHA256); err != nil {
+				return err
+			} else if data != nil {
+				wasm[m.SHA256] = data
+			}
+		}
+		return nil
+	})
+	if err != nil || len(wasm) == 0 {
+		return err
+	}
+	return r.out.Commit(ctx, backend.Change{Wasm: wasm})
 }
 
 // carryOver copies the documents that the draft could not make from their files.

@@ -102,6 +102,7 @@ func (r *Run) acquire(ctx context.Context) (err error) {
 func (r *Run) Refresh(ctx context.Context) error {
 	return r.out.View(ctx, func(db backend.Reader) (err error) {
 		r.State = db.State()
+		r.Plugins = r.Plugins.With(r.State.Settings.Modules)
 		r.Config, err = config.Decode(r.State.Settings.Config)
 		return err
 	})
@@ -131,7 +132,12 @@ func (r *Run) Save(ctx context.Context, s backend.Settings) error {
 	if stages.Fingerprint(s) == stages.Fingerprint(r.State.Settings) {
 		return nil
 	}
-	if err := r.out.Commit(ctx, backend.Change{Settings: &s}); err != nil {
+	return r.Commit(ctx, backend.Change{Settings: &s})
+}
+
+// Commit makes a change that is not the pipeline's.
+func (r *Run) Commit(ctx context.Context, change backend.Change) error {
+	if err := r.out.Commit(ctx, change); err != nil {
 		return err
 	}
 	return r.Refresh(ctx)

@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
@@ -48,7 +49,6 @@ func (t *Trust) Grant(claim string) error {
 	if t.Has(claim) {
 		return nil
 	}
-	t.granted.Store(claim, true)
 	file := t.file(claim)
 	err := errors.New("there is no home folder")
 	if file != "" {
@@ -57,7 +57,17 @@ func (t *Trust) Grant(claim string) error {
 		}
 	}
 	if err != nil {
+		t.granted.Store(claim, true)
 		return fmt.Errorf("cannot record that you chose %s, so later runs will not use it unless you give it again: %w", claim, err)
+	}
+	return nil
+}
+
+// Revoke undoes [Trust.Grant], for running processes too.
+func (t *Trust) Revoke(claim string) error {
+	t.granted.Delete(claim)
+	if err := os.Remove(t.file(claim)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("cannot take back your trust in %s: %w", claim, err)
 	}
 	return nil
 }
@@ -68,13 +78,21 @@ func (t *Trust) inside(path string) bool {
 	return Within(t.home.Base(), path) && !tooWide(t.home.Base())
 }
 
+// SourceClaim returns what reading a real path takes, or "" if it takes nothing.
+func (t *Trust) SourceClaim(path string) string {
+	if t.inside(path) {
+		return ""
+	}
+	return "the source " + path
+}
+
 // MayRead reports whether a stored root, as a real path, may be read.
-func (t *Trust) MayRead(path string) bool { return t.inside(path) || t.Has("the source "+path) }
+func (t *Trust) MayRead(path string) bool { return t.inside(path) || t.Has(t.SourceClaim(path)) }
 
 // GrantRead records that the user named a real path.
 func (t *Trust) GrantRead(path string) error {
 	if t.inside(path) {
 		return nil
 	}
-	return t.Grant("the source " + path)
+	return t.Grant(t.SourceClaim(path))
 }

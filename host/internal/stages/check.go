@@ -44,7 +44,7 @@ func (r *Registry) Change(c config.Config, changes config.Changes) (*Checked, er
 		maps.Copy(choice, s.Settings)
 		for key, claim := range s.claims() {
 			// Changing one setting of a stranger's database vouches for no other.
-			if changes[section+"."+key] != nil || changes[section] != nil {
+			if table, _, _ := strings.Cut(section, "."); changes[section+"."+key] != nil || changes[table] != nil {
 				out.Claims = append(out.Claims, claim)
 			}
 		}
@@ -82,20 +82,9 @@ func (r *Registry) Change(c config.Config, changes config.Changes) (*Checked, er
 		if glob := loader.String(config.KeyMatch); !doublestar.ValidatePattern(glob) {
 			return nil, fault.Invalid(`Write a glob such as "*.srt".`, "loaders: %q is not a glob", glob)
 		}
-		if _, err := check(sdk.KindLoader, "loaders", loader); err != nil {
+		if _, err := check(sdk.KindLoader, "loaders."+loader.Plugin(), loader); err != nil {
 			return nil, err
 		}
 	}
 	return out, nil
-}
-
-// Trusted reports whether a changed configuration's embedder may be run: all
-// that it claims is either granted already or about to be.
-func (r *Registry) Trusted(c *Checked) bool {
-	for _, claim := range c.Embedder.claims() {
-		if !slices.Contains(c.Claims, claim) && !r.trust.Has(claim) {
-			return false
-		}
-	}
-	return true
 }

@@ -19,11 +19,11 @@ type loaderRule struct {
 }
 
 // Loaders returns a database's own rules, followed by those that the installed
-// loaders declare.
+// and then the stock loaders declare.
 func (r *Registry) Loaders(c config.Config) (Loaders, error) {
 	var rules Loaders
 	add := func(choice config.Stage, globs ...string) error {
-		s, err := r.Resolve(sdk.KindLoader, choice)
+		s, err := r.Hold(sdk.KindLoader, choice)
 		rule := loaderRule{Stage: s}
 		for _, glob := range globs {
 			rule.globs = append(rule.globs, strings.ToLower(glob))
@@ -32,13 +32,16 @@ func (r *Registry) Loaders(c config.Config) (Loaders, error) {
 		return err
 	}
 	for _, choice := range c.Loaders {
-		if err := add(choice, choice.String(config.KeyMatch)); err != nil {
-			return nil, err
+		if glob := choice.String(config.KeyMatch); glob != "" {
+			if err := add(choice, glob); err != nil {
+				return nil, err
+			}
 		}
 	}
 	for _, m := range r.modules {
 		for _, loader := range m.Description.Loaders {
-			if err := add(config.Stage{config.KeyPlugin: loader.Name}, loader.Match...); err != nil {
+			choice, _ := c.LoaderDefaults(loader.Name)
+			if err := add(choice, loader.Match...); err != nil {
 				return nil, err
 			}
 		}

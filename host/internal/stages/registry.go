@@ -17,24 +17,44 @@ import (
 	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/host/internal/supervisor"
 	"github.com/anole/anole/host/plugin"
+	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/sdk"
 )
 
-// Registry is the plugins that one engine can use.
-type Registry struct {
-	*supervisor.Supervisor
-	modules []plugin.Module
-	trust   *place.Trust
-	jobs    *jobs.List
+// Kinds are the kinds of plugin, in the order in which a document meets them.
+var Kinds = []sdk.Kind{sdk.KindLoader, sdk.KindChunker, sdk.KindCaptioner, sdk.KindEmbedder, sdk.KindReranker}
 
-	mu       sync.Mutex
-	prepared map[string]*preparation
+// Registry is the plugins that one engine can use, in one state of its database.
+type Registry struct {
+	*shared
+	modules []*Module
 }
 
-// NewRegistry starts no worker.
-func NewRegistry(s *supervisor.Supervisor, modules []plugin.Module, trust *place.Trust, jobs *jobs.List) *Registry {
-	return &Registry{Supervisor: s, modules: modules, trust: trust, jobs: jobs, prepared: map[string]*preparation{}}
+// shared is what outlasts a change to the installed modules.
+type shared struct {
+	*supervisor.Supervisor
+	stock []*Module
+	db    backend.Viewer
+	home  place.Home
+	trust *place.Trust
+	jobs  *jobs.List
+
+	mu        sync.Mutex
+	installed map[string]*Module
+	prepared  map[string]*preparation
+}
+
+// NewRegistry has only the given modules; see [Registry.With]. It starts no worker.
+func NewRegistry(s *supervisor.Supervisor, modules []plugin.Module, db backend.Viewer, home place.Home, trust *place.Trust, jobs *jobs.List) *Registry {
+	common := &shared{
+		Supervisor: s, db: db, home: home, trust: trust, jobs: jobs,
+		installed: map[string]*Module{}, prepared: map[string]*preparation{},
+	}
+	for i := range modules {
+		common.stock = append(common.stock, &Module{Module: &modules[i]})
+	}
+	return &Registry{common, common.stock}
 }
 
 // Stage is a plugin with the settings that one database gives it.
@@ -46,23 +66,28 @@ type Stage struct {
 	Fingerprint string
 	// Warning says what of the configuration was set aside.
 	Warning string
+
+	module *Module
 }
+
+// Modules lists the modules, in the order in which they are searched.
+func (r *Registry) Modules() []*Module { return r.modules }
 
 // Plugins lists the plugins of a kind.
 func (r *Registry) Plugins(kind sdk.Kind) []sdk.Info {
 	var all []sdk.Info
-	for i := range r.modules {
-		all = append(all, r.modules[i].Description.Plugins(kind)...)
+	for _, m := range r.modules {
+		all = append(all, m.Description.Plugins(kind)...)
 	}
 	return all
 }
 
 // Find returns a plugin and its module, which is nil if there is none.
-func (r *Registry) Find(kind sdk.Kind, name string) (*plugin.Module, sdk.Info) {
-	for i := range r.modules {
-		for _, info := range r.modules[i].Description.Plugins(kind) {
+func (r *Registry) Find(kind sdk.Kind, name string) (*Module, sdk.Info) {
+	for _, m := range r.modules {
+		for _, info := range m.Description.Plugins(kind) {
 			if info.Name == name {
-				return &r.modules[i], info
+				return m, info
 			}
 		}
 	}
@@ -75,26 +100,6 @@ func (r *Registry) Exists(kind sdk.Kind, name string) error {
 		return r.unknown(kind, name)
 	}
 	return nil
-}
-
-// Resolve returns the stage that a configuration chooses, if the user trusts it.
-func (r *Registry) Resolve(kind sdk.Kind, choice config.Stage) (*Stage, error) {
-	s, err := r.build(kind, choice)
-	if err != nil {
-		return nil, err
-	}
-	for key, claim := range s.claims() {
-		if r.trust.Has(claim) {
-			continue
-		}
-		cause := fmt.Sprintf("this database asks for %s, which you did not choose on this machine", claim)
-		remedy := fmt.Sprintf("If you want it, give it again: anole config set %s.%s=%v", kind, key, choice[key])
-		if key != config.KeyRuntime {
-			return nil, fault.Fix(fault.New(fault.NotTrusted, "%s", cause), remedy)
-		}
-		s.Process, s.Warning = false, cause+", so it runs in the sandbox. "+remedy
-	}
-	return s, nil
 }
 
 func (r *Registry) build(kind sdk.Kind, choice config.Stage) (*Stage, error) {
@@ -113,10 +118,19 @@ func (r *Registry) build(kind sdk.Kind, choice config.Stage) (*Stage, error) {
 	if runtime == "wasm" && module.Wasm == nil || runtime == "process" && module.Command == nil {
 		return nil, fault.Invalid("Choose the other runtime.", "the %s %s has no runtime %q", kind, info.Name, runtime)
 	}
-	return &Stage{
-		Plugin: supervisor.Plugin{Module: module, Process: runtime == "process" || module.Wasm == nil, Name: info.Name, Settings: settings},
-		Kind:   kind, Info: info, Fingerprint: Fingerprint(kind, info.Name, info.Version, settings),
-	}, nil
+	s := &Stage{Kind: kind, Info: info, module: module, Plugin: supervisor.Plugin{
+		Module: module.Module, Process: runtime == "process" || module.Wasm == nil, Name: info.Name, Settings: settings, Verify: module.verify,
+	}}
+	if s.Limits.Timeout, s.Limits.Memory, err = choice.Limits(); err != nil {
+		return nil, fault.Invalid("Correct the limit with anole config set.", "the %s %s: %w", kind, info.Name, err)
+	}
+	version := info.Version
+	if module.Installed != nil {
+		// Authors rebuild more often than they change a version.
+		version += "@" + module.Installed.SHA256
+	}
+	s.Fingerprint = Fingerprint(kind, info.Name, version, settings)
+	return s, nil
 }
 
 func (r *Registry) unknown(kind sdk.Kind, name string) error {
@@ -145,23 +159,6 @@ func (s *Stage) Needs() []string {
 		}
 	}
 	return nil
-}
-
-// claims returns, by key, the settings that reach beyond the sandbox and the stock models.
-func (s *Stage) claims() map[string]string {
-	claims := map[string]string{}
-	if s.Process && s.Module.Wasm != nil {
-		claims[config.KeyRuntime] = fmt.Sprintf("the %s %s as a process", s.Kind, s.Name)
-	}
-	for _, setting := range s.Info.Settings {
-		value, set := s.Settings[setting.Name]
-		stock := fmt.Sprint(value) == fmt.Sprint(setting.Default) ||
-			setting.Name == config.KeyModel && KnownModel(s.Info, s.Settings.String(setting.Name)) != nil
-		if set && setting.NeedsTrust && !stock {
-			claims[setting.Name] = fmt.Sprintf("the %s %s with %s %v", s.Kind, s.Name, setting.Name, value)
-		}
-	}
-	return claims
 }
 
 // KnownModel looks a name up among a plugin's models and their aliases.

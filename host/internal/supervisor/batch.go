@@ -34,7 +34,7 @@ func (b batch[In, Out]) run(ctx context.Context, s *Supervisor, p Plugin, items 
 		return b.checked(p, items, results)
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
-	case code == sdk.InvalidSettings || code == sdk.Unavailable:
+	case p.Strict || code == sdk.InvalidSettings || code == sdk.Unavailable:
 		return nil, blame(b.kind, p.Name, err)
 	case len(items) == 1:
 		return []Out{b.failed(p, err)}, nil
@@ -73,7 +73,9 @@ func (b batch[In, Out]) checked(p Plugin, items []In, results []Out) ([]Out, err
 			return nil, blame(b.kind, p.Name, err)
 		}
 		if err == nil {
-			if err = b.check(items[i], &results[i]); err != nil {
+			if err = b.check(items[i], &results[i]); err != nil && p.Strict {
+				return nil, blame(b.kind, p.Name, malformed(err))
+			} else if err != nil {
 				err = malformed(err)
 			}
 		}

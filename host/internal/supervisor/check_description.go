@@ -4,7 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/sdk"
 )
 
@@ -41,6 +45,13 @@ func checkDescription(m *sdk.Module) error {
 			}
 		}
 	}
+	for _, loader := range m.Loaders {
+		for _, glob := range loader.Match {
+			if !doublestar.ValidatePattern(glob) {
+				return fmt.Errorf("loader %q: %q is not a glob", loader.Name, glob)
+			}
+		}
+	}
 	return nil
 }
 
@@ -49,6 +60,9 @@ func checkDeclarations(settings []sdk.Setting) error {
 	for _, s := range settings {
 		if err := checkName("setting", s.Name, names); err != nil {
 			return err
+		}
+		if slices.Contains(config.HostKeys, s.Name) {
+			return fmt.Errorf("the setting name %q is the host's own: choose another", s.Name)
 		}
 		if len(s.Range) != 0 && (len(s.Range) != 2 || s.Range[0] > s.Range[1]) {
 			return fmt.Errorf("the range of %q is not a least and a greatest value", s.Name)

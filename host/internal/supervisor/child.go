@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"os/exec"
 	"runtime"
 	"strconv"
@@ -27,8 +26,8 @@ type child struct {
 	exited chan struct{}
 }
 
-func newChild(life context.Context, cmd *exec.Cmd, log *slog.Logger, died func(error)) *child {
-	c := &child{cmd: cmd, died: died, output: &output{log: log}, exited: make(chan struct{})}
+func newChild(life context.Context, cmd *exec.Cmd, out *output, died func(error)) *child {
+	c := &child{cmd: cmd, died: died, output: out, exited: make(chan struct{})}
 	c.life, c.kill = context.WithCancel(life)
 	c.stdout = newHandshake(c.output)
 	cmd.Stdout, cmd.Stderr = c.stdout, c.output

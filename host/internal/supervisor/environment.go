@@ -27,12 +27,12 @@ var (
 )
 
 // environment returns a worker's share of the host's environment.
-func environment(host []string, process bool) []string {
+func environment(host []string, process bool, asked []string) []string {
 	var env []string
 	for _, entry := range host {
 		name, _, _ := strings.Cut(entry, "=")
 		name = strings.ToUpper(name)
-		if listed(everyWorker, name) || process && listed(processes, name) && !listed(withheld, name) {
+		if listed(everyWorker, name) || process && (listed(processes, name) || listed(asked, name)) && !listed(withheld, name) {
 			env = append(env, entry)
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/sdk"
 )
 
@@ -22,6 +23,9 @@ var errAbandoned = errors.New("a cancelled call did not end")
 // error is ctx's, an [*sdk.Error] if there is no worker to be had, or else the
 // failure of this very call.
 func (s *Supervisor) exchange(ctx context.Context, p Plugin, c call) ([]byte, error) {
+	if p.Refusal != nil {
+		return nil, sdk.Errorf(sdk.Unavailable, "%s", fault.Explain(p.Refusal))
+	}
 	if len(c.request) > maxMessage {
 		return nil, sdk.Errorf(sdk.TooLarge, "the input is over the 2 GiB that a plugin can be sent: split it")
 	}

@@ -35,6 +35,7 @@ func (l *lines) split(p []byte, emit func(line []byte)) {
 // output receives what a worker prints. It logs that, and keeps the end.
 type output struct {
 	log  *slog.Logger
+	copy io.Writer
 	tail logtail.Buffer
 
 	mu     sync.Mutex
@@ -52,6 +53,7 @@ func (o *output) Write(p []byte) (int, error) {
 		}
 		o.lines.split(p, o.logLine)
 	}
+	_, _ = o.copy.Write(p) // the worker should not fail for want of a log
 	return o.tail.Write(p)
 }
 

@@ -21,6 +21,7 @@ type key struct {
 // and goes when nobody has used it for a while.
 type slot struct {
 	key
+	verify   func() error
 	maxCalls int64
 	turns    *semaphore.Weighted // first come, first served
 
@@ -39,7 +40,7 @@ func (s *Supervisor) enter(p Plugin) *slot {
 	defer s.mu.Unlock()
 	sl := s.slots[k]
 	if sl == nil {
-		sl = &slot{key: k, maxCalls: 1}
+		sl = &slot{key: k, verify: p.Verify, maxCalls: 1}
 		if p.Process {
 			sl.maxCalls = int64(max(1, p.Module.Description.MaxCalls))
 		}
@@ -81,6 +82,7 @@ func (s *Supervisor) workerOf(sl *slot) (*worker, error) {
 	}
 	if sl.worker == nil || sl.worker.life.Err() != nil {
 		w := newWorker(s.life, sl.key, s.log)
+		w.verify, w.output = sl.verify, s.output
 		s.workers.Go(func() { w.run(s.sandbox) })
 		sl.worker = w
 	}

@@ -80,6 +80,11 @@ func (w *worker) startProcess() error {
 	if len(w.module.Command) == 0 {
 		return errors.New("its module cannot run as a process: run it as Wasm")
 	}
+	if w.verify != nil {
+		if err := w.verify(); err != nil {
+			return err
+		}
+	}
 	return w.connect(w.module.Command)
 }
 
@@ -118,7 +123,7 @@ func (w *worker) connect(command []string) error {
 	if err != nil {
 		return err
 	}
-	w.child = newChild(w.life, cmd, w.log, w.stop)
+	w.child = newChild(w.life, cmd, &output{log: w.log, copy: w.output}, w.stop)
 
 	// The one connection is all that the socket is for. Removing it now, and
 	// not when the worker ends, leaves nothing behind a host that is killed.
@@ -131,7 +136,7 @@ func (w *worker) connect(command []string) error {
 		AllowedProtocols: []goplugin.Protocol{goplugin.ProtocolGRPC},
 		RunnerFunc: func(_ hclog.Logger, handshake *exec.Cmd, dir string) (runner.Runner, error) {
 			socketDir = dir
-			cmd.Env = append(environment(os.Environ(), w.process), handshake.Env...)
+			cmd.Env = append(environment(os.Environ(), w.process, w.module.Env), handshake.Env...)
 			return w.child, nil
 		},
 		SkipHostEnv:      true,

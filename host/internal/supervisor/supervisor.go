@@ -11,6 +11,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"log/slog"
 	"sync"
 	"time"
@@ -28,6 +29,8 @@ type Options struct {
 	// Log receives, at the debug level, what workers print and when they start
 	// and stop. The default discards it.
 	Log *slog.Logger
+	// Output, if set, receives what workers print, as it is and from several goroutines.
+	Output io.Writer
 }
 
 // Plugin says which plugin a call is for, and on what terms.
@@ -39,6 +42,14 @@ type Plugin struct {
 	// Settings should come from [CheckSettings].
 	Settings sdk.Settings
 	Limits   Limits
+	// Verify, if set, is called before each start of the module's command, and
+	// can prevent it.
+	Verify func() error
+	// Refusal, if set, fails every call, and nothing is started.
+	Refusal error
+	// Strict makes an error of any crash or breach of the contract in a batch,
+	// instead of finding the item at fault. Items then have only the plugin's own errors.
+	Strict bool
 }
 
 var errClosed = errors.New("the engine is closed")
@@ -47,6 +58,7 @@ var errClosed = errors.New("the engine is closed")
 type Supervisor struct {
 	idle    time.Duration
 	log     *slog.Logger
+	output  io.Writer
 	sandbox []string // the command of a Wasm worker
 
 	life    context.Context // ends at Close, and every worker with it
@@ -63,6 +75,7 @@ func New(o Options) *Supervisor {
 	return &Supervisor{
 		idle:    cmp.Or(o.Idle, 5*time.Minute),
 		log:     cmp.Or(o.Log, slog.New(slog.DiscardHandler)),
+		output:  cmp.Or(o.Output, io.Discard),
 		sandbox: reexec.Command(sandbox.Role),
 		life:    life,
 		end:     end,
@@ -85,6 +98,9 @@ func (s *Supervisor) Close() {
 // Warm starts the plugin's worker in the background. If that fails, the first
 // call tries again and reports why.
 func (s *Supervisor) Warm(p Plugin) {
+	if p.Refusal != nil {
+		return
+	}
 	sl := s.enter(p)
 	defer s.leave(sl)
 	_, _ = s.workerOf(sl)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"sync/atomic"
 	"time"
@@ -19,7 +20,9 @@ import (
 // worker is one life of a module's process.
 type worker struct {
 	key
-	log *slog.Logger
+	verify func() error
+	log    *slog.Logger
+	output io.Writer
 
 	life context.Context // ends when the process dies or is to be killed
 	stop context.CancelCauseFunc

@@ -88,7 +88,7 @@ func (r Repo) Pin(name string) error {
 	if err != nil {
 		return err
 	}
-	defer os.Remove(f.Name()) //nolint:errcheck // it is gone unless we failed
+	defer os.Remove(f.Name()) // it is gone unless we failed
 	if err := errors.Join(json.NewEncoder(f).Encode(r), f.Close()); err != nil {
 		return err
 	}

@@ -45,7 +45,7 @@ func (f Files) First(names ...string) string {
 
 // ReadWeights reads how to use a model from its safetensors. It does not open
 // them, so it can refuse a model whose weights are not here yet.
-func (f Files) ReadWeights(task Task, int8 bool) (Spec, error) {
+func (f Files) ReadWeights(task Task, quantized bool) (Spec, error) {
 	data, err := os.ReadFile(f("config.json"))
 	if f("config.json") == "" {
 		err = errors.New("it has no config.json")
@@ -63,7 +63,7 @@ func (f Files) ReadWeights(task Task, int8 bool) (Spec, error) {
 		return Spec{}, errClassifier
 	}
 	s, err := f.read(task == Embedding)
-	s.Transformer = &transformer.Model{Config: config, Weights: f(WeightsFile), Int8: int8, Classifier: task == Ranking}
+	s.Transformer = &transformer.Model{Config: config, Weights: f(WeightsFile), Int8: quantized, Classifier: task == Ranking}
 	s.Window = min(s.Window, config.Window())
 	if task == Embedding {
 		s.Dimensions = cmp.Or(s.Dimensions, config.Width)

@@ -5,6 +5,7 @@ package core
 import (
 	"github.com/anole/anole/plugins/chunkers"
 	"github.com/anole/anole/plugins/hash"
+	"github.com/anole/anole/plugins/rerankers"
 	"github.com/anole/anole/plugins/text"
 	"github.com/anole/anole/sdk"
 )
@@ -17,5 +18,6 @@ func Module() sdk.Module {
 		Loaders:   []sdk.Loader{text.Loader()},
 		Chunkers:  []sdk.Chunker{chunkers.Structure(), chunkers.Recursive(), chunkers.Words()},
 		Embedders: []sdk.Embedder{hash.Embedder()},
+		Rerankers: []sdk.Reranker{rerankers.Metadata(), rerankers.Hybrid()},
 	}
 }

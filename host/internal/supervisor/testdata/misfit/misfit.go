@@ -14,12 +14,15 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
+// version is set at link time, to make a second release.
+var version = "1"
+
 // Module offers one plugin of each kind, all named "misfit".
 func Module() sdk.Module {
-	info := sdk.Info{Name: "misfit", Prepare: prepare}
+	info := sdk.Info{Name: "misfit", Prepare: prepare, Settings: []sdk.Setting{{Name: "suffix", Type: sdk.String, Default: "v" + version}}}
 	return sdk.Module{
-		Name: "misfit", Version: "1", MaxCalls: 2,
-		Loaders:    []sdk.Loader{{Info: info, Load: load}},
+		Name: "misfit", Version: version, MaxCalls: 2,
+		Loaders:    []sdk.Loader{{Info: info, Match: []string{"*.odd"}, Load: load}},
 		Chunkers:   []sdk.Chunker{{Info: info, Chunk: chunk}},
 		Embedders:  []sdk.Embedder{{Info: info, Embed: embed}},
 		Rerankers:  []sdk.Reranker{{Info: info, Rerank: rerank}},
@@ -40,7 +43,7 @@ func load(settings sdk.Settings, f sdk.File) ([]sdk.Document, error) {
 	beside := running.Add(1)
 
 	text := string(f.Data)
-	switch verb, argument, _ := strings.Cut(text, " "); verb {
+	switch verb, argument, _ := strings.Cut(strings.TrimSpace(text), " "); verb {
 	case "loop":
 		fmt.Fprintln(os.Stderr, "looping")
 		for {
@@ -67,6 +70,10 @@ func load(settings sdk.Settings, f sdk.File) ([]sdk.Document, error) {
 		return nil, sdk.Errorf(sdk.Code(argument), "refused \x1b[31mloudly")
 	case "nan":
 		return []sdk.Document{{Metadata: map[string]any{"n": math.NaN()}}}, nil
+	case "huge":
+		text = strings.Repeat("x", 300<<20)
+	case "suffix":
+		text = argument + " " + settings.String("suffix")
 	case "garble":
 		text = "\xff"
 	case "sleep": // answers with the number of calls that were running when it began
@@ -116,7 +123,7 @@ func prepare(settings sdk.Settings, goal sdk.Goal) (sdk.Status, error) {
 		return sdk.Status{}, sdk.Errorf(sdk.Unavailable, "there is no network")
 	case settings.Bool("nameless"):
 		return sdk.Status{}, nil
-	case goal == sdk.Fetch:
+	case goal == sdk.Fetch && settings.String("suffix") == "":
 		return sdk.Status{Progress: &sdk.Progress{Task: "downloading", Done: 1, Total: 2}}, nil
 	}
 	return sdk.Status{Model: &sdk.Model{ID: "m@1", Name: "m", Dimensions: 2}}, nil
@@ -130,7 +137,7 @@ func embed(_ sdk.Settings, purpose sdk.Purpose, inputs []sdk.Input) ([]sdk.Embed
 			vector = []float32{4, 3}
 		}
 		switch in.Text {
-		case "nan":
+		case "nan", "nan!": // the loader fails on the first
 			vector[0] = float32(math.NaN())
 		case "wide":
 			vector = append(vector, 5)
@@ -148,6 +155,9 @@ func embed(_ sdk.Settings, purpose sdk.Purpose, inputs []sdk.Input) ([]sdk.Embed
 
 // rerank scores each candidate twice as high as before.
 func rerank(_ sdk.Settings, search sdk.Search, candidates []sdk.Candidate) ([]sdk.Score, error) {
+	for strings.HasPrefix(search.Query, "loop") {
+		spins++
+	}
 	out := make([]sdk.Score, len(candidates))
 	for i, c := range candidates {
 		out[i] = sdk.Score{Value: 2 * c.Score, Parts: map[string]float64{search.Query: 1}}

@@ -1,0 +1,95 @@
+package stages
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/anole/anole/host/internal/config"
+	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/sdk"
+)
+
+// Resolve returns the stage that a configuration chooses, if the user trusts it.
+func (r *Registry) Resolve(kind sdk.Kind, choice config.Stage) (*Stage, error) {
+	s, err := r.Hold(kind, choice)
+	if err != nil {
+		return nil, err
+	}
+	if s.Refusal != nil {
+		return nil, s.Refusal
+	}
+	return s, nil
+}
+
+// Hold is [Registry.Resolve] for a stage that may turn out not to be needed. If
+// it is not trusted, only a call to it fails.
+func (r *Registry) Hold(kind sdk.Kind, choice config.Stage) (*Stage, error) {
+	s, err := r.build(kind, choice)
+	if err != nil {
+		return nil, err
+	}
+	const remedy = "If you want it, run anole trust."
+	claims := s.claims()
+	if s.module.Claim != "" {
+		claims[""] = s.module.Claim
+	}
+	for _, key := range slices.Sorted(maps.Keys(claims)) {
+		if r.trust.Has(claims[key]) {
+			continue
+		}
+		cause := fmt.Sprintf("this database asks for %s, which you did not choose on this machine", claims[key])
+		if key != config.KeyRuntime {
+			s.Refusal = fault.Fix(fault.New(fault.NotTrusted, "%s", cause), remedy)
+			break
+		}
+		s.Process, s.Warning = false, cause+", so it runs in the sandbox. "+remedy
+	}
+	return s, nil
+}
+
+// Claims lists all that a configuration and the installed modules need trust for.
+func (r *Registry) Claims(c config.Config) (claims []string) {
+	for _, m := range r.modules {
+		if m.Claim != "" {
+			claims = append(claims, m.Claim)
+		}
+	}
+	for _, choice := range c.Choices() {
+		// A choice that cannot be built runs nothing.
+		if s, err := r.build(choice.Kind, choice.Stage); err == nil {
+			claims = append(claims, slices.Sorted(maps.Values(s.claims()))...)
+		}
+	}
+	return claims
+}
+
+// claims returns, by key, the settings that reach beyond the sandbox and the
+// stock models. Choosing a plugin is not among them: a program is trusted by
+// installing it, or by anole trust.
+func (s *Stage) claims() map[string]string {
+	claims := map[string]string{}
+	if s.Process && s.Module.Wasm != nil {
+		claims[config.KeyRuntime] = fmt.Sprintf("the %s %s as a process", s.Kind, s.Name)
+	}
+	for _, setting := range s.Info.Settings {
+		value, set := s.Settings[setting.Name]
+		stock := fmt.Sprint(value) == fmt.Sprint(setting.Default) ||
+			setting.Name == config.KeyModel && KnownModel(s.Info, s.Settings.String(setting.Name)) != nil
+		if set && setting.NeedsTrust && !stock {
+			claims[setting.Name] = fmt.Sprintf("the %s %s with %s %v", s.Kind, s.Name, setting.Name, value)
+		}
+	}
+	return claims
+}
+
+// Trusted reports whether a changed configuration's embedder may be run: all
+// that it claims is either granted already or about to be.
+func (r *Registry) Trusted(c *Checked) bool {
+	for _, claim := range c.Embedder.claims() {
+		if !slices.Contains(c.Claims, claim) && !r.trust.Has(claim) {
+			return false
+		}
+	}
+	return c.Embedder.module.Claim == "" || r.trust.Has(c.Embedder.module.Claim)
+}

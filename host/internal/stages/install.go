@@ -1,0 +1,108 @@
+package stages
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/anole/anole/host/internal/config"
+	"github.com/anole/anole/host/internal/modfile"
+	"github.com/anole/anole/host/internal/supervisor"
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/sdk"
+)
+
+// Inspect starts the module in a file, and returns the record that would
+// install it, with its bytes if it is Wasm.
+func (r *Registry) Inspect(ctx context.Context, path, interpreter string) (record backend.Module, wasm []byte, err error) {
+	file, err := modfile.Open(path, interpreter)
+	if err != nil {
+		return record, nil, err
+	}
+	description, err := r.Describe(ctx, supervisor.Plugin{Module: file.Module, Process: file.Wasm == nil})
+	if ctx.Err() != nil {
+		return record, nil, ctx.Err()
+	} else if err != nil {
+		return record, nil, fault.Fix(fault.New(fault.PluginFailed, "%w", err), "Nothing was installed. For more, run anole plugin test "+path)
+	}
+	if !slices.ContainsFunc(Kinds, func(kind sdk.Kind) bool { return len(description.Plugins(kind)) > 0 }) {
+		return record, nil, fault.Fix(fault.New(fault.PluginFailed, "the module %s offers no plugin", description.Name),
+			"Add a loader, chunker, embedder, reranker or captioner to its description.")
+	}
+	record = backend.Module{Name: description.Name, SHA256: file.SHA256}
+	if file.Wasm == nil {
+		record.Program, record.Interpreter = backend.Name(r.home.Source(file.Path)), backend.Name(file.Interpreter)
+	}
+	record.Description, err = json.Marshal(description)
+	return record, file.Wasm, err
+}
+
+// CheckNames refuses a module with a plugin that settings could not tell from another.
+func (r *Registry) CheckNames(m *Module) error {
+	for _, kind := range Kinds {
+		for _, info := range m.Description.Plugins(kind) {
+			if kind == sdk.KindEmbedder && info.Name == config.NoEmbedder || kind == sdk.KindReranker && info.Name == config.NoReranker {
+				return fault.Invalid("Give it another name.", "the %s name %q means that there is none", kind, info.Name)
+			}
+			for _, other := range r.modules {
+				switch taken := slices.ContainsFunc(other.Description.Plugins(kind), func(i sdk.Info) bool { return i.Name == info.Name }); {
+				case !taken || other == m:
+				case other.Installed == nil:
+					return fault.Invalid("Give yours another name. An installed loader comes before the stock ones, whatever it is called.",
+						"there is a stock %s named %q", kind, info.Name)
+				default:
+					return fault.Invalid("Rename one, or run anole plugin remove "+other.Description.Name,
+						"the installed module %s also has a %s named %q", other.Description.Name, kind, info.Name)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// Carry adapts a configuration to the registry, from which the module old has
+// gone or in which it has been replaced. Settings that the user made stay if
+// they are still valid, and those that were old's defaults follow the new ones.
+func (r *Registry) Carry(c config.Config, old *Module) (_ config.Config, warnings []string, err error) {
+	if c, err = c.Apply(nil); err != nil { // for a copy
+		return c, nil, err
+	}
+	for _, choice := range c.Choices() {
+		infos := old.Description.Plugins(choice.Kind)
+		at := slices.IndexFunc(infos, func(i sdk.Info) bool { return i.Name == choice.Plugin() })
+		if at < 0 {
+			continue
+		}
+		switch module, info := r.Find(choice.Kind, choice.Plugin()); {
+		case module != nil:
+			warnings = append(warnings, carrySettings(choice, infos[at], info)...)
+			if module.Wasm == nil || module.Command == nil {
+				delete(choice.Stage, config.KeyRuntime)
+			}
+		case choice.Kind == sdk.KindLoader:
+			c.Loaders = slices.DeleteFunc(c.Loaders, func(s config.Stage) bool { return s.Plugin() == choice.Plugin() })
+		default:
+			return c, nil, fault.Invalid(fmt.Sprintf("Choose another first: anole config set %s.plugin=NAME", choice.Section),
+				"the database would lose its %s, %s", choice.Kind, choice.Plugin())
+		}
+	}
+	return c, warnings, nil
+}
+
+func carrySettings(choice config.Choice, old, now sdk.Info) (warnings []string) {
+	// The old description was checked at its install, so its defaults are valid.
+	oldDefaults, _ := supervisor.CheckSettings(old, nil)
+	settings := choice.Settings()
+	for _, key := range slices.Sorted(maps.Keys(settings)) {
+		if was, has := oldDefaults[key]; has && Fingerprint(was) == Fingerprint(settings[key]) {
+			delete(choice.Stage, key)
+		} else if _, err := supervisor.CheckSettings(now, map[string]any{key: settings[key]}); err != nil {
+			delete(choice.Stage, key)
+			warnings = append(warnings, fmt.Sprintf("%s.%s=%v was dropped: %v", choice.Section, key, settings[key], err))
+		}
+	}
+	return warnings
+}

@@ -1,0 +1,78 @@
+package stages
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/anole/anole/host/internal/modfile"
+	"github.com/anole/anole/host/plugin"
+	"github.com/anole/anole/internal/backend"
+)
+
+// Module is a module that stages can use.
+type Module struct {
+	*plugin.Module
+	// Installed is nil unless the module belongs to the database.
+	Installed *backend.Module
+	// Claim is what the user must have trusted before any of it runs, or "".
+	Claim string
+	// verify is called before each start of its program.
+	verify func() error
+}
+
+// With returns the registry with a database's installed modules in force. They
+// come first, so that a later anole's stock plugin displaces none of them.
+func (r *Registry) With(installed []backend.Module) *Registry {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	var modules []*Module
+	for _, record := range installed {
+		// The supervisor tells modules apart by address, so one record keeps one worker.
+		pin := Fingerprint(record)
+		if r.installed[pin] == nil {
+			r.installed[pin] = r.moduleOf(record, pin)
+		}
+		modules = append(modules, r.installed[pin])
+	}
+	return &Registry{r.shared, slices.Concat(modules, r.stock)}
+}
+
+func (r *Registry) moduleOf(record backend.Module, pin string) *Module {
+	m := &Module{Module: new(plugin.Module), Installed: &record}
+	// A description that cannot be read offers nothing, and can still be removed by name.
+	_ = json.Unmarshal(record.Description, &m.Description)
+	m.Description.Name = record.Name
+	if record.Program == "" {
+		m.Wasm = func() ([]byte, error) { return r.wasm(record) }
+		return m
+	}
+	path := r.home.Path(string(record.Program))
+	if m.Command = []string{path}; record.Interpreter != "" {
+		m.Command = []string{string(record.Interpreter), path}
+	}
+	m.Claim = fmt.Sprintf("the program %s (pin %s)", strings.Join(m.Command, " "), pin)
+	m.verify = func() error {
+		switch sum, err := modfile.SumFile(path); {
+		case err != nil:
+			return fmt.Errorf("%w: put it back, or run anole plugin remove %s", err, record.Name)
+		case sum != record.SHA256:
+			return fmt.Errorf("%s has changed since it was installed: if you changed it, run anole plugin install on it again", path)
+		}
+		return nil
+	}
+	return m
+}
+
+func (r *Registry) wasm(record backend.Module) (wasm []byte, err error) {
+	err = r.db.View(context.Background(), func(db backend.Reader) (err error) {
+		wasm, err = db.Wasm(record.SHA256)
+		return err
+	})
+	if err == nil && modfile.Sum(wasm) != record.SHA256 {
+		err = fmt.Errorf("the database's copy of %s has changed since it was installed: run anole plugin install on it again", record.Name)
+	}
+	return wasm, err
+}

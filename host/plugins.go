@@ -1,0 +1,93 @@
+package host
+
+import (
+	"context"
+	"slices"
+
+	"github.com/anole/anole/host/internal/config"
+	"github.com/anole/anole/host/internal/stages"
+	"github.com/anole/anole/sdk"
+)
+
+// Plugin is one plugin that a database can use.
+type Plugin struct {
+	Name        string   `json:"name"`
+	Kind        sdk.Kind `json:"kind"`
+	Version     string   `json:"version"`
+	Description string   `json:"description"`
+	// Module names the Wasm file or the program that offers it.
+	Module string `json:"module"`
+	// Runtime is how it runs unless told otherwise: "wasm" or "process".
+	Runtime string `json:"runtime"`
+	// Installed is false for a stock plugin. SHA256 pins an installed one's
+	// file, and Program is its path if it is a process.
+	Installed bool   `json:"installed"`
+	SHA256    string `json:"sha256,omitempty"`
+	Program   string `json:"program,omitempty"`
+	// Trusted is false for a program that this user has neither installed nor trusted.
+	Trusted bool `json:"trusted"`
+	// Selected says that the database uses it. A loader is used if any file could match it.
+	Selected bool `json:"selected"`
+	// Match lists the files that a loader reads in this database.
+	Match []string `json:"match,omitempty"`
+	// Needs names the rerankers whose scores a reranker takes.
+	Needs    []string      `json:"needs,omitempty"`
+	Settings []sdk.Setting `json:"settings"`
+}
+
+// Plugins lists the installed and the stock plugins, kind by kind. It starts none.
+func (e *Engine) Plugins(ctx context.Context) ([]Plugin, error) {
+	s, err := e.snapshot(ctx, e.viewOrEmpty)
+	if err != nil {
+		return nil, err
+	}
+	return e.pluginsOf(s, s.plugins.Modules()...), nil
+}
+
+func (e *Engine) pluginsOf(s snapshot, modules ...*stages.Module) []Plugin {
+	plugins := []Plugin{}
+	for _, kind := range stages.Kinds {
+		for _, m := range modules {
+			for i, info := range m.Description.Plugins(kind) {
+				p := Plugin{
+					Name: info.Name, Kind: kind, Version: info.Version, Description: info.Description, Module: m.Description.Name,
+					Runtime: "wasm", Trusted: m.Claim == "" || e.trust.Has(m.Claim), Settings: list(info.Settings),
+				}
+				if m.Wasm == nil {
+					p.Runtime = "process"
+				}
+				if p.Installed = m.Installed != nil; p.Installed {
+					if p.SHA256 = m.Installed.SHA256; m.Command != nil {
+						p.Program = m.Command[len(m.Command)-1]
+					}
+				}
+				switch kind {
+				case sdk.KindLoader:
+					p.Match = slices.Clone(m.Description.Loaders[i].Match)
+				case sdk.KindReranker:
+					p.Needs = m.Description.Rerankers[i].Needs
+				}
+				p.selectBy(s.config)
+				plugins = append(plugins, p)
+			}
+		}
+	}
+	return plugins
+}
+
+func (p *Plugin) selectBy(c config.Config) {
+	for _, choice := range c.Choices() {
+		if choice.Kind == p.Kind && choice.Plugin() == p.Name {
+			p.Selected = true
+			if glob := choice.String(config.KeyMatch); glob != "" {
+				p.Match = append(p.Match, glob)
+			}
+		}
+	}
+	switch p.Kind {
+	case sdk.KindLoader:
+		p.Selected = len(p.Match) > 0
+	case sdk.KindReranker:
+		p.Selected = c.Reranks() && c.Strategy() == p.Name
+	}
+}

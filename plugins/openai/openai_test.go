@@ -1,0 +1,171 @@
+package openai
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/anole/anole/sdk"
+)
+
+const secret = "sk-not-a-real-key"
+
+// fake gives each text the vector (length, 1), last text first.
+type fake struct {
+	settings sdk.Settings
+	mu       sync.Mutex
+	requests [][]string
+	times    []time.Time
+}
+
+// newFake lets fault answer first. It reports whether it has.
+func newFake(t *testing.T, fault func(w http.ResponseWriter, try int, texts []string) bool) *fake {
+	t.Setenv("ANOLE_"+keyVariable, "")
+	t.Setenv(keyVariable, secret)
+	t.Setenv(urlVariable, "")
+	f := new(fake)
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		var req struct{ Input []string }
+		if err := json.NewDecoder(r.Body).Decode(&req); err != nil || r.URL.Path != "/v1/embeddings" || r.Header.Get("Authorization") != "Bearer "+secret {
+			t.Errorf("%s %v: %v", r.URL, r.Header, err)
+		}
+		f.requests, f.times = append(f.requests, req.Input), append(f.times, time.Now())
+		if fault != nil && fault(w, len(f.requests), req.Input) {
+			return
+		}
+		var data []any
+		for i, text := range slices.Backward(req.Input) {
+			data = append(data, map[string]any{"index": i, "embedding": []int{len(text), 1}})
+		}
+		_ = json.NewEncoder(w).Encode(map[string]any{"data": data})
+	}))
+	t.Cleanup(server.Close)
+	f.settings = sdk.Settings{"url": server.URL, "model": "m", "batch": 2, "window": 1000}
+	return f
+}
+
+func (f *fake) embed(texts ...string) ([]sdk.Embedding, error) {
+	var inputs []sdk.Input
+	for _, text := range texts {
+		inputs = append(inputs, sdk.Input{Text: text})
+	}
+	return embed(f.settings, sdk.Passage, inputs)
+}
+
+func answer(w http.ResponseWriter, status int, body string) bool {
+	w.WriteHeader(status)
+	_, _ = fmt.Fprint(w, body)
+	return true
+}
+
+func TestBatchesAreMatchedByIndex(t *testing.T) {
+	f := newFake(t, nil)
+	f.settings["passage_prefix"] = "p:"
+	out, err := f.embed("a", "bb", "ccc")
+	if err != nil || len(f.requests) != 2 {
+		t.Fatal(f.requests, err)
+	}
+	for i, e := range out {
+		if got := e.Windows[0].Vector[0]; got != float32(i+3) {
+			t.Errorf("text %d has the vector of one with %v bytes", i, got)
+		}
+	}
+}
+
+func TestPassingFailuresAreRetriedWhenTheServerSays(t *testing.T) {
+	f := newFake(t, func(w http.ResponseWriter, try int, _ []string) bool {
+		switch try {
+		case 1:
+			w.Header().Set("Retry-After", "1")
+			return answer(w, http.StatusTooManyRequests, "")
+		case 2:
+			panic(http.ErrAbortHandler)
+		}
+		return try == 3 && answer(w, http.StatusServiceUnavailable, "loading")
+	})
+	if _, err := f.embed("a"); err != nil || len(f.times) != 4 || f.times[1].Sub(f.times[0]) < time.Second {
+		t.Error(f.times, err)
+	}
+	if got := retryAfter(time.Now().Add(time.Hour).UTC().Format(http.TimeFormat)); got.Round(time.Minute) != time.Hour {
+		t.Errorf("a date in an hour is %v away", got)
+	}
+}
+
+func TestATextThatIsTooLongIsSplitAndOneThatIsRefusedFailsAlone(t *testing.T) {
+	f := newFake(t, func(w http.ResponseWriter, _ int, texts []string) bool {
+		return slices.Contains(texts, "bad") && answer(w, http.StatusBadRequest, `{"error":{"message":"no"}}`) ||
+			slices.ContainsFunc(texts, func(s string) bool { return len(s) > 200 }) && answer(w, http.StatusInternalServerError, "input is too large")
+	})
+	long := strings.Repeat("猫", 900)
+	out, err := f.embed("good", "bad", long)
+	if err != nil || out[0].Err != nil || out[1].Err == nil || out[2].Err != nil {
+		t.Fatal(out, err)
+	}
+	end := 0
+	for _, w := range out[2].Windows {
+		if w.Start != end || w.End%len("猫") != 0 || int(w.Vector[0]) != w.End-w.Start {
+			t.Fatalf("%v follows %d", w, end)
+		}
+		end = w.End
+	}
+	if end != len(long) {
+		t.Errorf("the windows end at %d", end)
+	}
+}
+
+func TestFailuresAreExplainedAndNotRepeated(t *testing.T) {
+	for _, c := range []struct {
+		status     int
+		body, want string
+		code       sdk.Code
+	}{
+		{401, `{"error":{"message":"wrong key ` + secret + `"}}`, "wrong key [key]; set OPENAI_API_KEY", sdk.Unavailable},
+		{404, "no such model", "check the url", sdk.InvalidSettings},
+		{307, "", "307", sdk.InvalidSettings},
+		{429, "", "try again in 1h", sdk.Unavailable},
+		{200, "<html>", "<html>", sdk.Unavailable},
+		{200, `{"data":[{"index":0,"embedding":[1]}]}`, "1 vectors for 2", sdk.Unavailable},
+		{200, `{"data":[{"index":1,"embedding":[1]},{"index":1,"embedding":[1]}]}`, "index 1 twice", sdk.Unavailable},
+	} {
+		f := newFake(t, func(w http.ResponseWriter, _ int, _ []string) bool {
+			w.Header().Set("Retry-After", "3600")
+			w.Header().Set("Location", "/elsewhere")
+			return answer(w, c.status, c.body)
+		})
+		_, err := f.embed("a", "b")
+		if e, _ := errors.AsType[*sdk.Error](err); e == nil || e.Code != c.code || !strings.Contains(e.Message, c.want) || len(f.requests) != 1 {
+			t.Errorf("%+v: %v after %d requests", c, err, len(f.requests))
+		}
+	}
+}
+
+func TestPrepareNamesTheModelAndChecksTheSettings(t *testing.T) {
+	f, prepare := newFake(t, nil), Module().Embedders[0].Prepare
+	first, err := prepare(f.settings, sdk.Load)
+	if err != nil || first.Model.Dimensions != 2 {
+		t.Fatal(first, err)
+	}
+	t.Setenv(urlVariable, f.settings.String("url")+"/v1/")
+	if again, err := prepare(sdk.Settings{"model": "m"}, sdk.Load); err != nil || *again.Model != *first.Model || len(f.requests) != 1 {
+		t.Error(again, err)
+	}
+	for want, settings := range map[string]sdk.Settings{
+		"needs a server and a model": {},
+		"not an address":             {"model": "m", "url": "localhost:11434"},
+		"would be stored":            {"model": "m", "url": strings.Replace(f.settings.String("url"), "//", "//me:pass@", 1)},
+		"gave 2 dimensions":          {"model": "m", "dimensions": 3},
+	} {
+		if _, err := prepare(settings, sdk.Load); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%v: got %v, want %q", settings, err, want)
+		}
+	}
+}

@@ -1,0 +1,99 @@
+// Package rerankers has the stock rerankers that need no model.
+package rerankers
+
+import (
+	"math"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/anole/anole/sdk"
+)
+
+const metadataName = "metadata"
+
+// The parts of a metadata score, each of which is also the setting of its weight.
+const (
+	fileName    = "file_name"
+	title       = "title"
+	tags        = "tags"
+	contentType = "content_type"
+)
+
+// typeWords are what a query calls each kind of content, besides its own name.
+var typeWords = map[string]string{
+	"image": "picture photo photograph screenshot diagram figure drawing",
+	"pptx":  "slides presentation deck powerpoint",
+	"odp":   "slides presentation deck",
+	"xlsx":  "spreadsheet sheet workbook excel",
+	"ods":   "spreadsheet sheet workbook",
+	"csv":   "spreadsheet",
+	"epub":  "book ebook",
+}
+
+// Metadata returns the reranker that favours documents named after the query.
+func Metadata() sdk.Reranker {
+	weight := func(name, what string, value float64) sdk.Setting {
+		return sdk.Setting{
+			Name: name, Type: sdk.Number, Default: value, Range: []float64{0, 10},
+			Description: "What a full match of " + what + " adds to a hit's log odds.",
+		}
+	}
+	return sdk.Reranker{
+		Info: sdk.Info{
+			Name:        metadataName,
+			Description: "Favours documents whose file name, title, tags or content type match the query.",
+			Settings: []sdk.Setting{
+				weight(fileName, "the file's name", 1), weight(title, "the title", 1),
+				weight(tags, "a tag", 1), weight(contentType, "the content type", 1),
+			},
+		},
+		Rerank: byMetadata,
+	}
+}
+
+func byMetadata(settings sdk.Settings, search sdk.Search, candidates []sdk.Candidate) ([]sdk.Score, error) {
+	query := wordsOf(search.Query)
+	scores := make([]sdk.Score, len(candidates))
+	for i, c := range candidates {
+		name := path.Base(c.Source)
+		extension := path.Ext(name)
+		parts := map[string]float64{
+			fileName: agreement(query, wordsOf(strings.TrimSuffix(name, extension))),
+			title:    agreement(query, wordsOf(c.Title)),
+			tags:     0, contentType: 0,
+		}
+		for _, tag := range sdk.Settings(c.Metadata).Strings(tags) {
+			parts[tags] = max(parts[tags], found(wordsOf(tag), query))
+		}
+		// Nearly everything is text, so that word asks for nothing.
+		if kind := c.ContentType; kind != "text" && found(wordsOf(kind+" "+extension+" "+typeWords[kind]), query) > 0 {
+			parts[contentType] = 1
+		}
+		lift := 0.0
+		for _, part := range []string{fileName, title, tags, contentType} {
+			lift += settings.Float(part) * parts[part]
+		}
+		// Multiplying the odds keeps a hit that has nothing to do with the query low.
+		lifted := c.Score * math.Exp(lift)
+		scores[i] = sdk.Score{Value: min(1, lifted/(lifted+(1-c.Score))), Parts: parts}
+	}
+	return scores, nil
+}
+
+// agreement is 1 if a name and a query have the same words. A long query that
+// holds a whole name scores more than one that shares a word with a long name.
+func agreement(query, name []string) float64 {
+	return found(name, query) * math.Sqrt(found(query, name))
+}
+
+// found returns the share of words that are among others.
+func found(words, others []string) float64 {
+	n := 0
+	for _, word := range words {
+		if slices.ContainsFunc(others, func(other string) bool { return alike(word, other) }) {
+			n++
+		}
+	}
+	return float64(n) / float64(max(1, len(words)))
+}

@@ -1,0 +1,47 @@
+package store
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/anole/anole/internal/backend"
+)
+
+// Wasm leaves the checksum to the caller, who has the module's SHA-256 and can
+// tell the user which plugin to install again.
+func (t *txn) Wasm(sum string) ([]byte, error) {
+	if b := t.tx.Bucket(bucketWasm); b != nil {
+		return bytes.Clone(b.Get([]byte(sum))), nil
+	}
+	return nil, nil
+}
+
+// putWasm stores a change's modules, and drops those that its settings no longer name.
+func (t *txn) putWasm(change backend.Change) error {
+	if len(change.Wasm) == 0 && (change.Settings == nil || t.tx.Bucket(bucketWasm) == nil) {
+		return nil
+	}
+	b, err := t.tx.CreateBucketIfNotExists(bucketWasm)
+	if err != nil {
+		return err
+	}
+	for sum, module := range change.Wasm {
+		if err := b.Put([]byte(sum), module); err != nil {
+			return err
+		}
+	}
+	if change.Settings == nil {
+		return nil
+	}
+	var unused [][]byte
+	err = b.ForEach(func(sum, _ []byte) error {
+		if !slices.ContainsFunc(change.Settings.Modules, func(m backend.Module) bool { return m.SHA256 == string(sum) }) {
+			unused = append(unused, bytes.Clone(sum))
+		}
+		return nil
+	})
+	for i := 0; i < len(unused) && err == nil; i++ {
+		err = b.Delete(unused[i])
+	}
+	return err
+}
