@@ -141,7 +141,7 @@ func TestConcurrentSearchesAgree(t *testing.T) {
 	l := newLanguage(100, 8)
 	segments := []*Segment{build(t, Options{}, l.documents(100)...)}
 	q := l.queries()[2]
-	q.Limit, q.Filter.Source = 10, "1*/**"
+	q.Limit, q.Filter.Source, q.Explain = 10, "1*/**", true
 	s := NewSearcher(segments, []uint64{11})
 	results := make([][]corpus.Hit, 8)
 	var group sync.WaitGroup

@@ -24,6 +24,7 @@ func TestImportsRunOneWay(t *testing.T) {
 	must(t, err)
 	// The first rule that fits a package lists the folders that it may import from.
 	layers := []layer{
+		{"cmd/bench", []string{"cmd", "host", "index", "internal", "plugins", "sdk"}},
 		{"cmd", []string{"cmd", "host", "index", "internal", "plugins/stock", "sdk"}},
 		{"plugins/stock", []string{"plugins", "host/plugin", "host/wasm", "internal", "sdk"}},
 		{"plugins", []string{"plugins", "internal/cachedir", "sdk"}},

@@ -14,6 +14,7 @@ import (
 
 	"github.com/anole/anole/internal/cachedir"
 	"github.com/anole/anole/internal/testenv"
+	"github.com/anole/anole/plugins/stock"
 )
 
 // These tests run the real binary, with its plugins in Wasm.
@@ -24,6 +25,7 @@ var (
 )
 
 func TestMain(m *testing.M) {
+	stock.Main() // some tests open an engine themselves
 	dir, err := os.MkdirTemp("", "anole-test-")
 	if err == nil {
 		binary, err = build(dir)

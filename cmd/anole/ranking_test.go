@@ -23,8 +23,10 @@ func openSample(t *testing.T, embedder string) (*host.Engine, *eval.Set) {
 	engine, err := host.Open(host.Options{Database: filepath.Join(dir, ".anole"), Modules: stock.Modules()})
 	must(t, err)
 	t.Cleanup(func() { must(t, engine.Close()) })
-	_, err = engine.Ingest(t.Context(), host.IngestRequest{Paths: []string{dir}, Settings: map[string]any{"embedder.plugin": embedder}})
-	must(t, err)
+	reply, err := engine.Ingest(t.Context(), host.IngestRequest{Paths: []string{dir}, Settings: map[string]any{"embedder.plugin": embedder}})
+	if must(t, err); reply.Chunks == 0 {
+		t.Fatalf("nothing was indexed: %+v", reply)
+	}
 	questions, err := eval.ReadQuestions("../../examples/questions.jsonl", "")
 	must(t, err)
 	set, err := eval.Against(t.Context(), engine, questions)
