@@ -26,6 +26,7 @@ func TestImportsRunOneWay(t *testing.T) {
 	layers := []layer{
 		{"cmd/bench", []string{"cmd", "host", "index", "internal", "plugins", "sdk"}},
 		{"cmd", []string{"cmd", "host", "index", "internal", "plugins/stock", "sdk"}},
+		{"examples", []string{"host", "plugins/stock", "sdk"}},
 		{"plugins/stock", []string{"plugins", "host/plugin", "host/wasm", "internal", "sdk"}},
 		{"plugins", []string{"plugins", "internal/cachedir", "sdk"}},
 		{"host/mcp", []string{"host", "internal", "sdk"}},
@@ -43,7 +44,9 @@ func TestImportsRunOneWay(t *testing.T) {
 		fields := strings.Fields(line)
 		pkg := strings.TrimPrefix(fields[0], module)
 		at := slices.IndexFunc(layers, func(l layer) bool { return under(pkg, l.folder) })
-		if at < 0 {
+		if pkg+"/" == module { // it only embeds files
+			continue
+		} else if at < 0 {
 			t.Fatalf("%s is in no layer", pkg)
 		}
 		for _, imported := range fields[1:] {

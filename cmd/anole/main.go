@@ -26,6 +26,9 @@ const (
 // errPartial ends a command that has already listed the files it could not do.
 var errPartial = errors.New("some files failed")
 
+// errReported ends a command whose reply has already said how it failed.
+var errReported = errors.New("failed")
+
 // usageError is a command line that could never work, whatever the database holds.
 type usageError struct{ error }
 
@@ -50,6 +53,8 @@ func run() int {
 	}
 	if errors.Is(err, errPartial) {
 		return exitPartial
+	} else if errors.Is(err, errReported) {
+		return exitFailed
 	}
 	if !app.running {
 		// Cobra refused the command line, perhaps before it came to --json.

@@ -18,7 +18,8 @@ type pluginList struct {
 
 func (a *app) pluginCommand() *cobra.Command {
 	return parent("plugin", "Write, test and install plugins",
-		a.pluginListCommand(), a.pluginInstallCommand(), a.pluginRemoveCommand())
+		a.pluginListCommand(), a.pluginInstallCommand(), a.pluginRemoveCommand(),
+		a.pluginNewCommand(), a.pluginBuildCommand(), a.pluginTestCommand(), a.pluginRunCommand())
 }
 
 func (a *app) pluginListCommand() *cobra.Command {
@@ -51,7 +52,7 @@ replaces it, and the next ingest or sync redoes the documents that it affects.
 A Wasm file is copied into the database and runs in the sandbox. Any other FILE is
 a program: it stays where it is and runs with your rights, starting now.`,
 		Example: `  anole plugin install subtitles/subtitles.wasm
-  anole plugin install --interpreter .venv/bin/python mailbox.py`,
+  anole plugin install --interpreter .venv/bin/python mail.py`,
 		Args: needs("a FILE", 1),
 		RunE: action(a, func(ctx context.Context, args []string) (*host.InstallReply, error) {
 			return a.engine.InstallPlugin(ctx, host.InstallRequest{Path: args[0], Interpreter: interpreter})

@@ -124,7 +124,8 @@ func toWire(err error) *sdk.Error {
 		return nil
 	}
 	code := sdk.Failed
-	if e, ok := errors.AsType[*sdk.Error](err); ok {
+	// Not errors.AsType: plugins are built from this file with Go 1.24 too.
+	if e := new(sdk.Error); errors.As(err, &e) {
 		code = e.Code
 	}
 	return &sdk.Error{Code: code, Message: err.Error()}

@@ -51,7 +51,7 @@ func (c *Config) setLoader(name, key string, value any) error {
 			rules = append(rules, rule)
 		}
 	}
-	c.Loaders = append(rules, slices.DeleteFunc(c.Loaders, func(s Stage) bool { return s.Plugin() == name && s.String(KeyMatch) != "" })...)
+	c.Loaders = slices.Concat(rules, slices.DeleteFunc(c.Loaders, func(s Stage) bool { return s.Plugin() == name && s.String(KeyMatch) != "" }))
 	return nil
 }
 

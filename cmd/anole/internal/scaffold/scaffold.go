@@ -1,0 +1,119 @@
+// Package scaffold writes a new plugin's folder, and builds one.
+package scaffold
+
+import (
+	"bytes"
+	"embed"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"text/template"
+
+	"github.com/anole/anole"
+	"github.com/anole/anole/internal/fault"
+)
+
+//go:embed templates
+var templates embed.FS
+
+// The values of a [Spec].
+var (
+	Kinds     = []string{"loader", "chunker", "embedder", "reranker", "captioner"}
+	Languages = []string{"go", "rust"}
+)
+
+// sdkFolder holds a copy of the SDK, so that the plugin builds without anole's repository.
+const sdkFolder = "anole-sdk"
+
+// validName is what the contract, Go and Cargo all accept.
+var validName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_-]{0,63}$`)
+
+// Spec says what to write. The folder's last element names the plugin.
+type Spec struct{ Folder, Kind, Language string }
+
+// Name is the name of the plugin.
+func (s Spec) Name() string { return filepath.Base(s.Folder) }
+
+// Check says what is wrong with s.
+func (s Spec) Check() *fault.Error {
+	switch {
+	case !validName.MatchString(s.Name()):
+		return fault.Invalid("Use up to 64 letters, digits, - and _, and start with a letter.", "%q cannot be a plugin's name", s.Name())
+	case !slices.Contains(Kinds, s.Kind):
+		return fault.Invalid("Give --kind one of "+strings.Join(Kinds, ", ")+".", "there is no kind %q", s.Kind)
+	case !slices.Contains(Languages, s.Language):
+		return fault.Invalid("Give --lang go or --lang rust. For another language, see docs/plugin-contract.md.", "there is no template in %q", s.Language)
+	}
+	return nil
+}
+
+// Write makes the folder, and returns the files that are the author's to edit.
+func Write(s Spec) ([]string, error) {
+	if entries, err := os.ReadDir(s.Folder); len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fault.Invalid("Choose another name, or move it away.", "%s exists already", s.Folder)
+	}
+	files, err := render(s)
+	if err != nil {
+		return nil, err
+	}
+	own := slices.Sorted(maps.Keys(files))
+	if err := addSDK(files, s.Language); err != nil {
+		return nil, err
+	}
+	for name, data := range files {
+		path := filepath.Join(s.Folder, name)
+		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+			return nil, err
+		}
+		if err := os.WriteFile(path, data, 0o666); err != nil {
+			return nil, err
+		}
+	}
+	return own, nil
+}
+
+// render fills in the templates. A file of them defines one for each file that
+// it makes, and "./" marks those names.
+func render(s Spec) (map[string][]byte, error) {
+	folder := "templates/" + s.Language + "/"
+	set, err := template.New("").Delims("<<", ">>").Funcs(template.FuncMap{"lower": strings.ToLower}).
+		ParseFS(templates, "templates/common.tmpl", folder+"project.tmpl", folder+s.Kind+".tmpl")
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{}
+	for _, t := range set.Templates() {
+		name, isFile := strings.CutPrefix(t.Name(), "./")
+		if !isFile {
+			continue
+		}
+		var out bytes.Buffer
+		if err := t.Execute(&out, s); err != nil {
+			return nil, err
+		}
+		if out.Len() > 0 {
+			files[strings.ReplaceAll(name, "NAME", strings.ToLower(s.Name()))] = out.Bytes()
+		}
+	}
+	return files, nil
+}
+
+func addSDK(files map[string][]byte, language string) error {
+	if language == "go" {
+		files[sdkFolder+"/go.mod"] = []byte("module github.com/anole/anole\n\ngo 1.24\n")
+	}
+	return fs.WalkDir(anole.SDKSources(), ".", func(path string, d fs.DirEntry, err error) error {
+		if err != nil || d.IsDir() || strings.HasSuffix(path, "_test.go") {
+			return err
+		}
+		if name, rust := strings.CutPrefix(path, "sdk/rust/"); rust == (language == "rust") || name == "LICENSE" {
+			files[sdkFolder+"/"+name], err = fs.ReadFile(anole.SDKSources(), path)
+		}
+		return err
+	})
+}

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/anole/anole/cmd/anole/internal/scaffold"
+	"github.com/anole/anole/cmd/anole/internal/term"
+)
+
+type newReply struct {
+	Success bool     `json:"success"`
+	Folder  string   `json:"folder"`
+	Files   []string `json:"files"`
+}
+
+type buildReply struct {
+	Success bool   `json:"success"`
+	File    string `json:"file"`
+}
+
+func (a *app) pluginNewCommand() *cobra.Command {
+	var spec scaffold.Spec
+	cmd := &cobra.Command{
+		Use:     "new NAME",
+		Short:   "Write a small working plugin, with a test, in the folder NAME",
+		Example: "  anole plugin new subtitles --kind loader --lang go",
+		Args:    needs("a NAME", 1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			spec.Folder = filepath.Clean(args[0])
+			if err := spec.Check(); err != nil {
+				return usageError{err}
+			}
+			files, err := scaffold.Write(spec)
+			if err != nil {
+				return err
+			}
+			return a.print(newReply{true, spec.Folder, files}, func() {
+				a.out.Line(term.Green("Wrote "+spec.Folder), term.Plain(": "+strings.Join(files, ", ")))
+				a.out.Line(term.Plain("Next: anole plugin build " + spec.Folder))
+			})
+		},
+	}
+	cmd.Flags().StringVar(&spec.Kind, "kind", "loader", "the `KIND`: "+strings.Join(scaffold.Kinds, ", "))
+	cmd.Flags().StringVar(&spec.Language, "lang", "go", "the `LANGUAGE`: "+strings.Join(scaffold.Languages, " or "))
+	return cmd
+}
+
+func (a *app) pluginBuildCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "build [DIR]",
+		Short: "Compile the Go or Rust plugin in DIR to DIR/NAME.wasm",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			file, err := scaffold.Build(cmd.Context(), append(args, ".")[0], os.Stderr)
+			if err != nil {
+				return err
+			}
+			return a.print(buildReply{true, file}, func() {
+				a.out.Line(term.Green("Built " + file))
+				a.out.Line(term.Plain("Next: anole plugin test " + file))
+			})
+		},
+	}
+}

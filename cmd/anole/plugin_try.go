@@ -1,0 +1,168 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/anole/anole/cmd/anole/internal/term"
+	"github.com/anole/anole/host/plugintest"
+	"github.com/anole/anole/plugins/stock"
+)
+
+// targetFlags are those of plugin test and plugin run.
+type targetFlags struct {
+	plugintest.Target
+	set []string
+}
+
+func (f *targetFlags) add(cmd *cobra.Command) *cobra.Command {
+	cmd.Flags().StringVar(&f.Interpreter, "interpreter", "", "the `PROGRAM` that runs FILE, if FILE is a script")
+	cmd.Flags().StringVar(&f.Plugin, "plugin", "", "the `NAME` or KIND/NAME of one plugin, if FILE has several")
+	cmd.Flags().StringArrayVar(&f.set, "set", nil, "a setting, as `KEY=VALUE`; may be repeated")
+	cmd.Flags().DurationVar(&f.Timeout, "timeout", 10*time.Second, "the `TIME` that one call may take")
+	return cmd
+}
+
+func (f *targetFlags) target(file string) (_ plugintest.Target, err error) {
+	f.File, f.Stock = file, stock.Modules()
+	f.Settings, err = pairs(f.set)
+	return f.Target, err
+}
+
+func (a *app) pluginTestCommand() *cobra.Command {
+	var flags targetFlags
+	return flags.add(&cobra.Command{
+		Use:   "test FILE [SAMPLE...]",
+		Short: "Check that a plugin keeps the contract",
+		Long: `Check that a plugin keeps the contract, on ordinary and on odd input. FILE is Wasm,
+a program, or the name of a stock plugin. It must accept each SAMPLE; the default is
+the files in a folder testdata beside FILE. The exit status is 1 if a check fails.`,
+		Example: "  anole plugin test subtitles/subtitles.wasm films/metropolis.srt",
+		Args:    needs("a FILE", -1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			target, err := flags.target(args[0])
+			if err != nil {
+				return err
+			}
+			report, err := plugintest.Test(cmd.Context(), target, args[1:]...)
+			if err != nil {
+				return err
+			}
+			if err = a.print(report, func() { a.showChecks(report) }); err == nil && !report.Success {
+				return errReported
+			}
+			return err
+		},
+	})
+}
+
+func (a *app) showChecks(r *plugintest.Report) {
+	marks := map[string]term.Span{plugintest.Passed: term.Green("  ok    "), plugintest.Warning: term.Yellow("  warn  "), plugintest.Failed: term.Red("  FAIL  ")}
+	failed := 0
+	for i, c := range r.Checks {
+		if i == 0 || r.Checks[i-1].Plugin != c.Plugin {
+			a.out.Line(term.Bold(c.Plugin))
+		}
+		a.out.Line(marks[c.Status], term.Plain(c.Name))
+		for _, problem := range c.Problems {
+			a.indent(a.out, "        ", problem)
+		}
+		if c.Advice != "" {
+			a.out.Line(term.Dim("        " + c.Advice))
+		}
+		if c.Status == plugintest.Failed {
+			failed++
+		}
+	}
+	if r.Success {
+		a.out.Line(term.Green("Passed " + count(len(r.Checks), "check")))
+	} else {
+		a.out.Line(term.Red(fmt.Sprintf("Failed %d of %s", failed, count(len(r.Checks), "check"))))
+	}
+}
+
+func (a *app) pluginRunCommand() *cobra.Command {
+	var flags targetFlags
+	var query string
+	cmd := flags.add(&cobra.Command{
+		Use:   "run FILE INPUT",
+		Short: "Show what a plugin makes of one file, and what it logs",
+		Long: `Show what a plugin makes of the file INPUT, and what it logs. FILE is Wasm, a program,
+or the name of a stock plugin. A reranker gets the paragraphs of INPUT as hits that
+score 0.5. No database is used.`,
+		Example: `  anole plugin run subtitles/subtitles.wasm films/metropolis.srt
+  anole plugin run structure README.md --set size=400`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			return needs("a FILE and an INPUT", 1)(cmd, args[min(1, len(args)):])
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			target, err := flags.target(args[0])
+			if err != nil {
+				return err
+			}
+			out, err := plugintest.Run(cmd.Context(), target, args[1], query)
+			if err != nil {
+				return err
+			}
+			if err = a.print(out, func() { a.showOutput(out) }); err == nil && out.Error != "" {
+				return errReported
+			}
+			return err
+		},
+	})
+	cmd.Flags().StringVar(&query, "query", "", "the `QUERY` for a reranker")
+	return cmd
+}
+
+func (a *app) showOutput(o *plugintest.Output) {
+	field := func(name string, value any) {
+		if text, _ := json.Marshal(value); !strings.Contains(`null "" [] {}`, string(text)) {
+			a.out.Line(term.Dim("  "+name+": "), term.Plain(string(text)))
+		}
+	}
+	for i, d := range o.Documents {
+		a.out.Line(term.Bold(fmt.Sprintf("document %d ", i+1)), term.Cyan(term.OneLine(d.Title)))
+		field("key", d.Key)
+		field("content_type", d.ContentType)
+		field("metadata", d.Metadata)
+		field("blocks", d.Blocks)
+		field("marks", d.Marks)
+		field("links", d.Links)
+		field("warnings", d.Warnings)
+		field("image", d.Image)
+		a.indent(a.out, "  │ ", d.Text)
+	}
+	for i, p := range o.Pieces {
+		head := fmt.Sprintf("%d.", i+1)
+		if p.Range != nil {
+			head += fmt.Sprintf(" bytes %d-%d", p.Range.Start, p.Range.End)
+		}
+		if p.Vector != nil {
+			head += fmt.Sprintf(", %d dimensions, from %.3f", len(p.Vector), p.Vector[:min(4, len(p.Vector))])
+		}
+		if p.Score != nil {
+			a.out.Line(term.Bold(fmt.Sprintf("%s score %.3f", head, p.Value)))
+			field("parts", p.Parts)
+		} else {
+			a.out.Line(term.Bold(head))
+		}
+		a.indent(a.out, "  │ ", p.Text)
+	}
+	if len(o.Documents)+len(o.Pieces) == 0 && o.Error == "" {
+		a.out.Line(term.Plain("The " + string(o.Kind) + " returned nothing."))
+	}
+	a.indent(a.err, "log: ", o.Log)
+	if o.Error != "" {
+		a.err.Line(term.Red("error: "), term.Plain(o.Error))
+	}
+}
+
+func (a *app) indent(p *term.Printer, margin, text string) {
+	for line := range strings.Lines(text) {
+		p.Line(term.Dim(margin), term.Plain(strings.TrimSuffix(line, "\n")))
+	}
+}

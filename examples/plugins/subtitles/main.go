@@ -1,0 +1,51 @@
+// Subtitles is a loader for SubRip and WebVTT files. A hit cites the moment at
+// which its words are spoken.
+package main
+
+import (
+	"html"
+	"regexp"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/anole/anole/sdk"
+	"github.com/anole/anole/sdk/wasm"
+)
+
+func init() {
+	wasm.Register(sdk.Module{Name: "subtitles", Version: "1.0.0", Loaders: []sdk.Loader{{
+		Info:  sdk.Info{Name: "subtitles", Description: "Reads SubRip and WebVTT subtitles."},
+		Match: []string{"*.srt", "*.vtt"},
+		Load:  load,
+	}}})
+}
+
+func main() {} // a guest's main never runs
+
+var (
+	timing = regexp.MustCompile(`^((?:\d+:)?\d\d:\d\d)[.,]\d+ *-->`)
+	markup = regexp.MustCompile(`</?[a-zA-Z0-9][^>]*>|\{\\[^}]*\}`)
+)
+
+func load(_ sdk.Settings, file sdk.File) ([]sdk.Document, error) {
+	if !utf8.Valid(file.Data) {
+		return nil, sdk.Errorf(sdk.Unsupported, "the file is not UTF-8; convert it")
+	}
+	doc := sdk.Document{ContentType: "subtitles"}
+	var text strings.Builder
+	moment := "" // of the cue that is being read
+	for i, line := range strings.Split(string(file.Data), "\n") {
+		if m := timing.FindStringSubmatch(line); m != nil {
+			moment = m[1]
+		} else if strings.TrimSpace(line) == "" {
+			moment = ""
+		} else if words := strings.Fields(html.UnescapeString(markup.ReplaceAllString(line, ""))); moment != "" && len(words) > 0 {
+			doc.Marks = append(doc.Marks, sdk.Mark{At: text.Len(), Line: i + 1, Part: moment})
+			text.WriteString(strings.Join(words, " ") + "\n")
+		}
+	}
+	if doc.Text = text.String(); doc.Text == "" {
+		return nil, sdk.Errorf(sdk.NoText, "there are no subtitles in the file")
+	}
+	return []sdk.Document{doc}, nil
+}

@@ -1,0 +1,106 @@
+use crate::wire::is_default;
+use crate::{Code, Error, Result};
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+
+/// A loader's input.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct File<'a> {
+    /// A hint to the format. Keep it out of the text and the title.
+    pub name: &'a str,
+    pub data: &'a [u8],
+}
+
+impl File<'_> {
+    /// Returns the file as UTF-8 with `\n` line ends and no byte order mark.
+    pub fn text(&self) -> Result<String> {
+        let text = std::str::from_utf8(self.data)
+            .map_err(|_| Error::new(Code::Unsupported, "the file is not UTF-8; convert it"))?;
+        let text = text.strip_prefix('\u{feff}').unwrap_or(text);
+        Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    }
+}
+
+/// What a loader makes and a chunker cuts.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Document {
+    /// Tells apart the documents of one file. It should survive edits.
+    #[serde(skip_serializing_if = "is_default")]
+    pub key: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub title: String,
+    /// `text` if empty.
+    #[serde(skip_serializing_if = "is_default")]
+    pub content_type: String,
+    /// The text to search and to quote, with `\n` line ends.
+    #[serde(skip)]
+    pub text: String,
+    #[serde(skip)]
+    pub image: Option<Image>,
+    /// `tags` is a list of strings.
+    #[serde(skip_serializing_if = "is_default")]
+    pub metadata: Map<String, Value>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub blocks: Vec<Block>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub marks: Vec<Mark>,
+    #[serde(skip_serializing_if = "is_default")]
+    pub links: Vec<Link>,
+    /// Sentences that tell the user what was lost or guessed.
+    #[serde(skip_serializing_if = "is_default")]
+    pub warnings: Vec<String>,
+}
+
+/// An encoded picture.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Image {
+    pub media_type: String,
+    pub data: Vec<u8>,
+}
+
+/// Byte offsets into a text, on character boundaries.
+pub type Range = std::ops::Range<usize>;
+
+/// A part of the text that is not plain prose. Blocks are in order and do not overlap.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Block {
+    /// `heading`, `code`, `table` or `record`.
+    pub kind: String,
+    pub start: usize,
+    pub end: usize,
+    /// Of a heading, from 1.
+    #[serde(skip_serializing_if = "is_default")]
+    pub level: usize,
+    #[serde(skip_serializing_if = "is_default")]
+    pub title: String,
+}
+
+/// Says where in the file the text from the offset `at` comes from.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Mark {
+    pub at: usize,
+    /// From 1. Like `row`, it goes up by one at every `\n` after the mark.
+    #[serde(skip_serializing_if = "is_default")]
+    pub line: usize,
+    #[serde(skip_serializing_if = "is_default")]
+    pub page: usize,
+    #[serde(skip_serializing_if = "is_default")]
+    pub row: usize,
+    /// The name of a sheet, a chapter or a moment of a recording.
+    #[serde(skip_serializing_if = "is_default")]
+    pub part: String,
+}
+
+/// A reference from a document to something else.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Link {
+    /// `url`, `wiki` or `image`.
+    pub kind: String,
+    pub target: String,
+    #[serde(skip_serializing_if = "is_default")]
+    pub text: String,
+}

@@ -1,0 +1,57 @@
+use serde::Serialize;
+use std::fmt;
+
+/// What a plugin's functions return.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// The kind of a failure, which tells the host what to do about it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Code {
+    /// Anything else. The host tries again on the next run.
+    Failed,
+    /// A format, encoding or variant that the plugin cannot read.
+    Unsupported,
+    /// Not text, whatever the file is called.
+    Binary,
+    /// The right format, but broken.
+    Damaged,
+    /// Needs a password.
+    Encrypted,
+    /// Has content but no text, such as a scan.
+    NoText,
+    /// Over one of the plugin's limits.
+    TooLarge,
+    /// No input can succeed until the settings change.
+    InvalidSettings,
+    /// A model, runtime or server cannot be had just now.
+    Unavailable,
+}
+
+/// A failure. `?` turns any standard error into one of [`Code::Failed`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Error {
+    pub code: Code,
+    /// The cause and, where there is one, the remedy.
+    pub message: String,
+}
+
+impl Error {
+    pub fn new(code: Code, message: impl Into<String>) -> Self {
+        let message = message.into();
+        Self { code, message }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
+impl<E: std::error::Error> From<E> for Error {
+    fn from(error: E) -> Self {
+        Self::new(Code::Failed, error.to_string())
+    }
+}

@@ -1,0 +1,115 @@
+//! Messages: a line of JSON, then a payload that the JSON points into.
+
+use crate::{Code, Error, Goal, Image, Purpose, Result, Search, Settings};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub(crate) type Span = [usize; 2];
+
+pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+pub(crate) fn failed(message: impl Into<String>) -> Error {
+    Error::new(Code::Failed, message)
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(crate) struct Header {
+    pub plugin: String,
+    pub settings: Settings,
+    pub kind: String,
+    pub goal: Option<Goal>,
+    pub purpose: Purpose,
+    pub search: Search,
+    pub items: Vec<Value>,
+}
+
+pub(crate) struct Request<'a> {
+    pub header: Header,
+    payload: &'a [u8],
+}
+
+impl<'a> Request<'a> {
+    pub fn open(message: &'a [u8]) -> Result<Self> {
+        let end = message.iter().position(|&b| b == b'\n');
+        let end = end.ok_or_else(|| failed("the request has no newline after its header"))?;
+        let mut header = serde_json::from_slice(&message[..end])?;
+        drop_nulls(&mut header);
+        let (header, payload) = (serde_json::from_value(header)?, &message[end + 1..]);
+        Ok(Self { header, payload })
+    }
+
+    /// Decodes each item's plain fields, and lets `fill` add those in the payload.
+    pub fn items<T: DeserializeOwned>(
+        &self,
+        fill: impl Fn(&mut T, &Value) -> Result<()>,
+    ) -> Result<Vec<T>> {
+        let decode = |json| {
+            let mut item = T::deserialize(json)?;
+            fill(&mut item, json).map(|()| item)
+        };
+        self.header.items.iter().map(decode).collect()
+    }
+
+    pub fn bytes(&self, span: &Value) -> Result<&'a [u8]> {
+        let [start, end] = Option::<Span>::deserialize(span)?.unwrap_or_default();
+        let bytes = self.payload.get(start..end);
+        bytes.ok_or_else(|| failed(format!("the span {span} is outside the payload")))
+    }
+
+    pub fn text(&self, item: &Value) -> Result<String> {
+        Ok(std::str::from_utf8(self.bytes(&item["text"])?)?.into())
+    }
+
+    pub fn image(&self, image: &Value) -> Result<Image> {
+        Ok(Image {
+            media_type: image["media_type"].as_str().unwrap_or_default().into(),
+            data: self.bytes(&image["data"])?.into(),
+        })
+    }
+}
+
+/// In the contract a null is the same as no field. In a user's metadata it is a value.
+fn drop_nulls(value: &mut Value) {
+    match value {
+        Value::Array(list) => list.iter_mut().for_each(drop_nulls),
+        Value::Object(fields) => fields.retain(|name, value| {
+            if name != "metadata" {
+                drop_nulls(value);
+            }
+            !value.is_null()
+        }),
+        _ => {}
+    }
+}
+
+/// Gathers the payload of a reply.
+#[derive(Default)]
+pub(crate) struct Reply(Vec<u8>);
+
+impl Reply {
+    pub fn put(&mut self, bytes: impl IntoIterator<Item = u8>) -> Span {
+        let start = self.0.len();
+        self.0.extend(bytes);
+        [start, self.0.len()]
+    }
+
+    pub fn message(self, header: &impl Serialize) -> Result<Vec<u8>> {
+        let mut message = serde_json::to_vec(header)?;
+        message.push(b'\n');
+        message.extend(self.0);
+        Ok(message)
+    }
+}
+
+/// Writes a whole number without a fraction, as Go does.
+pub(crate) fn number(value: f64) -> Result<Value> {
+    if !value.is_finite() {
+        return Err(failed(format!("the score or one of its parts is {value}")));
+    }
+    let whole = value.fract() == 0.0 && value.abs() < 1e15;
+    Ok(if whole { (value as i64).into() } else { value.into() })
+}
