@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -120,7 +121,7 @@ score 0.5. No database is used.`,
 
 func (a *app) showOutput(o *plugintest.Output) {
 	field := func(name string, value any) {
-		if text, _ := json.Marshal(value); !strings.Contains(`null "" [] {}`, string(text)) {
+		if text, _ := json.Marshal(value); !slices.Contains([]string{"null", `""`, "[]", "{}"}, string(text)) {
 			a.out.Line(term.Dim("  "+name+": "), term.Plain(string(text)))
 		}
 	}

@@ -132,7 +132,7 @@ func cosine(a, b []float32) (sum float64) {
 
 func (e *exam) reranker(ctx context.Context) {
 	now := time.Date(2025, 3, 1, 12, 0, 0, 0, time.UTC)
-	full := sdk.Candidate{Text: lizards, Title: "Anoles", Source: "animals/anoles.md", Headings: []string{"Habits"},
+	full := sdk.Candidate{Text: "Where do anoles live? " + lizards, Title: "Anoles", Source: "animals/anoles.md", Headings: []string{"Habits"},
 		Metadata: map[string]any{"tags": []any{"lizards"}, "year": 2024.0}, Modified: now.AddDate(0, -1, 0), Score: 0.7}
 	u := suite[sdk.Candidate, sdk.Score]{call: rerank(sdk.Search{Query: "where do anoles live?", Now: now}), ifUnsteady: Warning,
 		same:     func(a, b sdk.Score) bool { return math.Abs(a.Value-b.Value) < 1e-3 },

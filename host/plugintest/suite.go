@@ -54,6 +54,9 @@ func (u suite[In, Out]) try(ctx context.Context, s *subject, inputs []input[In],
 	for _, in := range inputs {
 		out, err := u.call(ctx, s, []In{in.value})
 		var problem string
+		if refusal, ok := errors.AsType[*sdk.Error](err); ok && refusal.Code == sdk.Unsupported {
+			out, err = []result[Out]{{refusal: err}}, nil
+		}
 		switch {
 		case err != nil:
 			problem = err.Error()

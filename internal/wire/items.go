@@ -53,7 +53,8 @@ func optional[A, B, C any](c C, item *A, convert func(C, A) B) *B {
 	if item == nil {
 		return nil
 	}
-	return new(convert(c, *item))
+	converted := convert(c, *item)
+	return &converted
 }
 
 type document struct {

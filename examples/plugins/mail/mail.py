@@ -24,7 +24,11 @@ Message = tuple[Json, bytes]  # a header and its payload
 
 
 def describe(header: Json, payload: bytes) -> Message:
-    loader = {"name": "mail", "description": "Reads e-mail messages and mailboxes.", "match": ["*.eml", "*.mbox"]}
+    loader = {
+        "name": "mail",
+        "description": "Reads e-mail messages and mailboxes.",
+        "match": ["*.eml", "*.mbox"],
+    }
     return {"contract": 1, "name": "mail", "version": "1.0.0", "loaders": [loader]}, b""
 
 
@@ -48,7 +52,10 @@ def documents(data: bytes, out: bytearray) -> list[Json]:
         message = email.message_from_bytes(raw, policy=email.policy.default)
         text = text_of(message).encode(errors="replace")
         # A key must survive edits to the rest of the mailbox, so it is not the position.
-        key = field(message, "Message-ID").strip("<>") or hashlib.sha256(raw.strip()).hexdigest()[:16]
+        key = (
+            field(message, "Message-ID").strip("<>")
+            or hashlib.sha256(raw.strip()).hexdigest()[:16]
+        )
         if not text.strip() or key in found:
             continue
         metadata = {"from": field(message, "From"), "to": field(message, "To")}
@@ -72,7 +79,9 @@ def field(message: EmailMessage, name: str) -> str:
 
 def text_of(message: EmailMessage) -> str:
     body = message.get_body(("plain",))
-    return "\n".join((body.get_content() if body else field(message, "Subject")).splitlines())
+    return "\n".join(
+        (body.get_content() if body else field(message, "Subject")).splitlines()
+    )
 
 
 def method(export: Callable[[Json, bytes], Message]) -> Any:
@@ -81,13 +90,19 @@ def method(export: Callable[[Json, bytes], Message]) -> Any:
         header, out = export(json.loads(line), payload)
         return BytesValue(value=json.dumps(header).encode() + b"\n" + out)
 
-    return grpc.unary_unary_rpc_method_handler(call, BytesValue.FromString, BytesValue.SerializeToString)
+    return grpc.unary_unary_rpc_method_handler(
+        call, BytesValue.FromString, BytesValue.SerializeToString
+    )
 
 
 def main() -> None:
-    server = grpc.server(ThreadPoolExecutor(), options=[("grpc.max_receive_message_length", -1)])
+    server = grpc.server(
+        ThreadPoolExecutor(), options=[("grpc.max_receive_message_length", -1)]
+    )
     methods = {"Describe": method(describe), "Load": method(load)}
-    server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler("anole.plugin.v1.Plugin", methods)])
+    server.add_generic_rpc_handlers(
+        [grpc.method_handlers_generic_handler("anole.plugin.v1.Plugin", methods)]
+    )
     checker = health.HealthServicer()
     checker.set("plugin", health_pb2.HealthCheckResponse.SERVING)
     health_pb2_grpc.add_HealthServicer_to_server(checker, server)

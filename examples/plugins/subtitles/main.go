@@ -34,13 +34,13 @@ func load(_ sdk.Settings, file sdk.File) ([]sdk.Document, error) {
 	doc := sdk.Document{ContentType: "subtitles"}
 	var text strings.Builder
 	moment := "" // of the cue that is being read
-	for i, line := range strings.Split(string(file.Data), "\n") {
+	for line := range strings.SplitSeq(string(file.Data), "\n") {
 		if m := timing.FindStringSubmatch(line); m != nil {
 			moment = m[1]
 		} else if strings.TrimSpace(line) == "" {
 			moment = ""
 		} else if words := strings.Fields(html.UnescapeString(markup.ReplaceAllString(line, ""))); moment != "" && len(words) > 0 {
-			doc.Marks = append(doc.Marks, sdk.Mark{At: text.Len(), Line: i + 1, Part: moment})
+			doc.Marks = append(doc.Marks, sdk.Mark{At: text.Len(), Part: moment})
 			text.WriteString(strings.Join(words, " ") + "\n")
 		}
 	}

@@ -63,10 +63,7 @@ fn english(stop_words: Vec<String>) -> TextAnalyzer {
     if stop_words.is_empty() {
         return folded.filter(stemmer).build();
     }
-    folded
-        .filter(StopWordFilter::remove(stop_words))
-        .filter(stemmer)
-        .build()
+    folded.filter(StopWordFilter::remove(stop_words)).filter(stemmer).build()
 }
 
 /// Like anole, this keeps positions and stop words, and stores no text.

@@ -1,0 +1,132 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/anole/anole/cmd/anole/internal/scaffold"
+	"github.com/anole/anole/host"
+	"github.com/anole/anole/host/plugintest"
+	"github.com/anole/anole/internal/cachedir"
+	"github.com/anole/anole/internal/testenv"
+)
+
+// tool runs a program that must succeed, and returns what it printed.
+func tool(t *testing.T, dir string, args ...string) string {
+	t.Helper()
+	cmd := exec.Command(args[0], args[1:]...)
+	cmd.Dir = dir
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		t.Fatalf("%v: %v\n%s", args, err, out)
+	}
+	return string(out)
+}
+
+// needRust also lets every crate share one build of the SDK's dependencies.
+func needRust(t *testing.T) {
+	t.Helper()
+	if out, _ := exec.Command("rustup", "target", "list", "--installed").Output(); !strings.Contains(string(out), "wasm32-unknown-unknown") {
+		testenv.Lacks(t, "there is no Rust with the target wasm32-unknown-unknown")
+	}
+	target, err := cachedir.Path("test-cargo")
+	must(t, err)
+	t.Setenv("CARGO_TARGET_DIR", target)
+	// Optimising would take most of these tests' time.
+	t.Setenv("CARGO_PROFILE_RELEASE_LTO", "off")
+	t.Setenv("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0")
+}
+
+func needPython(t *testing.T, modules string) {
+	t.Helper()
+	if err := exec.Command("python3", "-c", "import "+modules).Run(); err != nil {
+		testenv.Lacks(t, "python3 lacks %s; see .ci/requirements.txt", modules)
+	}
+}
+
+// conforms expects every check to pass, without a warning.
+func conforms(t *testing.T, dir string, args ...string) {
+	t.Helper()
+	report := reply[plugintest.Report](t, command(dir, append([]string{"plugin", "test", "--timeout=1m"}, args...)...))
+	for _, check := range report.Checks {
+		if check.Status != plugintest.Passed {
+			t.Errorf("%+v", check)
+		}
+	}
+	if len(report.Checks) < 4 {
+		t.Errorf("too few checks: %+v", report)
+	}
+}
+
+func TestStockPluginsConform(t *testing.T) {
+	for _, name := range []string{"structure", "recursive", "words", "hash", "metadata", "hybrid"} {
+		conforms(t, ".", name)
+	}
+	conforms(t, "../../examples/docs", "text", "onboarding.md", "reference/webhooks.mdx", "reference/glossary.txt")
+	needModel(t)
+	conforms(t, ".", "onnx")
+	conforms(t, ".", "cross-encoder")
+}
+
+func TestEveryTemplateWorks(t *testing.T) {
+	for _, language := range scaffold.Languages {
+		for _, kind := range scaffold.Kinds {
+			t.Run(language+"/"+kind, func(t *testing.T) {
+				dir, name := t.TempDir(), "My-"+kind
+				folder := filepath.Join(dir, name)
+				reply[any](t, command(dir, "plugin", "new", name, "--kind", kind, "--lang", language))
+				if language == "go" {
+					t.Setenv("GOPROXY", "off")
+					tool(t, folder, "go", "test", "-trimpath")
+					if diff := tool(t, folder, "gofmt", "-d", "main.go", "main_test.go"); diff != "" {
+						t.Error(diff)
+					}
+				} else {
+					needRust(t)
+					tool(t, folder, "cargo", "test")
+					tool(t, folder, "cargo", "fmt", "--check")
+					tool(t, folder, "cargo", "clippy", "--all-targets", "--", "--deny=warnings")
+				}
+				file := reply[buildReply](t, command(dir, "plugin", "build", name)).File
+				conforms(t, dir, file)
+				if r := reply[host.InstallReply](t, command(dir, "plugin", "install", file)); r.Plugins[0].Name != name || string(r.Plugins[0].Kind) != kind {
+					t.Errorf("%+v", r)
+				}
+			})
+		}
+	}
+}
+
+// Each mistake is made in the plugin that plugin new writes.
+func TestMistakesAreToldInTheAuthorsTerms(t *testing.T) {
+	for _, c := range []struct{ language, kind, old, new, test, run string }{
+		{"go", "loader", "return nil, nil", `panic("no words")`, "an empty text: loader \"slip\"", "log: panic: no words"},
+		{"go", "chunker", "at, lines := 0, 0", "at, lines := 0, 0; doc.Text = doc.Text[:len(doc.Text)/4]", "are in no chunk", ""},
+		{"go", "embedder", `input.Context+" "+input.Text`, `" "`, "no nearer to its own text", ""},
+		{"go", "reranker", "hit.Score + lift", "hit.Score + 2*lift", "with weight=1", ""},
+		{"rust", "loader", "return Ok(vec![]);", `panic!("no words");`, "no words", "src/lib.rs"},
+	} {
+		t.Run(c.language+"/"+c.kind, func(t *testing.T) {
+			if c.language == "rust" {
+				needRust(t)
+			}
+			dir := testenv.Folder(t, map[string]string{"empty": ""})
+			reply[any](t, command(dir, "plugin", "new", "slip", "--kind", c.kind, "--lang", c.language))
+			source := filepath.Join(dir, "slip", map[string]string{"go": "main.go", "rust": "src/lib.rs"}[c.language])
+			text, err := os.ReadFile(source)
+			must(t, err)
+			testenv.Write(t, source, strings.Replace(string(text), c.old, c.new, 1))
+			reply[any](t, command(dir, "plugin", "build", "slip"))
+			for want, args := range map[string][]string{c.test: {"test", "slip/slip.wasm"}, c.run: {"run", "slip/slip.wasm", "empty"}} {
+				out, err := command(dir, append([]string{"plugin"}, args...)...).CombinedOutput()
+				if exit, _ := errors.AsType[*exec.ExitError](err); want != "" && (exit == nil || exit.ExitCode() != 1 || !strings.Contains(string(out), want)) {
+					t.Errorf("%v: %v, and no %q in:\n%s", args, err, want, out)
+				}
+			}
+		})
+	}
+}
