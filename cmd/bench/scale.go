@@ -34,6 +34,8 @@ func (b *bench) scale(ctx context.Context, chunks int, dir string) (err error) {
 			return err
 		}
 		defer os.RemoveAll(dir)
+	} else if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
 	}
 	made, questions := newSynthetic(0), make([]corpus.Query, 200)
 	for i := range questions {
