@@ -130,14 +130,14 @@ func TestDeletedStaysDeleted(t *testing.T) {
 func TestBadFileFailsAloneAndKeepsItsLastVersion(t *testing.T) {
 	k := newKB(t, map[string]string{".model": "v1", "a.md": "oak", "b.book": "x:oak", "c.md": "oak tree", "d.md": "elm", "e.xyz": "?"})
 	k.ingest(k.steered(), ".")
-	k.write("a.md", "caf\xe9 au lait")
+	k.write("a.md", "\x00\x01\x02 au lait")
 	k.write("b.book", "panic:")
 	k.write("c.md", "poison")
 	k.write("d.md", "yew")
 	for _, want := range []counts{{1, 0, 0, 1, 3}, {0, 1, 0, 0, 3}} {
 		r := k.ingest(nil, ".")
 		k.expect(r, want)
-		for i, cause := range []string{"1252", "torn page", "choked"} {
+		for i, cause := range []string{"binary", "torn page", "choked"} {
 			if !strings.Contains(r.Errors[i].Reason, cause) {
 				t.Errorf("%v does not name %q", r.Errors[i], cause)
 			}
@@ -146,7 +146,7 @@ func TestBadFileFailsAloneAndKeepsItsLastVersion(t *testing.T) {
 	k.do(k.Rebuild(t.Context()))
 	k.finds("oak", "a.md", "b.book#x", "c.md")
 	stats, err := k.Stats(t.Context())
-	if must(t, err); stats.FailedFiles["unsupported"] != 1 || stats.FailedFiles["failed"] != 2 || stats.SkippedFiles["no loader for .xyz files"] != 1 {
+	if must(t, err); stats.FailedFiles["binary"] != 1 || stats.FailedFiles["failed"] != 2 || stats.SkippedFiles["no loader for .xyz files"] != 1 {
 		t.Errorf("failed %v, skipped %v", stats.FailedFiles, stats.SkippedFiles)
 	}
 }

@@ -25,7 +25,7 @@ func (k *kb) syncsQuietly() {
 }
 
 func TestDeleteNeverTakesANamesake(t *testing.T) {
-	k := newKB(t, map[string]string{"a.md": "oak", "sub/a.md": "oak", "bad.md": "caf\xe9", "sub/bad.md": "oak", "sub/new.md": "oak"})
+	k := newKB(t, map[string]string{"a.md": "oak", "sub/a.md": "oak", "bad.md": "\x00\x01\x02", "sub/bad.md": "oak", "sub/new.md": "oak"})
 	k.ingest(keywords, ".")
 	k.write("new.md", "not indexed yet")
 
@@ -39,7 +39,7 @@ func TestDeleteNeverTakesANamesake(t *testing.T) {
 	wantCode(t, err, "NOT_FOUND")
 
 	t.Chdir(k.dir)
-	for name, cause := range map[string]string{"a.md": "was deleted", "bad.md": "UTF-8", "new.md": "no document"} {
+	for name, cause := range map[string]string{"a.md": "was deleted", "bad.md": "binary", "new.md": "no document"} {
 		_, err := k.Delete(t.Context(), name)
 		if wantCode(t, err, "NOT_FOUND"); !strings.Contains(err.Error(), cause) {
 			t.Errorf("%v does not say %q", err, cause)

@@ -25,6 +25,9 @@ type Error struct {
 	// Message gives the cause and, where there is one, the remedy. The host
 	// adds the names of the plugin and the file.
 	Message string `json:"message"`
+	// LooksLike is for a loader that was given a misnamed file: the extension, such
+	// as ".pdf", that its content suggests. The host then tries that extension's loader.
+	LooksLike string `json:"looks_like,omitempty"`
 }
 
 // Errorf returns an [*Error] with a formatted message.

@@ -6,6 +6,9 @@ type Loader struct {
 	// Match lists the files that the loader reads, as globs such as "*.srt".
 	// A glob without a slash is matched against the file's name. Case is ignored.
 	Match []string `json:"match,omitempty"`
+	// Seconds is how long a call may take, if the work does not follow the size
+	// of the file. Zero leaves that to the host, and a user's timeout overrides both.
+	Seconds int `json:"seconds,omitempty"`
 
 	// Load returns the documents in a file: usually one, and none if it is empty.
 	Load func(Settings, File) ([]Document, error) `json:"-"`

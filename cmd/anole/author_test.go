@@ -1,12 +1,15 @@
 package main
 
 import (
+	"archive/zip"
+	"bytes"
 	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/anole/anole/cmd/anole/internal/scaffold"
 	"github.com/anole/anole/host"
@@ -62,11 +65,33 @@ func conforms(t *testing.T, dir string, args ...string) {
 	}
 }
 
+const tinyPDF = `%PDF-1.4
+1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
+2 0 obj <</Type/Pages/Count 1/Kids[3 0 R]>> endobj
+3 0 obj <</Type/Page/Parent 2 0 R/Contents 4 0 R>> endobj
+4 0 obj <</Length 31>> stream
+BT /F 9 Tf 9 9 Td (Oaks) Tj ET
+endstream endobj
+trailer <</Root 1 0 R>>`
+
 func TestStockPluginsConform(t *testing.T) {
 	for _, name := range []string{"structure", "recursive", "words", "hash", "metadata", "hybrid"} {
 		conforms(t, ".", name)
 	}
 	conforms(t, "../../examples/docs", "text", "onboarding.md", "reference/webhooks.mdx", "reference/glossary.txt")
+	dir := testenv.Folder(t, map[string]string{
+		"code": "func a() {}\n", "table": "a,b\n1,2\n", "data": `{"a": ["b"]}`, "html": "<h1 id=a>A</h1><p>b",
+		"office": "", "pdf": tinyPDF,
+	})
+	var archive bytes.Buffer
+	w := zip.NewWriter(&archive)
+	must(t, errors.Join(w.AddFS(fstest.MapFS{"word/document.xml": {Data: []byte("<document><body><p><t>a</t></p></body></document>")}}), w.Close()))
+	testenv.Write(t, filepath.Join(dir, "office"), archive.String())
+	for _, name := range []string{"code", "table", "data", "html", "office", "pdf"} {
+		// A Word file has no lines or pages to mark, which draws a warning.
+		must(t, os.Rename(filepath.Join(dir, name), filepath.Join(dir, "sample")))
+		reply[any](t, command(dir, "plugin", "test", "--timeout=1m", name, "sample"))
+	}
 	needModel(t)
 	conforms(t, ".", "onnx")
 	conforms(t, ".", "cross-encoder")

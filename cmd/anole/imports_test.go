@@ -55,7 +55,8 @@ func TestImportsRunOneWay(t *testing.T) {
 				t.Errorf("%s must not import %s", pkg, imported)
 			}
 			for library, owner := range owners {
-				if under(imported, library) && !under(pkg, owner) {
+				// PDFium is not an Extism module, and has a runtime of its own.
+				if under(imported, library) && !under(pkg, owner) && (pkg != "plugins/pdf" || !strings.Contains(library, "wazero")) {
 					t.Errorf("%s imports %s, which only %s may", pkg, imported, owner)
 				}
 			}

@@ -82,6 +82,8 @@ type File struct {
 	Stamp  Stamp  `json:"stamp"`
 	Hash   string `json:"hash,omitempty"`
 	Recipe string `json:"recipe,omitempty"`
+	// ReadAs is the extension that the bytes were read under, if the file's own was wrong.
+	ReadAs string `json:"read_as,omitempty"`
 	// Metadata is what the user attached, apart from the file's own.
 	Metadata map[string]any `json:"metadata,omitempty"`
 	// Problem is why the attempt failed. Documents are then those of the last success.

@@ -123,12 +123,13 @@ func toWire(err error) *sdk.Error {
 	if err == nil {
 		return nil
 	}
-	code := sdk.Failed
+	out := sdk.Error{Code: sdk.Failed}
 	// Not errors.AsType: plugins are built from this file with Go 1.24 too.
 	if e := new(sdk.Error); errors.As(err, &e) {
-		code = e.Code
+		out = *e
 	}
-	return &sdk.Error{Code: code, Message: err.Error()}
+	out.Message = err.Error()
+	return &out
 }
 
 // fromWire avoids an error interface that holds a nil pointer.

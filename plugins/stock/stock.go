@@ -19,7 +19,9 @@ import (
 	"github.com/anole/anole/internal/reexec"
 	"github.com/anole/anole/plugins/onnx"
 	"github.com/anole/anole/plugins/openai"
+	"github.com/anole/anole/plugins/pdf"
 	"github.com/anole/anole/plugins/stock/internal/core"
+	"github.com/anole/anole/plugins/stock/internal/formats"
 	"github.com/anole/anole/sdk"
 	"github.com/anole/anole/sdk/process"
 )
@@ -28,6 +30,9 @@ import (
 
 //go:embed core.wasm.zst
 var coreWasm []byte
+
+//go:embed formats.wasm.zst
+var formatsWasm []byte
 
 // modules lists every stock module. Each can run as a process, in the role of
 // its name.
@@ -38,6 +43,8 @@ var modules = []struct {
 	env    []string
 }{
 	{name: "core", module: core.Module, wasm: func() ([]byte, error) { return unpack(coreWasm) }},
+	{name: "formats", module: formats.Module, wasm: func() ([]byte, error) { return unpack(formatsWasm) }},
+	{name: "pdf", module: pdf.Module, env: []string{"TESSDATA_PREFIX"}},
 	{name: "onnx", module: onnx.Module},
 	{name: "openai", module: openai.Module, env: openai.Env()},
 }

@@ -1,4 +1,4 @@
-// Package text is the stock loader for plain text, Markdown and MDX.
+// Package text is the stock loader for plain text, logs and light markup.
 //
 // A document's text is the file's own, markup included, so that a hit can be
 // quoted and its lines cited. Markdown is only scanned for its structure.
@@ -10,27 +10,30 @@ import (
 	"strings"
 
 	"github.com/anole/anole/plugins/internal/decode"
+	"github.com/anole/anole/plugins/internal/sniff"
 	"github.com/anole/anole/sdk"
 )
 
 var (
 	markdownFiles = []string{"*.md", "*.markdown", "*.mdx", "*.mdown", "*.mkd", "*.mkdn", "*.mdwn", "*.mdc", "*.qmd", "*.rmd"}
 	plainFiles    = []string{
-		"*.txt", "*.text",
+		"*.txt", "*.text", "*.rst", "*.adoc", "*.asciidoc", "*.log",
 		"README", "LICENSE", "LICENCE", "LICENSE-MIT", "LICENSE-APACHE", "UNLICENSE", "COPYING", "COPYRIGHT", "NOTICE",
 		"PATENTS", "AUTHORS", "CONTRIBUTORS", "CONTRIBUTING", "MAINTAINERS", "CREDITS", "THANKS",
 		"CHANGELOG", "CHANGES", "HISTORY", "NEWS", "NOTES", "INSTALL", "FAQ",
 	}
+	// scanners find the structure of the formats besides Markdown.
+	scanners = map[string]func(string) []sdk.Block{".rst": restructuredText, ".adoc": asciiDoc, ".asciidoc": asciiDoc, ".log": logEntries}
 )
 
 // Loader returns the "text" loader. A file that it is given and whose name is
-// not a Markdown one is read as plain text.
+// not that of a markup or a log is read as plain text.
 func Loader() sdk.Loader {
 	return sdk.Loader{
 		Info: sdk.Info{
 			Name:        "text",
-			Version:     "1",
-			Description: "Plain text, Markdown and MDX, in UTF-8 or UTF-16.",
+			Version:     "2",
+			Description: "Plain text, Markdown, MDX, reStructuredText, AsciiDoc and logs.",
 		},
 		Match: slices.Concat(markdownFiles, plainFiles),
 		Load:  load,
@@ -38,13 +41,18 @@ func Loader() sdk.Loader {
 }
 
 func load(_ sdk.Settings, file sdk.File) ([]sdk.Document, error) {
-	text, err := decode.Text(file.Data)
-	if err != nil || isBlank(text) {
+	doc, err := decode.Document(file.Data, "")
+	if err != nil || isBlank(doc.Text) {
 		return nil, err
 	}
-	doc := sdk.Document{ContentType: "text", Text: text, Marks: []sdk.Mark{{Line: 1}}}
-	if ext := strings.ToLower(path.Ext(file.Name)); slices.Contains(markdownFiles, "*"+ext) {
+	switch ext := strings.ToLower(path.Ext(file.Name)); {
+	case slices.Contains(markdownFiles, "*"+ext):
 		readMarkdown(&doc, ext == ".mdx")
+	case scanners[ext] != nil:
+		doc.Blocks = scanners[ext](doc.Text)
+		doc.Blocks, doc.Title = doc.Blocks[:min(len(doc.Blocks), maxBlocks)], topHeading(doc.Text, doc.Blocks, 0)
+	case ext == ".txt" && sniff.IsHTML(file.Data):
+		return nil, &sdk.Error{Code: sdk.Unsupported, LooksLike: ".html", Message: "the file is a web page; give it its true extension"}
 	}
 	return []sdk.Document{doc}, nil
 }

@@ -26,8 +26,8 @@ func loadOne(t *testing.T, name, source string) sdk.Document {
 // the line that its mark gives.
 func checkDocument(t *testing.T, doc sdk.Document, data []byte) {
 	t.Helper()
-	file, _ := decode.Text(data)
-	before, ok := strings.CutSuffix(file, doc.Text)
+	file, _ := decode.Document(data, "")
+	before, ok := strings.CutSuffix(file.Text, doc.Text)
 	if !ok || isBlank(doc.Text) || len(doc.Marks) != 1 || doc.Marks[0] != (sdk.Mark{Line: 1 + strings.Count(before, "\n")}) {
 		t.Fatalf("text %.60q with marks %v is not the end of the file", doc.Text, doc.Marks)
 	}
@@ -78,7 +78,7 @@ func TestBlankFileHasNoDocuments(t *testing.T) {
 }
 
 func TestUndecodableFileIsRefused(t *testing.T) {
-	docs, err := Loader().Load(nil, sdk.File{Name: "a.md", Data: []byte("caf\xe9")})
+	docs, err := Loader().Load(nil, sdk.File{Name: "a.md", Data: []byte(`{\rtf1 cafe}`)})
 	if e, ok := errors.AsType[*sdk.Error](err); docs != nil || !ok || e.Code != sdk.Unsupported {
 		t.Errorf("got %v, %v", docs, err)
 	}

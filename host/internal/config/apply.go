@@ -76,6 +76,8 @@ func (c *Config) set(key string, value any) (err error) {
 	switch key {
 	case "mode":
 		c.Mode, err = oneOf(value, Text, Multimodal)
+	case "max_file_mb":
+		c.MaxFileMB, err = megabytes(value)
 	case "description":
 		if c.Description, err = text(value); len(c.Description) > maxDescription {
 			err = fmt.Errorf("it has %d bytes, and at most %d fit a tool's description", len(c.Description), maxDescription)

@@ -27,6 +27,7 @@ const ModelEmbedder = "onnx"
 type Config struct {
 	Mode          string   `json:"mode"`
 	Description   string   `json:"description"`
+	MaxFileMB     int64    `json:"max_file_mb,omitempty"`
 	Fulltext      Fulltext `json:"fulltext"`
 	Embedder      Stage    `json:"embedder"`
 	ImageEmbedder Stage    `json:"image_embedder,omitempty"`
@@ -127,7 +128,7 @@ func (c *Config) Reranks() bool {
 // Table returns the configuration as nested maps, which [Flatten] reads back.
 func (c *Config) Table() map[string]any {
 	table := map[string]any{
-		"mode": c.Mode, "description": c.Description,
+		"mode": c.Mode, "description": c.Description, "max_file_mb": c.MaxFileSize() >> 20,
 		"fulltext": map[string]any{"language": c.Fulltext.Language, "fuzzy": c.Fulltext.Fuzzy},
 	}
 	for section, stage := range c.stages() {

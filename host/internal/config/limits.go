@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -49,4 +50,16 @@ func size(value any) (int64, error) {
 		return 0, errors.New("the memory must be from 1MB to 1024GB")
 	}
 	return int64(megabytes * (1 << 20)), nil
+}
+
+// MaxFileSize is the size in bytes of the largest file that is read.
+func (c *Config) MaxFileSize() int64 { return cmp.Or(c.MaxFileMB, 100) << 20 }
+
+func megabytes(value any) (int64, error) {
+	const most = 1024
+	n, err := strconv.ParseInt(fmt.Sprint(value), 10, 64)
+	if err != nil || n < 1 || n > most {
+		return 0, fmt.Errorf("%v is not a whole number from 1 to %d", value, most)
+	}
+	return n, nil
 }

@@ -75,6 +75,8 @@ func (gs globs) spell(rel string) bool {
 	for _, g := range gs {
 		for i, part := range g.parts {
 			explicit := isLiteral(part) || name[0] == '.' && (strings.HasPrefix(part, ".") || strings.HasPrefix(part, "{."))
+			// "*.lock" asks for lock files, but "*.json" does not ask for package-lock.json.
+			explicit = explicit || name[0] != '.' && reasonByName(strings.ToLower(part)) != ""
 			if explicit && doublestar.MatchUnvalidated(strings.Join(g.parts[:i+1], "/"), rel) {
 				return true
 			}

@@ -106,14 +106,14 @@ func (w *walker) entry(parent node, e fs.DirEntry) error {
 // judge returns the reason for passing over a node, if there is one, and notes
 // in the node what its contents inherit.
 func (w *walker) judge(n *node) string {
-	path, name := w.relative(*n), n.names[len(n.names)-1]
+	path := w.relative(*n)
 	if w.exclude.match(path, n.dir) {
 		return Excluded
 	}
 	if reason := n.rules.ignore(n.names, n.dir); reason != "" {
 		return reason
 	}
-	if reason := unwanted(name, n.dir); reason != "" && !w.include.spell(path) {
+	if reason := unwanted(n.path, n.dir); reason != "" && !w.include.spell(path) {
 		return reason
 	}
 	n.included = n.included || w.include.match(path, n.dir)
@@ -146,17 +146,6 @@ func (w *walker) take(n node, stat func() (fs.FileInfo, error)) error {
 
 // isInternal reports whether a name belongs to git or to anole itself.
 func isInternal(name string) bool { return name == ".git" || name == ".anole" }
-
-// unwanted returns the reason for passing over a name unless it is asked for.
-func unwanted(name string, dir bool) string {
-	switch {
-	case name[0] == '.':
-		return Hidden
-	case dir && (name == "node_modules" || name == "__pycache__"):
-		return Dependencies
-	}
-	return ""
-}
 
 // isEnvironment knows a Python or conda environment by its contents, because
 // names such as "env" are also given to ordinary folders.

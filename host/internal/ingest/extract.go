@@ -3,6 +3,7 @@ package ingest
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"strconv"
 	"strings"
@@ -20,8 +21,9 @@ func (rd *reader) extract(ctx context.Context, files []unread) error {
 	for _, u := range files {
 		byLoader[u.loader] = append(byLoader[u.loader], u)
 	}
+	var misnamed []unread
 	for loader, group := range byLoader {
-		loaded, err := rd.load(ctx, loader, group)
+		loaded, err := rd.load(ctx, loader, group, &misnamed)
 		if err == nil {
 			err = rd.chunk(ctx, loaded)
 		}
@@ -29,7 +31,23 @@ func (rd *reader) extract(ctx context.Context, files []unread) error {
 			return err
 		}
 	}
+	if len(misnamed) > 0 {
+		return rd.extract(ctx, misnamed)
+	}
 	return nil
+}
+
+// reroute gives a file, once, to the loader that its content calls for. It reports whether there is one.
+func (rd *reader) reroute(u *unread, refusal error) bool {
+	e, ok := errors.AsType[*sdk.Error](refusal)
+	if !ok || e.LooksLike == "" || u.file.ReadAs != "" {
+		return false
+	}
+	loader := rd.loaders.For(u.file.Source + e.LooksLike)
+	if loader != nil {
+		u.loader, u.file.ReadAs, u.file.Recipe = loader, e.LooksLike, rd.recipe(loader, u.file.Metadata)
+	}
+	return loader != nil
 }
 
 // draft is a document that has been loaded and not yet chunked.
@@ -39,11 +57,11 @@ type draft struct {
 	docID string
 }
 
-func (rd *reader) load(ctx context.Context, loader *stages.Stage, files []unread) ([]draft, error) {
+func (rd *reader) load(ctx context.Context, loader *stages.Stage, files []unread, misnamed *[]unread) ([]draft, error) {
 	rd.Warn("%s", loader.Warning)
 	inputs := make([]sdk.File, len(files))
 	for i, u := range files {
-		inputs[i] = sdk.File{Name: u.file.Source, Data: u.data}
+		inputs[i] = sdk.File{Name: u.file.Source + u.file.ReadAs, Data: u.data}
 	}
 	results, err := rd.Plugins.Load(ctx, loader.Plugin, inputs)
 	if ctx.Err() != nil {
@@ -56,9 +74,15 @@ func (rd *reader) load(ctx context.Context, loader *stages.Stage, files []unread
 			u.fail(problem(err))
 			continue
 		}
-		if results[i].Err != nil {
+		if rd.reroute(&u, results[i].Err) {
+			*misnamed = append(*misnamed, u)
+			continue
+		} else if results[i].Err != nil {
 			u.fail(problem(results[i].Err))
 			continue
+		}
+		if u.file.ReadAs != "" {
+			rd.Warn("%s is not what its name says, and was read by the loader %s", u.file.Source, loader.Name)
 		}
 		docs := results[i].Documents
 		for n, doc := range docs {

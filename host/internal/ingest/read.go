@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -19,8 +20,6 @@ import (
 )
 
 const (
-	// MaxFileSize is the largest file that is read.
-	MaxFileSize = 100 << 20
 	// recipeVersion goes up when the host itself makes other documents of the
 	// same plugin output.
 	recipeVersion = 1
@@ -105,8 +104,7 @@ func (rd *reader) examine(c candidate, loader *stages.Stage, old *backend.File) 
 		f.Metadata = c.target.Metadata
 	}
 	recipe := rd.recipe(loader, f.Metadata)
-	// Whether the same bytes would come to the same end again.
-	settled := old != nil && old.Recipe == recipe && (old.Problem == nil || lasting(old.Problem.Code))
+	settled := old != nil && rd.settled(old, loader, f.Metadata, c.stamp.Size)
 	if f.Deleted {
 		settled = !c.byName
 	}
@@ -114,11 +112,11 @@ func (rd *reader) examine(c candidate, loader *stages.Stage, old *backend.File) 
 		return u
 	}
 
-	data, stamp, err := readFile(c.path)
+	data, stamp, err := readFile(c.path, rd.Config.MaxFileSize())
 	if errors.Is(err, fs.ErrNotExist) {
 		return unread{item: new(item)} // gone since the walk
 	} else if err != nil {
-		f.Stamp, f.Hash, f.Recipe = stamp, "", recipe
+		f.Stamp, f.Hash, f.Recipe, f.ReadAs = stamp, "", recipe, ""
 		u.fail(problem(err))
 		return u
 	}
@@ -128,9 +126,19 @@ func (rd *reader) examine(c candidate, loader *stages.Stage, old *backend.File) 
 		f.Stamp, u.dirty = stamp, stamp != old.Stamp
 		return u
 	}
-	f.Stamp, f.Hash, f.Recipe, f.Problem, f.Deleted = stamp, hash, recipe, nil, false
+	f.Stamp, f.Hash, f.Recipe, f.ReadAs, f.Problem, f.Deleted = stamp, hash, recipe, "", nil, false
 	u.outcome, u.data = indexed, data
 	return u
+}
+
+// settled reports whether the bytes that a record is of would come to the same end again.
+func (rd *reader) settled(old *backend.File, loader *stages.Stage, metadata map[string]any, size int64) bool {
+	if old.ReadAs != "" {
+		loader = cmp.Or(rd.loaders.For(old.Source+old.ReadAs), loader)
+	}
+	// A file without a hash was too large to read, and the limit may have risen.
+	return old.Recipe == rd.recipe(loader, metadata) &&
+		(old.Problem == nil || lasting(old.Problem.Code) && (old.Hash != "" || size > rd.Config.MaxFileSize()))
 }
 
 // recipe identifies everything but the bytes that goes into a file's documents.
@@ -160,7 +168,7 @@ func unreadable(err error) error {
 }
 
 // readFile returns a file's bytes and the stamp that it had before they were read.
-func readFile(path string) ([]byte, backend.Stamp, error) {
+func readFile(path string, most int64) ([]byte, backend.Stamp, error) {
 	// Without O_NONBLOCK, a pipe put in the file's place would block the run.
 	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
@@ -176,16 +184,16 @@ func readFile(path string) ([]byte, backend.Stamp, error) {
 	}
 	stamp := stampOf(info)
 	var data bytes.Buffer
-	if stamp.Size <= MaxFileSize {
+	if stamp.Size <= most {
 		distrustIfFresh(&stamp, time.Now())
 		data.Grow(int(stamp.Size) + bytes.MinRead)
-		if _, err := data.ReadFrom(io.LimitReader(f, MaxFileSize+1)); err != nil {
+		if _, err := data.ReadFrom(io.LimitReader(f, most+1)); err != nil {
 			return nil, stamp, unreadable(err)
 		}
 	}
-	if size := max(stamp.Size, int64(data.Len())); size > MaxFileSize {
-		return nil, stamp, sdk.Errorf(sdk.TooLarge, "too large: %d MB, and the limit is %d MB; split the file or exclude it",
-			(size+1<<20-1)>>20, MaxFileSize>>20)
+	if size := max(stamp.Size, int64(data.Len())); size > most {
+		return nil, stamp, sdk.Errorf(sdk.TooLarge, "too large: %d MB, and the limit is %d MB; raise the setting max_file_mb, or exclude the file",
+			(size+1<<20-1)>>20, most>>20)
 	}
 	return data.Bytes(), stamp, nil
 }

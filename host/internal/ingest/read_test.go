@@ -10,7 +10,7 @@ import (
 
 // The file does not exist, so any attempt to read it shows.
 func TestUnchangedFileIsNotRead(t *testing.T) {
-	rd := &reader{chunker: new(stages.Stage)}
+	rd := &reader{Run: new(Run), chunker: new(stages.Stage)}
 	loader := new(stages.Stage)
 	c := candidate{path: "no-such-file.md", source: "a.md", stamp: backend.Stamp{Size: 3, Modified: 7, Changed: 8}, target: new(Target)}
 	old := &backend.File{Source: "a.md", Stamp: c.stamp, Recipe: rd.recipe(loader, nil)}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/jobs"
@@ -123,6 +124,11 @@ func (r *Registry) build(kind sdk.Kind, choice config.Stage) (*Stage, error) {
 	}}
 	if s.Limits.Timeout, s.Limits.Memory, err = choice.Limits(); err != nil {
 		return nil, fault.Invalid("Correct the limit with anole config set.", "the %s %s: %w", kind, info.Name, err)
+	}
+	for _, loader := range module.Description.Loaders {
+		if kind == sdk.KindLoader && loader.Name == info.Name && s.Limits.Timeout == 0 {
+			s.Limits.Timeout = time.Duration(min(max(loader.Seconds, 0), 3600)) * time.Second
+		}
 	}
 	version := info.Version
 	if module.Installed != nil {

@@ -3,6 +3,7 @@ package supervisor
 import (
 	"errors"
 	"fmt"
+	"path"
 	"strings"
 	"unicode"
 
@@ -21,7 +22,11 @@ func blame(kind sdk.Kind, name string, err error) error {
 	if message == "" {
 		message = "failed without saying why"
 	}
-	return &sdk.Error{Code: codeOf(err), Message: fmt.Sprintf("%s %q: %s", kind, name, printable(message))}
+	blamed := &sdk.Error{Code: codeOf(err), Message: fmt.Sprintf("%s %q: %s", kind, name, printable(message))}
+	if e, ok := errors.AsType[*sdk.Error](err); ok && len(e.LooksLike) <= 16 && path.Ext(e.LooksLike) == e.LooksLike {
+		blamed.LooksLike = printable(e.LooksLike)
+	}
+	return blamed
 }
 
 func codeOf(err error) sdk.Code {

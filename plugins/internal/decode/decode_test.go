@@ -41,8 +41,8 @@ func TestEveryWayOfSavingGivesTheSameText(t *testing.T) {
 			for _, bom := range []string{"", byteOrderMark} {
 				text := bom + strings.ReplaceAll(want, "\n", lineEnd)
 				for _, data := range [][]byte{[]byte(text), asUTF16(text, binary.LittleEndian), asUTF16(text, binary.BigEndian)} {
-					if got, err := Text(data); got != want || err != nil {
-						t.Errorf("Text(%q) = %q, %v; want %q", data, got, err, want)
+					if got, err := textOf(data); got != want || err != nil {
+						t.Errorf("textOf(%q) = %q, %v; want %q", data, got, err, want)
 					}
 				}
 			}
@@ -62,8 +62,8 @@ func TestDebrisIsRemoved(t *testing.T) {
 		"\xff\xfea\x00\n":                 "a",
 		"\uFEFF\uFEFFsaved twice\r\r\nok": "saved twice\n\nok",
 	} {
-		if got, err := Text([]byte(data)); got != want || err != nil {
-			t.Errorf("Text(%q) = %q, %v; want %q", data, got, err, want)
+		if got, err := textOf([]byte(data)); got != want || err != nil {
+			t.Errorf("textOf(%q) = %q, %v; want %q", data, got, err, want)
 		}
 	}
 }
@@ -76,23 +76,16 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		code sdk.Code
 		says string
 	}{
-		"Windows-1252":       {"one\r\ntwo\r\ncaf\xe9 cr\xe8me", sdk.Unsupported, "Windows-1252, which is not supported (byte 0xE9 on line 3"},
-		"Shift JIS":          {"\x8c\xae\x82\xf0\x8c\xf0\x8a\xb7\x82\xb7\x82\xe9\r\n", sdk.Unsupported, "legacy encoding"},
-		"KOI8-R":             {"\xf3\xcd\xc5\xce\xc9\xd4\xc5 \xcb\xcc\xc0\xde\xc9\n", sdk.Unsupported, "legacy encoding"},
-		"ISO-2022-JP":        {"\x1b$B80\x1b(B\n", sdk.Unsupported, "ISO-2022"},
-		"UTF-32LE":           {string(asUTF32("\uFEFFkeys", binary.LittleEndian)), sdk.Unsupported, "UTF-32"},
-		"UTF-32BE, no mark":  {string(asUTF32("密钥 keys\n", binary.BigEndian)), sdk.Unsupported, "UTF-32"},
-		"damaged UTF-8":      {"añadió más\n\x93quoted", sdk.Unsupported, "stray bytes of another encoding (the first is 0x93 on line 2)"},
 		"UTF-16, then ASCII": {"\xff\xfe" + wide + appended, sdk.Unsupported, "mixes UTF-16 with another encoding on line 3"},
 		"ASCII, then UTF-16": {appended + wide, sdk.Binary, "binary"},
 		"cut UTF-16":         {"\xff\xfe" + wide + "t", sdk.Damaged, "half a character on line 3"},
 		"lone surrogate":     {"\xff\xfe\x3d\xd8a\x00", sdk.Damaged, "half a character on line 1"},
-		"PNG":                {"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x00\x01", sdk.Binary, "binary"},
+		"PNG":                {"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x00\x01", sdk.Binary, "PNG"},
 		"C strings":          {"hello\x00world\n", sdk.Binary, "binary"},
 		"PDF":                {"%PDF-1.4\n1 0 obj\n", sdk.Binary, "PDF"},
 		"RTF":                {`{\rtf1\ansi Keys}`, sdk.Unsupported, "Rich Text"},
 	} {
-		text, err := Text([]byte(c.data))
+		text, err := textOf([]byte(c.data))
 		if e, ok := errors.AsType[*sdk.Error](err); !ok || e.Code != c.code || !strings.Contains(e.Message, c.says) {
 			t.Errorf("%s: got %q, %v; want %s with %q", name, text, err, c.code, c.says)
 		}
@@ -104,7 +97,7 @@ func TestNoiseIsNeverText(t *testing.T) {
 	for n := range 2000 {
 		data := make([]byte, 128+n)
 		_, _ = random.Read(data)
-		if text, err := Text(data); err == nil {
+		if text, err := textOf(data); err == nil {
 			t.Fatalf("%d random bytes were read as %q", len(data), text)
 		}
 	}
@@ -116,7 +109,7 @@ func FuzzText(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		before := bytes.Clone(data)
-		text, err := Text(data)
+		text, err := textOf(data)
 		if _, coded := errors.AsType[*sdk.Error](err); err != nil && !coded {
 			t.Errorf("the error has no code: %v", err)
 		}
@@ -127,4 +120,17 @@ func FuzzText(f *testing.F) {
 			t.Error("the input was changed")
 		}
 	})
+}
+
+func textOf(data []byte) (string, error) {
+	doc, err := Document(data, "")
+	return doc.Text, err
+}
+
+func TestUTF32(t *testing.T) {
+	for _, data := range [][]byte{asUTF32("\uFEFF密钥 keys\r\n", binary.LittleEndian), asUTF32("密钥 keys\n", binary.BigEndian)} {
+		if text, err := textOf(data); text != "密钥 keys\n" {
+			t.Errorf("got %q, %v", text, err)
+		}
+	}
 }

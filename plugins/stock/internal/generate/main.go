@@ -1,5 +1,5 @@
-// Generate rebuilds the Wasm module that package stock embeds, and records what
-// it was built from. One version of Go gives the same bytes on any machine.
+// Generate rebuilds the Wasm modules that package stock embeds, and records what
+// they were built from. One version of Go gives the same bytes on any machine.
 package main
 
 import (
@@ -14,21 +14,24 @@ import (
 )
 
 const (
-	ourModule    = "github.com/anole/anole/"
-	guestPackage = ourModule + "plugins/stock/internal/guest"
-	packedFile   = "core.wasm.zst"
-	sumFile      = "core.sum"
+	ourModule = "github.com/anole/anole/"
+	guests    = ourModule + "plugins/stock/internal/guest/"
 )
+
+// Each module is built from the guest of its name, into NAME.wasm.zst and NAME.sum.
+var modules = []string{"core", "formats"}
 
 func main() {
 	log.SetFlags(0)
-	if err := generate(); err != nil {
-		log.Fatalf("generate %s: %v", packedFile, err)
+	for _, name := range modules {
+		if err := generate(name); err != nil {
+			log.Fatalf("generate %s: %v", name, err)
+		}
 	}
 }
 
-func generate() error {
-	module, err := build()
+func generate(name string) error {
+	module, err := build(name)
 	if err != nil {
 		return err
 	}
@@ -37,25 +40,25 @@ func generate() error {
 		return err
 	}
 	packed := encoder.EncodeAll(module, nil)
-	sum, err := record(packed)
+	sum, err := record(name, packed)
 	if err != nil {
 		return err
 	}
-	if err := os.WriteFile(packedFile, packed, 0o644); err != nil {
+	if err := os.WriteFile(name+".wasm.zst", packed, 0o644); err != nil {
 		return err
 	}
-	return os.WriteFile(sumFile, []byte(sum), 0o644)
+	return os.WriteFile(name+".sum", []byte(sum), 0o644)
 }
 
-func build() ([]byte, error) {
+func build(name string) ([]byte, error) {
 	dir, err := os.MkdirTemp("", "anole-generate")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	out := filepath.Join(dir, "core.wasm")
+	out := filepath.Join(dir, "guest.wasm")
 	if _, err := goForWasm("build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false",
-		"-ldflags=-s -w -buildid=", "-o", out, guestPackage); err != nil {
+		"-ldflags=-s -w -buildid=", "-o", out, guests+name); err != nil {
 		return nil, err
 	}
 	return os.ReadFile(out)
@@ -63,8 +66,8 @@ func build() ([]byte, error) {
 
 // record returns the contents of the sum file, which ties a module to the
 // sources as they are now.
-func record(packed []byte) (string, error) {
-	sources, err := hashSources()
+func record(name string, packed []byte) (string, error) {
+	sources, err := hashSources(name)
 	return fmt.Sprintf("sources %x\nmodule %x\n", sources, sha256.Sum256(packed)), err
 }
 

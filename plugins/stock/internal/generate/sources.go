@@ -14,8 +14,8 @@ import (
 // hashSources returns a hash of the guest's own files and the versions of its
 // dependencies. It leaves out the standard library, so that a user with another
 // version of Go does not find the module stale.
-func hashSources() ([]byte, error) {
-	listing, err := goForWasm("list", "-deps", "-json=ImportPath,Dir,Module,GoFiles,EmbedFiles", guestPackage)
+func hashSources(name string) ([]byte, error) {
+	listing, err := goForWasm("list", "-deps", "-json=ImportPath,Dir,Module,GoFiles,EmbedFiles", guests+name)
 	if err != nil {
 		return nil, err
 	}

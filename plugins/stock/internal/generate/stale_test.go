@@ -16,11 +16,13 @@ func TestEmbeddedModuleIsCurrent(t *testing.T) {
 		}
 		return data
 	}
-	want, err := record(read(packedFile))
-	if err != nil {
-		t.Fatal(err)
-	}
-	if got := string(read(sumFile)); !slices.Equal(strings.Fields(got), strings.Fields(want)) {
-		t.Errorf("%s is stale: run go generate ./plugins/stock\nrecorded:\n%snow:\n%s", packedFile, got, want)
+	for _, name := range modules {
+		want, err := record(name, read(name+".wasm.zst"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := string(read(name + ".sum")); !slices.Equal(strings.Fields(got), strings.Fields(want)) {
+			t.Errorf("%s is stale: run go generate ./plugins/stock\nrecorded:\n%snow:\n%s", name, got, want)
+		}
 	}
 }

@@ -1,0 +1,71 @@
+package find
+
+import (
+	"bytes"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// byName lists, in lower case, the files that would leak or would only bury the others.
+var byName = []struct {
+	reason string
+	globs  []string
+}{
+	{OfficeLock, []string{"~$*"}},
+	{Secret, strings.Fields(`*.env *.pem *.key *.p12 *.pfx *.jks *.keystore *.ppk id_rsa id_dsa id_ecdsa id_ed25519 *.tfstate *.tfvars
+		credentials.json client_secret*.json service-account*.json service_account*.json secrets.json secrets.yaml secrets.yml secrets.toml`)},
+	{LockFile, strings.Fields("*.lock *.lockb *-lock.json *-lock.yaml *.lock.json npm-shrinkwrap.json go.sum go.work.sum pylock.toml")},
+	{Minified, strings.Fields("*.min.js *.min.mjs *.min.css *-min.js *.bundle.js *.js.map *.css.map")},
+}
+
+// unwanted returns the reason for passing over a path unless it is asked for.
+func unwanted(file string, dir bool) string {
+	name := strings.ToLower(filepath.Base(file))
+	switch {
+	case name[0] == '.':
+		return Hidden
+	case dir && (name == "node_modules" || name == "__pycache__"):
+		return Dependencies
+	case dir:
+		return ""
+	case slices.Contains([]string{".js", ".mjs", ".cjs", ".css"}, filepath.Ext(name)) && isMinified(file):
+		return Minified
+	}
+	return reasonByName(name)
+}
+
+func reasonByName(name string) string {
+	for _, kind := range byName {
+		if slices.ContainsFunc(kind.globs, func(glob string) bool {
+			start, end, wild := strings.Cut(glob, "*")
+			return name == glob || wild && strings.HasPrefix(name, start) && strings.HasSuffix(name, end)
+		}) {
+			return kind.reason
+		}
+	}
+	return ""
+}
+
+// isMinified looks at a file's start, because bundlers give their output ordinary names.
+func isMinified(file string) bool {
+	const sample, longLine = 16 << 10, 500
+	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() || info.Size() < sample/4 {
+		return false
+	}
+	f, err := os.Open(file)
+	if err != nil {
+		return false // reading it will say why
+	}
+	defer f.Close()
+	head, _ := io.ReadAll(io.LimitReader(f, sample))
+	inLongLines := 0
+	for line := range bytes.Lines(head) {
+		if len(line) > longLine {
+			inLongLines += len(line)
+		}
+	}
+	return inLongLines*4 > len(head)*3
+}

@@ -1,0 +1,218 @@
+// Package compose writes a document for a loader whose file is not itself the
+// text. It keeps the offsets of blocks and marks, and sets structure down as
+// Markdown would, which both people and models read well.
+package compose
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/anole/anole/plugins/internal/decode"
+	"github.com/anole/anole/sdk"
+)
+
+// These keep a reply within what the host accepts.
+const (
+	maxText   = 200 << 20
+	maxBlocks = 500_000
+	maxLinks  = 10_000
+)
+
+// MaxDepth is how deeply the elements or values of any format may nest.
+const MaxDepth = 256
+
+// ErrTooDeep refuses a file that is nested beyond [MaxDepth].
+var ErrTooDeep = sdk.Errorf(sdk.TooLarge, "the file is nested more than %d deep; exclude it", MaxDepth)
+
+// Writer builds a document. Set the fields that it has no method for directly.
+type Writer struct {
+	sdk.Document
+	text strings.Builder
+	// gap is the line ends owed before more text, and inList says that the last text was an item.
+	gap    string
+	inList bool
+	// next is the mark for the next text. here is what the marks so far say of the end of the text.
+	next  *sdk.Mark
+	here  sdk.Mark
+	links map[sdk.Link]bool
+}
+
+// Mark says where the next text comes from.
+func (w *Writer) Mark(m sdk.Mark) { w.next = &m }
+
+// Len is the length of the text so far.
+func (w *Writer) Len() int { return w.text.Len() }
+
+// Full reports whether the text has outgrown its limit, so that a loader can stop.
+func (w *Writer) Full() bool { return w.text.Len() > maxText }
+
+// Line writes text on a line of its own, and returns its range.
+func (w *Writer) Line(text string) sdk.Range {
+	if text = clean(text); text == "" || w.Full() {
+		return sdk.Range{Start: w.Len(), End: w.Len()}
+	}
+	w.write(w.gap)
+	if w.next != nil && *w.next != w.here {
+		w.here, w.next.At = *w.next, w.Len()
+		w.Marks = append(w.Marks, *w.next)
+	}
+	start := w.Len()
+	w.write(text)
+	w.next, w.gap, w.inList = nil, "\n", false
+	return sdk.Range{Start: start, End: w.Len()}
+}
+
+func (w *Writer) write(s string) {
+	w.text.WriteString(s)
+	lines := strings.Count(s, "\n")
+	w.here.Line += lines * min(w.here.Line, 1)
+	w.here.Row += lines * min(w.here.Row, 1)
+}
+
+// Break puts a blank line before the next text.
+func (w *Writer) Break() {
+	if w.Len() > 0 {
+		w.gap = "\n\n"
+	}
+}
+
+// Paragraph writes text between blank lines.
+func (w *Writer) Paragraph(text string) sdk.Range {
+	if strings.TrimSpace(text) == "" {
+		return sdk.Range{}
+	}
+	w.Break()
+	defer w.Break()
+	return w.Line(text)
+}
+
+// Block says what a range that was just written is.
+func (w *Writer) Block(kind sdk.BlockKind, r sdk.Range) {
+	if r.End > r.Start && len(w.Blocks) < maxBlocks {
+		w.Blocks = append(w.Blocks, sdk.Block{Kind: kind, Range: r})
+	}
+}
+
+// Heading writes a heading of a level from 1.
+func (w *Writer) Heading(level int, title string) {
+	if title = Squeeze(title); title == "" {
+		return
+	}
+	level = min(max(level, 1), 9)
+	if r := w.Paragraph(strings.Repeat("#", min(level, 6)) + " " + title); len(w.Blocks) < maxBlocks {
+		w.Blocks = append(w.Blocks, sdk.Block{Kind: sdk.BlockHeading, Range: r, Level: level, Title: title})
+	}
+}
+
+// Item writes an item of a list, at a depth from 0.
+func (w *Writer) Item(depth int, marker, text string) {
+	if text = strings.TrimSpace(text); text == "" {
+		return
+	}
+	if w.inList {
+		w.gap = "\n"
+	} else {
+		w.Break()
+	}
+	w.Line(strings.Repeat("  ", min(max(depth, 0), 8)) + marker + " " + text)
+	w.Break()
+	w.inList = true
+}
+
+// Code writes text whose lines and spaces matter.
+func (w *Writer) Code(text string) {
+	if strings.TrimSpace(text) != "" {
+		w.Block(sdk.BlockCode, w.Paragraph("```\n"+strings.Trim(clean(text), "\n")+"\n```"))
+	}
+}
+
+// Table writes a row to a line, leaving out the empty ones.
+func (w *Writer) Table(rows [][]string) {
+	var lines []string
+	for _, row := range rows {
+		for i, cell := range row {
+			row[i] = Squeeze(cell)
+		}
+		if strings.Join(row, "") != "" {
+			lines = append(lines, "| "+strings.Join(row, " | ")+" |")
+		}
+	}
+	w.Block(sdk.BlockTable, w.Paragraph(strings.Join(lines, "\n")))
+}
+
+// Link records a link, once.
+func (w *Writer) Link(kind sdk.LinkKind, target, text string) {
+	link := sdk.Link{Kind: kind, Target: Squeeze(target), Text: Squeeze(text)}
+	if link.Target == "" || len(link.Target)+len(link.Text) > 4096 || w.links[link] || len(w.links) == maxLinks {
+		return
+	}
+	if w.links == nil {
+		w.links = map[sdk.Link]bool{}
+	}
+	w.links[link], w.Links = true, append(w.Links, link)
+}
+
+// Meta records a value of metadata, unless it is empty.
+func (w *Writer) Meta(key, value string) {
+	if value = Squeeze(value); value == "" || len(value) > 4096 {
+		return
+	}
+	if w.Metadata == nil {
+		w.Metadata = map[string]any{}
+	}
+	if w.Metadata[key] = value; key == "tags" {
+		var tags []any
+		for tag := range strings.FieldsFuncSeq(value, func(r rune) bool { return r == ',' || r == ';' }) {
+			tags = append(tags, strings.TrimSpace(tag))
+		}
+		w.Metadata[key] = tags
+	}
+}
+
+// Finish returns the document. Without any text it returns a no_text error that
+// says ifEmpty. The title defaults to a heading that opens the text.
+func (w *Writer) Finish(ifEmpty string) ([]sdk.Document, error) {
+	if w.Full() {
+		return nil, sdk.Errorf(sdk.TooLarge, "the file has over %d MB of text; split it or exclude it", maxText>>20)
+	} else if w.Len() == 0 {
+		return nil, sdk.Errorf(sdk.NoText, "%s", ifEmpty)
+	}
+	w.Text = w.text.String() + "\n"
+	if w.Title = Squeeze(w.Title); w.Title == "" && len(w.Blocks) > 0 && w.Blocks[0].Start == 0 {
+		w.Title = w.Blocks[0].Title
+	}
+	return []sdk.Document{w.Document}, nil
+}
+
+// Squeeze puts text on one line, with single spaces.
+func Squeeze(text string) string {
+	if isTidy(text) {
+		return text
+	}
+	return strings.Join(strings.Fields(clean(text)), " ")
+}
+
+// isTidy spares most cells and values the work of [Squeeze].
+func isTidy(s string) bool {
+	for i := range len(s) {
+		if s[i] < ' ' || s[i] > '~' || s[i] == ' ' && (i == 0 || i == len(s)-1 || s[i+1] == ' ') {
+			return false
+		}
+	}
+	return true
+}
+
+// clean leaves valid UTF-8, without the characters that nobody sees and that would split words.
+func clean(text string) string {
+	return strings.TrimRight(strings.Map(func(r rune) rune {
+		switch {
+		case r >= ' ' && r <= '~' || r == '\n' || r == '\t':
+			return r
+		case r == '\u00ad' || r == '\u200b' || r == '\ufeff':
+			return -1
+		case r == '\u00a0' || unicode.IsControl(r):
+			return ' '
+		}
+		return r
+	}, decode.WithoutColours(strings.ReplaceAll(text, "\r\n", "\n"))), " \t\n")
+}

@@ -1,0 +1,130 @@
+// Package pack opens the ZIP files that Office documents and e-books are.
+package pack
+
+import (
+	"archive/zip"
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+	"net/url"
+	"path"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/anole/anole/plugins/internal/decode"
+	"github.com/anole/anole/plugins/internal/markup"
+	"github.com/anole/anole/sdk"
+)
+
+const (
+	// maxUnpacked is for all the parts that are read, counted each time they are.
+	maxUnpacked = 256 << 20
+	// maxWhole is for a part that must be in memory at once.
+	maxWhole = 64 << 20
+)
+
+// Archive remembers its first failure, after which it reads nothing. A loader
+// can so go on as if parts were missing, and check Err at the end.
+type Archive struct {
+	Err      error
+	parts    map[string]*zip.File
+	unpacked uint64
+}
+
+// Open reads the list of parts. A file that is text is to be read under the extension ifText.
+func Open(data []byte, ifText string) (*Archive, error) {
+	if !bytes.HasPrefix(data, []byte("PK\x03\x04")) {
+		return nil, decode.Mistaken(data, "an Office document or an e-book", ifText)
+	}
+	r, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // nothing is written to disk
+		return nil, sdk.Errorf(sdk.Damaged, "the file is damaged or cut short (%v)", err)
+	}
+	a := &Archive{parts: map[string]*zip.File{}}
+	for _, f := range r.File {
+		a.parts[key(f.Name)] = f
+	}
+	return a, nil
+}
+
+func key(name string) string {
+	if plain, err := url.PathUnescape(name); err == nil {
+		name = plain
+	}
+	return strings.ToLower(path.Clean("/" + strings.ReplaceAll(name, `\`, "/")))
+}
+
+// Resolve returns the part that a reference in the part from leads to.
+func Resolve(from, reference string) string {
+	if reference, _, _ = strings.Cut(reference, "#"); strings.HasPrefix(reference, "/") {
+		return key(reference)
+	}
+	return key(path.Join(path.Dir(from), reference))
+}
+
+// Has reports whether there is such a part.
+func (a *Archive) Has(name string) bool { return a.parts[key(name)] != nil }
+
+// Need fails the archive if it lacks a part.
+func (a *Archive) Need(name string) {
+	if !a.Has(name) && a.Err == nil {
+		a.Err = sdk.Errorf(sdk.Damaged, "the file is damaged: it lacks its part %s", name)
+	}
+}
+
+// read can trust the stated size, because package zip fails a part that exceeds it.
+func (a *Archive) read(name string, limit uint64, use func(io.Reader) error) {
+	f := a.parts[key(name)]
+	if f == nil || a.Err != nil {
+		return
+	}
+	a.unpacked += min(f.UncompressedSize64, maxUnpacked+1)
+	switch {
+	case f.Flags&1 != 0:
+		a.Err = sdk.Errorf(sdk.Encrypted, "the file is encrypted; save a copy without the password")
+	case a.unpacked > maxUnpacked:
+		a.Err = sdk.Errorf(sdk.TooLarge, "too large: it unpacks to over %d MB; split the file or exclude it", maxUnpacked>>20)
+	case f.UncompressedSize64 > limit:
+		a.Err = sdk.Errorf(sdk.TooLarge, "too large: its part %s unpacks to over %d MB; split the file or exclude it", f.Name, limit>>20)
+	default:
+		r, err := f.Open()
+		if err == nil {
+			err = errors.Join(use(r), r.Close())
+		}
+		if refusal, ok := errors.AsType[*sdk.Error](err); ok {
+			a.Err = refusal
+		} else if err != nil {
+			a.Err = sdk.Errorf(sdk.Damaged, "the file is damaged: %s: %v", f.Name, err)
+		}
+	}
+}
+
+// Bytes returns a part, or nil.
+func (a *Archive) Bytes(name string) (data []byte) {
+	a.read(name, maxWhole, func(r io.Reader) (err error) {
+		data, err = io.ReadAll(r)
+		return err
+	})
+	return data
+}
+
+// XML returns a part's tree, or nil.
+func (a *Archive) XML(name string) *markup.Node { return a.stream(name, maxWhole, "", nil) }
+
+// Stream reads a part as [markup.Stream] does.
+func (a *Archive) Stream(name, element string, take func(*markup.Node) bool) *markup.Node {
+	return a.stream(name, maxUnpacked, element, take)
+}
+
+func (a *Archive) stream(name string, limit uint64, element string, take func(*markup.Node) bool) (root *markup.Node) {
+	a.read(name, limit, func(r io.Reader) (err error) {
+		r = transform.NewReader(r, unicode.BOMOverride(encoding.Nop.NewDecoder()))
+		root, err = markup.Stream(bufio.NewReader(r), element, take)
+		return err
+	})
+	return root
+}

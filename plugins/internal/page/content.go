@@ -1,0 +1,123 @@
+package page
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+)
+
+// clutterWords, in a class or an id, name what surrounds a page's content.
+var clutterWords = strings.Fields(`nav navbar navigation menu menubar sidebar sidenav breadcrumb breadcrumbs masthead footer
+	cookie cookies consent gdpr newsletter subscribe share sharing social ad ads advert advertisement promo sponsor sponsored
+	related recommended pagination pager toc skip skiplink editsection headerlink permalink popup modal toolbar navbox noprint`)
+
+// weight is the bytes of text below a node: in links, and not.
+type weight struct{ prose, linked, links int }
+
+type weights map[*html.Node]weight
+
+func (ws weights) measure(n *html.Node) (w weight) {
+	for kid := range n.ChildNodes() {
+		if kid.Type == html.TextNode {
+			w.prose += len(strings.TrimSpace(kid.Data))
+		} else if kid.Type == html.ElementNode && !unseen(kid) {
+			k := ws.measure(kid)
+			w = weight{w.prose + k.prose, w.linked + k.linked, w.links + k.links}
+		}
+	}
+	if n.DataAtom == atom.A && Attr(n, "href") != "" {
+		w = weight{0, w.prose + w.linked, 1}
+	}
+	ws[n] = w
+	return w
+}
+
+// Content removes what surrounds a page's content, and returns the node that
+// holds the rest. It errs towards keeping: text that is dropped can never be found.
+func Content(root *html.Node) *html.Node {
+	ws := weights{}
+	total := ws.measure(root).prose
+	content := root
+	for n := range root.Descendants() {
+		isMain := n.DataAtom == atom.Main || Attr(n, "role") == "main"
+		// One article among several is not the page.
+		if isMain && ws[n].prose*2 > total || n.DataAtom == atom.Article && ws[n].prose*10 > ws[content].prose*9 {
+			content = n
+		}
+	}
+	ws.prune(content, ws[content].prose, content != root)
+	return content
+}
+
+// prune removes the clutter below n. Inside says that the page marks n as content.
+func (ws weights) prune(n *html.Node, total int, inside bool) {
+	for _, kid := range slices.Collect(n.ChildNodes()) {
+		if kid.Type != html.ElementNode {
+			continue
+		}
+		// A wrapper of the whole page may have any name.
+		if w := ws[kid]; w.prose*5 < total*2 && isClutter(kid, w, inside, total) || kid.DataAtom == atom.Nav && w.prose <= w.linked {
+			n.RemoveChild(kid)
+			continue
+		}
+		if kid.DataAtom != atom.Pre && kid.DataAtom != atom.Code { // whose classes name tokens
+			ws.prune(kid, total, inside || kid.DataAtom == atom.Article || kid.DataAtom == atom.Main || kid.DataAtom == atom.Section)
+		}
+	}
+}
+
+func isClutter(n *html.Node, w weight, inside bool, total int) bool {
+	switch Attr(n, "role") {
+	case "navigation", "banner", "contentinfo", "search", "complementary", "menu", "menubar", "dialog", "alertdialog":
+		return true
+	}
+	switch n.DataAtom {
+	case atom.Nav:
+		return true
+	case atom.Aside, atom.Footer:
+		return !inside || w.linked > w.prose
+	case atom.Header:
+		return !inside && w.linked > w.prose
+	case atom.Form:
+		return w.prose < 200
+	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Tr, atom.Th:
+		return false
+	}
+	// A list of links is a menu, unless the page is little else or the text leads to it.
+	if !inside && total > 500 && w.links >= 4 && w.linked > 6*w.prose && !amidText(n) {
+		return true
+	}
+	if inside && w.prose > 400 && w.prose > 3*w.linked {
+		return false
+	}
+	names := Attr(n, "class")
+	// A section's id is often made of its heading, as in "cookie-settings".
+	if !inside && (w.links > 0 || !hasHeading(n)) {
+		names += " " + Attr(n, "id")
+	}
+	words := strings.FieldsFunc(strings.ToLower(names), func(r rune) bool { return !unicode.IsLetter(r) })
+	inline := !slices.Contains(blocks, n.DataAtom) && w.links == 0
+	return !inline && slices.ContainsFunc(words, func(word string) bool { return slices.Contains(clutterWords, word) })
+}
+
+func amidText(n *html.Node) bool {
+	isList := n.DataAtom == atom.Ul || n.DataAtom == atom.Ol || n.DataAtom == atom.Dl
+	for before, left := n.PrevSibling, 6; isList && before != nil && left > 0; before, left = before.PrevSibling, left-1 {
+		if before.DataAtom == atom.P {
+			return true
+		}
+	}
+	return slices.Contains([]atom.Atom{atom.P, atom.Table, atom.Tbody}, n.DataAtom)
+}
+
+func hasHeading(n *html.Node) bool {
+	for kid := range n.ChildNodes() {
+		if len(kid.Data) == 2 && kid.Data[0] == 'h' && kid.Type == html.ElementNode {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,55 @@
+// Package sniff tells what a file is by its first bytes, whatever it is called.
+package sniff
+
+import (
+	"bytes"
+
+	"github.com/anole/anole/sdk"
+)
+
+// Some of these formats are valid UTF-8, so only their first bytes give them away.
+var signatures = []struct {
+	prefix    string
+	code      sdk.Code
+	what      string
+	extension string
+}{
+	{"%PDF-1.", sdk.Binary, "a PDF", ".pdf"},
+	{"%PDF-2.", sdk.Binary, "a PDF", ".pdf"},
+	// Every stock loader of a zipped format tells them all apart.
+	{"PK\x03\x04", sdk.Binary, "a ZIP archive or an Office document", ".docx"},
+	{"\x89PNG\r\n", sdk.Binary, "a PNG picture", ".png"},
+	{"\xff\xd8\xff", sdk.Binary, "a JPEG picture", ".jpg"},
+	{`{\rtf1`, sdk.Unsupported, "Rich Text Format, which is not supported", ""},
+	{"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", sdk.Unsupported, "in a format of Office 2003 or earlier, which is not supported", ""},
+}
+
+// encryptedPackage names, in UTF-16, the stream that holds an Office file with a password.
+const encryptedPackage = "E\x00n\x00c\x00r\x00y\x00p\x00t\x00e\x00d\x00P\x00a\x00c\x00k\x00a\x00g\x00e\x00"
+
+// Signature returns an error if data starts as a known format that is not text.
+// Expected is what the loader wanted instead, such as "text".
+func Signature(data []byte, expected string) error {
+	for _, s := range signatures {
+		switch {
+		case !bytes.HasPrefix(data, []byte(s.prefix)):
+		case s.extension != "":
+			return &sdk.Error{Code: s.code, LooksLike: s.extension, Message: "the file is " + s.what + ", not " + expected + "; give it its true extension"}
+		case data[0] == 0xd0 && bytes.Contains(data, []byte(encryptedPackage)):
+			return sdk.Errorf(sdk.Encrypted, "the file is encrypted; save a copy without the password")
+		default:
+			return sdk.Errorf(s.code, "the file is %s; save it as DOCX, XLSX or PPTX", s.what)
+		}
+	}
+	return nil
+}
+
+// IsHTML reports whether text opens as a whole web page does.
+func IsHTML(text []byte) bool {
+	head := bytes.ToLower(bytes.TrimLeft(text[:min(len(text), 512)], "\ufeff \t\r\n"))
+	if bytes.HasPrefix(head, []byte("<?xml")) {
+		_, head, _ = bytes.Cut(head, []byte(">"))
+		head = bytes.TrimSpace(head)
+	}
+	return bytes.HasPrefix(head, []byte("<!doctype html")) || bytes.HasPrefix(head, []byte("<html"))
+}

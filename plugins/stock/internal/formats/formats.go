@@ -1,0 +1,16 @@
+// Package formats gathers the stock loaders that need a parser. They are apart
+// from the core module, so that a folder of Markdown does not pay to compile them.
+package formats
+
+import (
+	"github.com/anole/anole/plugins/data"
+	"github.com/anole/anole/plugins/office"
+	"github.com/anole/anole/plugins/table"
+	"github.com/anole/anole/plugins/web"
+	"github.com/anole/anole/sdk"
+)
+
+// Module returns the module, for the Wasm guest and the process alike.
+func Module() sdk.Module {
+	return sdk.Module{Name: "formats", Version: "1", Loaders: append(office.Loaders(), web.Loader(), table.Loader(), data.Loader())}
+}

@@ -1,0 +1,123 @@
+// Package table is the stock loader for CSV and TSV files.
+package table
+
+import (
+	"encoding/csv"
+	"errors"
+	"io"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/anole/anole/plugins/internal/compose"
+	"github.com/anole/anole/plugins/internal/decode"
+	"github.com/anole/anole/plugins/internal/grid"
+	"github.com/anole/anole/plugins/internal/sniff"
+	"github.com/anole/anole/sdk"
+)
+
+// Loader returns the "table" loader.
+func Loader() sdk.Loader {
+	return sdk.Loader{
+		Info: sdk.Info{Name: "table", Version: "1", Description: "CSV and TSV, with each value beside its column's name.", Settings: []sdk.Setting{
+			{Name: "separator", Type: sdk.String, Description: "The character between values, if it should not be guessed."},
+		}},
+		Match: []string{"*.csv", "*.tsv", "*.psv", "*.tab"},
+		Load:  load,
+	}
+}
+
+func load(settings sdk.Settings, file sdk.File) ([]sdk.Document, error) {
+	doc, err := decode.Document(file.Data, "")
+	if err != nil || strings.TrimSpace(doc.Text) == "" {
+		return nil, err
+	} else if sniff.IsHTML(file.Data) {
+		return nil, decode.Mistaken(file.Data, "a table", "")
+	}
+	text, separator := doc.Text, settings.String("separator")
+	// Excel reads this line, and does not show it.
+	skipped := 0
+	if first, rest, _ := strings.Cut(text, "\n"); len(first) == 5 && strings.EqualFold(first[:4], "sep=") && isSeparator(first[4:]) {
+		text, separator, skipped = rest, first[4:], 1
+	}
+	if separator == "" {
+		separator = guess(text)
+	} else if !isSeparator(separator) {
+		return nil, sdk.Errorf(sdk.InvalidSettings, "the separator must be one character, and not a quote or a line end")
+	}
+	sheet := grid.Sheet{Writer: &compose.Writer{Document: sdk.Document{ContentType: "csv", Warnings: doc.Warnings}}}
+	folded := 0 // line ends inside cells, which a spreadsheet does not count as rows
+	eachRecord(text, separator, func(line int, fields []string) bool {
+		row := grid.Row{Mark: sdk.Mark{Line: line + skipped, Row: line - folded}}
+		for column, field := range fields {
+			row.Add(column, field)
+			folded += strings.Count(field, "\n")
+		}
+		sheet.Write(row)
+		return !sheet.Full()
+	})
+	sheet.Close()
+	return sheet.Finish("the table has no values")
+}
+
+func isSeparator(s string) bool {
+	return utf8.RuneCountInString(s) == 1 && !strings.ContainsAny(s, "\"\r\n\x00\ufffd")
+}
+
+// eachRecord gives each record with the number of its first line. A line whose quotes
+// make no sense is read by itself, so that it does not swallow those after it.
+func eachRecord(text, separator string, take func(line int, fields []string) bool) {
+	for before := 0; text != ""; {
+		r := reader(text, separator)
+		for {
+			at := int(r.InputOffset())
+			fields, err := r.Read()
+			if errors.Is(err, io.EOF) {
+				return
+			} else if err == nil {
+				if line, _ := r.FieldPos(0); !take(before+line, fields) {
+					return
+				}
+				continue
+			}
+			rest := strings.TrimLeft(text[at:], "\n")
+			before += strings.Count(text[:len(text)-len(rest)], "\n") + 1
+			var line string
+			line, text, _ = strings.Cut(rest, "\n")
+			r = reader(line, separator)
+			r.LazyQuotes = true
+			if fields, _ = r.Read(); !take(before, fields) {
+				return
+			}
+			break
+		}
+	}
+}
+
+func reader(text, separator string) *csv.Reader {
+	r := csv.NewReader(strings.NewReader(text))
+	r.Comma, _ = utf8.DecodeRuneInString(separator)
+	r.FieldsPerRecord, r.ReuseRecord = -1, true
+	r.TrimLeadingSpace = strings.TrimSpace(separator) != ""
+	return r
+}
+
+// guess takes the separator that cuts the most records into the same number of
+// fields. The comma comes last, because it is also in numbers and sentences.
+func guess(text string) string {
+	best, most := ",", 0.0
+	for _, separator := range []string{"\t", ";", "|", "\x1f", ",", "^", "~", ":"} {
+		widths, records := map[int]int{}, 0
+		eachRecord(text[:min(len(text), 64<<10)], separator, func(_ int, fields []string) bool {
+			widths[len(fields)]++
+			records++
+			return records < 100
+		})
+		for width, count := range widths {
+			score := float64(count) + 0.5 - 1/float64(width)
+			if rare := strings.ContainsAny(separator, "^~:"); width > 1 && score > most && (!rare || most == 0 && count == records && records > 1) {
+				best, most = separator, score
+			}
+		}
+	}
+	return best
+}
