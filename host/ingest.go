@@ -170,7 +170,7 @@ func (e *Engine) write(ctx context.Context, start time.Time, work func(*ingest.R
 	r := run.Report
 	return &IngestReply{
 		Success: true, Database: string(e.home),
-		Mode: run.Config.Mode, Model: modelName(run.Config), RerankingStrategy: run.Config.Strategy(),
+		Mode: run.Config.Mode, Model: reportedModel(run.Config), RerankingStrategy: run.Config.Strategy(),
 		DocumentsProcessed: r.Processed, DocumentsUnchanged: r.Unchanged, DocumentsRemoved: r.Removed,
 		ChunksCreated: r.Chunks, EmbeddingsGenerated: r.Embeddings, DocumentErrors: len(r.Errors),
 		Errors: list(r.Errors), Skipped: list(r.Skipped), Warnings: list(r.Warnings),

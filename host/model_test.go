@@ -90,7 +90,7 @@ func TestStoredModelAndModeBind(t *testing.T) {
 			wantCode(t, err, code)
 		}
 	}
-	if r := k.ingest(nil, "."); r.Mode != "multimodal" || r.Model != "hash" {
+	if r := k.ingest(nil, "."); r.Mode != "multimodal" || r.Model != "Xenova/clip-vit-base-patch32" || r.EmbeddingsGenerated != 0 {
 		t.Errorf("refused requests changed the database: %+v", r)
 	}
 

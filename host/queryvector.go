@@ -2,6 +2,7 @@ package host
 
 import (
 	"context"
+	"maps"
 	"math"
 	"slices"
 
@@ -11,6 +12,22 @@ import (
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/sdk"
 )
+
+// queryVectors embeds a query in each space that can be searched now.
+func (e *Engine) queryVectors(ctx context.Context, s snapshot, req SearchRequest, forPictures sdk.Input, reply *SearchReply) (_ map[string][]float32, err error) {
+	vectors := map[string][]float32{}
+	if req.Query != "" {
+		vectors[corpus.TextSpace], err = e.queryVector(ctx, s, req, reply)
+	}
+	if s.Counts.Pictures > 0 {
+		vectors[corpus.CaptionSpace] = vectors[corpus.TextSpace]
+	}
+	if err == nil {
+		vectors[corpus.ImageSpace], err = e.pictureVector(ctx, s, forPictures, reply)
+	}
+	maps.DeleteFunc(vectors, func(_ string, v []float32) bool { return v == nil })
+	return vectors, err
+}
 
 // queryVector embeds the query with the stored model. It returns nil, and warns,
 // if the search has to do without.

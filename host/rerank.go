@@ -51,12 +51,12 @@ func (s snapshot) strategy(req SearchRequest) (string, error) {
 
 // rerank reorders the first depth of the reply's results, and the rest follow
 // as they were. If it fails or is late, all stay as they were, with a warning.
-func (e *Engine) rerank(ctx context.Context, s snapshot, strategy string, reply *SearchReply, depth int) {
+func (e *Engine) rerank(ctx context.Context, s snapshot, strategy, query string, reply *SearchReply, depth int) {
 	head := reply.Results[:min(depth, len(reply.Results))]
 	if len(head) == 0 {
 		return
 	}
-	r := reranking{snapshot: s, patient: !e.serving, reply: reply, results: head, search: sdk.Search{Query: reply.Query, Now: time.Now().UTC()}}
+	r := reranking{snapshot: s, patient: !e.serving, reply: reply, results: head, search: sdk.Search{Query: query, Now: time.Now().UTC()}}
 	scores, err := r.run(ctx, strategy, nil)
 	if err != nil {
 		reply.warn("the results are not reranked: %s", fault.Explain(err))

@@ -37,6 +37,13 @@ type Result struct {
 	Metadata map[string]any `json:"metadata"`
 	// Explain has the parts of Score, if they were asked for.
 	Explain map[string]float64 `json:"explain,omitempty"`
+	// Image is the stored copy of a picture, if the search asked for pictures.
+	Image *sdk.Image `json:"-"`
+	// ImageData and ImageFormat are for a server that sends that copy inside its reply.
+	ImageData   string `json:"image_data,omitempty"`
+	ImageFormat string `json:"image_format,omitempty"`
+	// ImageError says why a hit on a picture comes without it.
+	ImageError string `json:"image_error,omitempty"`
 
 	modified time.Time
 	reading  *corpus.Reading
@@ -51,6 +58,8 @@ type Document struct {
 	Title       string `json:"title"`
 	Source      string `json:"source"`
 	ContentType string `json:"content_type"`
+	// ContentID is a hash of a picture's stored copy.
+	ContentID string `json:"contentId,omitempty"`
 }
 
 // Location is where a passage lies in its file, as far as the format tells.
@@ -117,7 +126,7 @@ func (r *SearchReply) highlight() {
 }
 
 func documentOf(e *backend.Entry) Document {
-	d := Document{ID: e.ID, DocID: string(e.DocID), Title: e.Title, Source: string(e.Source), ContentType: e.ContentType}
+	d := Document{ID: e.ID, DocID: string(e.DocID), Title: e.Title, Source: string(e.Source), ContentType: e.ContentType, ContentID: e.Picture}
 	if d.Title == "" {
 		name := path.Base(d.Source)
 		if d.Title = strings.TrimSuffix(name, path.Ext(name)); d.Title == "" {

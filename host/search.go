@@ -18,6 +18,7 @@ import (
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/internal/filter"
 	"github.com/anole/anole/internal/fusion"
+	"github.com/anole/anole/sdk"
 )
 
 const (
@@ -30,9 +31,13 @@ const (
 	maxQuery    = 16 << 10
 )
 
-// SearchRequest is a question. Only Query is required.
+// SearchRequest is a question. Only Query or Image is required.
 type SearchRequest struct {
 	Query string
+	// Image is the path of a picture to search by, in multimodal mode.
+	Image string
+	// Pictures gives each hit on a picture its [Result.Image].
+	Pictures bool
 	// TopK is the greatest number of results: 10 if zero, and at most 1000.
 	TopK int
 	// Mode is "hybrid" (the default), "fulltext" or "vector".
@@ -119,7 +124,7 @@ func round(score float64) float64 { return math.Round(score*1e4) / 1e4 }
 // holds, so that a caller can learn it before other work.
 func (req *SearchRequest) Check() error {
 	switch {
-	case strings.TrimSpace(req.Query) == "":
+	case strings.TrimSpace(req.Query) == "" && req.Image == "":
 		return fault.Invalid("Give a question or some keywords.", "the query is empty")
 	case len(req.Query) > maxQuery:
 		return fault.Fix(fault.New(fault.LimitExceeded, "the query has %d bytes, and the limit is %d", len(req.Query), maxQuery), "Shorten the query.")
@@ -158,6 +163,14 @@ func (e *Engine) search(ctx context.Context, req SearchRequest) (*SearchReply, e
 	}
 	e.warnOfState(reply, s)
 
+	// With a picture, its caption joins the query's words, and it stands for itself among pictures.
+	forPictures := sdk.Input{Text: req.Query}
+	if req.Image != "" {
+		if forPictures.Image, req.Query, err = e.example(ctx, s, req, reply); err != nil {
+			return nil, err
+		}
+		forPictures.Text = ""
+	}
 	q := corpus.Query{Text: req.Query, Fuzzy: s.config.Fulltext.Fuzzy, Filter: req.filter(), Explain: req.Explain}
 	q.Filter.Source = e.sourceFilter(q.Filter.Source)
 	wanted, depth := req.TopK, rerankDepth(req.TopK)
@@ -166,23 +179,20 @@ func (e *Engine) search(ctx context.Context, req SearchRequest) (*SearchReply, e
 	}
 	q.Limit = fusion.Reach(wanted)
 	if reply.SearchMode != modeFulltext {
-		vector, err := e.queryVector(ctx, s, req, reply)
-		switch {
-		case err != nil:
+		if q.Vectors, err = e.queryVectors(ctx, s, req, forPictures, reply); err != nil {
 			return nil, err
-		case vector == nil:
+		}
+		if len(q.Vectors) == 0 {
 			reply.SearchMode = modeFulltext
-		case reply.SearchMode == modeVector:
-			q.Text = ""
-			fallthrough
-		default:
-			q.Vectors = map[string][]float32{corpus.TextSpace: vector}
+		} else if reply.SearchMode == modeVector || q.Text == "" {
+			q.Text, reply.SearchMode = "", modeVector
 		}
 	}
-
 	err = e.view(ctx, func(db backend.Reader) error {
-		if q.Vectors != nil && db.State().Settings.Models[corpus.TextSpace] != s.Settings.Models[corpus.TextSpace] {
-			return errModelChanged
+		for space := range q.Vectors {
+			if db.State().Settings.Models[space] != s.Settings.Models[space] {
+				return errModelChanged
+			}
 		}
 		hits, err := db.Search(ctx, q)
 		if err == nil {
@@ -191,13 +201,16 @@ func (e *Engine) search(ctx context.Context, req SearchRequest) (*SearchReply, e
 		if err == nil {
 			reply.Results, err = results(db, hits)
 		}
+		if err == nil && req.Pictures {
+			attachPictures(db, hits, reply.Results)
+		}
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	if strategy != config.NoReranker {
-		e.rerank(ctx, s, strategy, reply, depth)
+		e.rerank(ctx, s, strategy, req.Query, reply, depth)
 	}
 	return reply, ctx.Err()
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/anole/anole/host/internal/config"
@@ -17,8 +18,9 @@ import (
 )
 
 const (
-	embedderKey = "embedder." + config.KeyPlugin
-	modelKey    = "embedder." + config.KeyModel
+	embedderKey   = "embedder." + config.KeyPlugin
+	modelKey      = "embedder." + config.KeyModel
+	imageModelKey = "image_embedder." + config.KeyModel
 )
 
 // Config returns the database's settings, or the defaults if there is no
@@ -45,6 +47,7 @@ type decision struct {
 // have them. It changes nothing.
 func (e *Engine) decide(ctx context.Context, now snapshot, settings map[string]any, rebuild bool) (decision, error) {
 	changes := config.Flatten(settings)
+	e.resolveImageModel(now, changes)
 	e.resolveModel(now, changes)
 	checked, err := now.plugins.Change(now.config, changes)
 	if err != nil {
@@ -62,14 +65,23 @@ func (e *Engine) decide(ctx context.Context, now snapshot, settings map[string]a
 	if err := checkChunker(ctx, now.plugins, now.config.Chunker, next.Chunker, changes); err != nil {
 		return decision{}, err
 	}
+	if stored, bound := now.Settings.Models[corpus.ImageSpace]; bound && !rebuild && now.Counts.Pictures > 0 && next.ImageEmbedder.Plugin() != config.NoEmbedder {
+		if name := reportedModel(next); name != stored.Name && name != reportedModel(now.config) {
+			return decision{}, stages.Mismatch(stored, sdk.Model{Name: name})
+		}
+	}
 	d := decision{now.Settings, checked.Claims}
+	if d.settings.Models = maps.Clone(d.settings.Models); now.Counts.Pictures == 0 {
+		delete(d.settings.Models, corpus.ImageSpace)
+	}
 	if stages.Fingerprint(now.config.Embedder) != stages.Fingerprint(next.Embedder) {
 		binding := now.Counts.Embedded > 0 && !rebuild
 		if err := e.checkEmbedder(ctx, checked, now.Settings.Models[corpus.TextSpace], binding); err != nil {
 			return decision{}, err
 		}
 		if !binding {
-			d.settings.Models, d.settings.NoModel = nil, ""
+			delete(d.settings.Models, corpus.TextSpace)
+			d.settings.NoModel = ""
 		}
 	}
 	d.settings.Language = next.Fulltext.Language
@@ -81,6 +93,21 @@ func (e *Engine) decide(ctx context.Context, now snapshot, settings map[string]a
 
 func takesModel(info sdk.Info) bool {
 	return slices.ContainsFunc(info.Settings, func(s sdk.Setting) bool { return s.Name == config.KeyModel })
+}
+
+// resolveImageModel takes a CLIP that is given as the model for the model of pictures.
+func (e *Engine) resolveImageModel(now snapshot, changes config.Changes) {
+	isFolder := func(name string) bool {
+		return !e.confined && exists(filepath.Join(place.Expand(name), "onnx", "vision_model.onnx"))
+	}
+	_, clip := now.plugins.Find(sdk.KindEmbedder, config.PictureEmbedder)
+	if name, given := changes[modelKey].(string); given && changes[embedderKey] == nil && (stages.KnownModel(clip, name) != nil || isFolder(name)) {
+		changes[imageModelKey] = name
+		delete(changes, modelKey)
+	}
+	if name, given := changes[imageModelKey].(string); given && isFolder(name) {
+		changes[imageModelKey] = place.Real(name)
+	}
 }
 
 // resolveModel spells out what a user means by a model given alone.
@@ -173,4 +200,12 @@ func modelName(c config.Config) string {
 		return name
 	}
 	return c.Embedder.Plugin()
+}
+
+// reportedModel is the model that replies name: in multimodal mode, that of pictures.
+func reportedModel(c config.Config) string {
+	if name := c.ImageEmbedder.Plugin(); c.Mode == config.Multimodal && name != "" && name != config.NoEmbedder {
+		c.Embedder = c.ImageEmbedder
+	}
+	return modelName(c)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/anole/anole/index/internal/text"
 	"github.com/anole/anole/index/internal/top"
 	"github.com/anole/anole/index/internal/vector"
+	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/internal/fusion"
 )
 
@@ -76,7 +77,10 @@ func (s *Searcher) searchSpace(name string, v []float32, excluded []*bitset.BitS
 	if err != nil {
 		return fusion.Space{}, err
 	}
-	return fusion.Space{Vectors: &vectorRetriever{s, query, view, excluded}, Count: view.Count, Sum: view.Sum(query)}, nil
+	return fusion.Space{
+		Vectors: &vectorRetriever{s, query, view, excluded}, Count: view.Count, Sum: view.Sum(query),
+		Pictures: name == corpus.ImageSpace || name == corpus.CaptionSpace, Captions: name == corpus.CaptionSpace,
+	}, nil
 }
 
 func (s *Searcher) view(name string) *vector.View {

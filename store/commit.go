@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"path"
@@ -145,7 +146,7 @@ func (t *txn) putFile(p backend.Put, inputs *[][]byte) error {
 	if err != nil {
 		return err
 	}
-	f.Keys, f.Unembedded = old.file.Keys, old.file.Unembedded
+	f.Keys, f.Unembedded, f.Pictures = old.file.Keys, old.file.Unembedded, old.file.Pictures
 	for _, doc := range p.Documents {
 		if doc.ID = old.ids[doc.DocID]; doc.ID == 0 {
 			t.state.LastID++
@@ -157,6 +158,7 @@ func (t *txn) putFile(p backend.Put, inputs *[][]byte) error {
 		}
 		f.Keys = append(f.Keys, doc.Key)
 		f.Unembedded += e.Chunks - e.Embedded
+		f.Pictures += min(1, len(e.Picture))
 	}
 	if f.Problem != nil {
 		tally(&t.state.Counts.Problems, string(f.Problem.Code), 1)
@@ -179,7 +181,13 @@ func (t *txn) putDocument(doc *corpus.Document, inputs *[][]byte) (*backend.Entr
 	err := putJSON(names, []byte(doc.DocID), doc.Key)
 	for n := range doc.Chunks {
 		err = errors.Join(err, putJSON(parts, partKey(doc.Key, partChunk, n), encodeChunk(&doc.Chunks[n])))
-		e.Embedded += min(1, len(doc.Chunks[n].Embeddings))
+		if slices.ContainsFunc(doc.Chunks[n].Embeddings, func(e corpus.Embedding) bool { return e.Space != corpus.ImageSpace }) {
+			e.Embedded++
+		}
+	}
+	if p := doc.Picture; p != nil {
+		e.Picture = fmt.Sprintf("%.16x", sha256.Sum256(p.Data))
+		err = errors.Join(err, putJSON(parts, partKey(doc.Key, partPicture, 0), p), put(parts, partKey(doc.Key, partPicture, 1), p.Data))
 	}
 	err = errors.Join(err,
 		putJSON(parts, partKey(doc.Key, partEntry, 0), e),
@@ -232,6 +240,7 @@ func (t *txn) count(e *backend.Entry, sign int) {
 	c.Documents += sign
 	c.Chunks += sign * e.Chunks
 	c.Embedded += sign * e.Embedded
+	c.Pictures += sign * min(1, len(e.Picture))
 	tally(&c.ContentTypes, e.ContentType, sign)
 	tally(&c.Extensions, strings.ToLower(path.Ext(string(e.Source))), sign)
 }

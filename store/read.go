@@ -114,7 +114,10 @@ func (t *txn) Document(key uint64) (*corpus.Document, error) {
 	if doc.Text, err = t.Text(key, sdk.Range{End: e.Bytes}); err != nil {
 		return nil, err
 	}
-	if err := getJSON(t.tx.Bucket(bucketParts), partKey(key, partLinks, 0), &doc.Links); err != nil {
+	if doc.Links, err = t.Links(key); err == nil && e.Picture != "" {
+		doc.Picture, err = t.Picture(key)
+	}
+	if err != nil {
 		return nil, err
 	}
 	for n := range e.Chunks {
@@ -169,4 +172,19 @@ func (t *txn) deadKeys() ([]uint64, error) {
 		keys = append(keys, binary.BigEndian.Uint64(k))
 	}
 	return keys, nil
+}
+
+func (t *txn) Links(key uint64) (links []sdk.Link, err error) {
+	err = getJSON(t.tx.Bucket(bucketParts), partKey(key, partLinks, 0), &links)
+	return links, err
+}
+
+func (t *txn) Picture(key uint64) (*corpus.Picture, error) {
+	parts, p := t.tx.Bucket(bucketParts), new(corpus.Picture)
+	if err := getJSON(parts, partKey(key, partPicture, 0), p); err != nil {
+		return nil, err
+	}
+	data, err := unseal(partKey(key, partPicture, 1), parts.Get(partKey(key, partPicture, 1)))
+	p.Data = append(p.Data, data...) // bbolt's memory ends with the transaction
+	return p, err
 }

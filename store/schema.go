@@ -40,6 +40,7 @@ const (
 	partChunk   = 'c' // chunkRecord
 	partEntry   = 'e' // backend.Entry
 	partLinks   = 'l' // []sdk.Link
+	partPicture = 'p' // 0: corpus.Picture; 1: its bytes
 	partText    = 't' // textBlock bytes of the text
 	partVectors = 'v' // see encodeEmbedding; the key ends in the space's name
 

@@ -67,7 +67,7 @@ func TestOpenAIEmbedderOnLlamaCpp(t *testing.T) {
 	defer counter.Close()
 	t.Setenv("ANOLE_OPENAI_API_KEY", apiKey)
 	dir, endpoint := sample(t), "url="+counter.URL+"/v1"
-	settings := []string{"--set", endpoint, "--set", "model=minilm"}
+	settings := []string{"--plugin", "embedder/openai", "--set", endpoint, "--set", "model=minilm"}
 	conforms(t, dir, append(settings, "openai")...)
 
 	testenv.Write(t, filepath.Join(dir, "question"), question)

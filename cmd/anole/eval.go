@@ -115,7 +115,8 @@ func (f *evalFlags) methods(plugins []host.Plugin) (methods []eval.Method, _ err
 	}
 	chosen := f.strategies
 	if len(chosen) == 0 {
-		chosen = installed
+		// It gives the cross-encoder's scores, which take long and are measured already.
+		chosen = slices.DeleteFunc(slices.Clone(installed), func(name string) bool { return name == "text-derived" })
 	}
 	for _, name := range chosen {
 		if slices.Contains(installed, name) {

@@ -30,9 +30,16 @@ for every query: under 0.3 is probably unrelated.`,
 		Example: `  anole search "how do I rotate the keys?" ~/notes
   anole search max_conn --search-mode fulltext --source 'ops/**'
   anole search "release plan" --filter tags=roadmap --filter 'modified>=2026-01-01'`,
-		Args: needs("a QUERY", 0),
+		Args: func(cmd *cobra.Command, args []string) error {
+			if req.Image != "" {
+				return nil
+			}
+			return needs("a QUERY or --image", 0)(cmd, args)
+		},
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			req.Query = args[0]
+			if len(args) > 0 {
+				req.Query, args = args[0], args[1:]
+			}
 			if cmd.Flags().Changed("rerank") {
 				req.Rerank = &rerank
 			}
@@ -45,7 +52,7 @@ for every query: under 0.3 is probably unrelated.`,
 			if err := req.Check(); err != nil {
 				return usageError{err}
 			}
-			return a.search(cmd, req, args[1:])
+			return a.search(cmd, req, args)
 		},
 	}
 	flags := cmd.Flags()
@@ -56,6 +63,7 @@ for every query: under 0.3 is probably unrelated.`,
 	flags.StringVar(&req.Source, "source", "", "only documents whose source is, lies under or matches `GLOB`")
 	flags.StringVar(&req.ContentType, "content-type", "", "only documents of this `TYPE`")
 	flags.StringArrayVar(&conditions, "filter", nil, "only documents whose metadata has `KEY=VALUE`; also !=, >= and <= (repeatable)")
+	flags.StringVar(&req.Image, "image", "", "find what is like the picture in `FILE`; QUERY is then optional")
 	flags.Float64Var(&req.MinScore, "min-score", 0, "drop passages under this `SCORE`")
 	flags.BoolVar(&req.Explain, "explain", false, "show the parts of each score")
 	return cmd

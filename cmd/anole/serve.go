@@ -11,6 +11,8 @@ import (
 func (a *app) serveCommand() *cobra.Command {
 	var flags ingestFlags
 	var roots []string
+	var images string
+	var privateURLs bool
 	cmd := &cobra.Command{
 		Use:   "serve [PATH...]",
 		Short: "Serve the database to an MCP client on stdio",
@@ -33,10 +35,12 @@ In a client's configuration:
 			if err != nil {
 				return err
 			}
-			return mcp.ServeStdio(ctx, a.engine, mcp.Options{Version: version(), Ingest: req, Roots: roots, Log: a.logger()}, os.Stdin, os.Stdout)
+			return mcp.ServeStdio(ctx, a.engine, mcp.Options{Version: version(), Ingest: req, Roots: roots, Images: images, AllowPrivateURLs: privateURLs, Log: a.logger()}, os.Stdin, os.Stdout)
 		},
 	}
 	flags.register(cmd.Flags())
+	cmd.Flags().Var(oneOf(&images, "block", "base64", "none"), "images", "how a hit carries its picture (default block)")
+	cmd.Flags().BoolVar(&privateURLs, "allow-private-urls", false, "let the client ingest URLs on this machine and its network")
 	cmd.Flags().StringArrayVar(&roots, "root", nil, "let the client ingest files under `DIR` (repeatable)")
 	return cmd
 }

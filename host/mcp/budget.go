@@ -36,6 +36,9 @@ func encode(value any) []byte {
 // result carries a reply twice, because some clients read only the text and
 // others only the structured content.
 func result(reply any, failed bool) *mcp.CallToolResult {
+	if whole, ok := reply.(*mcp.CallToolResult); ok {
+		return whole
+	}
 	data, encoded := reply.(json.RawMessage)
 	if !encoded {
 		data = encode(reply)

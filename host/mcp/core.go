@@ -99,13 +99,13 @@ func (s *server) search(ctx context.Context, a arguments) (any, error) {
 		Query: get[string](a, "query"), TopK: get[int](a, "top_k"), Mode: get[string](a, "search_mode"),
 		Rerank: optional[bool](a, "rerank"), RerankStrategy: get[string](a, "rerank_strategy"),
 		Source: get[string](a, "source"), ContentType: get[string](a, "content_type"), Filters: filters,
-		MinScore: get[float64](a, "min_score"),
+		MinScore: get[float64](a, "min_score"), Image: get[string](a, "image"), Pictures: s.images != "none",
 	})
 	if err != nil {
 		return nil, err
 	}
 	reply.Warnings = append(reply.Warnings, warnings...)
-	return fitSearch(reply, from), nil
+	return s.illustrate(reply, fitSearch(reply, from)), nil
 }
 
 func (s *server) read(ctx context.Context, a arguments) (any, error) {
@@ -145,19 +145,24 @@ func (s *server) list(ctx context.Context, a arguments) (any, error) {
 
 func (s *server) ingest(ctx context.Context, a arguments) (any, error) {
 	req := host.IngestRequest{
-		Paths: []string{get[string](a, "path")}, Settings: map[string]any{},
+		Paths: []string{get[string](a, "path")}, Settings: settingsOf(a),
 		ForceRebuild: get[bool](a, "force_rebuild"),
 	}
 	// Clients send {} for an object that they leave unset, which must not wipe what the user attached.
 	if metadata := get[map[string]any](a, "metadata"); len(metadata) > 0 {
 		req.Metadata = metadata
 	}
+	return s.run(ctx, func(ctx context.Context) (*host.IngestReply, error) { return s.engine.Ingest(ctx, req) })
+}
+
+func settingsOf(a arguments) map[string]any {
+	settings := map[string]any{}
 	for name, key := range map[string]string{"mode": "mode", "model": "embedder.model", "rerank_strategy": "reranker.plugin"} {
 		if value, given := a[name]; given {
-			req.Settings[key] = value
+			settings[key] = value
 		}
 	}
-	return s.run(ctx, func(ctx context.Context) (*host.IngestReply, error) { return s.engine.Ingest(ctx, req) })
+	return settings
 }
 
 func (s *server) delete(ctx context.Context, a arguments) (any, error) {

@@ -74,6 +74,9 @@ func describe(stats *host.Stats, serving []string) string {
 	if about := strings.Join(strings.Fields(stats.Description), " "); about != "" {
 		fmt.Fprintf(&b, "About: %s. ", strings.TrimSuffix(prefix(about, 600), "."))
 	}
+	if stats.Mode == "multimodal" {
+		b.WriteString("Text queries also find its images, which come with the results. ")
+	}
 	// Many clients list the tools once, at the start, and never again.
 	if slices.ContainsFunc(stats.Jobs, func(j host.Job) bool { return j.State == running }) {
 		b.WriteString("Indexing is under way, so there may be more by now. ")

@@ -36,11 +36,18 @@ type Options struct {
 	// Roots are folders under which tools may read files, besides those that
 	// [host.Engine.Confine] always allows.
 	Roots []string
+	// Images is how hits on pictures carry them: "block" (the default), "base64" or "none".
+	Images string
+	// AllowPrivateURLs lets tools fetch from this machine and its network.
+	AllowPrivateURLs bool
 	// Log receives diagnostics. Nil discards them.
 	Log *slog.Logger
 }
 
 type server struct {
+	images      string
+	privateURLs bool
+
 	// engine is confined: tools cannot reach further than a model may.
 	engine *host.Engine
 	mcp    *mcpserver.MCPServer
@@ -71,6 +78,7 @@ func newServer(engine *host.Engine, opts Options) *server {
 		log:      opts.Log,
 		patience: 30 * time.Second,
 		started:  time.Now(),
+		images:   opts.Images, privateURLs: opts.AllowPrivateURLs,
 	}
 	if s.log == nil {
 		s.log = slog.New(slog.DiscardHandler)
@@ -83,7 +91,7 @@ func newServer(engine *host.Engine, opts Options) *server {
 	s.mcp = mcpserver.NewMCPServer("anole", opts.Version,
 		mcpserver.WithToolCapabilities(true), mcpserver.WithInstructions(instructions),
 		mcpserver.WithHooks(hooks), mcpserver.WithRecovery())
-	for _, t := range s.coreTools() {
+	for _, t := range slices.Concat(s.coreTools(), s.imageTools()) {
 		s.mcp.AddTool(t.definition(), s.handler(t))
 	}
 	if req := opts.Ingest; len(req.Paths) > 0 || len(req.Settings) > 0 {

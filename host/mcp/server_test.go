@@ -111,12 +111,12 @@ func TestSchemasAreFlatAndHonest(t *testing.T) {
 			}
 		}
 		a := tool.Annotations
-		readOnly := slices.Contains([]string{"search", "read_document", "list_documents", "get_stats"}, tool.Name)
-		if *a.ReadOnlyHint != readOnly || *a.DestructiveHint != (tool.Name == "delete_document") || *a.OpenWorldHint {
+		readOnly := slices.Contains([]string{"search", "multimodal_search", "read_document", "list_documents", "get_stats"}, tool.Name)
+		if *a.ReadOnlyHint != readOnly || *a.DestructiveHint != (tool.Name == "delete_document") || *a.OpenWorldHint != (tool.Name == "ingest_image") {
 			t.Errorf("%s: %s", tool.Name, encode(a))
 		}
 	}
-	want := []string{"delete_document", "get_stats", "ingest", "job_status", "list_documents", "read_document", "rebuild_index", "search"}
+	want := []string{"delete_document", "get_stats", "ingest", "ingest_image", "job_status", "list_documents", "multimodal_search", "read_document", "rebuild_index", "search"}
 	if !slices.Equal(names, want) {
 		t.Errorf("tools %v", names)
 	}

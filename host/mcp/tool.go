@@ -20,8 +20,10 @@ import (
 type tool struct {
 	name, title, description string
 	effect                   effect
-	params                   []param
-	call                     func(context.Context, arguments) (reply any, err error)
+	// openWorld says that it can reach the network.
+	openWorld bool
+	params    []param
+	call      func(context.Context, arguments) (reply any, err error)
 }
 
 // effect is what a tool does to the database.
@@ -69,7 +71,7 @@ func (t tool) definition() mcp.Tool {
 	}
 	return mcp.Tool{Name: t.name, Description: t.description, InputSchema: schema, Annotations: mcp.ToolAnnotation{
 		Title: t.title, ReadOnlyHint: new(t.effect == reads), DestructiveHint: new(t.effect == destroys),
-		IdempotentHint: new(true), OpenWorldHint: new(false),
+		IdempotentHint: new(true), OpenWorldHint: new(t.openWorld),
 	}}
 }
 

@@ -4,6 +4,7 @@ package plugintest
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"os"
 	"slices"
@@ -60,7 +61,7 @@ func open(ctx context.Context, t Target) (*bench, error) {
 	var module *plugin.Module
 	if info, err := os.Stat(t.File); err != nil || info.IsDir() {
 		if module = b.stock("", t.File); module != nil {
-			b.isStock, b.Plugin = true, t.File
+			b.isStock, b.Plugin = true, cmp.Or(t.Plugin, t.File)
 		}
 	}
 	if module == nil {

@@ -77,6 +77,9 @@ type Reader interface {
 	Text(key uint64, part sdk.Range) (string, error)
 	// Document returns everything that is stored for a key.
 	Document(key uint64) (*corpus.Document, error)
+	Links(key uint64) ([]sdk.Link, error)
+	// Picture is for a document whose entry says that it has one.
+	Picture(key uint64) (*corpus.Picture, error)
 	// Vectors returns what some chunk already has for this input, or nil.
 	Vectors(corpus.InputHash) ([][]float32, error)
 	// Wasm returns the module stored under a SHA-256, unchecked, or nil.

@@ -67,6 +67,7 @@ type Counts struct {
 	Chunks    int `json:"chunks"`
 	// Embedded counts the chunks that have a vector.
 	Embedded int `json:"embedded"`
+	Pictures int `json:"pictures,omitempty"`
 	// ContentTypes and Extensions count documents.
 	ContentTypes map[string]int `json:"content_types,omitempty"`
 	Extensions   map[string]int `json:"extensions,omitempty"`
@@ -88,6 +89,8 @@ type File struct {
 	Metadata map[string]any `json:"metadata,omitempty"`
 	// Problem is why the attempt failed. Documents are then those of the last success.
 	Problem *sdk.Error `json:"problem,omitempty"`
+	// Described identifies what last gave its pictures their words and vectors.
+	Described string `json:"described,omitempty"`
 	// Deleted keeps a file that the user removed from coming back unchanged.
 	Deleted bool `json:"deleted,omitempty"`
 
@@ -96,6 +99,7 @@ type File struct {
 	Keys []uint64 `json:"keys,omitempty"`
 	// Unembedded counts the chunks that have no vector.
 	Unembedded int `json:"unembedded,omitempty"`
+	Pictures   int `json:"pictures,omitempty"`
 }
 
 // Stamp is what the file system says about a file without reading it. Times
@@ -124,6 +128,8 @@ type Entry struct {
 	Bytes    int `json:"bytes"`
 	Chunks   int `json:"chunks"`
 	Embedded int `json:"embedded"`
+	// Picture is a hash of the document's picture, if it has one.
+	Picture string `json:"picture,omitempty"`
 }
 
 // Attributes returns what a filter looks at.
@@ -151,3 +157,6 @@ func (n *Name) UnmarshalText(text []byte) (err error) {
 	*n = Name(text)
 	return err
 }
+
+// IsURL reports whether a source is on the web, and so has no file.
+func IsURL(source string) bool { return strings.Contains(source, "://") }

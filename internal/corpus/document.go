@@ -10,6 +10,22 @@ import (
 // TextSpace is the vector space of a database's text model.
 const TextSpace = "text"
 
+// CaptionSpace has the text model's vectors of the words for pictures. A list of labels is
+// never as near to a query as a passage can be, so they are judged among themselves.
+const CaptionSpace = "caption"
+
+// ImageSpace is that of its model of pictures.
+const ImageSpace = "image"
+
+// Picture is a document's downscaled picture, and the words that it has for itself.
+type Picture struct {
+	sdk.Image
+	// Text is the loader's. Caption is the captioner's, which Captioner identifies.
+	Text      string `json:"text,omitempty"`
+	Caption   string `json:"caption,omitempty"`
+	Captioner string `json:"captioner,omitempty"`
+}
+
 // Document is one stored version of a document.
 type Document struct {
 	// Key names this version. The store gives each write a greater key and
@@ -29,6 +45,8 @@ type Document struct {
 	Links       []sdk.Link
 	Text        string
 	Chunks      []Chunk
+	// Picture is nil for text. A picture has one chunk.
+	Picture *Picture
 }
 
 // Chunk is a passage of a document: what a search finds and cites.

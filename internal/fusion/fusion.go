@@ -74,6 +74,10 @@ type Space struct {
 	// cosines with the query. Both disregard the filter.
 	Count int
 	Sum   float64
+	// Pictures says that its cosines mean something only beside each other.
+	Pictures bool
+	// Captions says that they are of words for the pictures, and so lie further apart.
+	Captions bool
 }
 
 // Rank returns the best chunks on the given searches; keywords may be nil.

@@ -13,15 +13,21 @@ type scorer struct {
 	baselines []float64
 	// weight is the share of keywords in the relevance.
 	weight float64
+	// standings are for the spaces of pictures, by their index.
+	standings map[int]standing
 	// midpoint is the relevance that scores one half.
 	midpoint float64
 }
 
 func newScorer(keywords *Keywords, spaces []Space, tops [][]Match) *scorer {
-	s := &scorer{spaces: spaces, midpoint: vectorMidpoint}
+	s := &scorer{spaces: spaces, midpoint: vectorMidpoint, standings: map[int]standing{}}
 	embedded, closest := false, 0.0
 	for i, space := range spaces {
 		s.baselines = append(s.baselines, baseline(space, tops[i]))
+		if space.Pictures {
+			s.standings[i] = standingOf(space, tops[i])
+			s.baselines[i] = s.standings[i].mean
+		}
 		embedded = embedded || space.Count > 0
 		if len(tops[i]) > 0 {
 			closest = max(closest, s.similarity(tops[i][0].Value, i))
@@ -68,6 +74,9 @@ func baseline(space Space, top []Match) float64 {
 
 // similarity rescales the cosine in a space so that its baseline is 0.
 func (s *scorer) similarity(cosine float64, space int) float64 {
+	if s.spaces[space].Pictures {
+		return s.standings[space].similarity(cosine)
+	}
 	return (cosine - s.baselines[space]) / (1 - s.baselines[space])
 }
 

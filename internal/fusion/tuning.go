@@ -29,6 +29,19 @@ const (
 	maxBaseline  = 0.85
 )
 
+// Pictures, until a space has enough to speak for itself. These are rough values
+// for CLIP and for a text model, and were not tuned.
+const (
+	usualMean        = 0.2
+	usualDeviation   = 0.03
+	captionMean      = 0.1
+	captionDeviation = 0.09
+	// deviationPrior is the number of pictures at which their own deviation is half trusted.
+	deviationPrior = 2
+	// deviationWorth makes a picture four deviations out as near as a good passage.
+	deviationWorth = 0.15
+)
+
 // What a chunk's surroundings add.
 const (
 	contextChunks = 32

@@ -25,7 +25,8 @@ func Module() sdk.Module {
 				Prepare:     e.prepare,
 			},
 			Embed: e.embed,
-		}},
+		}, clipEmbedder()},
+		Captioners: []sdk.Captioner{labelsCaptioner()},
 		Rerankers: []sdk.Reranker{{
 			Info: sdk.Info{
 				Name:        "cross-encoder",

@@ -50,13 +50,13 @@ func (s *shelf[T]) prepare(settings sdk.Settings, goal sdk.Goal) (sdk.Status, er
 // loaded returns a model to run. A worker that was restarted has not been prepared.
 func (s *shelf[T]) loaded(settings sdk.Settings) (none T, _ error) {
 	m, err := s.model(settings)
-	for err == nil {
-		var status sdk.Status
-		if status, err = m.preparer.prepare(m, sdk.Load); status.Model != nil {
-			return m.loaded, nil
-		}
+	if err == nil {
+		err = m.preparer.await(m)
 	}
-	return none, err
+	if err != nil {
+		return none, err
+	}
+	return m.loaded, nil
 }
 
 // shelved is one model at one precision.
@@ -114,23 +114,16 @@ func (m *shelved[T]) locate(open func(library string) error) (sentence.Spec, sdk
 }
 
 func (m *shelved[T]) fetch(report download.Report) error {
-	// A runtime that cannot work makes the model's download pointless.
-	runtime := ortlib.Find(ort.Start)
-	if runtime != nil && !errors.Is(runtime, ortlib.ErrMissing) {
-		return runtime
-	}
-	// The model goes first because, offline, it fails soonest.
-	if err := m.source.fetch(report); err != nil {
+	return withRuntime(report, func() error {
+		if err := m.source.fetch(report); err != nil {
+			return err
+		}
+		spec, _, err := m.source.locate()
+		if err == nil && spec.Transformer != nil {
+			err = m.explain(spec, spec.Transformer.Write(report))
+		}
 		return err
-	}
-	spec, _, err := m.source.locate()
-	if err == nil && spec.Transformer != nil {
-		err = m.explain(spec, spec.Transformer.Write(report))
-	}
-	if err != nil || runtime == nil {
-		return err
-	}
-	return ortlib.Fetch(report)
+	})
 }
 
 // explain leaves to the source the failures that may be the model's.
@@ -139,4 +132,27 @@ func (m *shelved[T]) explain(spec sentence.Spec, err error) error {
 		return err
 	}
 	return m.source.explain(spec, err)
+}
+
+// withRuntime fetches a model, and then ONNX Runtime if that is missing.
+func withRuntime(report download.Report, fetchModel func() error) error {
+	// A runtime that cannot work makes the model's download pointless.
+	runtime := ortlib.Find(ort.Start)
+	if runtime != nil && !errors.Is(runtime, ortlib.ErrMissing) {
+		return runtime
+	}
+	// The model goes first because, offline, it fails soonest.
+	if err := fetchModel(); err != nil || runtime == nil {
+		return err
+	}
+	return ortlib.Fetch(report)
+}
+
+// await returns once a model is loaded. A worker that was restarted has not been prepared.
+func (p *preparer) await(m model) error {
+	for {
+		if status, err := p.prepare(m, sdk.Load); err != nil || status.Model != nil {
+			return err
+		}
+	}
 }

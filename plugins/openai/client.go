@@ -66,7 +66,7 @@ func newClient(settings sdk.Settings, purpose sdk.Purpose) (*client, error) {
 
 // vectors returns one vector for each text.
 func (c *client) vectors(texts []string) ([][]float32, error) {
-	body, err := json.Marshal(struct {
+	reply, err := c.ask(struct {
 		Model      string   `json:"model"`
 		Input      []string `json:"input"`
 		Format     string   `json:"encoding_format"`
@@ -75,15 +75,20 @@ func (c *client) vectors(texts []string) ([][]float32, error) {
 	if err != nil {
 		return nil, err
 	}
-	for try := 1; ; try++ {
-		reply, err := c.post(body)
-		if err == nil {
-			return c.decode(reply, len(texts))
+	return c.decode(reply, len(texts))
+}
+
+// ask sends a request until it succeeds, or there is no point in trying again.
+func (c *client) ask(request any) ([]byte, error) {
+	body, err := json.Marshal(request)
+	for try := 1; err == nil; try++ {
+		var reply []byte
+		if reply, err = c.post(body); err == nil {
+			return reply, nil
 		}
-		if err := c.pause(err, try); err != nil {
-			return nil, err
-		}
+		err = c.pause(err, try)
 	}
+	return nil, err
 }
 
 func (c *client) post(body []byte) ([]byte, error) {

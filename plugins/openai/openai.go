@@ -19,6 +19,7 @@ func Module() sdk.Module {
 	p := &prober{probes: map[string]*probe{}}
 	return sdk.Module{
 		Name: "openai", Version: "1", MaxCalls: 4,
+		Captioners: []sdk.Captioner{captioner()},
 		Embedders: []sdk.Embedder{{
 			Info: sdk.Info{
 				Name:        "openai",

@@ -112,6 +112,13 @@ func Decode(stored json.RawMessage) (Config, error) {
 	return c, nil
 }
 
+// The stock plugins for pictures.
+const (
+	PictureLoader    = "image"
+	PictureEmbedder  = "clip"
+	DefaultCaptioner = "labels"
+)
+
 // Strategy is the reranker that a search uses when it asks for none by name.
 func (c *Config) Strategy() string {
 	if c.Mode == Multimodal {

@@ -78,18 +78,23 @@ func (v *vectorizer) add(ctx context.Context, b *batch) error {
 		of    *item
 		chunk *corpus.Chunk
 		hash  corpus.InputHash
+		space string
 	}
 	var needs []need
 	all := map[corpus.InputHash]*work{}
 	for _, it := range b.items {
 		for _, doc := range it.docs {
+			space := corpus.TextSpace
+			if doc.Picture != nil {
+				space = corpus.CaptionSpace
+			}
 			for i := range doc.Chunks {
 				in := inputOf(doc, &doc.Chunks[i])
 				hash := hashOf(v.model, in)
 				if all[hash] == nil {
 					all[hash] = &work{input: in}
 				}
-				needs = append(needs, need{it, &doc.Chunks[i], hash})
+				needs = append(needs, need{it, &doc.Chunks[i], hash, space})
 			}
 		}
 	}
@@ -101,10 +106,10 @@ func (v *vectorizer) add(ctx context.Context, b *batch) error {
 		return err
 	}
 	for _, n := range needs {
-		n.chunk.Embeddings = nil
+		n.chunk.Embeddings = slices.DeleteFunc(n.chunk.Embeddings, isOfText)
 		switch w := all[n.hash]; {
 		case w.vectors != nil:
-			n.chunk.Embeddings = []corpus.Embedding{{Space: corpus.TextSpace, Input: n.hash, Vectors: w.vectors}}
+			n.chunk.Embeddings = append(n.chunk.Embeddings, corpus.Embedding{Space: n.space, Input: n.hash, Vectors: w.vectors})
 			b.model = v.model
 		case w.err != nil && n.of.outcome == restored:
 			n.of.unembedded = w.err

@@ -9,7 +9,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/stages"
+	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/sdk"
@@ -81,7 +83,7 @@ func (rd *reader) load(ctx context.Context, loader *stages.Stage, files []unread
 			u.fail(problem(results[i].Err))
 			continue
 		}
-		if u.file.ReadAs != "" {
+		if u.file.ReadAs != "" && !backend.IsURL(u.file.Source) {
 			rd.Warn("%s is not what its name says, and was read by the loader %s", u.file.Source, loader.Name)
 		}
 		docs := results[i].Documents
@@ -89,14 +91,19 @@ func (rd *reader) load(ctx context.Context, loader *stages.Stage, files []unread
 			for _, warning := range doc.Warnings {
 				rd.Warn("%s: %s", u.file.Source, warning)
 			}
-			if strings.TrimSpace(doc.Text) == "" {
+			isPicture := doc.Image != nil && rd.Config.Mode == config.Multimodal
+			if strings.TrimSpace(doc.Text) == "" && !isPicture {
 				continue
 			}
 			d := draft{u.item, doc, u.file.Source}
 			if doc.Key != "" || len(docs) > 1 {
 				d.docID += "#" + cmp.Or(doc.Key, strconv.Itoa(n+1))
 			}
-			drafts = append(drafts, d)
+			if isPicture {
+				u.docs = append(u.docs, d.picture())
+			} else {
+				drafts = append(drafts, d)
+			}
 		}
 	}
 	return drafts, nil

@@ -15,8 +15,9 @@ import (
 // A batch is one commit: the most work that a kill can lose, and that another
 // writer has to wait for. This many bytes take a small model a few seconds.
 const (
-	batchFiles = 256
-	batchBytes = 128 << 10
+	batchFiles    = 256
+	batchBytes    = 128 << 10
+	batchPictures = 16
 )
 
 // outcome is what the commit stage is to do with a file.

@@ -34,7 +34,7 @@ func FilesUnder(db backend.Reader, home place.Home, dir string) ([]*backend.File
 		if !strings.HasPrefix(f.Source, prefix) {
 			break
 		}
-		if place.Within(dir, home.Path(f.Source)) {
+		if !backend.IsURL(f.Source) && place.Within(dir, home.Path(f.Source)) {
 			files = append(files, f)
 		}
 	}

@@ -45,6 +45,14 @@ type unread struct {
 }
 
 func (r *Run) newReader(files []candidate) (source, error) {
+	rd, err := r.readerOf(files)
+	if err != nil {
+		return nil, err
+	}
+	return rd.next, nil
+}
+
+func (r *Run) readerOf(files []candidate) (*reader, error) {
 	rd := &reader{Run: r, files: files, warm: func() {}}
 	var err error
 	if rd.loaders, err = r.Plugins.Loaders(r.Config); err != nil {
@@ -58,7 +66,7 @@ func (r *Run) newReader(files []candidate) (source, error) {
 	if s := r.embedder(); s != nil && r.State.Counts.Embedded == 0 {
 		rd.warm = func() { r.Plugins.Begin(s) }
 	}
-	return rd.next, nil
+	return rd, nil
 }
 
 func (rd *reader) next(ctx context.Context, from int) ([]*item, error) {
@@ -127,7 +135,7 @@ func (rd *reader) examine(c candidate, loader *stages.Stage, old *backend.File) 
 		return u
 	}
 	f.Stamp, f.Hash, f.Recipe, f.ReadAs, f.Problem, f.Deleted = stamp, hash, recipe, "", nil, false
-	u.outcome, u.data = indexed, data
+	u.outcome, u.data, f.Described = indexed, data, ""
 	return u
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/corpus"
@@ -37,6 +38,9 @@ func (r *Run) Rebuild(ctx context.Context, settings backend.Settings, targets []
 		return err
 	}
 	if err := r.carryOver(ctx); err != nil {
+		return err
+	}
+	if err := r.describePictures(ctx); err != nil {
 		return err
 	}
 	if err := r.fill(ctx); err != nil {
@@ -158,6 +162,9 @@ func (r *Run) carryOver(ctx context.Context) error {
 			items, err := stored(ctx, from)
 			// The old vectors may be another model's. Reuse finds them again if not.
 			for _, it := range items {
+				if it.file.Described = ""; r.Config.Mode != config.Multimodal {
+					it.docs = slices.DeleteFunc(it.docs, func(doc *corpus.Document) bool { return doc.Picture != nil })
+				}
 				for _, doc := range it.docs {
 					for i := range doc.Chunks {
 						doc.Chunks[i].Embeddings = nil

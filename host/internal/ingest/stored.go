@@ -47,6 +47,9 @@ func storedSource(from backend.Viewer, sources []string, wanted func(*backend.Fi
 						return err
 					}
 					it.docs, size = append(it.docs, doc), size+len(doc.Text)
+					if doc.Picture != nil {
+						size += batchBytes / batchPictures
+					}
 				}
 			}
 			return nil

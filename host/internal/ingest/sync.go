@@ -7,17 +7,18 @@ import (
 	"os"
 	"slices"
 
-	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/fault"
-	"github.com/anole/anole/sdk"
 )
 
 // Sync brings the targets up to date, and fills in the vectors that any
 // document of the database lacks.
 func (r *Run) Sync(ctx context.Context, targets []Target) error {
 	if err := r.update(ctx, targets); err != nil {
+		return err
+	}
+	if err := r.describePictures(ctx); err != nil {
 		return err
 	}
 	if err := r.fill(ctx); err != nil {
@@ -102,9 +103,6 @@ func (r *Run) conclude(ctx context.Context) error {
 		settings.NoModel = fault.Explain(r.noModel)
 		r.Warn("%d of %d chunks are searched by keyword only, until a later ingest or sync fills in their vectors: %s",
 			counts.Chunks-counts.Embedded, counts.Chunks, settings.NoModel)
-	}
-	if r.Config.Mode == config.Multimodal && len(r.Plugins.Plugins(sdk.KindCaptioner)) == 0 {
-		r.Warn("the mode is multimodal, but no plugin for pictures is installed, so only text is indexed")
 	}
 	if err := r.Save(ctx, settings); err != nil {
 		return err

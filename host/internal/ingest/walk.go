@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/find"
 	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/internal/backend"
@@ -52,6 +53,9 @@ func (r *Run) walk(ctx context.Context, targets []Target) (*survey, error) {
 	if err != nil {
 		return nil, err
 	}
+	multimodal := r.Config
+	multimodal.Mode = config.Multimodal
+	withPictures, _ := r.Plugins.Loaders(multimodal) // it only words a reason
 	// The nearest root speaks for a file, and one that was named before any other.
 	targets = slices.Clone(targets)
 	slices.SortStableFunc(targets, func(a, b Target) int {
@@ -75,7 +79,9 @@ func (r *Run) walk(ctx context.Context, targets []Target) (*survey, error) {
 				return nil
 			}
 			if e.Err == nil && e.Skip == "" && loaders.For(source) == nil {
-				e.Skip = noLoader(source)
+				if e.Skip = noLoader(source); withPictures.For(source) != nil {
+					e.Skip = "a picture; --mode multimodal includes pictures"
+				}
 			}
 			if e.Skip == "" {
 				s.seen[source] = true

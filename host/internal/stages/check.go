@@ -68,14 +68,18 @@ func (r *Registry) Change(c config.Config, changes config.Changes) (*Checked, er
 			return nil, err
 		}
 	}
-	if len(c.ImageEmbedder) > 0 {
-		if _, err := check(sdk.KindEmbedder, "image_embedder", c.ImageEmbedder); err != nil {
-			return nil, err
+	for _, p := range []struct {
+		kind           sdk.Kind
+		section, usual string
+		choice         config.Stage
+	}{{sdk.KindEmbedder, "image_embedder", config.PictureEmbedder, c.ImageEmbedder}, {sdk.KindCaptioner, "captioner", config.DefaultCaptioner, c.Captioner}} {
+		if module, _ := r.Find(p.kind, p.usual); p.choice.Plugin() == "" && (len(p.choice) > 0 || c.Mode == config.Multimodal && module != nil) {
+			p.choice[config.KeyPlugin] = p.usual
 		}
-	}
-	if len(c.Captioner) > 0 {
-		if _, err := check(sdk.KindCaptioner, "captioner", c.Captioner); err != nil {
-			return nil, err
+		if name := p.choice.Plugin(); name != "" && name != config.NoEmbedder {
+			if _, err := check(p.kind, p.section, p.choice); err != nil {
+				return nil, err
+			}
 		}
 	}
 	for _, loader := range c.Loaders {

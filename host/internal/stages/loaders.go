@@ -40,6 +40,9 @@ func (r *Registry) Loaders(c config.Config) (Loaders, error) {
 	}
 	for _, m := range r.modules {
 		for _, loader := range m.Description.Loaders {
+			if m.Installed == nil && loader.Name == config.PictureLoader && c.Mode != config.Multimodal {
+				continue
+			}
 			choice, _ := c.LoaderDefaults(loader.Name)
 			if err := add(choice, loader.Match...); err != nil {
 				return nil, err

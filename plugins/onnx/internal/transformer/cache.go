@@ -112,7 +112,9 @@ func (m Model) build(data io.Writer) ([]byte, error) {
 	}
 	defer f.Close()
 	w := writer{Model: m, family: families[m.Type], Builder: onnxfile.NewBuilder(data, dataFile)}
-	if w.file, w.err = safetensors.Read(f, download.SizeOf(m.Weights)); w.err == nil {
+	if w.file, w.err = safetensors.Read(f, download.SizeOf(m.Weights)); w.err == nil && m.Type == vit {
+		w.buildViT()
+	} else if w.err == nil {
 		w.build()
 	}
 	if w.err != nil {

@@ -19,6 +19,6 @@ func Module() sdk.Module {
 		Loaders:   []sdk.Loader{text.Loader(), code.Loader()},
 		Chunkers:  []sdk.Chunker{chunkers.Structure(), chunkers.Recursive(), chunkers.Words()},
 		Embedders: []sdk.Embedder{hash.Embedder()},
-		Rerankers: []sdk.Reranker{rerankers.Metadata(), rerankers.Hybrid()},
+		Rerankers: []sdk.Reranker{rerankers.Metadata(), rerankers.Hybrid(), rerankers.TextDerived()},
 	}
 }

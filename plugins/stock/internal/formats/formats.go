@@ -5,6 +5,7 @@ package formats
 import (
 	"github.com/anole/anole/plugins/data"
 	"github.com/anole/anole/plugins/office"
+	"github.com/anole/anole/plugins/picture"
 	"github.com/anole/anole/plugins/table"
 	"github.com/anole/anole/plugins/web"
 	"github.com/anole/anole/sdk"
@@ -12,5 +13,5 @@ import (
 
 // Module returns the module, for the Wasm guest and the process alike.
 func Module() sdk.Module {
-	return sdk.Module{Name: "formats", Version: "1", Loaders: append(office.Loaders(), web.Loader(), table.Loader(), data.Loader())}
+	return sdk.Module{Name: "formats", Version: "1", Loaders: append(office.Loaders(), web.Loader(), table.Loader(), data.Loader(), picture.Loader())}
 }

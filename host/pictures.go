@@ -1,0 +1,183 @@
+package host
+
+import (
+	"context"
+	"io"
+	"maps"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/anole/anole/host/internal/config"
+	"github.com/anole/anole/host/internal/fetch"
+	"github.com/anole/anole/host/internal/ingest"
+	"github.com/anole/anole/host/internal/stages"
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/wire"
+	"github.com/anole/anole/sdk"
+)
+
+// anyPicture finds the loader of pictures, which tells their formats apart by content.
+const anyPicture = ".jpg"
+
+// ImageRequest names one picture to index.
+type ImageRequest struct {
+	// Source is a path, or an http or https URL.
+	Source   string
+	Title    string
+	Metadata map[string]any
+	// Settings are as in [IngestRequest].
+	Settings map[string]any
+	// AllowPrivateURLs lets a URL lead to this machine or its network.
+	AllowPrivateURLs bool
+}
+
+// IngestImage indexes a picture. A text database becomes multimodal, and loses nothing.
+func (e *Engine) IngestImage(ctx context.Context, req ImageRequest) (*IngestReply, error) {
+	start := time.Now()
+	in := IngestRequest{Settings: map[string]any{"mode": config.Multimodal}, Metadata: maps.Clone(req.Metadata), Paths: []string{req.Source}}
+	if maps.Copy(in.Settings, req.Settings); req.Title != "" {
+		in.Metadata = object(in.Metadata)
+		in.Metadata["title"] = req.Title
+	}
+	before, err := e.snapshot(ctx, e.viewOrEmpty)
+	if err == nil {
+		err = in.Check()
+	}
+	if err != nil {
+		return nil, err
+	}
+	// A request that is refused must not change the mode.
+	var data []byte
+	if backend.IsURL(req.Source) {
+		data, err = fetch.Get(ctx, req.Source, req.AllowPrivateURLs)
+	} else {
+		data, err = e.readPicture(ctx, before, req.Source)
+	}
+	if err == nil {
+		_, err = loadPicture(ctx, before, req.Source, data)
+	}
+	if err != nil {
+		return nil, err
+	} else if !backend.IsURL(req.Source) {
+		return e.Ingest(ctx, in)
+	}
+	if _, err := e.Ingest(ctx, IngestRequest{Settings: in.Settings}); err != nil {
+		return nil, err
+	}
+	return e.write(ctx, start, func(run *ingest.Run) error { return run.Add(ctx, req.Source, anyPicture, data, in.Metadata) })
+}
+
+func (e *Engine) readPicture(ctx context.Context, s snapshot, name string) ([]byte, error) {
+	paths, err := e.realPaths(ctx, s.Settings, []string{name})
+	if err != nil {
+		return nil, err
+	}
+	if info, err := os.Stat(paths[0]); err != nil || !info.Mode().IsRegular() || info.Size() > s.config.MaxFileSize() {
+		return nil, fault.Invalid("Give the path of one picture.", "%s is not a file of at most %d MB", name, s.config.MaxFileSize()>>20)
+	}
+	f, err := os.Open(paths[0])
+	if err != nil {
+		return nil, fault.Invalid("Give a file that can be read.", "%w", err)
+	}
+	defer f.Close()
+	return io.ReadAll(io.LimitReader(f, s.config.MaxFileSize()))
+}
+
+func loadPicture(ctx context.Context, s snapshot, name string, data []byte) (*sdk.Image, error) {
+	c := s.config
+	c.Mode = config.Multimodal
+	loaders, err := s.plugins.Loaders(c)
+	if err != nil {
+		return nil, err
+	}
+	for _, as := range []string{name, "file" + anyPicture} {
+		loader := loaders.For(as)
+		if loader == nil {
+			continue
+		}
+		var loaded []wire.Loaded
+		if loaded, err = s.plugins.Load(ctx, loader.Plugin, []sdk.File{{Name: as, Data: data}}); err == nil {
+			if err = loaded[0].Err; err == nil && len(loaded[0].Documents) > 0 && loaded[0].Documents[0].Image != nil {
+				return loaded[0].Documents[0].Image, nil
+			}
+		}
+	}
+	return nil, fault.Invalid("Give a JPEG, PNG, GIF or WebP picture.", "%s cannot be read as a picture: %v", name, err)
+}
+
+// example reads the picture that a search is to match, and returns the words to search for: the query's, and its caption.
+func (e *Engine) example(ctx context.Context, s snapshot, req SearchRequest, reply *SearchReply) (*sdk.Image, string, error) {
+	if s.config.Mode != config.Multimodal {
+		return nil, "", fault.Fix(fault.New(fault.ModeMismatch, "the database is in text mode, and cannot be searched with a picture"),
+			"Ingest with --mode multimodal first. Nothing is lost.")
+	}
+	data, err := e.readPicture(ctx, s, req.Image)
+	if err != nil {
+		return nil, "", err
+	}
+	picture, err := loadPicture(ctx, s, req.Image, data)
+	if err != nil || s.config.Captioner.Plugin() == config.NoEmbedder {
+		return picture, req.Query, err
+	}
+	var captions []sdk.Caption
+	stage, err := s.plugins.Resolve(sdk.KindCaptioner, s.config.Captioner)
+	if err == nil {
+		_, err = s.plugins.Ready(ctx, stage, !e.serving)
+	}
+	if err == nil {
+		if captions, err = s.plugins.Caption(ctx, stage.Plugin, []sdk.Image{*picture}); err == nil {
+			err = captions[0].Err
+		}
+	}
+	if err != nil {
+		reply.warn("the picture has no caption to search with: %s", fault.Explain(err))
+		return picture, req.Query, ctx.Err()
+	}
+	return picture, strings.TrimSpace(req.Query + "\n" + strings.ReplaceAll(captions[0].Text, `"`, " ")), nil
+}
+
+// pictureVector embeds a query in the space of pictures. It returns nil, and warns, if the search has to do without.
+func (e *Engine) pictureVector(ctx context.Context, s snapshot, query sdk.Input, reply *SearchReply) ([]float32, error) {
+	stored, known := s.Settings.Models[corpus.ImageSpace]
+	if s.Counts.Pictures == 0 || s.config.ImageEmbedder.Plugin() == config.NoEmbedder {
+		return nil, nil
+	} else if !known {
+		reply.warn("pictures are found by their captions only; an ingest or sync adds their vectors once %s can be had", reportedModel(s.config))
+		return nil, nil
+	}
+	var embeddings []sdk.Embedding
+	var model sdk.Model
+	stage, err := s.plugins.Resolve(sdk.KindEmbedder, s.config.ImageEmbedder)
+	if err == nil {
+		model, err = s.plugins.Ready(ctx, stage, !e.serving)
+	}
+	if err == nil {
+		if err := stages.Mismatch(stored, model); err != nil {
+			return nil, err
+		}
+		if embeddings, err = s.plugins.Embed(ctx, stage.Plugin, sdk.Query, model.Dimensions, []sdk.Input{query}); err == nil {
+			err = embeddings[0].Err
+		}
+	}
+	if err != nil {
+		reply.warn("pictures are found by their captions only: %s", fault.Explain(err))
+		return nil, ctx.Err()
+	}
+	return centre(embeddings[0].Windows), nil
+}
+
+// attachPictures gives each hit on a picture its stored copy.
+func attachPictures(db backend.Reader, hits []corpus.Hit, results []Result) {
+	for i, hit := range hits {
+		if r := &results[i]; r.Document.ContentID != "" {
+			if picture, err := db.Picture(hit.Key); err != nil {
+				r.ImageError = "the stored copy cannot be read: " + err.Error()
+			} else {
+				r.Image = &picture.Image
+			}
+		}
+	}
+}

@@ -1,0 +1,28 @@
+package fusion
+
+import (
+	"cmp"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+// However low and close a model's cosines are, an outlier counts as a good
+// passage does, and the best of mere noise as a poor one.
+func TestPicturesAreJudgedByTheirOwnSpread(t *testing.T) {
+	for _, count := range []int{12, 50, 3000} {
+		for _, model := range []standing{{0.2, 0.03}, {0.05, 0.004}, {0.9, 0.01}} {
+			random := rand.New(rand.NewPCG(1, uint64(count)))
+			space, all := Space{Count: count}, make([]Match, count)
+			for i := range all {
+				all[i].Value = model.mean + model.deviation*random.NormFloat64()
+				space.Sum += all[i].Value
+			}
+			slices.SortFunc(all, func(a, b Match) int { return cmp.Compare(b.Value, a.Value) })
+			s := standingOf(space, all[:min(count, firstDepth)])
+			if noise, outlier := s.similarity(all[0].Value), s.similarity(model.mean+7*model.deviation); noise > 0.47 || outlier < 0.5 {
+				t.Errorf("%d of %v: noise is %.2f, and an outlier %.2f", count, model, noise, outlier)
+			}
+		}
+	}
+}
