@@ -188,7 +188,8 @@ fn module() -> Module {
 
 #[test]
 fn replies_are_the_golden_ones() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../testdata/golden");
+    // Relative, because a cached build of this test may come from another checkout.
+    let folder = Path::new("../testdata/golden");
     let mut compared = 0;
     for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         let file = path.file_name().unwrap().to_str().unwrap();
