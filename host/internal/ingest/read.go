@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -112,7 +111,7 @@ func (rd *reader) examine(c candidate, loader *stages.Stage, old *backend.File) 
 		f.Metadata = c.target.Metadata
 	}
 	recipe := rd.recipe(loader, f.Metadata)
-	settled := old != nil && rd.settled(old, loader, f.Metadata, c.stamp.Size)
+	settled := old != nil && rd.settled(old, recipe, f.Metadata, c.stamp.Size)
 	if f.Deleted {
 		settled = !c.byName
 	}
@@ -140,12 +139,14 @@ func (rd *reader) examine(c candidate, loader *stages.Stage, old *backend.File) 
 }
 
 // settled reports whether the bytes that a record is of would come to the same end again.
-func (rd *reader) settled(old *backend.File, loader *stages.Stage, metadata map[string]any, size int64) bool {
+func (rd *reader) settled(old *backend.File, recipe string, metadata map[string]any, size int64) bool {
 	if old.ReadAs != "" {
-		loader = cmp.Or(rd.loaders.For(old.Source+old.ReadAs), loader)
+		if loader := rd.loaders.For(old.Source + old.ReadAs); loader != nil {
+			recipe = rd.recipe(loader, metadata)
+		}
 	}
 	// A file without a hash was too large to read, and the limit may have risen.
-	return old.Recipe == rd.recipe(loader, metadata) &&
+	return old.Recipe == recipe &&
 		(old.Problem == nil || lasting(old.Problem.Code) && (old.Hash != "" || size > rd.Config.MaxFileSize()))
 }
 

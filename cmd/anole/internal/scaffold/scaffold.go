@@ -30,8 +30,9 @@ var (
 // sdkFolder holds a copy of the SDK, so that the plugin builds without anole's repository.
 const sdkFolder = "anole-sdk"
 
-// validName is what the contract, Go and Cargo all accept.
-var validName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_-]{0,63}$`)
+// validName is what the contract, Go and Cargo all accept. It is compiled where it
+// is used, so that every start of the program does not pay for it.
+const validName = `^[A-Za-z][A-Za-z0-9_-]{0,63}$`
 
 // Spec says what to write. The folder's last element names the plugin.
 type Spec struct{ Folder, Kind, Language string }
@@ -42,7 +43,7 @@ func (s Spec) Name() string { return filepath.Base(s.Folder) }
 // Check says what is wrong with s.
 func (s Spec) Check() *fault.Error {
 	switch {
-	case !validName.MatchString(s.Name()):
+	case !regexp.MustCompile(validName).MatchString(s.Name()):
 		return fault.Invalid("Use up to 64 letters, digits, - and _, and start with a letter.", "%q cannot be a plugin's name", s.Name())
 	case !slices.Contains(Kinds, s.Kind):
 		return fault.Invalid("Give --kind one of "+strings.Join(Kinds, ", ")+".", "there is no kind %q", s.Kind)
