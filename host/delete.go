@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/anole/anole/host/internal/ingest"
 	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/fault"
@@ -84,7 +83,7 @@ func (e *Engine) inFolder(db backend.Reader, name string, notFound error) (strin
 		if f, err := db.File(e.home.Source(folder)); f != nil && exists(folder) || err != nil {
 			return "", nil, cmp.Or(err, notFound)
 		}
-		files, err := ingest.FilesUnder(db, e.home, folder)
+		files, err := e.home.FilesUnder(db, folder)
 		if err != nil {
 			return "", nil, err
 		}

@@ -14,10 +14,12 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
 
+	"github.com/anole/anole/host/internal/catalog"
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/jobs"
 	"github.com/anole/anole/host/internal/place"
@@ -49,6 +51,9 @@ type Options struct {
 	// exist yet reads as empty, and while a model downloads, ingests and
 	// searches go on by keyword instead of waiting.
 	Serving bool
+	// Defaults are the settings that a new database starts from, in the form of [IngestRequest.Settings].
+	Defaults map[string]any
+	Catalog  CatalogOptions
 }
 
 // Engine is one database and its plugins. It is safe for concurrent use, and
@@ -59,7 +64,13 @@ type Engine struct {
 	plugins *stages.Registry
 	trust   *place.Trust
 	jobs    *jobs.List
+	catalog *catalog.Catalog
+	log     *slog.Logger
 	serving bool
+	// defaults are the user's, whoever creates the database.
+	defaults config.Changes
+	// enter is told of each folder that an ingest lists.
+	enter func(dir string)
 
 	// confined says that requests come from a model, and roots are then the
 	// real paths that it was given.
@@ -75,6 +86,10 @@ func Open(opts Options) (*Engine, error) {
 		return nil, err
 	}
 	e := &Engine{home: home, db: store.Open(string(home)), trust: place.NewTrust(home), jobs: jobs.New(), serving: opts.Serving}
+	e.log, e.defaults = cmp.Or(opts.Log, slog.New(slog.DiscardHandler)), config.Flatten(opts.Defaults)
+	if e.catalog, err = opts.Catalog.open(home); err != nil {
+		return nil, err
+	}
 	e.plugins = stages.NewRegistry(supervisor.New(supervisor.Options{Log: opts.Log}), opts.Modules, e.db, home, e.trust, e.jobs)
 	return e, nil
 }
@@ -99,8 +114,15 @@ func WithProgress(ctx context.Context, report func(Progress)) context.Context {
 	return progress.With(ctx, report)
 }
 
-// view reads the database, which must exist unless the engine is serving.
-func (e *Engine) view(ctx context.Context, fn func(backend.Reader) error) error {
+// view reads the database, without its hidden pages. It must exist unless the engine is serving.
+func (e *Engine) view(ctx context.Context, read func(backend.Reader) error) error {
+	fn := func(whole backend.Reader) error {
+		db, err := e.catalog.Veil(whole)
+		if err != nil {
+			return err
+		}
+		return read(db)
+	}
 	if e.serving {
 		return e.viewOrEmpty(ctx, fn)
 	}
@@ -115,6 +137,7 @@ func (e *Engine) view(ctx context.Context, fn func(backend.Reader) error) error 
 	return err
 }
 
+// viewOrEmpty hides nothing, so it is for settings and never for documents.
 func (e *Engine) viewOrEmpty(ctx context.Context, fn func(backend.Reader) error) error {
 	err := e.db.View(ctx, fn)
 	if errors.Is(err, backend.ErrNoDatabase) {

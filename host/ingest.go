@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"time"
 
 	"github.com/anole/anole/host/internal/find"
@@ -17,6 +18,10 @@ const maxMetadata = 16 << 10
 type IngestRequest struct {
 	// Paths are files and folders. With none, only the settings change.
 	Paths []string
+	// Sites brings the engine's sites up to date as well.
+	Sites bool
+	// DocID, if Paths is one file, names its document. One that was given this id before is replaced.
+	DocID string
 	// Settings are those of docs/configuration.md, as nested tables or by dotted
 	// key: {"mode": "text", "embedder.model": "all-MiniLM-L6-v2"}.
 	Settings map[string]any
@@ -75,6 +80,11 @@ func (e *Engine) Ingest(ctx context.Context, req IngestRequest) (*IngestReply, e
 	if err != nil {
 		return nil, err
 	}
+	if req.DocID != "" {
+		if err := checkOneFile(paths, req.DocID); err != nil {
+			return nil, err
+		}
+	}
 	d, err := e.decide(ctx, before, req.Settings, req.ForceRebuild)
 	if err != nil {
 		return nil, err
@@ -89,23 +99,37 @@ func (e *Engine) Ingest(ctx context.Context, req IngestRequest) (*IngestReply, e
 			warnIf(run, e.trust.Grant(claim))
 		}
 		targets := e.nameTargets(run, &d.settings, paths, req)
+		if req.DocID != "" {
+			if targets[0].Choice, err = run.Choose(ctx, e.home.Source(paths[0]), req.DocID); err != nil {
+				return err
+			}
+		}
 		if req.ForceRebuild {
-			return run.Rebuild(ctx, d.settings, append(targets, e.storedTargets(ctx, run, targets)...), false)
+			others := e.storedTargets(ctx, run, func(path string) bool { return !slices.Contains(paths, path) })
+			err, targets = run.Rebuild(ctx, d.settings, append(targets, others...), false), nil
+		} else {
+			err = run.Save(ctx, d.settings)
 		}
-		if err := run.Save(ctx, d.settings); err != nil {
+		sites := req.Sites && len(e.catalog.Sites) > 0
+		if err == nil && sites {
+			err = run.SyncSites(ctx)
+		}
+		if err != nil {
 			return err
-		}
-		if len(targets) == 0 {
+		} else if len(targets) == 0 && !sites {
 			return run.Tidy(ctx)
 		}
 		return run.Sync(ctx, targets)
 	})
 }
 
-// Sync revisits every path that was ingested, as it was ingested.
+// Sync revisits every path that was ingested, as it was ingested, and the engine's sites.
 func (e *Engine) Sync(ctx context.Context) (*IngestReply, error) {
 	return e.writeExisting(ctx, func(run *ingest.Run) error {
-		return run.Sync(ctx, e.storedTargets(ctx, run, nil))
+		if err := run.SyncSites(ctx); err != nil {
+			return err
+		}
+		return run.Sync(ctx, e.storedTargets(ctx, run, everyRoot))
 	})
 }
 
@@ -117,7 +141,7 @@ func (e *Engine) Rebuild(ctx context.Context) (*IngestReply, error) {
 		if err != nil {
 			return err
 		}
-		return run.Rebuild(ctx, d.settings, e.storedTargets(ctx, run, nil), true)
+		return run.Rebuild(ctx, d.settings, e.storedTargets(ctx, run, everyRoot), true)
 	})
 }
 
@@ -142,7 +166,7 @@ func (req *IngestRequest) Check() error {
 }
 
 func (e *Engine) begin(ctx context.Context) (*ingest.Run, error) {
-	return ingest.Begin(ctx, ingest.Env{DB: e.db, Home: e.home, Plugins: e.plugins, Patient: !e.serving})
+	return ingest.Begin(ctx, ingest.Env{DB: e.db, Home: e.home, Plugins: e.plugins, Patient: !e.serving, Catalog: e.catalog, Enter: e.enter})
 }
 
 func (e *Engine) writeExisting(ctx context.Context, work func(*ingest.Run) error) (*IngestReply, error) {
@@ -167,6 +191,10 @@ func (e *Engine) write(ctx context.Context, start time.Time, work func(*ingest.R
 	if err := work(run); err != nil {
 		return nil, err
 	}
+	shown, err := e.snapshot(context.WithoutCancel(ctx), e.view)
+	if err != nil {
+		return nil, err
+	}
 	r := run.Report
 	return &IngestReply{
 		Success: true, Database: string(e.home),
@@ -175,7 +203,7 @@ func (e *Engine) write(ctx context.Context, start time.Time, work func(*ingest.R
 		ChunksCreated: r.Chunks, EmbeddingsGenerated: r.Embeddings, DocumentErrors: len(r.Errors),
 		Errors: list(r.Errors), Skipped: list(r.Skipped), Warnings: list(r.Warnings),
 		ProcessingTimeMS: millisecondsSince(start),
-		Documents:        run.State.Counts.Documents, Chunks: run.State.Counts.Chunks,
+		Documents:        shown.Counts.Documents, Chunks: shown.Counts.Chunks,
 	}, nil
 }
 

@@ -34,6 +34,9 @@ func (e *Engine) lookup(db backend.Reader, name string) ([]*backend.Entry, error
 	case !e.confined && hasDocuments(asSource) && hasDocuments(asPath) && asSource.Source != asPath.Source:
 		return nil, fault.Fix(fault.New(fault.InvalidArgument, "%q fits two documents: the source %s, and %s in this folder", name, name, asPath.Source),
 			"Name one of them by its full path.", e.home.Path(name), path)
+	case entry != nil && hasDocuments(asSource) && string(entry.Source) != name && asSource.DocID == "":
+		others, err := entriesOf(db, asSource)
+		return nil, cmp.Or(err, ambiguous(name, append(others, entry)))
 	case entry != nil:
 		return []*backend.Entry{entry}, nil
 	case hasDocuments(asSource):

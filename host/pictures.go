@@ -2,9 +2,7 @@ package host
 
 import (
 	"context"
-	"io"
 	"maps"
-	"os"
 	"strings"
 	"time"
 
@@ -67,7 +65,9 @@ func (e *Engine) IngestImage(ctx context.Context, req ImageRequest) (*IngestRepl
 	if _, err := e.Ingest(ctx, IngestRequest{Settings: in.Settings}); err != nil {
 		return nil, err
 	}
-	return e.write(ctx, start, func(run *ingest.Run) error { return run.Add(ctx, req.Source, anyPicture, data, in.Metadata) })
+	return e.write(ctx, start, func(run *ingest.Run) error {
+		return run.Add(ctx, ingest.Addition{Source: req.Source, Extension: anyPicture, Data: data, Metadata: in.Metadata})
+	})
 }
 
 func (e *Engine) readPicture(ctx context.Context, s snapshot, name string) ([]byte, error) {
@@ -75,15 +75,11 @@ func (e *Engine) readPicture(ctx context.Context, s snapshot, name string) ([]by
 	if err != nil {
 		return nil, err
 	}
-	if info, err := os.Stat(paths[0]); err != nil || !info.Mode().IsRegular() || info.Size() > s.config.MaxFileSize() {
-		return nil, fault.Invalid("Give the path of one picture.", "%s is not a file of at most %d MB", name, s.config.MaxFileSize()>>20)
-	}
-	f, err := os.Open(paths[0])
+	data, _, err := ingest.ReadFile(paths[0], s.config.MaxFileSize())
 	if err != nil {
-		return nil, fault.Invalid("Give a file that can be read.", "%w", err)
+		return nil, fault.Invalid("Give the path of one picture.", "%s: %w", name, err)
 	}
-	defer f.Close()
-	return io.ReadAll(io.LimitReader(f, s.config.MaxFileSize()))
+	return data, nil
 }
 
 func loadPicture(ctx context.Context, s snapshot, name string, data []byte) (*sdk.Image, error) {

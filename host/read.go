@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"unicode/utf8"
 
+	"github.com/anole/anole/host/internal/links"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/sdk"
@@ -32,6 +33,10 @@ type ReadReply struct {
 	Location
 	Text     string         `json:"text"`
 	Metadata map[string]any `json:"metadata"`
+	// Links and Backlinks are the doc ids of the documents that it links to, and
+	// of those that link to it: at most 200 each. They come when Offset is zero.
+	Links     []string `json:"links,omitzero"`
+	Backlinks []string `json:"backlinks,omitzero"`
 	// NextOffset is where to go on from, if MaxChars cut the text.
 	NextOffset int `json:"next_offset,omitempty"`
 }
@@ -55,6 +60,14 @@ func (e *Engine) Read(ctx context.Context, req ReadRequest) (*ReadReply, error) 
 		part := sdk.Range{End: entry.Bytes}
 		if req.Chunk != nil {
 			if part, err = reply.narrow(db, entry, *req.Chunk, req.Context); err != nil {
+				return err
+			}
+		}
+		if graph := links.In(db); req.Offset == 0 {
+			if reply.Links, err = graph.From(entry); err != nil {
+				return err
+			}
+			if reply.Backlinks, err = graph.To(entry); err != nil {
 				return err
 			}
 		}

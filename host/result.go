@@ -24,6 +24,8 @@ type Result struct {
 	Citation    string   `json:"citation"`
 	ContentType string   `json:"content_type"`
 	Document    Document `json:"document"`
+	// Database names the one that it is from, in a search of several.
+	Database string `json:"database,omitempty"`
 	// Chunk is the passage's number in its document, from 0.
 	Chunk    int      `json:"chunk"`
 	Headings []string `json:"headings"`

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/place"
@@ -31,10 +32,26 @@ func (e *Engine) Config(ctx context.Context) (map[string]any, error) {
 		return nil, err
 	}
 	c := s.config
-	if checked, err := s.plugins.Change(c, nil); err == nil {
+	if checked, err := e.startFrom(s, nil); err == nil {
 		c = checked.Config
 	}
 	return c.Table(), nil
+}
+
+// startFrom returns the configuration that changes apply to. For a new database
+// it has the engine's defaults, but for the plugins that the changes replace.
+func (e *Engine) startFrom(s snapshot, changes config.Changes) (*stages.Checked, error) {
+	defaults := config.Changes{}
+	for key, value := range e.defaults {
+		section, _, _ := strings.Cut(key, ".")
+		if len(s.Settings.Config) == 0 && changes[section+"."+config.KeyPlugin] == nil && changes[section+"."+config.KeyModel] == nil {
+			defaults[key] = value
+		}
+	}
+	user := *e
+	user.confined = false
+	user.resolveModel(s, defaults)
+	return s.plugins.Change(s.config, defaults)
 }
 
 // decision is a change of settings that has been checked and not yet made.
@@ -48,14 +65,23 @@ type decision struct {
 func (e *Engine) decide(ctx context.Context, now snapshot, settings map[string]any, rebuild bool) (decision, error) {
 	changes := config.Flatten(settings)
 	e.resolveImageModel(now, changes)
-	e.resolveModel(now, changes)
-	checked, err := now.plugins.Change(now.config, changes)
+	from, start := now, new(stages.Checked)
+	if len(now.Settings.Config) == 0 {
+		var err error
+		if start, err = e.startFrom(now, changes); err != nil {
+			return decision{}, err
+		}
+		from.config = start.Config
+	}
+	e.resolveModel(from, changes)
+	checked, err := now.plugins.Change(from.config, changes)
 	if err != nil {
 		return decision{}, err
 	}
 	if err := e.checkConfined(changes, checked); err != nil {
 		return decision{}, err
 	}
+	checked.Claims = append(checked.Claims, start.Claims...)
 	next := checked.Config
 	if now.config.Mode == config.Multimodal && next.Mode != config.Multimodal && now.Counts.Documents > 0 && !rebuild {
 		return decision{}, fault.Fix(fault.New(fault.ModeMismatch, "the database is multimodal, and text mode would drop its pictures"),

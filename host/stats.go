@@ -41,8 +41,8 @@ func (e *Engine) Stats(ctx context.Context) (*Stats, error) {
 	if err != nil {
 		return nil, err
 	}
-	if s.Version == "" {
-		if checked, err := s.plugins.Change(s.config, nil); err == nil {
+	if len(s.Settings.Config) == 0 {
+		if checked, err := e.startFrom(s, nil); err == nil {
 			s.config = checked.Config
 		}
 	}

@@ -36,6 +36,8 @@ func (e *Engine) realPaths(ctx context.Context, s backend.Settings, given []stri
 			// This comes first, so that errors do not tell what exists outside.
 			if !place.WithinAny(roots, path) {
 				return nil, outsideRoots(name, roots)
+			} else if err := e.checkNotOfSite(s, name, path); err != nil {
+				return nil, err
 			}
 		}
 		if _, err := os.Stat(path); err != nil && !e.wasFile(ctx, path) {
@@ -118,9 +120,11 @@ func (e *Engine) inherit(roots []backend.Root, index map[string]int, path string
 	return root
 }
 
-// storedTargets returns the roots that can be visited now, other than those
-// already among the targets, and warns of the rest. Their documents stay.
-func (e *Engine) storedTargets(ctx context.Context, run *ingest.Run, already []ingest.Target) (targets []ingest.Target) {
+func everyRoot(string) bool { return true }
+
+// storedTargets returns those of the wanted roots that can be visited now, and
+// warns of the rest. Their documents stay.
+func (e *Engine) storedTargets(ctx context.Context, run *ingest.Run, wanted func(path string) bool) (targets []ingest.Target) {
 	var allowed []string
 	if e.confined {
 		allowed = e.allowedRoots(run.State.Settings)
@@ -128,7 +132,7 @@ func (e *Engine) storedTargets(ctx context.Context, run *ingest.Run, already []i
 	for _, root := range run.State.Settings.Roots {
 		path := e.rootPath(root)
 		switch {
-		case slices.ContainsFunc(already, func(t ingest.Target) bool { return t.Root.Source == root.Source }):
+		case !wanted(path):
 		case !e.trust.MayRead(path):
 			run.Warn("%s was not read: the database names it, and you have not. If you want it read, run anole ingest on it", path)
 		case e.confined && !place.WithinAny(allowed, path):

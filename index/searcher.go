@@ -113,6 +113,12 @@ func (s *Searcher) search(ctx context.Context, q corpus.Query) ([]corpus.Hit, er
 	if err != nil {
 		return nil, err
 	}
+	if len(q.Except) > 0 {
+		excluded = slices.Clone(excluded)
+		for i, segment := range s.segments {
+			excluded[i] = excluded[i].Union(segment.chunksOf(q.Except))
+		}
+	}
 	var keywords *fusion.Keywords
 	var reading *corpus.Reading
 	if strings.TrimSpace(q.Text) != "" {

@@ -6,9 +6,9 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
-	"strings"
+
+	bolt "go.etcd.io/bbolt"
 
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/corpus"
@@ -95,16 +95,23 @@ func (t *txn) apply(change backend.Change) error {
 			return err
 		}
 	}
-	var inputs [][]byte
+	var later lookups
 	for _, p := range change.Puts {
-		if err := t.putFile(p, &inputs); err != nil {
+		if err := t.putFile(p, &later); err != nil {
 			return err
 		}
 	}
-	// bbolt splits pages only at commit, so unsorted keys would cost quadratic time.
-	slices.SortFunc(inputs, bytes.Compare)
-	for _, key := range inputs {
-		if err := put(t.tx.Bucket(bucketInputs), key, nil); err != nil {
+	return errors.Join(putSorted(t.tx.Bucket(bucketInputs), later.inputs), putSorted(t.tx.Bucket(bucketLabels), later.labels))
+}
+
+// lookups are the keys that a change adds to bucketInputs and bucketLabels.
+type lookups struct{ inputs, labels [][]byte }
+
+// putSorted is needed because bbolt splits pages only at commit, so unsorted keys would cost quadratic time.
+func putSorted(b *bolt.Bucket, keys [][]byte) error {
+	slices.SortFunc(keys, bytes.Compare)
+	for _, key := range keys {
+		if err := put(b, key, nil); err != nil {
 			return err
 		}
 	}
@@ -123,9 +130,7 @@ func (t *txn) clear(source string, keep bool) (former, error) {
 	if old == nil || err != nil {
 		return former{}, err
 	}
-	if old.Problem != nil {
-		tally(&t.state.Counts.Problems, string(old.Problem.Code), -1)
-	}
+	t.state.Counts.AddFile(old, -1)
 	if keep {
 		return former{file: *old}, nil
 	}
@@ -140,7 +145,7 @@ func (t *txn) clear(source string, keep bool) (former, error) {
 	return former{ids: ids}, nil
 }
 
-func (t *txn) putFile(p backend.Put, inputs *[][]byte) error {
+func (t *txn) putFile(p backend.Put, later *lookups) error {
 	f := p.File
 	old, err := t.clear(f.Source, p.Keep)
 	if err != nil {
@@ -152,7 +157,7 @@ func (t *txn) putFile(p backend.Put, inputs *[][]byte) error {
 			t.state.LastID++
 			doc.ID = t.state.LastID
 		}
-		e, err := t.putDocument(doc, inputs)
+		e, err := t.putDocument(doc, later)
 		if err != nil {
 			return fmt.Errorf("store %s: %w", doc.DocID, err)
 		}
@@ -160,14 +165,11 @@ func (t *txn) putFile(p backend.Put, inputs *[][]byte) error {
 		f.Unembedded += e.Chunks - e.Embedded
 		f.Pictures += min(1, len(e.Picture))
 	}
-	if f.Problem != nil {
-		tally(&t.state.Counts.Problems, string(f.Problem.Code), 1)
-	}
+	t.state.Counts.AddFile(&f, 1)
 	return putJSON(t.tx.Bucket(bucketFiles), []byte(f.Source), f)
 }
 
-// putDocument adds the keys that belong in bucketInputs to inputs.
-func (t *txn) putDocument(doc *corpus.Document, inputs *[][]byte) (*backend.Entry, error) {
+func (t *txn) putDocument(doc *corpus.Document, later *lookups) (*backend.Entry, error) {
 	names, parts := t.tx.Bucket(bucketNames), t.tx.Bucket(bucketParts)
 	// Part "b" of the file "a" and a file called "a#b" both deserve a place.
 	for names.Get([]byte(doc.DocID)) != nil {
@@ -200,10 +202,13 @@ func (t *txn) putDocument(doc *corpus.Document, inputs *[][]byte) (*backend.Entr
 		for _, embedding := range c.Embeddings {
 			key := append(partKey(doc.Key, partVectors, n), embedding.Space...)
 			err = errors.Join(err, put(parts, key, encodeEmbedding(embedding)))
-			*inputs = append(*inputs, slices.Concat(embedding.Input[:], key))
+			later.inputs = append(later.inputs, slices.Concat(embedding.Input[:], key))
 		}
 	}
-	t.count(e, 1)
+	for _, label := range doc.Labels() {
+		later.labels = append(later.labels, append(labelKey(label), docKey(doc.Key)...))
+	}
+	t.state.Counts.AddEntry(e, 1)
 	return e, err
 }
 
@@ -211,6 +216,10 @@ func (t *txn) removeDocument(key uint64) (*backend.Entry, error) {
 	e, err := t.Entry(key)
 	if err != nil {
 		return nil, err
+	}
+	links, err := t.Links(key)
+	for _, label := range (&corpus.Document{DocID: string(e.DocID), Source: string(e.Source), Title: e.Title, Links: links}).Labels() {
+		err = errors.Join(err, t.tx.Bucket(bucketLabels).Delete(append(labelKey(label), docKey(key)...)))
 	}
 	// A cursor skips keys if they are deleted under it.
 	var keys [][]byte
@@ -229,28 +238,8 @@ func (t *txn) removeDocument(key uint64) (*backend.Entry, error) {
 			s.Dead += e.Chunks
 		}
 	}
-	t.count(e, -1)
+	t.state.Counts.AddEntry(e, -1)
 	return e, errors.Join(err,
 		t.tx.Bucket(bucketNames).Delete([]byte(e.DocID)),
 		put(t.tx.Bucket(bucketDead), docKey(key), nil))
-}
-
-func (t *txn) count(e *backend.Entry, sign int) {
-	c := &t.state.Counts
-	c.Documents += sign
-	c.Chunks += sign * e.Chunks
-	c.Embedded += sign * e.Embedded
-	c.Pictures += sign * min(1, len(e.Picture))
-	tally(&c.ContentTypes, e.ContentType, sign)
-	tally(&c.Extensions, strings.ToLower(path.Ext(string(e.Source))), sign)
-}
-
-func tally(counts *map[string]int, key string, change int) {
-	if *counts == nil {
-		*counts = map[string]int{}
-	}
-	key = strings.ToValidUTF8(key, "?")
-	if (*counts)[key] += change; (*counts)[key] == 0 {
-		delete(*counts, key)
-	}
 }

@@ -179,6 +179,21 @@ func (t *txn) Links(key uint64) (links []sdk.Link, err error) {
 	return links, err
 }
 
+func (t *txn) Labelled(label string, limit int) (entries []*backend.Entry, err error) {
+	prefix := labelKey(label)
+	for k, v := range t.withPrefix(bucketLabels, prefix) {
+		if _, err := unseal(k, v); err != nil || len(entries) == limit {
+			return entries, err
+		}
+		e, err := t.Entry(binary.BigEndian.Uint64(k[len(prefix):]))
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, e)
+	}
+	return entries, nil
+}
+
 func (t *txn) Picture(key uint64) (*corpus.Picture, error) {
 	parts, p := t.tx.Bucket(bucketParts), new(corpus.Picture)
 	if err := getJSON(parts, partKey(key, partPicture, 0), p); err != nil {

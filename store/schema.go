@@ -1,6 +1,7 @@
 package store
 
 import (
+	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
@@ -22,9 +23,10 @@ var (
 	bucketNames  = []byte("names")  // doc id → document key
 	bucketParts  = []byte("parts")  // partKey → one part of a document
 	bucketInputs = []byte("inputs") // input hash, partKey of a vectors part → nothing
+	bucketLabels = []byte("labels") // labelKey, document key → nothing
 	bucketDead   = []byte("dead")   // key of a removed document that a segment still holds → nothing
 
-	buckets = [][]byte{bucketMeta, bucketFiles, bucketNames, bucketParts, bucketInputs, bucketDead}
+	buckets = [][]byte{bucketMeta, bucketFiles, bucketNames, bucketParts, bucketInputs, bucketLabels, bucketDead}
 
 	// bucketWasm is made by the first install. Its keys are its checksums.
 	bucketWasm = []byte("wasm") // SHA-256 in hexadecimal → module
@@ -102,6 +104,11 @@ func (r chunkRecord) chunk() corpus.Chunk {
 
 func docKey(key uint64) []byte {
 	return binary.BigEndian.AppendUint64(make([]byte, 0, partKeySize), key)
+}
+
+func labelKey(label string) []byte {
+	sum := sha256.Sum256([]byte(label))
+	return sum[:8:8]
 }
 
 func partKey(key uint64, part byte, n int) []byte {

@@ -78,6 +78,8 @@ type Reader interface {
 	// Document returns everything that is stored for a key.
 	Document(key uint64) (*corpus.Document, error)
 	Links(key uint64) ([]sdk.Link, error)
+	// Labelled returns up to limit documents that have one of [corpus.Document.Labels], and perhaps a few that do not.
+	Labelled(label string, limit int) ([]*Entry, error)
 	// Picture is for a document whose entry says that it has one.
 	Picture(key uint64) (*corpus.Picture, error)
 	// Vectors returns what some chunk already has for this input, or nil.

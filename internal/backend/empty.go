@@ -19,4 +19,5 @@ func (Empty) Find(string) (*Entry, error)             { return nil, nil }
 func (Empty) Files(string) iter.Seq2[*File, error]    { return func(func(*File, error) bool) {} }
 func (Empty) Entries(string) iter.Seq2[*Entry, error] { return func(func(*Entry, error) bool) {} }
 
+func (Empty) Labelled(string, int) ([]*Entry, error)                     { return nil, nil }
 func (Empty) Search(context.Context, corpus.Query) ([]corpus.Hit, error) { return nil, nil }

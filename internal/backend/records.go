@@ -32,6 +32,7 @@ type Settings struct {
 	// NoModel is why the last run left chunks without vectors.
 	NoModel string `json:"no_model,omitempty"`
 	Roots   []Root `json:"roots,omitempty"`
+	Sites   []Site `json:"sites,omitempty"`
 	// Modules are the installed ones, the latest first.
 	Modules []Module `json:"modules,omitempty"`
 }
@@ -61,18 +62,20 @@ type Root struct {
 	Skipped map[string]int `json:"skipped,omitempty"`
 }
 
-// Counts are kept in step with every commit, so that reading them costs nothing.
-type Counts struct {
-	Documents int `json:"documents"`
-	Chunks    int `json:"chunks"`
-	// Embedded counts the chunks that have a vector.
-	Embedded int `json:"embedded"`
-	Pictures int `json:"pictures,omitempty"`
-	// ContentTypes and Extensions count documents.
-	ContentTypes map[string]int `json:"content_types,omitempty"`
-	Extensions   map[string]int `json:"extensions,omitempty"`
-	// Problems counts files by the code of their problem.
-	Problems map[string]int `json:"problems,omitempty"`
+// Site is a folder whose pages were read through its index.
+type Site struct {
+	Label  string `json:"label"`
+	Source Name   `json:"source"`
+	// Fault is why its index could not be read the last time. Its pages are then those of the last success.
+	Fault string `json:"fault,omitempty"`
+}
+
+// Page marks a file as a page of a site.
+type Page struct {
+	Site string `json:"site"`
+	Hide int    `json:"hide,omitempty"`
+	// NoBody says that its Markdown was not found.
+	NoBody bool `json:"no_body,omitempty"`
 }
 
 // File is the outcome of the last attempt to read a source.
@@ -85,6 +88,9 @@ type File struct {
 	Recipe string `json:"recipe,omitempty"`
 	// ReadAs is the extension that the bytes were read under, if the file's own was wrong.
 	ReadAs string `json:"read_as,omitempty"`
+	// DocID is the id that was chosen for its document, if any.
+	DocID Name  `json:"doc_id,omitempty"`
+	Page  *Page `json:"page,omitempty"`
 	// Metadata is what the user attached, apart from the file's own.
 	Metadata map[string]any `json:"metadata,omitempty"`
 	// Problem is why the attempt failed. Documents are then those of the last success.
@@ -158,5 +164,5 @@ func (n *Name) UnmarshalText(text []byte) (err error) {
 	return err
 }
 
-// IsURL reports whether a source is on the web, and so has no file.
+// IsURL reports whether a source has no file: it is on the web, or under a scheme of our own.
 func IsURL(source string) bool { return strings.Contains(source, "://") }

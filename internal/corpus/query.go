@@ -12,6 +12,8 @@ type Query struct {
 	// empty in a pure keyword search.
 	Vectors map[string][]float32
 	Filter  Filter
+	// Except has, in order, the keys of documents that must not be found.
+	Except []uint64
 	// Limit is the greatest number of hits.
 	Limit int
 	// Explain asks for the Parts of each hit.

@@ -39,6 +39,13 @@ type Options struct {
 	// Follow reports whether a symlink that leads out of the root, to this
 	// resolved path, may be followed. If it is nil, none is.
 	Follow func(realPath string) bool
+	// Only, if not nil, confines the walk to these absolute paths and what lies
+	// under them. Such a walk follows no symlink, as it cannot tell a duplicate.
+	Only []string
+	// Closed has the reason for passing over each of some folders, by real path.
+	Closed map[string]string
+	// Enter, if not nil, is called just before a folder is listed.
+	Enter func(dir string)
 }
 
 // Entry is a regular file, or else something that was skipped or unreadable.
@@ -96,9 +103,12 @@ func Walk(ctx context.Context, root string, opts Options, visit func(Entry) erro
 	}
 
 	w := &walker{
-		ctx: ctx, visit: visit, follow: opts.Follow, include: include, exclude: exclude,
+		ctx: ctx, visit: visit, opts: opts, include: include, exclude: exclude,
 		root: node{path: root, real: resolved, names: above, dir: true, rules: rules, included: len(include) == 0},
 		seen: map[string]bool{},
+	}
+	if opts.Only != nil {
+		w.scope = newScope(opts.Only)
 	}
 	if err := w.folder(w.root); err != nil {
 		return err

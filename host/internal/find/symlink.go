@@ -43,7 +43,7 @@ func (w *walker) link(n node) error {
 	names, inside := within(w.root.real, n.real)
 	_, holdsRoot := within(n.real, w.root.real)
 	switch {
-	case !inside && (w.follow == nil || !w.follow(n.real)):
+	case !inside && (w.opts.Follow == nil || !w.opts.Follow(n.real)):
 		return w.skip(n, LeavesRoot)
 	case w.seen[n.real] || holdsRoot:
 		return w.skip(n, Duplicate)

@@ -13,7 +13,8 @@ import (
 type walker struct {
 	ctx              context.Context
 	visit            func(Entry) error
-	follow           func(string) bool
+	opts             Options
+	scope            scope
 	include, exclude globs
 
 	root  node
@@ -50,6 +51,9 @@ func (w *walker) fail(n node, err error) error {
 func (w *walker) relative(n node) string { return strings.Join(n.names[len(w.root.names):], "/") }
 
 func (w *walker) folder(n node) error {
+	if w.opts.Enter != nil {
+		w.opts.Enter(n.path)
+	}
 	entries, err := os.ReadDir(n.path)
 	if err != nil {
 		return w.fail(n, err)
@@ -89,6 +93,9 @@ func (w *walker) entry(parent node, e fs.DirEntry) error {
 
 	// Windows reports a junction as irregular.
 	isLink := e.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0
+	if w.scope != nil && (isLink || !w.scope.touches(n.path)) {
+		return nil
+	}
 	if isLink {
 		info, err := os.Stat(n.path)
 		n.dir = err == nil && info.IsDir()
@@ -106,6 +113,9 @@ func (w *walker) entry(parent node, e fs.DirEntry) error {
 // judge returns the reason for passing over a node, if there is one, and notes
 // in the node what its contents inherit.
 func (w *walker) judge(n *node) string {
+	if reason := w.opts.Closed[n.real]; reason != "" {
+		return reason
+	}
 	path := w.relative(*n)
 	if w.exclude.match(path, n.dir) {
 		return Excluded

@@ -26,13 +26,17 @@ func (r *Run) Delete(ctx context.Context, entries []*backend.Entry, folders []st
 	settings.Roots = slices.DeleteFunc(slices.Clone(settings.Roots), func(root backend.Root) bool {
 		return place.WithinAny(folders, r.rootPath(root))
 	})
+	if err := r.forgetSites(ctx, func(site backend.Site) bool { return place.WithinAny(folders, r.Catalog.Of(site).Docs()) }); err != nil {
+		return err
+	}
+	settings.Sites = r.State.Settings.Sites
 	var change backend.Change
 	err := r.out.View(ctx, func(db backend.Reader) error {
 		removes, err := r.uncovered(db, folders, settings.Roots)
 		if err != nil {
 			return err
 		}
-		change = backend.Change{Settings: &settings, Removes: removes}
+		change = backend.Change{Settings: &settings, Removes: slices.Clone(removes)}
 		for _, source := range slices.Compact(slices.Clone(sources)) {
 			if _, removed := slices.BinarySearch(removes, source); removed {
 				continue
@@ -41,7 +45,13 @@ func (r *Run) Delete(ctx context.Context, entries []*backend.Entry, folders []st
 			if err != nil {
 				return err
 			}
+			if f == nil {
+				continue // it went with its site
+			}
 			f.Deleted, f.Problem = true, nil
+			if f.Page == nil {
+				f.DocID = "" // the id is free for another
+			}
 			put := backend.Put{File: *f}
 			for _, key := range f.Keys {
 				if doomed[key] {
@@ -53,7 +63,12 @@ func (r *Run) Delete(ctx context.Context, entries []*backend.Entry, folders []st
 				}
 				put.Documents = append(put.Documents, doc)
 			}
-			change.Puts = append(change.Puts, put)
+			// What has no file cannot come back, and needs no record.
+			if backend.IsURL(source) && f.Page == nil && len(put.Documents) == 0 {
+				change.Removes = append(change.Removes, source)
+			} else {
+				change.Puts = append(change.Puts, put)
+			}
 		}
 		return nil
 	})
@@ -78,7 +93,7 @@ func (r *Run) uncovered(db backend.Reader, folders []string, roots []backend.Roo
 		if slices.ContainsFunc(roots, func(root backend.Root) bool { return place.Within(r.rootPath(root), folder) }) {
 			continue
 		}
-		files, err := FilesUnder(db, r.Home, folder)
+		files, err := r.Home.FilesUnder(db, folder)
 		if err != nil {
 			return nil, err
 		}
@@ -101,7 +116,7 @@ func (r *Run) forgetMissingRoots(ctx context.Context, chosen func(path string) b
 		for _, root := range r.State.Settings.Roots {
 			path := r.rootPath(root)
 			if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) && chosen(path) {
-				files, err := FilesUnder(db, r.Home, path)
+				files, err := r.Home.FilesUnder(db, path)
 				if err != nil {
 					return err
 				}

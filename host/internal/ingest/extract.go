@@ -47,7 +47,7 @@ func (rd *reader) reroute(u *unread, refusal error) bool {
 	}
 	loader := rd.loaders.For(u.file.Source + e.LooksLike)
 	if loader != nil {
-		u.loader, u.file.ReadAs, u.file.Recipe = loader, e.LooksLike, rd.recipe(loader, u.file.Metadata)
+		u.loader, u.file.ReadAs, u.file.Recipe = loader, e.LooksLike, rd.recipe(loader, &u.file)
 	}
 	return loader != nil
 }
@@ -87,6 +87,9 @@ func (rd *reader) load(ctx context.Context, loader *stages.Stage, files []unread
 			rd.Warn("%s is not what its name says, and was read by the loader %s", u.file.Source, loader.Name)
 		}
 		docs := results[i].Documents
+		if u.file.Page != nil {
+			docs = []sdk.Document{asPage(docs, u.file.Metadata)}
+		}
 		for n, doc := range docs {
 			for _, warning := range doc.Warnings {
 				rd.Warn("%s: %s", u.file.Source, warning)
@@ -95,7 +98,7 @@ func (rd *reader) load(ctx context.Context, loader *stages.Stage, files []unread
 			if strings.TrimSpace(doc.Text) == "" && !isPicture {
 				continue
 			}
-			d := draft{u.item, doc, u.file.Source}
+			d := draft{u.item, doc, cmp.Or(string(u.file.DocID), u.file.Source)}
 			if doc.Key != "" || len(docs) > 1 {
 				d.docID += "#" + cmp.Or(doc.Key, strconv.Itoa(n+1))
 			}

@@ -38,6 +38,8 @@ type item struct {
 	docs  []*corpus.Document
 	// unembedded is why some chunk of a restored file has no vector.
 	unembedded error
+	// replaces is the record whose document has the id that this file's is to take.
+	replaces *backend.File
 }
 
 // fail leaves a file with the documents that it had.
@@ -141,6 +143,9 @@ func (r *Run) turn(ctx context.Context, next source, from, count int, committed 
 func (r *Run) commit(ctx context.Context, b *batch) error {
 	var change backend.Change
 	for _, it := range b.items {
+		if it.replaces != nil && len(it.docs) > 0 {
+			displace(&change, *it.replaces)
+		}
 		if it.outcome != unchanged || it.dirty {
 			change.Puts = append(change.Puts, backend.Put{File: it.file, Documents: it.docs, Keep: it.outcome == unchanged})
 		}
@@ -168,6 +173,7 @@ func (r *Run) count(it *item) {
 	report, source := &r.Report, it.file.Source
 	switch {
 	case source == "": // somebody else dealt with it meanwhile
+	case it.file.Page != nil && !r.Catalog.Shows(it.file.Page.Hide):
 	case it.outcome == restored:
 		if it.unembedded != nil {
 			report.Errors = append(report.Errors, Problem{source, it.unembedded.Error()})

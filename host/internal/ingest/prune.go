@@ -19,43 +19,33 @@ import (
 // unattended run suspects a missing mount.
 const massDelete = 10
 
-// FilesUnder returns the records of the files at or below a real path.
-func FilesUnder(db backend.Reader, home place.Home, dir string) ([]*backend.File, error) {
-	// Sources inside the base are relative, so a folder that holds the base has no common prefix.
-	prefix := home.Source(dir)
-	if place.Within(dir, home.Base()) {
-		prefix = ""
-	}
-	var files []*backend.File
-	for f, err := range db.Files(prefix) {
-		if err != nil {
-			return nil, err
-		}
-		if !strings.HasPrefix(f.Source, prefix) {
-			break
-		}
-		if !backend.IsURL(f.Source) && place.Within(dir, home.Path(f.Source)) {
-			files = append(files, f)
-		}
-	}
-	return files, nil
-}
-
 // prune removes the documents under a target whose files are gone. It runs
 // after the new files are in, so that a renamed one finds its old vectors.
 func (r *Run) prune(ctx context.Context, t Target, s *survey) error {
 	var files []*backend.File
-	err := r.out.View(ctx, func(db backend.Reader) (err error) {
-		files, err = FilesUnder(db, r.Home, t.Path)
-		return err
+	err := r.out.View(ctx, func(db backend.Reader) error {
+		files = nil
+		paths := t.Only
+		if paths == nil {
+			paths = []string{t.Path}
+		}
+		for _, path := range paths {
+			under, err := r.Home.FilesUnder(db, path)
+			if err != nil {
+				return err
+			}
+			files = append(files, under...)
+		}
+		return nil
 	})
 	if err != nil {
 		return err
 	}
 	var gone []*backend.File
 	var passedOver, unmounted []string
+	sites := r.Catalog.Folders(r.State.Settings)
 	for _, f := range files {
-		if s.seen[f.Source] {
+		if s.seen[f.Source] || place.WithinAny(sites, r.Home.Path(f.Source)) {
 			continue
 		}
 		switch path := r.Home.Path(f.Source); {
@@ -76,7 +66,7 @@ func (r *Run) prune(ctx context.Context, t Target, s *survey) error {
 			gone = append(gone, f)
 		}
 	}
-	if !t.Named && len(gone) >= massDelete && bare(t.Path) {
+	if !t.Named && t.Only == nil && len(gone) >= massDelete && bare(t.Path) {
 		for _, f := range gone {
 			unmounted = append(unmounted, r.Home.Path(f.Source))
 		}

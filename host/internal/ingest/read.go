@@ -110,8 +110,12 @@ func (rd *reader) examine(c candidate, loader *stages.Stage, old *backend.File) 
 	if c.target.Metadata != nil {
 		f.Metadata = c.target.Metadata
 	}
-	recipe := rd.recipe(loader, f.Metadata)
-	settled := old != nil && rd.settled(old, recipe, f.Metadata, c.stamp.Size)
+	if choice := c.target.Choice; choice != nil {
+		f.DocID, u.replaces = backend.Name(choice.DocID), choice.replaces
+	}
+	f.Page = c.page
+	recipe := rd.recipe(loader, f)
+	settled := old != nil && rd.settled(old, recipe, f, c.stamp.Size)
 	if f.Deleted {
 		settled = !c.byName
 	}
@@ -119,7 +123,10 @@ func (rd *reader) examine(c candidate, loader *stages.Stage, old *backend.File) 
 		return u
 	}
 
-	data, stamp, err := readFile(c.path, rd.Config.MaxFileSize())
+	data, stamp, err := c.text, c.stamp, error(nil)
+	if c.text == nil {
+		data, stamp, err = ReadFile(c.path, rd.Config.MaxFileSize())
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return unread{item: new(item)} // gone since the walk
 	} else if err != nil {
@@ -139,10 +146,10 @@ func (rd *reader) examine(c candidate, loader *stages.Stage, old *backend.File) 
 }
 
 // settled reports whether the bytes that a record is of would come to the same end again.
-func (rd *reader) settled(old *backend.File, recipe string, metadata map[string]any, size int64) bool {
+func (rd *reader) settled(old *backend.File, recipe string, now *backend.File, size int64) bool {
 	if old.ReadAs != "" {
 		if loader := rd.loaders.For(old.Source + old.ReadAs); loader != nil {
-			recipe = rd.recipe(loader, metadata)
+			recipe = rd.recipe(loader, now)
 		}
 	}
 	// A file without a hash was too large to read, and the limit may have risen.
@@ -151,11 +158,12 @@ func (rd *reader) settled(old *backend.File, recipe string, metadata map[string]
 }
 
 // recipe identifies everything but the bytes that goes into a file's documents.
-func (rd *reader) recipe(loader *stages.Stage, metadata map[string]any) string {
+func (rd *reader) recipe(loader *stages.Stage, f *backend.File) string {
+	metadata := f.Metadata
 	if len(metadata) == 0 {
 		metadata = nil
 	}
-	return stages.Fingerprint(recipeVersion, loader.Fingerprint, rd.chunker.Fingerprint, metadata)
+	return stages.Fingerprint(recipeVersion, loader.Fingerprint, rd.chunker.Fingerprint, metadata, f.DocID, f.Page)
 }
 
 // lasting reports whether a problem lies in the file, so that another try is pointless.
@@ -176,8 +184,8 @@ func unreadable(err error) error {
 	return fmt.Errorf("%w: %w", sdk.Errorf(codeUnreadable, "cannot be read"), err)
 }
 
-// readFile returns a file's bytes and the stamp that it had before they were read.
-func readFile(path string, most int64) ([]byte, backend.Stamp, error) {
+// ReadFile returns a file's bytes and the stamp that it had before they were read.
+func ReadFile(path string, most int64) ([]byte, backend.Stamp, error) {
 	// Without O_NONBLOCK, a pipe put in the file's place would block the run.
 	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/anole/anole/host/internal/catalog"
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/host/internal/progress"
@@ -31,6 +32,9 @@ type Env struct {
 	// Patient waits for a model's download. Otherwise text is indexed first, so
 	// that keywords work meanwhile, and vectors follow.
 	Patient bool
+	Catalog *catalog.Catalog
+	// Enter, if not nil, is told of each folder just before it is listed.
+	Enter func(dir string)
 }
 
 // Report is what a run did.

@@ -45,7 +45,7 @@ func (r *Run) update(ctx context.Context, targets []Target) error {
 	if err != nil {
 		return err
 	}
-	if len(s.files) == 0 && len(present) > 0 {
+	if len(s.files) == 0 && len(present) > 0 && present[0].Only == nil {
 		r.Warn("found no file to index under %s (%d skipped)", present[0].Path, len(r.Report.Skipped))
 	}
 	if err := r.pump(ctx, "indexing", len(s.files), func() (source, error) { return r.newReader(s.files) }); err != nil {

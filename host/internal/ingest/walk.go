@@ -22,6 +22,10 @@ type Target struct {
 	Metadata map[string]any
 	// Named says that this request named the path, and did not merely revisit it.
 	Named bool
+	// Only, if not nil, has the paths under it that are known to have changed. Nothing else is looked at.
+	Only []string
+	// Choice, if not nil, gives its id to the document of a target that is one file.
+	Choice *Choice
 }
 
 // candidate is a file that some loader can read.
@@ -30,6 +34,9 @@ type candidate struct {
 	stamp        backend.Stamp
 	target       *Target
 	byName       bool
+	// page is set for a page of a site, and text for one whose file is not to be read.
+	page *backend.Page
+	text []byte
 }
 
 // survey is what a walk of all targets found.
@@ -69,11 +76,23 @@ func (r *Run) walk(ctx context.Context, targets []Target) (*survey, error) {
 	})
 	s := &survey{seen: map[string]bool{}, skipped: map[backend.Name]map[string]int{}}
 	reported := map[string]bool{}
+	opts := find.Options{Enter: r.Enter, Closed: map[string]string{string(r.Home): "the database"}}
+	sites := r.Catalog.Folders(r.State.Settings)
+	for _, docs := range sites {
+		opts.Closed[docs] = partOfSite
+	}
 	for i := range targets {
 		t := &targets[i]
 		counts := map[string]int{}
-		s.skipped[t.Root.Source] = counts
-		err := find.Walk(ctx, t.Path, find.Options{Include: t.Root.Include, Exclude: t.Root.Exclude}, func(e find.Entry) error {
+		if t.Only == nil {
+			s.skipped[t.Root.Source] = counts
+		}
+		if place.WithinAny(sites, t.Path) {
+			r.Report.Skipped = append(r.Report.Skipped, Problem{r.Home.Source(t.Path), partOfSite})
+			continue
+		}
+		opts.Include, opts.Exclude, opts.Only = t.Root.Include, t.Root.Exclude, t.Only
+		err := find.Walk(ctx, t.Path, opts, func(e find.Entry) error {
 			source := r.Home.Source(e.Path)
 			if s.seen[source] || place.Within(string(r.Home), e.Path) {
 				return nil
@@ -91,7 +110,7 @@ func (r *Run) walk(ctx context.Context, targets []Target) (*survey, error) {
 				s.unlisted = append(s.unlisted, source)
 				r.Report.Errors = append(r.Report.Errors, Problem{source, unreadable(e.Err).Error()})
 			case e.Skip == "":
-				s.files = append(s.files, candidate{e.Path, source, stampOf(e.Info), t, e.Named && t.Named})
+				s.files = append(s.files, candidate{path: e.Path, source: source, stamp: stampOf(e.Info), target: t, byName: e.Named && t.Named})
 			case !reported[source]:
 				reported[source] = true
 				counts[e.Skip]++

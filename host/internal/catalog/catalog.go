@@ -1,0 +1,68 @@
+package catalog
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/anole/anole/host/internal/place"
+	"github.com/anole/anole/internal/backend"
+)
+
+// The visibilities. Each is the greatest hide that it shows.
+const (
+	Public    = 0
+	Protected = 1
+	All       = math.MaxInt
+)
+
+// Catalog is the sites that one process serves, and how much of any site it may see.
+type Catalog struct {
+	Home         place.Home
+	Sites        []Site
+	Visibility   int
+	MetadataOnly bool
+
+	veil atomic.Pointer[veil]
+}
+
+// Shows reports whether a page with this hide may be seen.
+func (c *Catalog) Shows(hide int) bool { return hide <= c.Visibility }
+
+// Of returns the site that a record is of.
+func (c *Catalog) Of(s backend.Site) Site { return Site{s.Label, c.Home.Path(string(s.Source))} }
+
+// Serves reports whether a stored site is in sight. A process without sites of its own sees them all.
+func (c *Catalog) Serves(s backend.Site) bool {
+	return len(c.Sites) == 0 || slices.Contains(c.Sites, c.Of(s))
+}
+
+// Folders returns the folders of bodies that this process or the database knows of.
+func (c *Catalog) Folders(s backend.Settings) (folders []string) {
+	for _, site := range c.Sites {
+		folders = append(folders, site.Docs())
+	}
+	for _, site := range s.Sites {
+		folders = append(folders, c.Of(site).Docs())
+	}
+	return folders
+}
+
+// Fileless is how the sources of a site's pages begin if they have no body.
+func Fileless(label string) string { return "site://" + label + "/" }
+
+// Files returns the records of a site's pages, and of whatever else was read from its folder of bodies.
+func (c *Catalog) Files(db backend.Reader, site backend.Site) ([]*backend.File, error) {
+	files, err := c.Home.FilesUnder(db, c.Of(site).Docs())
+	if err != nil {
+		return nil, err
+	}
+	for f, err := range db.Files(Fileless(site.Label)) {
+		if err != nil || !strings.HasPrefix(f.Source, Fileless(site.Label)) {
+			return files, err
+		}
+		files = append(files, f)
+	}
+	return files, nil
+}

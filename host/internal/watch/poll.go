@@ -1,0 +1,77 @@
+package watch
+
+import (
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+)
+
+// listing is what a folder held at the last poll, by name.
+type listing map[string]stamp
+
+type stamp struct {
+	size, modified int64
+	mode           fs.FileMode
+}
+
+// stampOf gives a folder no time, because a change inside it is its own listing's business.
+func stampOf(info fs.FileInfo) stamp {
+	if info.IsDir() {
+		return stamp{mode: info.Mode()}
+	}
+	return stamp{info.Size(), info.ModTime().UnixNano(), info.Mode()}
+}
+
+func list(dir string) listing {
+	l := listing{}
+	entries, _ := os.ReadDir(dir) // the ingest reports a folder that cannot be listed
+	for _, e := range entries {
+		if info, err := e.Info(); err == nil {
+			l[e.Name()] = stampOf(info)
+		}
+	}
+	return l
+}
+
+// poll looks at the roots, whose own folders are not watched, and without events at every folder.
+func (w *Watcher) poll() {
+	for root, was := range w.seen {
+		now, _ := os.Stat(root)
+		if (was == nil) != (now == nil) || was != nil && (!os.SameFile(was, now) || stampOf(was) != stampOf(now)) {
+			w.seen[root] = now
+			w.note(true, root)
+		}
+	}
+	w.mu.Lock()
+	var folders map[string]listing
+	if w.events == nil {
+		folders = maps.Clone(w.folders)
+	}
+	w.mu.Unlock()
+	for dir, was := range folders {
+		now := list(dir)
+		if was != nil && maps.Equal(was, now) {
+			continue
+		}
+		w.mu.Lock()
+		if _, still := w.folders[dir]; still {
+			w.folders[dir] = now
+		}
+		w.mu.Unlock()
+		if was == nil {
+			w.note(false, dir)
+			continue
+		}
+		for name := range was {
+			if _, there := now[name]; !there {
+				w.note(true, filepath.Join(dir, name))
+			}
+		}
+		for name, stamp := range now {
+			if old, known := was[name]; !known || old != stamp {
+				w.note(false, filepath.Join(dir, name))
+			}
+		}
+	}
+}

@@ -1,0 +1,190 @@
+// Package watch says what has changed under some folders.
+package watch
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+
+	"github.com/anole/anole/host/internal/place"
+)
+
+const (
+	// An editor's save is several events, so changes are gathered until there
+	// have been none for quiet, or for longest in all.
+	quiet   = 100 * time.Millisecond
+	longest = 700 * time.Millisecond
+	// tick is how often roots are looked at, and the least time between two polls.
+	tick = 500 * time.Millisecond
+	// mostPaths is how many changes are worth telling apart.
+	mostPaths = 5000
+)
+
+// Watcher gathers changes. The system reports them for the folders given to
+// Add; where it has no watches left, the watcher polls those folders instead.
+type Watcher struct {
+	roots []string
+	warn  func(cause error)
+	wake  chan struct{}
+
+	mu sync.Mutex
+	// events is nil while polling.
+	events  *fsnotify.Watcher
+	folders map[string]listing
+	changed map[string]bool
+	seen    map[string]fs.FileInfo
+}
+
+// New returns a watcher of files and folders. It calls warn if it has to fall back on polling.
+func New(roots []string, poll bool, warn func(cause error)) *Watcher {
+	w := &Watcher{
+		roots: roots, warn: warn, wake: make(chan struct{}, 1),
+		folders: map[string]listing{}, changed: map[string]bool{}, seen: map[string]fs.FileInfo{},
+	}
+	for _, root := range roots {
+		w.seen[root], _ = os.Stat(root)
+	}
+	if !poll {
+		var err error
+		if w.events, err = fsnotify.NewBufferedWatcher(1024); err != nil {
+			warn(err)
+		} else {
+			go w.receive(w.events)
+		}
+	}
+	return w
+}
+
+// Close releases the system's watches.
+func (w *Watcher) Close() {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.stopEvents()
+}
+
+func (w *Watcher) stopEvents() {
+	if events := w.events; events != nil {
+		w.events = nil
+		go events.Close() // it may wait for receive, which may wait for the lock
+	}
+}
+
+// Add watches a folder, but not its subfolders. Calling it before the folder is listed leaves no gap.
+func (w *Watcher) Add(dir string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if _, known := w.folders[dir]; known {
+		return
+	}
+	if w.events == nil {
+		w.folders[dir] = list(dir)
+		return
+	}
+	switch err := w.events.Add(dir); {
+	case err == nil:
+		w.folders[dir] = nil
+	case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission):
+		w.warn(err)
+		w.stopEvents()
+		// Events may have been lost, so the first poll takes everything for new.
+		w.folders[dir] = nil
+	}
+}
+
+func (w *Watcher) receive(events *fsnotify.Watcher) {
+	for {
+		select {
+		case e, open := <-events.Events:
+			if !open {
+				return
+			}
+			w.note(e.Has(fsnotify.Remove|fsnotify.Rename), e.Name)
+		case _, open := <-events.Errors:
+			if !open {
+				return
+			}
+			w.note(true, w.roots...) // the queue has overflowed
+		}
+	}
+}
+
+func (w *Watcher) note(gone bool, paths ...string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for _, path := range paths {
+		// A watch follows a folder that moves, and would go on under the old name.
+		if _, isFolder := w.folders[path]; gone && isFolder {
+			maps.DeleteFunc(w.folders, func(dir string, _ listing) bool {
+				if place.Within(path, dir) && w.events != nil {
+					_ = w.events.Remove(dir) // the system may have dropped it already
+				}
+				return place.Within(path, dir)
+			})
+		}
+		switch name := filepath.Base(path); name {
+		case ".git", ".anole":
+			continue
+		case ".gitignore", ".anoleignore":
+			path = filepath.Dir(path)
+		}
+		if w.changed[path] = true; len(w.changed) > mostPaths+len(w.roots) {
+			clear(w.changed)
+			for _, root := range w.roots {
+				w.changed[root] = true
+			}
+		}
+		select {
+		case w.wake <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// Next waits for changes, and returns their paths in order, with none under another.
+// It returns none if the context ends first.
+func (w *Watcher) Next(ctx context.Context) []string {
+	for pause := tick; ; {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(pause):
+			// Polling takes at most a tenth of a core.
+			start := time.Now()
+			w.poll()
+			pause = max(tick, 10*time.Since(start))
+		case <-w.wake:
+			for end, more := time.Now().Add(longest), true; more && time.Now().Before(end); {
+				select {
+				case <-w.wake:
+				case <-time.After(quiet):
+					more = false
+				}
+			}
+			if paths := w.take(); len(paths) > 0 {
+				return paths
+			}
+		}
+	}
+}
+
+func (w *Watcher) take() []string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	defer clear(w.changed)
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(w.changed)), func(path string) bool {
+		for path != filepath.Dir(path) {
+			if path = filepath.Dir(path); w.changed[path] {
+				return true
+			}
+		}
+		return false
+	})
+}

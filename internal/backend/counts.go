@@ -1,0 +1,55 @@
+package backend
+
+import (
+	"maps"
+	"path"
+	"strings"
+)
+
+// Counts are kept in step with every commit, so that reading them costs nothing.
+// Their JSON names are part of the stored format.
+type Counts struct {
+	Documents int `json:"documents"`
+	Chunks    int `json:"chunks"`
+	// Embedded counts the chunks that have a vector.
+	Embedded int `json:"embedded"`
+	Pictures int `json:"pictures,omitempty"`
+	// ContentTypes and Extensions count documents.
+	ContentTypes map[string]int `json:"content_types,omitempty"`
+	Extensions   map[string]int `json:"extensions,omitempty"`
+	// Problems counts files by the code of their problem.
+	Problems map[string]int `json:"problems,omitempty"`
+}
+
+// Clone returns counts that share no map.
+func (c Counts) Clone() Counts {
+	c.ContentTypes, c.Extensions, c.Problems = maps.Clone(c.ContentTypes), maps.Clone(c.Extensions), maps.Clone(c.Problems)
+	return c
+}
+
+// AddEntry counts a document in, or with a sign of -1 out.
+func (c *Counts) AddEntry(e *Entry, sign int) {
+	c.Documents += sign
+	c.Chunks += sign * e.Chunks
+	c.Embedded += sign * e.Embedded
+	c.Pictures += sign * min(1, len(e.Picture))
+	tally(&c.ContentTypes, e.ContentType, sign)
+	tally(&c.Extensions, strings.ToLower(path.Ext(string(e.Source))), sign)
+}
+
+// AddFile does the same for a file's record, apart from its documents.
+func (c *Counts) AddFile(f *File, sign int) {
+	if f.Problem != nil {
+		tally(&c.Problems, string(f.Problem.Code), sign)
+	}
+}
+
+func tally(counts *map[string]int, key string, change int) {
+	if *counts == nil {
+		*counts = map[string]int{}
+	}
+	key = strings.ToValidUTF8(key, "?")
+	if (*counts)[key] += change; (*counts)[key] == 0 {
+		delete(*counts, key)
+	}
+}

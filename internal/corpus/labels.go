@@ -1,0 +1,100 @@
+package corpus
+
+import (
+	"net/url"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/anole/anole/sdk"
+)
+
+// A label is an exact string under which a backend files a document, so that
+// links can be followed either way without reading the corpus. Labels only
+// narrow the field: two documents may well share one. They are stored.
+
+// NamedLabel is the label of the documents that answer to a name.
+func NamedLabel(name string) string { return "n" + name }
+
+// LinkingLabel is the label of the documents that link to a name.
+func LinkingLabel(name string) string { return "l" + name }
+
+// Labels returns a document's labels, in order. It looks at no text or chunk.
+func (d *Document) Labels() []string {
+	var labels []string
+	for _, name := range Names(d.Source, d.DocID, d.Title) {
+		labels = append(labels, NamedLabel(name))
+	}
+	for _, link := range d.Links {
+		if name := LinkedName(d.Source, link); name != "" {
+			labels = append(labels, LinkingLabel(name))
+		}
+	}
+	slices.Sort(labels)
+	return slices.Compact(labels)
+}
+
+// Names returns what links may call a document.
+func Names(source, docID, title string) []string {
+	names := []string{NameOf(source), NameOf(docID), FoldName(title)}
+	if IsIndex(source) {
+		names = append(names, NameOf(path.Dir(source)))
+	}
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
+}
+
+// LinkedName returns the name that a link in a source asks for, or "" if it leads to no document.
+func LinkedName(source string, link sdk.Link) string {
+	switch target := LinkTarget(link); {
+	case target == "":
+		return ""
+	case link.Kind == sdk.LinkWiki || strings.HasPrefix(target, "/"):
+		return NameOf(target)
+	default:
+		return NameOf(path.Join(path.Dir(source), target))
+	}
+}
+
+// LinkTarget returns the path or name in a link, or "" if it leads to the web or to its own page.
+func LinkTarget(link sdk.Link) string {
+	target, _, _ := strings.Cut(link.Target, "#")
+	if link.Kind == sdk.LinkWiki {
+		return strings.TrimSpace(target)
+	}
+	if u, err := url.Parse(target); err == nil {
+		if target = u.Path; u.Scheme != "" || u.Host != "" {
+			return ""
+		}
+	}
+	return target
+}
+
+// NameOf returns the folded last element of a path.
+func NameOf(p string) string {
+	if name := path.Base(p); name != "/" && name != "." {
+		return FoldName(Stem(name))
+	}
+	return "index"
+}
+
+// Stem drops the extensions that links to a page leave out or change.
+func Stem(p string) string {
+	if ext := path.Ext(p); slices.Contains([]string{".md", ".mdx", ".markdown", ".html", ".htm", ".rst", ".txt"}, strings.ToLower(ext)) {
+		return strings.TrimSuffix(p, ext)
+	}
+	return p
+}
+
+// IsIndex reports whether a file stands for its folder.
+func IsIndex(source string) bool {
+	name := NameOf(source)
+	return name == "index" || name == "readme" || name == "-index"
+}
+
+var separators = strings.NewReplacer(" ", "-", "_", "-")
+
+// FoldName makes "Key rotation" and "key-rotation" the same, as wikis do.
+func FoldName(name string) string {
+	return separators.Replace(strings.ToLower(strings.ToValidUTF8(strings.TrimSpace(name), "?")))
+}
