@@ -52,6 +52,10 @@ type SearchRequest struct {
 	Source      string
 	ContentType string
 	Filters     []Filter
+	// DocIDs, if not nil, restricts them too.
+	DocIDs []string
+	// OnePerDocument returns only each document's best passage.
+	OnePerDocument bool
 	// MinScore drops the results that score less, last of all.
 	MinScore float64
 	// Explain adds the parts of each score.
@@ -194,10 +198,7 @@ func (e *Engine) search(ctx context.Context, req SearchRequest) (*SearchReply, e
 				return errModelChanged
 			}
 		}
-		hits, err := db.Search(ctx, q)
-		if err == nil {
-			hits, err = spread(db, hits, wanted)
-		}
+		hits, err := retrieve(ctx, db, q, req, wanted)
 		if err == nil {
 			reply.Results, err = results(db, hits)
 		}
@@ -213,6 +214,37 @@ func (e *Engine) search(ctx context.Context, req SearchRequest) (*SearchReply, e
 		e.rerank(ctx, s, strategy, req.Query, reply, depth)
 	}
 	return reply, ctx.Err()
+}
+
+// retrieve returns the wanted number of hits, if there are so many.
+func retrieve(ctx context.Context, db backend.Reader, q corpus.Query, req SearchRequest, wanted int) ([]corpus.Hit, error) {
+	for _, id := range req.DocIDs {
+		if entry, err := db.Find(id); err != nil {
+			return nil, err
+		} else if entry != nil {
+			q.Only = append(q.Only, entry.Key)
+		}
+	}
+	if slices.Sort(q.Only); req.DocIDs != nil && len(q.Only) == 0 {
+		return nil, nil
+	}
+	q.Only = slices.Compact(q.Only)
+	for ; ; q.Limit *= 4 {
+		hits, err := db.Search(ctx, q)
+		if err != nil {
+			return nil, err
+		} else if !req.OnePerDocument {
+			return spread(db, hits, wanted)
+		}
+		exhausted, seen := len(hits) < q.Limit || q.Limit > 16*maxTopK, map[uint64]int{}
+		hits = slices.DeleteFunc(hits, func(h corpus.Hit) bool {
+			seen[h.Key]++
+			return seen[h.Key] > 1
+		})
+		if exhausted || len(hits) >= wanted {
+			return hits[:min(len(hits), wanted)], nil
+		}
+	}
 }
 
 // spread takes limit of the hits, and makes repeats give way to other passages.

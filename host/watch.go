@@ -90,14 +90,15 @@ func (w *Watch) Follow(ctx context.Context, report func(*IngestReply, error)) {
 		if ctx.Err() != nil {
 			return
 		}
-		if patience == retryAfter {
+		recovering := patience == retryAfter || !w.begun
+		if recovering {
 			changed = w.roots
 		}
 		reply, err := w.update(ctx, changed)
 		if patience = rescanEvery; err != nil {
 			patience = retryAfter
 		}
-		if ctx.Err() == nil && (err != nil || reply.DocumentsProcessed+reply.DocumentsRemoved+reply.EmbeddingsGenerated+reply.DocumentErrors > 0) {
+		if ctx.Err() == nil && (err != nil || recovering || reply.DocumentsProcessed+reply.DocumentsRemoved+reply.EmbeddingsGenerated+reply.DocumentErrors > 0) {
 			report(reply, err)
 		}
 	}

@@ -113,10 +113,12 @@ func (s *Searcher) search(ctx context.Context, q corpus.Query) ([]corpus.Hit, er
 	if err != nil {
 		return nil, err
 	}
-	if len(q.Except) > 0 {
+	if q.Only != nil || len(q.Except) > 0 {
 		excluded = slices.Clone(excluded)
 		for i, segment := range s.segments {
-			excluded[i] = excluded[i].Union(segment.chunksOf(q.Except))
+			if excluded[i] = excluded[i].Union(segment.chunksOf(q.Except)); q.Only != nil {
+				excluded[i].InPlaceUnion(segment.chunksOf(q.Only).Complement())
+			}
 		}
 	}
 	var keywords *fusion.Keywords

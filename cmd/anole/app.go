@@ -1,11 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"log/slog"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -25,7 +27,14 @@ type app struct {
 	// serving says that stdout belongs to the MCP client.
 	serving bool
 
+	// several says that the command takes --db more than once.
+	several            bool
+	compat, visibility string
+	legacy             *legacy
+
+	// others are the databases after the first.
 	engine   *host.Engine
+	others   []*host.Engine
 	out, err *term.Printer
 	meter    *term.Meter
 }
@@ -36,23 +45,55 @@ func newApp() *app {
 
 // open opens the database for the given PATHs, and returns a context that shows progress.
 func (a *app) open(cmd *cobra.Command, paths []string) (ctx context.Context, err error) {
-	opts := host.Options{Modules: stock.Modules(), Log: a.logger(), Serving: a.serving}
-	if len(a.databases) > 1 {
+	if len(a.databases) > 1 && !a.several {
 		return nil, usageError{fault.Invalid("Give --db once.", "%s works on one database at a time", cmd.Name())}
-	} else if len(a.databases) == 1 {
+	} else if slices.Contains(a.databases, "") {
 		// A script's unset variable must not aim it at the nearest database.
-		if opts.Database = a.databases[0]; opts.Database == "" {
-			return nil, usageError{fault.Invalid("Name a folder, or leave --db out.", "--db is empty")}
-		}
+		return nil, usageError{fault.Invalid("Name a folder, or leave --db out.", "--db is empty")}
+	}
+	env := a.legacy
+	opts := host.Options{
+		Modules: stock.Modules(), Log: a.logger(), Serving: a.serving, Defaults: env.defaults(a.compat, len(env.sites) > 0 && len(paths) == 0),
+		Catalog: host.CatalogOptions{
+			Folders: env.sites, Labels: env.labels, Visibility: cmp.Or(a.visibility, env.visibility), MetadataOnly: env.bodies != nil && !*env.bodies,
+		},
+	}
+	if len(a.databases) > 0 {
+		opts.Database = a.databases[0]
 	}
 	if len(paths) > 0 {
 		opts.Near = paths[0]
 	}
-	if a.engine, err = host.Open(opts); err != nil || a.quiet || a.serving {
+	if err := env.locate(&opts, a.compat); err != nil {
+		return nil, err
+	}
+	if a.engine, err = host.Open(opts); err != nil {
+		return nil, asUsage(err)
+	}
+	if err := a.openOthers(opts); err != nil || a.quiet || a.serving {
 		return cmd.Context(), err
 	}
 	return host.WithProgress(cmd.Context(), func(p host.Progress) { a.meter.Show(p.Task, p.Done, p.Total, p.Bytes) }), nil
 }
+
+// openOthers opens each further --db once, however it is spelt.
+func (a *app) openOthers(opts host.Options) error {
+	opts.Catalog.Folders = nil
+	for _, opts.Database = range a.databases[min(1, len(a.databases)):] {
+		other, err := host.Open(opts)
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(a.engines(), func(e *host.Engine) bool { return e.Database() == other.Database() }) {
+			_ = other.Close() // it has started nothing
+		} else {
+			a.others = append(a.others, other)
+		}
+	}
+	return nil
+}
+
+func (a *app) engines() []*host.Engine { return append([]*host.Engine{a.engine}, a.others...) }
 
 func (a *app) logger() *slog.Logger {
 	level := slog.LevelError
@@ -67,8 +108,10 @@ func (a *app) logger() *slog.Logger {
 func (a *app) close() {
 	a.meter.Clear()
 	if a.engine != nil {
-		_ = a.engine.Close() // nothing is buffered, so there is nothing to lose
-		a.engine = nil
+		for _, engine := range a.engines() {
+			_ = engine.Close() // nothing is buffered, so there is nothing to lose
+		}
+		a.engine, a.others = nil, nil
 	}
 }
 

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -41,7 +42,7 @@ func (f *ingestFlags) registerSettings(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.forceRebuild, "force-rebuild", false, "make the database anew; needed to change its model")
 }
 
-func (f *ingestFlags) request(paths []string) (host.IngestRequest, error) {
+func (f *ingestFlags) request(paths []string, env *legacy) (host.IngestRequest, error) {
 	req := host.IngestRequest{Paths: paths, Include: globs(f.include), Exclude: globs(f.exclude), ForceRebuild: f.forceRebuild, Settings: map[string]any{}}
 	var err error
 	if req.Metadata, err = pairs(f.meta); err != nil {
@@ -55,6 +56,9 @@ func (f *ingestFlags) request(paths []string) (host.IngestRequest, error) {
 			return req, err
 		}
 		f.overrule(req.Settings)
+	}
+	if len(paths) > 0 && f.chunker == "" && req.Settings["chunker"] == nil {
+		maps.Copy(req.Settings, env.chunker())
 	}
 	for key, value := range map[string]string{
 		"mode": f.mode, "embedder.plugin": f.embedder, "embedder.model": f.model, "chunker.plugin": f.chunker, "reranker.plugin": f.strategy,
@@ -85,6 +89,7 @@ func (f *ingestFlags) overrule(file map[string]any) {
 
 func (a *app) ingestCommand() *cobra.Command {
 	var flags ingestFlags
+	var watch bool
 	cmd := &cobra.Command{
 		Use:   "ingest PATH...",
 		Short: "Index files and folders, or bring them up to date",
@@ -98,15 +103,46 @@ metadata are stored, and hold until you give others.`,
   anole ingest docs --embedder none      # keywords only, no download`,
 		Args: needs("a PATH", 0),
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			req, err := flags.request(paths)
+			req, err := flags.request(paths, a.legacy)
 			if err != nil {
 				return err
+			}
+			if watch {
+				return a.watch(cmd, req)
 			}
 			return a.runIngest(cmd, paths, func(ctx context.Context) (*host.IngestReply, error) { return a.engine.Ingest(ctx, req) })
 		},
 	}
 	flags.register(cmd.Flags())
+	cmd.Flags().BoolVar(&watch, "watch", false, "go on indexing changes, until interrupted")
 	return cmd
+}
+
+// watch reports the first run in full, and each later one in a line.
+func (a *app) watch(cmd *cobra.Command, req host.IngestRequest) error {
+	var w *host.Watch
+	err := a.runIngest(cmd, req.Paths, func(ctx context.Context) (*host.IngestReply, error) {
+		w = a.engine.Watch(req)
+		return w.CatchUp(ctx)
+	})
+	if err != nil && !errors.Is(err, errPartial) {
+		return err
+	}
+	if !a.quiet {
+		a.err.Line(term.Dim("Watching for changes. Ctrl-C stops."))
+	}
+	w.Follow(cmd.Context(), func(reply *host.IngestReply, err error) {
+		if err != nil {
+			a.warn([]string{fault.Explain(err)})
+			return
+		}
+		_ = a.print(reply, func() { // indexing is the job, and goes on if nobody reads this
+			a.out.Line(summary(reply)...)
+			a.showFailed(a.out, reply.Errors)
+			a.warn(reply.Warnings)
+		})
+	})
+	return nil
 }
 
 func (a *app) runIngest(cmd *cobra.Command, paths []string, work func(context.Context) (*host.IngestReply, error)) error {

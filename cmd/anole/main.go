@@ -120,7 +120,11 @@ Exit status: 0 done, 1 failed, 2 wrong usage, 3 done except for some files.`,
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {
 		completion.RunE = func(*cobra.Command, []string) error { return errors.New("completion needs a shell, such as bash") }
 	}
-	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) { a.running = !cmd.HasSubCommands() }
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) (err error) {
+		a.running = !cmd.HasSubCommands()
+		a.legacy, err = readLegacy()
+		return err
+	}
 	return root
 }
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -55,21 +54,5 @@ func TestBuildWithoutCgoSearchesByKeyword(t *testing.T) {
 	}
 	if r := reply[host.SearchReply](t, command(dir, "search", question)); r.SearchMode != "hybrid" {
 		t.Errorf("%+v", r)
-	}
-}
-
-func TestOfficialPythonClient(t *testing.T) {
-	if err := exec.Command("python3", "-c", "from mcp import Client").Run(); err != nil {
-		testenv.Lacks(t, "python3 lacks the mcp package, version 2 or later: %v", err)
-	}
-	needModel(t)
-	script, err := filepath.Abs("testdata/client.py")
-	must(t, err)
-	for _, era := range []string{"legacy", "2026-07-28"} {
-		cmd := exec.Command("python3", script, binary, era)
-		cmd.Dir, cmd.Env = sample(t), os.Environ()
-		if out, err := cmd.CombinedOutput(); err != nil {
-			t.Errorf("%s: %v\n%s", era, err, out)
-		}
 	}
 }

@@ -26,7 +26,11 @@ type server struct {
 }
 
 func serve(t *testing.T, dir string, args ...string) *server {
-	s := &server{t: t, cmd: command(dir, append([]string{"serve"}, args...)...)}
+	return attach(t, command(dir, append([]string{"serve"}, args...)...))
+}
+
+func attach(t *testing.T, cmd *exec.Cmd) *server {
+	s := &server{t: t, cmd: cmd}
 	out, err := s.cmd.StdoutPipe()
 	must(t, err)
 	s.in, err = s.cmd.StdinPipe()

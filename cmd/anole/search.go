@@ -26,7 +26,8 @@ func (a *app) searchCommand() *cobra.Command {
 
 Any PATHs are indexed or brought up to date first. The search then covers the
 whole database; narrow it with --source. Scores run from 0 to 1 and mean the same
-for every query: under 0.3 is probably unrelated.`,
+for every query: under 0.3 is probably unrelated. With --db more than once, all are
+searched, and PATHs go into the first.`,
 		Example: `  anole search "how do I rotate the keys?" ~/notes
   anole search max_conn --search-mode fulltext --source 'ops/**'
   anole search "release plan" --filter tags=roadmap --filter 'modified>=2026-01-01'`,
@@ -70,6 +71,7 @@ for every query: under 0.3 is probably unrelated.`,
 }
 
 func (a *app) search(cmd *cobra.Command, req host.SearchRequest, paths []string) error {
+	a.several = true
 	ctx, err := a.open(cmd, paths)
 	if err != nil {
 		return err
@@ -81,7 +83,7 @@ func (a *app) search(cmd *cobra.Command, req host.SearchRequest, paths []string)
 			return err
 		}
 	}
-	reply, err := a.engine.Search(ctx, req)
+	reply, err := host.SearchAll(ctx, a.engines(), req)
 	if err != nil {
 		return err
 	}
@@ -108,7 +110,7 @@ func (a *app) search(cmd *cobra.Command, req host.SearchRequest, paths []string)
 
 func (a *app) showResult(r host.Result) {
 	const indent = "   "
-	a.out.Line(term.Bold(fmt.Sprintf("%d. ", r.Rank)), term.Cyan(term.OneLine(r.Citation)), term.Dim(fmt.Sprintf("  %.2f", r.Score)))
+	a.out.Line(term.Bold(fmt.Sprintf("%d. ", r.Rank)), term.Cyan(term.OneLine(r.Citation)), term.Dim(strings.TrimRight(fmt.Sprintf("  %.2f  %s", r.Score, term.OneLine(r.Database)), " ")))
 	if len(r.Headings) > 0 {
 		a.out.Line(term.Plain(indent), term.Bold(strings.Join(r.Headings, " > ")))
 	}

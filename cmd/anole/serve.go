@@ -1,46 +1,151 @@
 package main
 
 import (
+	"cmp"
+	"context"
+	"maps"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"github.com/anole/anole/cmd/anole/internal/term"
+	"github.com/anole/anole/host"
 	"github.com/anole/anole/host/mcp"
+	"github.com/anole/anole/internal/fault"
 )
 
+type serveFlags struct {
+	ingestFlags
+	mcp.Options
+	http  httpFlags
+	sites []string
+}
+
 func (a *app) serveCommand() *cobra.Command {
-	var flags ingestFlags
-	var roots []string
-	var images string
-	var privateURLs bool
+	var f serveFlags
 	cmd := &cobra.Command{
 		Use:   "serve [PATH...]",
-		Short: "Serve the database to an MCP client on stdio",
-		Long: `Serve the database to an MCP client on standard input and output.
+		Short: "Serve the database to MCP clients, on stdio or HTTP",
+		Long: `Serve the database to an MCP client on standard input and output, or with --http to many.
 
-Any PATHs are indexed in the background, so the client is answered at once. The
-client's tools can have files read only under the PATHs, each --root, the folders
-that you ingested yourself, and the working folder unless it is / or your home.`,
+Any PATHs are indexed in the background, so the client is answered at once, and are
+then watched. The client's tools can have files read only under the PATHs, each
+--root, the folders that you ingested yourself, and the working folder unless it is
+/ or your home. With --db more than once, searches cover all and tools write to the first.`,
 		Example: `  anole serve ~/notes
+  ANOLE_TOKEN=secret anole serve handbook --http 0.0.0.0:8080 --read-only
 
 In a client's configuration:
   {"mcpServers": {"notes": {"command": "anole", "args": ["serve", "~/notes"]}}}`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			a.serving = true
-			req, err := flags.request(paths)
-			if err != nil {
-				return err
-			}
-			ctx, err := a.open(cmd, paths)
-			if err != nil {
-				return err
-			}
-			return mcp.ServeStdio(ctx, a.engine, mcp.Options{Version: version(), Ingest: req, Roots: roots, Images: images, AllowPrivateURLs: privateURLs, Log: a.logger()}, os.Stdin, os.Stdout)
+			a.serving, a.several = true, true
+			return a.serve(cmd, &f, paths)
 		},
 	}
-	flags.register(cmd.Flags())
-	cmd.Flags().Var(oneOf(&images, "block", "base64", "none"), "images", "how a hit carries its picture (default block)")
-	cmd.Flags().BoolVar(&privateURLs, "allow-private-urls", false, "let the client ingest URLs on this machine and its network")
-	cmd.Flags().StringArrayVar(&roots, "root", nil, "let the client ingest files under `DIR` (repeatable)")
+	flags := cmd.Flags()
+	f.register(flags)
+	f.http.register(flags, "", "serve Streamable HTTP at `ADDR`/mcp instead of stdio")
+	flags.StringSliceVar(&f.Toolsets, "toolsets", nil, "the `LIST` of core, info, images, files, passages and catalog, or all (default core,info,images)")
+	flags.Var(oneOf(&a.compat, slices.Sorted(maps.Keys(profiles))...), "compat", "take the tools and defaults of this server")
+	flags.BoolVar(&f.ReadOnly, "read-only", false, "leave out the tools that change the database")
+	flags.StringArrayVar(&f.sites, "site", nil, "serve the catalog of the site in `DIR`, or LABEL=DIR (repeatable)")
+	flags.StringVar(&a.visibility, "visibility", "", "the `LEVEL` of pages to show: public (the default), protected or all")
+	flags.Var(oneOf(&f.Images, "block", "base64", "none"), "images", "how a hit carries its picture (default block)")
+	flags.BoolVar(&f.AllowPrivateURLs, "allow-private-urls", false, "let the client ingest URLs on this machine and its network")
+	flags.StringArrayVar(&f.Roots, "root", nil, "let the client ingest files under `DIR` (repeatable)")
+	flags.Bool("watch", true, "")
+	_ = flags.MarkHidden("watch") // a server always does, and takes every flag of ingest
 	return cmd
+}
+
+func (a *app) serve(cmd *cobra.Command, f *serveFlags, paths []string) error {
+	env, opts, profile := a.legacy, f.Options, profiles[a.compat].server
+	if len(f.sites) > 0 {
+		env.sites, env.labels = labelled(f.sites, env.labels)
+	}
+	if env.dataDir != "" && a.compat != "rag-server" {
+		if opts.Roots = append(opts.Roots, env.dataDir); len(paths) == 0 {
+			paths = []string{env.dataDir}
+		}
+	}
+	var err error
+	if opts.Ingest, err = f.request(paths, env); err != nil {
+		return err
+	}
+	ctx, err := a.open(cmd, paths)
+	if err != nil {
+		return err
+	}
+	if opts.Ingest.Sites = len(env.sites) > 0; opts.Ingest.Sites && f.embedder+f.model+f.config == "" {
+		a.addVectors(ctx, opts.Ingest.Settings)
+	}
+	if len(opts.Toolsets) == 0 {
+		opts.Toolsets = profile.Toolsets
+	}
+	for i, name := range opts.Toolsets {
+		opts.Toolsets[i] = strings.TrimSpace(name)
+	}
+	opts.Images, opts.TopK = cmp.Or(opts.Images, profile.Images), profile.TopK
+	opts.Collection, opts.CatalogMode, opts.MaxBody = env.collection, env.searchMode, env.maxBody
+	if env.bodies != nil && !*env.bodies {
+		opts.MaxBody = -1
+	}
+	opts.Version, opts.Log, opts.Others = version(), a.logger(), a.others
+	if f.http.Address != "" {
+		err = mcp.ServeHTTP(ctx, a.engine, opts, f.http.options(a, "/mcp"))
+	} else {
+		err = mcp.ServeStdio(ctx, a.engine, opts, os.Stdin, os.Stdout)
+	}
+	return asUsage(err)
+}
+
+// asUsage is for the errors of a server that never started, which only its flags can have caused.
+func asUsage(err error) error {
+	if fault.Is(err, fault.InvalidArgument) {
+		return usageError{err}
+	}
+	return err
+}
+
+// addVectors gives a catalog that began without an embedder the one that the variables now ask for.
+func (a *app) addVectors(ctx context.Context, settings map[string]any) {
+	if !a.legacy.wantsVectors() {
+		return
+	}
+	if stats, err := a.engine.Stats(ctx); err == nil && stats.Model == "none" {
+		for key, value := range a.legacy.defaults(a.compat, true) {
+			if strings.HasPrefix(key, "embedder.") {
+				settings[key] = value
+			}
+		}
+	}
+}
+
+// labelled reads DIR or LABEL=DIR. A site without a label takes the one in its place among others.
+func labelled(sites, others []string) (folders, labels []string) {
+	labels = append(others, make([]string, len(sites))...) //nolint:gocritic // others is not used again
+	for i, site := range sites {
+		if label, dir, ok := strings.Cut(site, "="); ok && !strings.ContainsAny(label, `/\`) {
+			labels[i], site = label, dir
+		}
+		folders = append(folders, site)
+	}
+	return folders, labels
+}
+
+// httpFlags are shared by the commands that listen.
+type httpFlags struct{ host.HTTP }
+
+func (f *httpFlags) register(flags *pflag.FlagSet, address, usage string) {
+	flags.StringVar(&f.Address, "http", address, usage+"; :PORT is loopback, and any other address needs ANOLE_TOKEN")
+	flags.StringArrayVar(&f.Hosts, "allow-host", nil, "a `NAME` by which HTTP clients reach this server (repeatable)")
+}
+
+func (f *httpFlags) options(a *app, path string) host.HTTP {
+	f.Token = os.Getenv("ANOLE_TOKEN")
+	f.Listening = func(url string) { a.err.Line(term.Plain("Listening on "), term.Cyan(url+path)) }
+	return f.HTTP
 }

@@ -25,11 +25,12 @@ func BenchmarkSearch(b *testing.B) {
 	req := host.IngestRequest{Paths: []string{dir}, Settings: fields{"embedder.plugin": "hash", "embedder.runtime": "process"}}
 	_, err = engine.Ingest(b.Context(), req)
 	must(b, err)
-	s := newServer(engine, Options{Ingest: req})
+	s, err := newServer(engine, Options{Ingest: req})
+	must(b, err)
 	request := []byte(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"search","arguments":{"query":"how do I rotate the keys?"}}}`)
 	b.ReportAllocs()
 	for b.Loop() {
-		if reply, err := json.Marshal(s.mcp.HandleMessage(b.Context(), request)); err != nil || len(reply) < 5000 {
+		if reply, err := json.Marshal(s.HandleMessage(b.Context(), request)); err != nil || len(reply) < 5000 {
 			b.Fatalf("%s, %v", reply, err)
 		}
 	}

@@ -9,11 +9,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/anole/anole/host"
+	"github.com/anole/anole/host/internal/rpc"
 )
 
 const searchUsage = "Finds passages by meaning and by exact words, best first, each with a citation to quote. " +
@@ -30,10 +32,32 @@ func (s *server) describeTools(ctx context.Context, _ any, _ *mcp.ListToolsReque
 	}
 }
 
-// announceChange tells a client whose description of search is out of date.
+// announceChange tells clients whose description of search is out of date.
 func (s *server) announceChange(ctx context.Context) {
-	if seen := s.described.Load(); seen != nil && ctx.Err() == nil && *seen != s.searchDescription(ctx) {
-		s.mcp.SendNotificationToAllClients(mcp.MethodNotificationToolsListChanged, nil)
+	if seen := s.described.Load(); seen != nil && ctx.Err() == nil {
+		if now := s.searchDescription(ctx); now != *seen && s.described.CompareAndSwap(seen, &now) {
+			s.SendNotificationToAllClients(mcp.MethodNotificationToolsListChanged, nil)
+		}
+	}
+}
+
+// announceChanges notices what other processes do. It waits for a pause, or a long ingest would have clients list the tools every second.
+func (s *server) announceChanges(ctx context.Context) {
+	tick := time.NewTicker(time.Second)
+	defer tick.Stop()
+	for last := ""; ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick.C:
+		}
+		if seen := s.described.Load(); seen != nil {
+			now := s.searchDescription(ctx)
+			if now == last && now != *seen {
+				s.announceChange(ctx)
+			}
+			last = now
+		}
 	}
 }
 
@@ -43,13 +67,22 @@ func (s *server) searchDescription(ctx context.Context) string {
 		// A call will give the error in full.
 		return "[TEXT MODE] Search the user's documents. " + searchUsage
 	}
-	return describe(stats, s.paths)
+	for _, engine := range s.engines[1:] {
+		if other, err := engine.Stats(ctx); err == nil {
+			stats.TotalDocuments += other.TotalDocuments
+			stats.Paths, stats.Description = append(stats.Paths, other.Paths...), stats.Description+" "+other.Description
+			for extension, n := range other.FileTypes {
+				stats.FileTypes[extension] += n
+			}
+		}
+	}
+	return describe(stats, s.paths, s.GetTool("ingest") != nil)
 }
 
 // describe tells a model when to search. A model obeys a tool's description, so
 // no word of a document enters it: only counts, extensions, the names of the
 // ingested folders and what the user wrote as the database's description.
-func describe(stats *host.Stats, serving []string) string {
+func describe(stats *host.Stats, serving []string, canIngest bool) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "[%s MODE] Search the user's knowledge base of %d document", strings.ToUpper(plain(stats.Mode, 12)), stats.TotalDocuments)
 	if stats.TotalDocuments != 1 {
@@ -72,15 +105,15 @@ func describe(stats *host.Stats, serving []string) string {
 	}
 	b.WriteString(". ")
 	if about := strings.Join(strings.Fields(stats.Description), " "); about != "" {
-		fmt.Fprintf(&b, "About: %s. ", strings.TrimSuffix(prefix(about, 600), "."))
+		fmt.Fprintf(&b, "About: %s. ", strings.TrimSuffix(rpc.Prefix(about, 600), "."))
 	}
 	if stats.Mode == "multimodal" {
 		b.WriteString("Text queries also find its images, which come with the results. ")
 	}
 	// Many clients list the tools once, at the start, and never again.
-	if slices.ContainsFunc(stats.Jobs, func(j host.Job) bool { return j.State == running }) {
+	if isIndexing(stats) {
 		b.WriteString("Indexing is under way, so there may be more by now. ")
-	} else if stats.TotalDocuments == 0 {
+	} else if stats.TotalDocuments == 0 && canIngest {
 		b.WriteString("Call ingest to add some. ")
 	}
 	return b.String() + searchUsage

@@ -8,6 +8,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/anole/anole/host"
+	"github.com/anole/anole/host/internal/rpc"
 	"github.com/anole/anole/internal/backend"
 )
 
@@ -15,30 +16,28 @@ import (
 // can double when it is quoted.
 const pictureBudget = 1_000_000 - 2*budget
 
-func (s *server) imageTools() []tool {
+func (s *server) imageTools() []rpc.Tool {
 	search := s.coreTools()[0]
-	search.name, search.title = "multimodal_search", "Search with words or a picture"
-	search.description = "As search, and can also find the pictures and passages that are like a given picture. Give query, image or both."
-	search.params = append(slices.Clone(search.params), param{name: "image", kind: text, description: "The path of a picture under the server's roots"})
-	search.params[0].required = false
-	return []tool{search, {
-		name: "ingest_image", title: "Index a picture", effect: refreshes, openWorld: true, call: s.ingestImage,
-		description: "Index one picture from a path or a public URL. A text database becomes multimodal, and loses nothing.",
-		params: []param{
-			{name: "source", kind: text, required: true, description: "A path under the server's roots, or an http(s) URL"},
-			{name: "title", kind: text, description: "Searched along with its caption"},
-			{name: "metadata", kind: object, description: "Values to attach to it"},
-			{name: "model", kind: text, description: "A stock CLIP model. Default: the database's"},
-			{name: "rerank_strategy", kind: text, description: "The reranker for later searches"},
+	search.Name, search.Title = "multimodal_search", "Search with words or a picture"
+	search.Description = "As search, and can also find the pictures and passages that are like a given picture. Give query, image or both."
+	search.Params = append(slices.Clone(search.Params), rpc.Param{Name: "image", Kind: rpc.Text, Description: "The path of a picture under the server's roots"})
+	search.Params[0].Required = false
+	return []rpc.Tool{search, {
+		Name: "ingest_image", Title: "Index a picture", Effect: rpc.Refreshes, OpenWorld: true, Call: s.ingestImage,
+		Description: "Index one picture from a path or a public URL. A text database becomes multimodal, and loses nothing.",
+		Params: []rpc.Param{
+			{Name: "source", Kind: rpc.Text, Required: true, Description: "A path under the server's roots, or an http(s) URL"},
+			{Name: "title", Kind: rpc.Text, Description: "Searched along with its caption"},
+			{Name: "metadata", Kind: rpc.Object, Description: "Values to attach to it"},
+			{Name: "model", Kind: rpc.Text, Description: "A stock CLIP model. Default: the database's"},
+			{Name: "rerank_strategy", Kind: rpc.Text, Description: "The reranker for later searches"},
 		},
 	}}
 }
 
-func (s *server) ingestImage(ctx context.Context, a arguments) (any, error) {
-	req := host.ImageRequest{Source: get[string](a, "source"), Title: get[string](a, "title"), Settings: settingsOf(a), AllowPrivateURLs: s.privateURLs}
-	if metadata := get[map[string]any](a, "metadata"); len(metadata) > 0 {
-		req.Metadata = metadata
-	}
+func (s *server) ingestImage(ctx context.Context, a rpc.Arguments) (any, error) {
+	req := host.ImageRequest{Source: rpc.Get[string](a, "source"), Title: rpc.Get[string](a, "title"), Settings: settingsOf(a), AllowPrivateURLs: s.opts.AllowPrivateURLs}
+	req.Metadata = metadataOf(a)
 	reply, err := s.run(ctx, func(ctx context.Context) (*host.IngestReply, error) { return s.engine.IngestImage(ctx, req) })
 	done, finished := reply.(*ingestReply)
 	if !finished || err != nil {
@@ -72,7 +71,7 @@ func (s *server) illustrate(reply *host.SearchReply, fitted any) any {
 		switch data := base64.StdEncoding.EncodeToString(r.Image.Data); {
 		case len(data) > room:
 			r.ImageError = "the reply has no room for this picture; search with its source to see it"
-		case s.images == "base64":
+		case s.opts.Images == "base64":
 			r.ImageData, r.ImageFormat, room = data, "base64", room-len(data)
 		default:
 			blocks, room = append(blocks, mcp.NewImageContent(data, r.Image.MediaType)), room-len(data)
@@ -81,5 +80,5 @@ func (s *server) illustrate(reply *host.SearchReply, fitted any) any {
 	if _, wasCut := fitted.(searchReply); !wasCut {
 		fitted = reply
 	}
-	return &mcp.CallToolResult{Content: append([]mcp.Content{mcp.NewTextContent(string(encode(fitted)))}, blocks...)}
+	return &mcp.CallToolResult{Content: append([]mcp.Content{mcp.NewTextContent(string(rpc.Encode(fitted)))}, blocks...)}
 }

@@ -7,9 +7,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/mark3labs/mcp-go/mcp"
-
 	"github.com/anole/anole/host"
+	"github.com/anole/anole/host/internal/rpc"
 	"github.com/anole/anole/internal/fault"
 )
 
@@ -34,19 +33,35 @@ type jobReply struct {
 func (s *server) start(w work) (id string) {
 	return s.engine.Start(func(ctx context.Context) (*host.IngestReply, error) {
 		reply, err := w(ctx)
-		switch {
-		case err == nil:
-			s.log.Info("indexed", "database", reply.Database, "processed", reply.DocumentsProcessed,
-				"unchanged", reply.DocumentsUnchanged, "removed", reply.DocumentsRemoved, "failed", reply.DocumentErrors)
-			for _, warning := range reply.Warnings {
-				s.log.Warn(warning)
-			}
-		case ctx.Err() == nil:
-			s.log.Error("indexing failed", "cause", fault.Explain(err))
+		if ctx.Err() == nil {
+			s.logRun(reply, err)
 		}
 		s.announceChange(ctx)
 		return reply, err
 	})
+}
+
+func (s *server) logRun(reply *host.IngestReply, err error) {
+	if err != nil {
+		s.Log.Error("indexing failed", "cause", fault.Explain(err))
+		return
+	}
+	s.Log.Info("indexed", "database", reply.Database, "processed", reply.DocumentsProcessed,
+		"unchanged", reply.DocumentsUnchanged, "removed", reply.DocumentsRemoved, "failed", reply.DocumentErrors)
+	for _, p := range reply.Errors[:min(len(reply.Errors), 20)] {
+		s.Log.Warn("not indexed", "source", p.Source, "cause", p.Reason)
+	}
+	for _, warning := range reply.Warnings {
+		s.Log.Warn(warning)
+	}
+}
+
+func (s *server) noteStale(err error) {
+	if err == nil || errors.Is(err, context.Canceled) {
+		s.stale.Store(nil)
+	} else {
+		s.stale.Store(fault.From(err))
+	}
 }
 
 // run returns the work's reply if it ends soon enough, and otherwise its job.
@@ -54,10 +69,10 @@ func (s *server) run(ctx context.Context, w work) (any, error) {
 	id := s.start(func(ctx context.Context) (*host.IngestReply, error) {
 		// The user's flags go first, or a quick client would begin the database with
 		// the default model. They are stored no later than the first path.
-		_ = s.awaitCatchUpUntil(ctx, func(stats *host.Stats) bool { return len(stats.Paths) > 0 }) // its failure is not this job's
+		s.awaitCatchUpUntil(ctx, func(stats *host.Stats) bool { return len(stats.Paths) > 0 })
 		return w(ctx)
 	})
-	job, err := s.wait(ctx, id, s.patience)
+	job, err := s.wait(s.withProgress(ctx), id, s.patience)
 	switch {
 	case err != nil:
 		return nil, err
@@ -78,8 +93,8 @@ func (s *server) wait(ctx context.Context, id string, limit time.Duration) (*hos
 	return s.engine.Wait(ctx, id)
 }
 
-func (s *server) jobStatus(ctx context.Context, a arguments) (any, error) {
-	id := get[string](a, "job_id")
+func (s *server) jobStatus(ctx context.Context, a rpc.Arguments) (any, error) {
+	id := rpc.Get[string](a, "job_id")
 	if id == "" {
 		stats, err := s.engine.Stats(ctx)
 		if err != nil {
@@ -90,7 +105,7 @@ func (s *server) jobStatus(ctx context.Context, a arguments) (any, error) {
 		}
 	}
 	var limit time.Duration
-	if get[bool](a, "cancel") {
+	if rpc.Get[bool](a, "cancel") {
 		if err := s.engine.Cancel(id); err != nil {
 			return nil, err
 		}
@@ -113,41 +128,46 @@ func latest(jobs []host.Job) (id string) {
 	return id
 }
 
-// awaitCatchUp gives the indexing of the server's own paths a moment to finish,
-// and returns a warning if it has failed.
-func (s *server) awaitCatchUp(ctx context.Context) (warnings []string) {
-	if s.catchUp == "" {
-		return nil
+// awaitChecked gives the indexing of the server's own paths a moment to finish.
+// Sites get longer, since a page that is stored may have been hidden since.
+func (s *server) awaitChecked(ctx context.Context) {
+	grace := catchUpGrace
+	if s.opts.Ingest.Sites {
+		grace = firstResults
 	}
-	_, _ = s.wait(ctx, s.catchUp, catchUpGrace-time.Since(s.started)) // its state is read below
+	if s.catchUp != "" {
+		_, _ = s.wait(ctx, s.catchUp, grace-time.Since(s.started)) // stale has its outcome
+	}
+}
+
+// awaitCatchUp also waits for the first documents, and returns a warning if the paths could not be indexed.
+func (s *server) awaitCatchUp(ctx context.Context) (warnings []string) {
 	ctx, cancel := context.WithTimeout(ctx, firstResults)
 	defer cancel()
-	if failure := s.awaitCatchUpUntil(ctx, func(stats *host.Stats) bool { return stats.TotalDocuments > 0 }); failure != nil {
+	s.awaitChecked(ctx)
+	s.awaitCatchUpUntil(ctx, func(stats *host.Stats) bool { return stats.TotalDocuments > 0 })
+	if failure := s.stale.Load(); failure != nil {
 		return []string{"the server's folders could not be indexed, so results may be stale: " + fault.Explain(failure)}
 	}
 	return nil
 }
 
-// awaitCatchUpUntil waits until the start-up job has ended or has done enough,
-// and returns its failure if it has one.
-func (s *server) awaitCatchUpUntil(ctx context.Context, enough func(*host.Stats) bool) *host.Error {
+// awaitCatchUpUntil waits until the start-up job has ended or has done enough.
+func (s *server) awaitCatchUpUntil(ctx context.Context, enough func(*host.Stats) bool) {
 	for limit := time.Duration(0); s.catchUp != ""; limit = 100 * time.Millisecond {
-		job, err := s.wait(ctx, s.catchUp, limit)
-		if err != nil {
-			break // so many jobs have followed that it is forgotten
-		}
-		if job.State != running || ctx.Err() != nil {
-			return job.Failure
+		// After many more jobs it is forgotten, which is an error.
+		if job, err := s.wait(ctx, s.catchUp, limit); err != nil || job.State != running || ctx.Err() != nil {
+			return
 		}
 		if stats, err := s.engine.Stats(ctx); err != nil || enough(stats) {
-			break
+			return
 		}
 	}
-	return nil
 }
 
 // withProgress passes an operation's progress on to a client that asked for it.
-func (s *server) withProgress(ctx context.Context, req mcp.CallToolRequest) context.Context {
+func (s *server) withProgress(ctx context.Context) context.Context {
+	req := rpc.Request(ctx)
 	if req.Params.Meta == nil || req.Params.Meta.ProgressToken == nil {
 		return ctx
 	}
@@ -173,8 +193,8 @@ func (s *server) withProgress(ctx context.Context, req mcp.CallToolRequest) cont
 			sent = max(0, sent+1.0/1024)
 		}
 		params["progress"] = sent
-		if err := s.mcp.SendNotificationToClient(ctx, "notifications/progress", params); err != nil {
-			s.log.Debug("progress was not sent", "cause", err)
+		if err := s.SendNotificationToClient(ctx, "notifications/progress", params); err != nil {
+			s.Log.Debug("progress was not sent", "cause", err)
 		}
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/anole/anole/host"
+	"github.com/anole/anole/host/internal/rpc"
 	"github.com/anole/anole/internal/testenv"
 	"github.com/anole/anole/plugins/stock"
 )
@@ -15,12 +16,13 @@ func TestToolsWriteAfterTheUsersSettings(t *testing.T) {
 	engine, err := host.Open(host.Options{Database: ".anole", Modules: stock.Modules(), Serving: true})
 	must(t, err)
 	defer func() { must(t, engine.Close()) }()
-	s := newServer(engine, Options{})
+	s, err := newServer(engine, Options{})
+	must(t, err)
 	s.catchUp = s.start(func(ctx context.Context) (*host.IngestReply, error) {
 		time.Sleep(200 * time.Millisecond) // as if the model's name were being looked up
 		return engine.Ingest(ctx, host.IngestRequest{Settings: fields{"embedder.plugin": "none"}})
 	})
-	reply, err := s.ingest(t.Context(), arguments{"path": "."})
+	reply, err := s.ingest(t.Context(), rpc.Arguments{"path": "."})
 	if must(t, err); reply.(*ingestReply).Model != "none" {
 		t.Errorf("the tool ran with %s", reply.(*ingestReply).Model)
 	}

@@ -19,6 +19,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/anole/anole/host"
+	"github.com/anole/anole/host/internal/rpc"
 	"github.com/anole/anole/internal/testenv"
 	"github.com/anole/anole/plugins/stock"
 	"github.com/anole/anole/store"
@@ -31,8 +32,6 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-type fields = map[string]any
-
 // session is a client joined to a server by pipes.
 type session struct {
 	*testing.T
@@ -41,32 +40,52 @@ type session struct {
 }
 
 func newSession(t *testing.T, files map[string]string, patience time.Duration, settings fields) *session {
+	dir := enter(t, files)
+	engine := open(t, host.Options{})
+	settings["embedder.plugin"] = "hash"
+	_, err := engine.Ingest(t.Context(), host.IngestRequest{Settings: settings})
+	must(t, err)
+	return connect(t, dir, engine, Options{}, patience)
+}
+
+// enter makes a new folder the working one.
+func enter(t *testing.T, files map[string]string) string {
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
 	dir := testenv.Folder(t, files)
 	t.Chdir(dir)
-	modules := stock.Modules()
-	for i := range modules {
-		modules[i].Wasm = nil // processes start faster under the race detector
-	}
-	engine, err := host.Open(host.Options{Modules: modules, Serving: true})
-	must(t, err)
-	settings["embedder.plugin"] = "hash"
-	_, err = engine.Ingest(t.Context(), host.IngestRequest{Settings: settings})
-	must(t, err)
+	return dir
+}
 
-	s := newServer(engine, Options{})
+func open(t *testing.T, opts host.Options) *host.Engine {
+	opts.Modules, opts.Serving = stock.Modules(), true
+	for i := range opts.Modules {
+		opts.Modules[i].Wasm = nil // processes start faster under the race detector
+	}
+	if opts.Defaults == nil {
+		opts.Defaults = fields{"embedder.plugin": "hash", "image_embedder.plugin": "none", "captioner.plugin": "none"}
+	}
+	engine, err := host.Open(opts)
+	must(t, err)
+	t.Cleanup(func() { must(t, engine.Close()) })
+	return engine
+}
+
+func connect(t *testing.T, dir string, engine *host.Engine, opts Options, patience time.Duration) *session {
+	s, err := newServer(engine, opts)
+	must(t, err)
+	t.Cleanup(s.work(context.Background(), engine))
 	s.patience = patience
 	fromClient, toServer := io.Pipe()
 	fromServer, toClient := io.Pipe()
 	ended := make(chan error)
-	go func() { ended <- s.listen(context.Background(), fromClient, toClient) }()
+	go func() { ended <- s.Stdio(context.Background(), fromClient, toClient) }()
 	c := client.NewClient(transport.NewIO(fromServer, toServer, nil))
 	must(t, c.Start(context.Background()))
 	t.Cleanup(func() {
 		_ = c.Close()
-		_ = fromServer.Close()
+		go func() { _, _ = io.Copy(io.Discard, fromServer) }()
 		must(t, <-ended)
-		must(t, engine.Close())
+		_ = toClient.Close()
 	})
 	var hello mcp.InitializeRequest
 	hello.Params.ProtocolVersion = "2025-06-18"
@@ -83,7 +102,7 @@ func (s *session) call(name string, args any) fields {
 	text := res.Content[0].(mcp.TextContent).Text
 	var reply, structured fields
 	must(s, json.Unmarshal([]byte(text), &reply))
-	must(s, json.Unmarshal(encode(res.StructuredContent), &structured))
+	must(s, json.Unmarshal(rpc.Encode(res.StructuredContent), &structured))
 	if len(res.Content) != 1 || len(text) > budget || !reflect.DeepEqual(reply, structured) || res.IsError != (reply["error"] != nil) {
 		s.Errorf("%s: %d blocks, %d bytes, isError %v: %.300s", name, len(res.Content), len(text), res.IsError, text)
 	}
@@ -99,27 +118,6 @@ func (s *session) tools() []mcp.Tool {
 func (s *session) searchDescription() string {
 	tools := s.tools()
 	return tools[slices.IndexFunc(tools, func(t mcp.Tool) bool { return t.Name == "search" })].Description
-}
-
-func TestSchemasAreFlatAndHonest(t *testing.T) {
-	var names []string
-	for _, tool := range newSession(t, nil, time.Minute, fields{}).tools() {
-		names = append(names, tool.Name)
-		for name, p := range tool.InputSchema.Properties {
-			if kind, ok := p.(fields)["type"].(string); !ok || kind == "array" || p.(fields)["description"] == "" {
-				t.Errorf("%s.%s: %v", tool.Name, name, p)
-			}
-		}
-		a := tool.Annotations
-		readOnly := slices.Contains([]string{"search", "multimodal_search", "read_document", "list_documents", "get_stats"}, tool.Name)
-		if *a.ReadOnlyHint != readOnly || *a.DestructiveHint != (tool.Name == "delete_document") || *a.OpenWorldHint != (tool.Name == "ingest_image") {
-			t.Errorf("%s: %s", tool.Name, encode(a))
-		}
-	}
-	want := []string{"delete_document", "get_stats", "ingest", "ingest_image", "job_status", "list_documents", "multimodal_search", "read_document", "rebuild_index", "search"}
-	if !slices.Equal(names, want) {
-		t.Errorf("tools %v", names)
-	}
 }
 
 func TestDescriptionFollowsTheContents(t *testing.T) {

@@ -12,8 +12,9 @@ type Query struct {
 	// empty in a pure keyword search.
 	Vectors map[string][]float32
 	Filter  Filter
-	// Except has, in order, the keys of documents that must not be found.
-	Except []uint64
+	// Only, if not nil, has the keys of the documents that may be found, and
+	// Except those of documents that must not. Both are in order.
+	Only, Except []uint64
 	// Limit is the greatest number of hits.
 	Limit int
 	// Explain asks for the Parts of each hit.

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 )
 
 // Lacks ends a test that cannot run on this machine. It skips for a user, and
@@ -43,4 +44,24 @@ func Must(t testing.TB, err error) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+// Eventually waits until a condition holds. Its limit only ends a test that would hang, and measures nothing.
+func Eventually(t testing.TB, what string, holds func() bool) {
+	t.Helper()
+	for end := time.Now().Add(time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(end) {
+			t.Fatalf("it never happened: %s", what)
+		}
+	}
+}
+
+// NodePackage returns the folder of an npm package under NODE_PATH.
+func NodePackage(t testing.TB, name string) string {
+	t.Helper()
+	dir := filepath.Join(os.Getenv("NODE_PATH"), name)
+	if _, err := os.Stat(dir); err != nil {
+		Lacks(t, "NODE_PATH lacks %s; .ci/package.json lists what the tests use", name)
+	}
+	return dir
 }

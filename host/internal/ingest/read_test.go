@@ -13,7 +13,7 @@ func TestUnchangedFileIsNotRead(t *testing.T) {
 	rd := &reader{Run: new(Run), chunker: new(stages.Stage)}
 	loader := new(stages.Stage)
 	c := candidate{path: "no-such-file.md", source: "a.md", stamp: backend.Stamp{Size: 3, Modified: 7, Changed: 8}, target: new(Target)}
-	old := &backend.File{Source: "a.md", Stamp: c.stamp, Recipe: rd.recipe(loader, nil)}
+	old := &backend.File{Source: "a.md", Stamp: c.stamp, Recipe: rd.recipe(loader, new(backend.File))}
 	if u := rd.examine(c, loader, old); u.file.Source != "a.md" || u.outcome != unchanged || u.dirty {
 		t.Errorf("with the same stamp: %+v", u.item)
 	}

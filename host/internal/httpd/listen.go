@@ -1,0 +1,104 @@
+// Package httpd serves HTTP by one set of rules, whatever is served: loopback
+// by default, a token anywhere else, known hosts and origins, and limits.
+package httpd
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"golang.org/x/net/netutil"
+
+	"github.com/anole/anole/internal/fault"
+)
+
+const (
+	maxConnections = 1024
+	// grace is how long running requests get at shutdown.
+	grace = 10 * time.Second
+)
+
+// Options say where to listen, and for whom.
+type Options struct {
+	// Address is HOST:PORT. Without a host it is loopback, and port 0 is any that is free.
+	Address string
+	// Token, if set, must come with each request as a bearer token. Any address but loopback needs one.
+	Token string
+	// Hosts are names by which clients reach the server, besides its addresses and the machine's own name.
+	Hosts []string
+	// Listening, if not nil, is given the server's URL once it has its port.
+	Listening func(url string)
+}
+
+// Listener is a bound address.
+type Listener struct {
+	socket   net.Listener
+	opts     Options
+	loopback bool
+	log      *slog.Logger
+}
+
+// Listen binds the address, so that a mistake in it is known before any work starts.
+func Listen(opts Options, log *slog.Logger) (*Listener, error) {
+	address := opts.Address
+	if !strings.Contains(address, ":") {
+		address = ":" + address
+	}
+	host, port, err := net.SplitHostPort(address)
+	var at *net.TCPAddr
+	if err == nil {
+		at, err = net.ResolveTCPAddr("tcp", net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port))
+	}
+	if err != nil {
+		return nil, fault.Invalid("Write HOST:PORT, or :PORT for this machine alone.", "cannot listen on %q: %w", opts.Address, err)
+	}
+	l := &Listener{opts: opts, loopback: at.IP.IsLoopback(), log: cmp.Or(log, slog.New(slog.DiscardHandler))}
+	if !l.loopback && opts.Token == "" {
+		return nil, fault.Invalid("Set ANOLE_TOKEN to a long random secret, or listen on loopback.", "%s can be reached from other machines, and there is no token", opts.Address)
+	}
+	l.opts.Hosts = append([]string{"localhost", host}, opts.Hosts...)
+	if name, err := os.Hostname(); err == nil && !l.loopback {
+		l.opts.Hosts = append(l.opts.Hosts, name)
+	}
+	if l.socket, err = net.ListenTCP("tcp", at); err != nil {
+		return nil, fault.Fix(fault.New(fault.Failed, "%w", err), "Choose another port, or 0 for any that is free.")
+	}
+	return l, nil
+}
+
+// Serve answers until the context ends. It then takes no new request, calls
+// drain, if not nil, to end what would run for ever, and lets the rest finish.
+func (l *Listener) Serve(ctx context.Context, routes http.Handler, drain func(grace context.Context)) error {
+	server := &http.Server{
+		Handler: l.guard(routes), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
+		ErrorLog: slog.NewLogLogger(l.log.Handler(), slog.LevelDebug),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(netutil.LimitListener(l.socket, maxConnections)) }()
+	if l.opts.Listening != nil {
+		l.opts.Listening("http://" + l.socket.Addr().String())
+	}
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
+	defer cancel()
+	if drain != nil {
+		go drain(ctx)
+	}
+	if err := server.Shutdown(ctx); !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return server.Close()
+}
+
+// Close is for a listener that is not going to serve.
+func (l *Listener) Close() { _ = l.socket.Close() }

@@ -1,0 +1,104 @@
+package rpc
+
+import (
+	"context"
+	"errors"
+	"io"
+	"log/slog"
+	"net/http"
+	"sync/atomic"
+	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	mcpserver "github.com/mark3labs/mcp-go/server"
+
+	"github.com/anole/anole/host/internal/httpd"
+	"github.com/anole/anole/internal/fault"
+)
+
+// toolWorkers is how many calls run at once on stdio. Calls that wait for a job must leave room for searches.
+const toolWorkers = 32
+
+// Server is an MCP server on either transport.
+type Server struct {
+	*mcpserver.MCPServer
+	Log   *slog.Logger
+	calls atomic.Int32
+}
+
+// NewServer returns a server without tools. A nil log discards.
+func NewServer(name, version string, log *slog.Logger, options ...mcpserver.ServerOption) *Server {
+	if log == nil {
+		log = slog.New(slog.DiscardHandler)
+	}
+	options = append(options, mcpserver.WithToolCapabilities(true), mcpserver.WithRecovery(), mcpserver.WithResourceRecovery())
+	return &Server{MCPServer: mcpserver.NewMCPServer(name, version, options...), Log: log}
+}
+
+type requestKey struct{}
+
+// Request returns the call that a tool's context is of.
+func Request(ctx context.Context) mcp.CallToolRequest {
+	req, _ := ctx.Value(requestKey{}).(mcp.CallToolRequest)
+	return req
+}
+
+// Handler turns every failure into a result that the model can read: a Go
+// error would become a protocol error, which clients keep to themselves.
+func (s *Server) Handler(t Tool) mcpserver.ToolHandlerFunc {
+	return func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+		s.calls.Add(1)
+		defer s.calls.Add(-1)
+		args, err := t.parse(req.Params.Arguments)
+		var reply any
+		if err == nil {
+			reply, err = t.Call(context.WithValue(ctx, requestKey{}, req), args)
+		}
+		if relayed, ok := errors.AsType[ProtocolError](err); ok {
+			return nil, relayed.ForHandler()
+		} else if err != nil {
+			return result(fitError(fault.From(err)), true), nil
+		}
+		return result(reply, false), nil
+	}
+}
+
+// ProtocolError reaches the client as a JSON-RPC error with its own code.
+type ProtocolError struct{ mcp.JSONRPCErrorDetails }
+
+func (e ProtocolError) Error() string { return e.Message }
+
+// ForHandler returns the error in the form that a handler must.
+func (e ProtocolError) ForHandler() error { return mcpserver.NewHandlerError(e) }
+
+// JSONRPCError is how the library learns the code.
+func (e ProtocolError) JSONRPCError() mcp.JSONRPCError {
+	return mcp.JSONRPCError{JSONRPC: mcp.JSONRPC_VERSION, Error: e.JSONRPCErrorDetails}
+}
+
+// Stdio answers one client until its input or the context ends.
+func (s *Server) Stdio(ctx context.Context, in io.Reader, out io.Writer) error {
+	stdio := mcpserver.NewStdioServer(s.MCPServer)
+	mcpserver.WithWorkerPoolSize(toolWorkers)(stdio)
+	stdio.SetErrorLogger(slog.NewLogLogger(s.Log.Handler(), slog.LevelDebug))
+	whole := &wholeWrites{w: out}
+	if err := stdio.Listen(ctx, newInput(in, whole, &s.calls), whole); !errors.Is(err, context.Canceled) {
+		return err
+	}
+	return nil
+}
+
+// HTTP serves MCP at /mcp, and the routes, until the context ends.
+func (s *Server) HTTP(ctx context.Context, l *httpd.Listener, routes *http.ServeMux) error {
+	// Any process behind one address can answer any request, so a session is only an id.
+	transport := mcpserver.NewStreamableHTTPServer(s.MCPServer,
+		mcpserver.WithDisableLocalhostProtection(true), // the listener makes these checks for every route
+		mcpserver.WithSessionIdleTTL(10*time.Minute), mcpserver.WithHeartbeatInterval(time.Minute), mcpserver.WithStreamableHTTPLogger(s.Log))
+	routes.Handle("/mcp", transport)
+	return l.Serve(ctx, routes, func(grace context.Context) {
+		for s.calls.Load() > 0 && grace.Err() == nil {
+			time.Sleep(10 * time.Millisecond)
+		}
+		_ = transport.Shutdown(grace) // it ends the streams, and owns no listener
+	})
+}

@@ -1,0 +1,83 @@
+package mcp
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"github.com/mark3labs/mcp-go/mcp"
+
+	"github.com/anole/anole/host"
+	"github.com/anole/anole/host/internal/rpc"
+	"github.com/anole/anole/internal/fault"
+)
+
+const documentURI = "rag://documents/"
+
+func (s *server) addResources() {
+	for _, r := range []struct {
+		name, description string
+		get               func(context.Context) (any, error)
+	}{
+		{"sources", "The indexed sources, with their numbers of chunks", func(ctx context.Context) (any, error) { return s.sources(ctx, "") }},
+		{"stats", "The database's mode, model and counts", s.statsResource},
+	} {
+		resource := mcp.NewResource("rag://"+r.name, r.name, mcp.WithResourceDescription(r.description), mcp.WithMIMEType("application/json"))
+		s.AddResource(resource, func(ctx context.Context, _ mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
+			value, err := r.get(ctx)
+			if err != nil {
+				return nil, protocolError(err)
+			}
+			return []mcp.ResourceContents{mcp.TextResourceContents{URI: resource.URI, MIMEType: resource.MIMEType, Text: string(rpc.Encode(value))}}, nil
+		})
+	}
+	template := mcp.NewResourceTemplate(documentURI+"{+source}", "document",
+		mcp.WithTemplateDescription("The text of one document, by its source or doc_id"), mcp.WithTemplateMIMEType("text/plain"))
+	s.AddResourceTemplate(template, func(ctx context.Context, req mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
+		name := strings.TrimPrefix(req.Params.URI, documentURI)
+		if plain, err := url.PathUnescape(name); err == nil {
+			name = plain
+		}
+		_, text, err := s.documentText(ctx, name)
+		if err != nil {
+			return nil, protocolError(err)
+		}
+		return []mcp.ResourceContents{mcp.TextResourceContents{URI: req.Params.URI, MIMEType: template.MIMEType, Text: text}}, nil
+	})
+}
+
+// statsResource has the fields of both get_stats and index_stats.
+func (s *server) statsResource(ctx context.Context) (any, error) {
+	stats, err := s.stats(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return struct {
+		*statsReply
+		Collection string `json:"collection"`
+		Chunks     int    `json:"chunks"`
+		Sources    int    `json:"sources"`
+	}{stats, s.opts.Collection, stats.TotalChunks, stats.TotalDocuments}, nil
+}
+
+// documentText returns as much of a document as a reply may hold, and says in the text if there is more.
+func (s *server) documentText(ctx context.Context, name string) (docID, text string, err error) {
+	reply, err := s.readAny(ctx, "", host.ReadRequest{Source: name, MaxChars: budget - 4*slack})
+	if err != nil {
+		return "", "", err
+	}
+	if reply.NextOffset > 0 {
+		reply.Text += fmt.Sprintf("\n\n[The text is cut here. read_document with offset %d gives the rest.]", reply.NextOffset)
+	}
+	return reply.DocID, reply.Text, nil
+}
+
+// protocolError is for resources and prompts, whose results cannot say that they failed.
+func protocolError(err error) error {
+	details := mcp.JSONRPCErrorDetails{Code: mcp.INTERNAL_ERROR, Message: rpc.Prefix(fault.Explain(err), budget/4)}
+	if fault.Is(err, fault.NotFound) || fault.Is(err, fault.InvalidArgument) {
+		details.Code = mcp.INVALID_PARAMS
+	}
+	return rpc.ProtocolError{JSONRPCErrorDetails: details}.ForHandler()
+}
