@@ -23,12 +23,18 @@ type mcpServer struct {
 	search  func(s *session, query string) (string, error)
 }
 
-func (b *bench) anoleServer(ctx context.Context) (mcpServer, error) {
+// anole builds the binary and fetches its model.
+func (b *bench) anole(ctx context.Context) (string, error) {
 	binary := filepath.Join(b.cache, "anole")
 	err := peerCommand(ctx, "go", "build", "-o", binary, "github.com/anole/anole/cmd/anole").Run()
 	if err == nil {
 		err = peerCommand(ctx, binary, "models", "pull").Run()
 	}
+	return binary, err
+}
+
+func (b *bench) anoleServer(ctx context.Context) (mcpServer, error) {
+	binary, err := b.anole(ctx)
 	return mcpServer{
 		name: "anole",
 		command: func(db, docs string, filled bool) *exec.Cmd {

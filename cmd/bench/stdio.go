@@ -53,6 +53,7 @@ func connect(cmd *exec.Cmd) (*session, error) {
 type toolResult struct {
 	Content []struct{ Text string }
 	IsError bool
+	Tools   json.RawMessage
 }
 
 func (s *session) request(method string, params any) (*toolResult, error) {

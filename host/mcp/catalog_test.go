@@ -47,7 +47,7 @@ func TestCatalog(t *testing.T) {
 		args fields
 		want string
 	}{
-		{fields{"query": "configuracion"}, "kb:/curso/es/parte-2"},
+		{fields{"query": "configuracion"}, "kb:/curso/es/parte-2"}, //nolint:misspell // Spanish, without its accent
 		{fields{"query": "xdb"}, "kb:/curso/es/parte-2"},
 		{fields{"query": "IAM", "category": "curso"}, "kb:/curso/es/parte-10"},
 		{fields{"query": "nube", "tags": []string{"NUBE", "iam", "curso"}}, "kb:/curso/es/parte-10"},

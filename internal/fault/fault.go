@@ -21,6 +21,7 @@ const (
 	NotTrusted          = "NOT_TRUSTED"
 	LimitExceeded       = "LIMIT_EXCEEDED"
 	PluginFailed        = "PLUGIN_FAILED"
+	ServerFailed        = "SERVER_FAILED"
 	DatabaseBusy        = "DATABASE_BUSY"
 	DatabaseDamaged     = "DATABASE_DAMAGED"
 	DatabaseVersion     = "DATABASE_VERSION"

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -69,7 +70,7 @@ func (in *input) refuse(ends []byte) {
 	id := []byte("null")
 	const value = `"id"\s*:\s*(-?\d{1,19}|"[\w.:-]{0,100}")`
 	if m := regexp.MustCompile(`^\s*\{[^{]*` + value + `|` + value + `[^{}]*\}\s*$`).FindSubmatch(ends); m != nil {
-		id = append(m[1][:len(m[1]):len(m[1])], m[2]...)
+		id = slices.Concat(m[1], m[2])
 	}
 	fmt.Fprintf(in.out, `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":"LIMIT_EXCEEDED: a request may have at most %d MB; save the text and give its path"}}`+"\n",
 		id, mcp.INVALID_REQUEST, maxMessage>>20)

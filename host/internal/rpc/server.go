@@ -16,8 +16,9 @@ import (
 	"github.com/anole/anole/internal/fault"
 )
 
-// toolWorkers is how many calls run at once on stdio. Calls that wait for a job must leave room for searches.
-const toolWorkers = 32
+// toolWorkers is how many calls run at once on stdio, and the most that the library
+// allows. Calls that wait for a job or for another server must leave room for the rest.
+const toolWorkers = 100
 
 // Server is an MCP server on either transport.
 type Server struct {
@@ -49,7 +50,7 @@ func (s *Server) Handler(t Tool) mcpserver.ToolHandlerFunc {
 	return func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		s.calls.Add(1)
 		defer s.calls.Add(-1)
-		args, err := t.parse(req.Params.Arguments)
+		args, err := t.Parse(req.Params.Arguments)
 		var reply any
 		if err == nil {
 			reply, err = t.Call(context.WithValue(ctx, requestKey{}, req), args)

@@ -105,10 +105,10 @@ func Optional[T any](a Arguments, name string) *T {
 	return nil
 }
 
-// parse is lenient about form, because clients send "5" for 5, an object as a
+// Parse is lenient about form, because clients send "5" for 5, an object as a
 // JSON string, and "" or null for what they leave unset. It is strict about
 // names, because an ignored filter gives a wrong answer.
-func (t Tool) parse(raw any) (Arguments, error) {
+func (t Tool) Parse(raw any) (Arguments, error) {
 	var given map[string]any
 	if raw != nil && raw != "" {
 		converted, ok := convert(Object, raw)

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/anole/anole/host/internal/family"
 )
 
 // child is a worker's process, and go-plugin's runner for it. go-plugin's own
@@ -49,7 +51,7 @@ func (c *child) Start(context.Context) error {
 		_, err := c.cmd.StdinPipe()
 		var killFamily func()
 		if err == nil {
-			killFamily, err = startTied(c.cmd)
+			killFamily, err = family.Start(c.cmd)
 		}
 		started <- err
 		if err != nil {

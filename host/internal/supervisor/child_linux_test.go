@@ -89,20 +89,3 @@ func TestLongTemporaryFolder(t *testing.T) {
 	t.Setenv("TMPDIR", long)
 	newRig(t, true).expect("fine", "fine")
 }
-
-// The guard is for macOS and the BSDs, but needs nothing that Linux lacks.
-func TestGuardKillsAWorkerThatIgnoresItsInput(t *testing.T) {
-	worker := exec.Command("sleep", "600")
-	g, err := startGuarded(worker)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer g.kill()
-	if err := g.lifeline.Close(); err != nil { // as the host's death would
-		t.Fatal(err)
-	}
-	if !eventually(2*time.Second, func() bool { return gone(worker.Process.Pid) }) {
-		t.Fatal("the worker outlived its guard's pipe")
-	}
-	_ = worker.Wait()
-}

@@ -1,4 +1,4 @@
-package supervisor
+package family
 
 import (
 	"fmt"
@@ -9,12 +9,12 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// startTied starts a process in a job that Windows kills when its handle is
+// Start starts a process in a job that Windows kills when its handle is
 // closed: by the returned function, or by the host's death.
-func startTied(cmd *exec.Cmd) (kill func(), err error) {
+func Start(cmd *exec.Cmd) (kill func(), err error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
-		return nil, fmt.Errorf("create a job for the worker: %w", err)
+		return nil, fmt.Errorf("create a job for the child: %w", err)
 	}
 	kill = func() { _ = windows.CloseHandle(job) }
 
@@ -27,7 +27,7 @@ func startTied(cmd *exec.Cmd) (kill func(), err error) {
 		kill()
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()
-		return nil, fmt.Errorf("put the worker in its job: %w", err)
+		return nil, fmt.Errorf("put the child in its job: %w", err)
 	}
 	return kill, nil
 }
@@ -47,5 +47,5 @@ func join(job windows.Handle, pid int) error {
 	return windows.AssignProcessToJobObject(job, process)
 }
 
-// resident is not measured on this system.
-func (*child) resident() int64 { return 0 }
+// StartGuarded is [Start], whose job holds the descendants too.
+func StartGuarded(cmd *exec.Cmd) (kill func(), err error) { return Start(cmd) }

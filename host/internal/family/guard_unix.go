@@ -1,10 +1,9 @@
 //go:build unix
 
-package supervisor
+package family
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"syscall"
@@ -17,16 +16,10 @@ func killGroup(leader *os.Process) {
 	_ = leader.Kill()
 }
 
-// guard stands in for the parent-death signal where there is none. A spinning
-// guest can freeze its whole worker, so a shell in the worker's process group
-// watches a pipe from the host, and kills the group when it closes.
-type guard struct {
-	worker   *os.Process
-	shell    *exec.Cmd
-	lifeline io.Closer
-}
-
-func startGuarded(cmd *exec.Cmd) (*guard, error) {
+// StartGuarded starts a process whose whole group ends with this one: a shell in
+// the group watches a pipe from here, and kills the group when it closes. It
+// returns a function that does the same, which must be called once.
+func StartGuarded(cmd *exec.Cmd) (kill func(), err error) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if err := cmd.Start(); err != nil {
 		return nil, err
@@ -34,19 +27,17 @@ func startGuarded(cmd *exec.Cmd) (*guard, error) {
 	shell := exec.Command("/bin/sh", "-c", "read line; kill -s KILL 0", "anole-guard")
 	shell.Env = []string{}
 	shell.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: cmd.Process.Pid}
-	lifeline, err := shell.StdinPipe()
-	if err == nil {
+	// The shell's Cmd holds the pipe open until it is waited for.
+	if _, err = shell.StdinPipe(); err == nil {
 		err = shell.Start()
 	}
 	if err != nil {
 		killGroup(cmd.Process)
 		_ = cmd.Wait()
-		return nil, fmt.Errorf("start the worker's guard: %w", err)
+		return nil, fmt.Errorf("start the guard of %s: %w", cmd.Path, err)
 	}
-	return &guard{cmd.Process, shell, lifeline}, nil
-}
-
-func (g *guard) kill() {
-	killGroup(g.worker)
-	_ = g.shell.Wait() // it was in the group
+	return func() {
+		killGroup(cmd.Process)
+		_ = shell.Wait() // it was in the group
+	}, nil
 }

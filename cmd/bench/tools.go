@@ -1,0 +1,152 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/mark3labs/mcp-go/mcp"
+	mcpserver "github.com/mark3labs/mcp-go/server"
+	"github.com/spf13/cobra"
+
+	"github.com/anole/anole/cmd/internal/eval"
+)
+
+func init() { suites = append(suites, (*bench).toolsSuite) }
+
+func (b *bench) toolsSuite() *cobra.Command {
+	var serve bool
+	cmd := &cobra.Command{
+		Use:   "tools",
+		Short: "The gateway's accuracy, size and delay, against calling a server directly",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if serve {
+				return b.serveTools()
+			}
+			return b.measureGateway(cmd.Context())
+		},
+	}
+	cmd.Flags().BoolVar(&serve, "serve", false, "be the server that lists the collection's tools")
+	return cmd
+}
+
+// serveTools offers the tools of the collection, which all answer at once.
+func (b *bench) serveTools() error {
+	var file struct {
+		Results []struct {
+			Command, Description string
+			Option               []struct{ Name, Description string }
+		}
+	}
+	data, err := os.ReadFile(filepath.Join(b.data, "tools", "tools.json"))
+	if err = errors.Join(err, json.Unmarshal(data, &file)); err != nil {
+		return err
+	}
+	s := mcpserver.NewMCPServer("tools", "1")
+	for _, t := range file.Results {
+		options := []mcp.ToolOption{mcp.WithDescription(t.Description)}
+		for _, o := range t.Option {
+			options = append(options, mcp.WithString(strings.TrimLeft(o.Name, "-"), mcp.Description(o.Description)))
+		}
+		s.AddTool(mcp.NewTool(strings.ReplaceAll(t.Command, " ", "_"), options...), func(context.Context, mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			return mcp.NewToolResultText("done"), nil
+		})
+	}
+	return mcpserver.ServeStdio(s)
+}
+
+func (b *bench) measureGateway(ctx context.Context) error {
+	questions, err := eval.ReadBEIR(filepath.Join(b.data, "tools"), "")
+	if err != nil {
+		return err
+	}
+	self, _ := os.Executable() // without it the start fails, and says so
+	args := []string{"tools", "--serve", "--data", b.data}
+	file := filepath.Join(b.cache, "mcp.json")
+	config, _ := json.Marshal(map[string]any{"mcpServers": map[string]any{"azure": map[string]any{"command": self, "args": args}}})
+	binary, err := b.anole(ctx)
+	if err = errors.Join(err, os.WriteFile(file, config, 0o666)); err != nil {
+		return err
+	}
+	for _, system := range []struct {
+		name string
+		cmd  *exec.Cmd
+	}{
+		{"direct", exec.CommandContext(ctx, self, args...)},
+		{"anole", exec.CommandContext(ctx, binary, "gateway", "--servers", file)},
+		{"anole-keywords", exec.CommandContext(ctx, binary, "gateway", "--servers", file, "--embedder", "none")},
+	} {
+		s, err := connect(system.cmd)
+		if err != nil {
+			return err
+		}
+		if system.name != "direct" {
+			err = b.measureDiscovery(system.name, s, questions)
+		}
+		if err == nil {
+			err = b.measureCalls(system.name, s)
+		}
+		if s.close(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *bench) measureDiscovery(system string, s *session, questions []eval.Question) error {
+	var first, five float64
+	var times []float64
+	for _, q := range questions {
+		start := time.Now()
+		text, err := s.call("discover_tools", map[string]any{"query": q.Text})
+		times = append(times, time.Since(start).Seconds()*1000)
+		var reply struct{ Tools []struct{ Name string } }
+		if err = errors.Join(err, json.Unmarshal([]byte(text), &reply)); err != nil {
+			return err
+		}
+		rank := slices.IndexFunc(reply.Tools, func(t struct{ Name string }) bool { return q.Grades[strings.TrimPrefix(t.Name, "azure__")] > 0 })
+		if rank == 0 {
+			first++
+		}
+		if rank >= 0 && rank < 5 {
+			five++
+		}
+	}
+	b.record(system, "right_first", first/float64(len(questions)))
+	b.record(system, "right_in_five", five/float64(len(questions)))
+	b.record(system, "first_discovery_ms", times[0])
+	slices.Sort(times)
+	b.record(system, "discovery_p50_ms", times[len(times)/2])
+	b.record(system, "discovery_p95_ms", times[len(times)*95/100])
+	return nil
+}
+
+func (b *bench) measureCalls(system string, s *session) error {
+	list, err := s.request("tools/list", struct{}{})
+	if err != nil {
+		return err
+	}
+	b.record(system, "tool_list_bytes", float64(len(list.Tools)))
+	name, args := "acr_registry_list", map[string]any{"tenant": "t"}
+	if system != "direct" {
+		name, args = "call_tool", map[string]any{"name": name, "arguments": args}
+	}
+	times := make([]float64, 1000)
+	for i := range times {
+		start := time.Now()
+		if _, err := s.call(name, args); err != nil {
+			return err
+		}
+		times[i] = time.Since(start).Seconds() * 1000
+	}
+	slices.Sort(times)
+	b.record(system, "call_p50_ms", times[len(times)/2])
+	return nil
+}

@@ -1,0 +1,106 @@
+package rank
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"slices"
+
+	"github.com/anole/anole/host/gateway/internal/kept"
+	"github.com/anole/anole/host/internal/config"
+	"github.com/anole/anole/host/internal/jobs"
+	"github.com/anole/anole/host/internal/stages"
+	"github.com/anole/anole/host/internal/supervisor"
+	"github.com/anole/anole/host/plugin"
+	"github.com/anole/anole/sdk"
+)
+
+// Model is the embedder, with no database around it.
+type Model struct {
+	plugins *stages.Registry
+	jobs    *jobs.List
+	stage   *stages.Stage // nil for none
+	log     *slog.Logger
+}
+
+// NewModel takes the settings of an embedder, as a database would. It starts nothing.
+func NewModel(modules []plugin.Module, settings map[string]any, log *slog.Logger) (*Model, error) {
+	m := &Model{jobs: jobs.New(), log: log}
+	m.plugins = stages.NewRegistry(supervisor.New(supervisor.Options{Log: log}), modules, nil, "", nil, m.jobs)
+	checked, err := m.plugins.Change(config.Default(), config.Flatten(settings))
+	if err != nil {
+		return nil, err
+	}
+	m.stage = checked.Embedder
+	return m, nil
+}
+
+// Prepare begins to fetch and load the model.
+func (m *Model) Prepare() {
+	if m.stage != nil {
+		m.plugins.Begin(m.stage)
+	}
+}
+
+// Close ends the worker.
+func (m *Model) Close() {
+	m.jobs.Close()
+	m.plugins.Close()
+}
+
+func (m *Model) query(ctx context.Context, text string) (model sdk.Model, _ []float32, err error) {
+	if m.stage == nil {
+		return model, nil, errors.New("the gateway was started without an embedder")
+	}
+	if model, err = m.plugins.Ready(ctx, m.stage, false); err != nil {
+		return model, nil, err
+	}
+	embedded, err := m.plugins.Embed(ctx, m.stage.Plugin, sdk.Query, model.Dimensions, []sdk.Input{{Text: text}})
+	if err != nil {
+		return model, nil, err
+	} else if embedded[0].Err != nil {
+		return model, nil, embedded[0].Err
+	}
+	return model, embedded[0].Windows[0].Vector, nil
+}
+
+// vectors returns those of each tool. They are kept on disk under the group's name, if it has one.
+func (m *Model) vectors(ctx context.Context, model sdk.Model, g Group) ([][][]float32, error) {
+	file := g.Key + "." + stages.Fingerprint(model.ID) + ".vectors"
+	earlier, now := map[string][][]float32{}, map[string][][]float32{}
+	if g.Key != "" {
+		kept.Load(file, &earlier)
+	}
+	var missing []sdk.Input
+	hashes := make([]string, len(g.Tools))
+	for i, t := range g.Tools {
+		in := t.input()
+		hashes[i] = stages.Fingerprint(in.Context, in.Text)
+		if _, seen := now[hashes[i]]; !seen && earlier[hashes[i]] == nil {
+			missing = append(missing, in)
+		}
+		now[hashes[i]] = earlier[hashes[i]]
+	}
+	for inputs := range slices.Chunk(missing, 64) {
+		embedded, err := m.plugins.Embed(ctx, m.stage.Plugin, sdk.Passage, model.Dimensions, inputs)
+		if err != nil {
+			return nil, err
+		}
+		for i, e := range embedded { // one that failed is found by its keywords
+			hash := stages.Fingerprint(inputs[i].Context, inputs[i].Text)
+			for _, w := range e.Windows {
+				now[hash] = append(now[hash], w.Vector)
+			}
+		}
+	}
+	if g.Key != "" && len(missing) > 0 {
+		if err := kept.Save(file, now); err != nil {
+			m.log.Warn("the tools' vectors are not kept for the next start", "cause", err)
+		}
+	}
+	all := make([][][]float32, len(hashes))
+	for i, hash := range hashes {
+		all[i] = now[hash]
+	}
+	return all, nil
+}

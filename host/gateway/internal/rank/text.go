@@ -1,0 +1,66 @@
+package rank
+
+import (
+	"encoding/json"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/sdk"
+)
+
+// maxText bounds a description, and all of a tool's parameters.
+const maxText = 8 << 10
+
+// Tool is what there is to find a tool by.
+type Tool struct {
+	Server, Name, Title, Description string
+	Schema                           json.RawMessage
+}
+
+var seam = regexp.MustCompile(`([a-z\d])([A-Z])|[_./:-]+`)
+
+// words spells out an identifier, for a model that was trained on prose.
+func words(name string) string {
+	return strings.Join(strings.Fields(seam.ReplaceAllString(name, "$1 $2")), " ")
+}
+
+func clip(s string) string { return strings.ToValidUTF8(s[:min(len(s), maxText)], "") }
+
+// parameters returns a line for each, with its description and its choices.
+func (t Tool) parameters() (lines []string) {
+	var schema struct {
+		Properties map[string]struct {
+			Description string
+			Enum        []string
+		}
+	}
+	_ = json.Unmarshal(t.Schema, &schema) // what has another shape is left out
+	for _, name := range slices.Sorted(maps.Keys(schema.Properties)) {
+		p := schema.Properties[name]
+		lines = append(lines, words(name)+": "+p.Description+" "+strings.Join(p.Enum, " "))
+	}
+	return lines
+}
+
+func (t Tool) input() sdk.Input {
+	text := strings.Join(strings.Fields(t.Description), " ")
+	if text == "" {
+		text = t.Title + " " + strings.Join(t.parameters(), " ")
+	}
+	return sdk.Input{Context: strings.TrimSpace(words(t.Server) + " " + words(t.Name)), Text: clip(text)}
+}
+
+func (t Tool) document(key int, vectors [][]float32) *corpus.Document {
+	doc := &corpus.Document{
+		Key: uint64(key), Source: t.Server, Title: t.Name, Text: clip(t.Title + "\n" + t.Description),
+		Metadata: map[string]any{"parameters": clip(strings.Join(t.parameters(), "\n"))},
+	}
+	doc.Chunks = []corpus.Chunk{{Range: sdk.Range{End: len(doc.Text)}}}
+	if vectors != nil {
+		doc.Chunks[0].Embeddings = []corpus.Embedding{{Space: corpus.TextSpace, Vectors: vectors}}
+	}
+	return doc
+}

@@ -1,0 +1,128 @@
+package upstream
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/mark3labs/mcp-go/client/transport"
+
+	"github.com/anole/anole/host/gateway/internal/servers"
+	"github.com/anole/anole/host/internal/family"
+	"github.com/anole/anole/host/internal/logtail"
+)
+
+const (
+	maxMessage = 64 << 20
+	// grace is how long a server gets to save its state after its input ends, and again after SIGTERM.
+	grace = 500 * time.Millisecond
+)
+
+// inherited are the variables without which npx and uvx do not work. The user's keys are not among them.
+var inherited = strings.Fields(`HOME USER LOGNAME PATH SHELL TERM TMPDIR LANG LC_ALL LC_CTYPE TZ
+	HTTP_PROXY HTTPS_PROXY NO_PROXY SSL_CERT_FILE SSL_CERT_DIR NODE_EXTRA_CA_CERTS
+	SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT TEMP TMP USERNAME USERPROFILE HOMEDRIVE HOMEPATH APPDATA LOCALAPPDATA PROGRAMFILES`)
+
+func command(spec servers.Spec) *exec.Cmd {
+	program := spec.Command
+	for _, dir := range filepath.SplitList(spec.Env["PATH"]) {
+		if found, err := exec.LookPath(filepath.Join(dir, program)); err == nil && filepath.Base(program) == program && filepath.IsAbs(found) {
+			program = found
+		}
+	}
+	cmd := exec.Command(program, spec.Args...)
+	cmd.Dir, cmd.WaitDelay = spec.Dir, 200*time.Millisecond // a grandchild may hold stderr open
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return !slices.Contains(inherited, strings.ToUpper(name))
+	})
+	for name, value := range spec.Env {
+		cmd.Env = append(cmd.Env, name+"="+value)
+	}
+	return cmd
+}
+
+// spawn starts the server's process, which lives as long as the connection, and ends it by exiting.
+func (c *connection) spawn() (*transport.Stdio, error) {
+	cmd := command(c.spec)
+	stdin, err := cmd.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	// StdoutPipe would close at the exit, and lose a last reply.
+	stdout, theirs, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	c.stderr = new(logtail.Buffer)
+	cmd.Stdout, cmd.Stderr = theirs, c.stderr
+	kill, err := family.StartGuarded(cmd)
+	_ = theirs.Close()
+	if err != nil {
+		_ = stdout.Close()
+		return nil, err
+	}
+	exited := make(chan struct{})
+	c.tasks.Go(func() {
+		_ = cmd.Wait() // ProcessState says the same
+		c.end(errors.New(c.stderr.Explain(fmt.Sprintf("it ended (%v)", cmd.ProcessState))))
+		close(exited)
+	})
+	c.tasks.Go(func() {
+		<-c.life.Done()
+		_ = stdin.Close()
+		if !within(grace, exited) && cmd.Process.Signal(syscall.SIGTERM) == nil {
+			within(grace, exited)
+		}
+		kill()
+		time.AfterFunc(grace, func() { _ = stdout.Close() })
+	})
+	return transport.NewIO(&lines{r: stdout, end: c.end}, unsent{stdin}, nil), nil
+}
+
+func within(d time.Duration, done <-chan struct{}) bool {
+	select {
+	case <-done:
+		return true
+	case <-time.After(d):
+		return false
+	}
+}
+
+// unsent marks a failed write: the server has not seen the end of that request.
+type unsent struct{ io.WriteCloser }
+
+func (u unsent) Write(p []byte) (int, error) {
+	n, err := u.WriteCloser.Write(p)
+	if err != nil {
+		err = fmt.Errorf("%w: %w", errUnsent, err)
+	}
+	return n, err
+}
+
+// lines ends a server whose message does not, before it takes the gateway's memory.
+type lines struct {
+	r      io.Reader
+	end    context.CancelCauseFunc
+	length int
+}
+
+func (l *lines) Read(p []byte) (int, error) {
+	n, err := l.r.Read(p)
+	if i := bytes.LastIndexByte(p[:n], '\n'); i >= 0 {
+		l.length = n - i
+	} else if l.length += n; l.length > maxMessage {
+		l.end(fmt.Errorf("it sent a message of over %d MB", maxMessage>>20))
+		return 0, os.ErrClosed
+	}
+	return n, err
+}
