@@ -102,8 +102,9 @@ func (s *Set) index(ctx context.Context, model *sdk.Model) (*built, error) {
 			}
 			b.model = model.ID
 		}
+		boilerplate := g.boilerplate()
 		for i, t := range g.Tools {
-			docs = append(docs, t.document(len(docs)+1, vectors[i]))
+			docs = append(docs, t.document(len(docs)+1, vectors[i], boilerplate))
 		}
 	}
 	if err := b.write(ctx, docs); err != nil {

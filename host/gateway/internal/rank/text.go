@@ -53,10 +53,23 @@ func (t Tool) input() sdk.Input {
 	return sdk.Input{Context: strings.TrimSpace(words(t.Server) + " " + words(t.Name)), Text: clip(text)}
 }
 
-func (t Tool) document(key int, vectors [][]float32) *corpus.Document {
+// boilerplate returns the parameters that so many of a server's tools take that they tell none apart.
+func (g Group) boilerplate() map[string]bool {
+	uses, common := map[string]int{}, map[string]bool{}
+	for _, t := range g.Tools {
+		for _, line := range t.parameters() {
+			uses[line]++
+			common[line] = uses[line] > max(3, len(g.Tools)/10)
+		}
+	}
+	return common
+}
+
+func (t Tool) document(key int, vectors [][]float32, boilerplate map[string]bool) *corpus.Document {
+	own := slices.DeleteFunc(t.parameters(), func(line string) bool { return boilerplate[line] })
 	doc := &corpus.Document{
 		Key: uint64(key), Source: t.Server, Title: t.Name, Text: clip(t.Title + "\n" + t.Description),
-		Metadata: map[string]any{"parameters": clip(strings.Join(t.parameters(), "\n"))},
+		Metadata: map[string]any{"parameters": clip(strings.Join(own, "\n"))},
 	}
 	doc.Chunks = []corpus.Chunk{{Range: sdk.Range{End: len(doc.Text)}}}
 	if vectors != nil {
