@@ -162,7 +162,7 @@ func (e *Engine) pictureVector(ctx context.Context, s snapshot, query sdk.Input,
 		reply.warn("pictures are found by their captions only: %s", fault.Explain(err))
 		return nil, ctx.Err()
 	}
-	return centre(embeddings[0].Windows), nil
+	return stages.Centre(embeddings[0].Windows), nil
 }
 
 // attachPictures gives each hit on a picture its stored copy.

@@ -3,8 +3,6 @@ package host
 import (
 	"context"
 	"maps"
-	"math"
-	"slices"
 
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/stages"
@@ -72,26 +70,5 @@ func (e *Engine) queryVector(ctx context.Context, s snapshot, req SearchRequest,
 	if missing := s.Counts.Chunks - s.Counts.Embedded; missing > 0 {
 		reply.warn("%d of %d chunks have no vector yet and are found by keyword only; an ingest or sync fills them in", missing, s.Counts.Chunks)
 	}
-	return centre(embeddings[0].Windows), nil
-}
-
-// centre returns the unit vector in the middle of a long query's windows.
-func centre(windows []sdk.Window) []float32 {
-	sum := slices.Clone(windows[0].Vector)
-	for _, w := range windows[1:] {
-		for i, x := range w.Vector {
-			sum[i] += x
-		}
-	}
-	var squares float64
-	for _, x := range sum {
-		squares += float64(x) * float64(x)
-	}
-	if squares == 0 {
-		return windows[0].Vector
-	}
-	for i := range sum {
-		sum[i] /= float32(math.Sqrt(squares))
-	}
-	return sum
+	return stages.Centre(embeddings[0].Windows), nil
 }

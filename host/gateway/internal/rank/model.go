@@ -61,35 +61,33 @@ func (m *Model) query(ctx context.Context, text string) (model sdk.Model, _ []fl
 	} else if embedded[0].Err != nil {
 		return model, nil, embedded[0].Err
 	}
-	return model, embedded[0].Windows[0].Vector, nil
+	return model, stages.Centre(embedded[0].Windows), nil
 }
 
-// vectors returns those of each tool. They are kept on disk under the group's name, if it has one.
-func (m *Model) vectors(ctx context.Context, model sdk.Model, g Group) ([][][]float32, error) {
+// vectors returns that of each tool, or nil for one that must be found by its keywords.
+func (m *Model) vectors(ctx context.Context, model sdk.Model, g Group) ([][]float32, error) {
 	file := g.Key + "." + stages.Fingerprint(model.ID) + ".vectors"
-	earlier, now := map[string][][]float32{}, map[string][][]float32{}
+	earlier, now := map[sdk.Input][]float32{}, map[sdk.Input][]float32{}
 	if g.Key != "" {
 		kept.Load(file, &earlier)
 	}
 	var missing []sdk.Input
-	hashes := make([]string, len(g.Tools))
-	for i, t := range g.Tools {
-		in := t.input()
-		hashes[i] = stages.Fingerprint(in.Context, in.Text)
-		if _, seen := now[hashes[i]]; !seen && earlier[hashes[i]] == nil {
-			missing = append(missing, in)
+	for _, t := range g.Tools {
+		for _, in := range t.inputs() {
+			if _, seen := now[in]; !seen && earlier[in] == nil {
+				missing = append(missing, in)
+			}
+			now[in] = earlier[in]
 		}
-		now[hashes[i]] = earlier[hashes[i]]
 	}
 	for inputs := range slices.Chunk(missing, 64) {
 		embedded, err := m.plugins.Embed(ctx, m.stage.Plugin, sdk.Passage, model.Dimensions, inputs)
 		if err != nil {
 			return nil, err
 		}
-		for i, e := range embedded { // one that failed is found by its keywords
-			hash := stages.Fingerprint(inputs[i].Context, inputs[i].Text)
-			for _, w := range e.Windows {
-				now[hash] = append(now[hash], w.Vector)
+		for i, e := range embedded {
+			if e.Err == nil {
+				now[inputs[i]] = e.Windows[0].Vector
 			}
 		}
 	}
@@ -98,9 +96,11 @@ func (m *Model) vectors(ctx context.Context, model sdk.Model, g Group) ([][][]fl
 			m.log.Warn("the tools' vectors are not kept for the next start", "cause", err)
 		}
 	}
-	all := make([][][]float32, len(hashes))
-	for i, hash := range hashes {
-		all[i] = now[hash]
+	all := make([][]float32, len(g.Tools))
+	for i, t := range g.Tools {
+		if in := t.inputs(); now[in[0]] != nil && now[in[1]] != nil {
+			all[i] = stages.Centre([]sdk.Window{{Vector: now[in[0]]}, {Vector: now[in[1]]}})
+		}
 	}
 	return all, nil
 }

@@ -94,7 +94,7 @@ func (s *Set) index(ctx context.Context, model *sdk.Model) (*built, error) {
 	b := new(built)
 	var docs []*corpus.Document
 	for _, g := range s.groups {
-		vectors := make([][][]float32, len(g.Tools))
+		vectors := make([][]float32, len(g.Tools))
 		if model != nil {
 			var err error
 			if vectors, err = s.model.vectors(ctx, *model, g); err != nil {

@@ -45,12 +45,16 @@ func (t Tool) parameters() (lines []string) {
 	return lines
 }
 
-func (t Tool) input() sdk.Input {
+// inputs are the two texts whose vectors are averaged. The first sentence says what a tool
+// does, and would alone be lost in the advice that follows it.
+func (t Tool) inputs() [2]sdk.Input {
 	text := strings.Join(strings.Fields(t.Description), " ")
 	if text == "" {
 		text = t.Title + " " + strings.Join(t.parameters(), " ")
 	}
-	return sdk.Input{Context: strings.TrimSpace(words(t.Server) + " " + words(t.Name)), Text: clip(text)}
+	text, name := clip(text), strings.TrimSpace(words(t.Server)+" "+words(t.Name))
+	first, _, _ := strings.Cut(text, ". ")
+	return [2]sdk.Input{{Context: name, Text: text}, {Context: name, Text: first}}
 }
 
 // boilerplate returns the parameters that so many of a server's tools take that they tell none apart.
@@ -65,15 +69,15 @@ func (g Group) boilerplate() map[string]bool {
 	return common
 }
 
-func (t Tool) document(key int, vectors [][]float32, boilerplate map[string]bool) *corpus.Document {
+func (t Tool) document(key int, vector []float32, boilerplate map[string]bool) *corpus.Document {
 	own := slices.DeleteFunc(t.parameters(), func(line string) bool { return boilerplate[line] })
 	doc := &corpus.Document{
 		Key: uint64(key), Source: t.Server, Title: t.Name, Text: clip(t.Title + "\n" + t.Description),
 		Metadata: map[string]any{"parameters": clip(strings.Join(own, "\n"))},
 	}
 	doc.Chunks = []corpus.Chunk{{Range: sdk.Range{End: len(doc.Text)}}}
-	if vectors != nil {
-		doc.Chunks[0].Embeddings = []corpus.Embedding{{Space: corpus.TextSpace, Vectors: vectors}}
+	if vector != nil {
+		doc.Chunks[0].Embeddings = []corpus.Embedding{{Space: corpus.TextSpace, Vectors: [][]float32{vector}}}
 	}
 	return doc
 }

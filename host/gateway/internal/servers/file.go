@@ -50,16 +50,16 @@ type Spec struct {
 	SSE bool
 }
 
+var relative = regexp.MustCompile(`^\.\.?([/\\]|$)|\.([cm]?js|ts|py|jar|sh)$`)
+
 // Key differs between configurations that may give different tools.
 func (s Spec) Key() string {
 	// The same relative path is another program in another folder.
-	var files []string
-	for _, word := range append([]string{s.Command}, s.Args...) {
-		if info, err := os.Stat(filepath.Join(s.Dir, word)); err == nil && info.Mode().IsRegular() {
-			files = append(files, place.Real(filepath.Join(s.Dir, word)))
-		}
+	var folder string
+	if slices.ContainsFunc(append([]string{s.Command, s.Dir}, s.Args...), func(word string) bool { return relative.MatchString(word) && !filepath.IsAbs(word) }) {
+		folder, _ = filepath.Abs(s.Dir) // without a working folder there is nothing to confuse
 	}
-	return stages.Fingerprint(s, files)
+	return stages.Fingerprint(s, folder)
 }
 
 // entry has the keys of all the clients' dialects.
