@@ -155,11 +155,12 @@ func TestServersOverHTTP(t *testing.T) {
 	streamable := mcpserver.NewStreamableHTTPServer(inner)
 	var next atomic.Int32 // the status of the next POST
 	remote := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.Header.Get("Authorization") != "Bearer key" {
+		switch {
+		case r.Header.Get("Authorization") != "Bearer key":
 			w.WriteHeader(http.StatusUnauthorized)
-		} else if r.Method == http.MethodPost && next.Load() != 0 {
+		case r.Method == http.MethodPost && next.Load() != 0:
 			w.WriteHeader(int(next.Swap(0)))
-		} else {
+		default:
 			streamable.ServeHTTP(w, r)
 		}
 	}))

@@ -94,11 +94,13 @@ func (s *Server) Tools() (tools []Tool, listed bool) {
 func (s *Server) Listing() <-chan struct{} {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if !s.listed && s.conn == nil {
+	switch {
+	case s.listed:
+	case s.conn == nil:
 		return s.connect().ready
-	} else if !s.listed && s.lastError == nil {
+	case s.lastError == nil:
 		return s.conn.ready
-	} else if !s.listed && time.Since(s.lastErrorAt) > retryAfter {
+	case time.Since(s.lastErrorAt) > retryAfter:
 		s.connect() // nobody waits for it a second time
 	}
 	done := make(chan struct{})
