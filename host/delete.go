@@ -61,6 +61,8 @@ func (e *Engine) doomed(ctx context.Context, names []string) (entries []*backend
 				var folder string
 				folder, found, err = e.inFolder(db, name, err)
 				folders = append(folders, folder)
+			} else if err == nil {
+				err = checkNotAPage(db, found[0])
 			}
 			if err != nil {
 				return err
@@ -98,4 +100,13 @@ func (e *Engine) inFolder(db backend.Reader, name string, notFound error) (strin
 		}
 	}
 	return "", nil, notFound
+}
+
+// checkNotAPage refuses a page of a site, for which its index alone speaks.
+func checkNotAPage(db backend.Reader, entry *backend.Entry) error {
+	f, err := db.File(string(entry.Source))
+	if err == nil && f != nil && f.Page != nil {
+		return fault.Invalid("Hide it or take it out in the site's _index.json, or delete the site's whole folder.", "%s is a page of the site %s", entry.DocID, f.Page.Site)
+	}
+	return err
 }

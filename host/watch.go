@@ -125,7 +125,8 @@ func (w *Watch) await(ctx context.Context, patience time.Duration) []string {
 
 func (w *Watch) update(ctx context.Context, changed []string) (*IngestReply, error) {
 	e := &w.engine
-	if !w.begun {
+	// Somebody may have removed the database meanwhile.
+	if s, err := e.snapshot(ctx, e.viewOrEmpty); !w.begun || err == nil && s.Version == "" {
 		reply, err := e.Ingest(ctx, w.req)
 		w.begun = err == nil
 		return reply, err

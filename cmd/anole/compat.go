@@ -120,6 +120,9 @@ func readLegacy() (*legacy, error) {
 			}
 		}
 	}
+	if size := *cmp.Or(l.words, new(200)); size == 0 || l.overlap != nil && *l.overlap >= size {
+		return nil, usageError{fault.Invalid("Correct the variables, or unset them.", "RAG_CHUNK_WORDS (%d) must be more than RAG_OVERLAP_WORDS", size)}
+	}
 	l.sites = slices.DeleteFunc(l.sites, func(site string) bool { return site == "" })
 	return l, nil
 }

@@ -2,9 +2,11 @@ package gateway
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"maps"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -35,15 +37,18 @@ func (g *gateway) resolve(ctx context.Context, name string) (entry, error) {
 		found := c.named(name)
 		return len(found) == 1 && found[0].full == name
 	}
-	for _, s := range g.servers {
+	var failure error
+	for _, s := range slices.Backward(g.servers) { // a__b before a
 		if strings.HasPrefix(name, s.Name+servers.Separator) && !exact(g.catalog.Load()) {
 			if err := s.Refresh(ctx); err != nil {
-				return entry{}, s.Unreachable(err)
+				failure = cmp.Or(failure, s.Unreachable(err))
 			}
 		}
 	}
 	if c := g.catalog.Load(); exact(c) {
 		return c.find(name)
+	} else if failure != nil {
+		return entry{}, failure
 	}
 	e, err := g.await(ctx, exact).find(name)
 	if missing := g.missing(); fault.Is(err, fault.NotFound) && len(missing) > 0 {
@@ -92,7 +97,7 @@ func (g *gateway) relay(ctx context.Context, e entry, arguments json.RawMessage)
 		IsError           bool
 		Meta              map[string]json.RawMessage `json:"_meta"`
 	}
-	if err := json.Unmarshal(response.Result, &theirs); err != nil {
+	if err := json.Unmarshal(response.Result, &theirs); err != nil || theirs.Content == nil && theirs.StructuredContent == nil && len(response.Result) > len("{}") && !theirs.IsError {
 		return nil, fault.Fix(fault.New(fault.ServerFailed, "the server %s answered with something other than a tool's result: %.200s", e.serverName, response.Result),
 			"The tool may have run. Check its effect before you call it again.")
 	}

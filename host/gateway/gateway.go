@@ -149,9 +149,10 @@ func newGateway(opts Options) (_ *gateway, err error) {
 	for _, t := range g.tools() {
 		g.AddTool(t.Definition(), g.Handler(t))
 	}
+	slots := new(upstream.Slots)
 	for _, spec := range g.file.Servers {
 		g.servers = append(g.servers, upstream.New(spec, upstream.Options{
-			Version: opts.Version, Log: g.Log, Changed: g.update, Idle: cmp.Or(opts.Idle, 5*time.Minute),
+			Version: opts.Version, Log: g.Log, Slots: slots, Changed: g.update, Idle: cmp.Or(opts.Idle, 5*time.Minute),
 			StartTimeout: cmp.Or(opts.StartTimeout, time.Minute), CallTimeout: cmp.Or(opts.CallTimeout, 10*time.Minute),
 		}))
 	}

@@ -85,12 +85,20 @@ func TestFailuresHarmNoOther(t *testing.T) {
 		t.Error("the call was repeated, or the server was not restarted")
 	}
 	expect(t, c.call("a__freeze"), "did not answer within 1s")
-	c.awaitHealth("stopped answering")
-	expect(t, c.call("a__echo"), "!isError")
+	testenv.Eventually(t, "it is replaced, though the client keeps calling", func() bool { return !strings.Contains(c.call("a__echo"), "isError") })
+	expect(t, c.tool("health_check", "{}"), "stopped answering")
 	expect(t, c.call("crash__echo"), "did not run", "exit status 7", "no API key")
 	c.awaitHealth("did not start within 3s")
 	expect(t, c.tool("health_check", "{}"), "degraded", "no-such-program", "args cannot be a JSON string")
 	expect(t, c.tool("discover_tools", `{"query":"repeat"}`), "a__echo", "the server crash has failed")
+}
+
+func TestHungServersLeaveRoom(t *testing.T) {
+	c := newRig(t, `"a":{FAKE(a)},"b":{FAKE(b)},"c":{FAKE(c)}`).start()
+	for i := range 110 {
+		c.send("tools/call", fmt.Sprintf(`{"name":"call_tool","arguments":{"name":"%c__hang"}}`, 'a'+i%2))
+	}
+	expect(t, c.call("c__echo"), "!isError")
 }
 
 func TestIdleServersStop(t *testing.T) {
@@ -160,6 +168,9 @@ func TestServersOverHTTP(t *testing.T) {
 			w.WriteHeader(http.StatusUnauthorized)
 		case r.Method == http.MethodPost && next.Load() != 0:
 			w.WriteHeader(int(next.Swap(0)))
+			fmt.Fprint(w, `{"jsonrpc":"2.0","error":{"code":-32000,"message":"No valid session ID"}}`)
+		case r.URL.Path == "/modern" && !mcp.IsModernProtocol(r.Header.Get(mcp.HeaderProtocolVersion)):
+			w.WriteHeader(http.StatusBadRequest)
 		default:
 			streamable.ServeHTTP(w, r)
 		}
@@ -168,18 +179,23 @@ func TestServersOverHTTP(t *testing.T) {
 	closed.Close()
 	t.Cleanup(remote.Close)
 	t.Cleanup(old.Close)
-	r := newRig(t, fmt.Sprintf(`"new":{"url":%q,"headers":{"Authorization":"Bearer key"}},"old":{"url":%q},"locked":{"url":%[1]q},"down":{"url":%[3]q}`,
+	r := newRig(t, fmt.Sprintf(`"new":{"url":%q,"headers":{"Authorization":"Bearer key"}},"old":{"url":%q},
+		"modern":{"url":"`+remote.URL+`/modern","headers":{"Authorization":"Bearer key"},"disabledTools":["wait"]},"locked":{"url":%[1]q},"down":{"url":%[3]q}`,
 		remote.URL, old.URL+"/sse", closed.URL+"/mcp?key=hush"))
 	r.opts.CallTimeout = time.Second
 	c := r.start()
 	expect(t, c.call("new__count"), "call 1")
 	expect(t, c.call("old__count"), "call 2")
-	expect(t, c.call("locked__count"), "SERVER_FAILED", "authoriz")
+	expect(t, c.call("locked__count"), "SERVER_FAILED", "401 Unauthorized")
 	expect(t, c.call("down__count"), "refused", "!hush")
-	next.Store(http.StatusNotFound) // the session has expired
-	expect(t, c.call("new__count"), "call 3")
-	next.Store(http.StatusBadGateway) // who knows
-	expect(t, c.call("new__count"), "not repeated")
-	expect(t, c.call("new__count"), "call 4")
+	expect(t, c.call("modern__count"), "call 3")
+	expect(t, c.call("modern__wait"), "NOT_FOUND")
+	for _, step := range []struct {
+		status int32
+		want   string
+	}{{404, "call 4"}, {400, "call 5"}, {429, "did not run"}, {502, "No valid session"}, {0, "call 6"}} {
+		next.Store(step.status)
+		expect(t, c.call("new__count"), step.want)
+	}
 	expect(t, c.call("new__wait"), "did not answer")
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
 	"regexp"
@@ -13,6 +14,7 @@ import (
 	mcpserver "github.com/mark3labs/mcp-go/server"
 
 	"github.com/anole/anole/host/internal/rpc"
+	"github.com/anole/anole/internal/fault"
 )
 
 var unfit = regexp.MustCompile(`[^A-Za-z0-9_-]`)
@@ -51,7 +53,12 @@ func (g *gateway) pin(c *catalog) {
 		tools = append(tools, mcpserver.ServerTool{Tool: t, Handler: g.Handler(rpc.Tool{
 			Name: t.Name, Open: true,
 			Call: func(ctx context.Context, _ rpc.Arguments) (any, error) {
-				return g.relay(ctx, e, rpc.Request(ctx).Params.RawArguments)
+				result, err := g.relay(ctx, e, rpc.Request(ctx).Params.RawArguments)
+				if _, relayed := errors.AsType[rpc.ProtocolError](err); err != nil && !relayed {
+					// Clients check structured content against the tool's own schema, even in an error.
+					return mcp.NewToolResultError(string(rpc.Encode(fault.From(err)))), nil
+				}
+				return result, err
 			},
 		})})
 	}

@@ -25,7 +25,9 @@ func (g *gateway) selectTools(w http.ResponseWriter, r *http.Request) {
 		httpd.Fail(w, fault.Invalid(`Send {"query": "…", "available_tools": [{"name": "…", "description": "…"}]}.`, "the body is not a JSON object"))
 		return
 	}
-	args, err := g.discoverTool().Parse(string(body))
+	tool := g.discoverTool()
+	tool.Name, tool.Params = "/select-tools", tool.Params[:3]
+	args, err := tool.Parse(string(body))
 	var c *catalog
 	if err == nil && (len(req.Tools) == 0 || string(req.Tools) == "null") {
 		c = g.await(r.Context(), func(*catalog) bool { return false })

@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"maps"
 	"slices"
+	"sync"
 
 	"github.com/anole/anole/host/gateway/internal/kept"
 	"github.com/anole/anole/host/internal/config"
@@ -21,7 +23,13 @@ type Model struct {
 	jobs    *jobs.List
 	stage   *stages.Stage // nil for none
 	log     *slog.Logger
+
+	// unkept has the vectors of groups without a key, which callers send again with small changes.
+	mu     sync.Mutex
+	unkept map[sdk.Input][]float32
 }
+
+const maxUnkept = 20_000
 
 // NewModel takes the settings of an embedder, as a database would. It starts nothing.
 func NewModel(modules []plugin.Module, settings map[string]any, log *slog.Logger) (*Model, error) {
@@ -70,6 +78,14 @@ func (m *Model) vectors(ctx context.Context, model sdk.Model, g Group) ([][]floa
 	earlier, now := map[sdk.Input][]float32{}, map[sdk.Input][]float32{}
 	if g.Key != "" {
 		kept.Load(file, &earlier)
+	} else {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		if m.unkept == nil || len(m.unkept) > maxUnkept {
+			m.unkept = earlier
+		}
+		earlier = m.unkept
+		defer maps.Copy(earlier, now)
 	}
 	var missing []sdk.Input
 	for _, t := range g.Tools {

@@ -40,6 +40,11 @@ type Spec struct {
 	// Broken is what is wrong with the entry. It harms no other.
 	Broken error `json:"-"`
 
+	// Chain is the variable by which a gateway among a process's descendants knows those above it.
+	Chain string `json:"-"`
+	// Only, if not nil, and Except choose among its tools.
+	Only, Except []string
+
 	Command, Dir string
 	Args         []string
 	Env          map[string]string
@@ -49,6 +54,13 @@ type Spec struct {
 	// SSE asks for the transport that came before Streamable HTTP.
 	SSE bool
 }
+
+// Allows reports whether the user has left a tool on.
+func (s Spec) Allows(tool string) bool {
+	return (s.Only == nil || slices.Contains(s.Only, tool)) && !slices.Contains(s.Except, tool)
+}
+
+const chainVariable = "MCP_GATEWAY_CHAIN"
 
 var relative = regexp.MustCompile(`^\.\.?([/\\]|$)|\.([cm]?js|ts|py|jar|sh)$`)
 
@@ -64,13 +76,13 @@ func (s Spec) Key() string {
 
 // entry has the keys of all the clients' dialects.
 type entry struct {
-	Type, Command, Cwd, EnvFile string
-	URL, HTTPURL, ServerURL     string
-	Args                        []word
-	Env, Headers                map[string]word
-	Disabled                    bool
-	Enabled                     *bool
-	Essential                   []string
+	Type, Command, Cwd, EnvFile                          string
+	URL, HTTPURL, ServerURL                              string
+	Args                                                 []word
+	Env, Headers                                         map[string]word
+	Disabled                                             bool
+	Enabled                                              *bool
+	Essential, IncludeTools, ExcludeTools, DisabledTools []string
 }
 
 // word is a string that people also write as a number or a boolean.
@@ -92,6 +104,9 @@ const form = `Write {"mcpServers": {"NAME": {"command": "…", "args": […]}}},
 // Read accepts comments and trailing commas, as VS Code does.
 func Read(path string) (*File, error) {
 	path = place.Real(place.Expand(path))
+	if strings.Contains(os.Getenv(chainVariable), stages.Fingerprint(path)) {
+		return nil, fault.Invalid("Take the gateway's own entry out of the file.", "the gateway for %s has been started by itself", path)
+	}
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, fault.Fix(fault.New(fault.NotFound, "read the list of servers: %w", err), "Give --servers a client's MCP configuration.")
@@ -144,8 +159,8 @@ func (f *File) add(path, name string, raw json.RawMessage) {
 	}) {
 		return // it is this gateway, which would start itself without end
 	}
-	base := cmp.Or(unfit.ReplaceAllString(name, "-"), "server")
-	spec.Name = base
+	base := cmp.Or(strings.Trim(unfit.ReplaceAllString(name, "-"), "-"), "server")
+	spec.Name, spec.Chain = base, chainVariable+"="+os.Getenv(chainVariable)+stages.Fingerprint(path)
 	for n := 2; slices.ContainsFunc(f.Servers, func(s Spec) bool { return s.Name == spec.Name }); n++ {
 		spec.Name = fmt.Sprint(base, "-", n)
 	}
@@ -155,6 +170,11 @@ func (f *File) add(path, name string, raw json.RawMessage) {
 	for _, variable := range x.unset {
 		f.Warnings = append(f.Warnings, fmt.Sprintf("the server %s uses the variable %s, which is not set", spec.Name, variable))
 	}
+	for i, full := range f.Essential {
+		if tool, ours := strings.CutPrefix(full, name+Separator); ours {
+			f.Essential[i] = spec.Name + Separator + tool
+		}
+	}
 	for _, tool := range e.Essential {
 		f.Essential = append(f.Essential, spec.Name+Separator+strings.TrimPrefix(tool, spec.Name+Separator))
 	}
@@ -162,6 +182,7 @@ func (f *File) add(path, name string, raw json.RawMessage) {
 }
 
 func (e entry) spec(x *expander) (s Spec, err error) {
+	s.Only, s.Except = e.IncludeTools, slices.Concat(e.ExcludeTools, e.DisabledTools)
 	s.Env, s.Headers = map[string]string{}, map[string]string{}
 	if e.EnvFile != "" {
 		if s.Env, err = readEnvFile(place.Expand(x.expand(e.EnvFile))); err != nil {

@@ -21,10 +21,15 @@ func TestVSCodeForm(t *testing.T) {
 		}}`})
 	f, err := Read(filepath.Join(dir, ".vscode", "mcp.json"))
 	testenv.Must(t, err)
-	want := `[{a-b <nil> x  [` + dir + ` d ${NOPE} 1 # 2] map[A:1 # 2 B:3]  map[] false} {a-b-2 <nil>   [] map[] https://example.com/?k map[K:k] true}]` +
-		` [the server a-b uses the variable NOPE, which is not set]`
-	if got := fmt.Sprint(f.Servers, f.Warnings); got != want {
+	a, b := f.Servers[0], f.Servers[1]
+	want := `2 a-b [` + dir + ` d ${NOPE} 1 # 2] map[A:1 # 2 B:3] a-b-2 https://example.com/?k map[K:k] true [the server a-b uses the variable NOPE, which is not set]` + "\n"
+	if got := fmt.Sprintln(len(f.Servers), a.Name, a.Args, a.Env, b.Name, b.URL, b.Headers, b.SSE, f.Warnings); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
+	}
+	name, value, _ := strings.Cut(a.Chain, "=")
+	t.Setenv(name, value)
+	if _, err := Read(filepath.Join(dir, ".vscode", "mcp.json")); err == nil {
+		t.Error("a gateway may start itself")
 	}
 }
 

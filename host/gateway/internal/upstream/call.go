@@ -13,12 +13,7 @@ import (
 	"github.com/anole/anole/internal/fault"
 )
 
-// A server has at most maxCalls running, so that one that hangs cannot hold all
-// the gateway's workers. A further call waits slotPatience for its turn.
-const (
-	maxCalls     = 64
-	slotPatience = 2 * time.Second
-)
+const mayHaveRun = "The tool may have run, so the call was not repeated. Check its effect before you call it again."
 
 var errLate = errors.New("no answer in time")
 
@@ -33,14 +28,10 @@ type Request struct {
 
 // Call returns the server's reply as it came. A call that may have run is never sent again.
 func (s *Server) Call(ctx context.Context, req Request) (*transport.JSONRPCResponse, error) {
-	select {
-	case s.slots <- struct{}{}:
-		defer func() { <-s.slots }()
-	case <-time.After(slotPatience):
-		return nil, fault.Fix(fault.New(fault.LimitExceeded, "the server %s has %d unanswered calls, so this one was not sent", s.Name, maxCalls), "Try again later.")
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	if !s.opts.Slots.take(ctx, s) {
+		return nil, fault.Fix(fault.New(fault.LimitExceeded, "the server %s has too many unanswered calls, so this one was not sent", s.Name), "Try again later.")
 	}
+	defer s.opts.Slots.change(s, -1)
 	response, again, err := s.attempt(ctx, req)
 	if again {
 		response, _, err = s.attempt(ctx, req)
@@ -62,45 +53,57 @@ func (s *Server) attempt(ctx context.Context, req Request) (_ *transport.JSONRPC
 	} else if err != nil {
 		return nil, false, s.Unreachable(err)
 	}
-	response, err := c.call(ctx, req, s.opts.CallTimeout)
+	number := c.tokens.Add(1)
+	response, err := c.call(ctx, req, number, s.opts.CallTimeout)
+	refused, _ := errors.AsType[*refusal](err)
 	switch {
 	case err == nil:
 		return response, false, nil
 	case ctx.Err() != nil:
-		go s.probe(c)
-		return nil, false, ctx.Err()
-	case neverRan(err):
+		go s.probe(c, number)
+		return nil, false, fault.Fix(fault.New(fault.Cancelled, "the call of %s was cancelled", req.Tool), mayHaveRun)
+	case refused != nil && !refused.lostSession:
+		s.note(redacted(refused))
+		return nil, false, s.Unreachable(redacted(refused))
+	case refused != nil, neverRan(err):
 		return nil, true, s.Unreachable(c.fail(err))
 	case errors.Is(err, errLate):
 		err = fmt.Errorf("it did not answer within %v (--call-timeout)", s.opts.CallTimeout)
 		s.note(err)
-		go s.probe(c)
+		go s.probe(c, number)
 	case c.stderr != nil && errors.Is(err, transport.ErrTransportClosed), c.life.Err() != nil:
 		err = c.fail(err)
 	default:
 		// Other calls in the session may be going well.
 		err = redacted(err)
 		s.note(err)
-		go s.probe(c)
+		go s.probe(c, number)
 	}
-	return nil, false, fault.Fix(fault.New(fault.ServerFailed, "the server %s failed during the call of %s: %w", s.Name, req.Tool, err),
-		"The tool may have run, so the call was not repeated. Check its effect before you call it again.")
+	return nil, false, fault.Fix(fault.New(fault.ServerFailed, "the server %s failed during the call of %s: %w", s.Name, req.Tool, err), mayHaveRun)
 }
 
 // probe ends a connection that answers nothing any more, so that the next call gets a new one.
-func (s *Server) probe(c *connection) {
+func (s *Server) probe(c *connection, failedCall int64) {
 	ctx, cancel := context.WithTimeout(c.life, min(s.opts.StartTimeout, s.opts.CallTimeout))
 	defer cancel()
 	_, err := answered(ctx, c.list)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	// A server that does one thing at a time may be busy for another caller.
-	if err != nil && (s.users == 0 || ctx.Err() == nil) {
+	// A server that does one thing at a time may be busy with an earlier call, which has a deadline of its own.
+	busy := false
+	for _, other := range c.running.Range {
+		busy = busy || other.(running).number < failedCall
+	}
+	if err != nil && (!busy || ctx.Err() == nil) {
 		c.end(redacted(fmt.Errorf("it stopped answering: %w", err)))
 	}
 }
 
-func (c *connection) call(ctx context.Context, req Request, timeout time.Duration) (*transport.JSONRPCResponse, error) {
+// running is a call that has not been answered.
+type running struct {
+	number   int64
+	progress func(map[string]any)
+}
+
+func (c *connection) call(ctx context.Context, req Request, number int64, timeout time.Duration) (*transport.JSONRPCResponse, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	late := time.AfterFunc(timeout, func() { cancel(errLate) })
@@ -108,20 +111,15 @@ func (c *connection) call(ctx context.Context, req Request, timeout time.Duratio
 	if c.stderr == nil { // a process's last reply is read to the end
 		defer context.AfterFunc(c.life, func() { cancel(context.Cause(c.life)) })()
 	}
-	params := mcp.CallToolParams{Name: req.Tool, Arguments: req.Arguments}
-	if len(req.Meta) > 0 || req.Progress != nil {
-		params.Meta = &mcp.Meta{AdditionalFields: req.Meta}
-	}
-	if req.Progress != nil {
-		// Two clients may have chosen the same token.
-		token := fmt.Sprint("anole-", c.tokens.Add(1))
-		params.Meta.ProgressToken = token
-		c.progress.Store(token, func(fields map[string]any) {
-			late.Reset(timeout)
+	// The token is ours: two clients may choose the same, and progress puts off the deadline even if none asked for it.
+	token := fmt.Sprint("anole-", number)
+	params := mcp.CallToolParams{Name: req.Tool, Arguments: req.Arguments, Meta: &mcp.Meta{ProgressToken: token, AdditionalFields: req.Meta}}
+	c.running.Store(token, running{number, func(fields map[string]any) {
+		if late.Reset(timeout); req.Progress != nil {
 			req.Progress(fields)
-		})
-		defer c.progress.Delete(token)
-	}
+		}
+	}})
+	defer c.running.Delete(token)
 	return answered(ctx, func(ctx context.Context) (*transport.JSONRPCResponse, error) {
 		return tapped(ctx, mcp.MethodToolsCall, func(ctx context.Context) error {
 			_, err := c.client.CallTool(ctx, mcp.CallToolRequest{Params: params})

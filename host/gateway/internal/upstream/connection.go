@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"net/http"
 	"net/url"
 	"regexp"
 	"slices"
@@ -36,17 +37,19 @@ type connection struct {
 	// life ends, with the cause, when the connection does. tasks outlast it briefly.
 	life  context.Context
 	end   context.CancelCauseFunc
-	tasks *sync.WaitGroup
+	tasks sync.WaitGroup
 	// ready is closed once it has started and been listed, or has ended.
 	ready  chan struct{}
 	client *client.Client
 	stderr *logtail.Buffer // nil unless it is a process
 
+	// listing keeps an older list from replacing a newer.
+	listing sync.Mutex
 	// changed gets a value when the server says that its tools have.
 	changed chan struct{}
-	// progress has a func(map[string]any) for the token of each running call.
-	progress sync.Map
-	tokens   atomic.Int64
+	// running has each unanswered call, by its progress token.
+	running sync.Map
+	tokens  atomic.Int64
 }
 
 // open shakes hands in the older protocol first: an older server may ignore the newer one's probe for 5 s.
@@ -55,8 +58,12 @@ func (c *connection) open(ctx context.Context, version string) error {
 		return c.spec.Broken
 	}
 	err := c.handshake(ctx, version, c.spec.SSE)
-	if errors.Is(err, transport.ErrLegacySSEServer) && c.handshake(ctx, version, true) == nil {
-		return nil
+	if refused, ok := errors.AsType[*refusal](err); ok && !c.spec.SSE {
+		// The older transport takes no POST at its first address.
+		if slices.Contains([]int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed}, refused.status) && c.handshake(ctx, version, true) == nil {
+			return nil
+		}
+		return refused
 	}
 	return err
 }
@@ -95,16 +102,19 @@ func (c *connection) handshake(ctx context.Context, version string, sse bool) er
 
 func (c *connection) transport(sse bool) (transport.Interface, error) {
 	quiet := slog.New(slog.DiscardHandler) // its messages quote URLs, which may hold keys
+	web := &http.Client{Transport: refusals{}, CheckRedirect: sameOrigin}
 	switch {
 	case c.spec.URL == "":
 		t, err := c.spawn()
 		return tappedStdio{t}, err
 	case sse:
-		t, err := transport.NewSSE(c.spec.URL, transport.WithHeaders(c.spec.Headers), transport.WithSSELogger(quiet), transport.WithMaxMessageBytes(maxMessage))
+		t, err := transport.NewSSE(c.spec.URL, transport.WithHeaders(c.spec.Headers), transport.WithSSELogger(quiet),
+			transport.WithHTTPClient(web), transport.WithMaxMessageBytes(maxMessage))
 		return tappedSSE{t}, err
 	}
 	t, err := transport.NewStreamableHTTP(c.spec.URL, transport.WithHTTPHeaders(c.spec.Headers), transport.WithHTTPLogger(quiet),
-		transport.WithContinuousListening(), transport.WithHTTPMaxMessageBytes(maxMessage))
+		transport.WithHTTPBasicClient(web), transport.WithHTTPMaxMessageBytes(maxMessage),
+		transport.WithContinuousListening()) //nolint:staticcheck // it is how an older server says that its tools have changed
 	return tappedHTTP{t}, err
 }
 
@@ -116,8 +126,8 @@ func (c *connection) notified(n mcp.JSONRPCNotification) {
 		default:
 		}
 	case "notifications/progress":
-		if report, ok := c.progress.Load(fmt.Sprint(n.Params.AdditionalFields["progressToken"])); ok {
-			report.(func(map[string]any))(n.Params.AdditionalFields)
+		if call, ok := c.running.Load(fmt.Sprint(n.Params.AdditionalFields["progressToken"])); ok {
+			call.(running).progress(n.Params.AdditionalFields)
 		}
 	}
 }
@@ -161,7 +171,7 @@ func (c *connection) list(ctx context.Context) (tools []Tool, _ error) {
 // neverRan reports whether a request that failed so cannot have reached a tool.
 func neverRan(err error) bool {
 	op, ok := errors.AsType[*net.OpError](err)
-	return errors.Is(err, errUnsent) || errors.Is(err, transport.ErrSessionTerminated) || ok && op.Op == "dial"
+	return errors.Is(err, errUnsent) || ok && op.Op == "dial"
 }
 
 var address = regexp.MustCompile(`https?://[^\s"']+`)

@@ -45,6 +45,7 @@ func command(spec servers.Spec) *exec.Cmd {
 		name, _, _ := strings.Cut(entry, "=")
 		return !slices.Contains(inherited, strings.ToUpper(name))
 	})
+	cmd.Env = append(cmd.Env, spec.Chain)
 	for name, value := range spec.Env {
 		cmd.Env = append(cmd.Env, name+"="+value)
 	}
@@ -54,6 +55,9 @@ func command(spec servers.Spec) *exec.Cmd {
 // spawn starts the server's process, which lives as long as the connection, and ends it by exiting.
 func (c *connection) spawn() (*transport.Stdio, error) {
 	cmd := command(c.spec)
+	if _, err := os.Stat(cmd.Dir); err != nil && cmd.Dir != "" {
+		return nil, fmt.Errorf("its cwd: %w", err)
+	}
 	stdin, err := cmd.StdinPipe()
 	if err != nil {
 		return nil, err

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"log/slog"
 	"reflect"
+	"slices"
 	"sync"
 	"time"
 
@@ -18,6 +19,9 @@ import (
 
 // retryAfter spaces the attempts to list a server that has never worked.
 const retryAfter = 30 * time.Second
+
+// relistPatience is how long a call of an unknown tool waits for a busy server's list.
+const relistPatience = 2 * time.Second
 
 // Tool is a definition as its server gave it.
 type Tool struct {
@@ -30,6 +34,7 @@ type Options struct {
 	Version                         string
 	Idle, StartTimeout, CallTimeout time.Duration
 	Log                             *slog.Logger
+	Slots                           *Slots
 	// Changed is called after a server's tools have changed.
 	Changed func()
 }
@@ -45,14 +50,15 @@ type Server struct {
 	life  context.Context
 	close context.CancelCauseFunc
 	tasks sync.WaitGroup
-	slots chan struct{}
 
 	mu     sync.Mutex
 	tools  []Tool
 	listed bool
 	conn   *connection
-	users  int
-	idle   *time.Timer
+	// gone is closed when conn has left no process.
+	gone  chan struct{}
+	users int
+	idle  *time.Timer
 	// lastError happened at lastErrorAt, and outlasts a recovery.
 	lastError   error
 	lastErrorAt time.Time
@@ -60,7 +66,7 @@ type Server struct {
 
 // New starts nothing. It has the tools of an earlier run, if there was one.
 func New(spec servers.Spec, opts Options) *Server {
-	s := &Server{Name: spec.Name, Key: spec.Key(), spec: spec, opts: opts, slots: make(chan struct{}, maxCalls)}
+	s := &Server{Name: spec.Name, Key: spec.Key(), spec: spec, opts: opts}
 	s.life, s.close = context.WithCancelCause(context.Background())
 	s.listed = spec.Broken == nil && kept.Load(s.Key+".tools", &s.tools)
 	s.idle = time.AfterFunc(opts.Idle, func() {
@@ -108,10 +114,15 @@ func (s *Server) Listing() <-chan struct{} {
 	return done
 }
 
-// Refresh starts the server if need be, and so lists it.
+// Refresh lists the server again, and starts it if need be.
 func (s *Server) Refresh(ctx context.Context) error {
-	_, release, err := s.acquire(ctx)
-	release()
+	c, release, err := s.acquire(ctx)
+	defer release()
+	if err == nil {
+		ctx, cancel := context.WithTimeout(ctx, relistPatience)
+		defer cancel()
+		_ = s.relist(ctx, c) // the list that there is will do
+	}
 	return err
 }
 
@@ -142,13 +153,23 @@ func (s *Server) connect() *connection {
 	if s.conn != nil && s.conn.life.Err() == nil {
 		return s.conn
 	}
-	c := &connection{spec: s.spec, tasks: &s.tasks, ready: make(chan struct{}), changed: make(chan struct{}, 1)}
+	c := &connection{spec: s.spec, ready: make(chan struct{}), changed: make(chan struct{}, 1)}
 	c.life, c.end = context.WithCancelCause(s.life)
+	previous := s.gone
 	if s.conn = c; s.life.Err() != nil {
 		close(c.ready)
 	} else {
 		s.users++
-		s.tasks.Go(func() { s.run(c) })
+		gone := make(chan struct{})
+		s.gone = gone
+		s.tasks.Go(func() {
+			defer close(gone)
+			if previous != nil {
+				<-previous // it may hold a port or a lock
+			}
+			s.run(c)
+			c.tasks.Wait()
+		})
 	}
 	return c
 }
@@ -183,10 +204,19 @@ func (s *Server) run(c *connection) {
 }
 
 func (s *Server) relist(ctx context.Context, c *connection) error {
-	tools, err := c.list(ctx)
-	if err != nil {
-		return err
-	}
+	_, err := answered(ctx, func(ctx context.Context) (struct{}, error) {
+		c.listing.Lock()
+		defer c.listing.Unlock()
+		tools, err := c.list(ctx)
+		if err == nil {
+			s.store(slices.DeleteFunc(tools, func(t Tool) bool { return !s.spec.Allows(t.Name) }))
+		}
+		return struct{}{}, err
+	})
+	return err
+}
+
+func (s *Server) store(tools []Tool) {
 	s.mu.Lock()
 	same := s.listed && reflect.DeepEqual(tools, s.tools)
 	s.tools, s.listed = tools, true
@@ -197,7 +227,6 @@ func (s *Server) relist(ctx context.Context, c *connection) error {
 		}
 		s.opts.Changed()
 	}
-	return nil
 }
 
 func (s *Server) note(err error) {

@@ -25,6 +25,9 @@ func (t tappedHTTP) SendRequest(ctx context.Context, req transport.JSONRPCReques
 	return record(ctx, t.StreamableHTTP, req)
 }
 
+// RequiresLegacyProtocol is false although the transport listens, which it does only after an older handshake.
+func (tappedHTTP) RequiresLegacyProtocol() bool { return false }
+
 func (t tappedSSE) SendRequest(ctx context.Context, req transport.JSONRPCRequest) (*transport.JSONRPCResponse, error) {
 	return record(ctx, t.SSE, req)
 }
