@@ -126,6 +126,11 @@ func (e *Engine) view(ctx context.Context, read func(backend.Reader) error) erro
 	if e.serving {
 		return e.viewOrEmpty(ctx, fn)
 	}
+	return e.existing(ctx, fn)
+}
+
+// existing hides nothing, and needs a database.
+func (e *Engine) existing(ctx context.Context, fn func(backend.Reader) error) error {
 	err := e.db.View(ctx, fn)
 	if errors.Is(err, backend.ErrNoDatabase) {
 		if inner := e.home.Inner(); inner != "" {

@@ -8,7 +8,8 @@ import (
 	"github.com/anole/anole/index/internal/vector"
 )
 
-const formatVersion = 2
+// Format is the version of the segments that this package writes and reads.
+const Format = 2
 
 // ErrDamaged is wrapped by every error that is caused by a segment's content,
 // including a format version other than this program's. The remedy is to write
@@ -40,7 +41,7 @@ type Segment struct {
 func Open(path string) (*Segment, error) {
 	s := &Segment{path: path}
 	var err error
-	if s.file, err = container.Open(path, formatVersion, &s.manifest); err != nil {
+	if s.file, err = container.Open(path, Format, &s.manifest); err != nil {
 		return nil, fmt.Errorf("open segment %s: %w", path, err)
 	}
 	if err := container.Guard(s.load); err != nil {

@@ -50,7 +50,7 @@ func Create(path string, opts Options) (*Writer, error) {
 	if language == nil && opts.Language != "" && opts.Language != analysis.Auto {
 		return nil, fmt.Errorf("unknown language %q; choose one of %s", opts.Language, strings.Join(Languages(), ", "))
 	}
-	out, err := container.Create(path, formatVersion)
+	out, err := container.Create(path, Format)
 	if err != nil {
 		return nil, fmt.Errorf("create segment: %w", err)
 	}

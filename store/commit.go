@@ -2,10 +2,12 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 
 	bolt "go.etcd.io/bbolt"
@@ -59,6 +61,9 @@ func (d *db) Commit(ctx context.Context, change backend.Change) error {
 		return t.apply(change)
 	})
 	if err != nil {
+		if len(docs) > 0 {
+			_ = os.Remove(segment.path(d.indexDir(before))) // if the store names it after all, it is rebuilt
+		}
 		return err
 	}
 	removed := before.Counts.Chunks + segment.Chunks - after.Counts.Chunks
@@ -79,7 +84,6 @@ func (d *db) current(ctx context.Context) (s *state, err error) {
 }
 
 func (t *txn) apply(change backend.Change) error {
-	t.state.Edits++
 	if change.Settings != nil {
 		t.state.Settings = *change.Settings
 	}
@@ -97,7 +101,7 @@ func (t *txn) apply(change backend.Change) error {
 	}
 	var later lookups
 	for _, p := range change.Puts {
-		if err := t.putFile(p, &later); err != nil {
+		if err := t.putFile(p, change.Restore, &later); err != nil {
 			return err
 		}
 	}
@@ -145,7 +149,7 @@ func (t *txn) clear(source string, keep bool) (former, error) {
 	return former{ids: ids}, nil
 }
 
-func (t *txn) putFile(p backend.Put, later *lookups) error {
+func (t *txn) putFile(p backend.Put, restore bool, later *lookups) error {
 	f := p.File
 	old, err := t.clear(f.Source, p.Keep)
 	if err != nil {
@@ -153,10 +157,10 @@ func (t *txn) putFile(p backend.Put, later *lookups) error {
 	}
 	f.Keys, f.Unembedded, f.Pictures = old.file.Keys, old.file.Unembedded, old.file.Pictures
 	for _, doc := range p.Documents {
-		if doc.ID = old.ids[doc.DocID]; doc.ID == 0 {
-			t.state.LastID++
-			doc.ID = t.state.LastID
+		if !restore {
+			doc.ID = cmp.Or(old.ids[doc.DocID], t.state.LastID+1)
 		}
+		t.state.LastID = max(t.state.LastID, doc.ID)
 		e, err := t.putDocument(doc, later)
 		if err != nil {
 			return fmt.Errorf("store %s: %w", doc.DocID, err)
@@ -182,7 +186,7 @@ func (t *txn) putDocument(doc *corpus.Document, later *lookups) (*backend.Entry,
 	}
 	err := putJSON(names, []byte(doc.DocID), doc.Key)
 	for n := range doc.Chunks {
-		err = errors.Join(err, putJSON(parts, partKey(doc.Key, partChunk, n), encodeChunk(&doc.Chunks[n])))
+		err = errors.Join(err, putJSON(parts, partKey(doc.Key, partChunk, n), backend.PassageOf(&doc.Chunks[n])))
 		if slices.ContainsFunc(doc.Chunks[n].Embeddings, func(e corpus.Embedding) bool { return e.Space != corpus.ImageSpace }) {
 			e.Embedded++
 		}
@@ -224,7 +228,7 @@ func (t *txn) removeDocument(key uint64) (*backend.Entry, error) {
 	// A cursor skips keys if they are deleted under it.
 	var keys [][]byte
 	for k, v := range t.withPrefix(bucketParts, docKey(key)) {
-		keys = append(keys, bytes.Clone(k))
+		keys, t.state.Freed = append(keys, bytes.Clone(k)), t.state.Freed+int64(len(k)+len(v))
 		if k[8] == partVectors {
 			input := v[:len(corpus.InputHash{})]
 			err = errors.Join(err, t.tx.Bucket(bucketInputs).Delete(slices.Concat(input, k)))

@@ -51,10 +51,7 @@ func (d *db) create(s state) error {
 	if err := os.WriteFile(ignore, []byte("# This folder is an anole database.\n*\n"), 0o666); err != nil {
 		return err
 	}
-	fresh := &db{dir: d.dir, file: d.file + ".new"}
-	if err := os.Remove(fresh.file); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
+	fresh := d.scratch()
 	err := fresh.transact(true, func(tx *bolt.Tx) error {
 		for _, name := range buckets {
 			if _, err := tx.CreateBucket(name); err != nil {

@@ -15,8 +15,9 @@ var errRecord = errors.New("a record is missing or corrupt")
 
 func (d *db) damaged(cause error) error {
 	return fault.Fix(fault.New(fault.DatabaseDamaged, "%s is damaged: %w", d.file, cause),
-		"Restore the database from a backup, or make it again from your files.",
-		fmt.Sprintf("Move %s away, then run anole ingest PATH", d.dir))
+		"Run anole doctor --repair, which keeps every document that is whole, and then anole sync.",
+		"Or restore an export: anole import FILE --force",
+		fmt.Sprintf("Or move %s away, then run anole ingest PATH", d.dir))
 }
 
 func (d *db) busy(pid int) error {
@@ -45,7 +46,7 @@ func (d *db) writeError(err error) error {
 	case readOnly(err):
 		return fault.Fix(fault.New(fault.DatabaseReadOnly, "cannot write to the database %s: %w", d.dir, err),
 			"Make the folder writable, or choose another with --db.")
-	case errors.Is(err, syscall.ENOSPC), errors.Is(err, syscall.EDQUOT):
+	case fault.NoSpace(err):
 		return fault.Fix(fault.New(fault.DiskFull, "no space for the database %s: %w", d.dir, err),
 			"Free some space and run the command again; nothing was lost.")
 	}
@@ -54,4 +55,12 @@ func (d *db) writeError(err error) error {
 
 func readOnly(err error) bool {
 	return errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)
+}
+
+// unwritable reports whether a lock's file cannot be made, which must not stop a reader.
+func unwritable(err error) bool { return readOnly(err) || fault.NoSpace(err) }
+
+func (d *db) tooNew(what string, found, known int) error {
+	return fault.Fix(fault.New(fault.DatabaseVersion, "the %s of %s has format %d, and this anole reads format %d", what, d.dir, found, known),
+		"Upgrade anole. The database was left untouched.")
 }

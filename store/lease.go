@@ -7,10 +7,15 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/store/internal/lock"
 )
+
+// draftLife is how long a stopped rebuild keeps its space.
+const draftLife = 7 * 24 * time.Hour
 
 type lease struct {
 	*db
@@ -18,14 +23,21 @@ type lease struct {
 	release func()
 }
 
-func (d *db) Lease(ctx context.Context, waiting func(pid int)) (backend.Lease, error) {
+func (d *db) acquire(ctx context.Context, waiting func(pid int)) (l *lease, err error) {
 	if err := d.claimFolder(); err != nil {
 		return nil, d.writeError(err)
 	}
-	l := &lease{db: d, held: d.lock("lease")}
-	var err error
+	l = &lease{db: d, held: d.lock("lease")}
 	if l.release, err = l.held.Exclusive(ctx, waiting); err != nil {
 		return nil, d.lockError(l.held, err)
+	}
+	return l, nil
+}
+
+func (d *db) Lease(ctx context.Context, waiting func(pid int)) (backend.Lease, error) {
+	l, err := d.acquire(ctx, waiting)
+	if err != nil {
+		return nil, err
 	}
 	if err = d.present(); errors.Is(err, backend.ErrNoDatabase) {
 		err = d.create(state{})
@@ -61,8 +73,12 @@ func (l *lease) sweep(ctx context.Context) error {
 		keep[segment.path(dir)] = true
 	}
 	next := open(l.dir, draftFile)
-	if ds, err := next.current(ctx); err == nil && strings.HasPrefix(ds.Purpose, origin(s)) {
+	_, _ = l.scratch(), next.scratch()
+	info, _ := os.Stat(next.file)
+	if ds, err := next.current(ctx); err == nil && strings.HasPrefix(ds.Purpose, origin(s)) && info != nil && time.Since(info.ModTime()) < draftLife {
 		keep[next.indexDir(ds)] = true
+	} else if fault.Is(err, fault.DatabaseVersion) {
+		return nil // a newer anole is at work
 	} else if ctx.Err() == nil {
 		_ = os.Remove(next.file)
 	}
@@ -80,8 +96,8 @@ func (l *lease) sweep(ctx context.Context) error {
 	return nil
 }
 
-// origin identifies the contents that a draft is made from.
-func origin(s *state) string { return fmt.Sprintf("%x.%d ", s.head.ID, s.Edits) }
+// origin identifies the database that a draft is made from.
+func origin(s *state) string { return fmt.Sprintf("%x ", s.head.ID) }
 
 type draft struct {
 	*db
@@ -93,25 +109,21 @@ func (l *lease) Draft(ctx context.Context, purpose string) (backend.Draft, error
 	if err != nil {
 		return nil, err
 	}
-	purpose = origin(s) + purpose
 	d := &draft{open(l.dir, draftFile), l}
-	if ds, err := d.current(ctx); err == nil && ds.Purpose == purpose {
-		return d, nil
+	if purpose != "" {
+		purpose = origin(s) + purpose
+		if ds, err := d.checkRecords(ctx); err == nil && ds.Purpose == purpose {
+			return d, nil
+		} else if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 	}
 	return d, d.writeError(d.create(state{Purpose: purpose}))
 }
 
-// Publish swaps the files. Readers open the store anew for each transaction, so
-// their next one sees the draft.
 func (d *draft) Publish(ctx context.Context) error {
-	release, err := d.of.access.Exclusive(ctx, nil)
-	if err != nil {
-		return d.lockError(d.of.access, err)
-	}
-	err = rename(d.file, d.of.file)
-	release()
-	if err != nil {
-		return d.writeError(err)
+	if err := d.of.swap(ctx, d.file, nil); err != nil {
+		return err
 	}
 	return d.of.sweep(context.WithoutCancel(ctx))
 }

@@ -6,6 +6,8 @@ import (
 	"os"
 	"slices"
 
+	"github.com/anole/anole/index"
+	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/internal/merge"
 )
 
@@ -14,7 +16,11 @@ var errStale = errors.New("the segments have changed")
 
 func (d *db) Tidy(ctx context.Context) error {
 	changed := int(d.changed.Swap(0))
-	return d.mergeWhile(ctx, func(segments []merge.Segment) (merge.Run, bool) { return merge.Tidy(segments, changed) })
+	err := d.mergeWhile(ctx, func(segments []merge.Segment) (merge.Run, bool) { return merge.Tidy(segments, changed) })
+	if err != nil {
+		return err
+	}
+	return d.compact(ctx)
 }
 
 // mergeWhile rewrites runs of segments for as long as pick finds one.
@@ -33,7 +39,9 @@ func (d *db) mergeWhile(ctx context.Context, pick func([]merge.Segment) (merge.R
 		if !ok {
 			return nil
 		}
-		if err := d.replace(ctx, s, s.Segments[run.From:run.To]); err != nil {
+		if err := d.replace(ctx, s, s.Segments[run.From:run.To]); fault.Is(err, fault.DiskFull) {
+			return nil // searches are only slower, and the commit before it has succeeded
+		} else if err != nil {
 			return err
 		}
 	}
@@ -43,7 +51,7 @@ func (d *db) mergeWhile(ctx context.Context, pick func([]merge.Segment) (merge.R
 func (s *state) sizes() []merge.Segment {
 	sizes := make([]merge.Segment, len(s.Segments))
 	for i, info := range s.Segments {
-		sizes[i] = merge.Segment{Live: info.Chunks - info.Dead, Dead: info.Dead, Outdated: info.Language != s.Settings.Language}
+		sizes[i] = merge.Segment{Live: info.Chunks - info.Dead, Dead: info.Dead, Outdated: info.Language != s.Settings.Language || info.Format < index.Format}
 	}
 	return sizes
 }
@@ -72,7 +80,7 @@ func (d *db) replace(ctx context.Context, s *state, run []segmentInfo) error {
 		return nil
 	})
 	// What cannot be removed now, such as a file that Windows has mapped, is swept later.
-	if errors.Is(err, errStale) || len(held) == 0 {
+	if err != nil || len(held) == 0 {
 		_ = os.Remove(merged.path(dir))
 	}
 	if err == nil {

@@ -81,9 +81,9 @@ func (t *txn) Entry(key uint64) (*backend.Entry, error) {
 }
 
 func (t *txn) Chunk(key uint64, n int) (corpus.Chunk, error) {
-	var r chunkRecord
+	var r backend.Passage
 	err := getJSON(t.tx.Bucket(bucketParts), partKey(key, partChunk, n), &r)
-	return r.chunk(), err
+	return r.Chunk(), err
 }
 
 func (t *txn) Text(key uint64, part sdk.Range) (string, error) {
@@ -130,13 +130,19 @@ func (t *txn) Document(key uint64) (*corpus.Document, error) {
 		}
 		doc.Chunks = append(doc.Chunks, c)
 	}
+	embedded := map[int]bool{}
 	for k, v := range t.withPrefix(bucketParts, append(docKey(key), partVectors)) {
 		embedding, err := unsealEmbedding(k, v)
 		if err != nil {
 			return nil, err
 		}
-		c := &doc.Chunks[binary.BigEndian.Uint32(k[partKeySize-4:])]
-		c.Embeddings = append(c.Embeddings, embedding)
+		n := int(binary.BigEndian.Uint32(k[partKeySize-4:]))
+		if doc.Chunks[n].Embeddings = append(doc.Chunks[n].Embeddings, embedding); embedding.Space != corpus.ImageSpace {
+			embedded[n] = true
+		}
+	}
+	if len(embedded) != e.Embedded {
+		return nil, recordError(partKey(key, partVectors, 0))
 	}
 	return doc, nil
 }

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
-	"math"
 
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/corpus"
@@ -39,7 +38,7 @@ var (
 // The parts of a document, in the order of their keys. Document keys only
 // grow, so parts are always appended and their pages can be filled.
 const (
-	partChunk   = 'c' // chunkRecord
+	partChunk   = 'c' // backend.Passage
 	partEntry   = 'e' // backend.Entry
 	partLinks   = 'l' // []sdk.Link
 	partPicture = 'p' // 0: corpus.Picture; 1: its bytes
@@ -64,8 +63,8 @@ type state struct {
 	LastKey  uint64        `json:"last_key"`
 	LastID   uint64        `json:"last_id"`
 	Segments []segmentInfo `json:"segments"`
-	// Edits counts the commits, which merges are not.
-	Edits uint64 `json:"edits"`
+	// Freed counts the bytes of the records that have gone since the last compaction.
+	Freed int64 `json:"freed,omitempty"`
 	// Purpose says what a draft was started for, and from which database.
 	Purpose string `json:"purpose,omitempty"`
 }
@@ -77,29 +76,11 @@ type segmentInfo struct {
 	First    uint64 `json:"first"`
 	Last     uint64 `json:"last"`
 	Language string `json:"language"`
+	// Format is the version of the segment's file.
+	Format int `json:"format"`
 	// Chunks counts those in the file, and Dead those of them that were removed since.
 	Chunks int `json:"chunks"`
 	Dead   int `json:"dead"`
-}
-
-type chunkRecord struct {
-	Start    int      `json:"s"`
-	End      int      `json:"e"`
-	Lines    [2]int   `json:"l,omitzero"`
-	Pages    [2]int   `json:"p,omitzero"`
-	Rows     [2]int   `json:"r,omitzero"`
-	Part     string   `json:"n,omitempty"`
-	Headings []string `json:"h,omitempty"`
-}
-
-func encodeChunk(c *corpus.Chunk) chunkRecord {
-	return chunkRecord{c.Start, c.End, c.Lines, c.Pages, c.Rows, c.Part, c.Headings}
-}
-
-func (r chunkRecord) chunk() corpus.Chunk {
-	c := corpus.Chunk{Place: corpus.Place{Lines: r.Lines, Pages: r.Pages, Rows: r.Rows, Part: r.Part}, Headings: r.Headings}
-	c.Start, c.End = r.Start, r.End
-	return c
 }
 
 func docKey(key uint64) []byte {
@@ -120,12 +101,7 @@ func partKey(key uint64, part byte, n int) []byte {
 func encodeEmbedding(e corpus.Embedding) []byte {
 	b := make([]byte, 0, len(e.Input)+4+4*len(e.Vectors)*len(e.Vectors[0])+crc32.Size)
 	b = binary.LittleEndian.AppendUint32(append(b, e.Input[:]...), uint32(len(e.Vectors)))
-	for _, v := range e.Vectors {
-		for _, x := range v {
-			b = binary.LittleEndian.AppendUint32(b, math.Float32bits(x))
-		}
-	}
-	return b
+	return corpus.AppendVectors(b, e.Vectors)
 }
 
 func decodeEmbedding(key, value []byte) (corpus.Embedding, error) {
@@ -138,13 +114,7 @@ func decodeEmbedding(key, value []byte) (corpus.Embedding, error) {
 	if count == 0 || len(value) == 0 || len(value)%(4*count) != 0 {
 		return e, recordError(key)
 	}
-	all := make([]float32, len(value)/4)
-	for i := range all {
-		all[i] = math.Float32frombits(binary.LittleEndian.Uint32(value[4*i:]))
-	}
-	for dims := len(all) / count; len(all) > 0; all = all[dims:] {
-		e.Vectors = append(e.Vectors, all[:dims:dims])
-	}
+	e.Vectors = corpus.SplitVectors(value, count)
 	return e, nil
 }
 

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -63,14 +64,22 @@ func (t *txn) Search(ctx context.Context, q corpus.Query) ([]corpus.Hit, error) 
 	}
 	hits, err := c.searcher.Search(ctx, q)
 	if errors.Is(err, index.ErrDamaged) {
-		for _, s := range c.open {
-			s.verify()
-		}
-		if flaw := c.knownFlaw(); flaw != nil {
-			return nil, flaw
-		}
+		err = cmp.Or(c.verifyAll(), err)
 	}
 	return hits, err
+}
+
+func (c *segmentCache) anyFlaw() error {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.verifyAll()
+}
+
+func (c *segmentCache) verifyAll() error {
+	for _, s := range c.open {
+		s.verify()
+	}
+	return c.knownFlaw()
 }
 
 func (c *segmentCache) knownFlaw() error {

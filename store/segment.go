@@ -31,7 +31,7 @@ func writeSegment(ctx context.Context, dir string, info *segmentInfo, feed func(
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
-	info.Name, info.Chunks, info.Dead = randomID(), 0, 0
+	info.Name, info.Format, info.Chunks, info.Dead = randomID(), index.Format, 0, 0
 	w, err := index.Create(info.path(dir), index.Options{Language: info.Language})
 	if err != nil {
 		return err

@@ -11,6 +11,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -30,6 +31,7 @@ const (
 	storeFile   = "store.db"
 	draftFile   = "draft.db"
 	indexPrefix = "index-"
+	newSuffix   = ".new"
 
 	patience = 10 * time.Second
 )
@@ -46,6 +48,9 @@ type db struct {
 	merge lock.Lock
 	// changed counts the chunks added or removed since the last Tidy.
 	changed atomic.Int64
+
+	// vetted says whether the file has been checked for reading, and for writing.
+	vetted [2]atomic.Bool
 
 	states   stateCache
 	segments segmentCache
@@ -72,6 +77,10 @@ func (d *db) View(ctx context.Context, fn func(backend.Reader) error) error {
 	repaired := map[uint64]bool{}
 	for {
 		err := d.read(ctx, func(t *txn) error { return fn(t) })
+		if errors.Is(err, errRecord) {
+			// A damaged segment can name a chunk that there never was.
+			err = cmp.Or(d.segments.anyFlaw(), err)
+		}
 		bad, ok := errors.AsType[*badSegment](err)
 		if !ok || repaired[bad.Last] {
 			return err

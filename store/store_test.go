@@ -147,12 +147,13 @@ func TestDraftIsUnseenUntilPublishedAndResumes(t *testing.T) {
 	}
 }
 
-func TestDraftIsDroppedAfterAnEdit(t *testing.T) {
+func TestDraftIsDroppedAfterAWeek(t *testing.T) {
 	f := newFixture(t)
 	draft, err := f.lease.Draft(t.Context(), "purpose")
 	must(t, err)
 	must(t, draft.Commit(t.Context(), backend.Change{Puts: []backend.Put{file("stale", "oak")}}))
-	f.put(file("edit", "elm"))
+	must(t, os.Chtimes(filepath.Join(f.dir, draftFile), time.Time{}, time.Now().Add(-draftLife)))
+	must(t, f.lease.(*lease).sweep(t.Context()))
 	draft, err = f.lease.Draft(t.Context(), "purpose")
 	must(t, err)
 	if got := find(t, draft, "oak"); got != nil {

@@ -13,7 +13,8 @@ import (
 	bolt "go.etcd.io/bbolt"
 	bolterrors "go.etcd.io/bbolt/errors"
 
-	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/index"
+	"github.com/anole/anole/store/internal/pages"
 )
 
 // pageSize fits five vectors of 384 dimensions with little waste.
@@ -37,11 +38,14 @@ func (d *db) read(ctx context.Context, fn func(*txn) error) error {
 	switch {
 	case err == nil:
 		defer release()
-	case !readOnly(err):
+	case !unwritable(err):
 		// On a read-only mount without lock files, bbolt's own lock has to do.
 		return d.lockError(d.access, err)
 	}
 	return d.transact(false, func(tx *bolt.Tx) error {
+		if err := d.vet(false); err != nil {
+			return err
+		}
 		s, err := d.loadState(tx, d.states.Load())
 		if err != nil {
 			return err
@@ -61,6 +65,14 @@ func (d *db) write(ctx context.Context, fn func(*txn) error) error {
 		return d.lockError(d.access, err)
 	}
 	defer release()
+	if err := d.vet(true); err != nil {
+		return err
+	}
+	return d.update(fn)
+}
+
+// update is write for a file that nobody else can have open.
+func (d *db) update(fn func(*txn) error) error {
 	return d.writeError(d.transact(true, func(tx *bolt.Tx) error {
 		s, err := d.loadState(tx, nil)
 		if err != nil {
@@ -99,7 +111,13 @@ func (d *db) transact(writable bool, fn func(*bolt.Tx) error) (err error) {
 	}
 	defer func() { err = errors.Join(err, b.Close()) }()
 	if writable {
-		err = b.Update(fn)
+		// bbolt would double a small file, and add 16 MB to a large one.
+		if info, err := file.Stat(); err == nil {
+			b.AllocSize = int(min(info.Size()/16, 16<<20))
+		}
+		if err = b.Update(fn); err == nil {
+			_ = pages.Mirror(file, pageSize) // the commit stands without it
+		}
 	} else {
 		err = b.View(fn)
 	}
@@ -130,9 +148,7 @@ func (d *db) loadState(tx *bolt.Tx, cached *state) (*state, error) {
 		return nil, err
 	}
 	if format != formatVersion {
-		return nil, fault.Fix(fault.New(fault.DatabaseVersion,
-			"the database %s has format %d, and this anole reads format %d", d.dir, format, formatVersion),
-			"Upgrade anole. The database was left untouched.")
+		return nil, d.tooNew("store", format, formatVersion)
 	}
 	s := new(state)
 	if err := getJSON(meta, keyHead, &s.head); err != nil {
@@ -142,7 +158,15 @@ func (d *db) loadState(tx *bolt.Tx, cached *state) (*state, error) {
 		return cached, nil
 	}
 	s.Version = fmt.Sprintf("%x.%d", s.head.ID, s.head.Generation)
-	return s, getJSON(meta, keyState, s)
+	if err := getJSON(meta, keyState, s); err != nil {
+		return nil, err
+	}
+	for _, segment := range s.Segments {
+		if segment.Format > index.Format {
+			return nil, d.tooNew("index", segment.Format, index.Format)
+		}
+	}
+	return s, nil
 }
 
 func (t *txn) saveState() error {

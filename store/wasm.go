@@ -34,9 +34,9 @@ func (t *txn) putWasm(change backend.Change) error {
 		return nil
 	}
 	var unused [][]byte
-	err = b.ForEach(func(sum, _ []byte) error {
+	err = b.ForEach(func(sum, module []byte) error {
 		if !slices.ContainsFunc(change.Settings.Modules, func(m backend.Module) bool { return m.SHA256 == string(sum) }) {
-			unused = append(unused, bytes.Clone(sum))
+			unused, t.state.Freed = append(unused, bytes.Clone(sum)), t.state.Freed+int64(len(module))
 		}
 		return nil
 	})

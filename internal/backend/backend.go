@@ -20,7 +20,22 @@ type Backend interface {
 	// Lease waits for the sole right to write, and creates the database if
 	// there is none. It calls waiting, with the holder's process id, if it has to wait.
 	Lease(ctx context.Context, waiting func(pid int)) (Lease, error)
+	// Check verifies all that a reader would not come to, and mends what is derived. It returns what the user should know.
+	Check(context.Context) (notes []string, err error)
+	// Salvage replaces a damaged database by what is whole in it.
+	Salvage(context.Context) (Salvaged, error)
 	Close() error
+}
+
+// Salvaged is the outcome of [Backend.Salvage].
+type Salvaged struct {
+	// Settings is false if they were lost, and with them everything.
+	Settings        bool
+	Documents, Lost int
+	// Sources are those of the lost documents, as far as they are known.
+	Sources []string
+	// Kept is where the damaged original is now.
+	Kept string
 }
 
 // Viewer reads a database.
@@ -46,7 +61,7 @@ type Lease interface {
 	// Wanted reports whether somebody is waiting for the lease.
 	Wanted() bool
 	// Draft starts an empty database to replace this one, or resumes the one
-	// that was started for the same purpose if this one has not changed since.
+	// that was started for the same purpose, unless that is empty. This one may have changed since.
 	Draft(ctx context.Context, purpose string) (Draft, error)
 	Release()
 }
@@ -100,6 +115,8 @@ type Change struct {
 	Puts []Put
 	// Removes are sources whose record and documents go.
 	Removes []string
+	// Restore keeps the ID that each document has.
+	Restore bool
 }
 
 // Put replaces a file's record and, unless Keep is set, its documents.

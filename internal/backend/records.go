@@ -143,6 +143,30 @@ func (e *Entry) Attributes() corpus.Attributes {
 	return corpus.Attributes{Source: string(e.Source), ContentType: e.ContentType, Modified: e.Modified, Metadata: e.Metadata}
 }
 
+// Passage is a chunk without its embeddings. Its names are short because there are many.
+type Passage struct {
+	Start    int      `json:"s"`
+	End      int      `json:"e"`
+	Lines    [2]int   `json:"l,omitzero"`
+	Pages    [2]int   `json:"p,omitzero"`
+	Rows     [2]int   `json:"r,omitzero"`
+	Part     string   `json:"n,omitempty"`
+	Headings []string `json:"h,omitempty"`
+}
+
+// PassageOf returns the stored form of a chunk.
+func PassageOf(c *corpus.Chunk) Passage {
+	return Passage{c.Start, c.End, c.Lines, c.Pages, c.Rows, c.Part, c.Headings}
+}
+
+// Chunk reverses [PassageOf].
+func (p Passage) Chunk() corpus.Chunk {
+	return corpus.Chunk{
+		Range: sdk.Range{Start: p.Start, End: p.End}, Headings: p.Headings,
+		Place: corpus.Place{Lines: p.Lines, Pages: p.Pages, Rows: p.Rows, Part: p.Part},
+	}
+}
+
 // Name is a string that survives JSON even if it is not UTF-8, as file names
 // need not be.
 type Name string

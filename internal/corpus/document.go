@@ -17,6 +17,9 @@ const CaptionSpace = "caption"
 // ImageSpace is that of its model of pictures.
 const ImageSpace = "image"
 
+// MaxChunks bounds the chunks of one file, which are held in memory and committed together.
+const MaxChunks = 250_000
+
 // Picture is a document's downscaled picture, and the words that it has for itself.
 type Picture struct {
 	sdk.Image

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/anole/anole/host/internal/config"
+	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/corpus"
@@ -26,7 +27,7 @@ func (r *Run) Rebuild(ctx context.Context, settings backend.Settings, targets []
 	if reuse {
 		r.reusable = old
 	}
-	if err := r.seed(ctx, settings); err != nil {
+	if err := r.seed(ctx, settings, targets); err != nil {
 		return err
 	}
 	if before.Counts.Embedded > 0 {
@@ -85,33 +86,46 @@ func wouldLoseVectors(cause error) error {
 }
 
 // seed gives a draft the old records of the files, without their documents, so
-// that deletions and attached metadata last. The settings are written last, and
-// show that a resumed draft has been seeded.
-func (r *Run) seed(ctx context.Context, settings backend.Settings) error {
+// that deletions and attached metadata last. A resumed draft keeps its work on
+// each file that the old database has not changed meanwhile.
+func (r *Run) seed(ctx context.Context, settings backend.Settings, targets []Target) error {
 	if err := r.Refresh(ctx); err != nil {
 		return err
 	}
-	if len(r.State.Settings.Config) == 0 {
-		if err := r.copyWasm(ctx, settings.Modules); err != nil {
-			return err
+	if err := r.copyWasm(ctx, settings.Modules); err != nil {
+		return err
+	}
+	var change backend.Change
+	flush := func(least int) (err error) {
+		if len(change.Puts)+len(change.Removes) >= least {
+			err, change = r.out.Commit(ctx, change), backend.Change{}
 		}
-		var puts []backend.Put
-		_, err := selectFiles(ctx, r.lease, func(f *backend.File) bool {
-			f.Recipe, f.Problem = "", nil
-			puts = append(puts, backend.Put{File: *f})
-			return false
-		})
-		if err != nil {
-			return err
+		return err
+	}
+	err := pairFiles(ctx, r.lease, r.out, func(old, drafted *backend.File) error {
+		switch {
+		case old == nil && (backend.IsURL(drafted.Source) || !slices.ContainsFunc(targets, func(t Target) bool { return place.Within(t.Path, r.Home.Path(drafted.Source)) })):
+			change.Removes = append(change.Removes, drafted.Source)
+		case old != nil && (drafted == nil || !sameInput(old, drafted)):
+			old.Recipe, old.Problem = "", nil
+			change.Puts = append(change.Puts, backend.Put{File: *old})
 		}
-		for group := range slices.Chunk(puts, 16*batchFiles) {
-			if err := r.out.Commit(ctx, backend.Change{Puts: group}); err != nil {
-				return err
-			}
-		}
+		return flush(16 * batchFiles)
+	})
+	if err == nil {
+		err = flush(1)
+	}
+	if err != nil {
+		return err
 	}
 	settings.Models = r.State.Settings.Models
 	return r.Save(ctx, settings)
+}
+
+// sameInput reports whether two records of a source would have the same documents, but for the settings.
+func sameInput(a, b *backend.File) bool {
+	return !a.Deleted && !b.Deleted && a.Hash == b.Hash && (!backend.IsURL(a.Source) || a.Stamp == b.Stamp) &&
+		stages.Fingerprint(a.Metadata, a.DocID, a.Page) == stages.Fingerprint(b.Metadata, b.DocID, b.Page)
 }
 
 func (r *Run) copyWasm(ctx context.Context, modules []backend.Module) error {
@@ -134,25 +148,25 @@ func (r *Run) copyWasm(ctx context.Context, modules []backend.Module) error {
 
 // carryOver copies the documents that the draft could not make from their files.
 func (r *Run) carryOver(ctx context.Context) error {
-	inDraft := map[string]*backend.File{}
-	if _, err := selectFiles(ctx, r.out, func(f *backend.File) bool {
-		inDraft[f.Source] = f
-		return false
-	}); err != nil {
-		return err
-	}
-	sources, err := selectFiles(ctx, r.lease, func(f *backend.File) bool {
-		now := inDraft[f.Source]
-		if now == nil {
-			r.Report.Removed += len(f.Keys)
+	var sources []string
+	failed := map[string]*backend.File{}
+	err := pairFiles(ctx, r.lease, r.out, func(old, now *backend.File) error {
+		switch {
+		case old == nil:
+		case now == nil:
+			r.Report.Removed += len(old.Keys)
+		case len(old.Keys) > 0 && len(now.Keys) == 0 && (now.Recipe == "" || now.Problem != nil):
+			if sources = append(sources, old.Source); now.Problem != nil {
+				failed[old.Source] = now
+			}
 		}
-		return now != nil && len(f.Keys) > 0 && len(now.Keys) == 0 && (now.Recipe == "" || now.Problem != nil)
+		return nil
 	})
 	if err != nil {
 		return err
 	}
 	stored := storedSource(r.lease, sources, func(f *backend.File) bool {
-		if now := inDraft[f.Source]; now.Problem != nil {
+		if now := failed[f.Source]; now != nil {
 			f.Stamp, f.Hash, f.Recipe, f.Problem = now.Stamp, now.Hash, now.Recipe, now.Problem
 		}
 		return true

@@ -91,10 +91,15 @@ func (r *Run) End() {
 	}
 }
 
-func (r *Run) acquire(ctx context.Context) (err error) {
-	r.lease, err = r.DB.Lease(ctx, func(pid int) {
+// Waiting reports a wait for the lease as progress.
+func Waiting(ctx context.Context) func(pid int) {
+	return func(pid int) {
 		progress.Report(ctx, progress.Progress{Task: fmt.Sprintf("waiting for process %d, which is indexing", pid)})
-	})
+	}
+}
+
+func (r *Run) acquire(ctx context.Context) (err error) {
+	r.lease, err = r.DB.Lease(ctx, Waiting(ctx))
 	if err != nil {
 		return err
 	}

@@ -40,6 +40,12 @@ func (r *Registry) Inspect(ctx context.Context, path, interpreter string) (recor
 	return record, file.Wasm, err
 }
 
+// Try starts a module, and so checks its contract and, for a program, its pin.
+func (r *Registry) Try(ctx context.Context, m *Module) error {
+	_, err := r.Describe(ctx, supervisor.Plugin{Module: m.Module, Process: m.Wasm == nil, Verify: m.verify})
+	return err
+}
+
 // CheckNames refuses a module with a plugin that settings could not tell from another.
 func (r *Registry) CheckNames(m *Module) error {
 	for _, kind := range Kinds {

@@ -66,13 +66,6 @@ func (l Lock) Wanted() bool {
 	return !ok && err == nil
 }
 
-// Holder returns the process id of the exclusive holder, or 0.
-func (l Lock) Holder() int {
-	text, _ := os.ReadFile(l.Path + ".pid")
-	pid, _ := strconv.Atoi(string(text))
-	return pid
-}
-
 func file(path string) *flock.Flock { return flock.New(path, flock.SetPermissions(0o666)) }
 
 func (l Lock) take(ctx context.Context, try func(*flock.Flock) (bool, error), waiting func(int)) (func(), error) {

@@ -1,0 +1,280 @@
+package host
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/anole/anole/host/internal/config"
+	"github.com/anole/anole/host/internal/modfile"
+	"github.com/anole/anole/host/internal/stages"
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/cachedir"
+	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/sdk"
+)
+
+const repairRemedy = "Run anole doctor --repair, which keeps every document that is whole."
+
+// The statuses of a [Finding].
+const (
+	statusOK      = "ok"
+	statusWarning = "warning"
+	statusError   = "error"
+)
+
+// Diagnosis is what [Engine.Doctor] found. OK is false if any check is an error.
+type Diagnosis struct {
+	OK       bool      `json:"ok"`
+	Database string    `json:"database"`
+	Checks   []Finding `json:"checks"`
+}
+
+// Finding is one check of the "database", "sources", "plugins", "runtime", "models" or "cache".
+// Its Status is "ok", "warning" where anole works with less, or "error".
+type Finding struct {
+	Name    string `json:"name"`
+	Status  string `json:"status"`
+	Message string `json:"message"`
+	// Code is that of an [Error], if one is behind it.
+	Code   string `json:"error,omitempty"`
+	Remedy string `json:"remedy,omitempty"`
+}
+
+func (d *Diagnosis) add(name, status, remedy, format string, args ...any) {
+	d.OK = d.OK && status != statusError
+	d.Checks = append(d.Checks, Finding{Name: name, Status: status, Message: fmt.Sprintf(format, args...), Remedy: remedy})
+}
+
+// fail uses the error's own remedy, if it has one.
+func (d *Diagnosis) fail(name, status, remedy string, err error) {
+	e, explained := errors.AsType[*fault.Error](err)
+	if d.add(name, status, remedy, "%v", err); explained {
+		last := &d.Checks[len(d.Checks)-1]
+		last.Code, last.Remedy = e.Code, strings.Join(append([]string{cmp.Or(e.Resolution.Action, remedy)}, e.Resolution.Options...), "\n")
+	}
+}
+
+// Doctor reads all of the database, and tries its plugins and models. It downloads nothing, and
+// rebuilds a damaged index. With repair, it replaces a damaged store by what is whole in it.
+func (e *Engine) Doctor(ctx context.Context, repair bool) (*Diagnosis, error) {
+	if err := e.userOnly("examine a database"); err != nil {
+		return nil, err
+	}
+	d := &Diagnosis{OK: true, Database: e.Database()}
+	err := e.examineDatabase(ctx, d)
+	if repair && fault.Is(err, fault.DatabaseDamaged) {
+		if err = e.salvage(ctx, d); err == nil {
+			err = e.examineDatabase(ctx, d)
+		}
+	}
+	if fault.Is(err, fault.NotFound) {
+		d.fail("database", statusWarning, "", err)
+	} else if err != nil {
+		d.fail("database", statusError, "Mend the cause, and run anole doctor again.", err)
+	}
+	s, err := e.snapshot(ctx, e.viewOrEmpty)
+	if err != nil {
+		s = snapshot{config: config.Default(), plugins: e.plugins}
+	}
+	e.examineSources(ctx, d, s)
+	e.examinePlugins(ctx, d, s)
+	e.examineModels(ctx, d, s)
+	examineCache(d)
+	return d, ctx.Err()
+}
+
+func (e *Engine) examineDatabase(ctx context.Context, d *Diagnosis) error {
+	return e.still(ctx, func() error {
+		notes, err := e.db.Check(ctx)
+		for _, note := range notes {
+			d.add("database", statusWarning, "", "%s", note)
+		}
+		if err != nil {
+			return err
+		}
+		s, err := e.snapshot(ctx, e.existing)
+		if err != nil {
+			return err
+		}
+		sources, err := sourcesByAge(ctx, e.db)
+		if err != nil {
+			return err
+		}
+		var found TransferReply
+		var ids []string
+		flush := func() error {
+			defer func() { ids = ids[:0] }()
+			return e.db.View(ctx, func(db backend.Reader) error { return findAll(db, ids, s.State) })
+		}
+		err = backend.Scan(ctx, e.db, sources, func(p backend.Put) error {
+			found.count(p)
+			for _, doc := range p.Documents {
+				ids = append(ids, doc.DocID)
+			}
+			if len(ids) < 1000 {
+				return nil
+			}
+			return flush()
+		})
+		if err = cmp.Or(err, flush()); err != nil {
+			return err
+		}
+		if err := e.db.View(ctx, func(db backend.Reader) error { return checkCounts(db.State(), s.State, found.Documents) }); err != nil {
+			return err
+		}
+		d.add("database", statusOK, "", "%d documents and %d chunks are whole", found.Documents, found.Chunks)
+		return nil
+	})
+}
+
+// findAll checks that documents can be reached by their ids, unless others have written meanwhile.
+func findAll(db backend.Reader, ids []string, before backend.State) error {
+	for _, id := range ids {
+		if entry, err := db.Find(id); err != nil {
+			return err
+		} else if entry == nil && db.State().Version == before.Version {
+			return fault.Fix(fault.New(fault.DatabaseDamaged, "the database has lost the id of %s", id), repairRemedy)
+		}
+	}
+	return nil
+}
+
+func (e *Engine) salvage(ctx context.Context, d *Diagnosis) error {
+	r, err := e.db.Salvage(ctx)
+	if err != nil {
+		return err
+	}
+	text, remedy := fmt.Sprintf("repaired: %d documents were saved and %d lost", r.Documents, r.Lost), ""
+	if len(r.Sources) > 0 {
+		text += ", such as " + strings.Join(r.Sources[:min(len(r.Sources), 10)], ", ")
+	}
+	if !r.Settings {
+		text, remedy = "nothing could be saved, so the database is now empty", "Run anole ingest PATH with your settings, or anole import FILE."
+	} else if r.Lost > 0 {
+		remedy = "Run anole sync to read their files again. Text that had no file must be added again."
+	}
+	if r.Kept != "" {
+		text += "; the damaged store is kept as " + r.Kept
+	}
+	d.add("database", statusWarning, remedy, "%s", text)
+	return nil
+}
+
+func (e *Engine) examineSources(ctx context.Context, d *Diagnosis, s snapshot) {
+	for _, root := range s.Settings.Roots {
+		if path := e.rootPath(root); e.trust.MayRead(path) && !exists(path) {
+			d.add("sources", statusWarning, "Mount it again, or run anole delete "+path, "%s is missing, and its documents are kept", path)
+		}
+	}
+	for code, n := range s.Counts.Problems {
+		d.add("sources", statusWarning, "anole sync lists them, each with its cause.", "%d files could not be read (%s)", n, code)
+	}
+	claims, _ := e.Claims(ctx) // a database that cannot be read has been reported
+	for _, claim := range claims {
+		if !claim.Trusted {
+			d.add("plugins", statusWarning, "If you want it, run anole trust.", "the database asks for %s, which you have not trusted", claim.Description)
+		}
+	}
+}
+
+func damagedModule(m backend.Module) error {
+	return fault.Fix(fault.New(fault.DatabaseDamaged, "the database's copy of the plugin %s is damaged", m.Name),
+		"Run anole plugin install on its file again, or anole plugin remove "+m.Name)
+}
+
+func (e *Engine) examinePlugins(ctx context.Context, d *Diagnosis, s snapshot) {
+	before := len(d.Checks)
+	for _, m := range s.plugins.Modules() {
+		if m.Installed == nil || m.Claim != "" && !e.trust.Has(m.Claim) {
+			continue
+		}
+		if m.Wasm != nil {
+			if wasm, _ := m.Wasm(); modfile.Sum(wasm) != m.Installed.SHA256 {
+				d.fail("plugins", statusError, "", damagedModule(*m.Installed))
+				continue
+			}
+		}
+		if err := s.plugins.Try(ctx, m); err != nil {
+			d.fail("plugins", statusError, "Install "+m.Installed.Name+" again, or remove it with anole plugin remove.", err)
+		}
+	}
+	checked, err := s.plugins.Change(s.config, nil)
+	if err != nil {
+		d.fail("plugins", statusError, "Correct the setting with anole config set.", err)
+		return
+	} else if len(d.Checks) == before {
+		d.add("plugins", statusOK, "", "the settings fit their plugins, of which %d are installed in the database", len(s.Settings.Modules))
+	}
+	chunker, err := s.plugins.Resolve(sdk.KindChunker, checked.Config.Chunker)
+	if fault.Is(err, fault.NotTrusted) {
+		return
+	} else if err == nil {
+		_, err = s.plugins.Chunk(ctx, chunker.Plugin, []sdk.Document{{Text: "A trial."}})
+	}
+	if err != nil {
+		d.fail("runtime", statusError, "Make sure that the temporary folder can be written; --verbose shows what the worker says.", err)
+	} else {
+		d.add("runtime", statusOK, "", "workers start, and the chunker %s runs", chunker.Name)
+	}
+}
+
+// examineModels loads each model that is on this machine, which also tries ONNX Runtime.
+func (e *Engine) examineModels(ctx context.Context, d *Diagnosis, s snapshot) {
+	for _, choice := range s.config.Choices() {
+		stage, err := s.plugins.Resolve(choice.Kind, choice.Stage)
+		if err != nil || choice.Kind != sdk.KindEmbedder && !takesModel(stage.Info) {
+			continue // an error has been reported with the plugins
+		}
+		name := cmp.Or(stage.Settings.String(config.KeyModel), stage.Name)
+		model, err := s.plugins.Reach(ctx, stage, sdk.Load)
+		stored, bound := s.Settings.Models[map[string]string{"embedder": corpus.TextSpace, "image_embedder": corpus.ImageSpace}[choice.Section]]
+		switch {
+		case err != nil && stages.KnownModel(stage.Info, name) != nil:
+			d.add("models", statusWarning, "Run anole models pull "+name+", which also fetches ONNX Runtime.", "%s cannot be used yet: %v", name, err)
+		case err != nil:
+			d.add("models", statusWarning, "Mend the cause. Keyword search works meanwhile.", "%s cannot be used: %v", name, err)
+		case bound && stages.Mismatch(stored, model) != nil:
+			d.fail("models", statusError, "", stages.Mismatch(stored, model))
+		default:
+			d.add("models", statusOK, "", "the %s %s loads", choice.Kind, name)
+		}
+	}
+	if c := s.Counts; s.config.Embedder.Plugin() == config.NoEmbedder {
+		d.add("models", statusOK, "", "the database searches by keyword, and needs no model")
+	} else if c.Embedded < c.Chunks {
+		d.add("models", statusWarning, "Run anole sync once the model is there.", "%d of %d chunks have no vector", c.Chunks-c.Embedded, c.Chunks)
+	}
+}
+
+func examineCache(d *Diagnosis) {
+	dir, err := cachedir.Path("")
+	var trial *os.File
+	if err == nil {
+		trial, err = os.CreateTemp(dir, "trial-")
+	}
+	if err == nil {
+		_, err = trial.WriteString("trial")
+		err = errors.Join(err, trial.Close(), os.Remove(trial.Name()))
+	}
+	if err != nil {
+		d.fail("cache", statusWarning, "Set ANOLE_CACHE to a folder that you can write. Without one, every run compiles its plugins anew.", err)
+		return
+	}
+	var size int64
+	_ = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error { // what cannot be read is not counted
+		if err == nil {
+			if info, err := entry.Info(); err == nil {
+				size += info.Size()
+			}
+		}
+		return nil
+	})
+	d.add("cache", statusOK, "", "%s can be written, and holds %d MB", dir, size>>20)
+}

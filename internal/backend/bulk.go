@@ -1,0 +1,132 @@
+package backend
+
+import (
+	"context"
+	"iter"
+
+	"github.com/anole/anole/internal/corpus"
+)
+
+// filesPerView keeps each view of a long listing brief.
+const filesPerView = 1000
+
+// AllFiles lists records in order of source, starting at from. It holds no view
+// while the caller works, so it is consistent only for the holder of the lease.
+func AllFiles(ctx context.Context, db Viewer, from string) iter.Seq2[*File, error] {
+	return func(yield func(*File, error) bool) {
+		for {
+			var files []*File
+			err := db.View(ctx, func(db Reader) error {
+				files = nil
+				for f, err := range db.Files(from) {
+					if files = append(files, f); err != nil || len(files) == filesPerView {
+						return err
+					}
+				}
+				return ctx.Err()
+			})
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			for _, f := range files {
+				if from = f.Source + "\x00"; !yield(f, nil) {
+					return
+				}
+			}
+			if len(files) < filesPerView {
+				return
+			}
+		}
+	}
+}
+
+// Documents returns all that is stored of a file.
+func Documents(db Reader, f *File) (docs []*corpus.Document, err error) {
+	for _, key := range f.Keys {
+		doc, err := db.Document(key)
+		if err != nil {
+			return nil, err
+		}
+		docs = append(docs, doc)
+	}
+	return docs, nil
+}
+
+// Weight is about the bytes that a put holds in memory.
+func (p Put) Weight() int {
+	weight := 1 << 10
+	for _, doc := range p.Documents {
+		if weight += len(doc.Text) + len(doc.Chunks)<<11; doc.Picture != nil {
+			weight += len(doc.Picture.Data)
+		}
+	}
+	return weight
+}
+
+// BatchWeight bounds what is copied in one step.
+const BatchWeight = 4 << 20
+
+// Batch fills a database with finished documents, in commits of a bounded size.
+type Batch struct {
+	To Writer
+	// Change is the next commit. What it has besides puts goes into the first.
+	Change
+	weight int
+}
+
+// Add takes a file that the batch has not had before.
+func (b *Batch) Add(ctx context.Context, p Put) error {
+	b.Puts = append(b.Puts, p)
+	if b.weight += p.Weight(); b.weight < BatchWeight {
+		return nil
+	}
+	return b.commit(ctx)
+}
+
+func (b *Batch) commit(ctx context.Context) error {
+	change := b.Change
+	b.Change, b.weight = Change{Restore: change.Restore}, 0
+	return b.To.Commit(ctx, change)
+}
+
+// Finish commits the rest, and tidies up.
+func (b *Batch) Finish(ctx context.Context) error {
+	if err := b.commit(ctx); err != nil {
+		return err
+	}
+	return b.To.Tidy(ctx)
+}
+
+// Scan gives visit each file with its documents, in the order of the sources given.
+func Scan(ctx context.Context, db Viewer, sources []string, visit func(Put) error) error {
+	for len(sources) > 0 {
+		var puts []Put
+		taken := 0
+		err := db.View(ctx, func(db Reader) error {
+			puts, taken = nil, 0
+			for weight := 0; taken < len(sources) && weight < BatchWeight; taken++ {
+				f, err := db.File(sources[taken])
+				if err != nil {
+					return err
+				} else if f == nil {
+					continue
+				}
+				docs, err := Documents(db, f)
+				if err != nil {
+					return err
+				}
+				puts = append(puts, Put{File: *f, Documents: docs})
+				weight += puts[len(puts)-1].Weight()
+			}
+			return ctx.Err()
+		})
+		for i := 0; i < len(puts) && err == nil; i++ {
+			err = visit(puts[i])
+		}
+		if sources = sources[taken:]; err != nil {
+			return err
+		}
+	}
+	return nil
+}

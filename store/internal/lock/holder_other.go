@@ -1,0 +1,6 @@
+//go:build !linux
+
+package lock
+
+// lockers cannot be listed on this system.
+func lockers(string) []int { return nil }
