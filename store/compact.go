@@ -95,9 +95,9 @@ func (d *db) walk(ctx context.Context, visit func(bucket, key, value []byte) err
 		flaw = d.damaged
 	}
 	return pages.Walker{PageSize: pageSize, Flaw: flaw, Record: func(bucket, key, value []byte) error {
-		if bytes.Equal(bucket, bucketWasm) {
-			// Whoever uses a module checks it, and can name the plugin to install again.
-		} else if _, err := unseal(key, value); err != nil || !slices.ContainsFunc(buckets, func(b []byte) bool { return bytes.Equal(b, bucket) }) {
+		// Whoever uses a module checks it, and can name the plugin to install again.
+		known := slices.ContainsFunc(buckets, func(b []byte) bool { return bytes.Equal(b, bucket) })
+		if _, err := unseal(key, value); !bytes.Equal(bucket, bucketWasm) && (err != nil || !known) {
 			return flaw(recordError(key))
 		}
 		return errors.Join(ctx.Err(), visit(bucket, key, value))

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"testing"
 
-	bolt "go.etcd.io/bbolt"
-
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/internal/testenv"
@@ -85,12 +83,24 @@ func TestDamagedStoreIsNamed(t *testing.T) {
 }
 
 func TestNewerFormatIsLeftUntouched(t *testing.T) {
+	leftUntouched(t, func(t *txn) error { return putJSON(t.tx.Bucket(bucketMeta), keyFormat, formatVersion+1) })
+	leftUntouched(t, func(t *txn) error {
+		t.state.Segments[0].Format++
+		return nil
+	})
+}
+
+func leftUntouched(t *testing.T, upgrade func(*txn) error) {
 	f := newFixture(t)
-	f.tamper(func(tx *bolt.Tx) error { return putJSON(tx.Bucket(bucketMeta), keyFormat, formatVersion+1) })
+	f.put(file("a", "oak"))
+	must(t, f.update(upgrade))
 	before, _ := os.ReadFile(f.file)
 	f.lease.Release()
 	if _, err := f.Lease(t.Context(), nil); !fault.Is(err, fault.DatabaseVersion) {
 		t.Errorf("got %v", err)
+	}
+	if _, err := f.Salvage(t.Context()); !fault.Is(err, fault.DatabaseVersion) {
+		t.Errorf("a repair gives %v", err)
 	}
 	if after, _ := os.ReadFile(f.file); !bytes.Equal(before, after) {
 		t.Error("the file changed")

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"log/slog"
 	"os"
@@ -137,12 +136,7 @@ func (a *app) print(reply any, show func()) error {
 		show()
 		return a.out.Err()
 	}
-	enc := json.NewEncoder(os.Stdout)
-	enc.SetEscapeHTML(false)
-	if a.out.Terminal() {
-		enc.SetIndent("", "  ")
-	}
-	if err := enc.Encode(reply); err != nil {
+	if err := a.out.JSON(reply); err != nil {
 		return fmt.Errorf("write the reply: %w", err)
 	}
 	return nil

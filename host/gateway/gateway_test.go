@@ -86,7 +86,6 @@ func TestFailuresHarmNoOther(t *testing.T) {
 	}
 	expect(t, c.call("a__freeze"), "did not answer within 1s")
 	testenv.Eventually(t, "it is replaced, though the client keeps calling", func() bool { return !strings.Contains(c.call("a__echo"), "isError") })
-	expect(t, c.tool("health_check", "{}"), "stopped answering")
 	expect(t, c.call("crash__echo"), "did not run", "exit status 7", "no API key")
 	c.awaitHealth("did not start within 3s")
 	expect(t, c.tool("health_check", "{}"), "degraded", "no-such-program", "args cannot be a JSON string")

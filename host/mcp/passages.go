@@ -14,18 +14,18 @@ func (s *server) passageTools() []rpc.Tool {
 	return []rpc.Tool{{
 		Name: "search_documents", Title: "Search for passages", Call: s.searchPassages,
 		Description: "Find passages in the user's documents, best first, each numbered for citing. A distance over 0.7 is probably unrelated.",
-		Params: []rpc.Param{
+		Params: s.withDatabase([]rpc.Param{
 			{Name: "query", Kind: rpc.Text, Required: true, Description: "A question or keywords"},
 			{Name: "top_k", Kind: rpc.Integer, Description: "Number of passages, 1 to 20 (default 5)"},
 			sourceParam,
-		},
+		}...),
 	}, {
 		Name: "get_document_chunk", Title: "Read one chunk", Call: s.getChunk,
 		Description: "Read one chunk of a document, such as the one before or after a hit.",
-		Params: []rpc.Param{
+		Params: s.withDatabase([]rpc.Param{
 			{Name: "source", Kind: rpc.Text, Required: true, Description: "The source, as in a search result"},
 			{Name: "chunk", Kind: rpc.Integer, Required: true, Description: "Its number, counting from 0"},
-		},
+		}...),
 	}, {
 		Name: "list_sources", Title: "List sources", Description: "List the indexed sources, with their numbers of chunks.",
 		Params: []rpc.Param{{Name: "cursor", Kind: rpc.Text, Description: "next_cursor of a reply that was cut"}},
@@ -60,7 +60,11 @@ func (s *server) searchPassages(ctx context.Context, a rpc.Arguments) (any, erro
 	if n := rpc.Optional[int](a, "top_k"); n != nil {
 		req.TopK = min(max(*n, 1), 20)
 	}
-	found, err := s.find(ctx, s.engines, req)
+	engines, err := s.chosen(rpc.Get[string](a, "database"))
+	if err != nil {
+		return nil, err
+	}
+	found, err := s.find(ctx, engines, req)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +95,7 @@ type chunkReply struct {
 
 func (s *server) getChunk(ctx context.Context, a rpc.Arguments) (any, error) {
 	source, n := rpc.Get[string](a, "source"), rpc.Get[int](a, "chunk")
-	found, err := s.readAny(ctx, "", host.ReadRequest{Source: source, Chunk: &n})
+	found, err := s.readAny(ctx, rpc.Get[string](a, "database"), host.ReadRequest{Source: source, Chunk: &n})
 	if fault.Is(err, fault.NotFound) {
 		return chunkReply{Status: "not_found", Source: rpc.Prefix(source, budget/8), Chunk: n, Message: rpc.Prefix(fault.Explain(err), budget/8)}, nil
 	} else if err != nil {

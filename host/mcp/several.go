@@ -54,5 +54,5 @@ func (s *server) readAny(ctx context.Context, database string, req host.ReadRequ
 		return found, nil
 	}
 	return nil, fault.Fix(fault.New(fault.InvalidArgument, "%q fits documents in %s", req.Source, strings.Join(holders, " and ")),
-		"Call read_document with one of the options as database.", holders...)
+		"Call the tool again with one of the options as database.", holders...)
 }

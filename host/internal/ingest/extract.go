@@ -3,6 +3,7 @@ package ingest
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"maps"
 	"strconv"
@@ -130,7 +131,9 @@ func (rd *reader) chunk(ctx context.Context, drafts []draft) error {
 	} else if err != nil {
 		return chunkerFailed(err)
 	}
+	chunks := map[*item]int{}
 	for i, d := range drafts {
+		chunks[d.of] += len(results[i].Ranges)
 		switch err := results[i].Err; {
 		case stages.CodeOf(err) == sdk.InvalidSettings:
 			return chunkerFailed(err)
@@ -139,11 +142,23 @@ func (rd *reader) chunk(ctx context.Context, drafts []draft) error {
 			d.of.fail(problem(err))
 		case len(results[i].Ranges) == 0:
 			d.of.fail(&sdk.Error{Code: sdk.Failed, Message: "the chunker " + rd.chunker.Name + " returned no chunks"})
+		case chunks[d.of] > corpus.MaxChunks:
+			d.of.fail(problem(sdk.Errorf(sdk.TooLarge, "too large: over %d chunks; raise the chunker's size, or split the file", corpus.MaxChunks)))
+		case metadataSize(d.Metadata) > maxOwnMetadata:
+			d.of.fail(problem(sdk.Errorf(sdk.TooLarge, "too large: its metadata takes over %d MB; move long values into the text", maxOwnMetadata>>20)))
 		default:
 			d.of.docs = append(d.of.docs, d.document(results[i].Ranges))
 		}
 	}
 	return nil
+}
+
+// maxOwnMetadata bounds what a file says of itself, which comes back with every hit.
+const maxOwnMetadata = 1 << 20
+
+func metadataSize(metadata map[string]any) int {
+	data, _ := json.Marshal(metadata) // it came as JSON
+	return len(data)
 }
 
 func chunkerFailed(err error) error {

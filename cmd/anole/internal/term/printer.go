@@ -3,6 +3,9 @@
 package term
 
 import (
+	"bufio"
+	"bytes"
+	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -74,11 +77,35 @@ func Safe(s string) string {
 			return r
 		case r < ' ':
 			return '␀' + r
-		case unicode.IsControl(r), r == '\u202d', r == '\u202e':
+		case steers(r):
 			return unicode.ReplacementChar
 		}
 		return r
 	}, strings.ToValidUTF8(s, string(unicode.ReplacementChar)))
+}
+
+func steers(r rune) bool { return unicode.IsControl(r) || r == '\u202d' || r == '\u202e' }
+
+// JSON writes a value, with an escape for each character that [Safe] would not let through.
+func (p *Printer) JSON(value any) error {
+	var data bytes.Buffer
+	enc := json.NewEncoder(&data)
+	enc.SetEscapeHTML(false)
+	if p.terminal {
+		enc.SetIndent("", "  ")
+	}
+	if err := enc.Encode(value); err != nil {
+		return err
+	}
+	out := bufio.NewWriter(p.w)
+	for _, r := range data.String() {
+		if r > ' ' && steers(r) {
+			fmt.Fprintf(out, `\u%04x`, r)
+		} else {
+			_, _ = out.WriteRune(r) // Flush reports it
+		}
+	}
+	return out.Flush()
 }
 
 // OneLine keeps a name from passing for two lines of output.
