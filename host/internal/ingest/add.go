@@ -21,7 +21,7 @@ type Addition struct {
 func (r *Run) Add(ctx context.Context, a Addition) error {
 	var failure error
 	err := r.pump(ctx, "indexing", 1, func() (source, error) {
-		rd, err := r.readerOf(nil)
+		rd, err := r.readerOf(0, nil)
 		return func(ctx context.Context, _ int) ([]*item, error) {
 			stamp := backend.Stamp{Size: int64(len(a.Data)), Modified: time.Now().UnixNano()}
 			it := &item{outcome: indexed, file: backend.File{Source: a.Source, ReadAs: a.Extension, Metadata: a.Metadata, Stamp: stamp}}

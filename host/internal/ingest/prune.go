@@ -30,11 +30,14 @@ func (r *Run) prune(ctx context.Context, t Target, s *survey) error {
 			paths = []string{t.Path}
 		}
 		for _, path := range paths {
-			under, err := r.Home.FilesUnder(db, path)
-			if err != nil {
-				return err
+			for f, err := range r.Home.EachFileUnder(db, path) {
+				if err != nil {
+					return err
+				}
+				if !s.seen[f.Source] {
+					files = append(files, f)
+				}
 			}
-			files = append(files, under...)
 		}
 		return nil
 	})
@@ -45,7 +48,7 @@ func (r *Run) prune(ctx context.Context, t Target, s *survey) error {
 	var passedOver, unmounted []string
 	sites := r.Catalog.Folders(r.State.Settings)
 	for _, f := range files {
-		if s.seen[f.Source] || place.WithinAny(sites, r.Home.Path(f.Source)) {
+		if place.WithinAny(sites, r.Home.Path(f.Source)) {
 			continue
 		}
 		switch path := r.Home.Path(f.Source); {

@@ -29,7 +29,8 @@ const (
 // reader is the source of files on disk. It decides which have to be read.
 type reader struct {
 	*Run
-	files   []candidate
+	total   int
+	file    func(i int) candidate
 	loaders stages.Loaders
 	chunker *stages.Stage
 	// warm starts the model while the first changed file is being loaded.
@@ -43,16 +44,16 @@ type unread struct {
 	data   []byte
 }
 
-func (r *Run) newReader(files []candidate) (source, error) {
-	rd, err := r.readerOf(files)
+func (r *Run) newReader(total int, file func(i int) candidate) (source, error) {
+	rd, err := r.readerOf(total, file)
 	if err != nil {
 		return nil, err
 	}
 	return rd.next, nil
 }
 
-func (r *Run) readerOf(files []candidate) (*reader, error) {
-	rd := &reader{Run: r, files: files, warm: func() {}}
+func (r *Run) readerOf(total int, file func(i int) candidate) (*reader, error) {
+	rd := &reader{Run: r, total: total, file: file, warm: func() {}}
 	var err error
 	if rd.loaders, err = r.Plugins.Loaders(r.Config); err != nil {
 		return nil, err
@@ -69,7 +70,10 @@ func (r *Run) readerOf(files []candidate) (*reader, error) {
 }
 
 func (rd *reader) next(ctx context.Context, from int) ([]*item, error) {
-	files := rd.files[from:min(from+batchFiles, len(rd.files))]
+	files := make([]candidate, min(batchFiles, rd.total-from))
+	for i := range files {
+		files[i] = rd.file(from + i)
+	}
 	records := make([]*backend.File, len(files))
 	err := rd.out.View(ctx, func(db backend.Reader) (err error) {
 		for i := 0; i < len(files) && err == nil; i++ {

@@ -89,7 +89,8 @@ func (r *Run) syncSite(ctx context.Context, site catalog.Site) error {
 			return err
 		}
 	}
-	return r.pump(ctx, "indexing", len(wanted), func() (source, error) { return r.newReader(wanted) })
+	file := func(i int) candidate { return wanted[i] }
+	return r.pump(ctx, "indexing", len(wanted), func() (source, error) { return r.newReader(len(wanted), file) })
 }
 
 func (r *Run) pageCandidate(p *catalog.Page, body string) candidate {

@@ -48,7 +48,8 @@ func (r *Run) update(ctx context.Context, targets []Target) error {
 	if len(s.files) == 0 && len(present) > 0 && present[0].Only == nil {
 		r.Warn("found no file to index under %s (%d skipped)", present[0].Path, len(r.Report.Skipped))
 	}
-	if err := r.pump(ctx, "indexing", len(s.files), func() (source, error) { return r.newReader(s.files) }); err != nil {
+	file := func(i int) candidate { return s.files[i].candidate(r.Home) }
+	if err := r.pump(ctx, "indexing", len(s.files), func() (source, error) { return r.newReader(len(s.files), file) }); err != nil {
 		return err
 	}
 	for _, t := range targets {

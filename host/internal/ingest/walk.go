@@ -39,9 +39,21 @@ type candidate struct {
 	text []byte
 }
 
+// found is the least that makes a candidate again, as a run holds one for every file.
+type found struct {
+	source string
+	stamp  backend.Stamp
+	target *Target
+	byName bool
+}
+
+func (f found) candidate(home place.Home) candidate {
+	return candidate{path: home.Path(f.source), source: f.source, stamp: f.stamp, target: f.target, byName: f.byName}
+}
+
 // survey is what a walk of all targets found.
 type survey struct {
-	files []candidate
+	files []found
 	// seen holds every source that the walk came to, readable or not.
 	seen map[string]bool
 	// unlisted are the folders whose contents are unknown.
@@ -110,7 +122,7 @@ func (r *Run) walk(ctx context.Context, targets []Target) (*survey, error) {
 				s.unlisted = append(s.unlisted, source)
 				r.Report.Errors = append(r.Report.Errors, Problem{source, unreadable(e.Err).Error()})
 			case e.Skip == "":
-				s.files = append(s.files, candidate{path: e.Path, source: source, stamp: stampOf(e.Info), target: t, byName: e.Named && t.Named})
+				s.files = append(s.files, found{source: source, stamp: stampOf(e.Info), target: t, byName: e.Named && t.Named})
 			case !reported[source]:
 				reported[source] = true
 				counts[e.Skip]++
