@@ -28,9 +28,13 @@ func Languages() []string { return append([]string{analysis.Auto}, analysis.Name
 
 var errWriterClosed = errors.New("the segment writer is closed")
 
-// Writer writes one segment. Vectors go straight to disk, and postings are held
-// compressed until Finish. It is not safe for concurrent use. After an error it
-// has removed its file, and every call returns that error.
+// maxHeld is how many bytes of postings a writer gathers before it spills them.
+const maxHeld = 2 << 20
+
+// Writer writes one segment. Vectors go straight to disk, and postings wait for
+// Finish in a scratch file beside it, once they are many. It is not safe for
+// concurrent use. After an error it has removed its files, and every call
+// returns that error.
 type Writer struct {
 	path string
 	out  *container.Writer
@@ -106,6 +110,11 @@ func (w *Writer) addChunk(doc *corpus.Document, i int, language *analysis.Langua
 	w.fields = appendFields(w.fields[:0], doc, i)
 	w.text.Add(language, w.fields)
 	clear(w.fields)
+	if w.text.Held() > maxHeld {
+		if err := w.text.Spill(w.path + ".postings"); err != nil {
+			return err
+		}
+	}
 	for _, e := range chunk.Embeddings {
 		for _, v := range e.Vectors {
 			if err := w.vectors.Add(e.Space, w.documents.chunks+uint32(i), v); err != nil {
@@ -150,5 +159,6 @@ func (w *Writer) Abort() {
 
 func (w *Writer) fail(err error) {
 	w.out.Discard()
+	w.text.Discard()
 	*w = Writer{err: err}
 }

@@ -62,6 +62,18 @@ func TestUnfinishedSegmentLeavesNothing(t *testing.T) {
 	wantEmpty(t, dir)
 }
 
+func TestAbortRemovesSpilledPostings(t *testing.T) {
+	dir := t.TempDir()
+	w, err := Create(filepath.Join(dir, "segment"), Options{Language: "none"})
+	must(t, err)
+	must(t, w.Add(document(1, strings.Repeat("a ", maxHeld+1))))
+	if entries, _ := os.ReadDir(dir); len(entries) != 2 {
+		t.Errorf("no scratch file among %v", entries)
+	}
+	w.Abort()
+	wantEmpty(t, dir)
+}
+
 func TestEveryLanguageFindsItsWords(t *testing.T) {
 	const text = "Häuser running canciones домами الكتابات புத்தகங்கள் kitapları"
 	for _, language := range Languages() {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/anole/anole/index/internal/container"
 	"github.com/anole/anole/internal/analysis"
 )
 
@@ -14,7 +15,7 @@ type Field struct {
 	Weight Weight
 }
 
-// Builder collects a segment's postings in memory, as varints.
+// Builder collects a segment's postings as varints, in memory until [Builder.Spill].
 type Builder struct {
 	tokenizer    analysis.Tokenizer
 	vocabularies []*vocabulary
@@ -25,6 +26,11 @@ type Builder struct {
 	touched []*term
 	open    []openPosting
 	joint   []byte
+	// long lists the terms that hold at least minPiece bytes, and held is their sum.
+	long []*term
+	held int
+	// scratch is nil until the first spill.
+	scratch *container.Writer
 }
 
 // vocabulary holds the terms of one language.
@@ -45,7 +51,9 @@ type term struct {
 	// postings holds, for each chunk: the gap from the last, the frequency, and
 	// the positions as the file has them.
 	postings []byte
-	last     uint32
+	// spilled is where the piece before postings ends in the scratch file, or zero.
+	spilled uint64
+	last    uint32
 	// slot is one more than the term's index in touched, or zero.
 	slot uint32
 }
@@ -74,12 +82,17 @@ func (b *Builder) Add(language *analysis.Language, fields []Field) {
 	}
 	chunk := uint32(len(b.lengths) / 2)
 	for i, t := range b.touched {
-		p := &b.open[i]
+		p, before := &b.open[i], len(t.postings)
 		t.postings = binary.AppendUvarint(t.postings, uint64(chunk-t.last))
 		t.postings = binary.AppendUvarint(t.postings, uint64(p.frequency))
 		t.postings = binary.AppendUvarint(t.postings, uint64(len(p.positions)))
 		t.postings = append(t.postings, p.positions...)
 		t.last, t.slot = chunk, 0
+		if before >= minPiece {
+			b.held += len(t.postings) - before
+		} else if len(t.postings) >= minPiece {
+			b.long, b.held = append(b.long, t), b.held+len(t.postings)
+		}
 	}
 	b.touched = b.touched[:0]
 	length = min(length, math.MaxUint16)

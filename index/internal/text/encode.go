@@ -15,7 +15,19 @@ import (
 )
 
 // Finish writes the sections. The builder must not be used afterwards.
-func (b *Builder) Finish(ctx context.Context, out *container.Writer) (Manifest, error) {
+func (b *Builder) Finish(ctx context.Context, out *container.Writer) (manifest Manifest, err error) {
+	if b.scratch == nil {
+		return b.write(ctx, out, new(gatherer))
+	}
+	defer b.Discard()
+	err = b.scratch.Map(scratchSection, func(scratch []byte) error {
+		manifest, err = b.write(ctx, out, &gatherer{scratch: scratch})
+		return err
+	})
+	return manifest, err
+}
+
+func (b *Builder) write(ctx context.Context, out *container.Writer, all *gatherer) (Manifest, error) {
 	manifest := Manifest{Length: b.total}
 	var keys []string
 	var terms []*term
@@ -34,7 +46,7 @@ func (b *Builder) Finish(ctx context.Context, out *container.Writer) (Manifest, 
 	out.Begin(postingsSection)
 	err := writeFST(ctx, &dictionary, keys, func(i int) uint64 {
 		offset := out.Len()
-		encoder.write(out, terms[i].postings)
+		encoder.write(out, all.postings(terms[i]))
 		return uint64(offset)
 	})
 	if err != nil {
@@ -46,7 +58,7 @@ func (b *Builder) Finish(ctx context.Context, out *container.Writer) (Manifest, 
 	var buf []byte
 	for _, t := range terms {
 		buf = buf[:0]
-		for data := t.postings; len(data) > 0; {
+		for data := all.postings(t); len(data) > 0; {
 			var positions []byte
 			_, _, positions, data = nextPosting(data)
 			buf = append(buf, positions...)
