@@ -37,17 +37,15 @@ type Builder struct {
 type vocabulary struct {
 	language *analysis.Language
 	chunks   int
-	// words spares stemming a word twice.
-	words map[string]*word
+	// terms has both words and stems. Most rare words are their own stem, and
+	// so take one entry.
 	terms map[string]*term
 }
 
-type word struct {
-	term  *term
-	count uint64
-}
-
 type term struct {
+	// stem is set if the term has occurred as a word, which it did count times.
+	stem  *term
+	count uint64
 	// postings holds, for each chunk: the gap from the last, the frequency, and
 	// the positions as the file has them.
 	postings []byte
@@ -118,22 +116,39 @@ func (b *Builder) vocabulary(language *analysis.Language) *vocabulary {
 	if i := slices.IndexFunc(b.vocabularies, func(v *vocabulary) bool { return v.language == language }); i >= 0 {
 		return b.vocabularies[i]
 	}
-	v := &vocabulary{language: language, words: make(map[string]*word), terms: make(map[string]*term)}
+	v := &vocabulary{language: language, terms: make(map[string]*term)}
 	b.vocabularies = append(b.vocabularies, v)
 	return v
 }
 
 func (v *vocabulary) lookup(token []byte) *term {
-	w := v.words[string(token)]
-	if w == nil {
+	w := v.terms[string(token)]
+	if w == nil || w.stem == nil {
 		text := string(token)
-		stem := v.language.Stem(text)
-		if v.terms[stem] == nil {
-			v.terms[stem] = &term{}
-		}
-		w = &word{term: v.terms[stem]}
-		v.words[text] = w
+		w = v.term(text)
+		w.stem = v.term(v.language.Stem(text))
 	}
 	w.count++
-	return w.term
+	return w.stem
+}
+
+func (v *vocabulary) term(text string) *term {
+	t := v.terms[text]
+	if t == nil {
+		t = new(term)
+		v.terms[text] = t
+	}
+	return t
+}
+
+// stems returns, in order, the terms that have postings.
+func (v *vocabulary) stems() []string {
+	stems := make([]string, 0, len(v.terms))
+	for text, t := range v.terms {
+		if len(t.postings) > 0 || t.spilled > 0 {
+			stems = append(stems, text)
+		}
+	}
+	slices.Sort(stems)
+	return stems
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/binary"
 	"io"
-	"maps"
 	"slices"
 
 	"github.com/blevesearch/vellum"
@@ -33,7 +32,9 @@ func (b *Builder) write(ctx context.Context, out *container.Writer, all *gathere
 	var terms []*term
 	for i, v := range b.vocabularies {
 		manifest.Languages = append(manifest.Languages, LanguageUse{Name: v.language.Name(), Chunks: v.chunks})
-		for _, stem := range slices.Sorted(maps.Keys(v.terms)) {
+		stems := v.stems()
+		keys, terms = slices.Grow(keys, len(stems)), slices.Grow(terms, len(stems))
+		for _, stem := range stems {
 			keys, terms = append(keys, termKey(i, stem)), append(terms, v.terms[stem])
 		}
 	}
@@ -75,8 +76,8 @@ func termKey(language int, stem string) string { return string(rune(language)) +
 func (b *Builder) wordCounts() map[string]uint64 {
 	counts := make(map[string]uint64)
 	for _, v := range b.vocabularies {
-		for text, w := range v.words {
-			if analysis.IsPlain(text) {
+		for text, w := range v.terms {
+			if w.count > 0 && analysis.IsPlain(text) {
 				counts[text] += w.count
 			}
 		}
