@@ -6,7 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
+	"runtime/debug"
+	"runtime/metrics"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -150,7 +154,9 @@ func (a *app) runIngest(cmd *cobra.Command, paths []string, work func(context.Co
 	if err != nil {
 		return err
 	}
+	stop := limitGarbage()
 	reply, err := work(ctx)
+	stop()
 	if err != nil {
 		return err
 	}
@@ -165,6 +171,35 @@ func (a *app) runIngest(cmd *cobra.Command, paths []string, work func(context.Co
 		return errPartial
 	}
 	return err
+}
+
+// limitGarbage collects sooner as the heap grows, until stop is called. By
+// default the heap is twice what a merge or a large file needs, and a low
+// percentage throughout would slow the many small batches. GOGC overrules it.
+func limitGarbage() (stop func()) {
+	const headroom, leastPercent, defaultPercent = 16 << 20, 15, 100
+	if os.Getenv("GOGC") != "" {
+		return func() {}
+	}
+	done := make(chan struct{})
+	var pacer sync.WaitGroup
+	pacer.Go(func() {
+		defer debug.SetGCPercent(defaultPercent)
+		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		for tick := time.Tick(100 * time.Millisecond); ; {
+			select {
+			case <-done:
+				return
+			case <-tick:
+				metrics.Read(live)
+				debug.SetGCPercent(max(leastPercent, int(defaultPercent*headroom/max(headroom, live[0].Value.Uint64()))))
+			}
+		}
+	})
+	return func() {
+		close(done)
+		pacer.Wait()
+	}
 }
 
 func summary(r *host.IngestReply) []term.Span {
