@@ -103,7 +103,7 @@ func (e *Engine) examineDatabase(ctx context.Context, d *Diagnosis) error {
 		if err != nil {
 			return err
 		}
-		sources, err := sourcesByAge(ctx, e.db)
+		sources, err := backend.SourcesByAge(ctx, e.db)
 		if err != nil {
 			return err
 		}
@@ -136,6 +136,9 @@ func (e *Engine) examineDatabase(ctx context.Context, d *Diagnosis) error {
 
 // findAll checks that documents can be reached by their ids, unless others have written meanwhile.
 func findAll(db backend.Reader, ids []string, before backend.State) error {
+	if err := db.Prefetch(backend.Wanted{DocIDs: ids}); err != nil {
+		return err
+	}
 	for _, id := range ids {
 		if entry, err := db.Find(id); err != nil {
 			return err

@@ -18,6 +18,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"os"
 
 	"github.com/anole/anole/host/internal/catalog"
 	"github.com/anole/anole/host/internal/config"
@@ -29,6 +30,8 @@ import (
 	"github.com/anole/anole/host/plugin"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/opensearch"
+	"github.com/anole/anole/internal/opensearch/rest"
 	"github.com/anole/anole/store"
 )
 
@@ -38,8 +41,8 @@ type Error = fault.Error
 
 // Options say which database an [Engine] serves, and with what.
 type Options struct {
-	// Database is the database's folder. If it is empty, the folder is found as
-	// the CLI finds it, starting from Near.
+	// Database is the database's folder, or an opensearch:// address. If it is empty,
+	// the folder is found as the CLI finds it, starting from Near.
 	Database string
 	// Near is the first path that will be ingested, if any.
 	Near string
@@ -81,11 +84,11 @@ type Engine struct {
 // Open returns an engine at once: it starts no worker, and neither reads nor
 // creates the database.
 func Open(opts Options) (*Engine, error) {
-	home, err := place.Locate(opts.Database, opts.Near)
+	home, db, err := locate(cmp.Or(opts.Database, os.Getenv("ANOLE_DB")), opts.Near)
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{home: home, db: store.Open(string(home)), trust: place.NewTrust(home), jobs: jobs.New(), serving: opts.Serving}
+	e := &Engine{home: home, db: db, trust: place.NewTrust(home), jobs: jobs.New(), serving: opts.Serving}
 	e.log, e.defaults = cmp.Or(opts.Log, slog.New(slog.DiscardHandler)), config.Flatten(opts.Defaults)
 	if e.catalog, err = opts.Catalog.open(home); err != nil {
 		return nil, err
@@ -94,8 +97,17 @@ func Open(opts Options) (*Engine, error) {
 	return e, nil
 }
 
-// Database returns the absolute path of the database's folder, which need not exist.
-func (e *Engine) Database() string { return string(e.home) }
+func locate(name, near string) (place.Home, backend.Backend, error) {
+	if rest.IsAddress(name) {
+		address, err := rest.Parse(name)
+		return place.Cluster(address.String(), near), opensearch.Open(address), err
+	}
+	home, err := place.Locate(name, near)
+	return home, store.Open(home.String()), err
+}
+
+// Database returns the absolute path of the database's folder, or its address in a cluster. It need not exist.
+func (e *Engine) Database() string { return e.home.String() }
 
 // Close cancels the engine's jobs and ends its workers.
 func (e *Engine) Close() error {

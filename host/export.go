@@ -104,7 +104,7 @@ func (e *Engine) export(ctx context.Context, out io.Writer, reply *TransferReply
 	if err != nil {
 		return err
 	}
-	sources, err := sourcesByAge(ctx, e.db)
+	sources, err := backend.SourcesByAge(ctx, e.db)
 	if err != nil {
 		return err
 	}
@@ -112,6 +112,9 @@ func (e *Engine) export(ctx context.Context, out io.Writer, reply *TransferReply
 	err = backend.Scan(ctx, e.db, sources, func(p backend.Put) error {
 		reply.count(p)
 		progress.Report(ctx, progress.Progress{Task: "exporting", Done: int64(reply.Documents), Total: int64(s.Counts.Documents)})
+		if p.File.Origin == e.home.Origin {
+			p.File.Origin = "" // whoever imports it takes this machine's place
+		}
 		return w.Add(p)
 	})
 	if err != nil {
@@ -134,21 +137,6 @@ func checkCounts(now, before backend.State, found int) error {
 		return fault.Fix(fault.New(fault.DatabaseDamaged, "the database counts %d documents, and holds %d", before.Counts.Documents, found), repairRemedy)
 	}
 	return nil
-}
-
-// sourcesByAge lists them as they were written, which is how searches break ties.
-func sourcesByAge(ctx context.Context, db backend.Viewer) (sources []string, err error) {
-	first := map[string]uint64{}
-	for f, err := range backend.AllFiles(ctx, db, "") {
-		if err != nil {
-			return nil, err
-		}
-		if sources = append(sources, f.Source); len(f.Keys) > 0 {
-			first[f.Source] = f.Keys[0]
-		}
-	}
-	slices.SortStableFunc(sources, func(a, b string) int { return cmp.Compare(first[a], first[b]) })
-	return sources, nil
 }
 
 // Import makes the database from an export, and embeds nothing. A database that has
@@ -221,7 +209,7 @@ func (e *Engine) restore(ctx context.Context, in io.Reader, total int, allowed f
 		batch.Change = backend.Change{Settings: &s, Wasm: wasm, Restore: true}
 		return nil
 	}, func(p backend.Put) error {
-		done += len(p.Documents)
+		done, p.File.Origin = done+len(p.Documents), cmp.Or(p.File.Origin, e.home.Origin)
 		progress.Report(ctx, progress.Progress{Task: "importing", Done: int64(done), Total: int64(total)})
 		return batch.Add(ctx, p)
 	})

@@ -2,6 +2,7 @@ package host_test
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,8 +24,17 @@ func TestMain(m *testing.M) {
 	if reexec.Is("trial") {
 		process.Serve(trialModule())
 	}
-	os.Exit(m.Run())
+	status := m.Run()
+	if os.Getenv(testenv.ClusterVariable) != "" {
+		fmt.Println("The same tests, on OpenSearch:")
+		onCluster = true
+		status = max(status, m.Run())
+	}
+	os.Exit(status)
 }
+
+// onCluster is set for the second run of this package's tests, which every backend must pass.
+var onCluster bool
 
 // kb is an engine over a temporary folder that holds its database.
 type kb struct {
@@ -42,6 +52,9 @@ func newKB(t *testing.T, files map[string]string) *kb {
 
 func openKB(t *testing.T, dir string, adjust ...func(*host.Options)) *kb {
 	opts := host.Options{Database: filepath.Join(dir, ".anole"), Modules: stock.Modules()}
+	if onCluster {
+		inCluster(t, dir)(&opts)
+	}
 	for i := range opts.Modules {
 		opts.Modules[i].Wasm = nil
 	}
@@ -53,6 +66,19 @@ func openKB(t *testing.T, dir string, adjust ...func(*host.Options)) *kb {
 	must(t, err)
 	t.Cleanup(func() { must(t, engine.Close()) })
 	return &kb{t, engine, dir}
+}
+
+// inCluster gives each folder a database of its own.
+func inCluster(t *testing.T, dir string) func(*host.Options) {
+	t.Setenv("ANOLE_ROOT", dir)
+	return func(o *host.Options) { o.Database = testenv.Cluster(t, dir) }
+}
+
+// needsFolder is for what only a database in a folder does.
+func needsFolder(t *testing.T) {
+	if onCluster {
+		t.Skip("a cluster has no folder")
+	}
 }
 
 type settings = map[string]any

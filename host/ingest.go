@@ -98,6 +98,9 @@ func (e *Engine) Ingest(ctx context.Context, req IngestRequest) (*IngestReply, e
 		for _, claim := range d.claims {
 			warnIf(run, e.trust.Grant(claim))
 		}
+		if len(paths) > 0 {
+			e.home.Keep()
+		}
 		targets := e.nameTargets(run, &d.settings, paths, req)
 		if req.DocID != "" {
 			if targets[0].Choice, err = run.Choose(ctx, e.home.Source(paths[0]), req.DocID); err != nil {
@@ -197,7 +200,7 @@ func (e *Engine) write(ctx context.Context, start time.Time, work func(*ingest.R
 	}
 	r := run.Report
 	return &IngestReply{
-		Success: true, Database: string(e.home),
+		Success: true, Database: e.home.String(),
 		Mode: run.Config.Mode, Model: reportedModel(run.Config), RerankingStrategy: run.Config.Strategy(),
 		DocumentsProcessed: r.Processed, DocumentsUnchanged: r.Unchanged, DocumentsRemoved: r.Removed,
 		ChunksCreated: r.Chunks, EmbeddingsGenerated: r.Embeddings, DocumentErrors: len(r.Errors),

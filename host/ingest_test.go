@@ -188,6 +188,7 @@ func TestGlobsAndMetadataAreRemembered(t *testing.T) {
 }
 
 func TestDatabaseMovesWithItsFolder(t *testing.T) {
+	needsFolder(t)
 	k := newKB(t, map[string]string{"d/a.md": "oak"})
 	k.ingest(hashed, "d")
 	copied := testenv.Folder(t, nil)

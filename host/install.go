@@ -104,7 +104,7 @@ func (e *Engine) changeModule(ctx context.Context, name string, record *backend.
 	if err := run.Commit(ctx, change); err != nil {
 		return nil, err
 	}
-	reply := &InstallReply{Database: string(e.home), Module: name, Plugins: []Plugin{}}
+	reply := &InstallReply{Database: e.home.String(), Module: name, Plugins: []Plugin{}}
 	if old := before.module(name); old != nil {
 		reply.Replaced, reply.Plugins = record != nil, e.pluginsOf(before, old)
 		if old.Claim != "" {

@@ -92,15 +92,16 @@ func byEnding(db backend.Reader, name string) ([]*backend.Entry, error) {
 }
 
 func entriesOf(db backend.Reader, files ...*backend.File) ([]*backend.Entry, error) {
-	var entries []*backend.Entry
+	var keys []uint64
 	for _, f := range files {
-		for _, key := range f.Keys {
-			entry, err := db.Entry(key)
-			if err != nil {
-				return nil, err
-			}
-			entries = append(entries, entry)
-		}
+		keys = append(keys, f.Keys...)
+	}
+	entries, err := make([]*backend.Entry, len(keys)), db.Prefetch(backend.Wanted{Entries: keys})
+	for i := 0; i < len(keys) && err == nil; i++ {
+		entries[i], err = db.Entry(keys[i])
+	}
+	if err != nil {
+		return nil, err
 	}
 	return entries, nil
 }

@@ -218,6 +218,9 @@ func (e *Engine) search(ctx context.Context, req SearchRequest) (*SearchReply, e
 
 // retrieve returns the wanted number of hits, if there are so many.
 func retrieve(ctx context.Context, db backend.Reader, q corpus.Query, req SearchRequest, wanted int) ([]corpus.Hit, error) {
+	if err := db.Prefetch(backend.Wanted{DocIDs: req.DocIDs}); err != nil {
+		return nil, err
+	}
 	for _, id := range req.DocIDs {
 		if entry, err := db.Find(id); err != nil {
 			return nil, err

@@ -48,7 +48,7 @@ func (e *Engine) Stats(ctx context.Context) (*Stats, error) {
 	}
 	counts := s.Counts
 	stats := &Stats{
-		Database: string(e.home), Description: s.config.Description, Mode: s.config.Mode, Model: reportedModel(s.config),
+		Database: e.home.String(), Description: s.config.Description, Mode: s.config.Mode, Model: reportedModel(s.config),
 		ModelDimensions: s.Settings.Models[corpus.TextSpace].Dimensions, RerankingStrategy: s.config.Strategy(),
 		TotalDocuments: counts.Documents, TotalChunks: counts.Chunks, EmbeddedChunks: counts.Embedded,
 		ContentTypes: object(maps.Clone(counts.ContentTypes)), FileTypes: object(maps.Clone(counts.Extensions)),

@@ -120,6 +120,11 @@ func (e *Engine) inherit(roots []backend.Root, index map[string]int, path string
 	return root
 }
 
+// elsewhere reports whether a stored root is only another machine's.
+func (e *Engine) elsewhere(path string) bool {
+	return e.home.Shared() && !e.trust.MayRead(path) && !exists(path)
+}
+
 func everyRoot(string) bool { return true }
 
 // storedTargets returns those of the wanted roots that can be visited now, and
@@ -133,6 +138,7 @@ func (e *Engine) storedTargets(ctx context.Context, run *ingest.Run, wanted func
 		path := e.rootPath(root)
 		switch {
 		case !wanted(path):
+		case e.elsewhere(path):
 		case !e.trust.MayRead(path):
 			run.Warn("%s was not read: the database names it, and you have not. If you want it read, run anole ingest on it", path)
 		case e.confined && !place.WithinAny(allowed, path):

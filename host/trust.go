@@ -24,7 +24,9 @@ func (e *Engine) Claims(ctx context.Context) ([]Claim, error) {
 	}
 	asked := s.plugins.Claims(s.config)
 	for _, root := range s.Settings.Roots {
-		asked = append(asked, e.trust.SourceClaim(e.rootPath(root)))
+		if path := e.rootPath(root); !e.elsewhere(path) {
+			asked = append(asked, e.trust.SourceClaim(path))
+		}
 	}
 	claims := []Claim{}
 	for _, text := range asked {

@@ -109,7 +109,7 @@ func (w *Watch) await(ctx context.Context, patience time.Duration) []string {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	for w.changes != nil && ctx.Err() == nil {
-		changed := slices.DeleteFunc(w.changes.Next(ctx), func(path string) bool { return place.Within(string(w.engine.home), path) })
+		changed := slices.DeleteFunc(w.changes.Next(ctx), func(path string) bool { return place.Within(w.engine.home.String(), path) })
 		if len(changed) > 0 {
 			return changed
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/anole/anole/index/internal/text"
 	"github.com/anole/anole/index/internal/vector"
 	"github.com/anole/anole/internal/analysis"
+	"github.com/anole/anole/internal/bm25"
 	"github.com/anole/anole/internal/corpus"
 )
 
@@ -44,7 +45,7 @@ type Writer struct {
 	documents documents
 	text      *text.Builder
 	vectors   *vector.Builder
-	fields    []text.Field
+	fields    []bm25.Field
 	err       error
 }
 
@@ -107,7 +108,7 @@ func (w *Writer) addChunk(doc *corpus.Document, i int, language *analysis.Langua
 	if chunk.Start < 0 || chunk.Start > chunk.End || chunk.End > len(doc.Text) {
 		return fmt.Errorf("bytes %d to %d lie outside a text of %d", chunk.Start, chunk.End, len(doc.Text))
 	}
-	w.fields = appendFields(w.fields[:0], doc, i)
+	w.fields = bm25.AppendFields(w.fields[:0], doc, i)
 	w.text.Add(language, w.fields)
 	clear(w.fields)
 	if w.text.Held() > maxHeld {

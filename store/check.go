@@ -102,11 +102,10 @@ func (d *db) Salvage(ctx context.Context) (result backend.Salvaged, err error) {
 	if err := next.create(state{}); err != nil {
 		return result, d.writeError(err)
 	}
-	if result.Settings = s != nil; s != nil {
-		if err := salvageFiles(ctx, whole, next, &result); err != nil {
+	if s != nil {
+		if result, err = backend.CopyWhole(ctx, whole, next); err != nil {
 			return result, err
 		}
-		result.Lost = max(0, s.Counts.Documents-result.Documents)
 	}
 	if _, err := os.Lstat(d.file); err == nil {
 		// A link, unlike a move, leaves a store in place if this process dies.
@@ -119,42 +118,4 @@ func (d *db) Salvage(ctx context.Context) (result backend.Salvaged, err error) {
 		}
 	}
 	return result, (&draft{next, l}).Publish(ctx)
-}
-
-func salvageFiles(ctx context.Context, from, to *db, result *backend.Salvaged) error {
-	change := backend.Change{Restore: true, Wasm: map[string][]byte{}}
-	err := from.read(ctx, func(t *txn) (err error) {
-		change.Settings = &t.state.Settings
-		for _, m := range change.Settings.Modules {
-			if wasm, _ := t.Wasm(m.SHA256); wasm != nil {
-				change.Wasm[m.SHA256] = wasm
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		return err
-	}
-	batch := backend.Batch{To: to, Change: change}
-	for f, err := range backend.AllFiles(ctx, from, "") {
-		if err != nil {
-			return err
-		}
-		put := backend.Put{File: *f}
-		if err := from.read(ctx, func(t *txn) (err error) {
-			put.Documents, err = backend.Documents(t, f)
-			return err
-		}); fault.Is(err, fault.DatabaseDamaged) {
-			// Without a recipe, the next sync reads the file again.
-			put.Documents, put.File.Recipe, put.File.Hash = nil, "", ""
-			result.Sources = append(result.Sources, f.Source)
-		} else if err != nil {
-			return err
-		}
-		result.Documents += len(put.Documents)
-		if err := batch.Add(ctx, put); err != nil {
-			return err
-		}
-	}
-	return batch.Finish(ctx)
 }

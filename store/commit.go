@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"os"
@@ -165,9 +164,7 @@ func (t *txn) putFile(p backend.Put, restore bool, later *lookups) error {
 		if err != nil {
 			return fmt.Errorf("store %s: %w", doc.DocID, err)
 		}
-		f.Keys = append(f.Keys, doc.Key)
-		f.Unembedded += e.Chunks - e.Embedded
-		f.Pictures += min(1, len(e.Picture))
+		f.Add(e)
 	}
 	t.state.Counts.AddFile(&f, 1)
 	return putJSON(t.tx.Bucket(bucketFiles), []byte(f.Source), f)
@@ -179,20 +176,12 @@ func (t *txn) putDocument(doc *corpus.Document, later *lookups) (*backend.Entry,
 	for names.Get([]byte(doc.DocID)) != nil {
 		doc.DocID += "~"
 	}
-	e := &backend.Entry{
-		Key: doc.Key, ID: doc.ID, DocID: backend.Name(doc.DocID), Source: backend.Name(doc.Source),
-		Title: doc.Title, ContentType: doc.ContentType, Modified: doc.Modified, Metadata: doc.Metadata,
-		Bytes: len(doc.Text), Chunks: len(doc.Chunks),
-	}
+	e := backend.EntryOf(doc)
 	err := putJSON(names, []byte(doc.DocID), doc.Key)
 	for n := range doc.Chunks {
 		err = errors.Join(err, putJSON(parts, partKey(doc.Key, partChunk, n), backend.PassageOf(&doc.Chunks[n])))
-		if slices.ContainsFunc(doc.Chunks[n].Embeddings, func(e corpus.Embedding) bool { return e.Space != corpus.ImageSpace }) {
-			e.Embedded++
-		}
 	}
 	if p := doc.Picture; p != nil {
-		e.Picture = fmt.Sprintf("%.16x", sha256.Sum256(p.Data))
 		err = errors.Join(err, putJSON(parts, partKey(doc.Key, partPicture, 0), p), put(parts, partKey(doc.Key, partPicture, 1), p.Data))
 	}
 	err = errors.Join(err,

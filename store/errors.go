@@ -20,12 +20,15 @@ func (d *db) damaged(cause error) error {
 		fmt.Sprintf("Or move %s away, then run anole ingest PATH", d.dir))
 }
 
-func (d *db) busy(pid int) error {
-	holder := "another process"
-	if pid != 0 {
-		holder = fmt.Sprintf("process %d", pid)
+func process(pid int) string {
+	if pid == 0 {
+		return "another process"
 	}
-	return fault.Fix(fault.New(fault.DatabaseBusy, "the database %s is held by %s, which is not responding", d.dir, holder),
+	return fmt.Sprintf("process %d", pid)
+}
+
+func (d *db) busy(pid int) error {
+	return fault.Fix(fault.New(fault.DatabaseBusy, "the database %s is held by %s, which is not responding", d.dir, process(pid)),
 		"Resume or end that process, then try again.")
 }
 

@@ -23,18 +23,22 @@ type lease struct {
 	release func()
 }
 
-func (d *db) acquire(ctx context.Context, waiting func(pid int)) (l *lease, err error) {
+func (d *db) acquire(ctx context.Context, waiting func(holder string)) (l *lease, err error) {
 	if err := d.claimFolder(); err != nil {
 		return nil, d.writeError(err)
 	}
 	l = &lease{db: d, held: d.lock("lease")}
-	if l.release, err = l.held.Exclusive(ctx, waiting); err != nil {
+	if l.release, err = l.held.Exclusive(ctx, func(pid int) {
+		if waiting != nil {
+			waiting(process(pid))
+		}
+	}); err != nil {
 		return nil, d.lockError(l.held, err)
 	}
 	return l, nil
 }
 
-func (d *db) Lease(ctx context.Context, waiting func(pid int)) (backend.Lease, error) {
+func (d *db) Lease(ctx context.Context, waiting func(holder string)) (backend.Lease, error) {
 	l, err := d.acquire(ctx, waiting)
 	if err != nil {
 		return nil, err

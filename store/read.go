@@ -13,6 +13,8 @@ import (
 
 func (t *txn) State() backend.State { return t.state.State }
 
+func (t *txn) Prefetch(backend.Wanted) error { return nil }
+
 func (t *txn) File(source string) (*backend.File, error) {
 	key := []byte(source)
 	value := t.tx.Bucket(bucketFiles).Get(key)
@@ -107,16 +109,7 @@ func (t *txn) Document(key uint64) (*corpus.Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc := &corpus.Document{
-		Key: key, ID: e.ID, DocID: string(e.DocID), Source: string(e.Source), Title: e.Title,
-		ContentType: e.ContentType, Modified: e.Modified, Metadata: e.Metadata,
-	}
-	if doc.Text, err = t.Text(key, sdk.Range{End: e.Bytes}); err != nil {
-		return nil, err
-	}
-	if doc.Links, err = t.Links(key); err == nil && e.Picture != "" {
-		doc.Picture, err = t.Picture(key)
-	}
+	doc, err := e.Document(t)
 	if err != nil {
 		return nil, err
 	}

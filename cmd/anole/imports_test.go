@@ -39,7 +39,7 @@ func TestImportsRunOneWay(t *testing.T) {
 	}
 	owners := map[string]string{
 		"go.etcd.io/bbolt": "store", "github.com/extism": "host/wasm", "github.com/tetratelabs/wazero": "host/wasm",
-		"github.com/yalue/onnxruntime_go": "plugins/onnx", "github.com/spf13": "cmd",
+		"github.com/yalue/onnxruntime_go": "plugins/onnx", "github.com/spf13": "cmd", "github.com/opensearch-project": "internal/opensearch/rest",
 	}
 	for line := range strings.Lines(string(out)) {
 		fields := strings.Fields(line)

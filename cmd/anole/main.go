@@ -92,7 +92,7 @@ Exit status: 0 done, 1 failed, 2 wrong usage, 3 done except for some files.`,
 		SilenceUsage:  true,
 	}
 	flags := root.PersistentFlags()
-	flags.StringArrayVar(&a.databases, "db", nil, "the database `DIR` (default: $ANOLE_DB, or the nearest .anole)")
+	flags.StringArrayVar(&a.databases, "db", nil, "the database: a `DIR`, or opensearch://HOST:9200/NAME (default: $ANOLE_DB, or the nearest .anole)")
 	flags.BoolVar(&a.json, "json", false, "print the reply as JSON")
 	flags.BoolVarP(&a.quiet, "quiet", "q", false, "show no progress")
 	flags.BoolVar(&a.verbose, "verbose", false, "log what plugins and workers do")

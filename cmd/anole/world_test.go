@@ -25,6 +25,8 @@ type world struct {
 	dir, folder string
 	// files has the text of each source.
 	files map[string]string
+	// least keeps a long run from drifting to none.
+	least int
 }
 
 // fromEnv lets a long run have other numbers than CI.
@@ -37,7 +39,7 @@ func fromEnv(name string, otherwise int) int {
 
 func newWorld(t *testing.T, dir, folder string, notes int) *world {
 	seed := rand.NewPCG(uint64(fromEnv("ANOLE_SEED", 1)), uint64(folder[0]))
-	w := &world{t, rand.New(seed), dir, folder, map[string]string{}}
+	w := &world{t, rand.New(seed), dir, folder, map[string]string{}, notes / 2}
 	for range notes {
 		w.write(w.newName())
 	}
@@ -81,7 +83,7 @@ func (w *world) remove(source string) {
 // change adds, edits, renames or removes one note.
 func (w *world) change() {
 	switch source, kind := w.pick(), w.IntN(5); {
-	case kind == 0 || len(w.files) < 5:
+	case kind == 0 || len(w.files) < w.least:
 		w.write(w.newName())
 	case kind == 1:
 		w.remove(source)

@@ -1,5 +1,5 @@
 // Package backend is the seam between the engine and whatever keeps and
-// searches its documents. The store package implements it for a folder.
+// searches its documents. Package store implements it for a folder, and opensearch for a cluster.
 package backend
 
 import (
@@ -18,8 +18,8 @@ var ErrNoDatabase = errors.New("no database")
 type Backend interface {
 	Viewer
 	// Lease waits for the sole right to write, and creates the database if
-	// there is none. It calls waiting, with the holder's process id, if it has to wait.
-	Lease(ctx context.Context, waiting func(pid int)) (Lease, error)
+	// there is none. It calls waiting, with words for the holder, if it has to wait.
+	Lease(ctx context.Context, waiting func(holder string)) (Lease, error)
 	// Check verifies all that a reader would not come to, and mends what is derived. It returns what the user should know.
 	Check(context.Context) (notes []string, err error)
 	// Salvage replaces a damaged database by what is whole in it.
@@ -76,6 +76,8 @@ type Draft interface {
 // after the view, and must not be modified if it is part of State.
 type Reader interface {
 	State() State
+	// Prefetch says what is about to be read, so that a remote backend can get it in one request.
+	Prefetch(Wanted) error
 
 	// File returns nil for a source that has no record.
 	File(source string) (*File, error)
@@ -103,6 +105,13 @@ type Reader interface {
 	Wasm(sum string) ([]byte, error)
 
 	Search(context.Context, corpus.Query) ([]corpus.Hit, error)
+}
+
+// Wanted has the arguments of the coming calls to File, Find, Vectors, Entry and Document.
+type Wanted struct {
+	Sources, DocIDs    []string
+	Inputs             []corpus.InputHash
+	Entries, Documents []uint64
 }
 
 // Change is one atomic write.

@@ -1,8 +1,10 @@
 package backend
 
 import (
+	"cmp"
 	"context"
 	"iter"
+	"slices"
 
 	"github.com/anole/anole/internal/corpus"
 )
@@ -98,6 +100,21 @@ func (b *Batch) Finish(ctx context.Context) error {
 	return b.To.Tidy(ctx)
 }
 
+const filesPerScan = 256
+
+// PrefetchFiles says that the documents of some files are about to be read.
+func PrefetchFiles(db Reader, sources []string) error {
+	err := db.Prefetch(Wanted{Sources: sources})
+	var keys []uint64
+	for i := 0; i < len(sources) && err == nil; i++ {
+		var f *File
+		if f, err = db.File(sources[i]); f != nil {
+			keys = append(keys, f.Keys...)
+		}
+	}
+	return cmp.Or(err, db.Prefetch(Wanted{Documents: keys}))
+}
+
 // Scan gives visit each file with its documents, in the order of the sources given.
 func Scan(ctx context.Context, db Viewer, sources []string, visit func(Put) error) error {
 	for len(sources) > 0 {
@@ -105,7 +122,11 @@ func Scan(ctx context.Context, db Viewer, sources []string, visit func(Put) erro
 		taken := 0
 		err := db.View(ctx, func(db Reader) error {
 			puts, taken = nil, 0
-			for weight := 0; taken < len(sources) && weight < BatchWeight; taken++ {
+			some := sources[:min(len(sources), filesPerScan)]
+			if err := PrefetchFiles(db, some); err != nil {
+				return err
+			}
+			for weight := 0; taken < len(some) && weight < BatchWeight; taken++ {
 				f, err := db.File(sources[taken])
 				if err != nil {
 					return err
@@ -129,4 +150,19 @@ func Scan(ctx context.Context, db Viewer, sources []string, visit func(Put) erro
 		}
 	}
 	return nil
+}
+
+// SourcesByAge lists the sources as they were written, which is how searches break ties.
+func SourcesByAge(ctx context.Context, db Viewer) (sources []string, err error) {
+	first := map[string]uint64{}
+	for f, err := range AllFiles(ctx, db, "") {
+		if err != nil {
+			return nil, err
+		}
+		if sources = append(sources, f.Source); len(f.Keys) > 0 {
+			first[f.Source] = f.Keys[0]
+		}
+	}
+	slices.SortStableFunc(sources, func(a, b string) int { return cmp.Compare(first[a], first[b]) })
+	return sources, nil
 }

@@ -14,6 +14,7 @@ type Empty struct{ Reader }
 //revive:disable:exported The methods are documented on Reader.
 
 func (Empty) State() State                            { return State{} }
+func (Empty) Prefetch(Wanted) error                   { return nil }
 func (Empty) File(string) (*File, error)              { return nil, nil }
 func (Empty) Find(string) (*Entry, error)             { return nil, nil }
 func (Empty) Files(string) iter.Seq2[*File, error]    { return func(func(*File, error) bool) {} }

@@ -1,8 +1,11 @@
 package backend
 
 import (
+	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -86,6 +89,8 @@ type File struct {
 	Stamp  Stamp  `json:"stamp"`
 	Hash   string `json:"hash,omitempty"`
 	Recipe string `json:"recipe,omitempty"`
+	// Origin is the machine and folder that it was read from, if that is not the database's own. No other may call it vanished.
+	Origin Name `json:"origin,omitempty"`
 	// ReadAs is the extension that the bytes were read under, if the file's own was wrong.
 	ReadAs string `json:"read_as,omitempty"`
 	// DocID is the id that was chosen for its document, if any.
@@ -106,6 +111,11 @@ type File struct {
 	// Unembedded counts the chunks that have no vector.
 	Unembedded int `json:"unembedded,omitempty"`
 	Pictures   int `json:"pictures,omitempty"`
+}
+
+// Add counts in a document that has been stored.
+func (f *File) Add(e *Entry) {
+	f.Keys, f.Unembedded, f.Pictures = append(f.Keys, e.Key), f.Unembedded+e.Chunks-e.Embedded, f.Pictures+min(1, len(e.Picture))
 }
 
 // Stamp is what the file system says about a file without reading it. Times
@@ -136,6 +146,39 @@ type Entry struct {
 	Embedded int `json:"embedded"`
 	// Picture is a hash of the document's picture, if it has one.
 	Picture string `json:"picture,omitempty"`
+}
+
+// EntryOf describes a document.
+func EntryOf(doc *corpus.Document) *Entry {
+	e := &Entry{
+		Key: doc.Key, ID: doc.ID, DocID: Name(doc.DocID), Source: Name(doc.Source),
+		Title: doc.Title, ContentType: doc.ContentType, Modified: doc.Modified, Metadata: doc.Metadata,
+		Bytes: len(doc.Text), Chunks: len(doc.Chunks),
+	}
+	for _, c := range doc.Chunks {
+		if slices.ContainsFunc(c.Embeddings, func(e corpus.Embedding) bool { return e.Space != corpus.ImageSpace }) {
+			e.Embedded++
+		}
+	}
+	if doc.Picture != nil {
+		e.Picture = fmt.Sprintf("%.16x", sha256.Sum256(doc.Picture.Data))
+	}
+	return e
+}
+
+// Document reads all of the document but its chunks.
+func (e *Entry) Document(db Reader) (doc *corpus.Document, err error) {
+	doc = &corpus.Document{
+		Key: e.Key, ID: e.ID, DocID: string(e.DocID), Source: string(e.Source), Title: e.Title,
+		ContentType: e.ContentType, Modified: e.Modified, Metadata: e.Metadata,
+	}
+	if doc.Text, err = db.Text(e.Key, sdk.Range{End: e.Bytes}); err != nil {
+		return nil, err
+	}
+	if doc.Links, err = db.Links(e.Key); err == nil && e.Picture != "" {
+		doc.Picture, err = db.Picture(e.Key)
+	}
+	return doc, err
 }
 
 // Attributes returns what a filter looks at.

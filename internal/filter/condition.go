@@ -37,39 +37,42 @@ func (c condition) match(a corpus.Attributes) bool {
 	if c.key == modifiedKey {
 		found = !a.Modified.IsZero() && c.holds(a.Modified)
 	} else {
-		found = c.holdsAt(a.Metadata, c.key)
+		found = anyAt(a.Metadata, c.key, c.holds)
 	}
 	return found != (c.op == "!=")
 }
 
-// holdsAt follows a dotted key into value. At each level the longest literal
-// key wins.
-func (c condition) holdsAt(value any, key string) bool {
+// anyAt follows a dotted key into value, and tests the scalars there. At each level the longest literal key wins.
+func anyAt(value any, key string, test func(any) bool) bool {
 	switch v := value.(type) {
 	case []any:
-		return slices.ContainsFunc(v, func(e any) bool { return c.holdsAt(e, key) })
+		return slices.ContainsFunc(v, func(e any) bool { return anyAt(e, key, test) })
 	case map[string]any:
 		if inner, ok := v[key]; ok {
-			return c.holds(inner)
+			return anyScalar(inner, test)
 		}
 		for dot := strings.LastIndexByte(key, '.'); dot >= 0; dot = strings.LastIndexByte(key[:dot], '.') {
 			if inner, ok := v[key[:dot]]; ok {
-				return c.holdsAt(inner, key[dot+1:])
+				return anyAt(inner, key[dot+1:], test)
 			}
 		}
 	}
 	return false
 }
 
-func (c condition) holds(value any) bool {
+func anyScalar(value any, test func(any) bool) bool {
 	switch v := value.(type) {
 	case []any:
-		return slices.ContainsFunc(v, c.holds)
+		return slices.ContainsFunc(v, func(e any) bool { return anyScalar(e, test) })
 	case []string:
-		return slices.ContainsFunc(v, func(e string) bool { return c.holds(e) })
+		return slices.ContainsFunc(v, func(e string) bool { return test(e) })
 	case nil, map[string]any:
 		return false
 	}
+	return test(value)
+}
+
+func (c condition) holds(value any) bool {
 	order, ok := c.operand.compare(value)
 	switch c.op {
 	case ">=":

@@ -18,7 +18,8 @@ type Ref struct {
 	Chunk int
 }
 
-func (r Ref) compare(other Ref) int {
+// Compare orders by key, and then by chunk.
+func (r Ref) Compare(other Ref) int {
 	return cmp.Or(cmp.Compare(r.Key, other.Key), cmp.Compare(r.Chunk, other.Chunk))
 }
 

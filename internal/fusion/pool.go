@@ -50,7 +50,7 @@ func gather(ctx context.Context, keywords *Keywords, spaces []Space, depth int) 
 			p.refs = append(p.refs, m.Ref)
 		}
 	}
-	slices.SortFunc(p.refs, Ref.compare)
+	slices.SortFunc(p.refs, Ref.Compare)
 	p.refs = slices.Compact(p.refs)
 	p.candidates = make([]candidate, len(p.refs))
 	for i, ref := range p.refs {
@@ -74,7 +74,7 @@ func gather(ctx context.Context, keywords *Keywords, spaces []Space, depth int) 
 func (p *pool) valuesOn(ctx context.Context, r Retriever, top []Match) ([]float64, error) {
 	values, known := make([]float64, len(p.refs)), make([]bool, len(p.refs))
 	for _, m := range top {
-		i, _ := slices.BinarySearchFunc(p.refs, m.Ref, Ref.compare)
+		i, _ := slices.BinarySearchFunc(p.refs, m.Ref, Ref.Compare)
 		values[i], known[i] = m.Value, true
 	}
 	var missing []Ref
@@ -105,13 +105,13 @@ func (p *pool) best(n int, placed []corpus.Hit) []*candidate {
 		best[i] = &p.candidates[i]
 	}
 	for _, hit := range placed {
-		if i, ok := slices.BinarySearchFunc(p.refs, Ref{hit.Key, hit.Chunk}, Ref.compare); ok {
+		if i, ok := slices.BinarySearchFunc(p.refs, Ref{hit.Key, hit.Chunk}, Ref.Compare); ok {
 			best[i] = nil
 		}
 	}
 	best = slices.DeleteFunc(best, func(c *candidate) bool { return c == nil })
 	slices.SortFunc(best, func(a, b *candidate) int {
-		return cmp.Or(cmp.Compare(b.relevance, a.relevance), a.compare(b.Ref))
+		return cmp.Or(cmp.Compare(b.relevance, a.relevance), a.Compare(b.Ref))
 	})
 	return best[:min(n, len(best))]
 }

@@ -14,7 +14,9 @@ import (
 	"strings"
 
 	"github.com/anole/anole/host"
+	"github.com/anole/anole/internal/cachedir"
 	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/opensearch/rest"
 )
 
 const beirRemedy = "Name a BEIR folder: corpus.jsonl (_id, title, text), queries.jsonl (_id, text) and qrels/SPLIT.tsv (query, document, grade)."
@@ -79,7 +81,7 @@ func readQrels(path string) (map[string]map[string]int, error) {
 
 // Ingest brings a database up to date with a BEIR corpus, and returns a set
 // that puts the questions to it. The documents go the way of a user's: they are
-// written as Markdown files, into a folder beside the database.
+// written as Markdown files, into a folder beside the database, or in the cache for a cluster.
 func Ingest(ctx context.Context, engine *host.Engine, dir string, req host.IngestRequest, questions []Question) (*Set, error) {
 	database := engine.Database()
 	list, err := engine.List(ctx, host.ListRequest{})
@@ -92,6 +94,11 @@ func Ingest(ctx context.Context, engine *host.Engine, dir string, req host.Inges
 		}
 	}
 	folder := database + ".corpus"
+	if rest.IsAddress(database) {
+		if folder, err = cachedir.Path(fmt.Sprintf("eval/%.8x", sha256.Sum256([]byte(database)))); err != nil {
+			return nil, err
+		}
+	}
 	ids, err := unpack(ctx, filepath.Join(dir, "corpus.jsonl"), folder)
 	if err != nil {
 		return nil, err

@@ -59,6 +59,9 @@ func (c *Catalog) weave(db backend.Reader) (*veil, error) {
 		}
 	}
 	slices.Sort(v.keys)
+	if err := db.Prefetch(backend.Wanted{Entries: v.keys}); err != nil {
+		return nil, err
+	}
 	for _, key := range v.keys {
 		e, err := db.Entry(key)
 		if err != nil {

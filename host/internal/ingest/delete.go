@@ -37,6 +37,9 @@ func (r *Run) Delete(ctx context.Context, entries []*backend.Entry, folders []st
 			return err
 		}
 		change = backend.Change{Settings: &settings, Removes: slices.Clone(removes)}
+		if err := db.Prefetch(backend.Wanted{Sources: sources}); err != nil {
+			return err
+		}
 		for _, source := range slices.Compact(slices.Clone(sources)) {
 			if _, removed := slices.BinarySearch(removes, source); removed {
 				continue

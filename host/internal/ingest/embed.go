@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -155,6 +156,7 @@ func (v *vectorizer) reuse(ctx context.Context, all map[corpus.InputHash]*work) 
 			continue
 		}
 		err := db.View(ctx, func(db backend.Reader) (err error) {
+			err = db.Prefetch(backend.Wanted{Inputs: slices.Collect(maps.Keys(all))})
 			for hash, w := range all {
 				if w.vectors == nil && err == nil {
 					w.vectors, err = db.Vectors(hash)

@@ -34,7 +34,7 @@ func (r *Run) prune(ctx context.Context, t Target, s *survey) error {
 				if err != nil {
 					return err
 				}
-				if !s.seen[f.Source] {
+				if !s.seen[f.Source] && f.Origin == r.Home.Origin {
 					files = append(files, f)
 				}
 			}

@@ -76,6 +76,11 @@ func (rd *reader) next(ctx context.Context, from int) ([]*item, error) {
 	}
 	records := make([]*backend.File, len(files))
 	err := rd.out.View(ctx, func(db backend.Reader) (err error) {
+		var wanted backend.Wanted
+		for _, c := range files {
+			wanted.Sources = append(wanted.Sources, c.source)
+		}
+		err = db.Prefetch(wanted)
 		for i := 0; i < len(files) && err == nil; i++ {
 			records[i], err = db.File(files[i].source)
 		}
@@ -117,7 +122,8 @@ func (rd *reader) examine(c candidate, loader *stages.Stage, old *backend.File) 
 	if choice := c.target.Choice; choice != nil {
 		f.DocID, u.replaces = backend.Name(choice.DocID), choice.replaces
 	}
-	f.Page = c.page
+	f.Page, f.Origin = c.page, rd.Home.Origin
+	u.dirty = old != nil && old.Origin != f.Origin
 	recipe := rd.recipe(loader, f)
 	settled := old != nil && rd.settled(old, recipe, f, c.stamp.Size)
 	if f.Deleted {
@@ -141,7 +147,7 @@ func (rd *reader) examine(c candidate, loader *stages.Stage, old *backend.File) 
 	sum := sha256.Sum256(data)
 	hash := hex.EncodeToString(sum[:])
 	if settled && hash == old.Hash {
-		f.Stamp, u.dirty = stamp, stamp != old.Stamp
+		f.Stamp, u.dirty = stamp, u.dirty || stamp != old.Stamp
 		return u
 	}
 	f.Stamp, f.Hash, f.Recipe, f.ReadAs, f.Problem, f.Deleted = stamp, hash, recipe, "", nil, false

@@ -92,9 +92,9 @@ func (r *Run) End() {
 }
 
 // Waiting reports a wait for the lease as progress.
-func Waiting(ctx context.Context) func(pid int) {
-	return func(pid int) {
-		progress.Report(ctx, progress.Progress{Task: fmt.Sprintf("waiting for process %d, which is indexing", pid)})
+func Waiting(ctx context.Context) func(holder string) {
+	return func(holder string) {
+		progress.Report(ctx, progress.Progress{Task: fmt.Sprintf("waiting for %s, which is indexing", holder)})
 	}
 }
 

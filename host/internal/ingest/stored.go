@@ -57,8 +57,11 @@ func storedSource(from backend.Viewer, sources []string, wanted func(*backend.Fi
 	return func(ctx context.Context, at int) (items []*item, err error) {
 		err = from.View(ctx, func(db backend.Reader) error {
 			items = nil
-			size := 0
-			for _, source := range sources[at:min(at+batchFiles, len(sources))] {
+			size, some := 0, sources[at:min(at+batchFiles, len(sources))]
+			if err := backend.PrefetchFiles(db, some); err != nil {
+				return err
+			}
+			for _, source := range some {
 				f, err := db.File(source)
 				if err != nil || size >= batchBytes {
 					return err

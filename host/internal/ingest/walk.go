@@ -88,7 +88,7 @@ func (r *Run) walk(ctx context.Context, targets []Target) (*survey, error) {
 	})
 	s := &survey{seen: map[string]bool{}, skipped: map[backend.Name]map[string]int{}}
 	reported := map[string]bool{}
-	opts := find.Options{Enter: r.Enter, Closed: map[string]string{string(r.Home): "the database"}}
+	opts := find.Options{Enter: r.Enter, Closed: map[string]string{r.Home.String(): "the database"}}
 	sites := r.Catalog.Folders(r.State.Settings)
 	for _, docs := range sites {
 		opts.Closed[docs] = partOfSite
@@ -106,7 +106,7 @@ func (r *Run) walk(ctx context.Context, targets []Target) (*survey, error) {
 		opts.Include, opts.Exclude, opts.Only = t.Root.Include, t.Root.Exclude, t.Only
 		err := find.Walk(ctx, t.Path, opts, func(e find.Entry) error {
 			source := r.Home.Source(e.Path)
-			if s.seen[source] || place.Within(string(r.Home), e.Path) {
+			if s.seen[source] || place.Within(r.Home.String(), e.Path) {
 				return nil
 			}
 			if e.Err == nil && e.Skip == "" && loaders.For(source) == nil {

@@ -1,7 +1,6 @@
 package place
 
 import (
-	"cmp"
 	"os"
 	"os/user"
 	"path/filepath"
@@ -15,8 +14,8 @@ const databaseName = ".anole"
 // Locate applies the one rule by which the CLI and the server choose a
 // database; docs/cli.md states it. first is the first PATH, or "".
 func Locate(named, first string) (Home, error) {
-	if named = cmp.Or(named, os.Getenv("ANOLE_DB")); named != "" {
-		return Home(Real(named)), nil
+	if named != "" {
+		return Folder(Real(named)), nil
 	}
 	wd, usable := WorkingFolder()
 	var folder string
@@ -28,26 +27,28 @@ func Locate(named, first string) (Home, error) {
 	}
 	for _, start := range []string{folder, wd} {
 		if found := nearest(start); found != "" {
-			return Home(found), nil
+			return Folder(found), nil
 		}
 	}
 	switch {
 	case usable && (folder == "" || Within(wd, folder)):
-		return Home(filepath.Join(wd, databaseName)), nil
+		return Folder(filepath.Join(wd, databaseName)), nil
 	case folder != "":
-		return Home(filepath.Join(folder, databaseName)), nil
+		return Folder(filepath.Join(folder, databaseName)), nil
 	}
 	data := userFolder("XDG_DATA_HOME", ".local/share")
 	if data == "" {
-		return "", fault.Invalid("Name a folder with --db or ANOLE_DB.",
+		return Home{}, fault.Invalid("Name a folder with --db or ANOLE_DB.",
 			"there is no place for a database: no PATH, no usable working folder and no home folder")
 	}
-	return Home(Real(filepath.Join(data, "anole", "default"))), nil
+	return Folder(Real(filepath.Join(data, "anole", "default"))), nil
 }
 
 // Inner returns the database that lies straight inside the folder, or "".
 func (h Home) Inner() string {
-	if found := nearest(string(h)); filepath.Dir(found) == string(h) {
+	if h.Shared() {
+		return ""
+	} else if found := nearest(h.name); filepath.Dir(found) == h.name {
 		return found
 	}
 	return ""

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/anole/anole/internal/backend"
 )
 
 // Expand replaces a leading ~, which desktop clients pass on as it was typed.
@@ -69,11 +71,21 @@ func tooWide(dir string) bool {
 	return filepath.Dir(dir) == dir || home != "" && dir == Real(home)
 }
 
-// Home is a database's folder, as a real path.
-type Home string
+// Home is where a database is, and what its sources are relative to.
+type Home struct {
+	// name is the real path of its folder, or its address in a cluster.
+	name, base string
+	// Origin tells this machine's files from those of a cluster's other writers. It is empty for a folder.
+	Origin backend.Name
+}
 
-// Base is the folder that holds the database.
-func (h Home) Base() string { return filepath.Dir(string(h)) }
+// Folder returns the home of the database at a real path.
+func Folder(path string) Home { return Home{name: path, base: filepath.Dir(path)} }
+
+func (h Home) String() string { return h.name }
+
+// Base is the folder that holds the database, or that stands in for it.
+func (h Home) Base() string { return h.base }
 
 // Source names a real path: relative to the base when inside it, so that the
 // pair can be moved, and always with forward slashes.

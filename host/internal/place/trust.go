@@ -31,7 +31,7 @@ func (t *Trust) file(claim string) string {
 	if dir == "" {
 		return ""
 	}
-	sum := sha256.Sum256([]byte(string(t.home) + "\x00" + claim))
+	sum := sha256.Sum256([]byte(t.home.String() + "\x00" + claim))
 	return filepath.Join(dir, "anole", "trust", hex.EncodeToString(sum[:]))
 }
 
@@ -73,9 +73,9 @@ func (t *Trust) Revoke(claim string) error {
 }
 
 // inside reports whether a real path is the database's own business. A
-// database placed straight in the home folder does not thereby own all of it.
+// database placed straight in the home folder does not thereby own all of it, and a cluster owns nothing here.
 func (t *Trust) inside(path string) bool {
-	return Within(t.home.Base(), path) && !tooWide(t.home.Base())
+	return !t.home.Shared() && Within(t.home.Base(), path) && !tooWide(t.home.Base())
 }
 
 // SourceClaim returns what reading a real path takes, or "" if it takes nothing.

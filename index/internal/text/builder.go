@@ -7,13 +7,8 @@ import (
 
 	"github.com/anole/anole/index/internal/container"
 	"github.com/anole/anole/internal/analysis"
+	"github.com/anole/anole/internal/bm25"
 )
-
-// Field is some text of a chunk.
-type Field struct {
-	Text   string
-	Weight Weight
-}
 
 // Builder collects a segment's postings as varints, in memory until [Builder.Spill].
 type Builder struct {
@@ -63,14 +58,14 @@ type openPosting struct {
 }
 
 // Add indexes the next chunk.
-func (b *Builder) Add(language *analysis.Language, fields []Field) {
+func (b *Builder) Add(language *analysis.Language, fields []bm25.Field) {
 	v := b.vocabulary(language)
 	v.chunks++
 	base, length := 0, 0
 	for _, field := range fields {
 		n := b.tokenizer.Scan(field.Text, func(t analysis.Token) {
 			if t.Kind == analysis.Joint {
-				b.joint = append(append(b.joint[:0], t.Text...), jointMark...)
+				b.joint = append(append(b.joint[:0], t.Text...), bm25.JointMark...)
 				t.Text = b.joint
 			}
 			b.record(v.lookup(t.Text), base+t.Position, field.Weight)
@@ -98,7 +93,7 @@ func (b *Builder) Add(language *analysis.Language, fields []Field) {
 	b.total += uint64(length)
 }
 
-func (b *Builder) record(t *term, position int, weight Weight) {
+func (b *Builder) record(t *term, position int, weight bm25.Weight) {
 	if t.slot == 0 {
 		if b.touched = append(b.touched, t); len(b.open) < len(b.touched) {
 			b.open = append(b.open, openPosting{})

@@ -40,10 +40,6 @@ const (
 	postingsSection  = "text/postings"
 	positionsSection = "text/positions"
 
-	// jointMark ends the term of an [analysis.Joint], which is not the identifier
-	// of the same spelling. No token has a space.
-	jointMark = " "
-
 	blockSize  = 128
 	impactSize = 4
 	skipSize   = 12 + impactSize

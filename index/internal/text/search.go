@@ -24,8 +24,8 @@ type scorer struct {
 func (q *Query) scorers(segment, language int) []*scorer {
 	var scorers []*scorer
 	for _, t := range q.terms {
-		if l := t.lists[segment][language]; l.count > 0 {
-			scorers = append(scorers, &scorer{cursor: cursor{list: l}, weight: t.weight})
+		if l := t.Lists[segment][language]; l.count > 0 {
+			scorers = append(scorers, &scorer{cursor: cursor{list: l}, weight: t.Weight * fullScore})
 		}
 	}
 	slices.SortFunc(scorers, func(x, y *scorer) int { return cmp.Compare(y.count, x.count) })

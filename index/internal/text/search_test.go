@@ -14,6 +14,7 @@ import (
 	"github.com/anole/anole/index/internal/container"
 	"github.com/anole/anole/index/internal/top"
 	"github.com/anole/anole/internal/analysis"
+	"github.com/anole/anole/internal/bm25"
 )
 
 func must(t *testing.T, err error) {
@@ -27,10 +28,12 @@ func must(t *testing.T, err error) {
 // stemmed, so its language does not change its terms.
 type chunk struct{ body, title []string }
 
-func (c chunk) length() float64 { return float64(len(c.body)*int(Body) + len(c.title)*int(Title)) }
+func (c chunk) length() float64 {
+	return float64(len(c.body)*int(bm25.Body) + len(c.title)*int(bm25.Title))
+}
 
 func (c chunk) frequency(word string) (f float64) {
-	for weight, words := range map[Weight][]string{Body: c.body, Title: c.title} {
+	for weight, words := range map[bm25.Weight][]string{bm25.Body: c.body, bm25.Title: c.title} {
 		for _, w := range words {
 			if w == word {
 				f += float64(weight)
@@ -77,7 +80,7 @@ func randomSegments(t *testing.T, r *rand.Rand, z *rand.Zipf, sizes ...int) (seg
 			c := chunk{body: randomWords(z, r.IntN(1+r.IntN(40))), title: randomWords(z, r.IntN(3))}
 			added = append(added, c)
 			language := analysis.Lookup([]string{"english", "english", "english", "french"}[r.IntN(4)])
-			builder.Add(language, []Field{{strings.Join(c.body, " "), Body}, {strings.Join(c.title, " "), Title}})
+			builder.Add(language, []bm25.Field{{Text: strings.Join(c.body, " "), Weight: bm25.Body}, {Text: strings.Join(c.title, " "), Weight: bm25.Title}})
 		}
 		segments, chunks = append(segments, finish(t, &builder, size).Without(bitset.New(0))), append(chunks, added)
 	}
@@ -103,8 +106,8 @@ func naiveScores(chunks []chunk, words []string) []float64 {
 		idf := math.Log(1 + (n-count+0.5)/(count+0.5))
 		most += idf
 		for _, i := range holders {
-			f := chunks[i].frequency(word) / float64(Body)
-			scores[i] += idf * f / (f + saturation*(1-lengthNorm+lengthNorm*chunks[i].length()/mean))
+			f := chunks[i].frequency(word) / float64(bm25.Body)
+			scores[i] += idf * f / (f + 1.2*(0.25+0.75*chunks[i].length()/mean))
 		}
 	}
 	for i := range scores {

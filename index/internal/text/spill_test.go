@@ -10,6 +10,7 @@ import (
 
 	"github.com/anole/anole/index/internal/container"
 	"github.com/anole/anole/internal/analysis"
+	"github.com/anole/anole/internal/bm25"
 )
 
 func TestSpillingChangesNoByte(t *testing.T) {
@@ -19,7 +20,7 @@ func TestSpillingChangesNoByte(t *testing.T) {
 		z := rand.NewZipf(rand.New(rand.NewPCG(1, 2)), 1.2, 1, 600)
 		var builder Builder
 		for range 2000 {
-			builder.Add(analysis.Lookup(analysis.None), []Field{{strings.Join(randomWords(z, 30), " "), Body}})
+			builder.Add(analysis.Lookup(analysis.None), []bm25.Field{{Text: strings.Join(randomWords(z, 30), " "), Weight: bm25.Body}})
 			if builder.Held() > most {
 				must(t, builder.Spill(path+".postings"))
 			}

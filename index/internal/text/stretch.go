@@ -30,7 +30,7 @@ func (q *Query) StretchScores(stretches []Stretch) []float64 {
 						f += float64(c.frequency())
 					}
 					// Whole numbers add up alike in any order.
-					scores[i] += float64(uint32(c.weight * f / (f + n.base + n.slope*lengths[i])))
+					scores[i] += float64(uint32(c.weight * f / (f + n.Base + n.Slope*lengths[i])))
 				}
 			}
 		}

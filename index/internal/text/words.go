@@ -1,7 +1,6 @@
 package text
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/binary"
 	"math/bits"
@@ -10,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/anole/anole/index/internal/container"
+	"github.com/anole/anole/internal/bm25"
 )
 
 // words is the unstemmed vocabulary of a segment, in order of length, for
@@ -63,11 +63,9 @@ func (w *words) firstOf(length int) int {
 	return sort.Search(len(w.letters)/4, func(i int) bool { return int(w.entry(i)[0]) >= length })
 }
 
-// near yields the words within so many edits of word. Those two edits away must
-// have its first letter, which spares many a far-fetched correction.
+// near yields the words within so many edits of word.
 func (w *words) near(word string, allowed int, yield func(near string, edits int, count uint64)) {
 	letters, set := []rune(word), letterSet(word)
-	first := utf8.AppendRune(nil, letters[0])
 	for i, end := w.firstOf(len(letters)-allowed), w.firstOf(len(letters)+allowed+1); i < end; i++ {
 		other := binary.LittleEndian.Uint32(w.letters[4*i : 4*i+4])
 		if max(bits.OnesCount32(set&^other), bits.OnesCount32(other&^set)) > allowed {
@@ -75,36 +73,9 @@ func (w *words) near(word string, allowed int, yield func(near string, edits int
 		}
 		entry := w.entry(i)
 		near, rest := entry[2:][:entry[1]], entry[2:][entry[1]:]
-		limit := 1
-		if bytes.HasPrefix(near, first) {
-			limit = allowed
-		}
-		if edits := distance(letters, near, limit); edits <= limit {
+		if edits, ok := bm25.Edits(letters, near, allowed); ok {
 			count, _ := uvarint(rest)
 			yield(string(near), edits, count)
 		}
 	}
-}
-
-// distance counts the edits between two words, or returns more than limit. An
-// edit adds, drops or changes a letter, or swaps two neighbours. It tries each
-// at the first difference, which for a limit of two is less work than a table.
-func distance(a []rune, b []byte, limit int) int {
-	for len(a) > 0 && len(b) > 0 {
-		r, size := utf8.DecodeRune(b)
-		if r == a[0] {
-			a, b = a[1:], b[size:]
-			continue
-		}
-		if limit == 0 {
-			return 1
-		}
-		rest := b[size:]
-		least := min(distance(a[1:], rest, limit-1), distance(a[1:], b, limit-1), distance(a, rest, limit-1))
-		if next, size := utf8.DecodeRune(rest); len(a) > 1 && r == a[1] && next == a[0] {
-			least = min(least, distance(a[2:], rest[size:], limit-1))
-		}
-		return 1 + least
-	}
-	return len(a) + utf8.RuneCount(b)
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/anole/anole/internal/analysis"
+	"github.com/anole/anole/internal/bm25"
 )
 
 // tableDistance is the optimal string alignment distance from the textbook.
@@ -39,7 +40,7 @@ func TestNearWordsAgreeWithTheDistanceTable(t *testing.T) {
 		}
 	}
 	var builder Builder
-	builder.Add(analysis.Lookup(analysis.None), []Field{{strings.Join(vocabulary, " "), Body}})
+	builder.Add(analysis.Lookup(analysis.None), []bm25.Field{{Text: strings.Join(vocabulary, " "), Weight: bm25.Body}})
 	reader := finish(t, &builder, 1)
 	for i, word := range vocabulary[:60] {
 		allowed, letters := 1+i%2, []rune(word)

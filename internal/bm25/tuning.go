@@ -1,4 +1,4 @@
-package text
+package bm25
 
 import "github.com/anole/anole/internal/analysis"
 
@@ -17,10 +17,10 @@ const (
 	Metadata Weight = 2
 )
 
-// BM25's k1 and b.
+// BM25's parameters. K1 counts in weights, of which a word of the body has two.
 const (
-	saturation = 1.2
-	lengthNorm = 0.75
+	K1 = 1.2 * float64(Body)
+	B  = 0.75
 )
 
 // queryWeight discounts the further readings of a query's words, which would

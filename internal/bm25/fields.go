@@ -1,4 +1,4 @@
-package index
+package bm25
 
 import (
 	"fmt"
@@ -6,34 +6,39 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/anole/anole/index/internal/text"
 	"github.com/anole/anole/internal/corpus"
 )
+
+// Field is some text of a chunk.
+type Field struct {
+	Text   string
+	Weight Weight
+}
 
 // maxRepeated bounds the bytes of a title, path, heading or list of tags that
 // are indexed again with every chunk. A document's first chunk has them whole.
 const maxRepeated = 512
 
-// appendFields appends the text by which chunk i of a document is found.
-func appendFields(fields []text.Field, doc *corpus.Document, i int) []text.Field {
+// AppendFields appends the text by which chunk i of a document is found.
+func AppendFields(fields []Field, doc *corpus.Document, i int) []Field {
 	chunk := &doc.Chunks[i]
-	fields = append(fields, text.Field{Text: doc.Text[chunk.Start:chunk.End], Weight: text.Body})
-	add := func(s string, weight text.Weight) {
+	fields = append(fields, Field{Text: doc.Text[chunk.Start:chunk.End], Weight: Body})
+	add := func(s string, weight Weight) {
 		if i > 0 {
 			s = s[:min(len(s), maxRepeated)]
 		}
-		fields = append(fields, text.Field{Text: s, Weight: weight})
+		fields = append(fields, Field{Text: s, Weight: weight})
 	}
-	add(doc.Title, text.Title)
-	add(doc.Source, text.Path)
+	add(doc.Title, Title)
+	add(doc.Source, Path)
 	for _, heading := range chunk.Headings {
 		if heading != doc.Title {
-			add(heading, text.Heading)
+			add(heading, Heading)
 		}
 	}
 	tagBytes := 0
 	eachValue(doc.Metadata["tags"], func(tag string) bool {
-		add(tag, text.Tag)
+		add(tag, Tag)
 		tagBytes += len(tag) + 1
 		return i == 0 || tagBytes < maxRepeated
 	})
@@ -43,7 +48,7 @@ func appendFields(fields []text.Field, doc *corpus.Document, i int) []text.Field
 	for _, key := range slices.Sorted(maps.Keys(doc.Metadata)) {
 		eachValue(doc.Metadata[key], func(value string) bool {
 			if key != "tags" && value != doc.Title {
-				add(value, text.Metadata)
+				add(value, Metadata)
 			}
 			return true
 		})

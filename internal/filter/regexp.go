@@ -1,0 +1,94 @@
+package filter
+
+import "strings"
+
+// SourceTest admits a source that starts with Folder, is Exact or matches any Regexp. With Bare, its last element may do the last two.
+type SourceTest struct {
+	Exact, Folder string
+	// Regexp is for the whole name, in the syntax that Go and Lucene share.
+	Regexp string
+	Bare   bool
+}
+
+// Source returns the filter's test of sources. Its Exact is empty if there is none.
+func (m *Matcher) Source() SourceTest {
+	t := SourceTest{Exact: m.source.pattern, Folder: m.source.folder, Bare: m.source.bare}
+	if m.source.glob {
+		t.Regexp = globRegexp([]rune(t.Exact))
+	}
+	return t
+}
+
+func quote(r rune) string {
+	if strings.ContainsRune(`.?+*|{}[]()"\^$-`, r) {
+		return `\` + string(r)
+	}
+	return string(r)
+}
+
+// globRegexp takes a valid glob.
+func globRegexp(glob []rune) string {
+	var out strings.Builder
+	depth := 0
+	// edge reports whether a path's element or an alternative begins or ends beside a place.
+	edge := func(i int, marks string) bool {
+		return i < 0 || i >= len(glob) || glob[i] == '/' || depth > 0 && strings.ContainsRune(marks, glob[i])
+	}
+	stars := func(i int) bool {
+		return i+1 < len(glob) && glob[i] == '*' && glob[i+1] == '*' && edge(i-1, "{,") && edge(i+2, ",}")
+	}
+	slash := func(i int) bool { return i < len(glob) && glob[i] == '/' }
+	for i := 0; i < len(glob); i++ {
+		piece := quote(glob[i])
+		switch r := glob[i]; {
+		case r == '/' && stars(i+1) && !slash(i+3):
+			piece, i = "(/.*)?", i+2
+		case stars(i) && slash(i+2):
+			piece, i = "(.*/)?", i+2
+		case stars(i):
+			piece, i = ".*", i+1
+		case r == '*':
+			piece = "[^/]*"
+		case r == '?':
+			piece = "[^/]"
+		case r == '\\':
+			piece, i = quote(glob[i+1]), i+1
+		case r == '[':
+			piece, i = classRegexp(glob, i+1)
+		case r == '{':
+			piece, depth = "((", depth+1
+		case r == ',' && depth > 0:
+			piece = ")|("
+		case r == '}' && depth > 0:
+			piece, depth = "))", depth-1
+		}
+		out.WriteString(piece)
+	}
+	return out.String()
+}
+
+// classRegexp converts the class that starts at i, and returns the place of its closing bracket.
+func classRegexp(glob []rune, i int) (string, int) {
+	class, negated := "", glob[i] == '!' || glob[i] == '^'
+	if negated {
+		i++
+	}
+	next := func() rune {
+		if glob[i] == '\\' {
+			i++
+		}
+		i++
+		return glob[i-1]
+	}
+	for glob[i] != ']' {
+		low := next()
+		if class += quote(low); glob[i] == '-' && glob[i+1] != ']' {
+			i++
+			class += "-" + quote(max(low, next()))
+		}
+	}
+	if negated {
+		class = "^" + class
+	}
+	return "[" + class + "]", i
+}

@@ -1,0 +1,98 @@
+// Package opensearch keeps a database in an OpenSearch cluster.
+//
+//	NAME               an alias of the current index
+//	NAME.anole-ID      that index, or the draft of a rebuild
+//	NAME.anole-lease   who may write
+//
+// OpenSearch has no transactions, so records are never changed. Each has a key
+// that is never used again, and one record, the head, says which keys count. A
+// commit writes its records unseen, and then replaces the head by compare-and-swap.
+// A view reads a point in time through one head.
+package opensearch
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/opensearch/rest"
+)
+
+type object = rest.Object
+
+// db is one index, by its own name or by the alias.
+type db struct {
+	*rest.Client
+	target string
+
+	mu     sync.Mutex
+	latest *snapshot
+}
+
+// Open returns the database at an address. It connects when it is first used, and only a lease creates it.
+func Open(a rest.Address) backend.Backend { return &db{Client: rest.New(a), target: a.Name} }
+
+func (d *db) Close() error {
+	d.replace(nil)
+	d.Client.Close()
+	return nil
+}
+
+// errMoved says that the head changed before a point in time was taken.
+var errMoved = errors.New("the database changed meanwhile")
+
+// View starts again if its point in time is lost, with a node or with the index that a rebuild replaced.
+func (d *db) View(ctx context.Context, fn func(backend.Reader) error) error {
+	for failures := 0; ; {
+		h, err := d.head(ctx)
+		if err != nil {
+			return err
+		}
+		s := d.snapshotOf(h)
+		err = fn(newView(ctx, s))
+		lost := errors.Is(err, errLost)
+		if lost {
+			d.forget(s)
+			failures++
+		}
+		if s.release(); !errors.Is(err, errMoved) && (!lost || failures > 5) {
+			return err
+		}
+		rest.Sleep(ctx, time.Duration(failures*failures)*50*time.Millisecond)
+	}
+}
+
+func (d *db) damaged(format string, args ...any) error {
+	return fault.Fix(fault.New(fault.DatabaseDamaged, "%s is damaged: "+format, append([]any{d.Address}, args...)...),
+		"Run anole doctor --repair, which keeps every document that is whole, and then anole sync.",
+		"Or restore an export: anole import FILE --force")
+}
+
+// Check leaves the checksums to OpenSearch.
+func (d *db) Check(ctx context.Context) (notes []string, err error) {
+	var health struct{ Status string }
+	if err = d.Do(ctx, http.MethodGet, "/_cluster/health/"+d.target+"?timeout=2s", nil, &health); err == nil && health.Status != "green" {
+		notes = append(notes, "the index's health is "+health.Status+": some copies of its shards are missing")
+	}
+	return notes, err
+}
+
+func (d *db) Salvage(ctx context.Context) (result backend.Salvaged, err error) {
+	l, err := d.Lease(ctx, nil)
+	if err != nil {
+		return result, err
+	}
+	defer l.Release()
+	draft, err := l.Draft(ctx, "")
+	if err == nil {
+		result, err = backend.CopyWhole(ctx, l, draft)
+	}
+	if err != nil {
+		return result, err
+	}
+	return result, draft.Publish(ctx)
+}

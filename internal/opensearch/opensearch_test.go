@@ -1,0 +1,326 @@
+package opensearch
+
+import (
+	"bytes"
+	"context"
+	"encoding/pem"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/opensearch/rest"
+	"github.com/anole/anole/internal/testenv"
+	"github.com/anole/anole/sdk"
+)
+
+var must = testenv.Must
+
+func open(t *testing.T, address string) *db {
+	a, err := rest.Parse(address)
+	must(t, err)
+	d := Open(a).(*db)
+	t.Cleanup(func() { must(t, d.Close()) })
+	return d
+}
+
+func fresh(t *testing.T) *db { return open(t, testenv.Cluster(t, t.TempDir())+"?shards=2") }
+
+// front puts a handler before the real cluster.
+func front(t *testing.T, d *db, handle func(w http.ResponseWriter, r *http.Request, cluster http.Handler)) *httptest.Server {
+	node, _ := url.Parse(d.Nodes[0])
+	proxy := httputil.NewSingleHostReverseProxy(node)
+	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { handle(w, r, proxy) }))
+	t.Cleanup(server.Close)
+	return server
+}
+
+func through(t *testing.T, d *db, handle func(http.ResponseWriter, *http.Request, http.Handler)) *db {
+	server := front(t, d, handle)
+	server.Start()
+	return open(t, "opensearch+"+server.URL+"/"+d.Name)
+}
+
+func leased(t *testing.T, d *db) backend.Lease {
+	l, err := d.Lease(t.Context(), nil)
+	must(t, err)
+	t.Cleanup(l.Release)
+	return l
+}
+
+// version is a file whose chunks all say the same.
+func version(source, word string, chunks int) backend.Change {
+	doc := &corpus.Document{DocID: source, Source: source, Text: strings.Repeat("tree "+word+"\n", chunks)}
+	for n, size := 0, len(doc.Text)/chunks; n < chunks; n++ {
+		doc.Chunks = append(doc.Chunks, corpus.Chunk{
+			Range:      sdk.Range{Start: n * size, End: (n + 1) * size},
+			Embeddings: []corpus.Embedding{{Space: corpus.TextSpace, Vectors: [][]float32{{0.6, 0.8}}}},
+		})
+	}
+	return backend.Change{Puts: []backend.Put{{File: backend.File{Source: source}, Documents: []*corpus.Document{doc}}}}
+}
+
+// seen returns the distinct texts of all hits, and their number.
+func seen(t *testing.T, d *db, q corpus.Query) (summary string) {
+	if err := d.View(t.Context(), func(r backend.Reader) error {
+		hits, err := r.Search(t.Context(), q)
+		var texts []string
+		for i := 0; i < min(len(hits), 100) && err == nil; i++ {
+			var c corpus.Chunk
+			var text string
+			if c, err = r.Chunk(hits[i].Key, hits[i].Chunk); err == nil {
+				text, err = r.Text(hits[i].Key, c.Range)
+			}
+			texts = append(texts, strings.TrimSpace(text))
+		}
+		slices.Sort(texts)
+		summary = fmt.Sprint(slices.Compact(texts), len(hits))
+		return err
+	}); err != nil {
+		t.Error(err)
+	}
+	return summary
+}
+
+var everything = corpus.Query{Text: "tree", Vectors: map[string][]float32{corpus.TextSpace: {1, 0}}, Limit: 100}
+
+func expect(t *testing.T, d *db, want string) {
+	t.Helper()
+	if got := seen(t, d, everything); got != want {
+		t.Errorf("a search finds %s, want %s", got, want)
+	}
+}
+
+func TestSearchNeverSeesTwoVersions(t *testing.T) {
+	d := fresh(t)
+	l := leased(t, d)
+	must(t, l.Commit(t.Context(), version("a", "0", 40)))
+	writing, stop := context.WithCancel(t.Context())
+	var readers sync.WaitGroup
+	for range 2 {
+		reader := open(t, d.String())
+		readers.Go(func() {
+			for writing.Err() == nil {
+				if got := seen(t, reader, everything); strings.Count(got, "tree") != 1 || !strings.HasSuffix(got, " 40") {
+					t.Errorf("a search finds %s", got)
+				}
+			}
+		})
+	}
+	defer readers.Wait()
+	defer stop()
+	for n := range 16 {
+		var w backend.Writer = l
+		if n%5 == 4 {
+			draft, err := l.Draft(t.Context(), "")
+			must(t, err)
+			w = draft
+		}
+		must(t, w.Commit(t.Context(), version("a", fmt.Sprint(n+1), 40)))
+		must(t, w.Tidy(t.Context()))
+		if draft, ok := w.(backend.Draft); ok {
+			must(t, draft.Publish(t.Context()))
+		}
+	}
+	var left struct{ Count int }
+	must(t, d.Do(t.Context(), http.MethodPost, "/"+d.prefix()+"*/_count", object{"query": object{"exists": object{"field": "key"}}}, &left))
+	if left.Count != 40+2+3 { // the chunks, their contexts, and a file, an entry and a text
+		t.Errorf("%d records are left", left.Count)
+	}
+}
+
+// The first writer stands still before each of its requests in turn, as one that is killed or suspended would.
+func TestOvertakenWriterLeavesNoTrace(t *testing.T) {
+	d := fresh(t)
+	for stall := int32(1); ; stall++ {
+		var requests atomic.Int32
+		requests.Store(-1000)
+		stalled, resume, done := make(chan bool), make(chan bool), make(chan error, 1)
+		first := leased(t, through(t, d, func(w http.ResponseWriter, r *http.Request, cluster http.Handler) {
+			if (r.Method == http.MethodPut && strings.HasSuffix(r.URL.Path, headID) || strings.HasSuffix(r.URL.Path, "_bulk")) && requests.Add(1) == stall {
+				stalled <- true
+				<-resume
+			}
+			cluster.ServeHTTP(w, r)
+		}))
+		must(t, first.Commit(t.Context(), version("a", "old", 3)))
+		requests.Store(0)
+		go func() { done <- first.Commit(t.Context(), version("a", "loser", 5)) }()
+		select {
+		case err := <-done:
+			if must(t, err); stall != 4 {
+				t.Errorf("a commit made %d writes", stall-1)
+			}
+			return
+		case <-stalled:
+		}
+		expect(t, d, "[tree old] 3")
+		first.Release()
+		second := leased(t, d)
+		expect(t, d, "[tree old] 3")
+		must(t, second.Commit(t.Context(), version("a", "winner", 4)))
+		if close(resume); !fault.Is(<-done, fault.DatabaseBusy) {
+			t.Errorf("write %d: both writers won", stall)
+		}
+		expect(t, open(t, d.String()), "[tree winner] 4")
+		second.Release()
+	}
+}
+
+func TestSilentHolderLosesTheLease(t *testing.T) {
+	t.Parallel()
+	d := fresh(t)
+	first := leased(t, d)
+	first.(*lease).stop()
+	var waitedFor string
+	second, err := open(t, d.String()).Lease(t.Context(), func(holder string) { waitedFor = holder })
+	must(t, err)
+	defer second.Release()
+	if err := first.Commit(t.Context(), version("a", "late", 1)); !fault.Is(err, fault.DatabaseBusy) || !strings.HasPrefix(waitedFor, "process ") {
+		t.Errorf("%v, after waiting for %q", err, waitedFor)
+	}
+}
+
+func TestOverloadAndLostAnswers(t *testing.T) {
+	d := fresh(t)
+	var requests, bulks atomic.Int32
+	var resent atomic.Int64
+	l := leased(t, through(t, d, func(w http.ResponseWriter, r *http.Request, cluster http.Handler) {
+		body, _ := io.ReadAll(r.Body)
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		lines, bulk := bytes.SplitAfter(body, []byte("\n")), strings.HasSuffix(r.URL.Path, "_bulk")
+		switch n := requests.Add(1); {
+		case n%3 == 0:
+			w.WriteHeader(http.StatusTooManyRequests)
+		case r.Method == http.MethodPut && n%3 == 1:
+			cluster.ServeHTTP(httptest.NewRecorder(), r)
+			w.WriteHeader(http.StatusBadGateway)
+		case bulk && bulks.Add(1) == 1: // the first record is turned away
+			rest := bytes.Join(lines[2:], nil)
+			r.Body, r.ContentLength = io.NopCloser(bytes.NewReader(rest)), int64(len(rest))
+			answer := httptest.NewRecorder()
+			cluster.ServeHTTP(answer, r)
+			fmt.Fprint(w, strings.Replace(answer.Body.String(), "[", `[{"index":{"status":429,"error":{"type":"rejected_execution_exception"}}},`, 1))
+		default:
+			if bulk {
+				resent.Store(int64(len(lines) / 2))
+			}
+			cluster.ServeHTTP(w, r)
+		}
+	}))
+	must(t, l.Commit(t.Context(), version("a", "oak", 3)))
+	if expect(t, d, "[tree oak] 3"); resent.Load() != 1 {
+		t.Errorf("%d records were sent again", resent.Load())
+	}
+	bad := version("a", "elm", 3)
+	bad.Puts[0].File.Source = strings.Repeat("x", 40_000)
+	if err := l.Commit(t.Context(), bad); rest.Status(err) != http.StatusBadRequest {
+		t.Errorf("a record that the cluster refuses gives %.200v", err)
+	}
+	must(t, l.Commit(t.Context(), version("a", "ash", 2)))
+	expect(t, d, "[tree ash] 2")
+}
+
+func TestPastTenThousand(t *testing.T) {
+	const n = 10_500
+	d := fresh(t)
+	change := version("a", "oak", n)
+	for i := range n {
+		change.Puts = append(change.Puts, backend.Put{File: backend.File{Source: fmt.Sprintf("b\xff%05d", i)}})
+	}
+	must(t, leased(t, d).Commit(t.Context(), change))
+	for _, q := range []corpus.Query{{Text: "tree", Limit: 2 * n}, {Vectors: everything.Vectors, Limit: 2 * n}} {
+		if got := seen(t, d, q); got != fmt.Sprint("[tree oak] ", n) {
+			t.Error(got)
+		}
+	}
+	must(t, d.View(t.Context(), func(r backend.Reader) error {
+		i := 0
+		for f, err := range r.Files("b") {
+			if i++; err != nil || f.Source != change.Puts[i].File.Source {
+				t.Fatalf("file %d is %+v, %v", i, f, err)
+			}
+		}
+		doc, err := r.Document(1)
+		if i != n || err == nil && len(doc.Chunks) != n {
+			t.Errorf("%d files, %d chunks", i, len(doc.Chunks))
+		}
+		return err
+	}))
+}
+
+func TestTLSAndCredentials(t *testing.T) {
+	d := fresh(t)
+	server := front(t, d, func(w http.ResponseWriter, r *http.Request, cluster http.Handler) {
+		body, _ := io.ReadAll(r.Body)
+		if r.Body = io.NopCloser(bytes.NewReader(body)); bytes.Contains(body, []byte("sesame")) {
+			t.Error("the password is being stored")
+		}
+		if user, password, _ := r.BasicAuth(); user+password != "annsesame" {
+			http.Error(w, "not "+password, http.StatusUnauthorized)
+		} else {
+			cluster.ServeHTTP(w, r)
+		}
+	})
+	server.StartTLS()
+	address, ca := "opensearch://"+server.Listener.Addr().String()+"/"+d.Name, filepath.Join(t.TempDir(), "ca.pem")
+	testenv.Write(t, ca, string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
+	t.Setenv("OPENSEARCH_USERNAME", "ann")
+	t.Setenv("OPENSEARCH_PASSWORD", "sesame2")
+	for _, lacking := range [][2]string{{"OPENSEARCH_CA_FILE", ca}, {"OPENSEARCH_PASSWORD", "sesame"}} {
+		if _, err := open(t, address).Lease(t.Context(), nil); err == nil || !strings.Contains(fault.Explain(err), lacking[0]) || strings.Contains(fault.Explain(err), "sesame") {
+			t.Errorf("without %s: %v", lacking[0], err)
+		}
+		t.Setenv(lacking[0], lacking[1])
+	}
+	must(t, leased(t, open(t, address)).Commit(t.Context(), version("a", "oak", 1)))
+}
+
+func TestClusterThatIsDownOrHung(t *testing.T) {
+	t.Parallel()
+	for _, hung := range []bool{false, true} {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		must(t, err)
+		defer listener.Close()
+		if !hung {
+			must(t, listener.Close())
+		}
+		if _, err = open(t, "opensearch+http://"+listener.Addr().String()+"/kb").head(t.Context()); !fault.Is(err, fault.DatabaseUnavailable) {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestWhatIsNotOursIsLeftAlone(t *testing.T) {
+	d := fresh(t)
+	must(t, d.createIndex(t.Context(), d.Name, object{}))
+	if _, err := d.Lease(t.Context(), nil); !fault.Is(err, fault.InvalidArgument) {
+		t.Errorf("another's index: %v", err)
+	}
+	must(t, d.Do(t.Context(), http.MethodDelete, "/"+d.Name, nil, nil))
+	leased(t, d).Release()
+	h, err := d.head(t.Context())
+	must(t, err)
+	h.Format++
+	must(t, d.swap(t.Context(), &h.revision, headID, h))
+	if _, err := d.Lease(t.Context(), nil); !fault.Is(err, fault.DatabaseVersion) {
+		t.Errorf("a newer format: %v", err)
+	}
+	for _, address := range []string{"opensearch://ann:sesame@h/kb", "opensearch://h", "opensearch://h/A", "opensearch://h/a*", "opensearch:///kb", "https://h/kb", "opensearch://h/kb?shards=0"} {
+		if _, err := rest.Parse(address); err == nil || strings.Contains(fault.Explain(err), "sesame") {
+			t.Errorf("%s: %v", address, err)
+		}
+	}
+}

@@ -1,0 +1,241 @@
+// Package rest speaks to an OpenSearch cluster through the official client: it
+// adds credentials, waits out overload and failover, and explains what fails.
+package rest
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net"
+	"net/http"
+	"os"
+	"sync"
+	"time"
+
+	opensearch "github.com/opensearch-project/opensearch-go/v4"
+
+	"github.com/anole/anole/internal/fault"
+)
+
+const (
+	userVariable     = "OPENSEARCH_USERNAME"
+	passwordVariable = "OPENSEARCH_PASSWORD"
+	caVariable       = "OPENSEARCH_CA_FILE"
+
+	dialTimeout = 2 * time.Second
+	// A GET here reads one record, so it also finds out a cluster that has hung.
+	getTimeout  = 6 * time.Second
+	workTimeout = 5 * time.Minute
+
+	// How long a request is repeated: if no node answers, while shards move, and under overload.
+	downPatience     = 2 * time.Second
+	failoverPatience = 8 * time.Second
+	overloadPatience = 2 * time.Minute
+)
+
+// Object is a piece of a request.
+type Object = map[string]any
+
+// Client is safe for concurrent use.
+type Client struct {
+	Address
+	connect func() (*opensearch.Client, error)
+	stop    func()
+}
+
+// New returns a client that has not yet connected.
+func New(a Address) *Client {
+	ctx, cancel := context.WithCancel(context.Background())
+	transport := &http.Transport{
+		Proxy: http.ProxyFromEnvironment, DialContext: (&net.Dialer{Timeout: dialTimeout}).DialContext, TLSHandshakeTimeout: getTimeout,
+		MaxIdleConnsPerHost: 64, IdleConnTimeout: time.Minute, DisableCompression: true, TLSClientConfig: &tls.Config{MinVersion: tls.VersionTLS12},
+	}
+	return &Client{Address: a, stop: func() { cancel(); transport.CloseIdleConnections() }, connect: sync.OnceValues(func() (c *opensearch.Client, err error) {
+		config := opensearch.Config{
+			Context: ctx, Addresses: a.Nodes, Transport: transport, Username: os.Getenv(userVariable), Password: os.Getenv(passwordVariable),
+			// The library goes on to the next node. Waiting is done here, where it can be bounded by cause.
+			MaxRetries: len(a.Nodes), DisableRetry: len(a.Nodes) == 1, DiscoverNodesOnStart: new(false),
+		}
+		if path := os.Getenv(caVariable); path != "" {
+			config.CACert, err = os.ReadFile(path)
+		}
+		if err == nil {
+			c, err = opensearch.NewClient(config)
+		}
+		if err != nil {
+			return nil, fault.Invalid("Check "+caVariable+", which names a file of PEM certificates.", "set up the connection to %s: %w", a, err)
+		}
+		return c, nil
+	})}
+}
+
+// Close ends the connections.
+func (c *Client) Close() { c.stop() }
+
+// Refusal is an answer other than success.
+type Refusal struct {
+	Status       int
+	Type, Reason string
+}
+
+func (r *Refusal) Error() string { return fmt.Sprintf("%d %s: %.500s", r.Status, r.Type, r.Reason) }
+
+// Status returns the HTTP status behind an error, or 0.
+func Status(err error) int {
+	if r, ok := errors.AsType[*Refusal](err); ok {
+		return r.Status
+	}
+	return 0
+}
+
+func refusal(status int, detail json.RawMessage) *Refusal {
+	var e struct {
+		Type, Reason string
+		Causes       []struct{ Type, Reason string } `json:"root_cause"`
+		CausedBy     struct{ Reason string }         `json:"caused_by"`
+	}
+	if json.Unmarshal(detail, &e) != nil || e.Type == "" {
+		return &Refusal{Status: status, Type: http.StatusText(status)} // a proxy's page could repeat the request's headers
+	}
+	if len(e.Causes) > 0 {
+		e.Type, e.Reason = e.Causes[0].Type, e.Causes[0].Reason
+	}
+	return &Refusal{status, e.Type, e.Reason + " " + e.CausedBy.Reason}
+}
+
+// Do sends a body, which is bytes or becomes JSON, and decodes the answer into reply unless that is nil.
+// The request may be sent more than once.
+func (c *Client) Do(ctx context.Context, method, path string, body, reply any) (err error) {
+	data, raw := body.([]byte)
+	if !raw && body != nil {
+		if data, err = json.Marshal(body); err != nil {
+			return err
+		}
+	}
+	return c.persist(ctx, func() error { return c.send(ctx, method, path, data, reply) })
+}
+
+func (c *Client) send(ctx context.Context, method, path string, body []byte, reply any) error {
+	client, err := c.connect()
+	if err != nil {
+		return err
+	}
+	timeout := workTimeout
+	if method == http.MethodGet {
+		timeout = getTimeout
+	}
+	ctx, cancel := context.WithTimeout(ctx, timeout)
+	defer cancel()
+	req, err := http.NewRequestWithContext(ctx, method, path, bytes.NewReader(body))
+	if err != nil {
+		return err
+	}
+	req.Header.Set("Content-Type", "application/json")
+	resp, err := client.Stream(req)
+	if resp == nil {
+		return err
+	}
+	defer resp.Body.Close()
+	answer, err := io.ReadAll(resp.Body)
+	switch {
+	case err != nil:
+		return err
+	case resp.StatusCode >= 300:
+		var e struct{ Error json.RawMessage }
+		_ = json.Unmarshal(answer, &e) // the status is enough
+		return refusal(resp.StatusCode, e.Error)
+	case reply != nil && json.Unmarshal(answer, reply) != nil:
+		return &Refusal{Status: resp.StatusCode, Type: "not OpenSearch", Reason: "the answer is not the JSON that was expected"}
+	}
+	return nil
+}
+
+// persist repeats try, with growing pauses, for as long as its failure is likely to pass.
+func (c *Client) persist(ctx context.Context, try func() error) error {
+	start := time.Now()
+	for pause := 50 * time.Millisecond; ; pause = min(2*pause, 5*time.Second) {
+		err := try()
+		if err == nil || ctx.Err() != nil {
+			if err != nil {
+				err = ctx.Err()
+			}
+			return err
+		} else if time.Since(start)+pause > patienceWith(err) {
+			return c.explain(err)
+		}
+		Sleep(ctx, pause/2+rand.N(pause/2))
+	}
+}
+
+// Sleep ends early with the context.
+func Sleep(ctx context.Context, d time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(d):
+	}
+}
+
+func patienceWith(err error) time.Duration {
+	_, explained := errors.AsType[*fault.Error](err)
+	r, answered := errors.AsType[*Refusal](err)
+	switch {
+	case explained, untrusted(err), answered && r.Type == "cluster_block_exception" && r.Status != http.StatusServiceUnavailable:
+		return 0
+	case !answered:
+		return downPatience
+	case r.Status == http.StatusTooManyRequests:
+		return overloadPatience
+	case r.Status >= http.StatusInternalServerError:
+		return failoverPatience
+	}
+	return 0
+}
+
+func (c *Client) explain(err error) error {
+	if _, explained := errors.AsType[*fault.Error](err); explained {
+		return err
+	}
+	fail := func(code, remedy string) error { return fault.Fix(fault.New(code, "%s: %w", c.Address, err), remedy) }
+	r, answered := errors.AsType[*Refusal](err)
+	switch {
+	case untrusted(err):
+		return fail(fault.DatabaseUnavailable, "Set "+caVariable+" to the PEM file of the authority that signed the cluster's certificate.")
+	case !answered:
+		err = fmt.Errorf("the cluster does not answer: %w", err)
+		return fail(fault.DatabaseUnavailable, "Check the address, and that OpenSearch is running. opensearch:// uses TLS, and opensearch+http:// does not.")
+	case r.Type == "cluster_block_exception" && r.Status == http.StatusTooManyRequests:
+		return fail(fault.DiskFull, "Free disk space in the cluster, and run the command again; nothing was lost.")
+	case r.Type == "cluster_block_exception" && r.Status == http.StatusForbidden:
+		return fail(fault.DatabaseReadOnly, "Lift the block on the cluster or the index.")
+	case r.Status == http.StatusUnauthorized, r.Status == http.StatusForbidden:
+		return fail(fault.DatabaseUnavailable, "Set "+userVariable+" and "+passwordVariable+" to a user with the rights that docs/scaling.md lists.")
+	case r.Status == http.StatusTooManyRequests:
+		return fail(fault.DatabaseUnavailable, "The cluster is overloaded. Run the command again later; finished work is kept.")
+	}
+	return fail(fault.DatabaseUnavailable, "Check the cluster's health and log, and that it is OpenSearch 3 with the k-NN plugin.")
+}
+
+// Search reads a point in time. Unlike [Client.Do] it does not wait for a failover, which that cannot outlive.
+func (c *Client) Search(ctx context.Context, body Object, reply any) error {
+	data, err := json.Marshal(body)
+	if err != nil {
+		return err
+	}
+	return c.persist(ctx, func() error {
+		err := c.send(ctx, http.MethodPost, "/_search?allow_partial_search_results=false&filter_path=hits.hits._id,hits.hits._source,hits.hits.sort,aggregations,suggest", data, reply)
+		if Status(err) >= http.StatusInternalServerError {
+			return c.explain(err)
+		}
+		return err
+	})
+}
+
+func untrusted(err error) bool {
+	_, ok := errors.AsType[*tls.CertificateVerificationError](err)
+	return ok
+}

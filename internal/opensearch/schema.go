@@ -1,0 +1,157 @@
+package opensearch
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/bm25"
+	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/sdk"
+)
+
+// formatVersion goes up with any change that an older anole would misread. The JSON names in this package are part of the format.
+const formatVersion = 1
+
+// The kinds of record. An id is the kind, the key and a number.
+const (
+	kindFile    = 'f' // file
+	kindEntry   = 'e' // entry
+	kindChunk   = 'c' // chunk
+	kindWindow  = 'v' // nothing but a further vector of a chunk
+	kindContext = 'x' // surroundings, by the number of their first chunk
+	kindText    = 't' // block
+	kindPicture = 'p' // picture
+	kindWasm    = 'w' // wasmBlock bytes of a module
+
+	textBlock = 4 << 10
+	wasmBlock = 1 << 20
+)
+
+func idOf(kind byte, key uint64, n int) string { return fmt.Sprintf("%c%d.%d", kind, key, n) }
+
+type file struct {
+	Key    uint64       `json:"key"`
+	Source backend.Name `json:"source"`
+	Record backend.File `json:"record"`
+}
+
+type entry struct {
+	Key   uint64        `json:"key"`
+	Entry backend.Entry `json:"entry"`
+	Links []sdk.Link    `json:"links,omitempty"`
+}
+
+type chunk struct {
+	backend.Passage
+	Embeddings []embedding `json:"v,omitempty"`
+}
+
+// embedding keeps the exact vectors, since the index's are rounded.
+type embedding struct {
+	Space   string `json:"space"`
+	Input   []byte `json:"input"`
+	Count   int    `json:"count"`
+	Vectors []byte `json:"vectors"`
+}
+
+func (e embedding) vectors() [][]float32 {
+	if e.Count <= 0 || len(e.Vectors) == 0 || len(e.Vectors)%(4*e.Count) != 0 {
+		return nil
+	}
+	return corpus.SplitVectors(e.Vectors, e.Count)
+}
+
+// surroundings are the sums over a [fusion.Context]. A search then reads one record in place of all its chunks.
+type surroundings struct {
+	Language string `json:"language"`
+	Chunks   int    `json:"chunks"`
+	Length   int    `json:"length"`
+	// Spaces have the Count of the vectors, and their sum as the one vector.
+	Spaces map[string]embedding `json:"spaces,omitempty"`
+}
+
+// block is the text from At on. It starts at a multiple of textBlock, or at the character that lies across that.
+type block struct {
+	At   int          `json:"at"`
+	Text backend.Name `json:"text"`
+}
+
+type picture struct {
+	Picture corpus.Picture `json:"picture"`
+	Data    []byte         `json:"data"`
+}
+
+// source is all that a record gives back. Its JSON is a string, which OpenSearch does not look into.
+type source struct {
+	Data string `json:"data"`
+}
+
+func pack(value any) (source, error) {
+	data, err := json.Marshal(value)
+	return source{string(data)}, err
+}
+
+// sortable gives each byte a character, so that any name is valid UTF-8 and keeps its order.
+func sortable(name string) string {
+	var s strings.Builder
+	for i := range len(name) {
+		s.WriteRune(rune(name[i]))
+	}
+	return s.String()
+}
+
+// vectorField has the dimensions in its name, because a field can never change them.
+func vectorField(space string, dimensions int) string {
+	return fmt.Sprintf("vector_%s_%d", space, dimensions)
+}
+
+func layout(shards, replicas int) object {
+	if replicas < 0 {
+		return object{"number_of_shards": shards, "auto_expand_replicas": "0-1"}
+	}
+	return object{"number_of_shards": shards, "number_of_replicas": replicas}
+}
+
+// definition is that of a new index. Text arrives as finished terms, so the rules for words are those of a local database.
+func definition(shards, replicas int) object {
+	settings := layout(shards, replicas)
+	for name, value := range (object{
+		"knn": true, "knn.derived_source.enabled": false, "replication.type": "DOCUMENT", "max_terms_count": 1 << 26, "max_regex_length": 1 << 16,
+		"similarity.weighted":        object{"type": "BM25", "k1": bm25.K1, "b": bm25.B},
+		"analysis.analyzer.weighted": object{"tokenizer": "whitespace", "filter": "delimited_term_freq"},
+	}) {
+		settings[name] = value
+	}
+	exact, sorted := object{"type": "keyword", "doc_values": false}, object{"type": "keyword"}
+	weighted := object{"type": "text", "analyzer": "weighted", "index_options": "freqs", "similarity": "weighted"}
+	return object{"settings": settings, "mappings": object{"dynamic": false, "_source": object{"includes": []string{"data"}}, "properties": object{
+		"key": object{"type": "long"}, "commit": object{"type": "long"}, "n": object{"type": "integer", "index": false},
+		"file": sorted, "doc_id": sorted, "labels": exact, "inputs": exact,
+		"source": exact, "name": exact, "type": exact, "facts": exact,
+		"words": weighted, "around": weighted, "length": object{"type": "integer", "index": false},
+		"sequence":  object{"type": "text", "analyzer": "whitespace", "norms": false},
+		"spellings": object{"type": "text", "analyzer": "whitespace", "norms": false, "index_options": "docs"},
+	}}}
+}
+
+// addVectorField names the engine, because the default one needs native libraries that some builds lack.
+func (d *db) addVectorField(ctx context.Context, index, field string, dimensions int) error {
+	return d.Do(ctx, http.MethodPut, "/"+index+"/_mapping", object{"properties": object{field: object{
+		"type": "knn_vector", "dimension": dimensions, "space_type": "innerproduct", "doc_values": true,
+		"method": object{"name": "hnsw", "engine": "lucene", "parameters": object{
+			"m": 16, "ef_construction": 100, "encoder": object{"name": "sq", "parameters": object{"confidence_interval": json.Number("1.0")}},
+		}},
+	}}}, nil)
+}
+
+func anyOf[T any](field string, values ...T) object {
+	return object{"terms": object{field: append([]T{}, values...)}}
+}
+
+func boolean(role string, clauses ...object) object {
+	return object{"bool": object{role: append([]object{}, clauses...)}}
+}
