@@ -30,7 +30,7 @@ func SearchAll(ctx context.Context, engines []*Engine, req SearchRequest) (*Sear
 	for i, reply := range replies {
 		name := engines[i].Database()
 		if err := errs[i]; err != nil {
-			if !slices.Contains([]string{fault.DatabaseBusy, fault.DatabaseDamaged, fault.ModeMismatch}, fault.From(err).Code) {
+			if !slices.Contains([]string{fault.DatabaseBusy, fault.DatabaseDamaged, fault.DatabaseUnavailable, fault.ModeMismatch}, fault.From(err).Code) {
 				return nil, err
 			}
 			all.warn("%s was not searched: %s", name, fault.Explain(err))

@@ -22,7 +22,12 @@ type Options struct {
 	// Language is one of [Languages]. The default, "auto", detects each
 	// document's own; "none" turns off stemming and stop words.
 	Language string
+	// Interim leaves out the graphs, which take most of the time, of a segment that is soon to be written again.
+	Interim bool
 }
+
+// WantsGraph reports whether [Options.Interim] matters to a segment of so many chunks.
+func WantsGraph(chunks int) bool { return vector.WantsGraph(chunks) }
 
 // Languages lists the values of [Options.Language].
 func Languages() []string { return append([]string{analysis.Auto}, analysis.Names()...) }
@@ -59,7 +64,11 @@ func Create(path string, opts Options) (*Writer, error) {
 	if err != nil {
 		return nil, fmt.Errorf("create segment: %w", err)
 	}
-	return &Writer{path: path, out: out, language: language, text: new(text.Builder), vectors: vector.NewBuilder(out)}, nil
+	w := &Writer{path: path, out: out, language: language, text: new(text.Builder), vectors: vector.NewBuilder(out)}
+	if opts.Interim {
+		w.vectors.SkipGraphs()
+	}
+	return w, nil
 }
 
 // Add indexes a document, whose key must be above all before it. The writer

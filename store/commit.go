@@ -68,7 +68,7 @@ func (d *db) Commit(ctx context.Context, change backend.Change) error {
 	removed := before.Counts.Chunks + segment.Chunks - after.Counts.Chunks
 	d.changed.Add(int64(segment.Chunks + removed))
 	if _, ok := merge.Crowded(after.sizes()); ok {
-		return d.mergeWhile(ctx, merge.Crowded)
+		return d.mergeWhile(ctx, true, merge.Crowded)
 	}
 	return nil
 }

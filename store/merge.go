@@ -16,7 +16,7 @@ var errStale = errors.New("the segments have changed")
 
 func (d *db) Tidy(ctx context.Context) error {
 	changed := int(d.changed.Swap(0))
-	err := d.mergeWhile(ctx, func(segments []merge.Segment) (merge.Run, bool) { return merge.Tidy(segments, changed) })
+	err := d.mergeWhile(ctx, false, func(segments []merge.Segment) (merge.Run, bool) { return merge.Tidy(segments, changed) })
 	if err != nil {
 		return err
 	}
@@ -24,7 +24,7 @@ func (d *db) Tidy(ctx context.Context) error {
 }
 
 // mergeWhile rewrites runs of segments for as long as pick finds one.
-func (d *db) mergeWhile(ctx context.Context, pick func([]merge.Segment) (merge.Run, bool)) error {
+func (d *db) mergeWhile(ctx context.Context, interim bool, pick func([]merge.Segment) (merge.Run, bool)) error {
 	release, err := d.merge.Try()
 	if release == nil {
 		return d.writeError(err) // nil if another process is at it
@@ -39,7 +39,7 @@ func (d *db) mergeWhile(ctx context.Context, pick func([]merge.Segment) (merge.R
 		if !ok {
 			return nil
 		}
-		if err := d.replace(ctx, s, s.Segments[run.From:run.To]); fault.Is(err, fault.DiskFull) {
+		if err := d.replace(ctx, s, s.Segments[run.From:run.To], interim); fault.Is(err, fault.DiskFull) {
 			return nil // searches are only slower, and the commit before it has succeeded
 		} else if err != nil {
 			return err
@@ -51,16 +51,16 @@ func (d *db) mergeWhile(ctx context.Context, pick func([]merge.Segment) (merge.R
 func (s *state) sizes() []merge.Segment {
 	sizes := make([]merge.Segment, len(s.Segments))
 	for i, info := range s.Segments {
-		sizes[i] = merge.Segment{Live: info.Chunks - info.Dead, Dead: info.Dead, Outdated: info.Language != s.Settings.Language || info.Format < index.Format}
+		sizes[i] = merge.Segment{Live: info.Chunks - info.Dead, Dead: info.Dead, Outdated: info.Interim || info.Language != s.Settings.Language || info.Format < index.Format}
 	}
 	return sizes
 }
 
 // replace rewrites a run of segments as one. Commits go on meanwhile. The
 // caller holds the merge lock.
-func (d *db) replace(ctx context.Context, s *state, run []segmentInfo) error {
+func (d *db) replace(ctx context.Context, s *state, run []segmentInfo, interim bool) error {
 	dir := d.indexDir(s)
-	merged := segmentInfo{First: run[0].First, Last: run[len(run)-1].Last, Language: s.Settings.Language}
+	merged := segmentInfo{First: run[0].First, Last: run[len(run)-1].Last, Language: s.Settings.Language, Interim: interim}
 	held, err := d.reindex(ctx, dir, &merged)
 	if err != nil {
 		return d.writeError(err)
@@ -136,5 +136,5 @@ func (d *db) repairInPlace(ctx context.Context, bad segmentInfo) error {
 	if err != nil || !slices.ContainsFunc(s.Segments, func(s segmentInfo) bool { return s.Name == bad.Name }) {
 		return err // nil if another process has repaired it
 	}
-	return d.replace(ctx, s, []segmentInfo{bad})
+	return d.replace(ctx, s, []segmentInfo{bad}, false)
 }

@@ -78,6 +78,8 @@ type segmentInfo struct {
 	Language string `json:"language"`
 	// Format is the version of the segment's file.
 	Format int `json:"format"`
+	// Interim says that it lacks its graphs, until the ingest that wrote it tidies up.
+	Interim bool `json:"interim,omitempty"`
 	// Chunks counts those in the file, and Dead those of them that were removed since.
 	Chunks int `json:"chunks"`
 	Dead   int `json:"dead"`

@@ -32,7 +32,7 @@ func writeSegment(ctx context.Context, dir string, info *segmentInfo, feed func(
 		return err
 	}
 	info.Name, info.Format, info.Chunks, info.Dead = randomID(), index.Format, 0, 0
-	w, err := index.Create(info.path(dir), index.Options{Language: info.Language})
+	w, err := index.Create(info.path(dir), index.Options{Language: info.Language, Interim: info.Interim})
 	if err != nil {
 		return err
 	}
@@ -44,6 +44,7 @@ func writeSegment(ctx context.Context, dir string, info *segmentInfo, feed func(
 		w.Abort()
 		return err
 	}
+	info.Interim = info.Interim && index.WantsGraph(info.Chunks)
 	return w.Finish(ctx)
 }
 

@@ -193,3 +193,17 @@ func TestForeignFolderIsLeftAlone(t *testing.T) {
 		t.Errorf("the folder now holds %v", entries)
 	}
 }
+
+func TestTidyGivesAnInterimSegmentItsGraph(t *testing.T) {
+	f := newFixture(t)
+	for n := range 16 {
+		f.put(file(fmt.Sprint(n), slices.Repeat([]string{"oak"}, 1024)...))
+	}
+	if s := f.state().Segments; len(s) != 1 || !s[0].Interim || len(find(t, f, "oak")) == 0 {
+		t.Fatalf("during the ingest: %+v", s)
+	}
+	must(t, f.lease.Tidy(t.Context()))
+	if s := f.state().Segments; len(s) != 1 || s[0].Interim {
+		t.Errorf("after it: %+v", s)
+	}
+}

@@ -72,6 +72,9 @@ func NewBuilder(out *container.Writer) *Builder {
 	return &Builder{out: out, spaces: make(map[string]*spaceBuilder), graphRows: minGraphRows, workers: runtime.GOMAXPROCS(0)}
 }
 
+// SkipGraphs makes every space one that is scanned, however large.
+func (b *Builder) SkipGraphs() { b.graphRows = math.MaxInt }
+
 // Add gives a chunk one more vector. Chunks must come in ascending order.
 func (b *Builder) Add(space string, chunk uint32, v []float32) error {
 	s := b.spaces[space]

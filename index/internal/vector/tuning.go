@@ -21,6 +21,9 @@ const (
 	probeRecall = 0.97
 )
 
+// WantsGraph reports whether a space of so many vectors may get one.
+func WantsGraph(rows int) bool { return rows >= minGraphRows }
+
 // The effort of a search.
 const (
 	// minWidth is the narrowest beam that a search chooses by itself.
