@@ -1,6 +1,7 @@
 package host_test
 
 import (
+	"errors"
 	"math"
 	"os"
 	"slices"
@@ -77,17 +78,28 @@ func TestMachinesPruneOnlyTheirOwnFiles(t *testing.T) {
 		return openKB(t, dir, func(o *host.Options) { o.Database = address })
 	}
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
-	a := machine(map[string]string{"docs/a.md": "oak", "docs/gone.md": "oak", "docs/both.md": "elm"})
-	b := machine(map[string]string{"docs/b.md": "oak", "docs/both.md": "ash"})
-	a.ingest(hashed, "docs")
-	b.expect(b.ingest(nil, "docs"), counts{2, 0, 0, 1, 0})
-	must(t, os.Remove(a.path("docs/gone.md")))
+	a := machine(map[string]string{"docs/a.md": "oak", "docs/gone.md": "oak", "docs/both.md": "elm", "docs/same.md": "yew"})
+	b := machine(map[string]string{"docs/b.md": "oak", "docs/both.md": "ash", "docs/same.md": "yew"})
+	a.do(a.Ingest(t.Context(), host.IngestRequest{Paths: []string{a.path("docs")}, Settings: hashed, Exclude: []string{"b.md"}}))
+	r := b.ingest(nil, "docs")
+	b.expect(r, counts{2, 1, 0, 1, 0})
+	wantWarning(t, r.Warnings, "of the same name")
+	must(t, errors.Join(os.Remove(a.path("docs/gone.md")), os.Remove(b.path("docs/same.md"))))
+	_, err := a.Export(t.Context(), a.path("all"))
+	must(t, err)
+	_, err = b.Import(t.Context(), a.path("all"), true)
+	must(t, err)
+	b.do(b.Sync(t.Context()))
 	b.do(b.Rebuild(t.Context()))
-	b.finds("oak", "docs/a.md", "docs/b.md", "docs/gone.md")
+	b.finds("oak yew", "docs/a.md", "docs/b.md", "docs/gone.md", "docs/same.md")
 	a.finds("elm")
 	a.do(a.Sync(t.Context()))
-	b.finds("oak", "docs/a.md", "docs/b.md")
-	b.finds("elm", "docs/both.md")
+	b.finds("oak elm", "docs/a.md", "docs/b.md", "docs/both.md")
+	_, err = b.Delete(t.Context(), b.path("docs"))
+	must(t, err)
+	must(t, os.Remove(a.path("docs/same.md")))
+	a.do(a.Sync(t.Context()))
+	b.finds("oak elm yew", "docs/a.md", "docs/both.md")
 }
 
 func TestSourcesInAClusterDoNotFollowTheWorkingFolder(t *testing.T) {

@@ -30,7 +30,7 @@ func (e *Engine) Confine(roots ...string) *Engine {
 // allowedRoots are the real paths under which a confined engine reads.
 func (e *Engine) allowedRoots(s backend.Settings) []string {
 	roots := slices.Clone(e.roots)
-	for _, root := range s.Roots {
+	for _, root := range e.home.Roots(s) {
 		if path := e.rootPath(root); root.ByUser && e.trust.MayRead(path) && !slices.Contains(roots, path) {
 			roots = append(roots, path)
 		}

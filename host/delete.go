@@ -89,10 +89,13 @@ func (e *Engine) inFolder(db backend.Reader, name string, notFound error) (strin
 		if err != nil {
 			return "", nil, err
 		}
+		within := func(root backend.Root) bool { return place.Within(folder, e.home.Path(string(root.Source))) }
+		// Other machines may have a folder of that name. Theirs is meant only if this one has none.
+		if e.home.Shared() && (slices.ContainsFunc(files, e.home.Has) || slices.ContainsFunc(e.home.Roots(db.State().Settings), within)) {
+			files = slices.DeleteFunc(files, func(f *backend.File) bool { return !e.home.Has(f) })
+		}
 		entries, err := entriesOf(db, files...)
-		if err != nil || len(entries) > 0 || slices.ContainsFunc(db.State().Settings.Roots, func(root backend.Root) bool {
-			return place.Within(folder, e.home.Path(string(root.Source)))
-		}) {
+		if err != nil || len(entries) > 0 || slices.ContainsFunc(db.State().Settings.Roots, within) {
 			return folder, entries, err
 		}
 		if exists(folder) {

@@ -171,7 +171,7 @@ func (e *Engine) salvage(ctx context.Context, d *Diagnosis) error {
 }
 
 func (e *Engine) examineSources(ctx context.Context, d *Diagnosis, s snapshot) {
-	for _, root := range s.Settings.Roots {
+	for _, root := range e.home.Roots(s.Settings) {
 		if path := e.rootPath(root); e.trust.MayRead(path) && !exists(path) {
 			d.add("sources", statusWarning, "Mount it again, or run anole delete "+path, "%s is missing, and its documents are kept", path)
 		}

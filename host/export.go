@@ -112,9 +112,6 @@ func (e *Engine) export(ctx context.Context, out io.Writer, reply *TransferReply
 	err = backend.Scan(ctx, e.db, sources, func(p backend.Put) error {
 		reply.count(p)
 		progress.Report(ctx, progress.Progress{Task: "exporting", Done: int64(reply.Documents), Total: int64(s.Counts.Documents)})
-		if p.File.Origin == e.home.Origin {
-			p.File.Origin = "" // whoever imports it takes this machine's place
-		}
 		return w.Add(p)
 	})
 	if err != nil {
@@ -206,10 +203,13 @@ func (e *Engine) restore(ctx context.Context, in io.Reader, total int, allowed f
 	}
 	batch, done := backend.Batch{To: draft}, 0
 	err = archive.Read(in, func(s backend.Settings, wasm map[string][]byte) error {
+		s.Roots = e.adopt(s.Roots)
 		batch.Change = backend.Change{Settings: &s, Wasm: wasm, Restore: true}
 		return nil
 	}, func(p backend.Put) error {
-		done, p.File.Origin = done+len(p.Documents), cmp.Or(p.File.Origin, e.home.Origin)
+		if done += len(p.Documents); len(p.File.Origins) == 0 {
+			p.File.Origins = e.home.Join(nil)
+		}
 		progress.Report(ctx, progress.Progress{Task: "importing", Done: int64(done), Total: int64(total)})
 		return batch.Add(ctx, p)
 	})
@@ -220,4 +220,18 @@ func (e *Engine) restore(ctx context.Context, in io.Reader, total int, allowed f
 		return err
 	}
 	return draft.Publish(ctx)
+}
+
+// adopt gives this machine the roots of a database that was in a folder, and a folder the roots of all machines.
+func (e *Engine) adopt(roots []backend.Root) (adopted []backend.Root) {
+	seen := map[[2]backend.Name]bool{}
+	for _, root := range roots {
+		if root.Origin == "" || !e.home.Shared() {
+			root.Origin = e.home.Origin
+		}
+		if key := [2]backend.Name{root.Source, root.Origin}; !seen[key] {
+			seen[key], adopted = true, append(adopted, root)
+		}
+	}
+	return adopted
 }

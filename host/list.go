@@ -12,7 +12,8 @@ import (
 // ListRequest asks for documents in order of doc id.
 type ListRequest struct {
 	// Source is a glob, a file or a folder.
-	Source string
+	Source      string
+	ContentType string
 	// Limit is the greatest number of documents. Zero is no limit.
 	Limit int
 	// Cursor is the NextCursor of the previous reply.
@@ -41,7 +42,7 @@ func (e *Engine) List(ctx context.Context, req ListRequest) (*ListReply, error) 
 	if req.Limit < 0 {
 		return nil, fault.Invalid("Ask for one document or more.", "the limit is %d", req.Limit)
 	}
-	matcher, err := compileFilter(corpus.Filter{Source: e.sourceFilter(req.Source)})
+	matcher, err := compileFilter(corpus.Filter{Source: e.sourceFilter(req.Source), ContentType: req.ContentType})
 	if err != nil {
 		return nil, err
 	}
@@ -67,4 +68,24 @@ func (e *Engine) List(ctx context.Context, req ListRequest) (*ListReply, error) 
 		return nil, err
 	}
 	return reply, nil
+}
+
+// Failures returns up to limit of the files that could not be read, in order of source.
+func (e *Engine) Failures(ctx context.Context, limit int) (failures []Problem, err error) {
+	err = e.view(ctx, func(db backend.Reader) error {
+		failures = []Problem{}
+		left := 0
+		for _, n := range db.State().Counts.Problems {
+			left += n
+		}
+		for f, err := range db.Files("") {
+			if err != nil || len(failures) >= min(left, limit) {
+				return err
+			} else if f.Problem != nil {
+				failures = append(failures, Problem{Source: f.Source, Reason: f.Problem.Message})
+			}
+		}
+		return nil
+	})
+	return failures, err
 }

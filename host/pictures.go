@@ -110,7 +110,10 @@ func (e *Engine) example(ctx context.Context, s snapshot, req SearchRequest, rep
 		return nil, "", fault.Fix(fault.New(fault.ModeMismatch, "the database is in text mode, and cannot be searched with a picture"),
 			"Ingest with --mode multimodal first. Nothing is lost.")
 	}
-	data, err := e.readPicture(ctx, s, req.Image)
+	data, err := req.ImageData, error(nil)
+	if data == nil {
+		data, err = e.readPicture(ctx, s, req.Image)
+	}
 	if err != nil {
 		return nil, "", err
 	}

@@ -20,6 +20,8 @@ type ReadRequest struct {
 	Context int
 	// Offset and MaxChars select characters of that text. Zero MaxChars is no limit.
 	Offset, MaxChars int
+	// Picture asks for [ReadReply.Image].
+	Picture bool
 }
 
 // ReadReply is the text as the loader extracted it.
@@ -39,6 +41,10 @@ type ReadReply struct {
 	Backlinks []string `json:"backlinks,omitzero"`
 	// NextOffset is where to go on from, if MaxChars cut the text.
 	NextOffset int `json:"next_offset,omitempty"`
+	// Passage is the bytes of the chunk that was asked for, in the text before Offset and MaxChars cut it.
+	Passage sdk.Range `json:"-"`
+	// Image is the stored copy of a document that is a picture.
+	Image *sdk.Image `json:"-"`
 }
 
 // Read returns stored text. It never opens the file.
@@ -62,6 +68,13 @@ func (e *Engine) Read(ctx context.Context, req ReadRequest) (*ReadReply, error) 
 			if part, err = reply.narrow(db, entry, *req.Chunk, req.Context); err != nil {
 				return err
 			}
+		}
+		if req.Picture && entry.Picture != "" {
+			picture, err := db.Picture(entry.Key)
+			if err != nil {
+				return err
+			}
+			reply.Image = &picture.Image
 		}
 		if graph := links.In(db); req.Offset == 0 {
 			if reply.Links, err = graph.From(entry); err != nil {
@@ -104,10 +117,15 @@ func (r *ReadReply) narrow(db backend.Reader, entry *backend.Entry, n, context i
 	if err != nil {
 		return sdk.Range{}, err
 	}
+	own, err := db.Chunk(entry.Key, n)
+	if err != nil {
+		return sdk.Range{}, err
+	}
+	r.Passage = sdk.Range{Start: own.Start - first.Start, End: own.End - first.Start}
 	place := first.Place
 	place.Lines[1], place.Rows[1] = max(place.Lines[1], last.Lines[1]), max(place.Rows[1], last.Rows[1])
 	r.Citation, r.Location = citation(r.Source, place), locationOf(place)
-	return sdk.Range{Start: first.Start, End: max(first.End, last.End)}, nil
+	return sdk.Range{Start: first.Start, End: max(first.End, own.End, last.End)}, nil
 }
 
 func cutChars(s string, n int) (head, tail string) {

@@ -36,6 +36,8 @@ type SearchRequest struct {
 	Query string
 	// Image is the path of a picture to search by, in multimodal mode.
 	Image string
+	// ImageData, if not nil, is that picture, and Image then only names it.
+	ImageData []byte
 	// Pictures gives each hit on a picture its [Result.Image].
 	Pictures bool
 	// TopK is the greatest number of results: 10 if zero, and at most 1000.

@@ -2,6 +2,7 @@ package host
 
 import (
 	"context"
+	"fmt"
 	"maps"
 
 	"github.com/anole/anole/host/internal/jobs"
@@ -56,7 +57,11 @@ func (e *Engine) Stats(ctx context.Context) (*Stats, error) {
 		Paths: []string{}, Jobs: []Job{}, Warnings: []string{},
 	}
 	for _, root := range s.Settings.Roots {
-		stats.Paths = append(stats.Paths, e.home.Path(string(root.Source)))
+		path := e.home.Path(string(root.Source))
+		if root.Origin != e.home.Origin {
+			path = fmt.Sprintf("%s (in %s)", root.Source, root.Origin)
+		}
+		stats.Paths = append(stats.Paths, path)
 		for reason, n := range root.Skipped {
 			stats.SkippedFiles[reason] += n
 		}

@@ -77,7 +77,9 @@ func (e *Engine) nameTargets(run *ingest.Run, s *backend.Settings, paths []strin
 	// A shell's wildcard can name thousands of files.
 	index := map[string]int{}
 	for i, root := range s.Roots {
-		index[e.home.Path(string(root.Source))] = i
+		if root.Origin == e.home.Origin {
+			index[e.home.Path(string(root.Source))] = i
+		}
 	}
 	var targets []ingest.Target
 	for _, path := range paths {
@@ -107,7 +109,7 @@ func (e *Engine) nameTargets(run *ingest.Run, s *backend.Settings, paths []strin
 // inherit makes the root for a new path. Inside another root it starts with
 // that one's options, so that naming a subfolder brings in nothing excluded.
 func (e *Engine) inherit(roots []backend.Root, index map[string]int, path string) backend.Root {
-	root := backend.Root{Source: backend.Name(e.home.Source(path))}
+	root := backend.Root{Source: backend.Name(e.home.Source(path)), Origin: e.home.Origin}
 	for above := path; above != filepath.Dir(above); {
 		above = filepath.Dir(above)
 		if at, found := index[above]; found {
@@ -120,11 +122,6 @@ func (e *Engine) inherit(roots []backend.Root, index map[string]int, path string
 	return root
 }
 
-// elsewhere reports whether a stored root is only another machine's.
-func (e *Engine) elsewhere(path string) bool {
-	return e.home.Shared() && !e.trust.MayRead(path) && !exists(path)
-}
-
 func everyRoot(string) bool { return true }
 
 // storedTargets returns those of the wanted roots that can be visited now, and
@@ -134,11 +131,10 @@ func (e *Engine) storedTargets(ctx context.Context, run *ingest.Run, wanted func
 	if e.confined {
 		allowed = e.allowedRoots(run.State.Settings)
 	}
-	for _, root := range run.State.Settings.Roots {
+	for _, root := range e.home.Roots(run.State.Settings) {
 		path := e.rootPath(root)
 		switch {
 		case !wanted(path):
-		case e.elsewhere(path):
 		case !e.trust.MayRead(path):
 			run.Warn("%s was not read: the database names it, and you have not. If you want it read, run anole ingest on it", path)
 		case e.confined && !place.WithinAny(allowed, path):

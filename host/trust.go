@@ -23,10 +23,8 @@ func (e *Engine) Claims(ctx context.Context) ([]Claim, error) {
 		return nil, err
 	}
 	asked := s.plugins.Claims(s.config)
-	for _, root := range s.Settings.Roots {
-		if path := e.rootPath(root); !e.elsewhere(path) {
-			asked = append(asked, e.trust.SourceClaim(path))
-		}
+	for _, root := range e.home.Roots(s.Settings) {
+		asked = append(asked, e.trust.SourceClaim(e.rootPath(root)))
 	}
 	claims := []Claim{}
 	for _, text := range asked {

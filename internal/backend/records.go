@@ -59,6 +59,8 @@ type Root struct {
 	Include  []string       `json:"include,omitempty"`
 	Exclude  []string       `json:"exclude,omitempty"`
 	Metadata map[string]any `json:"metadata,omitempty"`
+	// Origin is the machine and folder that it is in, unless that is the database's own.
+	Origin Name `json:"origin,omitempty"`
 	// ByUser is false for a root that only a model has asked for.
 	ByUser bool `json:"by_user,omitempty"`
 	// Skipped counts, by reason, what the last visit passed over.
@@ -89,8 +91,8 @@ type File struct {
 	Stamp  Stamp  `json:"stamp"`
 	Hash   string `json:"hash,omitempty"`
 	Recipe string `json:"recipe,omitempty"`
-	// Origin is the machine and folder that it was read from, if that is not the database's own. No other may call it vanished.
-	Origin Name `json:"origin,omitempty"`
+	// Origins are the machines and folders that have these bytes, unless that is the database's own. No other may call it vanished.
+	Origins []Name `json:"origins,omitempty"`
 	// ReadAs is the extension that the bytes were read under, if the file's own was wrong.
 	ReadAs string `json:"read_as,omitempty"`
 	// DocID is the id that was chosen for its document, if any.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/internal/fault"
 )
 
 // modifiedKey stands for the document's time.
@@ -15,6 +16,19 @@ const modifiedKey = "modified"
 type condition struct {
 	key, op string
 	operand operand
+}
+
+// Parse reads a condition as users write it: KEY=VALUE, or with !=, >= or <=.
+func Parse(text string) (corpus.Condition, error) {
+	key, value, ok := strings.Cut(text, "=")
+	op := "="
+	if n := len(key) - 1; n >= 0 && strings.ContainsRune("!<>", rune(key[n])) {
+		key, op = key[:n], key[n:]+op
+	}
+	if key = strings.TrimSpace(key); !ok || key == "" {
+		return corpus.Condition{}, fault.Invalid("Write KEY=VALUE, or use !=, >= or <=.", "%q is not a filter", text)
+	}
+	return corpus.Condition{Key: key, Op: op, Value: strings.TrimSpace(strings.TrimPrefix(value, "="))}, nil
 }
 
 func compileCondition(c corpus.Condition) (condition, error) {

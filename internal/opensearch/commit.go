@@ -29,7 +29,14 @@ func (w writer) takeOver(ctx context.Context) (*head, error) {
 		if err != nil {
 			return nil, err
 		}
-		h.Writer = w.token
+		if h.Successor != "" {
+			if err := w.point(ctx, h.Successor, h.index); err == nil {
+				continue
+			} else if rest.Status(err) != http.StatusNotFound {
+				return nil, err
+			}
+		}
+		h.Writer, h.Successor = w.token, ""
 		voided := h.abandon()
 		if err := w.swap(ctx, &h.revision, headID, h); errors.Is(err, errConflict) {
 			continue

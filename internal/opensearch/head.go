@@ -42,8 +42,12 @@ type head struct {
 
 	Shards   int `json:"shards"`
 	Replicas int `json:"replicas"`
-	// Purpose says what a draft was started for, and from which index.
+	// Of is the index that this one was drafted to replace, and Purpose what for.
+	Of      string `json:"of,omitempty"`
 	Purpose string `json:"purpose,omitempty"`
+	// Successor is a finished draft that is being published. Moving an alias cannot be made
+	// conditional, so whoever finds this moves it too, and never writes here again.
+	Successor string `json:"successor,omitempty"`
 }
 
 type module struct {
@@ -155,8 +159,13 @@ func (d *db) head(ctx context.Context) (*head, error) {
 		return nil, fault.Fix(fault.New(fault.DatabaseVersion, "%s has format %d, and this anole reads format %d", d.Address, h.Format, formatVersion),
 			"Upgrade anole. The database was left untouched.")
 	} else if err != nil {
-		return nil, d.damaged("its head cannot be read: %w", err)
+		return nil, d.headless(s.Index)
 	}
 	h.Version = fmt.Sprintf("%s.%d", h.index, h.Generation)
 	return h, nil
+}
+
+func (d *db) headless(index string) error {
+	return fault.Fix(fault.New(fault.DatabaseDamaged, "the head record of %s is lost or damaged", d.Address),
+		"Restore a snapshot. Or delete the index "+index+", and then ingest or import again.")
 }

@@ -87,12 +87,8 @@ func (d *db) point(ctx context.Context, to, old string) error {
 func (l *lease) begin(ctx context.Context) error {
 	h, err := l.takeOver(ctx)
 	if errors.Is(err, backend.ErrNoDatabase) {
-		switch index, err := l.aliased(ctx); {
-		case err != nil:
+		if err := l.checkVacant(ctx); err != nil {
 			return err
-		case index != "":
-			return fault.Fix(fault.New(fault.DatabaseDamaged, "%s has lost its head record", l.Address),
-				"Restore a snapshot. Or delete the index "+index+", and then ingest or import again.")
 		}
 		index, err := l.create(ctx, head{Shards: 1, Replicas: -1})
 		if err != nil {
@@ -102,13 +98,30 @@ func (l *lease) begin(ctx context.Context) error {
 	} else if err != nil {
 		return err
 	}
-	_, err = l.sweep(ctx, h, func(other *head, age time.Duration) bool {
-		return strings.HasPrefix(other.Purpose, h.index+" ") && age < draftLife
-	})
+	_, err = l.sweep(ctx, h, func(other *head, age time.Duration) bool { return other.Purpose != "" && age < draftLife })
 	return err
 }
 
-// sweep deletes the other indexes of the database, but for one that it returns if keep wants it.
+// checkVacant makes sure that a database which cannot be found has not merely lost its head or its alias.
+func (d *db) checkVacant(ctx context.Context) error {
+	if index, err := d.aliased(ctx); err != nil {
+		return err
+	} else if _, err := d.head(ctx); !errors.Is(err, backend.ErrNoDatabase) {
+		return err // nil if another process has just created it
+	} else if index != "" {
+		return d.headless(index)
+	}
+	all, err := d.indexes(ctx, d.prefix()+"*")
+	for _, index := range all {
+		if h, err := (&db{Client: d.Client, target: index}).head(ctx); err == nil && h.Counts.Documents > 0 {
+			return fault.Fix(fault.New(fault.DatabaseDamaged, "%s has lost its alias, and the index %s has %d documents", d.Address, index, h.Counts.Documents),
+				"Give it the alias again, with PUT /"+index+"/_alias/"+d.Name+", or delete it.")
+		}
+	}
+	return err
+}
+
+// sweep deletes the drafts of the current index and what is empty, but for one that it returns if keep wants it.
 func (l *lease) sweep(ctx context.Context, current *head, keep func(*head, time.Duration) bool) (kept string, err error) {
 	all, err := l.indexes(ctx, l.prefix()+"*")
 	for _, index := range all {
@@ -117,9 +130,10 @@ func (l *lease) sweep(ctx context.Context, current *head, keep func(*head, time.
 			continue
 		}
 		switch h, err := (&db{Client: l.Client, target: index}).head(ctx); {
-		case err == nil && keep(h, time.Since(at)):
+		case err == nil && h.Of != current.index && h.Generation > 0: // such as one that was restored from a snapshot
+		case err == nil && h.Of == current.index && keep(h, time.Since(at)):
 			kept = index
-		case fault.Is(err, fault.DatabaseVersion): // a newer anole is at work
+		case fault.Is(err, fault.DatabaseVersion), fault.Is(err, fault.DatabaseDamaged): // it is not for us to judge
 		case err != nil && !errors.Is(err, backend.ErrNoDatabase):
 			return "", err
 		default:
@@ -144,12 +158,9 @@ func (l *lease) Draft(ctx context.Context, purpose string) (backend.Draft, error
 	if err != nil {
 		return nil, err
 	}
-	if purpose != "" {
-		purpose = h.index + " " + purpose
-	}
 	index, err := l.sweep(ctx, h, func(other *head, _ time.Duration) bool { return purpose != "" && other.Purpose == purpose })
 	if err == nil && index == "" {
-		index, err = l.create(ctx, head{Shards: h.Shards, Replicas: h.Replicas, Purpose: purpose})
+		index, err = l.create(ctx, head{Shards: h.Shards, Replicas: h.Replicas, Of: h.index, Purpose: purpose})
 	}
 	if err != nil {
 		return nil, err
@@ -163,6 +174,10 @@ func (l *lease) Draft(ctx context.Context, purpose string) (backend.Draft, error
 func (d *draft) Publish(ctx context.Context) error {
 	old, err := d.of.own(ctx)
 	if err != nil {
+		return err
+	}
+	old.Successor = d.target
+	if err := d.of.save(ctx, old); err != nil {
 		return err
 	}
 	return d.point(ctx, d.target, old.index)

@@ -63,7 +63,7 @@ type lease struct {
 func (d *db) Lease(ctx context.Context, waiting func(holder string)) (backend.Lease, error) {
 	// A newer database must stay untouched, and so must an index that is not ours.
 	if _, err := d.head(ctx); errors.Is(err, backend.ErrNoDatabase) {
-		if _, err := d.aliased(ctx); err != nil {
+		if err := d.checkVacant(ctx); err != nil {
 			return nil, err
 		}
 	} else if err != nil {

@@ -78,7 +78,18 @@ func (d *db) Check(ctx context.Context) (notes []string, err error) {
 	if err = d.Do(ctx, http.MethodGet, "/_cluster/health/"+d.target+"?timeout=2s", nil, &health); err == nil && health.Status != "green" {
 		notes = append(notes, "the index's health is "+health.Status+": some copies of its shards are missing")
 	}
-	return notes, err
+	if err != nil {
+		return notes, err
+	}
+	// Reading the documents does not come to their contexts, which have the same words as their chunks.
+	return notes, d.View(ctx, func(r backend.Reader) error {
+		v := r.(*view)
+		a, err := v.ask(ctx, object{"match_all": object{}}, object{"size": 0, "aggs": object{"length": object{"sum": object{"field": "length"}}}})
+		if err == nil && int(a.Aggregations["length"].Value) != 2*v.head.Totals.Length {
+			return d.damaged("some records of its index are missing")
+		}
+		return err
+	})
 }
 
 func (d *db) Salvage(ctx context.Context) (result backend.Salvaged, err error) {

@@ -179,6 +179,48 @@ func TestOvertakenWriterLeavesNoTrace(t *testing.T) {
 	}
 }
 
+func TestLatePublishLosesNothing(t *testing.T) {
+	d := fresh(t)
+	var late atomic.Bool
+	stalled, resume, done := make(chan bool), make(chan bool), make(chan error, 1)
+	first := leased(t, through(t, d, func(w http.ResponseWriter, r *http.Request, cluster http.Handler) {
+		if r.URL.Path == "/_aliases" && late.Load() {
+			stalled <- true
+			<-resume
+		}
+		cluster.ServeHTTP(w, r)
+	}))
+	draft, err := first.Draft(t.Context(), "rebuild")
+	must(t, err)
+	must(t, draft.Commit(t.Context(), version("a", "oak", 1)))
+	late.Store(true)
+	go func() { done <- draft.Publish(t.Context()) }()
+	<-stalled
+	first.Release()
+	must(t, leased(t, d).Commit(t.Context(), version("b", "elm", 1)))
+	close(resume)
+	must(t, <-done)
+	expect(t, d, "[tree elm tree oak] 2")
+}
+
+func TestDamageIsNamed(t *testing.T) {
+	d := fresh(t)
+	l := leased(t, d)
+	must(t, l.Commit(t.Context(), version("a", "oak", 2)))
+	l.Release()
+	must(t, d.Do(t.Context(), http.MethodDelete, "/"+d.Name+"/_doc/x1.0?refresh=true", nil, nil))
+	if _, err := d.Check(t.Context()); !fault.Is(err, fault.DatabaseDamaged) {
+		t.Errorf("a missing record: %v", err)
+	}
+	_, err := d.Salvage(t.Context())
+	must(t, err)
+	expect(t, d, "[tree oak] 2")
+	must(t, d.Do(t.Context(), http.MethodDelete, "/"+d.prefix()+"*/_alias/"+d.Name, nil, nil))
+	if _, err := d.Lease(t.Context(), nil); !fault.Is(err, fault.DatabaseDamaged) {
+		t.Errorf("a missing alias: %v", err)
+	}
+}
+
 func TestSilentHolderLosesTheLease(t *testing.T) {
 	t.Parallel()
 	d := fresh(t)

@@ -131,6 +131,7 @@ type hit struct {
 type answer struct {
 	Hits         struct{ Hits []hit }
 	Aggregations map[string]struct {
+		Value   float64
 		Buckets []struct {
 			Count int `json:"doc_count"`
 		}

@@ -35,7 +35,7 @@ func (l *Listener) guard(next http.Handler) http.Handler {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		if status, err := l.admit(r); err != nil {
 			if status == http.StatusUnauthorized {
-				w.Header().Set("WWW-Authenticate", `Bearer realm="anole"`)
+				w.Header().Set("WWW-Authenticate", l.Scheme+` realm="anole"`)
 			}
 			Reply(w, status, err)
 			return

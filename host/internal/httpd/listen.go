@@ -38,6 +38,9 @@ type Options struct {
 
 // Listener is a bound address.
 type Listener struct {
+	// Scheme is how the token is asked for: "Bearer", or "Basic" to have a browser ask its user.
+	Scheme string
+
 	socket   net.Listener
 	opts     Options
 	loopback bool
@@ -58,7 +61,7 @@ func Listen(opts Options, log *slog.Logger) (*Listener, error) {
 	if err != nil {
 		return nil, fault.Invalid("Write HOST:PORT, or :PORT for this machine alone.", "cannot listen on %q: %w", opts.Address, err)
 	}
-	l := &Listener{opts: opts, loopback: at.IP.IsLoopback(), log: cmp.Or(log, slog.New(slog.DiscardHandler))}
+	l := &Listener{Scheme: "Bearer", opts: opts, loopback: at.IP.IsLoopback(), log: cmp.Or(log, slog.New(slog.DiscardHandler))}
 	if !l.loopback && opts.Token == "" {
 		return nil, fault.Invalid("Set ANOLE_TOKEN to a long random secret, or listen on loopback.", "%s can be reached from other machines, and there is no token", opts.Address)
 	}

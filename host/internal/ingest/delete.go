@@ -23,8 +23,10 @@ func (r *Run) Delete(ctx context.Context, entries []*backend.Entry, folders []st
 	}
 	slices.Sort(sources)
 	settings := r.State.Settings
+	named := func(root backend.Root) bool { return place.WithinAny(folders, r.rootPath(root)) }
+	mine := slices.ContainsFunc(r.Home.Roots(settings), named)
 	settings.Roots = slices.DeleteFunc(slices.Clone(settings.Roots), func(root backend.Root) bool {
-		return place.WithinAny(folders, r.rootPath(root))
+		return named(root) && (root.Origin == r.Home.Origin || !mine)
 	})
 	if err := r.forgetSites(ctx, func(site backend.Site) bool { return place.WithinAny(folders, r.Catalog.Of(site).Docs()) }); err != nil {
 		return err
@@ -32,7 +34,7 @@ func (r *Run) Delete(ctx context.Context, entries []*backend.Entry, folders []st
 	settings.Sites = r.State.Settings.Sites
 	var change backend.Change
 	err := r.out.View(ctx, func(db backend.Reader) error {
-		removes, err := r.uncovered(db, folders, settings.Roots)
+		removes, err := r.uncovered(db, folders, settings.Roots, doomed)
 		if err != nil {
 			return err
 		}
@@ -91,7 +93,7 @@ func (r *Run) Delete(ctx context.Context, entries []*backend.Entry, folders []st
 }
 
 // uncovered returns, in order, the sources under the folders that lie under none of the roots.
-func (r *Run) uncovered(db backend.Reader, folders []string, roots []backend.Root) (sources []string, err error) {
+func (r *Run) uncovered(db backend.Reader, folders []string, roots []backend.Root, doomed map[uint64]bool) (sources []string, err error) {
 	for _, folder := range folders {
 		if slices.ContainsFunc(roots, func(root backend.Root) bool { return place.Within(r.rootPath(root), folder) }) {
 			continue
@@ -101,7 +103,9 @@ func (r *Run) uncovered(db backend.Reader, folders []string, roots []backend.Roo
 			return nil, err
 		}
 		for _, f := range files {
-			sources = append(sources, f.Source)
+			if len(f.Keys) == 0 || doomed[f.Keys[0]] || r.Home.Has(f) {
+				sources = append(sources, f.Source)
+			}
 		}
 	}
 	slices.Sort(sources)
@@ -118,13 +122,13 @@ func (r *Run) forgetMissingRoots(ctx context.Context, chosen func(path string) b
 		settings.Roots = nil
 		for _, root := range r.State.Settings.Roots {
 			path := r.rootPath(root)
-			if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) && chosen(path) {
+			if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) && chosen(path) && root.Origin == r.Home.Origin {
 				files, err := r.Home.FilesUnder(db, path)
 				if err != nil {
 					return err
 				}
 				// A draft has the records of documents that it has yet to copy.
-				if !slices.ContainsFunc(files, func(f *backend.File) bool { return len(f.Keys) > 0 || r.rebuilding() }) {
+				if !slices.ContainsFunc(files, func(f *backend.File) bool { return r.Home.Has(f) && (len(f.Keys) > 0 || r.rebuilding()) }) {
 					continue
 				}
 			}

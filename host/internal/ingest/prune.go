@@ -34,8 +34,12 @@ func (r *Run) prune(ctx context.Context, t Target, s *survey) error {
 				if err != nil {
 					return err
 				}
-				if !s.seen[f.Source] && f.Origin == r.Home.Origin {
+				if s.seen[f.Source] {
+					continue
+				} else if r.Home.Has(f) {
 					files = append(files, f)
+				} else if at := slices.IndexFunc(f.Origins, r.Home.Twin); at >= 0 {
+					r.Warn("some files under %s are not here, and were kept because they came from %s; if that was this machine, give it one name with ANOLE_WRITER", t.Path, f.Origins[at])
 				}
 			}
 		}
@@ -86,6 +90,11 @@ func (r *Run) prune(ctx context.Context, t Target, s *survey) error {
 	for group := range slices.Chunk(gone, batchFiles) {
 		var change backend.Change
 		for _, f := range group {
+			if len(f.Origins) > 1 { // another machine still has it
+				f.Origins = slices.DeleteFunc(f.Origins, func(origin backend.Name) bool { return origin == r.Home.Origin })
+				change.Puts = append(change.Puts, backend.Put{File: *f, Keep: true})
+				continue
+			}
 			change.Removes = append(change.Removes, f.Source)
 			r.Report.Removed += len(f.Keys)
 		}
@@ -109,7 +118,7 @@ func commonFolder(paths []string) string {
 
 // hasOwnRoot reports whether a file belongs to a root that lies inside the target.
 func (r *Run) hasOwnRoot(source string, t Target) bool {
-	return slices.ContainsFunc(r.State.Settings.Roots, func(root backend.Root) bool {
+	return slices.ContainsFunc(r.Home.Roots(r.State.Settings), func(root backend.Root) bool {
 		path := r.rootPath(root)
 		return path != t.Path && place.Within(t.Path, path) && place.Within(path, r.Home.Path(source))
 	})

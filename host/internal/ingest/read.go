@@ -122,8 +122,8 @@ func (rd *reader) examine(c candidate, loader *stages.Stage, old *backend.File) 
 	if choice := c.target.Choice; choice != nil {
 		f.DocID, u.replaces = backend.Name(choice.DocID), choice.replaces
 	}
-	f.Page, f.Origin = c.page, rd.Home.Origin
-	u.dirty = old != nil && old.Origin != f.Origin
+	f.Page, f.Origins = c.page, rd.Home.Join(f.Origins)
+	u.dirty = old != nil && !rd.Home.Has(old)
 	recipe := rd.recipe(loader, f)
 	settled := old != nil && rd.settled(old, recipe, f, c.stamp.Size)
 	if f.Deleted {
@@ -149,6 +149,11 @@ func (rd *reader) examine(c candidate, loader *stages.Stage, old *backend.File) 
 	if settled && hash == old.Hash {
 		f.Stamp, u.dirty = stamp, u.dirty || stamp != old.Stamp
 		return u
+	}
+	if old != nil && hash != old.Hash {
+		if f.Origins = rd.Home.Join(nil); !rd.Home.Has(old) && len(old.Origins) > 0 {
+			rd.Warn("some files replaced others of the same name from %s; if they are different documents, set ANOLE_ROOT to a higher folder", old.Origins[0])
+		}
 	}
 	f.Stamp, f.Hash, f.Recipe, f.ReadAs, f.Problem, f.Deleted = stamp, hash, recipe, "", nil, false
 	u.outcome, u.data, f.Described = indexed, data, ""

@@ -50,6 +50,12 @@ func (r *Run) Rebuild(ctx context.Context, settings backend.Settings, targets []
 	if c := r.State.Counts; r.noModel != nil && c.Embedded < min(c.Chunks, before.Counts.Embedded) {
 		return wouldLoseVectors(r.noModel)
 	}
+	if _, had := before.Settings.Models[corpus.ImageSpace]; had && r.State.Counts.Pictures > 0 && r.Config.ImageEmbedder.Plugin() != config.NoEmbedder {
+		if _, has := r.State.Settings.Models[corpus.ImageSpace]; !has {
+			return fault.Fix(fault.New(fault.ModelUnavailable, "the rebuild was stopped, and the database is unchanged, because the model of pictures cannot be used"),
+				"anole doctor says why. To do without it: anole config set image_embedder.plugin=none")
+		}
+	}
 	if err := r.conclude(ctx); err != nil {
 		return err
 	}

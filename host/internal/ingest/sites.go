@@ -80,7 +80,7 @@ func (r *Run) syncSite(ctx context.Context, site catalog.Site) error {
 	}
 	// What is left goes first, as its ids may be wanted.
 	var change backend.Change
-	maps.DeleteFunc(stored, func(_ string, f *backend.File) bool { return f.Origin != r.Home.Origin })
+	maps.DeleteFunc(stored, func(_ string, f *backend.File) bool { return r.Home.Shared() && !r.Home.Has(f) })
 	for source, f := range stored {
 		if change.Removes = append(change.Removes, source); f.Page != nil && r.Catalog.Shows(f.Page.Hide) {
 			r.Report.Removed += len(f.Keys)

@@ -60,7 +60,7 @@ func (r *Run) update(ctx context.Context, targets []Target) error {
 	settings := r.State.Settings
 	settings.Roots = slices.Clone(settings.Roots)
 	for i, root := range settings.Roots {
-		if counts, walked := s.skipped[root.Source]; walked {
+		if counts, walked := s.skipped[root.Source]; walked && root.Origin == r.Home.Origin {
 			settings.Roots[i].Skipped = counts
 		}
 	}

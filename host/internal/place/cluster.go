@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/anole/anole/internal/backend"
 )
@@ -53,4 +55,32 @@ func (h Home) Keep() {
 	if file := h.baseFile(); h.Shared() && file != "" && h.kept() == "" && os.MkdirAll(filepath.Dir(file), 0o700) == nil {
 		_ = os.WriteFile(file, []byte(h.base), 0o600)
 	}
+}
+
+// Has reports whether a file was read from this machine.
+func (h Home) Has(f *backend.File) bool {
+	return slices.Contains(f.Origins, h.Origin) || !h.Shared() && len(f.Origins) == 0
+}
+
+// mostOrigins bounds a record whose writers have a new name on every run.
+const mostOrigins = 16
+
+// Join returns the origins of a file that this machine has too.
+func (h Home) Join(others []backend.Name) []backend.Name {
+	if !h.Shared() {
+		return nil
+	} else if slices.Contains(others, h.Origin) {
+		return others
+	}
+	return append([]backend.Name{h.Origin}, others[:min(len(others), mostOrigins-1)]...)
+}
+
+// Twin reports whether an origin is this very folder under another machine's name.
+func (h Home) Twin(origin backend.Name) bool {
+	return origin != h.Origin && strings.HasSuffix(string(origin), ":"+filepath.ToSlash(h.base))
+}
+
+// Roots returns those that are on this machine.
+func (h Home) Roots(s backend.Settings) []backend.Root {
+	return slices.DeleteFunc(slices.Clone(s.Roots), func(root backend.Root) bool { return root.Origin != h.Origin })
 }
