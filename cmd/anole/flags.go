@@ -7,6 +7,7 @@ import (
 
 	"github.com/anole/anole/host"
 	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/filter"
 )
 
 // choice is a flag with a fixed set of values.
@@ -62,15 +63,11 @@ func pairs(args []string) (map[string]any, error) {
 func filters(args []string) ([]host.Filter, error) {
 	var list []host.Filter
 	for _, arg := range args {
-		key, value, ok := strings.Cut(arg, "=")
-		op := "="
-		if n := len(key) - 1; n >= 0 && strings.ContainsRune("!<>", rune(key[n])) {
-			key, op = key[:n], key[n:]+op
+		condition, err := filter.Parse(arg)
+		if err != nil {
+			return nil, usageError{err}
 		}
-		if key = strings.TrimSpace(key); !ok || key == "" {
-			return nil, usageError{fault.Invalid("Write KEY=VALUE, or use !=, >= or <=.", "%q is not a filter", arg)}
-		}
-		list = append(list, host.Filter{Key: key, Op: op, Value: strings.TrimSpace(strings.TrimPrefix(value, "="))})
+		list = append(list, condition)
 	}
 	return list, nil
 }

@@ -30,6 +30,7 @@ func TestImportsRunOneWay(t *testing.T) {
 		{"plugins/stock", []string{"plugins", "host/plugin", "host/wasm", "internal", "sdk"}},
 		{"plugins", []string{"plugins", "internal/cachedir", "sdk"}},
 		{"host/gateway", []string{"host", "index", "internal", "sdk"}},
+		{"host/web", []string{"host", "internal", "sdk"}},
 		{"host/mcp", []string{"host", "internal", "sdk"}},
 		{"host", []string{"host/internal", "host/plugin", "store", "index", "internal", "sdk"}},
 		{"store", []string{"store", "index", "internal", "sdk"}},

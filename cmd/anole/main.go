@@ -101,7 +101,7 @@ Exit status: 0 done, 1 failed, 2 wrong usage, 3 done except for some files.`,
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Search", []*cobra.Command{a.searchCommand(), a.serveCommand(), a.gatewayCommand(), a.readCommand(), a.listCommand()}},
+		{"Search", []*cobra.Command{a.searchCommand(), a.serveCommand(), a.uiCommand(), a.gatewayCommand(), a.readCommand(), a.listCommand()}},
 		{"Keep a database", []*cobra.Command{
 			a.ingestCommand(), a.syncCommand(), a.deleteCommand(), a.rebuildCommand(), a.statsCommand(), a.configCommand(),
 			a.exportCommand(), a.importCommand(), a.doctorCommand(),

@@ -12,9 +12,14 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// version is the module's version as the Go toolchain stamped it.
+// release is set by the linker in a release's binaries.
+var release string
+
+// version is otherwise the module's, as the Go toolchain stamped it.
 func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
+	if release != "" {
+		return release
+	} else if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
 		return info.Main.Version[1:]
 	}
 	return "0.1.0-dev"

@@ -141,7 +141,7 @@ func definition(shards, replicas int) object {
 // addVectorField names the engine, because the default one needs native libraries that some builds lack.
 func (d *db) addVectorField(ctx context.Context, index, field string, dimensions int) error {
 	return d.Do(ctx, http.MethodPut, "/"+index+"/_mapping", object{"properties": object{field: object{
-		"type": "knn_vector", "dimension": dimensions, "space_type": "innerproduct", "doc_values": true,
+		"type": "knn_vector", "dimension": dimensions, "space_type": "innerproduct", "doc_values": false,
 		"method": object{"name": "hnsw", "engine": "lucene", "parameters": object{
 			"m": 16, "ef_construction": 100, "encoder": object{"name": "sq", "parameters": object{"confidence_interval": json.Number("1.0")}},
 		}},
