@@ -56,12 +56,14 @@ func (r *release) build(t target) (binary file, err error) {
 	if t.os == "windows" {
 		binary.name += ".exe"
 	}
-	path, link, tags := filepath.Join(r.work, binary.name), "-s -w -X main.release="+r.version, ""
-	if t.os == "darwin" {
-		// Go's own linker needs none of the frameworks that only Apple's SDK has.
-		link += " -linkmode=internal"
+	path, link := filepath.Join(r.work, binary.name), "-s -w -X main.release="+r.version
+	if t.os == "darwin" && t.compiler != "" {
+		stubs, err := r.appleStubs(t)
+		if link += stubs; err != nil {
+			return binary, err
+		}
 	}
-	if _, err := output(t.env(), "go", "build", "-trimpath", "-tags", tags, "-ldflags", link, "-o", path, "./cmd/anole"); err != nil {
+	if _, err := output(t.env(), "go", "build", "-trimpath", "-ldflags", link, "-o", path, "./cmd/anole"); err != nil {
 		return binary, err
 	}
 	binary.data, err = os.ReadFile(path)
