@@ -9,7 +9,6 @@ import (
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/fetch"
 	"github.com/anole/anole/host/internal/ingest"
-	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/internal/fault"
@@ -136,36 +135,6 @@ func (e *Engine) example(ctx context.Context, s snapshot, req SearchRequest, rep
 		return picture, req.Query, ctx.Err()
 	}
 	return picture, strings.TrimSpace(req.Query + "\n" + strings.ReplaceAll(captions[0].Text, `"`, " ")), nil
-}
-
-// pictureVector embeds a query in the space of pictures. It returns nil, and warns, if the search has to do without.
-func (e *Engine) pictureVector(ctx context.Context, s snapshot, query sdk.Input, reply *SearchReply) ([]float32, error) {
-	stored, known := s.Settings.Models[corpus.ImageSpace]
-	if s.Counts.Pictures == 0 || s.config.ImageEmbedder.Plugin() == config.NoEmbedder {
-		return nil, nil
-	} else if !known {
-		reply.warn("pictures are found by their captions only; an ingest or sync adds their vectors once %s can be had", reportedModel(s.config))
-		return nil, nil
-	}
-	var embeddings []sdk.Embedding
-	var model sdk.Model
-	stage, err := s.plugins.Resolve(sdk.KindEmbedder, s.config.ImageEmbedder)
-	if err == nil {
-		model, err = s.plugins.Ready(ctx, stage, !e.serving)
-	}
-	if err == nil {
-		if err := stages.Mismatch(stored, model); err != nil {
-			return nil, err
-		}
-		if embeddings, err = s.plugins.Embed(ctx, stage.Plugin, sdk.Query, model.Dimensions, []sdk.Input{query}); err == nil {
-			err = embeddings[0].Err
-		}
-	}
-	if err != nil {
-		reply.warn("pictures are found by their captions only: %s", fault.Explain(err))
-		return nil, ctx.Err()
-	}
-	return stages.Centre(embeddings[0].Windows), nil
 }
 
 // attachPictures gives each hit on a picture its stored copy.

@@ -47,28 +47,45 @@ func (e *Engine) queryVector(ctx context.Context, s snapshot, req SearchRequest,
 	case s.Counts.Embedded == 0:
 		return keywordOnly("the documents have no vectors yet; an ingest or sync fills them in once the model is there")
 	}
-	stored := s.Settings.Models[corpus.TextSpace]
-	stage, err := s.plugins.Resolve(sdk.KindEmbedder, s.config.Embedder)
-	if err != nil {
-		return keywordOnly(fault.Explain(err))
-	}
-	reply.warn("%s", stage.Warning)
-	model, err := e.plugins.Ready(ctx, stage, !e.serving)
-	if err != nil {
-		return keywordOnly(err.Error())
-	}
-	if err := stages.Mismatch(stored, model); err != nil {
-		return nil, err
-	}
-	embeddings, err := e.plugins.Embed(ctx, stage.Plugin, sdk.Query, model.Dimensions, []sdk.Input{{Text: req.Query}})
-	if err == nil {
-		err = embeddings[0].Err
-	}
-	if err != nil {
-		return keywordOnly(err.Error())
-	}
-	if missing := s.Counts.Chunks - s.Counts.Embedded; missing > 0 {
+	vector, err := e.embedQuery(ctx, s, s.config.Embedder, corpus.TextSpace, sdk.Input{Text: req.Query}, reply, "keyword search only")
+	if missing := s.Counts.Chunks - s.Counts.Embedded; missing > 0 && vector != nil {
 		reply.warn("%d of %d chunks have no vector yet and are found by keyword only; an ingest or sync fills them in", missing, s.Counts.Chunks)
+	}
+	return vector, err
+}
+
+// pictureVector embeds a query in the space of pictures. It returns nil, and warns, if the search has to do without.
+func (e *Engine) pictureVector(ctx context.Context, s snapshot, query sdk.Input, reply *SearchReply) ([]float32, error) {
+	_, known := s.Settings.Models[corpus.ImageSpace]
+	if s.Counts.Pictures == 0 || s.config.ImageEmbedder.Plugin() == config.NoEmbedder {
+		return nil, nil
+	} else if !known {
+		reply.warn("pictures are found by their captions only; an ingest or sync adds their vectors once %s can be had", reportedModel(s.config))
+		return nil, nil
+	}
+	return e.embedQuery(ctx, s, s.config.ImageEmbedder, corpus.ImageSpace, query, reply, "pictures are found by their captions only")
+}
+
+// embedQuery returns nil if the model cannot be used, with a warning that starts with the consequence. Only a model other than the stored one is an error.
+func (e *Engine) embedQuery(ctx context.Context, s snapshot, embedder config.Stage, space string, query sdk.Input, reply *SearchReply, consequence string) ([]float32, error) {
+	var embeddings []sdk.Embedding
+	var model sdk.Model
+	stage, err := s.plugins.Resolve(sdk.KindEmbedder, embedder)
+	if err == nil {
+		reply.warn("%s", stage.Warning)
+		model, err = s.plugins.Ready(ctx, stage, !e.serving)
+	}
+	if err == nil {
+		if err := stages.Mismatch(s.Settings.Models[space], model); err != nil {
+			return nil, err
+		}
+		if embeddings, err = s.plugins.Embed(ctx, stage.Plugin, sdk.Query, model.Dimensions, []sdk.Input{query}); err == nil {
+			err = embeddings[0].Err
+		}
+	}
+	if err != nil {
+		reply.warn("%s: %s", consequence, fault.Explain(err))
+		return nil, ctx.Err()
 	}
 	return stages.Centre(embeddings[0].Windows), nil
 }

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	bolt "go.etcd.io/bbolt"
-
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/internal/testenv"
@@ -112,9 +110,4 @@ func (f *fixture) check() {
 		}
 		return <-t.tx.Check()
 	}))
-}
-
-func (f *fixture) tamper(fn func(*bolt.Tx) error) {
-	f.Helper()
-	must(f, f.transact(true, fn))
 }

@@ -6,90 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
-	"runtime/debug"
-	"runtime/metrics"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/anole/anole/cmd/anole/internal/term"
 	"github.com/anole/anole/host"
 	"github.com/anole/anole/internal/fault"
 )
-
-// ingestFlags are shared by ingest and serve.
-type ingestFlags struct {
-	mode, embedder, model, chunker, strategy, config string
-	meta, include, exclude                           []string
-	forceRebuild                                     bool
-}
-
-func (f *ingestFlags) register(flags *pflag.FlagSet) {
-	f.registerSettings(flags)
-	flags.StringVar(&f.strategy, "rerank-strategy", "", "the `NAME` of the reranker for later searches, or disabled")
-	flags.StringArrayVar(&f.meta, "meta", nil, "attach `KEY=VALUE` to every document (repeatable)")
-	flags.StringArrayVar(&f.include, "include", nil, "index only files that match `GLOB` (repeatable; '' clears the stored ones)")
-	flags.StringArrayVar(&f.exclude, "exclude", nil, "pass over files that match `GLOB` (repeatable; '' clears the stored ones)")
-}
-
-// registerSettings adds the flags that decide how a document is indexed.
-func (f *ingestFlags) registerSettings(flags *pflag.FlagSet) {
-	flags.Var(oneOf(&f.mode, "text", "multimodal"), "mode", "what to index (default: as stored, at first text)")
-	flags.StringVar(&f.embedder, "embedder", "", "the embedder's `NAME`: onnx, openai, hash, none or an installed one (default: as stored, at first onnx)")
-	flags.StringVar(&f.model, "model", "", "a model's `NAME` from 'anole models list', or a folder with one")
-	flags.StringVar(&f.chunker, "chunker", "", "the chunker's `NAME`: structure, recursive, words or an installed one")
-	flags.StringVar(&f.config, "config", "", "a TOML `FILE` of settings, as 'anole config show' prints; flags win over it")
-	flags.BoolVar(&f.forceRebuild, "force-rebuild", false, "make the database anew; needed to change its model")
-}
-
-func (f *ingestFlags) request(paths []string, env *legacy) (host.IngestRequest, error) {
-	req := host.IngestRequest{Paths: paths, Include: globs(f.include), Exclude: globs(f.exclude), ForceRebuild: f.forceRebuild, Settings: map[string]any{}}
-	var err error
-	if req.Metadata, err = pairs(f.meta); err != nil {
-		return req, err
-	}
-	if err := req.Check(); err != nil {
-		return req, usageError{err}
-	}
-	if f.config != "" {
-		if req.Settings, err = readConfig(f.config); err != nil {
-			return req, err
-		}
-		f.overrule(req.Settings)
-	}
-	if len(paths) > 0 && f.chunker == "" && req.Settings["chunker"] == nil {
-		maps.Copy(req.Settings, env.chunker())
-	}
-	for key, value := range map[string]string{
-		"mode": f.mode, "embedder.plugin": f.embedder, "embedder.model": f.model, "chunker.plugin": f.chunker, "reranker.plugin": f.strategy,
-	} {
-		if value != "" {
-			req.Settings[key] = value
-		}
-	}
-	return req, nil
-}
-
-// overrule takes out of a file's settings those that the flags make meaningless:
-// a size of 1000 is characters to one chunker and words to another.
-func (f *ingestFlags) overrule(file map[string]any) {
-	for section, chosen := range map[string]string{"embedder": f.embedder, "chunker": f.chunker, "reranker": f.strategy} {
-		table, _ := file[section].(map[string]any)
-		if plugin := table["plugin"]; chosen != "" && plugin != nil && plugin != chosen {
-			delete(file, section)
-		}
-	}
-	if table, _ := file["embedder"].(map[string]any); f.model != "" && f.embedder == "" && (table["plugin"] == "hash" || table["plugin"] == "none") {
-		delete(file, "embedder")
-	}
-	if table, _ := file["reranker"].(map[string]any); f.strategy != "" {
-		delete(table, "enabled")
-	}
-}
 
 func (a *app) ingestCommand() *cobra.Command {
 	var flags ingestFlags
@@ -171,35 +96,6 @@ func (a *app) runIngest(cmd *cobra.Command, paths []string, work func(context.Co
 		return errPartial
 	}
 	return err
-}
-
-// limitGarbage collects sooner as the heap grows, until stop is called. By
-// default the heap is twice what a merge or a large file needs, and a low
-// percentage throughout would slow the many small batches. GOGC overrules it.
-func limitGarbage() (stop func()) {
-	const headroom, leastPercent, defaultPercent = 16 << 20, 15, 100
-	if os.Getenv("GOGC") != "" {
-		return func() {}
-	}
-	done := make(chan struct{})
-	var pacer sync.WaitGroup
-	pacer.Go(func() {
-		defer debug.SetGCPercent(defaultPercent)
-		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		for tick := time.Tick(100 * time.Millisecond); ; {
-			select {
-			case <-done:
-				return
-			case <-tick:
-				metrics.Read(live)
-				debug.SetGCPercent(max(leastPercent, int(defaultPercent*headroom/max(headroom, live[0].Value.Uint64()))))
-			}
-		}
-	})
-	return func() {
-		close(done)
-		pacer.Wait()
-	}
 }
 
 func summary(r *host.IngestReply) []term.Span {

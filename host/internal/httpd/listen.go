@@ -102,6 +102,3 @@ func (l *Listener) Serve(ctx context.Context, routes http.Handler, drain func(gr
 	}
 	return server.Close()
 }
-
-// Close is for a listener that is not going to serve.
-func (l *Listener) Close() { _ = l.socket.Close() }

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"maps"
+
+	"github.com/spf13/pflag"
+
+	"github.com/anole/anole/host"
+)
+
+// ingestFlags are shared by ingest and serve.
+type ingestFlags struct {
+	mode, embedder, model, chunker, strategy, config string
+	meta, include, exclude                           []string
+	forceRebuild                                     bool
+}
+
+func (f *ingestFlags) register(flags *pflag.FlagSet) {
+	f.registerSettings(flags)
+	flags.StringVar(&f.strategy, "rerank-strategy", "", "the `NAME` of the reranker for later searches, or disabled")
+	flags.StringArrayVar(&f.meta, "meta", nil, "attach `KEY=VALUE` to every document (repeatable)")
+	flags.StringArrayVar(&f.include, "include", nil, "index only files that match `GLOB` (repeatable; '' clears the stored ones)")
+	flags.StringArrayVar(&f.exclude, "exclude", nil, "pass over files that match `GLOB` (repeatable; '' clears the stored ones)")
+}
+
+// registerSettings adds the flags that decide how a document is indexed.
+func (f *ingestFlags) registerSettings(flags *pflag.FlagSet) {
+	flags.Var(oneOf(&f.mode, "text", "multimodal"), "mode", "what to index (default: as stored, at first text)")
+	flags.StringVar(&f.embedder, "embedder", "", "the embedder's `NAME`: onnx, openai, hash, none or an installed one (default: as stored, at first onnx)")
+	flags.StringVar(&f.model, "model", "", "a model's `NAME` from 'anole models list', or a folder with one")
+	flags.StringVar(&f.chunker, "chunker", "", "the chunker's `NAME`: structure, recursive, words or an installed one")
+	flags.StringVar(&f.config, "config", "", "a TOML `FILE` of settings, as 'anole config show' prints; flags win over it")
+	flags.BoolVar(&f.forceRebuild, "force-rebuild", false, "make the database anew; needed to change its model")
+}
+
+func (f *ingestFlags) request(paths []string, env *legacy) (host.IngestRequest, error) {
+	req := host.IngestRequest{Paths: paths, Include: globs(f.include), Exclude: globs(f.exclude), ForceRebuild: f.forceRebuild, Settings: map[string]any{}}
+	var err error
+	if req.Metadata, err = pairs(f.meta); err != nil {
+		return req, err
+	}
+	if err := req.Check(); err != nil {
+		return req, usageError{err}
+	}
+	if f.config != "" {
+		if req.Settings, err = readConfig(f.config); err != nil {
+			return req, err
+		}
+		f.overrule(req.Settings)
+	}
+	if len(paths) > 0 && f.chunker == "" && req.Settings["chunker"] == nil {
+		maps.Copy(req.Settings, env.chunker())
+	}
+	for key, value := range map[string]string{
+		"mode": f.mode, "embedder.plugin": f.embedder, "embedder.model": f.model, "chunker.plugin": f.chunker, "reranker.plugin": f.strategy,
+	} {
+		if value != "" {
+			req.Settings[key] = value
+		}
+	}
+	return req, nil
+}
+
+// overrule takes out of a file's settings those that the flags make meaningless:
+// a size of 1000 is characters to one chunker and words to another.
+func (f *ingestFlags) overrule(file map[string]any) {
+	for section, chosen := range map[string]string{"embedder": f.embedder, "chunker": f.chunker, "reranker": f.strategy} {
+		table, _ := file[section].(map[string]any)
+		if plugin := table["plugin"]; chosen != "" && plugin != nil && plugin != chosen {
+			delete(file, section)
+		}
+	}
+	if table, _ := file["embedder"].(map[string]any); f.model != "" && f.embedder == "" && (table["plugin"] == "hash" || table["plugin"] == "none") {
+		delete(file, "embedder")
+	}
+	if table, _ := file["reranker"].(map[string]any); f.strategy != "" {
+		delete(table, "enabled")
+	}
+}
