@@ -43,8 +43,11 @@ var crashes = []crash{
 func (w *world) interrupt(c crash, args []string, after time.Duration, worker bool) (seen time.Duration, killed bool) {
 	cmd := command(w.dir, args...)
 	must(w, cmd.Start())
-	ended := make(chan error, 1)
-	go func() { ended <- cmd.Wait() }()
+	ended := make(chan struct{})
+	go func() {
+		_ = cmd.Wait() // what it left behind is judged
+		close(ended)
+	}()
 	var since time.Time
 	for {
 		select {
