@@ -17,7 +17,7 @@ import (
 )
 
 // Commit writes the segment for a change first, while readers go on, and then
-// stores the documents and names the segment in one transaction. The caller
+// names the documents and the segment in one transaction. The caller
 // holds the lease, so nobody else takes the keys in between.
 func (d *db) Commit(ctx context.Context, change backend.Change) error {
 	before, err := d.current(ctx)
@@ -49,10 +49,7 @@ func (d *db) Commit(ctx context.Context, change backend.Change) error {
 		}
 	}
 	var after *state
-	err = d.write(ctx, func(t *txn) error {
-		if t.state.head.ID != before.head.ID || t.state.LastKey != before.LastKey {
-			return errors.New("the database was replaced during a write; run the command again")
-		}
+	err = d.writeBulk(ctx, before, docs, func(t *txn) error {
 		if len(docs) > 0 {
 			t.state.Segments, t.state.LastKey = append(t.state.Segments, segment), segment.Last
 		}
@@ -89,7 +86,6 @@ func (t *txn) apply(change backend.Change) error {
 	if err := t.putWasm(change); err != nil {
 		return err
 	}
-	t.tx.Bucket(bucketParts).FillPercent = 1
 	for _, source := range change.Removes {
 		if _, err := t.clear(source, false); err != nil {
 			return err
@@ -177,25 +173,12 @@ func (t *txn) putDocument(doc *corpus.Document, later *lookups) (*backend.Entry,
 		doc.DocID += "~"
 	}
 	e := backend.EntryOf(doc)
-	err := putJSON(names, []byte(doc.DocID), doc.Key)
-	for n := range doc.Chunks {
-		err = errors.Join(err, putJSON(parts, partKey(doc.Key, partChunk, n), backend.PassageOf(&doc.Chunks[n])))
-	}
-	if p := doc.Picture; p != nil {
-		err = errors.Join(err, putJSON(parts, partKey(doc.Key, partPicture, 0), p), put(parts, partKey(doc.Key, partPicture, 1), p.Data))
-	}
-	err = errors.Join(err,
+	err := errors.Join(putJSON(names, []byte(doc.DocID), doc.Key),
 		putJSON(parts, partKey(doc.Key, partEntry, 0), e),
 		putJSON(parts, partKey(doc.Key, partLinks, 0), doc.Links))
-	for at := 0; at < len(doc.Text); at += textBlock {
-		block := doc.Text[at:min(at+textBlock, len(doc.Text))]
-		err = errors.Join(err, put(parts, partKey(doc.Key, partText, at/textBlock), []byte(block)))
-	}
 	for n, c := range doc.Chunks {
 		for _, embedding := range c.Embeddings {
-			key := append(partKey(doc.Key, partVectors, n), embedding.Space...)
-			err = errors.Join(err, put(parts, key, encodeEmbedding(embedding)))
-			later.inputs = append(later.inputs, slices.Concat(embedding.Input[:], key))
+			later.inputs = append(later.inputs, slices.Concat(embedding.Input[:], vectorsKey(doc.Key, n, embedding.Space)))
 		}
 	}
 	for _, label := range doc.Labels() {

@@ -98,6 +98,10 @@ func partKey(key uint64, part byte, n int) []byte {
 	return binary.BigEndian.AppendUint32(append(docKey(key), part), uint32(n))
 }
 
+func vectorsKey(key uint64, n int, space string) []byte {
+	return append(partKey(key, partVectors, n), space...)
+}
+
 // encodeEmbedding writes the input hash, the number of vectors, and their
 // components, all little-endian.
 func encodeEmbedding(e corpus.Embedding) []byte {

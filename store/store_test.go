@@ -207,3 +207,30 @@ func TestTidyGivesAnInterimSegmentItsGraph(t *testing.T) {
 		t.Errorf("after it: %+v", s)
 	}
 }
+
+func TestLargeCommitThatStopsLeavesNothing(t *testing.T) {
+	f := newFixture(t)
+	f.put(file("a", "oak"))
+	large := file("a", "elm", "elm", strings.Repeat("x", 2*txnBytes))
+	large.Documents[0].Key = 2
+	stopped := errors.New("stopped")
+	if err := f.writeBulk(t.Context(), f.state(), large.Documents, func(*txn) error { return stopped }); !errors.Is(err, stopped) {
+		t.Fatal(err)
+	}
+	if got := find(t, f, "oak"); len(got) != 1 {
+		t.Errorf("found %v", got)
+	}
+	f.put(file("b", "ash"))
+	if freed := f.state().Freed; freed < txnBytes {
+		t.Errorf("%d bytes were freed", freed)
+	}
+	f.put(large)
+	must(t, f.lease.Tidy(t.Context()))
+	f.check()
+	must(t, f.View(t.Context(), func(r backend.Reader) error {
+		if doc, err := r.Document(3); err != nil || doc.Text != large.Documents[0].Text {
+			t.Errorf("the large document is not whole: %v", err)
+		}
+		return nil
+	}))
+}

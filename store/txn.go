@@ -7,9 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"runtime"
 	"runtime/debug"
-	"strconv"
 	"sync/atomic"
 
 	bolt "go.etcd.io/bbolt"
@@ -102,7 +100,7 @@ func (d *db) transact(writable bool, fn func(*bolt.Tx) error) (err error) {
 		}
 	}()
 	b, err := bolt.Open(d.file, 0o666, &bolt.Options{
-		ReadOnly: !writable, Timeout: patience, PageSize: pageSize, NoStatistics: true, InitialMmapSize: mapSize(writable),
+		ReadOnly: !writable, Timeout: patience, PageSize: pageSize, NoStatistics: true,
 		OpenFile: func(name string, flag int, perm os.FileMode) (f *os.File, err error) {
 			file, err = os.OpenFile(name, flag, perm)
 			return file, err
@@ -127,15 +125,6 @@ func (d *db) transact(writable bool, fn func(*bolt.Tx) error) (err error) {
 		return d.damaged(err)
 	}
 	return err
-}
-
-// mapSize leaves a write room to grow, since bbolt copies all that a transaction holds
-// each time it maps the file anew. Windows would make the file itself that large.
-func mapSize(writable bool) int {
-	if !writable || runtime.GOOS == "windows" || strconv.IntSize < 64 {
-		return 0
-	}
-	return 1 << 30
 }
 
 func (d *db) openError(err error) error {
