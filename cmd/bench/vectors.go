@@ -102,7 +102,7 @@ func (b *bench) vectors(ctx context.Context, o vectorOptions) error {
 	}
 	b.record(ours.name, "recall_by_default", ours.recall(byDefault))
 	b.record(ours.name, "qps_by_default", byDefault.qps())
-	return b.race(b.startCoder(ctx, base[:min(len(base), o.baselineSize)], queries[len(queries)-200:]))
+	return b.raceCoder(ctx, base[:min(len(base), o.baselineSize)], queries[len(queries)-200:])
 }
 
 // race finds each system's narrowest beam that reaches the recall, and then
