@@ -35,7 +35,7 @@ function standing(hit, others) {
 /** @param {Hit} hit @param {boolean} open */
 function parts(hit, open) {
   return make("details", { open }, make("summary", {}, "Parts of the score"),
-    pairs("parts", Object.entries(hit.explain ?? {}).map(([name, value]) => [name, value.toFixed(3)])));
+    pairs("parts", Object.entries(hit.explain ?? {}).map(([name, value]) => [name, value.toFixed(3).replace("-0.000", "0.000")])));
 }
 
 /** @param {Hit} hit */
