@@ -25,7 +25,7 @@ type IngestRequest struct {
 	// Settings are those of docs/configuration.md, as nested tables or by dotted
 	// key: {"mode": "text", "embedder.model": "all-MiniLM-L6-v2"}.
 	Settings map[string]any
-	// Metadata is attached to every document under the paths.
+	// Metadata is attached to every document under the paths. Nil keeps what is stored.
 	Metadata map[string]any
 	// Include and Exclude are globs, relative to each path. Nil keeps the stored
 	// list, and an empty one clears it.

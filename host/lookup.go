@@ -2,6 +2,7 @@ package host
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -55,7 +56,11 @@ func (e *Engine) lookup(db backend.Reader, name string) ([]*backend.Entry, error
 func hasDocuments(f *backend.File) bool { return f != nil && len(f.Keys) > 0 }
 
 func noDocument(name string) error {
-	return fault.Fix(fault.New(fault.NotFound, "the database has no document %q", name), "List the documents, or search, to find its source.")
+	remedy := "List the documents, or search, to find its source."
+	if strings.Trim(name, "0123456789") == "" {
+		remedy = "Give the document's doc_id or source. The number in its id field is not a name."
+	}
+	return fault.Fix(fault.New(fault.NotFound, "the database has no document %q", name), remedy)
 }
 
 // notIndexed says why a file that the database knows has no document.
@@ -116,14 +121,21 @@ func ambiguous(name string, found []*backend.Entry) error {
 }
 
 // sourceFilter lets a filter name a source by its full path too and, where the
-// user stands among the sources, by one that starts with . or ..
+// user stands among the sources, by one from there: it starts with . or .., or
+// with a folder that is here and not at the top.
 func (e *Engine) sourceFilter(source string) string {
 	first, _, _ := strings.Cut(filepath.ToSlash(source), "/")
-	fromHere := !e.confined && (first == ".." || first == "." && place.Within(e.home.Base(), place.Real(".")))
+	local := func() bool { return first == "." || isFolder(first) && !exists(e.home.Path(first)) }
+	fromHere := !e.confined && first != "" && (first == ".." || local() && place.Within(e.home.Base(), place.Real(".")))
 	if path := place.Expand(source); filepath.IsAbs(path) || fromHere {
 		if source = e.home.Source(place.Real(path)); source == "." {
 			return ""
 		}
 	}
 	return source
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }

@@ -104,7 +104,8 @@ func TestSourceFilterFromTheWorkingFolder(t *testing.T) {
 	k.ingest(keywords, ".")
 	t.Chdir(k.path("a"))
 	for source, want := range map[string][]string{
-		".": {"a/sub/y.md", "a/x.md"}, "./sub": {"a/sub/y.md"}, "../b/*.md": {"b/z.md"}, "b": {"b/z.md"},
+		".": {"a/sub/y.md", "a/x.md"}, "./sub": {"a/sub/y.md"}, "sub": {"a/sub/y.md"}, "sub/*.md": {"a/sub/y.md"},
+		"../b/*.md": {"b/z.md"}, "b": {"b/z.md"},
 	} {
 		got := ids(k.search(host.SearchRequest{Query: "oak", Source: source}))
 		if slices.Sort(got); !slices.Equal(got, want) {

@@ -2,7 +2,6 @@ package host
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -19,15 +18,15 @@ func takesModel(info sdk.Info) bool {
 
 // resolveImageModel takes a CLIP that is given as the model for the model of pictures.
 func (e *Engine) resolveImageModel(now snapshot, changes config.Changes) {
-	isFolder := func(name string) bool {
+	isCLIP := func(name string) bool {
 		return !e.confined && exists(filepath.Join(place.Expand(name), "onnx", "vision_model.onnx"))
 	}
 	_, clip := now.plugins.Find(sdk.KindEmbedder, config.PictureEmbedder)
-	if name, given := changes[modelKey].(string); given && changes[embedderKey] == nil && (stages.KnownModel(clip, name) != nil || isFolder(name)) {
+	if name, given := changes[modelKey].(string); given && changes[embedderKey] == nil && (stages.KnownModel(clip, name) != nil || isCLIP(name)) {
 		changes[imageModelKey] = name
 		delete(changes, modelKey)
 	}
-	if name, given := changes[imageModelKey].(string); given && isFolder(name) {
+	if name, given := changes[imageModelKey].(string); given && isCLIP(name) {
 		changes[imageModelKey] = place.Real(name)
 	}
 }
@@ -55,7 +54,7 @@ func (e *Engine) resolveModel(now snapshot, changes config.Changes) {
 	}
 	// The worker has its own working folder, and so will later runs.
 	if _, info := now.plugins.Find(sdk.KindEmbedder, chosen); !e.confined && chosen == config.ModelEmbedder && stages.KnownModel(info, name) == nil {
-		if stat, err := os.Stat(place.Expand(name)); err == nil && stat.IsDir() {
+		if isFolder(place.Expand(name)) {
 			changes[modelKey] = place.Real(name)
 		}
 	}

@@ -45,8 +45,11 @@ func (e *Engine) realPaths(ctx context.Context, s backend.Settings, given []stri
 			if errors.Is(err, fs.ErrNotExist) {
 				code = fault.NotFound
 			}
-			return nil, fault.Fix(fault.New(code, "cannot ingest %s: %w", name, errors.Unwrap(err)),
-				"Check the path. To drop the documents of a folder that is gone, delete them.")
+			remedy := "Check the path."
+			if slices.ContainsFunc(e.home.Roots(s), func(root backend.Root) bool { return place.Within(e.rootPath(root), path) }) {
+				remedy += " To drop the documents of a folder that is gone, delete them."
+			}
+			return nil, fault.Fix(fault.New(code, "cannot ingest %s: %w", name, errors.Unwrap(err)), remedy)
 		}
 		if !seen[path] {
 			seen[path], paths = true, append(paths, path)

@@ -69,6 +69,9 @@ func (a *app) open(cmd *cobra.Command, paths []string) (ctx context.Context, err
 	if a.engine, err = host.Open(opts); err != nil {
 		return nil, asUsage(err)
 	}
+	if opts.Database == "" && os.Getenv("ANOLE_DB") == "" && len(paths) > 0 && !a.quiet {
+		a.warn(surprises(a.engine.Database(), paths[0]))
+	}
 	if err := a.openOthers(opts); err != nil || a.quiet || a.serving {
 		return cmd.Context(), err
 	}

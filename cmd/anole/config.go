@@ -71,7 +71,7 @@ func (a *app) showConfig(settings map[string]any) {
 
 // expandHome replaces a leading ~, which desktop clients pass on as it was typed.
 func expandHome(path string) string {
-	if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok {
+	if rest, ok := strings.CutPrefix(filepath.ToSlash(path)+"/", "~/"); ok {
 		if home, err := os.UserHomeDir(); err == nil {
 			return filepath.Join(home, rest)
 		}

@@ -39,6 +39,10 @@ func (a *app) importCommand() *cobra.Command {
 
 func (a *app) showTransfer(verb string, r *host.TransferReply, to string) {
 	a.warn(r.Warnings)
-	a.out.Line(term.Plain(fmt.Sprintf("%s %s (%s, %.1f MB) to ", verb, count(r.Documents, "document"), count(r.Chunks, "chunk"), float64(r.Bytes)/1e6)),
+	size := fmt.Sprintf("%.1f MB", float64(r.Bytes)/1e6)
+	if r.Bytes < 1e6 {
+		size = fmt.Sprintf("%.1f kB", float64(r.Bytes)/1e3)
+	}
+	a.out.Line(term.Plain(fmt.Sprintf("%s %s (%s, %s) to ", verb, count(r.Documents, "document"), count(r.Chunks, "chunk"), size)),
 		term.Cyan(term.OneLine(to)))
 }

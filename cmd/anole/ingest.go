@@ -144,6 +144,10 @@ func (a *app) refresh(ctx context.Context, paths []string) (warnings []string, p
 			return []string{"the files were not checked for changes: " + err.Error()}, false, nil
 		}
 	}
+	if fault.Is(err, fault.NotFound) {
+		missing := fault.From(err)
+		err = fault.Fix(missing, "Put a query of several words in quotes: what follows it is a PATH. "+missing.Resolution.Action)
+	}
 	if err != nil {
 		return nil, false, err
 	}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -18,7 +19,7 @@ type ingestFlags struct {
 func (f *ingestFlags) register(flags *pflag.FlagSet) {
 	f.registerSettings(flags)
 	flags.StringVar(&f.strategy, "rerank-strategy", "", "the `NAME` of the reranker for later searches, or disabled")
-	flags.StringArrayVar(&f.meta, "meta", nil, "attach `KEY=VALUE` to every document (repeatable)")
+	flags.StringArrayVar(&f.meta, "meta", nil, "attach `KEY=VALUE` to every document (repeatable; '' clears the stored ones)")
 	flags.StringArrayVar(&f.include, "include", nil, "index only files that match `GLOB` (repeatable; '' clears the stored ones)")
 	flags.StringArrayVar(&f.exclude, "exclude", nil, "pass over files that match `GLOB` (repeatable; '' clears the stored ones)")
 }
@@ -36,7 +37,9 @@ func (f *ingestFlags) registerSettings(flags *pflag.FlagSet) {
 func (f *ingestFlags) request(paths []string, env *legacy) (host.IngestRequest, error) {
 	req := host.IngestRequest{Paths: paths, Include: globs(f.include), Exclude: globs(f.exclude), ForceRebuild: f.forceRebuild, Settings: map[string]any{}}
 	var err error
-	if req.Metadata, err = pairs(f.meta); err != nil {
+	if slices.Equal(f.meta, []string{""}) {
+		req.Metadata = map[string]any{}
+	} else if req.Metadata, err = pairs(f.meta); err != nil {
 		return req, err
 	}
 	if err := req.Check(); err != nil {

@@ -3,11 +3,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -59,13 +61,26 @@ func run() int {
 	if !app.running {
 		// Cobra refused the command line, perhaps before it came to --json.
 		app.json = app.json || wantsJSON(os.Args[1:])
-		err = usageError{fault.Invalid(fmt.Sprintf("Run %s --help for the usage.", cmd.CommandPath()), "%w", err)}
+		err = refused(cmd, err)
 	}
 	app.fail(fault.From(err))
 	if _, usage := errors.AsType[usageError](err); usage {
 		return exitUsage
 	}
 	return exitFailed
+}
+
+// refused puts cobra's complaint on one line, and in a user's words.
+func refused(cmd *cobra.Command, err error) error {
+	text, names, guessed := strings.Cut(err.Error(), "\n\nDid you mean this?")
+	if guessed {
+		text += "; perhaps you meant " + strings.Join(strings.Fields(names), " or ")
+	}
+	if before, cause, found := strings.Cut(text, "strconv."); found {
+		want, _, _ := strings.Cut(cause, ":")
+		text = before + cmp.Or(map[string]string{"ParseInt": "give a whole number", "ParseBool": "give true or false"}[want], "give a number")
+	}
+	return usageError{fault.Invalid(fmt.Sprintf("Run %s --help for the usage.", cmd.CommandPath()), "%s", text)}
 }
 
 func wantsJSON(args []string) bool {

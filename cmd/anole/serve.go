@@ -76,6 +76,7 @@ func (a *app) serve(cmd *cobra.Command, f *serveFlags, paths []string) error {
 	if err != nil {
 		return err
 	}
+	a.warn(slices.Concat(absent("site", env.sites), absent("root", f.Roots)))
 	if opts.Ingest.Sites = len(env.sites) > 0; opts.Ingest.Sites && f.embedder+f.model+f.config == "" {
 		a.addVectors(ctx, opts.Ingest.Settings)
 	}

@@ -20,6 +20,9 @@ strategies and shows what could not be read. It never changes the database.`,
 			if err != nil {
 				return err
 			}
+			if stats, err := a.engine.Stats(ctx); err == nil && stats.TotalDocuments == 0 {
+				a.warn([]string{"the database " + stats.Database + " holds no documents; ingest a folder, or name another with --db"})
+			}
 			return asUsage(web.Serve(ctx, a.engine, f.options(a, "/"), a.logger()))
 		},
 	}

@@ -89,7 +89,7 @@ func (c *Config) set(key string, value any) (err error) {
 	case "loaders":
 		c.Loaders, err = loaders(value)
 	default:
-		err = fmt.Errorf("there is no such setting; there are %s", "mode, description, fulltext.language, fulltext.fuzzy, "+
+		err = fmt.Errorf("there is no such setting; there are %s", "mode, description, max_file_mb, fulltext.language, fulltext.fuzzy, "+
 			"loaders, and the keys under embedder, image_embedder, captioner, chunker and reranker")
 	}
 	return err

@@ -84,8 +84,8 @@ func (r *Run) prune(ctx context.Context, t Target, s *survey) error {
 			"To remove them: anole delete %s", len(unmounted), t.Path, commonFolder(unmounted))
 	}
 	if len(passedOver) > 0 {
-		r.Warn("%d indexed files under %s, such as %s, are now ignored or excluded; they stay searchable and are not updated. "+
-			"To remove one: anole delete %[3]s", len(passedOver), t.Path, passedOver[0])
+		r.Warn("what is now ignored or excluded under %s stays searchable and is not updated: %d of the indexed files. "+
+			"To remove one: anole delete %s", t.Path, len(passedOver), passedOver[0])
 	}
 	for group := range slices.Chunk(gone, batchFiles) {
 		var change backend.Change

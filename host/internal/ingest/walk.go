@@ -140,7 +140,10 @@ func (r *Run) walk(ctx context.Context, targets []Target) (*survey, error) {
 }
 
 func noLoader(source string) string {
-	if ext := strings.ToLower(path.Ext(source)); len(ext) > 1 && len(ext) <= 12 {
+	ext := strings.ToLower(path.Ext(source))
+	if newer := map[string]string{".doc": ".docx", ".rtf": ".docx", ".xls": ".xlsx", ".ppt": ".pptx"}[ext]; newer != "" {
+		return "no loader for " + ext + " files; save them as " + newer
+	} else if len(ext) > 1 && len(ext) <= 12 {
 		return "no loader for " + strings.ToValidUTF8(ext, "?") + " files"
 	}
 	return "no loader for this kind of file"
