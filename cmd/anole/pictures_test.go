@@ -66,13 +66,20 @@ func TestPicturesAreFoundByWordsAndByExample(t *testing.T) {
 	first("img/a.png", "--image", "img/a.png")
 
 	// One that comes later adds vectors, with no file read again. Without captions, they alone find a picture.
-	clip, err := filepath.Abs(tinyCLIP)
-	must(t, err)
+	clip := filepath.Join(testenv.Folder(t, nil), "clip")
+	must(t, os.CopyFS(clip, os.DirFS(tinyCLIP)))
 	if r := ingest("--model", clip); r.DocumentsProcessed != 0 || r.Model != clip || len(r.Warnings) > 0 {
 		t.Fatalf("%+v", r)
 	}
 	reply[any](t, command(dir, "config", "set", "captioner.plugin=none"))
 	reply[any](t, command(dir, "rebuild"))
+
+	// A rebuild without that model would drop the vectors, so it stops.
+	must(t, os.Rename(clip, clip+".away"))
+	if out, _ := command(dir, "rebuild").CombinedOutput(); !strings.Contains(string(out), "the database is unchanged") {
+		t.Errorf("%s", out)
+	}
+	must(t, os.Rename(clip+".away", clip))
 	if found := first("img/red_tractor.png", "--image", "img/red_tractor.png"); found.SearchMode != "vector" || found.Results[0].Explain["cosine"] < 0.999 {
 		t.Errorf("%+v", found)
 	}
