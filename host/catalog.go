@@ -11,6 +11,7 @@ import (
 	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/userpath"
 )
 
 // CatalogOptions name the sites that an engine reads, and what it may show of any site.
@@ -30,7 +31,7 @@ func (o CatalogOptions) open(home place.Home) (*catalog.Catalog, error) {
 	}
 	c := &catalog.Catalog{Home: home, Visibility: level, MetadataOnly: o.MetadataOnly}
 	for i, folder := range o.Folders {
-		site := catalog.Site{Folder: place.Real(folder)}
+		site := catalog.Site{Folder: userpath.Real(folder)}
 		if i < len(o.Labels) {
 			site.Label = o.Labels[i]
 		}
@@ -107,7 +108,7 @@ func (e *Engine) site(db backend.Reader, stored backend.Site) (Site, error) {
 
 // checkNotOfSite keeps a model from reading a site's files, which may be hidden pages, past its index.
 func (e *Engine) checkNotOfSite(s backend.Settings, name, path string) error {
-	if !place.WithinAny(e.catalog.Folders(s), path) {
+	if !userpath.WithinAny(e.catalog.Folders(s), path) {
 		return nil
 	}
 	return fault.Fix(fault.New(fault.OutsideRoots, "%s is part of a site, which is read only through its index", name), "Call reload_catalog.")

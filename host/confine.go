@@ -8,6 +8,7 @@ import (
 	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/userpath"
 	"github.com/anole/anole/sdk"
 )
 
@@ -19,7 +20,7 @@ func (e *Engine) Confine(roots ...string) *Engine {
 	confined := *e
 	confined.confined, confined.roots = true, nil
 	for _, root := range roots {
-		confined.roots = append(confined.roots, place.Real(root))
+		confined.roots = append(confined.roots, userpath.Real(root))
 	}
 	if wd, usable := place.WorkingFolder(); usable {
 		confined.roots = append(confined.roots, wd)
@@ -39,7 +40,7 @@ func (e *Engine) allowedRoots(s backend.Settings) []string {
 }
 
 func (e *Engine) rootPath(root backend.Root) string {
-	return place.Real(e.home.Path(string(root.Source)))
+	return userpath.Real(e.home.Path(string(root.Source)))
 }
 
 func outsideRoots(path string, roots []string) error {

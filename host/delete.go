@@ -5,9 +5,9 @@ import (
 	"context"
 	"slices"
 
-	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/userpath"
 )
 
 // DeleteReply says what a deletion removed.
@@ -81,7 +81,7 @@ func (e *Engine) doomed(ctx context.Context, names []string) (entries []*backend
 // inFolder reads a name as a folder, by its path or else as sources spell it. It
 // returns notFound if neither a document nor an ingested path lies there.
 func (e *Engine) inFolder(db backend.Reader, name string, notFound error) (string, []*backend.Entry, error) {
-	for _, folder := range []string{place.Real(name), e.home.Path(name)} {
+	for _, folder := range []string{userpath.Real(name), e.home.Path(name)} {
 		if f, err := db.File(e.home.Source(folder)); f != nil && exists(folder) || err != nil {
 			return "", nil, cmp.Or(err, notFound)
 		}
@@ -89,7 +89,7 @@ func (e *Engine) inFolder(db backend.Reader, name string, notFound error) (strin
 		if err != nil {
 			return "", nil, err
 		}
-		within := func(root backend.Root) bool { return place.Within(folder, e.home.Path(string(root.Source))) }
+		within := func(root backend.Root) bool { return userpath.Within(folder, e.home.Path(string(root.Source))) }
 		// Other machines may have a folder of that name. Theirs is meant only if this one has none.
 		if e.home.Shared() && (slices.ContainsFunc(files, e.home.Has) || slices.ContainsFunc(e.home.Roots(db.State().Settings), within)) {
 			files = slices.DeleteFunc(files, func(f *backend.File) bool { return !e.home.Has(f) })

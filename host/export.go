@@ -11,11 +11,11 @@ import (
 
 	"github.com/anole/anole/host/internal/ingest"
 	"github.com/anole/anole/host/internal/modfile"
-	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/host/internal/progress"
 	"github.com/anole/anole/internal/archive"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/userpath"
 )
 
 // TransferReply says what an export or an import moved.
@@ -55,7 +55,7 @@ func (e *Engine) Export(ctx context.Context, path string) (*TransferReply, error
 	if err := e.userOnly("export a database"); err != nil {
 		return nil, err
 	}
-	reply := &TransferReply{Success: true, Database: e.Database(), File: place.Real(path), Warnings: []string{}}
+	reply := &TransferReply{Success: true, Database: e.Database(), File: userpath.Real(path), Warnings: []string{}}
 	if exists(reply.File) && !archive.Replaceable(reply.File) {
 		return nil, fault.Invalid("Name a new file, or remove that one.", "%s exists and is not an export", reply.File)
 	}

@@ -8,11 +8,11 @@ import (
 
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/ingest"
-	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/host/internal/progress"
 	"github.com/anole/anole/internal/archive"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/userpath"
 )
 
 // Import makes the database from an export, and embeds nothing. A database that has
@@ -21,7 +21,7 @@ func (e *Engine) Import(ctx context.Context, path string, replace bool) (*Transf
 	if err := e.userOnly("import a database"); err != nil {
 		return nil, err
 	}
-	reply := &TransferReply{Success: true, Database: e.Database(), File: place.Real(path), Warnings: []string{}}
+	reply := &TransferReply{Success: true, Database: e.Database(), File: userpath.Real(path), Warnings: []string{}}
 	in, err := os.Open(reply.File)
 	if err != nil {
 		return nil, fault.Fix(fault.New(fault.NotFound, "%w", err), "Give a file that anole export wrote.")

@@ -2,14 +2,13 @@ package host
 
 import (
 	"cmp"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/userpath"
 )
 
 // lookup finds the documents that a name stands for: as a doc id, a source or a
@@ -26,7 +25,7 @@ func (e *Engine) lookup(db backend.Reader, name string) ([]*backend.Entry, error
 	if err != nil {
 		return nil, err
 	}
-	path := place.Real(name)
+	path := userpath.Real(name)
 	asPath, err := db.File(e.home.Source(path))
 	switch {
 	case err != nil:
@@ -120,22 +119,26 @@ func ambiguous(name string, found []*backend.Entry) error {
 		"Name one of them in full.", ids...)
 }
 
-// sourceFilter lets a filter name a source by its full path too and, where the
-// user stands among the sources, by one from there: it starts with . or .., or
-// with a folder that is here and not at the top.
+// sourceFilter lets a filter name a source by its full path too, or by one from the working folder.
 func (e *Engine) sourceFilter(source string) string {
 	first, _, _ := strings.Cut(filepath.ToSlash(source), "/")
-	local := func() bool { return first == "." || isFolder(first) && !exists(e.home.Path(first)) }
-	fromHere := !e.confined && first != "" && (first == ".." || local() && place.Within(e.home.Base(), place.Real(".")))
-	if path := place.Expand(source); filepath.IsAbs(path) || fromHere {
-		if source = e.home.Source(place.Real(path)); source == "." {
+	if path := userpath.Expand(source); filepath.IsAbs(path) || e.startsHere(first) {
+		if source = e.home.Source(userpath.Real(path)); source == "." {
 			return ""
 		}
 	}
 	return source
 }
 
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
+// startsHere reports whether a source with this first element is a path from the working folder. That is so for ..
+// and, where the user stands among the sources, for . and for a folder that is here and not at the top.
+func (e *Engine) startsHere(first string) bool {
+	switch {
+	case e.confined || first == "":
+		return false
+	case first == "..":
+		return true
+	}
+	here := first == "." || userpath.IsFolder(first) && !exists(e.home.Path(first))
+	return here && userpath.Within(e.home.Base(), userpath.Real("."))
 }

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/anole/anole/host/internal/config"
-	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/userpath"
 	"github.com/anole/anole/sdk"
 )
 
@@ -19,7 +19,7 @@ func takesModel(info sdk.Info) bool {
 // resolveImageModel takes a CLIP that is given as the model for the model of pictures.
 func (e *Engine) resolveImageModel(now snapshot, changes config.Changes) {
 	isCLIP := func(name string) bool {
-		return !e.confined && exists(filepath.Join(place.Expand(name), "onnx", "vision_model.onnx"))
+		return !e.confined && exists(filepath.Join(userpath.Expand(name), "onnx", "vision_model.onnx"))
 	}
 	_, clip := now.plugins.Find(sdk.KindEmbedder, config.PictureEmbedder)
 	if name, given := changes[modelKey].(string); given && changes[embedderKey] == nil && (stages.KnownModel(clip, name) != nil || isCLIP(name)) {
@@ -27,7 +27,7 @@ func (e *Engine) resolveImageModel(now snapshot, changes config.Changes) {
 		delete(changes, modelKey)
 	}
 	if name, given := changes[imageModelKey].(string); given && isCLIP(name) {
-		changes[imageModelKey] = place.Real(name)
+		changes[imageModelKey] = userpath.Real(name)
 	}
 }
 
@@ -54,8 +54,8 @@ func (e *Engine) resolveModel(now snapshot, changes config.Changes) {
 	}
 	// The worker has its own working folder, and so will later runs.
 	if _, info := now.plugins.Find(sdk.KindEmbedder, chosen); !e.confined && chosen == config.ModelEmbedder && stages.KnownModel(info, name) == nil {
-		if isFolder(place.Expand(name)) {
-			changes[modelKey] = place.Real(name)
+		if userpath.IsFolder(userpath.Expand(name)) {
+			changes[modelKey] = userpath.Real(name)
 		}
 	}
 }

@@ -11,9 +11,9 @@ import (
 
 	"github.com/anole/anole/host/internal/find"
 	"github.com/anole/anole/host/internal/ingest"
-	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/userpath"
 )
 
 // realPaths resolves the paths of a request and checks that they may be read.
@@ -27,14 +27,14 @@ func (e *Engine) realPaths(ctx context.Context, s backend.Settings, given []stri
 		if strings.TrimSpace(name) == "" || strings.ContainsRune(name, 0) {
 			return nil, fault.Invalid("Give the path of a file or a folder.", "%q is not a path", name)
 		}
-		path := place.Real(name)
+		path := userpath.Real(name)
 		if e.confined {
 			// A model knows sources better than it knows the server's working folder.
-			if source := place.Real(e.home.Path(name)); (!place.WithinAny(roots, path) || !exists(path)) && place.WithinAny(roots, source) && exists(source) {
+			if source := userpath.Real(e.home.Path(name)); (!userpath.WithinAny(roots, path) || !exists(path)) && userpath.WithinAny(roots, source) && exists(source) {
 				path = source
 			}
 			// This comes first, so that errors do not tell what exists outside.
-			if !place.WithinAny(roots, path) {
+			if !userpath.WithinAny(roots, path) {
 				return nil, outsideRoots(name, roots)
 			} else if err := e.checkNotOfSite(s, name, path); err != nil {
 				return nil, err
@@ -46,7 +46,7 @@ func (e *Engine) realPaths(ctx context.Context, s backend.Settings, given []stri
 				code = fault.NotFound
 			}
 			remedy := "Check the path."
-			if slices.ContainsFunc(e.home.Roots(s), func(root backend.Root) bool { return place.Within(e.rootPath(root), path) }) {
+			if slices.ContainsFunc(e.home.Roots(s), func(root backend.Root) bool { return userpath.Within(e.rootPath(root), path) }) {
 				remedy += " To drop the documents of a folder that is gone, delete them."
 			}
 			return nil, fault.Fix(fault.New(code, "cannot ingest %s: %w", name, errors.Unwrap(err)), remedy)
@@ -140,7 +140,7 @@ func (e *Engine) storedTargets(ctx context.Context, run *ingest.Run, wanted func
 		case !wanted(path):
 		case !e.trust.MayRead(path):
 			run.Warn("%s was not read: the database names it, and you have not. If you want it read, run anole ingest on it", path)
-		case e.confined && !place.WithinAny(allowed, path):
+		case e.confined && !userpath.WithinAny(allowed, path):
 			run.Warn("%s was not read: it is outside the folders that this server may read", path)
 		case !exists(path) && !e.wasFile(ctx, path):
 			run.Warn("%s is missing, and its documents were kept. If it is gone for good: anole delete %[1]s", path)

@@ -11,10 +11,10 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/anole/anole/host/internal/ingest"
-	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/host/internal/watch"
 	"github.com/anole/anole/internal/cachedir"
+	"github.com/anole/anole/internal/userpath"
 )
 
 const (
@@ -43,7 +43,7 @@ func (e *Engine) Watch(req IngestRequest) *Watch {
 	w := &Watch{engine: *e, req: req}
 	w.req.Sites = true
 	for _, path := range req.Paths {
-		w.roots = append(w.roots, place.Real(path))
+		w.roots = append(w.roots, userpath.Real(path))
 	}
 	for _, site := range e.catalog.Sites {
 		w.roots = append(w.roots, site.Docs())
@@ -109,7 +109,7 @@ func (w *Watch) await(ctx context.Context, patience time.Duration) []string {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	for w.changes != nil && ctx.Err() == nil {
-		changed := slices.DeleteFunc(w.changes.Next(ctx), func(path string) bool { return place.Within(w.engine.home.String(), path) })
+		changed := slices.DeleteFunc(w.changes.Next(ctx), func(path string) bool { return userpath.Within(w.engine.home.String(), path) })
 		if len(changed) > 0 {
 			return changed
 		}
@@ -144,15 +144,15 @@ func (w *Watch) update(ctx context.Context, changed []string) (*IngestReply, err
 
 // touches reports whether a path lies at, above or below one of the others.
 func touches(others []string, path string) bool {
-	return slices.ContainsFunc(others, func(other string) bool { return place.Within(other, path) || place.Within(path, other) })
+	return slices.ContainsFunc(others, func(other string) bool { return userpath.Within(other, path) || userpath.Within(path, other) })
 }
 
 // narrow confines each target to what has changed in it, unless that is all of it.
 func narrow(targets []ingest.Target, changed []string) []ingest.Target {
 	for i := range targets {
 		t := &targets[i]
-		if !place.WithinAny(changed, t.Path) {
-			t.Only = slices.DeleteFunc(slices.Clone(changed), func(path string) bool { return !place.Within(t.Path, path) })
+		if !userpath.WithinAny(changed, t.Path) {
+			t.Only = slices.DeleteFunc(slices.Clone(changed), func(path string) bool { return !userpath.Within(t.Path, path) })
 		}
 	}
 	return targets

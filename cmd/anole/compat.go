@@ -13,6 +13,7 @@ import (
 	"github.com/anole/anole/host"
 	"github.com/anole/anole/host/mcp"
 	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/userpath"
 )
 
 // This file has all that anole knows of the servers that it replaces.
@@ -136,7 +137,7 @@ func (l *legacy) locate(opts *host.Options, compat string) error {
 		return nil
 	}
 	if theirs := cmp.Or(l.file, l.indexDir); theirs != "" {
-		path, err := filepath.Abs(expandHome(theirs))
+		path, err := filepath.Abs(userpath.Expand(theirs))
 		if err != nil {
 			return err
 		}

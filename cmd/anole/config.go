@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -14,6 +13,7 @@ import (
 	"github.com/anole/anole/cmd/anole/internal/term"
 	"github.com/anole/anole/host"
 	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/userpath"
 )
 
 func (a *app) configCommand() *cobra.Command {
@@ -69,18 +69,8 @@ func (a *app) showConfig(settings map[string]any) {
 	a.out.Line(term.Plain(strings.TrimSpace(string(text))))
 }
 
-// expandHome replaces a leading ~, which desktop clients pass on as it was typed.
-func expandHome(path string) string {
-	if rest, ok := strings.CutPrefix(filepath.ToSlash(path)+"/", "~/"); ok {
-		if home, err := os.UserHomeDir(); err == nil {
-			return filepath.Join(home, rest)
-		}
-	}
-	return path
-}
-
 func readConfig(path string) (map[string]any, error) {
-	data, err := os.ReadFile(expandHome(path))
+	data, err := os.ReadFile(userpath.Expand(path))
 	if err != nil {
 		return nil, fault.Invalid("Check the path given to --config.", "read the settings: %w", err)
 	}

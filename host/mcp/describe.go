@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/anole/anole/host"
 	"github.com/anole/anole/host/internal/rpc"
+	"github.com/anole/anole/internal/userpath"
 )
 
 const searchUsage = "Finds passages by meaning and by exact words, best first, each with a citation to quote. " +
@@ -96,7 +96,7 @@ func describe(stats *host.Stats, serving []string, canIngest bool) string {
 	}
 	var folders []string
 	for _, path := range slices.Concat(serving, stats.Paths) {
-		if info, err := os.Stat(path); err == nil && info.IsDir() {
+		if userpath.IsFolder(path) {
 			folders = append(folders, filepath.Base(path))
 		}
 	}

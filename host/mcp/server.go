@@ -18,9 +18,9 @@ import (
 
 	"github.com/anole/anole/host"
 	"github.com/anole/anole/host/internal/httpd"
-	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/host/internal/rpc"
 	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/userpath"
 )
 
 // Options configure a server.
@@ -123,7 +123,7 @@ func newServer(engine *host.Engine, opts Options) (*server, error) {
 		s.engines = append(s.engines, other.Confine(slices.Concat(opts.Roots, opts.Ingest.Paths)...))
 	}
 	for _, path := range opts.Ingest.Paths {
-		s.paths = append(s.paths, place.Real(path))
+		s.paths = append(s.paths, userpath.Real(path))
 	}
 	tools, err := s.tools()
 	if err != nil {

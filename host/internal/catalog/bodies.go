@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/anole/anole/host/internal/place"
+	"github.com/anole/anole/internal/userpath"
 )
 
 // Bodies returns the real path of each page's Markdown file, or "".
@@ -75,9 +75,9 @@ func (s Site) Markdown(enter func(dir string)) Markdown {
 			enter(file)
 		case isMarkdown:
 			if !e.Type().IsRegular() {
-				file = place.Real(file)
+				file = userpath.Real(file)
 			}
-			if place.Within(docs, file) {
+			if userpath.Within(docs, file) {
 				byName[path.Base(name)] = append(byName[path.Base(name)], body{name, file})
 			}
 		}

@@ -14,7 +14,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/anole/anole/host/internal/place"
+	"github.com/anole/anole/internal/userpath"
 )
 
 const maxIndex = 64 << 20
@@ -27,7 +27,7 @@ type Site struct {
 }
 
 // Docs is the folder of the bodies. Nothing in it is read but through the index.
-func (s Site) Docs() string { return place.Real(filepath.Join(s.Folder, "docs")) }
+func (s Site) Docs() string { return userpath.Real(filepath.Join(s.Folder, "docs")) }
 
 // Index is the path of the list.
 func (s Site) Index() string { return filepath.Join(s.Docs(), "public", "_index.json") }

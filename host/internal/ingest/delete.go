@@ -7,8 +7,8 @@ import (
 	"os"
 	"slices"
 
-	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/userpath"
 )
 
 // Delete removes documents in one transaction. Their files keep a record, so
@@ -23,12 +23,12 @@ func (r *Run) Delete(ctx context.Context, entries []*backend.Entry, folders []st
 	}
 	slices.Sort(sources)
 	settings := r.State.Settings
-	named := func(root backend.Root) bool { return place.WithinAny(folders, r.rootPath(root)) }
+	named := func(root backend.Root) bool { return userpath.WithinAny(folders, r.rootPath(root)) }
 	mine := slices.ContainsFunc(r.Home.Roots(settings), named)
 	settings.Roots = slices.DeleteFunc(slices.Clone(settings.Roots), func(root backend.Root) bool {
 		return named(root) && (root.Origin == r.Home.Origin || !mine)
 	})
-	if err := r.forgetSites(ctx, func(site backend.Site) bool { return place.WithinAny(folders, r.Catalog.Of(site).Docs()) }); err != nil {
+	if err := r.forgetSites(ctx, func(site backend.Site) bool { return userpath.WithinAny(folders, r.Catalog.Of(site).Docs()) }); err != nil {
 		return err
 	}
 	settings.Sites = r.State.Settings.Sites
@@ -95,7 +95,7 @@ func (r *Run) Delete(ctx context.Context, entries []*backend.Entry, folders []st
 // uncovered returns, in order, the sources under the folders that lie under none of the roots.
 func (r *Run) uncovered(db backend.Reader, folders []string, roots []backend.Root, doomed map[uint64]bool) (sources []string, err error) {
 	for _, folder := range folders {
-		if slices.ContainsFunc(roots, func(root backend.Root) bool { return place.Within(r.rootPath(root), folder) }) {
+		if slices.ContainsFunc(roots, func(root backend.Root) bool { return userpath.Within(r.rootPath(root), folder) }) {
 			continue
 		}
 		files, err := r.Home.FilesUnder(db, folder)

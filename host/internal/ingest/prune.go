@@ -11,8 +11,8 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/userpath"
 )
 
 // massDelete is how many files must vanish, leaving their root bare, before an
@@ -52,7 +52,7 @@ func (r *Run) prune(ctx context.Context, t Target, s *survey) error {
 	var passedOver, unmounted []string
 	sites := r.Catalog.Folders(r.State.Settings)
 	for _, f := range files {
-		if place.WithinAny(sites, r.Home.Path(f.Source)) {
+		if userpath.WithinAny(sites, r.Home.Path(f.Source)) {
 			continue
 		}
 		switch path := r.Home.Path(f.Source); {
@@ -61,7 +61,7 @@ func (r *Run) prune(ctx context.Context, t Target, s *survey) error {
 			// The record of a failure is of no use once the file is passed over.
 			spent := len(f.Keys) == 0 && f.Problem != nil && !r.rebuilding()
 			// Its folder has moved and left a link behind, and the file is indexed under the new name.
-			moved := s.seen[r.Home.Source(place.Real(path))]
+			moved := s.seen[r.Home.Source(userpath.Real(path))]
 			if spent || moved {
 				gone = append(gone, f)
 			} else if len(f.Keys) > 0 && !r.hasOwnRoot(f.Source, t) {
@@ -109,7 +109,7 @@ func (r *Run) prune(ctx context.Context, t Target, s *survey) error {
 func commonFolder(paths []string) string {
 	dir := filepath.Dir(paths[0])
 	for _, path := range paths {
-		for !place.Within(dir, path) && dir != filepath.Dir(dir) {
+		for !userpath.Within(dir, path) && dir != filepath.Dir(dir) {
 			dir = filepath.Dir(dir)
 		}
 	}
@@ -120,7 +120,7 @@ func commonFolder(paths []string) string {
 func (r *Run) hasOwnRoot(source string, t Target) bool {
 	return slices.ContainsFunc(r.Home.Roots(r.State.Settings), func(root backend.Root) bool {
 		path := r.rootPath(root)
-		return path != t.Path && place.Within(t.Path, path) && place.Within(path, r.Home.Path(source))
+		return path != t.Path && userpath.Within(t.Path, path) && userpath.Within(path, r.Home.Path(source))
 	})
 }
 

@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"github.com/anole/anole/host/internal/config"
-	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/userpath"
 )
 
 // Rebuild makes the database anew with the given settings, beside the old one,
@@ -110,7 +110,7 @@ func (r *Run) seed(ctx context.Context, settings backend.Settings, targets []Tar
 	}
 	err := pairFiles(ctx, r.lease, r.out, func(old, drafted *backend.File) error {
 		switch {
-		case old == nil && (backend.IsURL(drafted.Source) || !slices.ContainsFunc(targets, func(t Target) bool { return place.Within(t.Path, r.Home.Path(drafted.Source)) })):
+		case old == nil && (backend.IsURL(drafted.Source) || !slices.ContainsFunc(targets, func(t Target) bool { return userpath.Within(t.Path, r.Home.Path(drafted.Source)) })):
 			change.Removes = append(change.Removes, drafted.Source)
 		case old != nil && (drafted == nil || !sameInput(old, drafted)):
 			old.Recipe, old.Problem = "", nil

@@ -7,9 +7,9 @@ import (
 	"os"
 	"slices"
 
-	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/userpath"
 )
 
 // Sync brings the targets up to date, and fills in the vectors that any
@@ -67,7 +67,7 @@ func (r *Run) update(ctx context.Context, targets []Target) error {
 	if err := r.Save(ctx, settings); err != nil {
 		return err
 	}
-	return r.forgetMissingRoots(ctx, func(path string) bool { return place.WithinAny(paths, path) })
+	return r.forgetMissingRoots(ctx, func(path string) bool { return userpath.WithinAny(paths, path) })
 }
 
 // fill embeds, from the stored text, the chunks that have no vector.

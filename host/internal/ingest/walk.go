@@ -10,6 +10,7 @@ import (
 	"github.com/anole/anole/host/internal/find"
 	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/userpath"
 )
 
 // Target is a file or folder to bring up to date.
@@ -99,14 +100,14 @@ func (r *Run) walk(ctx context.Context, targets []Target) (*survey, error) {
 		if t.Only == nil {
 			s.skipped[t.Root.Source] = counts
 		}
-		if place.WithinAny(sites, t.Path) {
+		if userpath.WithinAny(sites, t.Path) {
 			r.Report.Skipped = append(r.Report.Skipped, Problem{r.Home.Source(t.Path), partOfSite})
 			continue
 		}
 		opts.Include, opts.Exclude, opts.Only = t.Root.Include, t.Root.Exclude, t.Only
 		err := find.Walk(ctx, t.Path, opts, func(e find.Entry) error {
 			source := r.Home.Source(e.Path)
-			if s.seen[source] || place.Within(r.Home.String(), e.Path) {
+			if s.seen[source] || userpath.Within(r.Home.String(), e.Path) {
 				return nil
 			}
 			if e.Err == nil && e.Skip == "" && loaders.For(source) == nil {

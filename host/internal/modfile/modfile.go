@@ -15,9 +15,9 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/host/plugin"
 	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/userpath"
 )
 
 // maxWasm keeps a module within one record of the store and one message to a worker.
@@ -37,7 +37,7 @@ type File struct {
 // Open tells by its first bytes what a file is. It runs nothing. The
 // interpreter, if given, is a path or a command on PATH.
 func Open(path, interpreter string) (*File, error) {
-	f := &File{Module: new(plugin.Module), Path: place.Real(path)}
+	f := &File{Module: new(plugin.Module), Path: userpath.Real(path)}
 	f.Module.Description.Name = filepath.Base(f.Path)
 	info, err := os.Stat(f.Path)
 	switch {
@@ -64,7 +64,7 @@ func Open(path, interpreter string) (*File, error) {
 		return nil, fault.Invalid("Build it with anole plugin build, or download it again.", "%s is not WebAssembly", path)
 	case interpreter != "":
 		// Links stay unresolved: a virtual environment's python is one.
-		if f.Interpreter, err = exec.LookPath(place.Expand(interpreter)); err == nil {
+		if f.Interpreter, err = exec.LookPath(userpath.Expand(interpreter)); err == nil {
 			f.Interpreter, err = filepath.Abs(f.Interpreter)
 		}
 		if err != nil {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/userpath"
 )
 
 // Cluster returns this machine's home of a database that has no folder. Its base is $ANOLE_ROOT,
@@ -24,7 +25,7 @@ func Cluster(address, first string) Home {
 		h.base = cmp.Or(local.base, filepath.Join(string(filepath.Separator), databaseName))
 	}
 	machine, _ := os.Hostname()
-	h.base = Real(h.base)
+	h.base = userpath.Real(h.base)
 	h.Origin = backend.Name(cmp.Or(os.Getenv("ANOLE_WRITER"), machine) + ":" + filepath.ToSlash(h.base))
 	return h
 }

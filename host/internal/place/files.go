@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/userpath"
 )
 
 // FilesUnder returns the records of the files at or below a real path.
@@ -23,7 +24,7 @@ func (h Home) FilesUnder(db backend.Reader, dir string) ([]*backend.File, error)
 func (h Home) EachFileUnder(db backend.Reader, dir string) iter.Seq2[*backend.File, error] {
 	// Sources inside the base are relative, so a folder that holds the base has no common prefix.
 	prefix := h.Source(dir)
-	if Within(dir, h.Base()) {
+	if userpath.Within(dir, h.Base()) {
 		prefix = ""
 	}
 	return func(yield func(*backend.File, error) bool) {
@@ -35,7 +36,7 @@ func (h Home) EachFileUnder(db backend.Reader, dir string) iter.Seq2[*backend.Fi
 			if !strings.HasPrefix(f.Source, prefix) {
 				return
 			}
-			if !backend.IsURL(f.Source) && Within(dir, h.Path(f.Source)) && !yield(f, nil) {
+			if !backend.IsURL(f.Source) && userpath.Within(dir, h.Path(f.Source)) && !yield(f, nil) {
 				return
 			}
 		}

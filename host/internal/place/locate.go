@@ -2,11 +2,11 @@ package place
 
 import (
 	"os"
-	"os/user"
 	"path/filepath"
 	"runtime"
 
 	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/userpath"
 )
 
 const databaseName = ".anole"
@@ -15,13 +15,13 @@ const databaseName = ".anole"
 // database; docs/cli.md states it. first is the first PATH, or "".
 func Locate(named, first string) (Home, error) {
 	if named != "" {
-		return Folder(Real(named)), nil
+		return Folder(userpath.Real(named)), nil
 	}
 	wd, usable := WorkingFolder()
 	var folder string
 	if first != "" {
-		folder = Real(first)
-		if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+		folder = userpath.Real(first)
+		if !userpath.IsFolder(folder) {
 			folder = filepath.Dir(folder)
 		}
 	}
@@ -31,7 +31,7 @@ func Locate(named, first string) (Home, error) {
 		}
 	}
 	switch {
-	case usable && (folder == "" || Within(wd, folder)):
+	case usable && (folder == "" || userpath.Within(wd, folder)):
 		return Folder(filepath.Join(wd, databaseName)), nil
 	case folder != "":
 		return Folder(filepath.Join(folder, databaseName)), nil
@@ -41,7 +41,7 @@ func Locate(named, first string) (Home, error) {
 		return Home{}, fault.Invalid("Name a folder with --db or ANOLE_DB.",
 			"there is no place for a database: no PATH, no usable working folder and no home folder")
 	}
-	return Folder(Real(filepath.Join(data, "anole", "default"))), nil
+	return Folder(userpath.Real(filepath.Join(data, "anole", "default"))), nil
 }
 
 // Inner returns the database that lies straight inside the folder, or "".
@@ -69,17 +69,6 @@ func nearest(dir string) string {
 	return ""
 }
 
-// userHome also works where a client has emptied the environment.
-func userHome() string {
-	if home, err := os.UserHomeDir(); err == nil {
-		return home
-	}
-	if u, err := user.Current(); err == nil {
-		return u.HomeDir
-	}
-	return ""
-}
-
 // userFolder returns the folder that an XDG variable names, or the system's
 // equivalent, or "".
 func userFolder(variable, underHome string) string {
@@ -92,7 +81,7 @@ func userFolder(variable, underHome string) string {
 	case "darwin":
 		underHome = "Library/Application Support"
 	}
-	if home := userHome(); home != "" {
+	if home := userpath.Home(); home != "" {
 		return filepath.Join(home, filepath.FromSlash(underHome))
 	}
 	return ""

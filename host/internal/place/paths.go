@@ -5,54 +5,10 @@ package place
 import (
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 
 	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/userpath"
 )
-
-// Expand replaces a leading ~, which desktop clients pass on as it was typed.
-func Expand(path string) string {
-	if path == "~" || strings.HasPrefix(path, "~/") || strings.HasPrefix(path, "~"+string(filepath.Separator)) {
-		if home := userHome(); home != "" {
-			return filepath.Join(home, path[1:])
-		}
-	}
-	return path
-}
-
-// Real returns the one absolute name of a path, with links resolved as far as
-// the path exists.
-func Real(path string) string {
-	path = Expand(path)
-	// The system resolves ".." after links, and filepath.Abs before.
-	if wd, err := os.Getwd(); err == nil && filepath.IsLocal(strings.ReplaceAll(path, "..", "x")) {
-		path = wd + string(filepath.Separator) + path
-	} else if !filepath.IsAbs(path) {
-		if abs, err := filepath.Abs(path); err == nil {
-			path = abs
-		}
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	path = filepath.Clean(path)
-	if parent := filepath.Dir(path); parent != path && filepath.IsAbs(parent) {
-		return filepath.Join(Real(parent), filepath.Base(path))
-	}
-	return path
-}
-
-// Within reports whether path is dir or lies below it. Both are absolute.
-func Within(dir, path string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && rel != ".." && !strings.HasPrefix(rel, ".."+string(filepath.Separator))
-}
-
-// WithinAny reports whether path is [Within] one of the dirs.
-func WithinAny(dirs []string, path string) bool {
-	return slices.ContainsFunc(dirs, func(dir string) bool { return Within(dir, path) })
-}
 
 // WorkingFolder returns the working folder, unless it is one where desktop
 // clients start servers without meaning anything by it.
@@ -61,14 +17,14 @@ func WorkingFolder() (string, bool) {
 	if err != nil {
 		return "", false
 	}
-	wd = Real(wd)
+	wd = userpath.Real(wd)
 	return wd, !tooWide(wd)
 }
 
 // tooWide reports whether dir is the top of a file system or the home folder.
 func tooWide(dir string) bool {
-	home := userHome()
-	return filepath.Dir(dir) == dir || home != "" && dir == Real(home)
+	home := userpath.Home()
+	return filepath.Dir(dir) == dir || home != "" && dir == userpath.Real(home)
 }
 
 // Home is where a database is, and what its sources are relative to.
@@ -90,7 +46,7 @@ func (h Home) Base() string { return h.base }
 // Source names a real path: relative to the base when inside it, so that the
 // pair can be moved, and always with forward slashes.
 func (h Home) Source(path string) string {
-	if Within(h.Base(), path) {
+	if userpath.Within(h.Base(), path) {
 		path, _ = filepath.Rel(h.Base(), path)
 	}
 	return filepath.ToSlash(path)

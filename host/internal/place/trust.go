@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+
+	"github.com/anole/anole/internal/userpath"
 )
 
 // Trust records which of a database's far-reaching settings this user made.
@@ -75,7 +77,7 @@ func (t *Trust) Revoke(claim string) error {
 // inside reports whether a real path is the database's own business. A
 // database placed straight in the home folder does not thereby own all of it, and a cluster owns nothing here.
 func (t *Trust) inside(path string) bool {
-	return !t.home.Shared() && Within(t.home.Base(), path) && !tooWide(t.home.Base())
+	return !t.home.Shared() && userpath.Within(t.home.Base(), path) && !tooWide(t.home.Base())
 }
 
 // SourceClaim returns what reading a real path takes, or "" if it takes nothing.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
-	"github.com/anole/anole/host/internal/place"
+	"github.com/anole/anole/internal/userpath"
 )
 
 const (
@@ -123,10 +123,10 @@ func (w *Watcher) note(gone bool, paths ...string) {
 		// A watch follows a folder that moves, and would go on under the old name.
 		if _, isFolder := w.folders[path]; gone && isFolder {
 			maps.DeleteFunc(w.folders, func(dir string, _ listing) bool {
-				if place.Within(path, dir) && w.events != nil {
+				if userpath.Within(path, dir) && w.events != nil {
 					_ = w.events.Remove(dir) // the system may have dropped it already
 				}
-				return place.Within(path, dir)
+				return userpath.Within(path, dir)
 			})
 		}
 		switch name := filepath.Base(path); name {

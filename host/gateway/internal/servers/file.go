@@ -17,9 +17,9 @@ import (
 
 	"github.com/tidwall/jsonc"
 
-	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/userpath"
 )
 
 // Separator stands between a server's name and its tool's.
@@ -103,7 +103,7 @@ const form = `Write {"mcpServers": {"NAME": {"command": "…", "args": […]}}},
 
 // Read accepts comments and trailing commas, as VS Code does.
 func Read(path string) (*File, error) {
-	path = place.Real(place.Expand(path))
+	path = userpath.Real(userpath.Expand(path))
 	if strings.Contains(os.Getenv(chainVariable), stages.Fingerprint(path)) {
 		return nil, fault.Invalid("Take the gateway's own entry out of the file.", "the gateway for %s has been started by itself", path)
 	}
@@ -155,7 +155,7 @@ func (f *File) add(path, name string, raw json.RawMessage) {
 	x := newExpander(path)
 	spec, invalid := e.spec(x)
 	if slices.Contains(spec.Args, "gateway") && slices.ContainsFunc(spec.Args, func(arg string) bool {
-		return place.Real(place.Expand(strings.TrimPrefix(arg, "--servers="))) == path
+		return userpath.Real(userpath.Expand(strings.TrimPrefix(arg, "--servers="))) == path
 	}) {
 		return // it is this gateway, which would start itself without end
 	}
@@ -185,7 +185,7 @@ func (e entry) spec(x *expander) (s Spec, err error) {
 	s.Only, s.Except = e.IncludeTools, slices.Concat(e.ExcludeTools, e.DisabledTools)
 	s.Env, s.Headers = map[string]string{}, map[string]string{}
 	if e.EnvFile != "" {
-		if s.Env, err = readEnvFile(place.Expand(x.expand(e.EnvFile))); err != nil {
+		if s.Env, err = readEnvFile(userpath.Expand(x.expand(e.EnvFile))); err != nil {
 			return s, err
 		}
 	}
@@ -199,7 +199,7 @@ func (e entry) spec(x *expander) (s Spec, err error) {
 	for _, arg := range e.Args {
 		s.Args = append(s.Args, x.expand(string(arg)))
 	}
-	s.Command, s.Dir = place.Expand(x.expand(e.Command)), place.Expand(x.expand(e.Cwd))
+	s.Command, s.Dir = userpath.Expand(x.expand(e.Command)), userpath.Expand(x.expand(e.Cwd))
 	s.URL, s.SSE = x.expand(cmp.Or(e.URL, e.HTTPURL, e.ServerURL)), e.Type == "sse"
 	if (s.Command == "") == (s.URL == "") {
 		return s, errors.New(`it needs either "command" or "url"`)
