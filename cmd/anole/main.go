@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"strconv"
 	"strings"
 	"syscall"
 
@@ -76,9 +77,9 @@ func refused(cmd *cobra.Command, err error) error {
 	if guessed {
 		text += "; perhaps you meant " + strings.Join(strings.Fields(names), " or ")
 	}
-	if before, cause, found := strings.Cut(text, "strconv."); found {
-		want, _, _ := strings.Cut(cause, ":")
-		text = before + cmp.Or(map[string]string{"ParseInt": "give a whole number", "ParseBool": "give true or false"}[want], "give a number")
+	if bad, ok := errors.AsType[*strconv.NumError](err); ok {
+		want := cmp.Or(map[string]string{"ParseInt": "give a whole number", "ParseBool": "give true or false"}[bad.Func], "give a number")
+		text = strings.TrimSuffix(text, bad.Error()) + want
 	}
 	return usageError{fault.Invalid(fmt.Sprintf("Run %s --help for the usage.", cmd.CommandPath()), "%s", text)}
 }
