@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Below returns the options with which a walk of a subfolder, given with forward
@@ -21,6 +22,12 @@ func (o Options) Below(folder string) Options {
 	return o
 }
 
+// Excludes reports whether an Exclude glob matches a subfolder, given with forward slashes, or a folder above it.
+func (o Options) Excludes(folder string) bool {
+	_, all := rebase(o.Exclude, folder)
+	return all
+}
+
 // rebase returns what is left of the globs inside a folder, and whether one of
 // them matches the folder itself or one above it.
 func rebase(written []string, folder string) (rest []string, all bool) {
@@ -28,7 +35,7 @@ func rebase(written []string, folder string) (rest []string, all bool) {
 	for _, g := range parsed {
 		for _, tail := range alternatives(g.pattern) {
 			tails := [][]string{tail}
-			for name := range strings.SplitSeq(folder, "/") {
+			for name := range strings.SplitSeq(norm.NFC.String(folder), "/") {
 				var next [][]string
 				for _, parts := range tails {
 					next = append(next, consume(parts, name)...)

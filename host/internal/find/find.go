@@ -7,12 +7,16 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+
+	"github.com/anole/anole/internal/userpath"
 )
 
 // The reasons in [Entry.Skip].
 const (
 	GitIgnored     = "ignored by .gitignore"
 	GitExcluded    = "ignored by .git/info/exclude"
+	GitGlobal      = "ignored by git's global ignore file"
 	AnoleIgnored   = "ignored by .anoleignore"
 	Excluded       = "excluded"
 	NotIncluded    = "not included"
@@ -40,12 +44,18 @@ type Options struct {
 	// resolved path, may be followed. If it is nil, none is.
 	Follow func(realPath string) bool
 	// Only, if not nil, confines the walk to these absolute paths and what lies
-	// under them. Such a walk follows no symlink, as it cannot tell a duplicate.
+	// under them.
 	Only []string
+	// Top, if it holds the root, is a folder from which ignore files count, also outside a repository.
+	Top string
+	// Nested, if not nil, reports whether a real path is a root of its own. The walk leaves it out without a word.
+	Nested func(path string) bool
 	// Closed has the reason for passing over each of some folders, by real path.
 	Closed map[string]string
 	// Enter, if not nil, is called just before a folder is listed.
 	Enter func(dir string)
+	// Consult, if not nil, is called just before an ignore file is read. The file need not exist.
+	Consult func(file string)
 }
 
 // Entry is a regular file, or else something that was skipped or unreadable.
@@ -73,15 +83,11 @@ type Entry struct {
 // Walk fails if root does not exist, a glob is malformed, ctx ends or visit
 // fails. Any other failure is an [Entry] with an Err.
 func Walk(ctx context.Context, root string, opts Options, visit func(Entry) error) error {
-	include, err := parseGlobs(opts.Include)
-	if err != nil {
+	if err := CheckGlobs(slices.Concat(opts.Include, opts.Exclude)); err != nil {
 		return err
 	}
-	exclude, err := parseGlobs(opts.Exclude)
+	root, err := filepath.Abs(root)
 	if err != nil {
-		return err
-	}
-	if root, err = filepath.Abs(root); err != nil {
 		return err
 	}
 	info, err := os.Stat(root)
@@ -93,25 +99,49 @@ func Walk(ctx context.Context, root string, opts Options, visit func(Entry) erro
 	case !info.IsDir():
 		return visit(Entry{Path: root, Skip: NotRegular, Named: true})
 	}
-	resolved, err := filepath.EvalSymlinks(root)
-	if err != nil {
-		return err
-	}
-	rules, above, err := inheritedRules(resolved)
+	w, err := newWalker(root, opts)
 	if err != nil {
 		return visit(Entry{Path: root, Dir: true, Err: err})
 	}
-
-	w := &walker{
-		ctx: ctx, visit: visit, opts: opts, include: include, exclude: exclude,
-		root: node{path: root, real: resolved, names: above, dir: true, rules: rules, included: len(include) == 0},
-		seen: map[string]bool{},
-	}
-	if opts.Only != nil {
-		w.scope = newScope(opts.Only)
-	}
+	w.ctx, w.visit = ctx, visit
 	if err := w.folder(w.root); err != nil {
 		return err
 	}
 	return w.followLinks()
+}
+
+// Judge returns the reason why a walk of root would pass over a real path in it, or "" if it would not.
+// The path need not exist, so the answer does not tell whether it does.
+func Judge(root, path string, opts Options) (reason string, err error) {
+	names, _ := within(root, path)
+	if len(names) == 0 {
+		return "", nil
+	}
+	w, err := newWalker(root, opts)
+	if err != nil {
+		return "", err
+	}
+	return w.reach(w.root, names, userpath.IsFolder(path))
+}
+
+func newWalker(root string, opts Options) (*walker, error) {
+	w := &walker{opts: opts, seen: map[string]bool{}, root: node{path: root, dir: true}}
+	var err error
+	if w.include, err = parseGlobs(opts.Include); err != nil {
+		return nil, err
+	}
+	if w.exclude, err = parseGlobs(opts.Exclude); err != nil {
+		return nil, err
+	}
+	if w.root.real, err = filepath.EvalSymlinks(root); err != nil {
+		return nil, err
+	}
+	if w.root.rules, w.root.names, err = inheritedRules(w.root.real, opts); err != nil {
+		return nil, err
+	}
+	w.root.included = len(w.include) == 0
+	if opts.Only != nil {
+		w.scope = newScope(opts.Only)
+	}
+	return w, nil
 }

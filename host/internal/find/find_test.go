@@ -180,3 +180,31 @@ func TestCheckGlobs(t *testing.T) {
 		}
 	}
 }
+
+func TestIgnoreFilesCountFromTheTop(t *testing.T) {
+	top := write(t, t.TempDir(), tree{".gitignore": "a.md", ".anoleignore": "/x/b.md", "x/a.md": "", "x/b.md": "", "x/c.md": ""})
+	top, _ = filepath.EvalSymlinks(top)
+	walk(t, filepath.Join(top, "x"), Options{Top: top}).want(t, "a.md: "+GitIgnored, "b.md: "+AnoleIgnored, "c.md")
+}
+
+func TestRulesFitDecomposedNames(t *testing.T) {
+	root := write(t, t.TempDir(), tree{".anoleignore": "priv\u00e9/", "prive\u0301/a.md": "", "e\u0301te\u0301.md": ""})
+	if files := walk(t, root, Options{Exclude: []string{"\u00e9t\u00e9.md"}}).files(); len(files) > 0 {
+		t.Errorf("took %q", files)
+	}
+}
+
+func TestJudgeAgreesWithAWalk(t *testing.T) {
+	files := tree{
+		".gitignore": "build/", ".anoleignore": "*.log", ".docker/config.json": "", ".git/config": "", "id_rsa": "",
+		"build/x/a.md": "", "a.log": "", "old/a.md": "", "py/pyvenv.cfg": "", "py/a.md": "", "a.md": "", "sub/b.md": "",
+	}
+	root, opts := write(t, t.TempDir(), files), Options{Exclude: []string{"old"}}
+	taken := walk(t, root, opts).files()
+	for name := range files {
+		reason, err := Judge(root, filepath.Join(root, name), opts)
+		if err != nil || (reason == "") != slices.Contains(taken, name) {
+			t.Errorf("%s: %q, %v, and a walk takes %q", name, reason, err, taken)
+		}
+	}
+}

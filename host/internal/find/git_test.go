@@ -97,3 +97,32 @@ func TestLinkedWorktreeSharesTheExcludeFile(t *testing.T) {
 
 	walk(t, filepath.Join(dir, "linked"), Options{}).want(t, "a.log: "+GitExcluded, "a.md")
 }
+
+func TestGlobalIgnoreFile(t *testing.T) {
+	home := write(t, t.TempDir(), tree{".config/git/ignore": "a.md", "mine": "b.md\nc.md"})
+	t.Setenv("HOME", home)
+	t.Setenv("USERPROFILE", home)
+	t.Setenv("XDG_CONFIG_HOME", "")
+	root := write(t, t.TempDir(), tree{"a.md": "", "b.md": "", "c.md": "", ".gitignore": "!c.md"})
+	walk(t, root, Options{}).want(t, "a.md: "+GitGlobal, "b.md", "c.md")
+
+	git(t, root, "init", "--quiet")
+	write(t, home, tree{".gitconfig": "[include]\npath = more", "more": "[core]\nexcludesFile = ~/mine"})
+	walk(t, root, Options{}).want(t, "a.md", "b.md: "+GitGlobal, "c.md")
+}
+
+func TestTrackedFilesAreNotIgnored(t *testing.T) {
+	root := write(t, t.TempDir(), tree{
+		".gitignore": "*.log\nbuild/\nout/", ".anoleignore": "mine.log",
+		"kept.log": "", "other.log": "", "mine.log": "", "build/kept.md": "", "build/other.md": "", "out/a.md": "",
+	})
+	git(t, root, "init", "--quiet")
+	git(t, root, "add", "--force", "kept.log", "mine.log", "build/kept.md")
+	// A repository's configuration must not get to run a program.
+	git(t, root, "config", "core.fsmonitor", "touch ran")
+	walk(t, root, Options{}).want(t, "build/kept.md", "build/other.md: "+GitIgnored, "kept.log",
+		"mine.log: "+AnoleIgnored, "other.log: "+GitIgnored, "out/: "+GitIgnored)
+	if exists(filepath.Join(root, "ran")) {
+		t.Error("git ran the repository's monitor")
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
 )
 
 // A glob is one of a user's Include or Exclude patterns.
@@ -29,7 +30,7 @@ func CheckGlobs(globs []string) error {
 func parseGlobs(patterns []string) (globs, error) {
 	var out globs
 	for _, written := range patterns {
-		pattern, dirOnly := strings.CutSuffix(filepath.ToSlash(written), "/")
+		pattern, dirOnly := strings.CutSuffix(filepath.ToSlash(norm.NFC.String(written)), "/")
 		if !strings.Contains(pattern, "/") {
 			pattern = "**/" + pattern
 		}
@@ -76,7 +77,7 @@ func (gs globs) spell(rel string) bool {
 		for i, part := range g.parts {
 			explicit := isLiteral(part) || name[0] == '.' && (strings.HasPrefix(part, ".") || strings.HasPrefix(part, "{."))
 			// "*.lock" asks for lock files, but "*.json" does not ask for package-lock.json.
-			explicit = explicit || name[0] != '.' && reasonByName(strings.ToLower(part)) != ""
+			explicit = explicit || name[0] != '.' && reasonByName(part) != ""
 			if explicit && doublestar.MatchUnvalidated(strings.Join(g.parts[:i+1], "/"), rel) {
 				return true
 			}

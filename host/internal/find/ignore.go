@@ -7,10 +7,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/anole/anole/internal/userpath"
 )
 
 const (
@@ -28,40 +30,70 @@ type ignoreFile struct {
 // rules are the ignore files in force in a folder, outermost first. As in
 // ripgrep, any of ours outranks any of git's, so "!name" in one .anoleignore
 // at the top brings back what git leaves out anywhere below.
-type rules struct{ git, anole []ignoreFile }
+type rules struct {
+	anole, git []ignoreFile
+	// global is the user's own file, which ranks lowest.
+	global     ignoreFile
+	repository *repository
+	// ignored is why git ignores the folder itself. It was entered only for the files that git tracks in it.
+	ignored string
+	// consult is told of each ignore file that is looked for.
+	consult func(path string)
+}
 
-// ignore returns the reason for ignoring a path, if there is one.
-func (r rules) ignore(names []string, dir bool) string {
-	for _, files := range [...][]ignoreFile{r.anole, r.git} {
-		for _, f := range slices.Backward(files) {
-			for _, p := range slices.Backward(f.patterns) {
-				if !p.match(names[f.depth:], dir) {
-					continue
-				}
-				if p.negated {
-					return ""
-				}
-				return f.reason
+// lastMatch returns the verdict of the last pattern that fits a path. The reason is empty if that pattern is negated.
+func lastMatch(files []ignoreFile, names []string, dir bool) (reason string, matched bool) {
+	for _, f := range slices.Backward(files) {
+		for _, p := range slices.Backward(f.patterns) {
+			if !p.match(names[f.depth:], dir) {
+				continue
 			}
+			if p.negated {
+				return "", true
+			}
+			return f.reason, true
 		}
 	}
-	return ""
+	return "", false
+}
+
+// ignore returns the reason for ignoring a path, if there is one, and the rules that a folder passes on.
+func (r rules) ignore(names []string, dir bool) (reason string, inside rules) {
+	if reason, matched := lastMatch(r.anole, names, dir); matched {
+		r.ignored = ""
+		return reason, r
+	}
+	if r.ignored == "" {
+		var matched bool
+		r.ignored, matched = lastMatch(r.git, names, dir)
+		if !matched {
+			r.ignored, _ = lastMatch([]ignoreFile{r.global}, names, dir)
+		}
+	}
+	if r.ignored != "" && r.repository.tracks(names, dir) {
+		return "", r
+	}
+	return r.ignored, r
 }
 
 // enter adds a folder's own ignore files. has may rule out a name without a system call.
 func (r rules) enter(dir string, depth int, has func(name string) bool) (_ rules, err error) {
-	if has(".git") && exists(filepath.Join(dir, ".git")) { // a repository is not bound by the one around it
-		if r.git, err = withFile(nil, excludeFile(dir), depth, GitExcluded); err != nil {
+	// A repository is not bound by the one around it.
+	if has(".git") && exists(filepath.Join(dir, ".git")) {
+		r.repository = openRepository(dir, depth)
+		r.global.depth = depth
+		r.ignored = ""
+		if r.git, err = r.add(nil, excludeFile(dir), depth, GitExcluded); err != nil {
 			return r, err
 		}
 	}
 	if has(gitIgnore) {
-		if r.git, err = withFile(r.git, filepath.Join(dir, gitIgnore), depth, GitIgnored); err != nil {
+		if r.git, err = r.add(r.git, filepath.Join(dir, gitIgnore), depth, GitIgnored); err != nil {
 			return r, err
 		}
 	}
 	if has(anoleIgnore) {
-		r.anole, err = withFile(r.anole, filepath.Join(dir, anoleIgnore), depth, AnoleIgnored)
+		r.anole, err = r.add(r.anole, filepath.Join(dir, anoleIgnore), depth, AnoleIgnored)
 	}
 	return r, err
 }
@@ -69,56 +101,61 @@ func (r rules) enter(dir string, depth int, has func(name string) bool) (_ rules
 // mayHave serves [rules.enter] in a folder that has not been listed.
 func mayHave(string) bool { return true }
 
-func withFile(files []ignoreFile, path string, depth int, reason string) ([]ignoreFile, error) {
-	text, err := readText(path)
-	if err != nil {
-		return nil, fmt.Errorf("cannot tell what to ignore: %w", err)
-	}
-	return append(slices.Clip(files), ignoreFile{parsePatterns(text), depth, reason}), nil
+func (r rules) add(files []ignoreFile, path string, depth int, reason string) ([]ignoreFile, error) {
+	file, err := r.read(path, depth, reason)
+	return append(slices.Clip(files), file), err
 }
 
-// inheritedRules returns the rules that the folders above root pass down, up to
-// the top of its repository, and the names that lead from there to root.
-func inheritedRules(root string) (r rules, names []string, err error) {
-	dir := root
-	for !exists(filepath.Join(dir, ".git")) {
-		if dir == filepath.Dir(dir) {
-			return rules{}, nil, nil
-		}
-		dir = filepath.Dir(dir)
+func (r rules) read(path string, depth int, reason string) (ignoreFile, error) {
+	if r.consult != nil {
+		r.consult(path)
 	}
-	names, _ = within(dir, root)
-	for depth, name := range names {
-		if r, err = r.enter(dir, depth, mayHave); err != nil {
-			return rules{}, nil, err
+	text, err := readText(path)
+	if err != nil {
+		return ignoreFile{}, fmt.Errorf("cannot tell what to ignore: %w", err)
+	}
+	return ignoreFile{parsePatterns(norm.NFC.String(text)), depth, reason}, nil
+}
+
+// inheritedRules returns the rules that the folders above root pass down, and the names that lead to root from the
+// first of those folders. That is the top of root's repository or [Options.Top], whichever is higher.
+func inheritedRules(root string, opts Options) (r rules, names []string, err error) {
+	repository := repositoryOf(root)
+	dir := root
+	for _, top := range []string{repository, opts.Top} {
+		if top != "" && userpath.Within(top, dir) {
+			dir = top
 		}
+	}
+	r.consult = opts.Consult
+	// The home folder may be another user's, as it is under sudo, and git then goes on without the file too.
+	r.global, _ = r.read(globalIgnoreFile(root, repository != ""), 0, GitGlobal)
+
+	folders, _ := within(dir, root)
+	for depth, folder := range folders {
+		if r, err = r.enter(dir, depth, mayHave); err != nil {
+			return r, nil, err
+		}
+		names = append(names, norm.NFC.String(folder))
 		// The user named a folder that these rules disown, so they have no say
 		// in it. Otherwise the "*" of a dotfiles repository would empty it.
-		if r.ignore(names[:depth+1], true) != "" {
-			r = rules{}
+		if reason, inside := r.ignore(names, true); reason != "" || inside.ignored != "" {
+			r.anole, r.git = nil, nil
 		}
-		dir = filepath.Join(dir, name)
+		dir = filepath.Join(dir, folder)
 	}
 	return r, names, nil
 }
 
-// excludeFile finds a repository's info/exclude. In a submodule or a linked
-// worktree, .git is a file that says where to look.
-func excludeFile(top string) string {
-	resolve := func(base, path string) string {
-		if path = strings.TrimSpace(path); filepath.IsAbs(path) {
-			return path
+// repositoryOf returns the top of the repository that holds a folder, or "".
+func repositoryOf(dir string) string {
+	for !exists(filepath.Join(dir, ".git")) {
+		if dir == filepath.Dir(dir) {
+			return ""
 		}
-		return filepath.Join(base, path)
+		dir = filepath.Dir(dir)
 	}
-	dir := filepath.Join(top, ".git")
-	pointer, _ := readText(dir)
-	if target, ok := strings.CutPrefix(pointer, "gitdir:"); ok {
-		dir = resolve(top, target)
-		common, _ := readText(filepath.Join(dir, "commondir"))
-		dir = resolve(dir, common)
-	}
-	return filepath.Join(dir, "info", "exclude")
+	return dir
 }
 
 func exists(path string) bool {
@@ -140,7 +177,12 @@ func readText(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	// Windows PowerShell's ">" writes UTF-16, with a byte order mark.
-	data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	data, err = toUTF8(data)
 	return string(data), err
+}
+
+// toUTF8 follows a byte order mark, because Windows PowerShell's ">" writes UTF-16.
+func toUTF8(data []byte) ([]byte, error) {
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	return data, err
 }

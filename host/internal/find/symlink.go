@@ -47,26 +47,34 @@ func (w *walker) link(n node) error {
 		return w.skip(n, LeavesRoot)
 	case w.seen[n.real] || holdsRoot:
 		return w.skip(n, Duplicate)
-	case inside && !w.admits(names, n.dir) && !w.include.name(w.relative(n)):
-		return w.skip(n, LinksToSkipped)
+	}
+	if inside {
+		if reason := w.judgeTarget(n, names); reason != "" {
+			return w.skip(n, reason)
+		}
 	}
 	return w.take(n, func() (fs.FileInfo, error) { return info, nil })
 }
 
-// admits reports whether the walk would reach a path in the root if there were
-// no Include globs. A link must not bring back what is hidden or ignored.
-func (w *walker) admits(names []string, dir bool) bool {
-	n := w.root
-	n.included = true
-	for i, name := range names {
-		var err error
-		n.rules, err = n.rules.enter(n.path, len(n.names), mayHave)
-		n = n.child(name, dir || i < len(names)-1)
-		if err != nil || isInternal(name) || w.judge(&n) != "" {
-			return false
-		}
+// judgeTarget returns the reason for not following a link to a path in the root. A link must not bring back what is
+// hidden or ignored, but it may reach what is merely not included.
+func (w *walker) judgeTarget(link node, target []string) string {
+	reason, err := w.reach(w.root, target, link.dir)
+	if err == nil && reason == "" {
+		return Duplicate
 	}
-	return true
+	if reason == NotIncluded {
+		allIncluded := w.root
+		allIncluded.included = true
+		reason, err = w.reach(allIncluded, target, link.dir)
+	}
+	if reason == Duplicate {
+		return Duplicate
+	}
+	if (err != nil || reason != "") && !w.include.name(w.relative(link)) {
+		return LinksToSkipped
+	}
+	return ""
 }
 
 // within returns the names that lead from dir down to path, if path is under it.

@@ -4,19 +4,18 @@ import (
 	"bytes"
 	"io"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 )
 
-// byName lists, in lower case, the files that would leak or would only bury the others.
+// byName lists, in lower case, the files that would only bury the others.
 var byName = []struct {
 	reason string
 	globs  []string
 }{
 	{OfficeLock, []string{"~$*"}},
-	{Secret, strings.Fields(`*.env *.pem *.key *.p12 *.pfx *.jks *.keystore *.ppk id_rsa id_dsa id_ecdsa id_ed25519 *.tfstate *.tfvars
-		credentials.json client_secret*.json service-account*.json service_account*.json secrets.json secrets.yaml secrets.yml secrets.toml`)},
 	{LockFile, strings.Fields("*.lock *.lockb *-lock.json *-lock.yaml *.lock.json npm-shrinkwrap.json go.sum go.work.sum pylock.toml")},
 	{Minified, strings.Fields("*.min.js *.min.mjs *.min.css *-min.js *.bundle.js *.js.map *.css.map")},
 }
@@ -34,19 +33,31 @@ func unwanted(file string, dir bool) string {
 	case slices.Contains([]string{".js", ".mjs", ".cjs", ".css"}, filepath.Ext(name)) && isMinified(file):
 		return Minified
 	}
-	return reasonByName(name)
+	return reasonByName(filepath.Base(file))
 }
 
 func reasonByName(name string) string {
 	for _, kind := range byName {
-		if slices.ContainsFunc(kind.globs, func(glob string) bool {
-			start, end, wild := strings.Cut(glob, "*")
-			return name == glob || wild && strings.HasPrefix(name, start) && strings.HasSuffix(name, end)
-		}) {
+		if matchesAny(kind.globs, strings.ToLower(name)) {
 			return kind.reason
 		}
 	}
+	if isSecretName(name) {
+		return Secret
+	}
 	return ""
+}
+
+// matchesAny takes globs that have no other wildcard than "*".
+func matchesAny(globs []string, name string) bool {
+	return slices.ContainsFunc(globs, func(glob string) bool {
+		// Nearly every name fails at its end, which is quicker to test than the whole glob.
+		if !strings.HasSuffix(name, glob[strings.LastIndexByte(glob, '*')+1:]) {
+			return false
+		}
+		matched, _ := path.Match(glob, name)
+		return matched
+	})
 }
 
 // isMinified looks at a file's start, because bundlers give their output ordinary names.

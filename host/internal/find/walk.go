@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 type walker struct {
@@ -35,7 +37,9 @@ type node struct {
 
 func (n node) child(name string, dir bool) node {
 	n.path, n.real = filepath.Join(n.path, name), filepath.Join(n.real, name)
-	n.names, n.dir = append(slices.Clip(n.names), name), dir
+	// Rules are typed with composed letters, and macOS stores many names decomposed.
+	n.names = append(slices.Clip(n.names), norm.NFC.String(name))
+	n.dir = dir
 	return n
 }
 
@@ -64,7 +68,7 @@ func (w *walker) folder(n node) error {
 		})
 		return found
 	}
-	if len(n.names) > len(w.root.names) && isEnvironment(has) && !w.include.spell(w.relative(n)) {
+	if w.isEnvironment(n, has) {
 		return w.skip(n, Dependencies)
 	}
 	// Going on without a folder's rules would index what they keep private.
@@ -93,7 +97,10 @@ func (w *walker) entry(parent node, e fs.DirEntry) error {
 
 	// Windows reports a junction as irregular.
 	isLink := e.Type()&(fs.ModeSymlink|fs.ModeIrregular) != 0
-	if w.scope != nil && (isLink || !w.scope.touches(n.path)) {
+	if w.scope != nil && !w.scope.touches(n.path) {
+		return nil
+	}
+	if !isLink && w.isNested(n) {
 		return nil
 	}
 	if isLink {
@@ -110,6 +117,8 @@ func (w *walker) entry(parent node, e fs.DirEntry) error {
 	return w.take(n, e.Info)
 }
 
+func (w *walker) isNested(n node) bool { return w.opts.Nested != nil && w.opts.Nested(n.real) }
+
 // judge returns the reason for passing over a node, if there is one, and notes
 // in the node what its contents inherit.
 func (w *walker) judge(n *node) string {
@@ -120,9 +129,11 @@ func (w *walker) judge(n *node) string {
 	if w.exclude.match(path, n.dir) {
 		return Excluded
 	}
-	if reason := n.rules.ignore(n.names, n.dir); reason != "" {
+	reason, inside := n.rules.ignore(n.names, n.dir)
+	if reason != "" {
 		return reason
 	}
+	n.rules = inside
 	if reason := unwanted(n.path, n.dir); reason != "" && !w.include.spell(path) {
 		return reason
 	}
@@ -131,6 +142,29 @@ func (w *walker) judge(n *node) string {
 		return NotIncluded
 	}
 	return ""
+}
+
+// reach returns the reason why a walk from a folder would not take the path with the given names, if there is one.
+func (w *walker) reach(n node, names []string, dir bool) (reason string, err error) {
+	for i, name := range names {
+		if n.rules, err = n.rules.enter(n.path, len(n.names), mayHave); err != nil {
+			return "", err
+		}
+		n = n.child(name, dir || i < len(names)-1)
+		has := func(name string) bool { return exists(filepath.Join(n.path, name)) }
+		switch {
+		case isInternal(name):
+			return Hidden, nil
+		case w.isNested(n):
+			return Duplicate, nil
+		case w.isEnvironment(n, has):
+			return Dependencies, nil
+		}
+		if reason := w.judge(&n); reason != "" {
+			return reason, nil
+		}
+	}
+	return "", nil
 }
 
 // take visits a file or enters a folder that no rule keeps out.
@@ -159,4 +193,7 @@ func isInternal(name string) bool { return name == ".git" || name == ".anole" }
 
 // isEnvironment knows a Python or conda environment by its contents, because
 // names such as "env" are also given to ordinary folders.
-func isEnvironment(has func(name string) bool) bool { return has("pyvenv.cfg") || has("conda-meta") }
+func (w *walker) isEnvironment(n node, has func(name string) bool) bool {
+	isRoot := len(n.names) == len(w.root.names)
+	return !isRoot && (has("pyvenv.cfg") || has("conda-meta")) && !w.include.spell(w.relative(n))
+}

@@ -1,0 +1,76 @@
+package find
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// secretFiles are the names and extensions that programs give to keys and credentials.
+var secretFiles = strings.Fields(`*.env *.pem *.key *.p8 *.p12 *.pfx *.jks *.keystore *.ppk *.kdbx *.kubeconfig
+	*.tfstate *.tfstate.backup *.tfvars *.tfvars.json id_rsa id_dsa id_ecdsa id_ed25519
+	client_secret*.json service-account*.json service_account*.json *firebase-adminsdk*.json`)
+
+// dataExtensions are those of files that hold values. Prose and code are about secrets more often than they hold any.
+var dataExtensions = strings.Fields(".json .yaml .yml .toml .ini .cfg .conf .properties .xml .csv .tsv .xlsx")
+
+var (
+	// secretTopic fits the last words of a name that says what the file holds, such as "prod secrets".
+	secretTopic = regexp.MustCompile(`(^| )(secrets?|credentials?|creds|passwords?|token|kube ?config|` +
+		`(access|api|secret|private|account|root) ?keys?|(access|api|auth|oauth|refresh) tokens)$`)
+	// secretText is narrower, because a text file may be prose: "trade secrets.txt" is, and "secrets.txt" is not.
+	secretText = regexp.MustCompile(`^(secrets?|token)$|(^| )(credentials|creds|passwords?|kube ?config|` +
+		`(access|api|secret|private) ?keys?|(access|api|auth) tokens?)$`)
+	// qualifier fits the words that tell copies of such a file apart, as in "secrets-prod" and "credentials (1)".
+	qualifier = regexp.MustCompile(
+		`( (prod|production|staging|stage|dev|development|test|local|old|new|copy|backup|bak|export))+$`)
+
+	wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
+	nonLetter = regexp.MustCompile(`[^\pL]+`)
+)
+
+// isSecretName reports whether a file's name says that it holds keys or passwords.
+func isSecretName(name string) bool {
+	if matchesAny(secretFiles, strings.ToLower(name)) {
+		return true
+	}
+	extension := path.Ext(name)
+	topic := secretTopic
+	if extension == "" || strings.EqualFold(extension, ".txt") {
+		topic = secretText
+	} else if !slices.Contains(dataExtensions, strings.ToLower(extension)) {
+		return false
+	}
+	words := wordStart.ReplaceAllString(strings.TrimSuffix(name, extension), "$1 $2")
+	words = strings.TrimSpace(nonLetter.ReplaceAllString(strings.ToLower(words), " "))
+	return topic.MatchString(qualifier.ReplaceAllString(words, ""))
+}
+
+// privateKey fits the start of a real key: its header, and a first line of its body. A text that only mentions the
+// header, or shows a key cut short, does not fit. Line breaks may be escaped, as they are in JSON.
+var privateKey = regexp.MustCompile(`^PRIVATE KEY( BLOCK)?-----` +
+	`(\s|\\[nr]|["',+>]|[A-Za-z-]+: [^\n\\]*)*[A-Za-z0-9+/]{60}`)
+
+// HoldsPrivateKey reports whether a file's bytes have a private key in PEM, OpenSSH, PGP or PuTTY form.
+func HoldsPrivateKey(data []byte) bool {
+	const longestStart = 1 << 10
+	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
+		data, _ = toUTF8(data)
+	}
+	if bytes.HasPrefix(data, []byte("PuTTY-User-Key-File-")) {
+		return true
+	}
+	for {
+		at := bytes.Index(data, []byte("PRIVATE KEY"))
+		if at < 0 {
+			return false
+		}
+		data = data[at:]
+		if privateKey.Match(data[:min(len(data), longestStart)]) {
+			return true
+		}
+		data = data[1:]
+	}
+}

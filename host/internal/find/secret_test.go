@@ -1,0 +1,60 @@
+package find
+
+import (
+	"crypto/ed25519"
+	"crypto/x509"
+	"encoding/json"
+	"encoding/pem"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+func TestSecretNames(t *testing.T) {
+	secrets := `secret.yaml|prod-secrets.yaml|secrets.prod.yml|Secrets-Staging.JSON|credentials.yml|credentials.csv|` +
+		`credentials (1).csv|credentials|accessKeys.csv|deploy_accessKeys.csv|serviceAccountKey.json|token.json|` +
+		`kubeconfig.yaml|kubeconfig|api_keys.toml|apikey.txt|Chrome Passwords.csv|passwords.txt|prod.env|rootkey.csv`
+	for name := range strings.SplitSeq(secrets, "|") {
+		if !isSecretName(name) {
+			t.Errorf("%s is not taken for a secret", name)
+		}
+	}
+	others := `secrets.md|token.go|credentials.py|password-policy.yaml|secret-santa.csv|tokenizer.json|tokens.json|` +
+		`design-tokens.json|trade secrets.txt|secretary.csv|keys.json|keyboard.json|secrets.html|test.json`
+	for name := range strings.SplitSeq(others, "|") {
+		if isSecretName(name) {
+			t.Errorf("%s is taken for a secret", name)
+		}
+	}
+}
+
+func TestPrivateKeysInText(t *testing.T) {
+	der, err := x509.MarshalPKCS8PrivateKey(ed25519.NewKeyFromSeed(make([]byte, ed25519.SeedSize)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	armour := func(kind string, headers map[string]string) string {
+		return string(pem.EncodeToMemory(&pem.Block{Type: kind, Headers: headers, Bytes: der}))
+	}
+	key := armour("PRIVATE KEY", nil)
+	quoted, _ := json.Marshal(map[string]string{"private_key": key})
+	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(key)
+	for text, want := range map[string]bool{
+		key:                                   true,
+		string(quoted):                        true,
+		wide:                                  true,
+		strings.ReplaceAll(key, "\n", "\r\n"): true,
+		"tls: |\n  " + strings.ReplaceAll(key, "\n", "\n  "):                     true,
+		armour("RSA PRIVATE KEY", map[string]string{"Proc-Type": "4,ENCRYPTED"}): true,
+		armour("PGP PRIVATE KEY BLOCK", nil):                                     true,
+
+		armour("PUBLIC KEY", nil):                     false,
+		"It starts with -----BEGIN PRIVATE KEY-----.": false,
+		key[:40] + "...\n-----END PRIVATE KEY-----":   false,
+	} {
+		if HoldsPrivateKey([]byte(text)) != want {
+			t.Errorf("%q: want %v", text, want)
+		}
+	}
+}
