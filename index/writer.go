@@ -14,6 +14,7 @@ import (
 	"github.com/anole/anole/internal/analysis"
 	"github.com/anole/anole/internal/bm25"
 	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/internal/dirmode"
 )
 
 // Options say how a segment's text is analysed. Segments that were written with
@@ -24,6 +25,8 @@ type Options struct {
 	Language string
 	// Interim leaves out the graphs, which take most of the time, of a segment that is soon to be written again.
 	Interim bool
+	// Mode says who may use the segment and its scratch files. By default only their owner may.
+	Mode dirmode.Mode
 }
 
 // WantsGraph reports whether [Options.Interim] matters to a segment of so many chunks.
@@ -43,6 +46,7 @@ const maxHeld = 2 << 20
 // returns that error.
 type Writer struct {
 	path string
+	mode dirmode.Mode
 	out  *container.Writer
 	// language is nil if it is detected.
 	language  *analysis.Language
@@ -60,11 +64,14 @@ func Create(path string, opts Options) (*Writer, error) {
 	if language == nil && opts.Language != "" && opts.Language != analysis.Auto {
 		return nil, fmt.Errorf("unknown language %q; choose one of %s", opts.Language, strings.Join(Languages(), ", "))
 	}
-	out, err := container.Create(path, Format)
+	out, err := container.Create(path, Format, opts.Mode)
 	if err != nil {
 		return nil, fmt.Errorf("create segment: %w", err)
 	}
-	w := &Writer{path: path, out: out, language: language, text: new(text.Builder), vectors: vector.NewBuilder(out)}
+	w := &Writer{
+		path: path, mode: opts.Mode, out: out, language: language,
+		text: new(text.Builder), vectors: vector.NewBuilder(out),
+	}
 	if opts.Interim {
 		w.vectors.SkipGraphs()
 	}
@@ -121,7 +128,7 @@ func (w *Writer) addChunk(doc *corpus.Document, i int, language *analysis.Langua
 	w.text.Add(language, w.fields)
 	clear(w.fields)
 	if w.text.Held() > maxHeld {
-		if err := w.text.Spill(w.path + ".postings"); err != nil {
+		if err := w.text.Spill(w.path+".postings", w.mode); err != nil {
 			return err
 		}
 	}

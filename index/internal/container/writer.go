@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 
 	"github.com/edsrzf/mmap-go"
+
+	"github.com/anole/anole/internal/dirmode"
 )
 
 // Writer writes sections one after another. The file appears under its name
@@ -27,9 +29,10 @@ type Writer struct {
 	current  string
 }
 
-// Create starts a file.
-func Create(path string, version uint32) (*Writer, error) {
-	file, err := os.Create(path + ".tmp")
+// Create starts a file with the given mode.
+func Create(path string, version uint32, mode dirmode.Mode) (*Writer, error) {
+	_ = os.Remove(path + ".tmp") // A writer that was killed may have left one.
+	file, err := mode.Create(path + ".tmp")
 	if err != nil {
 		return nil, err
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/anole/anole/index/internal/top"
 	"github.com/anole/anole/internal/analysis"
 	"github.com/anole/anole/internal/bm25"
+	"github.com/anole/anole/internal/dirmode"
 )
 
 func must(t *testing.T, err error) {
@@ -59,7 +60,7 @@ func randomWords(z *rand.Zipf, n int) []string {
 
 func finish(t *testing.T, builder *Builder, size int) *Reader {
 	path := filepath.Join(t.TempDir(), "segment")
-	out, err := container.Create(path, 1)
+	out, err := container.Create(path, 1, dirmode.Mode{})
 	must(t, err)
 	manifest, err := builder.Finish(t.Context(), out)
 	must(t, err)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/anole/anole/index/internal/container"
+	"github.com/anole/anole/internal/dirmode"
 )
 
 // The scratch file is a row of pieces. Each has some postings of one term, then
@@ -22,9 +23,9 @@ func (b *Builder) Held() int { return b.held }
 
 // Spill moves postings to a scratch file, which the first call creates at path
 // plus ".tmp". It changes nothing in what Finish writes.
-func (b *Builder) Spill(path string) (err error) {
+func (b *Builder) Spill(path string, mode dirmode.Mode) (err error) {
 	if b.scratch == nil {
-		if b.scratch, err = container.Create(path, 0); err != nil {
+		if b.scratch, err = container.Create(path, 0, mode); err != nil {
 			return err
 		}
 		b.scratch.Begin(scratchSection)

@@ -11,6 +11,7 @@ import (
 	"github.com/anole/anole/index/internal/container"
 	"github.com/anole/anole/internal/analysis"
 	"github.com/anole/anole/internal/bm25"
+	"github.com/anole/anole/internal/dirmode"
 )
 
 func TestSpillingChangesNoByte(t *testing.T) {
@@ -22,10 +23,10 @@ func TestSpillingChangesNoByte(t *testing.T) {
 		for range 2000 {
 			builder.Add(analysis.Lookup(analysis.None), []bm25.Field{{Text: strings.Join(randomWords(z, 30), " "), Weight: bm25.Body}})
 			if builder.Held() > most {
-				must(t, builder.Spill(path+".postings"))
+				must(t, builder.Spill(path+".postings", dirmode.Mode{}))
 			}
 		}
-		out, err := container.Create(path, 1)
+		out, err := container.Create(path, 1, dirmode.Mode{})
 		must(t, err)
 		manifest, err := builder.Finish(t.Context(), out)
 		must(t, err)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/anole/anole/index/internal/container"
 	"github.com/anole/anole/index/internal/top"
+	"github.com/anole/anole/internal/dirmode"
 	"github.com/anole/anole/internal/testenv"
 )
 
@@ -51,7 +52,7 @@ type fixture struct {
 func newFixture(t *testing.T, windows [][][]float32, workers int) fixture {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "segment")
-	out, err := container.Create(path, 1)
+	out, err := container.Create(path, 1, dirmode.Mode{})
 	must(t, err)
 	b := NewBuilder(out)
 	b.graphRows, b.workers = 1, workers
