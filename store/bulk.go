@@ -75,6 +75,12 @@ func (d *db) writeBulk(ctx context.Context, before *state, docs []*corpus.Docume
 	return err
 }
 
+// hasUnfinished reports whether the store holds the bulk of a commit that never ended.
+func (t *txn) hasUnfinished() bool {
+	key, _ := t.tx.Bucket(bucketParts).Cursor().Seek(docKey(t.state.LastKey + 1))
+	return key != nil
+}
+
 // dropUnfinished removes the bulk of a commit that never ended, since its keys are about to be used again.
 func (t *txn) dropUnfinished() (err error) {
 	parts := t.tx.Bucket(bucketParts)

@@ -87,7 +87,6 @@ func (d *db) Salvage(ctx context.Context) (result backend.Salvaged, err error) {
 	// First the records that pass their checksums, in a file that bbolt can be trusted with.
 	whole := open(d.dir, storeFile+newSuffix)
 	whole.access = d.access
-	_ = os.Remove(whole.file) // if it stays, opening it fails
 	defer func() { _ = os.Remove(whole.file) }()
 	var s *state
 	if d.present() == nil {

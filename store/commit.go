@@ -36,7 +36,7 @@ func (d *db) Commit(ctx context.Context, change backend.Change) error {
 		segment.Language = change.Settings.Language
 	}
 	if len(docs) > 0 {
-		err := writeSegment(ctx, d.indexDir(before), &segment, func(add func(*corpus.Document) error) error {
+		err := d.writeSegment(ctx, d.indexDir(before), &segment, func(add func(*corpus.Document) error) error {
 			for _, doc := range docs {
 				if err := add(doc); err != nil {
 					return err
@@ -83,6 +83,7 @@ func (t *txn) apply(change backend.Change) error {
 	if change.Settings != nil {
 		t.state.Settings = *change.Settings
 	}
+	t.state.Erasure = max(t.state.Erasure, change.Erasure)
 	if err := t.putWasm(change); err != nil {
 		return err
 	}
@@ -90,7 +91,9 @@ func (t *txn) apply(change backend.Change) error {
 		if _, err := t.clear(source, false); err != nil {
 			return err
 		}
-		if err := t.tx.Bucket(bucketFiles).Delete([]byte(source)); err != nil {
+		files := t.tx.Bucket(bucketFiles)
+		t.state.Freed += int64(len(files.Get([]byte(source))))
+		if err := files.Delete([]byte(source)); err != nil {
 			return err
 		}
 	}
@@ -215,7 +218,8 @@ func (t *txn) removeDocument(key uint64) (*backend.Entry, error) {
 		}
 	}
 	t.state.Counts.AddEntry(e, -1)
-	return e, errors.Join(err,
-		t.tx.Bucket(bucketNames).Delete([]byte(e.DocID)),
-		put(t.tx.Bucket(bucketDead), docKey(key), nil))
+	if e.Chunks > 0 {
+		err = errors.Join(err, put(t.tx.Bucket(bucketDead), docKey(key), nil))
+	}
+	return e, errors.Join(err, t.tx.Bucket(bucketNames).Delete([]byte(e.DocID)))
 }

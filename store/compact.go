@@ -9,6 +9,7 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
+	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/store/internal/pages"
 )
@@ -33,18 +34,8 @@ func (d *db) compact(ctx context.Context) error {
 	if info, missing := os.Stat(d.file); err != nil || missing != nil || s.Freed < info.Size()/wasteShare {
 		return err
 	}
-	fresh := d.scratch()
-	defer func() { _ = os.Remove(fresh.file) }() // it is gone if all went well
-	err = d.copyTo(ctx, fresh, nil)
-	if err == nil {
-		err = fresh.update(func(t *txn) error {
-			t.state.Freed = 0
-			return nil
-		})
-	}
-	if err == nil {
-		err = d.swap(ctx, fresh.file, s)
-	}
+	// Segments may still hold removed text, so a purge that was due stays due.
+	err = d.replaceWithCopy(ctx, s, s.Erasure)
 	// Saving space is no reason to fail for the lack of it.
 	if err = d.writeError(err); fault.Is(err, fault.DiskFull) || errors.Is(err, errStale) {
 		return nil
@@ -52,11 +43,28 @@ func (d *db) compact(ctx context.Context) error {
 	return err
 }
 
+// replaceWithCopy replaces the store, which must still be in the state s, by a copy that has
+// no free pages and the given erasure. The caller holds the lease and the merge lock.
+func (d *db) replaceWithCopy(ctx context.Context, s *state, erasure backend.Erasure) error {
+	fresh := d.scratch()
+	defer func() { _ = os.Remove(fresh.file) }() // It is gone already if all went well.
+	if err := d.copyTo(ctx, fresh, nil); err != nil {
+		return err
+	}
+	err := fresh.update(func(t *txn) error {
+		t.state.Freed = 0
+		t.state.Erasure = erasure
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return d.swap(ctx, fresh.file, s)
+}
+
 // scratch is a file in which the lease's holder prepares the next store.
 func (d *db) scratch() *db {
-	fresh := &db{dir: d.dir, file: d.file + newSuffix}
-	_ = os.Remove(fresh.file) // if it stays, opening it fails
-	return fresh
+	return &db{dir: d.dir, file: d.file + newSuffix}
 }
 
 // swap puts a file in the store's place, unless the store is no longer as it was.
@@ -77,9 +85,6 @@ func (d *db) swap(ctx context.Context, file string, was *state) error {
 		}); err != nil {
 			return err
 		}
-	}
-	if info, err := os.Stat(d.file); err == nil {
-		_ = os.Chmod(file, info.Mode().Perm()) // not every file system has modes
 	}
 	return d.writeError(rename(file, d.file))
 }
@@ -106,7 +111,11 @@ func (d *db) walk(ctx context.Context, visit func(bucket, key, value []byte) err
 
 // copyTo writes the records into a new file, on full pages.
 func (d *db) copyTo(ctx context.Context, to *db, flaw func(error) error) error {
-	out, err := bolt.Open(to.file, 0o666, &bolt.Options{PageSize: pageSize, NoSync: true, NoGrowSync: true, NoStatistics: true})
+	if err := to.createFile(); err != nil {
+		return err
+	}
+	options := &bolt.Options{PageSize: pageSize, NoSync: true, NoGrowSync: true, NoStatistics: true}
+	out, err := bolt.Open(to.file, 0o600, options)
 	if err != nil {
 		return err
 	}

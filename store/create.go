@@ -9,12 +9,31 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
+	"github.com/anole/anole/internal/dirmode"
 	"github.com/anole/anole/internal/fault"
 )
 
+// mode returns the mode for whatever is created in the folder. It is read anew
+// each time, so that a user's chmod holds for all that is written afterwards.
+func (d *db) mode() dirmode.Mode { return dirmode.Of(d.dir) }
+
+// makeFolder creates a missing folder for its owner alone, because the database
+// holds the text of files that others may not be allowed to read.
+func (d *db) makeFolder() error {
+	dir := filepath.Clean(d.dir)
+	if err := os.MkdirAll(filepath.Dir(dir), 0o777); err != nil {
+		return err
+	}
+	var private dirmode.Mode
+	return private.Mkdir(dir)
+}
+
+// createFile makes the empty file that bbolt turns into a store. If bbolt created it, the umask would set its mode.
+func (d *db) createFile() error { return d.mode().WriteFile(d.file, nil) }
+
 // claimFolder makes sure that the folder exists and is ours to write in.
 func (d *db) claimFolder() error {
-	if err := os.MkdirAll(d.dir, 0o777); err != nil {
+	if err := d.makeFolder(); err != nil {
 		if readOnly(err) {
 			return err
 		}
@@ -48,10 +67,13 @@ func (d *db) claimFolder() error {
 // create makes an empty store. It appears whole or not at all.
 func (d *db) create(s state) error {
 	ignore := filepath.Join(d.dir, ".gitignore")
-	if err := os.WriteFile(ignore, []byte("# This folder is an anole database.\n*\n"), 0o666); err != nil {
+	if err := d.mode().WriteFile(ignore, []byte("# This folder is an anole database.\n*\n")); err != nil {
 		return err
 	}
 	fresh := d.scratch()
+	if err := fresh.createFile(); err != nil {
+		return err
+	}
 	err := fresh.transact(true, func(tx *bolt.Tx) error {
 		for _, name := range buckets {
 			if _, err := tx.CreateBucket(name); err != nil {
@@ -68,15 +90,22 @@ func (d *db) create(s state) error {
 	return rename(fresh.file, d.file)
 }
 
-// rename moves a file so that the move outlasts a power cut, where the system
-// can sync a folder.
+// rename moves a file so that the move outlasts a power cut.
 func rename(from, to string) error {
 	if err := os.Rename(from, to); err != nil {
 		return err
 	}
-	if dir, err := os.Open(filepath.Dir(to)); err == nil {
-		_ = dir.Sync()
-		_ = dir.Close()
-	}
+	syncFolder(filepath.Dir(to))
 	return nil
+}
+
+// syncFolder makes a folder's entries durable. It reports no error, because not
+// every system can sync a folder.
+func syncFolder(path string) {
+	dir, err := os.Open(path)
+	if err != nil {
+		return
+	}
+	_ = dir.Sync()
+	_ = dir.Close()
 }

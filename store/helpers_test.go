@@ -23,8 +23,10 @@ type fixture struct {
 }
 
 // newFixture returns a new database and its lease.
-func newFixture(t *testing.T) *fixture {
-	f := &fixture{T: t, db: open(filepath.Join(t.TempDir(), "db"), storeFile)}
+func newFixture(t *testing.T) *fixture { return newFixtureIn(t, filepath.Join(t.TempDir(), "db")) }
+
+func newFixtureIn(t *testing.T, dir string) *fixture {
+	f := &fixture{T: t, db: open(dir, storeFile)}
 	var err error
 	f.lease, err = f.Lease(t.Context(), nil)
 	must(t, err)

@@ -4,18 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
-	"time"
 
 	"github.com/anole/anole/internal/backend"
-	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/store/internal/lock"
 )
-
-// draftLife is how long a stopped rebuild keeps its space.
-const draftLife = 7 * 24 * time.Hour
 
 type lease struct {
 	*db
@@ -58,47 +50,6 @@ func (d *db) Lease(ctx context.Context, waiting func(holder string)) (backend.Le
 
 func (l *lease) Wanted() bool { return l.held.Wanted() }
 func (l *lease) Release()     { l.release() }
-
-// sweep removes what killed processes left behind. With the lease and the merge
-// lock, no segment is being written.
-func (l *lease) sweep(ctx context.Context) error {
-	release, err := l.merge.Try()
-	if release == nil {
-		return err
-	}
-	defer release()
-	s, err := l.current(ctx)
-	if err != nil {
-		return err
-	}
-	dir := l.indexDir(s)
-	keep := map[string]bool{dir: true}
-	for _, segment := range s.Segments {
-		keep[segment.path(dir)] = true
-	}
-	next := open(l.dir, draftFile)
-	_, _ = l.scratch(), next.scratch()
-	info, _ := os.Stat(next.file)
-	if ds, err := next.current(ctx); err == nil && strings.HasPrefix(ds.Purpose, origin(s)) && info != nil && time.Since(info.ModTime()) < draftLife {
-		keep[next.indexDir(ds)] = true
-	} else if fault.Is(err, fault.DatabaseVersion) {
-		return nil // a newer anole is at work
-	} else if ctx.Err() == nil {
-		_ = os.Remove(next.file)
-	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	for _, parent := range []string{l.dir, dir} {
-		entries, _ := os.ReadDir(parent)
-		for _, e := range entries {
-			if path := filepath.Join(parent, e.Name()); (parent == dir || isIndex(e)) && !keep[path] {
-				_ = os.RemoveAll(path)
-			}
-		}
-	}
-	return nil
-}
 
 // origin identifies the database that a draft is made from.
 func origin(s *state) string { return fmt.Sprintf("%x ", s.head.ID) }

@@ -74,13 +74,13 @@ func (d *db) replace(ctx context.Context, s *state, run []segmentInfo, interim b
 			return err
 		}
 		t.state.Segments = slices.Delete(t.state.Segments, at, at+len(run))
-		if len(held) > 0 {
+		if merged.Chunks > 0 {
 			t.state.Segments = slices.Insert(t.state.Segments, at, merged)
 		}
 		return nil
 	})
 	// What cannot be removed now, such as a file that Windows has mapped, is swept later.
-	if err != nil || len(held) == 0 {
+	if err != nil || merged.Chunks == 0 {
 		_ = os.Remove(merged.path(dir))
 	}
 	if err == nil {

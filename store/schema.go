@@ -67,6 +67,9 @@ type state struct {
 	Freed int64 `json:"freed,omitempty"`
 	// Purpose says what a draft was started for, and from which database.
 	Purpose string `json:"purpose,omitempty"`
+	// SavedErasure is the stored form of State.Erasure. It is written even if it is zero,
+	// so nil means that the last writer was a release which does not know the field.
+	SavedErasure *backend.Erasure `json:"erasure"`
 }
 
 // segmentInfo describes the segment that holds the documents with keys from

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -154,6 +155,18 @@ func openVerified(path string, info segmentInfo) (*openSegment, error) {
 func (s *openSegment) verify() {
 	if err := s.Verify(); errors.Is(err, index.ErrDamaged) {
 		s.flaw.Store(&err)
+	}
+}
+
+// closeUnlisted closes the open segments that are not among those listed.
+func (c *segmentCache) closeUnlisted(listed []segmentInfo) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for name := range c.open {
+		if !slices.ContainsFunc(listed, func(s segmentInfo) bool { return s.Name == name }) {
+			c.drop(name)
+			c.searcher = nil
+		}
 	}
 }
 

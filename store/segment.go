@@ -5,7 +5,6 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"path/filepath"
 
 	"github.com/anole/anole/index"
@@ -27,12 +26,15 @@ func (s segmentInfo) path(dir string) string {
 
 // writeSegment indexes the documents that feed gives it into a new file in
 // dir, and fills in the name and size of info.
-func writeSegment(ctx context.Context, dir string, info *segmentInfo, feed func(add func(*corpus.Document) error) error) error {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+func (d *db) writeSegment(
+	ctx context.Context, dir string, info *segmentInfo, feed func(add func(*corpus.Document) error) error,
+) error {
+	mode := d.mode()
+	if err := mode.Mkdir(dir); err != nil {
 		return err
 	}
 	info.Name, info.Format, info.Chunks, info.Dead = randomID(), index.Format, 0, 0
-	w, err := index.Create(info.path(dir), index.Options{Language: info.Language, Interim: info.Interim})
+	w, err := index.Create(info.path(dir), index.Options{Language: info.Language, Interim: info.Interim, Mode: mode})
 	if err != nil {
 		return err
 	}
@@ -53,7 +55,7 @@ func writeSegment(ctx context.Context, dir string, info *segmentInfo, feed func(
 // merged, purged and repaired, and it never embeds anything.
 func (d *db) reindex(ctx context.Context, dir string, info *segmentInfo) (map[uint64]int, error) {
 	held := map[uint64]int{}
-	return held, writeSegment(ctx, dir, info, func(add func(*corpus.Document) error) error {
+	return held, d.writeSegment(ctx, dir, info, func(add func(*corpus.Document) error) error {
 		for next := info.First; ; {
 			docs, err := d.documents(ctx, next, info.Last)
 			if err != nil || len(docs) == 0 {

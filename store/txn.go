@@ -99,10 +99,10 @@ func (d *db) transact(writable bool, fn func(*bolt.Tx) error) (err error) {
 			err = d.damaged(fmt.Errorf("%v", r))
 		}
 	}()
-	b, err := bolt.Open(d.file, 0o666, &bolt.Options{
+	b, err := bolt.Open(d.file, 0o600, &bolt.Options{
 		ReadOnly: !writable, Timeout: patience, PageSize: pageSize, NoStatistics: true,
 		OpenFile: func(name string, flag int, perm os.FileMode) (f *os.File, err error) {
-			file, err = os.OpenFile(name, flag, perm)
+			file, err = os.OpenFile(name, flag&^os.O_CREATE, perm) // Only createFile makes a store.
 			return file, err
 		},
 	})
@@ -161,6 +161,7 @@ func (d *db) loadState(tx *bolt.Tx, cached *state) (*state, error) {
 	if err := getJSON(meta, keyState, s); err != nil {
 		return nil, err
 	}
+	s.Erasure = s.storedErasure()
 	for _, segment := range s.Segments {
 		if segment.Format > index.Format {
 			return nil, d.tooNew("index", segment.Format, index.Format)
@@ -171,6 +172,7 @@ func (d *db) loadState(tx *bolt.Tx, cached *state) (*state, error) {
 
 func (t *txn) saveState() error {
 	t.state.head.Generation++
+	t.state.SavedErasure = &t.state.Erasure
 	meta := t.tx.Bucket(bucketMeta)
 	return errors.Join(putJSON(meta, keyHead, t.state.head), putJSON(meta, keyState, t.state))
 }

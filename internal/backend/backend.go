@@ -63,6 +63,11 @@ type Lease interface {
 	// Draft starts an empty database to replace this one, or resumes the one
 	// that was started for the same purpose, unless that is empty. This one may have changed since.
 	Draft(ctx context.Context, purpose string) (Draft, error)
+	// Purge erases what removed documents have left behind, and then resets [State.Erasure].
+	// In a folder, no file then holds their text, terms, titles, metadata or vectors, apart from
+	// a damaged store that a repair has set aside. A draft that was not published is dropped.
+	// A cluster only deletes their records, and frees the bytes when it merges.
+	Purge(context.Context) error
 	Release()
 }
 
@@ -126,6 +131,8 @@ type Change struct {
 	Removes []string
 	// Restore keeps the ID that each document has.
 	Restore bool
+	// Erasure says how soon the text that this change removes must leave the disk.
+	Erasure Erasure
 }
 
 // Put replaces a file's record and, unless Keep is set, its documents.

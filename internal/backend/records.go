@@ -22,6 +22,8 @@ type State struct {
 	Version  string   `json:"-"`
 	Settings Settings `json:"settings"`
 	Counts   Counts   `json:"counts"`
+	// Erasure is the most urgent [Change.Erasure] since the last purge that finished.
+	Erasure Erasure `json:"-"`
 }
 
 // Settings describe how a database was made.

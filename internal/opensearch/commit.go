@@ -109,7 +109,7 @@ func (w writer) Commit(ctx context.Context, change backend.Change) error {
 	if err := w.save(ctx, h); err != nil || len(h.Dead) < mostDead {
 		return err
 	}
-	return w.purge(ctx, h)
+	return w.deleteDead(ctx, h)
 }
 
 func (w writer) addFields(ctx context.Context, h *head, change backend.Change) error {
@@ -180,13 +180,22 @@ func (w writer) erase(ctx context.Context, h *head, query object) bool {
 	return step("/_delete_by_query?conflicts=proceed&scroll_size=5000", body) && step("/_refresh", nil) && step("/_count", body) && left.Count == 0
 }
 
-// purge deletes the dead records. If that fails they stay hidden, and the next writer tries again.
-func (w writer) purge(ctx context.Context, h *head) error {
+// deleteDead deletes the dead records. If that fails they stay hidden, and the next writer tries again.
+func (w writer) deleteDead(ctx context.Context, h *head) error {
 	if len(h.Dead) == 0 || !w.erase(ctx, h, anyOf("key", h.Dead...)) {
 		return ctx.Err()
 	}
 	h.Dead, h.Generation = nil, h.Generation+1
 	return w.save(ctx, h)
+}
+
+// Purge can only delete the dead records. Their bytes go when OpenSearch merges its segments.
+func (l *lease) Purge(ctx context.Context) error {
+	h, err := l.own(ctx)
+	if err != nil {
+		return err
+	}
+	return l.deleteDead(ctx, h)
 }
 
 // Tidy leaves merging to OpenSearch.
@@ -198,7 +207,7 @@ func (w writer) Tidy(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return w.purge(ctx, h)
+	return w.deleteDead(ctx, h)
 }
 
 // reanalyse writes every document again, with the vectors that it has.

@@ -7,11 +7,14 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strconv"
 	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"github.com/anole/anole/internal/dirmode"
 )
 
 // ErrStuck says that a lock's holder has shown no sign of life for too long.
@@ -66,7 +69,17 @@ func (l Lock) Wanted() bool {
 	return !ok && err == nil
 }
 
-func file(path string) *flock.Flock { return flock.New(path, flock.SetPermissions(0o666)) }
+// file returns the lock on a file, which it creates with its folder's mode if it is missing.
+func file(path string) *flock.Flock {
+	if _, err := os.Lstat(path); errors.Is(err, fs.ErrNotExist) {
+		// If this fails, another process was first, or taking the lock fails with the reason.
+		created, err := dirmode.Of(filepath.Dir(path)).Create(path)
+		if err == nil {
+			_ = created.Close()
+		}
+	}
+	return flock.New(path)
+}
 
 func (l Lock) take(ctx context.Context, try func(*flock.Flock) (bool, error), waiting func(int)) (func(), error) {
 	gate, f := file(l.Path+".gate"), file(l.Path)
@@ -115,12 +128,7 @@ func (l Lock) poll(ctx context.Context, waiting func(int), try func() (bool, err
 // Failing to is harmless: a waiter would give up early, with a clear error.
 func (l Lock) announce(unlock func()) (release func()) {
 	path := l.Path + ".pid"
-	// Removing first, and O_EXCL, keep this from writing through a link.
-	_ = os.Remove(path)
-	if f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, fs.FileMode(0o666)); err == nil {
-		_, _ = f.WriteString(strconv.Itoa(os.Getpid()))
-		_ = f.Close()
-	}
+	_ = dirmode.Of(filepath.Dir(path)).WriteFile(path, []byte(strconv.Itoa(os.Getpid())))
 	stop := make(chan struct{})
 	go func() {
 		tick := time.NewTicker(min(heartbeat, l.Patience/4))
