@@ -111,6 +111,16 @@ func TestTruncationUnderTheMapIsDamage(t *testing.T) {
 	}
 }
 
+func TestPanicOverAWholeSegmentIsNotDamage(t *testing.T) {
+	s := NewSearcher([]*Segment{build(t, Options{}, document(1, "keys"))}, nil)
+	var none []error
+	for _, bug := range []func() error{func() error { return none[0] }, func() error { panic("a bug") }} {
+		if err := s.guard(bug); err == nil || errors.Is(err, ErrDamaged) {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
 // FuzzSegment patches a valid file, because a random one never gets past Open.
 func FuzzSegment(f *testing.F) {
 	sample, path := sampleSegment(f), filepath.Join(f.TempDir(), "segment")

@@ -3,6 +3,7 @@ package index
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"math"
 	"slices"
@@ -39,7 +40,7 @@ func NewSearcher(segments []*Segment, dead []uint64) *Searcher {
 	slices.SortFunc(s.segments, func(a, b *Segment) int { return cmp.Compare(a.manifest.FirstKey, b.manifest.FirstKey) })
 	dead = slices.Compact(slices.Clone(dead))
 	s.prepare = sync.OnceValue(func() error {
-		return container.Guard(func() error {
+		return s.guard(func() error {
 			for _, segment := range s.segments {
 				chunks := segment.chunksOf(dead)
 				s.dead, s.texts = append(s.dead, chunks), append(s.texts, segment.text.Without(chunks))
@@ -48,6 +49,20 @@ func NewSearcher(segments []*Segment, dead []uint64) *Searcher {
 		})
 	})
 	return s
+}
+
+// guard runs read, and calls a panic damage only if a segment fails its checksum.
+func (s *Searcher) guard(read func() error) error {
+	err := container.Guard(read)
+	if !errors.Is(err, container.ErrPanic) {
+		return err
+	}
+	for _, segment := range s.segments {
+		if err := segment.Verify(); err != nil {
+			return err
+		}
+	}
+	return err
 }
 
 // chunksOf returns the chunks of the documents with the given sorted keys.
@@ -77,7 +92,7 @@ func (s *Searcher) Search(ctx context.Context, q corpus.Query) (hits []corpus.Hi
 	if err := cmp.Or(ctx.Err(), s.prepare()); err != nil {
 		return nil, err
 	}
-	err = container.Guard(func() (err error) {
+	err = s.guard(func() (err error) {
 		hits, err = s.search(ctx, q)
 		return err
 	})
@@ -92,7 +107,7 @@ func (s *Searcher) Nearest(ctx context.Context, space string, v []float32, n, wi
 		return nil, err
 	}
 	n = min(n, math.MaxInt32/2)
-	err = container.Guard(func() error {
+	err = s.guard(func() error {
 		view := s.view(space)
 		query, err := vector.NewQuery(view, v)
 		if err != nil {

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/anole/anole/index/internal/container"
@@ -44,7 +45,12 @@ func Open(path string) (*Segment, error) {
 	if s.file, err = container.Open(path, Format, &s.manifest); err != nil {
 		return nil, fmt.Errorf("open segment %s: %w", path, err)
 	}
-	if err := container.Guard(s.load); err != nil {
+	err = container.Guard(s.load)
+	if errors.Is(err, container.ErrPanic) {
+		// Loading has no input but the file.
+		err = container.Damaged("%v", err)
+	}
+	if err != nil {
 		_ = s.file.Close()
 		return nil, fmt.Errorf("open segment %s: %w", path, err)
 	}

@@ -25,7 +25,7 @@ func (d *db) vet(writing bool) error {
 	}
 	f, err := os.Open(d.file)
 	if err != nil {
-		return d.openError(err)
+		return cannotOpen(err)
 	}
 	defer f.Close()
 	info, err := f.Stat()
@@ -49,7 +49,12 @@ func (d *db) Check(ctx context.Context) (notes []string, err error) {
 		}
 		if err == nil {
 			continue
-		} else if err := d.repairInPlace(ctx, info); fault.Is(d.writeError(err), fault.DatabaseReadOnly) {
+		}
+		if !needsRebuild(err) {
+			return notes, err
+		}
+		err = d.repairInPlace(ctx, info)
+		if fault.Is(d.writeError(err), fault.DatabaseReadOnly) {
 			notes = append(notes, "an index segment is damaged, and every run has to rebuild it because the database is read-only")
 		} else if err != nil {
 			return notes, d.writeError(err)
@@ -74,7 +79,7 @@ func (d *db) checkRecords(ctx context.Context) (*state, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s, d.walk(ctx, func(_, _, _ []byte) error { return nil }, nil)
+	return s, d.verify(ctx)
 }
 
 // Salvage makes a new store of the files whose documents are whole. The damaged one is kept beside it.
@@ -89,7 +94,11 @@ func (d *db) Salvage(ctx context.Context) (result backend.Salvaged, err error) {
 	whole.access = d.access
 	defer func() { _ = os.Remove(whole.file) }()
 	var s *state
-	if d.present() == nil {
+	err = d.present()
+	if err != nil && !errors.Is(err, backend.ErrNoDatabase) && !fault.Is(err, fault.DatabaseDamaged) {
+		return result, err
+	}
+	if err == nil {
 		if err := d.copyTo(ctx, whole, func(error) error { return nil }); err != nil {
 			return result, d.writeError(err)
 		}

@@ -93,7 +93,7 @@ func (d *db) swap(ctx context.Context, file string, was *state) error {
 func (d *db) walk(ctx context.Context, visit func(bucket, key, value []byte) error, flaw func(error) error) error {
 	f, err := os.Open(d.file)
 	if err != nil {
-		return d.openError(err)
+		return cannotOpen(err)
 	}
 	defer f.Close()
 	if flaw == nil {

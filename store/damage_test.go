@@ -5,12 +5,16 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/internal/testenv"
+	"github.com/anole/anole/sdk"
 )
 
 func edit(change func([]byte) []byte) func(string) error {
@@ -79,6 +83,79 @@ func TestDamagedStoreIsNamed(t *testing.T) {
 				t.Errorf("got %v", err)
 			}
 		})
+	}
+}
+
+func TestPanicInAViewIsNotDamage(t *testing.T) {
+	f := newFixture(t)
+	f.put(file("a", "oak"))
+	for name, bug := range map[string]func(backend.Reader) error{
+		"the caller's own": func(backend.Reader) error { panic("a bug") },
+		"in a loop over files": func(r backend.Reader) error {
+			for f := range r.Files("") {
+				_ = f.Problem.Code
+			}
+			return nil
+		},
+		"from a bad argument": func(r backend.Reader) error {
+			_, err := r.Text(1, sdk.Range{Start: -1, End: 1})
+			return err
+		},
+		"in another package": func(r backend.Reader) error {
+			_, err := backend.Documents(r, nil)
+			return err
+		},
+	} {
+		err := f.View(t.Context(), bug)
+		if !fault.Is(err, fault.Failed) || !strings.Contains(err.Error(), "internal error in github.com/") {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+	f.put(file("b", "oak")) // The panics have left no lock behind.
+}
+
+// A process checks the file's structure only once, so later damage shows as a panic.
+func TestDamageUnderAViewIsNamed(t *testing.T) {
+	for name, harm := range map[string]func(string) error{
+		"truncated": func(path string) error { return os.Truncate(path, 2*pageSize) },
+		"bad pages": edit(func(b []byte) []byte { clear(b[2*pageSize:]); return b }),
+	} {
+		t.Run(name, func(t *testing.T) {
+			if runtime.GOOS == "windows" {
+				t.Skip("Windows does not let a mapped file shrink")
+			}
+			f := newFixture(t)
+			f.put(file("a", strings.Repeat("oak ", 5000)))
+			err := f.View(t.Context(), func(r backend.Reader) error {
+				must(t, harm(f.file))
+				_, err := r.Document(1)
+				return err
+			})
+			if !fault.Is(err, fault.DatabaseDamaged) {
+				t.Errorf("got %v", err)
+			}
+		})
+	}
+}
+
+func TestPanicOverABadRecordIsDamage(t *testing.T) {
+	f := newFixture(t)
+	f.put(file("a", "oak"))
+	must(t, f.update(func(t *txn) error {
+		return t.tx.Bucket(bucketParts).Put(vectorsKey(1, 0, corpus.TextSpace), []byte("cut"))
+	}))
+	err := f.lease.Commit(t.Context(), backend.Change{Removes: []string{"a"}})
+	if !fault.Is(err, fault.DatabaseDamaged) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestLostBucketIsDamage(t *testing.T) {
+	f := newFixture(t)
+	must(t, f.update(func(t *txn) error { return t.tx.DeleteBucket(bucketParts) }))
+	err := f.lease.Commit(t.Context(), backend.Change{Puts: []backend.Put{file("a", "oak")}})
+	if !fault.Is(err, fault.DatabaseDamaged) {
+		t.Errorf("got %v", err)
 	}
 }
 

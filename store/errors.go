@@ -20,6 +20,8 @@ func (d *db) damaged(cause error) error {
 		fmt.Sprintf("Or move %s away, then run anole ingest PATH", d.dir))
 }
 
+func cannotOpen(cause error) error { return fmt.Errorf("open the database: %w", cause) }
+
 func process(pid int) string {
 	if pid == 0 {
 		return "another process"

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/store/internal/lock"
 )
 
@@ -67,9 +68,14 @@ func (l *lease) Draft(ctx context.Context, purpose string) (backend.Draft, error
 	d := &draft{open(l.dir, draftFile), l}
 	if purpose != "" {
 		purpose = origin(s) + purpose
-		if ds, err := d.checkRecords(ctx); err == nil && ds.Purpose == purpose {
+		drafted, err := d.checkRecords(ctx)
+		if err == nil && drafted.Purpose == purpose {
 			return d, nil
-		} else if ctx.Err() != nil {
+		}
+		if err != nil && !isUnusable(err) && !fault.Is(err, fault.DatabaseVersion) {
+			return nil, err
+		}
+		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 	}

@@ -1,6 +1,8 @@
 package store
 
 import (
+	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"strings"
@@ -57,4 +59,69 @@ func TestPurgeOnAFullDiskStaysDue(t *testing.T) {
 		must(t, f.lease.Purge(t.Context()))
 		f.expectErasure(backend.EraseLater)
 	}
+}
+
+// withoutRoomToMap runs fn in an address space that has no room for a file of a gigabyte.
+func withoutRoomToMap(t *testing.T, fn func() error) error {
+	statm, err := os.ReadFile("/proc/self/statm")
+	must(t, err)
+	var pages uint64
+	_, err = fmt.Sscan(string(statm), &pages)
+	must(t, err)
+	return withLimit(t, syscall.RLIMIT_AS, pages*uint64(os.Getpagesize())+512<<20, fn)
+}
+
+func TestLackOfMemoryIsNotDamage(t *testing.T) {
+	if ranInChild(t) {
+		return
+	}
+	f := newFixture(t)
+	f.put(file("a", "oak"))
+	draft, err := f.lease.Draft(t.Context(), "purpose")
+	must(t, err)
+	must(t, draft.Commit(t.Context(), backend.Change{Puts: []backend.Put{file("b", "oak")}}))
+
+	// bbolt maps the whole file, and a hole at its end takes no space.
+	must(t, os.Truncate(open(f.dir, draftFile).file, 1<<30))
+	err = withoutRoomToMap(t, func() error {
+		must(t, f.lease.(*lease).sweep(t.Context()))
+		_, err := f.lease.Draft(t.Context(), "purpose")
+		return err
+	})
+	if !errors.Is(err, syscall.ENOMEM) || fault.Is(err, fault.DatabaseDamaged) {
+		t.Errorf("resuming a draft gives %v", err)
+	}
+	if got := find(t, draft, "oak"); len(got) != 1 {
+		t.Errorf("the draft has %v", got)
+	}
+
+	must(t, os.Truncate(f.file, 1<<30))
+	err = withoutRoomToMap(t, func() error { return f.View(t.Context(), nil) })
+	if !errors.Is(err, syscall.ENOMEM) || fault.Is(err, fault.DatabaseDamaged) {
+		t.Errorf("a view gives %v", err)
+	}
+}
+
+func TestLackOfFileDescriptorsIsNotDamage(t *testing.T) {
+	if ranInChild(t) {
+		return
+	}
+	f := newFixture(t)
+	f.put(file("a", "oak"))
+	// Each higher limit lets the work get one file further.
+	for limit := range uint64(100) {
+		db := Open(f.dir)
+		var notes []string
+		err := withLimit(t, syscall.RLIMIT_NOFILE, limit, func() (err error) {
+			notes, err = db.Check(t.Context())
+			return err
+		})
+		if notes != nil || fault.Is(err, fault.DatabaseDamaged) {
+			t.Fatalf("with %d files: %v, %v", limit, notes, err)
+		}
+		if err == nil {
+			return
+		}
+	}
+	t.Error("the check never succeeded")
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"slices"
 	"sync"
@@ -136,7 +135,7 @@ func (c *segmentCache) refresh(t *txn) error {
 
 func openVerified(path string, info segmentInfo) (*openSegment, error) {
 	segment, err := index.Open(path)
-	if errors.Is(err, index.ErrDamaged) || errors.Is(err, fs.ErrNotExist) {
+	if needsRebuild(err) {
 		return nil, &badSegment{info, err}
 	} else if err != nil {
 		return nil, err

@@ -8,8 +8,6 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
-
-	"github.com/anole/anole/internal/fault"
 )
 
 // draftLife is how long a stopped rebuild keeps its space.
@@ -32,8 +30,8 @@ func (l *lease) sweep(ctx context.Context) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	if fault.Is(err, fault.DatabaseVersion) {
-		return nil // A newer anole is at work.
+	if err != nil && !isUnusable(err) {
+		return nil // The draft is a newer anole's, or it cannot be read just now.
 	}
 	// What cannot be removed now only takes space, and the next sweep tries again.
 	if err == nil && strings.HasPrefix(drafted.Purpose, origin(s)) && isRecent(next.file) {

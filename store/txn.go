@@ -5,13 +5,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"runtime/debug"
 	"sync/atomic"
 
 	bolt "go.etcd.io/bbolt"
-	bolterrors "go.etcd.io/bbolt/errors"
 
 	"github.com/anole/anole/index"
 	"github.com/anole/anole/store/internal/pages"
@@ -87,7 +85,8 @@ func (d *db) update(fn func(*txn) error) error {
 }
 
 // transact opens the file for one transaction. bbolt answers a bad page with a
-// panic and a truncated file with a bus error; both become errors here.
+// panic and a truncated file with a bus error; both become errors here, as does
+// a panic in fn.
 func (d *db) transact(writable bool, fn func(*bolt.Tx) error) (err error) {
 	var file *os.File
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
@@ -96,7 +95,7 @@ func (d *db) transact(writable bool, fn func(*bolt.Tx) error) (err error) {
 			if file != nil {
 				_ = file.Close() // a panic inside Open leaves it open
 			}
-			err = d.damaged(fmt.Errorf("%v", r))
+			err = d.panicError(r)
 		}
 	}()
 	b, err := bolt.Open(d.file, 0o600, &bolt.Options{
@@ -127,16 +126,6 @@ func (d *db) transact(writable bool, fn func(*bolt.Tx) error) (err error) {
 	return err
 }
 
-func (d *db) openError(err error) error {
-	if _, system := errors.AsType[*fs.PathError](err); system {
-		return fmt.Errorf("open the database: %w", err)
-	}
-	if errors.Is(err, bolterrors.ErrTimeout) {
-		return d.busy(d.access.Holder())
-	}
-	return d.damaged(err)
-}
-
 // loadState returns cached if it is still the stored state.
 func (d *db) loadState(tx *bolt.Tx, cached *state) (*state, error) {
 	meta := tx.Bucket(bucketMeta)
@@ -156,6 +145,11 @@ func (d *db) loadState(tx *bolt.Tx, cached *state) (*state, error) {
 	}
 	if cached != nil && cached.head == s.head {
 		return cached, nil
+	}
+	for _, name := range buckets {
+		if tx.Bucket(name) == nil {
+			return nil, d.damaged(fmt.Errorf("it has lost the bucket %q", name))
+		}
 	}
 	s.Version = fmt.Sprintf("%x.%d", s.head.ID, s.head.Generation)
 	if err := getJSON(meta, keyState, s); err != nil {

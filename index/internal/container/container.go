@@ -15,7 +15,6 @@ import (
 	"errors"
 	"fmt"
 	"hash/crc32"
-	"runtime"
 	"runtime/debug"
 )
 
@@ -51,24 +50,24 @@ func Damaged(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrDamaged, fmt.Sprintf(format, args...))
 }
 
-// Guard runs read, and turns what bad bytes can cause into [ErrDamaged]: an
-// index out of range, a fault on a file that shrank under its map, or a panic
-// with an error from [Damaged]. Inner loops thus need no error paths. It covers
-// only the calling goroutine.
+// ErrPanic marks a panic that [Guard] caught. Bad bytes can cause one, but so
+// can a bug, and only [File.Verify] can tell which it was.
+var ErrPanic = errors.New("internal error in the index")
+
+// Guard runs read, and turns a panic into an error, so that inner loops need no
+// error paths. A panic with an error from [Damaged] gives that error. Any other,
+// such as an index out of range or a fault on a file that shrank under its map,
+// gives [ErrPanic]. It covers only the calling goroutine.
 func Guard(read func() error) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
-		switch r := recover().(type) {
-		case nil:
-		case runtime.Error:
-			err = Damaged("%v", r)
-		case error:
-			if !errors.Is(r, ErrDamaged) {
-				panic(r)
-			}
-			err = r
-		default:
-			panic(r)
+		value := recover()
+		if value == nil {
+			return
+		}
+		err, _ = value.(error)
+		if !errors.Is(err, ErrDamaged) {
+			err = fmt.Errorf("%w: %v", ErrPanic, value)
 		}
 	}()
 	return read()

@@ -132,7 +132,8 @@ func TestGraphSearchAgreesWithBruteForce(t *testing.T) {
 				(*part)[i] = byte(r.Uint32())
 			}
 			excluded := f.chunksWhere(func(chunk int) bool { return chunk%7 == 0 })
-			if _, err := (fixture{&damaged, windows}).nearest(t, anywhere(r), excluded, 10, 16); err != nil && !errors.Is(err, container.ErrDamaged) {
+			_, err := (fixture{&damaged, windows}).nearest(t, anywhere(r), excluded, 10, 16)
+			if err != nil && !errors.Is(err, container.ErrDamaged) && !errors.Is(err, container.ErrPanic) {
 				t.Fatal(err)
 			}
 		}

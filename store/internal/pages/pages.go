@@ -8,7 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"hash/fnv"
+	"io"
 	"os"
+	"syscall"
 
 	"github.com/bits-and-blooms/bitset"
 )
@@ -34,17 +36,41 @@ func (m *meta) freelist() uint64 { return order.Uint64(m[32:]) }
 func (m *meta) pages() uint64    { return order.Uint64(m[40:]) }
 func (m *meta) txid() uint64     { return order.Uint64(m[48:]) }
 
+// whole reports whether the record matches its checksum.
+func (m *meta) whole() bool {
+	sum := fnv.New64a()
+	_, _ = sum.Write(m[:56])
+	return sum.Sum64() == order.Uint64(m[56:])
+}
+
+// errHeaders says that neither meta record is whole.
+var errHeaders = errors.New("both of its headers are unreadable")
+
+// readAt fills p, and reports whether the file still has those bytes. They are lost
+// if it ends early or lies on a bad sector. Any other failure is the system's, and is an error.
+func readAt(f *os.File, p []byte, offset int64) (ok bool, err error) {
+	_, err = f.ReadAt(p, offset)
+	if errors.Is(err, io.EOF) || errors.Is(err, syscall.EIO) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
 // latest returns the newer of the two meta records that are whole, and its page.
 func latest(f *os.File, pageSize int64) (best *meta, page int64, err error) {
 	for i := range int64(2) {
-		m, sum := new(meta), fnv.New64a()
-		_, err := f.ReadAt(m[:], i*pageSize+headerSize)
-		if _, _ = sum.Write(m[:56]); err == nil && sum.Sum64() == order.Uint64(m[56:]) && (best == nil || m.txid() > best.txid()) {
-			best, page = m, i
+		m := new(meta)
+		ok, err := readAt(f, m[:], i*pageSize+headerSize)
+		if err != nil {
+			return nil, 0, err
+		}
+		if ok && m.whole() && (best == nil || m.txid() > best.txid()) {
+			best = m
+			page = i
 		}
 	}
 	if best == nil {
-		return nil, 0, errors.New("both of its headers are unreadable")
+		return nil, 0, errHeaders
 	}
 	return best, page, nil
 }
@@ -87,8 +113,11 @@ func (w Walker) Walk(f *os.File) error {
 		return err
 	}
 	m, _, err := latest(f, w.PageSize)
-	if err != nil {
+	if errors.Is(err, errHeaders) {
 		return w.flaw("%v", err)
+	}
+	if err != nil {
+		return err
 	}
 	if w.file, w.end = f, min(m.pages(), uint64(info.Size()/w.PageSize)); w.end < m.pages() {
 		if err := w.flaw("it has been cut to %d of its %d pages", w.end, m.pages()); err != nil {
@@ -127,7 +156,11 @@ func (w *Walker) read(id uint64, depth int) ([]byte, error) {
 		w.buffers = append(w.buffers, make([]byte, w.PageSize))
 	}
 	page := w.buffers[depth]
-	if _, err := w.file.ReadAt(page, int64(id)*w.PageSize); err != nil || order.Uint64(page) != id {
+	ok, err := readAt(w.file, page, int64(id)*w.PageSize)
+	if err != nil {
+		return nil, err
+	}
+	if !ok || order.Uint64(page) != id {
 		return nil, w.flaw("page %d is unreadable", id)
 	}
 	overflow := uint64(order.Uint32(page[12:]))
@@ -142,7 +175,11 @@ func (w *Walker) read(id uint64, depth int) ([]byte, error) {
 		}
 	}
 	page = make([]byte, int64(overflow+1)*w.PageSize)
-	if _, err := w.file.ReadAt(page, int64(id)*w.PageSize); err != nil {
+	ok, err = readAt(w.file, page, int64(id)*w.PageSize)
+	if err != nil {
+		return nil, err
+	}
+	if !ok {
 		return nil, w.flaw("page %d is unreadable", id)
 	}
 	return page, nil
