@@ -2,7 +2,6 @@ package store
 
 import (
 	"bytes"
-	"slices"
 
 	"github.com/anole/anole/internal/backend"
 )
@@ -35,8 +34,9 @@ func (t *txn) putWasm(change backend.Change) error {
 	}
 	var unused [][]byte
 	err = b.ForEach(func(sum, module []byte) error {
-		if !slices.ContainsFunc(change.Settings.Modules, func(m backend.Module) bool { return m.SHA256 == string(sum) }) {
-			unused, t.state.Freed = append(unused, bytes.Clone(sum)), t.state.Freed+int64(len(module))
+		if change.DropsWasm(string(sum)) {
+			unused = append(unused, bytes.Clone(sum))
+			t.state.Freed += int64(len(module))
 		}
 		return nil
 	})

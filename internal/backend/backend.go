@@ -119,7 +119,7 @@ type Wanted struct {
 	Entries, Documents []uint64
 }
 
-// Change is one atomic write.
+// Change is one atomic write. [Plan] has the rules by which it is applied.
 type Change struct {
 	// Settings, if not nil, replace the stored ones.
 	Settings *Settings

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"net/http"
 	"slices"
 
@@ -81,11 +80,12 @@ func (w writer) Commit(ctx context.Context, change backend.Change) error {
 	if err != nil {
 		return err
 	}
-	var old former
-	if err := w.View(ctx, func(r backend.Reader) (err error) {
-		old, err = r.(*view).former(change)
+	var planned *plan
+	err = w.View(ctx, func(r backend.Reader) (err error) {
+		planned, err = r.(*view).plan(change)
 		return err
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
 	// The keys are spent before they are used, so that no record can be taken for a later writer's.
@@ -100,8 +100,9 @@ func (w writer) Commit(ctx context.Context, change backend.Change) error {
 		return err
 	}
 	out := &records{Bulk: rest.Bulk{Client: w.Client, Index: h.index}, ctx: ctx, head: h, commit: h.LastKey + 1}
-	old.remove(h)
-	out.apply(change, old)
+	if err := out.apply(change, planned); err != nil {
+		return err
+	}
 	if err := cmp.Or(out.err, out.Flush(ctx)); err != nil {
 		return err
 	}
@@ -132,38 +133,6 @@ func (w writer) addFields(ctx context.Context, h *head, change backend.Change) e
 		}
 	}
 	return nil
-}
-
-func (r *records) apply(change backend.Change, old former) {
-	h := r.head
-	for _, sum := range slices.Sorted(maps.Keys(change.Wasm)) {
-		r.addWasm(sum, change.Wasm[sum])
-	}
-	if s := change.Settings; s != nil {
-		h.Reanalyse = h.Counts.Chunks > 0 && (h.Reanalyse || s.Language != h.Settings.Language)
-		h.Settings = *s
-		for sum, m := range h.Wasm {
-			if !slices.ContainsFunc(s.Modules, func(m backend.Module) bool { return m.SHA256 == sum }) {
-				h.Dead = append(h.Dead, m.Key)
-				delete(h.Wasm, sum)
-			}
-		}
-	}
-	for _, p := range change.Puts {
-		f := p.File
-		f.Keys, f.Unembedded, f.Pictures = nil, 0, 0
-		if was := old.files[f.Source]; p.Keep && was != nil {
-			f.Keys, f.Unembedded, f.Pictures = was.Record.Keys, was.Record.Unembedded, was.Record.Pictures
-		}
-		for _, doc := range p.Documents {
-			if !change.Restore {
-				doc.ID = cmp.Or(old.ids[[2]string{f.Source, doc.DocID}], h.LastID+1)
-			}
-			h.LastID, doc.DocID = max(h.LastID, doc.ID), old.names[doc]
-			f.Add(r.addDocument(doc))
-		}
-		r.addFile(f)
-	}
 }
 
 // erase deletes records, and reports whether no copy of the index shows them any more.

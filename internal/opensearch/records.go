@@ -18,7 +18,7 @@ import (
 	"github.com/anole/anole/internal/opensearch/rest"
 )
 
-// records writes those of one commit, and counts them in a head that is not yet stored.
+// records is the [backend.RecordWriter] of one commit. It takes keys from a head that is not yet stored.
 type records struct {
 	rest.Bulk
 	ctx    context.Context
@@ -60,10 +60,10 @@ func (r *records) addWasm(sum string, wasm []byte) {
 	r.head.Wasm[sum] = m
 }
 
-func (r *records) addFile(f backend.File) {
+func (r *records) PutFile(f *backend.File) error {
 	key := r.nextKey()
-	r.add(kindFile, key, 0, file{key, backend.Name(f.Source), f}, object{"file": sortable(f.Source)})
-	r.head.Counts.AddFile(&f, 1)
+	r.add(kindFile, key, 0, file{key, backend.Name(f.Source), *f}, object{"file": sortable(f.Source)})
+	return r.err
 }
 
 func labelTerm(label string) string {
@@ -82,7 +82,7 @@ func contextsOf(chunks int) iter.Seq2[int, int] {
 	}
 }
 
-func (r *records) addDocument(doc *corpus.Document) *backend.Entry {
+func (r *records) PutDocument(doc *corpus.Document) (*backend.Entry, error) {
 	doc.Key = r.nextKey()
 	e := backend.EntryOf(doc)
 	var labels []string
@@ -90,7 +90,6 @@ func (r *records) addDocument(doc *corpus.Document) *backend.Entry {
 		labels = append(labels, labelTerm(label))
 	}
 	r.add(kindEntry, doc.Key, 0, entry{doc.Key, *e, doc.Links}, object{"doc_id": sortable(doc.DocID), "labels": labels})
-	r.head.Counts.AddEntry(e, 1)
 	if p := doc.Picture; p != nil {
 		r.add(kindPicture, doc.Key, 0, picture{*p, p.Data})
 	}
@@ -121,7 +120,7 @@ func (r *records) addDocument(doc *corpus.Document) *backend.Entry {
 		r.add(kindContext, doc.Key, first, around, object{"around": weighted(frequencies), "length": around.Length})
 		r.head.Totals.add(around, 1)
 	}
-	return e
+	return e, r.err
 }
 
 // addChunk gives each vector but a space's first a record of its own, and returns how many the document has by then.

@@ -1,0 +1,77 @@
+package opensearch
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/anole/anole/internal/backend"
+)
+
+// plan is a [backend.Plan] with what else a cluster must know of the records that go.
+type plan struct {
+	*backend.Plan
+	// oldFileKeys are the keys of the records of OldFiles.
+	oldFileKeys []uint64
+	// oldContexts have what the chunks of OldEntries added to the totals.
+	oldContexts []*surroundings
+}
+
+func (v *view) plan(change backend.Change) (*plan, error) {
+	shared, err := backend.NewPlan(v, change)
+	if err != nil {
+		return nil, err
+	}
+	p := &plan{Plan: shared}
+	for _, f := range p.OldFiles {
+		record, err := v.fileRecord(f.Source) // The view has it already.
+		if err != nil {
+			return nil, err
+		}
+		p.oldFileKeys = append(p.oldFileKeys, record.Key)
+	}
+	var contexts []string
+	for _, e := range p.OldEntries {
+		for first := range contextsOf(e.Chunks) {
+			contexts = append(contexts, idOf(kindContext, e.Key, first))
+		}
+	}
+	p.oldContexts, err = loadAll[surroundings](v, contexts)
+	return p, err
+}
+
+func loadAll[T any](v *view, ids []string) ([]*T, error) {
+	all := make([]*T, len(ids))
+	err := v.load(ids...)
+	for i := 0; i < len(ids) && err == nil; i++ {
+		all[i], err = decode[T](v, v.records[ids[i]])
+	}
+	return all, err
+}
+
+// apply writes the new records of a change, and marks the old ones as dead in the head.
+func (r *records) apply(change backend.Change, p *plan) error {
+	h := r.head
+	h.Dead = append(h.Dead, p.oldFileKeys...)
+	keptChunks := h.Counts.Chunks
+	for _, e := range p.OldEntries {
+		h.Dead = append(h.Dead, e.Key)
+		keptChunks -= e.Chunks
+	}
+	for _, s := range p.oldContexts {
+		h.Totals.add(s, -1)
+	}
+	if change.Settings != nil {
+		newLanguage := change.Settings.Language != h.Settings.Language
+		h.Reanalyse = keptChunks > 0 && (h.Reanalyse || newLanguage)
+	}
+	for _, sum := range slices.Sorted(maps.Keys(change.Wasm)) {
+		r.addWasm(sum, change.Wasm[sum])
+	}
+	for sum, m := range h.Wasm {
+		if change.DropsWasm(sum) {
+			h.Dead = append(h.Dead, m.Key)
+			delete(h.Wasm, sum)
+		}
+	}
+	return p.Apply(&h.State, &h.LastID, r)
+}

@@ -1,0 +1,147 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+
+	bolt "go.etcd.io/bbolt"
+
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/corpus"
+)
+
+// apply writes all of a change but the bulk of its documents, which is stored by then.
+func (t *txn) apply(change backend.Change) error {
+	plan, err := backend.NewPlan(t, change)
+	if err != nil {
+		return err
+	}
+	t.state.Erasure = max(t.state.Erasure, change.Erasure)
+	if err := t.putWasm(change); err != nil {
+		return err
+	}
+	for _, e := range plan.OldEntries {
+		if err := t.removeDocument(e); err != nil {
+			return err
+		}
+	}
+	// The other old file records are overwritten.
+	files := t.tx.Bucket(bucketFiles)
+	for _, source := range change.Removes {
+		t.state.Freed += int64(len(files.Get([]byte(source))))
+		if err := files.Delete([]byte(source)); err != nil {
+			return err
+		}
+	}
+	w := &recordWriter{tx: t.tx}
+	if err := plan.Apply(&t.state.State, &t.state.LastID, w); err != nil {
+		return err
+	}
+	return w.flush()
+}
+
+// recordWriter is the store's [backend.RecordWriter].
+type recordWriter struct {
+	tx *bolt.Tx
+	// inputs and labels are the keys for bucketInputs and bucketLabels, which wait for flush.
+	inputs, labels [][]byte
+}
+
+func (w *recordWriter) PutFile(f *backend.File) error {
+	return putJSON(w.tx.Bucket(bucketFiles), []byte(f.Source), f)
+}
+
+func (w *recordWriter) PutDocument(doc *corpus.Document) (*backend.Entry, error) {
+	for n, c := range doc.Chunks {
+		for _, embedding := range c.Embeddings {
+			w.inputs = append(w.inputs, slices.Concat(embedding.Input[:], vectorsKey(doc.Key, n, embedding.Space)))
+		}
+	}
+	for _, label := range doc.Labels() {
+		w.labels = append(w.labels, append(labelKey(label), docKey(doc.Key)...))
+	}
+	e := backend.EntryOf(doc)
+	parts := w.tx.Bucket(bucketParts)
+	return e, errors.Join(
+		putJSON(w.tx.Bucket(bucketNames), []byte(doc.DocID), doc.Key),
+		putJSON(parts, partKey(doc.Key, partEntry, 0), e),
+		putJSON(parts, partKey(doc.Key, partLinks, 0), doc.Links))
+}
+
+func (w *recordWriter) flush() error {
+	if err := putSorted(w.tx.Bucket(bucketInputs), w.inputs); err != nil {
+		return err
+	}
+	return putSorted(w.tx.Bucket(bucketLabels), w.labels)
+}
+
+// putSorted is needed because bbolt splits pages only at commit, so unsorted keys would cost quadratic time.
+func putSorted(b *bolt.Bucket, keys [][]byte) error {
+	slices.SortFunc(keys, bytes.Compare)
+	for _, key := range keys {
+		if err := put(b, key, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// removeDocument deletes a document's records, and marks it as dead in its segment.
+func (t *txn) removeDocument(e *backend.Entry) error {
+	if err := t.removeLabels(e); err != nil {
+		return err
+	}
+	if err := t.removeParts(e.Key); err != nil {
+		return err
+	}
+	if err := t.tx.Bucket(bucketNames).Delete([]byte(e.DocID)); err != nil {
+		return err
+	}
+	if e.Chunks == 0 {
+		return nil // No segment holds it.
+	}
+	for i, segment := range t.state.Segments {
+		if segment.First <= e.Key && e.Key <= segment.Last {
+			t.state.Segments[i].Dead += e.Chunks
+		}
+	}
+	return put(t.tx.Bucket(bucketDead), docKey(e.Key), nil)
+}
+
+func (t *txn) removeLabels(e *backend.Entry) error {
+	links, err := t.Links(e.Key)
+	if err != nil {
+		return err
+	}
+	doc := corpus.Document{DocID: string(e.DocID), Source: string(e.Source), Title: e.Title, Links: links}
+	for _, label := range doc.Labels() {
+		if err := t.tx.Bucket(bucketLabels).Delete(append(labelKey(label), docKey(e.Key)...)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// removeParts deletes a document's parts, and the inputs that lead to its vectors.
+func (t *txn) removeParts(key uint64) error {
+	// The keys are gathered first, because a cursor skips some if they are deleted under it.
+	var keys [][]byte
+	for k, v := range t.withPrefix(bucketParts, docKey(key)) {
+		keys = append(keys, bytes.Clone(k))
+		t.state.Freed += int64(len(k) + len(v))
+		if k[8] != partVectors {
+			continue
+		}
+		input := v[:len(corpus.InputHash{})]
+		if err := t.tx.Bucket(bucketInputs).Delete(slices.Concat(input, k)); err != nil {
+			return err
+		}
+	}
+	for _, k := range keys {
+		if err := t.tx.Bucket(bucketParts).Delete(k); err != nil {
+			return err
+		}
+	}
+	return nil
+}
