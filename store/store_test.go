@@ -3,22 +3,26 @@ package store
 import (
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
 	"github.com/anole/anole/internal/backend"
-	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/internal/backend/backendtest"
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/internal/testenv"
-	"github.com/anole/anole/sdk"
 )
+
+func TestContract(t *testing.T) {
+	backendtest.Run(t, func(t *testing.T) backendtest.Location {
+		dir := filepath.Join(t.TempDir(), "db")
+		f := &fixture{T: t, db: open(dir, storeFile)}
+		return backendtest.Location{Open: func() backend.Backend { return Open(dir) }, Check: f.check, RandomEdits: 150}
+	})
+}
 
 func TestReadingCreatesNothing(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "db")
@@ -30,64 +34,10 @@ func TestReadingCreatesNothing(t *testing.T) {
 	}
 }
 
-func TestDocumentComesBackWhole(t *testing.T) {
+func TestTidyKeepsSegmentsFew(t *testing.T) {
 	f := newFixture(t)
-	p := file("caf\xe9/a.md", strings.Repeat("é long text ", 700), "tail")
-	want := p.Documents[0]
-	want.Title, want.Modified = "Title", time.Unix(1700000000, 5).UTC()
-	want.Metadata = map[string]any{"tags": []any{"x"}, "n": 1.5}
-	want.Links = []sdk.Link{{Kind: sdk.LinkURL, Target: "b.md"}}
-	want.Chunks[1].Place = corpus.Place{Lines: [2]int{2, 2}, Pages: [2]int{3, 4}, Rows: [2]int{5, 6}, Part: "Sheet"}
-	want.Chunks[1].Headings = []string{"A", "B"}
-	want.Chunks[1].Embeddings[0].Vectors = [][]float32{vectorOf("one"), vectorOf("two")}
-	f.put(p)
-	must(t, f.View(t.Context(), func(r backend.Reader) error {
-		if got, err := r.Document(want.Key); err != nil || !reflect.DeepEqual(got, want) {
-			t.Errorf("got %+v, %v\nwant %+v", got, err, want)
-		}
-		across := sdk.Range{Start: textBlock - 3, End: 2*textBlock + 3}
-		if got, err := r.Text(want.Key, across); got != want.Text[across.Start:across.End] {
-			t.Errorf("text across blocks: %q, %v", got, err)
-		}
-		if got, err := r.Vectors(inputOf("tail")); !reflect.DeepEqual(got, want.Chunks[1].Embeddings[0].Vectors) {
-			t.Errorf("vectors by input: %v, %v", got, err)
-		}
-		return nil
-	}))
-}
-
-// A second handle, as another process would have, must agree with a map after every step.
-func TestRandomEditsAgreeWithAMap(t *testing.T) {
-	f := newFixture(t)
-	reader := Open(f.dir)
-	defer reader.Close()
-	random := rand.New(rand.NewPCG(1, 2))
-	words := []string{"alder", "birch", "cedar", "hazel", "larch"}
-	model := map[string][]string{}
-	for step := range 150 {
-		source := fmt.Sprint("f", random.IntN(25))
-		switch op := random.IntN(10); {
-		case op < 6:
-			model[source] = []string{words[random.IntN(5)], words[random.IntN(5)]}
-			f.put(file(source, model[source]...))
-		case op < 9:
-			delete(model, source)
-			must(t, f.lease.Commit(t.Context(), backend.Change{Removes: []string{source}}))
-		default:
-			must(t, f.Tidy(t.Context()))
-		}
-		word := words[step%5]
-		var want []string
-		for source, passages := range model {
-			if slices.Contains(passages, word) {
-				want = append(want, source)
-			}
-		}
-		slices.Sort(want)
-		if got := find(t, reader, word); !slices.Equal(got, want) {
-			t.Fatalf("step %d: %s is in %v, want %v", step, word, got, want)
-		}
-		f.check()
+	for n := range 40 {
+		f.put(file(fmt.Sprint(n%25), "oak", "elm"))
 	}
 	must(t, f.Tidy(t.Context()))
 	s := f.state()
@@ -95,16 +45,7 @@ func TestRandomEditsAgreeWithAMap(t *testing.T) {
 	if len(s.Segments) > 6 || len(files) != len(s.Segments) {
 		t.Errorf("%d segments and %d files after tidying", len(s.Segments), len(files))
 	}
-}
-
-func TestEditKeepsTheID(t *testing.T) {
-	f := newFixture(t)
-	first, other, second := file("a", "one"), file("b", "two"), file("a", "three")
-	f.put(first, other)
-	f.put(second)
-	if a, b, c := first.Documents[0], other.Documents[0], second.Documents[0]; c.ID != a.ID || c.ID == b.ID || c.Key <= b.Key {
-		t.Errorf("ids %d, %d, %d and keys %d, %d, %d", a.ID, b.ID, c.ID, a.Key, b.Key, c.Key)
-	}
+	f.check()
 }
 
 func TestDeletionDuringAMergeLasts(t *testing.T) {
@@ -123,25 +64,13 @@ func TestDeletionDuringAMergeLasts(t *testing.T) {
 	}))
 }
 
-func TestDraftIsUnseenUntilPublishedAndResumes(t *testing.T) {
+func TestPublishingRemovesTheOldIndex(t *testing.T) {
 	f := newFixture(t)
 	f.put(file("old", "oak"))
 	draft, err := f.lease.Draft(t.Context(), "purpose")
 	must(t, err)
 	must(t, draft.Commit(t.Context(), backend.Change{Puts: []backend.Put{file("new", "oak")}}))
-	if got := find(t, f, "oak"); !slices.Equal(got, []string{"old"}) {
-		t.Errorf("before the swap: %v", got)
-	}
-
-	f.lease.Release()
-	f.lease, err = f.Lease(t.Context(), nil)
-	must(t, err)
-	draft, err = f.lease.Draft(t.Context(), "purpose")
-	must(t, err)
 	must(t, draft.Publish(t.Context()))
-	if got := find(t, f, "oak"); !slices.Equal(got, []string{"new"}) {
-		t.Errorf("after the swap: %v", got)
-	}
 	if dirs, _ := filepath.Glob(filepath.Join(f.dir, indexPrefix+"*")); len(dirs) != 1 {
 		t.Errorf("index folders: %v", dirs)
 	}
@@ -158,29 +87,6 @@ func TestDraftIsDroppedAfterAWeek(t *testing.T) {
 	must(t, err)
 	if got := find(t, draft, "oak"); got != nil {
 		t.Errorf("the draft was resumed with %v", got)
-	}
-}
-
-func TestSimultaneousFirstOpen(t *testing.T) {
-	dir := filepath.Join(t.TempDir(), "db")
-	var wg sync.WaitGroup
-	for i := range 6 {
-		wg.Go(func() {
-			lease, err := Open(dir).Lease(t.Context(), nil)
-			if err == nil {
-				err = lease.Commit(t.Context(), backend.Change{Puts: []backend.Put{file(fmt.Sprint(i), "oak")}})
-				lease.Release()
-			}
-			if err != nil {
-				t.Error(err)
-			}
-		})
-	}
-	wg.Wait()
-	db := Open(dir)
-	defer db.Close()
-	if got := find(t, db, "oak"); len(got) != 6 {
-		t.Errorf("found %v", got)
 	}
 }
 

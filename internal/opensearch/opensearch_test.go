@@ -14,11 +14,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 
 	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/backend/backendtest"
 	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/internal/opensearch/rest"
@@ -103,41 +103,40 @@ func expect(t *testing.T, d *db, want string) {
 	}
 }
 
-func TestSearchNeverSeesTwoVersions(t *testing.T) {
+func TestContract(t *testing.T) {
+	t.Parallel()
+	backendtest.Run(t, func(t *testing.T) backendtest.Location {
+		t.Parallel() // Most of a test's time is spent waiting for the cluster.
+		address, err := rest.Parse(testenv.Cluster(t, t.TempDir()) + "?shards=2")
+		must(t, err)
+		return backendtest.Location{Open: func() backend.Backend { return Open(address) }, RandomEdits: 20}
+	})
+}
+
+func TestReplacedRecordsAreDeleted(t *testing.T) {
 	d := fresh(t)
 	l := leased(t, d)
-	must(t, l.Commit(t.Context(), version("a", "0", 40)))
-	writing, stop := context.WithCancel(t.Context())
-	var readers sync.WaitGroup
-	for range 2 {
-		reader := open(t, d.String())
-		readers.Go(func() {
-			for writing.Err() == nil {
-				if got := seen(t, reader, everything); strings.Count(got, "tree") != 1 || !strings.HasSuffix(got, " 40") {
-					t.Errorf("a search finds %s", got)
-				}
-			}
-		})
-	}
-	defer readers.Wait()
-	defer stop()
-	for n := range 16 {
-		var w backend.Writer = l
-		if n%5 == 4 {
-			draft, err := l.Draft(t.Context(), "")
-			must(t, err)
-			w = draft
+	must(t, l.Commit(t.Context(), version("a", "first", 40)))
+	draft, err := l.Draft(t.Context(), "")
+	must(t, err)
+	must(t, draft.Commit(t.Context(), version("a", "drafted", 40)))
+	must(t, draft.Publish(t.Context()))
+	for name, deleteDead := range map[string]func(context.Context) error{"Tidy": l.Tidy, "Purge": l.Purge} {
+		change := version("a", name, 40)
+		change.Erasure = backend.EraseNow
+		must(t, l.Commit(t.Context(), change))
+		h, err := d.head(t.Context())
+		must(t, err)
+		if h.Erasure != backend.EraseLater {
+			t.Errorf("the erasure is %d", h.Erasure)
 		}
-		must(t, w.Commit(t.Context(), version("a", fmt.Sprint(n+1), 40)))
-		must(t, w.Tidy(t.Context()))
-		if draft, ok := w.(backend.Draft); ok {
-			must(t, draft.Publish(t.Context()))
+		must(t, deleteDead(t.Context()))
+		var left struct{ Count int }
+		records := object{"query": object{"exists": object{"field": "key"}}}
+		must(t, d.Do(t.Context(), http.MethodPost, "/"+d.prefix()+"*/_count", records, &left))
+		if left.Count != 40+2+3 { // the chunks, their contexts, and a file, an entry and a text
+			t.Errorf("%d records are left after %s", left.Count, name)
 		}
-	}
-	var left struct{ Count int }
-	must(t, d.Do(t.Context(), http.MethodPost, "/"+d.prefix()+"*/_count", object{"query": object{"exists": object{"field": "key"}}}, &left))
-	if left.Count != 40+2+3 { // the chunks, their contexts, and a file, an entry and a text
-		t.Errorf("%d records are left", left.Count)
 	}
 }
 
