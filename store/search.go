@@ -5,8 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -135,7 +135,7 @@ func (c *segmentCache) refresh(t *txn) error {
 
 func openVerified(path string, info segmentInfo) (*openSegment, error) {
 	segment, err := index.Open(path)
-	if errors.Is(err, index.ErrDamaged) || errors.Is(err, fs.ErrNotExist) {
+	if needsRebuild(err) {
 		return nil, &badSegment{info, err}
 	} else if err != nil {
 		return nil, err
@@ -154,6 +154,18 @@ func openVerified(path string, info segmentInfo) (*openSegment, error) {
 func (s *openSegment) verify() {
 	if err := s.Verify(); errors.Is(err, index.ErrDamaged) {
 		s.flaw.Store(&err)
+	}
+}
+
+// closeUnlisted closes the open segments that are not among those listed.
+func (c *segmentCache) closeUnlisted(listed []segmentInfo) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for name := range c.open {
+		if !slices.ContainsFunc(listed, func(s segmentInfo) bool { return s.Name == name }) {
+			c.drop(name)
+			c.searcher = nil
+		}
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"net/http"
 	"slices"
 
@@ -81,11 +80,12 @@ func (w writer) Commit(ctx context.Context, change backend.Change) error {
 	if err != nil {
 		return err
 	}
-	var old former
-	if err := w.View(ctx, func(r backend.Reader) (err error) {
-		old, err = r.(*view).former(change)
+	var planned *plan
+	err = w.View(ctx, func(r backend.Reader) (err error) {
+		planned, err = r.(*view).plan(change)
 		return err
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
 	// The keys are spent before they are used, so that no record can be taken for a later writer's.
@@ -100,8 +100,9 @@ func (w writer) Commit(ctx context.Context, change backend.Change) error {
 		return err
 	}
 	out := &records{Bulk: rest.Bulk{Client: w.Client, Index: h.index}, ctx: ctx, head: h, commit: h.LastKey + 1}
-	old.remove(h)
-	out.apply(change, old)
+	if err := out.apply(change, planned); err != nil {
+		return err
+	}
 	if err := cmp.Or(out.err, out.Flush(ctx)); err != nil {
 		return err
 	}
@@ -109,7 +110,7 @@ func (w writer) Commit(ctx context.Context, change backend.Change) error {
 	if err := w.save(ctx, h); err != nil || len(h.Dead) < mostDead {
 		return err
 	}
-	return w.purge(ctx, h)
+	return w.deleteDead(ctx, h)
 }
 
 func (w writer) addFields(ctx context.Context, h *head, change backend.Change) error {
@@ -134,38 +135,6 @@ func (w writer) addFields(ctx context.Context, h *head, change backend.Change) e
 	return nil
 }
 
-func (r *records) apply(change backend.Change, old former) {
-	h := r.head
-	for _, sum := range slices.Sorted(maps.Keys(change.Wasm)) {
-		r.addWasm(sum, change.Wasm[sum])
-	}
-	if s := change.Settings; s != nil {
-		h.Reanalyse = h.Counts.Chunks > 0 && (h.Reanalyse || s.Language != h.Settings.Language)
-		h.Settings = *s
-		for sum, m := range h.Wasm {
-			if !slices.ContainsFunc(s.Modules, func(m backend.Module) bool { return m.SHA256 == sum }) {
-				h.Dead = append(h.Dead, m.Key)
-				delete(h.Wasm, sum)
-			}
-		}
-	}
-	for _, p := range change.Puts {
-		f := p.File
-		f.Keys, f.Unembedded, f.Pictures = nil, 0, 0
-		if was := old.files[f.Source]; p.Keep && was != nil {
-			f.Keys, f.Unembedded, f.Pictures = was.Record.Keys, was.Record.Unembedded, was.Record.Pictures
-		}
-		for _, doc := range p.Documents {
-			if !change.Restore {
-				doc.ID = cmp.Or(old.ids[[2]string{f.Source, doc.DocID}], h.LastID+1)
-			}
-			h.LastID, doc.DocID = max(h.LastID, doc.ID), old.names[doc]
-			f.Add(r.addDocument(doc))
-		}
-		r.addFile(f)
-	}
-}
-
 // erase deletes records, and reports whether no copy of the index shows them any more.
 func (w writer) erase(ctx context.Context, h *head, query object) bool {
 	var left struct {
@@ -180,13 +149,22 @@ func (w writer) erase(ctx context.Context, h *head, query object) bool {
 	return step("/_delete_by_query?conflicts=proceed&scroll_size=5000", body) && step("/_refresh", nil) && step("/_count", body) && left.Count == 0
 }
 
-// purge deletes the dead records. If that fails they stay hidden, and the next writer tries again.
-func (w writer) purge(ctx context.Context, h *head) error {
+// deleteDead deletes the dead records. If that fails they stay hidden, and the next writer tries again.
+func (w writer) deleteDead(ctx context.Context, h *head) error {
 	if len(h.Dead) == 0 || !w.erase(ctx, h, anyOf("key", h.Dead...)) {
 		return ctx.Err()
 	}
 	h.Dead, h.Generation = nil, h.Generation+1
 	return w.save(ctx, h)
+}
+
+// Purge can only delete the dead records. Their bytes go when OpenSearch merges its segments.
+func (l *lease) Purge(ctx context.Context) error {
+	h, err := l.own(ctx)
+	if err != nil {
+		return err
+	}
+	return l.deleteDead(ctx, h)
 }
 
 // Tidy leaves merging to OpenSearch.
@@ -198,7 +176,7 @@ func (w writer) Tidy(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return w.purge(ctx, h)
+	return w.deleteDead(ctx, h)
 }
 
 // reanalyse writes every document again, with the vectors that it has.
