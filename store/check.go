@@ -53,13 +53,16 @@ func (d *db) Check(ctx context.Context) (notes []string, err error) {
 		if !needsRebuild(err) {
 			return notes, err
 		}
-		err = d.repairInPlace(ctx, info)
-		if fault.Is(d.writeError(err), fault.DatabaseReadOnly) {
-			notes = append(notes, "an index segment is damaged, and every run has to rebuild it because the database is read-only")
-		} else if err != nil {
-			return notes, d.writeError(err)
-		} else {
-			notes = append(notes, fmt.Sprintf("an index segment of %d chunks was damaged, and has been rebuilt", info.Chunks))
+		err = d.writeError(d.repairInPlace(ctx, info))
+		switch {
+		case err == nil:
+			note := fmt.Sprintf("an index segment of %d chunks was damaged, and has been rebuilt", info.Chunks)
+			notes = append(notes, note)
+		case fault.Is(err, fault.DatabaseReadOnly):
+			notes = append(notes,
+				"an index segment is damaged, and every run has to rebuild it because the database is read-only")
+		default:
+			return notes, err
 		}
 	}
 	if info, err := os.Stat(open(d.dir, draftFile).file); err == nil {

@@ -92,8 +92,9 @@ func TestPanicInAViewIsNotDamage(t *testing.T) {
 	for name, bug := range map[string]func(backend.Reader) error{
 		"the caller's own": func(backend.Reader) error { panic("a bug") },
 		"in a loop over files": func(r backend.Reader) error {
-			for f := range r.Files("") {
-				_ = f.Problem.Code
+			for record, err := range r.Files("") {
+				must(t, err)
+				_ = record.Problem.Code
 			}
 			return nil
 		},

@@ -43,7 +43,9 @@ func (m Mode) Create(path string) (*os.File, error) {
 
 // WriteFile makes a new file with the given content, in place of any by that name.
 func (m Mode) WriteFile(path string, data []byte) error {
-	_ = os.Remove(path) // If the file stays, Create says so.
+	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
 	file, err := m.Create(path)
 	if err != nil {
 		return err
