@@ -3,15 +3,12 @@ package host
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/anole/anole/host/internal/catalog"
-	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/fault"
-	"github.com/anole/anole/internal/userpath"
 )
 
 // CatalogOptions name the sites that an engine reads, and what it may show of any site.
@@ -22,32 +19,6 @@ type CatalogOptions struct {
 	Visibility string
 	// MetadataOnly reads no page's body.
 	MetadataOnly bool
-}
-
-func (o CatalogOptions) open(home place.Home) (*catalog.Catalog, error) {
-	level, known := map[string]int{"": catalog.Public, "public": catalog.Public, "protected": catalog.Protected, "all": catalog.All}[strings.ToLower(o.Visibility)]
-	if !known {
-		return nil, fault.Invalid("Choose public, protected or all.", "there is no visibility %q", o.Visibility)
-	}
-	c := &catalog.Catalog{Home: home, Visibility: level, MetadataOnly: o.MetadataOnly}
-	for i, folder := range o.Folders {
-		site := catalog.Site{Folder: userpath.Real(folder)}
-		if i < len(o.Labels) {
-			site.Label = o.Labels[i]
-		}
-		if strings.ContainsAny(site.Label, ":/") {
-			return nil, fault.Invalid("Leave out : and /, which part a label from a url.", "a site cannot have the label %q", site.Label)
-		}
-		site.Label = cmp.Or(site.Label, strings.ReplaceAll(filepath.Base(site.Folder), ":", "-"))
-		switch at := slices.IndexFunc(c.Sites, func(s catalog.Site) bool { return s.Label == site.Label || s.Folder == site.Folder }); {
-		case at < 0:
-			c.Sites = append(c.Sites, site)
-		case c.Sites[at].Folder != site.Folder:
-			return nil, fault.Invalid("Give each its own, with --site LABEL=DIR or RAG_SITE_NAMES.",
-				"the sites %s and %s both have the label %q", c.Sites[at].Folder, site.Folder, site.Label)
-		}
-	}
-	return c, nil
 }
 
 // Page is an entry of a site's index. Its ID is its document's doc id.
@@ -64,10 +35,11 @@ type Site struct {
 
 // Sites returns the engine's sites or, if it has none, the database's.
 func (e *Engine) Sites(ctx context.Context) (sites []Site, err error) {
-	err = e.view(ctx, func(db backend.Reader) error {
+	own := e.access.Catalog
+	err = e.visible().View(ctx, func(db backend.Reader) error {
 		sites = nil
 		for _, stored := range db.State().Settings.Sites {
-			site, err := e.site(db, stored)
+			site, err := readSite(db, own, stored)
 			if err != nil {
 				return err
 			}
@@ -75,17 +47,24 @@ func (e *Engine) Sites(ctx context.Context) (sites []Site, err error) {
 		}
 		return nil
 	})
-	given := func(s Site) int { return slices.Index(e.catalog.Sites, catalog.Site{Label: s.Label, Folder: s.Folder}) }
+	whole, storedErr := e.stored(ctx)
+	for _, site := range own.Sites {
+		if conflict := own.Conflict(whole.Settings, site); conflict != nil {
+			problem := Problem{Source: own.Home.Source(site.Index()), Reason: fault.Explain(conflict)}
+			sites = append(sites, Site{Label: site.Label, Folder: site.Folder, Problems: []Problem{problem}})
+		}
+	}
+	given := func(s Site) int { return slices.Index(own.Sites, catalog.Site{Label: s.Label, Folder: s.Folder}) }
 	slices.SortStableFunc(sites, func(a, b Site) int { return given(a) - given(b) })
-	return sites, err
+	return sites, cmp.Or(err, storedErr)
 }
 
-func (e *Engine) site(db backend.Reader, stored backend.Site) (Site, error) {
-	site := Site{Label: stored.Label, Folder: e.catalog.Of(stored).Folder, Problems: []Problem{}}
+func readSite(db backend.Reader, c *catalog.Catalog, stored backend.Site) (Site, error) {
+	site := Site{Label: stored.Label, Folder: c.Of(stored).Folder, Problems: []Problem{}}
 	if stored.Fault != "" {
-		site.Problems = append(site.Problems, Problem{Source: e.home.Source(e.catalog.Of(stored).Index()), Reason: stored.Fault})
+		site.Problems = append(site.Problems, Problem{Source: c.Home.Source(c.Of(stored).Index()), Reason: stored.Fault})
 	}
-	files, err := e.catalog.Files(db, stored)
+	files, err := c.Files(db, stored)
 	if err != nil {
 		return site, err
 	}
@@ -96,7 +75,7 @@ func (e *Engine) site(db backend.Reader, stored backend.Site) (Site, error) {
 			site.Problems = append(site.Problems, Problem{Source: string(f.DocID), Reason: "its Markdown file is missing"})
 		}
 	}
-	entries, err := entriesOf(db, files...)
+	entries, err := backend.Entries(db, files...)
 	for _, entry := range entries {
 		page := catalog.PageOf(site.Label, entry.Metadata)
 		page.Title, page.Source = cmp.Or(page.Title, entry.Title, page.Filename), string(entry.Source)
@@ -104,12 +83,4 @@ func (e *Engine) site(db backend.Reader, stored backend.Site) (Site, error) {
 	}
 	slices.SortFunc(site.Pages, func(a, b Page) int { return strings.Compare(a.ID, b.ID) })
 	return site, err
-}
-
-// checkNotOfSite keeps a model from reading a site's files, which may be hidden pages, past its index.
-func (e *Engine) checkNotOfSite(s backend.Settings, name, path string) error {
-	if !userpath.WithinAny(e.catalog.Folders(s), path) {
-		return nil
-	}
-	return fault.Fix(fault.New(fault.OutsideRoots, "%s is part of a site, which is read only through its index", name), "Call reload_catalog.")
 }

@@ -16,15 +16,18 @@ package host
 import (
 	"cmp"
 	"context"
-	"errors"
 	"log/slog"
 	"os"
+	"time"
 
+	"github.com/anole/anole/host/internal/access"
 	"github.com/anole/anole/host/internal/catalog"
 	"github.com/anole/anole/host/internal/config"
+	"github.com/anole/anole/host/internal/ingest"
 	"github.com/anole/anole/host/internal/jobs"
 	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/host/internal/progress"
+	"github.com/anole/anole/host/internal/settings"
 	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/host/internal/supervisor"
 	"github.com/anole/anole/host/plugin"
@@ -46,6 +49,9 @@ type Options struct {
 	Database string
 	// Near is the first path that will be ingested, if any.
 	Near string
+	// Paths takes the place of Near for a server or a search that is about these paths alone; see [Engine.Within].
+	// The working folder's database is then chosen only if that folder holds them all.
+	Paths []string
 	// Modules are the plugins on offer, usually stock.Modules().
 	Modules []plugin.Module
 	// Log receives diagnostics. Nil discards them.
@@ -62,52 +68,79 @@ type Options struct {
 // Engine is one database and its plugins. It is safe for concurrent use, and
 // any number of processes may open the same database.
 type Engine struct {
-	home    place.Home
 	db      backend.Backend
+	access  *access.Policy
 	plugins *stages.Registry
-	trust   *place.Trust
 	jobs    *jobs.List
-	catalog *catalog.Catalog
 	log     *slog.Logger
 	serving bool
 	// defaults are the user's, whoever creates the database.
 	defaults config.Changes
-	// enter is told of each folder that an ingest lists.
-	enter func(dir string)
-
-	// confined says that requests come from a model, and roots are then the
-	// real paths that it was given.
-	confined bool
-	roots    []string
 }
 
 // Open returns an engine at once: it starts no worker, and neither reads nor
 // creates the database.
 func Open(opts Options) (*Engine, error) {
-	home, db, err := locate(cmp.Or(opts.Database, os.Getenv("ANOLE_DB")), opts.Near)
+	name := cmp.Or(opts.Database, os.Getenv("ANOLE_DB"))
+	home, db, err := locate(name, opts)
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{home: home, db: db, trust: place.NewTrust(home), jobs: jobs.New(), serving: opts.Serving}
-	e.log, e.defaults = cmp.Or(opts.Log, slog.New(slog.DiscardHandler)), config.Flatten(opts.Defaults)
-	if e.catalog, err = opts.Catalog.open(home); err != nil {
+	sites, err := catalog.Open(home, catalog.Options(opts.Catalog))
+	if err != nil {
 		return nil, err
 	}
-	e.plugins = stages.NewRegistry(supervisor.New(supervisor.Options{Log: opts.Log}), opts.Modules, e.db, home, e.trust, e.jobs)
+	e := &Engine{
+		db:       db,
+		access:   access.New(home, sites, name != ""),
+		jobs:     jobs.New(),
+		log:      cmp.Or(opts.Log, slog.New(slog.DiscardHandler)),
+		serving:  opts.Serving,
+		defaults: config.Flatten(opts.Defaults),
+	}
+	workers := supervisor.New(supervisor.Options{Log: opts.Log})
+	e.plugins = stages.NewRegistry(workers, opts.Modules, db, home, e.access.Trust, e.jobs)
 	return e, nil
 }
 
-func locate(name, near string) (place.Home, backend.Backend, error) {
-	if rest.IsAddress(name) {
+func locate(name string, opts Options) (home place.Home, _ backend.Backend, err error) {
+	near := opts.Near
+	if len(opts.Paths) > 0 {
+		near = opts.Paths[0]
+	}
+	switch {
+	case rest.IsAddress(name):
 		address, err := rest.Parse(name)
 		return place.Cluster(address.String(), near), opensearch.Open(address), err
+	case name == "" && len(opts.Paths) > 0:
+		home, err = place.LocateFor(opts.Paths)
+	default:
+		home, err = place.Locate(name, near)
 	}
-	home, err := place.Locate(name, near)
 	return home, store.Open(home.String()), err
 }
 
+// Within returns the same engine for a server or a search that is about some paths. Unless the database was named,
+// it sees only what lies under those paths and the further roots, its own sites, and what was added without a file.
+// Closing either engine closes both.
+func (e *Engine) Within(paths []string, roots ...string) *Engine {
+	within := *e
+	within.access = e.access.Within(paths, roots)
+	return &within
+}
+
+// Confine returns the same engine as an assistant may use it. An assistant is not the user: it can choose only stock
+// models, and cannot name a file that an ingest would skip. It has files read only under the given roots and those of
+// [Engine.Within] and, unless that has limited the engine, under the paths that the user ingested and the working
+// folder. Closing either engine closes both.
+func (e *Engine) Confine(roots ...string) *Engine {
+	confined := *e
+	confined.access = e.access.ForAssistant(roots)
+	return &confined
+}
+
 // Database returns the absolute path of the database's folder, or its address in a cluster. It need not exist.
-func (e *Engine) Database() string { return e.home.String() }
+func (e *Engine) Database() string { return e.access.Home.String() }
 
 // Close cancels the engine's jobs and ends its workers.
 func (e *Engine) Close() error {
@@ -117,7 +150,7 @@ func (e *Engine) Close() error {
 }
 
 // Progress is the state of a long operation: its Task, and Done of Total files,
-// or bytes if Bytes is set.
+// or of its Unit if it has one, or bytes if Bytes is set.
 type Progress = progress.Progress
 
 // WithProgress returns a context whose operations report their progress. The
@@ -126,61 +159,30 @@ func WithProgress(ctx context.Context, report func(Progress)) context.Context {
 	return progress.With(ctx, report)
 }
 
-// view reads the database, without its hidden pages. It must exist unless the engine is serving.
-func (e *Engine) view(ctx context.Context, read func(backend.Reader) error) error {
-	fn := func(whole backend.Reader) error {
-		db, err := e.catalog.Veil(whole)
-		if err != nil {
-			return err
-		}
-		return read(db)
-	}
+// visible returns the database as the caller may see it. It must exist unless the engine is serving.
+func (e *Engine) visible() backend.Viewer {
 	if e.serving {
-		return e.viewOrEmpty(ctx, fn)
+		return e.access.Viewer(backend.OrEmpty(e.db))
 	}
-	return e.existing(ctx, fn)
+	return e.access.Viewer(place.Existing(e.db, e.access.Home))
 }
 
-// existing hides nothing, and needs a database.
-func (e *Engine) existing(ctx context.Context, fn func(backend.Reader) error) error {
-	err := e.db.View(ctx, fn)
-	if errors.Is(err, backend.ErrNoDatabase) {
-		if inner := e.home.Inner(); inner != "" {
-			return fault.Fix(fault.New(fault.NotFound, "%s is not a database, but holds one", e.home), "Name the database itself.", "--db "+inner)
-		}
-		return fault.Fix(fault.New(fault.NotFound, "there is no database at %s", e.home),
-			"Index a folder first, or name another database.", "anole ingest PATH", "anole search QUERY PATH", "--db DIR")
-	}
-	return err
+// snapshot returns the state of the database as the caller may see it.
+func (e *Engine) snapshot(ctx context.Context) (settings.Snapshot, error) {
+	return settings.Read(ctx, e.visible(), e.plugins)
 }
 
-// viewOrEmpty hides nothing, so it is for settings and never for documents.
-func (e *Engine) viewOrEmpty(ctx context.Context, fn func(backend.Reader) error) error {
-	err := e.db.View(ctx, fn)
-	if errors.Is(err, backend.ErrNoDatabase) {
-		return fn(backend.Empty{})
-	}
-	return err
+// stored returns the state of the whole database, or of an empty one. It is for settings, and never for a reply's counts.
+func (e *Engine) stored(ctx context.Context) (settings.Snapshot, error) {
+	return settings.Read(ctx, backend.OrEmpty(e.db), e.plugins)
 }
 
-// snapshot is what a database said of itself at one moment.
-type snapshot struct {
-	backend.State
-	config config.Config
-	// plugins has the database's installed modules, which the engine's own registry lacks.
-	plugins *stages.Registry
+func (e *Engine) rules() settings.Rules {
+	return settings.Rules{Access: e.access, Defaults: e.defaults}
 }
 
-func (e *Engine) snapshot(ctx context.Context, view func(context.Context, func(backend.Reader) error) error) (s snapshot, err error) {
-	err = view(ctx, func(db backend.Reader) error {
-		s.State = db.State()
-		return nil
-	})
-	if err == nil {
-		s.plugins = e.plugins.With(s.Settings.Modules)
-		s.config, err = config.Decode(s.Settings.Config)
-	}
-	return s, err
+func (e *Engine) ingester() *ingest.Ingester {
+	return &ingest.Ingester{DB: e.db, Access: e.access, Plugins: e.plugins, Rules: e.rules()}
 }
 
 // list keeps an empty list from being written as null.
@@ -198,3 +200,5 @@ func object[V any](m map[string]V) map[string]V {
 	}
 	return m
 }
+
+func millisecondsSince(t time.Time) float64 { return float64(time.Since(t).Microseconds()/10) / 100 }

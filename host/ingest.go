@@ -1,13 +1,15 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
-	"slices"
-	"time"
+	"strings"
 
 	"github.com/anole/anole/host/internal/find"
 	"github.com/anole/anole/host/internal/ingest"
+	"github.com/anole/anole/host/internal/settings"
+	"github.com/anole/anole/host/internal/source"
 	"github.com/anole/anole/internal/fault"
 )
 
@@ -26,6 +28,7 @@ type IngestRequest struct {
 	// key: {"mode": "text", "embedder.model": "all-MiniLM-L6-v2"}.
 	Settings map[string]any
 	// Metadata is attached to every document under the paths. Nil keeps what is stored.
+	// From a confined engine, it is added to that.
 	Metadata map[string]any
 	// Include and Exclude are globs, relative to each path. Nil keeps the stored
 	// list, and an empty one clears it.
@@ -33,6 +36,9 @@ type IngestRequest struct {
 	// ForceRebuild makes the whole database anew, and embeds everything again.
 	// It is the only way to another model, or back to text mode.
 	ForceRebuild bool
+	// Unattended says that the paths are named in passing, as by a search. A folder that has been emptied then keeps
+	// its documents, as it does in [Engine.Sync].
+	Unattended bool
 }
 
 // IngestReply says what an ingest did. A file that could not be read is in
@@ -60,92 +66,53 @@ type IngestReply struct {
 }
 
 // Problem is the Source of a file that was not indexed, and the Reason.
-type Problem = ingest.Problem
+type Problem = source.Problem
 
-// Ingest brings paths up to date, and creates the database if there is none. It
-// reads only files that changed, embeds only chunks that did, and removes the
-// documents under the paths whose files are gone. If it is stopped, what it
-// finished stays and the next call does the rest.
+// Ingest brings paths up to date, and creates the database if there is none. It reads only files that changed, embeds
+// only chunks that did, and removes the documents under the paths whose files are gone or now skipped. All text is
+// searchable by keyword before the bulk of the vectors is made. If it is stopped, what it finished stays and the next
+// call does the rest.
 func (e *Engine) Ingest(ctx context.Context, req IngestRequest) (*IngestReply, error) {
-	start := time.Now()
 	if err := req.Check(); err != nil {
 		return nil, err
 	}
-	// A request that is refused must leave no database behind, and need not wait its turn.
-	before, err := e.snapshot(ctx, e.viewOrEmpty)
-	if err != nil {
-		return nil, err
-	}
-	paths, err := e.realPaths(ctx, before.Settings, req.Paths)
-	if err != nil {
-		return nil, err
-	}
-	if req.DocID != "" {
-		if err := checkOneFile(paths, req.DocID); err != nil {
-			return nil, err
-		}
-	}
-	d, err := e.decide(ctx, before, req.Settings, req.ForceRebuild)
-	if err != nil {
-		return nil, err
-	}
-	return e.write(ctx, start, func(run *ingest.Run) error {
-		if run.State.Version != before.Version {
-			if d, err = e.decide(ctx, snapshotOfRun(run), req.Settings, req.ForceRebuild); err != nil {
-				return err
-			}
-		}
-		for _, claim := range d.claims {
-			warnIf(run, e.trust.Grant(claim))
-		}
-		if len(paths) > 0 {
-			e.home.Keep()
-		}
-		targets := e.nameTargets(run, &d.settings, paths, req)
-		if req.DocID != "" {
-			if targets[0].Choice, err = run.Choose(ctx, e.home.Source(paths[0]), req.DocID); err != nil {
-				return err
-			}
-		}
-		if req.ForceRebuild {
-			others := e.storedTargets(ctx, run, func(path string) bool { return !slices.Contains(paths, path) })
-			err, targets = run.Rebuild(ctx, d.settings, append(targets, others...), false), nil
-		} else {
-			err = run.Save(ctx, d.settings)
-		}
-		sites := req.Sites && len(e.catalog.Sites) > 0
-		if err == nil && sites {
-			err = run.SyncSites(ctx)
-		}
-		if err != nil {
-			return err
-		} else if len(targets) == 0 && !sites {
-			return run.Tidy(ctx)
-		}
-		return run.Sync(ctx, targets)
-	})
+	return e.reply(e.ingester().Ingest(ctx, req.internal()))
 }
 
 // Sync revisits every path that was ingested, as it was ingested, and the engine's sites.
 func (e *Engine) Sync(ctx context.Context) (*IngestReply, error) {
-	return e.writeExisting(ctx, func(run *ingest.Run) error {
-		if err := run.SyncSites(ctx); err != nil {
-			return err
-		}
-		return run.Sync(ctx, e.storedTargets(ctx, run, everyRoot))
-	})
+	return e.revisit(ctx, e.ingester().Sync)
 }
 
 // Rebuild reads every file again into a new database, which then takes the old
 // one's place. Searches go on meanwhile, and unchanged text keeps its vectors.
 func (e *Engine) Rebuild(ctx context.Context) (*IngestReply, error) {
-	return e.writeExisting(ctx, func(run *ingest.Run) error {
-		d, err := e.decide(ctx, snapshotOfRun(run), nil, true)
-		if err != nil {
-			return err
-		}
-		return run.Rebuild(ctx, d.settings, e.storedTargets(ctx, run, everyRoot), true)
-	})
+	return e.revisit(ctx, e.ingester().Rebuild)
+}
+
+// TextRequest is a document that has no file.
+type TextRequest struct {
+	// DocID names it. Adding text under the same id replaces it.
+	DocID string
+	// Text is read as Markdown.
+	Text     string
+	Metadata map[string]any
+}
+
+// AddText indexes a text. It stays, through syncs and rebuilds, until it is deleted.
+func (e *Engine) AddText(ctx context.Context, req TextRequest) (*IngestReply, error) {
+	checked := IngestRequest{Metadata: req.Metadata}
+	if err := cmp.Or(checked.Check(), ingest.CheckDocID(req.DocID)); err != nil {
+		return nil, err
+	}
+	if strings.TrimSpace(req.Text) == "" {
+		return nil, fault.Invalid("Give some text, or delete the document.", "the text is empty")
+	}
+	return e.reply(e.ingester().Add(ctx, source.Added{
+		ID:     source.TextID(req.DocID),
+		Data:   []byte(req.Text),
+		Traits: source.Traits{DocID: req.DocID, Extension: ".md", Metadata: checked.Metadata},
+	}))
 }
 
 // Check refuses a request that no database could accept. Ingest calls it too.
@@ -168,52 +135,38 @@ func (req *IngestRequest) Check() error {
 	return json.Unmarshal(data, &req.Metadata)
 }
 
-func (e *Engine) begin(ctx context.Context) (*ingest.Run, error) {
-	return ingest.Begin(ctx, ingest.Env{DB: e.db, Home: e.home, Plugins: e.plugins, Patient: !e.serving, Catalog: e.catalog, Enter: e.enter})
+func (req *IngestRequest) internal() ingest.Request {
+	return ingest.Request{
+		Paths: req.Paths, Sites: req.Sites, DocID: req.DocID, Settings: req.Settings, Metadata: req.Metadata,
+		Include: req.Include, Exclude: req.Exclude, ForceRebuild: req.ForceRebuild, Unattended: req.Unattended,
+	}
 }
 
-func (e *Engine) writeExisting(ctx context.Context, work func(*ingest.Run) error) (*IngestReply, error) {
-	start := time.Now()
-	s, err := e.snapshot(ctx, e.view)
+// revisit runs an operation that needs a database.
+func (e *Engine) revisit(ctx context.Context, operation func(context.Context) (*ingest.Report, error)) (*IngestReply, error) {
+	s, err := e.snapshot(ctx)
 	if err != nil {
 		return nil, err
 	}
 	if s.Version == "" {
-		return nil, fault.Fix(fault.New(fault.NotFound, "nothing has been ingested into %s", e.home), "Ingest a folder first.")
+		return nil, fault.Fix(fault.New(fault.NotFound, "nothing has been ingested into %s", e.Database()), "Ingest a folder first.")
 	}
-	return e.write(ctx, start, work)
+	return e.reply(operation(ctx))
 }
 
-// write does some work under the lease, and reports it.
-func (e *Engine) write(ctx context.Context, start time.Time, work func(*ingest.Run) error) (*IngestReply, error) {
-	run, err := e.begin(ctx)
+// reply turns the outcome of an operation into its reply.
+func (e *Engine) reply(r *ingest.Report, err error) (*IngestReply, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer run.End()
-	if err := work(run); err != nil {
-		return nil, err
-	}
-	shown, err := e.snapshot(context.WithoutCancel(ctx), e.view)
-	if err != nil {
-		return nil, err
-	}
-	r := run.Report
+	c := r.After.Config
 	return &IngestReply{
-		Success: true, Database: e.home.String(),
-		Mode: run.Config.Mode, Model: reportedModel(run.Config), RerankingStrategy: run.Config.Strategy(),
+		Success: true, Database: e.Database(),
+		Mode: c.Mode, Model: settings.ReportedModel(c), RerankingStrategy: c.Strategy(),
 		DocumentsProcessed: r.Processed, DocumentsUnchanged: r.Unchanged, DocumentsRemoved: r.Removed,
 		ChunksCreated: r.Chunks, EmbeddingsGenerated: r.Embeddings, DocumentErrors: len(r.Errors),
-		Errors: list(r.Errors), Skipped: list(r.Skipped), Warnings: list(r.Warnings),
-		ProcessingTimeMS: millisecondsSince(start),
-		Documents:        shown.Counts.Documents, Chunks: shown.Counts.Chunks,
+		Errors: list(r.Errors), Skipped: list(r.Skipped), Warnings: list(r.Warnings()),
+		ProcessingTimeMS: millisecondsSince(r.Started),
+		Documents:        r.After.Counts.Documents, Chunks: r.After.Counts.Chunks,
 	}, nil
 }
-
-func warnIf(run *ingest.Run, err error) {
-	if err != nil {
-		run.Warn("%v", err)
-	}
-}
-
-func millisecondsSince(t time.Time) float64 { return float64(time.Since(t).Microseconds()/10) / 100 }

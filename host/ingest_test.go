@@ -78,9 +78,9 @@ func TestOnlyThePathIsPruned(t *testing.T) {
 	must(t, os.Remove(k.path("d2/b.md")))
 	k.write("d/.gitignore", "*.txt\n")
 	r := k.ingest(nil, "d")
-	k.expect(r, counts{0, 0, 1, 0, 0})
-	wantWarning(t, r.Warnings, "d/c.txt")
-	k.finds("oak", "d/c.txt", "d2/b.md")
+	k.expect(r, counts{0, 0, 2, 0, 0})
+	wantWarning(t, r.Warnings, "d/c.txt (ignored by .gitignore)")
+	k.finds("oak", "d2/b.md")
 	k.expect(k.ingest(nil, "d2/b.md"), counts{0, 0, 1, 0, 0})
 }
 
@@ -134,7 +134,7 @@ func TestBadFileFailsAloneAndKeepsItsLastVersion(t *testing.T) {
 	k.write("b.book", "panic:")
 	k.write("c.md", "poison")
 	k.write("d.md", "yew")
-	for _, want := range []counts{{1, 0, 0, 1, 3}, {0, 1, 0, 0, 3}} {
+	for _, want := range []counts{{2, 0, 0, 1, 3}, {0, 2, 0, 0, 3}} {
 		r := k.ingest(nil, ".")
 		k.expect(r, want)
 		for i, cause := range []string{"binary", "torn page", "choked"} {
@@ -144,9 +144,10 @@ func TestBadFileFailsAloneAndKeepsItsLastVersion(t *testing.T) {
 		}
 	}
 	k.do(k.Rebuild(t.Context()))
-	k.finds("oak", "a.md", "b.book#x", "c.md")
+	k.finds("oak", "a.md", "b.book#x")
+	k.finds("poison", "c.md") // What the model refuses is still found by keyword.
 	stats, err := k.Stats(t.Context())
-	if must(t, err); stats.FailedFiles["binary"] != 1 || stats.FailedFiles["failed"] != 2 || stats.SkippedFiles["no loader for .xyz files"] != 1 {
+	if must(t, err); stats.FailedFiles["binary"] != 1 || stats.FailedFiles["failed"] != 1 || stats.SkippedFiles["no loader for .xyz files"] != 1 {
 		t.Errorf("failed %v, skipped %v", stats.FailedFiles, stats.SkippedFiles)
 	}
 }
@@ -155,19 +156,36 @@ func TestOddNamesAreExact(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux allows all of these names")
 	}
-	names := []string{" lead.md", "[a]*.md", "caf\xe9.md", "new\nline.md", "日本語.MD"}
 	k := newKB(t, nil)
-	for _, name := range names {
-		k.write(name, "oak")
+	// Each file, its source in replies, and what a user types for it.
+	files := [][3]string{
+		{" lead.md", " lead.md", " lead.md"},
+		{"[a]*.md", "[a]*.md", "[a]*.md"},
+		{"caf\xe8.md", "caf%E8.md", "caf%E8.md"},
+		{"caf\xe9.md", "caf%E9.md", "caf\xe9.md"},
+		{"e\u0301te\u0301/a\u0300.md", "e\u0301te\u0301/a\u0300.md", "\u00e9t\u00e9/\u00e0.md"},
+		{"new\nline.md", "new\nline.md", "new\nline.md"},
+		{"日本語.MD", "日本語.MD", "日本語.MD"},
 	}
+	for i, f := range files {
+		k.write(f[0], fmt.Sprint("oak ", i))
+	}
+	k.write("e\u0301te\u0301/b.md", "elm")
 	k.ingest(hashed, ".")
-	k.finds("oak", names...)
-	k.expect(k.ingest(nil, "."), counts{0, 5, 0, 0, 0})
-	for _, name := range append(names, "caf\ufffd.md") {
-		if r, err := k.Read(t.Context(), host.ReadRequest{Source: name}); err != nil || r.Text != "oak" {
-			t.Errorf("read %q: %v", name, err)
+	k.expect(k.ingest(nil, "."), counts{0, 8, 0, 0, 0})
+	for i, f := range files {
+		for _, name := range f[1:] {
+			if r, err := k.Read(t.Context(), host.ReadRequest{Source: name}); err != nil || r.Text != fmt.Sprint("oak ", i) {
+				t.Errorf("read %q: %v", name, err)
+			}
+			if got := ids(k.search(host.SearchRequest{Query: "oak", Source: name})); !slices.Equal(got, f[1:2]) {
+				t.Errorf("the source %q has %q", name, got)
+			}
 		}
+		k.delete(f[2])
 	}
+	k.delete("\u00e9t\u00e9")
+	k.finds("oak elm")
 }
 
 func TestGlobsAndMetadataAreRemembered(t *testing.T) {

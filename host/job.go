@@ -8,14 +8,20 @@ import (
 	"github.com/anole/anole/internal/fault"
 )
 
-// Job is work that goes on in the background: an ingest, or a download.
+// The kinds of job, besides the download of a model.
+const (
+	ingestJob = "ingest"
+	purgeJob  = "purge"
+)
+
+// Job is work that goes on in the background: an ingest, a download, or the purge after a deletion.
 type Job struct {
 	ID string `json:"job_id"`
-	// Kind is "ingest" or "download".
+	// Kind is "ingest", "download" or "purge".
 	Kind string `json:"kind"`
 	// State is "running", "done", "failed" or "cancelled".
 	State string `json:"state"`
-	// Task says what Done and Total count: files, or the bytes of a download.
+	// Task says what Done and Total count: files, chunks, pictures, or the bytes of a download.
 	Task  string `json:"task,omitempty"`
 	Done  int64  `json:"done"`
 	Total int64  `json:"total"`
@@ -27,7 +33,7 @@ type Job struct {
 // Start runs an ingest, a sync or a rebuild in the background, until it ends, is
 // cancelled or the engine is closed. It returns the job's id.
 func (e *Engine) Start(work func(context.Context) (*IngestReply, error)) string {
-	return e.jobs.Start("ingest", func(ctx context.Context) (any, error) { return work(ctx) }).ID
+	return e.jobs.Start(ingestJob, func(ctx context.Context) (any, error) { return work(ctx) }).ID
 }
 
 // Wait returns a job's state once the job or the context has ended, and reports

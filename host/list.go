@@ -4,9 +4,11 @@ import (
 	"context"
 	"encoding/base64"
 
+	"github.com/anole/anole/host/internal/lookup"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/userpath"
 )
 
 // ListRequest asks for documents in order of doc id.
@@ -31,6 +33,8 @@ type Listing struct {
 	Document
 	Chunks   int            `json:"chunks"`
 	Metadata map[string]any `json:"metadata"`
+	// Stale is as in [Result].
+	Stale string `json:"stale,omitempty"`
 }
 
 // List returns documents. A cursor stays valid while the database changes.
@@ -42,12 +46,12 @@ func (e *Engine) List(ctx context.Context, req ListRequest) (*ListReply, error) 
 	if req.Limit < 0 {
 		return nil, fault.Invalid("Ask for one document or more.", "the limit is %d", req.Limit)
 	}
-	matcher, err := compileFilter(corpus.Filter{Source: e.sourceFilter(req.Source), ContentType: req.ContentType})
+	matcher, err := compileFilter(corpus.Filter{Source: lookup.SourceFilter(e.access, req.Source), ContentType: req.ContentType})
 	if err != nil {
 		return nil, err
 	}
 	var reply *ListReply
-	err = e.view(ctx, func(db backend.Reader) error {
+	err = e.visible().View(ctx, func(db backend.Reader) error {
 		reply = &ListReply{Documents: []Listing{}}
 		for entry, err := range db.Entries(string(from)) {
 			if err != nil {
@@ -60,7 +64,11 @@ func (e *Engine) List(ctx context.Context, req ListRequest) (*ListReply, error) 
 				reply.NextCursor = base64.RawURLEncoding.EncodeToString([]byte(entry.DocID))
 				break
 			}
-			reply.Documents = append(reply.Documents, Listing{documentOf(entry), entry.Chunks, object(entry.Metadata)})
+			stale, err := staleness(db, entry)
+			if err != nil {
+				return err
+			}
+			reply.Documents = append(reply.Documents, Listing{documentOf(entry), entry.Chunks, object(entry.Metadata), stale})
 		}
 		return nil
 	})
@@ -72,7 +80,7 @@ func (e *Engine) List(ctx context.Context, req ListRequest) (*ListReply, error) 
 
 // Failures returns up to limit of the files that could not be read, in order of source.
 func (e *Engine) Failures(ctx context.Context, limit int) (failures []Problem, err error) {
-	err = e.view(ctx, func(db backend.Reader) error {
+	err = e.visible().View(ctx, func(db backend.Reader) error {
 		failures = []Problem{}
 		left := 0
 		for _, n := range db.State().Counts.Problems {
@@ -82,7 +90,7 @@ func (e *Engine) Failures(ctx context.Context, limit int) (failures []Problem, e
 			if err != nil || len(failures) >= min(left, limit) {
 				return err
 			} else if f.Problem != nil {
-				failures = append(failures, Problem{Source: f.Source, Reason: f.Problem.Message})
+				failures = append(failures, Problem{Source: userpath.Printable(f.Source), Reason: f.Problem.Message})
 			}
 		}
 		return nil

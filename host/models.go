@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/anole/anole/host/internal/config"
+	"github.com/anole/anole/host/internal/settings"
 	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/sdk"
@@ -25,12 +26,10 @@ type Model struct {
 	Downloaded bool `json:"downloaded"`
 }
 
-var modelKinds = []sdk.Kind{sdk.KindEmbedder, sdk.KindReranker, sdk.KindCaptioner}
-
 // Models lists the stock models, and looks which are on this machine.
 func (e *Engine) Models(ctx context.Context) ([]Model, error) {
 	models := []Model{}
-	for _, kind := range modelKinds {
+	for _, kind := range settings.ModelKinds {
 		for _, info := range e.plugins.Plugins(kind) {
 			for _, known := range info.Models {
 				stage, err := e.plugins.Resolve(kind, config.Stage{config.KeyPlugin: info.Name, config.KeyModel: known.Name})
@@ -50,7 +49,15 @@ func (e *Engine) Models(ctx context.Context) ([]Model, error) {
 // Pull downloads a model and whatever runs it, and checks that it loads.
 // An empty name is the database's model, or else the default.
 func (e *Engine) Pull(ctx context.Context, name string) (*Model, error) {
-	stage, err := e.modelStage(ctx, name)
+	// A model that is named needs no database, not even one that can be read.
+	s := settings.Snapshot{Plugins: e.plugins}
+	if name == "" {
+		var err error
+		if s, err = e.stored(ctx); err != nil {
+			return nil, err
+		}
+	}
+	stage, err := e.rules().ModelStage(s, name)
 	if err != nil {
 		return nil, err
 	}
@@ -59,7 +66,7 @@ func (e *Engine) Pull(ctx context.Context, name string) (*Model, error) {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case stages.CodeOf(err) == sdk.InvalidSettings:
-		return nil, e.invalidModel(stage, err)
+		return nil, settings.InvalidModel(e.plugins, stage, err)
 	case err != nil:
 		return nil, fault.Fix(fault.New(fault.ModelUnavailable, "%w", err), "Mend the cause and pull again. Keyword search works meanwhile.")
 	}
@@ -67,34 +74,6 @@ func (e *Engine) Pull(ctx context.Context, name string) (*Model, error) {
 	m := modelOf(stage, *known)
 	m.Downloaded = true
 	return &m, nil
-}
-
-func (e *Engine) modelStage(ctx context.Context, name string) (*stages.Stage, error) {
-	if name == "" {
-		s, err := e.snapshot(ctx, e.viewOrEmpty)
-		if err != nil {
-			return nil, err
-		}
-		if s.config.Embedder.String(config.KeyModel) == "" {
-			s.config = config.Default()
-		}
-		return s.plugins.Resolve(sdk.KindEmbedder, s.config.Embedder)
-	}
-	for _, kind := range modelKinds {
-		for _, info := range e.plugins.Plugins(kind) {
-			if stages.KnownModel(info, name) != nil {
-				return e.plugins.Resolve(kind, config.Stage{config.KeyPlugin: info.Name, config.KeyModel: name})
-			}
-		}
-	}
-	if e.confined {
-		return nil, e.unknownModel(name)
-	}
-	checked, err := e.plugins.Change(config.Default(), config.Changes{modelKey: name})
-	if err != nil {
-		return nil, err
-	}
-	return checked.Embedder, nil
 }
 
 func modelOf(s *stages.Stage, known sdk.KnownModel) Model {

@@ -2,13 +2,15 @@ package host
 
 import (
 	"context"
+	"errors"
+	"io/fs"
 	"maps"
 	"strings"
-	"time"
 
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/fetch"
-	"github.com/anole/anole/host/internal/ingest"
+	"github.com/anole/anole/host/internal/settings"
+	"github.com/anole/anole/host/internal/source"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/internal/fault"
@@ -33,13 +35,12 @@ type ImageRequest struct {
 
 // IngestImage indexes a picture. A text database becomes multimodal, and loses nothing.
 func (e *Engine) IngestImage(ctx context.Context, req ImageRequest) (*IngestReply, error) {
-	start := time.Now()
 	in := IngestRequest{Settings: map[string]any{"mode": config.Multimodal}, Metadata: maps.Clone(req.Metadata), Paths: []string{req.Source}}
 	if maps.Copy(in.Settings, req.Settings); req.Title != "" {
 		in.Metadata = object(in.Metadata)
 		in.Metadata["title"] = req.Title
 	}
-	before, err := e.snapshot(ctx, e.viewOrEmpty)
+	before, err := e.stored(ctx)
 	if err == nil {
 		err = in.Check()
 	}
@@ -51,40 +52,52 @@ func (e *Engine) IngestImage(ctx context.Context, req ImageRequest) (*IngestRepl
 	if backend.IsURL(req.Source) {
 		data, err = fetch.Get(ctx, req.Source, req.AllowPrivateURLs)
 	} else {
-		data, err = e.readPicture(ctx, before, req.Source)
+		data, err = e.readPicture(ctx, req.Source)
 	}
 	if err == nil {
 		_, err = loadPicture(ctx, before, req.Source, data)
 	}
 	if err != nil {
 		return nil, err
-	} else if !backend.IsURL(req.Source) {
-		return e.Ingest(ctx, in)
+	}
+	if !backend.IsURL(req.Source) {
+		file := in.internal()
+		file.AddMetadata = true
+		return e.reply(e.ingester().Ingest(ctx, file))
 	}
 	if _, err := e.Ingest(ctx, IngestRequest{Settings: in.Settings}); err != nil {
 		return nil, err
 	}
-	return e.write(ctx, start, func(run *ingest.Run) error {
-		return run.Add(ctx, ingest.Addition{Source: req.Source, Extension: anyPicture, Data: data, Metadata: in.Metadata})
-	})
+	return e.reply(e.ingester().Add(ctx, source.Added{
+		ID:     source.WebID(req.Source),
+		Data:   data,
+		Traits: source.Traits{Extension: anyPicture, Metadata: in.Metadata},
+	}))
 }
 
-func (e *Engine) readPicture(ctx context.Context, s snapshot, name string) ([]byte, error) {
-	paths, err := e.realPaths(ctx, s.Settings, []string{name})
+func (e *Engine) readPicture(ctx context.Context, name string) ([]byte, error) {
+	s, err := e.stored(ctx)
 	if err != nil {
 		return nil, err
 	}
-	data, _, err := ingest.ReadFile(paths[0], s.config.MaxFileSize())
+	grants, err := e.access.Resolve(s.Settings, []string{name})
+	if err != nil {
+		return nil, err
+	}
+	data, _, err := source.ReadFile(grants[0].Path, s.Config.MaxFileSize())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fault.Fix(fault.New(fault.NotFound, "%s: %w", name, err), "Check the path.")
+	}
 	if err != nil {
 		return nil, fault.Invalid("Give the path of one picture.", "%s: %w", name, err)
 	}
 	return data, nil
 }
 
-func loadPicture(ctx context.Context, s snapshot, name string, data []byte) (*sdk.Image, error) {
-	c := s.config
+func loadPicture(ctx context.Context, s settings.Snapshot, name string, data []byte) (*sdk.Image, error) {
+	c := s.Config
 	c.Mode = config.Multimodal
-	loaders, err := s.plugins.Loaders(c)
+	loaders, err := s.Plugins.Loaders(c)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +107,7 @@ func loadPicture(ctx context.Context, s snapshot, name string, data []byte) (*sd
 			continue
 		}
 		var loaded []wire.Loaded
-		if loaded, err = s.plugins.Load(ctx, loader.Plugin, []sdk.File{{Name: as, Data: data}}); err == nil {
+		if loaded, err = s.Plugins.Load(ctx, loader.Plugin, []sdk.File{{Name: as, Data: data}}); err == nil {
 			if err = loaded[0].Err; err == nil && len(loaded[0].Documents) > 0 && loaded[0].Documents[0].Image != nil {
 				return loaded[0].Documents[0].Image, nil
 			}
@@ -104,29 +117,29 @@ func loadPicture(ctx context.Context, s snapshot, name string, data []byte) (*sd
 }
 
 // example reads the picture that a search is to match, and returns the words to search for: the query's, and its caption.
-func (e *Engine) example(ctx context.Context, s snapshot, req SearchRequest, reply *SearchReply) (*sdk.Image, string, error) {
-	if s.config.Mode != config.Multimodal {
+func (e *Engine) example(ctx context.Context, s settings.Snapshot, req SearchRequest, reply *SearchReply) (*sdk.Image, string, error) {
+	if s.Config.Mode != config.Multimodal {
 		return nil, "", fault.Fix(fault.New(fault.ModeMismatch, "the database is in text mode, and cannot be searched with a picture"),
 			"Ingest with --mode multimodal first. Nothing is lost.")
 	}
 	data, err := req.ImageData, error(nil)
 	if data == nil {
-		data, err = e.readPicture(ctx, s, req.Image)
+		data, err = e.readPicture(ctx, req.Image)
 	}
 	if err != nil {
 		return nil, "", err
 	}
 	picture, err := loadPicture(ctx, s, req.Image, data)
-	if err != nil || s.config.Captioner.Plugin() == config.NoEmbedder {
+	if err != nil || s.Config.Captioner.Plugin() == config.NoEmbedder {
 		return picture, req.Query, err
 	}
 	var captions []sdk.Caption
-	stage, err := s.plugins.Resolve(sdk.KindCaptioner, s.config.Captioner)
+	stage, err := s.Plugins.Resolve(sdk.KindCaptioner, s.Config.Captioner)
 	if err == nil {
-		_, err = s.plugins.Ready(ctx, stage, !e.serving)
+		_, err = s.Plugins.Ready(ctx, stage, !e.serving)
 	}
 	if err == nil {
-		if captions, err = s.plugins.Caption(ctx, stage.Plugin, []sdk.Image{*picture}); err == nil {
+		if captions, err = s.Plugins.Caption(ctx, stage.Plugin, []sdk.Image{*picture}); err == nil {
 			err = captions[0].Err
 		}
 	}

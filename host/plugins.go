@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/anole/anole/host/internal/config"
+	"github.com/anole/anole/host/internal/settings"
 	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/sdk"
 )
@@ -37,21 +38,21 @@ type Plugin struct {
 
 // Plugins lists the installed and the stock plugins, kind by kind. It starts none.
 func (e *Engine) Plugins(ctx context.Context) ([]Plugin, error) {
-	s, err := e.snapshot(ctx, e.viewOrEmpty)
+	s, err := e.stored(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return e.pluginsOf(s, s.plugins.Modules()...), nil
+	return e.pluginsOf(s, s.Plugins.Modules()...), nil
 }
 
-func (e *Engine) pluginsOf(s snapshot, modules ...*stages.Module) []Plugin {
+func (e *Engine) pluginsOf(s settings.Snapshot, modules ...*stages.Module) []Plugin {
 	plugins := []Plugin{}
 	for _, kind := range stages.Kinds {
 		for _, m := range modules {
 			for i, info := range m.Description.Plugins(kind) {
 				p := Plugin{
 					Name: info.Name, Kind: kind, Version: info.Version, Description: info.Description, Module: m.Description.Name,
-					Runtime: "wasm", Trusted: m.Claim == "" || e.trust.Has(m.Claim), Settings: list(info.Settings),
+					Runtime: "wasm", Trusted: e.access.Trust.Has(m.Claim), Settings: list(info.Settings),
 				}
 				if m.Wasm == nil {
 					p.Runtime = "process"
@@ -67,7 +68,7 @@ func (e *Engine) pluginsOf(s snapshot, modules ...*stages.Module) []Plugin {
 				case sdk.KindReranker:
 					p.Needs = m.Description.Rerankers[i].Needs
 				}
-				p.selectBy(s.config)
+				p.selectBy(s.Config)
 				plugins = append(plugins, p)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/anole/anole/host/internal/links"
+	"github.com/anole/anole/host/internal/lookup"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/sdk"
@@ -35,6 +36,8 @@ type ReadReply struct {
 	Location
 	Text     string         `json:"text"`
 	Metadata map[string]any `json:"metadata"`
+	// Stale is as in [Result].
+	Stale string `json:"stale,omitempty"`
 	// Links and Backlinks are the doc ids of the documents that it links to, and
 	// of those that link to it: at most 200 each. They come when Offset is zero.
 	Links     []string `json:"links,omitzero"`
@@ -53,16 +56,19 @@ func (e *Engine) Read(ctx context.Context, req ReadRequest) (*ReadReply, error) 
 		return nil, fault.Invalid("Give zero or more.", "context, offset and max_chars cannot be negative")
 	}
 	var reply *ReadReply
-	err := e.view(ctx, func(db backend.Reader) error {
-		entries, err := e.lookup(db, req.Source)
+	err := e.visible().View(ctx, func(db backend.Reader) error {
+		entries, err := lookup.Documents(db, e.access, req.Source)
 		if err != nil {
 			return err
 		}
 		if len(entries) > 1 {
-			return ambiguous(req.Source, entries)
+			return lookup.Ambiguous(req.Source, entries)
 		}
 		entry := entries[0]
 		reply = &ReadReply{Document: documentOf(entry), Chunks: entry.Chunks, Chunk: req.Chunk, Metadata: object(entry.Metadata)}
+		if reply.Stale, err = staleness(db, entry); err != nil {
+			return err
+		}
 		part := sdk.Range{End: entry.Bytes}
 		if req.Chunk != nil {
 			if part, err = reply.narrow(db, entry, *req.Chunk, req.Context); err != nil {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/anole/anole/host/internal/config"
+	"github.com/anole/anole/host/internal/settings"
 	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/internal/fusion"
@@ -27,11 +28,11 @@ const crossEncoder = "cross-encoder"
 // than are returned, and few enough for a slow machine to meet the deadline.
 func rerankDepth(topK int) int { return min(max(30, topK+10), 110) }
 
-// strategy returns the reranker that a search is to use, or config.NoReranker.
-func (s snapshot) strategy(req SearchRequest) (string, error) {
-	c, name := s.config, req.RerankStrategy
+// strategyOf returns the reranker that a search is to use, or config.NoReranker.
+func strategyOf(s settings.Snapshot, req SearchRequest) (string, error) {
+	c, name := s.Config, req.RerankStrategy
 	if name != "" && name != config.NoReranker && name != c.Strategy() {
-		if err := s.plugins.Exists(sdk.KindReranker, name); err != nil {
+		if err := s.Plugins.Exists(sdk.KindReranker, name); err != nil {
 			return "", err
 		}
 	}
@@ -51,12 +52,12 @@ func (s snapshot) strategy(req SearchRequest) (string, error) {
 
 // rerank reorders the first depth of the reply's results, and the rest follow
 // as they were. If it fails or is late, all stay as they were, with a warning.
-func (e *Engine) rerank(ctx context.Context, s snapshot, strategy, query string, reply *SearchReply, depth int) {
+func (e *Engine) rerank(ctx context.Context, s settings.Snapshot, strategy, query string, reply *SearchReply, depth int) {
 	head := reply.Results[:min(depth, len(reply.Results))]
 	if len(head) == 0 {
 		return
 	}
-	r := reranking{snapshot: s, patient: !e.serving, reply: reply, results: head, search: sdk.Search{Query: query, Now: time.Now().UTC()}}
+	r := reranking{Snapshot: s, patient: !e.serving, reply: reply, results: head, search: sdk.Search{Query: query, Now: time.Now().UTC()}}
 	scores, err := r.run(ctx, strategy, nil)
 	if err != nil {
 		reply.warn("the results are not reranked: %s", fault.Explain(err))
@@ -94,7 +95,7 @@ func (e *Engine) rerank(ctx context.Context, s snapshot, strategy, query string,
 
 // reranking is one search's use of a reranker and of those that it needs.
 type reranking struct {
-	snapshot
+	settings.Snapshot
 	// patient waits for a model to download.
 	patient bool
 	reply   *SearchReply
@@ -109,17 +110,17 @@ func (r *reranking) run(ctx context.Context, name string, neededBy []string) ([]
 		return nil, fmt.Errorf("the reranker %s needs its own scores", name)
 	}
 	choice := config.Stage{config.KeyPlugin: name}
-	if name == r.config.Reranker.Plugin() {
-		choice = r.config.Reranker
-	} else if timeout, set := r.config.Reranker[config.KeyTimeout]; set {
+	if name == r.Config.Reranker.Plugin() {
+		choice = r.Config.Reranker
+	} else if timeout, set := r.Config.Reranker[config.KeyTimeout]; set {
 		choice[config.KeyTimeout] = timeout
 	}
-	stage, err := r.plugins.Resolve(sdk.KindReranker, choice)
+	stage, err := r.Plugins.Resolve(sdk.KindReranker, choice)
 	if err != nil {
 		return nil, err
 	}
 	r.reply.warn("%s", stage.Warning)
-	if _, err := r.plugins.Ready(ctx, stage, r.patient); err != nil {
+	if _, err := r.Plugins.Ready(ctx, stage, r.patient); err != nil {
 		return nil, err
 	}
 	candidates := r.candidates()
@@ -137,7 +138,7 @@ func (r *reranking) run(ctx context.Context, name string, neededBy []string) ([]
 	deadline := cmp.Or(stage.Limits.Timeout, rerankDeadline)
 	limited, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
-	scores, err := r.plugins.Rerank(limited, stage.Plugin, r.search, candidates)
+	scores, err := r.Plugins.Rerank(limited, stage.Plugin, r.search, candidates)
 	if err != nil && limited.Err() != nil {
 		err = fmt.Errorf("the reranker %s took more than %v: raise reranker.timeout if it needs longer", name, deadline)
 	}

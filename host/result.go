@@ -11,6 +11,7 @@ import (
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/internal/snippet"
+	"github.com/anole/anole/internal/userpath"
 	"github.com/anole/anole/sdk"
 )
 
@@ -31,6 +32,8 @@ type Result struct {
 	Headings []string `json:"headings"`
 	Location
 	Text string `json:"text"`
+	// Stale says why Text may be out of date: its file has become unreadable, or cannot be looked at.
+	Stale string `json:"stale,omitempty"`
 	// Snippet is a short excerpt of Text on one line, with the query's words
 	// between **. It is empty if Text has none of them.
 	Snippet string `json:"snippet,omitempty"`
@@ -76,6 +79,7 @@ type Location struct {
 
 func results(db backend.Reader, hits []corpus.Hit) ([]Result, error) {
 	entries := map[uint64]*backend.Entry{}
+	stale := map[uint64]string{}
 	out := make([]Result, len(hits))
 	for i, hit := range hits {
 		entry := entries[hit.Key]
@@ -85,6 +89,9 @@ func results(db backend.Reader, hits []corpus.Hit) ([]Result, error) {
 				return nil, err
 			}
 			entries[hit.Key] = entry
+			if stale[hit.Key], err = staleness(db, entry); err != nil {
+				return nil, err
+			}
 		}
 		chunk, err := db.Chunk(hit.Key, hit.Chunk)
 		if err != nil {
@@ -95,12 +102,24 @@ func results(db backend.Reader, hits []corpus.Hit) ([]Result, error) {
 			return nil, err
 		}
 		out[i] = Result{
-			Score: hit.Score, Citation: citation(string(entry.Source), chunk.Place), ContentType: entry.ContentType,
+			Score: hit.Score, Citation: citation(userpath.Printable(string(entry.Source)), chunk.Place), ContentType: entry.ContentType,
 			Document: documentOf(entry), Chunk: hit.Chunk, Headings: list(chunk.Headings), Location: locationOf(chunk.Place),
-			Text: text, Metadata: object(entry.Metadata), Explain: hit.Parts, modified: entry.Modified, reading: hit.Reading,
+			Text: text, Stale: stale[hit.Key], Metadata: object(entry.Metadata), Explain: hit.Parts, modified: entry.Modified, reading: hit.Reading,
 		}
 	}
 	return out, nil
+}
+
+// staleness says why a document may be out of date, or returns "".
+func staleness(db backend.Reader, e *backend.Entry) (string, error) {
+	if counts := db.State().Counts; counts.Held == 0 && len(counts.Problems) == 0 {
+		return "", nil
+	}
+	f, err := db.File(string(e.Source))
+	if f == nil {
+		return "", err
+	}
+	return f.Stale(), err
 }
 
 // snippetWidth is in bytes: about 25 English words.
@@ -128,7 +147,10 @@ func (r *SearchReply) highlight() {
 }
 
 func documentOf(e *backend.Entry) Document {
-	d := Document{ID: e.ID, DocID: string(e.DocID), Title: e.Title, Source: string(e.Source), ContentType: e.ContentType, ContentID: e.Picture}
+	d := Document{
+		ID: e.ID, DocID: userpath.Printable(string(e.DocID)), Source: userpath.Printable(string(e.Source)),
+		Title: e.Title, ContentType: e.ContentType, ContentID: e.Picture,
+	}
 	if d.Title == "" {
 		name := path.Base(d.Source)
 		if d.Title = strings.TrimSuffix(name, path.Ext(name)); d.Title == "" {

@@ -12,7 +12,8 @@ import (
 
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/jobs"
-	"github.com/anole/anole/host/internal/stages"
+	"github.com/anole/anole/host/internal/lookup"
+	"github.com/anole/anole/host/internal/settings"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/internal/fault"
@@ -158,12 +159,12 @@ func compileFilter(f corpus.Filter) (*filter.Matcher, error) {
 }
 
 func (e *Engine) search(ctx context.Context, req SearchRequest) (*SearchReply, error) {
-	s, err := e.snapshot(ctx, e.view)
+	s, err := e.snapshot(ctx)
 	if err != nil {
 		return nil, err
 	}
 	reply := &SearchReply{Query: req.Query, SearchMode: cmp.Or(req.Mode, modeHybrid), RerankingStrategy: config.NoReranker, Warnings: []string{}}
-	strategy, err := s.strategy(req)
+	strategy, err := strategyOf(s, req)
 	if err != nil {
 		return nil, err
 	}
@@ -177,8 +178,8 @@ func (e *Engine) search(ctx context.Context, req SearchRequest) (*SearchReply, e
 		}
 		forPictures.Text = ""
 	}
-	q := corpus.Query{Text: req.Query, Fuzzy: s.config.Fulltext.Fuzzy, Filter: req.filter(), Explain: req.Explain}
-	q.Filter.Source = e.sourceFilter(q.Filter.Source)
+	q := corpus.Query{Text: req.Query, Fuzzy: s.Config.Fulltext.Fuzzy, Filter: req.filter(), Explain: req.Explain}
+	q.Filter.Source = lookup.SourceFilter(e.access, q.Filter.Source)
 	wanted, depth := req.TopK, rerankDepth(req.TopK)
 	if strategy != config.NoReranker {
 		wanted = max(wanted, depth)
@@ -194,7 +195,7 @@ func (e *Engine) search(ctx context.Context, req SearchRequest) (*SearchReply, e
 			q.Text, reply.SearchMode = "", modeVector
 		}
 	}
-	err = e.view(ctx, func(db backend.Reader) error {
+	err = e.visible().View(ctx, func(db backend.Reader) error {
 		for space := range q.Vectors {
 			if db.State().Settings.Models[space] != s.Settings.Models[space] {
 				return errModelChanged
@@ -229,14 +230,24 @@ func descend(results []Result) {
 }
 
 // warnOfState says when a search cannot have seen everything.
-func (e *Engine) warnOfState(reply *SearchReply, s snapshot) {
+func (e *Engine) warnOfState(reply *SearchReply, s settings.Snapshot) {
 	for _, j := range e.jobs.All() {
-		if status := j.Status(); j.Kind != stages.ModelJob && status.State == jobs.Running {
-			reply.warn("indexing is under way (job %s), so results may be incomplete", j.ID)
-			return
+		status := j.Status()
+		if j.Kind != ingestJob || status.State != jobs.Running {
+			continue
 		}
+		// Once the work is counted in chunks or pictures, all text is in, and the search says what lacks vectors.
+		switch p := status.Progress; {
+		case p.Unit != "":
+			reply.warn("all files can be searched, and job %s is %s: %d of %d %s are done", j.ID, p.Task, p.Done, p.Total, p.Unit)
+		case p.Total > 0 && !p.Bytes:
+			reply.warn("indexing is under way (job %s, %d of %d files), so results may be incomplete", j.ID, p.Done, p.Total)
+		default:
+			reply.warn("indexing is under way (job %s), so results may be incomplete", j.ID)
+		}
+		return
 	}
 	if s.Counts.Documents == 0 {
-		reply.warn("the database %s holds no documents; ingest a folder first", e.home)
+		reply.warn("the database %s holds no documents; ingest a folder first", e.access.Home)
 	}
 }

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"maps"
 
+	"github.com/anole/anole/host/internal/find"
 	"github.com/anole/anole/host/internal/jobs"
+	"github.com/anole/anole/host/internal/settings"
 	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/internal/corpus"
 )
@@ -38,27 +40,25 @@ type Stats struct {
 
 // Stats takes the same short time whatever the database's size.
 func (e *Engine) Stats(ctx context.Context) (*Stats, error) {
-	s, err := e.snapshot(ctx, e.view)
+	s, err := e.snapshot(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if len(s.Settings.Config) == 0 {
-		if checked, err := e.startFrom(s, nil); err == nil {
-			s.config = checked.Config
-		}
+	if s.IsNew() {
+		s.Config = e.rules().InForce(s)
 	}
 	counts := s.Counts
 	stats := &Stats{
-		Database: e.home.String(), Description: s.config.Description, Mode: s.config.Mode, Model: reportedModel(s.config),
-		ModelDimensions: s.Settings.Models[corpus.TextSpace].Dimensions, RerankingStrategy: s.config.Strategy(),
+		Database: e.Database(), Description: s.Config.Description, Mode: s.Config.Mode, Model: settings.ReportedModel(s.Config),
+		ModelDimensions: s.Settings.Models[corpus.TextSpace].Dimensions, RerankingStrategy: s.Config.Strategy(),
 		TotalDocuments: counts.Documents, TotalChunks: counts.Chunks, EmbeddedChunks: counts.Embedded,
 		ContentTypes: object(maps.Clone(counts.ContentTypes)), FileTypes: object(maps.Clone(counts.Extensions)),
 		SkippedFiles: map[string]int{}, FailedFiles: object(maps.Clone(counts.Problems)),
 		Paths: []string{}, Jobs: []Job{}, Warnings: []string{},
 	}
 	for _, root := range s.Settings.Roots {
-		path := e.home.Path(string(root.Source))
-		if root.Origin != e.home.Origin {
+		path := e.access.Home.Path(string(root.Source))
+		if root.Origin != e.access.Home.Origin {
 			path = fmt.Sprintf("%s (in %s)", root.Source, root.Origin)
 		}
 		stats.Paths = append(stats.Paths, path)
@@ -66,13 +66,21 @@ func (e *Engine) Stats(ctx context.Context) (*Stats, error) {
 			stats.SkippedFiles[reason] += n
 		}
 	}
+	if counts.Secrets > 0 {
+		stats.SkippedFiles[find.Secret] += counts.Secrets
+	}
+	if counts.Held > 0 {
+		stats.Warnings = append(stats.Warnings, fmt.Sprintf(
+			"%d of the files could not be looked at, so their documents may be stale; anole sync says why", counts.Held))
+	}
 	if s.Settings.NoModel != "" && counts.Embedded < counts.Chunks {
 		stats.Warnings = append(stats.Warnings, "some chunks are searched by keyword only: "+s.Settings.NoModel)
 	}
 	for _, j := range e.jobs.All() {
 		status := j.Status()
-		// Loading a model that is on disk is no news.
-		if j.Kind == stages.ModelJob && status.Progress.Task == "" && status.State != jobs.Failed {
+		// Loading a model that is on disk is no news, and neither is a purge that has ended.
+		isQuietLoad := j.Kind == stages.ModelJob && status.Progress.Task == "" && status.State != jobs.Failed
+		if isQuietLoad || j.Kind == purgeJob && status.State == jobs.Done {
 			continue
 		}
 		job := jobOf(j, status)

@@ -3,7 +3,6 @@ package host
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/anole/anole/internal/fault"
 )
@@ -18,19 +17,13 @@ type Claim struct {
 
 // Claims lists what the database asks for, and whether this user has trusted it.
 func (e *Engine) Claims(ctx context.Context) ([]Claim, error) {
-	s, err := e.snapshot(ctx, e.view)
+	s, err := e.snapshot(ctx)
 	if err != nil {
 		return nil, err
 	}
-	asked := s.plugins.Claims(s.config)
-	for _, root := range e.home.Roots(s.Settings) {
-		asked = append(asked, e.trust.SourceClaim(e.rootPath(root)))
-	}
 	claims := []Claim{}
-	for _, text := range asked {
-		if claim := (Claim{text, e.trust.Has(text)}); text != "" && !slices.Contains(claims, claim) {
-			claims = append(claims, claim)
-		}
+	for _, claim := range s.Claims(e.access) {
+		claims = append(claims, Claim{Description: claim.String(), Trusted: e.access.Trust.Has(claim)})
 	}
 	return claims, nil
 }
@@ -39,26 +32,27 @@ func (e *Engine) Claims(ctx context.Context) ([]Claim, error) {
 // database at this path. It takes what [Engine.Claims] gave, so that nothing is
 // trusted which the database came to ask for after the user had looked.
 func (e *Engine) SetTrust(claims []Claim) error {
-	if err := e.userOnly("trust a database"); err != nil {
+	if err := e.access.UserOnly("trust a database"); err != nil {
 		return err
 	}
-	var errs []error
+	s, err := e.stored(context.Background())
+	if err != nil {
+		return err
+	}
+	trusted := map[string]bool{}
 	for _, claim := range claims {
-		if claim.Trusted {
-			errs = append(errs, e.trust.Grant(claim.Description))
-		} else {
-			errs = append(errs, e.trust.Revoke(claim.Description))
+		trusted[claim.Description] = claim.Trusted
+	}
+	var errs []error
+	for _, claim := range s.Claims(e.access) {
+		if grant, given := trusted[claim.String()]; grant {
+			errs = append(errs, e.access.Trust.Grant(claim))
+		} else if given {
+			errs = append(errs, e.access.Trust.Revoke(claim))
 		}
 	}
 	if err := errors.Join(errs...); err != nil {
 		return fault.Fix(fault.New(fault.Failed, "%w", err), "Set XDG_CONFIG_HOME to a folder that you can write.")
-	}
-	return nil
-}
-
-func (e *Engine) userOnly(action string) error {
-	if e.confined {
-		return fault.Invalid("Ask the user to do it at the command line.", "only the user can %s", action)
 	}
 	return nil
 }

@@ -27,7 +27,9 @@ type app struct {
 	serving bool
 
 	// several says that the command takes --db more than once.
-	several            bool
+	several bool
+	// limited says that the command is about its PATHs alone, as a server and a search are.
+	limited            bool
 	compat, visibility string
 	legacy             *legacy
 
@@ -60,7 +62,9 @@ func (a *app) open(cmd *cobra.Command, paths []string) (ctx context.Context, err
 	if len(a.databases) > 0 {
 		opts.Database = a.databases[0]
 	}
-	if len(paths) > 0 {
+	if a.limited {
+		opts.Paths = paths
+	} else if len(paths) > 0 {
 		opts.Near = paths[0]
 	}
 	if err := env.locate(&opts, a.compat); err != nil {
@@ -70,12 +74,19 @@ func (a *app) open(cmd *cobra.Command, paths []string) (ctx context.Context, err
 		return nil, asUsage(err)
 	}
 	if opts.Database == "" && os.Getenv("ANOLE_DB") == "" && len(paths) > 0 && !a.quiet {
-		a.warn(surprises(a.engine.Database(), paths[0]))
+		a.warn(surprises(a.engine.Database(), paths[0], a.limited))
 	}
 	if err := a.openOthers(opts); err != nil || a.quiet || a.serving {
 		return cmd.Context(), err
 	}
-	return host.WithProgress(cmd.Context(), func(p host.Progress) { a.meter.Show(p.Task, p.Done, p.Total, p.Bytes) }), nil
+	return host.WithProgress(cmd.Context(), func(p host.Progress) { a.meter.Show(p.Task, p.Done, p.Total, unitOf(p)) }), nil
+}
+
+func unitOf(p host.Progress) string {
+	if p.Bytes {
+		return term.Bytes
+	}
+	return cmp.Or(p.Unit, "files")
 }
 
 // openOthers opens each further --db once, however it is spelt.

@@ -111,10 +111,21 @@ func (l *legacy) variables() map[string]func(string) error {
 	}
 }
 
-func readLegacy() (*legacy, error) {
+// gatewayVariables are the only ones that count for the gateway.
+var gatewayVariables = []string{"RAG_MAX_DISCOVERY_TOOLS", "RAG_MAX_ESSENTIAL_TOOLS"}
+
+// readLegacy reads the variables only for a command that stands in for one of those servers. Other programs use such
+// names too, and one that is left in a shell must not change a database or choose another.
+func readLegacy(compat string, isGateway bool) (*legacy, error) {
 	l := new(legacy)
 	table := l.variables()
-	for _, name := range slices.Sorted(maps.Keys(table)) {
+	var names []string
+	if compat != "" {
+		names = slices.Sorted(maps.Keys(table))
+	} else if isGateway {
+		names = gatewayVariables
+	}
+	for _, name := range names {
 		if value := strings.TrimSpace(os.Getenv(name)); value != "" {
 			if err := table[name](value); err != nil {
 				return nil, usageError{fault.Invalid("Correct the variable, or unset it.", "%s is %q: %w", name, value, err)}
@@ -148,7 +159,7 @@ func (l *legacy) locate(opts *host.Options, compat string) error {
 	if l.collection == "" {
 		return nil
 	}
-	usual, err := host.Open(host.Options{Database: opts.Database, Near: opts.Near})
+	usual, err := host.Open(host.Options{Database: opts.Database, Near: opts.Near, Paths: opts.Paths})
 	if err != nil {
 		return err
 	}

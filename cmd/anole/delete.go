@@ -13,7 +13,8 @@ func (a *app) deleteCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "delete SOURCE...",
 		Short: "Remove documents from the database",
-		Long: `Remove documents, or all under a folder, from the database. The files are not
+		Long: `Remove documents, or all under a folder, from the database, and erase their text
+from its files. SOURCE is a whole doc id, source or path. Your own files are not
 touched. A document stays out until its file changes or you ingest it by name.
 Deleting a folder that you ingested also forgets it: sync no longer visits it.`,
 		Args: needs("a SOURCE", 0),
@@ -21,6 +22,7 @@ Deleting a folder that you ingested also forgets it: sync no longer visits it.`,
 			return a.engine.Delete(ctx, sources...)
 		}, func(r *host.DeleteReply) {
 			a.out.Line(term.Green("Removed "+count(r.DocumentsRemoved, "document")), term.Plain(" ("+count(r.ChunksRemoved, "chunk")+")"))
+			a.warn(r.Warnings)
 		}),
 	}
 }

@@ -94,7 +94,7 @@ func (a *app) runEval(cmd *cobra.Command, f *evalFlags, args []string) error {
 		return err
 	}
 	if !a.quiet {
-		set.Progress = func(m eval.Method, done, total int) { a.meter.Count(m.String(), done, total, "questions") }
+		set.Progress = func(m eval.Method, done, total int) { a.meter.Show(m.String(), int64(done), int64(total), "questions") }
 	}
 	report, err := set.Measure(ctx, methods)
 	if err != nil {

@@ -3,9 +3,7 @@ package main
 import (
 	"cmp"
 	"io"
-	"maps"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -36,8 +34,7 @@ is started once to be listed, and after that only when one of its tools is calle
 			} else if min(opts.Idle, opts.StartTimeout, opts.CallTimeout) <= 0 || opts.MaxTools < 0 {
 				return usageError{fault.Invalid("Give a positive value, such as 30s for a time.", "a limit is zero or negative")}
 			}
-			opts.Settings = a.legacy.defaults("", false)
-			maps.DeleteFunc(opts.Settings, func(key string, _ any) bool { return embedder+model != "" || !strings.HasPrefix(key, "embedder.") })
+			opts.Settings = map[string]any{}
 			for key, value := range map[string]string{"embedder.plugin": embedder, "embedder.model": model} {
 				if value != "" {
 					opts.Settings[key] = value

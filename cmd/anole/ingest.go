@@ -24,9 +24,10 @@ func (a *app) ingestCommand() *cobra.Command {
 		Short: "Index files and folders, or bring them up to date",
 		Long: `Index files and folders, creating the database if there is none.
 
-Only what changed is read and embedded. Documents under a PATH whose files are
-gone are removed. .gitignore and .anoleignore are honoured. Settings, globs and
-metadata are stored, and hold until you give others.`,
+Only what changed is read and embedded. All text is searchable by keyword first, and
+vectors follow; Ctrl-C then leaves a database that works. .gitignore and .anoleignore
+are honoured, and documents whose files are gone or now skipped are removed.
+Settings, globs and metadata are stored, and hold until you give others.`,
 		Example: `  anole ingest ~/notes
   anole ingest docs --exclude 'drafts/**' --meta team=ops
   anole ingest docs --embedder none      # keywords only, no download`,
@@ -137,7 +138,7 @@ func (a *app) showFailed(p *term.Printer, failed []host.Problem) {
 // refresh is the ingest that comes before a search. It reports on stderr, and
 // only if there was something to do.
 func (a *app) refresh(ctx context.Context, paths []string) (warnings []string, partial bool, err error) {
-	reply, err := a.engine.Ingest(ctx, host.IngestRequest{Paths: paths})
+	reply, err := a.engine.Ingest(ctx, host.IngestRequest{Paths: paths, Unattended: true})
 	a.meter.Clear()
 	if fault.Is(err, fault.DatabaseReadOnly) {
 		if _, statsErr := a.engine.Stats(ctx); statsErr == nil {

@@ -139,7 +139,7 @@ Exit status: 0 done, 1 failed, 2 wrong usage, 3 done except for some files.`,
 	}
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) (err error) {
 		a.running = !cmd.HasSubCommands()
-		a.legacy, err = readLegacy()
+		a.legacy, err = readLegacy(a.compat, cmd.Name() == "gateway")
 		return err
 	}
 	return root

@@ -33,6 +33,9 @@ one source.`,
 		return a.engine.Read(ctx, req)
 	}, func(r *host.ReadReply) {
 		a.out.Line(term.Plain(strings.TrimSuffix(r.Text, "\n")))
+		if r.Stale != "" {
+			a.warn([]string{"stale: " + r.Stale})
+		}
 	})
 	cmd.Flags().UintVar(&chunk, "chunk", 0, "only chunk `N`, counting from 0")
 	cmd.Flags().UintVar(&around, "context", 0, "and `N` chunks on either side of it")

@@ -24,10 +24,11 @@ func (a *app) searchCommand() *cobra.Command {
 		Short: "Find the passages that answer a question",
 		Long: `Find passages by meaning and by keyword, best first.
 
-Any PATHs are indexed or brought up to date first. The search then covers the
-whole database; narrow it with --source. Scores run from 0 to 1 and mean the same
-for every query: under 0.3 is probably unrelated. With --db more than once, all are
-searched, and PATHs go into the first.`,
+Any PATHs are indexed or brought up to date first, and only they are searched.
+Without PATHs, or with --db, the search covers the whole database; narrow it with
+--source. Scores run from 0 to 1 and mean the same for every query: under 0.3 is
+probably unrelated. With --db more than once, all are searched, and PATHs go into
+the first.`,
 		Example: `  anole search "how do I rotate the keys?" ~/notes
   anole search max_conn --search-mode fulltext --source 'ops/**'
   anole search "release plan" --filter tags=roadmap --filter 'modified>=2026-01-01'`,
@@ -71,7 +72,7 @@ searched, and PATHs go into the first.`,
 }
 
 func (a *app) search(cmd *cobra.Command, req host.SearchRequest, paths []string) error {
-	a.several = true
+	a.several, a.limited = true, true
 	ctx, err := a.open(cmd, paths)
 	if err != nil {
 		return err
@@ -79,6 +80,7 @@ func (a *app) search(cmd *cobra.Command, req host.SearchRequest, paths []string)
 	var warnings []string
 	partial := false
 	if len(paths) > 0 {
+		a.engine = a.engine.Within(paths)
 		if warnings, partial, err = a.refresh(ctx, paths); err != nil {
 			return err
 		}
@@ -113,6 +115,9 @@ func (a *app) showResult(r host.Result) {
 	a.out.Line(term.Bold(fmt.Sprintf("%d. ", r.Rank)), term.Cyan(term.OneLine(r.Citation)), term.Dim(strings.TrimRight(fmt.Sprintf("  %.2f  %s", r.Score, term.OneLine(r.Database)), " ")))
 	if len(r.Headings) > 0 {
 		a.out.Line(term.Plain(indent), term.Bold(strings.Join(r.Headings, " > ")))
+	}
+	if r.Stale != "" {
+		a.out.Line(term.Plain(indent), term.Yellow("stale: "+term.OneLine(r.Stale)))
 	}
 	if r.Explain != nil {
 		var parts []string

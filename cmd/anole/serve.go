@@ -29,16 +29,18 @@ func (a *app) serveCommand() *cobra.Command {
 		Long: `Serve the database to an MCP client on standard input and output, or with --http to many.
 
 Any PATHs are indexed in the background, so the client is answered at once, and are
-then watched. The client's tools can have files read only under the PATHs, each
---root, the folders that you ingested yourself, and the working folder unless it is
-/ or your home. With --db more than once, searches cover all and tools write to the first.`,
+then watched. The client sees only the PATHs and each --root, and cannot name a file
+that an ingest skips. Without PATHs, or with --db, it sees the whole database, and
+can also have files read under the folders that you ingested yourself, and under the
+working folder if that holds all PATHs and is neither / nor your home. With --db
+more than once, searches cover all and tools write to the first.`,
 		Example: `  anole serve ~/notes
   ANOLE_TOKEN=secret anole serve handbook --http 0.0.0.0:8080 --read-only
 
 In a client's configuration:
   {"mcpServers": {"notes": {"command": "anole", "args": ["serve", "~/notes"]}}}`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			a.serving, a.several = true, true
+			a.serving, a.several, a.limited = true, true, true
 			return a.serve(cmd, &f, paths)
 		},
 	}

@@ -9,13 +9,13 @@ import (
 )
 
 // surprises are the ways in which a database that was found, and not named, may not be the one that the user means for a path.
-func surprises(database, path string) []string {
+func surprises(database, path string, limited bool) []string {
 	base := filepath.Dir(database)
 	if _, err := os.Stat(database); err != nil {
 		if home := userpath.Home(); home != "" && userpath.Real(home) == base {
 			return []string{fmt.Sprintf("the new database %s will serve every folder below it that has none; --db names another", database)}
 		}
-	} else if !userpath.Within(base, userpath.Real(path)) {
+	} else if !limited && !userpath.Within(base, userpath.Real(path)) {
 		return []string{fmt.Sprintf("%s goes into %s, the database of the working folder; --db names another", path, database)}
 	}
 	return nil

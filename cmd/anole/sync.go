@@ -14,7 +14,8 @@ func (a *app) syncCommand() *cobra.Command {
 		Short: "Bring every ingested path up to date",
 		Long: `Revisit every path that was ingested, with the options that it had, and fill in
 any vectors that are missing. The documents of a folder that cannot be reached,
-such as an unmounted disk, are kept.`,
+such as an unmounted disk, are kept and marked as stale. The text of files that
+have gone is erased from the database's files.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.runIngest(cmd, nil, func(ctx context.Context) (*host.IngestReply, error) { return a.engine.Sync(ctx) })

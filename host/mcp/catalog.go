@@ -157,6 +157,7 @@ type pageHit struct {
 		Snippet  string  `json:"snippet"`
 		Citation string  `json:"citation"`
 	} `json:"match"`
+	Stale string `json:"stale,omitempty"`
 }
 
 func (s *server) searchContent(ctx context.Context, a rpc.Arguments) (any, error) {
@@ -177,7 +178,7 @@ func (s *server) searchContent(ctx context.Context, a rpc.Arguments) (any, error
 	}
 	hits := []pageHit{}
 	for _, r := range found.Results {
-		hit := pageHit{Page: byID[r.Document.DocID]}
+		hit := pageHit{Page: byID[r.Document.DocID], Stale: r.Stale}
 		hit.Match.Score, hit.Match.Citation = r.Score, r.Citation
 		hit.Match.Snippet = cmp.Or(r.Snippet, rpc.Prefix(strings.Join(strings.Fields(r.Text), " "), 200))
 		hits = append(hits, hit)
@@ -196,6 +197,7 @@ type entryReply struct {
 	Backlinks  []string `json:"backlinks,omitzero"`
 	Body       *string  `json:"body,omitempty"`
 	NextOffset int      `json:"next_offset,omitempty"`
+	Stale      string   `json:"stale,omitempty"`
 	cut
 }
 
@@ -216,7 +218,7 @@ func (s *server) getEntry(ctx context.Context, a rpc.Arguments) (any, error) {
 	// The record takes the place of the metadata, and needs its room.
 	read.Metadata = fields{"": pages[at]}
 	fitted := fitRead(read, offset)
-	reply := entryReply{Page: pages[at], Links: read.Links, Backlinks: read.Backlinks}
+	reply := entryReply{Page: pages[at], Links: read.Links, Backlinks: read.Backlinks, Stale: read.Stale}
 	if s.opts.MaxBody >= 0 {
 		reply.Body, reply.NextOffset, reply.cut = &read.Text, read.NextOffset, fitted.cut
 	}

@@ -53,7 +53,7 @@ func (s *server) coreTools() []rpc.Tool {
 			{Name: "cursor", Kind: rpc.Text, Description: "next_cursor of the previous reply"},
 		}...),
 	}, {
-		Name: "ingest", Title: "Index a file or folder", Effect: rpc.Refreshes, Call: s.ingest,
+		Name: "ingest", Title: "Index a file or folder", Effect: rpc.Destroys, Call: s.ingest,
 		Description: "Index a file or folder, or bring it up to date. Only changes are read. " +
 			"After 30 s this returns a job_id for job_status, and the work goes on.",
 		Params: []rpc.Param{
@@ -216,6 +216,7 @@ func (s *server) stats(ctx context.Context) (*statsReply, error) {
 		stats.Warnings = append(stats.Warnings, fmt.Sprintf("only %d of %d paths are listed", n, len(stats.Paths)))
 		stats.Paths = stats.Paths[:n]
 	}
+	stats.Warnings = append(stats.Warnings, s.troubles()...)
 	reply := &statsReply{Stats: stats}
 	for _, other := range s.engines[1:] {
 		reply.OtherDatabases = append(reply.OtherDatabases, other.Database())

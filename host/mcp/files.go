@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/anole/anole/host"
 	"github.com/anole/anole/host/internal/rpc"
@@ -48,7 +49,8 @@ func (s *server) addFile(ctx context.Context, a rpc.Arguments) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		if failed := append(reply.Errors, reply.Skipped...); len(failed) > 0 { //nolint:gocritic // the reply is dropped
+		failed := slices.Concat(reply.Skipped, reply.Errors)
+		if reply.DocumentsProcessed+reply.DocumentsUnchanged == 0 && len(failed) > 0 {
 			return nil, fault.Invalid("Give a file that has text, of a type that get_mode_info lists.", "%s was not added: %s", path, failed[0].Reason)
 		}
 		if warning != "" {

@@ -23,7 +23,7 @@ func (s *server) imageTools() []rpc.Tool {
 	search.Params = append(slices.Clone(search.Params), rpc.Param{Name: "image", Kind: rpc.Text, Description: "The path of a picture under the server's roots"})
 	search.Params[0].Required = false
 	return []rpc.Tool{search, {
-		Name: "ingest_image", Title: "Index a picture", Effect: rpc.Refreshes, OpenWorld: true, Call: s.ingestImage,
+		Name: "ingest_image", Title: "Index a picture", Effect: rpc.Destroys, OpenWorld: true, Call: s.ingestImage,
 		Description: "Index one picture from a path or a public URL. A text database becomes multimodal, and loses nothing.",
 		Params: []rpc.Param{
 			{Name: "source", Kind: rpc.Text, Required: true, Description: "A path under the server's roots, or an http(s) URL"},

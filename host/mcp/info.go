@@ -223,5 +223,5 @@ func indexStatus(stats *host.Stats) string {
 }
 
 func isIndexing(stats *host.Stats) bool {
-	return slices.ContainsFunc(stats.Jobs, func(j host.Job) bool { return j.State == running })
+	return slices.ContainsFunc(stats.Jobs, func(j host.Job) bool { return j.State == running && j.Kind != "purge" })
 }

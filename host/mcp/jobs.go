@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"sync"
 	"time"
 
@@ -146,10 +147,22 @@ func (s *server) awaitCatchUp(ctx context.Context) (warnings []string) {
 	defer cancel()
 	s.awaitChecked(ctx)
 	s.awaitCatchUpUntil(ctx, func(stats *host.Stats) bool { return stats.TotalDocuments > 0 })
+	return s.troubles()
+}
+
+// troubles returns a warning for each reason why the server's own paths are not up to date.
+func (s *server) troubles() (warnings []string) {
+	// A shell's wildcard can name thousands of files, and every call comes here.
+	const mostChecked = 20
 	if failure := s.stale.Load(); failure != nil {
 		return []string{"the server's folders could not be indexed, so results may be stale: " + fault.Explain(failure)}
 	}
-	return nil
+	for _, path := range s.paths[:min(len(s.paths), mostChecked)] {
+		if _, err := os.Stat(path); err != nil {
+			warnings = append(warnings, fmt.Sprintf("the server's path %s cannot be read: %v", path, errors.Unwrap(err)))
+		}
+	}
+	return warnings
 }
 
 // awaitCatchUpUntil waits until the start-up job has ended or has done enough.

@@ -46,6 +46,7 @@ type passage struct {
 	// Location is what other replies call the citation.
 	Location string `json:"location"`
 	Database string `json:"database,omitempty"`
+	Stale    string `json:"stale,omitempty"`
 }
 
 type passagesReply struct {
@@ -73,7 +74,7 @@ func (s *server) searchPassages(ctx context.Context, a rpc.Arguments) (any, erro
 		text := rpc.Prefix(r.Text, budget/2)
 		reply.Truncated = reply.Truncated || text != r.Text
 		reply.Results = append(reply.Results, passage{
-			fmt.Sprintf("[%d]", r.Rank), r.Document.DocID, r.Chunk, math.Round((1-r.Score)*1e4) / 1e4, text, r.Citation, r.Database,
+			fmt.Sprintf("[%d]", r.Rank), r.Document.DocID, r.Chunk, math.Round((1-r.Score)*1e4) / 1e4, text, r.Citation, r.Database, r.Stale,
 		})
 	}
 	if n := rpc.Fitting(reply.Results, budget*3/4); n < len(reply.Results) || reply.Truncated {

@@ -44,7 +44,7 @@ func TestSchemasSuitEveryClientAndAreHonest(t *testing.T) {
 	writers := strings.Fields("add_file add_text delete_document ingest ingest_image job_status rebuild_index reload_catalog")
 	for _, tool := range tools {
 		a := tool.Annotations
-		if *a.ReadOnlyHint == slices.Contains(writers, tool.Name) || *a.DestructiveHint != slices.Contains(writers[:3], tool.Name) || *a.OpenWorldHint != (tool.Name == "ingest_image") {
+		if *a.ReadOnlyHint == slices.Contains(writers, tool.Name) || *a.DestructiveHint != slices.Contains(writers[:5], tool.Name) || *a.OpenWorldHint != (tool.Name == "ingest_image") {
 			t.Errorf("%s: %s", tool.Name, rpc.Encode(a))
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"log/slog"
 	"net/http"
 	"path/filepath"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -29,9 +28,10 @@ type Options struct {
 	Version string
 	// Ingest is run in the background at the start, as the user, if it names
 	// paths, sites or settings. Its paths are watched from then on, and are roots too.
+	// Unless the database was named, they and Roots are all that clients see; see [host.Engine.Within].
 	Ingest host.IngestRequest
 	// Roots are folders under which tools may read files, besides those that
-	// [host.Engine.Confine] always allows.
+	// [host.Engine.Confine] allows anyway.
 	Roots []string
 	// Others are searched along with the server's own database, and never written.
 	Others []*host.Engine
@@ -59,7 +59,9 @@ type Options struct {
 type server struct {
 	*rpc.Server
 	opts Options
-	// engine is confined: tools cannot reach further than a model may. It is the first of engines.
+	// user indexes the server's own paths. No tool gets it.
+	user *host.Engine
+	// engine is confined: tools cannot reach further than an assistant may. It is the first of engines.
 	engine  *host.Engine
 	engines []*host.Engine
 
@@ -85,7 +87,7 @@ func ServeStdio(ctx context.Context, engine *host.Engine, opts Options, in io.Re
 	if err != nil {
 		return err
 	}
-	defer s.work(ctx, engine)()
+	defer s.work(ctx)()
 	return s.Stdio(ctx, in, out)
 }
 
@@ -99,7 +101,7 @@ func ServeHTTP(ctx context.Context, engine *host.Engine, opts Options, at host.H
 	if err != nil {
 		return err
 	}
-	defer s.work(ctx, engine)()
+	defer s.work(ctx)()
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET "+httpd.Public, s.health)
 	return s.HTTP(ctx, listener, routes)
@@ -115,12 +117,14 @@ func (s *server) health(w http.ResponseWriter, r *http.Request) {
 }
 
 func newServer(engine *host.Engine, opts Options) (*server, error) {
-	s := &server{opts: opts, engine: engine.Confine(slices.Concat(opts.Roots, opts.Ingest.Paths)...), patience: 30 * time.Second, started: time.Now()}
+	s := &server{opts: opts, patience: 30 * time.Second, started: time.Now()}
+	s.user = engine.Within(opts.Ingest.Paths, opts.Roots...)
+	s.engine = s.user.Confine()
 	s.opts.TopK, s.opts.CatalogMode = cmp.Or(opts.TopK, 10), cmp.Or(opts.CatalogMode, "fulltext")
 	s.opts.Collection = cmp.Or(opts.Collection, filepath.Base(engine.Database()))
 	s.engines = []*host.Engine{s.engine}
 	for _, other := range opts.Others {
-		s.engines = append(s.engines, other.Confine(slices.Concat(opts.Roots, opts.Ingest.Paths)...))
+		s.engines = append(s.engines, other.Within(opts.Ingest.Paths, opts.Roots...).Confine())
 	}
 	for _, path := range opts.Ingest.Paths {
 		s.paths = append(s.paths, userpath.Real(path))
@@ -140,22 +144,22 @@ func newServer(engine *host.Engine, opts Options) (*server, error) {
 	return s, nil
 }
 
-// work starts what goes on beside the calls. The engine is the user's, and not confined.
-func (s *server) work(ctx context.Context, engine *host.Engine) (stop func()) {
+// work starts what goes on beside the calls.
+func (s *server) work(ctx context.Context) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var wg sync.WaitGroup
 	wg.Go(func() { s.announceChanges(ctx) })
 	if req := s.opts.Ingest; len(req.Paths) > 0 || len(req.Settings) > 0 || req.Sites {
-		watch := engine.Watch(req)
+		watch := s.user.Watch(req)
 		s.catchUp = s.start(func(ctx context.Context) (*host.IngestReply, error) {
 			reply, err := watch.CatchUp(ctx)
 			s.noteStale(err)
 			return reply, err
 		})
 		wg.Go(func() {
-			_, _ = engine.Wait(ctx, s.catchUp) // the job logs its own end
+			_, _ = s.user.Wait(ctx, s.catchUp) // the job logs its own end
 			if ctx.Err() != nil {
-				_ = engine.Cancel(s.catchUp)
+				_ = s.user.Cancel(s.catchUp)
 			}
 			watch.Follow(ctx, func(reply *host.IngestReply, err error) {
 				s.noteStale(err)

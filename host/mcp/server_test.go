@@ -73,7 +73,7 @@ func open(t *testing.T, opts host.Options) *host.Engine {
 func connect(t *testing.T, dir string, engine *host.Engine, opts Options, patience time.Duration) *session {
 	s, err := newServer(engine, opts)
 	must(t, err)
-	t.Cleanup(s.work(context.Background(), engine))
+	t.Cleanup(s.work(context.Background()))
 	s.patience = patience
 	fromClient, toServer := io.Pipe()
 	fromServer, toClient := io.Pipe()

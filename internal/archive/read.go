@@ -133,6 +133,10 @@ func (r *reader) file() backend.Put {
 	var f file
 	r.json(kindFile, &f)
 	p := backend.Put{File: f.Record}
+	// An export leaves out the keys, from which the status of a record that has none is worked out.
+	if p.File.Status == backend.StatusUnread && f.Documents > 0 {
+		p.File.Status = backend.StatusIndexed
+	}
 	p.File.Source = r.name("source", f.Source)
 	for i := 0; i < f.Documents && r.err == nil; i++ {
 		p.Documents = append(p.Documents, r.document(p.File.Source))

@@ -56,7 +56,7 @@ func (w *Writer) json(kind byte, value any) {
 func (w *Writer) Add(p backend.Put) error {
 	f := p.File
 	f.Keys, f.Unembedded, f.Pictures = nil, 0, 0
-	if f.Deleted && len(p.Documents) == 0 {
+	if f.Status == backend.StatusDeleted && len(p.Documents) == 0 {
 		f.Metadata = nil // only what keeps the file from coming back
 	}
 	w.json(kindFile, file{backend.Name(f.Source), f, len(p.Documents)})

@@ -5,6 +5,7 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"strings"
 
 	"github.com/anole/anole/internal/corpus"
 )
@@ -12,35 +13,93 @@ import (
 // filesPerView keeps each view of a long listing brief.
 const filesPerView = 1000
 
-// AllFiles lists records in order of source, starting at from. It holds no view
-// while the caller works, so it is consistent only for the holder of the lease.
-func AllFiles(ctx context.Context, db Viewer, from string) iter.Seq2[*File, error] {
+// AllFiles lists records in order of source. It holds no view while the caller
+// works, so it is consistent only for the holder of the lease.
+func AllFiles(ctx context.Context, db Viewer) iter.Seq2[*File, error] {
+	return FilesWithPrefixes(ctx, db, []string{""})
+}
+
+// FilesWithPrefixes is [AllFiles] for the sources that start with one of the prefixes.
+func FilesWithPrefixes(ctx context.Context, db Viewer, prefixes []string) iter.Seq2[*File, error] {
 	return func(yield func(*File, error) bool) {
-		for {
+		for next := (filePage{prefixes: disjoint(prefixes)}); len(next.prefixes) > 0; {
+			page := next
 			var files []*File
-			err := db.View(ctx, func(db Reader) error {
-				files = nil
-				for f, err := range db.Files(from) {
-					if files = append(files, f); err != nil || len(files) == filesPerView {
-						return err
-					}
-				}
-				return ctx.Err()
+			err := db.View(ctx, func(db Reader) (err error) {
+				files, next, err = page.read(db)
+				return cmp.Or(err, ctx.Err())
 			})
 			if err != nil {
 				yield(nil, err)
 				return
 			}
 			for _, f := range files {
-				if from = f.Source + "\x00"; !yield(f, nil) {
+				if !yield(f, nil) {
 					return
 				}
 			}
-			if len(files) < filesPerView {
-				return
+		}
+	}
+}
+
+// disjoint returns prefixes in order, without those that start with another.
+func disjoint(prefixes []string) (kept []string) {
+	for _, prefix := range slices.Sorted(slices.Values(prefixes)) {
+		if len(kept) == 0 || !strings.HasPrefix(prefix, kept[len(kept)-1]) {
+			kept = append(kept, prefix)
+		}
+	}
+	return kept
+}
+
+// filePage is where a listing goes on: at the source from, or else at the first of the prefixes that are left.
+type filePage struct {
+	prefixes []string
+	from     string
+}
+
+func (p filePage) read(db Reader) (files []*File, next filePage, err error) {
+	for i, prefix := range p.prefixes {
+		for f, err := range db.Files(max(prefix, p.from)) {
+			if err != nil {
+				return nil, filePage{}, err
+			}
+			if !strings.HasPrefix(f.Source, prefix) {
+				break
+			}
+			files = append(files, f)
+			if len(files) == filesPerView {
+				return files, filePage{p.prefixes[i:], f.Source + "\x00"}, nil
 			}
 		}
 	}
+	return files, filePage{}, nil
+}
+
+// FilesIn lists the records of one view whose sources start with one of the prefixes.
+func FilesIn(db Reader, prefixes []string) iter.Seq2[*File, error] {
+	alreadyOpen := ViewerFunc(func(_ context.Context, read func(Reader) error) error { return read(db) })
+	return FilesWithPrefixes(context.Background(), alreadyOpen, prefixes)
+}
+
+// Entries returns the entries of some files' documents.
+func Entries(db Reader, files ...*File) ([]*Entry, error) {
+	var keys []uint64
+	for _, f := range files {
+		keys = append(keys, f.Keys...)
+	}
+	if err := db.Prefetch(Wanted{Entries: keys}); err != nil {
+		return nil, err
+	}
+	entries := make([]*Entry, len(keys))
+	for i, key := range keys {
+		entry, err := db.Entry(key)
+		if err != nil {
+			return nil, err
+		}
+		entries[i] = entry
+	}
+	return entries, nil
 }
 
 // Documents returns all that is stored of a file.
@@ -155,7 +214,7 @@ func Scan(ctx context.Context, db Viewer, sources []string, visit func(Put) erro
 // SourcesByAge lists the sources as they were written, which is how searches break ties.
 func SourcesByAge(ctx context.Context, db Viewer) (sources []string, err error) {
 	first := map[string]uint64{}
-	for f, err := range AllFiles(ctx, db, "") {
+	for f, err := range AllFiles(ctx, db) {
 		if err != nil {
 			return nil, err
 		}

@@ -19,6 +19,9 @@ type Counts struct {
 	Extensions   map[string]int `json:"extensions,omitempty"`
 	// Problems counts files by the code of their problem.
 	Problems map[string]int `json:"problems,omitempty"`
+	// Held and Secrets count the files with [StatusHeld] and [StatusSecret].
+	Held    int `json:"held,omitempty"`
+	Secrets int `json:"secrets,omitempty"`
 }
 
 // Clone returns counts that share no map.
@@ -41,6 +44,12 @@ func (c *Counts) AddEntry(e *Entry, sign int) {
 func (c *Counts) AddFile(f *File, sign int) {
 	if f.Problem != nil {
 		tally(&c.Problems, string(f.Problem.Code), sign)
+	}
+	switch f.Status {
+	case StatusHeld:
+		c.Held += sign
+	case StatusSecret:
+		c.Secrets += sign
 	}
 }
 

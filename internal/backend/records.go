@@ -38,6 +38,8 @@ type Settings struct {
 	NoModel string `json:"no_model,omitempty"`
 	Roots   []Root `json:"roots,omitempty"`
 	Sites   []Site `json:"sites,omitempty"`
+	// Scopes are the sets of paths that servers and searches were limited to.
+	Scopes [][]Name `json:"scopes,omitempty"`
 	// Modules are the installed ones, the latest first.
 	Modules []Module `json:"modules,omitempty"`
 }
@@ -63,8 +65,10 @@ type Root struct {
 	Metadata map[string]any `json:"metadata,omitempty"`
 	// Origin is the machine and folder that it is in, unless that is the database's own.
 	Origin Name `json:"origin,omitempty"`
-	// ByUser is false for a root that only a model has asked for.
+	// ByUser is false for a root that only an assistant has asked for.
 	ByUser bool `json:"by_user,omitempty"`
+	// Under is, for an assistant's root, the folder that it was allowed to read. That folder's skip rules hold.
+	Under Name `json:"under,omitempty"`
 	// Skipped counts, by reason, what the last visit passed over.
 	Skipped map[string]int `json:"skipped,omitempty"`
 }
@@ -73,65 +77,10 @@ type Root struct {
 type Site struct {
 	Label  string `json:"label"`
 	Source Name   `json:"source"`
+	// Origin is as for a [Root].
+	Origin Name `json:"origin,omitempty"`
 	// Fault is why its index could not be read the last time. Its pages are then those of the last success.
 	Fault string `json:"fault,omitempty"`
-}
-
-// Page marks a file as a page of a site.
-type Page struct {
-	Site string `json:"site"`
-	Hide int    `json:"hide,omitempty"`
-	// NoBody says that its Markdown was not found.
-	NoBody bool `json:"no_body,omitempty"`
-}
-
-// File is the outcome of the last attempt to read a source.
-type File struct {
-	Source string `json:"-"`
-	// Stamp and Hash identify the bytes, and Recipe the plugins and settings
-	// that read them.
-	Stamp  Stamp  `json:"stamp"`
-	Hash   string `json:"hash,omitempty"`
-	Recipe string `json:"recipe,omitempty"`
-	// Origins are the machines and folders that have these bytes, unless that is the database's own. No other may call it vanished.
-	Origins []Name `json:"origins,omitempty"`
-	// ReadAs is the extension that the bytes were read under, if the file's own was wrong.
-	ReadAs string `json:"read_as,omitempty"`
-	// DocID is the id that was chosen for its document, if any.
-	DocID Name  `json:"doc_id,omitempty"`
-	Page  *Page `json:"page,omitempty"`
-	// Metadata is what the user attached, apart from the file's own.
-	Metadata map[string]any `json:"metadata,omitempty"`
-	// Problem is why the attempt failed. Documents are then those of the last success.
-	Problem *sdk.Error `json:"problem,omitempty"`
-	// Described identifies what last gave its pictures their words and vectors.
-	Described string `json:"described,omitempty"`
-	// Deleted keeps a file that the user removed from coming back unchanged.
-	Deleted bool `json:"deleted,omitempty"`
-
-	// The backend sets the rest.
-
-	Keys []uint64 `json:"keys,omitempty"`
-	// Unembedded counts the chunks that have no vector.
-	Unembedded int `json:"unembedded,omitempty"`
-	Pictures   int `json:"pictures,omitempty"`
-}
-
-// Add counts in a document that has been stored.
-func (f *File) Add(e *Entry) {
-	f.Keys, f.Unembedded, f.Pictures = append(f.Keys, e.Key), f.Unembedded+e.Chunks-e.Embedded, f.Pictures+min(1, len(e.Picture))
-}
-
-// Stamp is what the file system says about a file without reading it. Times
-// are nanoseconds since 1970.
-type Stamp struct {
-	Size     int64 `json:"size"`
-	Modified int64 `json:"modified"`
-	// Changed is the inode's change time, which catches an edit that kept Size
-	// and Modified. It is -1 if the stamp cannot be relied on.
-	Changed int64 `json:"changed,omitempty"`
-	// Device tells a file that was deleted from one whose disk is not mounted.
-	Device uint64 `json:"device,omitempty"`
 }
 
 // Entry is a document without its text, chunks and links.
@@ -165,10 +114,13 @@ func EntryOf(doc *corpus.Document) *Entry {
 		}
 	}
 	if doc.Picture != nil {
-		e.Picture = fmt.Sprintf("%.16x", sha256.Sum256(doc.Picture.Data))
+		e.Picture = PictureHash(doc.Picture)
 	}
 	return e
 }
+
+// PictureHash identifies a picture's stored copy.
+func PictureHash(p *corpus.Picture) string { return fmt.Sprintf("%.16x", sha256.Sum256(p.Data)) }
 
 // Document reads all of the document but its chunks.
 func (e *Entry) Document(db Reader) (doc *corpus.Document, err error) {

@@ -21,7 +21,7 @@ func CopyWhole(ctx context.Context, from Viewer, to Writer) (result Salvaged, er
 	}); err != nil {
 		return result, err
 	}
-	for f, err := range AllFiles(ctx, from, "") {
+	for f, err := range AllFiles(ctx, from) {
 		if err != nil {
 			return result, err
 		}
@@ -30,8 +30,8 @@ func CopyWhole(ctx context.Context, from Viewer, to Writer) (result Salvaged, er
 			put.Documents, err = Documents(db, f)
 			return err
 		}); fault.Is(err, fault.DatabaseDamaged) {
-			// Without a recipe, the next sync reads the file again.
-			put.Documents, put.File.Recipe, put.File.Hash = nil, "", ""
+			put.Documents = nil
+			put.File.Status, put.File.Problem = StatusUnread, nil
 			result.Sources = append(result.Sources, f.Source)
 		} else if err != nil {
 			return result, err

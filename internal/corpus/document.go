@@ -2,6 +2,7 @@
 package corpus
 
 import (
+	"strings"
 	"time"
 
 	"github.com/anole/anole/sdk"
@@ -27,6 +28,8 @@ type Picture struct {
 	Text      string `json:"text,omitempty"`
 	Caption   string `json:"caption,omitempty"`
 	Captioner string `json:"captioner,omitempty"`
+	// AltTexts are what the pages that show it call it.
+	AltTexts []string `json:"alt_texts,omitempty"`
 }
 
 // Document is one stored version of a document.
@@ -81,3 +84,14 @@ type Embedding struct {
 // InputHash identifies a model together with what it was given, so that the
 // same text is never embedded twice.
 type InputHash [16]byte
+
+// MaxHeading bounds, in bytes, a title or a heading, which is repeated in every chunk below it.
+const MaxHeading = 300
+
+// Shorten cuts a text that is over limit bytes long, and marks the cut.
+func Shorten(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	return strings.ToValidUTF8(s[:limit], "") + "…"
+}

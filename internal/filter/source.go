@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/anole/anole/internal/userpath"
 )
 
 // source matches a document's source. The pattern is always tried literally, so
@@ -19,6 +21,7 @@ type source struct {
 }
 
 func compileSource(pattern string) source {
+	pattern = userpath.AsTyped(pattern)
 	bare := !strings.Contains(pattern, "/")
 	if pattern = strings.TrimPrefix(pattern, "./"); pattern == "." {
 		pattern = ""
@@ -32,8 +35,11 @@ func compileSource(pattern string) source {
 }
 
 func (s source) match(name string) bool {
-	return s.pattern == "" || strings.HasPrefix(name, s.folder) ||
-		s.matchWhole(name) || s.bare && s.matchWhole(path.Base(name))
+	if s.pattern == "" {
+		return true
+	}
+	name = userpath.AsTyped(name)
+	return strings.HasPrefix(name, s.folder) || s.matchWhole(name) || s.bare && s.matchWhole(path.Base(name))
 }
 
 func (s source) matchWhole(name string) bool {

@@ -2,10 +2,14 @@ package opensearch
 
 import (
 	"path"
+	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/internal/filter"
+	"github.com/anole/anole/internal/userpath"
 )
 
 // attributeFields go on every chunk, so that a filter works inside the search for vectors.
@@ -14,7 +18,8 @@ func attributeFields(a corpus.Attributes) object {
 	for _, fact := range filter.Facts(a) {
 		facts = append(facts, sortable(fact))
 	}
-	return object{"source": a.Source, "name": path.Base(a.Source), "type": strings.ToLower(a.ContentType), "facts": facts}
+	source := userpath.AsTyped(a.Source)
+	return object{"source": source, "name": path.Base(source), "type": strings.ToLower(a.ContentType), "facts": facts}
 }
 
 // admitted returns the clauses that a query's chunks must all meet.
@@ -26,16 +31,9 @@ func admitted(q corpus.Query) (clauses []object, err error) {
 	if t := q.Filter.ContentType; t != "" {
 		clauses = append(clauses, anyOf("type", strings.ToLower(t)))
 	}
-	if s := m.Source(); s.Exact != "" {
-		ways := []object{{"prefix": object{"source": s.Folder}}}
-		for field, applies := range map[string]bool{"source": true, "name": s.Bare} {
-			if applies {
-				ways = append(ways, anyOf(field, s.Exact))
-			}
-			if applies && s.Regexp != "" {
-				ways = append(ways, object{"regexp": object{field: object{"value": s.Regexp, "flags": "NONE"}}})
-			}
-		}
+	if m.Source().Exact != "" {
+		// Chunks that were written before sources were normalised have a name as the disk has it.
+		ways := slices.Concat(sourceClauses(m, norm.NFC), sourceClauses(m, norm.NFD))
 		clauses = append(clauses, boolean("should", ways...))
 	}
 	for _, test := range m.Tests() {
@@ -56,4 +54,21 @@ func admitted(q corpus.Query) (clauses []object, err error) {
 		clauses = append(clauses, boolean("must_not", anyOf("key", q.Except...)))
 	}
 	return clauses, nil
+}
+
+// sourceClauses returns the ways in which a source in one normal form can fit a filter.
+func sourceClauses(m *filter.Matcher, form norm.Form) []object {
+	s := m.Source()
+	ways := []object{{"prefix": object{"source": form.String(s.Folder)}}}
+	fields := []string{"source"}
+	if s.Bare {
+		fields = append(fields, "name")
+	}
+	for _, field := range fields {
+		ways = append(ways, anyOf(field, form.String(s.Exact)))
+		if s.Regexp != "" {
+			ways = append(ways, object{"regexp": object{field: object{"value": form.String(s.Regexp), "flags": "NONE"}}})
+		}
+	}
+	return ways
 }

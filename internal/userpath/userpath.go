@@ -2,11 +2,15 @@
 package userpath
 
 import (
+	"errors"
+	"io/fs"
+	"iter"
 	"os"
 	"os/user"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 )
 
 // Home also works where a client has emptied the environment.
@@ -67,4 +71,44 @@ func WithinAny(dirs []string, path string) bool {
 func IsFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
+}
+
+// Exists reports whether there is anything at path, be it a broken link or something that cannot be looked at.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR)
+}
+
+// Upwards yields an absolute path, and then each folder above it.
+func Upwards(path string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for at := path; yield(at) && at != filepath.Dir(at); {
+			at = filepath.Dir(at)
+		}
+	}
+}
+
+// A Set is absolute paths, each with all that lies below it. Unlike [WithinAny], it stays quick with thousands of them.
+type Set map[string]bool
+
+// NewSet returns the set of some paths.
+func NewSet(paths ...string) Set {
+	set := Set{}
+	for _, path := range paths {
+		set[path] = true
+	}
+	return set
+}
+
+// Holds reports whether a path is in the set, or lies below one that is.
+func (s Set) Holds(path string) bool { return s.Nearest(path) != "" }
+
+// Nearest returns the lowest path of the set that holds a path, or "".
+func (s Set) Nearest(path string) string {
+	for above := range Upwards(path) {
+		if s[above] {
+			return above
+		}
+	}
+	return ""
 }

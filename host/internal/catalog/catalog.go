@@ -4,10 +4,11 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/userpath"
 )
 
 // The visibilities. Each is the greatest hide that it shows.
@@ -23,8 +24,6 @@ type Catalog struct {
 	Sites        []Site
 	Visibility   int
 	MetadataOnly bool
-
-	veil atomic.Pointer[veil]
 }
 
 // Shows reports whether a page with this hide may be seen.
@@ -33,9 +32,25 @@ func (c *Catalog) Shows(hide int) bool { return hide <= c.Visibility }
 // Of returns the site that a record is of.
 func (c *Catalog) Of(s backend.Site) Site { return Site{s.Label, c.Home.Path(string(s.Source))} }
 
-// Serves reports whether a stored site is in sight. A process without sites of its own sees them all.
+// Serves reports whether a stored site is one of this process's own, under whichever label.
 func (c *Catalog) Serves(s backend.Site) bool {
-	return len(c.Sites) == 0 || slices.Contains(c.Sites, c.Of(s))
+	return slices.ContainsFunc(c.Sites, func(own Site) bool { return own.Folder == c.Of(s).Folder })
+}
+
+// Conflict refuses a site whose label the database has given to another, since their pages would have the same ids.
+// A site whose folder has lost its index is taken to have moved.
+func (c *Catalog) Conflict(s backend.Settings, site Site) error {
+	for _, stored := range s.Sites {
+		other := c.Of(stored)
+		if other.Label != site.Label || other.Folder == site.Folder {
+			continue
+		}
+		if stored.Origin != c.Home.Origin || userpath.Exists(other.Index()) {
+			return fault.Invalid("Give this one a label of its own with --site LABEL=DIR, or use another database.",
+				"the site %s is not served, because the database has another with the label %q", site.Folder, site.Label)
+		}
+	}
+	return nil
 }
 
 // Folders returns the folders of bodies that this process or the database knows of.

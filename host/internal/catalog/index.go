@@ -1,4 +1,4 @@
-// Package catalog reads the index files of sites, and keeps their hidden pages out of sight.
+// Package catalog reads the index files of sites.
 package catalog
 
 import (

@@ -54,6 +54,8 @@ type Options struct {
 	Closed map[string]string
 	// Enter, if not nil, is called just before a folder is listed.
 	Enter func(dir string)
+	// Empty, if not nil, is called for a folder that holds nothing.
+	Empty func(dir string)
 	// Consult, if not nil, is called just before an ignore file is read. The file need not exist.
 	Consult func(file string)
 }

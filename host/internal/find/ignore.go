@@ -139,8 +139,11 @@ func inheritedRules(root string, opts Options) (r rules, names []string, err err
 		names = append(names, norm.NFC.String(folder))
 		// The user named a folder that these rules disown, so they have no say
 		// in it. Otherwise the "*" of a dotfiles repository would empty it.
-		if reason, inside := r.ignore(names, true); reason != "" || inside.ignored != "" {
-			r.anole, r.git = nil, nil
+		if reason, _ := lastMatch(r.anole, names, true); reason != "" {
+			r.anole = nil
+		}
+		if reason, _ := lastMatch(r.git, names, true); reason != "" {
+			r.git = nil
 		}
 		dir = filepath.Join(dir, folder)
 	}

@@ -62,6 +62,9 @@ func (w *walker) folder(n node) error {
 	if err != nil {
 		return w.fail(n, err)
 	}
+	if len(entries) == 0 && w.opts.Empty != nil {
+		w.opts.Empty(n.path)
+	}
 	has := func(name string) bool {
 		_, found := slices.BinarySearchFunc(entries, name, func(e fs.DirEntry, name string) int {
 			return strings.Compare(e.Name(), name)

@@ -91,18 +91,8 @@ func (o *outline) over(r sdk.Range) []string {
 	var titles []string
 	for _, b := range o.open {
 		if b.Title != "" {
-			titles = append(titles, shorten(b.Title, maxHeading))
+			titles = append(titles, corpus.Shorten(b.Title, corpus.MaxHeading))
 		}
 	}
 	return titles
-}
-
-// maxHeading bounds, in bytes, what is repeated in every chunk of a section.
-const maxHeading = 300
-
-func shorten(s string, limit int) string {
-	if len(s) <= limit {
-		return s
-	}
-	return strings.ToValidUTF8(s[:limit], "") + "…"
 }

@@ -1,94 +1,143 @@
-// Package ingest brings a database up to date with its files.
-//
-// A run walks the folders, and then sends the files through a pipeline in
-// bounded batches: read and chunk, embed, commit. The three stages overlap, so
-// the model is never kept waiting, and memory does not follow the corpus's size.
 package ingest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"slices"
-	"sync"
+	"maps"
 	"time"
 
-	"github.com/anole/anole/host/internal/catalog"
-	"github.com/anole/anole/host/internal/config"
-	"github.com/anole/anole/host/internal/place"
+	"github.com/anole/anole/host/internal/access"
+	"github.com/anole/anole/host/internal/enrich"
 	"github.com/anole/anole/host/internal/progress"
+	"github.com/anole/anole/host/internal/settings"
+	"github.com/anole/anole/host/internal/source"
 	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/internal/backend"
-	"github.com/anole/anole/sdk"
+	"github.com/anole/anole/internal/fault"
 )
 
 // minTurn is how long a run works before it lets a waiting one in.
 const minTurn = 2 * time.Second
 
-// Env is what a run needs from the engine.
-type Env struct {
-	DB      backend.Backend
-	Home    place.Home
-	Plugins *stages.Registry
-	// Patient waits for a model's download. Otherwise text is indexed first, so
-	// that keywords work meanwhile, and vectors follow.
-	Patient bool
-	Catalog *catalog.Catalog
-	// Enter, if not nil, is told of each folder just before it is listed.
-	Enter func(dir string)
-}
-
-// Report is what a run did.
-type Report struct {
-	Processed, Unchanged, Removed int // documents
-	Chunks, Embeddings            int
-	Errors, Skipped               []Problem
-	Warnings                      []string
-}
-
-// Problem is a file that was not indexed, and why.
-type Problem struct {
-	Source string `json:"source"`
-	Reason string `json:"reason"`
-}
-
-// Run is one use of the lease to write.
-type Run struct {
-	Env
-	Report Report
-
+// run is one operation, from when it first has the lease to write until it ends.
+//
+// A long run gives the lease up between batches whenever another process wants it. Anything may have changed by the time
+// it is back, so it never goes on with an old plan, but makes a new one.
+type run struct {
+	*Ingester
 	lease backend.Lease
+	// since is when the lease was last taken.
 	since time.Time
 	// out is the lease, or the draft during a rebuild.
 	out backend.Writer
-	// reusable is a second place to look for vectors during a rebuild.
-	reusable backend.Viewer
+	// now is out as this run last read it.
+	now settings.Snapshot
 
-	// State is the database as this run last read or wrote it, but for Counts,
-	// which are only as fresh as the last Refresh.
-	State  backend.State
-	Config config.Config
-
-	// noModel is why this run has given up on vectors.
-	noModel error
-	warnMu  sync.Mutex
+	enrichers *enrich.Set
+	report    *Report
+	// dropped has, during a rebuild, the IDs whose old documents must not be copied. It is nil otherwise.
+	dropped map[string]bool
 }
 
-// Begin waits for the lease. It creates the database if there is none.
-func Begin(ctx context.Context, env Env) (*Run, error) {
-	r := &Run{Env: env}
+// A job is what a run is to mirror.
+type job struct {
+	sources []source.Source
+	// only, if not nil, has the IDs of the files to enrich. The rest of the backlog is left for later.
+	only map[string]bool
+	// purgeAll purges the text of files that have gone, and not only of those that were withdrawn.
+	purgeAll bool
+	// watch, if not nil, has changes that go ahead of the backlog.
+	watch *Watch
+}
+
+// write does some work under the lease, and reports it. It creates the database if there is none.
+func (in *Ingester) write(ctx context.Context, work func(*run) error) (*Report, error) {
+	r := &run{Ingester: in, report: &Report{Started: time.Now()}}
+	r.enrichers = enrich.NewSet(in.Access, r.report.warn)
+	defer r.release()
 	if err := r.acquire(ctx); err != nil {
-		r.End()
 		return nil, err
 	}
-	return r, nil
+	if err := work(r); err != nil {
+		return nil, err
+	}
+	var err error
+	r.report.After, err = settings.Read(context.WithoutCancel(ctx), in.Access.Viewer(in.DB), in.Plugins)
+	return r.report, err
 }
 
-// End releases the lease.
-func (r *Run) End() {
-	if r.lease != nil {
-		r.lease.Release()
-		r.lease = nil
+// mirror is the whole sequence: list, plan and apply, and then enrich.
+func (r *run) mirror(ctx context.Context, j job) error {
+	if err := r.reconcile(ctx, j.sources); err != nil {
+		return err
 	}
+	return r.finish(ctx, j)
+}
+
+// finish is what follows once the text is in.
+func (r *run) finish(ctx context.Context, j job) error {
+	if err := r.settleWords(ctx, j); err != nil {
+		return err
+	}
+	for _, enricher := range r.enrichers.Slow() {
+		if _, err := r.workOff(ctx, enricher, j); err != nil {
+			return r.explainStop(ctx, err)
+		}
+	}
+	seen, err := settings.Read(ctx, r.Access.Viewer(r.out), r.Plugins)
+	if err != nil {
+		return err
+	}
+	next := r.now.Settings
+	if noModel := r.enrichers.Conclude(seen.Counts); noModel != "" || j.only == nil {
+		next.NoModel = noModel
+	}
+	if err := r.save(ctx, next); err != nil {
+		return err
+	}
+	return r.out.Tidy(ctx)
+}
+
+// settleWords makes what is searchable by keyword final, and takes off the disk what must not stay there.
+func (r *run) settleWords(ctx context.Context, j job) error {
+	for _, enricher := range r.enrichers.Quick() {
+		changed, err := r.workOff(ctx, enricher, job{})
+		if err != nil {
+			return err
+		}
+		if j.only != nil {
+			maps.Copy(j.only, changed)
+		}
+	}
+	return r.purge(ctx, j.purgeAll)
+}
+
+// purge erases removed text, if that is due. Failing to is no reason to fail the run, as the next one tries again.
+func (r *run) purge(ctx context.Context, all bool) error {
+	isDue := r.now.Erasure == backend.EraseNow || r.now.Erasure == backend.EraseAtSync && all
+	if !isDue || r.isRebuilding() {
+		return nil
+	}
+	if err := r.lease.Purge(ctx); err != nil && ctx.Err() == nil {
+		r.report.warn(NotPurged(err))
+	}
+	return cmp.Or(ctx.Err(), r.refresh(ctx))
+}
+
+// NotPurged is the warning that removed text is still on the disk.
+func NotPurged(cause error) string {
+	return "the removed text can no longer be found, but stays in the database's files until the next ingest or sync: " +
+		fault.Explain(cause)
+}
+
+// explainStop tells a user who has interrupted the backlog that the database can be used as it is.
+func (r *run) explainStop(ctx context.Context, err error) error {
+	if ctx.Err() == nil || r.isRebuilding() {
+		return err
+	}
+	return fault.Fix(fault.New(fault.Cancelled, "stopped before all vectors were made: %w", err),
+		"Every file can be searched by keyword, and the vectors so far are kept. Run anole sync to make the rest.")
 }
 
 // Waiting reports a wait for the lease as progress.
@@ -98,82 +147,71 @@ func Waiting(ctx context.Context) func(holder string) {
 	}
 }
 
-func (r *Run) acquire(ctx context.Context) (err error) {
-	r.lease, err = r.DB.Lease(ctx, Waiting(ctx))
+func (r *run) acquire(ctx context.Context) error {
+	lease, err := r.DB.Lease(ctx, Waiting(ctx))
 	if err != nil {
 		return err
 	}
-	r.out, r.since = r.lease, time.Now()
-	return r.Refresh(ctx)
+	r.lease, r.out, r.since = lease, lease, time.Now()
+	return r.refresh(ctx)
 }
 
-// Refresh reads State and Config again.
-func (r *Run) Refresh(ctx context.Context) error {
-	return r.out.View(ctx, func(db backend.Reader) (err error) {
-		r.State = db.State()
-		r.Plugins = r.Plugins.With(r.State.Settings.Modules)
-		r.Config, err = config.Decode(r.State.Settings.Config)
-		return err
-	})
-}
-
-// rebuilding reports whether the run writes to a draft. It then keeps the
-// lease throughout, because the swap would undo anybody else's change.
-func (r *Run) rebuilding() bool { return r.out != r.lease }
-
-func (r *Run) shouldYield() bool {
-	return !r.rebuilding() && time.Since(r.since) > minTurn && r.lease.Wanted()
-}
-
-// aside gives up the lease for the length of fn. Settings may differ afterwards.
-func (r *Run) aside(ctx context.Context, fn func()) error {
-	if r.rebuilding() {
-		fn()
-		return nil
+func (r *run) release() {
+	if r.lease != nil {
+		r.lease.Release()
+		r.lease = nil
 	}
-	r.End()
+}
+
+// refresh reads the state of the database again.
+func (r *run) refresh(ctx context.Context) (err error) {
+	if r.now, err = settings.Read(ctx, r.out, r.Plugins); err == nil {
+		r.report.sight = r.Access.Sight(r.now.Settings)
+	}
+	return err
+}
+
+// isRebuilding reports whether the run writes to a draft. It then keeps the
+// lease throughout, because the swap would undo anybody else's change.
+func (r *run) isRebuilding() bool { return r.dropped != nil }
+
+// isWanted reports whether the run has had its turn, and another process is waiting.
+func (r *run) isWanted() bool {
+	return !r.isRebuilding() && time.Since(r.since) > minTurn && r.lease.Wanted()
+}
+
+// withoutLease lets others write for as long as fn takes, which may be no time at all.
+func (r *run) withoutLease(ctx context.Context, fn func()) error {
+	if r.isRebuilding() {
+		fn()
+		return ctx.Err()
+	}
+	r.release()
 	fn()
 	return r.acquire(ctx)
 }
 
-// Save stores settings, if they differ from the stored ones.
-func (r *Run) Save(ctx context.Context, s backend.Settings) error {
-	if stages.Fingerprint(s) == stages.Fingerprint(r.State.Settings) {
+// save stores settings, if they differ from the stored ones.
+func (r *run) save(ctx context.Context, s backend.Settings) error {
+	if stages.Fingerprint(s) == stages.Fingerprint(r.now.Settings) {
 		return nil
 	}
-	return r.Commit(ctx, backend.Change{Settings: &s})
+	return r.commit(ctx, backend.Change{Settings: &s})
 }
 
-// Commit makes a change that is not the pipeline's.
-func (r *Run) Commit(ctx context.Context, change backend.Change) error {
+// commit makes a change outside a pipeline.
+func (r *run) commit(ctx context.Context, change backend.Change) error {
 	if err := r.out.Commit(ctx, change); err != nil {
 		return err
 	}
-	return r.Refresh(ctx)
+	return r.refresh(ctx)
 }
 
-// Tidy lets the backend merge what the run has written.
-func (r *Run) Tidy(ctx context.Context) error { return r.out.Tidy(ctx) }
-
-// Warn adds a warning, once.
-func (r *Run) Warn(format string, args ...any) {
-	r.warnMu.Lock()
-	defer r.warnMu.Unlock()
-	if text := fmt.Sprintf(format, args...); text != "" && !slices.Contains(r.Report.Warnings, text) {
-		r.Report.Warnings = append(r.Report.Warnings, text)
+// grant records that the caller has asked for something that needs trust.
+func (r *run) grant(claims ...access.Claim) {
+	for _, claim := range claims {
+		if err := r.Access.Trust.Grant(claim); err != nil {
+			r.report.warn(err.Error())
+		}
 	}
-}
-
-// embedder returns nil if the database has none, or none that this run can use.
-func (r *Run) embedder() *stages.Stage {
-	if r.noModel != nil || r.Config.Embedder.Plugin() == config.NoEmbedder {
-		return nil
-	}
-	s, err := r.Plugins.Resolve(sdk.KindEmbedder, r.Config.Embedder)
-	if err != nil {
-		r.noModel = err
-		return nil
-	}
-	r.Warn("%s", s.Warning)
-	return s
 }

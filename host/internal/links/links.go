@@ -9,6 +9,7 @@ import (
 
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/internal/userpath"
 	"github.com/anole/anole/sdk"
 )
 
@@ -34,8 +35,8 @@ func (g *Graph) From(page *backend.Entry) ([]string, error) {
 	ids := []string{}
 	for i := 0; i < min(len(links), mostExamined) && len(ids) < most && err == nil; i++ {
 		var to *backend.Entry
-		if to, err = g.resolve(page, links[i]); to != nil && to.Key != page.Key && !slices.Contains(ids, string(to.DocID)) {
-			ids = append(ids, string(to.DocID))
+		if to, err = g.resolve(page, links[i]); to != nil && to.Key != page.Key && !slices.Contains(ids, printableID(to)) {
+			ids = append(ids, printableID(to))
 		}
 	}
 	return ids, err
@@ -48,8 +49,8 @@ func (g *Graph) To(page *backend.Entry) ([]string, error) {
 		others, err := g.labelled(corpus.LinkingLabel(name))
 		for i := 0; i < len(others) && len(ids) < most && err == nil; i++ {
 			var leads bool
-			if leads, err = g.leads(others[i], name, page); leads && !slices.Contains(ids, string(others[i].DocID)) {
-				ids = append(ids, string(others[i].DocID))
+			if leads, err = g.leads(others[i], name, page); leads && !slices.Contains(ids, printableID(others[i])) {
+				ids = append(ids, printableID(others[i]))
 			}
 		}
 		if err != nil {
@@ -59,6 +60,8 @@ func (g *Graph) To(page *backend.Entry) ([]string, error) {
 	slices.Sort(ids)
 	return ids, nil
 }
+
+func printableID(e *backend.Entry) string { return userpath.Printable(string(e.DocID)) }
 
 // leads reports whether one of a document's links to a name means the page.
 func (g *Graph) leads(from *backend.Entry, name string, page *backend.Entry) (bool, error) {

@@ -34,7 +34,7 @@ func Cluster(address, first string) Home {
 func (h Home) Shared() bool { return h.Origin != "" }
 
 func (h Home) baseFile() string {
-	dir := userFolder("XDG_CONFIG_HOME", ".config")
+	dir := UserFolder("XDG_CONFIG_HOME", ".config")
 	if dir == "" {
 		return ""
 	}

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/internal/userpath"
@@ -18,6 +19,28 @@ func Locate(named, first string) (Home, error) {
 		return Folder(userpath.Real(named)), nil
 	}
 	wd, usable := WorkingFolder()
+	return locate(first, wd, usable)
+}
+
+// LocateFor is [Locate] for a server or a search that is about some paths. The working folder's database is used only
+// if that folder holds them all, so that a journal does not end up in the database of whichever project is open.
+func LocateFor(paths []string) (Home, error) {
+	wd, usable := WorkingFolder()
+	isOutside := func(path string) bool { return !userpath.Within(wd, userpath.Real(path)) }
+	candidates := paths
+	if usable && slices.ContainsFunc(paths, isOutside) {
+		candidates = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !isOutside(path) })
+	}
+	// A path that is missing for now must not decide the place, if another can.
+	there := slices.IndexFunc(candidates, func(path string) bool { return userpath.Exists(userpath.Real(path)) })
+	first := candidates[max(there, 0)]
+	if isOutside(first) {
+		return locate(first, "", false)
+	}
+	return locate(first, wd, usable)
+}
+
+func locate(first, wd string, usable bool) (Home, error) {
 	var folder string
 	if first != "" {
 		folder = userpath.Real(first)
@@ -36,7 +59,7 @@ func Locate(named, first string) (Home, error) {
 	case folder != "":
 		return Folder(filepath.Join(folder, databaseName)), nil
 	}
-	data := userFolder("XDG_DATA_HOME", ".local/share")
+	data := UserFolder("XDG_DATA_HOME", ".local/share")
 	if data == "" {
 		return Home{}, fault.Invalid("Name a folder with --db or ANOLE_DB.",
 			"there is no place for a database: no PATH, no usable working folder and no home folder")
@@ -69,9 +92,9 @@ func nearest(dir string) string {
 	return ""
 }
 
-// userFolder returns the folder that an XDG variable names, or the system's
+// UserFolder returns the folder that an XDG variable names, or the system's
 // equivalent, or "".
-func userFolder(variable, underHome string) string {
+func UserFolder(variable, underHome string) string {
 	if dir := os.Getenv(variable); filepath.IsAbs(dir) {
 		return dir
 	}

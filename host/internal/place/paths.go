@@ -1,5 +1,4 @@
-// Package place knows where things are and who may reach them: the database's
-// folder, the names of its sources, a model's roots and what the user trusts.
+// Package place knows where things are: the database's folder, and the paths behind the names of its sources.
 package place
 
 import (
@@ -18,11 +17,11 @@ func WorkingFolder() (string, bool) {
 		return "", false
 	}
 	wd = userpath.Real(wd)
-	return wd, !tooWide(wd)
+	return wd, !TooWide(wd)
 }
 
-// tooWide reports whether dir is the top of a file system or the home folder.
-func tooWide(dir string) bool {
+// TooWide reports whether dir is the top of a file system or the home folder.
+func TooWide(dir string) bool {
 	home := userpath.Home()
 	return filepath.Dir(dir) == dir || home != "" && dir == userpath.Real(home)
 }

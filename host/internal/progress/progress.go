@@ -10,8 +10,10 @@ type Progress struct {
 	Task string
 	// Total is zero if it is unknown.
 	Done, Total int64
-	// Bytes says that the numbers count bytes of a download, and not files.
+	// Bytes says that the numbers count bytes of a download.
 	Bytes bool
+	// Unit says what they count otherwise, if that is not files.
+	Unit string
 }
 
 type key struct{}

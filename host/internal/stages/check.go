@@ -7,6 +7,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/anole/anole/host/internal/access"
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/index"
 	"github.com/anole/anole/internal/fault"
@@ -21,7 +22,7 @@ type Checked struct {
 	// Embedder is nil if there is none. It has not been checked for trust.
 	Embedder *Stage
 	// Claims are the far-reaching settings that the changes themselves made.
-	Claims []string
+	Claims []access.Claim
 }
 
 // Change applies a user's changes to a configuration and checks the result

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/anole/anole/host/internal/access"
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/sdk"
@@ -31,7 +32,7 @@ func (r *Registry) Hold(kind sdk.Kind, choice config.Stage) (*Stage, error) {
 	}
 	const remedy = "If you want it, run anole trust."
 	claims := s.claims()
-	if s.module.Claim != "" {
+	if !s.module.Claim.IsZero() {
 		claims[""] = s.module.Claim
 	}
 	for _, key := range slices.Sorted(maps.Keys(claims)) {
@@ -49,16 +50,19 @@ func (r *Registry) Hold(kind sdk.Kind, choice config.Stage) (*Stage, error) {
 }
 
 // Claims lists all that a configuration and the installed modules need trust for.
-func (r *Registry) Claims(c config.Config) (claims []string) {
+func (r *Registry) Claims(c config.Config) (claims []access.Claim) {
 	for _, m := range r.modules {
-		if m.Claim != "" {
+		if !m.Claim.IsZero() {
 			claims = append(claims, m.Claim)
 		}
 	}
 	for _, choice := range c.Choices() {
 		// A choice that cannot be built runs nothing.
 		if s, err := r.build(choice.Kind, choice.Stage); err == nil {
-			claims = append(claims, slices.Sorted(maps.Values(s.claims()))...)
+			byKey := s.claims()
+			for _, key := range slices.Sorted(maps.Keys(byKey)) {
+				claims = append(claims, byKey[key])
+			}
 		}
 	}
 	return claims
@@ -67,17 +71,17 @@ func (r *Registry) Claims(c config.Config) (claims []string) {
 // claims returns, by key, the settings that reach beyond the sandbox and the
 // stock models. Choosing a plugin is not among them: a program is trusted by
 // installing it, or by anole trust.
-func (s *Stage) claims() map[string]string {
-	claims := map[string]string{}
+func (s *Stage) claims() map[string]access.Claim {
+	claims := map[string]access.Claim{}
 	if s.Process && s.Module.Wasm != nil {
-		claims[config.KeyRuntime] = fmt.Sprintf("the %s %s as a process", s.Kind, s.Name)
+		claims[config.KeyRuntime] = access.ProcessClaim(s.Kind, s.Name)
 	}
 	for _, setting := range s.Info.Settings {
 		value, set := s.Settings[setting.Name]
 		stock := fmt.Sprint(value) == fmt.Sprint(setting.Default) ||
 			setting.Name == config.KeyModel && KnownModel(s.Info, s.Settings.String(setting.Name)) != nil
 		if set && setting.NeedsTrust && !stock {
-			claims[setting.Name] = fmt.Sprintf("the %s %s with %s %v", s.Kind, s.Name, setting.Name, value)
+			claims[setting.Name] = access.SettingClaim(s.Kind, s.Name, setting.Name, value)
 		}
 	}
 	return claims
@@ -91,5 +95,5 @@ func (r *Registry) Trusted(c *Checked) bool {
 			return false
 		}
 	}
-	return c.Embedder.module.Claim == "" || r.trust.Has(c.Embedder.module.Claim)
+	return r.trust.Has(c.Embedder.module.Claim)
 }

@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/anole/anole/host/internal/access"
 	"github.com/anole/anole/host/internal/modfile"
 	"github.com/anole/anole/host/plugin"
 	"github.com/anole/anole/internal/backend"
@@ -17,8 +17,8 @@ type Module struct {
 	*plugin.Module
 	// Installed is nil unless the module belongs to the database.
 	Installed *backend.Module
-	// Claim is what the user must have trusted before any of it runs, or "".
-	Claim string
+	// Claim is what the user must have trusted before any of it runs. It is zero for Wasm.
+	Claim access.Claim
 	// verify is called before each start of its program.
 	verify func() error
 }
@@ -53,7 +53,7 @@ func (r *Registry) moduleOf(record backend.Module, pin string) *Module {
 	if m.Command = []string{path}; record.Interpreter != "" {
 		m.Command = []string{string(record.Interpreter), path}
 	}
-	m.Claim = fmt.Sprintf("the program %s (pin %s)", strings.Join(m.Command, " "), pin)
+	m.Claim = access.ProgramClaim(m.Command, pin)
 	m.verify = func() error {
 		switch sum, err := modfile.SumFile(path); {
 		case err != nil:

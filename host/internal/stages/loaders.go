@@ -16,6 +16,8 @@ type Loaders []loaderRule
 type loaderRule struct {
 	globs []string
 	*Stage
+	// off is why the database's mode leaves out the files that it reads, or "".
+	off string
 }
 
 // Loaders returns a database's own rules, followed by those that the installed
@@ -40,12 +42,12 @@ func (r *Registry) Loaders(c config.Config) (Loaders, error) {
 	}
 	for _, m := range r.modules {
 		for _, loader := range m.Description.Loaders {
-			if m.Installed == nil && loader.Name == config.PictureLoader && c.Mode != config.Multimodal {
-				continue
-			}
 			choice, _ := c.LoaderDefaults(loader.Name)
 			if err := add(choice, loader.Match...); err != nil {
 				return nil, err
+			}
+			if m.Installed == nil && loader.Name == config.PictureLoader && c.Mode != config.Multimodal {
+				rules[len(rules)-1].off = "a picture; --mode multimodal includes pictures"
 			}
 		}
 	}
@@ -54,6 +56,12 @@ func (r *Registry) Loaders(c config.Config) (Loaders, error) {
 
 // For returns the first loader that matches a source, or nil.
 func (l Loaders) For(source string) *Stage {
+	loader, _ := l.Match(source)
+	return loader
+}
+
+// Match is [Loaders.For], and also says why a loader that would match is turned off.
+func (l Loaders) Match(source string) (loader *Stage, off string) {
 	source = strings.ToLower(source)
 	name := path.Base(source)
 	for _, rule := range l {
@@ -62,10 +70,14 @@ func (l Loaders) For(source string) *Stage {
 			if strings.Contains(glob, "/") {
 				subject = source
 			}
-			if doublestar.MatchUnvalidated(glob, subject) {
-				return rule.Stage
+			if !doublestar.MatchUnvalidated(glob, subject) {
+				continue
 			}
+			if rule.off == "" {
+				return rule.Stage, ""
+			}
+			off = rule.off
 		}
 	}
-	return nil
+	return nil, off
 }

@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/anole/anole/host/internal/access"
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/jobs"
 	"github.com/anole/anole/host/internal/place"
@@ -38,7 +39,7 @@ type shared struct {
 	stock []*Module
 	db    backend.Viewer
 	home  place.Home
-	trust *place.Trust
+	trust *access.Trust
 	jobs  *jobs.List
 
 	mu        sync.Mutex
@@ -47,7 +48,7 @@ type shared struct {
 }
 
 // NewRegistry has only the given modules; see [Registry.With]. It starts no worker.
-func NewRegistry(s *supervisor.Supervisor, modules []plugin.Module, db backend.Viewer, home place.Home, trust *place.Trust, jobs *jobs.List) *Registry {
+func NewRegistry(s *supervisor.Supervisor, modules []plugin.Module, db backend.Viewer, home place.Home, trust *access.Trust, jobs *jobs.List) *Registry {
 	common := &shared{
 		Supervisor: s, db: db, home: home, trust: trust, jobs: jobs,
 		installed: map[string]*Module{}, prepared: map[string]*preparation{},

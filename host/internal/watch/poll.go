@@ -5,6 +5,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"time"
 )
 
 // listing is what a folder held at the last poll, by name.
@@ -32,6 +33,39 @@ func list(dir string) listing {
 		}
 	}
 	return l
+}
+
+// stampAt returns the zero stamp for a file that is not there.
+func stampAt(path string) stamp {
+	info, err := os.Stat(path)
+	if err != nil {
+		return stamp{}
+	}
+	return stampOf(info)
+}
+
+// pollIfDue polls so seldom that it takes at most a tenth of a core.
+func (w *Watcher) pollIfDue() {
+	start := time.Now()
+	if start.Before(w.nextPoll) {
+		return
+	}
+	w.pollRules()
+	w.poll()
+	w.nextPoll = time.Now().Add(max(tick, 10*time.Since(start)))
+}
+
+func (w *Watcher) pollRules() {
+	w.mu.Lock()
+	changed := false
+	for file, was := range w.rules {
+		w.rules[file] = stampAt(file)
+		changed = changed || w.rules[file] != was
+	}
+	w.mu.Unlock()
+	if changed {
+		w.note(false, w.roots...)
+	}
 }
 
 // poll looks at the roots, whose own folders are not watched, and without events at every folder.

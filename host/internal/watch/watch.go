@@ -41,6 +41,10 @@ type Watcher struct {
 	folders map[string]listing
 	changed map[string]bool
 	seen    map[string]fs.FileInfo
+	// rules has the ignore files that lie in no watched folder, as they were last seen.
+	rules map[string]stamp
+	// nextPoll is when to poll again.
+	nextPoll time.Time
 }
 
 // New returns a watcher of files and folders. It calls warn if it has to fall back on polling.
@@ -48,6 +52,7 @@ func New(roots []string, poll bool, warn func(cause error)) *Watcher {
 	w := &Watcher{
 		roots: roots, warn: warn, wake: make(chan struct{}, 1),
 		folders: map[string]listing{}, changed: map[string]bool{}, seen: map[string]fs.FileInfo{},
+		rules: map[string]stamp{}, nextPoll: time.Now().Add(tick),
 	}
 	for _, root := range roots {
 		w.seen[root], _ = os.Stat(root)
@@ -96,6 +101,16 @@ func (w *Watcher) Add(dir string) {
 		w.stopEvents()
 		// Events may have been lost, so the first poll takes everything for new.
 		w.folders[dir] = nil
+	}
+}
+
+// AddRules watches an ignore file, which need not exist. A change to it counts as a change to all the roots.
+func (w *Watcher) AddRules(file string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	_, inWatchedFolder := w.folders[filepath.Dir(file)]
+	if _, known := w.rules[file]; !known && !inWatchedFolder {
+		w.rules[file] = stampAt(file)
 	}
 }
 
@@ -151,15 +166,12 @@ func (w *Watcher) note(gone bool, paths ...string) {
 // Next waits for changes, and returns their paths in order, with none under another.
 // It returns none if the context ends first.
 func (w *Watcher) Next(ctx context.Context) []string {
-	for pause := tick; ; {
+	for {
+		w.pollIfDue()
 		select {
 		case <-ctx.Done():
 			return nil
-		case <-time.After(pause):
-			// Polling takes at most a tenth of a core.
-			start := time.Now()
-			w.poll()
-			pause = max(tick, 10*time.Since(start))
+		case <-time.After(time.Until(w.nextPoll)):
 		case <-w.wake:
 			for end, more := time.Now().Add(longest), true; more && time.Now().Before(end); {
 				select {
@@ -168,14 +180,23 @@ func (w *Watcher) Next(ctx context.Context) []string {
 					more = false
 				}
 			}
-			if paths := w.take(); len(paths) > 0 {
+			if paths := w.Take(); len(paths) > 0 {
 				return paths
 			}
 		}
 	}
 }
 
-func (w *Watcher) take() []string {
+// Pending reports whether anything has changed. It does not wait, and must not be called during Next.
+func (w *Watcher) Pending() bool {
+	w.pollIfDue()
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return len(w.changed) > 0
+}
+
+// Take returns the changes so far, as Next does, and forgets them.
+func (w *Watcher) Take() []string {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	defer clear(w.changed)

@@ -1,7 +1,7 @@
 /**
  * @typedef {{doc_id: string, title: string, source: string, contentId?: string}} Doc
  * @typedef {{rank: number, score: number, citation: string, document: Doc, chunk: number, headings: string[],
- *   pieces: string[], explain?: Record<string, number>}} Hit Every second piece matches the query.
+ *   pieces: string[], stale?: string, explain?: Record<string, number>}} Hit Every second piece matches the query.
  * @typedef {{results: Hit[], warnings: string[], search_time_ms: number, search_mode: string, reranking_strategy: string}} Found
  * @typedef {Doc & {chunks: number, citation: string, pieces: string[], metadata: Record<string, unknown>, links?: string[], backlinks?: string[]}} Reading
  * @typedef {{state: string, task?: string, done: number, total: number}} Job

@@ -1,5 +1,5 @@
 import { pictureOf } from "./api.js";
-import { make, pairs } from "./dom.js";
+import { make, notice, pairs } from "./dom.js";
 import { marked, opener } from "./reader.js";
 
 /** @import { Doc, Hit } from "./api.js" */
@@ -55,6 +55,7 @@ function card(hit, others) {
   return make("li", { className: "hit" },
     make("div", { className: "top" }, rank(hit), make("h3", { dir: "auto" }, path.join(" › ")), ...standing(hit, others)),
     opener(hit.document.doc_id, hit, hit.citation),
+    hit.stale !== undefined && notice(`Stale: ${hit.stale}`),
     make("p", { className: "passage", dir: "auto" }, ...excerpt(hit.pieces)),
     parts(hit, others !== undefined));
 }

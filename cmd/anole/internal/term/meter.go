@@ -19,7 +19,10 @@ type Meter struct {
 	mu    sync.Mutex
 	task  string
 	total int64
-	bar   *progressbar.ProgressBar
+	// began is when the task was first shown, and doneBefore how much of it was done by then.
+	began      time.Time
+	doneBefore int64
+	bar        *progressbar.ProgressBar
 	// next is when to show something next. Quick work shows nothing at all.
 	next time.Time
 }
@@ -27,40 +30,51 @@ type Meter struct {
 // NewMeter returns a meter that has shown nothing yet.
 func NewMeter(f *os.File) *Meter { return &Meter{w: f, terminal: isTerminal(f)} }
 
-// Show reports done of total files, or bytes. Total is zero if unknown.
-func (m *Meter) Show(task string, done, total int64, bytes bool) {
-	m.show(task, done, total, bytes, "files")
-}
+// Bytes is the unit of a download.
+const Bytes = "bytes"
 
-// Count reports done of total other things.
-func (m *Meter) Count(task string, done, total int, things string) {
-	m.show(task, int64(done), int64(total), false, things)
-}
-
-func (m *Meter) show(task string, done, total int64, bytes bool, things string) {
+// Show reports that done of total units of a task are done. Total is zero if it is unknown.
+func (m *Meter) Show(task string, done, total int64, unit string) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
+	now := time.Now()
 	if task != m.task || total != m.total {
 		m.clear()
-		m.task, m.total, m.next = task, total, time.Now()
-		if !bytes && total > 0 && !m.terminal {
-			m.next = m.next.Add(2 * time.Second)
+		m.task, m.total = task, total
+		m.began, m.doneBefore = now, done
+		m.next = now
+		if unit != Bytes && total > 0 && !m.terminal {
+			m.next = now.Add(2 * time.Second)
 		}
 	}
+	left := timeLeft(now.Sub(m.began), done-m.doneBefore, total-done)
 	switch {
 	case m.terminal:
 		if m.bar == nil {
-			m.bar = m.newBar(bytes)
+			m.bar = m.newBar(unit == Bytes)
 		}
-		_ = m.bar.Set64(done) // a meter that cannot be drawn is no reason to stop
-	case time.Now().Before(m.next):
+		m.bar.Describe(Safe(task) + left)
+		_ = m.bar.Set64(done) // A meter that cannot be drawn is no reason to stop.
+	case now.Before(m.next):
 	case total == 0:
 		m.line("%s", Safe(task))
-	case bytes:
-		m.line("%s: %.1f of %.1f MB", Safe(task), float64(done)/1e6, float64(total)/1e6)
+	case unit == Bytes:
+		m.line("%s: %.1f of %.1f MB%s", Safe(task), float64(done)/1e6, float64(total)/1e6, left)
 	default:
-		m.line("%s: %d of %d %s", Safe(task), done, total, things)
+		m.line("%s: %d of %d %s%s", Safe(task), done, total, unit, left)
 	}
+}
+
+// timeLeft says how long the rest will take at the pace so far, or "" if it is too early to tell.
+func timeLeft(elapsed time.Duration, done, rest int64) string {
+	if elapsed < time.Second || done <= 0 || rest <= 0 {
+		return ""
+	}
+	left := time.Duration(float64(elapsed) * float64(rest) / float64(done))
+	if left < 100*time.Second {
+		return fmt.Sprintf(", about %.0f s left", max(left.Seconds(), 1))
+	}
+	return fmt.Sprintf(", about %.0f min left", left.Minutes())
 }
 
 func (m *Meter) line(format string, args ...any) {
@@ -73,6 +87,7 @@ func (m *Meter) newBar(bytes bool) *progressbar.ProgressBar {
 	options := []progressbar.Option{
 		progressbar.OptionSetWriter(m.w), progressbar.OptionSetDescription(Safe(m.task)), progressbar.OptionSetWidth(20),
 		progressbar.OptionThrottle(80 * time.Millisecond), progressbar.OptionSetRenderBlankState(true),
+		progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false),
 		progressbar.OptionUseANSICodes(true), progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionSpinnerType(14),
 	}
 	if total == 0 {

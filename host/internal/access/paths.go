@@ -1,0 +1,142 @@
+package access
+
+import (
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/anole/anole/host/internal/find"
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/userpath"
+)
+
+// A Grant is a path that the caller may have read.
+type Grant struct {
+	// Name is the path as the caller wrote it, and Path the real one. It need not exist.
+	Name, Path string
+	// Under is, for an assistant, the root whose skip rules let it through.
+	Under string
+}
+
+// Resolve turns the paths of a request into real ones, each once, and refuses any that the caller may not have read.
+// The settings must be the whole database's.
+func (p *Policy) Resolve(s backend.Settings, names []string) ([]Grant, error) {
+	var grants []Grant
+	seen := map[string]bool{}
+	for _, name := range names {
+		if strings.TrimSpace(name) == "" || strings.ContainsRune(name, 0) {
+			return nil, fault.Invalid("Give the path of a file or a folder.", "%q is not a path", name)
+		}
+		grant := Grant{Name: name, Path: userpath.Real(name)}
+		if p.assistant {
+			var err error
+			if grant, err = p.resolveForAssistant(s, name); err != nil {
+				return nil, err
+			}
+		}
+		if !seen[grant.Path] {
+			seen[grant.Path] = true
+			grants = append(grants, grant)
+		}
+	}
+	return grants, nil
+}
+
+// Reach returns the paths that a sync or a rebuild is to look at for this caller.
+func (p *Policy) Reach(s backend.Settings) (paths []string) {
+	switch {
+	case p.scope != nil:
+		return p.roots
+	case p.assistant:
+		return p.assistantRoots(s)
+	}
+	for _, root := range p.Home.Roots(s) {
+		paths = append(paths, p.Home.RootPath(root))
+	}
+	return paths
+}
+
+// namedRoots returns the real paths that the user has named for an assistant, to this process or earlier.
+func (p *Policy) namedRoots(s backend.Settings) []string {
+	roots := slices.Clone(p.roots)
+	if p.scope != nil {
+		return roots
+	}
+	given := userpath.NewSet(roots...)
+	for _, root := range p.Home.Roots(s) {
+		path := userpath.Real(p.Home.RootPath(root))
+		if root.ByUser && !given[path] && p.Trust.MayRead(path) {
+			roots = append(roots, path)
+		}
+	}
+	return roots
+}
+
+func (p *Policy) assistantRoots(s backend.Settings) []string {
+	roots := p.namedRoots(s)
+	if p.workingFolder != "" && !slices.Contains(roots, p.workingFolder) {
+		roots = append(roots, p.workingFolder)
+	}
+	return roots
+}
+
+func (p *Policy) resolveForAssistant(s backend.Settings, name string) (Grant, error) {
+	roots := p.assistantRoots(s)
+	allowed := userpath.NewSet(roots...)
+	isUsable := func(path string) bool { return allowed.Holds(path) && userpath.Exists(path) }
+	path := userpath.Real(name)
+	// An assistant knows sources better than it knows the server's working folder.
+	if asSource := userpath.Real(p.Home.Path(name)); !isUsable(path) && isUsable(asSource) {
+		path = asSource
+	}
+	if !allowed.Holds(path) {
+		return Grant{}, fault.Fix(fault.New(fault.OutsideRoots, "%s is outside the folders that this server may read", name),
+			"Use a path under one of the options, or ask the user to start the server with --root DIR.",
+			roots[:min(len(roots), 20)]...)
+	}
+	tree := p.Tree(s)
+	// Nobody named the working folder, so it does not overrule a root around it.
+	under := lower(userpath.NewSet(p.namedRoots(s)...).Nearest(path), tree.NearestByUser(path))
+	if under == "" {
+		under = p.workingFolder
+	}
+	return Grant{Name: name, Path: path, Under: under}, checkNotSkipped(tree, under, path, name)
+}
+
+// checkNotSkipped refuses a path that a walk of the root above it would pass over.
+func checkNotSkipped(tree *Tree, root, path, name string) error {
+	reason := tree.Closed(path)
+	if reason == PartOfSite {
+		return fault.Fix(fault.New(fault.OutsideRoots, "%s is %s", name, reason), "Call reload_catalog.")
+	}
+	if reason == "" {
+		var err error
+		if reason, err = find.Judge(root, path, tree.Rules(root)); err != nil {
+			return fault.Invalid("Ask the user to check the folder.", "cannot ingest %s: %w", name, err)
+		}
+	}
+	if reason == "" && path != root && startsWithPrivateKey(path) {
+		reason = find.Secret
+	}
+	if reason == "" {
+		return nil
+	}
+	return fault.Fix(fault.New(fault.OutsideRoots, "%s is skipped (%s), and only the user can name such a file", name, reason),
+		"If it should be searched, ask the user to run anole ingest on it.")
+}
+
+// startsWithPrivateKey lets a key be refused at once. An ingest searches all of each file, and would skip it anyway.
+func startsWithPrivateKey(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	start, _ := io.ReadAll(io.LimitReader(f, 64<<10))
+	return find.HoldsPrivateKey(start)
+}

@@ -1,0 +1,89 @@
+package access
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/anole/anole/host/internal/catalog"
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/userpath"
+)
+
+// Sight says which records a caller sees, under one state of the settings.
+type Sight struct {
+	policy *Policy
+	// sites are those that the database or the process knows, whether in sight or not.
+	sites []siteInSight
+}
+
+type siteInSight struct {
+	record backend.Site
+	// docs is the folder of its pages.
+	docs string
+	// seen is false if none of its pages may be shown.
+	seen bool
+}
+
+// Sight returns what the caller sees. The settings must be the whole database's.
+func (p *Policy) Sight(s backend.Settings) *Sight {
+	sight := &Sight{policy: p}
+	for _, record := range s.Sites {
+		docs := p.Catalog.Of(record).Docs()
+		// A process without sites of its own sees those in its scope.
+		seen := p.Catalog.Serves(record) || len(p.Catalog.Sites) == 0 && (p.scope == nil || p.scope.Holds(docs))
+		sight.sites = append(sight.sites, siteInSight{record, docs, seen})
+	}
+	// Files may have been ingested from a folder before it was known as a site.
+	for _, site := range p.Catalog.Sites {
+		record := backend.Site{Label: site.Label, Source: backend.Name(p.Home.Source(site.Folder))}
+		isStored := func(stored backend.Site) bool { return stored.Source == record.Source }
+		if !slices.ContainsFunc(s.Sites, isStored) {
+			sight.sites = append(sight.sites, siteInSight{record, site.Docs(), false})
+		}
+	}
+	return sight
+}
+
+// Sees reports whether the caller may know of a record. Page is nil unless the record is a page of a site.
+func (s *Sight) Sees(source string, page *backend.Page) bool {
+	site := s.siteOf(source)
+	if site == nil {
+		return page == nil && s.policy.isIn(s.policy.scope, source)
+	}
+	return site.seen && page != nil && s.policy.Catalog.Shows(page.Hide)
+}
+
+// Covers is like [Sight.Sees], but is also true of the hidden pages of a site that is in sight.
+// The caller keeps those up to date, and says nothing of them.
+func (s *Sight) Covers(source string) bool {
+	if site := s.siteOf(source); site != nil {
+		return site.seen || s.policy.scope == nil
+	}
+	return s.policy.isIn(s.policy.scope, source)
+}
+
+func (s *Sight) siteOf(source string) *siteInSight {
+	for i, site := range s.sites {
+		if strings.HasPrefix(source, catalog.Fileless(site.record.Label)) ||
+			!backend.IsURL(source) && userpath.Within(site.docs, s.policy.Home.Path(source)) {
+			return &s.sites[i]
+		}
+	}
+	return nil
+}
+
+// settings returns a database's settings without the roots and sites that are out of sight.
+func (s *Sight) settings(whole backend.Settings) backend.Settings {
+	seen := whole
+	seen.Scopes = nil
+	seen.Roots = slices.DeleteFunc(slices.Clone(whole.Roots), func(root backend.Root) bool {
+		return !s.policy.isIn(s.policy.scope, string(root.Source))
+	})
+	seen.Sites = nil
+	for _, site := range s.sites {
+		if site.seen {
+			seen.Sites = append(seen.Sites, site.record)
+		}
+	}
+	return seen
+}

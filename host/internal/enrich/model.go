@@ -1,0 +1,121 @@
+package enrich
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/anole/anole/host/internal/config"
+	"github.com/anole/anole/host/internal/settings"
+	"github.com/anole/anole/host/internal/stages"
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/sdk"
+)
+
+// model is the plugin behind an enricher, and what one run has learnt of it.
+type model struct {
+	kind sdk.Kind
+	// space is the one that its vectors lie in, or "" if it makes none.
+	space string
+	warn  func(string)
+
+	plugins *stages.Registry
+	// choice identifies the configuration that it was last chosen by.
+	choice string
+	// stage is nil if the database has no such plugin, or the run has given up on it because of failure.
+	stage   *stages.Stage
+	failure error
+	// identity is that of the stored vectors, or else the plugin's once it has said. It is nil until then.
+	identity *sdk.Model
+}
+
+// choose follows a database's settings.
+func (m *model) choose(now settings.Snapshot, choice config.Stage) {
+	m.plugins = now.Plugins
+	m.identity = nil
+	if stored, known := now.Settings.Models[m.space]; known {
+		m.identity = &stored
+	}
+	fingerprint := stages.Fingerprint(choice, now.Settings.Modules)
+	if fingerprint == m.choice {
+		return
+	}
+	m.choice, m.stage, m.failure = fingerprint, nil, nil
+	if choice.Plugin() == "" || choice.Plugin() == config.NoEmbedder {
+		return
+	}
+	m.stage, m.failure = now.Plugins.Resolve(m.kind, choice)
+	if m.stage != nil {
+		m.warn(m.stage.Warning)
+		// A new run tries again for a model that an earlier one could not get.
+		m.plugins.ForgetFailure(m.stage)
+	}
+}
+
+// start begins to fetch and load the model, and does not wait.
+func (m *model) start() {
+	if m.stage != nil {
+		m.plugins.Begin(m.stage)
+	}
+}
+
+func (m *model) giveUp(cause error) { m.stage, m.failure = nil, cause }
+
+// Prepare implements [Enricher]. A model other than the one that made the stored vectors stops the run.
+func (m *model) Prepare(ctx context.Context, wait bool) (ready bool, err error) {
+	if m.stage == nil {
+		return false, nil
+	}
+	identity, err := m.plugins.Ready(ctx, m.stage, wait)
+	if ctx.Err() != nil || errors.Is(err, stages.ErrDownloading) {
+		return false, cmp.Or(ctx.Err(), err)
+	}
+	if err == nil && m.space == corpus.ImageSpace && !identity.Images {
+		err = sdk.Errorf(sdk.InvalidSettings, "the embedder %s takes no pictures", m.stage.Name)
+	}
+	if err != nil {
+		m.giveUp(err)
+		return false, nil
+	}
+	if m.identity == nil || m.space == "" {
+		m.identity = &identity
+	}
+	err = stages.Mismatch(*m.identity, identity)
+	return err == nil, err
+}
+
+// hashOf identifies an input together with the model that reads it.
+func (m *model) hashOf(in sdk.Input) corpus.InputHash {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q%q%s", m.identity.ID, in.Context, in.Text))
+	return corpus.InputHash(sum[:len(corpus.InputHash{})])
+}
+
+// storedVectors returns those that some chunk already has for any of the inputs.
+func (s *stores) storedVectors(ctx context.Context, inputs []corpus.InputHash) (map[corpus.InputHash][][]float32, error) {
+	found := map[corpus.InputHash][][]float32{}
+	databases := []backend.Viewer{s.current}
+	if s.reuseVectors {
+		databases = append(databases, s.previous)
+	}
+	for _, db := range databases {
+		inputs = slices.DeleteFunc(inputs, func(input corpus.InputHash) bool { return found[input] != nil })
+		if len(inputs) == 0 {
+			break
+		}
+		err := db.View(ctx, func(db backend.Reader) (err error) {
+			err = db.Prefetch(backend.Wanted{Inputs: inputs})
+			for i := 0; i < len(inputs) && err == nil; i++ {
+				found[inputs[i]], err = db.Vectors(inputs[i])
+			}
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return found, nil
+}

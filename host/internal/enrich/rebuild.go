@@ -1,0 +1,83 @@
+package enrich
+
+import (
+	"context"
+
+	"github.com/anole/anole/host/internal/settings"
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/sdk"
+)
+
+// Replace readies the enrichers to fill a database that is to replace another. With reuse, the old one's vectors are
+// used where the model is the same. It returns the models of the new database.
+//
+// It makes sure, before any work, that no kind of vector will be lost: each must come from its model or, failing that,
+// from the old database.
+func (s *Set) Replace(ctx context.Context, old backend.Viewer, before, next settings.Snapshot, reuse bool) (map[string]sdk.Model, error) {
+	s.stores.previous, s.stores.reuseVectors = old, reuse
+	next.Settings.Models = nil
+	s.Use(next, old)
+	models := map[string]sdk.Model{}
+	for _, m := range s.replacing(before) {
+		ready, err := m.Prepare(ctx, true)
+		switch {
+		case err != nil:
+			return nil, err
+		case ready:
+			models[m.space] = *m.identity
+		case m.failure != nil && !reuse:
+			return nil, wouldLoseVectors(m)
+		case m.failure != nil:
+			models[m.space] = before.Settings.Models[m.space]
+		}
+	}
+	return models, nil
+}
+
+// replacing returns the models of the spaces in which the old database has vectors.
+func (s *Set) replacing(before settings.Snapshot) (models []*model) {
+	if before.Counts.Embedded > 0 {
+		models = append(models, &s.vectors.model)
+	}
+	if _, had := before.Settings.Models[corpus.ImageSpace]; had && before.Counts.Pictures > 0 {
+		models = append(models, &s.pixels.model)
+	}
+	return models
+}
+
+// CheckReplacement refuses a finished database that has fewer vectors than the old one, because a model failed midway.
+func (s *Set) CheckReplacement(before, after settings.Snapshot) error {
+	for _, m := range s.replacing(before) {
+		lost := !s.stores.reuseVectors && after.Counts.Pictures > 0
+		if m.space == corpus.TextSpace {
+			lost = after.Counts.Embedded < min(after.Counts.Chunks, before.Counts.Embedded)
+		}
+		if m.failure != nil && lost {
+			return wouldLoseVectors(m)
+		}
+	}
+	return nil
+}
+
+func wouldLoseVectors(m *model) error {
+	which, without := "the model", "Ingest with --embedder none --force-rebuild for a database without vectors"
+	if m.space == corpus.ImageSpace {
+		which, without = "the model of pictures", "To do without it: anole config set image_embedder.plugin=none"
+	}
+	err := fault.New(fault.ModelUnavailable, "the rebuild was stopped, and the database is unchanged, because %s cannot be used: %s",
+		which, fault.Explain(m.failure))
+	return fault.Fix(err, "Make the model available and run the command again.", without)
+}
+
+// Strip takes the vectors off a file that is copied into a new database, as they may be another model's.
+// [Set.Fresh] finds them again if they are not.
+func Strip(f *File) {
+	f.Record.Described.Embedded = false
+	for _, doc := range f.Documents {
+		for i := range doc.Chunks {
+			doc.Chunks[i].Embeddings = nil
+		}
+	}
+}

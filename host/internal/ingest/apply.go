@@ -1,0 +1,170 @@
+package ingest
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"io/fs"
+	"reflect"
+	"time"
+
+	"github.com/anole/anole/host/internal/enrich"
+	"github.com/anole/anole/host/internal/find"
+	"github.com/anole/anole/host/internal/plan"
+	"github.com/anole/anole/host/internal/progress"
+	"github.com/anole/anole/host/internal/stages"
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/sdk"
+)
+
+// An entry is one item on its way from its source into the database.
+type entry struct {
+	enrich.File
+	action  plan.Action
+	outcome plan.Outcome
+	// data has its bytes until they are loaded.
+	data []byte
+	// passed says that there is nothing to store: the item has gone since it was listed, or is stored already.
+	passed   bool
+	warnings []string
+}
+
+// fail ends an entry's way with a problem.
+func (e *entry) fail(err error) {
+	e.Documents = nil
+	e.outcome, e.Record = plan.Failed(e.action.Item, e.Record, problemOf(err))
+}
+
+func problemOf(err error) *sdk.Error {
+	return &sdk.Error{Code: stages.CodeOf(err), Message: err.Error()}
+}
+
+// entries are a batch. Its Files are those of the entries that have new documents.
+type entries struct {
+	enrich.Batch
+	all []*entry
+}
+
+// applyReads opens, loads, chunks and commits items. It reports false if it has stopped to let another process write.
+func (c *reconciler) applyReads(ctx context.Context, reads []reading, l *loader, rules plan.Settings, planned time.Time) (finished bool, err error) {
+	if len(reads) == 0 {
+		return true, nil
+	}
+	c.enrichers.Use(c.now, c.out)
+	c.enrichers.Begin(c.now)
+	total := c.read + len(reads)
+	showProgress := func() {
+		progress.Report(ctx, progress.Progress{Task: "indexing", Done: int64(c.read), Total: int64(total)})
+	}
+	showProgress()
+	err = pipeline[entries]{
+		produce: func(ctx context.Context) (*entries, error) {
+			if len(reads) == 0 {
+				return nil, nil
+			}
+			b, err := c.open(ctx, reads, rules)
+			if err != nil {
+				return nil, err
+			}
+			reads = reads[len(b.all):]
+			return b, l.load(ctx, b)
+		},
+		enrich: func(ctx context.Context, b *entries) error { return c.enrichers.Fresh(ctx, &b.Batch) },
+		commit: func(ctx context.Context, b *entries) error {
+			if err := c.commitEntries(ctx, b); err != nil {
+				return err
+			}
+			showProgress()
+			return nil
+		},
+		interrupted: c.isWanted,
+	}.run(ctx, planned)
+	if err != nil {
+		return false, err
+	}
+	return c.read == total, c.refresh(ctx)
+}
+
+// open reads the bytes of the first few items, and has the plan settle what follows from them.
+func (c *reconciler) open(ctx context.Context, reads []reading, rules plan.Settings) (*entries, error) {
+	reads = reads[:min(len(reads), batchFiles)]
+	drafted, err := c.drafted(ctx, reads, rules)
+	if err != nil {
+		return nil, err
+	}
+	b := new(entries)
+	size := 0
+	for _, read := range reads {
+		if size >= batchBytes {
+			break
+		}
+		e := &entry{action: read.Action}
+		b.all = append(b.all, e)
+		if record := drafted[read.ID()]; record != nil {
+			e.Record, e.passed = *record, true
+			continue
+		}
+		data, version, err := read.from.Open(read.Item, rules.MaxSize)
+		if errors.Is(err, fs.ErrNotExist) {
+			e.passed = true
+			continue
+		}
+		e.outcome, e.Record = plan.Settle(read.Action, contentOf(data, version, err), rules)
+		if e.outcome == plan.Load {
+			e.data = data
+			size += len(data)
+		}
+	}
+	return b, nil
+}
+
+func contentOf(data []byte, version backend.Stamp, err error) plan.Content {
+	if err != nil {
+		return plan.Content{Version: version, Problem: problemOf(err)}
+	}
+	sum := sha256.Sum256(data)
+	return plan.Content{Version: version, Hash: hex.EncodeToString(sum[:]), HasPrivateKey: find.HoldsPrivateKey(data)}
+}
+
+// commitEntries stores a batch, and reports it.
+func (c *reconciler) commitEntries(ctx context.Context, b *entries) error {
+	var change backend.Change
+	for _, e := range b.all {
+		old := e.action.Old
+		switch {
+		case e.passed, e.outcome == plan.Refuse:
+			continue
+		case e.outcome == plan.KeepDocuments && old != nil && reflect.DeepEqual(e.Record, *old):
+			continue
+		case e.outcome == plan.WithdrawDocuments:
+			c.drop(&change, old, backend.EraseNow)
+		case e.Record.Status == backend.StatusEmpty:
+			c.drop(&change, old, backend.EraseAtSync)
+		}
+		if displaced := e.action.Item.Displaces; displaced != nil && len(e.Documents) > 0 {
+			c.drop(&change, displaced, backend.EraseAtSync)
+			displace(&change, *displaced)
+		}
+		keep := e.outcome == plan.KeepDocuments
+		change.Puts = append(change.Puts, backend.Put{File: e.Record, Documents: e.Documents, Keep: keep})
+	}
+	if err := c.commitBatch(ctx, change, b.Models); err != nil {
+		return err
+	}
+	for _, e := range b.all {
+		c.done[e.action.ID()] = true
+		c.read++
+		c.report.settled(e)
+	}
+	return nil
+}
+
+// displace removes a record's documents. Those of a file stay out until it changes, and then have its own name.
+func displace(change *backend.Change, f backend.File) {
+	if backend.IsURL(f.Source) {
+		change.Removes = append(change.Removes, f.Source)
+		return
+	}
+	change.Puts = append(change.Puts, backend.Put{File: plan.Deleted(f, false)})
+}

@@ -1,0 +1,157 @@
+package ingest
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/anole/anole/host/internal/plan"
+	"github.com/anole/anole/host/internal/source"
+	"github.com/anole/anole/internal/backend"
+)
+
+// reconcile makes the records and the text of the database agree with some sources.
+func (r *run) reconcile(ctx context.Context, sources []source.Source) error {
+	c := &reconciler{run: r, sources: sources, done: map[string]bool{}}
+	for {
+		finished, err := c.turn(ctx)
+		if finished || err != nil {
+			return err
+		}
+		if err := r.withoutLease(ctx, func() {}); err != nil {
+			return err
+		}
+	}
+}
+
+// reconciler is what lasts from one turn with the lease to the next.
+type reconciler struct {
+	*run
+	sources []source.Source
+	// done has the IDs that have been dealt with and reported, and read counts those of them that were opened.
+	done map[string]bool
+	read int
+}
+
+// steps are the actions of one plan, in the order in which they are applied.
+type steps struct {
+	// withdrawals go first, so that nothing is stored beside what should not be there.
+	withdrawals []plan.Action
+	reads       []reading
+	// rest goes last, so that a renamed file finds its old vectors.
+	rest []plan.Action
+}
+
+// reading is a Read action, and the source to open its item with.
+type reading struct {
+	plan.Action
+	from source.Source
+}
+
+// turn lists, plans and applies, until all is done or another process wants the lease.
+func (c *reconciler) turn(ctx context.Context) (finished bool, err error) {
+	planned := time.Now()
+	l, err := newLoader(c.now, c.report.warn)
+	if err != nil {
+		return false, err
+	}
+	rules := plan.Settings{
+		Home:      c.Access.Home,
+		Recipe:    l.recipe,
+		Mode:      c.now.Config.Mode,
+		MaxSize:   c.now.Config.MaxFileSize(),
+		Reread:    c.isRebuilding(),
+		Assistant: c.Access.IsAssistant(),
+	}
+	next := c.now.Settings
+	var todo steps
+	for _, from := range c.sources {
+		listing, err := from.List(ctx, &next, l.loaders)
+		if err != nil {
+			return false, err
+		}
+		c.report.listed(listing, c.Access.Sight(next))
+		if err := c.plan(ctx, from, listing, rules, &todo); err != nil {
+			return false, err
+		}
+	}
+
+	// A site must be in the settings before its pages are stored, and stay there until they have gone.
+	if err := c.applyToRecords(ctx, todo.withdrawals); err != nil {
+		return false, err
+	}
+	if err := c.save(ctx, next); err != nil {
+		return false, err
+	}
+	if finished, err = c.applyReads(ctx, todo.reads, l, rules, planned); !finished || err != nil {
+		return false, err
+	}
+	return true, c.applyToRecords(ctx, todo.rest)
+}
+
+// plan adds the actions for one listing to the steps. A rebuild, too, plans from the records of the old database.
+func (c *reconciler) plan(ctx context.Context, from source.Source, l *source.Listing, rules plan.Settings, todo *steps) error {
+	var failure error
+	records := func(yield func(*backend.File) bool) {
+		for f, err := range backend.FilesWithPrefixes(ctx, c.lease, l.Prefixes) {
+			failure = err
+			if err != nil || !yield(f) {
+				return
+			}
+		}
+	}
+	for action := range plan.Actions(l, records, rules) {
+		switch {
+		case action.Kind == plan.Withdraw:
+			todo.withdrawals = append(todo.withdrawals, action)
+		case action.Kind == plan.Remove, action.New != nil:
+			todo.rest = append(todo.rest, action)
+		case c.done[action.ID()]:
+		case action.Kind == plan.Read:
+			todo.reads = append(todo.reads, reading{action, from})
+		default:
+			c.done[action.ID()] = true
+			c.report.applied(action)
+		}
+	}
+	return failure
+}
+
+// applyToRecords applies the actions that open no item.
+func (c *reconciler) applyToRecords(ctx context.Context, actions []plan.Action) error {
+	for group := range slices.Chunk(actions, 4*batchFiles) {
+		var change backend.Change
+		for _, action := range group {
+			if action.New != nil {
+				change.Puts = append(change.Puts, backend.Put{File: *action.New, Keep: true})
+				continue
+			}
+			erasure := backend.EraseAtSync
+			if action.Reason != "" {
+				erasure = backend.EraseNow
+			}
+			change.Removes = append(change.Removes, action.ID())
+			c.drop(&change, action.Old, erasure)
+		}
+		if err := c.commit(ctx, change); err != nil {
+			return err
+		}
+		for _, action := range group {
+			c.report.applied(action)
+		}
+	}
+	return nil
+}
+
+// drop notes that a change takes away the documents of a record, which may be nil, and how soon their text must go.
+func (r *run) drop(change *backend.Change, old *backend.File, erasure backend.Erasure) {
+	if old == nil {
+		return
+	}
+	if len(old.Keys) > 0 {
+		change.Erasure = max(change.Erasure, erasure)
+	}
+	if r.isRebuilding() {
+		r.dropped[old.Source] = true
+	}
+}

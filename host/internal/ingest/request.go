@@ -1,0 +1,114 @@
+package ingest
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"github.com/anole/anole/host/internal/access"
+	"github.com/anole/anole/host/internal/source"
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/userpath"
+)
+
+const maxDocID = 1024
+
+// CheckDocID refuses what cannot be the id of a document.
+func CheckDocID(id string) error {
+	if strings.TrimSpace(id) == "" || len(id) > maxDocID || strings.ContainsFunc(id, unicode.IsControl) {
+		return fault.Invalid("Give a name of up to 1,024 bytes on one line.", "%.80q cannot be a doc_id", id)
+	}
+	return nil
+}
+
+// checkPaths resolves the paths of a request, and refuses it unless they may be read and are there.
+// A watch goes on with those that are, and waits for the rest.
+func (in *Ingester) checkPaths(ctx context.Context, s backend.Settings, req Request, watching bool) ([]access.Grant, error) {
+	if req.Include != nil || req.Exclude != nil {
+		if err := in.Access.UserOnly("say which files are included and excluded"); err != nil {
+			return nil, err
+		}
+	}
+	grants, err := in.Access.Resolve(s, req.Paths)
+	if err != nil {
+		return nil, err
+	}
+	tree := in.Access.Tree(s)
+	var missing error
+	anyUsable := req.Sites && len(in.Access.Catalog.Sites) > 0
+	for _, grant := range grants {
+		_, err := os.Stat(grant.Path)
+		if err != nil && !in.wasFile(ctx, grant.Path) && missing == nil {
+			missing = cannotIngest(grant, err, tree.Nearest(grant.Path) != "")
+		}
+		_, isRoot := tree.Root(grant.Path)
+		anyUsable = anyUsable || err == nil || isRoot
+	}
+	if missing != nil && (!watching || !anyUsable) {
+		return nil, missing
+	}
+	if req.DocID != "" {
+		return grants, checkOneFile(grants, req)
+	}
+	return grants, nil
+}
+
+func cannotIngest(grant access.Grant, cause error, wasIngested bool) error {
+	code, remedy := fault.InvalidArgument, "Check the path."
+	if errors.Is(cause, fs.ErrNotExist) {
+		code = fault.NotFound
+	}
+	if wasIngested {
+		remedy += " To drop the documents of a folder that is gone, delete them."
+	}
+	return fault.Fix(fault.New(code, "cannot ingest %s: %w", grant.Name, errors.Unwrap(cause)), remedy)
+}
+
+// wasFile reports whether a missing path is an indexed file that was deleted,
+// and not one whose whole folder is out of reach.
+func (in *Ingester) wasFile(ctx context.Context, path string) bool {
+	var f *backend.File
+	err := in.DB.View(ctx, func(db backend.Reader) (err error) {
+		f, err = db.File(in.Access.Home.Source(path))
+		return err
+	})
+	return err == nil && f != nil && !userpath.Exists(path) && userpath.Exists(filepath.Dir(path))
+}
+
+// checkOneFile refuses a chosen id for anything but one file.
+func checkOneFile(grants []access.Grant, req Request) error {
+	if len(grants) == 1 {
+		if info, err := os.Stat(grants[0].Path); err == nil && info.Mode().IsRegular() {
+			return CheckDocID(req.DocID)
+		}
+	}
+	return fault.Invalid("Name one file, or use ingest for a folder.",
+		"a doc_id is for one file, and %s is not one", strings.Join(req.Paths, ", "))
+}
+
+// chooseDocID gives an item a doc id, if it is not "". A document that was given that id before makes way, and one
+// whose id is its own name or its site's does not. One that the caller cannot see is left alone.
+func (r *run) chooseDocID(ctx context.Context, itemID, docID string, traits *source.Traits) error {
+	if docID == "" {
+		return nil
+	}
+	traits.DocID = docID
+	return r.Access.Viewer(r.lease).View(ctx, func(db backend.Reader) error {
+		holder, err := db.Find(docID)
+		if err != nil || holder == nil || string(holder.Source) == itemID {
+			return err
+		}
+		f, err := db.File(string(holder.Source))
+		if err == nil && (f.DocID == "" || f.Page != nil) {
+			return fault.Invalid("Choose another doc_id, or delete that document first.",
+				"the doc_id %q is that of an indexed file", docID)
+		}
+		traits.Displaces = f
+		return err
+	})
+}

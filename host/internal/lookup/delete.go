@@ -1,0 +1,97 @@
+package lookup
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/anole/anole/host/internal/access"
+	"github.com/anole/anole/host/internal/place"
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/userpath"
+)
+
+// Selection is what some names stand for in a deletion.
+type Selection struct {
+	Documents []*backend.Entry
+	// Folders are the real paths of those names that are folders.
+	Folders []string
+}
+
+// ToDelete finds what the names stand for, and refuses what the caller may not delete. It never guesses from the end
+// of a name, or a deletion that is repeated would take another document.
+func ToDelete(db backend.Reader, policy *access.Policy, names []string) (Selection, error) {
+	if len(names) == 0 {
+		return Selection{}, fault.Invalid("Give a document's source or doc_id.", "no document was named")
+	}
+	var selection Selection
+	seen := map[uint64]bool{}
+	for _, name := range names {
+		entries, err := document(db, policy, name)
+		if fault.Is(err, fault.NotFound) && !policy.IsAssistant() {
+			var path string
+			path, entries, err = folder(db, policy.Home, name, err)
+			selection.Folders = append(selection.Folders, path)
+		}
+		if err != nil {
+			return Selection{}, err
+		}
+		for _, entry := range entries {
+			if !seen[entry.Key] {
+				seen[entry.Key] = true
+				selection.Documents = append(selection.Documents, entry)
+			}
+		}
+	}
+	return selection, nil
+}
+
+func document(db backend.Reader, policy *access.Policy, name string) ([]*backend.Entry, error) {
+	path := userpath.Real(name)
+	// For an assistant, a file of that name in the server's working folder would be a guess too.
+	if policy.IsAssistant() && !filepath.IsAbs(userpath.Expand(name)) {
+		path = policy.Home.Path(name)
+	}
+	entries, err := exactly(db, policy, name, path)
+	if entries == nil || err != nil {
+		return nil, cmp.Or(err, noDocument(name))
+	}
+	f, err := db.File(string(entries[0].Source))
+	if err != nil {
+		return nil, err
+	}
+	return entries, policy.MayDelete(f)
+}
+
+// folder reads a name as a folder, by its path or else as sources spell it. It
+// returns notFound if neither a document nor an ingested path lies there.
+func folder(db backend.Reader, home place.Home, name string, notFound error) (string, []*backend.Entry, error) {
+	resolved, asSource := userpath.Real(name), home.Path(name)
+	decomposed := func(path string) string { return home.Path(norm.NFD.String(home.Source(path))) }
+	s := db.State().Settings
+	for _, path := range []string{resolved, asSource, decomposed(resolved), decomposed(asSource)} {
+		if f, err := db.File(home.Source(path)); f != nil && userpath.Exists(path) || err != nil {
+			return "", nil, cmp.Or(err, notFound)
+		}
+		files, err := home.FilesUnder(db, path)
+		if err != nil {
+			return "", nil, err
+		}
+		isInside := func(root backend.Root) bool { return userpath.Within(path, home.RootPath(root)) }
+		// Other machines may have a folder of that name. Theirs is meant only if this one has none.
+		if home.Shared() && (slices.ContainsFunc(files, home.Has) || slices.ContainsFunc(home.Roots(s), isInside)) {
+			files = slices.DeleteFunc(files, func(f *backend.File) bool { return !home.Has(f) })
+		}
+		entries, err := backend.Entries(db, files...)
+		if err != nil || len(entries) > 0 || slices.ContainsFunc(s.Roots, isInside) {
+			return path, entries, err
+		}
+		if userpath.Exists(path) {
+			break
+		}
+	}
+	return "", nil, notFound
+}

@@ -1,0 +1,33 @@
+package lookup
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/anole/anole/host/internal/access"
+	"github.com/anole/anole/internal/userpath"
+)
+
+// SourceFilter lets a filter name a source by its full path too, or by one from the working folder.
+func SourceFilter(policy *access.Policy, source string) string {
+	first, _, _ := strings.Cut(filepath.ToSlash(source), "/")
+	if path := userpath.Expand(source); filepath.IsAbs(path) || startsHere(policy, first) {
+		if source = policy.Home.Source(userpath.Real(path)); source == "." {
+			return ""
+		}
+	}
+	return source
+}
+
+// startsHere reports whether a source with this first element is a path from the working folder. That is so for ..
+// and, where the user stands among the sources, for . and for a folder that is here and not at the top.
+func startsHere(policy *access.Policy, first string) bool {
+	switch {
+	case policy.IsAssistant() || first == "":
+		return false
+	case first == "..":
+		return true
+	}
+	here := first == "." || userpath.IsFolder(first) && !userpath.Exists(policy.Home.Path(first))
+	return here && userpath.Within(policy.Home.Base(), userpath.Real("."))
+}

@@ -1,0 +1,112 @@
+package plan
+
+import (
+	"fmt"
+
+	"github.com/anole/anole/host/internal/source"
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/sdk"
+)
+
+// Content is what opening an item has shown.
+type Content struct {
+	Version backend.Stamp
+	// Problem is why the bytes could not be had. Otherwise Hash identifies them.
+	Problem *sdk.Error
+	Hash    string
+	// HasPrivateKey says that the bytes hold one.
+	HasPrivateKey bool
+}
+
+// Outcome is what becomes of a record's documents.
+type Outcome uint8
+
+// The outcomes.
+const (
+	// KeepDocuments stores the record, and leaves its documents alone.
+	KeepDocuments Outcome = iota
+	// Load sends the bytes to their loader. [Loaded] and [Failed] then give the record.
+	Load
+	// ReplaceDocuments stores the record with the documents that were loaded, if any.
+	ReplaceDocuments
+	// WithdrawDocuments stores the record without documents, whose text must not stay on the disk.
+	WithdrawDocuments
+	// Refuse stores nothing. The record that comes with it only has the problem to report.
+	Refuse
+)
+
+// Settle goes on from a Read action, once the item has been opened. It returns the record to store.
+func Settle(a Action, content Content, s Settings) (Outcome, backend.File) {
+	item, old := a.Item, a.Old
+	f := withTraits(item, old)
+	f.Stamp = content.Version
+	f.Origins = s.Home.Join(f.Origins)
+
+	isSame := old != nil && content.Problem == nil && content.Hash == old.Hash
+	if old != nil && !isSame && isAnothers(item, old, s) {
+		message := fmt.Sprintf("the database has another file under this name, from %s. "+
+			"If they are different documents, set ANOLE_ROOT to a higher folder; "+
+			"if that was this machine, give it one name with ANOLE_WRITER", old.Origins[0])
+		f.Problem = &sdk.Error{Code: sdk.Failed, Message: message}
+		return Refuse, f
+	}
+	isSettled := old != nil && isSettled(item, old, s)
+	if isSettled && old.Status == backend.StatusDeleted && (isSame || content.Problem != nil) {
+		return KeepDocuments, f
+	}
+	isSecret := content.HasPrivateKey && !item.Named
+	f.Screened = content.Problem == nil && !content.HasPrivateKey
+	if isSettled && isSame && (!isSecret || old.Status == backend.StatusSecret) {
+		return KeepDocuments, released(f)
+	}
+
+	if !isSame {
+		f.Origins = s.Home.Join(nil)
+	}
+	f.Hash = content.Hash
+	f.ReadAs = item.Extension
+	f.Recipe = s.Recipe(&f)
+	f.Problem, f.HeldBecause, f.DeletedByUser, f.Mode = nil, "", false, ""
+	switch {
+	case content.Problem != nil:
+		return Failed(item, f, content.Problem)
+	case isSecret:
+		f.Status = backend.StatusSecret
+		return WithdrawDocuments, f
+	}
+	return Load, f
+}
+
+// isAnothers reports whether a record holds the documents of another machine's file.
+func isAnothers(item *source.Item, old *backend.File, s Settings) bool {
+	return s.Home.Shared() && !item.Universal && len(old.Keys) > 0 && len(old.Origins) > 0 && !s.Home.Has(old)
+}
+
+// Loaded returns the record of an item that has given some number of documents.
+func Loaded(f backend.File, documents int) (Outcome, backend.File) {
+	f.Status = backend.StatusIndexed
+	if documents == 0 {
+		f.Status = backend.StatusEmpty
+	}
+	return ReplaceDocuments, f
+}
+
+// Failed returns the record of an item that could not be read or loaded. Its last good version stays, unless the file
+// has been encrypted: whoever did that does not want its text to be read.
+func Failed(item *source.Item, f backend.File, problem *sdk.Error) (Outcome, backend.File) {
+	f.Status, f.Problem = backend.StatusFailed, problem
+	switch {
+	case item.Once:
+		return Refuse, f
+	case problem.Code == sdk.Encrypted:
+		return WithdrawDocuments, f
+	}
+	return KeepDocuments, f
+}
+
+// Deleted returns a record whose documents are deleted on request. Its doc id is then free for another.
+func Deleted(f backend.File, byUser bool) backend.File {
+	f.Status, f.DeletedByUser = backend.StatusDeleted, byUser
+	f.Problem, f.HeldBecause, f.DocID = nil, "", ""
+	return f
+}

@@ -1,0 +1,74 @@
+package plan
+
+import (
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/anole/anole/host/internal/source"
+	"github.com/anole/anole/internal/backend"
+)
+
+// massRemoval is how many files must vanish from an emptied area for that to look like a disk that is not mounted.
+const massRemoval = 10
+
+// vanishings are the records whose items are no longer listed, by area.
+type vanishings map[*source.Area][]*backend.File
+
+func (v vanishings) add(area *source.Area, record *backend.File) { v[area] = append(v[area], record) }
+
+// actions removes the records, unless their files look as if they would come back.
+func (v vanishings) actions(l *source.Listing, s Settings) iter.Seq[Action] {
+	return func(yield func(Action) bool) {
+		byName := func(a, b *source.Area) int { return strings.Compare(a.Name, b.Name) }
+		for _, area := range slices.SortedFunc(maps.Keys(v), byName) {
+			own := 0
+			for _, old := range v[area] {
+				if s.Home.Has(old) {
+					own++
+				}
+			}
+			isMassRemoval := area.Emptied && own >= massRemoval
+			for _, old := range v[area] {
+				if !yield(decideVanished(l, area, old, isMassRemoval, s)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func decideVanished(l *source.Listing, area *source.Area, old *backend.File, isMassRemoval bool, s Settings) Action {
+	if !s.Home.Has(old) {
+		action := Action{Kind: Keep, Old: old}
+		if twin := slices.IndexFunc(old.Origins, s.Home.Twin); twin >= 0 {
+			action.Advice = fmt.Sprintf("some files under %s are not here, and were kept because they came from %s; "+
+				"if that was this machine, give it one name with ANOLE_WRITER", area.Name, old.Origins[twin])
+		}
+		return action
+	}
+	emptied := area.Name
+	if !isMassRemoval {
+		mountPoint, found := unmountedAbove(l, old)
+		if !found {
+			return remove(old, s)
+		}
+		emptied = s.Home.Path(mountPoint)
+	}
+	advice := fmt.Sprintf("%s is empty, as if a disk were not mounted, so its documents were kept. "+
+		"To remove them: anole delete %[1]s", emptied)
+	return hold(old, "the file is missing and its folder is empty, as if a disk were not mounted", advice)
+}
+
+// unmountedAbove returns the folder above a record that looks like a mount point with nothing mounted:
+// it is empty, and on another device than the file was.
+func unmountedAbove(l *source.Listing, old *backend.File) (id string, found bool) {
+	for folder := range foldersAbove(old.Source) {
+		if device, isEmpty := l.EmptyFolders[folder]; isEmpty {
+			return folder, old.Stamp.Device != 0 && device != old.Stamp.Device
+		}
+	}
+	return "", false
+}

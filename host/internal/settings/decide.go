@@ -1,0 +1,165 @@
+package settings
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/anole/anole/host/internal/access"
+	"github.com/anole/anole/host/internal/config"
+	"github.com/anole/anole/host/internal/stages"
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/sdk"
+)
+
+const (
+	embedderKey   = "embedder." + config.KeyPlugin
+	modelKey      = "embedder." + config.KeyModel
+	imageModelKey = "image_embedder." + config.KeyModel
+)
+
+// Rules judge one caller's changes.
+type Rules struct {
+	Access *access.Policy
+	// Defaults are what a new database starts from. They are the user's, whoever creates the database.
+	Defaults config.Changes
+}
+
+// Decision is a change of settings that has been checked and not yet made.
+type Decision struct {
+	Settings backend.Settings
+	// Claims are what the caller vouches for by making the change.
+	Claims []access.Claim
+}
+
+// InForce returns a database's configuration, with its plugins' defaults written out if they can be.
+func (r Rules) InForce(s Snapshot) config.Config {
+	checked, err := r.startFrom(s, nil)
+	if err != nil {
+		return s.Config
+	}
+	return checked.Config
+}
+
+// startFrom returns the configuration that changes apply to. For a new database
+// it has the defaults, but for the plugins that the changes replace.
+func (r Rules) startFrom(s Snapshot, changes config.Changes) (*stages.Checked, error) {
+	defaults := config.Changes{}
+	for key, value := range r.Defaults {
+		section, _, _ := strings.Cut(key, ".")
+		isReplaced := changes[section+"."+config.KeyPlugin] != nil || changes[section+"."+config.KeyModel] != nil
+		if s.IsNew() && !isReplaced {
+			defaults[key] = value
+		}
+	}
+	resolveModel(s, defaults, true)
+	return s.Plugins.Change(s.Config, defaults)
+}
+
+// Decide works out the settings that some changes lead to, or why they may not be made. It changes nothing.
+// With rebuild, what is stored does not bind them.
+func (r Rules) Decide(ctx context.Context, now Snapshot, given map[string]any, rebuild bool) (Decision, error) {
+	changes := config.Flatten(given)
+	checked, err := r.apply(now, changes)
+	if err != nil {
+		return Decision{}, err
+	}
+	next := checked.Config
+	if !rebuild {
+		if err := checkPicturesStay(now, next); err != nil {
+			return Decision{}, err
+		}
+	}
+	if err := checkChunker(ctx, now, next.Chunker, changes); err != nil {
+		return Decision{}, err
+	}
+
+	d := Decision{Settings: now.Settings, Claims: checked.Claims}
+	d.Settings.Models = maps.Clone(d.Settings.Models)
+	if now.Counts.Pictures == 0 {
+		delete(d.Settings.Models, corpus.ImageSpace)
+	}
+	if stages.Fingerprint(now.Config.Embedder) != stages.Fingerprint(next.Embedder) {
+		binding := now.Counts.Embedded > 0 && !rebuild
+		if err := checkEmbedder(ctx, now, checked, binding); err != nil {
+			return Decision{}, err
+		}
+		if !binding {
+			delete(d.Settings.Models, corpus.TextSpace)
+			d.Settings.NoModel = ""
+		}
+	}
+	d.Settings.Language = next.Fulltext.Language
+	if d.Settings.Config, err = json.Marshal(next); err != nil {
+		return Decision{}, fault.Invalid("Use strings, finite numbers and booleans.", "the settings cannot be stored: %w", err)
+	}
+	return d, nil
+}
+
+// apply makes the changes to the configuration, and refuses those that only the user may make.
+func (r Rules) apply(now Snapshot, changes config.Changes) (*stages.Checked, error) {
+	byUser := !r.Access.IsAssistant()
+	resolveImageModel(now, changes, byUser)
+	var defaultClaims []access.Claim
+	if now.IsNew() {
+		start, err := r.startFrom(now, changes)
+		if err != nil {
+			return nil, err
+		}
+		now.Config, defaultClaims = start.Config, start.Claims
+	}
+	resolveModel(now, changes, byUser)
+	checked, err := now.Plugins.Change(now.Config, changes)
+	if err != nil {
+		return nil, err
+	}
+	if !byUser && len(checked.Claims) > 0 {
+		if model, given := changes[modelKey].(string); given {
+			return nil, UnknownModel(now.Plugins, model)
+		}
+		return nil, fault.Invalid("Ask the user to set it with anole config set.", "only the user can choose %s", checked.Claims[0])
+	}
+	checked.Claims = append(checked.Claims, defaultClaims...)
+	return checked, nil
+}
+
+// checkPicturesStay refuses a configuration under which the stored pictures or their vectors would be of no use.
+func checkPicturesStay(now Snapshot, next config.Config) error {
+	if now.Config.Mode == config.Multimodal && next.Mode != config.Multimodal && now.Counts.Documents > 0 {
+		return fault.Fix(fault.New(fault.ModeMismatch, "the database is multimodal, and text mode would drop its pictures"),
+			"Keep the stored mode, or rebuild the database in the new one.",
+			"Leave the mode out", "Ingest with --force-rebuild (force_rebuild over MCP)", "Use another database with --db")
+	}
+	stored, bound := now.Settings.Models[corpus.ImageSpace]
+	if !bound || now.Counts.Pictures == 0 || next.ImageEmbedder.Plugin() == config.NoEmbedder {
+		return nil
+	}
+	if name := ReportedModel(next); name != stored.Name && name != ReportedModel(now.Config) {
+		return stages.Mismatch(stored, sdk.Model{Name: name})
+	}
+	return nil
+}
+
+// checkChunker tries out new settings, because only the chunker knows whether
+// they fit together, and stored ones that do not would fail every ingest.
+func checkChunker(ctx context.Context, now Snapshot, next config.Stage, changes config.Changes) error {
+	given := slices.ContainsFunc(slices.Collect(maps.Keys(next.Settings())), func(key string) bool { return changes["chunker."+key] != nil })
+	if !given || stages.Fingerprint(now.Config.Chunker) == stages.Fingerprint(next) {
+		return nil
+	}
+	// Any other failure is for the ingest to report.
+	if stage, err := now.Plugins.Resolve(sdk.KindChunker, next); err == nil {
+		results, err := now.Plugins.Chunk(ctx, stage.Plugin, []sdk.Document{{Text: "A trial."}})
+		if err == nil {
+			err = results[0].Err
+		}
+		if stages.CodeOf(err) == sdk.InvalidSettings {
+			return fault.Invalid("Give the chunker's settings together.", "%w", err)
+		}
+	}
+	return ctx.Err()
+}

@@ -1,0 +1,48 @@
+package source
+
+import (
+	"context"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/anole/anole/host/internal/stages"
+	"github.com/anole/anole/internal/backend"
+)
+
+// Added is bytes that have no file: a text, or a picture from the web.
+// No other listing covers its record, so it stays until it is deleted.
+type Added struct {
+	// ID is a URL.
+	ID   string
+	Data []byte
+	// Traits must have an Extension.
+	Traits Traits
+}
+
+// TextID returns the ID of the text that is added under a doc id.
+func TextID(docID string) string { return "text://" + url.PathEscape(docID) }
+
+// WebID returns the ID of what is added from a URL.
+func WebID(address string) string {
+	scheme, rest, _ := strings.Cut(address, "://")
+	return strings.ToLower(scheme) + "://" + rest
+}
+
+// List implements [Source].
+func (a *Added) List(context.Context, *backend.Settings, stages.Loaders) (*Listing, error) {
+	traits := a.Traits
+	traits.ReplaceMetadata, traits.Universal, traits.Once = true, true, true
+	version := backend.Stamp{Size: int64(len(a.Data)), Modified: time.Now().UnixNano()}
+
+	l := newListing()
+	l.Items = []Item{{ID: a.ID, Version: version, Named: true, Revive: true, Traits: &traits}}
+	l.Prefixes = []string{a.ID}
+	l.AreaOf = func(string) *Area { return nil }
+	return l, nil
+}
+
+// Open implements [Source].
+func (a *Added) Open(item *Item, _ int64) ([]byte, backend.Stamp, error) {
+	return a.Data, item.Version, nil
+}

@@ -1,0 +1,167 @@
+package source
+
+import (
+	"cmp"
+	"context"
+	"net/url"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/anole/anole/host/internal/catalog"
+	"github.com/anole/anole/host/internal/stages"
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/userpath"
+	"github.com/anole/anole/sdk"
+)
+
+// Site is the pages that a site's index lists.
+type Site struct {
+	Catalog  *catalog.Catalog
+	Site     catalog.Site
+	Observer Observer
+
+	// summaries has the text of each page whose body is not read, by ID.
+	summaries map[string]string
+}
+
+// Sites returns a source for each site of a catalog.
+func Sites(c *catalog.Catalog, observer Observer) (sources []Source) {
+	for _, site := range c.Sites {
+		sources = append(sources, &Site{Catalog: c, Site: site, Observer: observer})
+	}
+	return sources
+}
+
+// List implements [Source].
+func (s *Site) List(_ context.Context, settings *backend.Settings, _ stages.Loaders) (*Listing, error) {
+	home, l := s.Catalog.Home, newListing()
+	index := home.Source(s.Site.Index())
+	if err := s.Catalog.Conflict(*settings, s.Site); err != nil {
+		l.Errors = []Problem{{index, fault.Explain(err)}}
+		return l, nil
+	}
+	// The folders are entered before the index is read, so that a watcher misses no change to it.
+	files := s.Site.Markdown(func(dir string) {
+		if s.Observer.Enter != nil {
+			s.Observer.Enter(dir)
+		}
+	})
+	pages, faults, err := s.Site.Pages()
+	record := backend.Site{Label: s.Site.Label, Source: backend.Name(home.Source(s.Site.Folder)), Origin: home.Origin}
+	if err != nil {
+		record.Fault = "the index cannot be read: " + err.Error()
+		faults = []string{record.Fault}
+		s.holdAll(l, "the site's index cannot be read")
+	}
+	for _, reason := range faults {
+		l.Errors = append(l.Errors, Problem{index, reason})
+	}
+	s.cover(l, s.replaceRecord(settings, record))
+
+	s.summaries = map[string]string{}
+	for i, body := range files.Bodies(pages) {
+		item := s.item(&pages[i], body)
+		l.Items = append(l.Items, item)
+		if item.Page.NoBody && !item.OnlyIfStored {
+			const reason = "its Markdown file is missing, so only its entry in the index is searched"
+			l.Errors = append(l.Errors, Problem{item.DocID, reason})
+		}
+	}
+	l.sortItems()
+	return l, nil
+}
+
+// replaceRecord stores the site in the settings. It returns the sites that it was before it moved or got another label.
+func (s *Site) replaceRecord(settings *backend.Settings, record backend.Site) (former []catalog.Site) {
+	sites := []backend.Site{record}
+	for _, stored := range settings.Sites {
+		sameLabel, sameFolder := stored.Label == record.Label, stored.Source == record.Source
+		if !sameLabel && !sameFolder {
+			sites = append(sites, stored)
+		} else if sameLabel != sameFolder {
+			former = append(former, s.Catalog.Of(stored))
+		}
+	}
+	slices.SortFunc(sites, func(a, b backend.Site) int { return strings.Compare(a.Label, b.Label) })
+	settings.Sites = sites
+	return former
+}
+
+// cover makes a listing answer for all records of the site, also those from where it used to be.
+func (s *Site) cover(l *Listing, former []catalog.Site) {
+	home := s.Catalog.Home
+	var folders, fileless []string
+	for _, site := range append(former, s.Site) {
+		folders = append(folders, site.Docs())
+		fileless = append(fileless, catalog.Fileless(site.Label))
+		l.Prefixes = append(l.Prefixes, home.Prefix(site.Docs()), catalog.Fileless(site.Label))
+		// Once the settings forget a folder, nothing hides its pages. So they go at once, as skipped files do.
+		if site.Folder != s.Site.Folder {
+			l.Folders[home.Source(site.Docs())] = Item{Verdict: Skipped, Traits: &Traits{Reason: "its site has moved"}}
+		}
+	}
+	area := &Area{Name: s.Site.Folder}
+	l.AreaOf = func(id string) *Area {
+		isFileless := slices.ContainsFunc(fileless, func(prefix string) bool { return strings.HasPrefix(id, prefix) })
+		if isFileless || !backend.IsURL(id) && userpath.WithinAny(folders, home.Path(id)) {
+			return area
+		}
+		return nil
+	}
+}
+
+// holdAll says that nothing is known of any page of the site.
+func (s *Site) holdAll(l *Listing, reason string) {
+	item := Item{Verdict: Unknown, Traits: &Traits{Reason: reason}}
+	l.Folders[s.Catalog.Home.Source(s.Site.Docs())] = item
+	l.Folders[strings.TrimSuffix(catalog.Fileless(s.Site.Label), "/")] = item
+}
+
+// item describes a page. Its body is the path of its Markdown file, or "".
+func (s *Site) item(p *catalog.Page, body string) Item {
+	metadata := p.Metadata()
+	item := Item{ID: s.Catalog.Home.Source(body), Named: true, Traits: &Traits{
+		Metadata:        metadata,
+		ReplaceMetadata: true,
+		DocID:           p.ID,
+		Page:            &backend.Page{Site: p.Site, Hide: p.Hide},
+		Shape:           func(docs []sdk.Document) []sdk.Document { return []sdk.Document{asPage(docs, metadata)} },
+		// A hidden page is not read, unless a process that may see it has stored it.
+		OnlyIfStored: !s.Catalog.Shows(p.Hide),
+		Universal:    true,
+	}}
+	info, err := os.Stat(body)
+	if err != nil {
+		item.ID = catalog.Fileless(p.Site) + url.PathEscape(p.URL) + ".md"
+		item.Page.NoBody = !s.Catalog.MetadataOnly
+	}
+	if err != nil || s.Catalog.MetadataOnly {
+		s.summaries[item.ID] = catalog.Summary(metadata)
+		item.Version = backend.Stamp{Size: int64(len(s.summaries[item.ID]))}
+	} else {
+		item.Version = stampOf(info)
+	}
+	return item
+}
+
+// asPage returns the one document of a page, which is in its catalog even if its body is empty.
+func asPage(docs []sdk.Document, metadata map[string]any) sdk.Document {
+	doc := sdk.Document{Text: catalog.Summary(metadata)}
+	if len(docs) > 0 && strings.TrimSpace(docs[0].Text) != "" {
+		doc = docs[0]
+	}
+	title, _ := metadata["title"].(string)
+	doc.Title = cmp.Or(title, doc.Title)
+	doc.Key = ""
+	return doc
+}
+
+// Open implements [Source].
+func (s *Site) Open(item *Item, limit int64) ([]byte, backend.Stamp, error) {
+	if summary, found := s.summaries[item.ID]; found {
+		return []byte(summary), item.Version, nil
+	}
+	return ReadFile(s.Catalog.Home.Path(item.ID), limit)
+}

@@ -1,0 +1,16 @@
+package source
+
+import (
+	"io/fs"
+	"syscall"
+
+	"github.com/anole/anole/internal/backend"
+)
+
+func stampOf(info fs.FileInfo) backend.Stamp {
+	s := backend.Stamp{Size: info.Size(), Modified: info.ModTime().UnixNano()}
+	if sys, ok := info.Sys().(*syscall.Stat_t); ok {
+		s.Changed, s.Device = sys.Ctimespec.Nano(), uint64(sys.Dev)
+	}
+	return s
+}

@@ -1,0 +1,108 @@
+package source
+
+import (
+	"context"
+	"os"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/anole/anole/host/internal/find"
+)
+
+// walk lists what is to be looked at under the rules of one file or folder.
+func (l *lister) walk(ctx context.Context, governor string) error {
+	opts := l.tree.Rules(governor)
+	opts.Enter, opts.Consult = l.Observer.Enter, l.Observer.Consult
+	if only := l.walks[governor]; !slices.Contains(only, governor) {
+		opts.Only = only
+	}
+	opts.Empty = func(dir string) {
+		if info, err := os.Stat(dir); err == nil {
+			l.out.EmptyFolders[l.home.Source(dir)] = stampOf(info).Device
+		}
+	}
+	err := find.Walk(ctx, governor, opts, func(e find.Entry) error {
+		l.add(e, governor)
+		return nil
+	})
+	if err != nil && ctx.Err() == nil {
+		l.add(find.Entry{Path: governor, Err: err}, governor)
+	}
+	return ctx.Err()
+}
+
+// add turns an entry of a walk into an item.
+func (l *lister) add(e find.Entry, governor string) {
+	id := l.home.Source(e.Path)
+	if e.Err != nil {
+		cause := unreadable(e.Err).Error()
+		l.hold(e.Path, Traits{Reason: id + " " + cause}, true)
+		l.out.Errors = append(l.out.Errors, Problem{id, cause})
+		return
+	}
+	if e.Skip != "" {
+		l.skip(e, Item{ID: id, Verdict: Skipped}, e.Skip)
+		return
+	}
+
+	item := Item{ID: id, Version: stampOf(e.Info)}
+	loader, off := l.loaders.Match(id)
+	switch {
+	case off != "":
+		item.Verdict = Skipped
+		l.skip(e, item, off)
+	case loader == nil:
+		item.Verdict = NoLoader
+		l.skip(e, item, noLoader(id))
+	default:
+		includedByName := e.Named && e.Path != governor
+		item.Named = e.Named
+		item.Revive = l.named[e.Path] || includedByName && l.named.Holds(e.Path)
+		item.Traits = l.traitsAt(e.Path)
+		l.out.Items = append(l.out.Items, item)
+	}
+}
+
+func (l *lister) skip(e find.Entry, item Item, reason string) {
+	item.Traits = &Traits{Reason: reason}
+	switch {
+	case reason == find.Duplicate:
+		// Whatever was indexed under this name has moved, and no rule is against it.
+	case e.Dir:
+		l.judgeBelow(e.Path, item)
+	default:
+		l.out.Items = append(l.out.Items, item)
+	}
+	l.out.Skipped = append(l.out.Skipped, Problem{item.ID, reason})
+	if a := l.areas[l.inAreas.Nearest(e.Path)]; a != nil {
+		a.skipped[reason]++
+	}
+}
+
+// traitsAt returns the traits of a wanted file, which has the metadata of the nearest root.
+func (l *lister) traitsAt(path string) *Traits {
+	nearest := l.tree.Nearest(path)
+	if l.traits[nearest] == nil {
+		root, _ := l.tree.Root(nearest)
+		traits := l.Traits
+		traits.Metadata = root.Metadata
+		l.traits[nearest] = &traits
+	}
+	return l.traits[nearest]
+}
+
+// newerFormats has what to save a file as, by the extension of a format that no stock loader reads.
+var newerFormats = map[string]string{".doc": ".docx", ".rtf": ".docx", ".xls": ".xlsx", ".ppt": ".pptx"}
+
+func noLoader(id string) string {
+	const longestExtension = 12
+	extension := strings.ToLower(path.Ext(id))
+	switch {
+	case newerFormats[extension] != "":
+		return "no loader for " + extension + " files; save them as " + newerFormats[extension]
+	case len(extension) > 1 && len(extension) <= longestExtension:
+		return "no loader for " + strings.ToValidUTF8(extension, "?") + " files"
+	}
+	return "no loader for this kind of file"
+}

@@ -1,0 +1,153 @@
+package backend
+
+import (
+	"encoding/json"
+
+	"github.com/anole/anole/sdk"
+)
+
+// The JSON names and the values of Status in this file are part of the stored format.
+
+// Status says how a file's record relates to the file.
+type Status string
+
+// The statuses of a [File].
+const (
+	// StatusIndexed means that the documents are what the file's bytes give.
+	StatusIndexed Status = "indexed"
+	// StatusEmpty means that the bytes give no document.
+	StatusEmpty Status = "empty"
+	// StatusFailed means that the bytes could not be read or loaded. Any documents are those of the last success.
+	StatusFailed Status = "failed"
+	// StatusHeld means that the file could not be looked at. Its documents are as they were before that.
+	StatusHeld Status = "held"
+	// StatusSecret means that the bytes hold a private key, and were not loaded.
+	StatusSecret Status = "secret"
+	// StatusDeleted means that documents were deleted on request, and stay out until the bytes change.
+	StatusDeleted Status = "deleted"
+	// StatusUnread means that the file has no documents, and has to be read to tell why.
+	StatusUnread Status = "unread"
+)
+
+// File is the record of one item of a source: a file, a page of a site, or text that was added.
+type File struct {
+	Source string `json:"-"`
+	Status Status `json:"status"`
+	// Problem is why the last attempt to read it failed, if it did.
+	Problem *sdk.Error `json:"problem,omitempty"`
+	// HeldBecause is the reason for [StatusHeld].
+	HeldBecause string `json:"held_because,omitempty"`
+	// DeletedByUser keeps an assistant from undoing [StatusDeleted].
+	DeletedByUser bool `json:"deleted_by_user,omitempty"`
+
+	// Stamp and Hash identify the bytes, and Recipe the plugins and settings that read them.
+	Stamp  Stamp  `json:"stamp"`
+	Hash   string `json:"hash,omitempty"`
+	Recipe string `json:"recipe,omitempty"`
+	// Screened says that the bytes were searched for private keys, and have none.
+	Screened bool `json:"screened,omitempty"`
+	// Origins are the machines and folders that have these bytes, unless that is the database's own.
+	// No other may call the file vanished, or replace it.
+	Origins []Name `json:"origins,omitempty"`
+	// ReadAs is the extension that the bytes were read under, if the file's own was wrong.
+	ReadAs string `json:"read_as,omitempty"`
+	// Mode is set if a loader gave something that the database's mode left out, and is that mode.
+	Mode string `json:"mode,omitempty"`
+	// DocID is the id that was chosen for its document, if any.
+	DocID Name  `json:"doc_id,omitempty"`
+	Page  *Page `json:"page,omitempty"`
+	// Metadata is what the user attached, apart from the file's own.
+	Metadata map[string]any `json:"metadata,omitempty"`
+	// Described says what its pictures have been given.
+	Described Described `json:"descriptions,omitzero"`
+
+	// The backend sets the rest.
+
+	Keys []uint64 `json:"keys,omitempty"`
+	// Unembedded counts the chunks that have no vector.
+	Unembedded int `json:"unembedded,omitempty"`
+	Pictures   int `json:"pictures,omitempty"`
+}
+
+// Page marks a file as a page of a site.
+type Page struct {
+	Site string `json:"site"`
+	Hide int    `json:"hide,omitempty"`
+	// NoBody says that its Markdown was not found.
+	NoBody bool `json:"no_body,omitempty"`
+}
+
+// Described sums up a file's pictures, so that those with work left are found without reading any.
+type Described struct {
+	// AltTexts is a fingerprint of the alt texts that they have.
+	AltTexts string `json:"alt_texts,omitempty"`
+	// Captioner identifies what captioned all of them.
+	Captioner string `json:"captioner,omitempty"`
+	// Embedded says that each has a vector of its pixels.
+	Embedded bool `json:"embedded,omitempty"`
+}
+
+// Stamp is what the file system says about a file without reading it. Times
+// are nanoseconds since 1970.
+type Stamp struct {
+	Size     int64 `json:"size"`
+	Modified int64 `json:"modified"`
+	// Changed is the inode's change time, which catches an edit that kept Size
+	// and Modified. It is -1 if the stamp cannot be relied on.
+	Changed int64 `json:"changed,omitempty"`
+	// Device tells a file that was deleted from one whose disk is not mounted.
+	Device uint64 `json:"device,omitempty"`
+}
+
+// Add counts in a document that has been stored.
+func (f *File) Add(e *Entry) {
+	f.Keys = append(f.Keys, e.Key)
+	f.Unembedded += e.Chunks - e.Embedded
+	f.Pictures += min(1, len(e.Picture))
+}
+
+// Stale says why the file's documents may be out of date. It is "" if nothing suggests that.
+func (f *File) Stale() string {
+	switch f.Status {
+	case StatusHeld:
+		return f.HeldBecause
+	case StatusFailed:
+		return "this is the last version that could be read: " + f.Problem.Message
+	}
+	return ""
+}
+
+// fileFields is a File without its methods.
+type fileFields File
+
+// storedFile is the stored form of a File. Format 1 has always marked a deletion by a field of its own.
+type storedFile struct {
+	*fileFields
+	Deleted bool `json:"deleted,omitempty"`
+}
+
+// MarshalJSON writes the stored form.
+func (f File) MarshalJSON() ([]byte, error) {
+	return json.Marshal(storedFile{(*fileFields)(&f), f.Status == StatusDeleted})
+}
+
+// UnmarshalJSON reads the stored form, and works out the status of a record that was written without one.
+func (f *File) UnmarshalJSON(data []byte) error {
+	stored := storedFile{fileFields: (*fileFields)(f)}
+	if err := json.Unmarshal(data, &stored); err != nil {
+		return err
+	}
+	isWhole := f.Status != "" && (f.Status != StatusFailed || f.Problem != nil)
+	switch {
+	case isWhole:
+	case stored.Deleted:
+		f.Status = StatusDeleted
+	case f.Problem != nil:
+		f.Status = StatusFailed
+	case len(f.Keys) > 0:
+		f.Status = StatusIndexed
+	default:
+		f.Status = StatusUnread
+	}
+	return nil
+}
