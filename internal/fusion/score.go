@@ -17,6 +17,8 @@ type scorer struct {
 	standings map[int]standing
 	// midpoint is the relevance that scores one half.
 	midpoint float64
+	// coverage is measured only in a hybrid search.
+	coverage coverage
 }
 
 func newScorer(keywords *Keywords, spaces []Space, tops [][]Match) *scorer {
@@ -94,21 +96,38 @@ func (s *scorer) judge(ctx context.Context, p *pool) error {
 		if keywords := len(s.spaces); keywords < len(p.values) {
 			c.keyword = signal{p.values[keywords][i], p.contexts[keywords][i]}
 		}
-		switch {
-		case s.weight == 0:
-			c.relevance = c.vector.own
-		case s.weight == 1:
-			c.relevance = c.keyword.own
-		case c.space < 0:
-			c.relevance = unembeddedShare * c.keyword.own
-		default:
-			c.relevance = s.weight*c.keyword.blend(keywordContext) + (1-s.weight)*c.vector.blend(vectorContext)
-		}
+	}
+	if s.hybrid() {
+		s.coverage = s.measureCoverage(p)
+	}
+	for i := range p.candidates {
+		c := &p.candidates[i]
+		c.relevance = s.relevance(c)
 	}
 	if !s.hybrid() {
 		return nil
 	}
 	return s.addFeedback(ctx, p)
+}
+
+// relevance mixes a candidate's signals. Feedback is added later.
+func (s *scorer) relevance(c *candidate) float64 {
+	switch s.weight {
+	case 0:
+		return c.vector.own
+	case 1:
+		return c.keyword.own
+	}
+	keyword := c.keyword.blend(keywordContext)
+	vector := c.vector.blend(vectorContext)
+	estimate := s.coverage.estimate(keyword)
+	// A picture keeps its signal, because it has few words from which to estimate one.
+	if c.space < 0 {
+		vector = estimate
+	} else if !s.spaces[c.space].Pictures {
+		vector = s.coverage.shrink(vector, estimate)
+	}
+	return s.weight*keyword + (1-s.weight)*vector
 }
 
 func (s *scorer) hybrid() bool { return s.weight > 0 && s.weight < 1 }
@@ -135,15 +154,30 @@ func (s *scorer) parts(c *candidate, score float64) map[string]float64 {
 	}
 	if c.space >= 0 {
 		parts["cosine"], parts["baseline"], parts["vector"] = c.cosine, s.baselines[c.space], c.vector.own
-		if s.hybrid() {
-			parts["keyword_context"], parts["vector_context"] = c.keyword.context, c.vector.context
-			parts["keyword_weight"], parts["feedback"] = s.weight, c.feedback
-		}
+	}
+	if s.hybrid() {
+		s.addHybridParts(parts, c)
 	}
 	if own := s.calibrate(c.relevance); own > score {
 		parts["demoted_from"] = own
 	}
 	return parts
+}
+
+func (s *scorer) addHybridParts(parts map[string]float64, c *candidate) {
+	parts["keyword_context"] = c.keyword.context
+	parts["keyword_weight"] = s.weight
+	parts["feedback"] = c.feedback
+	estimate := s.coverage.estimate(c.keyword.blend(keywordContext))
+	if c.space < 0 {
+		parts["vector_estimate"] = estimate
+		return
+	}
+	parts["vector_context"] = c.vector.context
+	if s.coverage.trust < 1 && !s.spaces[c.space].Pictures {
+		parts["vector_estimate"] = estimate
+		parts["vector_trust"] = s.coverage.trust
+	}
 }
 
 func clamp(x, low, high float64) float64 { return min(max(x, low), high) }

@@ -14,9 +14,6 @@ const (
 	// for understood.
 	understoodFrom = 0.2
 	understoodAt   = 0.4
-	// unembeddedShare discounts a chunk that only its keywords speak for,
-	// because it has no vector yet.
-	unembeddedShare = 0.9
 )
 
 // The cosine of unrelated text.
