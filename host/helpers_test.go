@@ -1,8 +1,10 @@
 package host_test
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,6 +25,9 @@ func TestMain(m *testing.M) {
 	stock.Main()
 	if reexec.Is("trial") {
 		process.Serve(trialModule())
+	}
+	if len(os.Args) == 2 && os.Args[1] == killedWriter {
+		writeUntilKilled()
 	}
 	status := m.Run()
 	if os.Getenv(testenv.ClusterVariable) != "" {
@@ -51,14 +56,10 @@ func newKB(t *testing.T, files map[string]string) *kb {
 }
 
 func openKB(t *testing.T, dir string, adjust ...func(*host.Options)) *kb {
-	opts := host.Options{Database: filepath.Join(dir, ".anole"), Modules: stock.Modules()}
+	opts := host.Options{Database: filepath.Join(dir, ".anole"), Modules: modules()}
 	if onCluster {
 		inCluster(t, dir)(&opts)
 	}
-	for i := range opts.Modules {
-		opts.Modules[i].Wasm = nil
-	}
-	opts.Modules = append(opts.Modules, plugin.Module{Description: trialModule(), Command: reexec.Command("trial")})
 	for _, a := range adjust {
 		a(&opts)
 	}
@@ -66,6 +67,38 @@ func openKB(t *testing.T, dir string, adjust ...func(*host.Options)) *kb {
 	must(t, err)
 	t.Cleanup(func() { must(t, engine.Close()) })
 	return &kb{t, engine, dir}
+}
+
+func modules() []plugin.Module {
+	all := stock.Modules()
+	for i := range all {
+		all[i].Wasm = nil
+	}
+	return append(all, plugin.Module{Description: trialModule(), Command: reexec.Command("trial")})
+}
+
+// served returns the engine of a server that was started on a folder, and has found the database by itself.
+func (k *kb) served(name string, roots ...string) *kb {
+	paths := []string{k.path(name)}
+	found := openKB(k.T, k.dir, func(o *host.Options) { o.Database, o.Paths = "", paths })
+	found.Engine = found.Within(paths, roots...)
+	k.do(found.Ingest(k.Context(), host.IngestRequest{Paths: paths, Unattended: true}))
+	return found.assistant()
+}
+
+func (k *kb) assistant(roots ...string) *kb { return &kb{k.T, k.Confine(roots...), k.dir} }
+
+// isOnDisk reports whether any file of the database has a word. A cluster has no files to look at.
+func (k *kb) isOnDisk(word string) (found bool) {
+	if onCluster {
+		return false
+	}
+	must(k, filepath.WalkDir(k.Database(), func(path string, _ fs.DirEntry, _ error) error {
+		data, _ := os.ReadFile(path) // A folder has none, and neither has a file that has just gone.
+		found = found || bytes.Contains(data, []byte(word))
+		return nil
+	}))
+	return found
 }
 
 // inCluster gives each folder a database of its own.

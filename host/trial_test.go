@@ -3,6 +3,10 @@ package host_test
 import (
 	"errors"
 	"fmt"
+	"hash/crc32"
+	"image"
+	"image/png"
+	"math/rand/v2"
 	"os"
 	"strings"
 
@@ -30,6 +34,9 @@ func trialModule() sdk.Module {
 					key, pages, _ := strings.Cut(strings.TrimSpace(line), ":")
 					if key == "panic" {
 						panic("torn page")
+					}
+					if key == "locked" {
+						return nil, sdk.Errorf(sdk.Encrypted, "it needs a password")
 					}
 					doc := sdk.Document{Key: key, ContentType: "book"}
 					for i, page := range strings.Split(pages, "|") {
@@ -65,6 +72,22 @@ func trialModule() sdk.Module {
 				return out, err
 			},
 		}},
+		Captioners: []sdk.Captioner{{
+			// It adds each caption to a file, and is down while there is none.
+			Info: sdk.Info{Name: "logged", Settings: []sdk.Setting{{Name: "file", Type: sdk.String}}},
+			Caption: func(s sdk.Settings, images []sdk.Image) (captions []sdk.Caption, _ error) {
+				log, err := os.OpenFile(s.String("file"), os.O_WRONLY|os.O_APPEND, 0)
+				if err != nil {
+					return nil, sdk.Errorf(sdk.Unavailable, "the captioner is down")
+				}
+				for _, image := range images {
+					caption := fmt.Sprint("shows ", crc32.ChecksumIEEE(image.Data))
+					captions = append(captions, sdk.Caption{Text: caption})
+					fmt.Fprintln(log, caption)
+				}
+				return captions, log.Close()
+			},
+		}},
 		Rerankers: []sdk.Reranker{
 			{Info: sdk.Info{Name: "longest"}, Rerank: byLength},
 			{Info: sdk.Info{Name: "shortest"}, Needs: []string{"longest"},
@@ -83,4 +106,24 @@ func trialModule() sdk.Module {
 
 func (k *kb) steered() settings {
 	return settings{"embedder.plugin": "steered", "embedder.file": k.path(".model")}
+}
+
+// multimodal returns settings under which pictures are captioned while the file .captions exists.
+func (k *kb) multimodal() settings {
+	return settings{
+		"mode": "multimodal", "embedder.plugin": "hash", "image_embedder.plugin": "none",
+		"captioner.plugin": "logged", "captioner.file": k.path(".captions"),
+	}
+}
+
+// picture returns a PNG file that no other seed gives.
+func picture(seed uint64) string {
+	img := image.NewGray(image.Rect(0, 0, 16, 16))
+	random := rand.New(rand.NewPCG(seed, 0))
+	for i := range img.Pix {
+		img.Pix[i] = uint8(random.Uint32())
+	}
+	var file strings.Builder
+	_ = png.Encode(&file, img) // A builder cannot fail.
+	return file.String()
 }

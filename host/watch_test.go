@@ -13,9 +13,13 @@ import (
 	"github.com/anole/anole/internal/testenv"
 )
 
-// follow watches a folder until stop is called, and counts the documents that later runs index.
-func (k *kb) follow(name string) (indexed *atomic.Int64, stop func()) {
-	w := k.Watch(host.IngestRequest{Paths: []string{k.path(name)}, Settings: hashed})
+// follow watches some paths until stop is called, and counts the documents that later runs index.
+func (k *kb) follow(names ...string) (indexed *atomic.Int64, stop func()) {
+	req := host.IngestRequest{Settings: hashed}
+	for _, name := range names {
+		req.Paths = append(req.Paths, k.path(name))
+	}
+	w := k.Watch(req)
 	k.do(w.CatchUp(k.Context()))
 	ctx, cancel := context.WithCancel(context.Background())
 	var wg sync.WaitGroup
@@ -92,4 +96,35 @@ func TestOneWatchWorksAndAnotherTakesOver(t *testing.T) {
 		first.write("w/a.md", word)
 		second.comesToFind(word, "w/a.md")
 	}
+}
+
+func TestWatchWaitsForWhatIsMissing(t *testing.T) {
+	k := newKB(t, map[string]string{"todo.md": "oak"})
+	k.follow("later", "todo.md")
+	k.finds("oak", "todo.md")
+	must(t, os.Remove(k.path("todo.md")))
+	k.comesToFind("oak")
+	k.write("todo.md", "elm")
+	k.comesToFind("elm", "todo.md")
+	k.write("later/a.md", "ash")
+	k.comesToFind("ash", "later/a.md")
+}
+
+func TestWatchFollowsAnIgnoreFileAboveIt(t *testing.T) {
+	k := newKB(t, map[string]string{"w/a.md": "quince"})
+	k.follow("w")
+	k.write(".anoleignore", "a.md")
+	k.comesToFind("quince")
+	testenv.Eventually(t, "the text is purged", func() bool { return !k.isOnDisk("quince") })
+}
+
+func TestWatchDoesNotWaitForTheBacklog(t *testing.T) {
+	k := newKB(t, map[string]string{".model": "downloading", "w/a.md": "oak"})
+	w := k.Watch(host.IngestRequest{Paths: []string{k.path("w")}, Settings: k.steered()})
+	k.Start(w.CatchUp)
+	k = openKB(t, k.dir, func(o *host.Options) { o.Serving = true }).assistant()
+	k.comesToFind("oak", "w/a.md")
+	k.write("w/b.md", "elm")
+	k.write("w/.gitignore", "a.md")
+	k.comesToFind("oak elm", "w/b.md")
 }

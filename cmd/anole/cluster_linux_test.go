@@ -27,7 +27,7 @@ func TestKilledIngestLeavesAClusterWhole(t *testing.T) {
 	w := newWorld(t, testenv.Folder(t, nil), "notes", 600)
 	t.Setenv("ANOLE_DB", testenv.Cluster(t, w.dir))
 	w.run("ingest", "notes", "--embedder=hash")
-	for round := range fromEnv("ANOLE_CRASHES", 3) {
+	for round := range testenv.Number("ANOLE_CRASHES", 3) {
 		before := map[string]bool{}
 		for _, text := range w.files {
 			before[text] = true

@@ -7,6 +7,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/anole/anole/internal/testenv"
 )
 
 // crash is a command, and the file whose coming starts the time in which it is killed.
@@ -77,7 +79,7 @@ func (w *world) interrupt(c crash, args []string, after time.Duration, worker bo
 func TestCrashesLoseNothing(t *testing.T) {
 	w := indexed(t, t.TempDir(), 100)
 	spans, hits := map[string]time.Duration{}, map[string]int{}
-	for round, left := 0, fromEnv("ANOLE_CRASHES", 30); left > 0; round++ {
+	for round, left := 0, testenv.Number("ANOLE_CRASHES", 30); left > 0; round++ {
 		c, before := crashes[round%len(crashes)], maps.Clone(w.files)
 		args, after := c.prepare(w), time.Duration(-1)
 		if span := spans[c.name]; span > 0 {
@@ -90,7 +92,7 @@ func TestCrashesLoseNothing(t *testing.T) {
 		} else {
 			spans[c.name] = seen
 		}
-		if round > 100+10*fromEnv("ANOLE_CRASHES", 30) {
+		if round > 100+10*testenv.Number("ANOLE_CRASHES", 30) {
 			t.Fatalf("the kills miss: %v", hits)
 		}
 

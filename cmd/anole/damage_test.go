@@ -12,6 +12,7 @@ import (
 
 	"github.com/anole/anole/host"
 	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/testenv"
 )
 
 // attempt runs a command that may fail, but only with a code and a remedy. Its reply goes into r.
@@ -59,7 +60,7 @@ func TestDamageGivesNoWrongText(t *testing.T) {
 		if err != nil || e.IsDir() {
 			return err
 		}
-		for n := range map[string]int{".db": 5 + fromEnv("ANOLE_FLIPS", 12), ".seg": 6}[filepath.Ext(name)] + 1 {
+		for n := range map[string]int{".db": 5 + testenv.Number("ANOLE_FLIPS", 12), ".seg": 6}[filepath.Ext(name)] + 1 {
 			must(t, os.RemoveAll(db))
 			must(t, os.CopyFS(db, os.DirFS(pristine)))
 			w.harm(filepath.Join(db, name), n)

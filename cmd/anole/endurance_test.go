@@ -20,7 +20,7 @@ func TestProcessesAgreeWithAMap(t *testing.T) {
 			w := newWorld(t, dir, folder, 20)
 			w.run("ingest", folder)
 			s := serve(t, dir)
-			for range fromEnv("ANOLE_STEPS", 12) {
+			for range testenv.Number("ANOLE_STEPS", 12) {
 				switch source := w.pick(); w.IntN(6) {
 				case 0:
 					w.run("delete", source)

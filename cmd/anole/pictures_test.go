@@ -74,9 +74,10 @@ func TestPicturesAreFoundByWordsAndByExample(t *testing.T) {
 	reply[any](t, command(dir, "config", "set", "captioner.plugin=none"))
 	reply[any](t, command(dir, "rebuild"))
 
-	// A rebuild without that model would drop the vectors, so it stops.
+	// Without that model a rebuild keeps the vectors, and one that would have to make them again stops.
 	must(t, os.Rename(clip, clip+".away"))
-	if out, _ := command(dir, "rebuild").CombinedOutput(); !strings.Contains(string(out), "the database is unchanged") {
+	reply[any](t, command(dir, "rebuild"))
+	if out, _ := command(dir, "ingest", ".", "--force-rebuild").CombinedOutput(); !strings.Contains(string(out), "the database is unchanged") {
 		t.Errorf("%s", out)
 	}
 	must(t, os.Rename(clip+".away", clip))

@@ -55,6 +55,7 @@ func TestMisbehavingPluginFailsOnlyItsOwnDocument(t *testing.T) {
 	reply[any](t, command(dir, "config", "set", "embedder.plugin=misfit", "chunker.plugin=misfit", "loaders.misfit.memory=64MB"))
 	s := serve(t, dir)
 
+	documents := 0
 	for i, fault := range [][2]string{
 		{"allocate", `loader "misfit": .*limit of 64 MiB`},
 		{"recurse", `loader "misfit": .*limit of 64 MiB`},
@@ -76,10 +77,15 @@ func TestMisbehavingPluginFailsOnlyItsOwnDocument(t *testing.T) {
 		testenv.Write(t, filepath.Join(dir, folder, "bad.odd"), fault[0])
 		testenv.Write(t, filepath.Join(dir, folder, "good.odd"), folder)
 		r := s.ingest(folder)
-		if r.DocumentsProcessed != 1 || len(r.Errors) != 1 || r.Errors[0].Source != folder+"/bad.odd" || !matches(fault[1], r.Errors[0].Reason) {
+		stored := 1
+		if strings.HasPrefix(fault[1], "embedder") {
+			stored = 2 // What cannot be embedded is still found by keyword.
+		}
+		documents += stored
+		if r.DocumentsProcessed != stored || len(r.Errors) != 1 || r.Errors[0].Source != folder+"/bad.odd" || !matches(fault[1], r.Errors[0].Reason) {
 			t.Errorf("%s: %+v", fault[0], r)
 		}
-		if hits := s.search(folder).Results; len(hits) != min(i+1, 10) || hits[0].Text != folder {
+		if hits := s.search(folder).Results; len(hits) != min(documents, 10) || hits[0].Text != folder {
 			t.Errorf("after %s: %+v", fault[0], hits)
 		}
 	}

@@ -83,7 +83,7 @@ func TestTwoServersAndAnIngestShareADatabase(t *testing.T) {
 	dir := testenv.Folder(t, nil)
 	writeNotes(t, filepath.Join(dir, "old"), "oak", 50)
 	writeNotes(t, filepath.Join(dir, "new"), "elm", 800)
-	servers := []*server{serve(t, dir, "old", "--embedder", "hash"), serve(t, dir, "old", "--embedder", "hash")}
+	servers := []*server{serve(t, dir, "old", "--embedder=hash", "--db=.anole"), serve(t, dir, "old", "--embedder=hash", "--db=.anole")}
 
 	ingested := make(chan struct{})
 	var wg sync.WaitGroup

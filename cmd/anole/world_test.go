@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -29,16 +28,8 @@ type world struct {
 	least int
 }
 
-// fromEnv lets a long run have other numbers than CI.
-func fromEnv(name string, otherwise int) int {
-	if n, err := strconv.Atoi(os.Getenv(name)); err == nil {
-		return n
-	}
-	return otherwise
-}
-
 func newWorld(t *testing.T, dir, folder string, notes int) *world {
-	seed := rand.NewPCG(uint64(fromEnv("ANOLE_SEED", 1)), uint64(folder[0]))
+	seed := rand.NewPCG(uint64(testenv.Number("ANOLE_SEED", 1)), uint64(folder[0]))
 	w := &world{t, rand.New(seed), dir, folder, map[string]string{}, notes / 2}
 	for range notes {
 		w.write(w.newName())
@@ -103,7 +94,17 @@ func (w *world) rewriteAll() {
 	}
 }
 
-func (w *world) stored() map[string]*corpus.Document { return dump(w.T, w.path(".anole")) }
+// stored returns the documents of the world's database, which must all have their vectors.
+func (w *world) stored() map[string]*corpus.Document {
+	w.Helper()
+	docs := dump(w.T, w.path(".anole"))
+	for id, doc := range docs {
+		if e := backend.EntryOf(doc); e.Embedded != e.Chunks {
+			w.Fatalf("%s lacks vectors: %+v", id, e)
+		}
+	}
+	return docs
+}
 
 // agrees checks the database's documents of this world against its files.
 func (w *world) agrees() {
@@ -130,7 +131,7 @@ func same[V any](t *testing.T, got, want map[string]V) {
 }
 
 // dump returns a database's documents, less their numbers. It checks that each is
-// whole: counted, cut to its end, embedded, and found by its last word.
+// whole: counted, cut to its end, and found by its last word.
 func dump(t *testing.T, dir string) (docs map[string]*corpus.Document) {
 	t.Helper()
 	db := store.Open(dir)
@@ -150,7 +151,7 @@ func dump(t *testing.T, dir string) (docs map[string]*corpus.Document) {
 			if err != nil {
 				return err
 			}
-			if !slices.ContainsFunc(hits, func(h corpus.Hit) bool { return h.Key == e.Key }) || e.Embedded != e.Chunks || doc.Chunks[e.Chunks-1].End != len(doc.Text) {
+			if !slices.ContainsFunc(hits, func(h corpus.Hit) bool { return h.Key == e.Key }) || doc.Chunks[e.Chunks-1].End != len(doc.Text) {
 				return fmt.Errorf("%s is half there: %+v, hits %v", e.DocID, e, hits)
 			}
 			doc.Key, doc.ID, docs[doc.DocID], chunks = 0, 0, doc, chunks+e.Chunks

@@ -4,6 +4,7 @@ package testenv
 import (
 	"os"
 	"path/filepath"
+	"strconv"
 	"testing"
 	"time"
 )
@@ -64,4 +65,12 @@ func NodePackage(t testing.TB, name string) string {
 		Lacks(t, "NODE_PATH lacks %s; .ci/package.json lists what the tests use", name)
 	}
 	return dir
+}
+
+// Number returns that in a variable, so that a long run can have other numbers than CI.
+func Number(name string, otherwise int) int {
+	if n, err := strconv.Atoi(os.Getenv(name)); err == nil {
+		return n
+	}
+	return otherwise
 }

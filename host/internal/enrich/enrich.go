@@ -51,6 +51,8 @@ type Batch struct {
 type File struct {
 	Record    backend.File
 	Documents []*corpus.Document
+	// HadVectors says that its documents are to replace some that have vectors.
+	HadVectors bool
 	// Changed says that an enricher has changed the record or the documents.
 	Changed bool
 	// Embedded counts the texts that the model embedded for it.
@@ -119,9 +121,9 @@ func (s *Set) Slow() []Enricher {
 }
 
 // Begin is called before documents are loaded. A first ingest starts its model meanwhile, and embeds nothing before all
-// its text is in. A small edit to a database with vectors is embedded at once, and so takes one commit.
+// its text is in. In a database with vectors, a few new files are embedded at once, and so take one commit.
 func (s *Set) Begin(now settings.Snapshot) {
-	s.vectors.allowance = smallEdit
+	s.vectors.allowance = smallAddition
 	switch {
 	case s.stores.previous != nil:
 		// Nobody searches a rebuild before it ends, so writing its text twice would gain nothing.

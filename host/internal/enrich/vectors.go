@@ -23,15 +23,16 @@ const (
 	// and keep each call far from its deadline.
 	callSize  = 32
 	callsOpen = 2
-	// smallEdit is how many texts a run embeds before it commits them. They take a small model a few seconds.
-	smallEdit = 512
+	// smallAddition is how many texts of new files a run embeds before it commits them. They take a small model a few
+	// seconds.
+	smallAddition = 512
 )
 
 // vectors gives chunks their vectors from the text model.
 type vectors struct {
 	model
 	stores *stores
-	// allowance is how many more texts [vectors.offer] may embed.
+	// allowance is how many more texts of new files [vectors.offer] may embed.
 	allowance int
 	// recent has the last batches' inputs, whose vectors may not be committed yet.
 	recent map[corpus.InputHash]*input
@@ -87,8 +88,8 @@ func (v *vectors) Enrich(ctx context.Context, b *Batch) error {
 	return v.embed(ctx, b, missing)
 }
 
-// offer gives new chunks the vectors that exist, and embeds the rest if that is within the allowance and the model is
-// at hand. Otherwise they are left to the backlog.
+// offer gives new chunks the vectors that exist, and embeds some of the rest if the model is at hand: those of an
+// edited file, which would otherwise lose its vectors, and those of new files up to the allowance.
 func (v *vectors) offer(ctx context.Context, b *Batch) error {
 	if v.identity == nil && v.allowance > 0 {
 		if ready, err := v.prepareAtOnce(ctx); !ready {
@@ -101,8 +102,14 @@ func (v *vectors) offer(ctx context.Context, b *Batch) error {
 	}
 	// A picture's words are not final yet.
 	missing = slices.DeleteFunc(missing, func(in *input) bool { return in.chunks[0].isCaption })
-	v.allowance = max(v.allowance-len(missing), -1)
-	if len(missing) == 0 || v.allowance < 0 {
+	edited := slices.DeleteFunc(slices.Clone(missing), func(in *input) bool {
+		return !slices.ContainsFunc(in.chunks, func(c chunkOf) bool { return c.file.HadVectors })
+	})
+	v.allowance = max(v.allowance-(len(missing)-len(edited)), -1)
+	if v.allowance < 0 {
+		missing = edited
+	}
+	if len(missing) == 0 {
 		return nil
 	}
 	if ready, err := v.prepareAtOnce(ctx); !ready {

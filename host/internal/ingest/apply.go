@@ -78,7 +78,7 @@ func (c *reconciler) applyReads(ctx context.Context, reads []reading, l *loader,
 			showProgress()
 			return nil
 		},
-		interrupted: c.isWanted,
+		interrupted: func() bool { return c.shouldPause(c.job) },
 	}.run(ctx, planned)
 	if err != nil {
 		return false, err
@@ -100,6 +100,7 @@ func (c *reconciler) open(ctx context.Context, reads []reading, rules plan.Setti
 			break
 		}
 		e := &entry{action: read.Action}
+		e.HadVectors = read.hasVectors()
 		b.all = append(b.all, e)
 		if record := drafted[read.ID()]; record != nil {
 			e.Record, e.passed = *record, true

@@ -30,17 +30,11 @@ func (r *run) workOff(ctx context.Context, enricher enrich.Enricher, j job) (tri
 		if finished || err != nil {
 			return p.tried, err
 		}
-		if err := r.withoutLease(ctx, func() {}); err != nil {
+		changed, err := r.pause(ctx, j)
+		if err != nil {
 			return nil, err
 		}
-		// A backlog can take hours, and neither an edit nor a new ignore rule should wait for that.
-		if changed := j.watch.take(); len(changed) > 0 {
-			if err := r.reconcile(ctx, j.watch.sources(changed)); err != nil {
-				return nil, err
-			}
-			if err := r.settleWords(ctx, j); err != nil {
-				return nil, err
-			}
+		if changed {
 			// What has changed may lack something again.
 			clear(p.tried)
 		}
@@ -92,7 +86,7 @@ func (p *pass) turn(ctx context.Context) (finished bool, err error) {
 			showProgress()
 			return nil
 		},
-		interrupted: func() bool { return p.isWanted() || p.job.watch.hasChanges() },
+		interrupted: func() bool { return p.shouldPause(p.job) },
 	}.run(ctx, time.Now().Add(-surveyed))
 	if err != nil {
 		return false, err

@@ -36,7 +36,7 @@ func (r *run) rebuild(ctx context.Context, next backend.Settings, j job, reuse b
 	if err := r.prepareDraft(ctx, next); err != nil {
 		return err
 	}
-	if err := r.reconcile(ctx, j.sources); err != nil {
+	if err := r.reconcile(ctx, job{sources: j.sources}); err != nil {
 		return err
 	}
 	if err := r.copyKept(ctx); err != nil {

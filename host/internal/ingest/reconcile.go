@@ -10,15 +10,15 @@ import (
 	"github.com/anole/anole/internal/backend"
 )
 
-// reconcile makes the records and the text of the database agree with some sources.
-func (r *run) reconcile(ctx context.Context, sources []source.Source) error {
-	c := &reconciler{run: r, sources: sources, done: map[string]bool{}}
+// reconcile makes the records and the text of the database agree with the sources of a job.
+func (r *run) reconcile(ctx context.Context, j job) error {
+	c := &reconciler{run: r, job: j, done: map[string]bool{}}
 	for {
 		finished, err := c.turn(ctx)
 		if finished || err != nil {
 			return err
 		}
-		if err := r.withoutLease(ctx, func() {}); err != nil {
+		if _, err := r.pause(ctx, j); err != nil {
 			return err
 		}
 	}
@@ -27,7 +27,7 @@ func (r *run) reconcile(ctx context.Context, sources []source.Source) error {
 // reconciler is what lasts from one turn with the lease to the next.
 type reconciler struct {
 	*run
-	sources []source.Source
+	job job
 	// done has the IDs that have been dealt with and reported, and read counts those of them that were opened.
 	done map[string]bool
 	read int
@@ -48,7 +48,18 @@ type reading struct {
 	from source.Source
 }
 
-// turn lists, plans and applies, until all is done or another process wants the lease.
+// hasVectors reports whether the item's stored documents all have theirs.
+func (r reading) hasVectors() bool {
+	return r.Old != nil && len(r.Old.Keys) > 0 && r.Old.Unembedded == 0
+}
+
+// newFirst puts the items that have to be embedded before they are stored behind those that need not wait for that.
+func newFirst(reads []reading) []reading {
+	edited := slices.DeleteFunc(slices.Clone(reads), func(r reading) bool { return !r.hasVectors() })
+	return append(slices.DeleteFunc(reads, reading.hasVectors), edited...)
+}
+
+// turn lists, plans and applies, until all is done or something else should go first.
 func (c *reconciler) turn(ctx context.Context) (finished bool, err error) {
 	planned := time.Now()
 	l, err := newLoader(c.now, c.report.warn)
@@ -65,7 +76,7 @@ func (c *reconciler) turn(ctx context.Context) (finished bool, err error) {
 	}
 	next := c.now.Settings
 	var todo steps
-	for _, from := range c.sources {
+	for _, from := range c.job.sources {
 		listing, err := from.List(ctx, &next, l.loaders)
 		if err != nil {
 			return false, err
@@ -83,7 +94,11 @@ func (c *reconciler) turn(ctx context.Context) (finished bool, err error) {
 	if err := c.save(ctx, next); err != nil {
 		return false, err
 	}
-	if finished, err = c.applyReads(ctx, todo.reads, l, rules, planned); !finished || err != nil {
+	// The reading may take long, and what is withdrawn should not be on the disk meanwhile.
+	if len(todo.withdrawals) > 0 && len(todo.reads) > batchFiles && !c.isRebuilding() {
+		return false, c.settleWords(ctx, c.job)
+	}
+	if finished, err = c.applyReads(ctx, newFirst(todo.reads), l, rules, planned); !finished || err != nil {
 		return false, err
 	}
 	return true, c.applyToRecords(ctx, todo.rest)

@@ -29,6 +29,9 @@ type Report struct {
 	After settings.Snapshot
 
 	sight *access.Sight
+	// areas say, for each listing so far, which IDs it answers for.
+	areas          []func(id string) *source.Area
+	warnedOfOthers bool
 	// reported keeps a run that has planned several times from listing anything twice.
 	reported map[source.Problem]bool
 	// withdrawn counts the documents that were removed by a rule, and firstWithdrawn is an example.
@@ -72,6 +75,9 @@ func (r *Report) add(list *[]source.Problem, id, reason string) {
 // listed takes over what a source has to say. Sight is that under the settings which the listing has led to.
 func (r *Report) listed(l *source.Listing, sight *access.Sight) {
 	r.sight = sight
+	if l.AreaOf != nil {
+		r.areas = append(r.areas, l.AreaOf)
+	}
 	for _, p := range l.Skipped {
 		r.add(&r.Skipped, p.Source, p.Reason)
 	}
@@ -169,7 +175,15 @@ func (r *Report) enriched(f *enrich.File) {
 		return
 	}
 	r.Embeddings += f.Embedded
-	if f.Err != nil {
-		r.add(&r.Errors, f.Record.Source, f.Err.Error())
+	if f.Err == nil {
+		return
+	}
+	id := f.Record.Source
+	// The backlog also has files that this run was not asked about, whose failures are not its own.
+	if slices.ContainsFunc(r.areas, func(areaOf func(string) *source.Area) bool { return areaOf(id) != nil }) {
+		r.add(&r.Errors, id, f.Err.Error())
+	} else if !r.warnedOfOthers {
+		r.warnedOfOthers = true
+		r.warn(fmt.Sprintf("not all of the database could be brought up to date, such as %s: %v", userpath.Printable(id), f.Err))
 	}
 }

@@ -69,7 +69,7 @@ func (in *Ingester) write(ctx context.Context, work func(*run) error) (*Report, 
 
 // mirror is the whole sequence: list, plan and apply, and then enrich.
 func (r *run) mirror(ctx context.Context, j job) error {
-	if err := r.reconcile(ctx, j.sources); err != nil {
+	if err := r.reconcile(ctx, j); err != nil {
 		return err
 	}
 	return r.finish(ctx, j)
@@ -175,9 +175,28 @@ func (r *run) refresh(ctx context.Context) (err error) {
 // lease throughout, because the swap would undo anybody else's change.
 func (r *run) isRebuilding() bool { return r.dropped != nil }
 
-// isWanted reports whether the run has had its turn, and another process is waiting.
-func (r *run) isWanted() bool {
-	return !r.isRebuilding() && time.Since(r.since) > minTurn && r.lease.Wanted()
+// shouldPause reports whether something else should go first: another process that has waited for a turn's length,
+// or a change that the job's watch has seen.
+func (r *run) shouldPause(j job) bool {
+	isWanted := !r.isRebuilding() && time.Since(r.since) > minTurn && r.lease.Wanted()
+	return isWanted || j.watch.hasChanges()
+}
+
+// pause lets those go first. A job can take hours, and neither an edit nor a new ignore rule should wait for that.
+// It reports whether there were changes.
+func (r *run) pause(ctx context.Context, j job) (changed bool, err error) {
+	if err := r.withoutLease(ctx, func() {}); err != nil {
+		return false, err
+	}
+	paths := j.watch.take()
+	if len(paths) == 0 {
+		return false, nil
+	}
+	changes := job{sources: j.watch.sources(paths)}
+	if err := r.reconcile(ctx, changes); err != nil {
+		return true, err
+	}
+	return true, r.settleWords(ctx, changes)
 }
 
 // withoutLease lets others write for as long as fn takes, which may be no time at all.

@@ -38,7 +38,12 @@ func (a *Added) List(context.Context, *backend.Settings, stages.Loaders) (*Listi
 	l := newListing()
 	l.Items = []Item{{ID: a.ID, Version: version, Named: true, Revive: true, Traits: &traits}}
 	l.Prefixes = []string{a.ID}
-	l.AreaOf = func(string) *Area { return nil }
+	l.AreaOf = func(id string) *Area {
+		if id != a.ID {
+			return nil
+		}
+		return &Area{Name: id}
+	}
 	return l, nil
 }
 

@@ -1,0 +1,204 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/anole/anole/host/internal/place"
+	"github.com/anole/anole/host/internal/source"
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/sdk"
+)
+
+var stamp = backend.Stamp{Size: 3, Modified: 7, Changed: 8, Device: 1}
+
+// state is one item, its record and the settings. Each case changes some of an indexed file that is up to date.
+type state struct {
+	item     source.Item
+	old      *backend.File
+	settings Settings
+	content  Content
+}
+
+func upToDate() *state {
+	return &state{
+		item: source.Item{ID: "d/a.md", Version: stamp, Traits: &source.Traits{Reason: "a reason"}},
+		old: &backend.File{
+			Source: "d/a.md", Status: backend.StatusIndexed, Stamp: stamp, Hash: "h", Recipe: "map[]", Screened: true, Keys: []uint64{1},
+		},
+		settings: Settings{Mode: "text", MaxSize: 10, Recipe: func(f *backend.File) string { return fmt.Sprint(f.Metadata) }},
+		content:  Content{Version: stamp, Hash: "h"},
+	}
+}
+
+type change = func(*state)
+
+func all(changes ...change) *state {
+	s := upToDate()
+	for _, c := range changes {
+		c(s)
+	}
+	return s
+}
+
+func verdict(v source.Verdict) change { return func(s *state) { s.item.Verdict = v } }
+
+func status(status backend.Status) change { return func(s *state) { s.old.Status = status } }
+
+func failed(code sdk.Code) change {
+	return func(s *state) { s.old.Status, s.old.Problem = backend.StatusFailed, &sdk.Error{Code: code} }
+}
+
+func origins(names ...backend.Name) change {
+	return func(s *state) { s.settings.Home, s.old.Origins = place.Home{Origin: "here"}, names }
+}
+
+func isNew(s *state)       { s.old = nil }
+func touched(s *state)     { s.item.Version.Changed++ }
+func edited(s *state)      { s.content.Hash = "other" }
+func noDocuments(s *state) { s.old.Keys = nil }
+func named(s *state)       { s.item.Named, s.item.Revive = true, true }
+func hasKey(s *state)      { s.content.HasPrivateKey = true }
+func reread(s *state)      { s.settings.Reread = true }
+func deleted(s *state)     { s.old.Status, s.old.Keys = backend.StatusDeleted, nil }
+
+func listing(area *source.Area, items ...source.Item) *source.Listing {
+	return &source.Listing{Items: items, AreaOf: func(string) *source.Area { return area }}
+}
+
+func kinds(l *source.Listing, records []*backend.File, s Settings) (all []Kind) {
+	for action := range Actions(l, slices.Values(records), s) {
+		all = append(all, action.Kind)
+	}
+	return all
+}
+
+func TestActionForAListedItem(t *testing.T) {
+	const none = Kind(99)
+	for name, c := range map[string]struct {
+		state *state
+		want  Kind
+	}{
+		"unchanged":            {all(), Keep},
+		"new":                  {all(isNew), Read},
+		"touched":              {all(touched), Read},
+		"in a rebuild":         {all(reread), Read},
+		"other plugins":        {all(func(s *state) { s.old.Recipe = "other" }), Read},
+		"a root's metadata":    {all(func(s *state) { s.item.Metadata = map[string]any{"a": 1} }), Keep},
+		"new metadata":         {all(func(s *state) { s.item.Metadata, s.item.ReplaceMetadata = map[string]any{"a": 1}, true }), Read},
+		"read in another mode": {all(func(s *state) { s.old.Mode = "multimodal" }), Read},
+		"never screened":       {all(func(s *state) { s.old.Screened = false }), Read},
+		"named, not screened":  {all(named, func(s *state) { s.old.Screened = false }), Keep},
+		"empty":                {all(status(backend.StatusEmpty), noDocuments), Keep},
+		"unread":               {all(status(backend.StatusUnread), noDocuments), Read},
+		"a key":                {all(status(backend.StatusSecret), noDocuments), Keep},
+		"a key, named":         {all(status(backend.StatusSecret), noDocuments, named), Read},
+		"held, and back":       {all(status(backend.StatusHeld)), Mark},
+		"a hidden page":        {all(isNew, func(s *state) { s.item.OnlyIfStored = true }), none},
+
+		"damaged":                 {all(failed(sdk.Damaged)), Keep},
+		"its loader crashed":      {all(failed(sdk.Failed)), Read},
+		"encrypted, and has text": {all(failed(sdk.Encrypted)), Read},
+		"the limit has risen":     {all(failed(sdk.TooLarge), func(s *state) { s.old.Hash = "" }), Read},
+
+		"deleted":                       {all(deleted), Keep},
+		"deleted, in a rebuild":         {all(deleted, reread), Keep},
+		"deleted, and named":            {all(deleted, named), Read},
+		"deleted, and skipped":          {all(deleted, verdict(source.Skipped)), none},
+		"deleted by the user, not back": {all(deleted, named, func(s *state) { s.old.DeletedByUser, s.settings.Assistant = true, true }), Keep},
+
+		"skipped":               {all(verdict(source.Skipped)), Withdraw},
+		"skipped, never stored": {all(verdict(source.Skipped), isNew), none},
+		"out of reach":          {all(verdict(source.Unknown)), Hold},
+		"its loader is gone":    {all(verdict(source.NoLoader)), none},
+		"no loader, and edited": {all(verdict(source.NoLoader), touched), Hold},
+
+		"another machine has it too":  {all(origins("there")), Mark},
+		"skipped here, wanted there":  {all(origins("here", "there"), verdict(source.Skipped)), Mark},
+		"skipped here, another's own": {all(origins("there"), verdict(source.Skipped)), none},
+	} {
+		var records []*backend.File
+		if c.state.old != nil {
+			records = append(records, c.state.old)
+		}
+		got := append(kinds(listing(new(source.Area), c.state.item), records, c.state.settings), none)
+		if got[0] != c.want || len(got) > 2 {
+			t.Errorf("%s: got %v, want %v", name, got, c.want)
+		}
+	}
+}
+
+func TestActionForARecordThatIsNotListed(t *testing.T) {
+	folder := func(id string, v source.Verdict) map[string]source.Item {
+		return map[string]source.Item{id: {Verdict: v, Traits: new(source.Traits)}}
+	}
+	for name, c := range map[string]struct {
+		records int
+		emptied bool
+		listing source.Listing
+		want    Kind
+	}{
+		"gone":                           {records: 30, want: Remove},
+		"a few, from an emptied folder":  {records: 9, emptied: true, want: Remove},
+		"many, from an emptied folder":   {records: 10, emptied: true, want: Hold},
+		"in a skipped folder":            {records: 10, emptied: true, listing: source.Listing{Folders: folder("d", source.Skipped)}, want: Withdraw},
+		"beside a skipped folder":        {records: 1, listing: source.Listing{Folders: folder("d/0", source.Skipped)}, want: Remove},
+		"below a folder that is unknown": {records: 1, listing: source.Listing{Folders: folder(".", source.Unknown)}, want: Hold},
+		"under an empty folder":          {records: 1, listing: source.Listing{EmptyFolders: map[string]uint64{"d": 1}}, want: Remove},
+		"under an empty mount point":     {records: 1, listing: source.Listing{EmptyFolders: map[string]uint64{"d": 2}}, want: Hold},
+	} {
+		var records []*backend.File
+		for i := range c.records {
+			record := upToDate().old
+			record.Source = fmt.Sprintf("d/%02d.md", i)
+			records = append(records, record)
+		}
+		c.listing.AreaOf = listing(&source.Area{Emptied: c.emptied}).AreaOf
+		if got := kinds(&c.listing, records, upToDate().settings); !slices.Equal(got, slices.Repeat([]Kind{c.want}, c.records)) {
+			t.Errorf("%s: got %v, want %v", name, got, c.want)
+		}
+	}
+	if got := kinds(listing(nil), []*backend.File{upToDate().old}, upToDate().settings); got != nil {
+		t.Errorf("a record that the listing does not cover: got %v", got)
+	}
+}
+
+func TestMovedPageGivesUpItsIDFirst(t *testing.T) {
+	s := all(func(s *state) { s.old.DocID, s.item.DocID, s.item.ID = "site:/a", "site:/a", "d/z.md" })
+	got := kinds(listing(new(source.Area), s.item), []*backend.File{s.old}, s.settings)
+	if !slices.Equal(got, []Kind{Withdraw, Read}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestWhatFollowsFromTheBytes(t *testing.T) {
+	problem := func(code sdk.Code) change {
+		return func(s *state) { s.content = Content{Problem: &sdk.Error{Code: code}} }
+	}
+	for name, c := range map[string]struct {
+		state  *state
+		want   Outcome
+		status backend.Status
+	}{
+		"only touched":              {all(touched), KeepDocuments, backend.StatusIndexed},
+		"held, and only touched":    {all(status(backend.StatusHeld)), KeepDocuments, backend.StatusIndexed},
+		"edited":                    {all(edited), Load, backend.StatusIndexed},
+		"the same, in a rebuild":    {all(reread), Load, backend.StatusIndexed},
+		"unreadable":                {all(problem("unreadable")), KeepDocuments, backend.StatusFailed},
+		"encrypted":                 {all(problem(sdk.Encrypted)), WithdrawDocuments, backend.StatusFailed},
+		"a key that was indexed":    {all(hasKey), WithdrawDocuments, backend.StatusSecret},
+		"a key that the user names": {all(hasKey, edited, named), Load, backend.StatusIndexed},
+		"deleted, and touched":      {all(deleted), KeepDocuments, backend.StatusDeleted},
+		"deleted, and unreadable":   {all(deleted, problem("unreadable")), KeepDocuments, backend.StatusDeleted},
+		"deleted, and edited":       {all(deleted, edited), Load, backend.StatusDeleted},
+		"another machine's":         {all(origins("there"), edited), Refuse, backend.StatusIndexed},
+		"both machines', edited":    {all(origins("here", "there"), edited), Load, backend.StatusIndexed},
+	} {
+		s := c.state
+		got, record := Settle(Action{Kind: Read, Item: &s.item, Old: s.old}, s.content, s.settings)
+		if got != c.want || record.Status != c.status {
+			t.Errorf("%s: got %v and %s, want %v and %s", name, got, record.Status, c.want, c.status)
+		}
+	}
+}
