@@ -173,7 +173,7 @@ func copyPartly(ctx context.Context, from, to string, percent float64) (map[stri
 		return nil, err
 	}
 	var sources []string
-	for file, err := range backend.AllFiles(ctx, original, "") {
+	for file, err := range backend.AllFiles(ctx, original) {
 		if err != nil {
 			return nil, err
 		}

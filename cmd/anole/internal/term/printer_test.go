@@ -3,6 +3,7 @@ package term
 import (
 	"strings"
 	"testing"
+	"time"
 )
 
 func TestDocumentsCannotSteerTheTerminal(t *testing.T) {
@@ -11,5 +12,15 @@ func TestDocumentsCannotSteerTheTerminal(t *testing.T) {
 	p.Line(Bold("a\x1b[2J\rb"), Plain("\u009b\xff\té\n"))
 	if want := "\x1b[1ma␛[2J␍b\x1b[0m��\té\n\n"; out.String() != want {
 		t.Errorf("got %q, want %q", out.String(), want)
+	}
+}
+
+func TestTimeLeft(t *testing.T) {
+	for elapsed, want := range map[time.Duration]string{
+		time.Second / 2: "", 10 * time.Second: ", about 30 s left", time.Minute: ", about 3 min left",
+	} {
+		if got := timeLeft(elapsed, 100, 300); got != want {
+			t.Errorf("after %v: got %q, want %q", elapsed, got, want)
+		}
 	}
 }
