@@ -110,7 +110,7 @@ func (r *release) packages(t target, common []file) ([]file, error) {
 
 // commonFiles are the same on every platform.
 func commonFiles() (files []file, _ error) {
-	listed, err := output(nil, "git", "ls-files", "-z", "LICENSE", "README.md", "docs", "examples/docs")
+	listed, err := output(nil, "git", "ls-files", "-z", "LICENSE", "README.md", "CHANGELOG.md", "docs", "examples/docs")
 	if err != nil {
 		return nil, err
 	}
