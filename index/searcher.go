@@ -149,6 +149,7 @@ func (s *Searcher) search(ctx context.Context, q corpus.Query) ([]corpus.Hit, er
 			if reading.PhraseMissing = !found; found {
 				excluded = r.excluded
 			}
+			reading.PhraseRelaxed = !found
 		}
 		keywords = &fusion.Keywords{Retriever: r, Literal: r.query.Literal()}
 	}

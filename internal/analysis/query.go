@@ -14,6 +14,8 @@ type Query struct {
 	Phrases [][]string
 	// Single is set if the query is one word or one identifier.
 	Single bool
+	// OnlyStopWords is set if the query has words, and all of them are stop words.
+	OnlyStopWords bool
 }
 
 // Term is one token of a query.
@@ -98,6 +100,7 @@ func (q *Query) dropStopWords(l *Language) {
 			}
 		}
 		if len(keep) == 0 {
+			q.OnlyStopWords = len(q.Terms) > 0
 			return
 		}
 	}

@@ -117,13 +117,17 @@ func isLiteral(t analysis.Term) bool {
 }
 
 // Reading says what is searched for.
-func Reading[L any](languages []*analysis.Language, terms []Term[L]) *corpus.Reading {
-	r := &corpus.Reading{Words: make(map[string]corpus.Word, len(terms))}
+func Reading[L any](parsed analysis.Query, languages []*analysis.Language, terms []Term[L]) *corpus.Reading {
+	r := &corpus.Reading{Words: make(map[string]corpus.Word, len(terms)), OnlyStopWords: parsed.OnlyStopWords}
 	for _, l := range languages {
 		r.Languages = append(r.Languages, l.Name())
 	}
 	for _, t := range terms {
-		r.Words[t.Typed] = corpus.Word{Text: strings.TrimSuffix(t.Word, JointMark), Weight: t.Weight}
+		word := strings.TrimSuffix(t.Word, JointMark)
+		r.Words[t.Typed] = corpus.Word{Text: word, Weight: t.Weight}
+		if word != t.Typed {
+			r.Corrections = append(r.Corrections, corpus.Correction{Typed: t.Typed, Word: word})
+		}
 	}
 	return r
 }

@@ -66,6 +66,19 @@ type Reading struct {
 	Words map[string]Word
 	// PhraseMissing is set if no admitted chunk holds what the query quotes.
 	PhraseMissing bool
+	// PhraseRelaxed is set if what the query quotes was not demanded, so that hits may lack it.
+	PhraseRelaxed bool
+	// Corrections has each word that was taken for a typo, in the order of the query.
+	Corrections []Correction
+	// OnlyStopWords is set if the query has no word that says what it is about.
+	OnlyStopWords bool
+	// DroppedTerms counts the terms that were left out because a cluster takes only so many.
+	DroppedTerms int
+}
+
+// Correction is a word that was taken for a typo, and its replacement. Both are folded.
+type Correction struct {
+	Typed, Word string
 }
 
 // Word is a word of a query, after any typo is corrected.

@@ -45,10 +45,12 @@ func (v *view) keywords(q corpus.Query, admitted []object) (*keywords, error) {
 	}
 	k.languages = bm25.ByUse(chunks)
 	parsed := analysis.ParseQuery(q.Text, k.languages)
-	parsed.Terms = parsed.Terms[:min(len(parsed.Terms), mostWords)]
+	dropped := max(0, len(parsed.Terms)-mostWords)
+	parsed.Terms = parsed.Terms[:len(parsed.Terms)-dropped]
 	k.count(bm25.Words(parsed)...)
 	k.terms, k.literal = bm25.Weigh(parsed, float64(v.head.Counts.Chunks), q.Fuzzy, k)
-	k.reading = bm25.Reading(k.languages, k.terms)
+	k.reading = bm25.Reading(parsed, k.languages, k.terms)
+	k.reading.DroppedTerms = dropped
 	if k.err != nil || len(parsed.Phrases) == 0 {
 		return k, k.err
 	}
@@ -60,6 +62,7 @@ func (v *view) keywords(q corpus.Query, admitted []object) (*keywords, error) {
 	// Where no chunk has the phrase, vectors may still find a paraphrase.
 	if k.reading.PhraseMissing = len(found) == 0; len(found) == 0 {
 		k.terms = nil
+		k.reading.PhraseRelaxed = true
 	} else {
 		k.admitted = quoted
 	}

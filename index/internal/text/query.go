@@ -21,6 +21,7 @@ type Query struct {
 	phrases   [][]string
 	norm      norm
 	literal   float64
+	reading   *corpus.Reading
 }
 
 // lists has a term's list for each segment and each of its languages.
@@ -36,6 +37,7 @@ func NewQuery(segments []Segment, text string, fuzzy bool) *Query {
 	}
 	q.phrases, q.norm = parsed.Phrases, newNorm(max(length, 1)/max(chunks, 1))
 	q.terms, q.literal = bm25.Weigh(parsed, chunks, fuzzy, lexicon{q})
+	q.reading = bm25.Reading(parsed, q.languages, q.terms)
 	return q
 }
 
@@ -43,7 +45,7 @@ func NewQuery(segments []Segment, text string, fuzzy bool) *Query {
 func (q *Query) Literal() float64 { return q.literal }
 
 // Reading says what is searched for.
-func (q *Query) Reading() *corpus.Reading { return bm25.Reading(q.languages, q.terms) }
+func (q *Query) Reading() *corpus.Reading { return q.reading }
 
 // lexicon is the [bm25.Vocabulary] of a query's segments.
 type lexicon struct{ *Query }
