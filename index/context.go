@@ -42,24 +42,7 @@ func spreadOut(values []float64, of []int) []float64 {
 
 func (r *keywordRetriever) Contexts(_ context.Context, refs []fusion.Ref) ([]float64, error) {
 	contexts, of := r.searcher.contexts(refs)
-	values := spreadOut(r.query.StretchScores(contexts), of)
-	if r.query.HasPhrases() {
-		for i, ref := range refs {
-			if segment, chunk := r.searcher.locate(ref); r.excluded[segment].Test(uint(chunk)) {
-				values[i] = 0
-			}
-		}
-	}
-	return values, nil
-}
-
-func (r *vectorRetriever) Contexts(_ context.Context, refs []fusion.Ref) ([]float64, error) {
-	contexts, of := r.searcher.contexts(refs)
-	values := make([]float64, len(contexts))
-	for i, c := range contexts {
-		values[i] = r.mean(r.query, c.Segment, c.First, c.End)
-	}
-	return spreadOut(values, of), nil
+	return spreadOut(r.query.StretchScores(contexts), of), nil
 }
 
 func (r *vectorRetriever) Likeness(_ context.Context, guides []fusion.Match, refs []fusion.Ref) ([]float64, error) {
@@ -76,14 +59,10 @@ func (r *vectorRetriever) Likeness(_ context.Context, guides []fusion.Match, ref
 	values := make([]float64, len(refs))
 	for i, ref := range refs {
 		segment, chunk := r.searcher.locate(ref)
-		values[i] = r.mean(query, segment, chunk, chunk+1)
+		values[i] = math.NaN()
+		if space := r.view.Spaces[segment]; space != nil {
+			values[i] = space.Mean(query, chunk, chunk+1)
+		}
 	}
 	return values, nil
-}
-
-func (r *vectorRetriever) mean(q *vector.Query, segment int, first, end uint32) float64 {
-	if space := r.view.Spaces[segment]; space != nil {
-		return space.Mean(q, first, end)
-	}
-	return math.NaN()
 }

@@ -21,21 +21,24 @@ type keywordRetriever struct {
 	excluded []*bitset.BitSet
 }
 
-// requirePhrases excludes the chunks that lack a quoted phrase, and reports
-// whether any are left.
-func (r *keywordRetriever) requirePhrases(ctx context.Context) (found bool, err error) {
-	excluded := make([]*bitset.BitSet, len(r.excluded))
+// excludeWithoutPhrases returns, for each segment, the chunks that are excluded already or lack a quoted phrase.
+// It returns nil if that leaves none.
+func excludeWithoutPhrases(ctx context.Context, query *text.Query, before []*bitset.BitSet) ([]*bitset.BitSet, error) {
+	excluded := make([]*bitset.BitSet, len(before))
+	found := false
 	for i := range excluded {
-		chunks, err := r.query.WithPhrases(ctx, i)
+		chunks, err := query.WithPhrases(ctx, i)
 		if err != nil {
-			return false, err
+			return nil, err
 		}
-		chunks.InPlaceDifference(r.excluded[i])
+		chunks.InPlaceDifference(before[i])
 		found = found || chunks.Any()
 		excluded[i] = chunks.Complement()
 	}
-	r.excluded = excluded
-	return found, nil
+	if !found {
+		return nil, nil
+	}
+	return excluded, nil
 }
 
 func (r *keywordRetriever) Top(ctx context.Context, n int) ([]fusion.Match, error) {

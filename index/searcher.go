@@ -136,22 +136,37 @@ func (s *Searcher) search(ctx context.Context, q corpus.Query) ([]corpus.Hit, er
 			}
 		}
 	}
-	var keywords *fusion.Keywords
-	var reading *corpus.Reading
-	if strings.TrimSpace(q.Text) != "" {
-		r := &keywordRetriever{searcher: s, query: text.NewQuery(s.texts, q.Text, q.Fuzzy), excluded: excluded}
-		if reading = r.query.Reading(); r.query.HasPhrases() {
-			found, err := r.requirePhrases(ctx)
-			if err != nil {
+	if strings.TrimSpace(q.Text) == "" {
+		return s.rank(ctx, q, nil, excluded)
+	}
+	query := text.NewQuery(s.texts, q.Text, q.Fuzzy)
+	search := fusion.TextSearch{
+		Parsed:  query.Parsed,
+		Reading: query.Reading,
+		Hybrid:  len(q.Vectors) > 0,
+		Limit:   q.Limit,
+		All:     func() ([]corpus.Hit, error) { return s.rank(ctx, q, query, excluded) },
+		WithPhrases: func() ([]corpus.Hit, error) {
+			excluded, err := excludeWithoutPhrases(ctx, query, excluded)
+			if excluded == nil {
 				return nil, err
 			}
-			// Where no chunk has the phrase, vectors may still find a paraphrase.
-			if reading.PhraseMissing = !found; found {
-				excluded = r.excluded
-			}
-			reading.PhraseRelaxed = !found
+			return s.rank(ctx, q, query, excluded)
+		},
+	}
+	return search.Hits()
+}
+
+// rank ranks the chunks that are not excluded. The keyword query is nil in a search by vectors alone.
+func (s *Searcher) rank(
+	ctx context.Context, q corpus.Query, query *text.Query, excluded []*bitset.BitSet,
+) ([]corpus.Hit, error) {
+	var keywords *fusion.Keywords
+	if query != nil {
+		keywords = &fusion.Keywords{
+			Words:  &keywordRetriever{searcher: s, query: query, excluded: excluded},
+			Traits: query.Traits,
 		}
-		keywords = &fusion.Keywords{Retriever: r, Literal: r.query.Literal()}
 	}
 	var spaces []fusion.Space
 	for _, name := range slices.Sorted(maps.Keys(q.Vectors)) {
@@ -161,11 +176,7 @@ func (s *Searcher) search(ctx context.Context, q corpus.Query) ([]corpus.Hit, er
 		}
 		spaces = append(spaces, space)
 	}
-	hits, err := fusion.Rank(ctx, keywords, spaces, q.Limit, q.Explain)
-	for i := range hits {
-		hits[i].Reading = reading
-	}
-	return hits, err
+	return fusion.Rank(ctx, keywords, spaces, q.Limit, q.Explain)
 }
 
 // excluded returns, for each segment, the chunks that are dead or filtered out.

@@ -14,7 +14,6 @@ import (
 	"github.com/anole/anole/host"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/plugins/stock"
-	"github.com/anole/anole/store"
 )
 
 func init() { suites = append(suites, coverageSuite) }
@@ -162,47 +161,20 @@ func (b *bench) recordNonsense(ctx context.Context, engine *host.Engine, system 
 // copyPartly copies a database, and keeps the vectors of only its first files in order of source, as an ingest
 // that is under way would. It returns the names of those files. They are a random sample, since names are hashes.
 func copyPartly(ctx context.Context, from, to string, percent float64) (map[string]bool, error) {
-	original := store.Open(from)
-	defer original.Close()
-	var settings backend.Settings
-	err := original.View(ctx, func(db backend.Reader) error {
-		settings = db.State().Settings
-		return nil
-	})
+	sources, err := sourcesOf(ctx, from)
 	if err != nil {
 		return nil, err
-	}
-	var sources []string
-	for file, err := range backend.AllFiles(ctx, original) {
-		if err != nil {
-			return nil, err
-		}
-		sources = append(sources, file.Source)
 	}
 	count := int(math.Ceil(float64(len(sources)) * percent / 100))
 	embedded := map[string]bool{}
 	for _, source := range sources[:count] {
 		embedded[path.Base(source)] = true
 	}
-
-	partial := store.Open(to)
-	defer partial.Close()
-	lease, err := partial.Lease(ctx, func(string) {})
-	if err != nil {
-		return nil, err
-	}
-	defer lease.Release()
-	batch := backend.Batch{To: lease, Change: backend.Change{Settings: &settings, Restore: true}}
-	err = backend.Scan(ctx, original, sources, func(put backend.Put) error {
+	return embedded, copyDocuments(ctx, from, to, func(put backend.Put) {
 		if !embedded[path.Base(put.File.Source)] {
 			stripVectors(put)
 		}
-		return batch.Add(ctx, put)
 	})
-	if err != nil {
-		return nil, err
-	}
-	return embedded, batch.Finish(ctx)
 }
 
 func stripVectors(put backend.Put) {

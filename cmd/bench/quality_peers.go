@@ -8,21 +8,29 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/anole/anole/cmd/internal/eval"
 )
 
 // qualityPeers has the peers rank a collection, and judges them by the code that judges anole.
-func (b *bench) qualityPeers(ctx context.Context, name, corpus string, questions []eval.Question) error {
+func (b *bench) qualityPeers(ctx context.Context, name string, c *collection) error {
+	questions := c.Questions
 	python, err := b.python(ctx, "bm25s==0.3.17", "PyStemmer==3.1.0", "onnxruntime==1.31.1", "tokenizers==0.23.3")
 	if err != nil {
 		return err
 	}
-	model, err := b.once("minilm-int8", func(dir string) error { return fetchMiniLM(ctx, dir, "onnx/model_quantized.onnx", "tokenizer.json") })
+	model, err := b.once("minilm-int8", func(dir string) error {
+		return fetchMiniLM(ctx, dir, "onnx/model_quantized.onnx", "tokenizer.json")
+	})
 	if err != nil {
 		return err
 	}
-	cmd, err := b.script(ctx, python, "quality_peers.py", corpus, model, filepath.Join(b.cache, "quality"))
+	language := "english"
+	if strings.HasPrefix(name, "german") {
+		language = "german"
+	}
+	cmd, err := b.script(ctx, python, "quality_peers.py", c.corpus, model, filepath.Join(b.cache, "quality"), language)
 	if err != nil {
 		return err
 	}
@@ -44,6 +52,11 @@ func (b *bench) qualityPeers(ctx context.Context, name, corpus string, questions
 		return err
 	}
 	for _, system := range slices.Sorted(maps.Keys(rankings)) {
+		for i, question := range questions {
+			rankings[system][i] = slices.DeleteFunc(rankings[system][i], func(id string) bool {
+				return id == question.Origin
+			})
+		}
 		b.recordAccuracy(system, name, eval.Mean(questions, rankings[system]))
 	}
 	return nil

@@ -125,7 +125,7 @@ func (b *bench) embedCached(ctx context.Context, texts []string) ([][]float32, e
 	sum := sha256.Sum256([]byte(strings.Join(texts, "\n")))
 	dir, err := b.once(fmt.Sprintf("minilm/%x", sum[:8]), func(dir string) error {
 		logf("embedding %d texts", len(texts))
-		vectors, err := embedTexts(ctx, texts)
+		vectors, err := embedTexts(ctx, sdk.Settings{}, sdk.Passage, texts)
 		if err != nil {
 			return err
 		}
@@ -145,9 +145,12 @@ func (b *bench) embedCached(ctx context.Context, texts []string) ([][]float32, e
 
 var miniLM = onnx.Module().Embedders[0]
 
-func embedTexts(ctx context.Context, texts []string) (vectors [][]float32, err error) {
+// embedTexts returns a unit vector for each text, which for a long one lies in the middle of its windows.
+func embedTexts(
+	ctx context.Context, settings sdk.Settings, purpose sdk.Purpose, texts []string,
+) (vectors [][]float32, err error) {
 	for status := (sdk.Status{}); status.Model == nil; {
-		if status, err = miniLM.Prepare(sdk.Settings{}, sdk.Fetch); cmp.Or(err, ctx.Err()) != nil {
+		if status, err = miniLM.Prepare(settings, sdk.Fetch); cmp.Or(err, ctx.Err()) != nil {
 			return nil, cmp.Or(err, ctx.Err())
 		}
 	}
@@ -156,7 +159,7 @@ func embedTexts(ctx context.Context, texts []string) (vectors [][]float32, err e
 		for i, text := range batch {
 			inputs[i].Text = text
 		}
-		embeddings, err := miniLM.Embed(sdk.Settings{}, sdk.Passage, inputs)
+		embeddings, err := miniLM.Embed(settings, purpose, inputs)
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
@@ -164,7 +167,13 @@ func embedTexts(ctx context.Context, texts []string) (vectors [][]float32, err e
 			if e.Err != nil {
 				return nil, e.Err
 			}
-			vectors = append(vectors, unitLength(e.Windows[0].Vector))
+			sum := e.Windows[0].Vector
+			for _, window := range e.Windows[1:] {
+				for i, x := range window.Vector {
+					sum[i] += x
+				}
+			}
+			vectors = append(vectors, unitLength(sum))
 		}
 	}
 	return vectors, nil

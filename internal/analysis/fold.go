@@ -7,6 +7,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
+// tatweel only stretches an Arabic word.
+const tatweel = '\u0640'
+
 // appendFolded appends s in lower case, without accents, and with ligatures and
 // full-width forms spelt plainly.
 func appendFolded(dst []byte, s string) []byte {
@@ -28,7 +31,7 @@ func appendFoldedUnicode(dst []byte, s string) []byte {
 	folded := make([]byte, 0, maxToken)
 	var base rune
 	for _, r := range norm.NFKD.String(s) {
-		if r == softHyphen || unicode.Is(unicode.Variation_Selector, r) {
+		if r == softHyphen || r == tatweel || unicode.Is(unicode.Variation_Selector, r) {
 			continue
 		}
 		if !unicode.IsMark(r) {
@@ -75,6 +78,19 @@ func respell(r rune) string {
 		return "i"
 	case 'ς':
 		return "σ"
+	// Persian and Urdu keyboards have their own kaf, yeh and heh, and texts mix them with the Arabic ones.
+	case '\u06a9':
+		return "\u0643"
+	case '\u06cc':
+		return "\u064a"
+	case '\u06c1', '\u06d5':
+		return "\u0647"
+	}
+	// These are the zeros of the Arabic, Persian and Devanagari digits.
+	for _, zero := range [...]rune{'\u0660', '\u06f0', '\u0966'} {
+		if zero <= r && r <= zero+9 {
+			return string('0' + r - zero)
+		}
 	}
 	return ""
 }

@@ -21,6 +21,10 @@ type Language struct {
 	name string
 	stem func(*snowballstem.Env) bool
 	stop string
+	// common has everyday words that are no stop words, but say little without others.
+	common string
+	// compounding is set if nouns are joined without a space, as in Hausratversicherung.
+	compounding bool
 	// script is set if the script alone gives the language away.
 	script **unicode.RangeTable
 	// signs are spellings that point to the language in a text too short to have
@@ -129,6 +133,16 @@ func (l *Language) IsStop(word string) bool {
 	set := stopWords()[word]
 	for i := 0; set != 0; i, set = i+1, set>>1 {
 		if set&1 != 0 && &languages[i] == l {
+			return true
+		}
+	}
+	return false
+}
+
+// IsCommon reports whether a folded word is an everyday one, such as "time" or "thing".
+func (l *Language) IsCommon(word string) bool {
+	for common := range strings.FieldsSeq(l.common) {
+		if common == word {
 			return true
 		}
 	}

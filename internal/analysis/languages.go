@@ -31,13 +31,13 @@ var languages = [...]Language{
 		stop:     "في من على الى عن مع هذا هذه ذلك التي الذي ان او ما لا هو هي كان كيف هل",
 	},
 	{
-		name: "danish", stem: danish.Stem,
+		name: "danish", stem: danish.Stem, compounding: true,
 		signs: []string{"æ", "ø", "å"},
 		stop: "og i at det en den til er som pa de med af for ikke der var et har om vi jeg kan " +
 			"hvad hvordan hvor fra eller skal ved efter blev nar ogsa",
 	},
 	{
-		name: "dutch", stem: dutch.Stem,
+		name: "dutch", stem: dutch.Stem, compounding: true,
 		signs: []string{"ij", "ingen ", "heid "},
 		stop: "de het een en van in is dat op te zijn voor met niet aan er om ook als bij of uit " +
 			"naar wordt worden deze die ik je hoe wat waar kan",
@@ -51,9 +51,18 @@ var languages = [...]Language{
 			"has have he her his how i if in into is it its me my of on or our s she should so " +
 			"such t than that the their them then there these they this those to was we were what" +
 			" when where which who whom why will with would you your",
+		common: "after again all also always any anyone anything back bad because before best better big both " +
+			"come day days different doesn doing don done down each else even ever every everything few find first get " +
+			"gets getting give go goes going good got great happen happened happening happens hello here hey " +
+			"hi idea just kind know last let like little long look lot made make many may maybe mean means " +
+			"might more most much must need never new next no not nothing now off oh ok okay old once one " +
+			"only other out over people please put quite really right said same say see some someone " +
+			"something still stuff sure take tell thank thanks thing things think time times today tomorrow " +
+			"too try up us use used very want way ways well went while work works year years yes yesterday " +
+			"yet",
 	},
 	{
-		name: "finnish", stem: finnish.Stem,
+		name: "finnish", stem: finnish.Stem, compounding: true,
 		signs: []string{"ää", "yö", "ssä ", "inen ", "ssa "},
 		stop: "ja on ei etta se han oli ovat kun mutta tai jos niin kuin myos joka tama sen ole voi" +
 			" miten mika missa kanssa",
@@ -62,17 +71,20 @@ var languages = [...]Language{
 		name: "french", stem: french.Stem,
 		signs: []string{"é", "è", "ê", "ç", "eur ", "eaux ", "eux "},
 		stop: "le la les de des du un une et est en que qui dans pour pas sur au aux avec ce cette " +
-			"ces il elle nous vous je sont par ne se ou comment quel quelle a l d qu",
+			"ces il elle nous vous je sont par ne se ou comment quel quelle a l d qu " +
+			"quand pourquoi combien quels quelles quoi mes notre nos votre vos leur peut faut etre avoir ont",
 		endings: []string{"ees", "ées", "ee", "ée", "ite", "ité", "ites", "ités"},
 	},
 	{
-		name: "german", stem: german.Stem,
+		name: "german", stem: german.Stem, compounding: true,
 		signs: []string{"ß", "ä", "ö", "ü", "ung ", "ungen ", "keit", "heit", "lich ", "isch"},
 		stop: "der die das und ist nicht ein eine einen einem einer zu den dem des mit von auf fur " +
-			"im in sich auch es sie wir ich werden wird wurde wurden sind oder aus bei wie was wo kann",
+			"im in sich auch es sie wir ich werden wird wurde wurden sind oder aus bei wie was wo kann " +
+			"wer wann warum welche welcher welches wenn dass als uns unser unsere unserer mein meine meinen " +
+			"mich mir ihr ihre er zum zur vom beim nach uber bis ab um haben habe konnen muss mussen soll gibt",
 	},
 	{
-		name: "hungarian", stem: hungarian.Stem,
+		name: "hungarian", stem: hungarian.Stem, compounding: true,
 		signs: []string{"ő", "ű", "sz"},
 		stop: "a az es hogy nem egy is van volt meg de csak vagy mint ez azt kell lehet hogyan mi " +
 			"hol ami amely",
@@ -90,7 +102,7 @@ var languages = [...]Language{
 		endings: []string{"ita", "ità"},
 	},
 	{
-		name: "norwegian", stem: norwegian.Stem,
+		name: "norwegian", stem: norwegian.Stem, compounding: true,
 		signs: []string{"æ", "ø", "å", "sjon"},
 		stop: "og i a det en den til er som pa de med av for ikke var et har om vi jeg kan hva " +
 			"hvordan hvor fra eller skal ved etter ble nar ogsa",
@@ -117,11 +129,11 @@ var languages = [...]Language{
 		name: "spanish", stem: spanish.Stem,
 		signs: []string{"ñ", "ió", "ía", "cion ", "ciones ", "idad ", "dades ", "miento", "ados ", "adas ", "dores "},
 		stop: "el la los las de del que y o en un una es por con para no se su sus al lo como mas " +
-			"pero este esta son donde cual cuando a mi",
+			"pero este esta son donde cual cuando a mi cuanto cuantos quien quienes puedo puede hay tengo nuestro nuestra",
 		endings: []string{"acion", "ación", "ucion", "ución", "ia", "ía", "ias", "ías", "ian", "ían"},
 	},
 	{
-		name: "swedish", stem: swedish.Stem,
+		name: "swedish", stem: swedish.Stem, compounding: true,
 		signs: []string{"å", "ä", "ö", "arna ", "erna "},
 		stop: "och i att det en den till ar som pa de med av for inte var ett har om vi jag kan vad" +
 			" hur fran eller ska vid efter nar ocksa",

@@ -16,6 +16,10 @@ type Query struct {
 	Single bool
 	// OnlyStopWords is set if the query has words, and all of them are stop words.
 	OnlyStopWords bool
+	// Unquoted counts the words outside the phrases, stop words too.
+	Unquoted int
+	// Language is the one whose stop words were left out. It is nil for an empty index.
+	Language *Language
 }
 
 // Term is one token of a query.
@@ -24,6 +28,25 @@ type Term struct {
 	Kind Kind
 	// Quoted is set if the term stands in a phrase.
 	Quoted bool
+	// Repeats counts the further times that the query has the term as this kind.
+	Repeats int
+	// PieceOf is the [Number] that the term is a piece of, if it stands nowhere else: 12500 for the 500 of 12,500.
+	PieceOf string
+}
+
+// merge adds another occurrence of the term.
+func (t *Term) merge(other Term) {
+	t.Quoted = t.Quoted || other.Quoted
+	if other.PieceOf == "" {
+		t.PieceOf = ""
+	}
+	switch {
+	case other.Kind == t.Kind:
+		t.Repeats++
+	case other.Kind < t.Kind:
+		t.Kind = other.Kind
+		t.Repeats = 0
+	}
 }
 
 var straightQuotes = strings.NewReplacer("“", `"`, "”", `"`, "„", `"`)
@@ -44,20 +67,29 @@ func ParseQuery(text string, indexed []*Language) Query {
 	for i, stretch := range stretches {
 		quoted := i%2 == 1 && i < len(stretches)-1
 		var phrase []string
+		var number string
+		numberEnd := 0
 		tokenizer.Scan(stretch, func(t Token) {
 			if t.Kind == Code && shouted {
 				return
 			}
 			term := Term{Text: string(t.Text), Kind: t.Kind, Quoted: quoted}
+			if t.Kind == Number {
+				number = term.Text
+				numberEnd = t.End
+			} else if t.End <= numberEnd {
+				term.PieceOf = number
+			}
 			if quoted && t.Kind.Primary() {
 				phrase = append(phrase, term.Text)
+			} else if t.Kind.Primary() {
+				q.Unquoted++
 			}
 			if t.Kind == Character && t.Position > 3 {
 				q.Single = false // a sentence, though it has no spaces
 			}
 			if j, ok := at[term.Text]; ok {
-				q.Terms[j].Kind = min(q.Terms[j].Kind, term.Kind)
-				q.Terms[j].Quoted = q.Terms[j].Quoted || quoted
+				q.Terms[j].merge(term)
 				return
 			}
 			at[term.Text] = len(q.Terms)
@@ -68,7 +100,8 @@ func ParseQuery(text string, indexed []*Language) Query {
 		}
 	}
 	if len(indexed) > 0 {
-		q.dropStopWords(q.language(indexed))
+		q.Language = q.language(indexed)
+		q.dropStopWords(q.Language)
 	}
 	return q
 }
@@ -93,6 +126,7 @@ func (q *Query) language(indexed []*Language) *Language {
 func (q *Query) dropStopWords(l *Language) {
 	keep := make(map[string]bool)
 	if !slices.ContainsFunc(q.Terms, func(t Term) bool { return t.Kind.Primary() && !l.IsStop(t.Text) }) {
+		q.OnlyStopWords = len(q.Terms) > 0
 		// Of "who is IT", only IT matters, and it may be written in lower case.
 		for _, t := range q.Terms {
 			if t.Kind == Code {
@@ -100,7 +134,6 @@ func (q *Query) dropStopWords(l *Language) {
 			}
 		}
 		if len(keep) == 0 {
-			q.OnlyStopWords = len(q.Terms) > 0
 			return
 		}
 	}

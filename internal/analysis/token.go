@@ -31,6 +31,8 @@ const (
 	// Code is a word in capitals, such as IT, that would otherwise be lost among
 	// the stop word of the same spelling. It keeps its case.
 	Code
+	// Number is digits in groups, without the separators: the 12500 of 12,500.00.
+	Number
 )
 
 // Primary reports whether tokens of this kind have a position of their own.
@@ -61,14 +63,17 @@ type Tokenizer struct {
 	text     string
 	yield    func(Token)
 	position int
-	buf      []byte
-	cuts     []int
-	plain    [maxToken]byte
+	// numberEnd is the end of the last Number, so that its later groups do not start another.
+	numberEnd int
+	buf       []byte
+	cuts      []int
+	plain     [maxToken]byte
 }
 
 // Scan calls yield for each token of text, and returns how many were primary.
 func (t *Tokenizer) Scan(text string, yield func(Token)) int {
 	t.text, t.yield, t.position = text, yield, 0
+	t.numberEnd = 0
 	for i := t.plainWords(0); i < len(text); i = t.plainWords(i) {
 		if text[i] == '.' && t.dotted(i+1) {
 			i++
@@ -219,6 +224,9 @@ func (t *Tokenizer) suffix(end int) int {
 
 // word reads the word that begins at start, and returns its end.
 func (t *Tokenizer) word(start int) int {
+	if isDigit(t.text[start]) {
+		t.number(start)
+	}
 	end, plain := start, true
 	for end < len(t.text) {
 		if c := t.text[end]; 'a' <= c && c <= 'z' {

@@ -15,7 +15,7 @@ type Field struct {
 	Weight Weight
 }
 
-// maxRepeated bounds the bytes of a title, path, heading or list of tags that
+// maxRepeated bounds the bytes of a title, path, heading or list of tags or aliases that
 // are indexed again with every chunk. A document's first chunk has them whole.
 const maxRepeated = 512
 
@@ -36,22 +36,27 @@ func AppendFields(fields []Field, doc *corpus.Document, i int) []Field {
 			add(heading, Heading)
 		}
 	}
-	tagBytes := 0
-	eachValue(doc.Metadata["tags"], func(tag string) bool {
-		add(tag, Tag)
-		tagBytes += len(tag) + 1
-		return i == 0 || tagBytes < maxRepeated
-	})
+	addEach := func(key string, weight Weight) {
+		bytes := 0
+		eachValue(doc.Metadata[key], func(value string) bool {
+			// An alias often repeats the title, which has been counted.
+			if key == "tags" || value != doc.Title {
+				add(value, weight)
+			}
+			bytes += len(value) + 1
+			return i == 0 || bytes < maxRepeated
+		})
+	}
+	addEach("tags", Tag)
+	addEach("aliases", Title)
+	addEach("alias", Title)
 	if i > 0 {
 		return fields
 	}
 	for _, key := range slices.Sorted(maps.Keys(doc.Metadata)) {
-		eachValue(doc.Metadata[key], func(value string) bool {
-			if key != "tags" && value != doc.Title {
-				add(value, Metadata)
-			}
-			return true
-		})
+		if key != "tags" && key != "aliases" && key != "alias" {
+			addEach(key, Metadata)
+		}
 	}
 	return fields
 }
@@ -71,7 +76,8 @@ func eachValue(value any, yield func(string) bool) bool {
 	case []any:
 		return !slices.ContainsFunc(v, func(e any) bool { return !eachValue(e, yield) })
 	case map[string]any:
-		return !slices.ContainsFunc(slices.Sorted(maps.Keys(v)), func(key string) bool { return !eachValue(v[key], yield) })
+		keys := slices.Sorted(maps.Keys(v))
+		return !slices.ContainsFunc(keys, func(key string) bool { return !eachValue(v[key], yield) })
 	}
 	return yield(fmt.Sprint(value))
 }

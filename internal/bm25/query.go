@@ -7,7 +7,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/anole/anole/internal/analysis"
 	"github.com/anole/anole/internal/corpus"
@@ -19,18 +18,43 @@ const JointMark = " "
 
 // Vocabulary is what an index knows of words. L is whatever it wants to keep of a look-up.
 type Vocabulary[L any] interface {
+	// Expect names words that are about to be looked up, so that a remote index can count them in one request.
+	Expect(words []string)
 	// LookUp counts the chunks that hold a word, in any of its forms.
 	LookUp(word string) (count int, lists L)
 	// Near yields the unstemmed words that [Edits] accepts. One may come several times, and its counts then add up.
 	Near(word string, allowed int, yield func(near string, edits int, count uint64))
+	// Containing yields the unstemmed words that have some letters in a row. One may come several times.
+	Containing(letters string, yield func(word string))
 }
 
-// Term is a word of a query that some chunk holds.
+// Query is a keyword query whose terms have been looked up and weighed.
+type Query[L any] struct {
+	Terms []Term[L]
+	Traits
+	Reading *corpus.Reading
+}
+
+// Traits say what a query's keyword values mean for a score.
+type Traits struct {
+	// Literal is the share of the weight that lies in names and numbers. A query of one word is taken for a name.
+	Literal float64
+	// Misspelt is the share that lies in other words, whose typos were corrected.
+	Misspelt float64
+	// Scale multiplies a chunk's share of the most that the query could score, so that the result means the same
+	// for a vague query, a question and a paragraph.
+	Scale float64
+	// Ceiling is the highest score that a hit deserves, given how the query was read.
+	Ceiling float64
+	// Chunks is the number of chunks in the index, whatever the filter.
+	Chunks float64
+}
+
+// Term is a word that some chunk holds, and that the query has or stands for.
 type Term[L any] struct {
-	// Typed is the word in the query, and Word what was looked up for it.
-	Typed, Word string
-	Count       int
-	Lists       L
+	Word  string
+	Count int
+	Lists L
 	// Weight is its share of the most that the query could score.
 	Weight float64
 }
@@ -42,94 +66,15 @@ func lookUp[L any](v Vocabulary[L], word string) Term[L] {
 
 func mayBeJoint(t analysis.Term) bool { return t.Kind == analysis.Compound || t.Kind == analysis.Joint }
 
-// Words returns what [Weigh] will look up, but for corrections.
-func Words(parsed analysis.Query) (words []string) {
+// wordsOf returns what [Weigh] looks up first.
+func wordsOf(parsed analysis.Query) (words []string) {
 	for _, t := range parsed.Terms {
-		if words = append(words, t.Text); mayBeJoint(t) {
+		words = append(words, t.Text)
+		if mayBeJoint(t) {
 			words = append(words, t.Text+JointMark)
 		}
 	}
 	return words
-}
-
-// Weigh returns a query's terms, and the share of their weight that lies in names, numbers and
-// corrected typos. A query of one word is taken for a name. With fuzzy, a word that no chunk holds
-// is replaced by the nearest that one does, so a correction never competes with an exact match.
-func Weigh[L any](parsed analysis.Query, chunks float64, fuzzy bool, v Vocabulary[L]) (terms []Term[L], literal float64) {
-	// named is set if the query is one identifier, and the corpus has it whole.
-	named := false
-	found := make([]Term[L], len(parsed.Terms))
-	for i, t := range parsed.Terms {
-		found[i] = lookUp(v, t.Text)
-		named = named || parsed.Single && t.Kind == analysis.Compound && found[i].Count > 0
-	}
-	var most float64
-	corrections := 0
-	for i, t := range parsed.Terms {
-		term, joint := found[i], Term[L]{}
-		if mayBeJoint(t) {
-			joint = lookUp(v, t.Text+JointMark)
-		}
-		weight := queryWeight(t, named) * IDF(term.Count+joint.Count, chunks)
-		switch {
-		case term.Count+joint.Count > 0:
-			term.Weight, joint.Weight = weight, weight
-			if term.Count > 0 && joint.Count > 0 {
-				joint.Weight *= jointShare
-				weight += joint.Weight
-			}
-			if parsed.Single || isLiteral(t) {
-				literal += weight
-			}
-		case t.Kind != analysis.Word:
-			weight *= absentShare
-		case fuzzy && !t.Quoted && corrections < maxCorrections:
-			corrections++
-			if corrected, edits := correct(v, t.Text); edits > 0 {
-				term = corrected
-				weight = meantShare*weight + (1-meantShare)*IDF(term.Count, chunks)
-				term.Weight = IDF(term.Count, chunks) * math.Pow(editShare, float64(edits))
-				literal += term.Weight
-			}
-		}
-		most += weight
-		terms = add(terms, t.Text, joint)
-		terms = add(terms, t.Text, term)
-	}
-	for i := range terms {
-		terms[i].Weight /= most
-	}
-	if literal > 0 {
-		literal /= most
-	}
-	return terms, literal
-}
-
-func add[L any](terms []Term[L], typed string, term Term[L]) []Term[L] {
-	if term.Typed = typed; term.Count > 0 {
-		return append(terms, term)
-	}
-	return terms
-}
-
-func isLiteral(t analysis.Term) bool {
-	return t.Kind == analysis.Code || strings.ContainsAny(t.Text, "0123456789_+#")
-}
-
-// Reading says what is searched for.
-func Reading[L any](parsed analysis.Query, languages []*analysis.Language, terms []Term[L]) *corpus.Reading {
-	r := &corpus.Reading{Words: make(map[string]corpus.Word, len(terms)), OnlyStopWords: parsed.OnlyStopWords}
-	for _, l := range languages {
-		r.Languages = append(r.Languages, l.Name())
-	}
-	for _, t := range terms {
-		word := strings.TrimSuffix(t.Word, JointMark)
-		r.Words[t.Typed] = corpus.Word{Text: word, Weight: t.Weight}
-		if word != t.Typed {
-			r.Corrections = append(r.Corrections, corpus.Correction{Typed: t.Typed, Word: word})
-		}
-	}
-	return r
 }
 
 // ByUse returns the languages, those with the most chunks first.

@@ -1,6 +1,9 @@
 package bm25
 
-import "github.com/anole/anole/internal/analysis"
+import (
+	"github.com/anole/anole/internal/ablation"
+	"github.com/anole/anole/internal/analysis"
+)
 
 // Weight is what one occurrence of a word adds to its frequency in a chunk.
 // Weights are built into the postings, so changing one needs a new version of
@@ -34,6 +37,8 @@ func queryWeight(t analysis.Term, named bool) float64 {
 			return 2
 		}
 		return 0.5
+	case analysis.Number:
+		return 2
 	case analysis.Word:
 		if named {
 			return 0.25
@@ -44,9 +49,49 @@ func queryWeight(t analysis.Term, named bool) float64 {
 	return 1
 }
 
-// jointShare is what is left of an identifier's weight where it is only a piece of
-// a longer one, so that max_conn ranks max_conn above max_conn_idle.
-const jointShare = 0.4
+// pieceShare is what is left of a term's weight where it is only a piece of a longer
+// name or word, so that max_conn ranks max_conn above max_conn_idle.
+const pieceShare = 0.4
+
+// The strengths of the parts that the ablation turns off. Nothing else changes them.
+var (
+	// repeatShare is what each repeat of a word in a paragraph adds to its weight. At 1 this is plain BM25.
+	repeatShare = 1.0
+	// commonShare is the weight of an everyday word, such as "use" or "way", which tells little even if it is rare.
+	commonShare = 0.5
+	// maxExpansions is the number of a query's words that are tried as parts of compounds, or split into parts.
+	maxExpansions = 8.0
+	// lengthPower says how steeply the keyword signal is raised for a query of more than questionTerms.
+	lengthPower = 0.5
+)
+
+// Parts are what the ablation turns off.
+var Parts = []ablation.Part{
+	{Name: "repeats", Variable: &repeatShare},
+	{Name: "common-words", Variable: &commonShare, Off: 1},
+	{Name: "compound-words", Variable: &maxExpansions},
+	{Name: "length-scale", Variable: &lengthPower},
+}
+
+// compoundsPerWord bounds the longer words that are searched for one word of a query.
+const compoundsPerWord = 16
+
+// The kinds of query.
+const (
+	// questionTerms is the most terms that an ordinary question has.
+	questionTerms = 6
+	// paragraphWords is the length from which a query is taken for a paragraph.
+	paragraphWords = 40
+	// vagueScale is what is left of the keyword signal of a sentence that has only everyday words.
+	vagueScale = 0.25
+)
+
+// The highest scores of queries that cannot be trusted.
+const (
+	stopWordCeiling = 0.25
+	// correctedCeiling is for a query that is nothing but corrected words.
+	correctedCeiling = 0.62
+)
 
 // absentShare is how much a further reading that no chunk holds still counts
 // towards the most that a query could score. An absent word counts in full.

@@ -70,7 +70,7 @@ type Reading struct {
 	PhraseRelaxed bool
 	// Corrections has each word that was taken for a typo, in the order of the query.
 	Corrections []Correction
-	// OnlyStopWords is set if the query has no word that says what it is about.
+	// OnlyStopWords is set if the query has no word that says what it is about. Its hits score under 0.3.
 	OnlyStopWords bool
 	// DroppedTerms counts the terms that were left out because a cluster takes only so many.
 	DroppedTerms int
@@ -86,4 +86,6 @@ type Word struct {
 	Text string
 	// Weight is its share of the most that the query could score.
 	Weight float64
+	// Compounds are the compound words, or the parts of one, that were searched for with it.
+	Compounds []string
 }

@@ -35,12 +35,11 @@ func (s *scorer) measureCoverage(p *pool) coverage {
 		if s.spaces[c.space].Pictures {
 			continue
 		}
-		keyword := c.keyword.blend(keywordContext)
-		vector := c.vector.blend(vectorContext)
+		keyword := s.keywordSignal(c)
 		keywordSum += keyword
-		vectorSum += vector
+		vectorSum += c.vector
 		result.maxKeyword = max(result.maxKeyword, keyword)
-		result.maxVector = max(result.maxVector, vector)
+		result.maxVector = max(result.maxVector, c.vector)
 	}
 	if keywordSum > 0 {
 		result.ratio = max(0, vectorSum/keywordSum)

@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/anole/anole/internal/bm25"
 	"github.com/anole/anole/internal/corpus"
 )
 
@@ -37,8 +38,12 @@ type Retriever interface {
 	// Values returns the value of each of the chunks, which are in ascending
 	// order. It is NaN for a chunk that has no vector.
 	Values(ctx context.Context, chunks []Ref) ([]float64, error)
-	// Contexts returns the value of each such chunk's [Context]: for keywords
-	// that of its whole text, and for vectors the mean.
+}
+
+// Words is a retriever that can also judge what surrounds a chunk.
+type Words interface {
+	Retriever
+	// Contexts returns the value of the whole text of each chunk's [Context].
 	Contexts(ctx context.Context, chunks []Ref) ([]float64, error)
 }
 
@@ -62,10 +67,8 @@ func Context(chunk, count int) (first, end int) {
 // Keywords is a keyword search. Its values are BM25 divided by the most that
 // the query could score, so they lie in 0 to 1.
 type Keywords struct {
-	Retriever
-	// Literal is the share of the query that is names, numbers and typos, which
-	// embeddings blur.
-	Literal float64
+	Words
+	bm25.Traits
 }
 
 // Space is a search of one vector space. Its values are cosines.
@@ -75,10 +78,9 @@ type Space struct {
 	// cosines with the query. Both disregard the filter.
 	Count int
 	Sum   float64
-	// Pictures says that its cosines mean something only beside each other.
-	Pictures bool
-	// Captions says that they are of words for the pictures, and so lie further apart.
-	Captions bool
+	// Pictures says that its vectors stand for pictures. They are of the pixels, unless Captions says that they are
+	// the text model's, of words for the pictures.
+	Pictures, Captions bool
 }
 
 // Rank returns the best chunks on the given searches; keywords may be nil.

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/anole/anole/internal/bm25"
 	"github.com/anole/anole/internal/corpus"
 )
 
@@ -67,7 +68,8 @@ func rank(t *testing.T, words, cosines table, limit int) []corpus.Hit {
 			space.Count, space.Sum = space.Count+1, space.Sum+cosine
 		}
 	}
-	hits, err := Rank(t.Context(), &Keywords{Retriever: words}, []Space{space}, limit, true)
+	keywords := &Keywords{Words: words, Traits: bm25.Traits{Scale: 1, Ceiling: 1, Chunks: usualChunks}}
+	hits, err := Rank(t.Context(), keywords, []Space{space}, limit, true)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -122,9 +124,10 @@ func TestPartsAddUpToTheScore(t *testing.T) {
 	hit := rank(t, table{0.5, 0.1, 0}, table{0.7, 0.6, 0.1}, 1)[0]
 	p := hit.Parts
 	vector := (p["cosine"] - p["baseline"]) / (1 - p["baseline"])
-	relevance := p["keyword_weight"]*signal{p["keyword"], p["keyword_context"]}.blend(keywordContext) +
-		(1-p["keyword_weight"])*signal{vector, p["vector_context"]}.blend(vectorContext) + p["feedback"]
-	if math.Abs(vector-p["vector"])+math.Abs(relevance-p["relevance"])+math.Abs(logistic((relevance-p["midpoint"])/scoreSpread)-hit.Score) > 1e-9 {
+	keyword := (p["keyword"] + p["keyword_context"]) / 2
+	relevance := p["keyword_weight"]*keyword + (1-p["keyword_weight"])*vector + p["feedback"]
+	score := logistic((relevance - p["midpoint"]) / scoreSpread)
+	if math.Abs(vector-p["vector"])+math.Abs(relevance-p["relevance"])+math.Abs(score-hit.Score) > 1e-9 {
 		t.Errorf("%v does not explain %v", p, hit.Score)
 	}
 }

@@ -3,6 +3,7 @@ package fusion
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/anole/anole/internal/corpus"
@@ -11,10 +12,12 @@ import (
 // candidate is a chunk and what is known of it.
 type candidate struct {
 	Ref
-	keyword, vector signal
+	// keyword is the chunk's own keyword value, and context that of its [Context].
+	keyword, context float64
 	// space is the one in which the chunk is most similar, or -1 if it has no vector.
-	space               int
-	cosine              float64
+	space int
+	// vector is the cosine on the scale that all models share.
+	cosine, vector      float64
 	feedback, relevance float64
 }
 
@@ -23,8 +26,10 @@ type pool struct {
 	refs       []Ref
 	candidates []candidate
 	// These have an entry for each retriever: the spaces first, then keywords.
-	tops             [][]Match
-	values, contexts [][]float64
+	tops   [][]Match
+	values [][]float64
+	// contexts has the keyword value of each chunk's context, in a hybrid search.
+	contexts []float64
 	// complete says that no retriever has any more.
 	complete bool
 }
@@ -36,7 +41,7 @@ func gather(ctx context.Context, keywords *Keywords, spaces []Space, depth int) 
 		retrievers = append(retrievers, s.Vectors)
 	}
 	if keywords != nil {
-		retrievers = append(retrievers, keywords.Retriever)
+		retrievers = append(retrievers, keywords.Words)
 	}
 	p := &pool{complete: true}
 	for _, r := range retrievers {
@@ -58,16 +63,43 @@ func gather(ctx context.Context, keywords *Keywords, spaces []Space, depth int) 
 	}
 	for i, r := range retrievers {
 		values, err := p.valuesOn(ctx, r, p.tops[i])
-		contexts := values
-		if err == nil && keywords != nil && len(spaces) > 0 {
-			contexts, err = r.Contexts(ctx, p.refs)
-		}
 		if err != nil {
 			return nil, err
 		}
-		p.values, p.contexts = append(p.values, values), append(p.contexts, contexts)
+		p.values = append(p.values, values)
 	}
-	return p, nil
+	if keywords == nil || len(spaces) == 0 {
+		return p, nil
+	}
+	return p, p.addContexts(ctx, keywords, spaces)
+}
+
+// addContexts takes a picture for its own context. Contexts are set against each other's lengths, so the few words
+// of pictures would change how passages rank.
+func (p *pool) addContexts(ctx context.Context, keywords *Keywords, spaces []Space) error {
+	p.contexts = slices.Clone(p.values[len(spaces)])
+	var passages []Ref
+	var places []int
+	for i, ref := range p.refs {
+		if !p.isPicture(i, spaces) {
+			passages = append(passages, ref)
+			places = append(places, i)
+		}
+	}
+	contexts, err := keywords.Contexts(ctx, passages)
+	for i, value := range contexts {
+		p.contexts[places[i]] = value
+	}
+	return err
+}
+
+func (p *pool) isPicture(i int, spaces []Space) bool {
+	for j, space := range spaces {
+		if space.Pictures && !math.IsNaN(p.values[j][i]) {
+			return true
+		}
+	}
+	return false
 }
 
 // valuesOn asks a retriever only for the chunks that were not among its best.

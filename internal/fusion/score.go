@@ -13,73 +13,66 @@ type scorer struct {
 	baselines []float64
 	// weight is the share of keywords in the relevance.
 	weight float64
-	// standings are for the spaces of pictures, by their index.
+	// standings are for the spaces of pixels, by their index.
 	standings map[int]standing
 	// midpoint is the relevance that scores one half.
 	midpoint float64
+	// scale and ceiling are those of the [Keywords], or 1 if there are none.
+	scale, ceiling float64
 	// coverage is measured only in a hybrid search.
 	coverage coverage
 }
 
 func newScorer(keywords *Keywords, spaces []Space, tops [][]Match) *scorer {
-	s := &scorer{spaces: spaces, midpoint: vectorMidpoint, standings: map[int]standing{}}
-	embedded, closest := false, 0.0
+	s := &scorer{spaces: spaces, standings: map[int]standing{}, scale: 1, ceiling: 1}
+	vectors, closest := 0, 0.0
 	for i, space := range spaces {
 		s.baselines = append(s.baselines, baseline(space, tops[i]))
-		if space.Pictures {
+		if space.Pictures && !space.Captions {
 			s.standings[i] = standingOf(space, tops[i])
 			s.baselines[i] = s.standings[i].mean
 		}
-		embedded = embedded || space.Count > 0
+		vectors += space.Count
 		if len(tops[i]) > 0 {
 			closest = max(closest, s.similarity(tops[i][0].Value, i))
 		}
 	}
-	if keywords == nil {
-		return s
+	bestKeyword := 0.0
+	if keywords != nil {
+		s.scale = keywords.Scale
+		s.ceiling = keywords.Ceiling
+		s.weight = 1
+		if vectors > 0 {
+			s.weight = shareOfKeywords(keywords, closest)
+		}
+		if top := tops[len(spaces)]; len(top) > 0 {
+			bestKeyword = top[0].Value
+		}
 	}
-	s.weight, s.midpoint = 1, keywordMidpoint
-	if embedded {
-		// If even the nearest chunk is far, the model has not understood the query,
-		// and the order of its hits is mostly noise.
-		doubt := 1 - ramp(closest, understoodFrom, understoodAt)
-		s.weight, s.midpoint = keywordWeight+(literalWeight-keywordWeight)*max(keywords.Literal, doubt), hybridMidpoint
-	}
-	// One mention of a code is all that its query asks for, though BM25 would
-	// give more for several and the model sees nothing in it.
-	if top := tops[len(spaces)]; len(top) > 0 {
-		s.midpoint -= exactShift * ramp(keywords.Literal, 0, literalAt) * ramp(top[0].Value, exactFrom, exactAt)
-	}
+	s.midpoint = midpointOf(keywords, bestKeyword, vectors)
 	return s
 }
 
-// baseline estimates the cosine between the query and unrelated text. It is
-// near 0.1 for some models and 0.75 for others, so the corpus has to tell: it
-// is the mean over all chunks but the nearest and its copies.
-func baseline(space Space, top []Match) float64 {
-	others, sum := float64(space.Count), space.Sum
-	for _, m := range top[:min(len(top), firstDepth)] {
-		if m.Value == top[0].Value {
-			others, sum = others-1, sum-m.Value
-		}
-	}
-	if others < 1 {
-		return 0
-	}
-	mean := sum / others
-	// A handful of chunks may all be relevant, so their mean counts for less,
-	// unless it is so high that only a squeezed model explains it.
-	squeezed := ramp(mean, squeezedFrom, squeezedAt)
-	trust := max(others/(others+baselinePrior), squeezed)
-	return clamp(mean*trust, 0, maxBaseline)
+// shareOfKeywords returns their weight in a hybrid search whose nearest chunk has the similarity closest.
+func shareOfKeywords(keywords *Keywords, closest float64) float64 {
+	// Embeddings blur names, numbers and typos.
+	blurred := literalShare * (keywords.Literal + keywords.Misspelt)
+	// If even the nearest chunk is far, the model has not understood the query,
+	// and the order of its hits is mostly noise.
+	doubt := doubtShare * (1 - ramp(closest, understoodFrom, understoodAt))
+	return keywordWeight + (literalWeight-keywordWeight)*max(blurred, doubt)
 }
 
 // similarity rescales the cosine in a space so that its baseline is 0.
 func (s *scorer) similarity(cosine float64, space int) float64 {
-	if s.spaces[space].Pictures {
-		return s.standings[space].similarity(cosine)
+	if standing, ok := s.standings[space]; ok {
+		return standing.similarity(cosine)
 	}
-	return (cosine - s.baselines[space]) / (1 - s.baselines[space])
+	similarity := (cosine - s.baselines[space]) / (1 - s.baselines[space])
+	if s.spaces[space].Captions {
+		return captionGain * similarity
+	}
+	return similarity
 }
 
 // judge sets the relevance of every candidate.
@@ -88,13 +81,19 @@ func (s *scorer) judge(ctx context.Context, p *pool) error {
 		c := &p.candidates[i]
 		c.space = -1
 		for space := range s.spaces {
-			if v := s.similarity(p.values[space][i], space); !math.IsNaN(v) && (c.space < 0 || v > c.vector.own) {
-				c.space, c.cosine = space, p.values[space][i]
-				c.vector = signal{v, s.similarity(p.contexts[space][i], space)}
+			cosine := p.values[space][i]
+			similarity := s.similarity(cosine, space)
+			if !math.IsNaN(similarity) && (c.space < 0 || similarity > c.vector) {
+				c.space = space
+				c.cosine = cosine
+				c.vector = similarity
 			}
 		}
 		if keywords := len(s.spaces); keywords < len(p.values) {
-			c.keyword = signal{p.values[keywords][i], p.contexts[keywords][i]}
+			c.keyword = p.values[keywords][i]
+		}
+		if p.contexts != nil {
+			c.context = p.contexts[i]
 		}
 	}
 	if s.hybrid() {
@@ -114,46 +113,45 @@ func (s *scorer) judge(ctx context.Context, p *pool) error {
 func (s *scorer) relevance(c *candidate) float64 {
 	switch s.weight {
 	case 0:
-		return c.vector.own
+		return c.vector
 	case 1:
-		return c.keyword.own
+		return s.scale * c.keyword
 	}
-	keyword := c.keyword.blend(keywordContext)
-	vector := c.vector.blend(vectorContext)
-	estimate := s.coverage.estimate(keyword)
-	// A picture keeps its signal, because it has few words from which to estimate one.
-	if c.space < 0 {
-		vector = estimate
-	} else if !s.spaces[c.space].Pictures {
-		vector = s.coverage.shrink(vector, estimate)
+	keyword := s.keywordSignal(c)
+	vector := c.vector
+	switch {
+	case c.space < 0:
+		vector = s.coverage.estimate(keyword)
+	case s.spaces[c.space].Pictures:
+		// A picture keeps its vector signal, because it has few words from which to estimate one.
+		keyword *= captionKeyword
+	default:
+		vector = s.coverage.shrink(vector, s.coverage.estimate(keyword))
 	}
 	return s.weight*keyword + (1-s.weight)*vector
 }
 
 func (s *scorer) hybrid() bool { return s.weight > 0 && s.weight < 1 }
 
-// signal is what one search says of a chunk and of its context.
-type signal struct{ own, context float64 }
-
-// blend gives the context its share. A page that is about the query lifts its
-// passages, while one that is not can only do so much harm to a passage that is.
-func (s signal) blend(share float64) float64 {
-	return (1-share)*s.own + share*max(s.context, leastContext*s.own)
-}
-
-// calibrate maps relevance to a score in 0 to 1, keeping the order.
-func (s *scorer) calibrate(relevance float64) float64 {
-	return logistic((relevance - s.midpoint) / scoreSpread)
+// keywordSignal gives the context its share, so that a page that is about the query lifts its passages.
+func (s *scorer) keywordSignal(c *candidate) float64 {
+	return s.scale * ((1-contextShare)*c.keyword + contextShare*c.context)
 }
 
 // parts names the terms behind a candidate's score. docs/search.md explains them.
 func (s *scorer) parts(c *candidate, score float64) map[string]float64 {
 	parts := map[string]float64{"relevance": c.relevance, "midpoint": s.midpoint}
 	if s.weight > 0 {
-		parts["keyword"] = c.keyword.own
+		parts["keyword"] = c.keyword
+	}
+	if s.scale != 1 {
+		parts["keyword_scale"] = s.scale
+	}
+	if s.ceiling != 1 {
+		parts["ceiling"] = s.ceiling
 	}
 	if c.space >= 0 {
-		parts["cosine"], parts["baseline"], parts["vector"] = c.cosine, s.baselines[c.space], c.vector.own
+		parts["cosine"], parts["baseline"], parts["vector"] = c.cosine, s.baselines[c.space], c.vector
 	}
 	if s.hybrid() {
 		s.addHybridParts(parts, c)
@@ -165,15 +163,14 @@ func (s *scorer) parts(c *candidate, score float64) map[string]float64 {
 }
 
 func (s *scorer) addHybridParts(parts map[string]float64, c *candidate) {
-	parts["keyword_context"] = c.keyword.context
+	parts["keyword_context"] = c.context
 	parts["keyword_weight"] = s.weight
 	parts["feedback"] = c.feedback
-	estimate := s.coverage.estimate(c.keyword.blend(keywordContext))
+	estimate := s.coverage.estimate(s.keywordSignal(c))
 	if c.space < 0 {
 		parts["vector_estimate"] = estimate
 		return
 	}
-	parts["vector_context"] = c.vector.context
 	if s.coverage.trust < 1 && !s.spaces[c.space].Pictures {
 		parts["vector_estimate"] = estimate
 		parts["vector_trust"] = s.coverage.trust

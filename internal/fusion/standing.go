@@ -3,15 +3,12 @@ package fusion
 import "math"
 
 // standing measures a cosine by how far it stands above the others of its space.
-// Between a text and pictures all cosines are low and close together, so neither
+// Between a text and pixels all cosines are low and close together, so neither
 // their size nor their distance from 1 says anything.
 type standing struct{ mean, deviation float64 }
 
 func standingOf(space Space, top []Match) standing {
 	s := standing{usualMean, usualDeviation}
-	if space.Captions {
-		s = standing{captionMean, captionDeviation}
-	}
 	if space.Count < 2 || len(top) < 2 {
 		return s
 	}
@@ -21,7 +18,8 @@ func standingOf(space Space, top []Match) standing {
 	if len(top) >= firstDepth {
 		// Where a normal distribution has this rank tells its deviation.
 		rank := min(firstDepth, space.Count/4)
-		measured = (top[rank-1].Value - s.mean) / (math.Sqrt2 * math.Erfinv(1-2*float64(rank)/float64(space.Count+1)))
+		deviations := math.Sqrt2 * math.Erfinv(1-2*float64(rank)/float64(space.Count+1))
+		measured = (top[rank-1].Value - s.mean) / deviations
 	} else {
 		for _, m := range top[1:] {
 			measured += (m.Value - s.mean) * (m.Value - s.mean)

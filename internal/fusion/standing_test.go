@@ -26,3 +26,23 @@ func TestPicturesAreJudgedByTheirOwnSpread(t *testing.T) {
 		}
 	}
 }
+
+// Captions are embedded by the text model, so the nearest of them is as far from an off-topic query as its cosine
+// says, however it stands out among the others.
+func TestACaptionThatIsFarScoresLow(t *testing.T) {
+	for _, c := range []struct{ nearest, least, most float64 }{{0.18, 0, 0.3}, {0.5, 0.5, 1}} {
+		cosines := make(table, 150)
+		space := Space{Vectors: cosines, Count: len(cosines), Pictures: true, Captions: true}
+		for i := range cosines {
+			cosines[i] = 0.01 * float64(i%5)
+		}
+		cosines[0] = c.nearest
+		for _, cosine := range cosines {
+			space.Sum += cosine
+		}
+		hits, err := Rank(t.Context(), nil, []Space{space}, 1, false)
+		if err != nil || hits[0].Score < c.least || hits[0].Score > c.most {
+			t.Errorf("a cosine of %v gives %v, %v", c.nearest, hits, err)
+		}
+	}
+}

@@ -1,14 +1,55 @@
 package fusion
 
+import (
+	"math"
+
+	"github.com/anole/anole/internal/ablation"
+)
+
 // These were chosen on the collections of docs/benchmarks.md, in the middle of
 // ranges over which the results hardly change.
+
+// The strengths of the parts that the ablation turns off. Nothing else changes them.
+var (
+	// contextShare is the share of a chunk's surroundings in its keyword signal.
+	contextShare = 0.5
+	// feedbackShare, of the best relevance, parts a chunk that is like the first hits from one that is not.
+	feedbackShare = 0.28
+	// literalShare and doubtShare multiply the two reasons to go from keywordWeight towards literalWeight.
+	literalShare = 1.0
+	doubtShare   = 1.0
+	// exactShift lowers the midpoint for a query that is literalAt or more names
+	// and numbers, as its best keyword value goes from exactFrom to exactAt.
+	exactShift = 0.16
+	// chanceSlope is what the midpoint rises by when a database grows e-fold.
+	chanceSlope = 0.02
+	// maxBaseline bounds the cosine of unrelated text.
+	maxBaseline = 0.85
+	// captionGain makes up for a caption's labels, which are further from a sentence than a passage that answers it.
+	captionGain = 1.4
+	// captionKeyword discounts a picture's words, which are a model's guesses, and so few that BM25 favours them.
+	captionKeyword = 0.7
+)
+
+// Parts are what the ablation turns off.
+var Parts = []ablation.Part{
+	{Name: "context", Variable: &contextShare},
+	{Name: "feedback", Variable: &feedbackShare},
+	{Name: "literal-weight", Variable: &literalShare},
+	{Name: "doubt", Variable: &doubtShare},
+	{Name: "exact-shift", Variable: &exactShift},
+	{Name: "database-size", Variable: &chanceSlope},
+	{Name: "baseline", Variable: &maxBaseline},
+	{Name: "caption-gain", Variable: &captionGain, Off: 1},
+	{Name: "caption-keywords", Variable: &captionKeyword, Off: 1},
+}
 
 // The mix of the two signals.
 const (
 	// keywordWeight is the share of keywords for a query in plain words. It rises
 	// to literalWeight for one that is all names and numbers, or that the model
 	// has not understood.
-	keywordWeight = 0.42
+	keywordWeight = 0.45
 	literalWeight = 0.7
 	// Between these similarities of its nearest chunk, a query comes to be taken
 	// for understood.
@@ -23,31 +64,21 @@ const (
 	// Between these mean cosines, a model comes to be taken for squeezed.
 	squeezedFrom = 0.5
 	squeezedAt   = 0.7
-	maxBaseline  = 0.85
 )
 
-// Pictures, until a space has enough to speak for itself. These are rough values
-// for CLIP and for a text model, and were not tuned.
+// The vectors of pixels, until a space has enough to speak for itself. These are
+// rough values for CLIP, and were not tuned.
 const (
-	usualMean        = 0.2
-	usualDeviation   = 0.03
-	captionMean      = 0.1
-	captionDeviation = 0.09
+	usualMean      = 0.2
+	usualDeviation = 0.03
 	// deviationPrior is the number of pictures at which their own deviation is half trusted.
 	deviationPrior = 2
 	// deviationWorth makes a picture four deviations out as near as a good passage.
 	deviationWorth = 0.15
 )
 
-// What a chunk's surroundings add.
-const (
-	contextChunks = 32
-	// The shares of the context in each signal.
-	keywordContext = 0.5
-	vectorContext  = 0.3
-	// leastContext is the part of a chunk's own value that its context counts for at least.
-	leastContext = 0.7
-)
+// contextChunks is the most chunks that count as one's surroundings.
+const contextChunks = 32
 
 // What the first hits say of the others.
 const (
@@ -55,25 +86,37 @@ const (
 	// guideSpread is the share of the best relevance by which a guide falls short
 	// when it counts 1/e as much. It is small, so a clear winner stays first.
 	guideSpread = 0.07
-	// feedbackShare, of the best relevance, parts a chunk that is like the guides
-	// from one that is not.
-	feedbackShare = 0.25
 )
 
 // The logistic curve from relevance to score.
 const (
 	scoreSpread    = 0.09
-	hybridMidpoint = 0.37
+	hybridMidpoint = 0.38
 	// A search alone needs more, because some chunk always matches by chance and
 	// the other search is not there to disagree.
-	keywordMidpoint = 0.4
+	keywordMidpoint = 0.39
 	vectorMidpoint  = 0.45
-	// exactShift lowers the midpoint for a query that is literalAt or more names
-	// and numbers, as its best keyword value goes from exactFrom to exactAt.
-	exactShift = 0.16
-	literalAt  = 0.5
-	exactFrom  = 0.22
-	exactAt    = 0.38
+	// These say when exactShift applies.
+	literalAt = 0.5
+	exactFrom = 0.22
+	exactAt   = 0.38
+)
+
+// The midpoints are those of a database of usualChunks, and follow its size from fewChunks to manyChunks.
+const (
+	fewChunks   = 50
+	usualChunks = 5000
+	manyChunks  = 10_000
+)
+
+// When a quoted phrase is only preferred.
+const (
+	// proseWords is the number of words outside the quotes from which a query is prose that cites a term.
+	proseWords = 20
+	// relevantScore is what a hit with the phrase must score for the hits without it to be left out.
+	relevantScore = 0.5
+	// phraseLogOdds doubles the odds of a hit that has a preferred phrase.
+	phraseLogOdds = math.Ln2
 )
 
 // The number of candidates that a round takes from each search.

@@ -3,6 +3,8 @@ package opensearch
 import (
 	"cmp"
 	"context"
+	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -13,7 +15,7 @@ import (
 )
 
 // A cluster takes 1,024 clauses in a query.
-const mostWords, mostClauses = 256, 600
+const mostWords, mostClauses, mostPhrases = 256, 600, 16
 
 // exactScore is our BM25. Lucene's own rounds lengths, and weighs a term by one shard's counts.
 const exactScore = `double score = 0; double norm = params.base + params.slope * doc['length'].value;
@@ -23,20 +25,18 @@ return score;`
 // keywords is the [fusion.Retriever] for a query's text.
 type keywords struct {
 	*view
+	bm25.Query[struct{}]
+	parsed    analysis.Query
 	languages []*analysis.Language
-	// terms is empty if no chunk can match.
-	terms    []bm25.Term[struct{}]
-	admitted []object
-	literal  float64
-	reading  *corpus.Reading
+	admitted  []object
 
 	// counts has the number of chunks with each word that has been looked up.
 	counts map[string]int
 	err    error
 }
 
-func (v *view) keywords(q corpus.Query, admitted []object) (*keywords, error) {
-	k := &keywords{view: v, admitted: admitted, counts: map[string]int{}}
+func (v *view) keywords(q corpus.Query) (*keywords, error) {
+	k := &keywords{view: v, counts: map[string]int{}}
 	chunks := map[*analysis.Language]int{}
 	for name, n := range v.head.Totals.Languages {
 		if language := analysis.Lookup(name); language != nil {
@@ -44,29 +44,28 @@ func (v *view) keywords(q corpus.Query, admitted []object) (*keywords, error) {
 		}
 	}
 	k.languages = bm25.ByUse(chunks)
-	parsed := analysis.ParseQuery(q.Text, k.languages)
-	dropped := max(0, len(parsed.Terms)-mostWords)
-	parsed.Terms = parsed.Terms[:len(parsed.Terms)-dropped]
-	k.count(bm25.Words(parsed)...)
-	k.terms, k.literal = bm25.Weigh(parsed, float64(v.head.Counts.Chunks), q.Fuzzy, k)
-	k.reading = bm25.Reading(parsed, k.languages, k.terms)
-	k.reading.DroppedTerms = dropped
-	if k.err != nil || len(parsed.Phrases) == 0 {
-		return k, k.err
+	k.parsed = analysis.ParseQuery(q.Text, k.languages)
+	dropped := max(0, len(k.parsed.Terms)-mostWords)
+	k.parsed.Terms = k.parsed.Terms[:len(k.parsed.Terms)-dropped]
+	index := bm25.Index[struct{}]{Vocabulary: k, Languages: k.languages, Chunks: float64(v.head.Counts.Chunks)}
+	k.Query = bm25.Weigh(k.parsed, index, q.Fuzzy)
+	k.Reading.DroppedTerms = dropped
+	return k, k.err
+}
+
+// among returns the retriever for the chunks that pass some clauses.
+func (k *keywords) among(admitted []object) *fusion.Keywords {
+	filtered := *k
+	filtered.admitted = admitted
+	return &fusion.Keywords{Words: &filtered, Traits: k.Traits}
+}
+
+// phrases returns a clause for each phrase that the query quotes.
+func (k *keywords) phrases() (clauses []object) {
+	for _, phrase := range k.parsed.Phrases[:min(len(k.parsed.Phrases), mostPhrases)] {
+		clauses = append(clauses, k.phrase(phrase))
 	}
-	quoted := slices.Clone(admitted)
-	for _, phrase := range parsed.Phrases[:min(len(parsed.Phrases), 16)] {
-		quoted = append(quoted, k.phrase(phrase))
-	}
-	found, err := v.best(boolean("filter", quoted...), 1)
-	// Where no chunk has the phrase, vectors may still find a paraphrase.
-	if k.reading.PhraseMissing = len(found) == 0; len(found) == 0 {
-		k.terms = nil
-		k.reading.PhraseRelaxed = true
-	} else {
-		k.admitted = quoted
-	}
-	return k, err
+	return clauses
 }
 
 func (k *keywords) forms(word string) (terms []string) {
@@ -77,9 +76,6 @@ func (k *keywords) forms(word string) (terms []string) {
 }
 
 func (k *keywords) phrase(words []string) object {
-	if len(words) == 1 {
-		return anyOf("words", k.forms(words[0])...)
-	}
 	var ways []object
 	for _, language := range k.languages {
 		var terms []string
@@ -91,7 +87,8 @@ func (k *keywords) phrase(words []string) object {
 	return boolean("should", ways...)
 }
 
-func (k *keywords) count(words ...string) {
+// Expect is part of [bm25.Vocabulary].
+func (k *keywords) Expect(words []string) {
 	if words = lacking(k.counts, words, func(word string) string { return word }); len(words) == 0 || k.err != nil {
 		return
 	}
@@ -110,7 +107,7 @@ func (k *keywords) count(words ...string) {
 
 // LookUp is part of [bm25.Vocabulary].
 func (k *keywords) LookUp(word string) (int, struct{}) {
-	k.count(word)
+	k.Expect([]string{word})
 	return k.counts[word], struct{}{}
 }
 
@@ -132,9 +129,32 @@ func (k *keywords) Near(word string, allowed int, yield func(near string, edits 
 	}
 }
 
+// Containing is part of [bm25.Vocabulary]. A text field cannot be aggregated, so the cluster is asked to rewrite a
+// wildcard query, which it explains as a list of the words that fit.
+func (k *keywords) Containing(letters string, yield func(word string)) {
+	if k.err != nil {
+		return
+	}
+	var reply struct {
+		Explanations []struct {
+			Explanation string `json:"explanation"`
+		} `json:"explanations"`
+	}
+	wildcard := object{"spellings": object{"value": "*" + letters + "*", "rewrite": "top_terms_1000"}}
+	path := "/" + k.head.index + "/_validate/query?rewrite=true&all_shards=true"
+	k.err = k.db.Do(k.ctx, http.MethodPost, path, object{"query": object{"wildcard": wildcard}}, &reply)
+	for _, shard := range reply.Explanations {
+		for _, match := range rewrittenWord.FindAllStringSubmatch(shard.Explanation, -1) {
+			yield(match[1])
+		}
+	}
+}
+
+var rewrittenWord = regexp.MustCompile(`spellings:([\pL\pM]+)`)
+
 func (k *keywords) Top(ctx context.Context, n int) ([]fusion.Match, error) {
 	var clauses []object
-	for _, t := range slices.SortedFunc(slices.Values(k.terms), func(a, b bm25.Term[struct{}]) int { return cmp.Compare(b.Weight, a.Weight) }) {
+	for _, t := range slices.SortedFunc(slices.Values(k.Terms), func(a, b bm25.Term[struct{}]) int { return cmp.Compare(b.Weight, a.Weight) }) {
 		for _, term := range k.forms(t.Word) {
 			// Lucene multiplies by its own measure of rarity.
 			clauses = append(clauses, object{"term": object{"words": object{"value": term, "boost": t.Weight / bm25.IDF(t.Count, float64(k.head.Counts.Chunks))}}})
@@ -171,12 +191,12 @@ func (k *keywords) Contexts(_ context.Context, refs []fusion.Ref) ([]float64, er
 
 func (k *keywords) scores(kind byte, field string, refs []fusion.Ref, meanLength float64) ([]float64, error) {
 	values := make([]float64, len(refs))
-	if len(k.terms) == 0 || len(refs) == 0 {
+	if len(k.Terms) == 0 || len(refs) == 0 {
 		return values, nil
 	}
 	var terms []string
 	var weights []float64
-	for _, t := range k.terms {
+	for _, t := range k.Terms {
 		for _, term := range k.forms(t.Word) {
 			terms, weights = append(terms, term), append(weights, t.Weight)
 		}

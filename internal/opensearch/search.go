@@ -17,27 +17,46 @@ func (v *view) Search(ctx context.Context, q corpus.Query) ([]corpus.Hit, error)
 	if err != nil || v.head.Counts.Chunks == 0 {
 		return nil, err
 	}
-	var keywords *fusion.Keywords
-	var reading *corpus.Reading
-	if strings.TrimSpace(q.Text) != "" {
-		k, err := v.keywords(q, clauses)
-		if err != nil {
-			return nil, err
-		}
-		keywords, reading, clauses = &fusion.Keywords{Retriever: k, Literal: k.literal}, k.reading, k.admitted
+	var hits []corpus.Hit
+	if strings.TrimSpace(q.Text) == "" {
+		hits, err = v.rank(ctx, q, nil, clauses)
+	} else {
+		hits, err = v.searchText(ctx, q, clauses)
 	}
-	var spaces []fusion.Space
-	for _, name := range slices.Sorted(maps.Keys(q.Vectors)) {
-		spaces = append(spaces, v.space(name, q.Vectors[name], clauses))
-	}
-	hits, err := fusion.Rank(ctx, keywords, spaces, q.Limit, q.Explain)
 	if err != nil {
 		return nil, err
 	}
-	for i := range hits {
-		hits[i].Reading = reading
-	}
 	return hits, v.loadPassages(hits[:min(len(hits), pageSize)])
+}
+
+func (v *view) searchText(ctx context.Context, q corpus.Query, admitted []object) ([]corpus.Hit, error) {
+	k, err := v.keywords(q)
+	if err != nil {
+		return nil, err
+	}
+	search := fusion.TextSearch{
+		Parsed:  k.parsed,
+		Reading: k.Reading,
+		Hybrid:  len(q.Vectors) > 0,
+		Limit:   q.Limit,
+		All:     func() ([]corpus.Hit, error) { return v.rank(ctx, q, k.among(admitted), admitted) },
+		WithPhrases: func() ([]corpus.Hit, error) {
+			quoted := slices.Concat(admitted, k.phrases())
+			return v.rank(ctx, q, k.among(quoted), quoted)
+		},
+	}
+	return search.Hits()
+}
+
+// rank ranks the chunks that pass the clauses. In a search by vectors alone, keywords is nil.
+func (v *view) rank(
+	ctx context.Context, q corpus.Query, keywords *fusion.Keywords, admitted []object,
+) ([]corpus.Hit, error) {
+	var spaces []fusion.Space
+	for _, name := range slices.Sorted(maps.Keys(q.Vectors)) {
+		spaces = append(spaces, v.space(name, q.Vectors[name], admitted))
+	}
+	return fusion.Rank(ctx, keywords, spaces, q.Limit, q.Explain)
 }
 
 // loadPassages fetches in two requests what the caller is about to read of each hit.

@@ -110,20 +110,6 @@ func (r *vectors) Values(_ context.Context, refs []fusion.Ref) ([]float64, error
 	})
 }
 
-func (r *vectors) Contexts(_ context.Context, refs []fusion.Ref) ([]float64, error) {
-	_, contexts, err := r.contexts(refs)
-	if err != nil {
-		return nil, err
-	}
-	values := make([]float64, len(refs))
-	for i, c := range contexts {
-		if values[i] = math.NaN(); c.Spaces[r.name].Count > 0 {
-			values[i] = dot(r.query, c.Spaces[r.name].sum()) / float64(c.Spaces[r.name].Count)
-		}
-	}
-	return values, nil
-}
-
 func (r *vectors) Likeness(_ context.Context, guides []fusion.Match, refs []fusion.Ref) ([]float64, error) {
 	var sum []float32
 	for _, guide := range guides {

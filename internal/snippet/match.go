@@ -52,7 +52,9 @@ type form struct {
 // match is one occurrence of a term, or of a phrase if term is beyond the terms.
 type match struct {
 	sdk.Range
-	term, position int
+	term int
+	// position is that of a primary token, and -1 for any other, which cannot be part of a phrase.
+	position int
 }
 
 // phraseWeight makes a phrase outweigh all single words, whose weights add up to one at most.
@@ -74,11 +76,17 @@ func New(query string, reading corpus.Reading) *Finder {
 	f := &Finder{known: make(map[string][]int)}
 	numbers := make(map[string]int, len(parsed.Terms))
 	for i, t := range parsed.Terms {
-		word := cmp.Or(reading.Words[t.Text], corpus.Word{Text: t.Text, Weight: 0.1 / float64(len(parsed.Terms))})
+		word, ok := reading.Words[t.Text]
+		if !ok {
+			word = corpus.Word{Text: t.Text, Weight: 0.1 / float64(len(parsed.Terms))}
+		}
 		numbers[t.Text] = i
 		f.terms = append(f.terms, term{Term: t, weight: word.Weight, stop: languages[0].IsStop(t.Text)})
 		for _, l := range languages {
 			f.addForm(i, l, l.Stem(word.Text))
+			for _, compound := range word.Compounds {
+				f.addForm(i, l, l.Stem(compound))
+			}
 		}
 	}
 	for _, words := range parsed.Phrases {
@@ -103,6 +111,9 @@ func (f *Finder) addForm(term int, l *analysis.Language, stem string) {
 func (f *Finder) Find(text string, width int) Snippet {
 	f.found = f.found[:0]
 	f.tokenizer.Scan(text, func(t analysis.Token) {
+		if !t.Kind.Primary() {
+			t.Position = -1
+		}
 		for _, term := range f.termsOf(t.Text) {
 			f.found = append(f.found, match{sdk.Range{Start: t.Start, End: t.End}, term, t.Position})
 		}
@@ -140,6 +151,9 @@ func (f *Finder) addPhrases() {
 	words := f.found
 	for n, phrase := range f.phrases {
 		for i, first := range words {
+			if first.position < 0 {
+				continue
+			}
 			next, end := 0, 0
 			for _, m := range words[i:] {
 				if next == len(phrase) || m.position > first.position+next {

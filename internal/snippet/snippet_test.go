@@ -10,7 +10,11 @@ import (
 
 var reading = corpus.Reading{
 	Languages: []string{"english", "spanish", "arabic"},
-	Words:     map[string]corpus.Word{"remtoe": {Text: "remote", Weight: 0.3}, "zebra": {Text: "zebra", Weight: 0.9}},
+	Words: map[string]corpus.Word{
+		"remtoe":       {Text: "remote", Weight: 0.3},
+		"zebra":        {Text: "zebra", Weight: 0.9},
+		"versicherung": {Text: "versicherung", Weight: 0.9, Compounds: []string{"hausratversicherung"}},
+	},
 }
 
 func TestMarks(t *testing.T) {
@@ -28,6 +32,9 @@ func TestMarks(t *testing.T) {
 		{`"state of the art" today`, "The art of the **States of the art**, **today**"},
 		{`"state of the art"`, "The **art** of the **state**"},
 		{`"go go"`, "go, stop, **go go go**"},
+		{`"func Open"`, "func TestOpen, **func Open**"},
+		{"12500", "It costs **12,500.00** now"},
+		{"versicherung", "Die **Hausratversicherung** steigt"},
 		{"remtoe", "A **remote** host, **remotely**"},
 		{"absent", "Nothing here"},
 	} {

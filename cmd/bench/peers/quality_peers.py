@@ -1,8 +1,8 @@
 """Ranks documents by bm25s, by MiniLM and by the reciprocal rank fusion of the two.
 
-Usage: quality_peers.py CORPUS MODEL CACHE, with a JSON list of queries on stdin.
-CORPUS is a BEIR corpus file or a folder of Markdown. Prints, for each system, ten
-document ids for each query.
+Usage: quality_peers.py CORPUS MODEL CACHE LANGUAGE, with JSON queries on stdin.
+CORPUS is a BEIR corpus file or a folder of Markdown. Prints, for each system, the
+first document ids for each query. MiniLM is run only on English.
 """
 
 import hashlib
@@ -23,6 +23,8 @@ WINDOW = 256
 PASSAGE_WORDS = 130
 FUSION_DEPTH = 100
 FUSION_K = 60
+# Ten are judged, and one may be the document that the query was taken from.
+DEPTH = 11
 
 Matrix = NDArray[np.float32]
 
@@ -43,8 +45,9 @@ def read(corpus: Path) -> tuple[list[str], list[list[str]]]:
     return ids, pages
 
 
-def keyword_scores(texts: list[str], queries: list[str]) -> Matrix:
-    options = {"stemmer": Stemmer.Stemmer("english"), "show_progress": False}
+def keyword_scores(texts: list[str], queries: list[str], language: str) -> Matrix:
+    stemmer = Stemmer.Stemmer(language)
+    options = {"stemmer": stemmer, "stopwords": language, "show_progress": False}
     index = bm25s.BM25()
     index.index(bm25s.tokenize(texts, **options), show_progress=False)
     asked = bm25s.tokenize(queries, return_ids=False, **options)
@@ -94,16 +97,19 @@ def fused(*rankings: list[int]) -> list[int]:
     return [document for document, _ in votes.most_common()]
 
 
-def main(corpus: Path, model: Path, cache: Path) -> None:
+def main(corpus: Path, model: Path, cache: Path, language: str) -> None:
     queries = json.load(sys.stdin)
     ids, documents = read(corpus)
-    words = ranked(keyword_scores([" ".join(d) for d in documents], queries))
-    vectors = ranked(vector_scores(model, cache, documents, queries))
-    both = [fused(w, v) for w, v in zip(words, vectors)]
-    systems = {"bm25s": words, "minilm": vectors, "rank-fusion": both}
-    named = {s: [[ids[i] for i in r[:10]] for r in rs] for s, rs in systems.items()}
+    texts = [" ".join(d) for d in documents]
+    words = ranked(keyword_scores(texts, queries, language))
+    systems = {"bm25s": words}
+    if language == "english":
+        vectors = ranked(vector_scores(model, cache, documents, queries))
+        systems["minilm"] = vectors
+        systems["rank-fusion"] = [fused(w, v) for w, v in zip(words, vectors)]
+    named = {s: [[ids[i] for i in r[:DEPTH]] for r in rs] for s, rs in systems.items()}
     json.dump(named, sys.stdout)
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    main(Path(sys.argv[1]), Path(sys.argv[2]), Path(sys.argv[3]), sys.argv[4])

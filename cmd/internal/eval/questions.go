@@ -19,6 +19,8 @@ type Question struct {
 	// Grades has the right documents, each with 1 or more. It is empty if the
 	// collection is known to hold no answer.
 	Grades map[string]int
+	// Origin, if not empty, is the document that the question was taken from. It is left out of rankings.
+	Origin string
 }
 
 // Other tools' names for the two fields are accepted, so that a file need not be converted.

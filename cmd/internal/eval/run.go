@@ -26,6 +26,9 @@ type Set struct {
 	warnings []string
 }
 
+// Name returns what the questions call a document.
+func (s *Set) Name(d host.Document) string { return s.name(d) }
+
 // Method is one way to search.
 type Method struct {
 	SearchMode        string `json:"search_mode"`
@@ -111,7 +114,7 @@ func (s *Set) run(ctx context.Context, m Method) (*Run, error) {
 	var rankings [][]string
 	var latencies, answerable, unanswerable []float64
 	for i, q := range s.Questions {
-		a, err := s.ask(ctx, m, q.Text)
+		a, err := s.ask(ctx, m, q)
 		if err != nil {
 			return nil, err
 		}
@@ -145,9 +148,9 @@ type answer struct {
 // topKs are tried in turn until the passages come from enough documents.
 var topKs = []int{2 * Depth, 10 * Depth, 100 * Depth}
 
-func (s *Set) ask(ctx context.Context, m Method, query string) (a answer, _ error) {
+func (s *Set) ask(ctx context.Context, m Method, q Question) (a answer, _ error) {
 	for i, topK := range topKs {
-		reply, err := s.search(ctx, m, query, topK)
+		reply, err := s.search(ctx, m, q.Text, topK)
 		if err != nil {
 			return a, err
 		}
@@ -156,8 +159,12 @@ func (s *Set) ask(ctx context.Context, m Method, query string) (a answer, _ erro
 		}
 		a.ranking = []string{}
 		for _, r := range reply.Results {
+			name := s.name(r.Document)
+			if q.Origin != "" && name == q.Origin {
+				continue
+			}
 			a.bestScore = max(a.bestScore, r.Score)
-			if name := s.name(r.Document); len(a.ranking) < Depth && !slices.Contains(a.ranking, name) {
+			if len(a.ranking) < Depth && !slices.Contains(a.ranking, name) {
 				a.ranking = append(a.ranking, name)
 			}
 		}

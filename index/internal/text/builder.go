@@ -68,7 +68,11 @@ func (b *Builder) Add(language *analysis.Language, fields []bm25.Field) {
 				b.joint = append(append(b.joint[:0], t.Text...), bm25.JointMark...)
 				t.Text = b.joint
 			}
-			b.record(v.lookup(t.Text), base+t.Position, field.Weight)
+			p := b.record(v.lookup(t.Text), field.Weight)
+			// Only phrases read positions, and "func Open" must not find the Open of func TestOpen.
+			if t.Kind.Primary() {
+				p.addPosition(base + t.Position)
+			}
 		})
 		length += n * int(field.Weight)
 		base += n + 1 // the gap keeps a phrase from spanning two fields
@@ -93,7 +97,7 @@ func (b *Builder) Add(language *analysis.Language, fields []bm25.Field) {
 	b.total += uint64(length)
 }
 
-func (b *Builder) record(t *term, position int, weight bm25.Weight) {
+func (b *Builder) record(t *term, weight bm25.Weight) *openPosting {
 	if t.slot == 0 {
 		if b.touched = append(b.touched, t); len(b.open) < len(b.touched) {
 			b.open = append(b.open, openPosting{})
@@ -103,6 +107,10 @@ func (b *Builder) record(t *term, position int, weight bm25.Weight) {
 	}
 	p := &b.open[t.slot-1]
 	p.frequency = min(p.frequency+uint32(weight), math.MaxUint16)
+	return p
+}
+
+func (p *openPosting) addPosition(position int) {
 	p.positions = binary.AppendUvarint(p.positions, uint64(position-p.last))
 	p.last = position
 }

@@ -2,10 +2,10 @@
 //
 //	text/lengths    each chunk's weighted length (u16)
 //	text/terms      FST from a language's number and a stem to a place in postings
-//	text/words/...  each unstemmed word and its count, to correct typos
+//	text/words/...  each unstemmed word and its count, to correct typos and find compounds
 //	text/postings   a list for each term
 //	text/positions  for each posting: its size in bytes, then the gaps between
-//	                its positions (all uvarint)
+//	                its positions as a primary token (all uvarint)
 //
 // A list is:
 //

@@ -7,14 +7,11 @@ import (
 	"github.com/bits-and-blooms/bitset"
 )
 
-// HasPhrases reports whether the query quotes anything.
-func (q *Query) HasPhrases() bool { return len(q.phrases) > 0 }
-
 // WithPhrases returns the chunks of a segment that hold every quoted phrase.
 func (q *Query) WithPhrases(ctx context.Context, segment int) (*bitset.BitSet, error) {
 	s := q.segments[segment]
 	all := bitset.New(uint(s.chunks())).SetAll()
-	for _, phrase := range q.phrases {
+	for _, phrase := range q.Parsed.Phrases {
 		found := bitset.New(uint(s.chunks()))
 		for i, language := range s.languages {
 			cursors := make([]*cursor, len(phrase))

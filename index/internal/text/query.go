@@ -5,7 +5,6 @@ import (
 
 	"github.com/anole/anole/internal/analysis"
 	"github.com/anole/anole/internal/bm25"
-	"github.com/anole/anole/internal/corpus"
 )
 
 // fullScore is the most that a query could score. Scores are integers so that a
@@ -15,13 +14,11 @@ const fullScore = 1 << 30
 // Query is a keyword query, looked up in some segments and weighted by the
 // statistics of them all.
 type Query struct {
+	bm25.Query[lists]
+	Parsed    analysis.Query
 	segments  []Segment
 	languages []*analysis.Language
-	terms     []bm25.Term[lists]
-	phrases   [][]string
 	norm      norm
-	literal   float64
-	reading   *corpus.Reading
 }
 
 // lists has a term's list for each segment and each of its languages.
@@ -30,25 +27,22 @@ type lists [][]list
 // NewQuery analyses text, and weighs it as [bm25.Weigh] does.
 func NewQuery(segments []Segment, text string, fuzzy bool) *Query {
 	q := &Query{segments: segments, languages: languagesOf(segments)}
-	parsed := analysis.ParseQuery(text, q.languages)
+	q.Parsed = analysis.ParseQuery(text, q.languages)
 	var chunks, length float64
 	for _, s := range segments {
-		chunks, length = chunks+float64(s.live), length+float64(s.liveLength)
+		chunks += float64(s.live)
+		length += float64(s.liveLength)
 	}
-	q.phrases, q.norm = parsed.Phrases, newNorm(max(length, 1)/max(chunks, 1))
-	q.terms, q.literal = bm25.Weigh(parsed, chunks, fuzzy, lexicon{q})
-	q.reading = bm25.Reading(parsed, q.languages, q.terms)
+	q.norm = newNorm(max(length, 1) / max(chunks, 1))
+	index := bm25.Index[lists]{Vocabulary: lexicon{q}, Languages: q.languages, Chunks: chunks}
+	q.Query = bm25.Weigh(q.Parsed, index, fuzzy)
 	return q
 }
 
-// Literal is the share of the query's weight that lies in names, numbers and corrected typos.
-func (q *Query) Literal() float64 { return q.literal }
-
-// Reading says what is searched for.
-func (q *Query) Reading() *corpus.Reading { return q.reading }
-
 // lexicon is the [bm25.Vocabulary] of a query's segments.
 type lexicon struct{ *Query }
+
+func (lexicon) Expect([]string) {}
 
 func (q lexicon) LookUp(word string) (count int, found lists) {
 	found = make(lists, len(q.segments))
@@ -69,6 +63,12 @@ func (q lexicon) LookUp(word string) (count int, found lists) {
 func (q lexicon) Near(word string, allowed int, yield func(near string, edits int, count uint64)) {
 	for _, s := range q.segments {
 		s.words.near(word, allowed, yield)
+	}
+}
+
+func (q lexicon) Containing(letters string, yield func(word string)) {
+	for _, s := range q.segments {
+		s.words.containing(letters, yield)
 	}
 }
 

@@ -23,7 +23,7 @@ type scorer struct {
 // the most common first.
 func (q *Query) scorers(segment, language int) []*scorer {
 	var scorers []*scorer
-	for _, t := range q.terms {
+	for _, t := range q.Terms {
 		if l := t.Lists[segment][language]; l.count > 0 {
 			scorers = append(scorers, &scorer{cursor: cursor{list: l}, weight: t.Weight * fullScore})
 		}

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
 	"math/bits"
@@ -76,6 +77,20 @@ func (w *words) near(word string, allowed int, yield func(near string, edits int
 		if edits, ok := bm25.Edits(letters, near, allowed); ok {
 			count, _ := uvarint(rest)
 			yield(string(near), edits, count)
+		}
+	}
+}
+
+// containing yields the longer words that have some letters in a row.
+func (w *words) containing(letters string, yield func(word string)) {
+	set, wanted := letterSet(letters), []byte(letters)
+	for i := w.firstOf(utf8.RuneCountInString(letters) + 1); i < len(w.letters)/4; i++ {
+		if set&^binary.LittleEndian.Uint32(w.letters[4*i:]) != 0 {
+			continue
+		}
+		entry := w.entry(i)
+		if word := entry[2:][:entry[1]]; bytes.Contains(word, wanted) {
+			yield(string(word))
 		}
 	}
 }

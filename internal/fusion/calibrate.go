@@ -1,0 +1,38 @@
+package fusion
+
+import "math"
+
+// midpointOf returns the relevance that scores one half. The keywords are nil in a search by vectors alone, and
+// bestKeyword is their greatest value.
+func midpointOf(keywords *Keywords, bestKeyword float64, vectors int) float64 {
+	if keywords == nil {
+		return vectorMidpoint + chanceShift(float64(vectors))
+	}
+	midpoint := hybridMidpoint
+	if vectors == 0 {
+		midpoint = keywordMidpoint
+	}
+	// One mention of a code is all that its query asks for, though BM25 would
+	// give more for several and the model sees nothing in it.
+	exact := exactShift * ramp(keywords.Literal, 0, literalAt) * ramp(bestKeyword, exactFrom, exactAt)
+	chance := chanceShift(keywords.Chunks)
+	// An exact match and a small database both make chance unlikely, so only the greater reduction counts.
+	return midpoint + min(chance, max(chance, 0)-exact)
+}
+
+// chanceShift moves the midpoint with the size of a database. Among many chunks some match any query by chance,
+// and among few the same match means more.
+func chanceShift(chunks float64) float64 {
+	return chanceSlope * math.Log(clamp(chunks, fewChunks, manyChunks)/usualChunks)
+}
+
+// calibrate maps relevance to a score in 0 to 1, keeping the order.
+func (s *scorer) calibrate(relevance float64) float64 {
+	score := logistic((relevance - s.midpoint) / scoreSpread)
+	// Only the scores above half of the ceiling are squeezed under it, since a low score already shows doubt.
+	knee := s.ceiling / 2
+	if s.ceiling == 1 || score <= knee {
+		return score
+	}
+	return knee + knee*(score-knee)/(1-knee)
+}
