@@ -61,6 +61,22 @@ func (g *Graph) To(page *backend.Entry) ([]string, error) {
 	return ids, nil
 }
 
+// Named returns the document that a wikilink such as [[Sourdough#Starter|text]] means when there is no page
+// to start from. It returns nil if no document fits, or if the name is not in double brackets.
+func (g *Graph) Named(wikilink string) (*backend.Entry, error) {
+	// An exclamation mark embeds the page, which is still the same page.
+	inside := strings.TrimPrefix(strings.TrimSpace(wikilink), "!")
+	inside, opened := strings.CutPrefix(inside, "[[")
+	inside, closed := strings.CutSuffix(inside, "]]")
+	if !opened || !closed {
+		return nil, nil
+	}
+	target, _, _ := strings.Cut(inside, "|")
+	// In a table, the bar is escaped.
+	target = strings.TrimSuffix(target, `\`)
+	return g.resolve(&backend.Entry{}, sdk.Link{Kind: sdk.LinkWiki, Target: target})
+}
+
 func printableID(e *backend.Entry) string { return userpath.Printable(string(e.DocID)) }
 
 // leads reports whether one of a document's links to a name means the page.
