@@ -23,32 +23,33 @@ type filterCache struct {
 }
 
 type filterOutcome struct {
-	filter   corpus.Filter
+	key      string
 	rejected *bitset.BitSet
 }
 
-func (c *filterCache) get(f corpus.Filter) *bitset.BitSet {
+func (c *filterCache) get(key string) *bitset.BitSet {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for _, o := range c.outcomes {
-		if o.filter.Source == f.Source && o.filter.ContentType == f.ContentType && slices.Equal(o.filter.Conditions, f.Conditions) {
+		if o.key == key {
 			return o.rejected
 		}
 	}
 	return nil
 }
 
-func (c *filterCache) put(f corpus.Filter, rejected *bitset.BitSet) {
-	f.Conditions = slices.Clone(f.Conditions)
+func (c *filterCache) put(key string, rejected *bitset.BitSet) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.outcomes = slices.Insert(c.outcomes[:min(len(c.outcomes), cachedFilters-1)], 0, filterOutcome{f, rejected})
+	newest := c.outcomes[:min(len(c.outcomes), cachedFilters-1)]
+	c.outcomes = slices.Insert(newest, 0, filterOutcome{key, rejected})
 }
 
 // rejected returns the chunks that f, compiled as m, does not admit. The set is
 // shared and must not be changed.
 func (s *Segment) rejected(ctx context.Context, f corpus.Filter, m *filter.Matcher) (*bitset.BitSet, error) {
-	if set := s.filters.get(f); set != nil {
+	key := f.CacheKey()
+	if set := s.filters.get(key); set != nil {
 		return set, nil
 	}
 	set := bitset.New(uint(s.manifest.Chunks))
@@ -65,6 +66,6 @@ func (s *Segment) rejected(ctx context.Context, f corpus.Filter, m *filter.Match
 			s.documents.mark(set, i)
 		}
 	}
-	s.filters.put(f, set)
+	s.filters.put(key, set)
 	return set, nil
 }

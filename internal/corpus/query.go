@@ -1,6 +1,9 @@
 package corpus
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // Query asks for the best chunks by keywords, by vectors or by both.
 type Query struct {
@@ -24,17 +27,24 @@ type Query struct {
 // Filter restricts a query to some documents, before they are ranked. The zero
 // Filter admits all.
 type Filter struct {
-	// Source is a glob, a file or a folder.
-	Source      string
-	ContentType string
+	// Source is a glob, a file or a folder to admit, and ExcludeSource one to leave out.
+	Source, ExcludeSource string
+	ContentType           string
+	// After and Before bound the document's date. Each is a day, a month or a year, and all of it is included.
+	After, Before string
 	// Conditions must all hold.
 	Conditions []Condition
 }
 
-// Condition compares one metadata value, or the document's time under the key
-// "modified". Op is "=", "!=", ">=" or "<=".
+// CacheKey returns a string that only equal filters share.
+func (f Filter) CacheKey() string { return fmt.Sprintf("%#v", f) }
+
+// Condition compares one metadata value, or the file's time under the key
+// "modified". Op is "=", "!=", ">", ">=", "<" or "<=".
 type Condition struct {
 	Key, Op, Value string
+	// Any takes the place of the other fields. It holds if all the conditions of one of its lists hold.
+	Any [][]Condition
 }
 
 // Attributes are the parts of a document that a [Filter] looks at.

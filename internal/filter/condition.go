@@ -4,95 +4,155 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/anole/anole/internal/corpus"
-	"github.com/anole/anole/internal/fault"
 )
 
-// modifiedKey stands for the document's time.
-const modifiedKey = "modified"
+const (
+	// modifiedKey stands for the file's time.
+	modifiedKey = "modified"
+	// tagsKey has values that nest, as project/active does in project.
+	tagsKey = "tags"
+)
 
-type condition struct {
+// A cluster refuses a query of more than 1,024 clauses, or one that is nested too deep. These limits keep a filter
+// within that, with room for the query's words. They hold for every backend, so that a filter works on all or none.
+const (
+	maxComparisons = 100
+	maxDepth       = 6
+)
+
+// condition is a compiled [corpus.Condition].
+type condition interface {
+	match(corpus.Attributes) bool
+	needsMetadata() bool
+	// test says the same as match, in terms of a document's [Facts].
+	test() Test
+}
+
+// allOf is conditions that must all hold.
+type allOf []condition
+
+// anyOf is alternatives, of which one must hold.
+type anyOf []allOf
+
+// comparison is a condition on the values under one key.
+type comparison struct {
 	key, op string
 	operand operand
 }
 
-// Parse reads a condition as users write it: KEY=VALUE, or with !=, >= or <=.
-func Parse(text string) (corpus.Condition, error) {
-	key, value, ok := strings.Cut(text, "=")
-	op := "="
-	if n := len(key) - 1; n >= 0 && strings.ContainsRune("!<>", rune(key[n])) {
-		key, op = key[:n], key[n:]+op
+func compileConditions(conditions []corpus.Condition, depth int) (allOf, error) {
+	if depth > maxDepth {
+		return nil, fmt.Errorf("a filter's alternatives are nested too deep; use at most %d levels", maxDepth)
 	}
-	if key = strings.TrimSpace(key); !ok || key == "" {
-		return corpus.Condition{}, fault.Invalid("Write KEY=VALUE, or use !=, >= or <=.", "%q is not a filter", text)
+	var all allOf
+	for _, c := range conditions {
+		compiled, err := compileCondition(c, depth)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, compiled)
 	}
-	return corpus.Condition{Key: key, Op: op, Value: strings.TrimSpace(strings.TrimPrefix(value, "="))}, nil
+	return all, nil
 }
 
-func compileCondition(c corpus.Condition) (condition, error) {
-	compiled := condition{key: c.Key, op: c.Op, operand: parseOperand(c.Value)}
+func compileCondition(c corpus.Condition, depth int) (condition, error) {
+	if len(c.Any) == 0 {
+		return compileComparison(c)
+	}
+	if c.Key != "" || c.Op != "" || c.Value != "" {
+		return nil, fmt.Errorf("filter on %q: give either a comparison or alternatives, and not both", c.Key)
+	}
+	var alternatives anyOf
+	for _, conditions := range c.Any {
+		if len(conditions) == 0 {
+			return nil, errors.New("a filter has an empty alternative; give it a condition or remove it")
+		}
+		all, err := compileConditions(conditions, depth+1)
+		if err != nil {
+			return nil, err
+		}
+		alternatives = append(alternatives, all)
+	}
+	return alternatives, nil
+}
+
+func compileComparison(c corpus.Condition) (condition, error) {
+	compiled := comparison{key: c.Key, op: c.Op, operand: parseOperand(c.Key, c.Value)}
 	switch {
 	case c.Key == "":
-		return condition{}, errors.New("a filter needs a key, as in team=platform")
-	case !slices.Contains([]string{"=", "!=", ">=", "<="}, c.Op):
-		return condition{}, fmt.Errorf("filter on %q: unknown comparison %q; use =, !=, >= or <=", c.Key, c.Op)
+		return nil, errors.New("a filter needs a key, as in team=platform")
+	case !slices.Contains([]string{"=", "!=", ">", ">=", "<", "<="}, c.Op):
+		return nil, fmt.Errorf("filter on %q: unknown comparison %q; use =, !=, >, >=, < or <=", c.Key, c.Op)
 	case c.Key == modifiedKey && !compiled.operand.isDate:
-		return condition{}, fmt.Errorf("filter on %q: %q is not a date; write 2025-03-31 or 2025-03-31T14:00:00Z", c.Key, c.Value)
+		return nil, fmt.Errorf("filter on %q: %q is not a date; write 2025-03-31 or 2025-03-31T14:00:00Z", c.Key, c.Value)
 	}
 	return compiled, nil
 }
 
+func countComparisons(conditions []corpus.Condition) (n int) {
+	for _, c := range conditions {
+		if len(c.Any) == 0 {
+			n++
+		}
+		for _, alternative := range c.Any {
+			n += countComparisons(alternative)
+		}
+	}
+	return n
+}
+
+func (all allOf) match(a corpus.Attributes) bool {
+	return !slices.ContainsFunc(all, func(c condition) bool { return !c.match(a) })
+}
+
+func (alternatives anyOf) match(a corpus.Attributes) bool {
+	return slices.ContainsFunc(alternatives, func(all allOf) bool { return all.match(a) })
+}
+
 // match treats != as the negation of =, so it admits a document that lacks the
 // key, and a list only if no element is equal.
-func (c condition) match(a corpus.Attributes) bool {
+func (c comparison) match(a corpus.Attributes) bool {
 	var found bool
 	if c.key == modifiedKey {
-		found = !a.Modified.IsZero() && c.holds(a.Modified)
+		found = !a.Modified.IsZero() && c.accepts(c.operand.date.compare(a.Modified))
 	} else {
 		found = anyAt(a.Metadata, c.key, c.holds)
 	}
 	return found != (c.op == "!=")
 }
 
-// anyAt follows a dotted key into value, and tests the scalars there. At each level the longest literal key wins.
-func anyAt(value any, key string, test func(any) bool) bool {
-	switch v := value.(type) {
-	case []any:
-		return slices.ContainsFunc(v, func(e any) bool { return anyAt(e, key, test) })
-	case map[string]any:
-		if inner, ok := v[key]; ok {
-			return anyScalar(inner, test)
-		}
-		for dot := strings.LastIndexByte(key, '.'); dot >= 0; dot = strings.LastIndexByte(key[:dot], '.') {
-			if inner, ok := v[key[:dot]]; ok {
-				return anyAt(inner, key[dot+1:], test)
-			}
-		}
+func (c comparison) holds(value any) bool {
+	v := scalarOf(c.key, value)
+	if c.isEquality() {
+		return c.operand.equals(v)
 	}
-	return false
+	order, ok := c.operand.compare(v)
+	return ok && c.accepts(order)
 }
 
-func anyScalar(value any, test func(any) bool) bool {
-	switch v := value.(type) {
-	case []any:
-		return slices.ContainsFunc(v, func(e any) bool { return anyScalar(e, test) })
-	case []string:
-		return slices.ContainsFunc(v, func(e string) bool { return test(e) })
-	case nil, map[string]any:
-		return false
-	}
-	return test(value)
-}
+func (c comparison) isEquality() bool { return c.op == "=" || c.op == "!=" }
 
-func (c condition) holds(value any) bool {
-	order, ok := c.operand.compare(value)
+// accepts takes the order of a value against the operand.
+func (c comparison) accepts(order int) bool {
 	switch c.op {
+	case ">":
+		return order > 0
 	case ">=":
-		return ok && order >= 0
+		return order >= 0
+	case "<":
+		return order < 0
 	case "<=":
-		return ok && order <= 0
+		return order <= 0
 	}
-	return ok && order == 0
+	return order == 0
 }
+
+func (all allOf) needsMetadata() bool { return slices.ContainsFunc(all, condition.needsMetadata) }
+
+func (alternatives anyOf) needsMetadata() bool {
+	return slices.ContainsFunc(alternatives, allOf.needsMetadata)
+}
+
+func (c comparison) needsMetadata() bool { return c.key != modifiedKey }

@@ -2,7 +2,7 @@
 package filter
 
 import (
-	"slices"
+	"fmt"
 	"strings"
 
 	"github.com/anole/anole/internal/corpus"
@@ -10,41 +10,60 @@ import (
 
 // Matcher is a compiled filter. It is safe for concurrent use.
 type Matcher struct {
-	source      source
+	source source
+	// excluded is nil if no source is left out.
+	excluded    *source
 	contentType string
-	conditions  []condition
+	// dates is nil if the filter has neither After nor Before.
+	dates      *period
+	conditions allOf
 }
 
 // Compile checks a filter. Its errors are the caller's mistakes, in words that
 // can be shown to a user.
 func Compile(f corpus.Filter) (*Matcher, error) {
-	m := &Matcher{source: compileSource(f.Source), contentType: f.ContentType}
-	for _, c := range f.Conditions {
-		compiled, err := compileCondition(c)
-		if err != nil {
-			return nil, err
-		}
-		m.conditions = append(m.conditions, compiled)
+	dates, err := compileDates(f.After, f.Before)
+	if err != nil {
+		return nil, err
+	}
+	conditions, err := compileConditions(f.Conditions, 0)
+	if err != nil {
+		return nil, err
+	}
+	if n := countComparisons(f.Conditions); n > maxComparisons {
+		return nil, fmt.Errorf("a filter has %d comparisons; use at most %d", n, maxComparisons)
+	}
+	m := &Matcher{source: compileSource(f.Source), contentType: f.ContentType, dates: dates, conditions: conditions}
+	if f.ExcludeSource != "" {
+		excluded := compileSource(f.ExcludeSource)
+		m.excluded = &excluded
 	}
 	return m, nil
 }
 
 // Match reports whether the filter admits a document.
 func (m *Matcher) Match(a corpus.Attributes) bool {
-	if m.contentType != "" && !strings.EqualFold(m.contentType, a.ContentType) {
+	switch {
+	case m.contentType != "" && !strings.EqualFold(m.contentType, a.ContentType):
+		return false
+	case !m.source.match(a.Source):
+		return false
+	case m.excluded != nil && m.excluded.match(a.Source):
+		return false
+	case m.dates != nil && !m.dates.contains(DateOf(a)):
 		return false
 	}
-	return m.source.match(a.Source) &&
-		!slices.ContainsFunc(m.conditions, func(c condition) bool { return !c.match(a) })
+	return m.conditions.match(a)
 }
 
 // AdmitsAll reports whether the filter is empty.
 func (m *Matcher) AdmitsAll() bool {
-	return m.source.pattern == "" && m.contentType == "" && len(m.conditions) == 0
+	return m.source.pattern == "" && m.excluded == nil && m.contentType == "" && !m.NeedsFacts()
 }
+
+// NeedsFacts reports whether the filter has any [Matcher.Tests].
+func (m *Matcher) NeedsFacts() bool { return m.dates != nil || len(m.conditions) > 0 }
 
 // NeedsMetadata reports whether Match looks at metadata, which is the dear part
 // of the attributes to decode.
-func (m *Matcher) NeedsMetadata() bool {
-	return slices.ContainsFunc(m.conditions, func(c condition) bool { return c.key != modifiedKey })
-}
+func (m *Matcher) NeedsMetadata() bool { return m.dates != nil || m.conditions.needsMetadata() }

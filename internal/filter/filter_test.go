@@ -64,7 +64,7 @@ func TestConditions(t *testing.T) {
 	for want, conditions := range map[bool][]string{
 		true: {
 			"team = platform", "team != ops", "team >= a", "draft = false", "absent != x",
-			"size >= 9", "size = 10.0", "count <= 7", "rank <= 10", "tags = keys", "tags != hr",
+			"size >= 9", "size = 10", "count <= 7", "rank <= 10", "tags = keys", "tags != hr",
 			"ms.date >= 2023-12-31", "ms.date = 2024-01", "ms.topic = how-to", "authors.name = bo",
 			"modified <= 2025-03-31", "modified = 2025", "modified >= 2025-03-31T16:30:00+02:00",
 		},

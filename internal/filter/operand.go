@@ -1,115 +1,93 @@
 package filter
 
 import (
-	"cmp"
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 	"time"
 )
 
+// scalar is one value of a document's metadata.
+type scalar struct {
+	// written is the value as text. Loaders keep 1.10 and 01234 as strings, so a number has one way to be written.
+	written string
+	// isJSONNumber is set for a value that is stored as a number, and so has no place in the order of texts.
+	isJSONNumber bool
+}
+
+func scalarOf(key string, value any) scalar {
+	switch v := value.(type) {
+	case string:
+		if key == tagsKey {
+			v = strings.TrimPrefix(v, "#")
+		}
+		return scalar{written: v}
+	case float64:
+		return scalar{written: strconv.FormatFloat(v, 'f', -1, 64), isJSONNumber: true}
+	case int, int64:
+		return scalar{written: fmt.Sprint(v), isJSONNumber: true}
+	case time.Time:
+		return scalar{written: v.Format(time.RFC3339Nano)}
+	}
+	return scalar{written: fmt.Sprint(value)}
+}
+
+func (s scalar) text() string { return strings.ToLower(s.written) }
+
 // operand is the right side of a condition, in every type that it can be read as.
 type operand struct {
 	text             string
-	number           float64
+	number           number
 	date             period
 	isNumber, isDate bool
+	// nestedPrefix starts the tags that lie under this one. It is empty under other keys.
+	nestedPrefix string
 }
 
-func parseOperand(s string) operand {
-	o := operand{text: strings.ToLower(s)}
-	o.number, o.isNumber = parseNumber(s)
-	o.date, o.isDate = parseDate(s)
+func parseOperand(key, value string) operand {
+	s := scalarOf(key, value)
+	o := operand{text: s.text()}
+	o.number, o.isNumber = parseNumber(s.written)
+	o.date, o.isDate = parseDate(s.written)
+	// A fact has only the start of a long text, so a longer prefix could not be looked for.
+	if key == tagsKey && len(o.text) < longestText {
+		o.nestedPrefix = strings.TrimSuffix(o.text, "/") + "/"
+	}
 	return o
 }
 
-// compare orders a scalar value against the operand. It reports false if the
+// equals compares numbers as they are written, because version 1.10 is not 1.1, and postcode 01234 is not 1234.
+func (o operand) equals(v scalar) bool {
+	text := v.text()
+	if text == o.text {
+		return true
+	}
+	if o.nestedPrefix != "" && strings.HasPrefix(text, o.nestedPrefix) {
+		return true
+	}
+	order, ok := o.compareDate(v)
+	return ok && order == 0
+}
+
+// compare orders a value against the operand. It reports false if the
 // two are of different types: "unknown" is neither above nor below 5.
-func (o operand) compare(value any) (int, bool) {
-	var text string
-	switch v := value.(type) {
-	case time.Time:
-		return o.date.compare(v), o.isDate
-	case float64:
-		if o.isNumber {
-			return cmp.Compare(v, o.number), true
-		}
-		return 0, false
-	case string:
-		text = v
-	default:
-		text = fmt.Sprint(v)
+func (o operand) compare(v scalar) (int, bool) {
+	if !o.isNumber && !o.isDate {
+		return strings.Compare(v.text(), o.text), !v.isJSONNumber
 	}
 	if o.isNumber {
-		// Long identifiers differ in digits that a float64 does not hold.
-		if a, err := strconv.ParseInt(text, 10, 64); err == nil {
-			if b, err := strconv.ParseInt(o.text, 10, 64); err == nil {
-				return cmp.Compare(a, b), true
-			}
-		}
-		if n, ok := parseNumber(text); ok {
-			return cmp.Compare(n, o.number), true
+		if n, ok := parseNumber(v.written); ok {
+			return n.compare(o.number), true
 		}
 	}
-	if o.isDate {
-		if p, ok := parseDate(text); ok {
-			return o.date.compare(p.start), true
-		}
-	}
-	return strings.Compare(strings.ToLower(text), o.text), !o.isNumber && !o.isDate
+	return o.compareDate(v)
 }
 
-// parseNumber takes decimals only: 12e34 is more likely a hash than a number.
-func parseNumber(s string) (float64, bool) {
-	if strings.Trim(s, "+-.0123456789") != "" {
+// compareDate reports false for two numbers, although both 2025 and 20250331 can be read as dates.
+func (o operand) compareDate(v scalar) (int, bool) {
+	if !o.isDate || o.isNumber && isNumber(v.written) {
 		return 0, false
 	}
-	n, err := strconv.ParseFloat(s, 64)
-	return n, err == nil && !math.IsInf(n, 0)
-}
-
-// period is the time that a written date covers, so that <=2025-03-31 includes
-// the whole of that day. The end is not part of it.
-type period struct{ start, end time.Time }
-
-func (p period) compare(t time.Time) int {
-	switch {
-	case t.Before(p.start):
-		return -1
-	case t.Before(p.end):
-		return 0
-	}
-	return 1
-}
-
-var dateLayouts = [...]struct {
-	layout string
-	months int
-	length time.Duration
-}{
-	{layout: time.DateOnly, length: 24 * time.Hour},
-	{layout: time.RFC3339, length: time.Second},
-	{layout: "2006-01-02T15:04:05", length: time.Second},
-	{layout: time.DateTime, length: time.Second},
-	{layout: "2006-01-02T15:04", length: time.Minute},
-	{layout: "2006-01-02 15:04", length: time.Minute},
-	{layout: "2006/1/2", length: 24 * time.Hour},
-	{layout: "1/2/2006", length: 24 * time.Hour},
-	{layout: "2006-01", months: 1},
-	{layout: "2006", months: 12},
-}
-
-// parseDate reads a date without a zone as UTC, so that a filter means the same
-// on every machine.
-func parseDate(s string) (period, bool) {
-	if s == "" || s[0] < '0' || s[0] > '9' {
-		return period{}, false
-	}
-	for _, d := range dateLayouts {
-		if t, err := time.Parse(d.layout, s); err == nil {
-			return period{t, t.AddDate(0, d.months, 0).Add(d.length)}, true
-		}
-	}
-	return period{}, false
+	date, ok := parseDate(v.written)
+	return o.date.compare(date.start), ok
 }

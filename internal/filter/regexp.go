@@ -2,7 +2,8 @@ package filter
 
 import "strings"
 
-// SourceTest admits a source that starts with Folder, is Exact or matches any Regexp. With Bare, its last element may do the last two.
+// SourceTest admits a source that starts with Folder, is Exact or matches any Regexp.
+// With Bare, its last element may do the last two. If Exact is empty, it admits every source.
 type SourceTest struct {
 	Exact, Folder string
 	// Regexp is for the whole name, in the syntax that Go and Lucene share.
@@ -10,10 +11,20 @@ type SourceTest struct {
 	Bare   bool
 }
 
-// Source returns the filter's test of sources. Its Exact is empty if there is none.
-func (m *Matcher) Source() SourceTest {
-	t := SourceTest{Exact: m.source.pattern, Folder: m.source.folder, Bare: m.source.bare}
-	if m.source.glob {
+// Source returns the test that a source must pass.
+func (m *Matcher) Source() SourceTest { return m.source.test() }
+
+// ExcludedSource returns the test that a source must fail, if the filter has one.
+func (m *Matcher) ExcludedSource() (SourceTest, bool) {
+	if m.excluded == nil {
+		return SourceTest{}, false
+	}
+	return m.excluded.test(), true
+}
+
+func (s source) test() SourceTest {
+	t := SourceTest{Exact: s.pattern, Folder: s.folder, Bare: s.bare}
+	if s.glob {
 		t.Regexp = globRegexp([]rune(t.Exact))
 	}
 	return t

@@ -170,7 +170,7 @@ func (l *lease) Purge(ctx context.Context) error {
 // Tidy leaves merging to OpenSearch.
 func (w writer) Tidy(ctx context.Context) error {
 	h, err := w.own(ctx)
-	if err == nil && h.Reanalyse {
+	if err == nil && h.isOutdated() {
 		h, err = w.reanalyse(ctx)
 	}
 	if err != nil {
@@ -196,5 +196,6 @@ func (w writer) reanalyse(ctx context.Context) (*head, error) {
 		return nil, err
 	}
 	h.Reanalyse = false
+	h.Generation++ // Readers keep a head until its generation changes.
 	return h, w.save(ctx, h)
 }

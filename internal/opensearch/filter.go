@@ -14,38 +14,26 @@ import (
 
 // attributeFields go on every chunk, so that a filter works inside the search for vectors.
 func attributeFields(a corpus.Attributes) object {
-	var facts []string
-	for _, fact := range filter.Facts(a) {
-		facts = append(facts, sortable(fact))
-	}
+	facts := sortableFacts(filter.Facts(a))
 	source := userpath.AsTyped(a.Source)
 	return object{"source": source, "name": path.Base(source), "type": strings.ToLower(a.ContentType), "facts": facts}
 }
 
-// admitted returns the clauses that a query's chunks must all meet.
-func admitted(q corpus.Query) (clauses []object, err error) {
+// filterClauses returns the clauses that a query's chunks must all meet.
+func (v *view) filterClauses(q corpus.Query) ([]object, error) {
 	m, err := filter.Compile(q.Filter)
 	if err != nil {
 		return nil, err
 	}
-	if t := q.Filter.ContentType; t != "" {
-		clauses = append(clauses, anyOf("type", strings.ToLower(t)))
-	}
-	if m.Source().Exact != "" {
-		// Chunks that were written before sources were normalised have a name as the disk has it.
-		ways := slices.Concat(sourceClauses(m, norm.NFC), sourceClauses(m, norm.NFD))
-		clauses = append(clauses, boolean("should", ways...))
-	}
-	for _, test := range m.Tests() {
-		var ways []object
-		for _, r := range test.Ranges {
-			ways = append(ways, object{"range": object{"facts": object{"gte": sortable(r.From), "lt": sortable(r.To)}}})
+	var clauses []object
+	if m.NeedsFacts() && v.head.isOutdated() {
+		keys, err := v.matchingKeys(q.Filter, m)
+		if err != nil {
+			return nil, err
 		}
-		role := "should"
-		if test.Not {
-			role = "must_not"
-		}
-		clauses = append(clauses, boolean(role, ways...))
+		clauses = append(clauses, anyOf("key", keys...))
+	} else {
+		clauses = attributeClauses(q.Filter, m)
 	}
 	if q.Only != nil {
 		clauses = append(clauses, anyOf("key", q.Only...))
@@ -56,9 +44,62 @@ func admitted(q corpus.Query) (clauses []object, err error) {
 	return clauses, nil
 }
 
+// attributeClauses puts a filter, compiled as m, in terms of the [attributeFields].
+func attributeClauses(f corpus.Filter, m *filter.Matcher) []object {
+	clauses := factClauses(m.Tests())
+	if f.ContentType != "" {
+		clauses = append(clauses, anyOf("type", strings.ToLower(f.ContentType)))
+	}
+	if source := m.Source(); source.Exact != "" {
+		clauses = append(clauses, sourceClause(source))
+	}
+	if excluded, ok := m.ExcludedSource(); ok {
+		clauses = append(clauses, boolean("must_not", sourceClause(excluded)))
+	}
+	return clauses
+}
+
+// factClauses returns one clause for each test.
+func factClauses(tests []filter.Test) (clauses []object) {
+	for _, test := range tests {
+		var ways []object
+		if len(test.Exact) > 0 {
+			ways = append(ways, anyOf("facts", sortableFacts(test.Exact)...))
+		}
+		for _, r := range test.Ranges {
+			bounds := object{"gte": sortable(r.From), "lt": sortable(r.To)}
+			ways = append(ways, object{"range": object{"facts": bounds}})
+		}
+		for _, all := range test.Any {
+			ways = append(ways, boolean("filter", factClauses(all)...))
+		}
+		role := "should"
+		if test.Not {
+			role = "must_not"
+		}
+		clauses = append(clauses, boolean(role, ways...))
+	}
+	return clauses
+}
+
+func sortableFacts(facts []string) (terms []string) {
+	for _, fact := range facts {
+		terms = append(terms, sortable(fact))
+	}
+	return terms
+}
+
+func sourceClause(s filter.SourceTest) object {
+	if s.Exact == "" {
+		return object{"match_all": object{}}
+	}
+	// Chunks that were written before sources were normalised have a name as the disk has it.
+	ways := slices.Concat(sourceClauses(s, norm.NFC), sourceClauses(s, norm.NFD))
+	return boolean("should", ways...)
+}
+
 // sourceClauses returns the ways in which a source in one normal form can fit a filter.
-func sourceClauses(m *filter.Matcher, form norm.Form) []object {
-	s := m.Source()
+func sourceClauses(s filter.SourceTest, form norm.Form) []object {
 	ways := []object{{"prefix": object{"source": form.String(s.Folder)}}}
 	fields := []string{"source"}
 	if s.Bare {

@@ -36,7 +36,9 @@ type head struct {
 	Wasm map[string]module `json:"wasm,omitempty"`
 	// Fields are those for vectors that the index has.
 	Fields []string `json:"fields,omitempty"`
-	// Reanalyse says that some text was analysed under another setting of the language.
+	// Analysis is the analysisVersion of the last commit.
+	Analysis int `json:"analysis,omitempty"`
+	// Reanalyse says that some documents were analysed by an earlier version, or under another language setting.
 	Reanalyse bool   `json:"reanalyse,omitempty"`
 	Totals    totals `json:"totals"`
 
@@ -49,6 +51,9 @@ type head struct {
 	// conditional, so whoever finds this moves it too, and never writes here again.
 	Successor string `json:"successor,omitempty"`
 }
+
+// isOutdated reports whether some documents may have other terms or facts than they would be given now.
+func (h *head) isOutdated() bool { return h.Reanalyse || h.Analysis < analysisVersion }
 
 type module struct {
 	Key    uint64 `json:"key"`
@@ -160,6 +165,10 @@ func (d *db) head(ctx context.Context) (*head, error) {
 			"Upgrade anole. The database was left untouched.")
 	} else if err != nil {
 		return nil, d.headless(s.Index)
+	}
+	if h.Analysis > analysisVersion {
+		newer := fault.New(fault.DatabaseVersion, "%s was indexed by a newer anole", d.Address)
+		return nil, fault.Fix(newer, "Upgrade anole. The database was left untouched.")
 	}
 	h.Version = fmt.Sprintf("%s.%d", h.index, h.Generation)
 	return h, nil

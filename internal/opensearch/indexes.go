@@ -56,6 +56,7 @@ func (d *db) createIndex(ctx context.Context, index string, body object) error {
 // create makes an index with a head, laid out as the address says, or else as in h.
 func (l *lease) create(ctx context.Context, h head) (string, error) {
 	h.index, h.Format, h.Writer = fmt.Sprintf("%s%x", l.prefix(), time.Now().UnixNano()), formatVersion, l.token
+	h.Analysis = analysisVersion
 	if l.Shards >= 0 {
 		h.Shards = l.Shards
 	}

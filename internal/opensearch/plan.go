@@ -60,10 +60,11 @@ func (r *records) apply(change backend.Change, p *plan) error {
 	for _, s := range p.oldContexts {
 		h.Totals.add(s, -1)
 	}
-	if change.Settings != nil {
-		newLanguage := change.Settings.Language != h.Settings.Language
-		h.Reanalyse = keptChunks > 0 && (h.Reanalyse || newLanguage)
-	}
+	newLanguage := change.Settings != nil && change.Settings.Language != h.Settings.Language
+	h.Reanalyse = keptChunks > 0 && (h.isOutdated() || newLanguage)
+	// An older anole would misread the new records, so the head that makes them count also shuts it out.
+	h.Format = formatVersion
+	h.Analysis = analysisVersion
 	for _, sum := range slices.Sorted(maps.Keys(change.Wasm)) {
 		r.addWasm(sum, change.Wasm[sum])
 	}

@@ -13,8 +13,13 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// formatVersion goes up with any change that an older anole would misread. The JSON names in this package are part of the format.
-const formatVersion = 1
+// formatVersion goes up with any change that an older anole would misread.
+// The JSON names in this package are part of the format.
+const formatVersion = 2
+
+// analysisVersion goes up with any change in the terms or the facts that a document is given.
+// The next writer then analyses every document again, with the vectors that it has.
+const analysisVersion = 1
 
 // The kinds of record. An id is the kind, the key and a number.
 const (

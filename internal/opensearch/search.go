@@ -13,7 +13,7 @@ import (
 
 // Search has the cluster propose candidates, and gives them the values that a local index would.
 func (v *view) Search(ctx context.Context, q corpus.Query) ([]corpus.Hit, error) {
-	clauses, err := admitted(q)
+	clauses, err := v.filterClauses(q)
 	if err != nil || v.head.Counts.Chunks == 0 {
 		return nil, err
 	}

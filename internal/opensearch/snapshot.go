@@ -26,6 +26,8 @@ type snapshot struct {
 	db    *db
 	head  *head
 	users atomic.Int32
+	// matches is used only while the head is outdated.
+	matches matchCache
 
 	mu sync.Mutex
 	// point is taken when a record is first read. hidden then selects its records that do not count.
