@@ -21,6 +21,7 @@ import (
 	"time"
 
 	"github.com/anole/anole/host/internal/access"
+	"github.com/anole/anole/host/internal/browse"
 	"github.com/anole/anole/host/internal/catalog"
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/ingest"
@@ -72,6 +73,7 @@ type Engine struct {
 	access  *access.Policy
 	plugins *stages.Registry
 	jobs    *jobs.List
+	offsets *browse.Offsets
 	log     *slog.Logger
 	serving bool
 	// defaults are the user's, whoever creates the database.
@@ -94,6 +96,7 @@ func Open(opts Options) (*Engine, error) {
 		db:       db,
 		access:   access.New(home, sites, name != ""),
 		jobs:     jobs.New(),
+		offsets:  new(browse.Offsets),
 		log:      cmp.Or(opts.Log, slog.New(slog.DiscardHandler)),
 		serving:  opts.Serving,
 		defaults: config.Flatten(opts.Defaults),

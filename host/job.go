@@ -2,6 +2,7 @@ package host
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/anole/anole/host/internal/jobs"
 	"github.com/anole/anole/host/internal/progress"
@@ -79,4 +80,24 @@ func jobOf(j *jobs.Job, s jobs.Status) *Job {
 		job.Failure = fault.From(s.Err)
 	}
 	return job
+}
+
+// underWay says how far the first running ingest is, or returns "" if there is none.
+func (e *Engine) underWay() string {
+	for _, j := range e.jobs.All() {
+		status := j.Status()
+		if j.Kind != ingestJob || status.State != jobs.Running {
+			continue
+		}
+		// Once the work is counted in chunks or pictures, all text is in.
+		p := status.Progress
+		switch {
+		case p.Unit != "":
+			return fmt.Sprintf("all files can be searched, and job %s is %s: %d of %d %s are done", j.ID, p.Task, p.Done, p.Total, p.Unit)
+		case p.Total > 0 && !p.Bytes:
+			return fmt.Sprintf("indexing is under way (job %s, %d of %d files), so results may be incomplete", j.ID, p.Done, p.Total)
+		}
+		return fmt.Sprintf("indexing is under way (job %s), so results may be incomplete", j.ID)
+	}
+	return ""
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/pflag"
+
 	"github.com/anole/anole/host"
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/internal/filter"
@@ -70,4 +72,19 @@ func filters(args []string) ([]host.Filter, error) {
 		list = append(list, condition)
 	}
 	return list, nil
+}
+
+// filterFlags narrow a search or a list to some documents.
+type filterFlags struct {
+	source, excludeSource, contentType, after, before string
+	conditions                                        []string
+}
+
+func (f *filterFlags) register(flags *pflag.FlagSet) {
+	flags.StringVar(&f.source, "source", "", "only documents whose source is, lies under or matches `GLOB`")
+	flags.StringVar(&f.excludeSource, "exclude-source", "", "no documents whose source is, lies under or matches `GLOB`")
+	flags.StringVar(&f.contentType, "content-type", "", "only documents of this `TYPE`")
+	flags.StringArrayVar(&f.conditions, "filter", nil, "only documents whose metadata has `KEY=VALUE`; also !=, >, >=, < and <= (repeatable)")
+	flags.StringVar(&f.after, "after", "", "only documents dated on or after `DATE`")
+	flags.StringVar(&f.before, "before", "", "only documents dated on or before `DATE`")
 }

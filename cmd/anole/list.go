@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
@@ -12,24 +13,77 @@ import (
 )
 
 func (a *app) listCommand() *cobra.Command {
-	var req host.ListRequest
+	var order string
+	var only filterFlags
+	var unread bool
+	list := action(a, func(ctx context.Context, _ []string) (*host.ListReply, error) {
+		conditions, err := filters(only.conditions)
+		if err != nil {
+			return nil, err
+		}
+		req := host.ListRequest{
+			Source: only.source, ExcludeSource: only.excludeSource, ContentType: only.contentType,
+			Filters: conditions, After: only.after, Before: only.before, Sort: order,
+		}
+		if err := req.Check(); err != nil {
+			return nil, usageError{err}
+		}
+		return host.ListAll(ctx, a.engines(), req)
+	}, a.showList)
 	cmd := &cobra.Command{
 		Use:   "list",
 		Short: "List the documents",
-		Args:  cobra.NoArgs,
-		RunE: action(a, func(ctx context.Context, _ []string) (*host.ListReply, error) {
-			return a.engine.List(ctx, req)
-		}, func(r *host.ListReply) {
-			width := 0
-			for _, d := range r.Documents {
-				width = min(max(width, utf8.RuneCountInString(d.DocID)), 60)
+		Example: `  anole list --filter tags=roadmap --after 2026-01-01 --sort date
+  anole list --unread`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if unread {
+				return action(a, a.unread, a.showUnread)(cmd, args)
 			}
-			for _, d := range r.Documents {
-				a.out.Line(term.Cyan(fmt.Sprintf("%-*s", width, term.OneLine(d.DocID))),
-					term.Dim(fmt.Sprintf("  %-10s  ", count(d.Chunks, "chunk"))), term.Plain(term.OneLine(d.Title)))
-			}
-		}),
+			a.several = true
+			return list(cmd, args)
+		},
 	}
-	cmd.Flags().StringVar(&req.Source, "source", "", "only documents whose source is, lies under or matches `GLOB`")
+	only.register(cmd.Flags())
+	cmd.Flags().Var(oneOf(&order, "source", "date"), "sort", "by source, or the newest first (default source)")
+	cmd.Flags().BoolVar(&unread, "unread", false, "list the files that failed or were skipped instead, and why")
+	for _, name := range []string{"source", "exclude-source", "content-type", "filter", "after", "before", "sort"} {
+		cmd.MarkFlagsMutuallyExclusive("unread", name)
+	}
 	return cmd
+}
+
+func (a *app) showList(r *host.ListReply) {
+	width := 0
+	for _, d := range r.Documents {
+		width = min(max(width, utf8.RuneCountInString(d.DocID)), 60)
+	}
+	for _, d := range r.Documents {
+		a.out.Line(
+			term.Cyan(fmt.Sprintf("%-*s", width, term.OneLine(d.DocID))),
+			term.Dim(fmt.Sprintf("  %-10s  %s  ", count(d.Chunks, "chunk"), d.Date)),
+			term.Plain(term.OneLine(d.Title)),
+			term.Dim(strings.TrimRight("  "+term.OneLine(d.Database), " ")),
+		)
+	}
+	a.warn(r.Warnings)
+}
+
+type unreadReply struct {
+	Unread []host.UnreadFile `json:"unread"`
+}
+
+func (a *app) unread(ctx context.Context, _ []string) (unreadReply, error) {
+	files, err := a.engine.Unread(ctx)
+	return unreadReply{append([]host.UnreadFile{}, files...)}, err
+}
+
+func (a *app) showUnread(r unreadReply) {
+	if len(r.Unread) == 0 {
+		a.err.Line(term.Plain("Every file was read."))
+	}
+	for _, file := range r.Unread {
+		a.out.Line(term.Cyan(term.OneLine(file.Source)), term.Plain(": "+term.OneLine(file.Reason)))
+		a.out.Line(term.Dim("   " + term.OneLine(file.Remedy)))
+	}
 }

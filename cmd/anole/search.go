@@ -1,28 +1,24 @@
 package main
 
 import (
-	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/anole/anole/cmd/anole/internal/term"
 	"github.com/anole/anole/host"
 	"github.com/anole/anole/internal/fault"
-	"github.com/anole/anole/internal/snippet"
-	"github.com/anole/anole/sdk"
 )
 
 func (a *app) searchCommand() *cobra.Command {
-	var req host.SearchRequest
+	req := host.SearchRequest{Brief: true}
 	var rerank bool
-	var conditions []string
+	var only filterFlags
 	cmd := &cobra.Command{
 		Use:   "search QUERY [PATH...]",
 		Short: "Find the passages that answer a question",
-		Long: `Find passages by meaning and by keyword, best first.
+		Long: `Find passages by meaning and by keyword, best first. The best are quoted, the next
+are listed, and nothing is shown if nothing is relevant. With --top-k, that many are
+quoted whatever they score.
 
 Any PATHs are indexed or brought up to date first, and only they are searched.
 Without PATHs, or with --db, the search covers the whole database; narrow it with
@@ -31,24 +27,27 @@ probably unrelated. With --db more than once, all are searched, and PATHs go int
 the first.`,
 		Example: `  anole search "how do I rotate the keys?" ~/notes
   anole search max_conn --search-mode fulltext --source 'ops/**'
-  anole search "release plan" --filter tags=roadmap --filter 'modified>=2026-01-01'`,
+  anole search "release plan" --filter tags=roadmap --after 2026-01-01 --sort date
+  anole search --similar-to ops/keys.md`,
 		Args: func(cmd *cobra.Command, args []string) error {
-			if req.Image != "" {
+			if req.Image != "" || req.SimilarTo != "" {
 				return nil
 			}
-			return needs("a QUERY or --image", 0)(cmd, args)
+			return needs("a QUERY, --similar-to or --image", 0)(cmd, args)
 		},
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if len(args) > 0 {
+			if len(args) > 0 && req.SimilarTo == "" {
 				req.Query, args = args[0], args[1:]
 			}
 			if cmd.Flags().Changed("rerank") {
 				req.Rerank = &rerank
 			}
-			if req.Filters, err = filters(conditions); err != nil {
+			req.Source, req.ExcludeSource, req.ContentType = only.source, only.excludeSource, only.contentType
+			req.After, req.Before = only.after, only.before
+			if req.Filters, err = filters(only.conditions); err != nil {
 				return err
 			}
-			if req.TopK < 1 {
+			if cmd.Flags().Changed("top-k") && req.TopK < 1 {
 				return usageError{fault.Invalid("Ask for one result or more.", "--top-k is %d", req.TopK)}
 			}
 			if err := req.Check(); err != nil {
@@ -58,13 +57,13 @@ the first.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.IntVarP(&req.TopK, "top-k", "k", 10, "show at most `N` passages")
+	flags.IntVarP(&req.TopK, "top-k", "k", 0, "quote the `N` best passages, relevant or not")
+	flags.Var(oneOf(&req.Sort, "relevance", "date"), "sort", "the best first, or the newest of the relevant (default relevance)")
 	flags.Var(oneOf(&req.Mode, "hybrid", "fulltext", "vector"), "search-mode", "keywords and meaning, or only one (default hybrid)")
 	flags.BoolVar(&rerank, "rerank", false, "reorder the best passages with the database's reranker")
 	flags.StringVar(&req.RerankStrategy, "rerank-strategy", "", "rerank with the reranker of this `NAME`")
-	flags.StringVar(&req.Source, "source", "", "only documents whose source is, lies under or matches `GLOB`")
-	flags.StringVar(&req.ContentType, "content-type", "", "only documents of this `TYPE`")
-	flags.StringArrayVar(&conditions, "filter", nil, "only documents whose metadata has `KEY=VALUE`; also !=, >= and <= (repeatable)")
+	only.register(flags)
+	flags.StringVar(&req.SimilarTo, "similar-to", "", "find what is like this `SOURCE` or citation, in place of QUERY")
 	flags.StringVar(&req.Image, "image", "", "find what is like the picture in `FILE`; QUERY is then optional")
 	flags.Float64Var(&req.MinScore, "min-score", 0, "drop passages under this `SCORE`")
 	flags.BoolVar(&req.Explain, "explain", false, "show the parts of each score")
@@ -95,61 +94,9 @@ func (a *app) search(cmd *cobra.Command, req host.SearchRequest, paths []string)
 			reply.Warnings = append(reply.Warnings, w)
 		}
 	}
-	err = a.print(reply, func() {
-		for _, r := range reply.Results {
-			a.showResult(r)
-		}
-		if len(reply.Results) == 0 {
-			a.err.Line(term.Plain("Nothing found."))
-		}
-		a.warn(reply.Warnings)
-	})
+	err = a.print(reply, func() { a.showHits(reply) })
 	if err == nil && partial {
 		return errPartial
 	}
 	return err
-}
-
-func (a *app) showResult(r host.Result) {
-	const indent = "   "
-	a.out.Line(term.Bold(fmt.Sprintf("%d. ", r.Rank)), term.Cyan(term.OneLine(r.Citation)), term.Dim(strings.TrimRight(fmt.Sprintf("  %.2f  %s", r.Score, term.OneLine(r.Database)), " ")))
-	if len(r.Headings) > 0 {
-		a.out.Line(term.Plain(indent), term.Bold(strings.Join(r.Headings, " > ")))
-	}
-	if r.Stale != "" {
-		a.out.Line(term.Plain(indent), term.Yellow("stale: "+term.OneLine(r.Stale)))
-	}
-	if r.Explain != nil {
-		var parts []string
-		for _, name := range slices.Sorted(maps.Keys(r.Explain)) {
-			parts = append(parts, fmt.Sprintf("%s %.3f", name, r.Explain[name]))
-		}
-		a.out.Line(term.Plain(indent), term.Yellow(strings.Join(parts, ", ")))
-	}
-	for _, line := range passageLines(r) {
-		a.out.Line(append([]term.Span{term.Dim(indent + "│")}, line...)...)
-	}
-	a.out.Line()
-}
-
-// passageLines returns the lines of a passage, with its matches in bold.
-func passageLines(r host.Result) (lines [][]term.Span) {
-	text := strings.TrimLeft(r.Text, "\n")
-	at := len(r.Text) - len(text)
-	for line := range strings.Lines(strings.TrimRight(text, "\n")) {
-		var spans []term.Span
-		part := sdk.Range{Start: at, End: at + len(strings.TrimRight(line, " \t\n"))}
-		if part.End > at {
-			spans = append(spans, term.Plain(" "))
-		}
-		for piece, matched := range snippet.Pieces(r.Text, part, r.Matches) {
-			if matched {
-				spans = append(spans, term.Bold(piece))
-			} else {
-				spans = append(spans, term.Plain(piece))
-			}
-		}
-		lines, at = append(lines, spans), at+len(line)
-	}
-	return lines
 }

@@ -50,6 +50,7 @@ In a client's configuration:
 	flags.StringSliceVar(&f.Toolsets, "toolsets", nil, "the `LIST` of core, info, images, files, passages and catalog, or all (default core,info,images)")
 	flags.Var(oneOf(&a.compat, slices.Sorted(maps.Keys(profiles))...), "compat", "take the tools and defaults of this server")
 	flags.BoolVar(&f.ReadOnly, "read-only", false, "leave out the tools that change the database")
+	flags.BoolVar(&f.FullReplies, "full-replies", false, "answer every search with ten passages, each with its snippet and metadata")
 	flags.StringArrayVar(&f.sites, "site", nil, "serve the catalog of the site in `DIR`, or LABEL=DIR (repeatable)")
 	flags.StringVar(&a.visibility, "visibility", "", "the `LEVEL` of pages to show: public (the default), protected or all")
 	flags.Var(oneOf(&f.Images, "block", "base64", "none"), "images", "how a hit carries its picture (default block)")
@@ -89,6 +90,7 @@ func (a *app) serve(cmd *cobra.Command, f *serveFlags, paths []string) error {
 		opts.Toolsets[i] = strings.TrimSpace(name)
 	}
 	opts.Images, opts.TopK = cmp.Or(opts.Images, profile.Images), profile.TopK
+	opts.FullReplies = opts.FullReplies || a.compat != ""
 	opts.Collection, opts.CatalogMode, opts.MaxBody = env.collection, env.searchMode, env.maxBody
 	if env.bodies != nil && !*env.bodies {
 		opts.MaxBody = -1

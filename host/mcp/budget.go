@@ -50,7 +50,7 @@ func fitSearch(full *host.SearchReply, from int) any {
 		first, text := &results[0], results[0].Text
 		first.Metadata, first.Text = slim(first.Metadata), ""
 		if first.Text = rpc.Prefix(text, room-len(rpc.Encode(first))); first.Text != text {
-			reply.cut = cut{true, "The passage is cut; read_document gives the rest of its chunk. "}
+			reply.cut = cut{true, "The passage is cut; read_document with its citation gives the rest. "}
 		}
 		n = 1
 	}
@@ -71,6 +71,16 @@ func fitRead(full *host.ReadReply, offset int) readReply {
 	reply, text := readReply{ReadReply: full}, full.Text
 	full.Metadata, full.Text = slim(full.Metadata), ""
 	full.Links, full.Backlinks = full.Links[:rpc.Fitting(full.Links, budget/8)], full.Backlinks[:rpc.Fitting(full.Backlinks, budget/8)]
+	if sections := full.Outline; sections != nil {
+		// The offset of an outline counts headings.
+		sections, full.Outline = sections[min(offset, len(sections)):], nil
+		full.Outline = sections[:rpc.Fitting(sections, budget-slack-len(rpc.Encode(reply)))]
+		if len(full.Outline) < len(sections) {
+			full.NextOffset = offset + max(1, len(full.Outline))
+			reply.cut = cut{true, "The outline goes on; ask for it again with offset set to next_offset."}
+		}
+		return reply
+	}
 	if full.Text = rpc.Prefix(text, budget-slack-len(rpc.Encode(reply))); full.Text != text {
 		full.NextOffset = offset + utf8.RuneCountInString(full.Text)
 	}
@@ -85,12 +95,14 @@ type listReply struct {
 	cut
 }
 
-// fitList returns how many of the documents fit.
-func fitList(reply *host.ListReply) int {
+func fitList(reply *host.ListReply) listReply {
 	for i := range reply.Documents {
 		reply.Documents[i].Metadata = slim(reply.Documents[i].Metadata)
 	}
-	return max(1, rpc.Fitting(reply.Documents, budget-budget/8))
+	if n := max(1, rpc.Fitting(reply.Documents, budget-budget/8)); n < len(reply.Documents) {
+		reply.Cut(n)
+	}
+	return listReply{reply, cut{Truncated: reply.NextCursor != ""}}
 }
 
 type ingestReply struct {

@@ -1,58 +1,16 @@
 package mcp
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"strconv"
 
 	"github.com/anole/anole/host"
 	"github.com/anole/anole/host/internal/rpc"
 	"github.com/anole/anole/internal/fault"
 )
 
-const (
-	searchTool       = "search"
-	defaultListLimit = 100
-)
-
-var sourceParam = rpc.Param{Name: "source", Kind: rpc.Text, Description: `Only this file, folder or glob, such as "docs/**"`}
-
 func (s *server) coreTools() []rpc.Tool {
-	return []rpc.Tool{{
-		Name: searchTool, Title: "Search documents", Description: searchUsage, Call: s.search,
-		Params: s.withDatabase([]rpc.Param{
-			{Name: "query", Kind: rpc.Text, Required: true, Description: "A question, keywords, or an exact identifier"},
-			{Name: "top_k", Alias: "n_results", Kind: rpc.Integer, Bounds: []float64{1, 100}, Description: fmt.Sprintf("Number of passages (default %d)", s.opts.TopK)},
-			{Name: "search_mode", Kind: rpc.Text, Choices: []string{"hybrid", "fulltext", "vector"}, Description: "Default hybrid: keywords and meaning together"},
-			{Name: "rerank", Kind: rpc.Boolean, Description: "Reorder the best passages more carefully; slower"},
-			{Name: "rerank_strategy", Kind: rpc.Text, Description: "The reranker to use, if not the database's"},
-			sourceParam,
-			{Name: "content_type", Kind: rpc.Text, Description: `Only documents of this type, such as "text" or "pdf"`},
-			{Name: "filter_metadata", Kind: rpc.Object, Description: `Only documents with these metadata values, such as {"team":"ops"}`},
-			{Name: "min_score", Kind: rpc.Number, Bounds: []float64{0, 1}, Description: "Drop passages that score less"},
-			{Name: "cursor", Kind: rpc.Text, Description: "next_cursor of a reply that was cut; repeat the other arguments"},
-		}...),
-	}, {
-		Name: "read_document", Title: "Read a document", Call: s.read,
-		Description: "Read an indexed document's text: all of it, or one chunk with its neighbours, and its links and backlinks. Give source or id.",
-		Params: s.withDatabase([]rpc.Param{
-			{Name: "source", Kind: rpc.Text, Description: "The document's source, as in a search result"},
-			{Name: "id", Alias: "doc_id", Kind: rpc.Text, Description: "The document's doc_id"},
-			{Name: "chunk", Kind: rpc.Integer, Bounds: []float64{0}, Description: "Only this chunk, counting from 0"},
-			{Name: "context", Kind: rpc.Integer, Bounds: []float64{0}, Description: "Chunks to add on either side of chunk"},
-			{Name: "offset", Kind: rpc.Integer, Bounds: []float64{0}, Description: "next_offset of a reply that was cut"},
-			{Name: "max_chars", Kind: rpc.Integer, Bounds: []float64{1}, Description: "At most this many characters"},
-		}...),
-	}, {
-		Name: "list_documents", Title: "List documents", Call: s.list,
-		Description: "List the indexed documents with their titles and metadata.",
-		Params: s.withDatabase([]rpc.Param{
-			sourceParam,
-			{Name: "limit", Kind: rpc.Integer, Bounds: []float64{1}, Description: "Number of documents (default 100)"},
-			{Name: "cursor", Kind: rpc.Text, Description: "next_cursor of the previous reply"},
-		}...),
-	}, {
+	return []rpc.Tool{s.searchTool(), s.readTool(), s.listTool(), {
 		Name: "ingest", Title: "Index a file or folder", Effect: rpc.Destroys, Call: s.ingest,
 		Description: "Index a file or folder, or bring it up to date. Only changes are read. " +
 			"After 30 s this returns a job_id for job_status, and the work goes on.",
@@ -84,89 +42,6 @@ func (s *server) coreTools() []rpc.Tool {
 		Description: "Read all indexed files again into a new index. Searches go on meanwhile. After 30 s this returns a job_id.",
 		Call:        func(ctx context.Context, _ rpc.Arguments) (any, error) { return s.run(ctx, s.engine.Rebuild) },
 	}}
-}
-
-func cursorOf(a rpc.Arguments) (int, error) {
-	from, err := strconv.Atoi(cmp.Or(rpc.Get[string](a, "cursor"), "0"))
-	if err != nil || from < 0 {
-		return 0, fault.Invalid("Use the next_cursor of the previous reply.", "%q is not a cursor", a["cursor"])
-	}
-	return from, nil
-}
-
-func (s *server) search(ctx context.Context, a rpc.Arguments) (any, error) {
-	from, err := cursorOf(a)
-	if err != nil {
-		return nil, err
-	}
-	filters, err := metadataFilters(rpc.Get[map[string]any](a, "filter_metadata"))
-	if err != nil {
-		return nil, err
-	}
-	engines, err := s.chosen(rpc.Get[string](a, "database"))
-	if err != nil {
-		return nil, err
-	}
-	reply, err := s.find(ctx, engines, host.SearchRequest{
-		Query: rpc.Get[string](a, "query"), TopK: cmp.Or(rpc.Get[int](a, "top_k"), s.opts.TopK), Mode: rpc.Get[string](a, "search_mode"),
-		Rerank: rpc.Optional[bool](a, "rerank"), RerankStrategy: rpc.Get[string](a, "rerank_strategy"),
-		Source: rpc.Get[string](a, "source"), ContentType: rpc.Get[string](a, "content_type"), Filters: filters,
-		MinScore: rpc.Get[float64](a, "min_score"), Image: rpc.Get[string](a, "image"), Pictures: s.opts.Images != "none",
-	})
-	if err != nil {
-		return nil, err
-	}
-	return s.illustrate(reply, fitSearch(reply, from)), nil
-}
-
-// find is the search behind every toolset's own.
-func (s *server) find(ctx context.Context, engines []*host.Engine, req host.SearchRequest) (*host.SearchReply, error) {
-	warnings := s.awaitCatchUp(ctx)
-	reply, err := host.SearchAll(ctx, engines, req)
-	if err != nil {
-		return nil, err
-	}
-	s.timings.add(reply.RerankingStrategy, reply.SearchTimeMS)
-	reply.Warnings = append(reply.Warnings, warnings...)
-	return reply, nil
-}
-
-func (s *server) read(ctx context.Context, a rpc.Arguments) (any, error) {
-	req := host.ReadRequest{
-		Source: cmp.Or(rpc.Get[string](a, "id"), rpc.Get[string](a, "source")),
-		Chunk:  rpc.Optional[int](a, "chunk"), Context: rpc.Get[int](a, "context"),
-		Offset: rpc.Get[int](a, "offset"), MaxChars: min(cmp.Or(rpc.Get[int](a, "max_chars"), budget), budget),
-	}
-	reply, err := s.readAny(ctx, rpc.Get[string](a, "database"), req)
-	if err != nil {
-		return nil, err
-	}
-	return fitRead(reply, req.Offset), nil
-}
-
-func (s *server) list(ctx context.Context, a rpc.Arguments) (any, error) {
-	req := host.ListRequest{
-		Source: rpc.Get[string](a, "source"), Cursor: rpc.Get[string](a, "cursor"),
-		// No more than this many could fit a reply.
-		Limit: min(cmp.Or(rpc.Get[int](a, "limit"), defaultListLimit), budget/64),
-	}
-	engines, err := s.chosen(rpc.Get[string](a, "database"))
-	if err != nil {
-		return nil, err
-	}
-	s.awaitCatchUp(ctx)
-	reply, err := engines[0].List(ctx, req)
-	if err != nil {
-		return nil, err
-	}
-	// Only the engine can make the cursor for a shorter page.
-	if req.Limit = fitList(reply); req.Limit < len(reply.Documents) {
-		if reply, err = engines[0].List(ctx, req); err != nil {
-			return nil, err
-		}
-		fitList(reply)
-	}
-	return listReply{reply, cut{Truncated: reply.NextCursor != ""}}, nil
 }
 
 func (s *server) ingest(ctx context.Context, a rpc.Arguments) (any, error) {

@@ -18,8 +18,8 @@ import (
 	"github.com/anole/anole/internal/userpath"
 )
 
-const searchUsage = "Finds passages by meaning and by exact words, best first, each with a citation to quote. " +
-	"A score under 0.3 is probably unrelated."
+const searchUsage = "Finds passages by meaning and by exact words, best first, each with a citation. " +
+	"read_document opens any citation, also those in more. A score under 0.3 is probably unrelated."
 
 // describeTools brings the description of search up to date whenever a client lists the tools.
 func (s *server) describeTools(ctx context.Context, _ any, _ *mcp.ListToolsRequest, list *mcp.ListToolsResult) {

@@ -17,11 +17,15 @@ import (
 const pictureBudget = 1_000_000 - 2*budget
 
 func (s *server) imageTools() []rpc.Tool {
-	search := s.coreTools()[0]
+	search := s.searchTool()
 	search.Name, search.Title = "multimodal_search", "Search with words or a picture"
-	search.Description = "As search, and can also find the pictures and passages that are like a given picture. Give query, image or both."
-	search.Params = append(slices.Clone(search.Params), rpc.Param{Name: "image", Kind: rpc.Text, Description: "The path of a picture under the server's roots"})
-	search.Params[0].Required = false
+	search.Description = "Find pictures and passages that are like a given picture. Give query, image or both. " +
+		"Takes the other arguments of search too."
+	for i, p := range search.Params {
+		search.Params[i].Hidden = !slices.Contains([]string{"query", "top_k", "source", "database"}, p.Name)
+	}
+	image := rpc.Param{Name: "image", Kind: rpc.Text, Description: "The path of a picture under the server's roots"}
+	search.Params = append(search.Params, image)
 	return []rpc.Tool{search, {
 		Name: "ingest_image", Title: "Index a picture", Effect: rpc.Destroys, OpenWorld: true, Call: s.ingestImage,
 		Description: "Index one picture from a path or a public URL. A text database becomes multimodal, and loses nothing.",

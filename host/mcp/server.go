@@ -40,8 +40,11 @@ type Options struct {
 	Toolsets []string
 	// ReadOnly leaves out the tools that change the database.
 	ReadOnly bool
-	// TopK is the number of results of a search that does not say: 10 if zero.
+	// TopK is the number of results of a search that does not say. If it is zero, such a search quotes what is worth
+	// quoting and lists the rest.
 	TopK int
+	// FullReplies gives every hit its snippet, its title and its metadata, and makes TopK 10 if it is zero.
+	FullReplies bool
 	// Collection is the name that index_stats gives the database.
 	Collection string
 	// CatalogMode is the mode of search_content if a call does not say: "fulltext" if empty.
@@ -120,7 +123,10 @@ func newServer(engine *host.Engine, opts Options) (*server, error) {
 	s := &server{opts: opts, patience: 30 * time.Second, started: time.Now()}
 	s.user = engine.Within(opts.Ingest.Paths, opts.Roots...)
 	s.engine = s.user.Confine()
-	s.opts.TopK, s.opts.CatalogMode = cmp.Or(opts.TopK, 10), cmp.Or(opts.CatalogMode, "fulltext")
+	if opts.FullReplies {
+		s.opts.TopK = cmp.Or(opts.TopK, 10)
+	}
+	s.opts.CatalogMode = cmp.Or(opts.CatalogMode, "fulltext")
 	s.opts.Collection = cmp.Or(opts.Collection, filepath.Base(engine.Database()))
 	s.engines = []*host.Engine{s.engine}
 	for _, other := range opts.Others {

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"path"
 	"strings"
+	"unicode/utf8"
 )
 
 // Counts are kept in step with every commit, so that reading them costs nothing.
@@ -22,11 +23,18 @@ type Counts struct {
 	// Held and Secrets count the files with [StatusHeld] and [StatusSecret].
 	Held    int `json:"held,omitempty"`
 	Secrets int `json:"secrets,omitempty"`
+	// Unread has the sources of up to [MostUnread] files that could not be read, so that a search can go through their
+	// names without reading every record.
+	Unread map[string]bool `json:"unread,omitempty"`
 }
+
+// MostUnread bounds [Counts.Unread], which is written with every commit.
+const MostUnread = 2000
 
 // Clone returns counts that share no map.
 func (c Counts) Clone() Counts {
 	c.ContentTypes, c.Extensions, c.Problems = maps.Clone(c.ContentTypes), maps.Clone(c.Extensions), maps.Clone(c.Problems)
+	c.Unread = maps.Clone(c.Unread)
 	return c
 }
 
@@ -44,6 +52,14 @@ func (c *Counts) AddEntry(e *Entry, sign int) {
 func (c *Counts) AddFile(f *File, sign int) {
 	if f.Problem != nil {
 		tally(&c.Problems, string(f.Problem.Code), sign)
+	}
+	if sign < 0 {
+		delete(c.Unread, f.Source)
+	} else if f.WhyUnread() != "" && utf8.ValidString(f.Source) && len(c.Unread) < MostUnread {
+		if c.Unread == nil {
+			c.Unread = map[string]bool{}
+		}
+		c.Unread[f.Source] = true
 	}
 	switch f.Status {
 	case StatusHeld:

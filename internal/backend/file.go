@@ -23,6 +23,8 @@ const (
 	StatusHeld Status = "held"
 	// StatusSecret means that the bytes hold a private key, and were not loaded.
 	StatusSecret Status = "secret"
+	// StatusNoLoader means that no plugin reads the file. The record is there to tell a search of its name.
+	StatusNoLoader Status = "no_loader"
 	// StatusDeleted means that documents were deleted on request, and stay out until the bytes change.
 	StatusDeleted Status = "deleted"
 	// StatusUnread means that the file has no documents, and has to be read to tell why.
@@ -35,8 +37,8 @@ type File struct {
 	Status Status `json:"status"`
 	// Problem is why the last attempt to read it failed, if it did.
 	Problem *sdk.Error `json:"problem,omitempty"`
-	// HeldBecause is the reason for [StatusHeld].
-	HeldBecause string `json:"held_because,omitempty"`
+	// Reason explains [StatusHeld] and [StatusNoLoader].
+	Reason string `json:"reason,omitempty"`
 	// DeletedByUser keeps an assistant from undoing [StatusDeleted].
 	DeletedByUser bool `json:"deleted_by_user,omitempty"`
 
@@ -110,9 +112,21 @@ func (f *File) Add(e *Entry) {
 func (f *File) Stale() string {
 	switch f.Status {
 	case StatusHeld:
-		return f.HeldBecause
+		return f.Reason
 	case StatusFailed:
 		return "this is the last version that could be read: " + f.Problem.Message
+	}
+	return ""
+}
+
+// WhyUnread says why a file that is shared has no documents because it could not be read. It is "" for any other.
+func (f *File) WhyUnread() string {
+	switch {
+	case len(f.Keys) > 0:
+	case f.Status == StatusFailed:
+		return f.Problem.Message
+	case f.Status == StatusNoLoader:
+		return f.Reason
 	}
 	return ""
 }

@@ -61,8 +61,19 @@ type Chunk struct {
 	Place
 	// Headings are those above the chunk, outermost first.
 	Headings []string
+	// Opens has the headings that begin in the chunk.
+	Opens []Heading
 	// Embeddings has at most one entry for each space.
 	Embeddings []Embedding
+}
+
+// Heading is an entry of a document's outline. Its JSON names are part of the stored format.
+type Heading struct {
+	Title string `json:"t"`
+	// Level is its depth, from 1. Line and Page are zero if the format has none.
+	Level int `json:"d"`
+	Line  int `json:"l,omitempty"`
+	Page  int `json:"p,omitempty"`
 }
 
 // Place says where a chunk lies in its file. Each pair is a first and a last

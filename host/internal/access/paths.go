@@ -105,6 +105,18 @@ func (p *Policy) resolveForAssistant(s backend.Settings, name string) (Grant, er
 	return Grant{Name: name, Path: path, Under: under}, checkNotSkipped(tree, under, path, name)
 }
 
+// WhySkipped returns the rule that keeps a real path out of the database, or "". It reports false for a path that is
+// under no root that the caller sees. The settings must be the whole database's.
+func (p *Policy) WhySkipped(s backend.Settings, path string) (reason string, isShared bool) {
+	tree := p.Tree(s)
+	governor := tree.Governor(path)
+	if governor == "" || !p.isIn(p.scope, p.Home.Source(path)) || !p.Trust.MayRead(tree.Nearest(path)) {
+		return "", false
+	}
+	reason, err := find.Judge(governor, path, tree.Rules(governor))
+	return reason, err == nil
+}
+
 // checkNotSkipped refuses a path that a walk of the root above it would pass over.
 func checkNotSkipped(tree *Tree, root, path, name string) error {
 	reason := tree.Closed(path)

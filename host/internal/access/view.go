@@ -82,7 +82,8 @@ func (r maskedReader) Labelled(label string, limit int) ([]*backend.Entry, error
 func (r maskedReader) Search(ctx context.Context, q corpus.Query) ([]corpus.Hit, error) {
 	switch {
 	case !r.mask.onlyListed:
-		q.Except = r.mask.keys
+		q.Except = slices.Concat(q.Except, r.mask.keys)
+		slices.Sort(q.Except)
 	case len(r.mask.keys) == 0:
 		return nil, nil
 	case q.Only == nil: // Any keys that the caller gives have come from this reader.

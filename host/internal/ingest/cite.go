@@ -32,7 +32,24 @@ func cite(doc *sdk.Document, ranges []sdk.Range) []corpus.Chunk {
 		}
 		chunks[i].Rows = span(first.Row, end.Row)
 	}
+	noteHeadings(doc, chunks)
 	return chunks
+}
+
+// noteHeadings gives each heading to the first chunk that reaches past its start.
+func noteHeadings(doc *sdk.Document, chunks []corpus.Chunk) {
+	at := cursor{text: doc.Text, marks: doc.Marks}
+	for _, b := range doc.Blocks {
+		for len(chunks) > 0 && chunks[0].End <= b.Start {
+			chunks = chunks[1:]
+		}
+		if b.Kind == sdk.BlockHeading && b.Title != "" && len(chunks) > 0 {
+			at.advance(b.Start)
+			chunks[0].Opens = append(chunks[0].Opens, corpus.Heading{
+				Title: corpus.Shorten(b.Title, corpus.MaxHeading), Level: max(b.Level, 1), Line: at.Line, Page: at.Page,
+			})
+		}
+	}
 }
 
 func span(first, last int) [2]int {

@@ -91,7 +91,7 @@ func (r *Report) listed(l *source.Listing, sight *access.Sight) {
 
 // applied counts an action that has opened no item.
 func (r *Report) applied(a plan.Action) {
-	if !r.sight.Sees(a.Old.Source, a.Old.Page) {
+	if a.Old == nil || !r.sight.Sees(a.Old.Source, a.Old.Page) {
 		return
 	}
 	r.warn(a.Advice)

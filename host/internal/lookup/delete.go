@@ -57,7 +57,7 @@ func document(db backend.Reader, policy *access.Policy, name string) ([]*backend
 	}
 	entries, err := exactly(db, policy, name, path)
 	if entries == nil || err != nil {
-		return nil, cmp.Or(err, noDocument(name))
+		return nil, cmp.Or(err, NoDocument(name))
 	}
 	f, err := db.File(string(entries[0].Source))
 	if err != nil {

@@ -1,10 +1,14 @@
 package lookup
 
 import (
+	"errors"
 	"path/filepath"
 	"strings"
 
 	"github.com/anole/anole/host/internal/access"
+	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/filter"
 	"github.com/anole/anole/internal/userpath"
 )
 
@@ -30,4 +34,14 @@ func startsHere(policy *access.Policy, first string) bool {
 	}
 	here := first == "." || userpath.IsFolder(first) && !userpath.Exists(policy.Home.Path(first))
 	return here && userpath.Within(policy.Home.Base(), userpath.Real("."))
+}
+
+// CheckFilter refuses a filter that no database could apply.
+func CheckFilter(f corpus.Filter) error {
+	_, err := filter.Compile(f)
+	if _, explained := errors.AsType[*fault.Error](err); err != nil && !explained {
+		return fault.Invalid(`A source is a file, a folder or a glob such as "docs/**"; a date is written 2025-03-31; `+
+			`a filter is KEY=VALUE, or uses !=, >, >=, < or <=.`, "%w", err)
+	}
+	return err
 }

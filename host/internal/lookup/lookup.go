@@ -8,31 +8,29 @@ import (
 	"strings"
 
 	"github.com/anole/anole/host/internal/access"
+	"github.com/anole/anole/host/internal/find"
 	"github.com/anole/anole/host/internal/source"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/internal/userpath"
 )
 
-// Documents finds what a name stands for: a doc id, a source or a path, and failing those the end of one source.
-func Documents(db backend.Reader, policy *access.Policy, name string) ([]*backend.Entry, error) {
-	path := userpath.Real(name)
-	entries, err := exactly(db, policy, name, path)
-	if entries != nil || err != nil {
-		return entries, err
-	}
+// Exactly finds the documents that a name stands for as a doc id, a source or a path.
+// It returns nil if the database knows nothing by that name.
+func Exactly(db backend.Reader, policy *access.Policy, name string) ([]*backend.Entry, error) {
+	return exactly(db, policy, name, userpath.Real(name))
+}
+
+// ByEnding finds the documents of the one source that ends in a name, or nil.
+func ByEnding(db backend.Reader, policy *access.Policy, name string) ([]*backend.Entry, error) {
 	// A name that fits one of the user's files is no guess at another.
-	if !policy.IsAssistant() && userpath.Exists(path) {
-		return nil, noDocument(name)
+	if !policy.IsAssistant() && userpath.Exists(userpath.Real(name)) {
+		return nil, nil
 	}
 	ending := "/" + strings.TrimPrefix(filepath.ToSlash(userpath.AsTyped(name)), "./")
-	entries, err = scan(db, name, func(e *backend.Entry) bool {
+	return scan(db, name, func(e *backend.Entry) bool {
 		return strings.HasSuffix("/"+userpath.AsTyped(string(e.Source)), ending)
 	})
-	if entries == nil && err == nil {
-		return nil, noDocument(name)
-	}
-	return entries, err
 }
 
 // exactly finds the documents that have a name as their doc id or source, or that are of the file at a path.
@@ -109,7 +107,8 @@ func scan(db backend.Reader, name string, fits func(*backend.Entry) bool) (found
 
 func hasDocuments(f *backend.File) bool { return f != nil && len(f.Keys) > 0 }
 
-func noDocument(name string) error {
+// NoDocument is the error for a name that fits nothing.
+func NoDocument(name string) error {
 	remedy := "List the documents, or search, to find its source."
 	if strings.Trim(name, "0123456789") == "" {
 		remedy = "Give the document's doc_id or source. The number in its id field is not a name."
@@ -117,20 +116,29 @@ func noDocument(name string) error {
 	return fault.Fix(fault.New(fault.NotFound, "the database has no document %q", name), remedy)
 }
 
-// notIndexed says why a file that the database knows has no document.
+// notIndexed is the error for a file that the database knows, and has no document of.
 func notIndexed(name string, f *backend.File) error {
-	why, remedy := "it has yet to be read", "Run anole sync."
+	reason, remedy := WhyNotIndexed(f)
+	return fault.Fix(fault.New(fault.NotFound, "the database has no document %q: %s", name, reason), remedy)
+}
+
+// WhyNotIndexed says why a record does not have its file's text as it is now, and what to do. Both are "" if it may.
+func WhyNotIndexed(f *backend.File) (reason, remedy string) {
 	switch f.Status {
+	case backend.StatusUnread:
+		return "it has yet to be read", "Run anole sync."
 	case backend.StatusEmpty:
-		why, remedy = "the file is empty", "Ingest it again once it has text."
+		return "the file is empty", "Ingest it again once it has text."
 	case backend.StatusDeleted:
-		why, remedy = "it was deleted from the database", "Ingest the file by name to bring it back."
+		return "it was deleted from the database", "Ingest the file by name to bring it back."
 	case backend.StatusSecret:
-		why, remedy = "the file holds a private key", "Only the user can ingest it, by name."
+		return find.Secret, Remedy(find.Secret)
+	case backend.StatusNoLoader:
+		return f.Reason, Remedy(f.Reason)
 	case backend.StatusFailed:
-		why, remedy = f.Problem.Message, "Mend the file, and ingest it again."
+		return f.Problem.Message, "Mend the file, and ingest it again."
 	}
-	return fault.Fix(fault.New(fault.NotFound, "the database has no document %q: %s", name, why), remedy)
+	return "", ""
 }
 
 // Ambiguous refuses a name that fits several documents.

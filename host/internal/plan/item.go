@@ -13,6 +13,9 @@ func decide(item *source.Item, old *backend.File, s Settings) (_ Action, needed 
 	switch {
 	case item == nil:
 		return Action{}, false
+	case item.Verdict == source.NoLoader && (old == nil || s.Home.Has(old) && len(old.Keys) == 0 && old.Status != backend.StatusDeleted):
+		record := &backend.File{Source: item.ID, Status: backend.StatusNoLoader, Reason: item.Reason, Origins: s.Home.Join(nil)}
+		return Action{Kind: Mark, Old: old, New: record}, old == nil || old.Reason != item.Reason
 	case old == nil:
 		return Action{Kind: Read, Item: item}, item.Verdict == source.Wanted && !item.OnlyIfStored
 	case item.Verdict == source.Wanted:
@@ -28,7 +31,7 @@ func decide(item *source.Item, old *backend.File, s Settings) (_ Action, needed 
 	case old.Status == backend.StatusDeleted && !hasDocuments:
 		// The record keeps the file out, should the rule be lifted.
 		return Action{}, false
-	case item.Verdict == source.NoLoader && hasDocuments:
+	case item.Verdict == source.NoLoader:
 		// The documents outlive the plugin that read them, and are right until the file changes.
 		return hold(old, "the file has changed, and there is "+item.Reason, ""), item.Version != old.Stamp
 	}
@@ -65,7 +68,7 @@ func isSettled(item *source.Item, old *backend.File, s Settings) bool {
 	switch {
 	case old.Status == backend.StatusDeleted:
 		return !item.Revive || s.Assistant && old.DeletedByUser
-	case s.Reread, item.Once, old.Status == backend.StatusUnread:
+	case s.Reread, item.Once, old.Status == backend.StatusUnread, old.Status == backend.StatusNoLoader:
 		return false
 	case old.Status == backend.StatusSecret:
 		return !item.Named
@@ -94,7 +97,7 @@ func isLasting(item *source.Item, old *backend.File, s Settings) bool {
 // withTraits returns an item's record with what the source now says of it. Old may be nil.
 func withTraits(item *source.Item, old *backend.File) backend.File {
 	f := backend.File{Source: item.ID, Metadata: item.Metadata}
-	if old != nil {
+	if old != nil && old.Status != backend.StatusNoLoader {
 		f = *old
 	}
 	if item.ReplaceMetadata {
@@ -111,10 +114,10 @@ func withTraits(item *source.Item, old *backend.File) backend.File {
 // hold keeps the documents of a record that cannot be compared with its item.
 func hold(old *backend.File, reason, advice string) Action {
 	action := Action{Kind: Hold, Old: old, Advice: advice}
-	isMarked := old.Status == backend.StatusHeld && old.HeldBecause == reason
+	isMarked := old.Status == backend.StatusHeld && old.Reason == reason
 	if !isMarked && old.Status != backend.StatusDeleted && len(old.Keys) > 0 {
 		action.New = new(*old)
-		action.New.Status, action.New.HeldBecause = backend.StatusHeld, reason
+		action.New.Status, action.New.Reason = backend.StatusHeld, reason
 	}
 	return action
 }
@@ -124,7 +127,7 @@ func released(f backend.File) backend.File {
 	if f.Status != backend.StatusHeld {
 		return f
 	}
-	f.Status, f.HeldBecause = backend.StatusIndexed, ""
+	f.Status, f.Reason = backend.StatusIndexed, ""
 	if f.Problem != nil {
 		f.Status = backend.StatusFailed
 	}

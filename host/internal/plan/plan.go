@@ -5,6 +5,7 @@
 package plan
 
 import (
+	"cmp"
 	"iter"
 	"strings"
 
@@ -62,8 +63,8 @@ type Action struct {
 
 // ID returns that of the item or the record.
 func (a Action) ID() string {
-	if a.Old != nil {
-		return a.Old.Source
+	if record := cmp.Or(a.Old, a.New); record != nil {
+		return record.Source
 	}
 	return a.Item.ID
 }

@@ -108,11 +108,13 @@ func TestActionForAListedItem(t *testing.T) {
 		"deleted, and skipped":          {all(deleted, verdict(source.Skipped)), none},
 		"deleted by the user, not back": {all(deleted, named, func(s *state) { s.old.DeletedByUser, s.settings.Assistant = true, true }), Keep},
 
-		"skipped":               {all(verdict(source.Skipped)), Withdraw},
-		"skipped, never stored": {all(verdict(source.Skipped), isNew), none},
-		"out of reach":          {all(verdict(source.Unknown)), Hold},
-		"its loader is gone":    {all(verdict(source.NoLoader)), none},
-		"no loader, and edited": {all(verdict(source.NoLoader), touched), Hold},
+		"skipped":                 {all(verdict(source.Skipped)), Withdraw},
+		"skipped, never stored":   {all(verdict(source.Skipped), isNew), none},
+		"out of reach":            {all(verdict(source.Unknown)), Hold},
+		"its loader is gone":      {all(verdict(source.NoLoader)), none},
+		"no loader, never stored": {all(verdict(source.NoLoader), isNew), Mark},
+		"a loader has come":       {all(status(backend.StatusNoLoader), noDocuments), Read},
+		"no loader, and edited":   {all(verdict(source.NoLoader), touched), Hold},
 
 		"another machine has it too":  {all(origins("there")), Mark},
 		"skipped here, wanted there":  {all(origins("here", "there"), verdict(source.Skipped)), Mark},

@@ -26,7 +26,7 @@ func (v vanishings) actions(l *source.Listing, s Settings) iter.Seq[Action] {
 		for _, area := range slices.SortedFunc(maps.Keys(v), byName) {
 			own := 0
 			for _, old := range v[area] {
-				if s.Home.Has(old) {
+				if s.Home.Has(old) && len(old.Keys) > 0 {
 					own++
 				}
 			}

@@ -61,12 +61,20 @@ type Param struct {
 	Bounds []float64
 	// Alias is another name that is accepted and not advertised.
 	Alias string
+	// Hidden keeps it out of the schema, which a model pays for in every conversation. It is still accepted.
+	Hidden bool
 }
+
+// clientsOwn are the arguments that clients add to every call: the first by Gemini CLI, the second by Cursor.
+var clientsOwn = []string{"wait_for_previous", "random_string"}
 
 // Definition returns the tool as a client lists it.
 func (t Tool) Definition() mcp.Tool {
 	schema := mcp.ToolInputSchema{Type: Object, Properties: map[string]any{}}
 	for _, p := range t.Params {
+		if p.Hidden {
+			continue
+		}
 		property := map[string]any{"type": p.Kind, "description": p.Description}
 		if p.Kind == Texts {
 			property["items"] = map[string]any{"type": Text}
@@ -120,10 +128,13 @@ func (t Tool) Parse(raw any) (Arguments, error) {
 	args := Arguments{}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		at := slices.IndexFunc(t.Params, func(p Param) bool { return p.Name == name || p.Alias == name && name != "" })
-		if at < 0 && t.Open {
+		switch {
+		case at < 0 && slices.Contains(clientsOwn, name):
+			continue
+		case at < 0 && t.Open:
 			args[name] = given[name]
 			continue
-		} else if at < 0 {
+		case at < 0:
 			return nil, fault.Invalid(t.usage(), "%s has no argument %q", t.Name, name)
 		}
 		p, value := t.Params[at], given[name]

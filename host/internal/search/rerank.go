@@ -1,16 +1,15 @@
-package host
+package search
 
 import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
+	"github.com/anole/anole/host/internal/citation"
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/settings"
-	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/internal/fusion"
 	"github.com/anole/anole/sdk"
@@ -29,7 +28,7 @@ const crossEncoder = "cross-encoder"
 func rerankDepth(topK int) int { return min(max(30, topK+10), 110) }
 
 // strategyOf returns the reranker that a search is to use, or config.NoReranker.
-func strategyOf(s settings.Snapshot, req SearchRequest) (string, error) {
+func strategyOf(s settings.Snapshot, req Request) (string, error) {
 	c, name := s.Config, req.RerankStrategy
 	if name != "" && name != config.NoReranker && name != c.Strategy() {
 		if err := s.Plugins.Exists(sdk.KindReranker, name); err != nil {
@@ -50,58 +49,51 @@ func strategyOf(s settings.Snapshot, req SearchRequest) (string, error) {
 	return cmp.Or(name, c.Strategy()), nil
 }
 
-// rerank reorders the first depth of the reply's results, and the rest follow
-// as they were. If it fails or is late, all stay as they were, with a warning.
-func (e *Engine) rerank(ctx context.Context, s settings.Snapshot, strategy, query string, reply *SearchReply, depth int) {
-	head := reply.Results[:min(depth, len(reply.Results))]
-	if len(head) == 0 {
+// rerank reorders the first of the candidates, and the rest follow as they were.
+// If it fails or is late, all stay as they were, with a warning.
+func (q *search) rerank(ctx context.Context, candidates []*candidate) {
+	depth := rerankDepth(q.req.limit())
+	head := candidates[:min(depth, len(candidates))]
+	if len(head) == 0 || q.words == "" && q.example != nil {
 		return
 	}
-	r := reranking{Snapshot: s, patient: !e.serving, reply: reply, results: head, search: sdk.Search{Query: query, Now: time.Now().UTC()}}
-	scores, err := r.run(ctx, strategy, nil)
+	r := reranking{search: q, head: head, asked: sdk.Search{Query: q.words, Now: time.Now().UTC()}}
+	scores, err := r.run(ctx, q.strategy, nil)
 	if err != nil {
-		reply.warn("the results are not reranked: %s", fault.Explain(err))
+		q.reply.warn("the results are not reranked: %s", fault.Explain(err))
 		return
 	}
 	var failure error
 	for i, score := range scores {
-		result := &head[i]
 		if score.Err != nil {
 			failure = score.Err
 			continue
 		}
-		result.Explain = object(result.Explain)
-		maps.Copy(result.Explain, score.Parts)
-		result.Explain["first_ranking"], result.Score = result.Score, score.Value
+		for part, value := range score.Parts {
+			head[i].explain(part, value)
+		}
+		head[i].explain("first_ranking", head[i].Score)
+		head[i].Score = score.Value
+		q.reply.RerankingStrategy = q.strategy
 	}
 	if failure != nil {
-		reply.warn("some results keep their first score: %v", failure)
+		q.reply.warn("some results keep their first score: %v", failure)
 	}
-	if slices.ContainsFunc(scores, func(s sdk.Score) bool { return s.Err == nil }) {
-		reply.RerankingStrategy = strategy
+	if len(head) < min(len(candidates), q.req.limit()) {
+		q.reply.warn("only the first %d results are reranked", depth)
 	}
-	if len(head) < len(reply.Results) {
-		reply.warn("only the first %d results are reranked", depth)
-	}
-	slices.SortStableFunc(head, func(a, b Result) int { return cmp.Compare(b.Score, a.Score) })
+	slices.SortStableFunc(head, func(a, b *candidate) int { return cmp.Compare(b.Score, a.Score) })
 	// A reranker judges each passage alone, and so brings the repeats together again.
-	hits := make([]corpus.Hit, len(head))
-	for i, result := range head {
-		hits[i] = corpus.Hit{Key: result.Document.ID, Score: result.Score}
-	}
-	order, _ := fusion.Spread(hits, len(hits), func(i int) (string, error) { return head[i].Text, nil }) // only reading a text can fail
-	copy(head, pick(head, order))
+	reordered, _ := spread(head, len(head), func(*candidate) error { return nil }) // Their texts have been read.
+	copy(head, reordered)
 }
 
 // reranking is one search's use of a reranker and of those that it needs.
 type reranking struct {
-	settings.Snapshot
-	// patient waits for a model to download.
-	patient bool
-	reply   *SearchReply
-	search  sdk.Search
-	// results are those of the reply that are to be reranked.
-	results []Result
+	*search
+	asked sdk.Search
+	// head are the candidates that are to be reranked.
+	head []*candidate
 }
 
 // run returns a reranker's scores. neededBy is the chain that led to it.
@@ -110,17 +102,17 @@ func (r *reranking) run(ctx context.Context, name string, neededBy []string) ([]
 		return nil, fmt.Errorf("the reranker %s needs its own scores", name)
 	}
 	choice := config.Stage{config.KeyPlugin: name}
-	if name == r.Config.Reranker.Plugin() {
-		choice = r.Config.Reranker
-	} else if timeout, set := r.Config.Reranker[config.KeyTimeout]; set {
+	if name == r.now.Config.Reranker.Plugin() {
+		choice = r.now.Config.Reranker
+	} else if timeout, set := r.now.Config.Reranker[config.KeyTimeout]; set {
 		choice[config.KeyTimeout] = timeout
 	}
-	stage, err := r.Plugins.Resolve(sdk.KindReranker, choice)
+	stage, err := r.now.Plugins.Resolve(sdk.KindReranker, choice)
 	if err != nil {
 		return nil, err
 	}
 	r.reply.warn("%s", stage.Warning)
-	if _, err := r.Plugins.Ready(ctx, stage, r.patient); err != nil {
+	if _, err := r.now.Plugins.Ready(ctx, stage, r.Patient); err != nil {
 		return nil, err
 	}
 	candidates := r.candidates()
@@ -138,7 +130,7 @@ func (r *reranking) run(ctx context.Context, name string, neededBy []string) ([]
 	deadline := cmp.Or(stage.Limits.Timeout, rerankDeadline)
 	limited, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
-	scores, err := r.Plugins.Rerank(limited, stage.Plugin, r.search, candidates)
+	scores, err := r.now.Plugins.Rerank(limited, stage.Plugin, r.asked, candidates)
 	if err != nil && limited.Err() != nil {
 		err = fmt.Errorf("the reranker %s took more than %v: raise reranker.timeout if it needs longer", name, deadline)
 	}
@@ -151,11 +143,12 @@ func (r *reranking) run(ctx context.Context, name string, neededBy []string) ([]
 }
 
 func (r *reranking) candidates() []sdk.Candidate {
-	candidates := make([]sdk.Candidate, len(r.results))
-	for i, hit := range r.results {
+	candidates := make([]sdk.Candidate, len(r.head))
+	for i, c := range r.head {
+		doc := citation.DocumentOf(c.entry)
 		candidates[i] = sdk.Candidate{
-			Text: hit.Text, Title: hit.Document.Title, Source: hit.Document.Source, ContentType: hit.ContentType,
-			Headings: hit.Headings, Metadata: hit.Metadata, Modified: hit.modified, Score: hit.Score, Scores: map[string]float64{},
+			Text: c.text, Title: doc.Title, Source: doc.Source, ContentType: doc.ContentType, Headings: c.chunk.Headings,
+			Metadata: c.entry.Metadata, Modified: c.entry.Modified, Score: c.Score, Scores: map[string]float64{},
 		}
 	}
 	return candidates

@@ -1,0 +1,89 @@
+package main
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/anole/anole/cmd/anole/internal/term"
+	"github.com/anole/anole/host"
+	"github.com/anole/anole/internal/snippet"
+	"github.com/anole/anole/sdk"
+)
+
+func (a *app) showHits(reply *host.SearchReply) {
+	for _, r := range reply.Results {
+		a.showResult(r)
+	}
+	if len(reply.More) > 0 {
+		a.out.Line(term.Bold("More:"))
+	}
+	for _, m := range reply.More {
+		headings := term.OneLine(strings.TrimRight("  "+strings.Join(m.Headings, " > "), " "))
+		a.out.Line(term.Plain("   "), term.Cyan(term.OneLine(m.Citation)), details(m.Score, m.Database), term.Plain(headings))
+	}
+	if len(reply.Results) == 0 {
+		a.err.Line(term.Plain("Nothing found."))
+	}
+	for _, c := range reply.Corrections {
+		a.err.Line(term.Plain(fmt.Sprintf("Took %q for a typo of %q.", c.Word, c.Replacement)))
+	}
+	for _, file := range reply.Unread {
+		a.warn([]string{file.Source + " was not searched: " + file.Reason})
+	}
+	a.warn(reply.Warnings)
+}
+
+// details is what follows a citation.
+func details(score float64, others ...string) term.Span {
+	line := fmt.Sprintf("  %.2f  %s", score, term.OneLine(strings.Join(others, "  ")))
+	return term.Dim(strings.TrimRight(line, " "))
+}
+
+func (a *app) showResult(r host.Result) {
+	const indent = "   "
+	a.out.Line(term.Bold(fmt.Sprintf("%d. ", r.Rank)), term.Cyan(term.OneLine(r.Citation)), details(r.Score, r.Document.Date, r.Database))
+	if len(r.Headings) > 0 {
+		a.out.Line(term.Plain(indent), term.Bold(strings.Join(r.Headings, " > ")))
+	}
+	if r.Stale != "" {
+		a.out.Line(term.Plain(indent), term.Yellow("stale: "+term.OneLine(r.Stale)))
+	}
+	if r.Explain != nil {
+		var parts []string
+		for _, name := range slices.Sorted(maps.Keys(r.Explain)) {
+			parts = append(parts, fmt.Sprintf("%s %.3f", name, r.Explain[name]))
+		}
+		a.out.Line(term.Plain(indent), term.Yellow(strings.Join(parts, ", ")))
+	}
+	for _, line := range passageLines(r) {
+		a.out.Line(append([]term.Span{term.Dim(indent + "│")}, line...)...)
+	}
+	if len(r.Also) > 0 {
+		a.out.Line(term.Dim(indent+"also in "), term.Cyan(term.OneLine(strings.Join(r.Also, ", "))))
+	}
+	a.out.Line()
+}
+
+// passageLines returns the lines of a passage, with its matches in bold.
+func passageLines(r host.Result) (lines [][]term.Span) {
+	text := strings.TrimLeft(r.Text, "\n")
+	at := len(r.Text) - len(text)
+	for line := range strings.Lines(strings.TrimRight(text, "\n")) {
+		var spans []term.Span
+		part := sdk.Range{Start: at, End: at + len(strings.TrimRight(line, " \t\n"))}
+		if part.End > at {
+			spans = append(spans, term.Plain(" "))
+		}
+		for piece, matched := range snippet.Pieces(r.Text, part, r.Matches) {
+			if matched {
+				spans = append(spans, term.Bold(piece))
+			} else {
+				spans = append(spans, term.Plain(piece))
+			}
+		}
+		lines, at = append(lines, spans), at+len(line)
+	}
+	return lines
+}

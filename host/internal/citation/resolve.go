@@ -1,0 +1,166 @@
+package citation
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/anole/anole/host/internal/access"
+	"github.com/anole/anole/host/internal/links"
+	"github.com/anole/anole/host/internal/lookup"
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/internal/fault"
+)
+
+// Resolve finds the document that a name, a wikilink or a citation stands for, and the chunks that it names.
+// The span is nil for a whole document.
+func Resolve(db backend.Reader, policy *access.Policy, name string) (*backend.Entry, *Span, error) {
+	entries, ref, err := document(db, policy, name)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(entries) > 1 {
+		return nil, nil, lookup.Ambiguous(ref.name, entries)
+	}
+	entry := entries[0]
+	switch {
+	case ref == reference{name: ref.name}:
+		return entry, nil, nil
+	case ref.chunks != nil:
+		span, err := Chunks(db, entry, ref.chunks[0], ref.chunks[1])
+		return entry, &span, err
+	}
+	span, err := find(db, entry, ref)
+	if span == nil && err == nil {
+		err = fault.Fix(fault.New(fault.NotFound, "%s has no text at %s", DocumentOf(entry).DocID, name[len(ref.name):]),
+			"The document may have changed. Search again, or read its outline.")
+	}
+	return entry, span, err
+}
+
+// document returns the documents of the first reading of a name that fits any.
+func document(db backend.Reader, policy *access.Policy, name string) ([]*backend.Entry, reference, error) {
+	refs := references(name)
+	// Going through all names for an ending is slow, so that comes only after every exact reading has failed.
+	for _, search := range []func(backend.Reader, *access.Policy, string) ([]*backend.Entry, error){lookup.Exactly, byWikilink, lookup.ByEnding} {
+		for _, ref := range refs {
+			if entries, err := search(db, policy, ref.name); entries != nil || err != nil {
+				return entries, ref, err
+			}
+		}
+	}
+	return nil, reference{}, lookup.NoDocument(name)
+}
+
+func byWikilink(db backend.Reader, _ *access.Policy, name string) ([]*backend.Entry, error) {
+	if !strings.HasPrefix(strings.TrimPrefix(name, "!"), "[[") || !strings.HasSuffix(name, "]]") {
+		return nil, nil
+	}
+	entry, err := links.In(db).Named(strings.TrimPrefix(name, "!"))
+	if entry == nil {
+		return nil, err
+	}
+	return []*backend.Entry{entry}, err
+}
+
+// Chunks returns the span of a document's chunks from first to last.
+func Chunks(db backend.Reader, e *backend.Entry, first, last int) (Span, error) {
+	if first < 0 || last >= e.Chunks {
+		missing := last
+		if first < 0 {
+			missing = first
+		}
+		return Span{}, fault.Fix(fault.New(fault.NotFound, "%s has no chunk %d", DocumentOf(e).DocID, missing),
+			fmt.Sprintf("Ask for a chunk from 0 to %d.", e.Chunks-1))
+	}
+	from, fromErr := db.Chunk(e.Key, first)
+	to, toErr := db.Chunk(e.Key, last)
+	return SpanOf(first, from).To(SpanOf(last, to)), cmp.Or(fromErr, toErr)
+}
+
+// AllChunks returns a document's chunks without their vectors.
+func AllChunks(db backend.Reader, e *backend.Entry) ([]corpus.Chunk, error) {
+	if err := db.Prefetch(backend.Wanted{Documents: []uint64{e.Key}}); err != nil {
+		return nil, err
+	}
+	chunks := make([]corpus.Chunk, e.Chunks)
+	for n := range chunks {
+		var err error
+		if chunks[n], err = db.Chunk(e.Key, n); err != nil {
+			return nil, err
+		}
+	}
+	return chunks, nil
+}
+
+// find returns the span at a page, a part, or some lines or rows. It is nil if there is no text there.
+func find(db backend.Reader, e *backend.Entry, ref reference) (*Span, error) {
+	chunks, err := AllChunks(db, e)
+	if err != nil {
+		return nil, err
+	}
+	var touching []Span
+	for n, c := range chunks {
+		if ref.touches(c.Place) {
+			touching = append(touching, SpanOf(n, c))
+		}
+	}
+	if len(touching) == 0 {
+		return nil, nil
+	}
+	if ref.numbers == nil {
+		return new(touching[0].To(touching[len(touching)-1])), nil
+	}
+	// A citation that a search gave starts and ends with a chunk, whose neighbours may share a line with it.
+	from, to := ref.numbers[0], ref.numbers[1]
+	first := max(0, slices.IndexFunc(touching, func(s Span) bool { return numbersOf(s.Place)[0] == from }))
+	last := len(touching) - 1
+	for n := last; n >= first; n-- {
+		if numbersOf(touching[n].Place)[1] == to {
+			last = n
+			break
+		}
+	}
+	span := touching[first].To(touching[last])
+	return &span, span.cutToLines(db, e, from, to)
+}
+
+func numbersOf(p corpus.Place) [2]int {
+	if p.Lines[0] > 0 {
+		return p.Lines
+	}
+	return p.Rows
+}
+
+func (ref reference) touches(p corpus.Place) bool {
+	overlaps := func(span [2]int, from, to int) bool { return span[0] > 0 && span[0] <= to && from <= span[1] }
+	switch {
+	case ref.part != "" && !strings.EqualFold(ref.part, p.Part):
+		return false
+	case ref.numbers != nil:
+		return overlaps(numbersOf(p), ref.numbers[0], ref.numbers[1])
+	}
+	return ref.part != "" || overlaps(p.Pages, ref.page, ref.page)
+}
+
+// cutToLines leaves out the lines of a span before and after those that were asked for, if its text has the file's lines.
+func (s *Span) cutToLines(db backend.Reader, e *backend.Entry, from, to int) error {
+	if s.Lines[0] == 0 || from <= s.Lines[0] && s.Lines[1] <= to {
+		return nil
+	}
+	text, err := db.Text(e.Key, s.Range)
+	body := strings.TrimLeft(text, "\n")
+	lines := slices.Collect(strings.Lines(strings.TrimRight(body, "\n")))
+	if err != nil || len(lines) != s.Lines[1]-s.Lines[0]+1 {
+		return err
+	}
+	from, to = max(from, s.Lines[0]), min(to, s.Lines[1])
+	before := strings.Join(lines[:from-s.Lines[0]], "")
+	kept := strings.Join(lines[from-s.Lines[0]:to-s.Lines[0]+1], "")
+	s.Start += len(text) - len(body) + len(before)
+	s.End = s.Start + len(kept)
+	s.Lines, s.Rows = [2]int{from, to}, [2]int{}
+	return nil
+}

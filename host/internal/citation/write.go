@@ -1,0 +1,113 @@
+package citation
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/internal/userpath"
+	"github.com/anole/anole/sdk"
+)
+
+// Location is where a passage lies in its file, as far as the format tells.
+// Numbers count from 1, and a pair is a first and a last.
+type Location struct {
+	Lines [2]int `json:"lines,omitzero"`
+	Page  int    `json:"page,omitempty"`
+	Rows  [2]int `json:"rows,omitzero"`
+	// Part names a sheet or a chapter.
+	Part string `json:"part,omitempty"`
+}
+
+// A Span is a run of a document's chunks, from First to Last.
+type Span struct {
+	First, Last int
+	// Range covers their text, with each overlap once.
+	sdk.Range
+	corpus.Place
+}
+
+// SpanOf returns the span of chunk n.
+func SpanOf(n int, c corpus.Chunk) Span {
+	return Span{First: n, Last: n, Range: c.Range, Place: c.Place}
+}
+
+// To extends a span to the end of a later one.
+func (s Span) To(later Span) Span {
+	s.Last, s.End = later.Last, max(s.End, later.End)
+	s.Lines = widen(s.Lines, later.Lines)
+	if s.Part == later.Part {
+		s.Rows = widen(s.Rows, later.Rows)
+	}
+	return s
+}
+
+func widen(a, b [2]int) [2]int {
+	if a[0] == 0 {
+		return b
+	}
+	return [2]int{a[0], max(a[1], b[1])}
+}
+
+// Location returns where the span lies.
+func (s Span) Location() Location {
+	l := Location{Page: s.Pages[0], Rows: s.Rows, Part: s.Part}
+	if l.Page == 0 {
+		l.Lines = s.Lines
+	}
+	return l
+}
+
+// crowded is how many chunks may share their lines before a citation has to say which is meant.
+const crowded = 8
+
+// Of names a span as editors and viewers do: notes.md:4-9, paper.pdf#page=3, costs.xlsx#Q1:4-9, letter.docx#chunk=2.
+func Of(db backend.Reader, e *backend.Entry, s Span) (string, error) {
+	name := Plain(e, s)
+	if s.Lines[0] == 0 || s.Lines[0] != s.Lines[1] || s.Pages[0] > 0 {
+		return name, nil
+	}
+	// All of a minified file is on its first line.
+	for _, n := range []int{s.First - crowded, s.First + crowded} {
+		if n < 0 || n >= e.Chunks {
+			continue
+		}
+		other, err := db.Chunk(e.Key, n)
+		if err != nil || other.Lines == s.Lines {
+			return name + chunkSuffix(s), err
+		}
+	}
+	return name, nil
+}
+
+// Plain is [Of] for a span that is known to share its lines with few others.
+func Plain(e *backend.Entry, s Span) string {
+	name := string(e.Source)
+	// The doc id of one of a file's several documents has its key.
+	if strings.HasPrefix(string(e.DocID), name+"#") {
+		name = string(e.DocID)
+	}
+	name = userpath.Printable(name)
+	switch {
+	case e.Picture != "":
+		return name
+	case s.Pages[0] > 0:
+		return fmt.Sprintf("%s#page=%d", name, s.Pages[0])
+	case s.Lines[0] > 0:
+		return fmt.Sprintf("%s:%d-%d", name, s.Lines[0], s.Lines[1])
+	case s.Part != "":
+		name += "#" + s.Part
+	}
+	if s.Rows[0] > 0 {
+		return fmt.Sprintf("%s:%d-%d", name, s.Rows[0], s.Rows[1])
+	}
+	return name + chunkSuffix(s)
+}
+
+func chunkSuffix(s Span) string {
+	if s.First == s.Last {
+		return fmt.Sprintf("#chunk=%d", s.First)
+	}
+	return fmt.Sprintf("#chunk=%d-%d", s.First, s.Last)
+}

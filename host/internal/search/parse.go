@@ -1,0 +1,122 @@
+package search
+
+import (
+	"context"
+	"strings"
+
+	"github.com/anole/anole/host/internal/citation"
+	"github.com/anole/anole/host/internal/config"
+	"github.com/anole/anole/host/internal/stages"
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/sdk"
+)
+
+// parse works out the words and the vectors to search with. It calls plugins, and so comes before any view that lasts.
+func (q *search) parse(ctx context.Context) (err error) {
+	q.words = q.req.Query
+	q.query = corpus.Query{Fuzzy: q.now.Config.Fulltext.Fuzzy, Explain: q.req.Explain}
+	// A picture stands for itself among pictures, and its caption joins the query's words.
+	forPictures := sdk.Input{Text: q.req.Query}
+	if q.req.Image != "" {
+		forPictures.Text = ""
+		if forPictures.Image, err = q.examplePicture(ctx); err != nil {
+			return err
+		}
+	}
+	switch {
+	case q.req.SimilarTo != "":
+		err = q.DB.View(ctx, q.exampleDocument)
+	case q.reply.SearchMode != modeFulltext:
+		q.query.Vectors, err = q.queryVectors(ctx, forPictures)
+	}
+	switch {
+	case len(q.query.Vectors) == 0:
+		q.reply.SearchMode = modeFulltext
+	case q.words == "":
+		q.reply.SearchMode = modeVector
+	}
+	if q.reply.SearchMode != modeVector {
+		q.query.Text = q.words
+	}
+	return err
+}
+
+// examplePicture reads the picture that a search is to match, and adds its caption to the words.
+func (q *search) examplePicture(ctx context.Context) (_ *sdk.Image, err error) {
+	if q.now.Config.Mode != config.Multimodal {
+		return nil, fault.Fix(fault.New(fault.ModeMismatch, "the database is in text mode, and cannot be searched with a picture"),
+			"Ingest with --mode multimodal first. Nothing is lost.")
+	}
+	data := q.req.ImageData
+	if data == nil {
+		if data, err = q.ReadPicture(ctx, q.req.Image); err != nil {
+			return nil, err
+		}
+	}
+	picture, err := q.now.Plugins.LoadPicture(ctx, q.now.Config, q.req.Image, data)
+	if err != nil || q.now.Config.Captioner.Plugin() == config.NoEmbedder {
+		return picture, err
+	}
+	caption, err := q.caption(ctx, picture)
+	if err != nil {
+		q.reply.warn("the picture has no caption to search with: %s", fault.Explain(err))
+	}
+	q.words = strings.TrimSpace(q.words + "\n" + unquoted(caption))
+	return picture, ctx.Err()
+}
+
+// unquoted keeps text that nobody typed as a query from being read as phrases.
+var unquoted = strings.NewReplacer(`"`, " ", "“", " ", "”", " ", "„", " ").Replace
+
+func (q *search) caption(ctx context.Context, picture *sdk.Image) (string, error) {
+	stage, err := q.now.Plugins.Resolve(sdk.KindCaptioner, q.now.Config.Captioner)
+	if err != nil {
+		return "", err
+	}
+	if _, err := q.now.Plugins.Ready(ctx, stage, q.Patient); err != nil {
+		return "", err
+	}
+	captions, err := q.now.Plugins.Caption(ctx, stage.Plugin, []sdk.Image{*picture})
+	if err != nil {
+		return "", err
+	}
+	return captions[0].Text, captions[0].Err
+}
+
+// exampleDocument searches with the stored vectors of the document or passage that hits are to be like.
+// Where it has none, or they are not wanted, the start of its text is the query.
+func (q *search) exampleDocument(db backend.Reader) error {
+	const mostWords = 2000 // in bytes
+	entry, span, err := citation.Resolve(db, q.Access, q.req.SimilarTo)
+	if err != nil {
+		return err
+	}
+	doc, err := db.Document(entry.Key)
+	if err != nil {
+		return err
+	}
+	chunks, text := doc.Chunks, doc.Text
+	if span != nil {
+		chunks, text = chunks[span.First:span.Last+1], text[span.Start:span.End]
+	}
+	q.example = entry
+	bySpace := map[string][]sdk.Window{}
+	for _, chunk := range chunks {
+		for _, embedding := range chunk.Embeddings {
+			for _, vector := range embedding.Vectors {
+				bySpace[embedding.Space] = append(bySpace[embedding.Space], sdk.Window{Vector: vector})
+			}
+		}
+	}
+	if len(bySpace) == 0 || q.reply.SearchMode == modeFulltext {
+		q.words, q.query.Fuzzy = unquoted(corpus.Shorten(text, mostWords)), false
+		return nil
+	}
+	q.query.Vectors = map[string][]float32{}
+	for space, windows := range bySpace {
+		q.query.Vectors[space] = stages.Centre(windows)
+	}
+	return nil
+}

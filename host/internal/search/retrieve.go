@@ -1,0 +1,179 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/anole/anole/host/internal/citation"
+	"github.com/anole/anole/host/internal/config"
+	"github.com/anole/anole/host/internal/lookup"
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/internal/fusion"
+)
+
+// A candidate is a hit, with as much of its document as has been needed so far.
+type candidate struct {
+	corpus.Hit
+	// entry and chunk are nil, and text is "", until they are read.
+	entry *backend.Entry
+	chunk *corpus.Chunk
+	text  string
+	// copies are the hits that were folded into it.
+	copies []*candidate
+}
+
+func (c *candidate) loadEntry(db backend.Reader) (err error) {
+	if c.entry == nil {
+		c.entry, err = db.Entry(c.Key)
+	}
+	return err
+}
+
+func (c *candidate) loadChunk(db backend.Reader) error {
+	if c.chunk != nil {
+		return nil
+	}
+	chunk, err := db.Chunk(c.Key, c.Chunk)
+	if err == nil {
+		c.chunk = &chunk
+	}
+	return err
+}
+
+func (c *candidate) loadText(db backend.Reader) (err error) {
+	if err = c.loadChunk(db); err == nil && c.text == "" {
+		c.text, err = db.Text(c.Key, c.chunk.Range)
+	}
+	return err
+}
+
+func (c *candidate) span() citation.Span { return citation.SpanOf(c.Chunk, *c.chunk) }
+
+// loadAll reads all that a reranker is told of some candidates.
+func loadAll(db backend.Reader, candidates []*candidate) error {
+	for _, c := range candidates {
+		if err := cmp.Or(c.loadEntry(db), c.loadText(db)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// stillStored returns the candidates whose documents have not been replaced since they were loaded.
+func stillStored(db backend.Reader, candidates []*candidate) (current []*candidate, _ error) {
+	for _, c := range candidates {
+		entry, err := db.Find(string(c.entry.DocID))
+		if err != nil {
+			return nil, err
+		}
+		// Adding its vectors stores a document anew, with the same text.
+		if entry != nil && entry.Modified.Equal(c.entry.Modified) && entry.Bytes == c.entry.Bytes && entry.Chunks == c.entry.Chunks {
+			c.Key, c.entry = entry.Key, entry
+			current = append(current, c)
+		}
+	}
+	return current, nil
+}
+
+// depth is how many candidates the later steps choose from.
+func (q *search) depth() int {
+	const forJoining, forDates = 20, 100
+	depth := q.req.limit()
+	if q.req.isBrief() {
+		depth = forJoining
+	}
+	if q.req.Sort == byDate {
+		depth = max(depth, forDates)
+	}
+	if q.strategy != config.NoReranker {
+		depth = max(depth, rerankDepth(q.req.limit()))
+	}
+	return depth
+}
+
+// retrieve has the backend search, and returns the candidates in the order in which to show them.
+func (q *search) retrieve(ctx context.Context, db backend.Reader) ([]*candidate, error) {
+	query, possible, err := q.restrict(db)
+	if !possible || err != nil {
+		return nil, err
+	}
+	hits, err := q.hits(ctx, db, query)
+	if len(hits) == 0 || err != nil {
+		return nil, err
+	}
+	q.reading = hits[0].Reading
+	q.isRelevant = hits[0].Score >= q.floor() && (q.reading == nil || !q.reading.OnlyStopWords)
+	candidates := make([]*candidate, len(hits))
+	for i, hit := range hits {
+		candidates[i] = &candidate{Hit: hit}
+	}
+	if q.req.OnePerDocument {
+		return candidates, nil
+	}
+	if q.req.isBrief() {
+		if candidates, err = fold(db, candidates); err != nil {
+			return nil, err
+		}
+	}
+	return spread(candidates, q.depth(), func(c *candidate) error { return c.loadText(db) })
+}
+
+// restrict returns the query with its filters. It reports false if no document can pass them.
+func (q *search) restrict(db backend.Reader) (query corpus.Query, possible bool, err error) {
+	query = q.query
+	for space := range query.Vectors {
+		if db.State().Settings.Models[space] != q.now.Settings.Models[space] {
+			return query, false, errChanged
+		}
+	}
+	if q.filter, err = lookup.Narrow(db, q.Access, q.req.filter()); err != nil {
+		return query, false, err
+	}
+	query.Filter, query.Limit = q.filter.Filter, fusion.Reach(q.depth())
+	if q.example != nil {
+		if query.Except, err = keysOf(db, []string{string(q.example.DocID)}); err != nil {
+			return query, false, err
+		}
+	}
+	query.Only, err = keysOf(db, q.req.DocIDs)
+	return query, q.req.DocIDs == nil || len(query.Only) > 0, err
+}
+
+// keysOf returns, in order, the keys of the documents with some ids.
+func keysOf(db backend.Reader, docIDs []string) (keys []uint64, _ error) {
+	if err := db.Prefetch(backend.Wanted{DocIDs: docIDs}); err != nil {
+		return nil, err
+	}
+	for _, id := range docIDs {
+		entry, err := db.Find(id)
+		if err != nil {
+			return nil, err
+		}
+		if entry != nil {
+			keys = append(keys, entry.Key)
+		}
+	}
+	slices.Sort(keys)
+	return slices.Compact(keys), nil
+}
+
+// hits searches once or, for one hit from each document, ever deeper until there are enough.
+func (q *search) hits(ctx context.Context, db backend.Reader, query corpus.Query) ([]corpus.Hit, error) {
+	for ; ; query.Limit *= 4 {
+		hits, err := db.Search(ctx, query)
+		if err != nil || !q.req.OnePerDocument {
+			return hits, err
+		}
+		exhausted := len(hits) < query.Limit || query.Limit > 16*maxTopK
+		seen := map[uint64]int{}
+		hits = slices.DeleteFunc(hits, func(h corpus.Hit) bool {
+			seen[h.Key]++
+			return seen[h.Key] > 1
+		})
+		if exhausted || len(hits) >= q.depth() {
+			return hits[:min(len(hits), q.depth())], nil
+		}
+	}
+}

@@ -1,0 +1,141 @@
+package search
+
+import (
+	"slices"
+	"time"
+
+	"github.com/anole/anole/host/internal/citation"
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/filter"
+)
+
+// These were chosen on the training questions of docs/benchmarks.md.
+const (
+	// relevantFrom is the score under which even the best hit is taken to be unrelated. Keywords alone give less, since a
+	// question has words that its answer lacks.
+	relevantFrom          = 0.3
+	relevantFromByKeyword = 0.2
+	// listedFrom is the score under which a hit is not worth a line.
+	listedFrom = 0.1
+	// quotedShare is the share of the best score that a hit needs to be quoted.
+	quotedShare = 0.6
+	// mostQuoted and quotedBytes bound the passages of a brief reply. The best is quoted however long it is.
+	mostQuoted  = 5
+	quotedBytes = 4000
+)
+
+// floor returns the score that the best hit needs to be relevant.
+func (q *search) floor() float64 {
+	switch {
+	case q.req.MinScore > 0:
+		return q.req.MinScore
+	case q.example != nil, q.req.Image != "":
+		// Something is always the most alike.
+		return 0
+	case q.reply.SearchMode == modeFulltext:
+		return relevantFromByKeyword
+	}
+	return relevantFrom
+}
+
+// A passage is one or more candidates that follow each other in a document.
+type passage struct {
+	// best is the one that scores most. Chunks has them all, in the order of the text.
+	best   *candidate
+	chunks []*candidate
+}
+
+func (p *passage) span() citation.Span {
+	return p.chunks[0].span().To(p.chunks[len(p.chunks)-1].span())
+}
+
+// precedes reports whether a candidate is the chunk just before another, on the same page or sheet.
+func precedes(a, b *candidate) bool {
+	return a.Key == b.Key && a.Chunk+1 == b.Chunk && a.chunk.Pages[0] == b.chunk.Pages[0] && a.chunk.Part == b.chunk.Part
+}
+
+// choose decides which candidates to quote, and which only to list.
+func (q *search) choose(db backend.Reader, candidates []*candidate) (quoted, listed []*passage, err error) {
+	descend(candidates)
+	candidates = slices.DeleteFunc(slices.Clone(candidates), func(c *candidate) bool { return round(c.Score) < q.req.MinScore })
+	isSelective := q.req.isBrief() || q.req.Sort == byDate
+	if len(candidates) == 0 || isSelective && !q.isRelevant {
+		return nil, nil, nil
+	}
+	worthQuoting := q.worthQuoting(candidates[0].Score)
+	if q.req.Sort == byDate {
+		if candidates, err = newestFirst(db, candidates, worthQuoting); err != nil {
+			return nil, nil, err
+		}
+	}
+	if !q.req.isBrief() {
+		for _, c := range candidates[:min(len(candidates), q.req.limit())] {
+			quoted = append(quoted, &passage{c, []*candidate{c}})
+		}
+		return quoted, nil, nil
+	}
+
+	room := quotedBytes
+	for _, c := range candidates {
+		if err := c.loadChunk(db); err != nil {
+			return nil, nil, err
+		}
+		size := c.chunk.End - c.chunk.Start
+		fits := c.Score >= worthQuoting && (size <= room || len(quoted) == 0)
+		isFull := len(quoted)+len(listed) == defaultTopK
+		switch {
+		case fits && join(&quoted, c):
+			room -= size
+		case fits && len(listed) == 0 && len(quoted) < mostQuoted:
+			quoted = append(quoted, &passage{c, []*candidate{c}})
+			room -= size
+		case c.Score < min(listedFrom, worthQuoting), join(&listed, c), isFull:
+		default:
+			listed = append(listed, &passage{c, []*candidate{c}})
+		}
+	}
+	return quoted, listed, nil
+}
+
+// worthQuoting returns the score that a hit needs for that. A reranker's scores have a scale of their own, so the floor
+// is never above the best of them.
+func (q *search) worthQuoting(best float64) float64 {
+	return max(quotedShare*best, min(q.floor(), best))
+}
+
+// join adds a candidate to the passage that it borders on, and reports whether there is one. It may close a gap between two.
+func join(passages *[]*passage, c *candidate) bool {
+	before := slices.IndexFunc(*passages, func(p *passage) bool { return precedes(p.chunks[len(p.chunks)-1], c) })
+	after := slices.IndexFunc(*passages, func(p *passage) bool { return precedes(c, p.chunks[0]) })
+	if before < 0 && after < 0 {
+		return false
+	}
+	chunks := []*candidate{c}
+	if before >= 0 {
+		chunks = slices.Concat((*passages)[before].chunks, chunks)
+	}
+	if after >= 0 {
+		chunks = slices.Concat(chunks, (*passages)[after].chunks)
+	}
+	kept := max(before, after)
+	if before >= 0 && after >= 0 {
+		*passages = slices.Delete(*passages, kept, kept+1)
+		kept = min(before, after)
+	}
+	(*passages)[kept].chunks = chunks
+	return true
+}
+
+// newestFirst sorts the candidates that score enough by their documents' dates.
+func newestFirst(db backend.Reader, candidates []*candidate, enough float64) ([]*candidate, error) {
+	candidates = slices.DeleteFunc(candidates, func(c *candidate) bool { return c.Score < enough })
+	dates := map[uint64]time.Time{}
+	for _, c := range candidates {
+		if err := c.loadEntry(db); err != nil {
+			return nil, err
+		}
+		dates[c.Key] = filter.DateOf(c.entry.Attributes())
+	}
+	slices.SortStableFunc(candidates, func(a, b *candidate) int { return dates[b.Key].Compare(dates[a.Key]) })
+	return candidates, nil
+}

@@ -1,0 +1,123 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/anole/anole/internal/fault"
+)
+
+// All searches several databases, each with its own model and reranker, and merges the hits by their calibrated scores.
+// One that is busy or damaged costs only a warning.
+func All(ctx context.Context, searchers []*Searcher, req Request) (*Reply, error) {
+	switch len(searchers) {
+	case 0:
+		return nil, fault.Invalid("Name a database.", "there is nothing to search")
+	case 1:
+		return searchers[0].Search(ctx, req)
+	}
+	started := time.Now()
+	replies, errs := make([]*Reply, len(searchers)), make([]error, len(searchers))
+	var wg sync.WaitGroup
+	for i, s := range searchers {
+		wg.Go(func() { replies[i], errs[i] = s.Search(ctx, req) })
+	}
+	wg.Wait()
+	if !slices.Contains(errs, nil) {
+		return nil, errs[0]
+	}
+	all := &Reply{Query: req.Query, Warnings: []string{}, Results: []Result{}}
+	for i, reply := range replies {
+		name, err := searchers[i].Access.Home.String(), errs[i]
+		switch {
+		case err == nil:
+			all.absorb(name, reply)
+		case req.SimilarTo != "" && fault.Is(err, fault.NotFound):
+			all.warn("%s was not searched, because similar_to works within the database that has the document", name)
+		case slices.Contains(passingFaults, fault.From(err).Code):
+			all.warn("%s was not searched: %s", name, fault.Explain(err))
+		default:
+			return nil, err
+		}
+	}
+	all.merge(req)
+	all.finish(started)
+	return all, nil
+}
+
+// passingFaults are those of one database that need not keep the others from answering.
+var passingFaults = []string{fault.DatabaseBusy, fault.DatabaseDamaged, fault.DatabaseUnavailable, fault.ModeMismatch}
+
+func (r *Reply) absorb(database string, other *Reply) {
+	if r.SearchMode == "" {
+		r.SearchMode, r.RerankingStrategy = other.SearchMode, other.RerankingStrategy
+	}
+	if other.SearchMode != r.SearchMode {
+		r.SearchMode = modeHybrid
+	}
+	if other.RerankingStrategy != r.RerankingStrategy {
+		r.warn("%s: its reranking strategy was %s", database, other.RerankingStrategy)
+	}
+	for _, warning := range other.Warnings {
+		if !strings.HasPrefix(warning, nothingRelevant) {
+			warning = database + ": " + warning
+		}
+		r.warn("%s", warning)
+	}
+	for _, result := range other.Results {
+		result.Database = database
+		r.Results = append(r.Results, result)
+	}
+	for _, mention := range other.More {
+		mention.Database = database
+		r.More = append(r.More, mention)
+	}
+	for _, correction := range other.Corrections {
+		if !slices.Contains(r.Corrections, correction) {
+			r.Corrections = append(r.Corrections, correction)
+		}
+	}
+	r.Unread = append(r.Unread, other.Unread...)
+}
+
+// merge puts the hits of all databases in order, and keeps a reply within the bounds that each of theirs had.
+func (r *Reply) merge(req Request) {
+	order := func(a, b Mention) int {
+		if req.Sort == byDate {
+			return strings.Compare(b.date, a.date)
+		}
+		return cmp.Compare(b.Score, a.Score)
+	}
+	slices.SortStableFunc(r.Results, func(a, b Result) int {
+		return cmp.Or(order(Mention{Score: a.Score, date: a.Document.Date}, Mention{Score: b.Score, date: b.Document.Date}), a.Rank-b.Rank)
+	})
+	quoted := min(len(r.Results), req.limit())
+	if req.isBrief() && quoted > 0 {
+		quoted = worthQuotingAmong(r.Results, req.Sort == byDate)
+		for _, result := range r.Results[quoted:] {
+			r.More = append(r.More, result.mention())
+		}
+	}
+	r.Results = r.Results[:quoted]
+	slices.SortStableFunc(r.More, order)
+	r.More = r.More[:min(len(r.More), req.limit()-quoted)]
+	if quoted > 0 {
+		r.Warnings = slices.DeleteFunc(r.Warnings, func(w string) bool { return strings.HasPrefix(w, nothingRelevant) })
+	}
+}
+
+// worthQuotingAmong returns how many of the first results a brief reply keeps.
+func worthQuotingAmong(results []Result, isByDate bool) int {
+	room := quotedBytes - len(results[0].Text)
+	for n := 1; n < len(results); n++ {
+		room -= len(results[n].Text)
+		if n == mostQuoted || room < 0 || !isByDate && results[n].Score < quotedShare*results[0].Score {
+			return n
+		}
+	}
+	return len(results)
+}

@@ -1,0 +1,132 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/anole/anole/host"
+	"github.com/anole/anole/host/internal/rpc"
+	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/filter"
+)
+
+const searchTool = "search"
+
+var (
+	sourceParam = rpc.Param{Name: "source", Kind: rpc.Text, Description: `Only this file, folder or glob, such as "docs/**"`}
+	// filterParams narrow both a search and a list.
+	filterParams = []rpc.Param{
+		sourceParam,
+		{Name: "filter_metadata", Kind: rpc.Object, Description: `Such as {"tags":"ops","year":{"$gte":2020}}`},
+		{Name: "after", Kind: rpc.Text, Description: "Dated on or after YYYY-MM-DD"},
+		{Name: "before", Kind: rpc.Text, Description: "Dated on or before YYYY-MM-DD"},
+	}
+	excludeParam = rpc.Param{Name: "exclude_source", Kind: rpc.Text, Description: "Like source, but leaves out"}
+	typeParam    = rpc.Param{Name: "content_type", Kind: rpc.Text, Description: `Only this type, such as "text" or "pdf"`}
+)
+
+func (s *server) searchTool() rpc.Tool {
+	topK := "Quote this many passages, relevant or not. Default: only the best"
+	if s.opts.TopK > 0 {
+		topK = fmt.Sprintf("Number of passages (default %d)", s.opts.TopK)
+	}
+	params := slices.Concat([]rpc.Param{
+		{Name: "query", Kind: rpc.Text, Description: "A question, keywords, or an exact identifier"},
+		{Name: "similar_to", Kind: rpc.Text, Description: "A source or citation, in place of query"},
+		{Name: "top_k", Alias: "n_results", Kind: rpc.Integer, Bounds: []float64{1, 100}, Description: topK},
+		{Name: "sort", Kind: rpc.Text, Choices: []string{"relevance", "date"}, Description: "date: newest relevant hits first"},
+		{Name: "search_mode", Kind: rpc.Text, Choices: []string{"hybrid", "fulltext", "vector"}, Description: "Default hybrid"},
+		{Name: "rerank", Kind: rpc.Boolean, Description: "Reorder more carefully; slower"},
+		{Name: "rerank_strategy", Kind: rpc.Text, Description: "The reranker, if not the database's"},
+		{Name: "min_score", Kind: rpc.Number, Bounds: []float64{0, 1}, Description: "Drop passages that score less"},
+		{Name: "cursor", Kind: rpc.Text, Description: "next_cursor of a cut reply; repeat the other arguments"},
+		excludeParam, typeParam,
+	}, filterParams)
+	return rpc.Tool{
+		Name: searchTool, Title: "Search documents", Description: searchUsage, Call: s.search, Params: s.withDatabase(params...),
+	}
+}
+
+// hidden returns a parameter that is accepted and not advertised.
+func hidden(p rpc.Param) rpc.Param {
+	p.Hidden = true
+	return p
+}
+
+func cursorOf(a rpc.Arguments) (int, error) {
+	from, err := strconv.Atoi(cmp.Or(rpc.Get[string](a, "cursor"), "0"))
+	if err != nil || from < 0 {
+		return 0, fault.Invalid("Use the next_cursor of the previous reply.", "%q is not a cursor", a["cursor"])
+	}
+	return from, nil
+}
+
+func (s *server) search(ctx context.Context, a rpc.Arguments) (any, error) {
+	from, err := cursorOf(a)
+	if err != nil {
+		return nil, err
+	}
+	filters, err := filter.FromJSON(rpc.Get[map[string]any](a, "filter_metadata"))
+	if err != nil {
+		return nil, err
+	}
+	engines, err := s.chosen(rpc.Get[string](a, "database"))
+	if err != nil {
+		return nil, err
+	}
+	reply, err := s.find(ctx, engines, host.SearchRequest{
+		Query:          rpc.Get[string](a, "query"),
+		SimilarTo:      rpc.Get[string](a, "similar_to"),
+		Image:          rpc.Get[string](a, "image"),
+		Pictures:       s.opts.Images != "none",
+		TopK:           cmp.Or(rpc.Get[int](a, "top_k"), s.opts.TopK),
+		Brief:          true,
+		Sort:           rpc.Get[string](a, "sort"),
+		Mode:           rpc.Get[string](a, "search_mode"),
+		Rerank:         rpc.Optional[bool](a, "rerank"),
+		RerankStrategy: rpc.Get[string](a, "rerank_strategy"),
+		Source:         rpc.Get[string](a, "source"),
+		ExcludeSource:  rpc.Get[string](a, "exclude_source"),
+		ContentType:    rpc.Get[string](a, "content_type"),
+		Filters:        filters,
+		After:          rpc.Get[string](a, "after"),
+		Before:         rpc.Get[string](a, "before"),
+		MinScore:       rpc.Get[float64](a, "min_score"),
+	})
+	if err != nil {
+		return nil, err
+	}
+	if !s.opts.FullReplies {
+		dropRepeats(reply.Results[min(from, len(reply.Results)):])
+	}
+	return s.illustrate(reply, fitSearch(reply, from)), nil
+}
+
+// dropRepeats leaves out of each hit what its own text or an earlier hit already says.
+func dropRepeats(results []host.Result) {
+	described := map[[2]string]bool{}
+	for i := range results {
+		r := &results[i]
+		r.Snippet, r.Document.ContentType = "", ""
+		document := [2]string{r.Database, r.Document.DocID}
+		if described[document] {
+			r.Document.ID, r.Document.Title, r.Metadata = 0, "", nil
+		}
+		described[document] = true
+	}
+}
+
+// find is the search behind every toolset's own.
+func (s *server) find(ctx context.Context, engines []*host.Engine, req host.SearchRequest) (*host.SearchReply, error) {
+	warnings := s.awaitCatchUp(ctx)
+	reply, err := host.SearchAll(ctx, engines, req)
+	if err != nil {
+		return nil, err
+	}
+	s.timings.add(reply.RerankingStrategy, reply.SearchTimeMS)
+	reply.Warnings = append(reply.Warnings, warnings...)
+	return reply, nil
+}
