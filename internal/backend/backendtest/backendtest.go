@@ -28,6 +28,7 @@ func Run(t *testing.T, newLocation func(*testing.T) Location) {
 		{"ListsAreInOrderOfBytes", listsAreInOrderOfBytes},
 		{"VectorsAndLabelsFollowTheirDocuments", vectorsAndLabelsFollowTheirDocuments},
 		{"OnlyAndExceptNarrowASearch", onlyAndExceptNarrowASearch},
+		{"FiltersAdmitTheSameDocuments", filtersAdmitTheSameDocuments},
 		{"FileRecordsAndCounts", fileRecordsAndCounts},
 		{"IDsAreInheritedOrRestored", idsAreInheritedOrRestored},
 		{"DocIDsAreFreedFirstAndLengthened", docIDsAreFreedFirstAndLengthened},
