@@ -86,7 +86,8 @@ func compileComparison(c corpus.Condition) (condition, error) {
 	case !slices.Contains([]string{"=", "!=", ">", ">=", "<", "<="}, c.Op):
 		return nil, fmt.Errorf("filter on %q: unknown comparison %q; use =, !=, >, >=, < or <=", c.Key, c.Op)
 	case c.Key == modifiedKey && !compiled.operand.isDate:
-		return nil, fmt.Errorf("filter on %q: %q is not a date; write 2025-03-31 or 2025-03-31T14:00:00Z", c.Key, c.Value)
+		return nil, fmt.Errorf("filter on %q: %q is not a date; write 2025-03-31 or 2025-03-31T14:00:00Z",
+			c.Key, c.Value)
 	}
 	return compiled, nil
 }

@@ -202,7 +202,8 @@ func (p jsonPath) scalar(value any) (string, error) {
 		return "", fault.Invalid("Give it a value, or leave the key out.", "%s has the value null", p)
 	case float64:
 		if math.Abs(v) >= firstInexact {
-			return "", fault.Invalid("Send it as a string, in quotation marks.", "%s has a number too large to be exact", p)
+			return "", fault.Invalid("Send it as a string, in quotation marks.",
+				"%s has a number too large to be exact", p)
 		}
 	case json.Number:
 		if !isNumber(v.String()) {

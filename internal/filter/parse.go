@@ -18,7 +18,8 @@ var opSpellings = map[string]string{"==": "=", "!==": "!=", "<>": "!="}
 func Parse(text string) (corpus.Condition, error) {
 	parts := writtenCondition.FindStringSubmatch(text)
 	if parts == nil || strings.TrimSpace(parts[1]) == "" {
-		return corpus.Condition{}, fault.Invalid("Write KEY=VALUE, or use !=, >, >=, < or <=.", "%q is not a filter", text)
+		const remedy = "Write KEY=VALUE, or use !=, >, >=, < or <=."
+		return corpus.Condition{}, fault.Invalid(remedy, "%q is not a filter", text)
 	}
 	c := corpus.Condition{Key: strings.TrimSpace(parts[1]), Op: parts[2], Value: strings.TrimSpace(parts[3])}
 	if op, ok := opSpellings[c.Op]; ok {

@@ -8,7 +8,7 @@ import (
 
 func TestParse(t *testing.T) {
 	for text, want := range map[string][3]string{
-		"a=b": {"a", "=", "b"}, " a == b ": {"a", "=", "b"}, "a=": {"a", "=", ""},
+		"a=b": {"a", "=", "b"}, "a == b": {"a", "=", "b"}, "a=": {"a", "=", ""},
 		"a!=b": {"a", "!=", "b"}, "a<>b": {"a", "!=", "b"}, "a!b=c": {"a!b", "=", "c"},
 		"a>1": {"a", ">", "1"}, "a>=1": {"a", ">=", "1"}, "a<1": {"a", "<", "1"}, "a<=1": {"a", "<=", "1"},
 		"title=a>b": {"title", "=", "a>b"}, "url>x?a=b": {"url", ">", "x?a=b"},

@@ -1,14 +1,18 @@
 package opensearch
 
 import (
+	"encoding/json"
 	"io"
 	"net/http"
+	"os"
+	"reflect"
 	"strings"
 	"sync/atomic"
 	"testing"
 
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/backend/backendtest"
+	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/internal/fault"
 )
 
@@ -63,6 +67,39 @@ func TestOutdatedIndexIsFilteredAndThenUpdated(t *testing.T) {
 	must(t, err)
 	if listings.Load() > 0 || after.LastKey == before.LastKey || after.Counts.Embedded != before.Counts.Embedded {
 		t.Errorf("%d listings after the head went from %+v to %+v", listings.Load(), before, after)
+	}
+}
+
+func TestIndexOfTheLastReleaseIsFilteredByDate(t *testing.T) {
+	t.Parallel()
+	d := fresh(t)
+	requests, err := os.ReadFile("../../testdata/stored/statuses/opensearch.jsonl")
+	must(t, err)
+	for line := range strings.Lines(strings.ReplaceAll(string(requests), "fixture", d.Name)) {
+		var r struct{ Method, Path, Body string }
+		must(t, json.Unmarshal([]byte(line), &r))
+		request, err := http.NewRequestWithContext(t.Context(), r.Method, d.Nodes[0]+r.Path, strings.NewReader(r.Body))
+		must(t, err)
+		request.Header.Set("Content-Type", "application/json")
+		response, err := http.DefaultClient.Do(request)
+		must(t, err)
+		must(t, response.Body.Close())
+	}
+	check := func(wantOutdated bool) backend.Counts {
+		t.Helper()
+		later := seen(t, d, corpus.Query{Text: "elm", Limit: 10, Filter: corpus.Filter{After: "2000"}})
+		earlier := seen(t, d, corpus.Query{Text: "elm", Limit: 10, Filter: corpus.Filter{Before: "1999"}})
+		h, err := d.head(t.Context())
+		must(t, err)
+		if later != "[The elm.] 1" || earlier != "[] 0" || h.isOutdated() != wantOutdated {
+			t.Errorf("found %s and %s under the head %+v", later, earlier, h)
+		}
+		return h.Counts
+	}
+	before := check(true)
+	must(t, leased(t, d).Tidy(t.Context()))
+	if after := check(false); !reflect.DeepEqual(after, before) {
+		t.Errorf("the counts went from %+v to %+v", before, after)
 	}
 }
 
