@@ -33,3 +33,15 @@ func TestCite(t *testing.T) {
 		}
 	}
 }
+
+func TestCiteRowsBetweenANameAndAChart(t *testing.T) {
+	doc := &sdk.Document{
+		Text:  "#A\n\nr4\nr5\n\nchart\n#B\nr9\n",
+		Marks: []sdk.Mark{{Part: "A"}, {At: 4, Row: 4, Part: "A"}, {At: 11, Part: "A"}, {At: 17, Row: 8, Part: "B"}},
+	}
+	for _, r := range []sdk.Range{{End: 9}, {End: 16}, {Start: 4, End: 16}, {End: len(doc.Text)}} {
+		if got := cite(doc, []sdk.Range{r})[0].Rows; got != [2]int{4, 5} {
+			t.Errorf("%q: got the rows %v, want 4 to 5", doc.Text[r.Start:r.End], got)
+		}
+	}
+}
