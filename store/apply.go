@@ -114,7 +114,10 @@ func (t *txn) removeLabels(e *backend.Entry) error {
 	if err != nil {
 		return err
 	}
-	doc := corpus.Document{DocID: string(e.DocID), Source: string(e.Source), Title: e.Title, Links: links}
+	// A document may have been stored without the labels of its aliases. Deleting those does nothing.
+	doc := corpus.Document{
+		DocID: string(e.DocID), Source: string(e.Source), Title: e.Title, Metadata: e.Metadata, Links: links,
+	}
 	for _, label := range doc.Labels() {
 		if err := t.tx.Bucket(bucketLabels).Delete(append(labelKey(label), docKey(e.Key)...)); err != nil {
 			return err

@@ -22,7 +22,7 @@ func LinkingLabel(name string) string { return "l" + name }
 // Labels returns a document's labels, in order. It looks at no text or chunk.
 func (d *Document) Labels() []string {
 	var labels []string
-	for _, name := range Names(d.Source, d.DocID, d.Title) {
+	for _, name := range Names(d.Source, d.DocID, d.Title, d.Metadata) {
 		labels = append(labels, NamedLabel(name))
 	}
 	for _, link := range d.Links {
@@ -35,13 +35,43 @@ func (d *Document) Labels() []string {
 }
 
 // Names returns what links may call a document.
-func Names(source, docID, title string) []string {
+func Names(source, docID, title string, metadata map[string]any) []string {
 	names := []string{NameOf(source), NameOf(docID), FoldName(title)}
 	if IsIndex(source) {
 		names = append(names, NameOf(path.Dir(source)))
 	}
+	for _, alias := range Aliases(metadata) {
+		// A link asks for the last element of its target, also when that is an alias such as "TCP/IP".
+		names = append(names, NameOf(alias))
+	}
 	slices.Sort(names)
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
+}
+
+// maxAliases bounds the labels of one document, and the look-ups for its backlinks.
+const maxAliases = 100
+
+// Aliases returns the other names that a document's metadata gives it. They are the same
+// before and after the metadata has been stored as JSON, as the removal of labels requires.
+func Aliases(metadata map[string]any) []string {
+	var aliases []string
+	switch value := metadata["aliases"].(type) {
+	case string:
+		aliases = append(aliases, value)
+	case []string:
+		aliases = append(aliases, value...)
+	case []any:
+		for _, item := range value {
+			alias, _ := item.(string)
+			aliases = append(aliases, alias)
+		}
+	}
+	for i, alias := range aliases {
+		// JSON replaces each byte that is not UTF-8, and so does this conversion.
+		aliases[i] = strings.TrimSpace(string([]rune(alias)))
+	}
+	aliases = slices.DeleteFunc(aliases, func(alias string) bool { return alias == "" })
+	return aliases[:min(len(aliases), maxAliases)]
 }
 
 // LinkedName returns the name that a link in a source asks for, or "" if it leads to no document.

@@ -45,7 +45,7 @@ func (g *Graph) From(page *backend.Entry) ([]string, error) {
 // To returns the ids of the documents that link to one, in order.
 func (g *Graph) To(page *backend.Entry) ([]string, error) {
 	ids := []string{}
-	for _, name := range corpus.Names(string(page.Source), string(page.DocID), page.Title) {
+	for _, name := range corpus.Names(string(page.Source), string(page.DocID), page.Title, page.Metadata) {
 		others, err := g.labelled(corpus.LinkingLabel(name))
 		for i := 0; i < len(others) && len(ids) < most && err == nil; i++ {
 			var leads bool
@@ -114,7 +114,7 @@ func (g *Graph) resolve(from *backend.Entry, link sdk.Link) (best *backend.Entry
 	r := readingOf(from, link)
 	bestFit, bestShared := 0, 0
 	for _, c := range candidates {
-		if fit := r.fit(c); fit > 0 {
+		if fit := r.fit(c); fit > fitsNot {
 			shared := sharedFolders(string(from.Source), string(c.Source))
 			if best == nil || cmp.Or(fit-bestFit, shared-bestShared, len(best.DocID)-len(c.DocID), cmp.Compare(best.DocID, c.DocID)) > 0 {
 				best, bestFit, bestShared = c, fit, shared
@@ -130,7 +130,8 @@ type reading struct {
 	file, page string
 	// ending is the end of a source, folded. A wiki or a site has a root that we do not know.
 	ending string
-	title  string
+	// title is a title or an alias, folded.
+	title string
 }
 
 func readingOf(from *backend.Entry, link sdk.Link) (r reading) {
@@ -154,6 +155,18 @@ func readingOf(from *backend.Entry, link sdk.Link) (r reading) {
 	return r
 }
 
+// These are the ways in which a document can fit a link, from the worst to the best.
+const (
+	fitsNot = iota
+	fitsTitle
+	fitsAlias
+	fitsFolder
+	fitsEnding
+	fitsPage
+	fitsStem
+	fitsPath
+)
+
 func (r reading) fit(c *backend.Entry) int {
 	source := path.Clean(string(c.Source))
 	site, url, _ := strings.Cut(string(c.DocID), ":/")
@@ -161,21 +174,31 @@ func (r reading) fit(c *backend.Entry) int {
 	isIndex := corpus.IsIndex(source)
 	switch {
 	case source == r.file:
-		return 6
+		return fitsPath
 	case r.file != "" && (corpus.Stem(source) == corpus.Stem(r.file) || isIndex && path.Dir(source) == r.file):
-		return 5
+		return fitsStem
 	case site+":"+page == r.page, isIndex && site+":"+path.Dir(page) == r.page:
-		return 4
+		return fitsPage
 	case r.ending == "":
-		return 0
+		return fitsNot
 	case strings.HasSuffix("/"+corpus.FoldName(corpus.Stem(source)), r.ending):
-		return 3
+		return fitsEnding
 	case isIndex && strings.HasSuffix("/"+corpus.FoldName(path.Dir(source)), r.ending):
-		return 2
-	case r.title != "" && r.title == corpus.FoldName(c.Title):
-		return 1
+		return fitsFolder
+	case r.title == "":
+		return fitsNot
+	case hasAlias(c, r.title):
+		return fitsAlias
+	case r.title == corpus.FoldName(c.Title):
+		return fitsTitle
 	}
-	return 0
+	return fitsNot
+}
+
+func hasAlias(e *backend.Entry, folded string) bool {
+	return slices.ContainsFunc(corpus.Aliases(e.Metadata), func(alias string) bool {
+		return corpus.FoldName(alias) == folded
+	})
 }
 
 func sharedFolders(a, b string) (n int) {

@@ -27,6 +27,7 @@ func Run(t *testing.T, newLocation func(*testing.T) Location) {
 		{"DocumentComesBackWhole", documentComesBackWhole},
 		{"ListsAreInOrderOfBytes", listsAreInOrderOfBytes},
 		{"VectorsAndLabelsFollowTheirDocuments", vectorsAndLabelsFollowTheirDocuments},
+		{"AliasesAreLabels", aliasesAreLabels},
 		{"OnlyAndExceptNarrowASearch", onlyAndExceptNarrowASearch},
 		{"FileRecordsAndCounts", fileRecordsAndCounts},
 		{"IDsAreInheritedOrRestored", idsAreInheritedOrRestored},

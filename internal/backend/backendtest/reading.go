@@ -95,6 +95,30 @@ func vectorsAndLabelsFollowTheirDocuments(f *fixture) {
 	f.expect("vectors that no chunk has", vectors(), [][]float32(nil))
 }
 
+func aliasesAreLabels(f *fixture) {
+	f.begin()
+	aliased := func(source string, aliases any) backend.Put {
+		put := File(source, "oak")
+		put.Documents[0].Metadata = map[string]any{"aliases": aliases}
+		return put
+	}
+	named := func(name string) (sources []string) {
+		get := func(r backend.Reader) ([]*backend.Entry, error) { return r.Labelled(corpus.NamedLabel(name), 10) }
+		for _, e := range read(f.T, f.reader, get) {
+			sources = append(sources, string(e.Source))
+		}
+		return sources
+	}
+
+	f.put(aliased("a", []string{"Loaf"}), aliased("b", []any{1, "loaf"}), aliased("c", "Loaf"))
+	f.expectList("named loaf", named("loaf"), "a", "b", "c")
+
+	f.remove("a")
+	f.put(aliased("b", "Bun"))
+	f.expectList("named loaf after a removal and an edit", named("loaf"), "c")
+	f.expectList("named bun", named("bun"), "b")
+}
+
 func onlyAndExceptNarrowASearch(f *fixture) {
 	f.begin()
 	puts := []backend.Put{File("a", "oak"), File("b", "oak"), File("c", "oak")}
