@@ -29,7 +29,11 @@ var (
 // Loader returns the "data" loader. A file with an unknown extension is read as JSON.
 func Loader() sdk.Loader {
 	return sdk.Loader{
-		Info:  sdk.Info{Name: "data", Version: "1", Description: "JSON, YAML, TOML, XML and notebooks, with each value beside its keys."},
+		Info: sdk.Info{
+			Name:        "data",
+			Version:     "2",
+			Description: "JSON, YAML, TOML, XML and notebooks, with each value beside its keys.",
+		},
 		Match: strings.Fields("*.json *.jsonl *.ndjson *.yaml *.yml *.toml *.xml *.ipynb"),
 		Load:  load,
 	}

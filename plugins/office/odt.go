@@ -52,7 +52,9 @@ func (o *odt) block(n *markup.Node) {
 		o.Heading(number(n.Attr("outline-level")), o.text(n))
 	case "p":
 		if n.Attr("style-name") == "Title" {
-			o.Heading(1, o.text(n))
+			text := o.text(n)
+			o.Title = cmp.Or(o.Title, text)
+			o.Heading(1, text)
 		} else {
 			o.Paragraph(strings.TrimSpace(o.text(n)))
 		}

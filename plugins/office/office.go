@@ -5,13 +5,13 @@ package office
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/anole/anole/plugins/internal/compose"
 	"github.com/anole/anole/plugins/internal/markup"
 	"github.com/anole/anole/plugins/internal/pack"
+	"github.com/anole/anole/plugins/internal/title"
 	"github.com/anole/anole/sdk"
 )
 
@@ -20,11 +20,11 @@ func Loaders() []sdk.Loader {
 	// A few megabytes can unpack to a hundred, which the host cannot see.
 	const seconds = 300
 	return []sdk.Loader{{
-		Info:    sdk.Info{Name: "office", Version: "1", Description: "Word, PowerPoint, Excel and OpenDocument text."},
+		Info:    sdk.Info{Name: "office", Version: "2", Description: "Word, PowerPoint, Excel and OpenDocument text."},
 		Match:   strings.Fields("*.docx *.docm *.dotx *.pptx *.pptm *.ppsx *.potx *.xlsx *.xlsm *.xltx *.odt *.ott"),
 		Seconds: seconds, Load: load,
 	}, {
-		Info:    sdk.Info{Name: "epub", Version: "1", Description: "E-books, in the order of their chapters."},
+		Info:    sdk.Info{Name: "epub", Version: "2", Description: "E-books, in the order of their chapters."},
 		Match:   []string{"*.epub"},
 		Seconds: seconds, Load: load,
 	}}
@@ -94,9 +94,9 @@ func (f file) openXML() {
 
 // properties reads Dublin Core, which all these formats use.
 func (f file) properties(n *markup.Node) {
-	// Templates and converters leave such titles, and a heading says more.
-	if title := strings.TrimSpace(n.Find("title").Content()); !slices.Contains([]string{"PowerPoint Presentation", "Word Document", "Untitled", "Title", "Presentation"}, title) {
-		f.Title = title
+	claimed := n.Find("title").Content()
+	if !title.IsFileName(claimed) {
+		f.Title = title.FromProperty(claimed)
 	}
 	f.Meta("author", cmp.Or(n.Find("initial-creator").Content(), n.Find("creator").Content()))
 	f.Meta("tags", cmp.Or(n.Find("keywords").Content(), n.Find("keyword").Content()))

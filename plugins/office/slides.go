@@ -7,11 +7,13 @@ import (
 	"strings"
 
 	"github.com/anole/anole/plugins/internal/markup"
+	"github.com/anole/anole/plugins/internal/title"
 	"github.com/anole/anole/sdk"
 )
 
 func (p part) slides(presentation *markup.Node) {
 	p.ContentType = "pptx"
+	p.HeadingsNameParts = true
 	authors := map[string]string{}
 	for _, author := range slices.Concat(p.XML(p.target("commentAuthors")).Child("cmAuthorLst").Children(), p.XML(p.target("authors")).Child("authorLst").Children()) {
 		authors[author.Attr("id")] = author.Attr("name")
@@ -21,14 +23,18 @@ func (p part) slides(presentation *markup.Node) {
 		p.Need(name)
 		slide, shapes := p.part(name), p.XML(name).Find("spTree")
 		p.Mark(sdk.Mark{Page: i + 1})
-		var title string
+		var heading string
 		for shape := range shapes.All("sp") {
 			if isTitle(shape) {
-				title += slide.drawnText(shape.Child("txBody"))
+				heading += slide.drawnText(shape.Child("txBody"))
 			}
 		}
-		if strings.TrimSpace(title) != "" {
-			p.Heading(1, title)
+		// A talk opens with its title, unless it goes straight to its agenda.
+		if i == 0 && !title.IsSection(heading) && !title.IsPlaceholder(heading) {
+			p.Title = cmp.Or(p.Title, heading)
+		}
+		if strings.TrimSpace(heading) != "" {
+			p.Heading(1, heading)
 		} else if p.Len() > 0 {
 			// Otherwise it would be cited under the title of the slide before.
 			p.Heading(1, "Slide "+strconv.Itoa(i+1))

@@ -27,6 +27,7 @@ type workbook struct {
 
 func (p part) workbook(tree *markup.Node) {
 	p.ContentType = "xlsx"
+	p.HeadingsNameParts = true
 	w := &workbook{part: p, people: map[string]string{}}
 	for person := range p.XML(p.target("person")).All("person") {
 		w.people[person.Attr("id")] = person.Attr("displayName")

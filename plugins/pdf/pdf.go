@@ -21,14 +21,24 @@ const switchOn = "install tesseract and run anole config set 'loaders.ocr.match=
 func Module() sdk.Module {
 	pages := sdk.Setting{Name: "max_pages", Type: sdk.Integer, Default: 5000, Range: []float64{1, 1e6}, Description: "A file with more pages is refused."}
 	return sdk.Module{Name: "pdf", Version: "1", Loaders: []sdk.Loader{{
-		Info:    sdk.Info{Name: "pdf", Version: "1", Description: "PDF, with its pages and outline.", Settings: []sdk.Setting{pages}},
+		Info: sdk.Info{
+			Name:        "pdf",
+			Version:     "2",
+			Description: "PDF, with its pages and outline.",
+			Settings:    []sdk.Setting{pages},
+		},
 		Match:   []string{"*.pdf"},
 		Seconds: 300,
 		Load:    func(s sdk.Settings, f sdk.File) ([]sdk.Document, error) { return load(s, f, nil) },
 	}, {
-		Info: sdk.Info{Name: "ocr", Version: "1", Description: "PDF, with scanned pages read by tesseract.", Settings: []sdk.Setting{
-			pages, {Name: "language", Type: sdk.String, Default: "eng", Description: "Tesseract's name for the language, such as deu or eng+fra."},
-		}},
+		Info: sdk.Info{
+			Name:        "ocr",
+			Version:     "2",
+			Description: "PDF, with scanned pages read by tesseract.",
+			Settings: []sdk.Setting{
+				pages, {Name: "language", Type: sdk.String, Default: "eng", Description: "Tesseract's name for the language, such as deu or eng+fra."},
+			},
+		},
 		Seconds: 3600,
 		Load: func(s sdk.Settings, f sdk.File) ([]sdk.Document, error) {
 			return load(s, f, &tesseract{s.String("language")})

@@ -52,6 +52,23 @@ func TestPagesOutlineMarginsAndHyphens(t *testing.T) {
 	}
 }
 
+func TestTitleIsNotMadeUpOrASection(t *testing.T) {
+	for _, c := range []struct{ claimed, largest, want string }{
+		{"Tides", "The sea", "Tides"},
+		{"Microsoft Word - Draft", "The sea", "The sea"},
+		{"tides.xlsx", "The sea", "The sea"},
+		{"Folie 1", "1 Introduction", ""},
+	} {
+		page := lines(20, 50, 750, c.largest) + lines(10, 50, 700, "The water rises twice a day, and falls as often.")
+		// The information is an object of its own, which follows the catalog.
+		information := ">> endobj\n5 0 obj <</Title(" + c.claimed + ")"
+		d, err := loadtest.Try(t, plain, "a.pdf", write(information, "/Info 5 0 R", page))
+		if err != nil || d.Title != c.want {
+			t.Errorf("%q: got %q, %v; want %q", c.claimed, d.Title, err, c.want)
+		}
+	}
+}
+
 func TestColumnsAreReadDownAndTablesAcross(t *testing.T) {
 	left := []string{"The left column starts here and", "then it goes on for a good while", "until it has said all that it can", "and comes at long last to an end."}
 	right := []string{"The right column starts later on", "and says some other things, too,", "which follow the first in order,", "however the program drew them."}

@@ -11,15 +11,21 @@ import (
 	"github.com/anole/anole/plugins/internal/decode"
 	"github.com/anole/anole/plugins/internal/markup"
 	"github.com/anole/anole/plugins/internal/page"
+	"github.com/anole/anole/plugins/internal/title"
 	"github.com/anole/anole/sdk"
 )
 
 // Loader returns the "html" loader.
 func Loader() sdk.Loader {
 	return sdk.Loader{
-		Info: sdk.Info{Name: "html", Version: "1", Description: "Web pages, without their navigation and scripts.", Settings: []sdk.Setting{
-			{Name: "whole_page", Type: sdk.Boolean, Default: false, Description: "Keep navigation, sidebars and footers too."},
-		}},
+		Info: sdk.Info{
+			Name:        "html",
+			Version:     "2",
+			Description: "Web pages, without their navigation and scripts.",
+			Settings: []sdk.Setting{
+				{Name: "whole_page", Type: sdk.Boolean, Default: false, Description: "Keep navigation, sidebars and footers too."},
+			},
+		},
 		Match: []string{"*.html", "*.htm", "*.xhtml"},
 		Load:  load,
 	}
@@ -37,7 +43,7 @@ func load(settings sdk.Settings, file sdk.File) ([]sdk.Document, error) {
 	w := &compose.Writer{Document: sdk.Document{ContentType: "html", Warnings: source.Warnings}}
 	for n := range root.Descendants() {
 		if n.DataAtom == atom.Title && n.Namespace == "" {
-			w.Title = cmp.Or(w.Title, page.Text(n))
+			w.Title = cmp.Or(w.Title, title.FromProperty(page.Text(n)))
 		} else if n.DataAtom == atom.Meta {
 			key := map[string]string{"description": "description", "author": "author", "keywords": "tags", "article:published_time": "date"}
 			if key := key[strings.ToLower(cmp.Or(page.Attr(n, "name"), page.Attr(n, "property")))]; key != "" {

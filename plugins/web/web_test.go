@@ -36,3 +36,16 @@ func FuzzLoad(f *testing.F) {
 	f.Add(sample)
 	f.Fuzz(func(t *testing.T, data string) { _, _ = loadtest.Try(t, Loader(), "a.html", data) })
 }
+
+func TestTitleIsThePagesOwn(t *testing.T) {
+	for source, want := range map[string]string{
+		"<title>Document</title><h1>Ferns</h1>":              "Ferns",
+		"<title>Writing robots.txt</title><h1>Robots</h1>":   "Writing robots.txt",
+		"<title>Untitled</title><h2>Ferns</h2><h2>Moss</h2>": "",
+	} {
+		d, err := loadtest.Try(t, Loader(), "a.html", source)
+		if err != nil || d.Title != want {
+			t.Errorf("%s: got %q, %v; want %q", source, d.Title, err, want)
+		}
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/anole/anole/plugins/internal/decode"
+	"github.com/anole/anole/plugins/internal/title"
 	"github.com/anole/anole/sdk"
 )
 
@@ -27,6 +28,9 @@ var ErrTooDeep = sdk.Errorf(sdk.TooLarge, "the file is nested more than %d deep;
 // Writer builds a document. Set the fields that it has no method for directly.
 type Writer struct {
 	sdk.Document
+	// HeadingsNameParts says that the headings are the names of sheets or slides, so that none is the title.
+	HeadingsNameParts bool
+
 	text strings.Builder
 	// gap is the line ends owed before more text, and inList says that the last text was an item.
 	gap    string
@@ -94,13 +98,13 @@ func (w *Writer) Block(kind sdk.BlockKind, r sdk.Range) {
 }
 
 // Heading writes a heading of a level from 1.
-func (w *Writer) Heading(level int, title string) {
-	if title = Squeeze(title); title == "" {
+func (w *Writer) Heading(level int, words string) {
+	if words = Squeeze(words); words == "" {
 		return
 	}
 	level = min(max(level, 1), 9)
-	if r := w.Paragraph(strings.Repeat("#", min(level, 6)) + " " + title); len(w.Blocks) < maxBlocks {
-		w.Blocks = append(w.Blocks, sdk.Block{Kind: sdk.BlockHeading, Range: r, Level: level, Title: title})
+	if r := w.Paragraph(strings.Repeat("#", min(level, 6)) + " " + words); len(w.Blocks) < maxBlocks {
+		w.Blocks = append(w.Blocks, sdk.Block{Kind: sdk.BlockHeading, Range: r, Level: level, Title: words})
 	}
 }
 
@@ -170,7 +174,7 @@ func (w *Writer) Meta(key, value string) {
 }
 
 // Finish returns the document. Without any text it returns a no_text error that
-// says ifEmpty. The title defaults to a heading that opens the text.
+// says ifEmpty. The title defaults to a heading that opens the text and names all of it.
 func (w *Writer) Finish(ifEmpty string) ([]sdk.Document, error) {
 	if w.Full() {
 		return nil, sdk.Errorf(sdk.TooLarge, "the file has over %d MB of text; split it or exclude it", maxText>>20)
@@ -178,8 +182,9 @@ func (w *Writer) Finish(ifEmpty string) ([]sdk.Document, error) {
 		return nil, sdk.Errorf(sdk.NoText, "%s", ifEmpty)
 	}
 	w.Text = w.text.String() + "\n"
-	if w.Title = Squeeze(w.Title); w.Title == "" && len(w.Blocks) > 0 && w.Blocks[0].Start == 0 {
-		w.Title = w.Blocks[0].Title
+	w.Title = Squeeze(w.Title)
+	if w.Title == "" && !w.HeadingsNameParts {
+		w.Title = title.FromOpeningHeading(w.Text, w.Blocks)
 	}
 	return []sdk.Document{w.Document}, nil
 }

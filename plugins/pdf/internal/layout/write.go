@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"github.com/anole/anole/plugins/internal/compose"
+	"github.com/anole/anole/plugins/internal/title"
 	"github.com/anole/anole/sdk"
 )
 
@@ -16,10 +17,10 @@ type Entry struct {
 	Level, Page int
 }
 
-// Write adds the pages' text, with the outline as headings. Title is the one that the file claims.
-func Write(w *compose.Writer, pages []Page, outline []Entry, title string) {
+// Write adds the pages' text, with the outline as headings. Claimed is the title in the file's properties.
+func Write(w *compose.Writer, pages []Page, outline []Entry, claimed string) {
 	body := bodyHeight(pages)
-	w.Title = cmp.Or(realTitle(title), largestText(pages[0], body))
+	w.Title = titleOf(claimed, pages[0], body)
 	dropMargins(pages, body)
 	mendHyphens(pages)
 	entries := map[int][]Entry{}
@@ -62,20 +63,17 @@ func bodyHeight(pages []Page) float32 {
 	return 0
 }
 
-// realTitle refuses what programs put there unasked.
-func realTitle(title string) string {
-	lower := strings.ToLower(strings.TrimSpace(title))
-	for _, junk := range []string{"untitled", "microsoft word - ", "microsoft powerpoint - ", "powerpoint presentation", "(anonymous)", "slide 1"} {
-		if strings.HasPrefix(lower, junk) {
-			return ""
-		}
+// titleOf returns the title that the file claims, unless a program made it up, or else the first page's.
+func titleOf(claimed string, first Page, body float32) string {
+	own := title.FromProperty(claimed)
+	if own != "" && !title.IsFileName(own) {
+		return own
 	}
-	for extension := range strings.FieldsSeq(".pdf .doc .docx .dvi .tex .indd .qxd .odt .rtf .txt .ps .html .fm") {
-		if strings.HasSuffix(lower, extension) {
-			return ""
-		}
+	largest := largestText(first, body)
+	if title.IsSection(largest) || title.IsPlaceholder(largest) {
+		return ""
 	}
-	return strings.TrimSpace(title)
+	return largest
 }
 
 func largestText(page Page, body float32) string {
@@ -91,8 +89,8 @@ func largestText(page Page, body float32) string {
 	for to < len(page) && page[to].height() > max(1.25*body, 0.9*page[from].height()) {
 		to++
 	}
-	if title := textOf(page[from:to]); len(title) <= 300 {
-		return title
+	if text := textOf(page[from:to]); len(text) <= 300 {
+		return text
 	}
 	return ""
 }
@@ -115,8 +113,8 @@ func letters(text string) string {
 }
 
 // find returns the lines that spell a title, apart from its number or a word such as "Chapter".
-func find(page Page, title string) (from, to int) {
-	want := letters(title)
+func find(page Page, heading string) (from, to int) {
+	want := letters(heading)
 	for _, slack := range []int{0, len("appendixa")} {
 		for from := 0; from < len(page) && want != ""; from++ {
 			got := ""
