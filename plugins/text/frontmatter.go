@@ -3,12 +3,11 @@ package text
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"math"
-	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/anole/anole/plugins/internal/title"
 	"github.com/anole/anole/sdk"
 )
 
@@ -35,7 +34,6 @@ func takeFrontMatter(doc *sdk.Document) int {
 		doc.Warnings = append(doc.Warnings, fmt.Sprintf(
 			"the front matter was indexed as text because it cannot be read (%v); correct it to get its fields as metadata", err))
 	} else {
-		normalizeTags(metadata)
 		doc.Metadata, doc.Title = metadata, titleOf(metadata)
 	}
 	if body := doc.Text[whole.End:]; err == nil && !isBlank(body) {
@@ -94,7 +92,7 @@ func parseFrontMatter(header, assign string) (map[string]any, error) {
 	case assign == "=":
 		return parseTOML(header)
 	}
-	return parseYAML(header)
+	return parseYAML(repairYAML(header))
 }
 
 // number returns a JSON number if that loses nothing. Version 1.10, postcode
@@ -132,45 +130,9 @@ func field(metadata map[string]any, name string) (key string, ok bool) {
 
 func titleOf(metadata map[string]any) string {
 	key, _ := field(metadata, "title")
-	return oneLine(scalarText(metadata[key]))
-}
-
-// normalizeTags makes "tags" a list of strings, whether it was written as a
-// list, with commas or with spaces.
-func normalizeTags(metadata map[string]any) {
-	key, ok := field(metadata, "tags")
-	if !ok {
-		return
+	written := oneLine(scalarText(metadata[key]))
+	if title.IsPlaceholder(written) {
+		return ""
 	}
-	written := leaves(nil, metadata[key])
-	if line, ok := metadata[key].(string); ok {
-		if written = strings.Split(line, ","); len(written) == 1 {
-			written = strings.Fields(line)
-		}
-	}
-	tags, seen := []string{}, map[string]bool{"": true}
-	for _, tag := range written {
-		if tag = strings.TrimPrefix(strings.TrimSpace(tag), "#"); !seen[tag] {
-			tags, seen[tag] = append(tags, tag), true
-		}
-	}
-	delete(metadata, key)
-	metadata["tags"] = tags
-}
-
-// leaves appends the scalars in a value, in a fixed order.
-func leaves(out []string, value any) []string {
-	switch v := value.(type) {
-	case []any:
-		for _, item := range v {
-			out = leaves(out, item)
-		}
-	case map[string]any:
-		for _, key := range slices.Sorted(maps.Keys(v)) {
-			out = leaves(out, v[key])
-		}
-	default:
-		out = append(out, scalarText(v))
-	}
-	return out
+	return written
 }

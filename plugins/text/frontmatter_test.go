@@ -18,6 +18,21 @@ var frontMatterCases = map[string]string{
 	"---\n# comment\ntags:\n---":                              `{"tags":[]}`,
 	"+++\nday = 2025-03-01\ntags = ['a']\nx.y = {z = 1}\n+++": `{"day":"2025-03-01","tags":["a"],"x":{"y":{"z":1}}}`,
 	"+++\n[a]\nb = true\n[[c]]\nd = 1\n[[c]]\nd = 2\n+++":     `{"a":{"b":true},"c":[{"d":1},{"d":2}]}`,
+
+	"---\ntags: #a #b/c\nx: #d\n---":       `{"tags":["a","b/c"],"x":null}`,
+	"---\ntags:\n- #a\n- b #c\n# d\n---":   `{"tags":["a","b"]}`,
+	"---\ntags: [#a, #b]\n---":             `{"tags":["a","b"]}`,
+	"---\ntags: #none as yet\n---":         `{"tags":[]}`,
+	"---\ntags: [[On call]], [[Ops]]\n---": `{"tags":["On call","Ops"]}`,
+	"---\ntag: '#a'\n---":                  `{"tag":"#a","tags":["a"]}`,
+
+	"---\naliases: ['Doe, Jo', 1984, '', null]\n---": `{"aliases":["Doe, Jo","1984"]}`,
+	"---\nAliases: Wild yeast, Levain\n---":          `{"aliases":["Wild yeast","Levain"]}`,
+	"---\nalias: Wild yeast\n---":                    `{"alias":"Wild yeast","aliases":["Wild yeast"]}`,
+
+	"---\nup: [[Jo's]] # why\n---":                           `{"up":"[[Jo's]]"}`,
+	"---\na: [[1, 2]]\nb: [['x']]\nc: [[d], [e]]\n---":       `{"a":[[1,2]],"b":[["x"]],"c":[["d"],["e"]]}`,
+	"---\na: |\n  - [[b]]\n\n  c: [[d]]\ne: f\n  [[g]]\n---": `{"a":"- [[b]]\n\nc: [[d]]\n","e":"f [[g]]"}`,
 }
 
 func TestFrontMatterBecomesMetadata(t *testing.T) {
@@ -29,6 +44,32 @@ func TestFrontMatterBecomesMetadata(t *testing.T) {
 		}
 		if line := strings.Count(header, "\n") + 3; doc.Text != "Body\n" || doc.Marks[0].Line != line {
 			t.Errorf("%q: text %q on line %d, want the body on line %d", header, doc.Text, doc.Marks[0].Line, line)
+		}
+	}
+}
+
+func TestFrontMatterHasLinks(t *testing.T) {
+	for header, want := range map[string]string{
+		"---\nup: \"[[a]]\"\n---":                                           "a",
+		"---\nup: [[a|b]]\n---":                                             "a",
+		"---\nup: [[a#b]]\n---":                                             "a#b",
+		"---\nup: [[a: b, c?]]\n---":                                        "a: b, c?",
+		"---\nup: [[2025-03-01]]\n---":                                      "2025-03-01",
+		"---\nup: [[a]], [[b]] and [[a]]\n---":                              "a; b",
+		"---\nup: see [[a]]\n---":                                           "a",
+		"---\nup: [[[a]], '[[b]]', [[c]]]\n---":                             "a; b; c",
+		"---\nup: [\n  [[a]],\n  [[b]]\n]\n---":                             "a; b",
+		"---\nup:\n  - [[a]]\n  - '[[b]]'\n  - c: [[d]]\n    e: [[f]]\n---": "a; b; d; f",
+		"---\nup: '[a](b)' # [[c]]\n---":                                    "",
+		"+++\nup = ['[[a]]']\n[[table]]\n+++":                               "a",
+	} {
+		doc := loadOne(t, "a.md", header+"\nBody")
+		var targets []string
+		for _, link := range doc.Links {
+			targets = append(targets, link.Target)
+		}
+		if got := strings.Join(targets, "; "); got != want || doc.Warnings != nil {
+			t.Errorf("%q: got %q with warnings %q, want %q", header, got, doc.Warnings, want)
 		}
 	}
 }

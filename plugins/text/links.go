@@ -21,26 +21,47 @@ const (
 // Reading any inline Markdown needs them, since "[x]" is a link only if defined.
 type definitions map[string]string
 
-// collectLinks returns the distinct links in some ranges of a text, and whether
-// they are all there.
-func (d definitions) collectLinks(text string, ranges []sdk.Range) (links []sdk.Link, all bool) {
+// collectLinks returns the distinct links in the values of the front matter and
+// in some ranges of a text, and whether they are all there.
+func (d definitions) collectLinks(values []string, text string, ranges []sdk.Range) (links []sdk.Link, all bool) {
 	seen := map[sdk.Link]bool{}
-	for _, r := range ranges {
-		source := text[r.Start:r.End]
-		d.findLinks(source, func(m match) {
-			if len(links) > maxLinks || m.target == "" || len(m.target) > maxTarget || strings.HasPrefix(m.target, "data:") {
-				return
-			}
-			link := sdk.Link{Kind: m.kind, Target: unescape(m.target), Text: d.plain(source[m.text.Start:m.text.End], true)}
-			if !seen[link] {
-				links, seen[link] = append(links, link), true
-			}
-		})
-		if len(links) > maxLinks {
-			return links[:maxLinks], false
+	add := func(source string, m match) {
+		isUsable := m.target != "" && len(m.target) <= maxTarget && !strings.HasPrefix(m.target, "data:")
+		if !isUsable || len(links) > maxLinks {
+			return
+		}
+		link := sdk.Link{Kind: m.kind, Target: unescape(m.target), Text: d.plain(source[m.text.Start:m.text.End], true)}
+		if !seen[link] {
+			seen[link] = true
+			links = append(links, link)
 		}
 	}
-	return links, true
+	for _, value := range values {
+		for _, m := range wikiLinksIn(value) {
+			add(value, m)
+		}
+	}
+	for _, r := range ranges {
+		if len(links) > maxLinks {
+			break
+		}
+		source := text[r.Start:r.End]
+		d.findLinks(source, func(m match) { add(source, m) })
+	}
+	return links[:min(len(links), maxLinks)], len(links) <= maxLinks
+}
+
+// wikiLinksIn returns the links to pages in a value of the front matter, where no other Markdown counts.
+func wikiLinksIn(value string) (links []match) {
+	if !strings.Contains(value, "[[") {
+		return nil
+	}
+	definitions{}.findLinks(value, func(m match) {
+		if m.kind == sdk.LinkWiki {
+			links = append(links, m)
+		}
+	})
+	return links
 }
 
 func foldLabel(label string) string { return strings.ToLower(strings.Join(strings.Fields(label), " ")) }

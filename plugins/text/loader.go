@@ -11,6 +11,7 @@ import (
 
 	"github.com/anole/anole/plugins/internal/decode"
 	"github.com/anole/anole/plugins/internal/sniff"
+	"github.com/anole/anole/plugins/internal/title"
 	"github.com/anole/anole/sdk"
 )
 
@@ -32,7 +33,7 @@ func Loader() sdk.Loader {
 	return sdk.Loader{
 		Info: sdk.Info{
 			Name:        "text",
-			Version:     "2",
+			Version:     "3",
 			Description: "Plain text, Markdown, MDX, reStructuredText, AsciiDoc and logs.",
 		},
 		Match: slices.Concat(markdownFiles, plainFiles),
@@ -50,7 +51,8 @@ func load(_ sdk.Settings, file sdk.File) ([]sdk.Document, error) {
 		readMarkdown(&doc, ext == ".mdx")
 	case scanners[ext] != nil:
 		doc.Blocks = scanners[ext](doc.Text)
-		doc.Blocks, doc.Title = doc.Blocks[:min(len(doc.Blocks), maxBlocks)], topHeading(doc.Text, doc.Blocks, 0)
+		doc.Blocks = doc.Blocks[:min(len(doc.Blocks), maxBlocks)]
+		doc.Title = title.FromHeadings(doc.Text, doc.Blocks)
 	case ext == ".txt" && sniff.IsHTML(file.Data):
 		return nil, &sdk.Error{Code: sdk.Unsupported, LooksLike: ".html", Message: "the file is a web page; give it its true extension"}
 	}
@@ -61,31 +63,29 @@ func readMarkdown(doc *sdk.Document, mdx bool) {
 	start := takeFrontMatter(doc)
 	s := scan(doc.Text, start, mdx)
 	doc.Blocks = append(doc.Blocks, s.blocks...)
-	links, all := s.definitions.collectLinks(doc.Text, s.linked)
-	doc.Links = links
 	if s.overflowed {
 		doc.Warnings = append(doc.Warnings, tooManyBlocks)
 	}
-	if !all {
+	if doc.Title == "" {
+		// Front matter that stayed in the text does not keep a heading from opening the page.
+		doc.Title = title.FromHeadings(strings.Repeat(" ", start)+doc.Text[start:], s.blocks)
+	}
+
+	links, allLinks := s.definitions.collectLinks(leaves(nil, doc.Metadata), doc.Text, s.linked)
+	doc.Links = links
+	if !allLinks {
 		doc.Warnings = append(doc.Warnings, tooManyLinks)
 	}
-	if doc.Title == "" {
-		doc.Title = topHeading(doc.Text[start:], s.blocks, start)
-	}
-}
 
-// topHeading returns the first heading of level 1, or else the heading that
-// opens the body. A lower heading further down names only its own section.
-func topHeading(body string, blocks []sdk.Block, start int) string {
-	for _, b := range blocks {
-		if b.Level == 1 {
-			return b.Title
-		}
+	tags, allTags := s.definitions.collectTags(doc.Text, s.tagged)
+	if !allTags {
+		doc.Warnings = append(doc.Warnings, tooManyTags)
 	}
-	if len(blocks) > 0 && isBlank(body[:blocks[0].Start-start]) {
-		return blocks[0].Title
+	if doc.Metadata == nil && len(tags) > 0 {
+		doc.Metadata = map[string]any{}
 	}
-	return ""
+	mergeTags(doc.Metadata, tags)
+	normalizeAliases(doc.Metadata)
 }
 
 func isBlank(s string) bool { return strings.TrimSpace(s) == "" }

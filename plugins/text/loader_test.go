@@ -56,12 +56,21 @@ func checkDocument(t *testing.T, doc sdk.Document, data []byte) {
 
 func TestTitle(t *testing.T) {
 	for source, want := range map[string]string{
-		"---\ntitle: Front\n---\n# Heading": "Front",
-		"---\nTitle: 1984\n---\n# Heading":  "1984",
-		"---\ntitle: ''\n---\n# Heading":    "Heading",
-		"## Contents\n# Top\n# Second":      "Top",
-		"\n## Opening\n## Next":             "Opening",
-		"Some prose.\n## Install":           "",
+		"---\ntitle: Front\n---\n# Heading":    "Front",
+		"---\nTitle: 1984\n---\n# Heading":     "1984",
+		"---\ntitle: ''\n---\n# Heading":       "Heading",
+		"---\ntitle: Untitled\n---\n# Heading": "Heading",
+		"## Contents\n# Top\n## Second":        "Top",
+		"# Overview\n## Parts":                 "Overview",
+		"# anole\n# Why\n# Install":            "anole",
+		"\n## Opening\n### Next":               "Opening",
+		"\n## Opening\n## Next":                "",
+		"## Log\n- baked":                      "",
+		"## 1. Notes:\n### Nine":               "",
+		"# Log\n# Tasks":                       "",
+		"# Monday\n# Tuesday":                  "",
+		"# {{title}}":                          "",
+		"Some prose.\n## Install":              "",
 	} {
 		if got := loadOne(t, "name.md", source).Title; got != want {
 			t.Errorf("%q: got %q, want %q", source, got, want)
@@ -107,12 +116,24 @@ func TestNothingEverClosed(t *testing.T) {
 	}
 }
 
+func TestNothingEverClosedBesideATag(t *testing.T) {
+	for _, opening := range []string{"[", "[a](", "[a](b (", "<a ", "x <!--", "x <code>", "$a ", "*", "#", "{ "} {
+		source := "#tag " + strings.Repeat(opening, 500_000/len(opening))
+		if got := fmt.Sprint(loadOne(t, "a.md", source).Metadata); got != "map[tags:[tag]]" {
+			t.Errorf("%q: got %.80s", opening, got)
+		}
+	}
+}
+
 func FuzzLoad(f *testing.F) {
 	for _, c := range blockCases {
 		f.Add(c.file, []byte(backticks(c.source)))
 	}
 	for source := range linkCases {
 		f.Add("a.md", []byte("# "+backticks(source)))
+	}
+	for source := range tagCases {
+		f.Add("a.md", []byte(backticks(source)))
 	}
 	for header := range frontMatterCases {
 		f.Add("a.mdx", []byte(header+"\nBody"))

@@ -54,6 +54,7 @@ func (s *scanner) table(rule line) bool {
 			break
 		}
 		s.mayLink(l.Range)
+		s.mayTag(l.Range)
 		end, s.next = l.End, l.End+1
 	}
 	s.add(sdk.Block{Kind: sdk.BlockTable, Range: sdk.Range{Start: header.Start, End: end}})

@@ -34,6 +34,7 @@ type scanner struct {
 	blocks      []sdk.Block
 	overflowed  bool
 	linked      []sdk.Range // paragraphs and rows that may hold links
+	tagged      []sdk.Range // those that may hold tags
 	definitions definitions
 }
 
@@ -42,6 +43,8 @@ type paragraph struct {
 	last  line
 	lines int  // zero if no paragraph is open
 	plain bool // it is not in a list, a quote or HTML, so it may turn out to be a heading
+	// code is the length of the lines of indented code with which it starts.
+	code int
 }
 
 func scan(text string, start int, mdx bool) *scanner {
@@ -89,6 +92,10 @@ func (s *scanner) line(l line) {
 		if s.paragraph.lines == 0 {
 			s.paragraph = paragraph{start: l.Start, plain: len(s.items) == 0 && !s.nested(l) && l.rest[0] != '<'}
 		}
+		isIndented := l.indent >= s.margin()+4 && !s.mdx
+		if isIndented && s.paragraph.start+s.paragraph.code == l.Start {
+			s.paragraph.code += l.End + 1 - l.Start
+		}
 		s.paragraph.last = l
 		s.paragraph.lines++
 	}
@@ -121,6 +128,7 @@ func (s *scanner) openItems(l *line) (opened bool) {
 func (s *scanner) endParagraph() {
 	if s.paragraph.lines > 0 {
 		s.mayLink(sdk.Range{Start: s.paragraph.start, End: s.paragraph.last.End})
+		s.mayTag(sdk.Range{Start: s.paragraph.start + s.paragraph.code, End: s.paragraph.last.End})
 		s.paragraph.lines = 0
 	}
 }
@@ -129,6 +137,12 @@ func (s *scanner) mayLink(r sdk.Range) {
 	text := s.text[r.Start:r.End]
 	if len(s.linked) < maxBlocks && indexEither(text, '[', '<') >= 0 {
 		s.linked = append(s.linked, r)
+	}
+}
+
+func (s *scanner) mayTag(r sdk.Range) {
+	if r.Start < r.End && len(s.tagged) < maxBlocks && mayAffectTags(s.text[r.Start:r.End]) {
+		s.tagged = append(s.tagged, r)
 	}
 }
 
@@ -142,6 +156,7 @@ func (s *scanner) add(b sdk.Block) {
 
 func (s *scanner) addHeading(r sdk.Range, level int, source string) {
 	s.mayLink(r)
+	s.mayTag(r)
 	s.add(sdk.Block{Kind: sdk.BlockHeading, Range: r, Level: level, Title: source})
 }
 
