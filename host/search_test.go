@@ -35,7 +35,7 @@ func TestPagesAndSeveralDocumentsInAFile(t *testing.T) {
 	k := newKB(t, map[string]string{"a.book": "one:" + filler + "|oak " + filler + "\ntwo:elm\n"})
 	k.expect(k.ingest(hashed, "."), counts{2, 0, 0, 3, 0})
 	r := k.search(host.SearchRequest{Query: "oak", ContentType: "book"}).Results[0]
-	if r.Citation != "a.book#page=2" || r.Page != 2 || r.Lines != [2]int{} || r.Document.DocID != "a.book#one" {
+	if r.Citation != "a.book#one#page=2" || r.Page != 2 || r.Lines != [2]int{} || r.Document.DocID != "a.book#one" {
 		t.Errorf("%+v", r)
 	}
 	_, err := k.Read(t.Context(), host.ReadRequest{Source: "a.book"})

@@ -151,7 +151,8 @@ func TestArgumentsAsClientsSendThem(t *testing.T) {
 		args any
 		hits float64
 	}{
-		{fields{"query": 8080, "source": "", "rerank": nil}, 3},
+		{fields{"query": 8080, "source": "", "rerank": nil, "top_k": 5}, 3},
+		{fields{"query": "port", "wait_for_previous": true, "random_string": "x"}, 1},
 		{fields{"query": "port", "top_k": "2"}, 2},
 		{fields{"query": "port", "n_results": 1.0}, 1},
 		{`{"query":"port","filter_metadata":"{\"team\":\"ops\"}"}`, 1},
@@ -168,7 +169,8 @@ func TestArgumentsAsClientsSendThem(t *testing.T) {
 		code, cause string
 	}{
 		{"search", fields{"query": "x", "limit": 3}, "INVALID_ARGUMENT", `"limit"`},
-		{"search", fields{}, "INVALID_ARGUMENT", `"query"`},
+		{"search", fields{}, "INVALID_ARGUMENT", "query"},
+		{"search", fields{"query": "x", "filter_metadata": fields{"team": nil}}, "INVALID_ARGUMENT", "null"},
 		{"search", fields{"query": "x", "top_k": 101}, "INVALID_ARGUMENT", "top_k"},
 		{"search", fields{"query": "x", "top_k": 1.5}, "INVALID_ARGUMENT", "integer"},
 		{"search", fields{"query": "x", "filter_metadata": fields{"$or": 1}}, "INVALID_ARGUMENT", "$or"},

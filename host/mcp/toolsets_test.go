@@ -25,7 +25,7 @@ func TestChosenIDs(t *testing.T) {
 	s.call("ingest", fields{"path": "."})
 	s.has(s.call("add_text", fields{"doc_id": "c.md", "text": "pine"}), "INVALID_ARGUMENT", "indexed file")
 	s.has(s.call("rebuild_index", nil), `"documents":4`)
-	s.has(s.call("search", fields{"query": "ash yew oak elm fir", "search_mode": "fulltext"}), `"results_count":4`, `!"text":"ash"`, `"doc_id":"report.md"`)
+	s.has(s.call("search", fields{"query": "ash yew oak elm fir", "search_mode": "fulltext", "top_k": 9}), `"results_count":4`, `!"text":"ash"`, `"doc_id":"report.md"`)
 
 	// An id moves between texts and files, and always names one document.
 	s.call("add_file", fields{"file_path": "c.md", "doc_id": "memo/1"})

@@ -23,6 +23,9 @@ func TestCite(t *testing.T) {
 		{Range: sdk.Range{Start: 15, End: 18}, Headings: []string{"A", "C"}, Place: corpus.Place{Lines: [2]int{21, 21}, Pages: [2]int{2, 2}}},
 		{Range: sdk.Range{Start: 18, End: 21}, Headings: []string{"D"}, Place: corpus.Place{Rows: [2]int{7, 7}, Part: "Sheet"}},
 	}
+	want[0].Opens = []corpus.Heading{{Title: "A", Level: 1, Line: 5, Page: 1}, {Title: "B", Level: 2, Line: 6, Page: 1}}
+	want[1].Opens = []corpus.Heading{{Title: "C", Level: 2, Line: 20, Page: 2}}
+	want[3].Opens = []corpus.Heading{{Title: "D", Level: 1}}
 	var ranges []sdk.Range
 	for _, c := range want {
 		ranges = append(ranges, c.Range)

@@ -1,0 +1,189 @@
+package host_test
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/anole/anole/host"
+)
+
+var keywordsOnly = settings{"embedder.plugin": "none"}
+
+func (k *kb) brief(query string) *host.SearchReply {
+	k.Helper()
+	return k.search(host.SearchRequest{Query: query, Brief: true})
+}
+
+func (k *kb) wantIDs(req host.SearchRequest, want ...string) *host.SearchReply {
+	k.Helper()
+	reply := k.search(req)
+	if got := ids(reply); !slices.Equal(got, want) {
+		k.Errorf("%+v finds %q, want %q (warnings %q)", req, got, want, reply.Warnings)
+	}
+	return reply
+}
+
+func TestBriefReplyJoinsNeighboursAndFoldsCopies(t *testing.T) {
+	var page strings.Builder
+	for n := range 40 {
+		fmt.Fprintf(&page, "The walrus of colony %d dives for clams.\n\n", n)
+	}
+	files := manyNotes(20)
+	files["v1/walrus.md"], files["v2/walrus.md"] = page.String(), page.String()
+	k := newKB(t, files)
+	k.ingest(keywordsOnly, ".")
+
+	reply := k.brief("walrus clams")
+	if len(reply.Results) != 1 || len(reply.More) != 0 {
+		t.Fatalf("%+v", reply)
+	}
+	hit := reply.Results[0]
+	places := slices.Sorted(slices.Values(append(hit.Also, hit.Citation)))
+	if hit.Text != strings.TrimSpace(page.String()) || !slices.Equal(places, []string{"v1/walrus.md:1-79", "v2/walrus.md:1-79"}) {
+		t.Errorf("%+v", hit)
+	}
+	if apart := k.search(host.SearchRequest{Query: "walrus clams", Brief: true, TopK: 10}); len(apart.Results) < 4 {
+		t.Errorf("with top_k, hits were joined or folded: %+v", apart)
+	}
+}
+
+func TestPassagesThatDifferInOneFigureStayApart(t *testing.T) {
+	k := newKB(t, map[string]string{"2024.md": "The walrus fee is 10 euros.", "2025.md": "The walrus fee is 12 euros."})
+	k.ingest(keywordsOnly, ".")
+	if reply := k.brief("walrus fee"); len(reply.Results) != 2 {
+		t.Errorf("%+v", reply)
+	}
+}
+
+func TestBriefReplyListsWhatItDoesNotQuote(t *testing.T) {
+	files := manyNotes(20)
+	for n := range 15 {
+		files[fmt.Sprintf("walrus%d.md", n)] = fmt.Sprintf("# Diving\n\nThe walrus dives %d times.", n)
+	}
+	k := newKB(t, files)
+	k.ingest(keywordsOnly, ".")
+	reply := k.brief("walrus")
+	if len(reply.More) == 0 || len(reply.Results)+len(reply.More) != 10 {
+		t.Fatalf("%+v", reply)
+	}
+	for _, mention := range reply.More {
+		if !strings.Contains(k.read(mention.Citation).Text, "walrus") || !slices.Equal(mention.Headings, []string{"Diving"}) {
+			t.Errorf("%+v", mention)
+		}
+	}
+}
+
+func TestNothingRelevantGivesAdvice(t *testing.T) {
+	k := newKB(t, map[string]string{"a.md": "The oak is what it is.", "b.md": "The elm is in the field."})
+	k.ingest(hashed, ".")
+	for query, advice := range map[string]string{"kjhgfd qwerpo": "try other words", "the": "common words", "what is it": "common words"} {
+		reply := k.brief(query)
+		if wantWarning(t, reply.Warnings, advice); len(reply.Results)+len(reply.More) > 0 {
+			t.Errorf("%q: %+v", query, reply)
+		}
+	}
+}
+
+func TestTypoIsNamed(t *testing.T) {
+	k := newKB(t, map[string]string{"a.md": "Hypotension is low pressure.", "b.md": "An oak."})
+	k.ingest(keywordsOnly, ".")
+	reply := k.search(host.SearchRequest{Query: "hypertension"})
+	if !slices.Equal(reply.Corrections, []host.Correction{{Word: "hypertension", Replacement: "hypotension"}}) {
+		t.Errorf("%+v", reply)
+	}
+}
+
+func TestDatesFilterAndSort(t *testing.T) {
+	k := newKB(t, map[string]string{
+		"old.md":        "---\ndate: 2024-02-01\n---\nThe walrus, the walrus.",
+		"2025-06-30.md": "A walrus came.",
+		"new.md":        "---\ndate: 2025-07-01\ntags: [sea]\n---\nA walrus left.",
+		"other.md":      "---\ndate: 2026-01-01\n---\nAn oak.",
+	})
+	k.ingest(keywordsOnly, ".")
+	reply := k.wantIDs(host.SearchRequest{Query: "walrus", Sort: "date"}, "new.md", "2025-06-30.md", "old.md")
+	if date := reply.Results[1].Document.Date; date != "2025-06-30" {
+		t.Error(date)
+	}
+	k.wantIDs(host.SearchRequest{Query: "walrus", After: "2025-06-30", Before: "2025-06-30"}, "2025-06-30.md")
+	k.wantIDs(host.SearchRequest{Query: "walrus", After: "2025", ExcludeSource: "2025*"}, "new.md")
+	wantWarning(t, k.wantIDs(host.SearchRequest{Query: "walrus", After: "2030-01-01"}).Warnings, "2024-02-01 to 2026-01-01")
+	_, err := k.Search(t.Context(), host.SearchRequest{Query: "walrus", After: "someday"})
+	wantCode(t, err, "INVALID_ARGUMENT")
+
+	var listed []string
+	for req := (host.ListRequest{Sort: "date", Before: "2025-12-31", Limit: 2}); ; {
+		page, err := k.List(t.Context(), req)
+		must(t, err)
+		for _, d := range page.Documents {
+			listed = append(listed, d.DocID)
+		}
+		if req.Cursor = page.NextCursor; req.Cursor == "" {
+			break
+		}
+	}
+	if !slices.Equal(listed, []string{"new.md", "2025-06-30.md", "old.md"}) {
+		t.Error(listed)
+	}
+}
+
+func TestSimilarToLeavesOutItsOwnDocument(t *testing.T) {
+	for _, s := range []settings{hashed, keywordsOnly} {
+		k := newKB(t, map[string]string{"a.md": "walrus tusks clams", "b.md": "walrus tusks ice", "c.md": "oak bark acorn"})
+		k.ingest(s, ".")
+		for _, example := range []string{"a.md", "a.md:1-1"} {
+			k.wantIDs(host.SearchRequest{SimilarTo: example, TopK: 1}, "b.md")
+		}
+	}
+}
+
+func TestFiltersAreReadAsMeant(t *testing.T) {
+	word := formats["docx"]([]topic{{"Plan", []string{"walrus"}}})
+	k := newKB(t, map[string]string{"all/docs/notes/a.md": "walrus", "all/docs/B.TXT": "walrus", "all/c.docx": word})
+	k.ingest(keywordsOnly, ".")
+	for source, want := range map[string]string{
+		"notes": "all/docs/notes/a.md", "docs/notes/**": "all/docs/notes/a.md", "Notes/": "all/docs/notes/a.md",
+		"*.txt": "all/docs/B.TXT", "*.DOCX": "all/c.docx",
+	} {
+		k.wantIDs(host.SearchRequest{Query: "walrus", Source: source}, want)
+	}
+	k.wantIDs(host.SearchRequest{Query: "walrus", ExcludeSource: "docs"}, "all/c.docx")
+	k.wantIDs(host.SearchRequest{Query: "walrus", ContentType: "Word"}, "all/c.docx")
+	k.wantIDs(host.SearchRequest{Query: "walrus", ContentType: "markdown"}, "all/docs/notes/a.md")
+	wantWarning(t, k.wantIDs(host.SearchRequest{Query: "walrus", Source: "nowhere"}).Warnings, "all/docs/")
+	wantWarning(t, k.wantIDs(host.SearchRequest{Query: "walrus", ContentType: "film"}).Warnings, "docx, text")
+}
+
+func TestUnreadFilesAreNamedUnlessPrivate(t *testing.T) {
+	k := newKB(t, map[string]string{
+		"n/a.md": "An oak.", "n/budget 2025.docx": "PK\x03\x04 cut short", "n/budget.numbers": "\x00", "n/holiday.numbers": "\x00",
+		"n/.budget.numbers": "\x00", "n/budget-draft.numbers": "\x00", "n/budget.pem": "key", "n/.gitignore": "*-draft.*\n",
+		"private/budget.numbers": "\x00",
+	})
+	k.ingest(keywordsOnly, "n", "private")
+	assistant := k.served("n").assistant()
+	var named []string
+	for _, file := range assistant.brief("what is the budget").Unread {
+		named = append(named, file.Source)
+	}
+	if slices.Sort(named); !slices.Equal(named, []string{"n/budget 2025.docx", "n/budget.numbers"}) {
+		t.Error(named)
+	}
+	for name, reason := range map[string]string{"n/budget.numbers": "no loader", "n/budget-draft.numbers": "ignored"} {
+		if _, err := assistant.Read(t.Context(), host.ReadRequest{Source: name}); err == nil || !strings.Contains(err.Error(), reason) {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+
+	all, err := k.Unread(t.Context())
+	must(t, err)
+	isDraft := func(f host.UnreadFile) bool { return f.Source == "n/budget-draft.numbers" && f.Remedy != "" }
+	if !slices.ContainsFunc(all, isDraft) {
+		t.Errorf("%+v", all)
+	}
+	if _, err := assistant.Unread(t.Context()); err == nil {
+		t.Error("an assistant can list the skipped files")
+	}
+}
