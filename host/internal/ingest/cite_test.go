@@ -23,6 +23,9 @@ func TestCite(t *testing.T) {
 		{Range: sdk.Range{Start: 15, End: 18}, Headings: []string{"A", "C"}, Place: corpus.Place{Lines: [2]int{21, 21}, Pages: [2]int{2, 2}}},
 		{Range: sdk.Range{Start: 18, End: 21}, Headings: []string{"D"}, Place: corpus.Place{Rows: [2]int{7, 7}, Part: "Sheet"}},
 	}
+	want[0].Opens = []corpus.Heading{{Title: "A", Level: 1, Line: 5, Page: 1}, {Title: "B", Level: 2, Line: 6, Page: 1}}
+	want[1].Opens = []corpus.Heading{{Title: "C", Level: 2, Line: 20, Page: 2}}
+	want[3].Opens = []corpus.Heading{{Title: "D", Level: 1}}
 	var ranges []sdk.Range
 	for _, c := range want {
 		ranges = append(ranges, c.Range)
@@ -30,6 +33,18 @@ func TestCite(t *testing.T) {
 	for i, got := range cite(doc, ranges) {
 		if !reflect.DeepEqual(got, want[i]) {
 			t.Errorf("got %+v, want %+v", got, want[i])
+		}
+	}
+}
+
+func TestCiteRowsBetweenANameAndAChart(t *testing.T) {
+	doc := &sdk.Document{
+		Text:  "#A\n\nr4\nr5\n\nchart\n#B\nr9\n",
+		Marks: []sdk.Mark{{Part: "A"}, {At: 4, Row: 4, Part: "A"}, {At: 11, Part: "A"}, {At: 17, Row: 8, Part: "B"}},
+	}
+	for _, r := range []sdk.Range{{End: 9}, {End: 16}, {Start: 4, End: 16}, {End: len(doc.Text)}} {
+		if got := cite(doc, []sdk.Range{r})[0].Rows; got != [2]int{4, 5} {
+			t.Errorf("%q: got the rows %v, want 4 to 5", doc.Text[r.Start:r.End], got)
 		}
 	}
 }
