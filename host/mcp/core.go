@@ -12,7 +12,7 @@ import (
 func (s *server) coreTools() []rpc.Tool {
 	return []rpc.Tool{s.searchTool(), s.readTool(), s.listTool(), {
 		Name: "ingest", Title: "Index a file or folder", Effect: rpc.Destroys, Call: s.ingest,
-		Description: "Index a file or folder, or bring it up to date. Only changes are read. " +
+		Description: "Index a file or folder, or bring it up to date. " +
 			"After 30 s this returns a job_id for job_status, and the work goes on.",
 		Params: []rpc.Param{
 			{Name: "path", Kind: rpc.Text, Required: true, Description: "A file or folder under the server's roots"},
@@ -26,12 +26,12 @@ func (s *server) coreTools() []rpc.Tool {
 		Name: "job_status", Title: "Watch or cancel a job", Effect: rpc.Refreshes, Call: s.jobStatus,
 		Description: "Progress of a background job, and its result once done. Without job_id, the latest job.",
 		Params: []rpc.Param{
-			{Name: "job_id", Kind: rpc.Text, Description: "As returned by ingest, rebuild_index or get_stats"},
+			{Name: "job_id", Kind: rpc.Text, Description: "As another tool returned it"},
 			{Name: "cancel", Kind: rpc.Boolean, Description: "Stop the job; finished files stay indexed"},
 		},
 	}, {
 		Name: "delete_document", Title: "Remove a document", Effect: rpc.Destroys, Call: s.delete,
-		Description: "Remove a document from the index. Its file is not touched, and stays out until it changes or is ingested by name.",
+		Description: "Remove a document from the index until its file changes. The file is not touched.",
 		Params:      []rpc.Param{{Name: "doc_id", Alias: "source", Kind: rpc.Text, Required: true, Description: "The document's doc_id or source"}},
 	}, {
 		Name: "get_stats", Title: "Database statistics",

@@ -19,10 +19,9 @@ const pictureBudget = 1_000_000 - 2*budget
 func (s *server) imageTools() []rpc.Tool {
 	search := s.searchTool()
 	search.Name, search.Title = "multimodal_search", "Search with words or a picture"
-	search.Description = "Find pictures and passages that are like a given picture. Give query, image or both. " +
-		"Takes the other arguments of search too."
+	search.Description = "As search, with all its arguments, and also finds what is like a picture. Give query, image or both."
 	for i, p := range search.Params {
-		search.Params[i].Hidden = !slices.Contains([]string{"query", "top_k", "source", "database"}, p.Name)
+		search.Params[i].Hidden = !slices.Contains([]string{"query", "top_k", "database"}, p.Name)
 	}
 	image := rpc.Param{Name: "image", Kind: rpc.Text, Description: "The path of a picture under the server's roots"}
 	search.Params = append(search.Params, image)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -29,7 +30,7 @@ var (
 )
 
 func (s *server) searchTool() rpc.Tool {
-	topK := "Quote this many passages, relevant or not. Default: only the best"
+	topK := "Number of passages. Default: only the best"
 	if s.opts.TopK > 0 {
 		topK = fmt.Sprintf("Number of passages (default %d)", s.opts.TopK)
 	}
@@ -116,6 +117,13 @@ func dropRepeats(results []host.Result) {
 			r.Document.ID, r.Document.Title, r.Metadata = 0, "", nil
 		}
 		described[document] = true
+		if r.Metadata["title"] == any(r.Document.Title) {
+			r.Metadata = maps.Clone(r.Metadata)
+			delete(r.Metadata, "title")
+		}
+		if slices.Contains(r.Headings, r.Document.Title) {
+			r.Document.Title = ""
+		}
 	}
 }
 

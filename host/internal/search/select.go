@@ -13,15 +13,17 @@ import (
 const (
 	// relevantFrom is the score under which even the best hit is taken to be unrelated. Keywords alone give less, since a
 	// question has words that its answer lacks.
-	relevantFrom          = 0.3
-	relevantFromByKeyword = 0.2
+	relevantFrom          = 0.35
+	relevantFromByKeyword = 0.1
 	// listedFrom is the score under which a hit is not worth a line.
 	listedFrom = 0.1
-	// quotedShare is the share of the best score that a hit needs to be quoted.
-	quotedShare = 0.6
-	// mostQuoted and quotedBytes bound the passages of a brief reply. The best is quoted however long it is.
-	mostQuoted  = 5
-	quotedBytes = 4000
+	// To be quoted, a hit must score quotedFrom, and be within quotedWithin of the best.
+	quotedFrom   = 0.15
+	quotedWithin = 0.45
+	// quotedBytes bounds the passages of a brief reply, each of which costs citingBytes besides its text.
+	// The best is quoted however long it is.
+	quotedBytes = 4100
+	citingBytes = 400
 )
 
 // floor returns the score that the best hit needs to be relevant.
@@ -62,9 +64,12 @@ func (q *search) choose(db backend.Reader, candidates []*candidate) (quoted, lis
 	if len(candidates) == 0 || isSelective && !q.isRelevant {
 		return nil, nil, nil
 	}
-	worthQuoting := q.worthQuoting(candidates[0].Score)
+	best := candidates[0].Score
+	enough := worthQuoting(best)
 	if q.req.Sort == byDate {
-		if candidates, err = newestFirst(db, candidates, worthQuoting); err != nil {
+		// Any of these may come first, so each must be relevant by itself. A reranker may score even the best under the floor.
+		enough = max(enough, min(q.floor(), best))
+		if candidates, err = newestFirst(db, candidates, enough); err != nil {
 			return nil, nil, err
 		}
 	}
@@ -75,21 +80,26 @@ func (q *search) choose(db backend.Reader, candidates []*candidate) (quoted, lis
 		return quoted, nil, nil
 	}
 
+	return share(db, candidates, enough)
+}
+
+// share gives the room of a brief reply to the best candidates, and lists the next.
+func share(db backend.Reader, candidates []*candidate, enough float64) (quoted, listed []*passage, err error) {
 	room := quotedBytes
 	for _, c := range candidates {
 		if err := c.loadChunk(db); err != nil {
 			return nil, nil, err
 		}
 		size := c.chunk.End - c.chunk.Start
-		fits := c.Score >= worthQuoting && (size <= room || len(quoted) == 0)
+		isWorthIt := c.Score >= enough
 		isFull := len(quoted)+len(listed) == defaultTopK
 		switch {
-		case fits && join(&quoted, c):
+		case isWorthIt && size <= room && join(&quoted, c):
 			room -= size
-		case fits && len(listed) == 0 && len(quoted) < mostQuoted:
+		case len(quoted) == 0, isWorthIt && size+citingBytes <= room && !isFull:
 			quoted = append(quoted, &passage{c, []*candidate{c}})
-			room -= size
-		case c.Score < min(listedFrom, worthQuoting), join(&listed, c), isFull:
+			room -= size + citingBytes
+		case c.Score < min(listedFrom, enough), join(&listed, c), isFull:
 		default:
 			listed = append(listed, &passage{c, []*candidate{c}})
 		}
@@ -97,10 +107,9 @@ func (q *search) choose(db backend.Reader, candidates []*candidate) (quoted, lis
 	return quoted, listed, nil
 }
 
-// worthQuoting returns the score that a hit needs for that. A reranker's scores have a scale of their own, so the floor
-// is never above the best of them.
-func (q *search) worthQuoting(best float64) float64 {
-	return max(quotedShare*best, min(q.floor(), best))
+// worthQuoting returns the score that a hit needs for that. The less sure the best hit is, the weaker its rivals may be.
+func worthQuoting(best float64) float64 {
+	return min(best, max(best-quotedWithin, quotedFrom))
 }
 
 // join adds a candidate to the passage that it borders on, and reports whether there is one. It may close a gap between two.

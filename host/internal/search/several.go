@@ -112,10 +112,10 @@ func (r *Reply) merge(req Request) {
 
 // worthQuotingAmong returns how many of the first results a brief reply keeps.
 func worthQuotingAmong(results []Result, isByDate bool) int {
-	room := quotedBytes - len(results[0].Text)
+	room := quotedBytes - len(results[0].Text) - citingBytes
 	for n := 1; n < len(results); n++ {
-		room -= len(results[n].Text)
-		if n == mostQuoted || room < 0 || !isByDate && results[n].Score < quotedShare*results[0].Score {
+		room -= len(results[n].Text) + citingBytes
+		if room < 0 || !isByDate && results[n].Score < worthQuoting(results[0].Score) {
 			return n
 		}
 	}
