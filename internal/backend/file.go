@@ -39,8 +39,8 @@ type File struct {
 	Problem *sdk.Error `json:"problem,omitempty"`
 	// Reason explains [StatusHeld] and [StatusNoLoader].
 	Reason string `json:"reason,omitempty"`
-	// DeletedByUser keeps an assistant from undoing [StatusDeleted].
-	DeletedByUser bool `json:"deleted_by_user,omitempty"`
+	// Revocable lets an assistant undo [StatusDeleted]. A deletion without it counts as the user's.
+	Revocable bool `json:"revocable,omitempty"`
 
 	// Stamp and Hash identify the bytes, and Recipe the plugins and settings that read them.
 	Stamp  Stamp  `json:"stamp"`

@@ -137,7 +137,7 @@ func (c *reconciler) applyToRecords(ctx context.Context, actions []plan.Action) 
 	for group := range slices.Chunk(actions, 4*batchFiles) {
 		var change backend.Change
 		for _, action := range group {
-			if action.New != nil {
+			if action.Kind == plan.Mark || action.Kind == plan.Hold {
 				change.Puts = append(change.Puts, backend.Put{File: *action.New, Keep: true})
 				continue
 			}
@@ -145,7 +145,11 @@ func (c *reconciler) applyToRecords(ctx context.Context, actions []plan.Action) 
 			if action.Reason != "" {
 				erasure = backend.EraseNow
 			}
-			change.Removes = append(change.Removes, action.ID())
+			if action.New != nil {
+				change.Puts = append(change.Puts, backend.Put{File: *action.New})
+			} else {
+				change.Removes = append(change.Removes, action.ID())
+			}
 			c.drop(&change, action.Old, erasure)
 		}
 		if err := c.commit(ctx, change); err != nil {

@@ -73,7 +73,8 @@ func folder(db backend.Reader, home place.Home, name string, notFound error) (st
 	decomposed := func(path string) string { return home.Path(norm.NFD.String(home.Source(path))) }
 	s := db.State().Settings
 	for _, path := range []string{resolved, asSource, decomposed(resolved), decomposed(asSource)} {
-		if f, err := db.File(home.Source(path)); f != nil && userpath.Exists(path) || err != nil {
+		isFile := userpath.Exists(path) && !userpath.IsFolder(path)
+		if f, err := db.File(home.Source(path)); f != nil && isFile || err != nil {
 			return "", nil, cmp.Or(err, notFound)
 		}
 		files, err := home.FilesUnder(db, path)

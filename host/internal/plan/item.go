@@ -67,7 +67,7 @@ func IsCurrent(item *source.Item, old *backend.File, s Settings) bool {
 func isSettled(item *source.Item, old *backend.File, s Settings) bool {
 	switch {
 	case old.Status == backend.StatusDeleted:
-		return !item.Revive || s.Assistant && old.DeletedByUser
+		return !item.Revive || s.Assistant && !old.Revocable
 	case s.Reread, item.Once, old.Status == backend.StatusUnread, old.Status == backend.StatusNoLoader:
 		return false
 	case old.Status == backend.StatusSecret:
@@ -135,11 +135,19 @@ func released(f backend.File) backend.File {
 }
 
 // remove takes a record away, or only this machine's part in it if another still has the file.
+// The record of a deletion stays, to keep the file out should it come back unchanged.
 func remove(old *backend.File, s Settings) Action {
-	if len(old.Origins) <= 1 {
+	switch {
+	case len(old.Origins) > 1:
+		isOwn := func(origin backend.Name) bool { return origin == s.Home.Origin }
+		rest := *old
+		rest.Origins = slices.DeleteFunc(slices.Clone(old.Origins), isOwn)
+		return Action{Kind: Mark, Old: old, New: &rest}
+	case old.Status != backend.StatusDeleted:
 		return Action{Kind: Remove, Old: old}
+	case len(old.Keys) > 0:
+		// Only some of the file's documents were deleted. The others go now.
+		return Action{Kind: Remove, Old: old, New: old}
 	}
-	rest := *old
-	rest.Origins = slices.DeleteFunc(slices.Clone(old.Origins), func(o backend.Name) bool { return o == s.Home.Origin })
-	return Action{Kind: Mark, Old: old, New: &rest}
+	return Action{Kind: Keep, Old: old}
 }

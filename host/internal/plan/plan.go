@@ -56,6 +56,7 @@ type Action struct {
 	// Old is nil if there is no record.
 	Old *backend.File
 	// New is the record to store for Mark and Hold. It is nil for a record that is held already.
+	// For Remove and Withdraw it is the record that stays behind without documents, if one does.
 	New *backend.File
 	// Reason says which rule withdraws a record, if one does. Advice is a warning for the user.
 	Reason, Advice string

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"testing"
@@ -106,7 +107,7 @@ func TestActionForAListedItem(t *testing.T) {
 		"deleted, in a rebuild":         {all(deleted, reread), Keep},
 		"deleted, and named":            {all(deleted, named), Read},
 		"deleted, and skipped":          {all(deleted, verdict(source.Skipped)), none},
-		"deleted by the user, not back": {all(deleted, named, func(s *state) { s.old.DeletedByUser, s.settings.Assistant = true, true }), Keep},
+		"deleted by the user, not back": {all(deleted, named, func(s *state) { s.settings.Assistant = true }), Keep},
 
 		"skipped":                 {all(verdict(source.Skipped)), Withdraw},
 		"skipped, never stored":   {all(verdict(source.Skipped), isNew), none},
@@ -202,5 +203,17 @@ func TestWhatFollowsFromTheBytes(t *testing.T) {
 		if got != c.want || record.Status != c.status {
 			t.Errorf("%s: got %v and %s, want %v and %s", name, got, record.Status, c.want, c.status)
 		}
+	}
+}
+
+func TestDeletionOfUnknownOriginIsTheUsers(t *testing.T) {
+	s := all(named, func(s *state) { s.settings.Assistant = true })
+	s.old.Status, s.old.Keys = "", nil
+	if err := json.Unmarshal([]byte(`{"deleted": true}`), s.old); err != nil {
+		t.Fatal(err)
+	}
+	got := kinds(listing(new(source.Area), s.item), []*backend.File{s.old}, s.settings)
+	if !slices.Equal(got, []Kind{Keep}) {
+		t.Errorf("got %v", got)
 	}
 }

@@ -66,7 +66,7 @@ func Settle(a Action, content Content, s Settings) (Outcome, backend.File) {
 	f.Hash = content.Hash
 	f.ReadAs = item.Extension
 	f.Recipe = s.Recipe(&f)
-	f.Problem, f.Reason, f.DeletedByUser, f.Mode = nil, "", false, ""
+	f.Problem, f.Reason, f.Revocable, f.Mode = nil, "", false, ""
 	switch {
 	case content.Problem != nil:
 		return Failed(item, f, content.Problem)
@@ -106,7 +106,7 @@ func Failed(item *source.Item, f backend.File, problem *sdk.Error) (Outcome, bac
 
 // Deleted returns a record whose documents are deleted on request. Its doc id is then free for another.
 func Deleted(f backend.File, byUser bool) backend.File {
-	f.Status, f.DeletedByUser = backend.StatusDeleted, byUser
+	f.Status, f.Revocable = backend.StatusDeleted, !byUser
 	f.Problem, f.Reason, f.DocID = nil, "", ""
 	return f
 }

@@ -1,0 +1,31 @@
+package host_test
+
+import (
+	"os"
+	"testing"
+)
+
+func (k *kb) rename(from, to string) {
+	k.Helper()
+	must(k, os.Rename(k.path(from), k.path(to)))
+}
+
+func TestDeletionOutlastsItsFilesAbsence(t *testing.T) {
+	k := newKB(t, map[string]string{"n/a.md": "oak", "n/d/b.md": "oak", "n/d/c.book": "one:oak\ntwo:medlar"})
+	k.ingest(keywords, "n")
+	k.delete("n/d/b.md", "n/d/c.book#one")
+
+	k.rename("n/d", "away")
+	k.expect(k.do(k.Sync(t.Context())), counts{0, 1, 1, 0, 0})
+	if k.isOnDisk("medlar") {
+		t.Error("the text of a file that has gone is still on the disk")
+	}
+	k.do(k.Rebuild(t.Context()))
+	k.rename("away", "n/d")
+	k.assistant().ingest(nil, "n", "n/d/b.md")
+	k.finds("oak", "n/a.md")
+
+	k.write("n/d/b.md", "oak, edited")
+	k.ingest(nil, "n", "n/d/c.book")
+	k.finds("oak", "n/a.md", "n/d/b.md", "n/d/c.book#one")
+}
