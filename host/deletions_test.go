@@ -29,3 +29,12 @@ func TestDeletionOutlastsItsFilesAbsence(t *testing.T) {
 	k.ingest(nil, "n", "n/d/c.book")
 	k.finds("oak", "n/a.md", "n/d/b.md", "n/d/c.book#one")
 }
+
+func TestAssistantCannotTakeOverTheUsersDeletion(t *testing.T) {
+	k := newKB(t, map[string]string{"a.book": "one:oak\ntwo:elm"})
+	k.ingest(keywords, ".")
+	k.delete("a.book#one")
+	k.assistant().delete("a.book#two")
+	k.assistant().ingest(nil, "a.book")
+	k.finds("oak")
+}

@@ -106,7 +106,9 @@ func Failed(item *source.Item, f backend.File, problem *sdk.Error) (Outcome, bac
 
 // Deleted returns a record whose documents are deleted on request. Its doc id is then free for another.
 func Deleted(f backend.File, byUser bool) backend.File {
-	f.Status, f.Revocable = backend.StatusDeleted, !byUser
+	// The user may have deleted another of the file's documents before.
+	wasByUser := f.Status == backend.StatusDeleted && !f.Revocable
+	f.Status, f.Revocable = backend.StatusDeleted, !byUser && !wasByUser
 	f.Problem, f.Reason, f.DocID = nil, "", ""
 	return f
 }
