@@ -3,6 +3,8 @@ package host_test
 import (
 	"os"
 	"testing"
+
+	"github.com/anole/anole/host"
 )
 
 func (k *kb) rename(from, to string) {
@@ -37,4 +39,25 @@ func TestAssistantCannotTakeOverTheUsersDeletion(t *testing.T) {
 	k.assistant().delete("a.book#two")
 	k.assistant().ingest(nil, "a.book")
 	k.finds("oak")
+}
+
+func TestScopedAssistantDestroysNothingOutsideItsScope(t *testing.T) {
+	needsFolder(t)
+	k := newKB(t, map[string]string{".captions": "", "n/pub/a.md": "oak", "n/priv/b.png": picture(1)})
+	k.ingest(k.multimodal(), "n")
+	rebuild := func(server *kb, s settings) error {
+		request := host.IngestRequest{Paths: []string{k.path("n/pub")}, Settings: s, ForceRebuild: true}
+		_, err := server.Ingest(t.Context(), request)
+		return err
+	}
+	server := k.served("n/pub")
+	for _, s := range []settings{{"mode": "text"}, {"embedder.model": "none"}, {"captioner.plugin": "none"}} {
+		wantCode(t, rebuild(server, s), "INVALID_ARGUMENT")
+	}
+	must(t, rebuild(server, settings{"mode": "multimodal", "embedder.model": "hash", "reranker.plugin": "longest"}))
+	k.syncsQuietly()
+	k.finds("shows", "n/priv/b.png")
+
+	must(t, rebuild(k.served("n"), settings{"mode": "text"}))
+	k.finds("shows")
 }

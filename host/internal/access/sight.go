@@ -62,6 +62,13 @@ func (s *Sight) Covers(source string) bool {
 	return s.policy.isIn(s.policy.scope, source)
 }
 
+// LeavesOut reports whether a database has a root or a site beyond the caller's scope. The settings must be the whole
+// database's.
+func (p *Policy) LeavesOut(whole backend.Settings) bool {
+	seen := p.Sight(whole).settings(whole)
+	return p.scope != nil && (len(seen.Roots) < len(whole.Roots) || len(seen.Sites) < len(whole.Sites))
+}
+
 func (s *Sight) siteOf(source string) *siteInSight {
 	for i, site := range s.sites {
 		if strings.HasPrefix(source, catalog.Fileless(site.record.Label)) ||

@@ -69,6 +69,9 @@ func (r Rules) Decide(ctx context.Context, now Snapshot, given map[string]any, r
 		return Decision{}, err
 	}
 	next := checked.Config
+	if err := r.checkOthersKeepTheirs(now, changes, next); err != nil {
+		return Decision{}, err
+	}
 	if !rebuild {
 		if err := checkPicturesStay(now, next); err != nil {
 			return Decision{}, err
@@ -125,6 +128,26 @@ func (r Rules) apply(now Snapshot, changes config.Changes) (*stages.Checked, err
 	}
 	checked.Claims = append(checked.Claims, defaultClaims...)
 	return checked, nil
+}
+
+// checkOthersKeepTheirs refuses an assistant that sees part of a database a change that could cost the rest its
+// documents, captions or vectors. Letting pictures in and choosing a reranker are the two changes that cannot.
+func (r Rules) checkOthersKeepTheirs(now Snapshot, changes config.Changes, next config.Config) error {
+	if !r.Access.IsAssistant() || !r.Access.LeavesOut(now.Settings) {
+		return nil
+	}
+	harmless := config.Changes{}
+	for key, value := range changes {
+		if key == "mode" && value == config.Multimodal || strings.HasPrefix(key, "reranker.") {
+			harmless[key] = value
+		}
+	}
+	allowed, err := r.apply(now, harmless)
+	if err != nil || stages.Fingerprint(allowed.Config) == stages.Fingerprint(next) {
+		return err
+	}
+	return fault.Invalid("Leave the mode and the model out, or ask the user to change them at the command line.",
+		"only the user can change these settings, because they also hold for folders that this server does not see")
 }
 
 // checkPicturesStay refuses a configuration under which the stored pictures or their vectors would be of no use.
