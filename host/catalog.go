@@ -39,6 +39,9 @@ func (e *Engine) Sites(ctx context.Context) (sites []Site, err error) {
 	err = e.visible().View(ctx, func(db backend.Reader) error {
 		sites = nil
 		for _, stored := range db.State().Settings.Sites {
+			if stored.Label == "" {
+				continue // It was refused, which its own server is told below.
+			}
 			site, err := readSite(db, own, stored)
 			if err != nil {
 				return err

@@ -61,3 +61,61 @@ func TestScopedAssistantDestroysNothingOutsideItsScope(t *testing.T) {
 	must(t, rebuild(k.served("n"), settings{"mode": "text"}))
 	k.finds("shows")
 }
+
+// twoSites have one label. Each has a public page about oaks and a hidden one about quinces.
+func twoSites() map[string]string {
+	files := map[string]string{}
+	for _, site := range []string{"a/site", "b/site"} {
+		files[site+"/docs/public/_index.json"] = `[{"filename": "p", "url": "/p"}, {"filename": "h", "url": "/h", "hide": 2}]`
+		files[site+"/docs/p.md"] = "oak"
+		files[site+"/docs/h.md"] = "quince"
+	}
+	return files
+}
+
+// servedSite returns the engine of a server that has read its sites, and the reply to that.
+func (k *kb) servedSite(name string, options host.CatalogOptions) (*kb, *host.IngestReply) {
+	options.Folders = []string{k.path(name)}
+	server := openKB(k.T, k.dir, func(o *host.Options) { o.Catalog = options })
+	return server, k.do(server.Ingest(k.Context(), host.IngestRequest{Sites: true, Settings: keywords}))
+}
+
+func TestSiteKeepsItsLabelWhileItsIndexIsAway(t *testing.T) {
+	k := newKB(t, twoSites())
+	first, _ := k.servedSite("a/site", host.CatalogOptions{})
+	k.rename("a/site/docs", "away")
+	_, r := k.servedSite("b/site", host.CatalogOptions{})
+	k.expect(r, counts{0, 0, 0, 0, 1})
+	k.rename("away", "a/site/docs")
+	k.expect(k.do(first.Sync(t.Context())), counts{0, 1, 0, 0, 0})
+
+	k.delete(k.path("a/site"))
+	_, r = k.servedSite("b/site", host.CatalogOptions{})
+	k.expect(r, counts{1, 0, 0, 0, 0})
+}
+
+func TestRefusedSiteIsNotReadAsPlainFiles(t *testing.T) {
+	k := newKB(t, twoSites())
+	first, _ := k.servedSite("a/site", host.CatalogOptions{})
+	k.servedSite("b/site", host.CatalogOptions{})
+	first.assistant(k.dir).ingest(nil, "b")
+	k.finds("oak quince filename", "site:/p")
+	if sites, err := k.Sites(t.Context()); err != nil || len(sites) != 1 {
+		t.Errorf("%+v, %v", sites, err)
+	}
+
+	k.servedSite("b/site", host.CatalogOptions{Labels: []string{"b"}})
+	k.finds("oak quince filename", "b:/p", "site:/p")
+}
+
+func TestSiteOfHiddenPagesCanBeDeleted(t *testing.T) {
+	k := newKB(t, twoSites())
+	k.write("a/site/docs/public/_index.json", `[{"filename": "h", "url": "/h", "hide": 2}]`)
+	server, _ := k.servedSite("a/site", host.CatalogOptions{Visibility: "all"})
+	server.finds("quince", "site:/h")
+	k.delete(k.path("a/site"))
+	server.finds("quince")
+	if k.isOnDisk("quince") {
+		t.Error("the text is still in the database's files")
+	}
+}

@@ -75,6 +75,7 @@ type Root struct {
 
 // Site is a folder whose pages were read through its index.
 type Site struct {
+	// Label is "" for a site that was refused. Its record only keeps its folder from being read as plain files.
 	Label  string `json:"label"`
 	Source Name   `json:"source"`
 	// Origin is as for a [Root].

@@ -38,15 +38,17 @@ func (c *Catalog) Serves(s backend.Site) bool {
 }
 
 // Conflict refuses a site whose label the database has given to another, since their pages would have the same ids.
-// A site whose folder has lost its index is taken to have moved.
 func (c *Catalog) Conflict(s backend.Settings, site Site) error {
 	for _, stored := range s.Sites {
 		other := c.Of(stored)
 		if other.Label != site.Label || other.Folder == site.Folder {
 			continue
 		}
-		if stored.Origin != c.Home.Origin || userpath.Exists(other.Index()) {
-			return fault.Invalid("Give this one a label of its own with --site LABEL=DIR, or use another database.",
+		// A missing index is no sign of a move, as a site's generator may be about to write it again.
+		hasMoved := stored.Origin == c.Home.Origin && !userpath.Exists(other.Folder) && userpath.Exists(site.Index())
+		if !hasMoved {
+			return fault.Invalid("Give this one a label of its own with --site LABEL=DIR, or use another database. "+
+				"If it replaces the other, run anole delete on that one's folder.",
 				"the site %s is not served, because the database has another with the label %q", site.Folder, site.Label)
 		}
 	}

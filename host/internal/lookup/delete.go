@@ -8,7 +8,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/anole/anole/host/internal/access"
-	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/internal/userpath"
@@ -33,7 +32,7 @@ func ToDelete(db backend.Reader, policy *access.Policy, names []string) (Selecti
 		entries, err := document(db, policy, name)
 		if fault.Is(err, fault.NotFound) && !policy.IsAssistant() {
 			var path string
-			path, entries, err = folder(db, policy.Home, name, err)
+			path, entries, err = folder(db, policy, name, err)
 			selection.Folders = append(selection.Folders, path)
 		}
 		if err != nil {
@@ -67,8 +66,9 @@ func document(db backend.Reader, policy *access.Policy, name string) ([]*backend
 }
 
 // folder reads a name as a folder, by its path or else as sources spell it. It
-// returns notFound if neither a document nor an ingested path lies there.
-func folder(db backend.Reader, home place.Home, name string, notFound error) (string, []*backend.Entry, error) {
+// returns notFound if no document, ingested path or site lies there.
+func folder(db backend.Reader, policy *access.Policy, name string, notFound error) (string, []*backend.Entry, error) {
+	home := policy.Home
 	resolved, asSource := userpath.Real(name), home.Path(name)
 	decomposed := func(path string) string { return home.Path(norm.NFD.String(home.Source(path))) }
 	s := db.State().Settings
@@ -86,8 +86,11 @@ func folder(db backend.Reader, home place.Home, name string, notFound error) (st
 		if home.Shared() && (slices.ContainsFunc(files, home.Has) || slices.ContainsFunc(home.Roots(s), isInside)) {
 			files = slices.DeleteFunc(files, func(f *backend.File) bool { return !home.Has(f) })
 		}
+		// A site may have no page that the caller sees.
+		isSiteInside := func(site backend.Site) bool { return userpath.Within(path, policy.Catalog.Of(site).Docs()) }
+		isKnown := slices.ContainsFunc(s.Roots, isInside) || slices.ContainsFunc(s.Sites, isSiteInside)
 		entries, err := backend.Entries(db, files...)
-		if err != nil || len(entries) > 0 || slices.ContainsFunc(s.Roots, isInside) {
+		if err != nil || len(entries) > 0 || isKnown {
 			return path, entries, err
 		}
 		if userpath.Exists(path) {

@@ -38,7 +38,9 @@ func Sites(c *catalog.Catalog, observer Observer) (sources []Source) {
 func (s *Site) List(_ context.Context, settings *backend.Settings, _ stages.Loaders) (*Listing, error) {
 	home, l := s.Catalog.Home, newListing()
 	index := home.Source(s.Site.Index())
+	record := backend.Site{Label: s.Site.Label, Source: backend.Name(home.Source(s.Site.Folder)), Origin: home.Origin}
 	if err := s.Catalog.Conflict(*settings, s.Site); err != nil {
+		recordRefused(settings, record)
 		l.Errors = []Problem{{index, fault.Explain(err)}}
 		return l, nil
 	}
@@ -49,7 +51,6 @@ func (s *Site) List(_ context.Context, settings *backend.Settings, _ stages.Load
 		}
 	})
 	pages, faults, err := s.Site.Pages()
-	record := backend.Site{Label: s.Site.Label, Source: backend.Name(home.Source(s.Site.Folder)), Origin: home.Origin}
 	if err != nil {
 		record.Fault = "the index cannot be read: " + err.Error()
 		faults = []string{record.Fault}
@@ -73,6 +74,16 @@ func (s *Site) List(_ context.Context, settings *backend.Settings, _ stages.Load
 	return l, nil
 }
 
+// recordRefused stores a site without its label, unless its folder is known already. Other processes would otherwise
+// take the folder for a plain one, and read its hidden pages.
+func recordRefused(settings *backend.Settings, record backend.Site) {
+	isSameFolder := func(stored backend.Site) bool { return stored.Source == record.Source }
+	if !slices.ContainsFunc(settings.Sites, isSameFolder) {
+		record.Label = ""
+		settings.Sites = slices.Concat([]backend.Site{record}, settings.Sites)
+	}
+}
+
 // replaceRecord stores the site in the settings. It returns the sites that it was before it moved or got another label.
 func (s *Site) replaceRecord(settings *backend.Settings, record backend.Site) (former []catalog.Site) {
 	sites := []backend.Site{record}
@@ -84,7 +95,7 @@ func (s *Site) replaceRecord(settings *backend.Settings, record backend.Site) (f
 			former = append(former, s.Catalog.Of(stored))
 		}
 	}
-	slices.SortFunc(sites, func(a, b backend.Site) int { return strings.Compare(a.Label, b.Label) })
+	slices.SortStableFunc(sites, func(a, b backend.Site) int { return strings.Compare(a.Label, b.Label) })
 	settings.Sites = sites
 	return former
 }
