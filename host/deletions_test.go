@@ -119,3 +119,19 @@ func TestSiteOfHiddenPagesCanBeDeleted(t *testing.T) {
 		t.Error("the text is still in the database's files")
 	}
 }
+
+func TestAltTextsFollowEveryWriter(t *testing.T) {
+	k := newKB(t, map[string]string{".captions": "", "n/a.md": "![quince](b.png)", "n/b.png": picture(1)})
+	k.ingest(k.multimodal(), "n")
+	k.write("n/a.md", "![medlar](b.png) ![sorrel](c.png)")
+	k.ingest(nil, "n")
+	k.finds("quince")
+	k.finds("medlar", "n/a.md", "n/b.png")
+
+	k.write("n/d.md", "![tansy](b.png)")
+	openKB(t, k.dir).ingest(nil, "n")
+	k.write("n/c.png", picture(2))
+	k.ingest(nil, "n")
+	k.finds("tansy", "n/b.png", "n/d.md")
+	k.finds("sorrel", "n/a.md", "n/c.png")
+}

@@ -24,6 +24,7 @@ import (
 	"github.com/anole/anole/host/internal/browse"
 	"github.com/anole/anole/host/internal/catalog"
 	"github.com/anole/anole/host/internal/config"
+	"github.com/anole/anole/host/internal/enrich"
 	"github.com/anole/anole/host/internal/ingest"
 	"github.com/anole/anole/host/internal/jobs"
 	"github.com/anole/anole/host/internal/place"
@@ -78,6 +79,8 @@ type Engine struct {
 	serving bool
 	// defaults are the user's, whoever creates the database.
 	defaults config.Changes
+	// inventory spares each write a survey of the whole database.
+	inventory *enrich.Inventory
 }
 
 // Open returns an engine at once: it starts no worker, and neither reads nor
@@ -101,6 +104,7 @@ func Open(opts Options) (*Engine, error) {
 		serving:  opts.Serving,
 		defaults: config.Flatten(opts.Defaults),
 	}
+	e.inventory = new(enrich.Inventory)
 	workers := supervisor.New(supervisor.Options{Log: opts.Log})
 	e.plugins = stages.NewRegistry(workers, opts.Modules, db, home, e.access.Trust, e.jobs)
 	return e, nil
@@ -185,7 +189,7 @@ func (e *Engine) rules() settings.Rules {
 }
 
 func (e *Engine) ingester() *ingest.Ingester {
-	return &ingest.Ingester{DB: e.db, Access: e.access, Plugins: e.plugins, Rules: e.rules()}
+	return &ingest.Ingester{DB: e.db, Access: e.access, Plugins: e.plugins, Rules: e.rules(), Inventory: e.inventory}
 }
 
 // list keeps an empty list from being written as null.

@@ -2,6 +2,7 @@ package enrich
 
 import (
 	"context"
+	"maps"
 	"net/url"
 	"path"
 	"slices"
@@ -11,8 +12,6 @@ import (
 	"github.com/anole/anole/host/internal/settings"
 	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/internal/backend"
-	"github.com/anole/anole/internal/corpus"
-	"github.com/anole/anole/sdk"
 )
 
 // A logo is on every page, and needs only a few of their words.
@@ -23,49 +22,80 @@ const mostAltTexts, longestAltText = 5, 500
 type altTexts struct {
 	policy  *access.Policy
 	vectors *vectors
+	stores  *stores
 	// bySource has what the survey found.
 	bySource map[string][]string
 }
 
 func fingerprintOf(texts []string) string { return stages.Fingerprint(strings.Join(texts, "\n")) }
 
+// An assignment is the alt texts that every picture should have.
+type assignment struct {
+	// boundaries identifies the scopes and sites whose borders the texts do not cross.
+	boundaries string
+	bySource   map[string][]string
+	// fingerprints has that of each picture's texts, also if it has none.
+	fingerprints map[string]string
+}
+
 // Survey implements [Enricher].
 func (a *altTexts) Survey(ctx context.Context, now settings.Snapshot, db backend.Viewer) (*Work, error) {
 	if now.Counts.Pictures == 0 {
 		return nil, nil
 	}
-	byName := map[string][]string{}
-	for f, err := range backend.AllFiles(ctx, db) {
-		if err != nil {
-			return nil, err
-		}
-		if f.Pictures > 0 {
-			byName[path.Base(f.Source)] = append(byName[path.Base(f.Source)], f.Source)
-		}
+	wanted, err := a.stores.inventory.altTexts(ctx, db, a.policy, now.Settings)
+	if err != nil {
+		return nil, err
 	}
-
-	a.bySource = map[string][]string{}
-	mayCopy := a.policy.Boundaries(now.Settings)
-	hasText := func(f *backend.File) bool { return len(f.Keys) > f.Pictures }
-	err := eachEntry(ctx, db, hasText, func(db backend.Reader, page *backend.File, e *backend.Entry) error {
-		links, err := db.Links(e.Key)
-		for _, link := range links {
-			if link.Kind != sdk.LinkImage || strings.TrimSpace(link.Text) == "" {
-				continue
-			}
-			if source := shownAt(page.Source, link.Target, byName); source != "" && mayCopy(page, source) {
-				a.add(source, corpus.Shorten(link.Text, longestAltText))
-			}
-		}
-		return err
-	})
-	isOutdated := func(f *backend.File) bool { return f.Described.AltTexts != fingerprintOf(a.bySource[f.Source]) }
+	a.bySource = wanted.bySource
+	isOutdated := func(f *backend.File) bool { return f.Described.AltTexts != wanted.fingerprints[f.Source] }
 	work := pictureWork("describing", isOutdated)
 	work.Everywhere = true
-	return work, err
+	return work, nil
 }
 
-func (a *altTexts) add(source, text string) {
+// altTexts returns the present assignment. It is worked out again only if something that it follows from has changed.
+func (v *Inventory) altTexts(ctx context.Context, db backend.Viewer, policy *access.Policy, s backend.Settings,
+) (*assignment, error) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if err := v.update(ctx, db, true); err != nil {
+		return nil, err
+	}
+	boundaries := stages.Fingerprint(s.Scopes, s.Sites)
+	if v.alts == nil || v.alts.boundaries != boundaries {
+		v.alts = assign(v.files, v.pages, policy.Boundaries(s))
+		v.alts.boundaries = boundaries
+	}
+	return v.alts, nil
+}
+
+// assign gives each picture among some files the words of the first few pages that show it.
+func assign(files map[string]*backend.File, pages map[string]page, mayCopy func(*backend.File, string) bool,
+) *assignment {
+	var pictures []string
+	byName := map[string][]string{}
+	for source, f := range files {
+		if f.Pictures > 0 {
+			pictures = append(pictures, source)
+			byName[path.Base(source)] = append(byName[path.Base(source)], source)
+		}
+	}
+	a := &assignment{bySource: map[string][]string{}, fingerprints: map[string]string{}}
+	for _, id := range slices.Sorted(maps.Keys(pages)) {
+		for _, link := range pages[id].shows {
+			if source := shownAt(id, link.target, byName); source != "" && mayCopy(pages[id].record, source) {
+				a.add(source, link.text)
+			}
+		}
+	}
+	for _, source := range pictures {
+		a.fingerprints[source] = fingerprintOf(a.bySource[source])
+	}
+	return a
+}
+
+func (a *assignment) add(source, text string) {
 	if texts := a.bySource[source]; len(texts) < mostAltTexts && !slices.Contains(texts, text) {
 		a.bySource[source] = append(texts, text)
 	}

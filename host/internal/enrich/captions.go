@@ -173,7 +173,6 @@ func picturesByHash(ctx context.Context, db backend.Viewer) (map[string]twin, er
 func eachEntry(ctx context.Context, db backend.Viewer, wanted func(*backend.File) bool,
 	visit func(backend.Reader, *backend.File, *backend.Entry) error,
 ) error {
-	const filesPerView = 256
 	var files []*backend.File
 	flush := func(db backend.Reader) error {
 		entries, err := backend.Entries(db, files...)

@@ -81,16 +81,18 @@ type Set struct {
 type stores struct {
 	// current is the database that is being written.
 	current backend.Viewer
+	// inventory is that of current.
+	inventory *Inventory
 	// previous is the one that a rebuild replaces, or nil. Its vectors are used only with reuseVectors.
 	previous     backend.Viewer
 	reuseVectors bool
 }
 
 // NewSet returns enrichers that have started nothing. They may call warn from any goroutine.
-func NewSet(policy *access.Policy, warn func(string)) *Set {
-	s := &Set{stores: new(stores)}
+func NewSet(policy *access.Policy, inventory *Inventory, warn func(string)) *Set {
+	s := &Set{stores: &stores{inventory: inventory}}
 	s.vectors = &vectors{model: model{kind: sdk.KindEmbedder, space: corpus.TextSpace, warn: warn}, stores: s.stores}
-	s.altTexts = &altTexts{policy: policy, vectors: s.vectors}
+	s.altTexts = &altTexts{policy: policy, vectors: s.vectors, stores: s.stores}
 	s.captions = &captions{model: model{kind: sdk.KindCaptioner, warn: warn}, vectors: s.vectors, stores: s.stores}
 	s.pixels = &pixels{model: model{kind: sdk.KindEmbedder, space: corpus.ImageSpace, warn: warn}, stores: s.stores}
 	return s
@@ -109,6 +111,11 @@ func (s *Set) Use(now settings.Snapshot, db backend.Viewer) {
 	}
 	s.captions.choose(now, captioner)
 	s.pixels.choose(now, embedder)
+}
+
+// Candidates returns, in order, the files that may lack something. Only they need to be shown to [Work.Left].
+func (s *Set) Candidates(ctx context.Context) ([]*backend.File, error) {
+	return s.stores.inventory.candidates(ctx, s.stores.current)
 }
 
 // Quick returns the enrichers that need no model. They copy words between documents, so they must run before the text

@@ -17,6 +17,7 @@ import (
 // from the old database.
 func (s *Set) Replace(ctx context.Context, old backend.Viewer, before, next settings.Snapshot, reuse bool) (map[string]sdk.Model, error) {
 	s.stores.previous, s.stores.reuseVectors = old, reuse
+	s.stores.inventory = new(Inventory)
 	next.Settings.Models = nil
 	s.Use(next, old)
 	models := map[string]sdk.Model{}

@@ -98,10 +98,11 @@ func (p *pass) turn(ctx context.Context) (finished bool, err error) {
 func (p *pass) backlog(ctx context.Context, work *enrich.Work) (ids []string, units map[string]int, err error) {
 	sight := p.Access.Sight(p.now.Settings)
 	units = map[string]int{}
-	for f, err := range backend.AllFiles(ctx, p.out) {
-		if err != nil {
-			return nil, nil, err
-		}
+	candidates, err := p.enrichers.Candidates(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, f := range candidates {
 		left := work.Left(f)
 		if left == 0 || p.tried[f.Source] || p.job.only != nil && !p.job.only[f.Source] {
 			continue

@@ -11,6 +11,7 @@ import (
 	"context"
 
 	"github.com/anole/anole/host/internal/access"
+	"github.com/anole/anole/host/internal/enrich"
 	"github.com/anole/anole/host/internal/settings"
 	"github.com/anole/anole/host/internal/source"
 	"github.com/anole/anole/host/internal/stages"
@@ -24,6 +25,8 @@ type Ingester struct {
 	Access  *access.Policy
 	Plugins *stages.Registry
 	Rules   settings.Rules
+	// Inventory lasts from one operation to the next.
+	Inventory *enrich.Inventory
 }
 
 // Request says what to index, and how.

@@ -54,7 +54,7 @@ type job struct {
 // write does some work under the lease, and reports it. It creates the database if there is none.
 func (in *Ingester) write(ctx context.Context, work func(*run) error) (*Report, error) {
 	r := &run{Ingester: in, report: &Report{Started: time.Now()}}
-	r.enrichers = enrich.NewSet(in.Access, r.report.warn)
+	r.enrichers = enrich.NewSet(in.Access, in.Inventory, r.report.warn)
 	defer r.release()
 	if err := r.acquire(ctx); err != nil {
 		return nil, err
@@ -152,6 +152,7 @@ func (r *run) acquire(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	lease = r.Inventory.Follow(lease)
 	r.lease, r.out, r.since = lease, lease, time.Now()
 	return r.refresh(ctx)
 }
