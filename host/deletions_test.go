@@ -2,6 +2,8 @@ package host_test
 
 import (
 	"os"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/anole/anole/host"
@@ -134,4 +136,37 @@ func TestAltTextsFollowEveryWriter(t *testing.T) {
 	k.ingest(nil, "n")
 	k.finds("tansy", "n/b.png", "n/d.md")
 	k.finds("sorrel", "n/a.md", "n/c.png")
+}
+
+func TestChosenIDTellsNothingOfWhatIsHidden(t *testing.T) {
+	needsFolder(t)
+	files := twoSites()
+	files["n/pub/a.md"], files["n/priv/b.md"] = "elm", "quince"
+	k := newKB(t, files)
+	k.servedSite("a/site", host.CatalogOptions{Visibility: "all"})
+	k.ingest(nil, "n")
+	scoped := k.served("n/pub")
+	for id, server := range map[string]*kb{
+		"n/priv/b.md": scoped, "n/priv/absent.md": scoped, "site:/h": k.assistant(), "site:/absent": k.assistant(),
+	} {
+		want := []string{id, id + ".x", id + "~"}
+		for _, docID := range append(want, id) {
+			k.do(server.AddText(t.Context(), host.TextRequest{DocID: docID, Text: "medlar"}))
+		}
+		server.finds("medlar", want...)
+		list, err := server.List(t.Context(), host.ListRequest{})
+		must(t, err)
+		var listed []string
+		for _, doc := range list.Documents {
+			if strings.HasPrefix(doc.DocID, id) {
+				listed = append(listed, server.read(doc.DocID).DocID)
+			}
+		}
+		reply, err := server.Delete(t.Context(), want...)
+		must(t, err)
+		if !slices.Equal(listed, want) || !slices.Equal(reply.Deleted, want) {
+			t.Errorf("listed %q and deleted %q, want %q", listed, reply.Deleted, want)
+		}
+	}
+	k.finds("quince medlar", "n/priv/b.md")
 }

@@ -128,7 +128,7 @@ func TestServerSeesOnlyItsPaths(t *testing.T) {
 	k.finds("quince", "private/diary.md", "public/b.png")
 	server := k.served("public", k.path("extra"))
 	k.do(server.AddText(t.Context(), host.TextRequest{DocID: "private/diary.md", Text: "oak"}))
-	server.finds("oak", "extra/c.md", "private/diary.md~", "public/a.md")
+	server.finds("oak", "extra/c.md", "private/diary.md", "public/a.md")
 	server.delete("private/diary.md")
 	server.finds("quince")
 

@@ -18,7 +18,8 @@ type mask struct {
 	listed     map[string]bool
 	onlyListed bool
 	// keys are those of the listed sources' documents, in order.
-	keys []uint64
+	keys    []uint64
+	aliases aliases
 }
 
 func (m *mask) hides(source string) bool { return m.listed[source] != m.onlyListed }
@@ -59,11 +60,15 @@ func (p *Policy) newMask(db backend.Reader) (*mask, error) {
 		}
 	}
 	entries, err := backend.Entries(db, files...)
+	if err != nil {
+		return nil, err
+	}
 	for _, entry := range entries {
 		m.keys = append(m.keys, entry.Key)
 		m.state.Counts.AddEntry(entry, sign)
 	}
 	slices.Sort(m.keys)
+	m.aliases, err = newAliases(db, m, entries)
 	return m, err
 }
 

@@ -59,11 +59,27 @@ func (r maskedReader) File(source string) (*backend.File, error) {
 }
 
 func (r maskedReader) Find(docID string) (*backend.Entry, error) {
+	if alias := r.mask.aliases.byDocID[docID]; alias != nil {
+		return alias, nil
+	}
 	e, err := r.Reader.Find(docID)
-	if r.hidesEntry(e) {
+	if e == nil || r.hidesEntry(e) || r.mask.aliases.byKey[e.Key] != nil {
 		return nil, err
 	}
 	return e, err
+}
+
+func (r maskedReader) Entry(key uint64) (*backend.Entry, error) {
+	e, err := r.Reader.Entry(key)
+	return r.mask.aliases.of(e), err
+}
+
+func (r maskedReader) Document(key uint64) (*corpus.Document, error) {
+	doc, err := r.Reader.Document(key)
+	if alias := r.mask.aliases.byKey[key]; alias != nil && err == nil {
+		doc.DocID = string(alias.DocID)
+	}
+	return doc, err
 }
 
 func (r maskedReader) Files(from string) iter.Seq2[*backend.File, error] {
@@ -71,11 +87,14 @@ func (r maskedReader) Files(from string) iter.Seq2[*backend.File, error] {
 }
 
 func (r maskedReader) Entries(from string) iter.Seq2[*backend.Entry, error] {
-	return without(r.Reader.Entries(from), r.hidesEntry)
+	return r.mask.aliases.mergeInto(without(r.Reader.Entries(from), r.hidesEntry), from)
 }
 
 func (r maskedReader) Labelled(label string, limit int) ([]*backend.Entry, error) {
 	entries, err := r.Reader.Labelled(label, limit)
+	for i, e := range entries {
+		entries[i] = r.mask.aliases.of(e)
+	}
 	return slices.DeleteFunc(entries, r.hidesEntry), err
 }
 

@@ -92,7 +92,8 @@ func checkOneFile(grants []access.Grant, req Request) error {
 }
 
 // chooseDocID gives an item a doc id, if it is not "". A document that was given that id before makes way, and one
-// whose id is its own name or its site's does not. One that the caller cannot see is left alone.
+// whose id is its own name or its site's does not. One that the caller cannot see is left alone:
+// the item is then stored under a longer id, which the caller's view does not show.
 func (r *run) chooseDocID(ctx context.Context, itemID, docID string, traits *source.Traits) error {
 	if docID == "" {
 		return nil
