@@ -170,3 +170,21 @@ func TestChosenIDTellsNothingOfWhatIsHidden(t *testing.T) {
 	}
 	k.finds("quince medlar", "n/priv/b.md")
 }
+
+func TestSearchGoesOnWithoutAnIngestedPath(t *testing.T) {
+	k := newKB(t, map[string]string{"a/1.md": "elm", "b/sub/2.md": "oak"})
+	k.ingest(keywords, "a", "b")
+	k.rename("b", "away")
+	k.write("a/1.md", "oak")
+	beforeSearch := func(name string) (*host.IngestReply, error) {
+		return k.Ingest(t.Context(), host.IngestRequest{Paths: []string{k.path("a"), k.path(name)}, Unattended: true})
+	}
+	for _, name := range []string{"b", "b/sub"} {
+		wantWarning(t, k.do(beforeSearch(name)).Warnings, "is missing")
+		k.finds("oak", "a/1.md", "b/sub/2.md")
+	}
+	for _, name := range []string{"c", "a/typo"} {
+		_, err := beforeSearch(name)
+		wantCode(t, err, "NOT_FOUND")
+	}
+}

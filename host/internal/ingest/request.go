@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -27,7 +28,7 @@ func CheckDocID(id string) error {
 }
 
 // checkPaths resolves the paths of a request, and refuses it unless they may be read and are there.
-// A watch goes on with those that are, and waits for the rest.
+// A watch goes on with those that are, and waits for the rest. A search goes on without one that was ingested before.
 func (in *Ingester) checkPaths(ctx context.Context, s backend.Settings, req Request, watching bool) ([]access.Grant, error) {
 	if req.Include != nil || req.Exclude != nil {
 		if err := in.Access.UserOnly("say which files are included and excluded"); err != nil {
@@ -43,11 +44,15 @@ func (in *Ingester) checkPaths(ctx context.Context, s backend.Settings, req Requ
 	anyUsable := req.Sites && len(in.Access.Catalog.Sites) > 0
 	for _, grant := range grants {
 		_, err := os.Stat(grant.Path)
-		if err != nil && !in.wasFile(ctx, grant.Path) && missing == nil {
-			missing = cannotIngest(grant, err, tree.Nearest(grant.Path) != "")
-		}
 		_, isRoot := tree.Root(grant.Path)
 		anyUsable = anyUsable || err == nil || isRoot
+		if err == nil || missing != nil || in.wasFile(ctx, grant.Path) {
+			continue
+		}
+		isExcused := req.Unattended && (isRoot || in.hasDocumentsAt(ctx, grant.Path))
+		if !isExcused {
+			missing = cannotIngest(grant, err, tree.Nearest(grant.Path) != "")
+		}
 	}
 	if missing != nil && (!watching || !anyUsable) {
 		return nil, missing
@@ -77,7 +82,21 @@ func (in *Ingester) wasFile(ctx context.Context, path string) bool {
 		f, err = db.File(in.Access.Home.Source(path))
 		return err
 	})
-	return err == nil && f != nil && !userpath.Exists(path) && userpath.Exists(filepath.Dir(path))
+	// The record of a deletion outlasts its file, and leaves nothing to remove.
+	if err != nil || f == nil || f.Status == backend.StatusDeleted && len(f.Keys) == 0 {
+		return false
+	}
+	return !userpath.Exists(path) && userpath.Exists(filepath.Dir(path))
+}
+
+// hasDocumentsAt reports whether the database has documents of a path, or of files below it.
+func (in *Ingester) hasDocumentsAt(ctx context.Context, path string) bool {
+	var files []*backend.File
+	err := in.DB.View(ctx, func(db backend.Reader) (err error) {
+		files, err = in.Access.Home.FilesUnder(db, path)
+		return err
+	})
+	return err == nil && slices.ContainsFunc(files, func(f *backend.File) bool { return len(f.Keys) > 0 })
 }
 
 // checkOneFile refuses a chosen id for anything but one file.
