@@ -2,6 +2,7 @@ package host_test
 
 import (
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -186,5 +187,19 @@ func TestSearchGoesOnWithoutAnIngestedPath(t *testing.T) {
 	for _, name := range []string{"c", "a/typo"} {
 		_, err := beforeSearch(name)
 		wantCode(t, err, "NOT_FOUND")
+	}
+}
+
+func TestDeletedFileReturnsByTheNameThatRepliesGive(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("other systems respell or refuse such names")
+	}
+	k := newKB(t, map[string]string{"n/cafe\u0301/cafe\u0301.md": "oak", "n/a\xe8.md": "oak", "n/a\xe9.md": "oak"})
+	k.ingest(keywords, "n")
+	for _, caller := range []*kb{k, k.assistant()} {
+		for _, name := range []string{"n/caf\u00e9/caf\u00e9.md", "n/a%E8.md"} {
+			caller.delete(name)
+			k.expect(caller.ingest(nil, name), counts{1, 0, 0, 0, 0})
+		}
 	}
 }

@@ -2,6 +2,10 @@ package userpath
 
 import (
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -34,4 +38,24 @@ func AsTyped(name string) string { return norm.NFC.String(Printable(name)) }
 // MayBeRespelt reports whether [AsTyped] could have made a name of another.
 func MayBeRespelt(typed string) bool {
 	return strings.ContainsFunc(typed, func(r rune) bool { return r == '%' || r >= utf8.RuneSelf })
+}
+
+// Meant is [Real] for a name that may have been typed, or copied from a reply. If nothing has that very name, it is the
+// path of the one file that [AsTyped] spells the same way.
+func Meant(name string) string { return Real(onDisk(Real(name))) }
+
+// onDisk respells each part of an absolute path that its folder has under another spelling.
+func onDisk(path string) string {
+	if path == filepath.Dir(path) || !MayBeRespelt(path) || Exists(path) {
+		return path
+	}
+	folder, name := onDisk(filepath.Dir(path)), filepath.Base(path)
+	// A folder that cannot be listed has no other spelling to offer.
+	entries, _ := os.ReadDir(folder)
+	typed := AsTyped(name)
+	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return AsTyped(e.Name()) != typed })
+	if len(entries) == 1 {
+		name = entries[0].Name()
+	}
+	return filepath.Join(folder, name)
 }

@@ -29,7 +29,7 @@ func (p *Policy) Resolve(s backend.Settings, names []string) ([]Grant, error) {
 		if strings.TrimSpace(name) == "" || strings.ContainsRune(name, 0) {
 			return nil, fault.Invalid("Give the path of a file or a folder.", "%q is not a path", name)
 		}
-		grant := Grant{Name: name, Path: userpath.Real(name)}
+		grant := Grant{Name: name, Path: userpath.Meant(name)}
 		if p.assistant {
 			var err error
 			if grant, err = p.resolveForAssistant(s, name); err != nil {
@@ -86,9 +86,9 @@ func (p *Policy) resolveForAssistant(s backend.Settings, name string) (Grant, er
 	roots := p.assistantRoots(s)
 	allowed := userpath.NewSet(roots...)
 	isUsable := func(path string) bool { return allowed.Holds(path) && userpath.Exists(path) }
-	path := userpath.Real(name)
+	path := userpath.Meant(name)
 	// An assistant knows sources better than it knows the server's working folder.
-	if asSource := userpath.Real(p.Home.Path(name)); !isUsable(path) && isUsable(asSource) {
+	if asSource := userpath.Meant(p.Home.Path(name)); !isUsable(path) && isUsable(asSource) {
 		path = asSource
 	}
 	if !allowed.Holds(path) {

@@ -68,7 +68,7 @@ func (p *Policy) ForAssistant(roots []string) *Policy {
 
 func realPaths(names []string) (paths []string) {
 	for _, name := range names {
-		paths = append(paths, userpath.Real(name))
+		paths = append(paths, userpath.Meant(name))
 	}
 	return paths
 }

@@ -46,7 +46,7 @@ func (in *Ingester) Watch(req Request, log *slog.Logger) *Watch {
 	req.Sites = true
 	w := &Watch{in: in, req: req, log: log}
 	for _, path := range req.Paths {
-		w.paths = append(w.paths, userpath.Real(path))
+		w.paths = append(w.paths, userpath.Meant(path))
 	}
 	w.roots = slices.Concat(w.paths, in.Access.Catalog.Folders(backend.Settings{}))
 	slices.Sort(w.roots)
