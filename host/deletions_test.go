@@ -1,6 +1,7 @@
 package host_test
 
 import (
+	"fmt"
 	"os"
 	"runtime"
 	"slices"
@@ -202,4 +203,24 @@ func TestDeletedFileReturnsByTheNameThatRepliesGive(t *testing.T) {
 			k.expect(caller.ingest(nil, name), counts{1, 0, 0, 0, 0})
 		}
 	}
+}
+
+func TestUsersMetadataWins(t *testing.T) {
+	k := newKB(t, map[string]string{"n/d/a.md": "oak"})
+	attach := func(caller *kb, name string, metadata settings, want string) {
+		t.Helper()
+		k.do(caller.Ingest(t.Context(), host.IngestRequest{Paths: []string{k.path(name)}, Metadata: metadata}))
+		if got := encode(t, k.read("n/d/a.md").Metadata); got != want {
+			t.Errorf("after %v on %s: got %s, want %s", metadata, name, got, want)
+		}
+	}
+	k.ingest(keywords)
+	attach(k, "n/d", settings{"level": "secret"}, `{"level":"secret"}`)
+	// An assistant may still correct what it has attached itself.
+	for _, name := range []string{"n/d", "n/d/a.md", "n"} {
+		want := fmt.Sprintf(`{"level":"secret","via":%q}`, name)
+		attach(k.assistant(k.dir), name, settings{"level": "public", "via": name}, want)
+	}
+	attach(k, "n/d", settings{"via": "user"}, `{"via":"user"}`)
+	attach(k.assistant(), "n/d/a.md", settings{"via": "tool"}, `{"via":"user"}`)
 }

@@ -63,6 +63,8 @@ type Root struct {
 	Include  []string       `json:"include,omitempty"`
 	Exclude  []string       `json:"exclude,omitempty"`
 	Metadata map[string]any `json:"metadata,omitempty"`
+	// AssistantKeys are those of Metadata that an assistant has set, and may set again. The others are the user's.
+	AssistantKeys []string `json:"assistant_keys,omitempty"`
 	// Origin is the machine and folder that it is in, unless that is the database's own.
 	Origin Name `json:"origin,omitempty"`
 	// ByUser is false for a root that only an assistant has asked for.

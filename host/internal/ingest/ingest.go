@@ -109,7 +109,7 @@ func (r *run) share(ctx context.Context, s *backend.Settings, req Request, grant
 		r.Access.RecordScope(s)
 		source.Share(r.Access, s, source.Sharing{
 			Paths: grants, Include: req.Include, Exclude: req.Exclude,
-			Metadata: req.Metadata, AddMetadata: req.AddMetadata || isAssistant,
+			Metadata: req.Metadata, AddMetadata: req.AddMetadata || isAssistant, ByAssistant: isAssistant,
 		})
 	}
 	if req.DocID != "" {

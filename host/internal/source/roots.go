@@ -19,6 +19,7 @@ type Sharing struct {
 	// Metadata, unless nil, replaces what is attached. With AddMetadata, it is added to that.
 	Metadata    map[string]any
 	AddMetadata bool
+	ByAssistant bool
 }
 
 // Share records the paths of a request among the roots in the settings.
@@ -57,6 +58,7 @@ func rootAt(policy *access.Policy, tree *access.Tree, grant access.Grant) backen
 			Origin:   policy.Home.Origin,
 			Metadata: outer.Metadata,
 		}
+		root.AssistantKeys = outer.AssistantKeys
 	}
 	switch {
 	case root.ByUser:
@@ -77,26 +79,40 @@ func (s Sharing) apply(root backend.Root) backend.Root {
 	if s.Exclude != nil {
 		root.Exclude = s.Exclude
 	}
-	root.Metadata = s.attach(root.Metadata)
+	s.attach(&root)
 	return root
 }
 
-func (s Sharing) attach(stored map[string]any) map[string]any {
-	switch {
-	case s.Metadata == nil:
-		return stored
-	case !s.AddMetadata || stored == nil:
-		return s.Metadata
+// attach gives a root the metadata of the request. An assistant cannot change a value that the user has set.
+func (s Sharing) attach(root *backend.Root) {
+	if s.Metadata == nil {
+		return
 	}
-	both := maps.Clone(stored)
-	maps.Copy(both, s.Metadata)
-	return both
+	metadata, assistants := map[string]any{}, map[string]bool{}
+	if s.AddMetadata {
+		maps.Copy(metadata, root.Metadata)
+		for _, key := range root.AssistantKeys {
+			assistants[key] = true
+		}
+	}
+	for key, value := range s.Metadata {
+		_, isSet := metadata[key]
+		switch {
+		case !s.ByAssistant:
+			metadata[key] = value
+			delete(assistants, key)
+		case !isSet || assistants[key]:
+			metadata[key] = value
+			assistants[key] = true
+		}
+	}
+	root.Metadata, root.AssistantKeys = metadata, slices.Sorted(maps.Keys(assistants))
 }
 
 // passDown brings the root at an inner path into line with the change of an outer one from before to after.
 func (s Sharing) passDown(tree *access.Tree, outer string, before, after backend.Root, inner string) {
 	root, _ := tree.Root(inner)
-	root.Metadata = s.attach(root.Metadata)
+	s.attach(&root)
 
 	relative, _ := filepath.Rel(outer, inner)
 	isExcludedBy := func(r backend.Root) bool {
