@@ -68,9 +68,10 @@ func TestScopedAssistantDestroysNothingOutsideItsScope(t *testing.T) {
 
 // twoSites have one label. Each has a public page about oaks and a hidden one about quinces.
 func twoSites() map[string]string {
+	const index = `[{"filename": "p", "url": "/p"}, {"filename": "h", "url": "/h", "hide": 2}]`
 	files := map[string]string{}
 	for _, site := range []string{"a/site", "b/site"} {
-		files[site+"/docs/public/_index.json"] = `[{"filename": "p", "url": "/p"}, {"filename": "h", "url": "/h", "hide": 2}]`
+		files[site+"/docs/public/_index.json"] = index
 		files[site+"/docs/p.md"] = "oak"
 		files[site+"/docs/h.md"] = "quince"
 	}
@@ -84,17 +85,21 @@ func (k *kb) servedSite(name string, options host.CatalogOptions) (*kb, *host.In
 	return server, k.do(server.Ingest(k.Context(), host.IngestRequest{Sites: true, Settings: keywords}))
 }
 
-func TestSiteKeepsItsLabelWhileItsIndexIsAway(t *testing.T) {
+func TestSiteKeepsItsLabelWhileItIsAway(t *testing.T) {
 	k := newKB(t, twoSites())
+	k.write("b/site/docs/public/_index.json", `[{"filename": "p", "url": "/other"}]`)
 	first, _ := k.servedSite("a/site", host.CatalogOptions{})
-	k.rename("a/site/docs", "away")
-	_, r := k.servedSite("b/site", host.CatalogOptions{})
-	k.expect(r, counts{0, 0, 0, 0, 1})
-	k.rename("away", "a/site/docs")
-	k.expect(k.do(first.Sync(t.Context())), counts{0, 1, 0, 0, 0})
+	for _, name := range []string{"a/site/docs/public/_index.json", "a"} {
+		k.rename(name, "away")
+		k.do(first.Sync(t.Context()))
+		_, r := k.servedSite("b/site", host.CatalogOptions{})
+		k.expect(r, counts{0, 0, 0, 0, 1})
+		k.rename("away", name)
+		k.expect(k.do(first.Sync(t.Context())), counts{0, 1, 0, 0, 0})
+	}
 
 	k.delete(k.path("a/site"))
-	_, r = k.servedSite("b/site", host.CatalogOptions{})
+	_, r := k.servedSite("b/site", host.CatalogOptions{})
 	k.expect(r, counts{1, 0, 0, 0, 0})
 }
 

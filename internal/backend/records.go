@@ -82,6 +82,8 @@ type Site struct {
 	Source Name   `json:"source"`
 	// Origin is as for a [Root].
 	Origin Name `json:"origin,omitempty"`
+	// Pages identifies the URLs that its index last listed, by which it is recognised in another folder.
+	Pages string `json:"pages,omitempty"`
 	// Fault is why its index could not be read the last time. Its pages are then those of the last success.
 	Fault string `json:"fault,omitempty"`
 }

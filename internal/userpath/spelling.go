@@ -40,8 +40,8 @@ func MayBeRespelt(typed string) bool {
 	return strings.ContainsFunc(typed, func(r rune) bool { return r == '%' || r >= utf8.RuneSelf })
 }
 
-// Meant is [Real] for a name that may have been typed, or copied from a reply. If nothing has that very name, it is the
-// path of the one file that [AsTyped] spells the same way.
+// Meant is [Real] for a name that may have been typed, or copied from a reply. If nothing has that very name, it is
+// the path of the one file that [AsTyped] spells the same way.
 func Meant(name string) string { return Real(onDisk(Real(name))) }
 
 // onDisk respells each part of an absolute path that its folder has under another spelling.

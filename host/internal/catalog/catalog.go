@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"math"
 	"slices"
 	"strings"
@@ -44,15 +46,34 @@ func (c *Catalog) Conflict(s backend.Settings, site Site) error {
 		if other.Label != site.Label || other.Folder == site.Folder {
 			continue
 		}
-		// A missing index is no sign of a move, as a site's generator may be about to write it again.
-		hasMoved := stored.Origin == c.Home.Origin && !userpath.Exists(other.Folder) && userpath.Exists(site.Index())
-		if !hasMoved {
+		if !c.hasMoved(stored, site) {
 			return fault.Invalid("Give this one a label of its own with --site LABEL=DIR, or use another database. "+
 				"If it replaces the other, run anole delete on that one's folder.",
 				"the site %s is not served, because the database has another with the label %q", site.Folder, site.Label)
 		}
 	}
 	return nil
+}
+
+// hasMoved reports whether a site is a stored one in a new place. That the old folder is gone does not show it, as its
+// disk may only be unmounted, so the pages must be the same too, if the record says what they were.
+func (c *Catalog) hasMoved(stored backend.Site, to Site) bool {
+	if stored.Origin != c.Home.Origin || userpath.Exists(c.Of(stored).Folder) {
+		return false
+	}
+	pages, _, err := to.Pages()
+	return err == nil && (stored.Pages == "" || stored.Pages == Fingerprint(pages))
+}
+
+// Fingerprint identifies the URLs of some pages, in whichever order.
+func Fingerprint(pages []Page) string {
+	var urls []string
+	for _, page := range pages {
+		urls = append(urls, page.URL)
+	}
+	slices.Sort(urls)
+	sum := sha256.Sum256([]byte(strings.Join(urls, "\n")))
+	return hex.EncodeToString(sum[:])
 }
 
 // Folders returns the folders of bodies that this process or the database knows of.

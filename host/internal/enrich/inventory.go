@@ -20,8 +20,8 @@ const (
 	filesPerView = 256
 )
 
-// An Inventory remembers the little of a database that enrichers have to survey, so that a run after an edit reads only
-// what was edited. It follows the writes through [Inventory.Follow], and starts again after any other.
+// An Inventory remembers the little of a database that enrichers have to survey, so that a run after an edit reads
+// only what was edited. It follows the writes through [Inventory.Follow], and starts again after any other.
 // Its zero value is ready for use by whoever holds the lease.
 type Inventory struct {
 	mu sync.Mutex

@@ -51,7 +51,9 @@ func (s *Site) List(_ context.Context, settings *backend.Settings, _ stages.Load
 		}
 	})
 	pages, faults, err := s.Site.Pages()
-	if err != nil {
+	if err == nil {
+		record.Pages = catalog.Fingerprint(pages)
+	} else {
 		record.Fault = "the index cannot be read: " + err.Error()
 		faults = []string{record.Fault}
 		s.holdAll(l, "the site's index cannot be read")
@@ -89,6 +91,10 @@ func (s *Site) replaceRecord(settings *backend.Settings, record backend.Site) (f
 	sites := []backend.Site{record}
 	for _, stored := range settings.Sites {
 		sameLabel, sameFolder := stored.Label == record.Label, stored.Source == record.Source
+		if sameFolder {
+			// An index that cannot be read leaves the pages as they were.
+			sites[0].Pages = cmp.Or(record.Pages, stored.Pages)
+		}
 		if !sameLabel && !sameFolder {
 			sites = append(sites, stored)
 		} else if sameLabel != sameFolder {
