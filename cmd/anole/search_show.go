@@ -43,7 +43,8 @@ func details(score float64, others ...string) term.Span {
 
 func (a *app) showResult(r host.Result) {
 	const indent = "   "
-	a.out.Line(term.Bold(fmt.Sprintf("%d. ", r.Rank)), term.Cyan(term.OneLine(r.Citation)), details(r.Score, r.Document.Date, r.Database))
+	rank := term.Bold(fmt.Sprintf("%d. ", r.Rank))
+	a.out.Line(rank, term.Cyan(term.OneLine(r.Citation)), details(r.Score, r.Document.Date, r.Database))
 	if len(r.Headings) > 0 {
 		a.out.Line(term.Plain(indent), term.Bold(strings.Join(r.Headings, " > ")))
 	}

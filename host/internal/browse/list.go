@@ -154,7 +154,10 @@ func (l *lister) list(db backend.Reader) error {
 		if err != nil {
 			return err
 		}
-		l.found = append(l.found, Listing{citation.DocumentOf(entry), entry.Chunks, metadataOf(entry), stale, l.database, position})
+		l.found = append(l.found, Listing{
+			Document: citation.DocumentOf(entry), Chunks: entry.Chunks, Metadata: metadataOf(entry),
+			Stale: stale, Database: l.database, position: position,
+		})
 	}
 	if len(l.found) == 0 && l.from == "" {
 		err = narrowing.ExplainEmpty(db)

@@ -44,7 +44,8 @@ func Resolve(db backend.Reader, policy *access.Policy, name string) (*backend.En
 func document(db backend.Reader, policy *access.Policy, name string) ([]*backend.Entry, reference, error) {
 	refs := references(name)
 	// Going through all names for an ending is slow, so that comes only after every exact reading has failed.
-	for _, search := range []func(backend.Reader, *access.Policy, string) ([]*backend.Entry, error){lookup.Exactly, byWikilink, lookup.ByEnding} {
+	type finder func(backend.Reader, *access.Policy, string) ([]*backend.Entry, error)
+	for _, search := range []finder{lookup.Exactly, byWikilink, lookup.ByEnding} {
 		for _, ref := range refs {
 			if entries, err := search(db, policy, ref.name); entries != nil || err != nil {
 				return entries, ref, err

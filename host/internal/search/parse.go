@@ -46,8 +46,8 @@ func (q *search) parse(ctx context.Context) (err error) {
 // examplePicture reads the picture that a search is to match, and adds its caption to the words.
 func (q *search) examplePicture(ctx context.Context) (_ *sdk.Image, err error) {
 	if q.now.Config.Mode != config.Multimodal {
-		return nil, fault.Fix(fault.New(fault.ModeMismatch, "the database is in text mode, and cannot be searched with a picture"),
-			"Ingest with --mode multimodal first. Nothing is lost.")
+		mismatch := fault.New(fault.ModeMismatch, "the database is in text mode, and cannot be searched with a picture")
+		return nil, fault.Fix(mismatch, "Ingest with --mode multimodal first. Nothing is lost.")
 	}
 	data := q.req.ImageData
 	if data == nil {

@@ -61,7 +61,8 @@ func (q *search) warnOfReading(quoted int) {
 		q.reply.warn("not all of these passages have the quoted words as written")
 	}
 	if q.reading.DroppedTerms > 0 {
-		q.reply.warn("the query is too long for the cluster, so %d of its words were not searched by keyword", q.reading.DroppedTerms)
+		q.reply.warn("the query is too long for the cluster, so %d of its words were not searched by keyword",
+			q.reading.DroppedTerms)
 	}
 }
 
@@ -79,7 +80,8 @@ func (q *search) noteCorrections(db backend.Reader, candidates []*candidate) err
 	for _, correction := range q.reading.Corrections {
 		finder := snippet.New(correction.Word, corpus.Reading{Languages: q.reading.Languages})
 		hasIt := func(c *candidate) bool {
-			texts := slices.Concat([]string{c.text, c.entry.Title, string(c.entry.Source), fmt.Sprint(c.entry.Metadata)}, c.chunk.Headings)
+			texts := []string{c.text, c.entry.Title, string(c.entry.Source), fmt.Sprint(c.entry.Metadata)}
+			texts = append(texts, c.chunk.Headings...)
 			return finder.Find(strings.Join(texts, "\n"), snippetWidth).Matches != nil
 		}
 		if slices.ContainsFunc(candidates, hasIt) {

@@ -69,7 +69,8 @@ func stillStored(db backend.Reader, candidates []*candidate) (current []*candida
 			return nil, err
 		}
 		// Adding its vectors stores a document anew, with the same text.
-		if entry != nil && entry.Modified.Equal(c.entry.Modified) && entry.Bytes == c.entry.Bytes && entry.Chunks == c.entry.Chunks {
+		old := c.entry
+		if entry != nil && entry.Modified.Equal(old.Modified) && entry.Bytes == old.Bytes && entry.Chunks == old.Chunks {
 			c.Key, c.entry = entry.Key, entry
 			current = append(current, c)
 		}

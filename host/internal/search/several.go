@@ -93,7 +93,8 @@ func (r *Reply) merge(req Request) {
 		return cmp.Compare(b.Score, a.Score)
 	}
 	slices.SortStableFunc(r.Results, func(a, b Result) int {
-		return cmp.Or(order(Mention{Score: a.Score, date: a.Document.Date}, Mention{Score: b.Score, date: b.Document.Date}), a.Rank-b.Rank)
+		first, second := Mention{Score: a.Score, date: a.Document.Date}, Mention{Score: b.Score, date: b.Document.Date}
+		return cmp.Or(order(first, second), a.Rank-b.Rank)
 	})
 	quoted := min(len(r.Results), req.limit())
 	if req.isBrief() && quoted > 0 {

@@ -59,17 +59,23 @@ func (q *search) queryVector(ctx context.Context) ([]float32, error) {
 // pictureVector embeds a query in the space of pictures. It returns nil, and warns, if the search has to do without.
 func (q *search) pictureVector(ctx context.Context, query sdk.Input) ([]float32, error) {
 	_, known := q.now.Settings.Models[corpus.ImageSpace]
-	if q.now.Counts.Pictures == 0 || q.now.Config.Mode != config.Multimodal || q.now.Config.ImageEmbedder.Plugin() == config.NoEmbedder {
+	isWanted := q.now.Config.Mode == config.Multimodal && q.now.Config.ImageEmbedder.Plugin() != config.NoEmbedder
+	if q.now.Counts.Pictures == 0 || !isWanted {
 		return nil, nil
-	} else if !known {
-		q.reply.warn("pictures are found by their captions only; an ingest or sync adds their vectors once %s can be had", settings.ReportedModel(q.now.Config))
+	}
+	if !known {
+		q.reply.warn("pictures are found by their captions only; an ingest or sync adds their vectors once %s can be had",
+			settings.ReportedModel(q.now.Config))
 		return nil, nil
 	}
 	return q.embedQuery(ctx, q.now.Config.ImageEmbedder, corpus.ImageSpace, query, "pictures are found by their captions only")
 }
 
-// embedQuery returns nil if the model cannot be used, with a warning that starts with the consequence. Only a model other than the stored one is an error.
-func (q *search) embedQuery(ctx context.Context, embedder config.Stage, space string, query sdk.Input, consequence string) ([]float32, error) {
+// embedQuery returns nil if the model cannot be used, with a warning that starts with the consequence.
+// Only a model other than the stored one is an error.
+func (q *search) embedQuery(
+	ctx context.Context, embedder config.Stage, space string, query sdk.Input, consequence string,
+) ([]float32, error) {
 	var embeddings []sdk.Embedding
 	var model sdk.Model
 	stage, err := q.now.Plugins.Resolve(sdk.KindEmbedder, embedder)
