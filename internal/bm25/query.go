@@ -41,6 +41,8 @@ type Traits struct {
 	Literal float64
 	// Misspelt is the share that lies in other words, whose typos were corrected.
 	Misspelt float64
+	// Coded is set if some chunk holds a number or an identifier of the query.
+	Coded bool
 	// Scale multiplies a chunk's share of the most that the query could score, so that the result means the same
 	// for a vague query, a question and a paragraph.
 	Scale float64

@@ -83,7 +83,7 @@ const (
 	// paragraphWords is the length from which a query is taken for a paragraph.
 	paragraphWords = 40
 	// vagueScale is what is left of the keyword signal of a sentence that has only everyday words.
-	vagueScale = 0.25
+	vagueScale = 0.1
 )
 
 // The highest scores of queries that cannot be trusted.

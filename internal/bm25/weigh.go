@@ -135,7 +135,11 @@ func (w *weigher[L]) correct(m *match[L], emphasis float64) {
 		return
 	}
 	weight := emphasis * IDF(term.Count, w.Chunks)
-	term.Weight = weight * math.Pow(editShare, float64(edits))
+	term.Weight = weight
+	// A guess counts for less than the query's other words. If there are none, only the ceiling shows the doubt.
+	if len(w.parsed.Terms) > 1 {
+		term.Weight *= math.Pow(editShare, float64(edits))
+	}
 	m.terms = append(m.terms, term)
 	m.most = meantShare*m.most + (1-meantShare)*weight
 	m.corrected = true
@@ -159,6 +163,7 @@ func (w *weigher[L]) query(matches []match[L]) Query[L] {
 			}
 		}
 		found := len(m.terms)+len(m.compounds) > 0
+		q.Coded = q.Coded || found && isLiteral(m.typed)
 		if found && (w.parsed.Single || isLiteral(m.typed)) {
 			q.Literal += m.most / most
 		} else if m.corrected {

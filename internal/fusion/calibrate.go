@@ -3,12 +3,12 @@ package fusion
 import "math"
 
 // midpointOf returns the relevance that scores one half. The keywords are nil in a search by vectors alone, and
-// bestKeyword is their greatest value.
-func midpointOf(keywords *Keywords, bestKeyword float64, vectors int) float64 {
+// bestKeyword is their greatest value. The second result is how far an exact match has lowered the first.
+func midpointOf(keywords *Keywords, bestKeyword float64, vectors int) (midpoint, lowered float64) {
 	if keywords == nil {
-		return vectorMidpoint + chanceShift(float64(vectors))
+		return vectorMidpoint + chanceShift(float64(vectors)), 0
 	}
-	midpoint := hybridMidpoint
+	midpoint = hybridMidpoint
 	if vectors == 0 {
 		midpoint = keywordMidpoint
 	}
@@ -17,7 +17,8 @@ func midpointOf(keywords *Keywords, bestKeyword float64, vectors int) float64 {
 	exact := exactShift * ramp(keywords.Literal, 0, literalAt) * ramp(bestKeyword, exactFrom, exactAt)
 	chance := chanceShift(keywords.Chunks)
 	// An exact match and a small database both make chance unlikely, so only the greater reduction counts.
-	return midpoint + min(chance, max(chance, 0)-exact)
+	lowered = max(0, exact+min(chance, 0))
+	return midpoint + chance - lowered, lowered
 }
 
 // chanceShift moves the midpoint with the size of a database. Among many chunks some match any query by chance,

@@ -122,9 +122,8 @@ func TestPartsExplainAPartlyEmbeddedRanking(t *testing.T) {
 	words, cosines := randomQuery(rand.New(rand.NewPCG(9, 10)))
 	for _, hit := range rank(t, words, embedFirst(cosines, 1000), 20) {
 		parts := hit.Parts
-		keyword := signal{parts["keyword"], parts["keyword_context"]}.blend(keywordContext)
-		measured := signal{parts["vector"], parts["vector_context"]}.blend(vectorContext)
-		vector := parts["vector_trust"]*measured + (1-parts["vector_trust"])*parts["vector_estimate"]
+		keyword := (parts["keyword"] + parts["keyword_context"]) / 2
+		vector := parts["vector_trust"]*parts["vector"] + (1-parts["vector_trust"])*parts["vector_estimate"]
 		relevance := parts["keyword_weight"]*keyword + (1-parts["keyword_weight"])*vector + parts["feedback"]
 		if math.Abs(relevance-parts["relevance"]) > 1e-9 {
 			t.Errorf("%v adds up to %v", parts, relevance)

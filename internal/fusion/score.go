@@ -17,6 +17,10 @@ type scorer struct {
 	standings map[int]standing
 	// midpoint is the relevance that scores one half.
 	midpoint float64
+	// lowered is how far an exact match of a word has lowered the midpoint.
+	lowered float64
+	// coded is set if the query has a number or an identifier.
+	coded bool
 	// scale and ceiling are those of the [Keywords], or 1 if there are none.
 	scale, ceiling float64
 	// coverage is measured only in a hybrid search.
@@ -41,6 +45,7 @@ func newScorer(keywords *Keywords, spaces []Space, tops [][]Match) *scorer {
 	if keywords != nil {
 		s.scale = keywords.Scale
 		s.ceiling = keywords.Ceiling
+		s.coded = keywords.Coded
 		s.weight = 1
 		if vectors > 0 {
 			s.weight = shareOfKeywords(keywords, closest)
@@ -49,7 +54,7 @@ func newScorer(keywords *Keywords, spaces []Space, tops [][]Match) *scorer {
 			bestKeyword = top[0].Value
 		}
 	}
-	s.midpoint = midpointOf(keywords, bestKeyword, vectors)
+	s.midpoint, s.lowered = midpointOf(keywords, bestKeyword, vectors)
 	return s
 }
 
@@ -123,12 +128,21 @@ func (s *scorer) relevance(c *candidate) float64 {
 	case c.space < 0:
 		vector = s.coverage.estimate(keyword)
 	case s.spaces[c.space].Pictures:
-		// A picture keeps its vector signal, because it has few words from which to estimate one.
-		keyword *= captionKeyword
+		return s.pictureRelevance(keyword, vector)
 	default:
 		vector = s.coverage.shrink(vector, s.coverage.estimate(keyword))
 	}
 	return s.weight*keyword + (1-s.weight)*vector
+}
+
+// pictureRelevance trusts a picture's words only as far as its vector agrees with them, and never takes them for an
+// exact match. They are mostly a model's guesses, such as "volcano" for any mountain. A number or an identifier is
+// the exception, since it comes from a title or a page.
+func (s *scorer) pictureRelevance(keyword, vector float64) float64 {
+	if s.coded || guessedWords == 0 {
+		return s.weight*keyword + (1-s.weight)*vector
+	}
+	return s.weight*min(keyword, max(vector, 0)) + (1-s.weight)*vector - s.lowered
 }
 
 func (s *scorer) hybrid() bool { return s.weight > 0 && s.weight < 1 }

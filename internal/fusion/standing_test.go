@@ -5,6 +5,8 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/anole/anole/internal/bm25"
 )
 
 // However low and close a model's cosines are, an outlier counts as a good
@@ -43,6 +45,24 @@ func TestACaptionThatIsFarScoresLow(t *testing.T) {
 		hits, err := Rank(t.Context(), nil, []Space{space}, 1, false)
 		if err != nil || hits[0].Score < c.least || hits[0].Score > c.most {
 			t.Errorf("a cosine of %v gives %v, %v", c.nearest, hits, err)
+		}
+	}
+}
+
+func TestAGuessedLabelIsNoExactMatch(t *testing.T) {
+	for _, c := range []struct {
+		cosine      float64
+		coded       bool
+		least, most float64
+	}{{0.15, false, 0, 0.3}, {0.5, false, 0.7, 1}, {0.15, true, 0.7, 1}} {
+		words, cosines := make(table, 150), make(table, 150)
+		words[0] = 0.65
+		cosines[0] = c.cosine
+		space := Space{Vectors: cosines, Count: len(cosines), Sum: c.cosine, Pictures: true, Captions: true}
+		traits := bm25.Traits{Literal: 1, Coded: c.coded, Scale: 1, Ceiling: 1, Chunks: usualChunks}
+		hits, err := Rank(t.Context(), &Keywords{Words: words, Traits: traits}, []Space{space}, 1, false)
+		if err != nil || hits[0].Score < c.least || hits[0].Score > c.most {
+			t.Errorf("%+v gives %v, %v", c, hits, err)
 		}
 	}
 }

@@ -27,8 +27,8 @@ var (
 	maxBaseline = 0.85
 	// captionGain makes up for a caption's labels, which are further from a sentence than a passage that answers it.
 	captionGain = 1.4
-	// captionKeyword discounts a picture's words, which are a model's guesses, and so few that BM25 favours them.
-	captionKeyword = 0.7
+	// guessedWords is 1 if a picture's words are taken for guesses, and 0 if they count as a passage's do.
+	guessedWords = 1.0
 )
 
 // Parts are what the ablation turns off.
@@ -41,7 +41,7 @@ var Parts = []ablation.Part{
 	{Name: "database-size", Variable: &chanceSlope},
 	{Name: "baseline", Variable: &maxBaseline},
 	{Name: "caption-gain", Variable: &captionGain, Off: 1},
-	{Name: "caption-keywords", Variable: &captionKeyword, Off: 1},
+	{Name: "guessed-words", Variable: &guessedWords},
 }
 
 // The mix of the two signals.

@@ -9,7 +9,8 @@ import (
 
 // fullScore is the most that a query could score. Scores are integers so that a
 // sum does not depend on the order in which pruning happens to add its terms.
-const fullScore = 1 << 30
+// It leaves room in 32 bits for a chunk with many compounds of one word, which each count.
+const fullScore = 1 << 27
 
 // Query is a keyword query, looked up in some segments and weighted by the
 // statistics of them all.

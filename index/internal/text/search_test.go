@@ -96,7 +96,7 @@ func naiveScores(chunks []chunk, words []string) []float64 {
 		mean += c.length() / n
 	}
 	scores := make([]float64, len(chunks))
-	for _, word := range slices.Compact(slices.Sorted(slices.Values(words))) {
+	for at, word := range words {
 		var holders []int
 		for i, c := range chunks {
 			if slices.Contains(c.body, word) || slices.Contains(c.title, word) {
@@ -105,6 +105,10 @@ func naiveScores(chunks []chunk, words []string) []float64 {
 		}
 		count := float64(max(len(holders), 1))
 		idf := math.Log(1 + (n-count+0.5)/(count+0.5))
+		// In a short query, a repeat counts half.
+		if slices.Contains(words[:at], word) {
+			idf /= 2
+		}
 		most += idf
 		for _, i := range holders {
 			f := chunks[i].frequency(word) / float64(bm25.Body)
