@@ -50,7 +50,8 @@ func ablationSuite(b *bench) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringSliceVar(&collections, "collections", []string{
-		"scifact/train", "cranfield", "cranfield/abstracts", "powershell", "powershell/paragraphs", "german", "sample",
+		"scifact/train", "cranfield", "cranfield/abstracts", "powershell", "powershell/paragraphs",
+		"powershell/names", "german", "german-default-model", "sample",
 	}, "the `NAMES` of the collections; also photos, and A+B for the questions of A among the documents of both")
 	flags.StringSliceVar(&modes, "modes", []string{"fulltext", "hybrid"}, "the search `MODES`")
 	flags.StringSliceVar(&names, "parts", names, "the `NAMES` of the parts to turn off, one at a time")

@@ -4,10 +4,8 @@ import (
 	"context"
 	"embed"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/anole/anole/cmd/internal/eval"
@@ -88,28 +86,6 @@ func (b *bench) indexBEIR(ctx context.Context, c *collection, name, split string
 	return err
 }
 
-// abstractsAsQuestions derives questions of a paragraph. Of each query's right documents, the one with the least id
-// becomes the question, and the others are its answers.
-func abstractsAsQuestions(dir string) ([]eval.Question, error) {
-	queries, err := eval.ReadBEIR(dir, "test")
-	if err != nil {
-		return nil, err
-	}
-	texts, err := eval.ReadTexts(dir)
-	if err != nil {
-		return nil, err
-	}
-	var questions []eval.Question
-	for _, query := range queries {
-		first := slices.Min(slices.Collect(maps.Keys(query.Grades)))
-		delete(query.Grades, first)
-		if len(query.Grades) > 0 && strings.TrimSpace(texts[first]) != "" {
-			questions = append(questions, eval.Question{Text: texts[first], Grades: query.Grades, Origin: first})
-		}
-	}
-	return questions, nil
-}
-
 func (b *bench) indexPowerShell(ctx context.Context, c *collection, questions string) error {
 	// Beside the database, the pages have the sources that the labels give them.
 	c.corpus = b.database("docs-conceptual")
@@ -123,11 +99,15 @@ func (b *bench) indexPowerShell(ctx context.Context, c *collection, questions st
 	if err != nil {
 		return err
 	}
-	file := "powershell.jsonl"
-	if questions != "" {
-		file = "powershell-" + questions + ".jsonl"
+	var labelled []eval.Question
+	switch questions {
+	case "":
+		labelled, err = b.ownQuestions("powershell.jsonl")
+	case "names":
+		labelled, err = namesAsQuestions(c.corpus)
+	default:
+		labelled, err = b.ownQuestions("powershell-" + questions + ".jsonl")
 	}
-	labelled, err := b.ownQuestions(file)
 	if err != nil {
 		return err
 	}

@@ -43,6 +43,8 @@ type Traits struct {
 	Misspelt float64
 	// Coded is set if some chunk holds a number or an identifier of the query.
 	Coded bool
+	// Paragraph is set if the query is as long as one.
+	Paragraph bool
 	// Scale multiplies a chunk's share of the most that the query could score, so that the result means the same
 	// for a vague query, a question and a paragraph.
 	Scale float64

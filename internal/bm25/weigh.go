@@ -155,6 +155,7 @@ func (w *weigher[L]) query(matches []match[L]) Query[L] {
 		Traits:  Traits{Scale: scaleOf(w.parsed, matches), Ceiling: 1, Chunks: w.Chunks},
 		Reading: w.reading(matches, most),
 	}
+	q.Paragraph = w.parsed.Unquoted >= paragraphWords
 	for _, m := range matches {
 		for _, terms := range [...][]Term[L]{m.terms, m.compounds} {
 			for _, term := range terms {

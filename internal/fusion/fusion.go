@@ -71,6 +71,12 @@ type Keywords struct {
 	bm25.Traits
 }
 
+// useContexts reports whether chunks are also judged by their contexts. A keyword search alone saves that work,
+// unless the query is a paragraph, whose words are spread over a whole document.
+func (k *Keywords) useContexts(spaces []Space) bool {
+	return k != nil && (len(spaces) > 0 || k.Paragraph)
+}
+
 // Space is a search of one vector space. Its values are cosines.
 type Space struct {
 	Vectors
@@ -93,7 +99,7 @@ func Rank(ctx context.Context, keywords *Keywords, spaces []Space, limit int, ex
 	switch {
 	case limit <= 0:
 		return nil, nil
-	case len(spaces) == 0:
+	case len(spaces) == 0 && !keywords.useContexts(spaces):
 		depth = min(limit, math.MaxInt32/depthGrowth)
 	case keywords == nil:
 		depth = max(depth, min(limit, math.MaxInt32/depthGrowth))

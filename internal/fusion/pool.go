@@ -28,7 +28,7 @@ type pool struct {
 	// These have an entry for each retriever: the spaces first, then keywords.
 	tops   [][]Match
 	values [][]float64
-	// contexts has the keyword value of each chunk's context, in a hybrid search.
+	// contexts has the keyword value of each chunk's context, if the search uses contexts.
 	contexts []float64
 	// complete says that no retriever has any more.
 	complete bool
@@ -68,7 +68,7 @@ func gather(ctx context.Context, keywords *Keywords, spaces []Space, depth int) 
 		}
 		p.values = append(p.values, values)
 	}
-	if keywords == nil || len(spaces) == 0 {
+	if !keywords.useContexts(spaces) {
 		return p, nil
 	}
 	return p, p.addContexts(ctx, keywords, spaces)

@@ -96,6 +96,7 @@ func (s *scorer) judge(ctx context.Context, p *pool) error {
 		}
 		if keywords := len(s.spaces); keywords < len(p.values) {
 			c.keyword = p.values[keywords][i]
+			c.context = c.keyword
 		}
 		if p.contexts != nil {
 			c.context = p.contexts[i]
@@ -120,7 +121,7 @@ func (s *scorer) relevance(c *candidate) float64 {
 	case 0:
 		return c.vector
 	case 1:
-		return s.scale * c.keyword
+		return s.keywordSignal(c)
 	}
 	keyword := s.keywordSignal(c)
 	vector := c.vector
@@ -158,6 +159,9 @@ func (s *scorer) parts(c *candidate, score float64) map[string]float64 {
 	if s.weight > 0 {
 		parts["keyword"] = c.keyword
 	}
+	if s.hybrid() || c.context != c.keyword {
+		parts["keyword_context"] = c.context
+	}
 	if s.scale != 1 {
 		parts["keyword_scale"] = s.scale
 	}
@@ -177,7 +181,6 @@ func (s *scorer) parts(c *candidate, score float64) map[string]float64 {
 }
 
 func (s *scorer) addHybridParts(parts map[string]float64, c *candidate) {
-	parts["keyword_context"] = c.context
 	parts["keyword_weight"] = s.weight
 	parts["feedback"] = c.feedback
 	estimate := s.coverage.estimate(s.keywordSignal(c))
