@@ -52,11 +52,11 @@ var languages = [...]Language{
 			"such t than that the their them then there these they this those to was we were what" +
 			" when where which who whom why will with would you your",
 		common: "after again all also always any anyone anything back bad because before best better big both " +
-			"come day days different doesn doing don done down each else even ever every everything few find first get " +
-			"gets getting give go goes going good got great happen happened happening happens hello here hey " +
-			"hi idea just kind know last let like little long look lot made make many may maybe mean means " +
-			"might more most much must need never new next no not nothing now off oh ok okay old once one " +
-			"only other out over people please put quite really right said same say see some someone " +
+			"come day days different doesn doing don done down each else even ever every everything few find " +
+			"first get gets getting give go goes going good got great happen happened happening happens hello " +
+			"here hey hi idea just kind know last let like little long look lot made make many may maybe mean " +
+			"means might more most much must need never new next no not nothing now off oh ok okay old once " +
+			"one only other out over people please put quite really right said same say see some someone " +
 			"something still stuff sure take tell thank thanks thing things think time times today tomorrow " +
 			"too try up us use used very want way ways well went while work works year years yes yesterday " +
 			"yet",
@@ -129,7 +129,8 @@ var languages = [...]Language{
 		name: "spanish", stem: spanish.Stem,
 		signs: []string{"ñ", "ió", "ía", "cion ", "ciones ", "idad ", "dades ", "miento", "ados ", "adas ", "dores "},
 		stop: "el la los las de del que y o en un una es por con para no se su sus al lo como mas " +
-			"pero este esta son donde cual cuando a mi cuanto cuantos quien quienes puedo puede hay tengo nuestro nuestra",
+			"pero este esta son donde cual cuando a mi " +
+			"cuanto cuantos quien quienes puedo puede hay tengo nuestro nuestra",
 		endings: []string{"acion", "ación", "ucion", "ución", "ia", "ía", "ias", "ías", "ian", "ían"},
 	},
 	{

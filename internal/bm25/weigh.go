@@ -116,10 +116,12 @@ func (w *weigher[L]) match(t analysis.Term) match[L] {
 	return m
 }
 
+func (w *weigher[L]) paragraph() bool { return w.parsed.Unquoted >= paragraphWords }
+
 // repeatWeight is what each repeat adds to a term's weight. In a paragraph it counts in full, as in plain BM25. In a
 // short question it counts half, because there it is as often grammar as emphasis.
 func (w *weigher[L]) repeatWeight() float64 {
-	if w.parsed.Unquoted >= paragraphWords {
+	if w.paragraph() {
 		return repeatShare
 	}
 	return repeatShare / 2
@@ -155,7 +157,7 @@ func (w *weigher[L]) query(matches []match[L]) Query[L] {
 		Traits:  Traits{Scale: scaleOf(w.parsed, matches), Ceiling: 1, Chunks: w.Chunks},
 		Reading: w.reading(matches, most),
 	}
-	q.Paragraph = w.parsed.Unquoted >= paragraphWords
+	q.Paragraph = w.paragraph()
 	for _, m := range matches {
 		for _, terms := range [...][]Term[L]{m.terms, m.compounds} {
 			for _, term := range terms {

@@ -19,7 +19,10 @@ const mostWords, mostClauses, mostPhrases = 256, 600, 16
 
 // exactScore is our BM25. Lucene's own rounds lengths, and weighs a term by one shard's counts.
 const exactScore = `double score = 0; double norm = params.base + params.slope * doc['length'].value;
-for (int i = 0; i < params.terms.size(); i++) { double f = termFreq(params.field, params.terms[i]); score += params.weights[i] * f / (f + norm); }
+for (int i = 0; i < params.terms.size(); i++) {
+  double f = termFreq(params.field, params.terms[i]);
+  score += params.weights[i] * f / (f + norm);
+}
 return score;`
 
 // keywords is the [fusion.Retriever] for a query's text.
@@ -98,7 +101,8 @@ func (k *keywords) Expect(words []string) {
 		all, each = append(all, k.forms(word)...), append(each, anyOf("words", k.forms(word)...))
 	}
 	var a answer
-	a, k.err = k.ask(k.ctx, anyOf("words", all...), object{"size": 0, "aggs": object{"words": object{"filters": object{"filters": each}}}})
+	counts := object{"words": object{"filters": object{"filters": each}}}
+	a, k.err = k.ask(k.ctx, anyOf("words", all...), object{"size": 0, "aggs": counts})
 	buckets := a.Aggregations["words"].Buckets
 	for i := range min(len(buckets), len(words)) {
 		k.counts[words[i]] = buckets[i].Count
@@ -117,9 +121,12 @@ func (k *keywords) Near(word string, allowed int, yield func(near string, edits 
 		return
 	}
 	var a answer
-	a, k.err = k.ask(k.ctx, object{"match_none": object{}}, object{"size": 0, "suggest": object{"near": object{"text": word, "term": object{
-		"field": "spellings", "max_edits": allowed, "prefix_length": 0, "min_word_length": 3, "suggest_mode": "always", "sort": "frequency", "size": 100,
-	}}}})
+	suggester := object{
+		"field": "spellings", "max_edits": allowed, "prefix_length": 0, "min_word_length": 3,
+		"suggest_mode": "always", "sort": "frequency", "size": 100,
+	}
+	body := object{"size": 0, "suggest": object{"near": object{"text": word, "term": suggester}}}
+	a, k.err = k.ask(k.ctx, object{"match_none": object{}}, body)
 	for _, suggestion := range a.Suggest["near"] {
 		for _, option := range suggestion.Options {
 			if edits, ok := bm25.Edits([]rune(word), []byte(option.Text), allowed); ok {
@@ -154,16 +161,22 @@ var rewrittenWord = regexp.MustCompile(`spellings:([\pL\pM]+)`)
 
 func (k *keywords) Top(ctx context.Context, n int) ([]fusion.Match, error) {
 	var clauses []object
-	for _, t := range slices.SortedFunc(slices.Values(k.Terms), func(a, b bm25.Term[struct{}]) int { return cmp.Compare(b.Weight, a.Weight) }) {
+	heaviestFirst := func(a, b bm25.Term[struct{}]) int { return cmp.Compare(b.Weight, a.Weight) }
+	for _, t := range slices.SortedFunc(slices.Values(k.Terms), heaviestFirst) {
+		// Lucene multiplies by its own measure of rarity.
+		boost := t.Weight / bm25.IDF(t.Count, k.Chunks)
 		for _, term := range k.forms(t.Word) {
-			// Lucene multiplies by its own measure of rarity.
-			clauses = append(clauses, object{"term": object{"words": object{"value": term, "boost": t.Weight / bm25.IDF(t.Count, float64(k.head.Counts.Chunks))}}})
+			clauses = append(clauses, object{"term": object{"words": object{"value": term, "boost": boost}}})
 		}
 	}
 	if len(clauses) == 0 {
 		return nil, nil
 	}
-	query := object{"should": clauses[:min(len(clauses), mostClauses)], "minimum_should_match": 1, "filter": append([]object{}, k.admitted...)}
+	query := object{
+		"should":               clauses[:min(len(clauses), mostClauses)],
+		"minimum_should_match": 1,
+		"filter":               append([]object{}, k.admitted...),
+	}
 	candidates, err := k.best(object{"bool": query}, 2*n+32)
 	if err != nil {
 		return nil, err
@@ -202,10 +215,12 @@ func (k *keywords) scores(kind byte, field string, refs []fusion.Ref, meanLength
 		}
 	}
 	norm := bm25.NewNorm(meanLength)
-	script := object{"source": exactScore, "params": object{"field": field, "terms": terms, "weights": weights, "base": norm.Base, "slope": norm.Slope}}
+	params := object{"field": field, "terms": terms, "weights": weights, "base": norm.Base, "slope": norm.Slope}
+	script := object{"source": exactScore, "params": params}
 	scores := map[fusion.Ref]float64{}
 	for some := range slices.Chunk(refs, pageSize) {
-		matches, err := k.best(object{"script_score": object{"query": anyOf("_id", idsOf(kind, some)...), "script": script}}, len(some))
+		scored := object{"query": anyOf("_id", idsOf(kind, some)...), "script": script}
+		matches, err := k.best(object{"script_score": scored}, len(some))
 		if err != nil {
 			return nil, err
 		}

@@ -80,13 +80,15 @@ func (v *view) loadPassages(hits []corpus.Hit) error {
 
 // best returns up to n records by the cluster's score, without reading them.
 func (v *view) best(query object, n int) (matches []fusion.Match, err error) {
-	err = v.page(v.ctx, query, object{"sort": []string{"_score", "key", "n"}, "stored_fields": "_none_"}, n, func(hits []hit) bool {
+	body := object{"sort": []string{"_score", "key", "n"}, "stored_fields": "_none_"}
+	err = v.page(v.ctx, query, body, n, func(hits []hit) bool {
 		for _, h := range hits {
 			var values [3]float64
 			for i := range min(len(h.Sort), len(values)) {
 				values[i], _ = h.Sort[i].(float64)
 			}
-			matches = append(matches, fusion.Match{Ref: fusion.Ref{Key: uint64(values[1]), Chunk: int(values[2])}, Value: values[0]})
+			ref := fusion.Ref{Key: uint64(values[1]), Chunk: int(values[2])}
+			matches = append(matches, fusion.Match{Ref: ref, Value: values[0]})
 		}
 		return true
 	})

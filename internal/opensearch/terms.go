@@ -64,7 +64,12 @@ func (s *stems) analyse(language *analysis.Language, fields []bm25.Field) analys
 }
 
 func (a analysed) fields() object {
-	return object{"words": weighted(a.frequencies), "length": a.length, "sequence": a.sequences, "spellings": strings.Join(slices.Collect(maps.Keys(a.spellings)), " ")}
+	return object{
+		"words":     weighted(a.frequencies),
+		"length":    a.length,
+		"sequence":  a.sequences,
+		"spellings": strings.Join(slices.Collect(maps.Keys(a.spellings)), " "),
+	}
 }
 
 func weighted(frequencies map[string]int) string {

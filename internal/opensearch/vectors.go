@@ -23,8 +23,11 @@ type vectors struct {
 
 func (v *view) space(name string, query []float32, admitted []object) fusion.Space {
 	return fusion.Space{
-		Vectors: &vectors{v, name, query, admitted, map[fusion.Ref][][]float32{}}, Count: v.head.Totals.Vectors[name], Sum: dot(query, v.head.Totals.Sums[name]),
-		Pictures: name == corpus.ImageSpace || name == corpus.CaptionSpace, Captions: name == corpus.CaptionSpace,
+		Vectors:  &vectors{v, name, query, admitted, map[fusion.Ref][][]float32{}},
+		Count:    v.head.Totals.Vectors[name],
+		Sum:      dot(query, v.head.Totals.Sums[name]),
+		Pictures: name == corpus.ImageSpace || name == corpus.CaptionSpace,
+		Captions: name == corpus.CaptionSpace,
 	}
 }
 
@@ -67,9 +70,10 @@ func (r *vectors) nearest(k int) object {
 		clauses = append(clauses, boolean("must_not", r.hidden...))
 	}
 	if k > mostNeighbours {
+		params := object{"field": field, "query_value": r.query, "space_type": "innerproduct"}
 		return object{"script_score": object{
 			"query":  boolean("filter", append(clauses, object{"exists": object{"field": field}})...),
-			"script": object{"lang": "knn", "source": "knn_score", "params": object{"field": field, "query_value": r.query, "space_type": "innerproduct"}},
+			"script": object{"lang": "knn", "source": "knn_score", "params": params},
 		}}
 	}
 	search := object{"vector": r.query, "k": k}

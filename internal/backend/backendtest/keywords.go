@@ -1,6 +1,7 @@
 package backendtest
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -149,6 +150,15 @@ func scoresShowHowAQueryWasRead(f *fixture) {
 	want := []corpus.Correction{{Typed: "hypertension", Word: "hypotension"}, {Typed: "presure", Word: "pressure"}}
 	if !slices.Equal(corrections, want) {
 		f.Errorf("the corrections are %v, want %v", corrections, want)
+	}
+	// A cluster takes only so many terms, and must say how many it left out.
+	var long strings.Builder
+	for i := range 300 {
+		fmt.Fprintf(&long, "%d ", 1000+i)
+	}
+	reading := f.hits(corpus.Query{Text: "oak " + long.String() + "elm"})[0].Reading
+	if _, searched := reading.Words["elm"]; searched != (reading.DroppedTerms == 0) {
+		f.Errorf("the last word of a long query is searched: %v, with %d terms dropped", searched, reading.DroppedTerms)
 	}
 	f.expect("the first hit when oak is repeated", texts[f.hits(corpus.Query{Text: "oak elm oak"})[0].Key], oak)
 	f.expect("the first hit when elm is repeated", texts[f.hits(corpus.Query{Text: "oak elm elm"})[0].Key], elm)
