@@ -116,10 +116,12 @@ func (w *weigher[L]) match(t analysis.Term) match[L] {
 	return m
 }
 
+func (w *weigher[L]) paragraph() bool { return w.parsed.Unquoted >= paragraphWords }
+
 // repeatWeight is what each repeat adds to a term's weight. In a paragraph it counts in full, as in plain BM25. In a
 // short question it counts half, because there it is as often grammar as emphasis.
 func (w *weigher[L]) repeatWeight() float64 {
-	if w.parsed.Unquoted >= paragraphWords {
+	if w.paragraph() {
 		return repeatShare
 	}
 	return repeatShare / 2
@@ -135,7 +137,11 @@ func (w *weigher[L]) correct(m *match[L], emphasis float64) {
 		return
 	}
 	weight := emphasis * IDF(term.Count, w.Chunks)
-	term.Weight = weight * math.Pow(editShare, float64(edits))
+	term.Weight = weight
+	// A guess counts for less than the query's other words. If there are none, only the ceiling shows the doubt.
+	if len(w.parsed.Terms) > 1 {
+		term.Weight *= math.Pow(editShare, float64(edits))
+	}
 	m.terms = append(m.terms, term)
 	m.most = meantShare*m.most + (1-meantShare)*weight
 	m.corrected = true
@@ -151,6 +157,7 @@ func (w *weigher[L]) query(matches []match[L]) Query[L] {
 		Traits:  Traits{Scale: scaleOf(w.parsed, matches), Ceiling: 1, Chunks: w.Chunks},
 		Reading: w.reading(matches, most),
 	}
+	q.Paragraph = w.paragraph()
 	for _, m := range matches {
 		for _, terms := range [...][]Term[L]{m.terms, m.compounds} {
 			for _, term := range terms {
@@ -159,6 +166,7 @@ func (w *weigher[L]) query(matches []match[L]) Query[L] {
 			}
 		}
 		found := len(m.terms)+len(m.compounds) > 0
+		q.Coded = q.Coded || found && isLiteral(m.typed)
 		if found && (w.parsed.Single || isLiteral(m.typed)) {
 			q.Literal += m.most / most
 		} else if m.corrected {
