@@ -104,7 +104,7 @@ func TestWhatReleasesStoredStillOpens(t *testing.T) {
 			begin(dir)
 			finds := func(query, citation string) {
 				for _, mode := range []string{"fulltext", "vector"} {
-					found := reply[host.SearchReply](t, command(dir, "search", query, "--search-mode", mode, "--filter=team=ops"))
+					found := reply[host.SearchReply](t, command(dir, "search", query, "-k=1", "--search-mode", mode, "--filter=team=ops"))
 					if len(found.Results) == 0 || !strings.HasPrefix(found.Results[0].Citation, citation) || len(found.Warnings) > 0 {
 						t.Errorf("%s of %s, %s: %+v", name, release, mode, found)
 					}

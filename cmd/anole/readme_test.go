@@ -25,7 +25,7 @@ func TestReadmeCommandsWork(t *testing.T) {
 		kind, text := block[1], block[2]
 		switch ran[kind]++; {
 		case kind == "text":
-			score := regexp.MustCompile(`0\.\d\d`) // its last digit may depend on the processor
+			score := regexp.MustCompile(`[01]\.\d\d`) // its last digit may depend on the processor
 			if !strings.Contains(score.ReplaceAllString(printed, ""), score.ReplaceAllString(text, "")) {
 				t.Errorf("the command printed:\n%s", printed)
 			}

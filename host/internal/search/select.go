@@ -1,6 +1,7 @@
 package search
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -11,10 +12,13 @@ import (
 
 // These were chosen on the training questions of docs/benchmarks.md.
 const (
-	// relevantFrom is the score under which even the best hit is taken to be unrelated. Keywords alone give less, since a
-	// question has words that its answer lacks.
-	relevantFrom          = 0.35
-	relevantFromByKeyword = 0.1
+	// Under these scores even the best hit is taken to be unrelated. Either half of a search gives less than both.
+	relevantByKeyword = 0.1
+	relevantByVector  = 0.2
+	// The more chunks there are, the nearer one of them comes by chance. So the floor of a hybrid search rises from that
+	// for fewChunks to that for manyChunks.
+	relevantAmongFew, fewChunks   = 0.25, 100
+	relevantAmongMany, manyChunks = 0.35, 5000
 	// listedFrom is the score under which a hit is not worth a line.
 	listedFrom = 0.1
 	// To be quoted, a hit must score quotedFrom, and be within quotedWithin of the best.
@@ -35,9 +39,13 @@ func (q *search) floor() float64 {
 		// Something is always the most alike.
 		return 0
 	case q.reply.SearchMode == modeFulltext:
-		return relevantFromByKeyword
+		return relevantByKeyword
+	case q.reply.SearchMode == modeVector:
+		return relevantByVector
 	}
-	return relevantFrom
+	chunks := float64(min(max(q.now.Counts.Chunks, fewChunks), manyChunks))
+	growth := math.Log(chunks/fewChunks) / math.Log(manyChunks/fewChunks)
+	return relevantAmongFew + growth*(relevantAmongMany-relevantAmongFew)
 }
 
 // A passage is one or more candidates that follow each other in a document.
