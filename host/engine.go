@@ -78,6 +78,8 @@ type Engine struct {
 	serving bool
 	// defaults are the user's, whoever creates the database.
 	defaults config.Changes
+
+	unfinished *ingest.Unfinished
 }
 
 // Open returns an engine at once: it starts no worker, and neither reads nor
@@ -100,6 +102,8 @@ func Open(opts Options) (*Engine, error) {
 		log:      cmp.Or(opts.Log, slog.New(slog.DiscardHandler)),
 		serving:  opts.Serving,
 		defaults: config.Flatten(opts.Defaults),
+
+		unfinished: new(ingest.Unfinished),
 	}
 	workers := supervisor.New(supervisor.Options{Log: opts.Log})
 	e.plugins = stages.NewRegistry(workers, opts.Modules, db, home, e.access.Trust, e.jobs)
@@ -130,6 +134,15 @@ func (e *Engine) Within(paths []string, roots ...string) *Engine {
 	within := *e
 	within.access = e.access.Within(paths, roots)
 	return &within
+}
+
+// Limit returns the same engine for a server that was given globs. They hold under every root of the assistant that
+// [Engine.Confine] lets in, and are stored once it ingests there. A nil list keeps the stored one.
+// Closing either engine closes both.
+func (e *Engine) Limit(include, exclude []string) *Engine {
+	limited := *e
+	limited.access = e.access.Limited(include, exclude)
+	return &limited
 }
 
 // Confine returns the same engine as an assistant may use it. An assistant is not the user: it can choose only stock
@@ -185,7 +198,7 @@ func (e *Engine) rules() settings.Rules {
 }
 
 func (e *Engine) ingester() *ingest.Ingester {
-	return &ingest.Ingester{DB: e.db, Access: e.access, Plugins: e.plugins, Rules: e.rules()}
+	return &ingest.Ingester{DB: e.db, Access: e.access, Plugins: e.plugins, Rules: e.rules(), Unfinished: e.unfinished}
 }
 
 // list keeps an empty list from being written as null.

@@ -37,3 +37,11 @@ func (w *Watch) Follow(ctx context.Context, report func(*IngestReply, error)) {
 	}
 	w.watch.Follow(ctx, func(r *ingest.Report, err error) { report(w.engine.reply(r, err)) })
 }
+
+// FollowTools keeps up to date whatever confined engines have ingested, as far as this engine sees it, until the
+// context ends. It leaves out the paths that are watched anyway. It calls caughtUp once what was there at the start
+// has been dealt with, and reports each run that did something or failed.
+func (e *Engine) FollowTools(ctx context.Context, watched []string, caughtUp func(), report func(*IngestReply, error)) {
+	asReply := func(r *ingest.Report, err error) { report(e.reply(r, err)) }
+	e.ingester().FollowTools(ctx, watched, e.log, caughtUp, asReply)
+}

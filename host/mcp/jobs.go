@@ -139,6 +139,11 @@ func (s *server) awaitChecked(ctx context.Context) {
 	if s.catchUp != "" {
 		_, _ = s.wait(ctx, s.catchUp, grace-time.Since(s.started)) // stale has its outcome
 	}
+	select {
+	case <-s.toolsChecked:
+	case <-ctx.Done():
+	case <-time.After(catchUpGrace - time.Since(s.started)):
+	}
 }
 
 // awaitCatchUp also waits for the first documents, and returns a warning if the paths could not be indexed.

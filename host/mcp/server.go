@@ -29,6 +29,7 @@ type Options struct {
 	// Ingest is run in the background at the start, as the user, if it names
 	// paths, sites or settings. Its paths are watched from then on, and are roots too.
 	// Unless the database was named, they and Roots are all that clients see; see [host.Engine.Within].
+	// Its globs hold under every root, and what tools ingest is watched as well.
 	Ingest host.IngestRequest
 	// Roots are folders under which tools may read files, besides those that
 	// [host.Engine.Confine] allows anyway.
@@ -74,6 +75,8 @@ type server struct {
 	started  time.Time
 	// catchUp is the job that indexes the server's own paths, or "".
 	catchUp string
+	// toolsChecked is closed once what tools ingested earlier has been brought up to date.
+	toolsChecked chan struct{}
 	// stale is why the last attempt to index them failed, if it did.
 	stale atomic.Pointer[host.Error]
 	paths []string
@@ -121,7 +124,11 @@ func (s *server) health(w http.ResponseWriter, r *http.Request) {
 
 func newServer(engine *host.Engine, opts Options) (*server, error) {
 	s := &server{opts: opts, patience: 30 * time.Second, started: time.Now()}
-	s.user = engine.Within(opts.Ingest.Paths, opts.Roots...)
+	// Without a path to ingest, nothing else would check the globs.
+	if err := (&host.IngestRequest{Include: opts.Ingest.Include, Exclude: opts.Ingest.Exclude}).Check(); err != nil {
+		return nil, err
+	}
+	s.user = engine.Within(opts.Ingest.Paths, opts.Roots...).Limit(opts.Ingest.Include, opts.Ingest.Exclude)
 	s.engine = s.user.Confine()
 	if opts.FullReplies {
 		s.opts.TopK = cmp.Or(opts.TopK, 10)
@@ -155,6 +162,15 @@ func (s *server) work(ctx context.Context) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var wg sync.WaitGroup
 	wg.Go(func() { s.announceChanges(ctx) })
+	s.toolsChecked = make(chan struct{})
+	wg.Go(func() {
+		s.user.FollowTools(ctx, s.paths, func() { close(s.toolsChecked) }, func(reply *host.IngestReply, err error) {
+			// A database that was copied to a read-only mount is served as it is.
+			if !fault.Is(err, fault.DatabaseReadOnly) {
+				s.logRun(reply, err)
+			}
+		})
+	})
 	if req := s.opts.Ingest; len(req.Paths) > 0 || len(req.Settings) > 0 || req.Sites {
 		watch := s.user.Watch(req)
 		s.catchUp = s.start(func(ctx context.Context) (*host.IngestReply, error) {

@@ -38,6 +38,9 @@ type Settings struct {
 	NoModel string `json:"no_model,omitempty"`
 	Roots   []Root `json:"roots,omitempty"`
 	Sites   []Site `json:"sites,omitempty"`
+	// Limits have the globs that servers were given for the folders under which their tools may ingest.
+	// Unlike a root, a limit brings nothing in.
+	Limits []Root `json:"limits,omitempty"`
 	// Scopes are the sets of paths that servers and searches were limited to.
 	Scopes [][]Name `json:"scopes,omitempty"`
 	// Modules are the installed ones, the latest first.
@@ -67,6 +70,11 @@ type Root struct {
 	Origin Name `json:"origin,omitempty"`
 	// ByUser is false for a root that only an assistant has asked for.
 	ByUser bool `json:"by_user,omitempty"`
+	// ByTool says that an assistant has asked for one of the user's roots too.
+	ByTool bool `json:"by_tool,omitempty"`
+	// Yields says that the root around this folder has the say over whether it is skipped. It is false for a folder
+	// that the user named although it was skipped.
+	Yields bool `json:"yields,omitempty"`
 	// Under is, for an assistant's root, the folder that it was allowed to read. That folder's skip rules hold.
 	Under Name `json:"under,omitempty"`
 	// Skipped counts, by reason, what the last visit passed over.

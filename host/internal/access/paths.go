@@ -102,6 +102,13 @@ func (p *Policy) resolveForAssistant(s backend.Settings, name string) (Grant, er
 	if under == "" {
 		under = p.workingFolder
 	}
+	// A root overrules the one around it only if it was given in spite of that one's rules.
+	if !tree.governs(under) && (tree.isOverruled(under) || tree.IsCovered(under)) {
+		under = tree.NearestByUser(under)
+	}
+	if folder := p.Limit(tree, path); Excludes(p.exclude, folder, path) {
+		return Grant{}, skipped(name, find.Excluded)
+	}
 	return Grant{Name: name, Path: path, Under: under}, checkNotSkipped(tree, under, path, name)
 }
 
@@ -135,8 +142,12 @@ func checkNotSkipped(tree *Tree, root, path, name string) error {
 	if reason == "" {
 		return nil
 	}
-	return fault.Fix(fault.New(fault.OutsideRoots, "%s is skipped (%s), and only the user can name such a file", name, reason),
-		"If it should be searched, ask the user to run anole ingest on it.")
+	return skipped(name, reason)
+}
+
+func skipped(name, reason string) error {
+	err := fault.New(fault.OutsideRoots, "%s is skipped (%s), and only the user can name such a file", name, reason)
+	return fault.Fix(err, "If it should be searched, ask the user to run anole ingest on it.")
 }
 
 // startsWithPrivateKey lets a key be refused at once. An ingest searches all of each file, and would skip it anyway.

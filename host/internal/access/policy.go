@@ -31,6 +31,8 @@ type Policy struct {
 	scope userpath.Set
 	// workingFolder is a further root for an assistant, unless it is "".
 	workingFolder string
+	// include and exclude are the globs that the server was given; see [Policy.Limited].
+	include, exclude []string
 
 	// mask caches what the latest version of the database hides from this caller.
 	mask *atomic.Pointer[mask]

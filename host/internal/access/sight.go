@@ -75,7 +75,7 @@ func (s *Sight) siteOf(source string) *siteInSight {
 // settings returns a database's settings without the roots and sites that are out of sight.
 func (s *Sight) settings(whole backend.Settings) backend.Settings {
 	seen := whole
-	seen.Scopes = nil
+	seen.Scopes, seen.Limits = nil, nil
 	seen.Roots = slices.DeleteFunc(slices.Clone(whole.Roots), func(root backend.Root) bool {
 		return !s.policy.isIn(s.policy.scope, string(root.Source))
 	})

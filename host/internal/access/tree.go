@@ -1,8 +1,10 @@
 package access
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/anole/anole/host/internal/find"
 	"github.com/anole/anole/host/internal/place"
@@ -15,8 +17,9 @@ const PartOfSite = "part of a site, which is read through its index"
 
 // Tree is this machine's roots, by path. It says whose skip rules hold where.
 //
-// A path follows the rules of the nearest root that the user named. An assistant's root has no rules of its own, so
-// it can never bring in what the user left out.
+// A path follows the rules of the nearest root that the user named, and the exclusions of all roots above that.
+// An assistant's root has no rules of its own, so it can never bring in what the user left out.
+// A tree remembers what it has read of ignore files and of git, so it serves one run.
 type Tree struct {
 	home  place.Home
 	roots map[string]backend.Root
@@ -26,11 +29,31 @@ type Tree struct {
 	foreign []backend.Root
 	// closed has the reason for passing over each folder that no walk may enter.
 	closed map[string]string
+	// limits has the globs of servers, by folder. ForeignLimits are those of other machines.
+	limits        map[string]backend.Root
+	foreignLimits []backend.Root
+
+	git find.Git
+	// overruled caches [Tree.isOverruled].
+	overruled map[string]bool
 }
 
 // Tree returns the roots in some settings.
 func (p *Policy) Tree(s backend.Settings) *Tree {
-	t := &Tree{home: p.Home, roots: map[string]backend.Root{}, closed: map[string]string{}}
+	t := &Tree{
+		home:      p.Home,
+		roots:     map[string]backend.Root{},
+		closed:    map[string]string{},
+		limits:    map[string]backend.Root{},
+		overruled: map[string]bool{},
+	}
+	for _, limit := range s.Limits {
+		if limit.Origin == p.Home.Origin {
+			t.limits[p.Home.RootPath(limit)] = limit
+		} else {
+			t.foreignLimits = append(t.foreignLimits, limit)
+		}
+	}
 	for _, root := range s.Roots {
 		if root.Origin == p.Home.Origin {
 			t.Set(p.Home.RootPath(root), root)
@@ -57,6 +80,7 @@ func (t *Tree) Set(path string, root backend.Root) {
 		t.order = append(t.order, path)
 	}
 	t.roots[path] = root
+	clear(t.overruled)
 }
 
 // Paths returns those of the roots, in the order in which they were named.
@@ -81,7 +105,10 @@ func (t *Tree) Roots() []backend.Root {
 }
 
 // Drop forgets the root at a path. Its files then follow the root above it.
-func (t *Tree) Drop(path string) { delete(t.roots, path) }
+func (t *Tree) Drop(path string) {
+	delete(t.roots, path)
+	clear(t.overruled)
+}
 
 // Nearest returns the path of the lowest root that holds a path, or "".
 func (t *Tree) Nearest(path string) string {
@@ -93,32 +120,90 @@ func (t *Tree) Nearest(path string) string {
 	return ""
 }
 
-// NearestByUser is [Tree.Nearest] among the roots that the user named.
+// NearestByUser is [Tree.Nearest] among the roots that the user named, but for those that are overruled.
 func (t *Tree) NearestByUser(path string) string {
 	for above := range userpath.Upwards(path) {
-		if t.roots[above].ByUser {
+		if t.governs(above) {
 			return above
 		}
 	}
 	return ""
 }
 
+// governs reports whether a path is a root that is walked by its own rules.
+func (t *Tree) governs(path string) bool { return t.roots[path].ByUser && !t.isOverruled(path) }
+
+// isOverruled reports whether a path is one of the user's folders that the root around it has come to skip.
+// Such a root stays, so that its options hold again when the rule is lifted.
+func (t *Tree) isOverruled(path string) bool {
+	if !t.roots[path].Yields {
+		return false
+	}
+	if _, known := t.overruled[path]; !known {
+		reason, _ := t.judgeFromOutside(path)
+		t.overruled[path] = reason != ""
+	}
+	return t.overruled[path]
+}
+
+// IsCovered reports whether a path is a folder that a walk of one of the user's roots around it would enter.
+func (t *Tree) IsCovered(path string) bool {
+	reason, judged := t.judgeFromOutside(path)
+	return judged && reason == ""
+}
+
+// judgeFromOutside returns why the user's root around a folder skips it, or "". It reports false if it cannot tell.
+func (t *Tree) judgeFromOutside(folder string) (reason string, judged bool) {
+	if folder == filepath.Dir(folder) {
+		return "", false
+	}
+	outer := t.NearestByUser(filepath.Dir(folder))
+	if outer == "" || !userpath.IsFolder(folder) {
+		return "", false
+	}
+	rules := t.Rules(outer)
+	rules.Nested = nil
+	// A folder that was shared whole is not narrowed by what is included around it.
+	rules.Include = append(rules.Include, "**")
+	reason, err := find.Judge(outer, folder, rules)
+	return reason, err == nil
+}
+
 // Governor returns the file or folder whose rules hold for a path, or "" if the path is under no root.
 func (t *Tree) Governor(path string) string {
 	governor := t.NearestByUser(path)
 	nearest := t.Nearest(path)
-	if nearest == governor {
+	if nearest == governor || t.roots[nearest].Under == "" && governor != "" {
 		return governor
 	}
 	under := t.home.Path(string(t.roots[nearest].Under))
 	if !userpath.Within(under, nearest) {
-		// The root is from before this was recorded, and does not lie beside the database.
-		under = filepath.Dir(nearest)
+		return cmp.Or(governor, t.guessUnder(nearest))
 	}
-	if t.roots[nearest].Under == "" && governor != "" {
+	if t.roots[under].ByUser {
 		return governor
 	}
 	return lower(governor, under)
+}
+
+// guessUnder returns the folder to judge an assistant's root from, if it lies apart from the database and is from
+// before [backend.Root.Under] was recorded. That is where its path branches off from the database's and from the home
+// folder, so that every folder which the assistant may have chosen is judged.
+func (t *Tree) guessUnder(path string) string {
+	home := userpath.Real(userpath.Home())
+	branch := path
+	for above := range userpath.Upwards(path) {
+		if above == filepath.Dir(above) || userpath.Within(above, t.home.Base()) || userpath.Within(above, home) {
+			break
+		}
+		branch = above
+	}
+	// No rule applies to the folder at which a walk starts. Of hidden ones, only ~/.local often has documents.
+	isHidden := strings.HasPrefix(filepath.Base(branch), ".") && branch != filepath.Join(home, ".local")
+	if branch == path || isHidden {
+		return filepath.Dir(branch)
+	}
+	return branch
 }
 
 // lower returns the one of two paths that lies in the other. Either may be "".
@@ -139,20 +224,34 @@ func (t *Tree) Closed(path string) string {
 	return ""
 }
 
-// Globs returns those that hold in a folder, relative to it.
-func (t *Tree) Globs(folder string) find.Options {
-	above := t.NearestByUser(folder)
-	if above == "" {
-		return find.Options{}
+// Globs returns those that hold in a folder, relative to it. Exclusions add up, and only the nearest inclusions count.
+func (t *Tree) Globs(folder string) (globs find.Options) {
+	for above := range userpath.Upwards(folder) {
+		if root := t.roots[above]; root.ByUser {
+			globs.Exclude = append(globs.Exclude, GlobsBelow(root, above, folder).Exclude...)
+		}
+		if limit, found := t.limits[above]; found {
+			globs.Exclude = append(globs.Exclude, GlobsBelow(limit, above, folder).Exclude...)
+		}
 	}
-	return GlobsBelow(t.roots[above], above, folder)
+	globs.Include = slices.Clone(t.limits[folder].Include)
+	if nearest := t.NearestByUser(folder); nearest != "" {
+		globs.Include = GlobsBelow(t.roots[nearest], nearest, folder).Include
+	}
+	return globs
 }
 
 // Rules returns the options for a walk of a folder.
 func (t *Tree) Rules(folder string) find.Options {
 	opts := t.Globs(folder)
+	for path, limit := range t.limits {
+		if path != folder && userpath.Within(folder, path) {
+			opts.Exclude = append(opts.Exclude, find.Lift(limit.Exclude, relative(folder, path))...)
+		}
+	}
 	opts.Closed = t.closed
-	opts.Nested = func(path string) bool { return t.roots[path].ByUser }
+	opts.Nested = t.governs
+	opts.Git = &t.git
 	// Naming a subfolder must not get around the ignore files of what was shared around it.
 	for above := range userpath.Upwards(folder) {
 		if _, isRoot := t.roots[above]; isRoot || above == t.home.Base() {
@@ -168,6 +267,16 @@ func GlobsBelow(root backend.Root, rootPath, path string) find.Options {
 	if path == rootPath {
 		return globs
 	}
-	relative, _ := filepath.Rel(rootPath, path)
-	return globs.Below(filepath.ToSlash(relative))
+	return globs.Below(relative(rootPath, path))
+}
+
+// Excludes reports whether some globs of a folder exclude a path below it, with all that it holds.
+func Excludes(globs []string, folder, path string) bool {
+	return path != folder && find.Options{Exclude: globs}.Excludes(relative(folder, path))
+}
+
+// relative returns the way from a folder to a path in it, with forward slashes.
+func relative(folder, path string) string {
+	way, _ := filepath.Rel(folder, path)
+	return filepath.ToSlash(way)
 }

@@ -28,6 +28,23 @@ func (o Options) Excludes(folder string) bool {
 	return all
 }
 
+// Lift rewrites the globs of a subfolder, given with forward slashes, for a walk that starts above it.
+func Lift(written []string, folder string) (lifted []string) {
+	prefix := "/" + wildcard.ReplaceAllString(folder, "[$0]") + "/"
+	parsed, _ := parseGlobs(written) // they were checked before they were stored
+	for _, g := range parsed {
+		pattern := prefix + g.pattern
+		if g.dirOnly {
+			pattern += "/"
+		}
+		lifted = append(lifted, pattern)
+	}
+	return lifted
+}
+
+// wildcard fits the characters of a name that a glob would not take literally.
+var wildcard = regexp.MustCompile(`[*?[{}]`)
+
 // rebase returns what is left of the globs inside a folder, and whether one of
 // them matches the folder itself or one above it.
 func rebase(written []string, folder string) (rest []string, all bool) {

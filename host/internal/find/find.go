@@ -58,6 +58,8 @@ type Options struct {
 	Empty func(dir string)
 	// Consult, if not nil, is called just before an ignore file is read. The file need not exist.
 	Consult func(file string)
+	// Git, if not nil, is shared by the walks of one run.
+	Git *Git
 }
 
 // Entry is a regular file, or else something that was skipped or unreadable.

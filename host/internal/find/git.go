@@ -1,13 +1,13 @@
 package find
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"golang.org/x/text/unicode/norm"
@@ -37,8 +37,43 @@ func askGit(dir string, args ...string) string {
 	return string(out)
 }
 
-// globalIgnoreFile returns the path of the user's own ignore file, as git would find it in a folder.
-func globalIgnoreFile(dir string, inRepository bool) string {
+// Git remembers git's answers, so that many walks in one repository ask it once. It does not notice changes, and is
+// not safe for concurrent use. The zero value is ready.
+type Git struct {
+	// Both are by the top of the repository, which is "" outside any.
+	ignoreFiles map[string]string
+	tracked     map[string][]string
+}
+
+// remember returns the answer under a key, and asks for it if there is none.
+func remember[T any](answers *map[string]T, key string, ask func() T) T {
+	if *answers == nil {
+		*answers = map[string]T{}
+	}
+	if _, known := (*answers)[key]; !known {
+		(*answers)[key] = ask()
+	}
+	return (*answers)[key]
+}
+
+// globalIgnoreFile returns the path of the user's own ignore file for a folder, whose repository may be "".
+func (g *Git) globalIgnoreFile(dir, repository string) string {
+	return remember(&g.ignoreFiles, repository, func() string {
+		return findGlobalIgnoreFile(cmp.Or(repository, dir), repository != "")
+	})
+}
+
+// trackedFiles lists the files of a repository in order.
+func (g *Git) trackedFiles(top string) []string {
+	return remember(&g.tracked, top, func() []string {
+		files := strings.Split(norm.NFC.String(askGit(top, "ls-files", "-z", "--cached")), "\x00")
+		slices.Sort(files)
+		return files
+	})
+}
+
+// findGlobalIgnoreFile looks for the user's own ignore file as git would in a folder.
+func findGlobalIgnoreFile(dir string, inRepository bool) string {
 	configDir := os.Getenv("XDG_CONFIG_HOME")
 	if configDir == "" {
 		configDir = filepath.Join(userpath.Home(), ".config")
@@ -82,18 +117,10 @@ func resolve(dir, path string) string {
 
 // A repository knows which files git tracks. Git's ignore rules have no say over those.
 type repository struct {
+	git *Git
+	top string
 	// depth is how many names of a path lead to its top.
 	depth int
-	// tracked lists the files in order. Git is asked only once some rule has matched.
-	tracked func() []string
-}
-
-func openRepository(top string, depth int) *repository {
-	return &repository{depth: depth, tracked: sync.OnceValue(func() []string {
-		files := strings.Split(norm.NFC.String(askGit(top, "ls-files", "-z", "--cached")), "\x00")
-		slices.Sort(files)
-		return files
-	})}
 }
 
 // tracks reports whether git tracks a file, or anything in a folder. A nil repository tracks nothing.
@@ -101,7 +128,7 @@ func (r *repository) tracks(names []string, dir bool) bool {
 	if r == nil {
 		return false
 	}
-	files := r.tracked()
+	files := r.git.trackedFiles(r.top)
 	path := strings.Join(names[r.depth:], "/")
 	if _, found := slices.BinarySearch(files, path); found || !dir {
 		return found

@@ -1,6 +1,7 @@
 package find
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -39,6 +40,7 @@ type rules struct {
 	ignored string
 	// consult is told of each ignore file that is looked for.
 	consult func(path string)
+	answers *Git
 }
 
 // lastMatch returns the verdict of the last pattern that fits a path. The reason is empty if that pattern is negated.
@@ -80,7 +82,7 @@ func (r rules) ignore(names []string, dir bool) (reason string, inside rules) {
 func (r rules) enter(dir string, depth int, has func(name string) bool) (_ rules, err error) {
 	// A repository is not bound by the one around it.
 	if has(".git") && exists(filepath.Join(dir, ".git")) {
-		r.repository = openRepository(dir, depth)
+		r.repository = &repository{git: r.answers, top: dir, depth: depth}
 		r.global.depth = depth
 		r.ignored = ""
 		if r.git, err = r.add(nil, excludeFile(dir), depth, GitExcluded); err != nil {
@@ -128,8 +130,9 @@ func inheritedRules(root string, opts Options) (r rules, names []string, err err
 		}
 	}
 	r.consult = opts.Consult
+	r.answers = cmp.Or(opts.Git, new(Git))
 	// The home folder may be another user's, as it is under sudo, and git then goes on without the file too.
-	r.global, _ = r.read(globalIgnoreFile(root, repository != ""), 0, GitGlobal)
+	r.global, _ = r.read(r.answers.globalIgnoreFile(root, repository), 0, GitGlobal)
 
 	folders, _ := within(dir, root)
 	for depth, folder := range folders {
@@ -137,17 +140,26 @@ func inheritedRules(root string, opts Options) (r rules, names []string, err err
 			return r, nil, err
 		}
 		names = append(names, norm.NFC.String(folder))
-		// The user named a folder that these rules disown, so they have no say
-		// in it. Otherwise the "*" of a dotfiles repository would empty it.
-		if reason, _ := lastMatch(r.anole, names, true); reason != "" {
-			r.anole = nil
-		}
-		if reason, _ := lastMatch(r.git, names, true); reason != "" {
-			r.git = nil
-		}
+		r.anole = overrule(r.anole, names)
+		r.git = overrule(r.git, names)
 		dir = filepath.Join(dir, folder)
 	}
 	return r, names, nil
+}
+
+// overrule leaves out the patterns that ignore a folder which the user has named. Otherwise the "*" of a dotfiles
+// repository would empty it. The other patterns still hold inside it.
+func overrule(files []ignoreFile, folder []string) []ignoreFile {
+	if reason, _ := lastMatch(files, folder, true); reason == "" {
+		return files
+	}
+	var rest []ignoreFile
+	for _, f := range files {
+		ignoresFolder := func(p pattern) bool { return !p.negated && p.match(folder[f.depth:], true) }
+		f.patterns = slices.DeleteFunc(slices.Clone(f.patterns), ignoresFolder)
+		rest = append(rest, f)
+	}
+	return rest
 }
 
 // repositoryOf returns the top of the repository that holds a folder, or "".

@@ -3,6 +3,7 @@ package find
 import (
 	"bytes"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,9 +24,18 @@ var (
 	// secretText is narrower, because a text file may be prose: "trade secrets.txt" is, and "secrets.txt" is not.
 	secretText = regexp.MustCompile(`^(secrets?|token)$|(^| )(credentials|creds|passwords?|kube ?config|` +
 		`(access|api|secret|private) ?keys?|(access|api|auth) tokens?)$`)
+	// secretList fits a plural at the start, which says what the file holds whatever follows, as in "secrets-eu".
+	// aboutSecrets fits the words that make it a file about them instead.
+	secretList   = regexp.MustCompile(`^(secrets|credentials|creds|passwords) `)
+	aboutSecrets = regexp.MustCompile(` (schema|policy|manager|management|rotation|scan|scanning|api|of)( |$)`)
+	// tokenList fits the whole name of a file that has either credentials or a design system's values.
+	tokenList = regexp.MustCompile(`(?i)^tokens([-_. ].*)?\.(json|ya?ml|toml)$`)
+	// designValue fits what only the second kind has: the standard's key, a colour or a length.
+	designValue = regexp.MustCompile(`\$value\b|["']#[0-9a-fA-F]{3,8}["']|\b(rgba?|hsla?|oklch)\(|\b\d+(px|rem)\b`)
 	// qualifier fits the words that tell copies of such a file apart, as in "secrets-prod" and "credentials (1)".
 	qualifier = regexp.MustCompile(
-		`( (prod|production|staging|stage|dev|development|test|local|old|new|copy|backup|bak|export))+$`)
+		`( (prod|production|staging|stage|dev|development|test|qa|uat|local|old|new|copy|backup|bak|export|` +
+			`eu|us|uk|ap|asia|emea|apac|east|west|north|south|central))+$`)
 
 	wordStart = regexp.MustCompile(`([a-z])([A-Z])`)
 	nonLetter = regexp.MustCompile(`[^\pL]+`)
@@ -33,7 +43,7 @@ var (
 
 // isSecretName reports whether a file's name says that it holds keys or passwords.
 func isSecretName(name string) bool {
-	if matchesAny(secretFiles, strings.ToLower(name)) {
+	if matchesAny(secretFiles, strings.ToLower(name)) || tokenList.MatchString(name) {
 		return true
 	}
 	extension := path.Ext(name)
@@ -45,7 +55,15 @@ func isSecretName(name string) bool {
 	}
 	words := wordStart.ReplaceAllString(strings.TrimSuffix(name, extension), "$1 $2")
 	words = strings.TrimSpace(nonLetter.ReplaceAllString(strings.ToLower(words), " "))
+	if topic == secretTopic && secretList.MatchString(words) && !aboutSecrets.MatchString(words) {
+		return true
+	}
 	return topic.MatchString(qualifier.ReplaceAllString(words, ""))
+}
+
+// holdsDesignTokens looks at a file's start, because design tokens and access tokens go by the same name.
+func holdsDesignTokens(file string) bool {
+	return tokenList.MatchString(filepath.Base(file)) && designValue.Match(startOf(file))
 }
 
 // privateKey fits the start of a real key: its header, and a first line of its body. A text that only mentions the

@@ -14,14 +14,16 @@ import (
 func TestSecretNames(t *testing.T) {
 	secrets := `secret.yaml|prod-secrets.yaml|secrets.prod.yml|Secrets-Staging.JSON|credentials.yml|credentials.csv|` +
 		`credentials (1).csv|credentials|accessKeys.csv|deploy_accessKeys.csv|serviceAccountKey.json|token.json|` +
-		`kubeconfig.yaml|kubeconfig|api_keys.toml|apikey.txt|Chrome Passwords.csv|passwords.txt|prod.env|rootkey.csv`
+		`kubeconfig.yaml|kubeconfig|api_keys.toml|apikey.txt|Chrome Passwords.csv|passwords.txt|prod.env|rootkey.csv|` +
+		`secrets-eu.yaml|secret-us-east-1.yaml|credentials_acme.json|tokens.json`
 	for name := range strings.SplitSeq(secrets, "|") {
 		if !isSecretName(name) {
 			t.Errorf("%s is not taken for a secret", name)
 		}
 	}
-	others := `secrets.md|token.go|credentials.py|password-policy.yaml|secret-santa.csv|tokenizer.json|tokens.json|` +
-		`design-tokens.json|trade secrets.txt|secretary.csv|keys.json|keyboard.json|secrets.html|test.json`
+	others := `secrets.md|token.go|credentials.py|password-policy.yaml|secret-santa.csv|tokenizer.json|secrets.go|` +
+		`design-tokens.json|trade secrets.txt|secretary.csv|keys.json|keyboard.json|secrets.html|test.json|` +
+		`secrets-manager.yaml|credentials.schema.json|secrets of the sea.txt`
 	for name := range strings.SplitSeq(others, "|") {
 		if isSecretName(name) {
 			t.Errorf("%s is taken for a secret", name)

@@ -32,6 +32,8 @@ func unwanted(file string, dir bool) string {
 		return ""
 	case slices.Contains([]string{".js", ".mjs", ".cjs", ".css"}, filepath.Ext(name)) && isMinified(file):
 		return Minified
+	case holdsDesignTokens(file):
+		return ""
 	}
 	return reasonByName(filepath.Base(file))
 }
@@ -62,16 +64,11 @@ func matchesAny(globs []string, name string) bool {
 
 // isMinified looks at a file's start, because bundlers give their output ordinary names.
 func isMinified(file string) bool {
-	const sample, longLine = 16 << 10, 500
-	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() || info.Size() < sample/4 {
+	const shortest, longLine = 4 << 10, 500
+	if info, err := os.Lstat(file); err != nil || info.Size() < shortest {
 		return false
 	}
-	f, err := os.Open(file)
-	if err != nil {
-		return false // reading it will say why
-	}
-	defer f.Close()
-	head, _ := io.ReadAll(io.LimitReader(f, sample))
+	head := startOf(file)
 	inLongLines := 0
 	for line := range bytes.Lines(head) {
 		if len(line) > longLine {
@@ -79,4 +76,19 @@ func isMinified(file string) bool {
 		}
 	}
 	return inLongLines*4 > len(head)*3
+}
+
+// startOf returns the first bytes of a regular file, and none for anything else.
+func startOf(file string) []byte {
+	const sample = 16 << 10
+	if info, err := os.Lstat(file); err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	f, err := os.Open(file)
+	if err != nil {
+		return nil // reading it will say why
+	}
+	defer f.Close()
+	head, _ := io.ReadAll(io.LimitReader(f, sample))
+	return head
 }

@@ -13,11 +13,14 @@ import (
 	"github.com/anole/anole/internal/userpath"
 )
 
+// deletedWithFolder is the reason in the record of a file whose whole root the user has deleted.
+const deletedWithFolder = "deleted with its folder"
+
 // Delete removes the named documents in one transaction, or none if a name fits nothing, and returns them.
 // Their text stays on the disk until [Ingester.Purge].
 //
 // A file keeps a record, so that it stays out until it changes. The user may also name a folder. The roots and sites at
-// or below it are then forgotten, and with them the records that no other root would come to.
+// or below it are then forgotten, and its records keep the files out only until the user shares the folder again.
 func (in *Ingester) Delete(ctx context.Context, names []string) (deleted []*backend.Entry, err error) {
 	_, err = in.write(ctx, func(r *run) error {
 		var change backend.Change
@@ -55,17 +58,33 @@ func deletion(db backend.Reader, policy *access.Policy, selection lookup.Selecti
 		isSelected[entry.Key] = true
 		sources = append(sources, string(entry.Source))
 	}
-	next, forgotten, err := forgetFolders(db, policy, selection.Folders, isSelected)
+	next, forgotten, err := forgetFolders(db, policy, selection.Folders)
+	if err != nil {
+		return backend.Change{}, err
+	}
+	unshared, err := unsharedFiles(db, policy.Home, next, selection.Folders, isSelected)
 	if err != nil {
 		return backend.Change{}, err
 	}
 	change := backend.Change{Settings: &next, Erasure: backend.EraseNow}
+	// An assistant may still come to these files, so they need a record of the deletion.
+	for _, id := range slices.Sorted(maps.Keys(unshared)) {
+		f := unshared[id]
+		wasIndexed := len(f.Keys) > 0 || f.Status == backend.StatusDeleted
+		if !wasIndexed || !policy.Home.Has(f) || !userpath.Exists(policy.Home.Path(f.Source)) {
+			forgotten[f.Source] = true
+			continue
+		}
+		record := plan.Deleted(*f, true)
+		record.Reason = deletedWithFolder
+		change.Puts = append(change.Puts, backend.Put{File: record})
+	}
 	if err := db.Prefetch(backend.Wanted{Sources: sources}); err != nil {
 		return change, err
 	}
 	slices.Sort(sources)
 	for _, id := range slices.Compact(sources) {
-		if forgotten[id] {
+		if forgotten[id] || unshared[id] != nil {
 			continue
 		}
 		f, err := db.File(id)
@@ -88,9 +107,10 @@ func deletion(db backend.Reader, policy *access.Policy, selection lookup.Selecti
 	return change, nil
 }
 
-// forgetFolders returns the settings without the roots and sites in some folders, and the IDs of the records that go
-// with them.
-func forgetFolders(db backend.Reader, policy *access.Policy, folders []string, isSelected map[uint64]bool) (backend.Settings, map[string]bool, error) {
+// forgetFolders returns the settings without the roots and sites in some folders, and the IDs of those sites' pages.
+func forgetFolders(
+	db backend.Reader, policy *access.Policy, folders []string,
+) (backend.Settings, map[string]bool, error) {
 	home, next := policy.Home, db.State().Settings
 	forgotten := map[string]bool{}
 	next.Roots = rootsWithout(home, next, folders)
@@ -108,6 +128,14 @@ func forgetFolders(db backend.Reader, policy *access.Policy, folders []string, i
 			forgotten[page.Source] = true
 		}
 	}
+	return next, forgotten, nil
+}
+
+// unsharedFiles returns, by ID, the records in some deleted folders that none of the remaining roots would come to.
+func unsharedFiles(
+	db backend.Reader, home place.Home, next backend.Settings, folders []string, isSelected map[uint64]bool,
+) (map[string]*backend.File, error) {
+	unshared := map[string]*backend.File{}
 	for _, folder := range folders {
 		isAround := func(root backend.Root) bool { return userpath.Within(home.RootPath(root), folder) }
 		if slices.ContainsFunc(next.Roots, isAround) {
@@ -115,15 +143,47 @@ func forgetFolders(db backend.Reader, policy *access.Policy, folders []string, i
 		}
 		files, err := home.FilesUnder(db, folder)
 		if err != nil {
-			return next, nil, err
+			return nil, err
 		}
 		for _, f := range files {
 			if f.Page == nil && (len(f.Keys) == 0 || isSelected[f.Keys[0]] || home.Has(f)) {
-				forgotten[f.Source] = true
+				unshared[f.Source] = f
 			}
 		}
 	}
-	return next, forgotten, nil
+	return unshared, nil
+}
+
+// undoFolderDeletions lets the files of deleted folders come back, where the user shares some paths anew.
+func (r *run) undoFolderDeletions(ctx context.Context, paths []string) error {
+	if r.Access.IsAssistant() || r.now.IsNew() {
+		return nil
+	}
+	tree := r.Access.Tree(r.now.Settings)
+	var change backend.Change
+	err := r.lease.View(ctx, func(db backend.Reader) error {
+		for _, path := range paths {
+			if root, _ := tree.Root(path); root.ByUser || !userpath.IsFolder(path) {
+				continue
+			}
+			files, err := r.Access.Home.FilesUnder(db, path)
+			if err != nil {
+				return err
+			}
+			for _, f := range files {
+				if f.Status == backend.StatusDeleted && f.Reason == deletedWithFolder {
+					change.Removes = append(change.Removes, f.Source)
+				}
+			}
+		}
+		return nil
+	})
+	if err != nil || len(change.Removes) == 0 {
+		return err
+	}
+	slices.Sort(change.Removes)
+	change.Removes = slices.Compact(change.Removes)
+	return r.commit(ctx, change)
 }
 
 // rootsWithout returns the roots that are left once some folders are deleted. Those of other machines are meant only if

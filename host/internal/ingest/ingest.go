@@ -24,6 +24,8 @@ type Ingester struct {
 	Access  *access.Policy
 	Plugins *stages.Registry
 	Rules   settings.Rules
+	// Unfinished is shared by the callers in one process.
+	Unfinished *Unfinished
 }
 
 // Request says what to index, and how.
@@ -65,6 +67,9 @@ func (in *Ingester) ingest(ctx context.Context, req Request, watch *Watch) (*Rep
 	if err != nil {
 		return nil, err
 	}
+	if in.Access.IsAssistant() {
+		defer in.Unfinished.begin(ctx, grants)()
+	}
 	return in.write(ctx, func(r *run) error {
 		if r.now.Version != before.Version {
 			if decision, err = in.Rules.Decide(ctx, r.now, req.Settings, req.ForceRebuild); err != nil {
@@ -102,6 +107,9 @@ func (r *run) share(ctx context.Context, s *backend.Settings, req Request, grant
 	}
 	j := job{watch: watch}
 	if len(grants) > 0 {
+		if err := r.undoFolderDeletions(ctx, folders.Named); err != nil {
+			return job{}, err
+		}
 		r.Access.Home.Keep()
 		r.Access.RecordScope(s)
 		source.Share(r.Access, s, source.Sharing{

@@ -39,6 +39,8 @@ type Watch struct {
 	changes *watch.Watcher
 	// begun says that the request itself has been carried out.
 	begun bool
+	// forTools says that there is no request, and the paths are those that tools have ingested.
+	forTools bool
 }
 
 // Watch returns a watch that has done nothing yet. Call CatchUp, and then Follow.
@@ -48,10 +50,14 @@ func (in *Ingester) Watch(req Request, log *slog.Logger) *Watch {
 	for _, path := range req.Paths {
 		w.paths = append(w.paths, userpath.Real(path))
 	}
-	w.roots = slices.Concat(w.paths, in.Access.Catalog.Folders(backend.Settings{}))
-	slices.Sort(w.roots)
-	w.election = watch.NewElection(stages.Fingerprint(in.Access.Home.String(), w.roots, in.Access.Catalog.Visibility))
+	w.setRoots(slices.Concat(w.paths, in.Access.Catalog.Folders(backend.Settings{})))
 	return w
+}
+
+func (w *Watch) setRoots(roots []string) {
+	policy := w.in.Access
+	w.roots = slices.Sorted(slices.Values(roots))
+	w.election = watch.NewElection(stages.Fingerprint(policy.Home.String(), w.roots, policy.Catalog.Visibility))
 }
 
 // CatchUp carries out the request.
@@ -77,7 +83,7 @@ func (w *Watch) Follow(ctx context.Context, report func(*Report, error)) {
 			changed = w.roots
 		}
 		done, err := w.update(ctx, changed)
-		if ctx.Err() == nil && (err != nil || failed || done.Processed+done.Removed+done.Embeddings+len(done.Errors) > 0) {
+		if ctx.Err() == nil && (err != nil || failed || done.isNews()) {
 			report(done, err)
 		}
 		failed = err != nil
@@ -86,6 +92,9 @@ func (w *Watch) Follow(ctx context.Context, report func(*Report, error)) {
 		}
 	}
 }
+
+// isNews reports whether a run that nobody asked for is worth telling of.
+func (r *Report) isNews() bool { return r.Processed+r.Removed+r.Embeddings+len(r.Errors) > 0 }
 
 func (*Watch) nextRescan(failed bool) time.Time {
 	if failed {
@@ -129,12 +138,31 @@ func (w *Watch) outsideDatabase(paths []string) []string {
 func (w *Watch) update(ctx context.Context, changed []string) (*Report, error) {
 	// Somebody may have removed the database meanwhile.
 	err := w.in.DB.View(ctx, func(backend.Reader) error { return nil })
-	if !w.begun || errors.Is(err, backend.ErrNoDatabase) {
-		report, err := w.in.ingest(ctx, w.req, w)
+	isGone := errors.Is(err, backend.ErrNoDatabase)
+	if w.forTools && isGone {
+		return nil, err
+	}
+	if !w.begun || isGone {
+		report, err := w.begin(ctx)
 		w.begun = err == nil
 		return report, err
 	}
 	return w.in.write(ctx, func(r *run) error { return r.mirror(ctx, job{sources: w.sources(changed), watch: w}) })
+}
+
+// begin is the first run.
+func (w *Watch) begin(ctx context.Context) (*Report, error) {
+	if !w.forTools {
+		return w.in.ingest(ctx, w.req, w)
+	}
+	return w.in.write(ctx, func(r *run) error {
+		next := r.now.Settings
+		r.Access.Adopt(&next, w.paths)
+		if err := r.save(ctx, next); err != nil {
+			return err
+		}
+		return r.mirror(ctx, job{sources: w.sources(w.roots), watch: w})
+	})
 }
 
 // sources returns those in which some paths have changed.
@@ -142,7 +170,7 @@ func (w *Watch) sources(changed []string) (sources []source.Source) {
 	policy := w.in.Access
 	for _, docs := range policy.Catalog.Folders(backend.Settings{}) {
 		isNear := func(path string) bool { return userpath.Within(docs, path) || userpath.Within(path, docs) }
-		if slices.ContainsFunc(changed, isNear) {
+		if !w.forTools && slices.ContainsFunc(changed, isNear) {
 			sources = source.Sites(policy.Catalog, w.observer())
 		}
 	}

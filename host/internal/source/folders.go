@@ -85,7 +85,7 @@ type lister struct {
 	walks map[string][]string
 	// traits are by the path of the root whose metadata they have.
 	traits map[string]*Traits
-	// forgotten are the roots that are gone for good.
+	// forgotten are the assistants' roots that have gone. The user's stay, as their files may come back.
 	forgotten []string
 }
 
@@ -126,7 +126,7 @@ func (l *lister) start(path string) {
 	// The walk of the folder around it tells what became of a root that has gone or turned into a link.
 	if outer != nil && (!trusted || !exists || isLink(path)) {
 		l.tree.Drop(path)
-		if !exists && outer.readable && len(root.Include)+len(root.Exclude) == 0 {
+		if !exists && outer.readable && !root.ByUser {
 			l.forgotten = append(l.forgotten, path)
 		}
 		return
@@ -214,6 +214,7 @@ func (l *lister) finish(s *backend.Settings) {
 		}
 		root, _ := stored.Root(path)
 		root.Skipped = a.skipped
+		root.Yields = root.Yields || root.ByUser && l.tree.IsCovered(path)
 		stored.Set(path, root)
 		if nothingWanted {
 			l.warn("found no file to index under %s (%d skipped)", path, len(l.out.Skipped))

@@ -2,11 +2,9 @@ package source
 
 import (
 	"maps"
-	"path/filepath"
 	"slices"
 
 	"github.com/anole/anole/host/internal/access"
-	"github.com/anole/anole/host/internal/find"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/userpath"
 )
@@ -23,19 +21,25 @@ type Sharing struct {
 
 // Share records the paths of a request among the roots in the settings.
 //
-// A new root inside another starts with that one's options, so that naming a subfolder brings in nothing excluded.
-// New options for a root reach the roots inside it, so that nothing excluded stays in because its folder was once named.
+// A new root inside another starts with that one's inclusions and metadata, and new ones reach the roots inside it.
+// Exclusions are not copied, because [access.Tree.Globs] adds up those of all roots.
 func Share(policy *access.Policy, s *backend.Settings, sharing Sharing) {
 	tree := policy.Tree(*s)
+	hasOptions := sharing.Include != nil || sharing.Exclude != nil || sharing.Metadata != nil
 	// Outer folders go first, so that what is said of an inner one stands.
 	grants := slices.SortedStableFunc(slices.Values(sharing.Paths), func(a, b access.Grant) int {
 		return len(a.Path) - len(b.Path)
 	})
 	for _, grant := range grants {
+		if policy.IsAssistant() {
+			policy.Limit(tree, grant.Path)
+		} else {
+			tree.ReplaceLimit(grant.Path, sharing.Include, sharing.Exclude)
+		}
 		before := rootAt(policy, tree, grant)
 		after := sharing.apply(before)
 		tree.Set(grant.Path, after)
-		if !userpath.IsFolder(grant.Path) {
+		if !hasOptions || !userpath.IsFolder(grant.Path) {
 			continue
 		}
 		for _, path := range tree.Paths() {
@@ -44,7 +48,7 @@ func Share(policy *access.Policy, s *backend.Settings, sharing Sharing) {
 			}
 		}
 	}
-	s.Roots = tree.Roots()
+	tree.Store(s)
 }
 
 // rootAt returns the root at a path as it is before a request's options, and makes it if there is none.
@@ -59,14 +63,20 @@ func rootAt(policy *access.Policy, tree *access.Tree, grant access.Grant) backen
 		}
 	}
 	switch {
-	case root.ByUser:
+	case policy.IsAssistant() && root.ByUser:
+		root.ByTool = true
+		return root
 	case policy.IsAssistant():
 		root.Under = backend.Name(policy.Home.Source(grant.Under))
-	default:
-		inherited := tree.Globs(grant.Path)
-		root.Include, root.Exclude = inherited.Include, inherited.Exclude
-		root.ByUser, root.Under = true, ""
+		return root
+	case !root.ByUser:
+		root.Include, root.Exclude = nil, nil
+		if tree.NearestByUser(grant.Path) != "" {
+			root.Include = tree.Globs(grant.Path).Include
+		}
+		root.ByUser, root.ByTool, root.Under = true, known, ""
 	}
+	root.Yields = tree.IsCovered(grant.Path)
 	return root
 }
 
@@ -98,21 +108,12 @@ func (s Sharing) passDown(tree *access.Tree, outer string, before, after backend
 	root, _ := tree.Root(inner)
 	root.Metadata = s.attach(root.Metadata)
 
-	relative, _ := filepath.Rel(outer, inner)
-	isExcludedBy := func(r backend.Root) bool {
-		return find.Options{Exclude: r.Exclude}.Excludes(filepath.ToSlash(relative))
-	}
-	isNamedFile := root.ByUser && !userpath.IsFolder(inner)
-	if isExcludedBy(after) && !isExcludedBy(before) && !isNamedFile {
-		tree.Drop(inner)
-		return
+	// The user's latest word stands, even if the folder was once named in spite of this very glob.
+	if root.ByUser && userpath.IsFolder(inner) && access.Excludes(s.Exclude, outer, inner) {
+		root.Yields = true
 	}
 
 	was, now := access.GlobsBelow(before, outer, inner), access.GlobsBelow(after, outer, inner)
-	if root.ByUser && !slices.Equal(was.Exclude, now.Exclude) {
-		isInherited := func(glob string) bool { return slices.Contains(was.Exclude, glob) }
-		root.Exclude = append(slices.DeleteFunc(slices.Clone(root.Exclude), isInherited), now.Exclude...)
-	}
 	// A folder that was shared whole is not narrowed by what is included around it.
 	if root.ByUser && len(was.Include) > 0 && slices.Equal(root.Include, was.Include) {
 		root.Include = now.Include

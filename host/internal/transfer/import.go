@@ -88,6 +88,7 @@ func (d Database) restore(ctx context.Context, in io.Reader, total int, allowed 
 	batch, done := backend.Batch{To: draft}, 0
 	err = archive.Read(in, func(s backend.Settings, wasm map[string][]byte) error {
 		s.Roots = d.adopt(s.Roots)
+		s.Limits = d.adopt(s.Limits)
 		batch.Change = backend.Change{Settings: &s, Wasm: wasm, Restore: true}
 		return nil
 	}, func(p backend.Put) error {
