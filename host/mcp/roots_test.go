@@ -31,7 +31,8 @@ func TestServerKeepsWhatToolsIngestedUpToDate(t *testing.T) {
 			dir := enter(t, map[string]string{"a/.keep": "", "b/x.md": "oak", "b/y.md": "oak", "b/priv/z.md": "oak"})
 			engine := open(t, host.Options{})
 			comesToHold := func(t *testing.T, want ...string) {
-				testenv.Eventually(t, fmt.Sprint("the database has ", want), func() bool { return holds(t, engine, want...) })
+				goal := fmt.Sprint("the database has ", want)
+				testenv.Eventually(t, goal, func() bool { return holds(t, engine, want...) })
 			}
 			t.Run("while it runs", func(t *testing.T) {
 				connect(t, dir, engine, opts, time.Minute).call("ingest", fields{"path": "b"})

@@ -71,7 +71,9 @@ func deletion(db backend.Reader, policy *access.Policy, selection lookup.Selecti
 	for _, id := range slices.Sorted(maps.Keys(unshared)) {
 		f := unshared[id]
 		wasIndexed := len(f.Keys) > 0 || f.Status == backend.StatusDeleted
-		if !wasIndexed || !policy.Home.Has(f) || !userpath.Exists(policy.Home.Path(f.Source)) {
+		// In a cluster, the record would also keep out the copies that other machines still share.
+		isOnlyHere := policy.Home.Has(f) && len(f.Origins) <= 1
+		if !wasIndexed || !isOnlyHere || !userpath.Exists(policy.Home.Path(f.Source)) {
 			forgotten[f.Source] = true
 			continue
 		}
