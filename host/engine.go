@@ -81,6 +81,8 @@ type Engine struct {
 	defaults config.Changes
 	// inventory spares each write a survey of the whole database.
 	inventory *enrich.Inventory
+	// unfinished has the paths whose ingest a tool has cancelled, which a server must not take up again.
+	unfinished *ingest.Unfinished
 }
 
 // Open returns an engine at once: it starts no worker, and neither reads nor
@@ -103,8 +105,10 @@ func Open(opts Options) (*Engine, error) {
 		log:      cmp.Or(opts.Log, slog.New(slog.DiscardHandler)),
 		serving:  opts.Serving,
 		defaults: config.Flatten(opts.Defaults),
+
+		inventory:  new(enrich.Inventory),
+		unfinished: new(ingest.Unfinished),
 	}
-	e.inventory = new(enrich.Inventory)
 	workers := supervisor.New(supervisor.Options{Log: opts.Log})
 	e.plugins = stages.NewRegistry(workers, opts.Modules, db, home, e.access.Trust, e.jobs)
 	return e, nil
@@ -134,6 +138,15 @@ func (e *Engine) Within(paths []string, roots ...string) *Engine {
 	within := *e
 	within.access = e.access.Within(paths, roots)
 	return &within
+}
+
+// Limit returns the same engine for a server that was given globs. They hold under every root of the assistant that
+// [Engine.Confine] lets in, and are stored once it ingests there. A nil list keeps the stored one.
+// Closing either engine closes both.
+func (e *Engine) Limit(include, exclude []string) *Engine {
+	limited := *e
+	limited.access = e.access.Limited(include, exclude)
+	return &limited
 }
 
 // Confine returns the same engine as an assistant may use it. An assistant is not the user: it can choose only stock
@@ -189,7 +202,9 @@ func (e *Engine) rules() settings.Rules {
 }
 
 func (e *Engine) ingester() *ingest.Ingester {
-	return &ingest.Ingester{DB: e.db, Access: e.access, Plugins: e.plugins, Rules: e.rules(), Inventory: e.inventory}
+	return &ingest.Ingester{
+		DB: e.db, Access: e.access, Plugins: e.plugins, Rules: e.rules(), Inventory: e.inventory, Unfinished: e.unfinished,
+	}
 }
 
 // list keeps an empty list from being written as null.

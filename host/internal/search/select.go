@@ -17,7 +17,7 @@ const (
 	relevantByVector  = 0.2
 	// The more chunks there are, the nearer one of them comes by chance. So the floor of a hybrid search rises from that
 	// for fewChunks to that for manyChunks.
-	relevantAmongFew, fewChunks   = 0.25, 100
+	relevantAmongFew, fewChunks   = 0.3, 100
 	relevantAmongMany, manyChunks = 0.35, 5000
 	// listedFrom is the score under which a hit is not worth a line.
 	listedFrom = 0.1
