@@ -81,7 +81,7 @@ type Engine struct {
 	defaults config.Changes
 	// inventory spares each write a survey of the whole database.
 	inventory *enrich.Inventory
-	// unfinished has the paths whose ingest a tool has cancelled, which a server must not take up again.
+	// unfinished keeps a watch from taking over what a tool is ingesting, or has cancelled.
 	unfinished *ingest.Unfinished
 }
 
