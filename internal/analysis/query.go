@@ -16,7 +16,7 @@ type Query struct {
 	Single bool
 	// OnlyStopWords is set if the query has words, and all of them are stop words.
 	OnlyStopWords bool
-	// Unquoted counts the words outside the phrases, stop words too.
+	// Unquoted counts the words outside the phrases, stop words too. Two characters count as a word.
 	Unquoted int
 	// Language is the one whose stop words were left out. It is nil for an empty index.
 	Language *Language
@@ -82,7 +82,7 @@ func ParseQuery(text string, indexed []*Language) Query {
 			}
 			if quoted && t.Kind.Primary() {
 				phrase = append(phrase, term.Text)
-			} else if t.Kind.Primary() {
+			} else if t.Kind == Word || t.Kind == Character && (t.Position%2 == 0 || q.Unquoted == 0) {
 				q.Unquoted++
 			}
 			if t.Kind == Character && t.Position > 3 {

@@ -12,16 +12,22 @@ func scaleOf[L any](parsed analysis.Query, matches []match[L]) float64 {
 	if isVague(parsed) {
 		return vagueScale
 	}
-	var sum, squares float64
+	var sum, squares, unspaced float64
 	for _, m := range matches {
 		sum += m.most
 		squares += m.most * m.most
+		if m.typed.Kind == analysis.Character || m.typed.Kind == analysis.Pair {
+			unspaced += m.most
+		}
 	}
-	if sum == 0 {
+	// One identifier is no long query, however many readings it has.
+	if sum == 0 || parsed.Single {
 		return 1
 	}
 	// This is the number of terms if all weigh the same, and less if a few outweigh the rest.
 	terms := sum * sum / squares
+	// Where there are no spaces, one word gives several characters and pairs.
+	terms /= 1 + (termsPerUnspacedWord-1)*unspaced/sum
 	return math.Pow(max(1, terms/questionTerms), lengthPower)
 }
 

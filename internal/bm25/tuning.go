@@ -80,6 +80,8 @@ const compoundsPerWord = 16
 const (
 	// questionTerms is the most terms that an ordinary question has.
 	questionTerms = 6
+	// termsPerUnspacedWord is a rough figure for Chinese and Japanese, and was not tuned.
+	termsPerUnspacedWord = 3
 	// paragraphWords is the length from which a query is taken for a paragraph.
 	paragraphWords = 40
 	// vagueScale is what is left of the keyword signal of a sentence that has only everyday words.

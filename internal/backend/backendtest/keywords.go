@@ -37,7 +37,7 @@ func wordsAreFoundInEverySpelling(f *fixture) {
 		{"Der Preis ist 1,25,000 Rupien", "125000|125,000"},
 		{"Die Fehler 404 und 503 sind bekannt", "404 503"},
 		{"وضعت المعلمة الكتاب على الرف في غرفة القراءة", "کتاب|الکتـــاب"},
-		{"قطار ساعت ۸۴۱ از ایستگاه حرکت می‌کند", "ايستگاه|841"},
+		{"قطار ساعت ۸۴۱ از ایستگاه حرکت می\u200cکند", "ايستگاه|841"},
 		{"Der Beitrag für die Hausratversicherung steigt", "Versicherung|Versicherungen|Hausrat"},
 		{"Die Impfung gegen Tetanus ist fällig", "Tetanusimpfung"},
 		{"Die Sicherung im Keller ist durchgebrannt", "Sicherung"},
