@@ -63,6 +63,8 @@ type Root struct {
 	Include  []string       `json:"include,omitempty"`
 	Exclude  []string       `json:"exclude,omitempty"`
 	Metadata map[string]any `json:"metadata,omitempty"`
+	// AssistantKeys are those of Metadata that an assistant has set, and may set again. The others are the user's.
+	AssistantKeys []string `json:"assistant_keys,omitempty"`
 	// Origin is the machine and folder that it is in, unless that is the database's own.
 	Origin Name `json:"origin,omitempty"`
 	// ByUser is false for a root that only an assistant has asked for.
@@ -75,10 +77,13 @@ type Root struct {
 
 // Site is a folder whose pages were read through its index.
 type Site struct {
+	// Label is "" for a site that was refused. Its record only keeps its folder from being read as plain files.
 	Label  string `json:"label"`
 	Source Name   `json:"source"`
 	// Origin is as for a [Root].
 	Origin Name `json:"origin,omitempty"`
+	// Pages identifies the URLs that its index last listed, by which it is recognised in another folder.
+	Pages string `json:"pages,omitempty"`
 	// Fault is why its index could not be read the last time. Its pages are then those of the last success.
 	Fault string `json:"fault,omitempty"`
 }

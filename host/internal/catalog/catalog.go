@@ -1,6 +1,8 @@
 package catalog
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"math"
 	"slices"
 	"strings"
@@ -38,19 +40,40 @@ func (c *Catalog) Serves(s backend.Site) bool {
 }
 
 // Conflict refuses a site whose label the database has given to another, since their pages would have the same ids.
-// A site whose folder has lost its index is taken to have moved.
 func (c *Catalog) Conflict(s backend.Settings, site Site) error {
 	for _, stored := range s.Sites {
 		other := c.Of(stored)
 		if other.Label != site.Label || other.Folder == site.Folder {
 			continue
 		}
-		if stored.Origin != c.Home.Origin || userpath.Exists(other.Index()) {
-			return fault.Invalid("Give this one a label of its own with --site LABEL=DIR, or use another database.",
+		if !c.hasMoved(stored, site) {
+			return fault.Invalid("Give this one a label of its own with --site LABEL=DIR, or use another database. "+
+				"If it replaces the other, run anole delete on that one's folder.",
 				"the site %s is not served, because the database has another with the label %q", site.Folder, site.Label)
 		}
 	}
 	return nil
+}
+
+// hasMoved reports whether a site is a stored one in a new place. That the old folder is gone does not show it, as its
+// disk may only be unmounted, so the pages must be the same too, if the record says what they were.
+func (c *Catalog) hasMoved(stored backend.Site, to Site) bool {
+	if stored.Origin != c.Home.Origin || userpath.Exists(c.Of(stored).Folder) {
+		return false
+	}
+	pages, _, err := to.Pages()
+	return err == nil && (stored.Pages == "" || stored.Pages == Fingerprint(pages))
+}
+
+// Fingerprint identifies the URLs of some pages, in whichever order.
+func Fingerprint(pages []Page) string {
+	var urls []string
+	for _, page := range pages {
+		urls = append(urls, page.URL)
+	}
+	slices.Sort(urls)
+	sum := sha256.Sum256([]byte(strings.Join(urls, "\n")))
+	return hex.EncodeToString(sum[:])
 }
 
 // Folders returns the folders of bodies that this process or the database knows of.

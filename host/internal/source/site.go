@@ -38,7 +38,9 @@ func Sites(c *catalog.Catalog, observer Observer) (sources []Source) {
 func (s *Site) List(_ context.Context, settings *backend.Settings, _ stages.Loaders) (*Listing, error) {
 	home, l := s.Catalog.Home, newListing()
 	index := home.Source(s.Site.Index())
+	record := backend.Site{Label: s.Site.Label, Source: backend.Name(home.Source(s.Site.Folder)), Origin: home.Origin}
 	if err := s.Catalog.Conflict(*settings, s.Site); err != nil {
+		recordRefused(settings, record)
 		l.Errors = []Problem{{index, fault.Explain(err)}}
 		return l, nil
 	}
@@ -49,8 +51,9 @@ func (s *Site) List(_ context.Context, settings *backend.Settings, _ stages.Load
 		}
 	})
 	pages, faults, err := s.Site.Pages()
-	record := backend.Site{Label: s.Site.Label, Source: backend.Name(home.Source(s.Site.Folder)), Origin: home.Origin}
-	if err != nil {
+	if err == nil {
+		record.Pages = catalog.Fingerprint(pages)
+	} else {
 		record.Fault = "the index cannot be read: " + err.Error()
 		faults = []string{record.Fault}
 		s.holdAll(l, "the site's index cannot be read")
@@ -73,18 +76,32 @@ func (s *Site) List(_ context.Context, settings *backend.Settings, _ stages.Load
 	return l, nil
 }
 
+// recordRefused stores a site without its label, unless its folder is known already. Other processes would otherwise
+// take the folder for a plain one, and read its hidden pages.
+func recordRefused(settings *backend.Settings, record backend.Site) {
+	isSameFolder := func(stored backend.Site) bool { return stored.Source == record.Source }
+	if !slices.ContainsFunc(settings.Sites, isSameFolder) {
+		record.Label = ""
+		settings.Sites = slices.Concat([]backend.Site{record}, settings.Sites)
+	}
+}
+
 // replaceRecord stores the site in the settings. It returns the sites that it was before it moved or got another label.
 func (s *Site) replaceRecord(settings *backend.Settings, record backend.Site) (former []catalog.Site) {
 	sites := []backend.Site{record}
 	for _, stored := range settings.Sites {
 		sameLabel, sameFolder := stored.Label == record.Label, stored.Source == record.Source
+		if sameFolder {
+			// An index that cannot be read leaves the pages as they were.
+			sites[0].Pages = cmp.Or(record.Pages, stored.Pages)
+		}
 		if !sameLabel && !sameFolder {
 			sites = append(sites, stored)
 		} else if sameLabel != sameFolder {
 			former = append(former, s.Catalog.Of(stored))
 		}
 	}
-	slices.SortFunc(sites, func(a, b backend.Site) int { return strings.Compare(a.Label, b.Label) })
+	slices.SortStableFunc(sites, func(a, b backend.Site) int { return strings.Compare(a.Label, b.Label) })
 	settings.Sites = sites
 	return former
 }
