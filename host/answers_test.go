@@ -78,6 +78,7 @@ func TestBriefReplyListsWhatItDoesNotQuote(t *testing.T) {
 func TestNothingRelevantGivesAdvice(t *testing.T) {
 	k := newKB(t, map[string]string{"a.md": "The oak is what it is.", "b.md": "The elm is in the field."})
 	k.ingest(hashed, ".")
+	k.wantIDs(host.SearchRequest{Query: "what is it", Mode: "vector", Brief: true})
 	for query, advice := range map[string]string{"kjhgfd qwerpo": "try other words", "the": "common words", "what is it": "common words"} {
 		reply := k.brief(query)
 		if wantWarning(t, reply.Warnings, advice); len(reply.Results)+len(reply.More) > 0 {
@@ -157,6 +158,7 @@ func TestFiltersAreReadAsMeant(t *testing.T) {
 }
 
 func TestUnreadFilesAreNamedUnlessPrivate(t *testing.T) {
+	needsFolder(t)
 	k := newKB(t, map[string]string{
 		"n/a.md": "An oak.", "n/budget 2025.docx": "PK\x03\x04 cut short", "n/budget.numbers": "\x00", "n/holiday.numbers": "\x00",
 		"n/.budget.numbers": "\x00", "n/budget-draft.numbers": "\x00", "n/budget.pem": "key", "n/.gitignore": "*-draft.*\n",

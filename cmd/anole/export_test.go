@@ -47,7 +47,7 @@ func TestTeammateImportsAndFindsTheSame(t *testing.T) {
 	reply[any](t, command(theirs, "import", w.path("kb.anole")))
 	same(t, dump(t, filepath.Join(theirs, ".anole")), w.stored())
 	results := func(dir string) (found []string) {
-		for _, r := range reply[host.SearchReply](t, command(dir, "search", "moss fern rain", "--search-mode=vector")).Results {
+		for _, r := range reply[host.SearchReply](t, command(dir, "search", "moss fern rain", "-k=10", "--search-mode=vector")).Results {
 			found = append(found, fmt.Sprint(r.Document.ID, r.Citation))
 		}
 		return found

@@ -86,7 +86,7 @@ func TestManyClientsSearchOverHTTPDuringAnIngest(t *testing.T) {
 					done = true
 				default:
 				}
-				if body := callOverHTTP(url, "search", `{"query":"oak"}`, "Authorization", "Bearer secret"); !strings.Contains(body, `"results_count":10`) {
+				if body := callOverHTTP(url, "search", `{"query":"oak","top_k":10}`, "Authorization", "Bearer secret"); !strings.Contains(body, `"results_count":10`) {
 					t.Errorf("%.500s", body)
 					return
 				}

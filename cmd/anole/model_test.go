@@ -24,13 +24,13 @@ func TestSearchWithTheRealModel(t *testing.T) {
 		top.Headings[1] != "Rotating the signing keys" || top.Score < 0.5 {
 		t.Errorf("%+v", r)
 	}
-	if r := reply[host.SearchReply](t, command(dir, "search", "zxqv blorf wug")); r.Results[0].Score >= 0.3 {
-		t.Errorf("nonsense scores %v", r.Results[0].Score)
+	if r := reply[host.SearchReply](t, command(dir, "search", "zxqv blorf wug")); len(r.Results)+len(r.More) > 0 {
+		t.Errorf("nonsense finds %+v", r)
 	}
 
 	// One chunk of several windows: only the last has the answer, and no word of the query.
 	reply[host.IngestReply](t, command(dir, "config", "set", "chunker.plugin=words", "chunker.size=5000"))
-	r = reply[host.SearchReply](t, command(dir, "search", "napping cat", "docs/long.txt", "--search-mode", "vector"))
+	r = reply[host.SearchReply](t, command(dir, "search", "napping cat", "docs/long.txt", "-k=1", "--search-mode", "vector"))
 	if r.Results[0].Text != tail {
 		t.Errorf("the end of a long chunk was not found: %+v", r.Results[0])
 	}

@@ -42,7 +42,7 @@ func TestPicturesAreFoundByWordsAndByExample(t *testing.T) {
 	}
 	first := func(want string, args ...string) host.SearchReply {
 		t.Helper()
-		found := reply[host.SearchReply](t, command(dir, append([]string{"search", "--explain"}, args...)...))
+		found := reply[host.SearchReply](t, command(dir, append([]string{"search", "-k=10", "--explain"}, args...)...))
 		if len(found.Results) == 0 || found.Results[0].Document.Source != want {
 			t.Fatalf("%v: got %+v, want %s", args, found, want)
 		}

@@ -47,7 +47,7 @@ func opensWhole(t *testing.T, dir string) {
 		t.Errorf("it has %q", got)
 	}
 	for query, id := range map[string]string{"harbour at dusk": "docs/pic.png", "elm": "web:/open", "ash": "docs/broken.md"} {
-		found := reply[host.SearchReply](t, command(dir, "search", query, "--search-mode=vector"))
+		found := reply[host.SearchReply](t, command(dir, "search", query, "-k=1", "--search-mode=vector"))
 		if hit := found.Results[0]; hit.Document.DocID != id || (hit.Stale != "") != (query == "ash") {
 			t.Errorf("%s: %+v", query, hit)
 		}

@@ -44,7 +44,7 @@ const nothingRelevant = "nothing relevant was found"
 
 func (q *search) advice() string {
 	switch {
-	case q.reading != nil && q.reading.OnlyStopWords:
+	case q.hasOnlyStopWords():
 		return nothingRelevant + ", because the query has only common words; add the words that the answer would have"
 	case q.req.After+q.req.Before != "":
 		return nothingRelevant + " in those dates; list the documents with after and before to see what they hold"
@@ -94,7 +94,7 @@ func (q *search) noteCorrections(db backend.Reader, candidates []*candidate) err
 // noteUnread names the files that might have had the answer, to judge by their names, and that could not be read.
 func (q *search) noteUnread(db backend.Reader) error {
 	unread := db.State().Counts.Unread
-	if len(unread) == 0 || q.req.Query == "" || q.reading != nil && q.reading.OnlyStopWords {
+	if len(unread) == 0 || q.req.Query == "" || q.hasOnlyStopWords() {
 		return nil
 	}
 	matcher, err := filter.Compile(corpus.Filter{Source: q.filter.Source, ExcludeSource: q.filter.ExcludeSource})

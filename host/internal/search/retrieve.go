@@ -8,6 +8,7 @@ import (
 	"github.com/anole/anole/host/internal/citation"
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/lookup"
+	"github.com/anole/anole/internal/analysis"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/internal/fusion"
@@ -105,7 +106,7 @@ func (q *search) retrieve(ctx context.Context, db backend.Reader) ([]*candidate,
 		return nil, err
 	}
 	q.reading = hits[0].Reading
-	q.isRelevant = hits[0].Score >= q.floor() && (q.reading == nil || !q.reading.OnlyStopWords)
+	q.isRelevant = hits[0].Score >= q.floor() && !q.hasOnlyStopWords()
 	candidates := make([]*candidate, len(hits))
 	for i, hit := range hits {
 		candidates[i] = &candidate{Hit: hit}
@@ -119,6 +120,15 @@ func (q *search) retrieve(ctx context.Context, db backend.Reader) ([]*candidate,
 		}
 	}
 	return spread(candidates, q.depth(), func(c *candidate) error { return c.loadText(db) })
+}
+
+// hasOnlyStopWords reports whether the query says nothing about its subject. The index tells, if it was given the words.
+func (q *search) hasOnlyStopWords() bool {
+	if q.reading != nil {
+		return q.reading.OnlyStopWords
+	}
+	languages := []*analysis.Language{analysis.Detect(q.req.Query)}
+	return q.req.Image == "" && analysis.ParseQuery(q.req.Query, languages).OnlyStopWords
 }
 
 // restrict returns the query with its filters. It reports false if no document can pass them.
