@@ -106,11 +106,15 @@ func (q *search) retrieve(ctx context.Context, db backend.Reader) ([]*candidate,
 		return nil, err
 	}
 	q.reading = hits[0].Reading
-	q.isRelevant = hits[0].Score >= q.floor() && !q.hasOnlyStopWords()
 	candidates := make([]*candidate, len(hits))
 	for i, hit := range hits {
 		candidates[i] = &candidate{Hit: hit}
 	}
+	best := candidates[0]
+	if err := best.loadEntry(db); err != nil {
+		return nil, err
+	}
+	q.isRelevant = best.Score >= q.floor(best) && !q.hasOnlyStopWords()
 	if q.req.OnePerDocument {
 		return candidates, nil
 	}

@@ -31,7 +31,7 @@ const (
 )
 
 // floor returns the score that the best hit needs to be relevant.
-func (q *search) floor() float64 {
+func (q *search) floor(best *candidate) float64 {
 	switch {
 	case q.req.MinScore > 0:
 		return q.req.MinScore
@@ -40,7 +40,8 @@ func (q *search) floor() float64 {
 		return 0
 	case q.reply.SearchMode == modeFulltext:
 		return relevantByKeyword
-	case q.reply.SearchMode == modeVector:
+	case q.reply.SearchMode == modeVector, best.entry != nil && best.entry.Picture != "":
+		// A picture has few words, and so is mostly found by vectors too.
 		return relevantByVector
 	}
 	chunks := float64(min(max(q.now.Counts.Chunks, fewChunks), manyChunks))
@@ -76,7 +77,7 @@ func (q *search) choose(db backend.Reader, candidates []*candidate) (quoted, lis
 	enough := worthQuoting(best)
 	if q.req.Sort == byDate {
 		// Any of these may come first, so each must be relevant by itself. A reranker may score even the best under the floor.
-		enough = max(enough, min(q.floor(), best))
+		enough = max(enough, min(q.floor(candidates[0]), best))
 		if candidates, err = newestFirst(db, candidates, enough); err != nil {
 			return nil, nil, err
 		}
