@@ -100,6 +100,10 @@ func TestWhatReleasesStoredStillOpens(t *testing.T) {
 				reply[any](t, command(dir, "ingest", "docs", "--embedder=hash", "--meta=team=ops"))
 			},
 		} {
+			// A release has an export and a plugin only if their formats are new.
+			if _, err := os.Stat(filepath.Join(release, "export.anole")); err != nil && name != "database" {
+				continue
+			}
 			dir := t.TempDir()
 			begin(dir)
 			finds := func(query, citation string) {

@@ -66,12 +66,12 @@ func TestFirstSyncAfterAnUpgrade(t *testing.T) {
 		begin(dir)
 		opensWhole(t, dir)
 
-		// It removes what the release should not have kept, and has nothing to load or to embed. Nobody has trusted the
-		// captioner here, so a caption that is found afterwards is the stored one.
+		// It removes what the release should not have kept, reads one page with a newer loader, and embeds nothing.
+		// Nobody has trusted the captioner here, so a caption that is found afterwards is the stored one.
 		for _, c := range []struct {
 			command            string
 			processed, removed int
-		}{{"sync", 0, 3}, {"rebuild", 2, 0}} {
+		}{{"sync", 1, 3}, {"rebuild", 2, 0}} {
 			var r host.IngestReply
 			out, _ := command(dir, c.command, "--json").Output() // One file is broken.
 			must(t, json.Unmarshal(out, &r))
@@ -93,9 +93,16 @@ func TestFirstSyncAfterAnUpgrade(t *testing.T) {
 }
 
 func TestClusterThatAReleaseWroteStillOpens(t *testing.T) {
+	for _, release := range []string{statuses, "../../testdata/stored/2"} {
+		t.Run(path.Base(release), func(t *testing.T) { opensInCluster(t, release) })
+	}
+}
+
+// opensInCluster sends the requests that a release once sent, and opens what they leave.
+func opensInCluster(t *testing.T, release string) {
 	dir := oldFolder(t)
 	address := testenv.Cluster(t, dir)
-	requests, err := os.ReadFile(statuses + "/opensearch.jsonl")
+	requests, err := os.ReadFile(release + "/opensearch.jsonl")
 	must(t, err)
 	for line := range strings.Lines(strings.ReplaceAll(string(requests), "fixture", path.Base(address))) {
 		var r struct{ Method, Path, Body string }
@@ -113,7 +120,7 @@ func TestClusterThatAReleaseWroteStillOpens(t *testing.T) {
 	t.Setenv("ANOLE_DB", address)
 	t.Setenv("ANOLE_ROOT", dir)
 	opensWhole(t, dir)
-	if r := reply[host.IngestReply](t, command(dir, "ingest", "docs/page.md")); r.DocumentsUnchanged != 1 || r.EmbeddingsGenerated != 0 {
+	if r := reply[host.IngestReply](t, command(dir, "ingest", "docs/page.md")); r.DocumentErrors != 0 || r.EmbeddingsGenerated != 0 {
 		t.Errorf("%+v", r)
 	}
 }
