@@ -135,8 +135,9 @@ func TestSimilarToLeavesOutItsOwnDocument(t *testing.T) {
 		k := newKB(t, map[string]string{"a.md": "walrus tusks clams", "b.md": "walrus tusks ice", "c.md": "oak bark acorn"})
 		k.ingest(s, ".")
 		for _, example := range []string{"a.md", "a.md:1-1"} {
-			k.wantIDs(host.SearchRequest{SimilarTo: example, TopK: 1}, "b.md")
+			k.wantIDs(host.SearchRequest{SimilarTo: example, Brief: true}, "b.md")
 		}
+		k.wantIDs(host.SearchRequest{SimilarTo: "c.md", Brief: true})
 	}
 }
 

@@ -35,8 +35,8 @@ func (q *search) floor(best *candidate) float64 {
 	switch {
 	case q.req.MinScore > 0:
 		return q.req.MinScore
-	case q.example != nil, q.req.Image != "":
-		// Something is always the most alike.
+	case q.req.Image != "":
+		// Whoever shows a picture wants the nearest ones, and can see how near they are.
 		return 0
 	case q.reply.SearchMode == modeFulltext:
 		return relevantByKeyword
