@@ -32,7 +32,10 @@ func TestAnotherServerTakesOverFromOneThatIsSuspended(t *testing.T) {
 	must(t, leader.cmd.Process.Signal(syscall.SIGSTOP))
 	defer func() { must(t, leader.cmd.Process.Signal(syscall.SIGCONT)) }()
 	testenv.Write(t, filepath.Join(dir, "notes/b.md"), "elm")
-	testenv.Eventually(t, "the other finds the new file", func() bool { return len(other.search("elm").Results) == 2 })
+	testenv.Eventually(t, "the other finds the new file", func() bool {
+		hits := other.search("elm").Results
+		return len(hits) > 0 && hits[0].Document.Source == "notes/b.md"
+	})
 }
 
 func TestInterruptWhileEmbeddingLeavesADatabaseThatWorks(t *testing.T) {
