@@ -28,9 +28,8 @@ func (q *search) remark(db backend.Reader, candidates []*candidate, quoted int) 
 	for _, warning := range q.filter.Warnings {
 		q.reply.warn("%s", warning)
 	}
-	isSelective := q.req.isBrief() || q.req.Sort == byDate
 	isExplained := len(candidates) == 0 && (len(q.filter.Warnings) > 0 || q.now.Counts.Documents == 0)
-	if quoted == 0 && isSelective && !isExplained {
+	if quoted == 0 && q.req.isSelective() && !isExplained {
 		q.reply.warn("%s", q.advice())
 	}
 	if q.reading != nil {

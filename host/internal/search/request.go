@@ -101,5 +101,8 @@ func (req *Request) filter() corpus.Filter {
 // isBrief reports whether the reply is to have only what is worth quoting.
 func (req *Request) isBrief() bool { return req.Brief && req.TopK == 0 }
 
+// isSelective reports whether the reply is to be empty if nothing is relevant.
+func (req *Request) isSelective() bool { return req.isBrief() || req.Sort == byDate }
+
 // limit is the greatest number of hits in the reply.
 func (req *Request) limit() int { return cmp.Or(req.TopK, defaultTopK) }

@@ -10,7 +10,7 @@ import (
 	"github.com/anole/anole/internal/filter"
 )
 
-// These were chosen on the training questions of docs/benchmarks.md.
+// These were chosen on PowerShell's training questions and on the sample folder; see docs/benchmarks.md.
 const (
 	// Under these scores even the best hit is taken to be unrelated. Either half of a search gives less than both.
 	relevantByKeyword = 0.1
@@ -69,8 +69,7 @@ func precedes(a, b *candidate) bool {
 func (q *search) choose(db backend.Reader, candidates []*candidate) (quoted, listed []*passage, err error) {
 	descend(candidates)
 	candidates = slices.DeleteFunc(slices.Clone(candidates), func(c *candidate) bool { return round(c.Score) < q.req.MinScore })
-	isSelective := q.req.isBrief() || q.req.Sort == byDate
-	if len(candidates) == 0 || isSelective && !q.isRelevant {
+	if len(candidates) == 0 || q.req.isSelective() && !q.isRelevant {
 		return nil, nil, nil
 	}
 	best := candidates[0].Score
@@ -89,11 +88,11 @@ func (q *search) choose(db backend.Reader, candidates []*candidate) (quoted, lis
 		return quoted, nil, nil
 	}
 
-	return share(db, candidates, enough)
+	return quoteOrList(db, candidates, enough)
 }
 
-// share gives the room of a brief reply to the best candidates, and lists the next.
-func share(db backend.Reader, candidates []*candidate, enough float64) (quoted, listed []*passage, err error) {
+// quoteOrList gives the room of a brief reply to the best candidates, and lists the next.
+func quoteOrList(db backend.Reader, candidates []*candidate, enough float64) (quoted, listed []*passage, err error) {
 	room := quotedBytes
 	for _, c := range candidates {
 		if err := c.loadChunk(db); err != nil {
