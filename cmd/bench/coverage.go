@@ -86,7 +86,7 @@ func (b *bench) coverage(ctx context.Context, collection, split string, percents
 	}
 	fullNDCG := full.accuracy(questions).NDCG
 	if fullNDCG == 0 {
-		return fmt.Errorf("no label fits a document of %s: labelByFileName must name files as eval does", database)
+		return fmt.Errorf("no label fits a document of %s", database)
 	}
 	b.record("hybrid-100%", "ndcg_at_10", fullNDCG)
 	if err := b.recordNonsense(ctx, engine, "hybrid-100%"); err != nil {

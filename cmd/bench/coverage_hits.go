@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"math"
 	"path"
@@ -125,17 +124,11 @@ func splitLabels(questions []eval.Question, embedded map[string]bool) (withVecto
 
 // labelByFileName replaces the BEIR ids in the labels by the names of the files that [eval.Ingest] writes.
 func labelByFileName(questions []eval.Question) []eval.Question {
-	const consonants = "bcdfghjklmnpqrstvwxz"
 	var labelled []eval.Question
 	for _, question := range questions {
 		grades := map[string]int{}
 		for id, grade := range question.Grades {
-			sum := sha256.Sum256([]byte(id))
-			name := sum[:16]
-			for i, b := range name {
-				name[i] = consonants[int(b)%len(consonants)]
-			}
-			grades[string(name)+".md"] = grade
+			grades[eval.FileName(id)] = grade
 		}
 		question.Grades = grades
 		labelled = append(labelled, question)

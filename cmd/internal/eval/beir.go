@@ -135,7 +135,7 @@ func unpack(ctx context.Context, corpus, folder string) (map[string]string, erro
 	ids := map[string]string{}
 	var failure error
 	err := eachRecord(corpus, beirRemedy, func(r record) error {
-		name := fileName(r.ID)
+		name := FileName(string(r.ID))
 		if r.ID == "" || ids[name] != "" {
 			return fmt.Errorf("the _id %q is empty or was used before", r.ID)
 		}
@@ -164,8 +164,9 @@ const consonants = "bcdfghjklmnpqrstvwxz"
 
 var ownName = regexp.MustCompile(`^[` + consonants + `]{16}\.md$`)
 
-// fileName is a word that no query holds. Paths are searched, and an id must not give an answer away.
-func fileName(doc id) string {
+// FileName returns the name of the file that [Ingest] writes for a BEIR id. It is a word that no query holds.
+// Paths are searched, and an id must not give an answer away.
+func FileName(doc string) string {
 	sum := sha256.Sum256([]byte(doc))
 	name := sum[:16]
 	for i, b := range name {
