@@ -81,6 +81,9 @@ type Block struct {
 	Level int `json:"level,omitempty"`
 	// Title is a heading's words without markup.
 	Title string `json:"title,omitempty"`
+	// HeaderEnd is the offset at which a table's header ends, if it has one. The host
+	// repeats the text from Start up to there with each chunk that begins further down.
+	HeaderEnd int `json:"header_end,omitempty"`
 }
 
 // Mark ties an offset of the text to a place in the file, and holds until the

@@ -4,6 +4,8 @@
 package compose
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -14,9 +16,10 @@ import (
 
 // These keep a reply within what the host accepts.
 const (
-	maxText   = 200 << 20
-	maxBlocks = 500_000
-	maxLinks  = 10_000
+	maxText     = 200 << 20
+	maxBlocks   = 500_000
+	maxLinks    = 10_000
+	maxWarnings = 20
 )
 
 // MaxDepth is how deeply the elements or values of any format may nest.
@@ -170,6 +173,14 @@ func (w *Writer) Meta(key, value string) {
 			tags = append(tags, strings.TrimSpace(tag))
 		}
 		w.Metadata[key] = tags
+	}
+}
+
+// Warn tells the user what was lost or guessed. A warning is given once, however often its cause comes.
+func (w *Writer) Warn(format string, args ...any) {
+	warning := Squeeze(fmt.Sprintf(format, args...))
+	if len(w.Warnings) < maxWarnings && !slices.Contains(w.Warnings, warning) {
+		w.Warnings = append(w.Warnings, warning)
 	}
 }
 
