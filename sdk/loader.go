@@ -40,6 +40,8 @@ type Document struct {
 	Blocks   []Block        `json:"blocks,omitempty"`
 	Marks    []Mark         `json:"marks,omitempty"`
 	Links    []Link         `json:"links,omitempty"`
+	// Definitions are the symbols of source code. They give chunks their headings, and the document its outline.
+	Definitions []Definition `json:"definitions,omitempty"`
 	// Warnings tell the user what was lost or guessed.
 	Warnings []string `json:"warnings,omitempty"`
 }

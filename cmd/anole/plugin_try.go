@@ -132,6 +132,7 @@ func (a *app) showOutput(o *plugintest.Output) {
 		field("metadata", d.Metadata)
 		field("blocks", d.Blocks)
 		field("marks", d.Marks)
+		field("definitions", d.Definitions)
 		field("links", d.Links)
 		field("warnings", d.Warnings)
 		field("image", d.Image)

@@ -48,13 +48,13 @@ a [[wikilink]], or the end of one source.`,
 	})
 	cmd.Flags().UintVar(&chunk, "chunk", 0, "only chunk `N`, counting from 0")
 	cmd.Flags().UintVar(&around, "context", 0, "and `N` chunks on either side of it")
-	cmd.Flags().BoolVar(&outline, "outline", false, "only the headings, each with a citation")
+	cmd.Flags().BoolVar(&outline, "outline", false, "only the headings or symbols, each with a citation")
 	return cmd
 }
 
 func (a *app) showOutline(sections []host.Section) {
 	if len(sections) == 0 {
-		a.err.Line(term.Plain("The document has no headings."))
+		a.err.Line(term.Plain("The document has no headings or symbols."))
 	}
 	for _, s := range sections {
 		indent := strings.Repeat("  ", max(s.Level-1, 0))

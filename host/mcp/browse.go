@@ -19,7 +19,7 @@ func (s *server) readTool() rpc.Tool {
 		Params: s.withDatabase([]rpc.Param{
 			{Name: "source", Kind: rpc.Text, Description: "A citation, a source or a [[wikilink]]"},
 			{Name: "id", Alias: "doc_id", Kind: rpc.Text, Description: "The document's doc_id"},
-			{Name: "outline", Kind: rpc.Boolean, Description: "Only its headings, each with a citation to read"},
+			{Name: "outline", Kind: rpc.Boolean, Description: "Only its headings or symbols, each with a citation to read"},
 			{Name: "chunk", Kind: rpc.Integer, Bounds: []float64{0}, Description: "Only this chunk, counting from 0"},
 			{Name: "context", Kind: rpc.Integer, Bounds: []float64{0}, Description: "Chunks to add on either side"},
 			{Name: "offset", Kind: rpc.Integer, Bounds: []float64{0}, Description: "next_offset of a cut reply"},

@@ -157,25 +157,26 @@ func (e *Entry) Attributes() corpus.Attributes {
 
 // Passage is a chunk without its embeddings. Its names are short because there are many.
 type Passage struct {
-	Start    int              `json:"s"`
-	End      int              `json:"e"`
-	Lines    [2]int           `json:"l,omitzero"`
-	Pages    [2]int           `json:"p,omitzero"`
-	Rows     [2]int           `json:"r,omitzero"`
-	Part     string           `json:"n,omitempty"`
-	Headings []string         `json:"h,omitempty"`
-	Opens    []corpus.Heading `json:"o,omitempty"`
+	Start    int                 `json:"s"`
+	End      int                 `json:"e"`
+	Lines    [2]int              `json:"l,omitzero"`
+	Pages    [2]int              `json:"p,omitzero"`
+	Rows     [2]int              `json:"r,omitzero"`
+	Part     string              `json:"n,omitempty"`
+	Headings []string            `json:"h,omitempty"`
+	Opens    []corpus.Heading    `json:"o,omitempty"`
+	Defines  []corpus.Definition `json:"d,omitempty"`
 }
 
 // PassageOf returns the stored form of a chunk.
 func PassageOf(c *corpus.Chunk) Passage {
-	return Passage{c.Start, c.End, c.Lines, c.Pages, c.Rows, c.Part, c.Headings, c.Opens}
+	return Passage{c.Start, c.End, c.Lines, c.Pages, c.Rows, c.Part, c.Headings, c.Opens, c.Defines}
 }
 
 // Chunk reverses [PassageOf].
 func (p Passage) Chunk() corpus.Chunk {
 	return corpus.Chunk{
-		Range: sdk.Range{Start: p.Start, End: p.End}, Headings: p.Headings, Opens: p.Opens,
+		Range: sdk.Range{Start: p.Start, End: p.End}, Headings: p.Headings, Opens: p.Opens, Defines: p.Defines,
 		Place: corpus.Place{Lines: p.Lines, Pages: p.Pages, Rows: p.Rows, Part: p.Part},
 	}
 }

@@ -59,10 +59,12 @@ type Document struct {
 type Chunk struct {
 	sdk.Range
 	Place
-	// Headings are those above the chunk, outermost first.
+	// Headings are those above the chunk, outermost first. In code they are the path of its symbol.
 	Headings []string
 	// Opens has the headings that begin in the chunk.
 	Opens []Heading
+	// Defines has the definitions whose name stands in the chunk, in order. Where chunks overlap, the first has them.
+	Defines []Definition
 	// Embeddings has at most one entry for each space.
 	Embeddings []Embedding
 }

@@ -69,6 +69,8 @@ var report = sdk.Document{
 	Warnings: []string{"page 2 has no text"},
 }
 
+const header = "// A Tx.\nclass db::Tx {\n  void Commit(int);\n};\n"
+
 func loadOne(name, data string, docs ...sdk.Document) exchange[sdk.File, wire.Loaded] {
 	return exchange[sdk.File, wire.Loaded]{
 		header:  wire.Header{Plugin: "files"},
@@ -88,6 +90,13 @@ var loads = map[string]exchange[sdk.File, wire.Loaded]{
 			{Kind: sdk.BlockRecord, Range: sdk.Range{Start: 23, End: 29}},
 		},
 		Marks: []sdk.Mark{{At: 0, Row: 2, Part: "Items"}, {At: 23, Row: 1, Part: "Totals"}},
+	}),
+	"load-definitions": loadOne("tx.h", header, sdk.Document{
+		Text: header,
+		Definitions: []sdk.Definition{
+			{Name: "Tx", Kind: "class", Scope: []string{"db"}, Range: sdk.Range{Start: 0, End: 46}, NameAt: 19},
+			{Name: "Commit", Kind: "method", Range: sdk.Range{Start: 26, End: 43}, NameAt: 31, Secondary: true},
+		},
 	}),
 	"load-several": loadOne("mail/inbox.mbox", "From a\n\nHello\nFrom b\n\nBye\n",
 		sdk.Document{Key: "<1@example.com>", Text: "Hello\n", Marks: []sdk.Mark{{Line: 3}}},

@@ -9,11 +9,14 @@ import (
 	"github.com/anole/anole/internal/corpus"
 )
 
-// Section is a heading of a document. Its citation reads it with all its subsections or, in a paged format, its first page.
+// Section is a heading of a document, or a symbol of source code. Its citation reads it with all its subsections or,
+// in a paged format, its first page.
 type Section struct {
 	Heading string `json:"heading"`
 	// Level is its depth, from 1.
-	Level    int    `json:"level"`
+	Level int `json:"level"`
+	// Kind is that of a symbol, such as "method".
+	Kind     string `json:"kind,omitempty"`
 	Citation string `json:"citation"`
 }
 
@@ -43,7 +46,7 @@ func outline(db backend.Reader, entry *backend.Entry) ([]Section, error) {
 		sections[i] = Section{Heading: o.Title, Level: o.Level, Citation: citation.Plain(entry, sectionSpan(chunks, o, next))}
 		later = append(later, o)
 	}
-	return sections, nil
+	return withSymbols(sections, openings, entry, chunks), nil
 }
 
 // sectionSpan returns the span from a heading up to the next one, which is nil at the end of the document.
@@ -75,7 +78,8 @@ func openingsOf(chunks []corpus.Chunk) (openings []opening) {
 			openings = append(openings, opening{heading, n})
 		}
 	}
-	if openings != nil {
+	definesSymbols := slices.ContainsFunc(chunks, func(c corpus.Chunk) bool { return len(c.Defines) > 0 })
+	if openings != nil || definesSymbols {
 		return openings
 	}
 	var above []string

@@ -30,6 +30,7 @@ func cite(doc *sdk.Document, ranges []sdk.Range) []corpus.Chunk {
 		chunks[i].Rows = rowsUpTo(first, last)
 	}
 	noteHeadings(doc, chunks)
+	noteDefinitions(doc, chunks)
 	return chunks
 }
 

@@ -46,6 +46,9 @@ func checkDocument(d sdk.Document) error {
 	if err := checkBlocks(d.Text, d.Blocks); err != nil {
 		return err
 	}
+	if err := checkDefinitions(d.Text, d.Definitions); err != nil {
+		return err
+	}
 	return checkMarks(d.Text, d.Marks)
 }
 

@@ -54,6 +54,27 @@ func TestCheckDocuments(t *testing.T) {
 	}
 }
 
+func TestCheckDefinitions(t *testing.T) {
+	named := func(start, end int, scope ...string) sdk.Definition {
+		return sdk.Definition{Name: "a", Scope: scope, Range: span(start, end), NameAt: start}
+	}
+	longScope := strings.Split(strings.Repeat("s", sdk.MaxPath-1), "")
+	for phrase, definitions := range map[string][]sdk.Definition{
+		"":                              {named(0, 8), named(0, 8, longScope...), named(0, 2), named(6, 8), named(8, 13)},
+		"definition 0 runs from 0":      {named(0, 14)},
+		"has an empty name":             {named(0, 2, "")},
+		"outside its range":             {named(2, 2)},
+		"inside a character":            {{Name: "a", Range: span(0, 8), NameAt: 4}},
+		"in order of start":             {named(6, 8), named(0, 2)},
+		"starts inside definition 0":    {named(0, 7), named(1, 2), named(6, 8)},
+		"the outer one first":           {named(0, 2), named(0, 8)},
+		"definition 1 has a path of 33": {named(0, 8, longScope...), named(1, 2)},
+	} {
+		doc := sdk.Document{Text: sample, Definitions: definitions}
+		verdict(t, definitions, checkDocuments([]sdk.Document{doc}), phrase)
+	}
+}
+
 func TestCheckChunks(t *testing.T) {
 	for phrase, chunks := range map[string][]sdk.Range{
 		"":                    {span(0, 8), span(6, 13)},

@@ -26,6 +26,7 @@ func documentComesBackWhole(f *fixture) {
 	tail := &want.Chunks[1]
 	tail.Place = corpus.Place{Lines: [2]int{2, 2}, Pages: [2]int{3, 4}, Rows: [2]int{5, 6}, Part: "Sheet"}
 	tail.Headings = []string{"A", "B"}
+	tail.Defines = []corpus.Definition{{Name: "B", Scope: []string{"A"}, Kind: "method", Line: 3, Lines: [2]int{2, 9}}}
 	tail.Embeddings[0].Vectors = vectorsOf("one", "two")
 	f.put(put)
 
@@ -35,7 +36,9 @@ func documentComesBackWhole(f *fixture) {
 	stored := read(f.T, f.reader, func(r backend.Reader) (*corpus.Picture, error) { return r.Picture(want.Key) })
 	f.expect("its picture", stored, picture())
 	chunk := read(f.T, f.reader, func(r backend.Reader) (corpus.Chunk, error) { return r.Chunk(want.Key, 1) })
-	f.expect("its last chunk", chunk, corpus.Chunk{Range: tail.Range, Place: tail.Place, Headings: tail.Headings})
+	f.expect("its last chunk", chunk, corpus.Chunk{
+		Range: tail.Range, Place: tail.Place, Headings: tail.Headings, Defines: tail.Defines,
+	})
 
 	// A backend stores text in blocks of a few kilobytes, and this range spans several.
 	part := sdk.Range{Start: 1990, End: 8200}

@@ -47,6 +47,9 @@ pub struct Document {
     pub marks: Vec<Mark>,
     #[serde(skip_serializing_if = "is_default")]
     pub links: Vec<Link>,
+    /// The symbols of source code, in order of `start`, an enclosing one first.
+    #[serde(skip_serializing_if = "is_default")]
+    pub definitions: Vec<Definition>,
     /// Sentences that tell the user what was lost or guessed.
     #[serde(skip_serializing_if = "is_default")]
     pub warnings: Vec<String>,
@@ -75,6 +78,27 @@ pub struct Block {
     pub level: usize,
     #[serde(skip_serializing_if = "is_default")]
     pub title: String,
+}
+
+/// A named symbol of source code. Its range has its comments, decorators and attributes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Definition {
+    /// The plain name: `Commit`, and not `Tx.Commit`.
+    pub name: String,
+    /// Such as `function`, `method`, `class` or `constant`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub kind: String,
+    /// The enclosing names that the definitions around it do not give, outermost first.
+    #[serde(skip_serializing_if = "is_default")]
+    pub scope: Vec<String>,
+    pub start: usize,
+    pub end: usize,
+    /// The offset of the name.
+    pub name_at: usize,
+    /// Marks a declaration of something that is defined elsewhere, such as a prototype.
+    #[serde(skip_serializing_if = "is_default")]
+    pub secondary: bool,
 }
 
 /// Says where in the file the text from the offset `at` comes from.

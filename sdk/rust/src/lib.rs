@@ -28,7 +28,7 @@ mod serve;
 mod settings;
 mod wire;
 
-pub use document::{Block, Document, File, Image, Link, Mark, Range};
+pub use document::{Block, Definition, Document, File, Image, Link, Mark, Range};
 pub use error::{Code, Error, Result};
 pub use model::{
     Candidate, Goal, Input, KnownModel, Model, Progress, Purpose, Score, Search, Status, Window,

@@ -13,6 +13,11 @@ fn block(kind: &str, range: Range, level: usize, title: &str) -> Block {
     Block { kind: kind.into(), start: range.start, end: range.end, level, title: title.into() }
 }
 
+fn definition(name: &str, kind: &str, range: Range, name_at: usize) -> Definition {
+    let Range { start, end } = range;
+    Definition { name: name.into(), kind: kind.into(), start, end, name_at, ..Default::default() }
+}
+
 fn report() -> Document {
     let page = |at, page| Mark { at, page, ..Mark::default() };
     Document {
@@ -59,6 +64,14 @@ fn load(_: &Settings, file: &File) -> Result<Vec<Document>> {
             text: "item: nails\nitem: glue\nsum: 2\n".into(),
             blocks: [0..11, 12..22, 23..29].map(|r| block("record", r, 0, "")).into(),
             marks: vec![row(0, 2, "Items"), row(23, 1, "Totals")],
+            ..Document::default()
+        }],
+        "tx.h" => vec![Document {
+            text: file.text()?,
+            definitions: vec![
+                Definition { scope: vec!["db".into()], ..definition("Tx", "class", 0..46, 19) },
+                Definition { secondary: true, ..definition("Commit", "method", 26..43, 31) },
+            ],
             ..Document::default()
         }],
         "mail/inbox.mbox" => {
