@@ -1,0 +1,169 @@
+package equation
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/anole/anole/plugins/internal/inline"
+	"github.com/anole/anole/plugins/internal/markup"
+)
+
+// MathML writes a <math> element, or any part of one.
+func MathML(n *markup.Node) string {
+	if n == nil {
+		return ""
+	}
+	return cmp.Or(finish(mathML(n)), n.Attr("alttext"))
+}
+
+func mathML(n *markup.Node) term {
+	switch n.Name {
+	case "":
+		return term{text: token(strings.TrimSpace(n.Text))}
+	case "mi", "mn", "mo", "mtext", "ms":
+		return mathToken(n)
+	case "mspace":
+		return term{text: " "}
+	case "mphantom", "annotation", "annotation-xml", "none":
+		return term{}
+	case "mtable":
+		return mathTable(n)
+	case "mmultiscripts":
+		return multiscripts(n)
+	}
+	kids := arguments(n)
+	// A damaged file may lack some of the arguments.
+	at := func(i int) term {
+		if i < len(kids) {
+			return kids[i]
+		}
+		return term{}
+	}
+	switch n.Name {
+	case "mfrac":
+		thickness := n.Attr("linethickness")
+		if thickness != "" && strings.Trim(thickness, "0.ptxem") == "" {
+			return stacked(at(0), at(1))
+		}
+		return divide(at(0), at(1))
+	case "msqrt":
+		return root(row(kids...), term{})
+	case "mroot":
+		return root(at(0), at(1))
+	case "msub":
+		return scripts(at(0), at(1), term{})
+	case "msup":
+		return scripts(at(0), term{}, at(1))
+	case "msubsup", "munderover":
+		return scripts(at(0), at(1), at(2))
+	case "munder":
+		return under(at(0), at(1))
+	case "mover":
+		return over(at(0), at(1))
+	case "mfenced":
+		separator := string(first(strings.TrimSpace(attribute(n, "separators", ","))))
+		return fenced(attribute(n, "open", "("), separator, attribute(n, "close", ")"), kids)
+	case "menclose":
+		return enclosed(attribute(n, "notation", ""), row(kids...))
+	case "maction":
+		return at(0)
+	case "semantics":
+		return term{cmp.Or(at(0).text, n.Child("annotation").Content()), at(0).shape}
+	case "apply":
+		// Content MathML names an operator by an empty element, as in <apply><plus/>…</apply>.
+		if len(kids) > 0 {
+			return row(term{text: cmp.Or(kids[0].text, elements(n)[0].Name)}, fenced("(", ", ", ")", kids[1:]))
+		}
+	}
+	if at(0).text == "{" && at(1).shape == table && at(2).text == "" && len(kids) <= 3 {
+		return fenced("{", "", "", kids[1:2])
+	}
+	return row(kids...)
+}
+
+// elements returns the children of n, without the white space between them.
+func elements(n *markup.Node) []*markup.Node {
+	return slices.DeleteFunc(slices.Clone(n.Children()), func(kid *markup.Node) bool {
+		return kid.Name == "" && strings.TrimSpace(kid.Text) == ""
+	})
+}
+
+func arguments(n *markup.Node) (terms []term) {
+	for _, kid := range elements(n) {
+		terms = append(terms, mathML(kid))
+	}
+	return terms
+}
+
+// attribute tells an empty value from a missing one.
+func attribute(n *markup.Node, name, ifMissing string) string {
+	for _, a := range n.Attrs {
+		if a.Name.Local == name {
+			return a.Value
+		}
+	}
+	return ifMissing
+}
+
+func mathToken(n *markup.Node) term {
+	text := token(strings.Trim(n.Content(), " \t\r\n"))
+	if n.Attr("mathvariant") == "double-struck" {
+		text = doubleStruck(text)
+	}
+	isName := utf8.RuneCountInString(text) > 1 && unicode.IsLetter(first(text))
+	if isName || strings.ContainsAny(text, largeOperators) {
+		return term{text, word}
+	}
+	return term{text: text}
+}
+
+func mathTable(n *markup.Node) term {
+	var rows [][]term
+	for _, line := range elements(n) {
+		if line.Name == "mtr" || line.Name == "mlabeledtr" {
+			rows = append(rows, arguments(line))
+		} else {
+			rows = append(rows, []term{mathML(line)})
+		}
+	}
+	return matrix(rows)
+}
+
+// multiscripts reads a base and then pairs of a lower and an upper index. Those after <mprescripts/> go in front.
+func multiscripts(n *markup.Node) term {
+	kids := elements(n)
+	if len(kids) == 0 {
+		return term{}
+	}
+	var below, above [2][]term
+	side, count := 0, 0
+	for _, kid := range kids[1:] {
+		switch {
+		case kid.Name == "mprescripts":
+			side = 1
+			continue
+		case count%2 == 0:
+			below[side] = append(below[side], mathML(kid))
+		default:
+			above[side] = append(above[side], mathML(kid))
+		}
+		count++
+	}
+	base := scripts(mathML(kids[0]), row(below[0]...), row(above[0]...))
+	return prescripts(base, row(below[1]...), row(above[1]...))
+}
+
+func enclosed(notation string, content term) term {
+	switch {
+	case strings.Contains(notation, "strike"):
+		return term{text: inline.Strike(content.text)}
+	case notation == "radical":
+		return root(content, term{})
+	case notation == "top":
+		return over(content, term{text: "¯"})
+	}
+	return content
+}
