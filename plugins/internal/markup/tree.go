@@ -1,26 +1,23 @@
-// Package markup reads XML into a small tree. Names are local: the formats that
+// Package markup reads XML, as tokens or into a small tree. Names are local: the formats that
 // we read use few that clash, and each comes in several sets of namespaces.
 package markup
 
 import (
 	"encoding/xml"
-	"errors"
 	"io"
 	"iter"
 	"regexp"
 	"strings"
 	"sync"
-
-	"github.com/anole/anole/plugins/internal/compose"
 )
 
 // Node is an element, or else text. The methods of a nil Node return nothing.
 type Node struct {
-	Name  string
-	Attrs []xml.Attr
-	Kids  []*Node
-	Text  string
-	Line  int
+	Name   string
+	Attrs  []xml.Attr
+	Kids   []*Node
+	Text   string
+	Offset int
 }
 
 var declaration = sync.OnceValue(func() *regexp.Regexp {
@@ -36,49 +33,77 @@ func Declared(data []byte) string {
 }
 
 // Parse reads UTF-8 into a node whose child is the root element.
-func Parse(r io.Reader) (*Node, error) { return Stream(r, "", nil) }
+func Parse(r io.Reader) (*Node, error) {
+	data, err := io.ReadAll(r)
+	if err != nil {
+		return nil, err
+	}
+	s := NewScanner(data)
+	root := s.Stream("", nil)
+	if s.Err() != nil {
+		return nil, s.Err()
+	}
+	return root, nil
+}
 
-// Stream is [Parse], except that each element of the given name is handed to
-// take instead of being kept. It stops early if take returns false.
-func Stream(r io.Reader, name string, take func(*Node) bool) (*Node, error) {
-	d := xml.NewDecoder(r)
-	// Entities that a file defines are never expanded, so it cannot grow or reach out.
-	d.Entity = xml.HTMLEntity
-	d.CharsetReader = func(_ string, r io.Reader) (io.Reader, error) { return r, nil }
-	open := []*Node{{}}
-	for {
-		line, _ := d.InputPos()
-		token, err := d.RawToken()
-		top := open[len(open)-1]
-		switch {
-		case errors.Is(err, io.EOF) && len(open) > 1:
-			return nil, &xml.SyntaxError{Msg: "<" + top.Name + "> is not closed", Line: line}
-		case errors.Is(err, io.EOF):
-			return top, nil
-		case err != nil:
-			return nil, err
+// Stream reads all that is left into a node whose child is the root element. Each element of the given name
+// is handed to take instead of being kept. It stops early if take returns false.
+func (s *Scanner) Stream(name string, take func(*Node) bool) *Node {
+	root := new(Node)
+	s.readChildren(root, name, take)
+	return root
+}
+
+// Node moves from an element's start to its end, and returns it as a tree.
+func (s *Scanner) Node() *Node {
+	n := s.element()
+	s.readChildren(n, "", nil)
+	return n
+}
+
+func (s *Scanner) element() *Node {
+	n := &Node{Name: s.intern(s.name), Offset: s.offset}
+	if len(s.attrs) > 0 {
+		n.Attrs = make([]xml.Attr, len(s.attrs))
+	}
+	for i, a := range s.attrs {
+		n.Attrs[i].Name = xml.Name{Space: s.intern(a.prefix), Local: s.intern(a.name)}
+		n.Attrs[i].Value = string(s.unescape(a.value, true))
+	}
+	return n
+}
+
+// readChildren reports whether to go on.
+func (s *Scanner) readChildren(parent *Node, name string, take func(*Node) bool) bool {
+	for s.Next() && s.kind != End {
+		if s.kind == Text {
+			parent.Kids = append(parent.Kids, &Node{Text: string(s.Text())})
+			continue
 		}
-		switch t := token.(type) {
-		case xml.StartElement:
-			if open = append(open, &Node{Name: t.Name.Local, Attrs: t.Attr, Line: line}); len(open) > compose.MaxDepth {
-				return nil, compose.ErrTooDeep
-			}
-		case xml.CharData:
-			if len(open) > 1 {
-				top.Kids = append(top.Kids, &Node{Text: string(t), Line: line})
-			}
-		case xml.EndElement:
-			if t.Name.Local != top.Name {
-				return nil, &xml.SyntaxError{Msg: "</" + t.Name.Local + "> closes nothing", Line: line}
-			}
-			open = open[:len(open)-1]
-			if parent := open[len(open)-1]; top.Name != name {
-				parent.Kids = append(parent.Kids, top)
-			} else if !take(top) {
-				return open[0], nil
-			}
+		child := s.element()
+		switch {
+		case !s.readChildren(child, name, take):
+			return false
+		case child.Name != name:
+			parent.Kids = append(parent.Kids, child)
+		case !take(child):
+			return false
 		}
 	}
+	return s.err == nil
+}
+
+// intern spares a tree a copy of each name, of which a format has few.
+func (s *Scanner) intern(name []byte) string {
+	const mostNames = 1000
+	text, isKnown := s.names[string(name)]
+	if !isKnown {
+		text = string(name)
+		if len(s.names) < mostNames {
+			s.names[text] = text
+		}
+	}
+	return text
 }
 
 // Attr returns an attribute's value. Of two with one local name it takes the
@@ -88,7 +113,7 @@ func (n *Node) Attr(name string) (value string) {
 		return ""
 	}
 	for _, a := range n.Attrs {
-		if a.Name.Local == name && a.Name.Space != "xmlns" && (value == "" || a.Name.Space != "") {
+		if a.Name.Local == name && (value == "" || a.Name.Space != "") {
 			value = a.Value
 		}
 	}

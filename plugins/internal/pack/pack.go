@@ -3,17 +3,13 @@ package pack
 
 import (
 	"archive/zip"
-	"bufio"
 	"bytes"
 	"errors"
-	"io"
 	"net/url"
 	"path"
 	"strings"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/anole/anole/plugins/internal/decode"
 	"github.com/anole/anole/plugins/internal/markup"
@@ -23,7 +19,7 @@ import (
 const (
 	// maxUnpacked is for all the parts that are read, counted each time they are.
 	maxUnpacked = 256 << 20
-	// maxWhole is for a part that must be in memory at once.
+	// maxWhole is for a part of which a tree is built.
 	maxWhole = 64 << 20
 )
 
@@ -76,8 +72,19 @@ func (a *Archive) Need(name string) {
 	}
 }
 
-// read can trust the stated size, because package zip fails a part that exceeds it.
-func (a *Archive) read(name string, limit uint64, use func(io.Reader) error) {
+// unpack can trust the stated size, because package zip fails a part that has another.
+func unpack(f *zip.File) ([]byte, error) {
+	r, err := f.Open()
+	if err != nil {
+		return nil, err
+	}
+	// With room to spare, neither the buffer nor a scanner copies the part.
+	part := bytes.NewBuffer(make([]byte, 0, f.UncompressedSize64+bytes.MinRead))
+	_, err = part.ReadFrom(r)
+	return part.Bytes(), errors.Join(err, r.Close())
+}
+
+func (a *Archive) read(name string, limit uint64, use func([]byte) error) {
 	f := a.parts[key(name)]
 	if f == nil || a.Err != nil {
 		return
@@ -91,9 +98,9 @@ func (a *Archive) read(name string, limit uint64, use func(io.Reader) error) {
 	case f.UncompressedSize64 > limit:
 		a.Err = sdk.Errorf(sdk.TooLarge, "too large: its part %s unpacks to over %d MB; split the file or exclude it", f.Name, limit>>20)
 	default:
-		r, err := f.Open()
+		part, err := unpack(f)
 		if err == nil {
-			err = errors.Join(use(r), r.Close())
+			err = use(part)
 		}
 		if refusal, ok := errors.AsType[*sdk.Error](err); ok {
 			a.Err = refusal
@@ -105,26 +112,38 @@ func (a *Archive) read(name string, limit uint64, use func(io.Reader) error) {
 
 // Bytes returns a part, or nil.
 func (a *Archive) Bytes(name string) (data []byte) {
-	a.read(name, maxWhole, func(r io.Reader) (err error) {
-		data, err = io.ReadAll(r)
-		return err
+	a.read(name, maxWhole, func(part []byte) error {
+		data = part
+		return nil
 	})
 	return data
 }
 
 // XML returns a part's tree, or nil.
-func (a *Archive) XML(name string) *markup.Node { return a.stream(name, maxWhole, "", nil) }
-
-// Stream reads a part as [markup.Stream] does.
-func (a *Archive) Stream(name, element string, take func(*markup.Node) bool) *markup.Node {
-	return a.stream(name, maxUnpacked, element, take)
+func (a *Archive) XML(name string) (root *markup.Node) {
+	a.scan(name, maxWhole, func(s *markup.Scanner) { root = s.Stream("", nil) })
+	return root
 }
 
-func (a *Archive) stream(name string, limit uint64, element string, take func(*markup.Node) bool) (root *markup.Node) {
-	a.read(name, limit, func(r io.Reader) (err error) {
-		r = transform.NewReader(r, unicode.BOMOverride(encoding.Nop.NewDecoder()))
-		root, err = markup.Stream(bufio.NewReader(r), element, take)
-		return err
-	})
+// Stream reads a part as [markup.Scanner.Stream] does.
+func (a *Archive) Stream(name, element string, take func(*markup.Node) bool) (root *markup.Node) {
+	a.Scan(name, func(s *markup.Scanner) { root = s.Stream(element, take) })
 	return root
+}
+
+// Scan calls use with a scanner of a part, if there is such a part. The scanner's error becomes the archive's.
+func (a *Archive) Scan(name string, use func(*markup.Scanner)) { a.scan(name, maxUnpacked, use) }
+
+func (a *Archive) scan(name string, limit uint64, use func(*markup.Scanner)) {
+	a.read(name, limit, func(part []byte) (err error) {
+		if bytes.HasPrefix(part, []byte("\xff\xfe")) || bytes.HasPrefix(part, []byte("\xfe\xff")) {
+			part, err = unicode.UTF16(unicode.BigEndian, unicode.ExpectBOM).NewDecoder().Bytes(part)
+			if err != nil {
+				return err
+			}
+		}
+		s := markup.NewScanner(part)
+		use(s)
+		return s.Err()
+	})
 }
