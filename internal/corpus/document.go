@@ -65,8 +65,23 @@ type Chunk struct {
 	Opens []Heading
 	// Defines has the definitions whose name stands in the chunk, in order. Where chunks overlap, the first has them.
 	Defines []Definition
+	// TableHeader is the header of a table that began before the chunk and goes on in it, or empty.
+	TableHeader sdk.Range
 	// Embeddings has at most one entry for each space.
 	Embeddings []Embedding
+}
+
+// TextOf returns what is searched and embedded of a chunk.
+func (d *Document) TextOf(c *Chunk) string {
+	return UnderHeader(d.Text[c.TableHeader.Start:c.TableHeader.End], d.Text[c.Start:c.End])
+}
+
+// UnderHeader puts rows of a table below its header, which may be empty. Without it they would be bare figures.
+func UnderHeader(header, rows string) string {
+	if header == "" {
+		return rows
+	}
+	return header + "\n" + rows
 }
 
 // Heading is an entry of a document's outline. Its JSON names are part of the stored format.

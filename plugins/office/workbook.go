@@ -68,13 +68,13 @@ func (w *workbook) sheet(name, partName string) {
 		}
 		headed = true
 	}
-	sheet, at := grid.Sheet{Writer: w.Writer}, 0
+	sheet, at := grid.NewSheet(w.Writer), 0
 	w.Stream(partName, "row", func(n *markup.Node) bool {
 		at = max(at+1, min(number(n.Attr("r")), 1<<24))
 		row, column := grid.Row{Mark: sdk.Mark{Row: at, Part: name}}, -1
 		for cell := range n.All("c") {
 			column = max(column+1, columnOf(cell.Attr("r")))
-			row.Add(column, w.value(cell))
+			row.Add(column, column, w.value(cell))
 		}
 		if len(row.Cells) > 0 {
 			head()

@@ -18,7 +18,7 @@ import (
 // Loader returns the "table" loader.
 func Loader() sdk.Loader {
 	return sdk.Loader{
-		Info: sdk.Info{Name: "table", Version: "1", Description: "CSV and TSV, with each value beside its column's name.", Settings: []sdk.Setting{
+		Info: sdk.Info{Name: "table", Version: "2", Description: "CSV and TSV, with each value beside its column's name.", Settings: []sdk.Setting{
 			{Name: "separator", Type: sdk.String, Description: "The character between values, if it should not be guessed."},
 		}},
 		Match: []string{"*.csv", "*.tsv", "*.psv", "*.tab"},
@@ -33,30 +33,46 @@ func load(settings sdk.Settings, file sdk.File) ([]sdk.Document, error) {
 	} else if sniff.IsHTML(file.Data) {
 		return nil, decode.Mistaken(file.Data, "a table", "")
 	}
-	text, separator := doc.Text, settings.String("separator")
+	text, skipped := withoutFence(doc.Text)
+	separator := settings.String("separator")
 	// Excel reads this line, and does not show it.
-	skipped := 0
 	if first, rest, _ := strings.Cut(text, "\n"); len(first) == 5 && strings.EqualFold(first[:4], "sep=") && isSeparator(first[4:]) {
-		text, separator, skipped = rest, first[4:], 1
+		text = rest
+		separator = first[4:]
+		skipped++
 	}
 	if separator == "" {
 		separator = guess(text)
 	} else if !isSeparator(separator) {
 		return nil, sdk.Errorf(sdk.InvalidSettings, "the separator must be one character, and not a quote or a line end")
 	}
-	sheet := grid.Sheet{Writer: &compose.Writer{Document: sdk.Document{ContentType: "csv", Warnings: doc.Warnings}}}
+	w := &compose.Writer{Document: sdk.Document{ContentType: "csv", Warnings: doc.Warnings}}
+	sheet := grid.NewSheet(w)
 	folded := 0 // line ends inside cells, which a spreadsheet does not count as rows
 	eachRecord(text, separator, func(line int, fields []string) bool {
-		row := grid.Row{Mark: sdk.Mark{Line: line + skipped, Row: line - folded}}
+		row := grid.Row{Mark: sdk.Mark{Line: line + skipped, Row: line - folded}, Cells: make([]grid.Cell, 0, len(fields))}
 		for column, field := range fields {
-			row.Add(column, field)
+			row.Add(column, column, field)
 			folded += strings.Count(field, "\n")
 		}
 		sheet.Write(row)
-		return !sheet.Full()
+		return !w.Full()
 	})
 	sheet.Close()
-	return sheet.Finish("the table has no values")
+	return w.Finish("the table has no values")
+}
+
+// withoutFence returns what is inside a Markdown code fence, as a table that was copied from a chat has
+// around it, and the number of lines before that.
+func withoutFence(text string) (inside string, linesBefore int) {
+	opening, rest, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	language := strings.TrimLeft(opening, "`~")
+	fence := opening[:len(opening)-len(language)]
+	if len(fence) < 3 || strings.ContainsAny(language, ",;|\t") {
+		return text, 0
+	}
+	linesBefore = strings.Count(text[:strings.Index(text, opening)], "\n") + 1
+	return strings.TrimSuffix(rest, fence), linesBefore
 }
 
 func isSeparator(s string) bool {

@@ -9,11 +9,14 @@ import (
 )
 
 var tables = map[string][2]string{
-	"decimal commas":   {"item;price\nglue;1,50\ntape;2,25\n", "item | price\nitem: glue | price: 1,50\nitem: tape | price: 2,25"},
-	"Excel's hint":     {"sep=:\r\na:b\r\n1:2\r\n", "a | b\na: 1 | b: 2"},
-	"spaces":           {"name, note\nfern, \"green, tall\"\n", "name | note\nname: fern | note: green, tall"},
-	"title rows":       {"Stock\nas of May,,\n\nitem,n,bin\nglue,3,\n", "Stock\nas of May\nitem | n | bin\nitem: glue | n: 3"},
-	"two header rows":  {"Details,Values\nitem,count\nglue,3\n", "Details | Values\nitem | count\nitem: glue | count: 3"},
+	"decimal commas": {"item;price\nglue;1,50\ntape;2,25\n", "item | price\nitem: glue | price: 1,50\nitem: tape | price: 2,25"},
+	"Excel's hint":   {"sep=:\r\na:b\r\n1:2\r\n", "a | b\na: 1 | b: 2"},
+	"spaces":         {"name, note\nfern, \"green, tall\"\n", "name | note\nname: fern | note: green, tall"},
+	"title rows":     {"Stock\nas of May,,\n\nitem,n,bin\nglue,3,\n", "Stock\nas of May\nitem | n | bin\nitem: glue | n: 3"},
+	"a word for a figure": {
+		"host,port\nalpha,default\nbeta,8080\n", "host | port\nhost: alpha | port: default\nhost: beta | port: 8080",
+	},
+	"a fence":          {"\n```csv\na,b\nx,1\n```\n", "a | b\na: x | b: 1"},
 	"no first figure":  {"item,count\ntape,n/a\nglue,3\n", "item | count\nitem: tape | count: n/a\nitem: glue | count: 3"},
 	"no header":        {"glue\t3\ntape\t4\n", "glue | 3\ntape | 4"},
 	"years":            {"town,2020,2021\nVigo,5,6\n", "town | 2020 | 2021\ntown: Vigo | 2020: 5 | 2021: 6"},
@@ -21,7 +24,7 @@ var tables = map[string][2]string{
 	"two tables":       {"a,b\nx,1\n\nc,d\ny,2\n", "a | b\na: x | b: 1\n\nc | d\nc: y | d: 2"},
 	"an open quote":    {"a|b\n\"x|1\ny|2\n", "a | b\na: x|1\na: y | b: 2"},
 	"inches":           {"a,b\n5\" nail,1\n", "a | b\na: 5\" nail | b: 1"},
-	"one column":       {"note\nat 10:30\nlater\n", "note\nnote: at 10:30\nnote: later"},
+	"one column":       {"note\nat 10:30\nlater\n", "note\nat 10:30\nlater"},
 	"too many columns": {"a,b\n1,2,3\n", "a | b\na: 1 | b: 2 | 3"},
 }
 
@@ -35,7 +38,9 @@ func TestRowsAndLinesAreThoseThatPeopleSee(t *testing.T) {
 	d := loadtest.Want(t, Loader(), "a.csv", "a,b\n\"one\ntwo\",1\n\nthree,2\n", "a | b\na: one two | b: 1\na: three | b: 2")
 	loadtest.Cited(t, d, "one", sdk.Mark{Line: 2, Row: 2})
 	loadtest.Cited(t, d, "three", sdk.Mark{Line: 5, Row: 4})
-	loadtest.Blocks(t, d, sdk.BlockRecord, strings.Split(strings.TrimSpace(d.Text), "\n")...)
+	loadtest.Blocks(t, d, sdk.BlockTable, strings.TrimSpace(d.Text))
+	fenced := loadtest.Want(t, Loader(), "a.csv", tables["a fence"][0], tables["a fence"][1])
+	loadtest.Cited(t, fenced, "x", sdk.Mark{Line: 4, Row: 2})
 	loadtest.Refused(t, Loader(), "a.csv", ",,\n,,\n", sdk.NoText)
 }
 

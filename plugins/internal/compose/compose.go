@@ -16,7 +16,7 @@ import (
 
 // These keep a reply within what the host accepts.
 const (
-	maxText     = 200 << 20
+	MaxText     = 200 << 20
 	maxBlocks   = 500_000
 	maxLinks    = 10_000
 	maxWarnings = 20
@@ -51,7 +51,7 @@ func (w *Writer) Mark(m sdk.Mark) { w.next = &m }
 func (w *Writer) Len() int { return w.text.Len() }
 
 // Full reports whether the text has outgrown its limit, so that a loader can stop.
-func (w *Writer) Full() bool { return w.text.Len() > maxText }
+func (w *Writer) Full() bool { return w.text.Len() > MaxText }
 
 // Line writes text on a line of its own, and returns its range.
 func (w *Writer) Line(text string) sdk.Range {
@@ -95,8 +95,13 @@ func (w *Writer) Paragraph(text string) sdk.Range {
 
 // Block says what a range that was just written is.
 func (w *Writer) Block(kind sdk.BlockKind, r sdk.Range) {
-	if r.End > r.Start && len(w.Blocks) < maxBlocks {
-		w.Blocks = append(w.Blocks, sdk.Block{Kind: kind, Range: r})
+	w.AddBlock(sdk.Block{Kind: kind, Range: r})
+}
+
+// AddBlock is [Writer.Block] for a block that has more than a kind and a range.
+func (w *Writer) AddBlock(b sdk.Block) {
+	if b.End > b.Start && len(w.Blocks) < maxBlocks {
+		w.Blocks = append(w.Blocks, b)
 	}
 }
 
@@ -188,7 +193,7 @@ func (w *Writer) Warn(format string, args ...any) {
 // says ifEmpty. The title defaults to a heading that opens the text and names all of it.
 func (w *Writer) Finish(ifEmpty string) ([]sdk.Document, error) {
 	if w.Full() {
-		return nil, sdk.Errorf(sdk.TooLarge, "the file has over %d MB of text; split it or exclude it", maxText>>20)
+		return nil, sdk.Errorf(sdk.TooLarge, "the file has over %d MB of text; split it or exclude it", MaxText>>20)
 	} else if w.Len() == 0 {
 		return nil, sdk.Errorf(sdk.NoText, "%s", ifEmpty)
 	}

@@ -1,5 +1,8 @@
-// Package grid writes the rows of a sheet so that each can be understood alone:
-// every value has its column's name beside it.
+// Package grid is the one model of a table, for all loaders. It finds a table's header, which may have several
+// rows, and tells apart tables that stand side by side.
+//
+// A [Table] is part of a document, and is written as Markdown. A [Sheet] can be of any length, and is written
+// with its column's name beside each value.
 package grid
 
 import (
@@ -12,155 +15,98 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-const (
-	// lookAhead is how many rows show the width of a table, and so which rows are titles.
-	lookAhead = 12
-	// longestName is in bytes. A longer cell is a sentence, and would swamp every row.
-	longestName = 120
-)
+// lookAhead is how many rows are enough to show the shape of a table.
+const lookAhead = 12
 
-// Cell is a value that is not empty, in a column from 0.
+// Cell is a value that is not empty. A cell that spans rows is in each of them.
 type Cell struct {
-	Column int
-	Text   string
+	// First and Last are the columns that it covers, from 0.
+	First, Last int
+	Text        string
 }
 
-// Row is a row's cells, in order. Its Mark has its number.
+// Row is a row's cells, from left to right. In a sheet, its Mark has its number.
 type Row struct {
 	sdk.Mark
 	Cells []Cell
 }
 
-// Add appends a cell, unless it is empty.
-func (r *Row) Add(column int, text string) {
-	if text = compose.Squeeze(text); text != "" {
-		r.Cells = append(r.Cells, Cell{column, text})
+// Add appends a cell that covers the columns from first to last, unless it is empty.
+func (r *Row) Add(first, last int, text string) {
+	text = compose.Squeeze(text)
+	if text != "" {
+		r.Cells = append(r.Cells, Cell{First: first, Last: last, Text: text})
 	}
 }
 
-// Sheet takes rows in order, holding only a few at a time.
-type Sheet struct {
-	*compose.Writer
-	queue []Row
-	// names are those of the current table. last is its latest row of values.
-	names map[int]string
-	last  Row
-	// settled says that the table's header is behind us, or that it has none.
-	settled  bool
-	previous int
+// search returns the index of the first cell that ends at a column or after it.
+func (r Row) search(column int) int {
+	index, _ := slices.BinarySearchFunc(r.Cells, column, func(c Cell, column int) int { return c.Last - column })
+	return index
 }
 
-// Write adds a row.
-func (s *Sheet) Write(r Row) {
-	if len(r.Cells) > 0 {
-		if s.queue = append(s.queue, r); len(s.queue) > lookAhead {
-			s.pop()
+// at returns the text of the cell that covers a column, or "".
+func (r Row) at(column int) string {
+	index := r.search(column)
+	if index == len(r.Cells) || r.Cells[index].First > column {
+		return ""
+	}
+	return r.Cells[index].Text
+}
+
+// between returns the row with only those cells that touch the columns from first to last.
+func (r Row) between(first, last int) Row {
+	start := r.search(first)
+	end := start
+	for end < len(r.Cells) && r.Cells[end].First <= last {
+		end++
+	}
+	return Row{Mark: r.Mark, Cells: r.Cells[start:end]}
+}
+
+// lastColumn returns the rightmost column that any of the rows reaches.
+func lastColumn(rows []Row) int {
+	last := 0
+	for _, row := range rows {
+		if len(row.Cells) > 0 {
+			last = max(last, row.Cells[len(row.Cells)-1].Last)
 		}
 	}
+	return last
 }
 
-// Close writes the rows that are still held.
-func (s *Sheet) Close() {
-	for len(s.queue) > 0 {
-		s.pop()
+// mostCells returns the number of cells in the fullest of the rows.
+func mostCells(rows []Row) int {
+	most := 0
+	for _, row := range rows {
+		most = max(most, len(row.Cells))
 	}
-}
-
-func (s *Sheet) pop() {
-	row, names := s.queue[0], s.names
-	if s.settled && row.Row > s.previous+1 && s.startsAnother() {
-		s.settled, s.names, names = false, nil, nil
-		s.Break()
-	}
-	switch {
-	case s.settled:
-		s.last = row
-	case isTitle(s.queue) || groupsColumns(s.queue):
-	case isHeader(row):
-		s.settled, s.names, s.last = true, map[int]string{}, Row{}
-		for _, c := range row.Cells {
-			s.names[c.Column] = strings.TrimRight(c.Text, ": ")
-		}
-	default:
-		s.settled, s.last = true, row
-	}
-	var line strings.Builder
-	for i, c := range row.Cells {
-		if i > 0 {
-			line.WriteString(" | ")
-		}
-		if name := names[c.Column]; name != "" && len(name) <= longestName {
-			line.WriteString(name)
-			line.WriteString(": ")
-		}
-		line.WriteString(c.Text)
-	}
-	s.Mark(row.Mark)
-	s.Block(sdk.BlockRecord, s.Line(line.String()))
-	s.previous, s.queue = row.Row, s.queue[1:]
-}
-
-// isTitle reports whether the first of rows is much narrower than the table below it.
-func isTitle(rows []Row) bool {
-	widest := 0
-	for _, r := range rows[1:] {
-		widest = max(widest, len(r.Cells))
-	}
-	n := len(rows[0].Cells)
-	return n == 1 && widest > 1 || 2*n < widest || n < widest && len(rows) > 2 && rows[1].Row > rows[0].Row+1 && isHeader(rows[1])
-}
-
-// groupsColumns reports whether the first of rows is the upper half of a header:
-// the next is as wide, and has names where the row after it has figures.
-func groupsColumns(rows []Row) bool {
-	if len(rows) < 3 || len(rows[1].Cells) < len(rows[0].Cells) || len(rows[1].Cells) != len(rows[2].Cells) || !isHeader(rows[0]) {
-		return false
-	}
-	figures := false
-	for i, c := range rows[1].Cells {
-		if below := isFigure(rows[2].Cells[i].Text); isFigure(c.Text) || below && slices.Contains(noValue, strings.ToLower(c.Text)) {
-			return false
-		} else if below {
-			figures = true
-		}
-	}
-	// Words in a column of figures may be a value too, but not if a later row has some.
-	return figures && !slices.ContainsFunc(rows[2:], isHeader)
-}
-
-// noValue is what people and programs write in place of a figure.
-var noValue = []string{"-", "?", "n/a", "#n/a", "na", "nan", "null", "none", "unknown", "tbd", "tba", "free", "pending"}
-
-// isHeader takes years for names, and lets a few other numbers be.
-func isHeader(r Row) bool {
-	figures := 0
-	for i, c := range r.Cells {
-		if year, err := strconv.Atoi(c.Text); isFigure(c.Text) && (err != nil || year < 1900 || year > 2100 || i == 0 && c.Column == 0) {
-			figures++
-		}
-	}
-	return figures*5 < len(r.Cells)
+	return most
 }
 
 // isFigure is true of numbers, amounts and dates.
-func isFigure(s string) bool {
-	return strings.ContainsFunc(s, unicode.IsDigit) && !strings.ContainsFunc(s, unicode.IsLetter)
+func isFigure(text string) bool {
+	return strings.ContainsFunc(text, unicode.IsDigit) && !strings.ContainsFunc(text, unicode.IsLetter)
 }
 
-// startsAnother tells a new table after an empty row from a gap in the old one:
-// its header lies in other columns, or has words where the old one had figures.
-func (s *Sheet) startsAnother() bool {
-	rows := s.queue
-	for len(rows) > 1 && len(rows[0].Cells) == 1 {
-		rows = rows[1:]
+func isYear(text string) bool {
+	year, err := strconv.Atoi(text)
+	return err == nil && year >= 1900 && year <= 2100
+}
+
+// isDate is true of figures such as 2024-03-01, 1/3/24 and 2023/24.
+func isDate(text string) bool {
+	parts := strings.FieldsFunc(text, func(r rune) bool { return r == '-' || r == '/' || r == '.' })
+	switch len(parts) {
+	case 2:
+		return isYear(parts[0]) && !strings.Contains(text, ".")
+	case 3:
+		return len(parts[1]) <= 2
 	}
-	if len(rows) < 2 || !isHeader(rows[0]) || len(s.last.Cells) == 0 {
-		return false
-	}
-	return slices.ContainsFunc(rows[0].Cells, func(c Cell) bool {
-		hasFigure := func(r Row) bool {
-			return slices.ContainsFunc(r.Cells, func(o Cell) bool { return o.Column == c.Column && isFigure(o.Text) })
-		}
-		return s.names[c.Column] == "" || !isFigure(c.Text) && hasFigure(rows[1]) || !isFigure(c.Text) && hasFigure(s.last)
-	})
+	return false
+}
+
+// isAmount is true of a figure that could not name a row or a column.
+func isAmount(text string) bool {
+	return isFigure(text) && !isYear(text) && !isDate(text)
 }

@@ -1,0 +1,204 @@
+package grid
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/anole/anole/plugins/internal/compose"
+	"github.com/anole/anole/sdk"
+)
+
+// The tests draw a table with commas between its cells. A "<" goes on with the cell to its left, and a "^" with
+// the one above. A row that starts with "!" is declared to be a header.
+
+func eachCell(row string, take func(first, last int, text string)) {
+	cells := strings.Split(row, ",")
+	for first, text := range cells {
+		last := first
+		for last+1 < len(cells) && cells[last+1] == "<" {
+			last++
+		}
+		if text != "<" {
+			take(first, last, text)
+		}
+	}
+}
+
+func finish(t *testing.T, w *compose.Writer) sdk.Document {
+	t.Helper()
+	docs, err := w.Finish("empty")
+	if err != nil {
+		t.Fatal(err)
+	}
+	docs[0].Text = strings.TrimSpace(docs[0].Text)
+	return docs[0]
+}
+
+func sheetOf(t *testing.T, drawing string) sdk.Document {
+	t.Helper()
+	w := new(compose.Writer)
+	sheet := NewSheet(w)
+	for i, line := range strings.Split(drawing, "\n") {
+		row := Row{Mark: sdk.Mark{Row: i + 1}}
+		eachCell(line, row.Add)
+		sheet.Write(row)
+	}
+	sheet.Close()
+	return finish(t, w)
+}
+
+func tableOf(t *testing.T, drawing string) sdk.Document {
+	t.Helper()
+	var table Table
+	for line := range strings.SplitSeq(drawing, "\n") {
+		table.AddRow(strings.HasPrefix(line, "!"))
+		eachCell(strings.TrimPrefix(line, "!"), func(first, last int, text string) {
+			if text == "^" {
+				table.ExtendCell(last - first + 1)
+			} else {
+				table.AddCell(text, last-first+1, 1)
+			}
+		})
+	}
+	w := new(compose.Writer)
+	table.Write(w)
+	return finish(t, w)
+}
+
+func TestSheetsNameEachValue(t *testing.T) {
+	const quarters = "Shop: Mill | Tea Q1: 1 | Tea Q2: 2 | Jam Q1: 3 | Jam Q2: 4"
+	for name, c := range map[string]struct{ drawing, lastLine string }{
+		"groups with spans":    {"Shop,Tea,<,Jam,<\nShop,Q1,Q2,Q1,Q2\nMill,1,2,3,4", quarters},
+		"groups without spans": {"Shop,Tea,,Jam,\n,Q1,Q2,Q1,Q2\nMill,1,2,3,4", quarters},
+		"groups with no stub":  {",Tea,,Jam,\nShop,Q1,Q2,Q1,Q2\nMill,1,2,3,4", quarters},
+		"groups repeated":      {"Shop,Tea,Tea,Jam,Jam\n,Q1,Q2,Q1,Q2\nMill,1,2,3,4", quarters},
+		"groups below a title": {"Sales,<,<,<,<\nShop,Tea,<,Jam,<\n,Q1,Q2,Q1,Q2\nMill,1,2,3,4", quarters},
+		"three header rows": {
+			",2024,<,<,<\n,Tea,<,Jam,<\nShop,Q1,Q2,Q1,Q2\nMill,1,2,3,4",
+			"Shop: Mill | 2024 Tea Q1: 1 | 2024 Tea Q2: 2 | 2024 Jam Q1: 3 | 2024 Jam Q2: 4",
+		},
+		"groups above words": {
+			"Day,Early,,Late,\n,Who,Where,Who,Where\nMon,cook,bar,host,door",
+			"Day: Mon | Early Who: cook | Early Where: bar | Late Who: host | Late Where: door",
+		},
+		"units":              {"Part,Mass\n,(kg)\nAxle,3", "Part: Axle | Mass (kg): 3"},
+		"a fact above":       {"Branch,North\nDay,Item,Sum\nMon,Tea,3", "Day: Mon | Item: Tea | Sum: 3"},
+		"an empty corner":    {",kind,port\nalpha,web,default\nbeta,mail,25", "beta | kind: mail | port: 25"},
+		"dates as names":     {"Shop,2024-01-31,2024-02-29\nMill,5,6", "Shop: Mill | 2024-01-31: 5 | 2024-02-29: 6"},
+		"dates as values":    {"rent,2024-01-31\nfees,2024-02-29", "fees | 2024-02-29"},
+		"a value that spans": {"Hour,Mon,Tue\nNine,Art,Gym\nNoon,Lunch,<", "Hour: Noon | Mon, Tue: Lunch"},
+		"a label that spans": {"Item,Bin,Sum\nTea,A,3\nTotal,<,3", "Total | Sum: 3"},
+		"a gap for the eye":  {"Shop,Q1,,Q2,Q3\nMill,1,,2,3\nDock,4,,5,6", "Shop: Dock | Q1: 4 | Q2: 5 | Q3: 6"},
+		"a note beside":      {"Item,Sum\nTea,3\nJam,4,,check", "Item: Jam | Sum: 4 | check"},
+		"one column":         {"Read me\nFill in each sheet.\nThen save.", "Then save."},
+		"a long preface":     {strings.Repeat("Note\n", 30) + "Item,Sum\nTea,3", "Item: Tea | Sum: 3"},
+	} {
+		text := sheetOf(t, c.drawing).Text
+		if got := text[strings.LastIndexByte(text, '\n')+1:]; got != c.lastLine {
+			t.Errorf("%s: the last line should be %q:\n%s", name, c.lastLine, text)
+		}
+	}
+}
+
+func TestTablesSideBySideAreWrittenInTurn(t *testing.T) {
+	const cooks, pans = "Cook | Day\nCook: A | Day: Mon\nCook: B | Day: Tue", "Pan | Size\nPan: Wok | Size: 30"
+	for name, c := range map[string]struct{ drawing, want string }{
+		"level":       {"Cook,Day,,Pan,Size\nA,Mon,,Wok,30\nB,Tue", cooks + "\n\n" + pans},
+		"right lower": {"Cook,Day\nA,Mon,,,Pan,Size\nB,Tue,,,Wok,30", cooks + "\n\n" + pans},
+		"left lower":  {",,,Cook,Day\nPan,Size,,A,Mon\nWok,30,,B,Tue", cooks + "\n\n" + pans},
+		"with titles": {
+			"Rota,,,Stock\nCook,Day,,Pan,Size\nA,Mon,,Wok,30\nB,Tue", "Rota\n" + cooks + "\n\nStock\n" + pans,
+		},
+		"three": {
+			"Cook,Day,,Pan,Size,,Pan,Size\nA,Mon,,Wok,30,,Wok,30\nB,Tue", cooks + "\n\n" + pans + "\n\n" + pans,
+		},
+		"a wide one below": {
+			"Cook,Day,,Pan,Size\nA,Mon,,Wok,30\nB,Tue\n\na,b,c,d\n1,2,3,4",
+			cooks + "\n\n" + pans + "\n\na | b | c | d\na: 1 | b: 2 | c: 3 | d: 4",
+		},
+	} {
+		if got := sheetOf(t, c.drawing).Text; got != c.want {
+			t.Errorf("%s: got\n%s\nwant\n%s", name, got, c.want)
+		}
+	}
+	long := sheetOf(t, "Cook,Day,,Pan,Size\n"+strings.Repeat("A,Mon,,Wok,30\n", 100))
+	if len(long.Blocks) != 2 || len(long.Marks) != 2 || strings.Count(long.Text, "\nPan: Wok | Size: 30") != 100 {
+		t.Errorf("two long tables gave %+v", long)
+	}
+}
+
+func TestTablesPutEachValueUnderItsName(t *testing.T) {
+	for name, c := range map[string]struct{ drawing, want string }{
+		"a row span": {"Day,Class\nMon,Art\n^,Gym", "| Day | Class |\n|---|---|\n| Mon | Art |\n| Mon | Gym |"},
+		"two header rows": {
+			"!Shop,Tea,<\n^,Q1,Q2\nMill,,2", "| Shop | Tea Q1 | Tea Q2 |\n|---|---|---|\n| Mill | | 2 |",
+		},
+		"a caption": {"Rates,<\nItem,Sum\nTea,3", "Rates\n\n| Item | Sum |\n|---|---|\n| Tea | 3 |"},
+		"column spans": {
+			"Hour,Mon,Tue\nNoon,Lunch,<\nTotal,<,2",
+			"| Hour | Mon | Tue |\n|---|---|---|\n| Noon | Lunch | Lunch |\n| Total | | 2 |",
+		},
+		"padding":          {"Item,,Sum\nTea,,3", "| Item | Sum |\n|---|---|\n| Tea | 3 |"},
+		"no header":        {"Tea,3\nJam,4", "| Tea | 3 |\n| Jam | 4 |"},
+		"declared figures": {"!1,2\n3,4", "| 1 | 2 |\n|---|---|\n| 3 | 4 |"},
+		"one row":          {"a|b,c", `| a\|b | c |`},
+		"side by side": {
+			"Cook,Day,,Pan,Size\nA,Mon,,Wok,30",
+			"| Cook | Day |\n|---|---|\n| A | Mon |\n\n| Pan | Size |\n|---|---|\n| Wok | 30 |",
+		},
+	} {
+		doc := tableOf(t, c.drawing)
+		if doc.Text != c.want {
+			t.Errorf("%s: got\n%s\nwant\n%s", name, doc.Text, c.want)
+			continue
+		}
+		block := doc.Blocks[0]
+		if hasRule := strings.Contains(c.want, "---"); hasRule != strings.HasSuffix(doc.Text[:block.HeaderEnd], "---|") {
+			t.Errorf("%s: the header ends at %d", name, block.HeaderEnd)
+		}
+	}
+}
+
+func TestCellsMakeWayForRowSpans(t *testing.T) {
+	var table Table
+	for _, row := range [][]struct {
+		text    string
+		rowSpan int
+	}{
+		{{"Day", 1}, {"Class", 1}, {"Room", 1}},
+		{{"Mon", 2}, {"Art", 1}, {"B2", 1000}},
+		{{"Gym", 1}},
+		{{"Tue", 1}, {"Law", 1}},
+	} {
+		table.AddRow(false)
+		for _, cell := range row {
+			table.AddCell(cell.text, 1, cell.rowSpan)
+		}
+	}
+	w := new(compose.Writer)
+	table.Write(w)
+	if got := finish(t, w).Text; !strings.HasSuffix(got, "| Mon | Art | B2 |\n| Mon | Gym | B2 |\n| Tue | Law | B2 |") {
+		t.Error(got)
+	}
+}
+
+// FuzzNothingIsLost draws any table, and expects each of its cells in the text.
+func FuzzNothingIsLost(f *testing.F) {
+	f.Add("Shop,Tea,<,,Jam,<\n^,Q1,Q2,,Q1,Q2\n\nMill,1,2,,3,4\n,,x")
+	f.Add("!T,<\n!a\nb,c,,d,e\nf,1,,g,2")
+	f.Fuzz(func(t *testing.T, drawing string) {
+		isPlain := func(r rune) bool {
+			return r >= 'A' && r <= 'z' && r != '|' || strings.ContainsRune("0123456789,<!\n", r)
+		}
+		if strings.ContainsFunc(drawing, func(r rune) bool { return !isPlain(r) }) {
+			t.Skip()
+		}
+		drawing += "\nend"
+		inSheet, inTable := sheetOf(t, drawing).Text, tableOf(t, drawing).Text
+		for _, cell := range strings.FieldsFunc(drawing, func(r rune) bool { return strings.ContainsRune(",<^!\n", r) }) {
+			if !strings.Contains(inSheet, cell) || !strings.Contains(inTable, cell) {
+				t.Fatalf("%q is lost:\n%s\n\n%s", cell, inSheet, inTable)
+			}
+		}
+	})
+}

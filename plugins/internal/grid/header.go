@@ -1,0 +1,179 @@
+package grid
+
+import (
+	"slices"
+	"strings"
+)
+
+// mostHeaderRows bounds a header that the file does not declare.
+const mostHeaderRows = 4
+
+// headerHeight returns how many of the first rows name the columns. That is none if the first holds values.
+func headerHeight(rows []Row) int {
+	if mostCells(rows) < 2 || !holdsNames(rows[0], rows[1:]) {
+		return 0
+	}
+	height := 1
+	for height < mostHeaderRows && continuesHeader(rows[height-1:]) {
+		height++
+	}
+	return height
+}
+
+// isTitle reports whether the first of the rows stands above the table that follows it, and is no part of it.
+func isTitle(rows []Row) bool {
+	if continuesHeader(rows) {
+		return false
+	}
+	cells := len(rows[0].Cells)
+	width := mostCells(rows[1:])
+	if cells >= width {
+		return false
+	}
+	// A header often leaves the corner above its rows' labels empty.
+	lacksOnlyCorner := cells == width-1 && rows[0].Cells[0].First > rows[1].Cells[0].First
+	if len(rows) > 2 && holdsNames(rows[1], rows[2:]) {
+		standsApart := rows[1].Row > rows[0].Row+1
+		if standsApart || !lacksOnlyCorner && len(rows[1].Cells) == width && namesFigures(rows[1], rows[2:]) {
+			return true
+		}
+	}
+	return !lacksOnlyCorner && (cells == 1 || 2*cells < width)
+}
+
+// holdsNames reports whether a row is mostly words. Years and dates count as words, as in "Town, 2020, 2021",
+// unless the rows below show that their column is one of dates.
+func holdsNames(row Row, below []Row) bool {
+	values := 0
+	for _, cell := range row.Cells {
+		if !isFigure(cell.Text) {
+			continue
+		}
+		isAboveAmounts := len(below) > 0 && isAmount(below[len(below)-1].at(cell.First))
+		isLaterYear := isYear(cell.Text) && cell.First > 0
+		if isAmount(cell.Text) || !isLaterYear && !isAboveAmounts {
+			values++
+		}
+	}
+	return values*5 < len(row.Cells)
+}
+
+// continuesHeader reports whether the second of the rows goes on with a header that the first is part of.
+//
+// It takes more than words above figures to show that. In "host,port", "alpha,default", "beta,8080" the second
+// row is a record, and taking it for a header would put its words beside every value below.
+func continuesHeader(rows []Row) bool {
+	if len(rows) < 3 {
+		return false
+	}
+	upper, lower, below := rows[0], rows[1], rows[2:]
+	if !holdsNames(upper, below) || !holdsNames(lower, below) {
+		return false
+	}
+	// A single cell above the table's first column is its title, however far it spans.
+	if len(upper.Cells) == 1 && upper.Cells[0].First <= below[len(below)-1].Cells[0].First {
+		return false
+	}
+	return spansColumns(upper, lower) || headsGroups(upper, lower, below) || givesUnits(lower, below)
+}
+
+// spansColumns reports whether a cell stands above several cells of the next row.
+func spansColumns(upper, lower Row) bool {
+	return slices.ContainsFunc(upper.Cells, func(cell Cell) bool {
+		return len(lower.between(cell.First, cell.Last).Cells) > 1
+	})
+}
+
+// headsGroups finds groups of columns in a file that has no spans, as CSV has none. There a group's name is
+// repeated above each of its columns, or else it stands above the first.
+func headsGroups(upper, lower Row, below []Row) bool {
+	groups := 0
+	for _, cell := range widened(upper, lower).Cells {
+		if strings.HasSuffix(cell.Text, ":") {
+			return false // This is a label with its value, such as "Account:".
+		}
+		if len(lower.between(cell.First, cell.Last).Cells) > 1 {
+			groups++
+		}
+	}
+	if groups == 0 || len(upper.Cells) < 2 {
+		return false
+	}
+	first := upper.Cells[0].First
+	leavesCornerEmpty := lower.at(first) == "" && below[0].at(first) != ""
+	return namesFigures(lower, below) && (groups > 1 || leavesCornerEmpty) || groups > 1 && repeatsNames(lower)
+}
+
+// widened returns a row of groups with each name over all of its columns.
+func widened(upper, lower Row) Row {
+	var wide []Cell
+	for i, cell := range upper.Cells {
+		end := lastColumn([]Row{lower})
+		if i+1 < len(upper.Cells) {
+			end = upper.Cells[i+1].First - 1
+		}
+		// A cell with a span of its own says how far it goes.
+		if cell.First == cell.Last {
+			for cell.Last < end && lower.at(cell.Last) != "" && lower.at(cell.Last+1) != "" {
+				cell.Last++
+			}
+		}
+		last := len(wide) - 1
+		if last >= 0 && wide[last].Text == cell.Text && wide[last].Last+1 == cell.First {
+			wide[last].Last = cell.Last
+		} else {
+			wide = append(wide, cell)
+		}
+	}
+	return Row{Cells: wide}
+}
+
+// namesFigures reports whether a row has a name above a column of amounts.
+func namesFigures(row Row, below []Row) bool {
+	return slices.ContainsFunc(row.Cells, func(cell Cell) bool { return isAmount(below[0].at(cell.First)) })
+}
+
+// repeatsNames reports whether a row ends with the same names twice, as in "Picked, Sold, Picked, Sold".
+func repeatsNames(row Row) bool {
+	sameText := func(a, b Cell) bool { return a.Text == b.Text }
+	end := len(row.Cells)
+	for width := 2; width <= min(end/2, lookAhead); width++ {
+		group := row.Cells[end-width:]
+		if group[0].Text != group[1].Text && slices.EqualFunc(group, row.Cells[end-2*width:end-width], sameText) {
+			return true
+		}
+	}
+	return false
+}
+
+// givesUnits is true of a row such as "(kg), [m/s]" above columns of amounts.
+func givesUnits(row Row, below []Row) bool {
+	for _, cell := range row.Cells {
+		if !strings.ContainsAny(cell.Text[:1], "([") {
+			return false
+		}
+	}
+	return namesFigures(row, below)
+}
+
+// columnNames joins the rows of a header into one name for each column, such as "Pears Sold".
+func columnNames(header []Row) []string {
+	names := make([]string, lastColumn(header)+1)
+	latest := make([]string, len(names))
+	for i, row := range header {
+		// Without spans, a group's name stands only above its first column.
+		if i+1 < len(header) && !spansColumns(row, header[i+1]) {
+			row = widened(row, header[i+1])
+		}
+		for _, cell := range row.Cells {
+			for column := cell.First; column <= cell.Last; column++ {
+				// A cell that spans rows is in each of them, but is one name.
+				if cell.Text != latest[column] {
+					names[column] = strings.TrimSpace(names[column] + " " + cell.Text)
+				}
+				latest[column] = cell.Text
+			}
+		}
+	}
+	return names
+}

@@ -1,0 +1,134 @@
+package grid
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/anole/anole/sdk"
+)
+
+// A record is a row as a line of text, such as "Item: Glue | Price: 3", which can be understood alone.
+type record struct {
+	sdk.Mark
+	text        string
+	startsTable bool
+}
+
+// records puts its column's name beside each value, for tables that lie one below another.
+type records struct {
+	write func(record)
+	queue []Row
+	// names are those of the current table. isInBody says that its header is behind us, or that it has none.
+	names    []string
+	isInBody bool
+	// headerLeft is the number of rows in the queue that are known to be header.
+	headerLeft int
+	// previous is the row that was written last, and latestColumn is where the one that was added last starts.
+	previous     Row
+	latestColumn int
+	line         []byte
+}
+
+func (r *records) add(row Row) {
+	if len(row.Cells) == 0 {
+		return
+	}
+	r.latestColumn = row.Cells[0].First
+	r.queue = append(r.queue, row)
+	if len(r.queue) == 2*lookAhead {
+		r.writeRows(lookAhead)
+	}
+}
+
+func (r *records) flush() { r.writeRows(len(r.queue)) }
+
+func (r *records) writeRows(count int) {
+	for i := range count {
+		r.writeFirst(r.queue[i:min(i+lookAhead, len(r.queue))])
+	}
+	r.queue = slices.Delete(r.queue, 0, count)
+}
+
+// writeFirst writes the first of the rows. The others show what it is.
+func (r *records) writeFirst(rows []Row) {
+	row := rows[0]
+	followsGap := row.Row > r.previous.Row+1
+	startsTable := r.isInBody && followsGap && r.startsAnother(rows)
+	if startsTable {
+		r.isInBody = false
+	}
+	if !r.isInBody && r.headerLeft == 0 && !isTitle(rows) && mostCells(rows) > 1 {
+		r.readHeader(rows)
+	}
+	var names []string
+	if r.isInBody {
+		names = r.names
+	}
+	r.write(record{Mark: row.Mark, text: r.format(row, names), startsTable: startsTable})
+	r.previous = row
+	if r.headerLeft > 0 {
+		r.headerLeft--
+		r.isInBody = r.headerLeft == 0
+	}
+}
+
+func (r *records) readHeader(rows []Row) {
+	r.headerLeft = headerHeight(rows)
+	r.isInBody = r.headerLeft == 0
+	r.names = columnNames(rows[:r.headerLeft])
+	for i, name := range r.names {
+		// A long name is a sentence, such as a question in a survey, and would swamp every row.
+		r.names[i] = repeated(strings.TrimRight(name, ": "))
+	}
+}
+
+func (r *records) format(row Row, names []string) string {
+	line := r.line[:0]
+	for i, cell := range row.Cells {
+		if i > 0 {
+			line = append(line, " | "...)
+		}
+		// A cell that opens its row and spans several columns is a label, such as "Total", and no value of theirs.
+		isLabel := i == 0 && cell.Last > cell.First && nameOf(names, cell.First) != nameOf(names, cell.Last)
+		if !isLabel {
+			line = appendNames(line, names, cell)
+		}
+		line = append(line, cell.Text...)
+	}
+	r.line = line
+	return string(line)
+}
+
+// appendNames appends the names of the columns that a cell covers, as in "Monday, Tuesday: ".
+func appendNames(line []byte, names []string, cell Cell) []byte {
+	previous := ""
+	for column := cell.First; column <= cell.Last && column < len(names); column++ {
+		if names[column] == "" || names[column] == previous {
+			continue
+		}
+		if previous != "" {
+			line = append(line, ", "...)
+		}
+		line = append(line, names[column]...)
+		previous = names[column]
+	}
+	if previous != "" {
+		line = append(line, ": "...)
+	}
+	return line
+}
+
+// startsAnother tells a new table after an empty row from a gap in the old one: its header lies in other
+// columns, or has words where there are figures above or below it.
+func (r *records) startsAnother(rows []Row) bool {
+	for len(rows) > 1 && len(rows[0].Cells) == 1 {
+		rows = rows[1:]
+	}
+	if len(rows) < 2 || !holdsNames(rows[0], rows[1:]) {
+		return false
+	}
+	return slices.ContainsFunc(rows[0].Cells, func(cell Cell) bool {
+		isAmongFigures := isFigure(rows[1].at(cell.First)) || isFigure(r.previous.at(cell.First))
+		return nameOf(r.names, cell.First) == "" || !isFigure(cell.Text) && isAmongFigures
+	})
+}
