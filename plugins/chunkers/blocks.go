@@ -1,6 +1,11 @@
 package chunkers
 
-import "github.com/anole/anole/sdk"
+import (
+	"strings"
+	"unicode"
+
+	"github.com/anole/anole/sdk"
+)
 
 // A block is an [sdk.Block] without white space at its ends. The zero block
 // stands for prose.
@@ -8,6 +13,10 @@ type block struct {
 	sdk.Range
 	heading bool
 	whole   bool // short enough never to be cut
+	// longestRow is, for a table, the length up to which a row is not cut.
+	longestRow int
+	// headerEnd is where a table's header ends.
+	headerEnd int
 }
 
 func (b block) isProse() bool { return b.End == 0 }
@@ -18,10 +27,16 @@ type blocks []block
 func blocksOf(doc sdk.Document, size int) blocks {
 	out := make(blocks, 0, len(doc.Blocks))
 	for _, b := range doc.Blocks {
-		if r := trim(doc.Text, b.Start, b.End); r.Start < r.End {
-			heading := b.Kind == sdk.BlockHeading
-			out = append(out, block{r, heading, !heading && length(doc.Text[r.Start:r.End]) <= 2*size})
+		r := trim(doc.Text, b.Start, b.End)
+		if r.Start == r.End {
+			continue
 		}
+		added := block{Range: r, heading: b.Kind == sdk.BlockHeading, headerEnd: b.HeaderEnd}
+		added.whole = !added.heading && fits(doc.Text[r.Start:r.End], 2*size)
+		if b.Kind == sdk.BlockTable {
+			added.longestRow = 2 * size
+		}
+		out = append(out, added)
 	}
 	return out
 }
@@ -42,8 +57,8 @@ func (bs blocks) at(i int) block {
 	return block{}
 }
 
-// step reads the next thing that is not to be cut: a whole block, which may be
-// longer than limit, or else a word.
+// step reads the next thing that is not to be cut: a whole block or a table's row,
+// which may be longer than limit, or else a word.
 func (bs blocks) step(text string, i, limit int) step {
 	edge := len(text)
 	if len(bs) > 0 {
@@ -52,12 +67,25 @@ func (bs blocks) step(text string, i, limit int) step {
 		}
 		edge = min(edge, len(text))
 	}
-	s := step{end: edge, seam: afterParagraph}
-	if bs.at(i).whole {
-		s.chars = length(text[i:edge])
-	} else {
+	b := bs.at(i)
+	s, isRow := b.row(text[:edge], i)
+	switch {
+	case b.whole:
+		s = step{end: edge, chars: length(text[i:edge]), seam: afterParagraph}
+	case !isRow:
 		s = nextWord(text[:edge], i, limit)
 	}
 	s.next = skipSpace(text, max(s.end, s.next))
 	return s
+}
+
+// row reads the row of a long table that starts at offset i, if it is short enough to stay whole.
+func (b block) row(text string, i int) (s step, ok bool) {
+	if b.longestRow == 0 || b.whole || i > b.Start && text[i-1] != '\n' {
+		return step{}, false
+	}
+	line, _, _ := strings.Cut(text[i:], "\n")
+	line = strings.TrimRightFunc(line, unicode.IsSpace)
+	s = step{end: i + len(line), chars: length(line), seam: afterLine}
+	return s, s.chars <= b.longestRow
 }

@@ -1,6 +1,7 @@
 package chunkers
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -93,6 +94,45 @@ func TestOverlappingChunkers(t *testing.T) {
 		_, got := chunk(t, c.chunker, sdk.Settings{"size": c.size, "overlap": c.overlap}, sdk.Document{Text: c.text})
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%s of %q: got %q, want %q", c.chunker.Name, c.text, got, c.want)
+		}
+	}
+}
+
+func TestAnEditMovesOnlyNearbyCuts(t *testing.T) {
+	for name, c := range map[string]struct{ head, line string }{
+		"table": {"| Name | Count |\n|---|---|\n", "| Item %d. Spare | %d |\n"},
+		"log":   {"", "request %d took %d ms\n"},
+		"prose": {"", "On day %d we walked %d miles.\n\n"},
+	} {
+		lines := []string{c.head}
+		for i := range 3000 {
+			lines = append(lines, fmt.Sprintf(c.line, i, i*i%977))
+		}
+		chunksOf := func(lines []string) []string {
+			_, texts := chunk(t, Structure(), nil, markdown(strings.Join(lines, "")))
+			return texts
+		}
+		countNew := func(before, after []string) int {
+			return len(slices.DeleteFunc(after, func(text string) bool { return slices.Contains(before, text) }))
+		}
+		for end := 2940; end < 3000; end++ {
+			if n := countNew(chunksOf(lines[:end]), chunksOf(lines[:end+1])); n > 2 {
+				t.Errorf("%s: appending line %d makes %d new chunks", name, end, n)
+			}
+		}
+		whole := chunksOf(lines)
+		const edits = 40
+		changed := 0
+		for i := range edits {
+			changed += countNew(whole, chunksOf(slices.Delete(slices.Clone(lines), 1+i*71, 2+i*71)))
+		}
+		if changed > 2*edits {
+			t.Errorf("%s: %d deleted lines make %d new chunks", name, edits, changed)
+		}
+		for _, text := range whole {
+			if length(text) > 1000 || name == "table" && !(strings.HasPrefix(text, "|") && strings.HasSuffix(text, "|")) {
+				t.Errorf("%s: a chunk is too long, or cuts a row: %q", name, text)
+			}
 		}
 	}
 }

@@ -15,7 +15,7 @@ func Structure() sdk.Chunker {
 	return sdk.Chunker{
 		Info: sdk.Info{
 			Name:        "structure",
-			Version:     "1",
+			Version:     "2",
 			Description: "Follows headings, paragraphs and sentences, and keeps code blocks and tables whole.",
 			Settings:    []sdk.Setting{size},
 		},
@@ -34,9 +34,11 @@ func cutStructure(doc sdk.Document, size int) []sdk.Range {
 	blocks := blocksOf(doc, size)
 	for _, s := range sections(doc, size) {
 		text := doc.Text[:s.End]
-		for start, left := s.Start, length(text[s.Start:]); start < s.End; {
+		left := length(text[s.Start:])
+		isLong := left > longSection*size
+		for start := s.Start; start < s.End; {
 			blocks = blocks.from(start)
-			cut := cheapestCut(text, blocks, start, left, size)
+			cut := cheapestCut(text, blocks, start, newBalance(left, size, isLong))
 			chunks = append(chunks, sdk.Range{Start: start, End: cut.end})
 			left -= length(text[start:cut.next])
 			start = cut.next
@@ -45,15 +47,14 @@ func cutStructure(doc sdk.Document, size int) []sdk.Range {
 	return chunks
 }
 
-// cheapestCut ends the chunk at start, where left characters of the section
-// remain. It weighs every seam within size characters by what a cut there would
-// break and by the lengths that it would leave.
-func cheapestCut(text string, ahead blocks, start, left, size int) step {
+// cheapestCut ends the chunk at start. It weighs every seam within the size by what
+// a cut there would break and by the lengths that it would leave.
+func cheapestCut(text string, ahead blocks, start int, lengths balance) step {
+	left, size := lengths.left, lengths.size
 	whole := step{end: len(text), next: len(text)}
 	if left <= size {
 		return whole
 	}
-	lengths := newBalance(left, size)
 
 	best, least := whole, math.Inf(1)
 	for i, n := start, 0; i < len(text) && n < size; {
@@ -62,7 +63,11 @@ func cheapestCut(text string, ahead blocks, start, left, size int) step {
 		n += s.chars
 		ahead = ahead.from(s.next)
 
-		if cost := breakCost(text, s, before, ahead.at(s.next)) + lengths.cost(n); cost < least {
+		cost := breakCost(text, s, before, ahead.at(s.next)) + lengths.cost(n)
+		if cost < least && lengths.ideal == 0 {
+			cost += chance(text[:s.end])
+		}
+		if cost < least {
 			best, least = s, cost
 		}
 		// The few words that close a section may stay with a block too.

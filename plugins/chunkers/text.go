@@ -11,6 +11,11 @@ import (
 // length counts characters.
 func length(s string) int { return utf8.RuneCountInString(s) }
 
+// fits reports whether s has no more than limit characters. It does not count those of a long text.
+func fits(s string, limit int) bool {
+	return len(s) <= limit || len(s) <= limit*utf8.UTFMax && length(s) <= limit
+}
+
 // visibleASCII returns the length of the run of ASCII without spaces that
 // starts s, up to limit. Most text is such runs, and a call for each character
 // is what costs most in Wasm.
