@@ -33,7 +33,7 @@ func Loader() sdk.Loader {
 	return sdk.Loader{
 		Info: sdk.Info{
 			Name:        "text",
-			Version:     "3",
+			Version:     "4",
 			Description: "Plain text, Markdown, MDX, reStructuredText, AsciiDoc and logs.",
 		},
 		Match: slices.Concat(markdownFiles, plainFiles),
@@ -43,8 +43,12 @@ func Loader() sdk.Loader {
 
 func load(_ sdk.Settings, file sdk.File) ([]sdk.Document, error) {
 	doc, err := decode.Document(file.Data, "")
-	if err != nil || isBlank(doc.Text) {
+	if err != nil {
 		return nil, err
+	}
+	doc.Text = withoutInlineFiles(withoutDrawing(doc.Text))
+	if isBlank(doc.Text) {
+		return nil, nil
 	}
 	switch ext := strings.ToLower(path.Ext(file.Name)); {
 	case slices.Contains(markdownFiles, "*"+ext):

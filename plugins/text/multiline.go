@@ -57,7 +57,7 @@ func (s *scanner) table(rule line) bool {
 		s.mayTag(l.Range)
 		end, s.next = l.End, l.End+1
 	}
-	s.add(sdk.Block{Kind: sdk.BlockTable, Range: sdk.Range{Start: header.Start, End: end}})
+	s.add(sdk.Block{Kind: sdk.BlockTable, Range: sdk.Range{Start: header.Start, End: end}, HeaderEnd: rule.End})
 	return true
 }
 
@@ -109,12 +109,25 @@ func (s *scanner) enclose(start, last int, kind sdk.BlockKind) {
 	s.endParagraph()
 	r := sdk.Range{Start: start, End: lineAt(s.text, last).End}
 	s.next = r.End + 1
-	if kind != "" {
-		s.add(sdk.Block{Kind: kind, Range: r})
-	}
+	block := sdk.Block{Kind: kind, Range: r}
 	if kind == sdk.BlockTable {
+		block.HeaderEnd = htmlHeaderEnd(s.text[:r.End], r.Start)
 		s.mayLink(r)
 	}
+	if kind != "" {
+		s.add(block)
+	}
+}
+
+// htmlHeaderEnd returns the end of the last row before the first data cell of the table at start, or zero.
+func htmlHeaderEnd(text string, start int) int {
+	const rowEnd = "</tr>"
+	header, _, _ := strings.Cut(text[start:], "<td")
+	end := strings.LastIndex(header, rowEnd)
+	if end < 0 {
+		return 0
+	}
+	return start + end + len(rowEnd)
 }
 
 // script passes over MDX's imports and exports, and over a template string in

@@ -39,12 +39,18 @@ func isAdornment(s string) bool {
 	return len(s) >= 2 && strings.ContainsAny(s[:1], "=-~^\"'`#*+._:/<>") && strings.Trim(s, s[:1]) == ""
 }
 
-// restructuredText finds sections and literal blocks. A style of underline gets
+// restructuredText finds sections, tables and literal blocks. A style of underline gets
 // its level from the order in which the file first uses it.
 func restructuredText(text string) (blocks []sdk.Block) {
 	lines := splitLines(text)
 	var styles []string
 	for i := 0; i+1 < len(lines); i++ {
+		table, height := restructuredTable(lines[i:])
+		if height > 0 {
+			blocks = append(blocks, table)
+			i += height - 1
+			continue
+		}
 		title, rule := lines[i].text, lines[i+1].text
 		if strings.HasSuffix(title, "::") && !strings.HasPrefix(title, "..") || strings.HasPrefix(title, ".. code") {
 			end := i
@@ -76,6 +82,29 @@ func restructuredText(text string) (blocks []sdk.Block) {
 	return blocks
 }
 
+// restructuredTable returns the table that the lines start with, and its number of lines, or else zero.
+// A grid table is ruled with +---+, and a simple one with "=== ===". In both, a rule of "=" ends the header.
+func restructuredTable(lines []sourceLine) (table sdk.Block, height int) {
+	top := strings.TrimSpace(lines[0].text)
+	isGrid := strings.HasPrefix(top, "+--") && strings.Trim(top, "+-") == ""
+	isSimple := strings.Contains(top, "= ") && strings.Trim(top, "= ") == ""
+	if !isGrid && !isSimple {
+		return sdk.Block{}, 0
+	}
+	headerEnd := 0
+	for height = 1; height < len(lines) && lines[height].text != ""; height++ {
+		rule := lines[height]
+		if headerEnd == 0 && strings.Contains(rule.text, "=") && strings.Trim(rule.text, "+= ") == "" {
+			headerEnd = rule.End
+		}
+	}
+	table = spanning(sdk.BlockTable, lines[:height])
+	if headerEnd < table.End {
+		table.HeaderEnd = headerEnd
+	}
+	return table, height
+}
+
 func indentOf(s string) int { return len(s) - len(strings.TrimLeft(s, " \t")) }
 
 // asciiDoc finds sections, listings and tables.
@@ -97,7 +126,14 @@ func asciiDoc(text string) (blocks []sdk.Block) {
 			if n := slices.IndexFunc(lines[i+1:], func(l sourceLine) bool { return l.text == s }); n >= 0 {
 				end = i + 1 + n
 			}
-			blocks, i = append(blocks, spanning(kind, lines[i:end+1])), end
+			block := spanning(kind, lines[i:end+1])
+			// A table's first line is its header if an empty one follows, or if the attributes above say so.
+			isDeclared := i > 0 && strings.HasPrefix(lines[i-1].text, "[") && strings.Contains(lines[i-1].text, "header")
+			if kind == sdk.BlockTable && i+2 < end && (lines[i+2].text == "" || isDeclared) {
+				block.HeaderEnd = lines[i+1].End
+			}
+			blocks = append(blocks, block)
+			i = end
 		}
 	}
 	return blocks
