@@ -161,6 +161,9 @@ func (r *reader) document(source string) *corpus.Document {
 		c := stored.Chunk()
 		covered += c.End - c.Start
 		r.require(previous <= c.Start && c.Start <= c.End && c.End <= len(doc.Text) && covered <= 32*len(doc.Text)+1<<20, "a chunk lies outside its text")
+		header := c.TableHeader
+		r.require(0 <= header.Start && header.Start <= header.End && header.End <= c.Start &&
+			header.End-header.Start <= corpus.MaxTableHeader, "a table's header lies outside its text")
 		previous = c.Start
 		for _, e := range stored.Embeddings {
 			dims := dimensions(&r.settings, e.Space)

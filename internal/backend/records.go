@@ -157,27 +157,34 @@ func (e *Entry) Attributes() corpus.Attributes {
 
 // Passage is a chunk without its embeddings. Its names are short because there are many.
 type Passage struct {
-	Start    int                 `json:"s"`
-	End      int                 `json:"e"`
-	Lines    [2]int              `json:"l,omitzero"`
-	Pages    [2]int              `json:"p,omitzero"`
-	Rows     [2]int              `json:"r,omitzero"`
-	Part     string              `json:"n,omitempty"`
-	Headings []string            `json:"h,omitempty"`
-	Opens    []corpus.Heading    `json:"o,omitempty"`
-	Defines  []corpus.Definition `json:"d,omitempty"`
+	Start       int                 `json:"s"`
+	End         int                 `json:"e"`
+	Lines       [2]int              `json:"l,omitzero"`
+	Pages       [2]int              `json:"p,omitzero"`
+	Rows        [2]int              `json:"r,omitzero"`
+	Part        string              `json:"n,omitempty"`
+	Headings    []string            `json:"h,omitempty"`
+	Opens       []corpus.Heading    `json:"o,omitempty"`
+	Defines     []corpus.Definition `json:"d,omitempty"`
+	Revisits    bool                `json:"rv,omitempty"`
+	TableHeader [2]int              `json:"th,omitzero"`
 }
 
 // PassageOf returns the stored form of a chunk.
 func PassageOf(c *corpus.Chunk) Passage {
-	return Passage{c.Start, c.End, c.Lines, c.Pages, c.Rows, c.Part, c.Headings, c.Opens, c.Defines}
+	return Passage{
+		Start: c.Start, End: c.End, Headings: c.Headings, Opens: c.Opens, Defines: c.Defines,
+		Lines: c.Lines, Pages: c.Pages, Rows: c.Rows, Part: c.Part, Revisits: c.Revisits,
+		TableHeader: [2]int{c.TableHeader.Start, c.TableHeader.End},
+	}
 }
 
 // Chunk reverses [PassageOf].
 func (p Passage) Chunk() corpus.Chunk {
 	return corpus.Chunk{
 		Range: sdk.Range{Start: p.Start, End: p.End}, Headings: p.Headings, Opens: p.Opens, Defines: p.Defines,
-		Place: corpus.Place{Lines: p.Lines, Pages: p.Pages, Rows: p.Rows, Part: p.Part},
+		Place:       corpus.Place{Lines: p.Lines, Pages: p.Pages, Rows: p.Rows, Part: p.Part, Revisits: p.Revisits},
+		TableHeader: sdk.Range{Start: p.TableHeader[0], End: p.TableHeader[1]},
 	}
 }
 

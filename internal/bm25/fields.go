@@ -23,6 +23,9 @@ const maxRepeated = 512
 func AppendFields(fields []Field, doc *corpus.Document, i int) []Field {
 	chunk := &doc.Chunks[i]
 	fields = append(fields, Field{Text: doc.Text[chunk.Start:chunk.End], Weight: Body})
+	if header := chunk.TableHeader; header.End > 0 {
+		fields = append(fields, Field{Text: doc.Text[header.Start:header.End], Weight: Body})
+	}
 	add := func(s string, weight Weight) {
 		if i > 0 {
 			s = s[:min(len(s), maxRepeated)]

@@ -71,19 +71,6 @@ type Chunk struct {
 	Embeddings []Embedding
 }
 
-// TextOf returns what is searched and embedded of a chunk.
-func (d *Document) TextOf(c *Chunk) string {
-	return UnderHeader(d.Text[c.TableHeader.Start:c.TableHeader.End], d.Text[c.Start:c.End])
-}
-
-// UnderHeader puts rows of a table below its header, which may be empty. Without it they would be bare figures.
-func UnderHeader(header, rows string) string {
-	if header == "" {
-		return rows
-	}
-	return header + "\n" + rows
-}
-
 // Heading is an entry of a document's outline. Its JSON names are part of the stored format.
 type Heading struct {
 	Title string `json:"t"`
@@ -98,6 +85,9 @@ type Heading struct {
 type Place struct {
 	Lines, Pages, Rows [2]int
 	Part               string
+	// Revisits says that an earlier chunk has reached further down the file, as when tables stand side by side.
+	// The lines or rows alone do not name such a chunk.
+	Revisits bool
 }
 
 // Embedding is a chunk's position in one vector space.
@@ -115,6 +105,9 @@ type InputHash [16]byte
 
 // MaxHeading bounds, in bytes, a title or a heading, which is repeated in every chunk below it.
 const MaxHeading = 300
+
+// MaxTableHeader bounds, in bytes, the header that is repeated with a table's later chunks.
+const MaxTableHeader = 4000
 
 // Shorten cuts a text that is over limit bytes long, and marks the cut.
 func Shorten(s string, limit int) string {

@@ -34,8 +34,10 @@ type ReadReply struct {
 	Chunk    *int   `json:"chunk,omitempty"`
 	Citation string `json:"citation,omitempty"`
 	citation.Location
-	Text     string         `json:"text"`
-	Metadata map[string]any `json:"metadata"`
+	// TableHeader names the columns, if the text starts among the rows of a table.
+	TableHeader string         `json:"table_header,omitempty"`
+	Text        string         `json:"text"`
+	Metadata    map[string]any `json:"metadata"`
 	// Outline has the headings, if they were asked for.
 	Outline []Section `json:"outline,omitzero"`
 	// Stale is as in a search's result.
@@ -129,6 +131,9 @@ func (r *ReadReply) narrow(db backend.Reader, entry *backend.Entry, own citation
 	}
 	r.Chunk, r.Location = &own.First, wide.Location()
 	r.Passage = sdk.Range{Start: own.Start - wide.Start, End: own.End - wide.Start}
+	if r.TableHeader, err = wide.Header(db, entry.Key); err != nil {
+		return sdk.Range{}, err
+	}
 	r.Citation, err = citation.Of(db, entry, wide)
 	return wide.Range, err
 }

@@ -119,7 +119,7 @@ func find(db backend.Reader, e *backend.Entry, ref reference) (*Span, error) {
 	first := max(0, slices.IndexFunc(touching, func(s Span) bool { return numbersOf(s.Place)[0] == from }))
 	last := len(touching) - 1
 	for n := last; n >= first; n-- {
-		if numbersOf(touching[n].Place)[1] == to {
+		if numbersOf(touching[n].Place)[1] == to && !touching[n].Revisits {
 			last = n
 			break
 		}
@@ -148,7 +148,7 @@ func (ref reference) touches(p corpus.Place) bool {
 
 // cutToLines leaves out the lines of a span before and after those that were asked for, if its text has the file's lines.
 func (s *Span) cutToLines(db backend.Reader, e *backend.Entry, from, to int) error {
-	if s.Lines[0] == 0 || from <= s.Lines[0] && s.Lines[1] <= to {
+	if s.Lines[0] == 0 || s.Revisits || from <= s.Lines[0] && s.Lines[1] <= to {
 		return nil
 	}
 	text, err := db.Text(e.Key, s.Range)

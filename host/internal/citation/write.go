@@ -1,6 +1,7 @@
 package citation
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -26,16 +27,19 @@ type Span struct {
 	// Range covers their text, with each overlap once.
 	sdk.Range
 	corpus.Place
+	// TableHeader is that of the first.
+	TableHeader sdk.Range
 }
 
 // SpanOf returns the span of chunk n.
 func SpanOf(n int, c corpus.Chunk) Span {
-	return Span{First: n, Last: n, Range: c.Range, Place: c.Place}
+	return Span{First: n, Last: n, Range: c.Range, Place: c.Place, TableHeader: c.TableHeader}
 }
 
 // To extends a span to the end of a later one.
 func (s Span) To(later Span) Span {
 	s.Last, s.End = later.Last, max(s.End, later.End)
+	s.Revisits = s.Revisits || later.Revisits
 	s.Lines = widen(s.Lines, later.Lines)
 	if s.Part == later.Part {
 		s.Rows = widen(s.Rows, later.Rows)
@@ -47,7 +51,25 @@ func widen(a, b [2]int) [2]int {
 	if a[0] == 0 {
 		return b
 	}
-	return [2]int{a[0], max(a[1], b[1])}
+	return [2]int{min(a[0], cmp.Or(b[0], a[0])), max(a[1], b[1])}
+}
+
+// Header returns the header of the table in whose rows the span starts, or "".
+func (s Span) Header(db backend.Reader, key uint64) (string, error) {
+	if s.TableHeader.End == 0 {
+		return "", nil
+	}
+	return db.Text(key, s.TableHeader)
+}
+
+// Quote returns the span's text. Rows of a table come below its header, without which they would be bare figures.
+func (s Span) Quote(db backend.Reader, key uint64) (string, error) {
+	header, headerErr := s.Header(db, key)
+	text, err := db.Text(key, s.Range)
+	if header != "" {
+		text = header + "\n" + text
+	}
+	return text, cmp.Or(headerErr, err)
 }
 
 // Location returns where the span lies.
@@ -65,7 +87,7 @@ const crowded = 8
 // Of names a span as editors and viewers do: notes.md:4-9, paper.pdf#page=3, costs.xlsx#Q1:4-9, letter.docx#chunk=2.
 func Of(db backend.Reader, e *backend.Entry, s Span) (string, error) {
 	name := Plain(e, s)
-	if s.Lines[0] == 0 || s.Lines[0] != s.Lines[1] || s.Pages[0] > 0 {
+	if s.Lines[0] == 0 || s.Lines[0] != s.Lines[1] || s.Pages[0] > 0 || s.Revisits {
 		return name, nil
 	}
 	// All of a minified file is on its first line.
@@ -94,15 +116,18 @@ func Plain(e *backend.Entry, s Span) string {
 		return name
 	case s.Pages[0] > 0:
 		return fmt.Sprintf("%s#page=%d", name, s.Pages[0])
-	case s.Lines[0] > 0:
-		return fmt.Sprintf("%s:%d-%d", name, s.Lines[0], s.Lines[1])
-	case s.Part != "":
+	}
+	if s.Lines[0] == 0 && s.Part != "" {
 		name += "#" + s.Part
 	}
-	if s.Rows[0] > 0 {
-		return fmt.Sprintf("%s:%d-%d", name, s.Rows[0], s.Rows[1])
+	numbers := numbersOf(s.Place)
+	if numbers[0] > 0 {
+		name += fmt.Sprintf(":%d-%d", numbers[0], numbers[1])
 	}
-	return name + chunkSuffix(s)
+	if numbers[0] == 0 || s.Revisits {
+		name += chunkSuffix(s)
+	}
+	return name
 }
 
 func chunkSuffix(s Span) string {

@@ -181,7 +181,14 @@ func inputOf(doc *corpus.Document, c *corpus.Chunk) sdk.Input {
 	if doc.Title != "" && !slices.Contains(path, doc.Title) {
 		path = append([]string{doc.Title}, path...)
 	}
-	return sdk.Input{Context: strings.Join(path, " > "), Text: doc.Text[c.Start:c.End]}
+	above := strings.Join(path, " > ")
+	for line := range strings.Lines(doc.Text[c.TableHeader.Start:c.TableHeader.End]) {
+		// A header's rule would spend a token on each of its dashes.
+		if strings.Trim(line, "|+-=: \n") != "" {
+			above = strings.TrimSpace(above + "\n" + line)
+		}
+	}
+	return sdk.Input{Context: above, Text: doc.Text[c.Start:c.End]}
 }
 
 func isOfText(e corpus.Embedding) bool { return e.Space != corpus.ImageSpace }

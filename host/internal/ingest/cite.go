@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/anole/anole/internal/corpus"
@@ -27,8 +26,14 @@ func cite(doc *sdk.Document, ranges []sdk.Range) []corpus.Chunk {
 		chunks[i] = corpus.Chunk{Range: r, Headings: path.over(r), Place: corpus.Place{
 			Lines: span(first.Line, end.Line), Pages: span(first.Page, end.Page), Part: first.Part,
 		}}
-		chunks[i].Rows = rowsUpTo(first, last)
+		chunks[i].Rows = numbersUpTo(first, last, rowOf)
+		if first.Row > 0 && first.Line > 0 {
+			// Rows may come out of order, and their lines with them.
+			chunks[i].Lines = numbersUpTo(first, last, lineOf)
+		}
 	}
+	noteRevisits(chunks)
+	noteTableHeaders(doc, chunks)
 	noteHeadings(doc, chunks)
 	noteDefinitions(doc, chunks)
 	return chunks
@@ -76,22 +81,6 @@ func (c *cursor) advance(to int) {
 	if c.Row > 0 {
 		c.Row += breaks
 	}
-}
-
-// rowsUpTo returns the lowest and the highest row from the cursor to an offset. The two ends alone would
-// not do, as a sheet's name and its charts have no row. Rows of two sheets make no range, so the first counts.
-func rowsUpTo(c cursor, last int) (rows [2]int) {
-	part, at := c.Part, c.At
-	for line := range strings.Lines(c.text[at:min(last+1, len(c.text))]) {
-		for _, offset := range [...]int{at, at + len(line) - 1} {
-			c.advance(offset)
-			if c.Row > 0 && c.Part == part && line != "\n" {
-				rows = [2]int{min(cmp.Or(rows[0], c.Row), c.Row), max(rows[1], c.Row)}
-			}
-		}
-		at += len(line)
-	}
-	return rows
 }
 
 // outline follows a document's headings forward.

@@ -95,7 +95,7 @@ func (q *search) quote(db backend.Reader, p *passage) (Result, error) {
 	}
 	result.Text = p.best.text
 	if len(p.chunks) > 1 || result.Text == "" {
-		if result.Text, err = db.Text(p.best.Key, p.span().Range); err != nil {
+		if result.Text, err = p.span().Quote(db, p.best.Key); err != nil {
 			return result, err
 		}
 	}

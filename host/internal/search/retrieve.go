@@ -45,7 +45,7 @@ func (c *candidate) loadChunk(db backend.Reader) error {
 
 func (c *candidate) loadText(db backend.Reader) (err error) {
 	if err = c.loadChunk(db); err == nil && c.text == "" {
-		c.text, err = db.Text(c.Key, c.chunk.Range)
+		c.text, err = c.span().Quote(db, c.Key)
 	}
 	return err
 }

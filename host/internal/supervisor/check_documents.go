@@ -65,6 +65,8 @@ func checkBlocks(text string, blocks []sdk.Block) error {
 			return fmt.Errorf("block %d has no kind", i)
 		case b.Kind == sdk.BlockHeading && b.Level < 1:
 			return fmt.Errorf("block %d is a heading of level %d, but levels count from 1", i, b.Level)
+		case b.HeaderEnd != 0 && (b.HeaderEnd < b.Start || b.HeaderEnd > b.End || !onBoundary(text, b.HeaderEnd)):
+			return fmt.Errorf("block %d has its header end at %d, outside the block or inside a character", i, b.HeaderEnd)
 		}
 		end = b.End
 	}

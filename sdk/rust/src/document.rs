@@ -78,6 +78,9 @@ pub struct Block {
     pub level: usize,
     #[serde(skip_serializing_if = "is_default")]
     pub title: String,
+    /// Where a table's header ends. The host repeats the header with chunks that begin further down.
+    #[serde(skip_serializing_if = "is_default")]
+    pub header_end: usize,
 }
 
 /// A named symbol of source code. Its range has its comments, decorators and attributes.
