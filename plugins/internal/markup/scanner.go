@@ -225,3 +225,26 @@ func (s *Scanner) AppendContent(text []byte) []byte {
 	}
 	return text
 }
+
+// Peek returns the next element of a name, or nil, without moving on to it. It is for what a format puts at the
+// end of a long file though a reader needs it first.
+func (s *Scanner) Peek(name string) *Node {
+	for at := s.offset; ; at += len(name) {
+		distance := bytes.Index(s.data[at:], []byte(name))
+		if distance < 0 {
+			return nil
+		}
+		at += distance
+		// A prefix may stand between the < and the name.
+		const longestPrefix = 32
+		before := s.data[max(at-longestPrefix, 0):at]
+		opening := bytes.LastIndexAny(before, "<>/ ")
+		if opening < 0 || before[opening] != '<' {
+			continue
+		}
+		ahead := NewScanner(s.data[at-len(before)+opening:])
+		if ahead.Next() && ahead.Kind() == Start && string(ahead.Name()) == name {
+			return ahead.Node()
+		}
+	}
+}
