@@ -2,21 +2,23 @@ package office
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 
-	"github.com/anole/anole/plugins/internal/compose"
 	"github.com/anole/anole/plugins/internal/markup"
 	"github.com/anole/anole/sdk"
 )
 
-// odt reads the body of an OpenDocument text.
+// odt reads an OpenDocument text.
 type odt struct {
 	file
-	noteCounter
-	listStyles map[string]*markup.Node
-	// floating is what the current paragraph or table refers to. It is written after that.
-	floating []func()
+	floating
+	odtStyles
+	// controls are the fields of forms, by id. The file lists them before the text that places them.
+	controls map[string]*markup.Node
+	// counters are the numbers that lists have reached, by a list's id and by its style's name.
+	counters map[string]*[listLevels]int
+	// repeated is the size of the cells that were written again because the file says that they repeat.
+	repeated int
 }
 
 func (f file) openDocument() {
@@ -24,127 +26,106 @@ func (f file) openDocument() {
 		f.refuse(sdk.Encrypted, "the file is encrypted; save a copy without the password")
 	}
 	f.ContentType = "odt"
-	f.properties(f.XML("meta.xml"))
-	content := f.XML("content.xml")
-	body := content.Find("body").Child("text")
-	if body == nil {
+	properties := f.XML("meta.xml")
+	f.properties(properties)
+	f.date(cmp.Or(properties.Find("date"), properties.Find("creation-date")).Content(), "content.xml")
+
+	o := &odt{
+		file:      f,
+		odtStyles: newOdtStyles(),
+		controls:  map[string]*markup.Node{},
+		counters:  map[string]*[listLevels]int{},
+	}
+	shared := f.XML("styles.xml")
+	// The two parts name their automatic styles independently, and those of styles.xml are for the margins.
+	marginStyles := newOdtStyles()
+	marginStyles.read(inMemory(shared))
+	o.read(inMemory(shared))
+	isText := false
+	f.scanRoot("content.xml", func(root element) { isText = o.content(root) })
+	if !isText {
 		f.refuse(sdk.Unsupported, "the file is an OpenDocument, but not a text; save it as XLSX, PPTX or PDF")
 	}
-	o := &odt{file: f, listStyles: map[string]*markup.Node{}}
-	for _, tree := range []*markup.Node{f.XML("styles.xml"), content} {
-		for style := range tree.All("list-style") {
-			o.listStyles[style.Attr("name")] = style
-		}
-	}
-	o.blocks(body)
+	o.odtStyles = marginStyles
+	o.writeMargins(shared)
 }
 
-func (o *odt) blocks(n *markup.Node) {
-	for _, kid := range n.Children() {
-		o.block(kid)
-	}
-}
-
-func (o *odt) block(n *markup.Node) {
-	switch n.Name {
-	case "tracked-changes": // it holds what was deleted
-	case "h":
-		o.Heading(number(n.Attr("outline-level")), o.text(n))
-	case "p":
-		if n.Attr("style-name") == "Title" {
-			text := o.text(n)
-			o.Title = cmp.Or(o.Title, text)
-			o.Heading(1, text)
-		} else {
-			o.Paragraph(strings.TrimSpace(o.text(n)))
+// content reports whether the document is a text.
+func (o *odt) content(root element) (isText bool) {
+	for section := range root.children {
+		if section.name != "body" {
+			o.read(section)
+			continue
 		}
-	case "list":
-		o.list(n, "", 0)
-	case "table":
-		var rows [][]string
-		for row := range n.All("table-row") {
-			var cells []string
-			for _, cell := range row.Kids {
-				if strings.HasSuffix(cell.Name, "table-cell") {
-					cells = append(cells, o.text(cell))
-				}
+		for body := range section.children {
+			if body.name == "text" {
+				isText = true
+				o.blocks(body)
 			}
-			rows = append(rows, cells)
 		}
-		o.Table(rows)
-	default:
-		o.blocks(n)
 	}
+	return isText
+}
+
+func (o *odt) writeMargins(styles *markup.Node) {
+	var texts []string
+	for page := range styles.All("master-page") {
+		for _, kid := range page.Children() {
+			isMargin := strings.HasPrefix(kid.Name, "header") || strings.HasPrefix(kid.Name, "footer")
+			if isMargin && kid.Attr("display") != "false" {
+				texts = append(texts, o.text(kid))
+			}
+		}
+	}
+	o.margins(texts)
 	o.settle()
 }
 
-func (o *odt) settle() {
-	waiting := o.floating
-	o.floating = nil
-	for _, write := range waiting {
-		write()
+func (o *odt) blocks(parent element) {
+	for kid := range parent.children {
+		if o.Full() {
+			return
+		}
+		o.block(kid)
 		o.settle()
 	}
 }
 
-func (o *odt) list(n *markup.Node, style string, depth int) {
-	style = cmp.Or(n.Attr("style-name"), style)
-	numbered := false
-	for level := range o.listStyles[style].All("list-level-style-number") {
-		numbered = numbered || number(level.Attr("level")) == depth+1
-	}
-	count := 0
-	for _, item := range n.Kids {
-		for _, kid := range item.Kids {
-			switch {
-			case kid.Name == "list":
-				o.list(kid, style, depth+1)
-			case kid.Name == "p" && numbered && kid == item.Child("p"):
-				count++
-				o.Item(depth, strconv.Itoa(count)+".", o.text(kid))
-			case kid.Name == "p":
-				o.Item(depth, "-", o.text(kid))
-			default:
-				o.block(kid)
-			}
+func (o *odt) block(e element) {
+	switch e.name {
+	case "tracked-changes": // It holds what was deleted.
+	case "forms":
+		o.readControls(e.tree())
+	case "h", "p":
+		o.paragraph(e.tree())
+	case "list":
+		o.list(e)
+	case "table":
+		o.table(e)
+	case "section":
+		if !isHiddenSection(e) {
+			o.blocks(e)
 		}
+	case "frame", "control": // These are anchored to a page, and not in a paragraph.
+		o.Paragraph(strings.TrimSpace(o.text(&markup.Node{Kids: []*markup.Node{e.tree()}})))
+	default:
+		o.blocks(e)
 	}
 }
 
-func (o *odt) text(n *markup.Node) string {
-	var out strings.Builder
-	for _, kid := range n.Children() {
-		switch kid.Name {
-		case "":
-			out.WriteString(strings.ReplaceAll(kid.Text, "\n", " "))
-		case "s", "tab":
-			out.WriteByte(' ')
-		case "line-break":
-			out.WriteByte('\n')
-		case "binary-data":
-		case "p", "h", "title", "desc":
-			out.WriteString(" " + o.text(kid) + " ")
-		case "a":
-			text := o.text(kid)
-			if target := kid.Attr("href"); !strings.HasPrefix(target, "#") {
-				o.Link(sdk.LinkURL, target, text)
-			}
-			out.WriteString(text)
-		case "note":
-			mark := o.nextNote()
-			out.WriteString(mark)
-			o.floating = append(o.floating, func() { o.Paragraph(mark + ": " + compose.Squeeze(o.text(kid.Child("note-body")))) })
-		case "annotation":
-			var text string
-			for p := range kid.All("p") {
-				text += o.text(p) + " "
-			}
-			o.floating = append(o.floating, func() { o.Paragraph(comment(kid.Child("creator").Content(), text)) })
-		case "text-box", "custom-shape":
-			o.floating = append(o.floating, func() { o.blocks(kid) })
-		default:
-			out.WriteString(o.text(kid))
-		}
+func isHiddenSection(e element) bool {
+	return e.attr("display") == "none" || isTrue(e.attr("is-hidden"))
+}
+
+func (o *odt) paragraph(n *markup.Node) {
+	text := o.paragraphText(n)
+	switch {
+	case n.Name == "h":
+		o.Heading(number(n.Attr("outline-level")), text)
+	case o.isTitle(n.Attr("style-name")):
+		o.Title = cmp.Or(o.Title, text)
+		o.Heading(1, text)
+	default:
+		o.Paragraph(text)
 	}
-	return out.String()
 }

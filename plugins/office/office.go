@@ -3,15 +3,13 @@
 package office
 
 import (
-	"cmp"
+	"math"
 	"path"
 	"strconv"
 	"strings"
 
 	"github.com/anole/anole/plugins/internal/compose"
-	"github.com/anole/anole/plugins/internal/markup"
 	"github.com/anole/anole/plugins/internal/pack"
-	"github.com/anole/anole/plugins/internal/title"
 	"github.com/anole/anole/sdk"
 )
 
@@ -20,7 +18,7 @@ func Loaders() []sdk.Loader {
 	// A few megabytes can unpack to a hundred, which the host cannot see.
 	const seconds = 300
 	return []sdk.Loader{{
-		Info:    sdk.Info{Name: "office", Version: "2", Description: "Word, PowerPoint, Excel and OpenDocument text."},
+		Info:    sdk.Info{Name: "office", Version: "3", Description: "Word, PowerPoint, Excel and OpenDocument text."},
 		Match:   strings.Fields("*.docx *.docm *.dotx *.pptx *.pptm *.ppsx *.potx *.xlsx *.xlsm *.xltx *.odt *.ott"),
 		Seconds: seconds, Load: load,
 	}, {
@@ -34,6 +32,8 @@ func Loaders() []sdk.Loader {
 type file struct {
 	*pack.Archive
 	*compose.Writer
+	// fileName may hold the document's date.
+	fileName string
 }
 
 func load(_ sdk.Settings, in sdk.File) ([]sdk.Document, error) {
@@ -45,7 +45,7 @@ func load(_ sdk.Settings, in sdk.File) ([]sdk.Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := file{archive, new(compose.Writer)}
+	f := file{Archive: archive, Writer: new(compose.Writer), fileName: in.Name}
 	switch {
 	case f.Has("META-INF/container.xml"):
 		f.book()
@@ -56,6 +56,9 @@ func load(_ sdk.Settings, in sdk.File) ([]sdk.Document, error) {
 	}
 	if f.Err != nil {
 		return nil, f.Err
+	}
+	if len(f.Warnings) > 0 {
+		return f.Finish("the document has no text that can be read: " + f.Warnings[0])
 	}
 	return f.Finish("the document has no text; it may be empty, or hold only pictures")
 }
@@ -68,21 +71,23 @@ func (f file) refuse(code sdk.Code, message string) {
 
 func (f file) openXML() {
 	root := f.part("")
-	main := root.target("officeDocument")
-	for _, usual := range []string{"word/document.xml", "ppt/presentation.xml", "xl/workbook.xml"} {
-		if main == "" && f.Has(usual) {
-			main = usual
-		}
-	}
+	main := root.mainPart()
 	if main == "" || strings.HasSuffix(main, ".bin") {
-		f.refuse(sdk.Unsupported, "the file is a ZIP archive, but not of a kind that can be read; unpack it, or save it as DOCX, XLSX or PPTX")
+		f.refuse(sdk.Unsupported,
+			"the file is a ZIP archive, but not of a kind that can be read; unpack it, or save it as DOCX, XLSX or PPTX")
 		return
 	}
-	f.properties(f.XML(root.target("core-properties")))
+	properties := f.XML(root.target("core-properties"))
+	f.properties(properties)
+	f.date(properties.Find("modified").Content(), main)
 	f.Need(main)
-	switch tree, p := f.XML(main), f.part(main); {
-	case tree.Child("document") != nil:
-		p.word(tree.Child("document", "body"))
+	p := f.part(main)
+	if p.word(new(floating), 0) {
+		f.ContentType = "docx"
+		return
+	}
+	tree := f.XML(main)
+	switch {
 	case tree.Child("presentation") != nil:
 		p.slides(tree)
 	case tree.Child("workbook") != nil:
@@ -92,60 +97,17 @@ func (f file) openXML() {
 	}
 }
 
-// properties reads Dublin Core, which all these formats use.
-func (f file) properties(n *markup.Node) {
-	claimed := n.Find("title").Content()
-	if !title.IsFileName(claimed) {
-		f.Title = title.FromProperty(claimed)
-	}
-	f.Meta("author", cmp.Or(n.Find("initial-creator").Content(), n.Find("creator").Content()))
-	f.Meta("tags", cmp.Or(n.Find("keywords").Content(), n.Find("keyword").Content()))
-}
-
-// part is a part of an Office Open XML file, with its relations to others.
-type part struct {
-	file
-	name      string
-	relations []*markup.Node
-	byID      map[string]*markup.Node
-}
-
-func (f file) part(name string) part {
-	p := part{file: f, name: name, byID: map[string]*markup.Node{}}
-	folder, base := path.Split(name)
-	for r := range f.XML(folder + "_rels/" + base + ".rels").All("Relationship") {
-		p.relations, p.byID[r.Attr("Id")] = append(p.relations, r), r
-	}
-	return p
-}
-
-// targets returns the parts of a kind that this one refers to.
-func (p part) targets(kind string) (names []string) {
-	for _, r := range p.relations {
-		if path.Base(r.Attr("Type")) == kind {
-			names = append(names, pack.Resolve(p.name, r.Attr("Target")))
-		}
-	}
-	return names
-}
-
-func (p part) target(kind string) string { return append(p.targets(kind), "")[0] }
-
-// follow returns the part that a relation's id leads to.
-func (p part) follow(id string) string { return pack.Resolve(p.name, p.byID[id].Attr("Target")) }
-
-func (p part) link(id, text string) { p.Link(sdk.LinkURL, p.byID[id].Attr("Target"), text) }
-
+// number returns 0 for what is not a whole number.
 func number(s string) int {
 	n, _ := strconv.Atoi(strings.TrimSpace(s))
 	return n
 }
 
-func comment(author, text string) string {
-	if text = compose.Squeeze(text); text == "" {
-		return ""
-	} else if author == "" {
-		return "Comment: " + text
+// decimal returns 0 for what is not a finite number.
+func decimal(s string) float64 {
+	x, err := strconv.ParseFloat(strings.TrimSpace(s), 64)
+	if err != nil || math.IsNaN(x) || math.IsInf(x, 0) {
+		return 0
 	}
-	return "Comment by " + author + ": " + text
+	return x
 }

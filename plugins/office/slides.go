@@ -6,52 +6,155 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/anole/anole/plugins/internal/grid"
 	"github.com/anole/anole/plugins/internal/markup"
 	"github.com/anole/anole/plugins/internal/title"
+	"github.com/anole/anole/plugins/office/internal/arrange"
 	"github.com/anole/anole/sdk"
 )
+
+// deck reads a presentation.
+type deck struct {
+	part
+	// authors are the names of those who commented, by id.
+	authors map[string]string
+	// templates are the layouts and masters that have been read, by the name of their part.
+	templates map[string]*slideTemplate
+}
 
 func (p part) slides(presentation *markup.Node) {
 	p.ContentType = "pptx"
 	p.HeadingsNameParts = true
-	authors := map[string]string{}
-	for _, author := range slices.Concat(p.XML(p.target("commentAuthors")).Child("cmAuthorLst").Children(), p.XML(p.target("authors")).Child("authorLst").Children()) {
-		authors[author.Attr("id")] = author.Attr("name")
+	d := deck{part: p, authors: map[string]string{}, templates: map[string]*slideTemplate{}}
+	oldAuthors := p.XML(p.target("commentAuthors")).Child("cmAuthorLst").Children()
+	newAuthors := p.XML(p.target("authors")).Child("authorLst").Children()
+	for _, author := range slices.Concat(oldAuthors, newAuthors) {
+		d.authors[author.Attr("id")] = author.Attr("name")
 	}
 	for i, id := range slices.Collect(presentation.Child("presentation", "sldIdLst").All("sldId")) {
-		name := p.follow(id.Attr("id"))
-		p.Need(name)
-		slide, shapes := p.part(name), p.XML(name).Find("spTree")
-		p.Mark(sdk.Mark{Page: i + 1})
-		var heading string
-		for shape := range shapes.All("sp") {
-			if isTitle(shape) {
-				heading += slide.drawnText(shape.Child("txBody"))
-			}
+		d.slide(p.follow(id.Attr("id")), i+1)
+	}
+}
+
+func (d deck) slide(name string, page int) {
+	d.Need(name)
+	slide := d.file.part(name)
+	root := d.XML(name).Child("sld")
+	shapes := placeShapes(nil, root.Find("spTree"), d.template(slide.target("slideLayout")), noTransform)
+	d.Mark(sdk.Mark{Page: page})
+
+	var heading string
+	for _, shape := range shapes {
+		if isTitle(shape.node) {
+			heading += slide.drawnText(shape.node.Child("txBody"))
 		}
-		// A talk opens with its title, unless it goes straight to its agenda.
-		if i == 0 && !title.IsSection(heading) && !title.IsPlaceholder(heading) {
-			p.Title = cmp.Or(p.Title, heading)
-		}
-		if strings.TrimSpace(heading) != "" {
-			p.Heading(1, heading)
-		} else if p.Len() > 0 {
-			// Otherwise it would be cited under the title of the slide before.
-			p.Heading(1, "Slide "+strconv.Itoa(i+1))
-		}
-		slide.shapes(shapes)
-		for shape := range p.XML(slide.target("notesSlide")).All("sp") {
-			if text := strings.TrimSpace(slide.drawnText(shape.Child("txBody"))); text != "" && !isFurniture(shape) {
-				p.Paragraph("Notes: " + text)
-			}
-		}
-		for c := range p.XML(slide.target("comments")).All("cm") {
-			p.Paragraph(comment(authors[c.Attr("authorId")], cmp.Or(c.Child("text").Content(), slide.drawnText(c))))
+	}
+	show := root.Attr("show")
+	d.slideHeading(strings.TrimSpace(heading), page, show != "" && !isTrue(show))
+	slide.inReadingOrder(slices.DeleteFunc(shapes, func(shape placedShape) bool {
+		return isTitle(shape.node) || isFurniture(shape.node)
+	}))
+	if root.Child("cSld", "controls").Find("control") != nil {
+		d.Warn(unreadControl)
+	}
+	d.speakerNotes(slide.target("notesSlide"))
+	d.slideComments(slide.target("comments"))
+}
+
+func (d deck) slideHeading(heading string, page int, isHidden bool) {
+	// A talk opens with its title, unless it goes straight to its agenda.
+	if page == 1 && !isHidden && !title.IsSection(heading) && !title.IsPlaceholder(heading) {
+		d.Title = cmp.Or(d.Title, heading)
+	}
+	// Without a heading, a slide would be cited under the title of the one before.
+	if heading == "" && (d.Len() > 0 || isHidden) {
+		heading = "Slide " + strconv.Itoa(page)
+	}
+	// It is said in the heading, which every hit on the slide carries.
+	if isHidden {
+		heading += " (hidden slide)"
+	}
+	d.Heading(1, heading)
+}
+
+func (d deck) speakerNotes(name string) {
+	notes := d.file.part(name)
+	for shape := range d.XML(name).All("sp") {
+		text := strings.TrimSpace(notes.drawnText(shape.Child("txBody")))
+		if text != "" && !isFurniture(shape) {
+			d.Paragraph("Notes: " + text)
 		}
 	}
 }
 
-func placeholder(shape *markup.Node) *markup.Node { return shape.Child("nvSpPr", "nvPr", "ph") }
+func (d deck) slideComments(name string) {
+	comments := d.file.part(name)
+	for thread := range d.XML(name).All("cm") {
+		for _, c := range slices.AppendSeq([]*markup.Node{thread}, thread.All("reply")) {
+			text := cmp.Or(c.Child("text").Content(), comments.drawnText(c.Child("txBody")))
+			d.Paragraph(comment(d.authors[c.Attr("authorId")], text))
+		}
+	}
+}
+
+// inReadingOrder writes shapes by their position, since the file has them in the order in which they were drawn.
+// Those with no position follow, and so do pictures, which often lie behind the text.
+func (p part) inReadingOrder(shapes []placedShape) {
+	var boxes []arrange.Box
+	var others []placedShape
+	for i, shape := range shapes {
+		if shape.isPlaced && hasWords(shape.node) {
+			boxes = append(boxes, shape.box(i))
+		} else {
+			others = append(others, shape)
+		}
+	}
+	for _, item := range arrange.Read(boxes) {
+		if item.Rows == nil {
+			p.placedShape(shapes[item.ID])
+			continue
+		}
+		var table grid.Table
+		for i, row := range item.Rows {
+			table.AddRow(i == 0)
+			for _, id := range row {
+				table.AddCell(p.drawnText(shapes[id].node.Child("txBody")), 1, 1)
+			}
+		}
+		table.Write(p.Writer)
+	}
+	for _, shape := range others {
+		p.placedShape(shape)
+	}
+}
+
+func hasWords(shape *markup.Node) bool {
+	return strings.TrimSpace(bareText(shape)) != "" || shape.Find("chart") != nil || shape.Find("relIds") != nil
+}
+
+func (p part) placedShape(shape placedShape) {
+	switch shape.node.Name {
+	case "sp":
+		p.textBox(shape.node, shape.inherited)
+	case "contentPart":
+		p.graphic(shape.node)
+	default:
+		p.shapes(shape.node)
+	}
+}
+
+// placeholder returns the <p:ph> of a shape, a picture or a frame.
+func placeholder(shape *markup.Node) *markup.Node { return nonVisual(shape).Child("nvPr", "ph") }
+
+// nonVisual returns a shape's properties, which each kind of shape names differently.
+func nonVisual(shape *markup.Node) *markup.Node {
+	for _, kid := range shape.Children() {
+		if strings.HasPrefix(kid.Name, "nv") {
+			return kid
+		}
+	}
+	return nil
+}
 
 func isTitle(shape *markup.Node) bool {
 	kind := placeholder(shape).Attr("type")
@@ -61,53 +164,4 @@ func isTitle(shape *markup.Node) bool {
 // isFurniture is true of what is the same on every slide, or only numbers it.
 func isFurniture(shape *markup.Node) bool {
 	return slices.Contains([]string{"sldNum", "dt", "ftr", "hdr"}, placeholder(shape).Attr("type"))
-}
-
-// shapes keeps the file's order, which is the order that PowerPoint reads aloud.
-func (p part) shapes(n *markup.Node) {
-	for _, kid := range n.Children() {
-		switch kid.Name {
-		case "sp":
-			if !isTitle(kid) && !isFurniture(kid) {
-				p.textBox(kid)
-			}
-		case "tbl":
-			var rows [][]string
-			for row := range kid.All("tr") {
-				var cells []string
-				for cell := range row.All("tc") {
-					cells = append(cells, p.drawnText(cell))
-				}
-				rows = append(rows, cells)
-			}
-			p.Table(rows)
-		case "cNvPr", "chart", "relIds":
-			p.graphic(kid)
-		case "Fallback":
-		default:
-			p.shapes(kid)
-		}
-	}
-}
-
-func (p part) textBox(shape *markup.Node) {
-	// The main placeholder of a layout has bullets unless a paragraph turns them off.
-	holder := placeholder(shape)
-	bulleted := holder != nil && (holder.Attr("type") == "" || holder.Attr("type") == "body")
-	var counts [listLevels]int
-	for paragraph := range shape.Child("txBody").All("p") {
-		text, properties := strings.TrimSpace(p.drawnText(paragraph)), paragraph.Child("pPr")
-		depth := min(max(number(properties.Attr("lvl")), 0), listLevels-1)
-		switch {
-		case text == "":
-		case properties.Child("buAutoNum") != nil:
-			counts[depth]++
-			clear(counts[depth+1:])
-			p.Item(depth, strconv.Itoa(counts[depth]+max(number(properties.Child("buAutoNum").Attr("startAt"))-1, 0))+".", text)
-		case properties.Child("buChar") != nil || bulleted && properties.Child("buNone") == nil:
-			p.Item(depth, "-", text)
-		default:
-			p.Paragraph(text)
-		}
-	}
 }

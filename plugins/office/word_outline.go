@@ -7,7 +7,10 @@ import (
 	"github.com/anole/anole/plugins/internal/markup"
 )
 
-const listLevels = 9
+const (
+	listLevels        = 9
+	longestStyleChain = 10
+)
 
 // outline works out a Word paragraph's heading level and its number, which the
 // file leaves to styles and counters.
@@ -16,14 +19,6 @@ type outline struct {
 	// counters are by scheme: lists that share one continue each other, unless they restart.
 	counters map[string]*[listLevels]int
 	begun    map[string]bool
-	noteCounter
-}
-
-type noteCounter int
-
-func (c *noteCounter) nextNote() string {
-	*c++
-	return "[^" + strconv.Itoa(int(*c)) + "]"
 }
 
 func newOutline(styles, numbering *markup.Node) *outline {
@@ -35,22 +30,26 @@ func newOutline(styles, numbering *markup.Node) *outline {
 		return nodes
 	}
 	return &outline{
-		styles: index(styles, "style", "styleId"), lists: index(numbering, "num", "numId"), schemes: index(numbering, "abstractNum", "abstractNumId"),
-		counters: map[string]*[listLevels]int{}, begun: map[string]bool{},
+		styles:   index(styles, "style", "styleId"),
+		lists:    index(numbering, "num", "numId"),
+		schemes:  index(numbering, "abstractNum", "abstractNumId"),
+		counters: map[string]*[listLevels]int{},
+		begun:    map[string]bool{},
 	}
 }
 
-// inherited returns a paragraph's styles, nearest first. They may form a loop.
-func (o *outline) inherited(properties *markup.Node) (chain []*markup.Node) {
-	for s := o.styles[properties.Child("pStyle").Attr("val")]; s != nil && len(chain) < 10; s = o.styles[s.Child("basedOn").Attr("val")] {
-		chain = append(chain, s)
+// inherited returns a style and those that it is based on, nearest first. They may form a loop.
+func (o *outline) inherited(id string) (chain []*markup.Node) {
+	for id != "" && o.styles[id] != nil && len(chain) < longestStyleChain {
+		chain = append(chain, o.styles[id])
+		id = o.styles[id].Child("basedOn").Attr("val")
 	}
 	return chain
 }
 
 func (o *outline) property(properties *markup.Node, path ...string) string {
 	value := properties.Child(path...).Attr("val")
-	for _, style := range o.inherited(properties) {
+	for _, style := range o.inherited(properties.Child("pStyle").Attr("val")) {
 		if value == "" {
 			value = style.Child("pPr").Child(path...).Attr("val")
 		}
@@ -96,7 +95,9 @@ func (o *outline) count(properties *markup.Node) (depth int, marker string) {
 	if !o.begun[id] {
 		o.begun[id] = true
 		for override := range o.lists[id].All("lvlOverride") {
-			if at, start := number(override.Attr("ilvl")), override.Child("startOverride"); start != nil && at >= 0 && at < listLevels {
+			at := number(override.Attr("ilvl"))
+			start := override.Child("startOverride")
+			if start != nil && at >= 0 && at < listLevels {
 				counts[at] = number(start.Attr("val")) - number(levels[at].Child("start").Attr("val"))
 			}
 		}
@@ -105,7 +106,7 @@ func (o *outline) count(properties *markup.Node) (depth int, marker string) {
 	clear(counts[depth+1:])
 	marker = levels[depth].Child("lvlText").Attr("val")
 	if !strings.Contains(marker, "%") || len(marker) > 100 {
-		return depth, "-"
+		return depth, bullet(levels[depth].Child("rPr", "rFonts").Attr("ascii"), marker)
 	}
 	for i, l := range levels[:depth+1] {
 		n := number(l.Child("start").Attr("val")) + max(counts[i], 1) - 1

@@ -1,0 +1,64 @@
+package office
+
+import "github.com/anole/anole/plugins/internal/markup"
+
+// element is a node of a tree, or else an element at whose start a scanner stands. The same code so reads a text
+// box, which is in memory, and a document's body, of which only a paragraph or a table's row ever is.
+//
+// A scanned element can be read once, by tree or by children, and its attributes only before that.
+type element struct {
+	name    string
+	node    *markup.Node
+	scanner *markup.Scanner
+}
+
+func inMemory(n *markup.Node) element {
+	if n == nil {
+		return element{}
+	}
+	return element{name: n.Name, node: n}
+}
+
+// scanRoot calls use with the root element of a part, if there is one.
+func (f file) scanRoot(name string, use func(element)) {
+	f.Scan(name, func(s *markup.Scanner) {
+		if s.Next() {
+			use(element{name: string(s.Name()), scanner: s})
+		}
+	})
+}
+
+func (e element) attr(name string) string {
+	if e.scanner != nil {
+		return string(e.scanner.Attr(name))
+	}
+	return e.node.Attr(name)
+}
+
+func (e element) tree() *markup.Node {
+	if e.scanner != nil {
+		return e.scanner.Node()
+	}
+	return e.node
+}
+
+// children yields the elements directly below.
+func (e element) children(yield func(element) bool) {
+	s := e.scanner
+	if s == nil {
+		for _, kid := range e.node.Children() {
+			if kid.Name != "" && !yield(inMemory(kid)) {
+				return
+			}
+		}
+		return
+	}
+	depth := s.Depth()
+	for s.NextWithin(depth) {
+		// Anything deeper belongs to a child that was not read to its end.
+		isChild := s.Kind() == markup.Start && s.Depth() == depth+1
+		if isChild && !yield(element{name: string(s.Name()), scanner: s}) {
+			return
+		}
+	}
+}

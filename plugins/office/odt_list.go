@@ -1,0 +1,91 @@
+package office
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/anole/anole/plugins/internal/markup"
+)
+
+// odtList is a list with those inside it.
+type odtList struct {
+	style string
+	// counts has the number of the latest item at each depth.
+	counts *[listLevels]int
+}
+
+// list writes an outermost list, which may continue the numbers of an earlier one.
+func (o *odt) list(e element) {
+	list := odtList{style: e.attr("style-name")}
+	if isTrue(e.attr("continue-numbering")) {
+		list.counts = o.counters["style "+list.style]
+	}
+	list.counts = cmp.Or(o.counters[e.attr("continue-list")], list.counts, new([listLevels]int))
+	o.counters["style "+list.style] = list.counts
+	if e.attr("id") != "" {
+		o.counters[e.attr("id")] = list.counts
+	}
+	o.items(e, list, 0)
+}
+
+func (o *odt) items(e element, list odtList, depth int) {
+	list.style = cmp.Or(e.attr("style-name"), list.style)
+	for item := range e.children {
+		start := item.attr("start-value")
+		// Only an item's first paragraph has its marker, and a list's header has none.
+		isCounted := item.name == "list-item"
+		for kid := range item.children {
+			marker := ""
+			if isCounted && (kid.name == "p" || kid.name == "h") {
+				marker = o.count(list, depth, start)
+				isCounted = false
+			}
+			switch {
+			case kid.name == "list":
+				o.items(kid, list, min(depth+1, listLevels-1))
+			case kid.name == "p":
+				o.Item(depth, cmp.Or(marker, "-"), o.paragraphText(kid.tree()))
+			default:
+				o.block(kid)
+			}
+			o.settle()
+		}
+	}
+}
+
+var odtNumerals = map[string]string{"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
+
+// count advances a list, and returns the marker of its new item. That may start from a number of its own.
+func (o *odt) count(list odtList, depth int, start string) (marker string) {
+	var levels [listLevels]*markup.Node
+	for _, level := range o.listStyles[list.style].Children() {
+		at := number(level.Attr("level")) - 1
+		if at >= 0 && at < listLevels {
+			levels[at] = level
+		}
+	}
+	level := levels[depth]
+	if start == "" && list.counts[depth] == 0 {
+		start = level.Attr("start-value")
+	}
+	list.counts[depth]++
+	if start != "" {
+		list.counts[depth] = number(start)
+	}
+	clear(list.counts[depth+1:])
+	if level == nil || level.Name != "list-level-style-number" {
+		font := level.Child("text-properties")
+		return bullet(cmp.Or(o.fonts[font.Attr("font-name")], font.Attr("font-family")), level.Attr("bullet-char"))
+	}
+	shown := min(max(number(level.Attr("display-levels")), 1), depth+1)
+	var numerals []string
+	for i := depth + 1 - shown; i <= depth; i++ {
+		numerals = append(numerals, numeral(max(list.counts[i], 1), odtNumerals[levels[i].Attr("num-format")]))
+	}
+	marker = strings.Join(numerals, ".")
+	if shown == 1 && level.Attr("num-suffix") == "" {
+		return marker + "."
+	}
+	return fmt.Sprintf("%.40s%s%.40s", level.Attr("num-prefix"), marker, level.Attr("num-suffix"))
+}

@@ -1,0 +1,109 @@
+package office
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/anole/anole/plugins/internal/inline"
+	"github.com/anole/anole/plugins/internal/markup"
+)
+
+// odtStyles has named styles and automatic ones, which is how OpenDocument writes any direct formatting.
+type odtStyles struct {
+	styles     map[styleKey]odtStyle
+	listStyles map[string]*markup.Node
+	// fonts gives the family for the name under which the file declares a font.
+	fonts map[string]string
+}
+
+type styleKey struct{ family, name string }
+
+// odtStyle has the properties that matter, each empty unless the style sets it.
+type odtStyle struct {
+	parent, position, lineThrough, display, fontName, fontFamily string
+}
+
+func newOdtStyles() odtStyles {
+	return odtStyles{
+		styles:     map[styleKey]odtStyle{},
+		listStyles: map[string]*markup.Node{},
+		fonts:      map[string]string{},
+	}
+}
+
+// read adds the definitions in e.
+func (s odtStyles) read(e element) {
+	switch e.name {
+	case "font-face":
+		s.fonts[e.attr("name")] = e.attr("font-family")
+	case "list-style":
+		n := e.tree()
+		s.listStyles[n.Attr("name")] = n
+	case "style":
+		n := e.tree()
+		family := n.Attr("family")
+		if family != "text" && family != "paragraph" {
+			return
+		}
+		text := n.Child("text-properties")
+		s.styles[styleKey{family, n.Attr("name")}] = odtStyle{
+			parent:      n.Attr("parent-style-name"),
+			position:    text.Attr("text-position"),
+			lineThrough: cmp.Or(text.Attr("text-line-through-style"), text.Attr("text-line-through-type")),
+			display:     text.Attr("display"),
+			fontName:    text.Attr("font-name"),
+			fontFamily:  text.Attr("font-family"),
+		}
+	default:
+		for kid := range e.children {
+			s.read(kid)
+		}
+	}
+}
+
+// styled overrides a format with a style and those that it inherits from, which may form a loop.
+func (s odtStyles) styled(format textFormat, family, name string) textFormat {
+	var chain []odtStyle
+	for name != "" && len(chain) < longestStyleChain {
+		style := s.styles[styleKey{family, name}]
+		chain = append(chain, style)
+		name = style.parent
+	}
+	for _, style := range slices.Backward(chain) {
+		if style.position != "" {
+			format.Position = odtPosition(style.position)
+		}
+		if style.lineThrough != "" {
+			format.Struck = style.lineThrough != "none"
+		}
+		if style.display != "" {
+			format.hidden = style.display == "none"
+		}
+		format.font = cmp.Or(s.fonts[style.fontName], style.fontName, style.fontFamily, format.font)
+	}
+	return format
+}
+
+// odtPosition reads a shift and a size, as in "super 58%" or "-33% 100%".
+func odtPosition(value string) inline.Position {
+	// Text of full size that is moved by less than this percentage is only being lined up.
+	const smallestPercentage = 15
+	shift, size, _ := strings.Cut(strings.ReplaceAll(value, "%", ""), " ")
+	isSmaller := size != "" && decimal(size) < 100
+	switch {
+	case shift == "super":
+		return inline.Raised
+	case shift == "sub":
+		return inline.Lowered
+	case isSmaller || math.Abs(decimal(shift)) >= smallestPercentage:
+		return shiftedBy(decimal(shift))
+	}
+	return inline.Baseline
+}
+
+// isTitle is true of the style Title, and of the automatic style of a title that was formatted further.
+func (s odtStyles) isTitle(name string) bool {
+	return name == "Title" || name != "Subtitle" && s.styles[styleKey{"paragraph", name}].parent == "Title"
+}

@@ -1,0 +1,75 @@
+package office
+
+import (
+	"github.com/anole/anole/plugins/internal/compose"
+	"github.com/anole/anole/plugins/internal/grid"
+)
+
+// mostRepeated is in bytes, for a whole document. One attribute can repeat a cell a million times.
+const mostRepeated = 1 << 20
+
+func (o *odt) table(e element) {
+	rows := func(yield func(tableRow) bool) { odtRows(e, false, yield) }
+	o.writeTable(rows, o.addRow, o.blocks)
+}
+
+// odtRows yields the rows below an element, and reports whether to go on.
+func odtRows(parent element, isHeader bool, yield func(tableRow) bool) bool {
+	for kid := range parent.children {
+		var goOn bool
+		if kid.name == "table-row" {
+			goOn = yield(tableRow{kid.tree(), isHeader})
+		} else {
+			goOn = odtRows(kid, isHeader || kid.name == "table-header-rows", yield)
+		}
+		if !goOn {
+			return false
+		}
+	}
+	return true
+}
+
+type odtCell struct {
+	text          string
+	columns, rows int
+}
+
+// addRow passes over covered cells, since the cell that covers them has said how far it spans.
+func (o *odt) addRow(table *grid.Table, row tableRow) {
+	var cells []odtCell
+	size := 0
+	for n := range row.node.All("table-cell") {
+		cell := odtCell{
+			text:    compose.Squeeze(o.text(n)),
+			columns: number(n.Attr("number-columns-spanned")),
+			rows:    number(n.Attr("number-rows-spanned")),
+		}
+		for range o.repetitions(n.Attr("number-columns-repeated"), len(cell.text), 1) {
+			cells = append(cells, cell)
+			size += len(cell.text)
+		}
+	}
+	for range o.repetitions(row.node.Attr("number-rows-repeated"), size, len(cells)) {
+		table.AddRow(row.isHeader)
+		for _, cell := range cells {
+			table.AddCell(cell.text, cell.columns, cell.rows)
+		}
+	}
+}
+
+// repetitions returns how often to write some cells, which have size bytes of text in all.
+func (o *odt) repetitions(attribute string, size, cells int) int {
+	// Tables that come from a spreadsheet end in thousands of empty cells.
+	const mostEmpty = 64
+	wanted := max(number(attribute), 1) - 1
+	if size == 0 {
+		wanted = min(wanted, mostEmpty)
+	}
+	cost := max(size+cells, 1)
+	allowed := min(wanted, (mostRepeated-o.repeated)/cost)
+	o.repeated += allowed * cost
+	if allowed < wanted && size > 0 {
+		o.Warn("a table repeats its cells so often that some of the copies were left out")
+	}
+	return 1 + allowed
+}

@@ -1,0 +1,172 @@
+package office
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/anole/anole/plugins/internal/compose"
+	"github.com/anole/anole/plugins/internal/markup"
+	"github.com/anole/anole/sdk"
+)
+
+// longestResult is in bytes. Of a field's result, only as much is remembered as names a link.
+const longestResult = 500
+
+// field is a code, such as HYPERLINK "https://example.org", and the result that Word last showed for it.
+// Its parts are runs between marks, which may lie in several paragraphs.
+type field struct {
+	code, result strings.Builder
+	// form has the settings and the value of a check box, a drop-down or a text input.
+	form *markup.Node
+}
+
+func (w word) fieldCharacter(scope runScope, n *markup.Node) {
+	switch n.Attr("fldCharType") {
+	case "begin":
+		w.fields = append(w.fields, &field{form: n.Child("ffData")})
+	case "end":
+		if len(w.fields) == 0 {
+			return
+		}
+		ended := w.fields[len(w.fields)-1]
+		w.fields = w.fields[:len(w.fields)-1]
+		w.fieldResult(ended.result.String())
+		w.endField(scope, ended.code.String(), ended.result.String(), ended.form)
+	}
+}
+
+func (w word) fieldCode(text string) {
+	if len(w.fields) > 0 {
+		w.fields[len(w.fields)-1].code.WriteString(text)
+	}
+}
+
+func (w word) fieldResult(text string) {
+	if len(w.fields) == 0 {
+		return
+	}
+	result := &w.fields[len(w.fields)-1].result
+	if result.Len() < longestResult {
+		result.WriteString(text)
+	}
+}
+
+// endField adds what a field's result, which has been written, does not say.
+func (w word) endField(scope runScope, code, result string, form *markup.Node) {
+	name, rest, _ := strings.Cut(strings.TrimSpace(code), " ")
+	name = strings.ToUpper(name)
+	if name == "HYPERLINK" {
+		target, _ := fieldArguments(rest)
+		w.Link(sdk.LinkURL, target, result)
+	}
+	if strings.TrimSpace(result) != "" {
+		return
+	}
+	switch {
+	case form != nil:
+		scope.out.apart(formValue(form))
+	case name == "SYMBOL":
+		character, switches := fieldArguments(rest)
+		code, err := strconv.ParseUint(character, 0, 21)
+		if err == nil {
+			scope.format.font = cmp.Or(switches[`\f`], scope.format.font)
+			w.write(scope, string(rune(code)))
+		}
+	case name == "MACROBUTTON":
+		_, label, _ := strings.Cut(strings.TrimSpace(rest), " ")
+		w.write(scope, strings.TrimSpace(label))
+	case name == "EQ":
+		// Word's oldest equations have no result, but their code is linear already: \f(3,8) is a fraction.
+		scope.out.apart(strings.TrimSpace(rest))
+	}
+}
+
+var fieldWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"[^"]*"|[^\s"]+`) })
+
+// fieldArguments returns a code's argument, and the values of its switches, such as \l "top".
+func fieldArguments(code string) (argument string, switches map[string]string) {
+	switches = map[string]string{}
+	pending := ""
+	for _, word := range fieldWord().FindAllString(code, -1) {
+		value := strings.ReplaceAll(strings.Trim(word, `"`), `\\`, `\`)
+		switch {
+		case word == `\h` || word == `\m` || word == `\n`: // These take no value.
+		case len(word) == 2 && word[0] == '\\':
+			pending = word
+		case pending != "":
+			switches[pending] = value
+			pending = ""
+		case argument == "":
+			argument = value
+		}
+	}
+	return argument, switches
+}
+
+func formValue(form *markup.Node) string {
+	box := form.Child("checkBox")
+	if box != nil {
+		return checkBox(isOn(cmp.Or(box.Child("checked"), box.Child("default"))))
+	}
+	list := form.Child("ddList")
+	entries := slices.Collect(list.All("listEntry"))
+	chosen := number(cmp.Or(list.Child("result"), list.Child("default")).Attr("val"))
+	value := form.Child("textInput", "default").Attr("val")
+	if chosen >= 0 && chosen < len(entries) {
+		value = entries[chosen].Attr("val")
+	}
+	return cmp.Or(strings.TrimSpace(value), unfilled(""))
+}
+
+// controlValue returns the text of a content control, if that is not just its content.
+func (w word) controlValue(properties, content *markup.Node) (value string, differs bool) {
+	box := properties.Child("checkbox")
+	if box != nil {
+		return checkBox(isOn(box.Child("checked"))), true
+	}
+	if !isOn(properties.Child("showingPlcHdr")) || properties.Child("picture") != nil {
+		return "", false
+	}
+	// A program that fills in a form may replace the prompt and forget the flag.
+	shown := bareText(content)
+	prompt, isKnown := w.prompts[properties.Child("placeholder", "docPart").Attr("val")]
+	if isKnown && compose.Squeeze(prompt) != compose.Squeeze(shown) && unfilled(shown) != unfilled("") {
+		return "", false
+	}
+	return unfilled(shown), true
+}
+
+func (w word) inlineControl(scope runScope, n *markup.Node) {
+	value, differs := w.controlValue(n.Child("sdtPr"), n.Child("sdtContent"))
+	if differs {
+		scope.out.apart(value)
+	} else {
+		w.runs(scope, n.Child("sdtContent"))
+	}
+}
+
+// blockControl reads a content control around paragraphs. One may hold the whole document.
+func (w word) blockControl(e element) {
+	var properties *markup.Node
+	for kid := range e.children {
+		switch {
+		case kid.name == "sdtPr":
+			properties = kid.tree()
+		case kid.name != "sdtContent":
+		case properties.Child("checkbox") == nil && properties.Child("showingPlcHdr") == nil:
+			w.blocks(kid)
+		default:
+			content := kid.tree()
+			value, differs := w.controlValue(properties, content)
+			if differs {
+				w.Paragraph(value)
+			} else {
+				w.blocks(inMemory(content))
+			}
+		}
+	}
+}

@@ -1,0 +1,103 @@
+package office
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/anole/anole/plugins/internal/grid"
+	"github.com/anole/anole/plugins/internal/markup"
+)
+
+func (w word) table(e element) {
+	rows := func(yield func(tableRow) bool) { w.rows(e, yield) }
+	w.writeTable(rows, w.addRow, w.blocks)
+}
+
+// rows yields the rows that were not deleted, and reports whether to go on. Content controls may wrap them.
+func (w word) rows(parent element, yield func(tableRow) bool) bool {
+	isStyledHeader := false
+	for kid := range parent.children {
+		switch kid.name {
+		case "tblPr":
+			isStyledHeader = w.stylesFirstRow(kid.tree())
+		case "tr":
+			row := kid.tree()
+			isHeader := isStyledHeader || isOn(row.Child("trPr", "tblHeader"))
+			isStyledHeader = false
+			if row.Child("trPr", "del") == nil && !yield(tableRow{row, isHeader}) {
+				return false
+			}
+		default:
+			if !w.rows(kid, yield) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// stylesFirstRow reports whether a table's first row looks like a header. Word switches firstRow on in every new
+// table, so that counts only with a style that sets such a row apart.
+func (w word) stylesFirstRow(properties *markup.Node) bool {
+	const firstRowBit = 0x20
+	look := properties.Child("tblLook")
+	bits, _ := strconv.ParseUint(look.Attr("val"), 16, 16)
+	if !isTrue(look.Attr("firstRow")) && (look.Attr("firstRow") != "" || bits&firstRowBit == 0) {
+		return false
+	}
+	for _, style := range w.inherited(properties.Child("tblStyle").Attr("val")) {
+		for region := range style.All("tblStylePr") {
+			if region.Attr("type") == "firstRow" {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+type wordCell struct {
+	text string
+	span int
+	// continues says that the cell is the lower part of the one above.
+	continues bool
+}
+
+func (w word) addRow(table *grid.Table, row tableRow) {
+	table.AddRow(row.isHeader)
+	skipped := number(row.node.Child("trPr", "gridBefore").Attr("val"))
+	if skipped > 0 {
+		table.AddCell("", skipped, 1)
+	}
+	for _, cell := range w.appendCells(nil, row.node, nil) {
+		if cell.continues && strings.TrimSpace(cell.text) == "" {
+			table.ExtendCell(cell.span)
+		} else {
+			table.AddCell(cell.text, cell.span, 1)
+		}
+	}
+}
+
+// appendCells reads the cells below n. If a content control wraps them, control has its properties.
+func (w word) appendCells(cells []wordCell, n, control *markup.Node) []wordCell {
+	for _, kid := range n.Children() {
+		if kid.Name != "tc" {
+			cells = w.appendCells(cells, kid, cmp.Or(kid.Child("sdtPr"), control))
+			continue
+		}
+		text, differs := w.controlValue(control, kid)
+		if !differs {
+			text = w.text(kid)
+		}
+		properties := kid.Child("tcPr")
+		span := max(number(properties.Child("gridSpan").Attr("val")), 1)
+		if continuesMerge(properties.Child("hMerge")) && len(cells) > 0 && strings.TrimSpace(text) == "" {
+			cells[len(cells)-1].span += span
+			continue
+		}
+		cells = append(cells, wordCell{text, span, continuesMerge(properties.Child("vMerge"))})
+	}
+	return cells
+}
+
+func continuesMerge(merge *markup.Node) bool { return merge != nil && merge.Attr("val") != "restart" }

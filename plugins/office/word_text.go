@@ -1,0 +1,131 @@
+package office
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/anole/anole/plugins/internal/markup"
+)
+
+// text returns the words below n on one line, and queues what floats beside them.
+func (w word) text(n *markup.Node) string {
+	var out phrase
+	w.runs(runScope{out: &out}, n)
+	return out.String()
+}
+
+// bareText returns the characters below n, whatever their formatting.
+func bareText(n *markup.Node) string {
+	var text strings.Builder
+	for t := range n.All("t") {
+		text.WriteString(t.Content())
+	}
+	return text.String()
+}
+
+// runs reads what is below n as if its tracked changes were accepted.
+func (w word) runs(scope runScope, n *markup.Node) {
+	for _, kid := range n.Children() {
+		switch kid.Name {
+		case "", "del", "moveFrom", "pPr", "rPr", "tcPr", "sdtPr", "rt":
+		case "r":
+			inner := w.scopeOfRun(scope, kid)
+			if !inner.format.hidden {
+				w.runs(inner, kid)
+			}
+		case "t":
+			w.write(scope, kid.Content())
+		case "sym", "symEx":
+			w.symbol(scope, kid)
+		case "tab", "ptab":
+			scope.out.plain("\t")
+		case "br", "cr":
+			scope.out.plain("\n")
+		case "noBreakHyphen":
+			scope.out.write("-", scope.format.Style)
+		case "p":
+			w.innerParagraph(scope.out, kid)
+		case "oMath", "oMathPara":
+			w.writeEquation(scope.out, kid)
+		case "hyperlink":
+			w.runs(scope, kid)
+			w.link(kid.Attr("id"), bareText(kid))
+		case "fldChar":
+			w.fieldCharacter(scope, kid)
+		case "instrText":
+			w.fieldCode(kid.Content())
+		case "fldSimple":
+			w.runs(scope, kid)
+			w.endField(scope, kid.Attr("instr"), bareText(kid), kid.Child("ffData"))
+		case "sdt":
+			w.inlineControl(scope, kid)
+		case "footnoteReference", "endnoteReference", "commentReference":
+			scope.out.plain(w.writeNote(kid))
+		case "AlternateContent":
+			w.runs(scope, alternative(kid))
+		default:
+			w.object(scope, kid)
+		}
+	}
+}
+
+// object reads what is in a paragraph or a cell without being a part of its text.
+func (w word) object(scope runScope, n *markup.Node) {
+	switch n.Name {
+	case "txbxContent":
+		w.later(func() { w.blocks(inMemory(n)) })
+	case "docPr", "chart", "relIds", "contentPart":
+		w.later(func() { w.graphic(n) })
+	case "textpath": // WordArt, or a watermark such as DRAFT.
+		w.later(func() { w.Paragraph(n.Attr("string")) })
+	case "altChunk":
+		w.later(func() { w.importPart(n.Attr("id")) })
+	case "tbl":
+		if isFrame(slices.Collect(n.All("tr"))) {
+			w.runs(scope, n)
+		} else {
+			scope.out.apart(w.innerTable(w.Writer, func() { w.table(inMemory(n)) }))
+		}
+	case "OLEObject", "objectEmbed", "objectLink":
+		scope.out.apart(w.embeddedObject(cmp.Or(n.Attr("ProgID"), n.Attr("progId"))))
+	case "control":
+		w.Warn(unreadControl)
+	case "ink":
+		w.Warn(unreadInk)
+	case "subDoc":
+		w.Warn("the subdocuments of this master document were not read; index their own files")
+	default:
+		w.runs(scope, n)
+	}
+}
+
+// innerParagraph reads a paragraph of a cell, a note or a header. It counts in its list as any other does.
+func (w word) innerParagraph(out *phrase, n *markup.Node) {
+	properties := n.Child("pPr")
+	if joinsNext(properties) {
+		w.runs(w.scopeOf(out, n), n)
+		return
+	}
+	_, marker := w.count(properties)
+	// A number in an empty cell numbers its row, but a bullet there says nothing.
+	if marker != "" && (marker != "-" || n.Find("t") != nil) {
+		out.plain(marker + " ")
+	}
+	w.runs(w.scopeOf(out, n), n)
+	out.plain(" ")
+}
+
+func (w word) write(scope runScope, text string) {
+	w.writeRun(scope.out, text, scope.format.textFormat)
+	w.fieldResult(text)
+}
+
+func (w word) symbol(scope runScope, n *markup.Node) {
+	code, err := strconv.ParseUint(n.Attr("char"), 16, 21)
+	if err == nil {
+		scope.format.font = n.Attr("font")
+		w.write(scope, string(rune(code)))
+	}
+}
