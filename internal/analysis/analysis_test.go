@@ -33,6 +33,8 @@ func TestTokens(t *testing.T) {
 		"$12,500.00 0,500":         "+12500 12 500 00 +500.00 0 500",
 		"1 200 3000 1,25,000 1,25": "+1200 1 200 3000 +125000 1 25 000 1 25",
 		"کتـاب یک ۱۲":              "كتاب يك 12",
+		"£45² 10¹² rent³ ⁴The":     "45 2 10 12 rent 3 4 the",
+		"9 km² H₂O":                "9 km 2 +km2 h2o",
 		"VMs As":                   "vms +vm as",
 		"On .NET (.env). So...no":  "on net +.net env +.env so no",
 		"std::vector":              "std vector +std::vector",

@@ -17,6 +17,7 @@ const (
 	mark            // continues a word but cannot begin one
 	unspaced        // a letter of a script that is written without spaces
 	symbol          // such as an emoji
+	raised          // a digit above the line: an exponent, or the number of a footnote
 )
 
 const softHyphen = '\u00ad'
@@ -35,6 +36,8 @@ func classAt(text string, i int) (class, int) {
 	}
 	r, size := utf8.DecodeRuneInString(text[i:])
 	switch {
+	case r == '¹' || r == '²' || r == '³' || r == '⁰' || r >= '⁴' && r <= '⁹':
+		return raised, size
 	case unicode.IsLetter(r) || unicode.IsNumber(r):
 		if isUnspaced(r) {
 			return unspaced, size

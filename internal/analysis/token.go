@@ -81,6 +81,8 @@ func (t *Tokenizer) Scan(text string, yield func(Token)) int {
 		switch class, size := classAt(text, i); class {
 		case letter:
 			i = t.compound(i)
+		case raised:
+			i = t.raised(i)
 		case unspaced:
 			i = t.characters(i)
 		case symbol:
@@ -188,6 +190,26 @@ func (t *Tokenizer) compound(start int) int {
 		t.position++
 		return end
 	}
+}
+
+// raised reads the raised digits at start, and returns their end. They are a word of their own, so that 10⁶ is
+// not 106, and "rent²" is still "rent". After a unit they are also read as people type them: m² is found by m2.
+func (t *Tokenizer) raised(start int) int {
+	end := start
+	for class, size := classAt(t.text, end); class == raised; class, size = classAt(t.text, end) {
+		end += size
+	}
+	const longestUnit = 2
+	unit := start
+	for unit > 0 && start-unit <= longestUnit && isASCIILetter(t.text[unit-1]) {
+		unit--
+	}
+	t.emit(Word, start, end)
+	if unit < start && start-unit <= longestUnit {
+		t.emit(Compound, unit, end)
+	}
+	t.position++
+	return end
 }
 
 // dotted reports whether the word at start is a name such as .NET or .env.
