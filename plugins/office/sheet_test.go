@@ -48,7 +48,7 @@ func TestMergedCellsCoverTheirArea(t *testing.T) {
 		sheetRow("A3", "Mill", "B3", "1", "C3", "2") + sheetRow("A4", "covered", "C4", "4") +
 		`<x:mergeCells><x:mergeCell ref="A1:A2"/><x:mergeCell ref="B1:C1"/><x:mergeCell ref="A3:A4"/></x:mergeCells>`
 	d := loadtest.Want(t, loader, "a.xlsx", workbookOf(sheet),
-		"# S\n\nShop | Tea | mergeCells\nShop | Q1 | Q2\nShop: Mill | Tea Q1: 1 | Tea Q2: 2\nShop: Mill | Tea Q2: 4")
+		"# S\n\nShop | Tea Q1 | Tea Q2 | mergeCells\nShop: Mill | Tea Q1: 1 | Tea Q2: 2\nShop: Mill | Tea Q2: 4")
 	loadtest.Cited(t, d, "Q2: 4", sdk.Mark{Row: 4, Part: "S"})
 }
 

@@ -21,7 +21,7 @@ type records struct {
 	// names are those of the current table. isInBody says that its header is behind us, or that it has none.
 	names    []string
 	isInBody bool
-	// headerLeft is the number of rows in the queue that are known to be header.
+	// headerLeft is the number of rows in the queue that are part of a header that has been written.
 	headerLeft int
 	// previous is the row that was written last, and latestColumn is where the one that was added last starts.
 	previous     Row
@@ -53,33 +53,41 @@ func (r *records) writeRows(count int) {
 func (r *records) writeFirst(rows []Row) {
 	row := rows[0]
 	followsGap := row.Row > r.previous.Row+1
-	startsTable := r.isInBody && followsGap && r.startsAnother(rows)
+	startsTable := r.isInBody && r.headerLeft == 0 && followsGap && r.startsAnother(rows)
 	if startsTable {
 		r.isInBody = false
 	}
-	if !r.isInBody && r.headerLeft == 0 && !isTitle(rows) && mostCells(rows) > 1 {
-		r.readHeader(rows)
-	}
-	var names []string
-	if r.isInBody {
-		names = r.names
-	}
-	r.write(record{Mark: row.Mark, text: r.format(row, names), startsTable: startsTable})
 	r.previous = row
-	if r.headerLeft > 0 {
+	switch {
+	case r.headerLeft > 0:
 		r.headerLeft--
-		r.isInBody = r.headerLeft == 0
+	case r.isInBody:
+		r.write(record{Mark: row.Mark, text: r.format(row, r.names)})
+	case isTitle(rows) || mostCells(rows) < 2:
+		r.write(record{Mark: row.Mark, text: r.format(row, nil), startsTable: startsTable})
+	default:
+		r.write(record{Mark: row.Mark, text: r.readHeader(rows), startsTable: startsTable})
 	}
 }
 
-func (r *records) readHeader(rows []Row) {
-	r.headerLeft = headerHeight(rows)
-	r.isInBody = r.headerLeft == 0
-	r.names = columnNames(rows[:r.headerLeft])
+// readHeader starts a table's body, and returns the line for its first row. All rows of a header become that line.
+func (r *records) readHeader(rows []Row) string {
+	height := headerHeight(rows)
+	r.isInBody = true
+	r.headerLeft = max(height-1, 0)
+	r.names = columnNames(rows[:height])
+	if height == 0 {
+		return r.format(rows[0], nil)
+	}
+	var listed []string
 	for i, name := range r.names {
+		if name != "" {
+			listed = append(listed, name)
+		}
 		// A long name is a sentence, such as a question in a survey, and would swamp every row.
 		r.names[i] = repeated(strings.TrimRight(name, ": "))
 	}
+	return strings.Join(slices.Compact(listed), " | ")
 }
 
 func (r *records) format(row Row, names []string) string {
