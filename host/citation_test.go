@@ -52,8 +52,9 @@ func (k *kb) checkCitations(name string) {
 		k.Fatalf("%s has %d hits, and %d in a brief reply", name, len(every), len(joined))
 	}
 	for _, hit := range slices.Concat(every, joined) {
-		text := k.read(hit.Citation).Text
-		if !strings.Contains(text, strings.TrimSpace(hit.Text)) {
+		reply := k.read(hit.Citation)
+		text := reply.Text
+		if !strings.Contains(text, strings.TrimSpace(strings.TrimPrefix(hit.Text, reply.TableHeader))) {
 			k.Errorf("%s reads as %.200q, and its hit is %.200q", hit.Citation, text, hit.Text)
 		}
 		// A line or a page may hold more than the passage, but a citation never stands for everything.

@@ -128,7 +128,9 @@ func (w *weigher[L]) repeatWeight() float64 {
 }
 
 func (w *weigher[L]) correct(m *match[L], emphasis float64) {
-	if w.correctionsLeft == 0 {
+	// An everyday word is spelt right, though a small index may lack it.
+	isEveryday := w.parsed.Language != nil && w.parsed.Language.IsCommon(m.typed.Text)
+	if w.correctionsLeft == 0 || isEveryday {
 		return
 	}
 	w.correctionsLeft--

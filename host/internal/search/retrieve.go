@@ -114,7 +114,9 @@ func (q *search) retrieve(ctx context.Context, db backend.Reader) ([]*candidate,
 	if err := best.loadEntry(db); err != nil {
 		return nil, err
 	}
-	q.isRelevant = best.Score >= q.floor(best) && !q.hasOnlyStopWords()
+	if q.isRelevant, err = q.answers(db, best); err != nil {
+		return nil, err
+	}
 	if q.req.OnePerDocument {
 		return candidates, nil
 	}
