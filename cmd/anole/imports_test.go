@@ -28,7 +28,7 @@ func TestImportsRunOneWay(t *testing.T) {
 		{"cmd", []string{"cmd", "host", "index", "internal", "plugins/stock", "sdk"}},
 		{"examples", []string{"host", "plugins/stock", "sdk"}},
 		{"plugins/stock", []string{"plugins", "host/plugin", "host/wasm", "internal", "sdk"}},
-		{"plugins", []string{"plugins", "internal/cachedir", "sdk"}},
+		{"plugins", []string{"plugins", "internal/cachedir", "internal/wasmcache", "sdk"}},
 		{"host/gateway", []string{"host", "index", "internal", "sdk"}},
 		{"host/web", []string{"host", "internal", "sdk"}},
 		{"host/mcp", []string{"host", "internal", "sdk"}},
@@ -57,8 +57,9 @@ func TestImportsRunOneWay(t *testing.T) {
 				t.Errorf("%s must not import %s", pkg, imported)
 			}
 			for library, owner := range owners {
-				// PDFium is not an Extism module, and has a runtime of its own.
-				if under(imported, library) && !under(pkg, owner) && (pkg != "plugins/pdf" || !strings.Contains(library, "wazero")) {
+				// PDFium and tree-sitter are not Extism modules, and have runtimes of their own.
+				ownRuntime := under(pkg, "plugins/pdf", "plugins/code/internal/treesitter") && strings.Contains(library, "wazero")
+				if under(imported, library) && !under(pkg, owner) && !ownRuntime {
 					t.Errorf("%s imports %s, which only %s may", pkg, imported, owner)
 				}
 			}

@@ -39,7 +39,7 @@ func notices(t target) (file, error) {
 	found := []string{"Go\t" + filepath.Join(strings.TrimSpace(string(goroot)), "LICENSE")}
 	own, _ := filepath.Glob("plugins/*/licenses/*") // the pattern is valid
 	for _, path := range own {
-		found = append(found, "PDFium and its libraries\t"+path)
+		found = append(found, "Compiled into "+filepath.ToSlash(filepath.Dir(filepath.Dir(path)))+"\t"+path)
 	}
 	for line := range strings.Lines(string(native) + string(guests)) {
 		fields := strings.Split(strings.TrimSpace(line), "\t")

@@ -15,6 +15,8 @@ type Module struct {
 	// Command is a program and its arguments that run the module as a process.
 	// It is nil if the module cannot run as one.
 	Command []string
+	// Sandboxed says that the process runs its parsers as WebAssembly, so that it also serves the runtime "wasm".
+	Sandboxed bool
 	// Env names variables that the process inherits besides the usual few.
 	Env []string
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/anole/anole/host/internal/sandbox"
+	"github.com/anole/anole/internal/wasmcache"
 )
 
 // The supervisor's tests run whole Go guests. This module compiles at once:
@@ -30,7 +31,7 @@ func runSeven(t *testing.T, cacheRoot string) {
 
 func entriesOf(t *testing.T, root string) []string {
 	t.Helper()
-	entries := openCache(root, seven).entries()
+	entries := wasmcache.Entries(root, seven)
 	if len(entries) != 2 {
 		t.Fatalf("the sound entries are %q, want the module and Extism's kernel", entries)
 	}
@@ -104,7 +105,8 @@ func TestWorkersShareANewCache(t *testing.T) {
 
 func TestUnusedModulesArePruned(t *testing.T) {
 	root := t.TempDir()
-	for name, age := range map[string]time.Duration{"old": unusedFor + time.Hour, "recent": unusedFor - time.Hour} {
+	ages := map[string]time.Duration{"old": wasmcache.UnusedFor + time.Hour, "recent": wasmcache.UnusedFor - time.Hour}
+	for name, age := range ages {
 		dir, used := filepath.Join(root, name), time.Now().Add(-age)
 		if err := os.Mkdir(dir, 0o700); err != nil {
 			t.Fatal(err)

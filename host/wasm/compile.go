@@ -8,20 +8,15 @@ import (
 	extism "github.com/extism/go-sdk"
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/experimental"
+
+	"github.com/anole/anole/internal/wasmcache"
 )
 
 // compile turns a module into native code, through the cache if it can.
 func compile(wasm []byte, cacheRoot string) (*extism.CompiledPlugin, error) {
-	if cacheRoot != "" {
-		c := openCache(cacheRoot, wasm)
-		if compiled, err := compileIn(wasm, c.dir); err == nil {
-			c.seal()
-			return compiled, nil
-		}
-		c.remove()
-	}
-	// Either the cache cannot be used or the module is at fault.
-	return compileIn(wasm, "")
+	return wasmcache.Compile(cacheRoot, wasm, func(dir string) (*extism.CompiledPlugin, error) {
+		return compileIn(wasm, dir)
+	})
 }
 
 func compileIn(wasm []byte, dir string) (compiled *extism.CompiledPlugin, err error) {

@@ -30,6 +30,9 @@ func Structure() sdk.Chunker {
 }
 
 func cutStructure(doc sdk.Document, size int) []sdk.Range {
+	if len(doc.Definitions) > 0 {
+		return cutCode(doc, size)
+	}
 	var chunks []sdk.Range
 	blocks := blocksOf(doc, size)
 	for _, s := range sections(doc, size) {

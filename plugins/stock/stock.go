@@ -17,6 +17,7 @@ import (
 	"github.com/anole/anole/host/plugin"
 	"github.com/anole/anole/host/wasm"
 	"github.com/anole/anole/internal/reexec"
+	"github.com/anole/anole/plugins/code"
 	"github.com/anole/anole/plugins/onnx"
 	"github.com/anole/anole/plugins/openai"
 	"github.com/anole/anole/plugins/pdf"
@@ -37,13 +38,15 @@ var formatsWasm []byte
 // modules lists every stock module. Each can run as a process, in the role of
 // its name.
 var modules = []struct {
-	name   string
-	module func() sdk.Module
-	wasm   func() ([]byte, error)
-	env    []string
+	name      string
+	module    func() sdk.Module
+	wasm      func() ([]byte, error)
+	env       []string
+	sandboxed bool
 }{
 	{name: "core", module: core.Module, wasm: func() ([]byte, error) { return unpack(coreWasm) }},
 	{name: "formats", module: formats.Module, wasm: func() ([]byte, error) { return unpack(formatsWasm) }},
+	{name: "code", module: code.Module, sandboxed: true},
 	{name: "pdf", module: pdf.Module, env: []string{"TESSDATA_PREFIX"}},
 	{name: "onnx", module: onnx.Module},
 	{name: "openai", module: openai.Module, env: openai.Env()},
@@ -65,7 +68,9 @@ func Main() {
 func Modules() []plugin.Module {
 	list := make([]plugin.Module, len(modules))
 	for i, m := range modules {
-		list[i] = plugin.Module{Description: m.module(), Wasm: m.wasm, Command: reexec.Command(m.name), Env: m.env}
+		list[i] = plugin.Module{
+			Description: m.module(), Wasm: m.wasm, Command: reexec.Command(m.name), Env: m.env, Sandboxed: m.sandboxed,
+		}
 	}
 	return list
 }

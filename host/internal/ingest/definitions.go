@@ -93,11 +93,12 @@ func (s *symbol) pathOver(text string, r sdk.Range) []string {
 		return s.path
 	}
 	first := inside[0]
-	if first.Start > r.Start && strings.TrimSpace(text[r.Start:first.Start]) != "" {
-		return s.path
-	}
-	if len(inside) == 1 {
+	startsInFirst := first.Start <= r.Start || strings.TrimSpace(text[r.Start:first.Start]) == ""
+	if len(inside) == 1 && (startsInFirst || s.isBareOpening(r, first)) {
 		return first.pathOver(text, r)
+	}
+	if !startsInFirst {
+		return s.path
 	}
 	common := first.path
 	for _, other := range inside[1:] {
@@ -108,6 +109,15 @@ func (s *symbol) pathOver(text string, r sdk.Range) []string {
 		common = common[:n]
 	}
 	return common
+}
+
+// isBareOpening reports whether a range has next to nothing of a symbol but a line such as "impl Tx {"
+// before one of its members.
+func (s *symbol) isBareOpening(r sdk.Range, member *symbol) bool {
+	const longestOpening = 100
+	opening := member.Start - r.Start
+	body := min(member.End, r.End) - member.Start
+	return s.depth >= 0 && r.Start <= s.Start && opening <= longestOpening && body >= 3*opening
 }
 
 // linesOfDefinitions returns the line of each definition's first byte, name and last byte, by offset.

@@ -13,7 +13,9 @@ import (
 
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/enrich"
+	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/host/internal/plan"
+	"github.com/anole/anole/host/internal/role"
 	"github.com/anole/anole/host/internal/settings"
 	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/internal/backend"
@@ -36,11 +38,12 @@ type loader struct {
 	plugins *stages.Registry
 	loaders stages.Loaders
 	chunker *stages.Stage
+	roles   roles
 	warn    func(string)
 }
 
-func newLoader(now settings.Snapshot, warn func(string)) (*loader, error) {
-	l := &loader{config: now.Config, plugins: now.Plugins, warn: warn}
+func newLoader(now settings.Snapshot, home place.Home, warn func(string)) (*loader, error) {
+	l := &loader{config: now.Config, plugins: now.Plugins, roles: newRoles(home, now.Settings), warn: warn}
 	var err error
 	if l.loaders, err = now.Plugins.Loaders(now.Config); err != nil {
 		return nil, err
@@ -70,7 +73,12 @@ func (l *loader) recipe(f *backend.File) string {
 	if len(metadata) == 0 {
 		metadata = nil
 	}
-	return stages.Fingerprint(recipeVersion, stage.Fingerprint, l.chunker.Fingerprint, metadata, f.DocID, f.Page)
+	parts := []any{recipeVersion, stage.Fingerprint, l.chunker.Fingerprint, metadata, f.DocID, f.Page}
+	// A file's role can change without the file, when a folder above it becomes a root.
+	if byPath := l.roles.of(f.Source); byPath != role.Source {
+		parts = append(parts, byPath)
+	}
+	return stages.Fingerprint(parts...)
 }
 
 // load gives the entries of a batch their documents. One that fails is marked, and the rest go on.
@@ -173,7 +181,7 @@ func (l *loader) accept(e *entry, docs []sdk.Document) (texts []unchunked) {
 		if !whole && strings.TrimSpace(loaded.Text) == "" {
 			continue
 		}
-		doc := newDocument(&e.Record, &loaded)
+		doc := l.newDocument(&e.Record, &loaded)
 		if loaded.Key != "" || len(docs) > 1 {
 			doc.DocID += "#" + cmp.Or(loaded.Key, strconv.Itoa(n+1))
 		}
@@ -188,8 +196,12 @@ func (l *loader) accept(e *entry, docs []sdk.Document) (texts []unchunked) {
 	return texts
 }
 
-func newDocument(f *backend.File, loaded *sdk.Document) *corpus.Document {
+func (l *loader) newDocument(f *backend.File, loaded *sdk.Document) *corpus.Document {
+	// What the user says counts most, then what the content says, then the path.
 	metadata := map[string]any{}
+	if loaded.ContentType == "code" {
+		metadata["role"] = l.roles.of(f.Source)
+	}
 	maps.Copy(metadata, loaded.Metadata)
 	maps.Copy(metadata, f.Metadata)
 	return &corpus.Document{

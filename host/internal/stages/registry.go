@@ -117,7 +117,8 @@ func (r *Registry) build(kind sdk.Kind, choice config.Stage) (*Stage, error) {
 		settings[config.KeyModel] = known.Name
 	}
 	runtime := choice.String(config.KeyRuntime)
-	if runtime == "wasm" && module.Wasm == nil || runtime == "process" && module.Command == nil {
+	hasSandbox := module.Wasm != nil || module.Sandboxed
+	if runtime == "wasm" && !hasSandbox || runtime == "process" && module.Command == nil {
 		return nil, fault.Invalid("Choose the other runtime.", "the %s %s has no runtime %q", kind, info.Name, runtime)
 	}
 	s := &Stage{Kind: kind, Info: info, module: module, Plugin: supervisor.Plugin{

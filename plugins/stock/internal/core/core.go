@@ -4,7 +4,6 @@ package core
 
 import (
 	"github.com/anole/anole/plugins/chunkers"
-	"github.com/anole/anole/plugins/code"
 	"github.com/anole/anole/plugins/hash"
 	"github.com/anole/anole/plugins/rerankers"
 	"github.com/anole/anole/plugins/text"
@@ -16,7 +15,7 @@ func Module() sdk.Module {
 	return sdk.Module{
 		Name:      "core",
 		Version:   "1",
-		Loaders:   []sdk.Loader{text.Loader(), code.Loader()},
+		Loaders:   []sdk.Loader{text.Loader()},
 		Chunkers:  []sdk.Chunker{chunkers.Structure(), chunkers.Recursive(), chunkers.Words()},
 		Embedders: []sdk.Embedder{hash.Embedder()},
 		Rerankers: []sdk.Reranker{rerankers.Metadata(), rerankers.Hybrid(), rerankers.TextDerived()},

@@ -1,4 +1,5 @@
-package wasm
+// Package wasmcache looks after the folders in which wazero keeps the native code of WebAssembly modules.
+package wasmcache
 
 import (
 	"fmt"
@@ -11,11 +12,30 @@ import (
 )
 
 const (
-	// unusedFor is how long compiled code outlives its last use. Every build
+	// UnusedFor is how long compiled code outlives its last use. Every build
 	// of a plugin leaves an entry several times its size.
-	unusedFor = 30 * 24 * time.Hour
+	UnusedFor = 30 * 24 * time.Hour
 	sumSuffix = ".crc"
 )
+
+// Compile returns what compileIn makes of a module, given a folder under root as wazero's cache.
+// If root is empty or the cache cannot be used, compileIn is given no folder.
+func Compile[T any](root string, wasm []byte, compileIn func(dir string) (T, error)) (T, error) {
+	if root != "" {
+		c := openCache(root, wasm)
+		compiled, err := compileIn(c.dir)
+		if err == nil {
+			c.seal()
+			return compiled, nil
+		}
+		c.remove()
+	}
+	// Either the cache cannot be used or the module is at fault.
+	return compileIn("")
+}
+
+// Entries returns the paths of a module's sound entries, and removes the damaged ones.
+func Entries(root string, wasm []byte) []string { return openCache(root, wasm).entries() }
 
 // cache is the folder in which wazero keeps one module's native code.
 //
@@ -35,7 +55,7 @@ func openCache(root string, wasm []byte) cache {
 	c := cache{filepath.Join(root, fmt.Sprintf("%08x", crc32.ChecksumIEEE(wasm))), map[string]bool{}}
 	now := time.Now()
 	if os.Chtimes(c.dir, now, now) != nil {
-		prune(root, now.Add(-unusedFor))
+		prune(root, now.Add(-UnusedFor))
 	}
 	for _, entry := range c.entries() {
 		if sum, err := os.ReadFile(entry + sumSuffix); err == nil && string(sum) == checksum(entry) {

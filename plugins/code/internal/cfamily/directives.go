@@ -1,0 +1,86 @@
+package cfamily
+
+import (
+	"strings"
+
+	"github.com/anole/anole/sdk"
+)
+
+// A conditional is an #if whose #endif has not come yet.
+type conditional struct {
+	// depth is that of the brackets at its start, and kept is how many tokens had been kept by then.
+	depth, kept int
+	// skips says that the current branch is taken out, and skipsRest that all later ones are.
+	skips, skipsRest bool
+	// isDead says that the current branch is under "#if 0", where not even a macro is defined.
+	isDead bool
+}
+
+// removeDirectives returns the tokens that are left, and the macros that are defined.
+//
+// The branches of a conditional all stay, since each may define something, unless one opens a bracket or stops in
+// the middle of a declaration. The others then say the same in another way, and are taken out.
+func (s source) removeDirectives(tokens []token) (kept []token, macros []sdk.Definition) {
+	kept = tokens[:0]
+	// The first entry stands for the file.
+	open := []conditional{{}}
+	depth := 0
+	for _, t := range tokens {
+		current := &open[len(open)-1]
+		if !t.isDirective() && !current.skips {
+			depth += bracketStep(t)
+			kept = append(kept, t)
+			continue
+		}
+		s.blank(t.span())
+		if !t.isDirective() {
+			continue
+		}
+		directive := firstWord(t, 1)
+		argument := firstWord(t, directive.end()-t.at)
+		switch directive.text {
+		case "define":
+			if argument.isWord() && !current.isDead {
+				whole := sdk.Range{Start: t.at, End: t.at + len(strings.TrimRight(t.text, " \t\n"))}
+				macros = append(macros, sdk.Definition{Name: argument.text, Kind: "macro", Range: whole, NameAt: argument.at})
+			}
+		case "if", "ifdef", "ifndef":
+			isDead := current.isDead || directive.text == "if" && argument.text == "0"
+			open = append(open, conditional{
+				depth: depth, kept: len(kept), skips: current.skips || isDead, skipsRest: current.skips, isDead: isDead,
+			})
+		case "else", "elif", "elifdef", "elifndef":
+			if len(open) == 1 {
+				continue
+			}
+			isUnfinished := len(kept) > current.kept && !strings.Contains(";},", kept[len(kept)-1].text)
+			current.skipsRest = current.skipsRest || depth != current.depth || isUnfinished
+			current.skips = current.skipsRest
+			current.isDead = open[len(open)-2].isDead
+		case "endif":
+			open = open[:max(len(open)-1, 1)]
+		}
+	}
+	return kept, macros
+}
+
+// firstWord returns the word that follows an offset of a directive. It is empty if something else does.
+func firstWord(directive token, from int) token {
+	rest := strings.TrimLeft(directive.text[from:], " \t\\\n")
+	n := 0
+	for n < len(rest) && IsWordByte(rest[n]) {
+		n++
+	}
+	return token{rest[:n], directive.end() - len(rest)}
+}
+
+// bracketStep is 1 for a token that opens a bracket, and -1 for one that closes it.
+func bracketStep(t token) int {
+	switch t.text {
+	case "{", "(", "[":
+		return 1
+	case "}", ")", "]":
+		return -1
+	}
+	return 0
+}

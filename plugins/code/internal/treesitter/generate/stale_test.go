@@ -1,0 +1,9 @@
+package main
+
+import "testing"
+
+func TestEmbeddedModuleIsCurrent(t *testing.T) {
+	if err := checkCurrent(".."); err != nil {
+		t.Error(err)
+	}
+}
