@@ -96,7 +96,9 @@ func (o *odt) block(e element) {
 	case "tracked-changes": // It holds what was deleted.
 	case "forms":
 		o.readControls(e.tree())
-	case "h", "p":
+	case "h":
+		o.heading(e.tree(), "")
+	case "p":
 		o.paragraph(e.tree())
 	case "list":
 		o.list(e)
@@ -117,15 +119,21 @@ func isHiddenSection(e element) bool {
 	return e.attr("display") == "none" || isTrue(e.attr("is-hidden"))
 }
 
+// heading writes a heading after the marker that its list gives it, unless the file has kept its number as text.
+func (o *odt) heading(n *markup.Node, marker string) {
+	text := o.paragraphText(n)
+	if marker != "-" && text != "" && n.Child("number") == nil {
+		text = marker + " " + text
+	}
+	o.Heading(number(n.Attr("outline-level")), text)
+}
+
 func (o *odt) paragraph(n *markup.Node) {
 	text := o.paragraphText(n)
-	switch {
-	case n.Name == "h":
-		o.Heading(number(n.Attr("outline-level")), text)
-	case o.isTitle(n.Attr("style-name")):
-		o.Title = cmp.Or(o.Title, text)
-		o.Heading(1, text)
-	default:
+	if !o.isTitle(n.Attr("style-name")) {
 		o.Paragraph(text)
+		return
 	}
+	o.Title = cmp.Or(o.Title, text)
+	o.Heading(1, text)
 }

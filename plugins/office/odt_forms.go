@@ -27,7 +27,7 @@ func (o *odt) formField(out *phrase, n *markup.Node, format textFormat) {
 		id := n.Attr("control")
 		out.apart(controlText(o.controls[id]))
 		delete(o.controls, id) // A control has one place, however often a damaged file names it.
-	case n.Name == "placeholder" || isTrue(n.Attr("showing-place-holder")):
+	case n.Name == "placeholder" || isTrue(n.Attr("showing-place-holder")) || isStockPrompt(n.Content()):
 		out.apart(unfilled(n.Content()))
 	case n.Name != "content-control":
 		out.apart(fieldmarkValue(n))

@@ -2,7 +2,9 @@ package office
 
 import (
 	"cmp"
+	"encoding/xml"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/anole/anole/plugins/internal/markup"
@@ -13,11 +15,38 @@ type odtList struct {
 	style string
 	// counts has the number of the latest item at each depth.
 	counts *[listLevels]int
+	write  func(depth int, marker string, content element)
 }
 
-// list writes an outermost list, which may continue the numbers of an earlier one.
+// list writes a list in the running text.
 func (o *odt) list(e element) {
-	list := odtList{style: e.attr("style-name")}
+	o.readList(e, func(depth int, marker string, content element) {
+		switch content.name {
+		case "p":
+			o.Item(depth, cmp.Or(marker, "-"), o.paragraphText(content.tree()))
+		case "h":
+			o.heading(content.tree(), marker)
+		default:
+			o.block(content)
+		}
+		o.settle()
+	})
+}
+
+// innerList adds a list to the text of a cell or a note.
+func (o *odt) innerList(out *phrase, n *markup.Node) {
+	o.readList(inMemory(n), func(_ int, marker string, content element) {
+		text := o.paragraphText(content.tree())
+		// A number in an empty cell numbers its row, but a bullet there says nothing.
+		if content.name != "number" && (text != "" || marker != "-") {
+			out.plain(marker + " " + text + " ")
+		}
+	})
+}
+
+// readList reads an outermost list, which may continue the numbers of an earlier one.
+func (o *odt) readList(e element, write func(depth int, marker string, content element)) {
+	list := odtList{style: e.attr("style-name"), write: write}
 	if isTrue(e.attr("continue-numbering")) {
 		list.counts = o.counters["style "+list.style]
 	}
@@ -41,15 +70,11 @@ func (o *odt) items(e element, list odtList, depth int) {
 				marker = o.count(list, depth, start)
 				isCounted = false
 			}
-			switch {
-			case kid.name == "list":
+			if kid.name == "list" {
 				o.items(kid, list, min(depth+1, listLevels-1))
-			case kid.name == "p":
-				o.Item(depth, cmp.Or(marker, "-"), o.paragraphText(kid.tree()))
-			default:
-				o.block(kid)
+			} else {
+				list.write(depth, marker, kid)
 			}
-			o.settle()
 		}
 	}
 }
@@ -77,6 +102,10 @@ func (o *odt) count(list odtList, depth int, start string) (marker string) {
 	if level == nil || level.Name != "list-level-style-number" {
 		font := level.Child("text-properties")
 		return bullet(cmp.Or(o.fonts[font.Attr("font-name")], font.Attr("font-family")), level.Attr("bullet-char"))
+	}
+	hasNoFormat := func(a xml.Attr) bool { return a.Name.Local == "num-format" && a.Value == "" }
+	if slices.ContainsFunc(level.Attrs, hasNoFormat) {
+		return "-" // The level only indents its items.
 	}
 	shown := min(max(number(level.Attr("display-levels")), 1), depth+1)
 	var numerals []string

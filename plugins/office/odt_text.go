@@ -57,6 +57,8 @@ func (o *odt) span(out *phrase, n *markup.Node, format textFormat) {
 	case "binary-data", "ruby-text", "script":
 	case "p", "h":
 		out.plain(o.paragraphText(n) + " ")
+	case "list":
+		o.innerList(out, n)
 	case "number":
 		out.plain(n.Content() + " ")
 	case "note":

@@ -96,14 +96,20 @@ func checkBox(isTicked bool) string {
 	return "☐"
 }
 
-// stockPrompts begin the prompts that Word and LibreOffice put into a new field.
-var stockPrompts = []string{"Click or tap", "Click here to", "Choose an item", "Choose a date"}
+// stockPrompts are those that Word and LibreOffice put into a new field.
+var stockPrompts = []string{
+	"Click or tap here to enter text", "Click here to enter text", "Click or tap to enter a date",
+	"Click here to enter a date", "Choose an item", "Choose a date",
+}
+
+func isStockPrompt(text string) bool {
+	return slices.Contains(stockPrompts, strings.TrimSuffix(strings.TrimSpace(text), "."))
+}
 
 // unfilled stands for an empty field of a form. A prompt that the author wrote may be the field's only label.
 func unfilled(prompt string) string {
 	prompt = strings.Trim(compose.Squeeze(prompt), "[]<>")
-	isStock := slices.ContainsFunc(stockPrompts, func(start string) bool { return strings.HasPrefix(prompt, start) })
-	if prompt == "" || isStock {
+	if prompt == "" || isStockPrompt(prompt) {
 		return "[not filled in]"
 	}
 	return "[not filled in: " + prompt + "]"

@@ -116,7 +116,7 @@ func (p part) inReadingOrder(shapes []placedShape) {
 		}
 		var table grid.Table
 		for i, row := range item.Rows {
-			table.AddRow(i == 0)
+			table.AddRow(i == 0 && item.HasHeader)
 			for _, id := range row {
 				table.AddCell(p.drawnText(shapes[id].node.Child("txBody")), 1, 1)
 			}

@@ -128,16 +128,23 @@ func (w word) controlValue(properties, content *markup.Node) (value string, diff
 	if box != nil {
 		return checkBox(isOn(box.Child("checked"))), true
 	}
-	if !isOn(properties.Child("showingPlcHdr")) || properties.Child("picture") != nil {
+	if properties == nil || properties.Child("picture") != nil {
 		return "", false
 	}
-	// A program that fills in a form may replace the prompt and forget the flag.
 	shown := bareText(content)
+	// A program that fills in a form may replace the prompt and leave the flag. LibreOffice may do the opposite.
 	prompt, isKnown := w.prompts[properties.Child("placeholder", "docPart").Attr("val")]
-	if isKnown && compose.Squeeze(prompt) != compose.Squeeze(shown) && unfilled(shown) != unfilled("") {
-		return "", false
+	isReplaced := isKnown && compose.Squeeze(prompt) != compose.Squeeze(shown)
+	if isStockPrompt(shown) || isOn(properties.Child("showingPlcHdr")) && !isReplaced {
+		return unfilled(shown), true
 	}
-	return unfilled(shown), true
+	return "", false
+}
+
+// isFormField tells a control that holds one value from one that only marks a part of the document.
+func isFormField(properties *markup.Node) bool {
+	kinds := []string{"showingPlcHdr", "checkbox", "text", "date", "dropDownList", "comboBox"}
+	return slices.ContainsFunc(kinds, func(kind string) bool { return properties.Child(kind) != nil })
 }
 
 func (w word) inlineControl(scope runScope, n *markup.Node) {
@@ -157,7 +164,7 @@ func (w word) blockControl(e element) {
 		case kid.name == "sdtPr":
 			properties = kid.tree()
 		case kid.name != "sdtContent":
-		case properties.Child("checkbox") == nil && properties.Child("showingPlcHdr") == nil:
+		case !isFormField(properties):
 			w.blocks(kid)
 		default:
 			content := kid.tree()

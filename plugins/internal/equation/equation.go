@@ -115,12 +115,18 @@ func group(t term) string {
 
 // isOperand is true of a number, a letter, a word or a bracket, with any figures and accents that it carries.
 func isOperand(text string) bool {
-	text = strings.TrimRightFunc(text, func(r rune) bool { return unicode.In(r, unicode.No, unicode.Mn) || r == '′' })
+	text = strings.TrimRightFunc(text, func(r rune) bool {
+		return unicode.In(r, unicode.No, unicode.Mn) || r == '′' || r == '!'
+	})
 	base, index, _ := strings.Cut(text, "_")
 	if utf8.RuneCountInString(index) == 1 {
 		text = base
 	}
-	text = strings.TrimLeft(text, "√∛∜")
+	// These signs belong to the letter after them, and so does the d of dx.
+	text = strings.TrimLeft(text, "√∛∜∂Δ")
+	if len(text) == 2 && text[0] == 'd' && unicode.IsLetter(last(text)) {
+		return true
+	}
 	length := utf8.RuneCountInString(text)
 	// Up to three letters are more often a product, such as nRT, than a word.
 	isWord := length > 3 && unicode.IsLetter(first(text)) &&
@@ -169,7 +175,7 @@ func token(text string) string {
 			return first(norm.NFKC.String(string(r)))
 		case r == '\u2063':
 			return ','
-		case r >= '\u2061' && r <= '\u2064', r == '\u200b':
+		case r >= '\u2061' && r <= '\u2064', r == '\u200b', r == '❑': // LibreOffice leaves ❑ in an empty place.
 			return -1
 		case unicode.IsSpace(r):
 			return ' '

@@ -33,6 +33,10 @@ func mathML(n *markup.Node) term {
 		return mathTable(n)
 	case "mmultiscripts":
 		return multiscripts(n)
+	case "math", "mrow", "mstyle", "mpadded", "mtd":
+		return row(rowTerms(n)...)
+	case "msqrt":
+		return root(row(rowTerms(n)...), term{})
 	}
 	kids := arguments(n)
 	// A damaged file may lack some of the arguments.
@@ -49,8 +53,6 @@ func mathML(n *markup.Node) term {
 			return stacked(at(0), at(1))
 		}
 		return divide(at(0), at(1))
-	case "msqrt":
-		return root(row(kids...), term{})
 	case "mroot":
 		return root(at(0), at(1))
 	case "msub":
@@ -78,10 +80,24 @@ func mathML(n *markup.Node) term {
 			return row(term{text: cmp.Or(kids[0].text, elements(n)[0].Name)}, fenced("(", ", ", ")", kids[1:]))
 		}
 	}
-	if at(0).text == "{" && at(1).shape == table && at(2).text == "" && len(kids) <= 3 {
-		return fenced("{", "", "", kids[1:2])
-	}
 	return row(kids...)
+}
+
+// rowTerms takes rows within a row apart. They show no brackets, so their terms meet those outside.
+func rowTerms(n *markup.Node) (terms []term) {
+	for _, kid := range elements(n) {
+		if kid.Name == "mrow" || kid.Name == "mstyle" || kid.Name == "mpadded" {
+			terms = append(terms, rowTerms(kid)...)
+		} else {
+			terms = append(terms, mathML(kid))
+		}
+	}
+	terms = slices.DeleteFunc(terms, func(t term) bool { return t.text == "" })
+	isCases := len(terms) == 2 && terms[0].text == "{" && terms[1].shape == table
+	if isCases {
+		return []term{fenced("{", "", "", terms[1:])}
+	}
+	return terms
 }
 
 // elements returns the children of n, without the white space between them.

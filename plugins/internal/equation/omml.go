@@ -22,12 +22,18 @@ func OMML(n *markup.Node) string {
 	return strings.Join(lines, "\n")
 }
 
-func sequence(n *markup.Node) term {
-	var terms []term
+func sequence(n *markup.Node) term { return row(appendTerms(nil, n)...) }
+
+func appendTerms(terms []term, n *markup.Node) []term {
 	for _, kid := range n.Children() {
-		terms = append(terms, omml(kid))
+		// These show no brackets, so their terms meet those outside.
+		if kid.Name == "ins" || kid.Name == "moveTo" || kid.Name == "box" || kid.Name == "e" {
+			terms = appendTerms(terms, kid)
+		} else {
+			terms = append(terms, omml(kid))
+		}
 	}
-	return row(terms...)
+	return terms
 }
 
 func omml(n *markup.Node) term {

@@ -2,6 +2,7 @@
 //
 // The boxes are cut into bands at the gaps that run across all of them, and a band into columns, and so on.
 // Bands are read from the top, except that columns with headings are each read to their end.
+// Short texts in a grid that could be read either way become a table, which says no more than the slide does.
 package arrange
 
 import (
@@ -35,10 +36,11 @@ type Box struct {
 	IsRightToLeft bool
 }
 
-// Item is one box, or else boxes that are set out as a table. Then Rows has their IDs, the header first.
+// Item is one box, or else boxes that are set out as a table. Then Rows has their IDs.
 type Item struct {
-	ID   int
-	Rows [][]int
+	ID        int
+	Rows      [][]int
+	HasHeader bool
 }
 
 // Read returns every box once, in reading order.
@@ -70,19 +72,33 @@ func read(items []Item, boxes []Box) []Item {
 		return readBand(items, boxes)
 	}
 	for len(bands) > 0 {
-		height := headedBands(bands)
-		rows := asTable(bands[:height])
-		switch {
-		case rows != nil:
-			items = append(items, Item{Rows: rows})
-		case height == 1:
-			items = read(items, bands[0])
-		default:
-			items = readBand(items, slices.Concat(bands[:height]...))
-		}
+		var height int
+		items, height = readSection(items, bands)
 		bands = bands[height:]
 	}
 	return items
+}
+
+// readSection reads the first band and those that belong with it, and returns their number.
+func readSection(items []Item, bands [][]Box) (_ []Item, height int) {
+	direction := across
+	if len(bands) > 1 {
+		direction = directionOf(bands[0], bands[1])
+	}
+	switch direction {
+	case down:
+		height = columnsHeight(bands)
+		if height >= fewestTableRows && gridHeight(bands) >= height {
+			return append(items, table(bands[:height], true)), height
+		}
+		return readBand(items, slices.Concat(bands[:height]...)), height
+	case unclear:
+		height = gridHeight(bands)
+		if height > 1 {
+			return append(items, table(bands[:height], false)), height
+		}
+	}
+	return read(items, bands[0]), 1
 }
 
 func readBand(items []Item, boxes []Box) []Item {
