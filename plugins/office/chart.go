@@ -86,7 +86,8 @@ func shareCategories(all []series) bool {
 			return false
 		}
 		for i := range s.values {
-			if _, found := categories[i]; !found {
+			_, found := categories[i]
+			if !found {
 				return false
 			}
 		}

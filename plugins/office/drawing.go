@@ -37,7 +37,7 @@ func (p part) graphic(n *markup.Node) {
 		p.chart(p.XML(p.follow(n.Attr("id"))))
 	case "relIds":
 		name := p.follow(n.Attr("dm"))
-		diagram := p.file.part(name)
+		diagram := p.part(name)
 		for paragraph := range p.XML(name).All("p") {
 			p.Item(0, "-", diagram.drawnText(paragraph))
 		}
@@ -77,7 +77,8 @@ func (p part) textBox(shape, inherited *markup.Node) {
 			start := max(number(properties.Child("buAutoNum").Attr("startAt")), 1)
 			p.Item(depth, strconv.Itoa(start+counts[depth]-1)+".", text)
 		case properties.Child("buChar") != nil:
-			p.Item(depth, bullet(properties.Child("buFont").Attr("typeface"), properties.Child("buChar").Attr("char")), text)
+			font := properties.Child("buFont").Attr("typeface")
+			p.Item(depth, bullet(font, properties.Child("buChar").Attr("char")), text)
 		case isBody && properties.Child("buNone") == nil && level.Child("buNone") == nil:
 			p.Item(depth, "-", text)
 		default:

@@ -73,8 +73,8 @@ func (f file) openXML() {
 	root := f.part("")
 	main := root.mainPart()
 	if main == "" || strings.HasSuffix(main, ".bin") {
-		f.refuse(sdk.Unsupported,
-			"the file is a ZIP archive, but not of a kind that can be read; unpack it, or save it as DOCX, XLSX or PPTX")
+		f.refuse(sdk.Unsupported, "the file is a ZIP archive, but not of a kind that can be read; "+
+			"unpack it, or save it as DOCX, XLSX or PPTX")
 		return
 	}
 	properties := f.XML(root.target("core-properties"))

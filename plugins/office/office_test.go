@@ -114,7 +114,7 @@ func TestRefusalsAreTrue(t *testing.T) {
 		"password":      {compound + strings.Join(strings.Split("EncryptedPackage ", ""), "\x00"), sdk.Encrypted},
 		"ODT password":  {loadtest.Zip("content.xml", "\x01", "META-INF/manifest.xml", "<m><encryption-data/></m>"), sdk.Encrypted},
 		"DRM":           {loadtest.Zip(append(samples["epub"], "META-INF/encryption.xml", `<e><CipherReference URI="o/z.xhtml"/></e>`)...), sdk.Encrypted},
-		"bomb":          {loadtest.Zip("word/document.xml", strings.Repeat(" ", 65<<20)), sdk.TooLarge},
+		"bomb":          {docx("", "styles.xml", strings.Repeat(" ", 65<<20)), sdk.TooLarge},
 		"deep":          {loadtest.Zip("word/document.xml", strings.Repeat("<a>", 300)), sdk.TooLarge},
 	} {
 		loadtest.Refused(t, loader, name, c.data, c.code)
@@ -131,6 +131,11 @@ func FuzzPart(f *testing.F) {
 			f.Add(kind, uint(i), parts[i])
 		}
 	}
+	f.Add("docx", uint(1), "<document>"+para(threeEighths, fieldRuns("<ffData><ddList/></ffData>", "SYMBOL 9", ""))+
+		"<tbl>"+wordRow("", contentControl("<showingPlcHdr/>", tc("<vMerge/>", "a")), tc("<hMerge/>", ""))+
+		"</tbl></document>")
+	f.Add("pptx", uint(1), "<sld><spTree><grpSp>"+boxAt(9, run("a"))+boxAt(0, threeEighths)+"</grpSp></spTree></sld>")
+	f.Add("odt", uint(1), "<d><body><text><frame><object><math><mroot/></math></object></frame></text></body></d>")
 	f.Fuzz(func(t *testing.T, kind string, at uint, content string) {
 		if parts := slices.Clone(samples[kind]); len(parts) > 0 {
 			parts[at%uint(len(parts))|1] = content

@@ -42,11 +42,13 @@ func (w word) importFile(name string) error {
 		return errors.New("it is missing")
 	}
 	data := w.Bytes(name)
-	if len(data) == 0 {
+	switch {
+	case len(data) == 0:
 		return nil
-	}
-	if bytes.HasPrefix(data, []byte("PK\x03\x04")) {
+	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
 		return w.importDocument(data)
+	case bytes.Contains(data[:min(len(data), 16)], []byte(`{\rtf`)):
+		return errors.New("it is RTF")
 	}
 	source, err := decode.Document(data, markup.Declared(data))
 	if err != nil {
@@ -56,8 +58,6 @@ func (w word) importFile(name string) error {
 	start := strings.ToLower(text[:min(len(text), 2048)])
 	extension := path.Ext(name)
 	switch {
-	case strings.HasPrefix(start, `{\rtf`):
-		return errors.New("it is RTF")
 	case strings.Contains(start, "<pkg:package") || strings.Contains(start, "<w:worddocument"):
 		return errors.New("it is Word XML")
 	case extension == ".txt":

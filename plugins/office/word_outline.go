@@ -1,6 +1,7 @@
 package office
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -59,17 +60,18 @@ func (o *outline) property(properties *markup.Node, path ...string) string {
 
 // heading returns a level from 1, or 0. A style's name is English in every language of Word.
 func (o *outline) heading(properties *markup.Node) (level int, isTitle bool) {
-	if level := o.property(properties, "outlineLvl"); level != "" {
-		return (number(level) + 1) % (listLevels + 1), false // the last means body text
+	outlineLevel := o.property(properties, "outlineLvl")
+	if outlineLevel != "" {
+		return (number(outlineLevel) + 1) % (listLevels + 1), false // The last level means body text.
 	}
-	name := properties.Child("pStyle").Attr("val")
-	if style := o.styles[name]; style != nil {
-		name = style.Child("name").Attr("val")
-	}
-	if name = strings.ToLower(name); name == "title" {
+	id := properties.Child("pStyle").Attr("val")
+	name := strings.ToLower(cmp.Or(o.styles[id].Child("name").Attr("val"), id))
+	if name == "title" {
 		return 1, true
-	} else if level, found := strings.CutPrefix(name, "heading"); found {
-		return number(level), false
+	}
+	digits, isHeading := strings.CutPrefix(name, "heading")
+	if isHeading {
+		return number(digits), false
 	}
 	return 0, false
 }
