@@ -17,6 +17,8 @@ type odt struct {
 	controls map[string]*markup.Node
 	// counters are the numbers that lists have reached, by a list's id and by its style's name.
 	counters map[string]*[listLevels]int
+	// headings are the numbers that the levels of the outline have reached.
+	headings [listLevels]int
 	// repeated is the size of the cells that were written again because the file says that they repeat.
 	repeated int
 }
@@ -97,7 +99,8 @@ func (o *odt) block(e element) {
 	case "forms":
 		o.readControls(e.tree())
 	case "h":
-		o.heading(e.tree(), "")
+		heading := e.tree()
+		o.heading(heading, o.headingNumber(heading))
 	case "p":
 		o.paragraph(e.tree())
 	case "list":
@@ -119,7 +122,7 @@ func isHiddenSection(e element) bool {
 	return e.attr("display") == "none" || isTrue(e.attr("is-hidden"))
 }
 
-// heading writes a heading after the marker that its list gives it, unless the file has kept its number as text.
+// heading writes a heading after its marker, unless the file has kept its number as text.
 func (o *odt) heading(n *markup.Node, marker string) {
 	text := o.paragraphText(n)
 	if marker != "-" && text != "" && n.Child("number") == nil {

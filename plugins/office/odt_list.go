@@ -2,9 +2,7 @@ package office
 
 import (
 	"cmp"
-	"encoding/xml"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/anole/anole/plugins/internal/markup"
@@ -79,6 +77,19 @@ func (o *odt) items(e element, list odtList, depth int) {
 	}
 }
 
+// headingNumber advances the outline, and returns the marker of a heading that is in no list.
+func (o *odt) headingNumber(n *markup.Node) string {
+	if isTrue(n.Attr("is-list-header")) || !o.followsOutline(n.Attr("style-name")) {
+		return ""
+	}
+	start := ""
+	if isTrue(n.Attr("restart-numbering")) {
+		start = cmp.Or(n.Attr("start-value"), "1")
+	}
+	depth := min(max(number(n.Attr("outline-level")), 1), listLevels) - 1
+	return o.count(odtList{style: outlineStyle, counts: &o.headings}, depth, start)
+}
+
 var odtNumerals = map[string]string{"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 
 // count advances a list, and returns the marker of its new item. That may start from a number of its own.
@@ -99,12 +110,11 @@ func (o *odt) count(list odtList, depth int, start string) (marker string) {
 		list.counts[depth] = number(start)
 	}
 	clear(list.counts[depth+1:])
-	if level == nil || level.Name != "list-level-style-number" {
+	if level == nil || level.Name == "list-level-style-bullet" || level.Name == "list-level-style-image" {
 		font := level.Child("text-properties")
 		return bullet(cmp.Or(o.fonts[font.Attr("font-name")], font.Attr("font-family")), level.Attr("bullet-char"))
 	}
-	hasNoFormat := func(a xml.Attr) bool { return a.Name.Local == "num-format" && a.Value == "" }
-	if slices.ContainsFunc(level.Attrs, hasNoFormat) {
+	if level.Attr("num-format") == "" {
 		return "-" // The level only indents its items.
 	}
 	shown := min(max(number(level.Attr("display-levels")), 1), depth+1)
@@ -113,8 +123,5 @@ func (o *odt) count(list odtList, depth int, start string) (marker string) {
 		numerals = append(numerals, numeral(max(list.counts[i], 1), odtNumerals[levels[i].Attr("num-format")]))
 	}
 	marker = strings.Join(numerals, ".")
-	if shown == 1 && level.Attr("num-suffix") == "" {
-		return marker + "."
-	}
 	return fmt.Sprintf("%.40s%s%.40s", level.Attr("num-prefix"), marker, level.Attr("num-suffix"))
 }

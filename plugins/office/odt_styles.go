@@ -2,6 +2,7 @@ package office
 
 import (
 	"cmp"
+	"encoding/xml"
 	"math"
 	"slices"
 	"strings"
@@ -18,11 +19,16 @@ type odtStyles struct {
 	fonts map[string]string
 }
 
+// outlineStyle is the key of the list style that numbers headings. No style's name can have a space.
+const outlineStyle = "outline style"
+
 type styleKey struct{ family, name string }
 
 // odtStyle has the properties that matter, each empty unless the style sets it.
 type odtStyle struct {
 	parent, position, lineThrough, display, fontName, fontFamily string
+	// leavesOutline says that the style names a list style of its own, or none, in place of that of headings.
+	leavesOutline bool
 }
 
 func newOdtStyles() odtStyles {
@@ -41,6 +47,8 @@ func (s odtStyles) read(e element) {
 	case "list-style":
 		n := e.tree()
 		s.listStyles[n.Attr("name")] = n
+	case "outline-style":
+		s.listStyles[outlineStyle] = e.tree()
 	case "style":
 		n := e.tree()
 		family := n.Attr("family")
@@ -49,12 +57,13 @@ func (s odtStyles) read(e element) {
 		}
 		text := n.Child("text-properties")
 		s.styles[styleKey{family, n.Attr("name")}] = odtStyle{
-			parent:      n.Attr("parent-style-name"),
-			position:    text.Attr("text-position"),
-			lineThrough: cmp.Or(text.Attr("text-line-through-style"), text.Attr("text-line-through-type")),
-			display:     text.Attr("display"),
-			fontName:    text.Attr("font-name"),
-			fontFamily:  text.Attr("font-family"),
+			leavesOutline: leavesOutline(n),
+			parent:        n.Attr("parent-style-name"),
+			position:      text.Attr("text-position"),
+			lineThrough:   cmp.Or(text.Attr("text-line-through-style"), text.Attr("text-line-through-type")),
+			display:       text.Attr("display"),
+			fontName:      text.Attr("font-name"),
+			fontFamily:    text.Attr("font-family"),
 		}
 	default:
 		for kid := range e.children {
@@ -101,6 +110,28 @@ func odtPosition(value string) inline.Position {
 		return shiftedBy(decimal(shift))
 	}
 	return inline.Baseline
+}
+
+// followsOutline reports whether a heading in a style takes the number that the document gives its level.
+func (s odtStyles) followsOutline(name string) bool {
+	for range longestStyleChain {
+		style := s.styles[styleKey{"paragraph", name}]
+		if style.leavesOutline {
+			return false
+		}
+		if strings.HasPrefix(name, "Heading_20_") {
+			return true
+		}
+		name = style.parent
+	}
+	return false
+}
+
+// leavesOutline looks for the attribute itself, since an empty name switches numbering off.
+func leavesOutline(style *markup.Node) bool {
+	return slices.ContainsFunc(style.Attrs, func(a xml.Attr) bool {
+		return a.Name.Local == "list-style-name" && a.Value != "Outline"
+	})
 }
 
 // isTitle is true of the style Title, and of the automatic style of a title that was formatted further.

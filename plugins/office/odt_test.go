@@ -83,11 +83,21 @@ func TestOpenDocumentTables(t *testing.T) {
 }
 
 func TestOpenDocumentListsKeepTheirNumbers(t *testing.T) {
-	const style = `<list-style name="L"><list-level-style-number level="1" num-format="1" start-value="4"/>
+	const style = `<list-style name="L"><list-level-style-number level="1" num-format="1"
+		num-suffix="." start-value="4"/>
 		<list-level-style-number level="2" num-format="a" num-prefix="(" num-suffix=")"/></list-style>`
 	const body = `<list style-name="L"><list-item><p>Pay</p><list><list-item><p>Soon</p></list-item></list></list-item>
 		</list><p>Aside</p><list style-name="L" continue-numbering="true"><list-item><h>Leave</h></list-item></list>`
 	loadtest.Want(t, loader, "a.odt", odtFile(style, body), "4. Pay\n  (a) Soon\n\nAside\n\n# 5. Leave")
+}
+
+func TestOpenDocumentHeadingsKeepTheirNumbers(t *testing.T) {
+	const styles = `<outline-style><outline-level-style level="1" num-format="1"/>
+		<outline-level-style level="2" num-format="1" display-levels="2"/><outline-level-style level="3" num-format=""/>
+		</outline-style><style name="P1" family="paragraph" parent-style-name="Heading_20_1" list-style-name=""/>`
+	const body = `<h style-name="P1" outline-level="1">Preface</h><h style-name="Heading_20_1" outline-level="1">Terms</h>
+		<h style-name="Heading_20_2" outline-level="2">Pay</h><h style-name="Heading_20_3" outline-level="3">Cash</h>`
+	loadtest.Want(t, loader, "a.odt", odtFile(styles, body), "# Preface\n\n# 1 Terms\n\n## 1.1 Pay\n\n### Cash")
 }
 
 func TestOpenDocumentObjectsAndMargins(t *testing.T) {

@@ -63,7 +63,8 @@ var samples = map[string][]string{
 		"xl/s.xml", `<s><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></s>`,
 	},
 	"odt": {
-		"content.xml", `<d><list-style name="L"><list-level-style-number level="1"/></list-style><body><text><tracked-changes><p>gone</p></tracked-changes>
+		"content.xml", `<d><list-style name="L"><list-level-style-number level="1" num-format="1" num-suffix="."/>
+</list-style><body><text><tracked-changes><p>gone</p></tracked-changes>
 <h outline-level="2">Terms</h><p>Pay<s/><span>now</span><note><note-citation>i</note-citation><note-body><p>Net.</p></note-body></note><frame><text-box><p>Boxed</p></text-box></frame></p>
 <list style-name="L"><list-item><p>First</p><list><list-item><p>Inner</p></list-item></list></list-item></list>
 <table><table-row><table-cell><p>a</p></table-cell><table-cell><p>b</p></table-cell></table-row></table></text></body></d>`,

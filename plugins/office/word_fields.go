@@ -73,7 +73,7 @@ func (w word) endField(scope runScope, code, result string, form *markup.Node) {
 		character, switches := fieldArguments(rest)
 		code, err := strconv.ParseUint(character, 0, 21)
 		if err == nil {
-			scope.format.font = cmp.Or(switches[`\f`], scope.format.font)
+			scope.format.useFont(cmp.Or(switches[`\f`], scope.format.font))
 			w.write(scope, string(rune(code)))
 		}
 	case name == "MACROBUTTON":

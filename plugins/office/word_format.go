@@ -20,6 +20,8 @@ const (
 // wordFormat keeps apart the properties that have one effect, as a style may set one and a run clear the other.
 type wordFormat struct {
 	textFormat
+	// otherFont is for the characters beyond ASCII.
+	otherFont            string
 	strike, doubleStrike bool
 	// shift is how far the text is raised, in half points.
 	shift float64
@@ -64,6 +66,12 @@ func (w word) applyStyle(format *wordFormat, id string) {
 	}
 }
 
+// useFont sets one font for all characters.
+func (f *wordFormat) useFont(name string) {
+	f.font = name
+	f.otherFont = name
+}
+
 // apply overrides a format with the properties of a style or a run.
 func (f *wordFormat) apply(properties *markup.Node) {
 	for _, property := range properties.Children() {
@@ -79,7 +87,9 @@ func (f *wordFormat) apply(properties *markup.Node) {
 		case "position":
 			f.shift = halfPoints(property.Attr("val"))
 		case "rFonts":
-			f.font = cmp.Or(property.Attr("asciiTheme"), property.Attr("ascii"), property.Attr("hAnsi"), f.font)
+			ascii := cmp.Or(property.Attr("asciiTheme"), property.Attr("ascii"))
+			f.font = cmp.Or(ascii, f.font)
+			f.otherFont = cmp.Or(property.Attr("hAnsiTheme"), property.Attr("hAnsi"), ascii, f.otherFont)
 		}
 	}
 	f.Struck = f.strike || f.doubleStrike

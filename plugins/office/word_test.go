@@ -71,6 +71,7 @@ func TestWordFormattingKeepsItsMeaning(t *testing.T) {
 		"±5 kΩ ✓": `<r><sym font="Symbol" char="F0B1"/></r>` + run("5 k") +
 			styledRun(`<rFonts ascii="Symbol"/>`, "W ") +
 			fieldRuns("", `SYMBOL 252 \f "Wingdings" \s 10`, ""),
+		"max ≤ 5":    styledRun(`<rFonts hAnsi="Symbol"/>`, "max £ 5"),
 		"2 3/8 cups": run("2") + threeEighths + run("cups"),
 		"Done 😀":     run("Done ") + emoji,
 		"Once": `<pPr><framePr dropCap="drop"/></pPr>` + styledRun(`<position val="-9"/>`, "O") +

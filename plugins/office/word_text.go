@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/anole/anole/plugins/internal/markup"
+	"github.com/anole/anole/plugins/internal/symbol"
 )
 
 // text returns the words below n on one line, and queues what floats beside them.
@@ -118,14 +120,25 @@ func (w word) innerParagraph(out *phrase, n *markup.Node) {
 }
 
 func (w word) write(scope runScope, text string) {
-	w.writeRun(scope.out, text, scope.format.textFormat)
 	w.fieldResult(text)
+	format := scope.format
+	if format.font == format.otherFont || !symbol.IsFont(format.font) && !symbol.IsFont(format.otherFont) {
+		w.writeRun(scope.out, text, format.textFormat)
+		return
+	}
+	for _, r := range text {
+		single := format.textFormat
+		if r > unicode.MaxASCII {
+			single.font = format.otherFont
+		}
+		w.writeRun(scope.out, string(r), single)
+	}
 }
 
 func (w word) symbol(scope runScope, n *markup.Node) {
 	code, err := strconv.ParseUint(n.Attr("char"), 16, 21)
 	if err == nil {
-		scope.format.font = n.Attr("font")
+		scope.format.useFont(n.Attr("font"))
 		w.write(scope, string(rune(code)))
 	}
 }
