@@ -31,6 +31,8 @@ type Plugin struct {
 	Selected bool `json:"selected"`
 	// Match lists the files that a loader reads in this database.
 	Match []string `json:"match,omitempty"`
+	// Schemes lists those of the addresses that a source takes.
+	Schemes []string `json:"schemes,omitempty"`
 	// Needs names the rerankers whose scores a reranker takes.
 	Needs    []string      `json:"needs,omitempty"`
 	Settings []sdk.Setting `json:"settings"`
@@ -47,7 +49,7 @@ func (e *Engine) Plugins(ctx context.Context) ([]Plugin, error) {
 
 func (e *Engine) pluginsOf(s settings.Snapshot, modules ...*stages.Module) []Plugin {
 	plugins := []Plugin{}
-	for _, kind := range stages.Kinds {
+	for _, kind := range sdk.Kinds() {
 		for _, m := range modules {
 			for i, info := range m.Description.Plugins(kind) {
 				p := Plugin{
@@ -65,6 +67,8 @@ func (e *Engine) pluginsOf(s settings.Snapshot, modules ...*stages.Module) []Plu
 				switch kind {
 				case sdk.KindLoader:
 					p.Match = slices.Clone(m.Description.Loaders[i].Match)
+				case sdk.KindSource:
+					p.Schemes = m.Description.Sources[i].Schemes
 				case sdk.KindReranker:
 					p.Needs = m.Description.Rerankers[i].Needs
 				}
@@ -88,6 +92,8 @@ func (p *Plugin) selectBy(c config.Config) {
 	switch p.Kind {
 	case sdk.KindLoader:
 		p.Selected = len(p.Match) > 0
+	case sdk.KindSource:
+		p.Selected = true
 	case sdk.KindReranker:
 		p.Selected = c.Reranks() && c.Strategy() == p.Name
 	}

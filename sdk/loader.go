@@ -1,5 +1,7 @@
 package sdk
 
+import "time"
+
 // Loader turns a file's bytes into documents.
 type Loader struct {
 	Info
@@ -23,8 +25,10 @@ type File struct {
 }
 
 // Document is the text of a file, or of one part of it, with the structure
-// that chunking and citations need. Only Text or Image is required.
+// that chunking and citations need. Only one of Text, Image and Part is required.
 type Document struct {
+	// Name is the file's, as in [File]. The host sets it for transformers and chunkers.
+	Name string `json:"name,omitempty"`
 	// Key tells apart several documents of one file. It should survive edits.
 	Key string `json:"key,omitempty"`
 	// Title is the title that the content gives itself, if any.
@@ -35,6 +39,11 @@ type Document struct {
 	Text string `json:"-"`
 	// Image is set when the document is a picture: upright and downscaled.
 	Image *Image `json:"-"`
+	// Part is set when the document is a file within the file, for the host to load. The document's Title, Date
+	// and Metadata then go to what the part gives, unless that has its own.
+	Part *Part `json:"-"`
+	// Date is the one that the content gives itself, if any.
+	Date time.Time `json:"date,omitzero"`
 	// Metadata holds JSON values. "tags" is a list of strings.
 	Metadata map[string]any `json:"metadata,omitempty"`
 	Blocks   []Block        `json:"blocks,omitempty"`
@@ -44,6 +53,18 @@ type Document struct {
 	Definitions []Definition `json:"definitions,omitempty"`
 	// Warnings tell the user what was lost or guessed.
 	Warnings []string `json:"warnings,omitempty"`
+}
+
+// Part is bytes that a loader hands back to the host: an attachment, a member of an archive, or a conversion.
+type Part struct {
+	// Name is its path within the file, such as "notes/a.md". It chooses the loader, and is cited after the
+	// file's name. A conversion of the whole file has none.
+	Name string `json:"name,omitempty"`
+	// Extension, such as ".md", chooses the loader in place of the name.
+	Extension string `json:"extension,omitempty"`
+	Data      []byte `json:"-"`
+	// Error says why there are no bytes, as for an encrypted member of an archive. The part then fails alone.
+	Error *Error `json:"error,omitempty"`
 }
 
 // Image is an encoded picture.

@@ -12,14 +12,24 @@ const Contract = 1
 // Kind names a stage of the engine that a plugin can fill.
 type Kind string
 
-// The five kinds of plugin.
+// The kinds of plugin.
 const (
-	KindLoader    Kind = "loader"
-	KindChunker   Kind = "chunker"
-	KindEmbedder  Kind = "embedder"
-	KindReranker  Kind = "reranker"
-	KindCaptioner Kind = "captioner"
+	KindSource      Kind = "source"
+	KindLoader      Kind = "loader"
+	KindTransformer Kind = "transformer"
+	KindExpander    Kind = "expander"
+	KindChunker     Kind = "chunker"
+	KindEmbedder    Kind = "embedder"
+	KindReranker    Kind = "reranker"
+	KindCaptioner   Kind = "captioner"
 )
+
+// Kinds returns the kinds of plugin, in the order in which a document and then a query meet them.
+func Kinds() []Kind {
+	return []Kind{
+		KindSource, KindLoader, KindTransformer, KindChunker, KindCaptioner, KindEmbedder, KindExpander, KindReranker,
+	}
+}
 
 // Module is one Wasm file or one program, and the plugins that it offers.
 // Without its functions it is also the module's description on the wire.
@@ -35,6 +45,10 @@ type Module struct {
 	Embedders  []Embedder  `json:"embedders,omitempty"`
 	Rerankers  []Reranker  `json:"rerankers,omitempty"`
 	Captioners []Captioner `json:"captioners,omitempty"`
+
+	Sources      []Source      `json:"sources,omitempty"`
+	Transformers []Transformer `json:"transformers,omitempty"`
+	Expanders    []Expander    `json:"expanders,omitempty"`
 }
 
 // Info is what every plugin says about itself.
@@ -50,8 +64,8 @@ type Info struct {
 	Models []KnownModel `json:"models,omitempty"`
 
 	// Prepare readies whatever the plugin needs before its first call. An
-	// embedder must have one, because it names the model; loaders and chunkers
-	// are never prepared. It must answer within about a second: slow work goes
+	// embedder must have one, because it names the model. Only rerankers and
+	// captioners may have one too. It must answer within about a second: slow work goes
 	// on in the background, and the host asks again while Status.Progress is set.
 	Prepare func(Settings, Goal) (Status, error) `json:"-"`
 }
@@ -70,6 +84,12 @@ func (m *Module) Plugins(kind Kind) []Info {
 		infos = infosOf(m.Rerankers)
 	case KindCaptioner:
 		infos = infosOf(m.Captioners)
+	case KindSource:
+		infos = infosOf(m.Sources)
+	case KindTransformer:
+		infos = infosOf(m.Transformers)
+	case KindExpander:
+		infos = infosOf(m.Expanders)
 	}
 	for i := range infos {
 		if infos[i].Version == "" {

@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/anole/anole/host/internal/modfile"
-	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/host/internal/supervisor"
 	"github.com/anole/anole/host/plugin"
 	"github.com/anole/anole/internal/fault"
@@ -83,7 +82,7 @@ func open(ctx context.Context, t Target) (*bench, error) {
 func (b *bench) stock(kind sdk.Kind, name string) *plugin.Module {
 	for i := range b.Stock {
 		m := &b.Stock[i]
-		for _, k := range stages.Kinds {
+		for _, k := range sdk.Kinds() {
 			if (kind == "" || kind == k) && slices.ContainsFunc(m.Description.Plugins(k), func(i sdk.Info) bool { return i.Name == name }) {
 				return m
 			}
@@ -101,7 +100,7 @@ func (b *bench) describe(ctx context.Context, module *plugin.Module) error {
 		return fault.Fix(fault.New(fault.PluginFailed, "%w", err), `See "describe" and the sections on running in docs/plugin-contract.md.`)
 	}
 	var offered []string
-	for _, kind := range stages.Kinds {
+	for _, kind := range sdk.Kinds() {
 		for i, info := range description.Plugins(kind) {
 			s := &subject{workers: b.workers, plugin: p, kind: kind, info: info}
 			if offered = append(offered, s.String()); b.Plugin != "" && b.Plugin != info.Name && b.Plugin != s.String() {

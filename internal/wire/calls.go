@@ -15,11 +15,17 @@ const (
 	ExportEmbed    = "embed"
 	ExportRerank   = "rerank"
 	ExportCaption  = "caption"
+
+	ExportList      = "list"
+	ExportRead      = "read"
+	ExportTransform = "transform"
+	ExportExpand    = "expand"
 )
 
 // Exports lists every export of the contract.
 var Exports = []string{
 	ExportDescribe, ExportPrepare, ExportLoad, ExportChunk, ExportEmbed, ExportRerank, ExportCaption,
+	ExportList, ExportRead, ExportTransform, ExportExpand,
 }
 
 // Header is the part of a request that does not depend on its items.
@@ -67,13 +73,18 @@ type Batch[In, Out any] struct {
 	serve func(message []byte, run func(Header, []In) ([]Out, error)) ([]byte, error)
 }
 
-// The five batched exports.
+// The batched exports.
 var (
 	Load    = batch(ExportLoad, putFile, getFile, putLoaded, getLoaded)
 	Chunk   = batch(ExportChunk, putDocument, getDocument, putChunked, getChunked)
 	Embed   = batch(ExportEmbed, putInput, getInput, putEmbedding, getEmbedding)
 	Rerank  = batch(ExportRerank, putCandidate, getCandidate, putScore, getScore)
 	Caption = batch(ExportCaption, putImage, getImage, putCaption, getCaption)
+
+	List      = batch(ExportList, putListRequest, getListRequest, putListed, getListed)
+	Read      = batch(ExportRead, putReadRequest, getReadRequest, putContent, getContent)
+	Transform = batch(ExportTransform, putDocument, getDocument, putTransformed, getTransformed)
+	Expand    = batch(ExportExpand, putQuery, getQuery, putExpanded, getExpanded)
 )
 
 func batch[In, WireIn, Out, WireOut any](export string,

@@ -57,18 +57,33 @@ func optional[A, B, C any](c C, item *A, convert func(C, A) B) *B {
 	return &converted
 }
 
+type part struct {
+	sdk.Part
+	Data span `json:"data"`
+}
+
+func putPart(w *writer, p sdk.Part) part { return part{p, w.bytes(p.Data)} }
+
+func getPart(r *reader, p part) sdk.Part {
+	p.Part.Data = r.bytes(p.Data)
+	return p.Part
+}
+
 type document struct {
 	sdk.Document
 	Text  span   `json:"text"`
 	Image *image `json:"image,omitempty"`
+	Part  *part  `json:"part,omitempty"`
 }
 
 func putDocument(w *writer, d sdk.Document) document {
-	return document{d, w.text(d.Text), optional(w, d.Image, putImage)}
+	return document{d, w.text(d.Text), optional(w, d.Image, putImage), optional(w, d.Part, putPart)}
 }
 
 func getDocument(r *reader, d document) sdk.Document {
-	d.Document.Text, d.Document.Image = r.text(d.Text), optional(r, d.Image, getImage)
+	d.Document.Text = r.text(d.Text)
+	d.Document.Image = optional(r, d.Image, getImage)
+	d.Document.Part = optional(r, d.Part, getPart)
 	return d.Document
 }
 
@@ -190,3 +205,42 @@ func putCaption(w *writer, c sdk.Caption) caption { return caption{w.text(c.Text
 func getCaption(r *reader, c caption) sdk.Caption {
 	return sdk.Caption{Text: r.text(c.Text), Err: fromWire(c.Error)}
 }
+
+// Transformed is a transformer's result for one document.
+type Transformed struct {
+	sdk.Change
+	Err error
+}
+
+type transformed struct {
+	sdk.Change
+	Error *sdk.Error `json:"error,omitempty"`
+}
+
+func putTransformed(_ *writer, t Transformed) transformed {
+	return transformed{t.Change, toWire(t.Err)}
+}
+func getTransformed(_ *reader, t transformed) Transformed {
+	return Transformed{t.Change, fromWire(t.Error)}
+}
+
+type query struct {
+	Query string `json:"query"`
+}
+
+func putQuery(_ *writer, text string) query { return query{text} }
+func getQuery(_ *reader, q query) string    { return q.Query }
+
+// Expanded is an expander's result for one query.
+type Expanded struct {
+	Alternatives []sdk.Alternative
+	Err          error
+}
+
+type expanded struct {
+	Alternatives []sdk.Alternative `json:"alternatives,omitempty"`
+	Error        *sdk.Error        `json:"error,omitempty"`
+}
+
+func putExpanded(_ *writer, e Expanded) expanded { return expanded{e.Alternatives, toWire(e.Err)} }
+func getExpanded(_ *reader, e expanded) Expanded { return Expanded{e.Alternatives, fromWire(e.Error)} }

@@ -33,6 +33,14 @@ func dispatch(m *sdk.Module, export string, message []byte) ([]byte, error) {
 		return serve(m, sdk.KindReranker, m.Rerankers, Rerank, message, rerank)
 	case ExportCaption:
 		return serve(m, sdk.KindCaptioner, m.Captioners, Caption, message, describeImages)
+	case ExportList:
+		return serve(m, sdk.KindSource, m.Sources, List, message, list)
+	case ExportRead:
+		return serve(m, sdk.KindSource, m.Sources, Read, message, read)
+	case ExportTransform:
+		return serve(m, sdk.KindTransformer, m.Transformers, Transform, message, transform)
+	case ExportExpand:
+		return serve(m, sdk.KindExpander, m.Expanders, Expand, message, expand)
 	}
 	return nil, fmt.Errorf("the module has no export %q", export)
 }
@@ -105,4 +113,20 @@ func rerank(p sdk.Reranker, h Header, candidates []sdk.Candidate) ([]sdk.Score, 
 
 func describeImages(p sdk.Captioner, h Header, images []sdk.Image) ([]sdk.Caption, error) {
 	return p.Caption(h.Settings, images)
+}
+
+func transform(p sdk.Transformer, h Header, docs []sdk.Document) ([]Transformed, error) {
+	out := make([]Transformed, len(docs))
+	for i, d := range docs {
+		out[i].Change, out[i].Err = p.Transform(h.Settings, d)
+	}
+	return out, nil
+}
+
+func expand(p sdk.Expander, h Header, queries []string) ([]Expanded, error) {
+	out := make([]Expanded, len(queries))
+	for i, text := range queries {
+		out[i].Alternatives, out[i].Err = p.Expand(h.Settings, text)
+	}
+	return out, nil
 }

@@ -23,6 +23,18 @@ func rerank() int32 { return serve(wire.ExportRerank) }
 //go:wasmexport caption
 func caption() int32 { return serve(wire.ExportCaption) }
 
+//go:wasmexport list
+func list() int32 { return serve(wire.ExportList) }
+
+//go:wasmexport read
+func read() int32 { return serve(wire.ExportRead) }
+
+//go:wasmexport transform
+func transform() int32 { return serve(wire.ExportTransform) }
+
+//go:wasmexport expand
+func expand() int32 { return serve(wire.ExportExpand) }
+
 func serve(export string) int32 {
 	if registered == nil {
 		errorSet(store([]byte("no module is registered: call wasm.Register from init, because main never runs")))

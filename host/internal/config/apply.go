@@ -1,6 +1,8 @@
 package config
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -50,19 +52,26 @@ func (c Config) Apply(changes Changes) (Config, error) {
 			(*stage)[KeyEnabled] = name != NoReranker
 		}
 	}
-	c.Loaders = slices.Clone(c.Loaders)
-	for i, loader := range c.Loaders {
-		c.Loaders[i] = maps.Clone(loader)
+	lists := c.lists()
+	for _, list := range lists {
+		*list = slices.Clone(*list)
+		for i, entry := range *list {
+			(*list)[i] = maps.Clone(entry)
+		}
 	}
-	for _, key := range slices.Sorted(maps.Keys(changes)) {
+	for _, key := range changes.inOrder() {
 		var err error
 		section, name, _ := strings.Cut(key, ".")
-		if stage := stages[section]; stage != nil && name != "" {
+		stage, list := stages[section], lists[section]
+		switch {
+		case stage != nil && name != "":
 			err = stage.set(section, name, changes[key])
-		} else if section == "loaders" && name != "" {
-			loader, setting, _ := strings.Cut(name, ".")
-			err = c.setLoader(loader, setting, changes[key])
-		} else {
+		case list != nil && name != "":
+			plugin, setting, _ := strings.Cut(name, ".")
+			*list, err = setInList(section, *list, plugin, setting, changes[key])
+		case list != nil:
+			*list, err = replaceList(section, *list, changes[key])
+		default:
 			err = c.set(key, changes[key])
 		}
 		if err != nil {
@@ -70,6 +79,20 @@ func (c Config) Apply(changes Changes) (Config, error) {
 		}
 	}
 	return c, nil
+}
+
+// inOrder returns the keys with whole lists first, and then the rules, since later keys set values in those.
+func (c Changes) inOrder() []string {
+	rank := func(key string) int {
+		switch {
+		case !strings.Contains(key, "."):
+			return 0
+		case strings.HasSuffix(key, "."+KeyMatch):
+			return 1
+		}
+		return 2
+	}
+	return slices.SortedFunc(maps.Keys(c), func(a, b string) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a, b)) })
 }
 
 func (c *Config) set(key string, value any) (err error) {
@@ -86,18 +109,20 @@ func (c *Config) set(key string, value any) (err error) {
 		c.Fulltext.Language, err = text(value)
 	case "fulltext.fuzzy":
 		c.Fulltext.Fuzzy, err = boolean(value)
-	case "loaders":
-		c.Loaders, err = loaders(value)
 	default:
-		err = fmt.Errorf("there is no such setting; there are %s", "mode, description, max_file_mb, fulltext.language, fulltext.fuzzy, "+
-			"loaders, and the keys under embedder, image_embedder, captioner, chunker and reranker")
+		err = errors.New("there is no such setting; there are mode, description, max_file_mb, fulltext.language, " +
+			"fulltext.fuzzy, the lists sources, loaders, transformers and chunkers, and the keys under embedder, " +
+			"image_embedder, captioner, chunker, expander and reranker")
 	}
 	return err
 }
 
 func (s Stage) set(section, key string, value any) (err error) {
+	takesMatch := section == loaders || section == chunkers || section == transformers
 	switch {
-	case key == KeyPlugin, key == KeyMatch && section == "loaders":
+	case key == KeyMatch && takesMatch && value == "":
+		delete(s, key)
+	case key == KeyPlugin, key == KeyMatch && takesMatch:
 		s[key], err = text(value)
 	case value == "" && (key == KeyRuntime || key == KeyTimeout || key == KeyMemory):
 		delete(s, key)

@@ -1,6 +1,11 @@
 package config
 
-import "github.com/anole/anole/sdk"
+import (
+	"slices"
+	"strings"
+
+	"github.com/anole/anole/sdk"
+)
 
 // Choice is one place where a configuration names a plugin.
 type Choice struct {
@@ -13,18 +18,35 @@ type Choice struct {
 // Choices lists the plugins that a configuration names, sharing its maps.
 func (c *Config) Choices() []Choice {
 	var choices []Choice
-	for _, choice := range []Choice{
-		{sdk.KindEmbedder, "embedder", c.Embedder}, {sdk.KindChunker, "chunker", c.Chunker}, {sdk.KindReranker, "reranker", c.Reranker},
-		{sdk.KindEmbedder, "image_embedder", c.ImageEmbedder}, {sdk.KindCaptioner, "captioner", c.Captioner},
-	} {
-		switch name := choice.Plugin(); {
-		case name == "", name == NoEmbedder && choice.Kind == sdk.KindEmbedder, name == NoReranker && choice.Kind == sdk.KindReranker:
-		default:
-			choices = append(choices, choice)
+	add := func(kind sdk.Kind, section string, stage Stage, off string) {
+		if name := stage.Plugin(); name != "" && name != off {
+			choices = append(choices, Choice{kind, section, stage})
 		}
 	}
-	for _, loader := range c.Loaders {
-		choices = append(choices, Choice{sdk.KindLoader, "loaders." + loader.Plugin(), loader})
+	add(sdk.KindEmbedder, "embedder", c.Embedder, NoEmbedder)
+	add(sdk.KindChunker, "chunker", c.Chunker, "")
+	add(sdk.KindReranker, "reranker", c.Reranker, NoReranker)
+	add(sdk.KindEmbedder, "image_embedder", c.ImageEmbedder, NoEmbedder)
+	add(sdk.KindCaptioner, "captioner", c.Captioner, "")
+	add(sdk.KindExpander, "expander", c.Expander, NoExpander)
+	for _, kind := range sdk.Kinds() {
+		// A list is named for its kind.
+		section := string(kind) + "s"
+		if list := c.lists()[section]; list != nil {
+			for _, entry := range *list {
+				add(kind, section+"."+entry.Plugin(), entry, "")
+			}
+		}
 	}
 	return choices
+}
+
+// IsListed reports whether the choice is an entry of a list, such as [[loaders]].
+func (c Choice) IsListed() bool { return strings.Contains(c.Section, ".") }
+
+// Unlist takes a plugin out of the list that one of its choices is in.
+func (c *Config) Unlist(choice Choice) {
+	section, name, _ := strings.Cut(choice.Section, ".")
+	list := c.lists()[section]
+	*list = slices.DeleteFunc(*list, func(entry Stage) bool { return entry.Plugin() == name })
 }

@@ -18,6 +18,7 @@ const (
 const (
 	NoEmbedder = "none"
 	NoReranker = "disabled"
+	NoExpander = "none"
 )
 
 // ModelEmbedder is the embedder that runs a model given by name alone.
@@ -35,6 +36,12 @@ type Config struct {
 	Chunker       Stage    `json:"chunker"`
 	Reranker      Stage    `json:"reranker"`
 	Loaders       []Stage  `json:"loaders,omitempty"`
+	Expander      Stage    `json:"expander,omitempty"`
+	// Chunkers come before Chunker, for the files that they match.
+	Chunkers     []Stage `json:"chunkers,omitempty"`
+	Transformers []Stage `json:"transformers,omitempty"`
+	// Sources has the settings of source plugins. An address chooses its plugin by its scheme.
+	Sources []Stage `json:"sources,omitempty"`
 }
 
 // Fulltext is how keywords are matched.
@@ -102,7 +109,14 @@ func Decode(stored json.RawMessage) (Config, error) {
 		return c, fmt.Errorf("read the database's settings: %w", err)
 	}
 	// JSON has one kind of number, and TOML would show 500 as 500.0.
-	for _, stage := range append([]Stage{c.Embedder, c.ImageEmbedder, c.Captioner, c.Chunker, c.Reranker}, c.Loaders...) {
+	var all []Stage
+	for _, stage := range c.stages() {
+		all = append(all, *stage)
+	}
+	for _, list := range c.lists() {
+		all = append(all, *list...)
+	}
+	for _, stage := range all {
 		for key, value := range stage {
 			if f, ok := value.(float64); ok && f == float64(int64(f)) {
 				stage[key] = int64(f)
@@ -143,12 +157,14 @@ func (c *Config) Table() map[string]any {
 			table[section] = map[string]any(*stage)
 		}
 	}
-	var loaders []any
-	for _, loader := range c.Loaders {
-		loaders = append(loaders, map[string]any(loader))
-	}
-	if loaders != nil {
-		table["loaders"] = loaders
+	for section, list := range c.lists() {
+		var entries []any
+		for _, entry := range *list {
+			entries = append(entries, map[string]any(entry))
+		}
+		if entries != nil {
+			table[section] = entries
+		}
 	}
 	return table
 }
@@ -156,6 +172,6 @@ func (c *Config) Table() map[string]any {
 func (c *Config) stages() map[string]*Stage {
 	return map[string]*Stage{
 		"embedder": &c.Embedder, "image_embedder": &c.ImageEmbedder, "captioner": &c.Captioner,
-		"chunker": &c.Chunker, "reranker": &c.Reranker,
+		"chunker": &c.Chunker, "reranker": &c.Reranker, "expander": &c.Expander,
 	}
 }

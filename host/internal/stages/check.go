@@ -83,11 +83,17 @@ func (r *Registry) Change(c config.Config, changes config.Changes) (*Checked, er
 			}
 		}
 	}
-	for _, loader := range c.Loaders {
-		if glob := loader.String(config.KeyMatch); !doublestar.ValidatePattern(glob) {
-			return nil, fault.Invalid(`Write a glob such as "*.srt".`, "loaders: %q is not a glob", glob)
+	if c.Expander.Plugin() == "" && len(c.Expander) > 0 {
+		return nil, fault.Invalid("Set expander.plugin as well.", "the expander has settings, but none is chosen")
+	}
+	for _, choice := range c.Choices() {
+		if !choice.IsListed() && choice.Kind != sdk.KindExpander {
+			continue
 		}
-		if _, err := check(sdk.KindLoader, "loaders."+loader.Plugin(), loader); err != nil {
+		if glob := choice.String(config.KeyMatch); !doublestar.ValidatePattern(glob) {
+			return nil, fault.Invalid(`Write a glob such as "*.srt".`, "%s: %q is not a glob", choice.Section, glob)
+		}
+		if _, err := check(choice.Kind, choice.Section, choice.Stage); err != nil {
 			return nil, err
 		}
 	}

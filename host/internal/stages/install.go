@@ -28,7 +28,7 @@ func (r *Registry) Inspect(ctx context.Context, path, interpreter string) (recor
 	} else if err != nil {
 		return record, nil, fault.Fix(fault.New(fault.PluginFailed, "%w", err), "Nothing was installed. For more, run anole plugin test "+path)
 	}
-	if !slices.ContainsFunc(Kinds, func(kind sdk.Kind) bool { return len(description.Plugins(kind)) > 0 }) {
+	if !slices.ContainsFunc(sdk.Kinds(), func(kind sdk.Kind) bool { return len(description.Plugins(kind)) > 0 }) {
 		return record, nil, fault.Fix(fault.New(fault.PluginFailed, "the module %s offers no plugin", description.Name),
 			"Add a loader, chunker, embedder, reranker or captioner to its description.")
 	}
@@ -48,7 +48,7 @@ func (r *Registry) Try(ctx context.Context, m *Module) error {
 
 // CheckNames refuses a module with a plugin that settings could not tell from another.
 func (r *Registry) CheckNames(m *Module) error {
-	for _, kind := range Kinds {
+	for _, kind := range sdk.Kinds() {
 		for _, info := range m.Description.Plugins(kind) {
 			if kind == sdk.KindEmbedder && info.Name == config.NoEmbedder || kind == sdk.KindReranker && info.Name == config.NoReranker {
 				return fault.Invalid("Give it another name.", "the %s name %q means that there is none", kind, info.Name)
@@ -88,8 +88,12 @@ func (r *Registry) Carry(c config.Config, old *Module) (_ config.Config, warning
 			if module.Wasm == nil || module.Command == nil {
 				delete(choice.Stage, config.KeyRuntime)
 			}
-		case choice.Kind == sdk.KindLoader:
-			c.Loaders = slices.DeleteFunc(c.Loaders, func(s config.Stage) bool { return s.Plugin() == choice.Plugin() })
+		case choice.Kind == sdk.KindTransformer:
+			// Without it, the next sync would store what it has kept out.
+			return c, nil, fault.Invalid("Take it out first: anole config set transformers=NAMES, with those that stay.",
+				"the database would lose its transformer, %s", choice.Plugin())
+		case choice.IsListed():
+			c.Unlist(choice)
 		default:
 			return c, nil, fault.Invalid(fmt.Sprintf("Choose another first: anole config set %s.plugin=NAME", choice.Section),
 				"the database would lose its %s, %s", choice.Kind, choice.Plugin())

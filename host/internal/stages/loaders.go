@@ -1,10 +1,7 @@
 package stages
 
 import (
-	"path"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/sdk"
@@ -42,7 +39,7 @@ func (r *Registry) Loaders(c config.Config) (Loaders, error) {
 	}
 	for _, m := range r.modules {
 		for _, loader := range m.Description.Loaders {
-			choice, _ := c.LoaderDefaults(loader.Name)
+			choice, _ := config.Defaults(c.Loaders, loader.Name)
 			if err := add(choice, loader.Match...); err != nil {
 				return nil, err
 			}
@@ -63,14 +60,9 @@ func (l Loaders) For(source string) *Stage {
 // Match is [Loaders.For], and also says why a loader that would match is turned off.
 func (l Loaders) Match(source string) (loader *Stage, off string) {
 	source = strings.ToLower(source)
-	name := path.Base(source)
 	for _, rule := range l {
 		for _, glob := range rule.globs {
-			subject := name
-			if strings.Contains(glob, "/") {
-				subject = source
-			}
-			if !doublestar.MatchUnvalidated(glob, subject) {
+			if !matchesLowered(glob, source) {
 				continue
 			}
 			if rule.off == "" {

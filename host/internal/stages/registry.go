@@ -24,9 +24,6 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// Kinds are the kinds of plugin, in the order in which a document meets them.
-var Kinds = []sdk.Kind{sdk.KindLoader, sdk.KindChunker, sdk.KindCaptioner, sdk.KindEmbedder, sdk.KindReranker}
-
 // Registry is the plugins that one engine can use, in one state of its database.
 type Registry struct {
 	*shared

@@ -71,6 +71,47 @@ func (s *Supervisor) Load(ctx context.Context, p Plugin, files []sdk.File) ([]wi
 	}.run(ctx, s, p, files)
 }
 
+// List returns the result of each step of a listing. It may ask for URLs first.
+func (s *Supervisor) List(ctx context.Context, p Plugin, steps []sdk.ListRequest) ([]wire.Listed, error) {
+	return batch[sdk.ListRequest, wire.Listed]{
+		wire: wire.List, kind: sdk.KindSource, pace: parserPace,
+		errOf: func(l *wire.Listed) *error { return &l.Err },
+		check: func(_ sdk.ListRequest, l *wire.Listed) error { return checkListing(l.Listing) },
+	}.run(ctx, s, p, steps)
+}
+
+// Read returns the bytes of each item. A result may ask for URLs first.
+func (s *Supervisor) Read(ctx context.Context, p Plugin, items []sdk.ReadRequest) ([]wire.Content, error) {
+	return batch[sdk.ReadRequest, wire.Content]{
+		wire: wire.Read, kind: sdk.KindSource, pace: parserPace,
+		errOf: func(c *wire.Content) *error { return &c.Err },
+		check: func(sdk.ReadRequest, *wire.Content) error { return nil },
+	}.run(ctx, s, p, items)
+}
+
+// Transform returns what is to change in each document.
+func (s *Supervisor) Transform(ctx context.Context, p Plugin, docs []sdk.Document) ([]wire.Transformed, error) {
+	docs = slices.Clone(docs)
+	for i := range docs {
+		docs[i].Image = nil
+		docs[i].Warnings = nil
+	}
+	return batch[sdk.Document, wire.Transformed]{
+		wire: wire.Transform, kind: sdk.KindTransformer, pace: parserPace,
+		errOf: func(t *wire.Transformed) *error { return &t.Err },
+		check: func(d sdk.Document, t *wire.Transformed) error { return checkChange(d.Text, t.Change) },
+	}.run(ctx, s, p, docs)
+}
+
+// Expand returns the alternatives to each query.
+func (s *Supervisor) Expand(ctx context.Context, p Plugin, queries []string) ([]wire.Expanded, error) {
+	return batch[string, wire.Expanded]{
+		wire: wire.Expand, kind: sdk.KindExpander, pace: modelPace,
+		errOf: func(e *wire.Expanded) *error { return &e.Err },
+		check: func(_ string, e *wire.Expanded) error { return checkAlternatives(e.Alternatives) },
+	}.run(ctx, s, p, queries)
+}
+
 // Chunk returns the chunks of each document.
 func (s *Supervisor) Chunk(ctx context.Context, p Plugin, docs []sdk.Document) ([]wire.Chunked, error) {
 	docs = slices.Clone(docs)

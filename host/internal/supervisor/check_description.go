@@ -16,6 +16,11 @@ import (
 // configuration file.
 var validName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$`)
 
+// A scheme of one letter would be a drive on Windows.
+var validScheme = regexp.MustCompile(`^[a-z][a-z0-9+.-]{1,31}$`)
+
+func isBadScheme(scheme string) bool { return !validScheme.MatchString(scheme) }
+
 func checkName(what, name string, taken map[string]bool) error {
 	switch {
 	case !validName.MatchString(name):
@@ -34,7 +39,7 @@ func checkDescription(m *sdk.Module) error {
 	if m.Version == "" {
 		return errors.New("the module has no version")
 	}
-	for _, kind := range []sdk.Kind{sdk.KindLoader, sdk.KindChunker, sdk.KindEmbedder, sdk.KindReranker, sdk.KindCaptioner} {
+	for _, kind := range sdk.Kinds() {
 		names := map[string]bool{}
 		for _, info := range m.Plugins(kind) {
 			if err := checkName(string(kind), info.Name, names); err != nil {
@@ -43,6 +48,11 @@ func checkDescription(m *sdk.Module) error {
 			if err := checkDeclarations(info.Settings); err != nil {
 				return fmt.Errorf("%s %q: %w", kind, info.Name, err)
 			}
+		}
+	}
+	for _, source := range m.Sources {
+		if len(source.Schemes) == 0 || slices.ContainsFunc(source.Schemes, isBadScheme) {
+			return fmt.Errorf(`source %q: give it schemes of two or more small letters and digits, such as "wiki"`, source.Name)
 		}
 	}
 	for _, loader := range m.Loaders {

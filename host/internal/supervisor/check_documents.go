@@ -38,10 +38,8 @@ func checkDocument(d sdk.Document) error {
 	case d.Image != nil && (len(d.Image.Data) == 0 || !strings.HasPrefix(d.Image.MediaType, "image/")):
 		return errors.New(`the picture needs data and a media type such as "image/jpeg"`)
 	}
-	if tags := d.Metadata["tags"]; tags != nil {
-		if list, ok := tags.([]any); !ok || slices.ContainsFunc(list, func(v any) bool { _, ok := v.(string); return !ok }) {
-			return errors.New(`the metadata "tags" is not a list of strings`)
-		}
+	if err := checkMetadata(d.Metadata); err != nil {
+		return err
 	}
 	if err := checkBlocks(d.Text, d.Blocks); err != nil {
 		return err
@@ -50,6 +48,19 @@ func checkDocument(d sdk.Document) error {
 		return err
 	}
 	return checkMarks(d.Text, d.Marks)
+}
+
+func checkMetadata(metadata map[string]any) error {
+	tags := metadata["tags"]
+	list, isList := tags.([]any)
+	isOther := func(value any) bool {
+		_, isString := value.(string)
+		return !isString
+	}
+	if tags != nil && (!isList || slices.ContainsFunc(list, isOther)) {
+		return errors.New(`the metadata "tags" is not a list of strings`)
+	}
+	return nil
 }
 
 func checkBlocks(text string, blocks []sdk.Block) error {
