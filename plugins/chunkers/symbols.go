@@ -27,8 +27,11 @@ func symbolTree(doc sdk.Document) *symbol {
 		for len(open) > 1 && open[len(open)-1].End < d.End {
 			open = open[:len(open)-1]
 		}
+		text := strings.TrimSpace(doc.Text[d.Start:d.End])
+		if text == "" {
+			continue
+		}
 		// A prototype, or a member of one line, says too little to be a hit of its own.
-		text := doc.Text[d.Start:d.End]
 		isPrototype := d.Secondary && strings.HasSuffix(text, ";")
 		isSlight := isPrototype || len(open) > 1 && !strings.Contains(text, "\n")
 		s := &symbol{Range: d.Range, isRoutine: slices.Contains(routineKinds, d.Kind) && !isSlight}

@@ -33,5 +33,8 @@ func FuzzLoad(f *testing.F) {
 	for name, declarations := range sources {
 		f.Add(name, strings.Join(declarations, "\n\n"))
 	}
+	for _, s := range samples(f) {
+		f.Add(s.name, s.source)
+	}
 	f.Fuzz(func(t *testing.T, name, data string) { _, _ = loadtest.Try(t, Loader(), name, data) })
 }

@@ -7,9 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"runtime"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/enrich"
@@ -151,7 +155,27 @@ func (l *loader) call(ctx context.Context, stage *stages.Stage, group []*entry) 
 	for i, e := range group {
 		files[i] = sdk.File{Name: e.Record.Source + e.Record.ReadAs, Data: e.data}
 	}
-	return l.plugins.Load(ctx, stage.Plugin, files)
+	calls := min(stage.Module.Description.MaxCalls, runtime.GOMAXPROCS(0))
+	if !stage.Process || calls < 2 {
+		return l.plugins.Load(ctx, stage.Plugin, files)
+	}
+
+	// A process that takes several calls at once gets a file in each, so that it can use several cores.
+	results := make([]wire.Loaded, len(files))
+	var loads errgroup.Group
+	loads.SetLimit(calls)
+	var failed atomic.Bool
+	for i := 0; i < len(files) && !failed.Load(); i++ {
+		loads.Go(func() error {
+			one, err := l.plugins.Load(ctx, stage.Plugin, files[i:i+1])
+			if err != nil {
+				failed.Store(true)
+			}
+			copy(results[i:], one)
+			return err
+		})
+	}
+	return results, loads.Wait()
 }
 
 // reroute gives an entry, once, to the loader that its content calls for. It reports whether there is one.

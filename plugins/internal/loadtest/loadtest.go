@@ -40,6 +40,18 @@ func Try(t testing.TB, loader sdk.Loader, name, data string) (sdk.Document, erro
 		}
 		end = b.End
 	}
+	var open []sdk.Definition
+	for _, next := range d.Definitions {
+		for len(open) > 0 && open[len(open)-1].End <= next.Start {
+			open = open[:len(open)-1]
+		}
+		isNested := len(open) == 0 || open[len(open)-1].Start <= next.Start && next.End <= open[len(open)-1].End
+		hasName := next.Name != "" && next.Start <= next.NameAt && next.NameAt < next.End
+		if !isNested || !hasName || !inside(next.Start) || !inside(next.NameAt) || !inside(next.End) {
+			t.Fatalf("bad definition %+v in %+v", next, d)
+		}
+		open = append(open, next)
+	}
 	for i, m := range d.Marks {
 		if !inside(m.At) || i > 0 && m.At < d.Marks[i-1].At || min(m.Line, m.Page, m.Row) < 0 {
 			t.Fatalf("bad mark %+v in %+v", m, d)

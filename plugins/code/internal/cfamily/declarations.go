@@ -36,21 +36,22 @@ func (s source) simplifyDeclarations(tokens []token) {
 		switch {
 		case t.text == "(" && closers[i] > 0:
 			group := sdk.Range{Start: t.at, End: tokens[closers[i]].end()}
-			if len(terms) == 0 || terms[len(terms)-1].hasArguments() {
+			isPointer := s.simplifyPointer(tokens[i+1:], closers[i]-i)
+			if isPointer || len(terms) == 0 || terms[len(terms)-1].hasArguments() {
 				terms = append(terms, term{token: token{at: t.at}})
 			}
 			terms[len(terms)-1].arguments = group
 			i = closers[i]
 		case t.text == ":" && len(terms) > 0 && isAccessLabel(terms[len(terms)-1]):
 			s.removeMacros(terms[:len(terms)-1], "}")
-			s.keepAccess(terms, t)
+			s.blankLabel(terms, t)
 			terms = terms[:0]
 		case t.text == ";" || t.text == "{" || t.text == "}":
 			left := s.removeMacros(terms, t.text)
 			switch {
 			case t.text != "{" || closers[i] == 0:
 			case opensBody(left):
-				s.blankBody(tokens[i+1:closers[i]], closers[i+1:closers[i]], i+1)
+				s.blankBody(tokens, closers, i)
 				i = closers[i]
 			case slices.ContainsFunc(left, func(t term) bool { return t.text == "enum" }):
 				// Its members are in capitals, and no macros.
@@ -61,15 +62,29 @@ func (s source) simplifyDeclarations(tokens []token) {
 			terms = append(terms, term{token: t})
 		}
 	}
+	s.removeMacros(terms, "}")
+}
+
+// simplifyPointer reports whether the tokens after a parenthesis declare a pointer to a function, as in
+// "(WINAPI *name)(int)", and takes out its calling convention. After is the index of what follows the parentheses.
+func (s source) simplifyPointer(tokens []token, after int) bool {
+	if after < 3 || after >= len(tokens) || tokens[after].text != "(" {
+		return false
+	}
+	if IsMacroName(tokens[0].text) && tokens[1].text == "*" {
+		s.blank(tokens[0].span())
+		return true
+	}
+	return tokens[0].text == "*"
 }
 
 func isAccessLabel(t term) bool {
 	return t.isAnyOf([]string{"public", "protected", "private", "slots", "signals", "Q_SLOTS", "Q_SIGNALS"})
 }
 
-// keepAccess takes out a label such as "public:", which may be one of Qt's that no grammar knows.
+// blankLabel takes out a label such as "public:", which may be one of Qt's that no grammar knows.
 // The label of a base class comes after its colon, and is not met here.
-func (s source) keepAccess(terms []term, colon token) {
+func (s source) blankLabel(terms []term, colon token) {
 	first := len(terms) - 1
 	if first > 0 && isAccessLabel(terms[first-1]) {
 		first--
@@ -112,28 +127,35 @@ func opensBody(terms []term) bool {
 	return last.hasArguments() || last.text == "=" || last.text != "final" && last.isAnyOf(afterParameters)
 }
 
-// blankBody takes out the tokens of a body, but for the types that it defines. Closers are those of
-// these tokens, and count from offset.
-func (s source) blankBody(body []token, closers []int, offset int) {
-	from := 0
-	for i := 0; i+2 < len(body); i++ {
-		if !slices.Contains(tagWords, body[i].text) {
+// blankBody takes out the tokens between two braces, but for the statements that define a type.
+func (s source) blankBody(tokens []token, closers []int, open int) {
+	end := closers[open]
+	from := open + 1
+	for i := from; i < end; i++ {
+		if !definesType(tokens[i:end]) {
 			continue
 		}
-		brace := i + 1
-		for brace < min(i+8, len(body)-1) && !strings.Contains("{;=(),*", body[brace].text) {
-			brace++
+		s.blankTokens(tokens[from:i])
+		for i < end && tokens[i].text != ";" {
+			i = max(i, closers[i]) + 1
 		}
-		end := closers[brace] - offset + 1
-		if body[brace].text != "{" || end <= brace || end >= len(body) {
-			continue
-		}
-		for end < len(body)-1 && body[end].text != ";" {
-			end++
-		}
-		s.blankTokens(body[from:i])
-		i = end
-		from = end + 1
+		from = min(i+1, end)
 	}
-	s.blankTokens(body[from:])
+	s.blankTokens(tokens[from:end])
+}
+
+// definesType reports whether some tokens start with "typedef", "using name =" or "struct name {" and the like.
+func definesType(tokens []token) bool {
+	const longestHead = 8
+	switch tokens[0].text {
+	case "typedef":
+		return true
+	case "using":
+		return len(tokens) > 2 && tokens[2].text == "="
+	case "struct", "class", "union", "enum":
+		head := tokens[:min(len(tokens), longestHead)]
+		at := slices.IndexFunc(head, func(t token) bool { return strings.Contains("{;=(),*", t.text) })
+		return at > 0 && head[at].text == "{"
+	}
+	return false
 }

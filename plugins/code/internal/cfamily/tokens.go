@@ -107,7 +107,8 @@ func literalLength(text string, at int) int {
 	before := text[max(at-2, 0):at]
 	switch {
 	case rest[0] != '"':
-	case strings.HasSuffix(before, "R"): // A raw string of C++.
+	case before == "LR" || before == "8R" || strings.HasSuffix(before, "R") && !IsWordByte(before[0]):
+		// A raw string of C++.
 		if open := strings.IndexByte(rest[:min(len(rest), longestDelimiter+2)], '('); open > 0 {
 			return lengthThrough(rest, open, ")"+rest[1:open]+`"`)
 		}

@@ -46,7 +46,7 @@ func nest(text string, definitions []sdk.Definition) *node {
 			continue
 		}
 		parent := last
-		isSibling := len(open) > 1 && (last.Range == d.Range || isTypedefOf(last, d))
+		isSibling := len(open) > 1 && (last.Range == d.Range || isTypedefOf(last, d) || isChainedTo(text, last, d))
 		if isSibling {
 			parent = open[len(open)-2]
 		}
@@ -78,6 +78,13 @@ func isTypedefOf(n *node, d sdk.Definition) bool {
 	return isTag && n.definitions[0].NameAt >= d.End && n.definitions[0].Kind != "function"
 }
 
+// isChainedTo reports whether d is a further target of a node's assignment, as b is in "a = b = 1".
+func isChainedTo(text string, n *node, d sdk.Definition) bool {
+	previous := n.definitions[len(n.definitions)-1]
+	nameEnd := previous.NameAt + len(previous.Name)
+	return d.End == n.End && nameEnd < d.Start && strings.TrimSpace(text[nameEnd:d.Start]) == "="
+}
+
 func isOnCharacters(text string, d sdk.Definition) bool {
 	isBoundary := func(at int) bool { return at == len(text) || utf8.RuneStart(text[at]) }
 	return isBoundary(d.Start) && isBoundary(d.End) && isBoundary(d.NameAt)
@@ -93,9 +100,8 @@ func adapt(d *sdk.Definition, parent *node) bool {
 	case "function", "method", "constructor":
 		// In C++, "Lock lock(mutex);" has the form of a prototype.
 		return d.Kind != "variable" && (!d.Secondary || d.Kind != "function")
-	case "class", "struct", "union", "impl", "trait", "module":
-		// A module of Ruby has methods, but one of Rust has functions.
-		if d.Kind == "function" && outer.Kind != "module" {
+	case "class", "struct", "union", "impl", "trait":
+		if d.Kind == "function" {
 			d.Kind = "method"
 		}
 	}

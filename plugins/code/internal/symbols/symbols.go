@@ -29,6 +29,8 @@ const (
 	// maxDefinitions is far beyond any file that is written by hand, and bounds a reply.
 	maxDefinitions = 200_000
 	anyDepth       = math.MaxInt32
+	// goDepth reaches an interface's methods, and no statement in a function.
+	goDepth = 4
 )
 
 //go:embed queries
@@ -39,7 +41,7 @@ var queries = map[string]*treesitter.Query{
 	"c":          newQuery("c", anyDepth, "c"),
 	"cpp":        newQuery("cpp", anyDepth, "c", "cpp"),
 	"csharp":     newQuery("c_sharp", anyDepth, "csharp"),
-	"go":         newQuery("go", 4, "go"),
+	"go":         newQuery("go", goDepth, "go"),
 	"java":       newQuery("java", anyDepth, "java"),
 	"javascript": newQuery("javascript", anyDepth, "ecmascript", "javascript"),
 	"php":        newQuery("php", anyDepth, "php"),

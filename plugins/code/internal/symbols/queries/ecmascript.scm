@@ -24,8 +24,9 @@
   right: (function_expression name: (_) @name)
   (#any-of? @_target "module.exports" "exports")) @definition.function
 (assignment_expression
-  left: (member_expression) @path
-  right: (assignment_expression right: [(arrow_function) (function_expression)])) @definition.function
+  left: (member_expression property: (_) @_last) @path
+  right: (assignment_expression right: [(arrow_function) (function_expression)])
+  (#not-any-of? @_last "exports")) @definition.function
 (pair
   key: [(property_identifier) @name (string (string_fragment) @name)]
   value: [(arrow_function) (function_expression) (generator_function)]) @definition.method

@@ -4,7 +4,7 @@
 
 (class name: (_) @path) @definition.class
 (module name: (_) @path) @definition.module
-(method name: (_) @name) @definition.function
+(method name: (_) @name) @definition.method
 (singleton_method name: (_) @name) @definition.method
 (alias name: (_) @name) @definition.alias
 (assignment left: [(constant) (scope_resolution)] @path) @definition.constant
