@@ -47,13 +47,18 @@ func shift(text string, figures []rune, sign string) string {
 		switch {
 		case at >= 0:
 			shifted[i] = figures[at]
-		case len(shifted) == 1:
+		case len(shifted) == 1 || isInParentheses(text):
 			return sign + text
 		default:
 			return sign + "(" + text + ")"
 		}
 	}
 	return string(shifted)
+}
+
+// isInParentheses is true of a note's mark such as (a), which needs no second pair.
+func isInParentheses(text string) bool {
+	return strings.HasPrefix(text, "(") && strings.Index(text, ")") == len(text)-1
 }
 
 func isWordCharacter(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
