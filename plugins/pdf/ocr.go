@@ -5,13 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"image/draw"
 	"os/exec"
 	"strconv"
 	"strings"
 
-	"github.com/klippa-app/go-pdfium/requests"
-
+	"github.com/anole/anole/plugins/internal/compose"
 	"github.com/anole/anole/plugins/pdf/internal/layout"
 	"github.com/anole/anole/sdk"
 )
@@ -28,7 +26,8 @@ type tesseract struct{ language string }
 
 func (t *tesseract) read(d *document, index int) ([]layout.Word, error) {
 	if t.language == "" || strings.Trim(t.language, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_+") != "" {
-		return nil, sdk.Errorf(sdk.InvalidSettings, "%q is not a language of tesseract's; see tesseract --list-langs", t.language)
+		return nil, sdk.Errorf(sdk.InvalidSettings,
+			"%q is not a language of tesseract's; see tesseract --list-langs", t.language)
 	}
 	picture, err := d.draw(index, scanPixels)
 	if err != nil {
@@ -40,7 +39,7 @@ func (t *tesseract) read(d *document, index int) ([]layout.Word, error) {
 	cmd.Stdin, cmd.Env = bytes.NewReader(grey), append(cmd.Environ(), "OMP_THREAD_LIMIT=1")
 	table, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return nil, fmt.Errorf("tesseract failed on page %d: %s", index+1, bytes.Join(bytes.Fields(exit.Stderr), []byte(" ")))
+		return nil, fmt.Errorf("tesseract failed on page %d: %s", index+1, compose.Squeeze(string(exit.Stderr)))
 	} else if err != nil {
 		return nil, fmt.Errorf("page %d is scanned, and tesseract cannot be run (%w); install it", index+1, err)
 	}
@@ -49,26 +48,31 @@ func (t *tesseract) read(d *document, index int) ([]layout.Word, error) {
 
 // draw returns a page on white paper, with so many pixels on its longer side.
 func (d *document) draw(index, pixels int) (*image.Gray, error) {
-	drawn, err := d.RenderPageInPixels(&requests.RenderPageInPixels{Page: d.page(index), Width: pixels, Height: pixels})
+	const greyFormat, white = 1, -1
+	loaded, err := d.loadPage(index)
 	if err != nil {
 		return nil, err
 	}
-	defer drawn.Cleanup()
-	paper := image.NewRGBA(drawn.Result.RenderedImage.Bounds())
-	draw.Draw(paper, paper.Rect, image.White, image.Point{}, draw.Src)
-	draw.Draw(paper, paper.Rect, drawn.Result.RenderedImage, image.Point{}, draw.Over)
-	grey := image.NewGray(paper.Rect)
-	for i := range grey.Pix {
-		p := paper.Pix[4*i:]
-		grey.Pix[i] = byte((int(p[0]) + int(p[1]) + int(p[2])) / 3)
-	}
-	return grey, nil
+	defer d.call("FPDF_ClosePage", loaded)
+	width, height := d.pageSize(loaded)
+	scale := float32(pixels) / max(width, height, 1)
+	grey := image.NewGray(image.Rect(0, 0, max(int(width*scale), 1), max(int(height*scale), 1)))
+	columns, rows := grey.Rect.Dx(), grey.Rect.Dy()
+	buffer := d.allocate(len(grey.Pix))
+	defer d.call("free", buffer)
+	bitmap := d.call("FPDFBitmap_CreateEx", columns, rows, greyFormat, buffer, grey.Stride)
+	defer d.call("FPDFBitmap_Destroy", bitmap)
+	d.call("FPDFBitmap_FillRect", bitmap, 0, 0, columns, rows, white)
+	d.call("FPDF_RenderPageBitmap", bitmap, loaded, 0, 0, columns, rows, 0, 0)
+	copy(grey.Pix, d.view(buffer, len(grey.Pix)))
+	return grey, d.err
 }
 
 // wordsOf reads tesseract's table, in which a row for a line is followed by one for each of its words.
 func wordsOf(table string) (words []layout.Word) {
 	const level, left, top, width, height, confidence, text = 0, 6, 7, 8, 9, 10, 11
-	var line layout.Word
+	const lineLevel, wordLevel = "4", "5"
+	word := layout.Word{Style: layout.Style{Estimated: true}}
 	var sum float32
 	for row := range strings.Lines(table) {
 		cells := strings.Split(row, "\t")
@@ -80,11 +84,18 @@ func wordsOf(table string) (words []layout.Word) {
 			return float32(x)
 		}
 		points := func(column int) float32 { return value(column) * 72 / 300 }
-		if line.Text = strings.TrimSpace(cells[text]); cells[level] == "4" {
-			line.Top, line.Bottom, line.NewLine = points(top), points(top)+points(height), true
-		} else if cells[level] == "5" && line.Text != "" {
-			line.Left, line.Right = points(left), points(left)+points(width)
-			words, sum, line.NewLine = append(words, line), sum+value(confidence), false
+		word.Text = strings.TrimSpace(cells[text])
+		switch {
+		case cells[level] == lineLevel:
+			word.Size = points(height)
+			word.Top = points(top)
+			word.Bottom = word.Top + word.Size
+			word.Baseline = word.Top + layout.Ascent*word.Size
+		case cells[level] == wordLevel && word.Text != "":
+			word.Left = points(left)
+			word.Right = word.Left + points(width)
+			words = append(words, word)
+			sum += value(confidence)
 		}
 	}
 	if sum < leastConfidence*float32(len(words)) {

@@ -13,29 +13,6 @@ import (
 
 var plain, withOCR = Module().Loaders[0], Module().Loaders[1]
 
-// write makes a PDF of pages' contents, and leaves PDFium to find its objects.
-// Catalog and trailer are added to those dictionaries. Page n is object 10n.
-func write(catalog, trailer string, pages ...string) string {
-	var kids, objects string
-	for i, content := range pages {
-		n := 10 * (i + 1)
-		kids += fmt.Sprintf("%d 0 R ", n)
-		objects += fmt.Sprintf("%d 0 obj <</Type/Page/Parent 2 0 R/Contents %d 0 R>> endobj\n%[2]d 0 obj <</Length %d>> stream\n%s\nendstream endobj\n", n, n+1, len(content), content)
-	}
-	return fmt.Sprintf(`%%PDF-1.4
-1 0 obj <</Type/Catalog/Pages 2 0 R %s>> endobj
-2 0 obj <</Type/Pages/Count %d/Kids[%s]/MediaBox[0 0 595 842]/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>> endobj
-%strailer <</Root 1 0 R %s>>`, catalog, len(pages), kids, objects, trailer)
-}
-
-// lines draws downwards from a point.
-func lines(size, x, y int, texts ...string) (content string) {
-	for i, text := range texts {
-		content += fmt.Sprintf("BT /F %d Tf %d %d Td (%s) Tj ET\n", size, x, y-i*size*13/10, text)
-	}
-	return content
-}
-
 func TestPagesOutlineMarginsAndHyphens(t *testing.T) {
 	page := func(n int, body string) string {
 		return lines(9, 50, 810, "Annual report") + body + lines(9, 280, 30, fmt.Sprint("Page ", n))
@@ -81,9 +58,9 @@ func TestColumnsAreReadDownAndTablesAcross(t *testing.T) {
 	for _, content := range []string{across(left, right), lines(10, 300, 750, right...) + lines(10, 50, 750, left...)} {
 		loadtest.Want(t, plain, "a.pdf", write("", "", content), strings.Join(left, "\n")+"\n\n"+strings.Join(right, "\n"))
 	}
-	loadtest.Want(t, plain, "a.pdf",
-		write("", "", across([]string{"Cost of all goods sold", "Rent of all the offices", "Wages of all the staff"}, []string{"Up by four per cent", "Down by one per cent", "Up by nine per cent"})),
-		"Cost of all goods sold Up by four per cent\nRent of all the offices Down by one per cent\nWages of all the staff Up by nine per cent")
+	costs := []string{"Cost of all goods sold", "Rent of all the offices", "Wages of all the staff"}
+	changes := []string{"Up by four per cent", "Down by one per cent", "Up by nine per cent"}
+	wantParts(t, write("", "", across(costs, changes)), "| Rent of all the offices | Down by one per cent |")
 }
 
 // scan returns a page that is only a picture of some words.

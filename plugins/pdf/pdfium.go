@@ -2,30 +2,30 @@ package pdf
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
+	"fmt"
 	"io"
+	"math"
+	"reflect"
 	"runtime"
+	"strings"
 	"sync"
+	"unicode/utf16"
 
 	"github.com/klippa-app/go-pdfium"
-	pdferrors "github.com/klippa-app/go-pdfium/errors"
-	"github.com/klippa-app/go-pdfium/references"
-	"github.com/klippa-app/go-pdfium/requests"
 	"github.com/klippa-app/go-pdfium/webassembly"
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
 	"github.com/tetratelabs/wazero/experimental"
 
 	"github.com/anole/anole/internal/cachedir"
-	"github.com/anole/anole/plugins/pdf/internal/layout"
-	"github.com/anole/anole/sdk"
 )
 
 const (
 	memoryPages = 1 << 30 >> 16 // 1 GiB, as for any other guest
-	// An outline's entries can form a loop.
-	maxEntries      = 20_000
-	maxOutlineDepth = 9
+	// scratchBytes has room for the largest structure that a function fills, which is eight floats.
+	scratchBytes = 64
 )
 
 var pool = sync.OnceValues(func() (pdfium.Pool, error) {
@@ -34,8 +34,12 @@ var pool = sync.OnceValues(func() (pdfium.Pool, error) {
 	start := func(config wazero.RuntimeConfig) (pdfium.Pool, error) {
 		// The library's defaults would mount the whole disk, and write to stdout.
 		return webassembly.Init(webassembly.Config{
-			Context: experimental.WithCompilationWorkers(context.Background(), min(runtime.GOMAXPROCS(0), 4)), MaxTotal: 1,
-			RuntimeConfig: config, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
+			Context:       experimental.WithCompilationWorkers(context.Background(), min(runtime.GOMAXPROCS(0), 4)),
+			MaxTotal:      1,
+			RuntimeConfig: config,
+			FSConfig:      wazero.NewFSConfig(),
+			Stdout:        io.Discard,
+			Stderr:        io.Discard,
 		})
 	}
 	// The cache only saves some seconds, so any trouble with it is no failure.
@@ -49,88 +53,161 @@ var pool = sync.OnceValues(func() (pdfium.Pool, error) {
 	return start(config)
 })
 
-// document is an open file. Each has a new instance of PDFium, so that one file
-// can neither see nor spoil the next.
-type document struct {
-	pdfium.Pdfium
-	handle references.FPDF_DOCUMENT
-	pages  int
+// A handle is an address in PDFium's memory. It is 0 for an object that is not there.
+type handle = int
+
+type function interface {
+	CallWithStack(ctx context.Context, stack []uint64) error
 }
 
-func open(data []byte) (*document, error) {
-	p, err := pool()
-	d := new(document)
-	if err == nil {
-		d.Pdfium, err = p.GetInstanceWithContext(context.Background())
-	}
+type memory interface {
+	Read(offset, count uint32) ([]byte, bool)
+}
+
+// An instance calls PDFium's C functions by their names. The library's typed methods cannot be used for a
+// page's content: they keep a record of every object until the file is closed, and there may be one for each glyph.
+//
+// After a call has failed, the later ones return zeros until err is cleared.
+type instance struct {
+	io.Closer
+	module    reflect.Value
+	memory    memory
+	functions map[string]function
+	stack     [8]uint64
+	// scratch is where functions are told to put their results.
+	scratch handle
+	err     error
+}
+
+func newInstance() (*instance, error) {
+	instances, err := pool()
 	if err != nil {
-		return nil, sdk.Errorf(sdk.Unavailable, "PDFium could not start: %v", err)
+		return nil, err
 	}
-	opened, err := d.OpenDocument(&requests.OpenDocument{File: &data})
-	if err == nil {
-		d.handle = opened.Document
-		if count, err := d.FPDF_GetPageCount(&requests.FPDF_GetPageCount{Document: d.handle}); err == nil && count.PageCount > 0 {
-			d.pages = count.PageCount
-			return d, nil
-		}
-	}
-	d.close()
-	if errors.Is(err, pdferrors.ErrPassword) || errors.Is(err, pdferrors.ErrSecurity) {
-		return nil, sdk.Errorf(sdk.Encrypted, "the PDF is encrypted; save a copy without the password")
-	}
-	return nil, sdk.Errorf(sdk.Damaged, "the PDF is damaged or cut short")
-}
-
-func (d *document) close() { _ = d.Close() } // the instance is dropped whatever it says
-
-func (d *document) page(index int) requests.Page {
-	return requests.Page{ByIndex: &requests.PageByIndex{Document: d.handle, Index: index}}
-}
-
-func (d *document) property(name string) string {
-	if reply, err := d.FPDF_GetMetaText(&requests.FPDF_GetMetaText{Document: d.handle, Tag: name}); err == nil {
-		return reply.Value
-	}
-	return ""
-}
-
-// outline returns as much of the bookmarks as can be read.
-func (d *document) outline() (entries []layout.Entry) {
-	steps := 0
-	var walk func(parent *references.FPDF_BOOKMARK, level int)
-	walk = func(parent *references.FPDF_BOOKMARK, level int) {
-		first, err := d.FPDFBookmark_GetFirstChild(&requests.FPDFBookmark_GetFirstChild{Document: d.handle, Bookmark: parent})
-		if err != nil || level > maxOutlineDepth {
-			return
-		}
-		for mark := first.Bookmark; mark != nil && steps < maxEntries; steps++ {
-			if entry, ok := d.entry(*mark, level); ok {
-				entries = append(entries, entry)
-			}
-			walk(mark, level+1)
-			next, err := d.FPDFBookmark_GetNextSibling(&requests.FPDFBookmark_GetNextSibling{Document: d.handle, Bookmark: *mark})
-			if err != nil {
-				return
-			}
-			mark = next.Bookmark
-		}
-	}
-	walk(nil, 1)
-	return entries
-}
-
-func (d *document) entry(mark references.FPDF_BOOKMARK, level int) (entry layout.Entry, ok bool) {
-	title, err := d.FPDFBookmark_GetTitle(&requests.FPDFBookmark_GetTitle{Bookmark: mark})
+	library, err := instances.GetInstanceWithContext(context.Background())
 	if err != nil {
-		return entry, false
+		return nil, err
 	}
-	dest, err := d.FPDFBookmark_GetDest(&requests.FPDFBookmark_GetDest{Document: d.handle, Bookmark: mark})
-	if err != nil || dest.Dest == nil {
-		return entry, false
+	// The library exports its module, but under a type that only reflection can reach.
+	module := reflect.ValueOf(library.GetImplementation()).Elem().FieldByName("Module")
+	in := &instance{Closer: library, module: module, functions: map[string]function{}}
+	in.memory = module.MethodByName("Memory").Call(nil)[0].Interface().(memory)
+	in.scratch = in.allocate(scratchBytes)
+	return in, nil
+}
+
+// close drops the instance, and with it all that PDFium holds.
+func (in *instance) close() { _ = in.Close() }
+
+func (in *instance) function(name string) function {
+	f, isKnown := in.functions[name]
+	if !isKnown {
+		found := in.module.MethodByName("ExportedFunction").Call([]reflect.Value{reflect.ValueOf(name)})
+		f, _ = found[0].Interface().(function)
+		in.functions[name] = f
 	}
-	page, err := d.FPDFDest_GetDestPageIndex(&requests.FPDFDest_GetDestPageIndex{Document: d.handle, Dest: *dest.Dest})
-	if err != nil {
-		return entry, false
+	return f
+}
+
+// invoke calls a function whose arguments are integers or handles, and returns the bits of its result.
+func (in *instance) invoke(name string, arguments ...int) uint64 {
+	f := in.function(name)
+	if f == nil {
+		in.err = fmt.Errorf("PDFium has no function %s", name)
 	}
-	return layout.Entry{Title: title.Title, Level: level, Page: page.Index}, true
+	if in.err != nil {
+		return 0
+	}
+	for i, argument := range arguments {
+		in.stack[i] = uint64(uint32(argument))
+	}
+	in.err = f.CallWithStack(context.Background(), in.stack[:])
+	if in.err != nil {
+		return 0
+	}
+	return in.stack[0]
+}
+
+// call is for a function that returns an integer, a handle or nothing.
+func (in *instance) call(name string, arguments ...int) int {
+	return int(int32(in.invoke(name, arguments...)))
+}
+
+// succeeds is for a function that returns a truth value.
+func (in *instance) succeeds(name string, arguments ...int) bool {
+	return in.call(name, arguments...) != 0
+}
+
+// allocate returns memory that the caller frees.
+func (in *instance) allocate(size int) handle {
+	address := in.call("malloc", size)
+	if address == 0 && in.err == nil {
+		in.err = errors.New("PDFium is out of memory")
+	}
+	return address
+}
+
+// view returns a part of PDFium's memory, which is valid until the next call.
+func (in *instance) view(address handle, size int) []byte {
+	data, isInside := in.memory.Read(uint32(address), uint32(size))
+	if !isInside || address == 0 {
+		return make([]byte, size)
+	}
+	return data
+}
+
+// store copies data into PDFium's memory, with a zero byte after it. The caller frees it.
+func (in *instance) store(data []byte) handle {
+	address := in.allocate(len(data) + 1)
+	room := in.view(address, len(data)+1)
+	room[copy(room, data)] = 0
+	return address
+}
+
+// float returns the float at an index of the scratch memory.
+func (in *instance) float(index int) float32 {
+	return math.Float32frombits(binary.LittleEndian.Uint32(in.view(in.scratch+4*index, 4)))
+}
+
+// double returns the double at an index of the scratch memory.
+func (in *instance) double(index int) float32 {
+	return float32(math.Float64frombits(binary.LittleEndian.Uint64(in.view(in.scratch+8*index, 8))))
+}
+
+// bytes is for a function whose last arguments are a buffer and its size, and which returns the size that it needs.
+func (in *instance) bytes(name string, arguments ...int) string {
+	size := in.call(name, append(arguments, 0, 0)...)
+	if size <= 0 {
+		return ""
+	}
+	buffer := in.allocate(size)
+	defer in.call("free", buffer)
+	in.call(name, append(arguments, buffer, size)...)
+	return string(in.view(buffer, size))
+}
+
+// narrowText is [instance.bytes] for UTF-8.
+func (in *instance) narrowText(name string, arguments ...int) string {
+	return strings.TrimRight(in.bytes(name, arguments...), "\x00")
+}
+
+// text is [instance.bytes] for UTF-16.
+func (in *instance) text(name string, arguments ...int) string {
+	units := unitsOf([]byte(in.bytes(name, arguments...)))
+	return strings.TrimRight(string(utf16.Decode(units)), "\x00")
+}
+
+// value is [instance.text] for a function that looks up a key in an object.
+func (in *instance) value(name string, object handle, key string) string {
+	stored := in.store([]byte(key))
+	defer in.call("free", stored)
+	return in.text(name, object, stored)
+}
+
+func unitsOf(data []byte) []uint16 {
+	units := make([]uint16, len(data)/2)
+	for i := range units {
+		units[i] = binary.LittleEndian.Uint16(data[2*i:])
+	}
+	return units
 }

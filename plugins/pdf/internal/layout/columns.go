@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // leastLines is the fewest lines of prose that make a column.
 const leastLines = 3
 
-func isProse(l Line) bool { return len(l.Text) >= 16 && l.width() > 5*l.height() }
+func isProse(l Line) bool { return len(l.Text) >= 16 && l.Width() > 5.5*l.Height() }
 
 // inColumns puts pieces in the order of reading. Nearly every program draws text in
 // that order, and knows more than geometry can tell, so it is changed only where it
@@ -65,7 +64,8 @@ func secondColumn(pieces []Line) (edge float32, found bool) {
 	}
 	var starts []float32
 	for _, p := range prose {
-		if slices.ContainsFunc(prose, func(o Line) bool { return o.Right < p.Left && o.Top < p.Bottom && p.Top < o.Bottom }) {
+		isToTheLeft := func(o Line) bool { return o.Right < p.Left && verticalGap(o.Box, p.Box) < 0 }
+		if slices.ContainsFunc(prose, isToTheLeft) {
 			starts = append(starts, p.Left)
 		}
 	}
@@ -101,24 +101,28 @@ func isColumn(lines []Line) bool {
 	runsOn := 0
 	for _, l := range lines {
 		if isProse(l) {
-			widths = append(widths, l.width())
-			if first := []rune(l.Text)[0]; unicode.IsLetter(first) && !unicode.IsUpper(first) {
+			widths = append(widths, l.Width())
+			if mayRunOn(l.Text) {
 				runsOn++
 			}
 		}
 	}
 	slices.Sort(widths)
 	n := len(widths)
-	return n >= leastLines && 3*n >= 2*len(lines) && widths[n/2] > 0.7*widths[n-1] && (3*runsOn >= n || n >= 8 && widths[n/4] > 0.85*widths[n-1])
+	if n < leastLines || 3*n < 2*len(lines) || widths[n/2] <= 0.7*widths[n-1] {
+		return false
+	}
+	isEven := n >= 8 && widths[n/4] > 0.85*widths[n-1]
+	return 3*runsOn >= n || isEven
 }
 
-// IsRightToLeft is true of Hebrew and Arabic letters.
-func IsRightToLeft(r rune) bool { return r >= 0x590 && r < 0x800 }
+// isRightToLeft is true of Hebrew and Arabic letters.
+func isRightToLeft(r rune) bool { return r >= 0x590 && r < 0x800 }
 
 func readsLeftwards(lines []Line) bool {
 	n := 0
 	for _, l := range lines {
-		if strings.ContainsFunc(l.Text, IsRightToLeft) {
+		if strings.ContainsFunc(l.Text, isRightToLeft) {
 			n++
 		}
 	}

@@ -7,71 +7,112 @@ import (
 	"unicode/utf8"
 )
 
+// hyphenatedPrefixes keep their hyphen before a word, as in "self-publishing", though not in "selfish".
+var hyphenatedPrefixes = []string{"self", "non", "well", "half", "cross", "all", "ill", "quasi"}
+
+// spelling knows how a document writes its words, and so whether a hyphen at the end of a line is a part of one.
+type spelling struct {
+	known map[string]bool
+	// breaksOnlyAtHyphens is true of a document that does not break words, as few from word processors do.
+	breaksOnlyAtHyphens bool
+}
+
 func notInWord(r rune) bool { return !unicode.IsLetter(r) && r != '-' }
 
+// spellingOf leaves the halves of broken words out of the known ones.
+func spellingOf(pages []Page) *spelling {
+	s := &spelling{known: map[string]bool{}}
+	var breaks [][2]string
+	head := ""
+	for _, page := range pages {
+		for _, line := range page.lines {
+			text := strings.ToLower(line.Text)
+			last := ""
+			for word := range strings.FieldsFuncSeq(text, notInWord) {
+				if head != "" {
+					breaks = append(breaks, [2]string{head, word})
+				} else if !s.known[word] {
+					s.known[strings.Clone(word)] = true
+				}
+				head = ""
+				last = word
+			}
+			_, isBroken := brokenEnd(text)
+			if isBroken {
+				head = strings.TrimRight(last, "-")
+			}
+		}
+	}
+	solid := count(breaks, func(halves [2]string) bool { return s.known[halves[0]+halves[1]] })
+	hyphenated := count(breaks, func(halves [2]string) bool { return s.known[halves[0]+"-"+halves[1]] })
+	s.breaksOnlyAtHyphens = hyphenated >= 3 && hyphenated > 4*solid
+	return s
+}
+
 // mendHyphens joins the words that were broken at the end of a line, on one page or across two.
-func mendHyphens(pages []Page) {
-	var known map[string]bool
+func (s *spelling) mendHyphens(pages []Page) {
 	var before *Line
 	for _, page := range pages {
-		for i := range page {
-			l := &page[i]
-			if head, broken := brokenEnd(before); broken && strings.IndexFunc(l.Text, unicode.IsLetter) == 0 {
-				if known == nil {
-					known = vocabulary(pages)
-				}
-				tail, rest, _ := strings.Cut(l.Text, " ")
-				// In "pre- and post-war" the hyphen stands for a word's end.
-				if !slices.Contains([]string{"and", "or", "und", "oder"}, tail) {
-					before.Text, l.Text = head+hyphenBetween(head, tail, known)+tail, rest
-				}
+		for i := range page.lines {
+			line := &page.lines[i]
+			if before != nil {
+				before.Text, line.Text = s.mend(before.Text, line.Text)
 			}
-			if l.Text != "" {
-				before = l
+			if line.Text != "" || line.table != nil {
+				before = line
 			}
 		}
 	}
 }
 
-func brokenEnd(l *Line) (head string, broken bool) {
-	if l == nil {
-		return "", false
+// unwrap puts the lines of a cell on one line.
+func (s *spelling) unwrap(text string) string {
+	if !strings.Contains(text, "\n") {
+		return text
 	}
-	head = strings.TrimRight(l.Text, "-\u00ad\u2010")
+	lines := strings.Split(text, "\n")
+	for i := 1; i < len(lines); i++ {
+		lines[i-1], lines[i] = s.mend(lines[i-1], lines[i])
+	}
+	return strings.Join(lines, " ")
+}
+
+// mend moves the end of a broken word up from the second of two lines.
+func (s *spelling) mend(upper, lower string) (string, string) {
+	head, isBroken := brokenEnd(upper)
+	if !isBroken || strings.IndexFunc(lower, unicode.IsLetter) != 0 {
+		return upper, lower
+	}
+	tail, rest, _ := strings.Cut(lower, " ")
+	// In "pre- and post-war" the hyphen stands for a word's end.
+	if slices.Contains([]string{"and", "or", "und", "oder"}, tail) {
+		return upper, lower
+	}
+	if !strings.HasSuffix(upper, "\u00ad") && s.keepsHyphen(head, tail) {
+		head += "-"
+	}
+	return head + tail, rest
+}
+
+func brokenEnd(text string) (head string, isBroken bool) {
+	head = strings.TrimRight(text, "-\u00ad\u2010")
 	last, _ := utf8.DecodeLastRuneInString(head)
-	return head, utf8.RuneCountInString(l.Text[len(head):]) == 1 && unicode.IsLetter(last)
+	return head, utf8.RuneCountInString(text[len(head):]) == 1 && unicode.IsLetter(last)
 }
 
-// hyphenBetween keeps a hyphen that belongs to the word, judging by how the document spells it elsewhere.
-func hyphenBetween(head, tail string, known map[string]bool) string {
-	heads, tails := strings.FieldsFunc(head, notInWord), strings.FieldsFunc(tail, notInWord)
-	first, second := heads[len(heads)-1], tails[0]
+// keepsHyphen reports whether the hyphen between two halves belongs to the word.
+func (s *spelling) keepsHyphen(head, tail string) bool {
+	heads := strings.FieldsFunc(head, notInWord)
+	first := heads[len(heads)-1]
+	second := strings.FieldsFunc(tail, notInWord)[0]
 	a, b := strings.ToLower(first), strings.ToLower(second)
-	capital := strings.IndexFunc(second, unicode.IsUpper) == 0
-	switch {
-	case known[a+b]:
-		return ""
-	case known[a+"-"+b], strings.Contains(a, "-") && len(a)-strings.LastIndex(a, "-") <= 4, capital != (first == strings.ToUpper(first)):
-		return "-"
-	case len(a) >= 4 && len(b) >= 4 && known[a] && known[b]:
-		return "-"
+	if s.known[a+b] {
+		return false
 	}
-	return ""
-}
-
-// vocabulary leaves out the halves of broken words.
-func vocabulary(pages []Page) map[string]bool {
-	known, broken := map[string]bool{}, false
-	for _, page := range pages {
-		for _, l := range page {
-			for word := range strings.FieldsFuncSeq(strings.ToLower(l.Text), notInWord) {
-				if !broken {
-					known[word] = true
-				}
-				broken = false
-			}
-			_, broken = brokenEnd(&l)
-		}
-	}
-	return known
+	changesCase := (strings.IndexFunc(second, unicode.IsUpper) == 0) != (first == strings.ToUpper(first))
+	isInChain := strings.Contains(a, "-") && len(a)-strings.LastIndex(a, "-") <= 4
+	areWords := len(a) >= 4 && len(b) >= 4 && s.known[a] && s.known[b]
+	isEnding := len(b) < 4 || slices.Contains([]string{"ness", "less", "ings", "sense"}, b)
+	isPrefixed := slices.Contains(hyphenatedPrefixes, a) && !isEnding
+	return s.known[a+"-"+b] || s.breaksOnlyAtHyphens || changesCase || isInChain || areWords || isPrefixed
 }

@@ -1,105 +1,113 @@
-// Package layout makes running text of the words that are placed on a PDF's pages.
+// Package layout makes running text, headings and tables of the glyphs that are placed on a PDF's pages.
+//
+// Glyphs make words, and words make pieces: stretches of a line without a wide space. Pieces that line up make
+// tables, and the others make lines. Headings, margins and broken words are then judged over the whole document.
+// Most distances are in multiples of the type size.
 package layout
 
 import (
-	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 )
 
-// Box is in points. Its Top is less than its Bottom.
-type Box struct{ Left, Right, Top, Bottom float32 }
-
-func (b Box) height() float32 { return b.Bottom - b.Top }
-func (b Box) width() float32  { return b.Right - b.Left }
-
-// beside reports whether two boxes are on one line.
-func (b Box) beside(o Box) bool {
-	return min(b.Bottom, o.Bottom)-max(b.Top, o.Top) > 0.4*min(b.height(), o.height())
+// Content is what is on a page.
+type Content struct {
+	// Words are in the order of drawing.
+	Words []Word
+	// Rules are horizontal and vertical lines.
+	Rules []Box
+	// StruckOut is where comments have struck text out.
+	StruckOut []Box
+	Fields    []Field
+	Comments  []Comment
+	Links     []Link
 }
 
-// Word is text without a space. NewLine says that the file starts a line with it.
-type Word struct {
-	Box
-	Text    string
-	NewLine bool
-}
-
-// Line is words that run on from each other. Its height is that of its longest word.
+// Line is words that run on from each other, or a whole table. Its size and baseline are those of most of its
+// text, and it is bold or italic only if nearly all of it is.
 type Line struct {
 	Box
-	Text string
+	Style
+	Text     string
+	Baseline float32
+	table    *table
+	// level is that of a heading, from 1, or 0 for other text.
+	level int
+	// isSpread says that it has a wide space.
+	isSpread bool
+	turned   bool
+	// words and order are only kept while a page is arranged. The order is that of drawing.
+	words []Word
+	order int
 }
 
-// Page is lines in the order of reading.
-type Page []Line
+// Page is lines in the order of reading, and what has been added to them.
+type Page struct {
+	lines     []Line
+	comments  []Comment
+	links     []Link
+	hasFields bool
+}
 
-// Arrange makes a page of words, given in the order in which they are drawn.
-func Arrange(words []Word) Page {
-	var pieces []Line
-	for len(words) > 0 {
-		n := 1
-		for n < len(words) && !words[n].NewLine && gap(words[n-1].Box, words[n].Box) < 0.9*words[n].height() {
-			n++
-		}
-		pieces, words = append(pieces, join(words[:n])), words[n:]
+// HasAdditions reports whether someone has filled in the page or commented on it.
+func (p Page) HasAdditions() bool { return p.hasFields || len(p.comments) > 0 }
+
+// Arrange makes a page of its content. A table of the previous page may go on in it.
+func Arrange(content Content, previous Page) Page {
+	page := Page{hasFields: len(content.Fields) > 0}
+	page.comments = quoteMarkedText(content.Comments, content.Words)
+	page.links = nameLinks(content.Links, content.Words)
+	drawn := rulingOf(content.Rules)
+	pieces := adoptScripts(piecesOf(placeFields(content.Words, content.Fields), drawn))
+	for i := range pieces {
+		pieces[i].order = i
 	}
-	var page Page
-	for _, piece := range inColumns(pieces, 0) {
-		// What is left side by side is a table's row, or a line with a wide space.
-		if last := len(page) - 1; last >= 0 && page[last].beside(piece.Box) && len(page[last].Text) < 2000 {
-			l := &page[last]
-			if len(piece.Text) > len(l.Text) {
-				l.Top, l.Bottom = piece.Top, piece.Bottom
-			}
-			l.Text, l.Left, l.Right = l.Text+" "+piece.Text, min(l.Left, piece.Left), max(l.Right, piece.Right)
-		} else {
-			page = append(page, piece)
-		}
+	pieces = inColumns(withGridTables(pieces, drawn), 0)
+	for _, flow := range flowsOf(pieces) {
+		page.lines = append(page.lines, linesOf(withAlignedTables(flow, drawn, previous.lastTable()))...)
 	}
 	return page
 }
 
-func gap(a, b Box) float32 { return max(b.Left-a.Right, a.Left-b.Right) }
-
-func join(words []Word) Line {
-	l := Line{Box: slices.MaxFunc(words, func(a, b Word) int { return len(a.Text) - len(b.Text) }).Box}
-	texts := make([]string, len(words))
-	for i, w := range words {
-		texts[i], l.Left, l.Right = w.Text, min(l.Left, w.Left), max(l.Right, w.Right)
+// linesOf joins the pieces that are left side by side, and lets go of their words.
+func linesOf(pieces []Line) (lines []Line) {
+	const longestLine = 2000
+	for _, piece := range pieces {
+		isEntered := len(piece.words) > 0 && piece.words[0].needsColon()
+		piece.words = nil
+		if len(lines) == 0 {
+			lines = append(lines, piece)
+			continue
+		}
+		line := &lines[len(lines)-1]
+		if line.table != nil || piece.table != nil || line.turned != piece.turned || !line.beside(piece.Box) ||
+			len(line.Text) > longestLine {
+			lines = append(lines, piece)
+			continue
+		}
+		separator := " "
+		if isEntered && endsInLetter(line.Text) {
+			separator = ": "
+		}
+		joined := *line
+		if len(piece.Text) > len(line.Text) {
+			joined = piece
+		}
+		isNumbered := len(line.Text) <= len("Appendix 10.")
+		joined.isSpread = line.isSpread || !isNumbered && gap(line.Box, piece.Box) > 2*joined.Size
+		joined.Bold = line.Bold && piece.Bold
+		joined.Italic = line.Italic && piece.Italic
+		joined.Text = line.Text + separator + piece.Text
+		joined.Left = min(line.Left, piece.Left)
+		joined.Right = max(line.Right, piece.Right)
+		*line = joined
 	}
-	l.Text = plain(strings.Join(texts, " "))
-	return l
+	return lines
 }
 
-// accents are drawn as characters of their own, before their letter, by older TeX fonts.
-var accents = map[rune]rune{'¨': '\u0308', '´': '\u0301', 'ˆ': '\u0302', '˜': '\u0303', 'ˇ': '\u030c', '˚': '\u030a'}
-
-// plain undoes what is only typography: ligatures, Arabic letter forms and loose accents.
-func plain(text string) string {
-	if !strings.ContainsFunc(text, func(r rune) bool {
-		return r >= 0xe000 || r < ' ' || IsRightToLeft(r) || r >= utf8.RuneSelf && accents[r] != 0
-	}) {
-		return text
+func textOf(lines []Line) string {
+	texts := make([]string, len(lines))
+	for i, line := range lines {
+		texts[i] = line.Text
 	}
-	var out strings.Builder
-	runes := []rune(text)
-	for i := 0; i < len(runes); i++ {
-		switch r := runes[i]; {
-		case r < ' ' || r >= 0xe000 && r <= 0xf8ff || r >= 0xfffd && r <= 0xffff: // a font's private bullet, or no character
-		case r >= 0xfb00 && r <= 0xfeff:
-			out.WriteString(norm.NFKC.String(string(r)))
-		case accents[r] != 0 && i+1 < len(runes) && strings.ContainsRune("aeiouncszrAEIOUNCSZR", runes[i+1]):
-			out.WriteString(norm.NFC.String(string(runes[i+1]) + string(accents[r])))
-			i++
-		case i > 0 && IsRightToLeft(r) && runes[i-1] < utf8.RuneSelf && unicode.IsLetter(runes[i-1]):
-			out.WriteString(" " + string(r)) // the space is lost where the direction turns
-		default:
-			out.WriteRune(r)
-		}
-	}
-	return out.String()
+	return strings.Join(texts, "\n")
 }

@@ -2,16 +2,14 @@ package layout
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // marginLines is the most lines that a header or a footer has.
 const marginLines = 3
 
-var figures = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b\d+\b|^[ivxlc]+\b|\b[ivxlc]+$`) })
+var pageNumbers = lazyPattern(`\b\d+\b|^[ivxlc]+\b|\b[ivxlc]+$`)
 
 // place is a line's words, but for numbers, and about how far down the page it is.
 type place struct {
@@ -19,63 +17,129 @@ type place struct {
 	level int
 }
 
-func placeOf(l Line) place { return place{figures().ReplaceAllString(l.Text, "#"), int(l.Bottom / 4)} }
+// An edgeLine is one of the first or last few on its page.
+type edgeLine struct {
+	*Line
+	place
+}
 
-// dropMargins removes headers and footers: lines at the edge of a page, set apart from
+// margins knows which lines come again at the edges of a document's pages.
+type margins struct {
+	pages    int
+	bodySize float32
+	counts   map[place]int
+	// numbered counts the repeated lines with a number at each level.
+	numbered map[int]int
+	// anywhere counts lines by their words alone.
+	anywhere map[string]int
+}
+
+// edgesOf returns a page's first lines downwards, and its last lines upwards.
+func edgesOf(page Page) (edges [2][]edgeLine) {
+	downwards := make([]*Line, len(page.lines))
+	for i := range page.lines {
+		downwards[i] = &page.lines[i]
+	}
+	slices.SortStableFunc(downwards, func(a, b *Line) int { return cmp.Compare(a.Bottom, b.Bottom) })
+	for i := range min(len(downwards), marginLines+1) {
+		for side, line := range []*Line{downwards[i], downwards[len(downwards)-1-i]} {
+			words := pageNumbers().ReplaceAllString(line.Text, "#")
+			edges[side] = append(edges[side], edgeLine{line, place{words, int(line.Bottom / 4)}})
+		}
+	}
+	return edges
+}
+
+// dropMargins empties headers and footers: lines at the edge of a page, set apart from
 // its text and no larger, that come again in the same place on other pages.
-func dropMargins(pages []Page, bodyHeight float32) {
-	whole := slices.Clone(pages)
-	edges := make([][2][]Line, len(pages))
-	counts := map[place]int{}
+func dropMargins(pages []Page, bodySize float32) {
+	m := margins{pages: len(pages), bodySize: bodySize}
+	edges := make([][2][]edgeLine, len(pages))
+	length := 0
 	for i, page := range pages {
-		down := slices.SortedStableFunc(slices.Values(page), func(a, b Line) int { return cmp.Compare(a.Bottom, b.Bottom) })
-		up := slices.Clone(down)
-		slices.Reverse(up)
+		edges[i] = edgesOf(page)
+		for _, line := range page.lines {
+			length += len(line.Text)
+			if line.table != nil {
+				length += len(line.table.text())
+			}
+		}
+	}
+	m.countRepeats(edges)
+	dropped := map[*Line]bool{}
+	for _, sides := range edges {
+		for _, line := range slices.Concat(m.margin(sides[0]), m.margin(sides[1])) {
+			dropped[line.Line] = true
+		}
+	}
+	droppedLength := 0
+	for line := range dropped {
+		droppedLength += len(line.Text)
+	}
+	// Where little else is left, those lines were the text.
+	if 5*(length-droppedLength) < length {
+		return
+	}
+	for line := range dropped {
+		line.Text = ""
+	}
+}
+
+func (m *margins) countRepeats(edges [][2][]edgeLine) {
+	m.counts = map[place]int{}
+	m.numbered = map[int]int{}
+	m.anywhere = map[string]int{}
+	for _, sides := range edges {
 		seen := map[place]bool{}
-		for side, lines := range [][]Line{down, up} {
-			edges[i][side] = slices.Clone(lines[:min(len(lines), marginLines+1)])
-			for _, l := range lines[:min(len(lines), marginLines)] {
-				seen[placeOf(l)] = true
+		for _, lines := range sides {
+			for _, line := range lines[:min(len(lines), marginLines)] {
+				seen[line.place] = true
 			}
 		}
 		for p := range seen {
-			counts[p]++
+			m.counts[p]++
+			m.anywhere[p.words]++
 		}
 	}
-	least := min(3, max(2, len(pages)-1))
-	// A running title names its section, so that of a short one hardly repeats. It is known by its number and its level.
-	numbered := map[int]int{}
-	for p, n := range counts {
-		if n >= least && p.words != "#" && strings.Contains(p.words, "#") {
-			numbered[p.level] += n
+	for p, n := range m.counts {
+		if n >= m.leastRepeats() && p.words != "#" && strings.Contains(p.words, "#") {
+			m.numbered[p.level] += n
 		}
 	}
-	repeats := func(l Line) bool {
-		p := placeOf(l)
-		n := counts[p] + counts[place{p.words, p.level - 1}] + counts[place{p.words, p.level + 1}]
-		running := len(pages) >= 10 && 2*numbered[p.level] > len(pages) && p.words != l.Text
-		// The same large words on every page are a letterhead, and on some a slide's title.
-		return (n >= least || running) && (l.height() <= 1.3*bodyHeight || n == len(pages) && p.words == l.Text)
+}
+
+func (m *margins) leastRepeats() int { return min(3, max(2, m.pages-1)) }
+
+func (m *margins) repeats(line edgeLine) bool {
+	if line.table != nil {
+		return false
 	}
-	for i, page := range pages {
-		var margin []Line
-		for _, lines := range edges[i] {
-			apart := 0
-			for n := 1; n < len(lines) && repeats(lines[n-1]); n++ {
-				if a, b := lines[n-1], lines[n]; max(b.Top-a.Bottom, a.Top-b.Bottom) > 0.7*bodyHeight {
-					apart = n
-				}
-				// Pages of a form repeat throughout, and only their first line is a header.
-				if apart > 0 && lines[n].Text != placeOf(lines[n]).words {
-					break
-				}
-			}
-			margin = append(margin, lines[:apart]...)
+	n := 0
+	for level := line.place.level - 1; level <= line.place.level+1; level++ {
+		n += m.counts[place{line.place.words, level}]
+	}
+	hasNumber := line.place.words != line.Text
+	// A running title names its section, so that of a short one hardly repeats.
+	// It is known by its number and its level.
+	isRunning := m.pages >= 10 && 2*m.numbered[line.place.level] > m.pages && hasNumber
+	// A web page that was printed has its number wherever its text ends.
+	isAdrift := m.pages >= 10 && 3*m.anywhere[line.place.words] > m.pages && line.place.words == "#"
+	// The same large words on every page are a letterhead, and on some a slide's title.
+	isSmall := line.Size <= 1.3*m.bodySize || n == m.pages && !hasNumber
+	return (n >= m.leastRepeats() || isRunning || isAdrift) && isSmall
+}
+
+// margin returns those of the lines at one edge that are a header or a footer.
+func (m *margins) margin(lines []edgeLine) []edgeLine {
+	apart := 0
+	for n := 1; n < len(lines) && m.repeats(lines[n-1]); n++ {
+		if verticalGap(lines[n-1].Box, lines[n].Box) > 0.95*m.bodySize {
+			apart = n
 		}
-		pages[i] = slices.DeleteFunc(slices.Clone(page), func(l Line) bool { return slices.Contains(margin, l) })
+		// Pages of a form repeat throughout, and only their first line is a header.
+		if apart > 0 && lines[n].Text != lines[n].place.words {
+			break
+		}
 	}
-	// Where little else is left, those lines were the text.
-	if 5*len(textOf(slices.Concat(pages...))) < len(textOf(slices.Concat(whole...))) {
-		copy(pages, whole)
-	}
+	return lines[:apart]
 }

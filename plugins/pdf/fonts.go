@@ -1,0 +1,112 @@
+package pdf
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"unicode/utf8"
+
+	"github.com/anole/anole/plugins/internal/symbol"
+	"github.com/anole/anole/plugins/pdf/internal/layout"
+)
+
+// These are bits of a font's flags.
+const (
+	italicFlag    = 1 << 6
+	forceBoldFlag = 1 << 18
+)
+
+// A font's name says more of its face than its flags do, which many programs leave out. The short names are TeX's.
+var (
+	boldName = lazyPattern(`bold|black|heavy|demi|medi($|ital)|[-,]bd?(it?)?$` +
+		`|^(cm|sf|ec)(ss)?bx|^cmb\d|^linlibertine.b`)
+	italicName = lazyPattern(`ital|obli|[-,](bd?)?it?$|^(cm|sf|ec)(bx)?(ti|sl)\d`)
+	mathName   = lazyPattern(`math|^(cm|tx|px|lm)(mi|sy|ex|bsy)|^ms[ab]m|^eu[frs][mb]|^rsfs|^stmary|^wasy|^xy|^line\d`)
+)
+
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+type font struct {
+	// name is empty for a font that the file draws itself.
+	name  string
+	style layout.Style
+	// hasSigns says that the font is one of symbols or of mathematics, and not of letters.
+	hasSigns bool
+	isSymbol bool
+	// hasLargeSigns says that it is TeX's font of sums, integrals and tall brackets.
+	hasLargeSigns bool
+	// hasMathSigns says that it is TeX's font of other symbols.
+	hasMathSigns bool
+	// isDingbats says that it has none of Latin-1, not even the ° and × that Symbol has.
+	isDingbats bool
+}
+
+func (p *pageReader) fontOf(object handle) font {
+	address := p.call("FPDFTextObj_GetFont", object)
+	f, isKnown := p.fonts[address]
+	if isKnown {
+		return f
+	}
+	f.name = p.narrowText("FPDFFont_GetBaseFontName", address)
+	// A subset of a font is named as in ABCDEF+Times-Bold.
+	name := strings.ToLower(f.name[strings.IndexByte(f.name, '+')+1:])
+	flags := max(p.call("FPDFFont_GetFlags", address), 0)
+	// The weight is guessed from the width of a stem, so it counts only where the name is one like F1.
+	isHeavy := len(name) <= 4 && p.call("FPDFFont_GetWeight", address) >= 600
+	f.style.Bold = boldName().MatchString(name) || flags&forceBoldFlag != 0 || isHeavy
+	f.style.Italic = italicName().MatchString(name) || flags&italicFlag != 0
+	f.style.Math = mathName().MatchString(name)
+	f.isSymbol = symbol.IsFont(f.name)
+	f.hasSigns = f.isSymbol || f.style.Math
+	f.hasLargeSigns = strings.HasPrefix(name, "cmex") || strings.Contains(name, "mathextension")
+	f.hasMathSigns = strings.HasPrefix(name, "cmsy") || strings.Contains(name, "mathsymbols")
+	f.isDingbats = f.isSymbol && !strings.Contains(name, "symbol")
+	p.fonts[address] = f
+	return f
+}
+
+// largeSigns are the characters at the first codes of TeX's font of large signs, whose glyphs have names that PDFium
+// does not know. A space stands for a part of a bracket that is built of several.
+var largeSigns = []rune(`()[]⌊⌋⌈⌉{}⟨⟩|‖/\` + `()()[]⌊⌋⌈⌉{}⟨⟩/\` + `()[]⌊⌋⌈⌉{}⟨⟩/\/\` + `()[]    {}      ` +
+	`    ⟨⟩⊔⊔∮∮⊙⊙⊕⊕⊗⊗` + `∑∏∫⋃⋂⊎⋀⋁∑∏∫⋃⋂⊎⋀⋁` + `∐∐ˆˆˆ˜˜˜[]⌊⌋⌈⌉{}` + `√√√√√` + `           `)
+
+// mathSigns are those of TeX's font of symbols whose names PDFium does not know either.
+var mathSigns = map[rune]rune{
+	'0': '′', '3': '∋', '4': '△', '6': '\u0338', '7': 0, '<': 'ℜ', '=': 'ℑ', '>': '⊤', '`': '⊢', 'a': '⊣', 'b': '⌊',
+	'c': '⌋', 'd': '⌈', 'e': '⌉', 'h': '⟨', 'i': '⟩', 'k': '‖', 'q': '∐', 't': '⊔', 'u': '⊓',
+}
+
+// textSigns are the characters at the first codes of TeX's text fonts: accents, quotes, dashes and ligatures.
+var textSigns = []rune("`´ˆ˜¨˝˚ˇ˘¯˙¸˛‚‹›“”„«»–—\x00\x00ıȷﬀﬁﬂﬃﬄ")
+
+// character returns what a reader sees for a character that PDFium gave, or 0 for nothing.
+// If the font has no Unicode mapping for it, PDFium gave the glyph's code.
+func (f font) character(r rune, isUnmapped bool) rune {
+	var seen string
+	switch {
+	case f.hasLargeSigns && isUnmapped:
+		if r < 0 || int(r) >= len(largeSigns) || largeSigns[r] == ' ' {
+			return 0
+		}
+		return largeSigns[r]
+	case f.hasMathSigns && isUnmapped:
+		sign, isKnown := mathSigns[r]
+		if !isKnown {
+			return r
+		}
+		return sign
+	case f.name == "" && isUnmapped && r >= 0 && int(r) < len(textSigns):
+		return textSigns[r]
+	case f.isSymbol && (isUnmapped || r|0x20 >= 'a' && r|0x20 <= 'z' || f.isDingbats && r < 0x100):
+		// No symbol font has Latin letters, whatever its mapping says.
+		seen, _ = symbol.Text(f.name, string(r))
+	case r >= 0xf000 && r <= 0xf0ff && f.isSymbol:
+		seen, _ = symbol.Private(f.name, string(r))
+	default:
+		return r
+	}
+	r, _ = utf8.DecodeRuneInString(seen)
+	return r
+}

@@ -1,0 +1,130 @@
+package layout
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+	"unicode"
+	"unicode/utf8"
+)
+
+func lazyPattern(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+// listMarker matches what numbers an item of a list, a note or an equation: 1. and (a) and iv) and [12] and 2.1.
+var listMarker = lazyPattern(`^([(\[]?(\d{1,3}(\.\d{1,2})*|[a-zA-Z]{1,2}|[ivxIVX]{1,5})[.)\]]+` +
+	`|\d{1,2}(\.\d{1,2})*|[a-z])$`)
+
+// isFigure is true of numbers, amounts and dates that are written without letters.
+func isFigure(text string) bool {
+	return strings.ContainsFunc(text, unicode.IsDigit) && !strings.ContainsFunc(text, unicode.IsLetter)
+}
+
+// isAmount is true of what a table has as a value and hardly ever as a column's name: 1,204 and ($3.50) and 12 kg,
+// but not 2024 or 31/12/2024.
+func isAmount(text string) bool {
+	const longestUnit, longestAmount = 3, 32
+	if text == "" || len(text) > longestAmount || text[0] >= 'a' && text[0] <= 'z' {
+		return false
+	}
+	text, _, _ = strings.Cut(text, "^")
+	code, rest, hasSpace := strings.Cut(text, " ")
+	if hasSpace && len(code) == len("EUR") && code == strings.ToUpper(code) && !isFigure(code) {
+		text = rest
+	}
+	number := strings.TrimRightFunc(text, unicode.IsLetter)
+	if len(text)-len(number) > longestUnit || !isFigure(number) || isYear(number) {
+		return false
+	}
+	isDate := strings.Count(number, "/") > 1 || strings.Count(number, "-") > 1 || strings.Count(number, ".") == 2 &&
+		!strings.Contains(number, ",") && isYear(number[strings.LastIndexByte(number, '.')+1:])
+	return !isDate
+}
+
+// isYear is also true of a year with a note's mark, and of a range of years.
+func isYear(text string) bool {
+	const digits = 4
+	if len(text) < digits {
+		return false
+	}
+	year, err := strconv.Atoi(text[:digits])
+	next, _ := utf8.DecodeRuneInString(text[digits:])
+	return err == nil && year >= 1900 && year <= 2100 && !unicode.IsDigit(next) && next != '.' && next != ','
+}
+
+// isValue is true of an amount, and of the dash that stands for none.
+func isValue(text string) bool {
+	if isAmount(text) {
+		return true
+	}
+	return strings.ContainsAny(text, "-–—") && strings.TrimFunc(text, func(r rune) bool {
+		return strings.ContainsRune("-–— %", r) || unicode.Is(unicode.Sc, r)
+	}) == ""
+}
+
+func isCurrencySign(text string) bool {
+	r, size := utf8.DecodeRuneInString(text)
+	return size == len(text) && unicode.Is(unicode.Sc, r)
+}
+
+func isBullet(text string) bool {
+	return utf8.RuneCountInString(text) == 1 && strings.ContainsAny(text, "•◦▪▫●○■◆❖➢►▸‣·∙⦁⬧")
+}
+
+// isMarker is true of what starts an item of a list or a footnote.
+func isMarker(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	isSign := utf8.RuneCountInString(text) <= 4 && !strings.ContainsFunc(text, isWordCharacter)
+	return isSign || first == '^' || len(text) < 12 && listMarker().MatchString(text)
+}
+
+func isWordCharacter(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func startsInLowerCase(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsLower(first)
+}
+
+// mayRunOn is true of text that does not start a sentence, as far as its script tells.
+func mayRunOn(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsLetter(first) && !unicode.IsUpper(first)
+}
+
+// isWordy is true of text with a word in it, and not only figures and the letters of formulas.
+func isWordy(text string) bool {
+	run := 0
+	for _, r := range text {
+		run++
+		if !unicode.IsLetter(r) {
+			run = 0
+		}
+		if run == 3 || run > 0 && r >= 0x2e80 {
+			return true
+		}
+	}
+	return false
+}
+
+func isRemark(text string) bool { return strings.HasPrefix(text, "(") && strings.HasSuffix(text, ")") }
+
+func endsInLetter(text string) bool {
+	last, _ := utf8.DecodeLastRuneInString(text)
+	return unicode.IsLetter(last)
+}
+
+func endsWithAny(text, characters string) bool {
+	last, _ := utf8.DecodeLastRuneInString(text)
+	return strings.ContainsRune(characters, last)
+}
+
+func letters(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, text)
+}

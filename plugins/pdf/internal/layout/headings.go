@@ -1,0 +1,189 @@
+package layout
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+)
+
+const (
+	// largerType is how many times the size of the body a heading has, if it is not bold.
+	largerType = 1.14
+	// longestHeading is in bytes.
+	longestHeading = 200
+	deepestLevel   = 9
+)
+
+// A look is what headings of one level have in common.
+type look struct {
+	// size is in half points.
+	size int
+	// depth is the number of parts in a section's number, such as 2 in "4.1", and 1 if it has none.
+	depth                                 int
+	isBold, isUpright, isUpper, isCentred bool
+}
+
+// compare puts the more prominent look first.
+func (l look) compare(other look) int {
+	first := func(a, b bool) int {
+		if a == b {
+			return 0
+		}
+		if a {
+			return -1
+		}
+		return 1
+	}
+	return cmp.Or(
+		cmp.Compare(other.size, l.size), first(l.isBold, other.isBold), cmp.Compare(l.depth, other.depth),
+		first(l.isCentred, other.isCentred), first(l.isUpper, other.isUpper), first(l.isUpright, other.isUpright),
+	)
+}
+
+var (
+	sectionNumber = lazyPattern(`^\d{1,2}(\.\d{1,2})+\b`)
+	// captionStart matches "Figure 3:" and its like, which name a picture and not what follows.
+	captionStart = lazyPattern(`^(?i:fig(ure|\.)|abb(ildung|\.)) ?\d`)
+)
+
+// markHeadings joins the lines of each heading, and gives it a level by how prominent it is.
+// Those of the outline stay, and have the others under them.
+func markHeadings(pages []Page, body Style) {
+	looks := map[*Line]look{}
+	for i := range pages {
+		lines := pages[i].lines
+		text := textBox(lines)
+		usual := bodyStyle(pages[i : i+1])
+		if len(textOf(lines)) < 1000 || usual.Size < body.Size {
+			// A title page or a slide has no body of its own, and small print is none.
+			usual = body
+		}
+		for from := 0; from < len(lines); {
+			to := endOfParagraph(lines, from)
+			if lines[from].level == 0 && isHeading(lines, from, to, usual) {
+				looks[&lines[from]] = lookOf(lines[from], text)
+				joinLines(lines[from:to])
+			}
+			from = to
+		}
+	}
+	var open []look
+	outlineLevel := 0
+	for _, page := range pages {
+		for i := range page.lines {
+			line := &page.lines[i]
+			if line.level > 0 {
+				outlineLevel = line.level
+				open = nil
+			}
+			l, isHeading := looks[line]
+			if !isHeading {
+				continue
+			}
+			// A heading closes those that are no more prominent, and lies within the rest.
+			for len(open) > 0 && open[len(open)-1].compare(l) >= 0 {
+				open = open[:len(open)-1]
+			}
+			open = append(open, l)
+			line.level = min(outlineLevel+len(open), deepestLevel)
+		}
+	}
+}
+
+func textBox(lines []Line) (box Box) {
+	for i, line := range lines {
+		if i == 0 {
+			box = line.Box
+		}
+		box = box.Union(line.Box)
+	}
+	return box
+}
+
+// endOfParagraph returns the end of the lines that follow one closely and in its style.
+func endOfParagraph(lines []Line, from int) int {
+	first := lines[from]
+	to := from + 1
+	for to < len(lines) && first.table == nil && lines[to].table == nil && first.level+lines[to].level == 0 {
+		line := lines[to]
+		step := line.Baseline - lines[to-1].Baseline
+		hasSameFace := line.Bold == first.Bold && line.Italic == first.Italic
+		isAlike := hasSameFace && near(line.Size, first.Size, 0.05*first.Size)
+		isCentred := near(line.centre(), first.centre(), line.Size) && !near(line.Left, first.Left, 1)
+		isClose := step >= 0 && (step <= 1.6*line.Size || isCentred && step <= 2.2*line.Size)
+		if !isAlike || !isClose || isRemark(line.Text) || sectionNumber().MatchString(line.Text) {
+			break
+		}
+		to++
+	}
+	return to
+}
+
+// isHeading reports whether a paragraph is short, and stands out from the body by its size or its face.
+func isHeading(lines []Line, from, to int, body Style) bool {
+	const mostLines = 3
+	first := lines[from]
+	scale := first.Size / body.Size
+	isLarge := scale >= largerType && !first.Estimated || scale >= 1.6
+	isBold := first.Bold && !body.Bold && scale > 0.85
+	isItalic := first.Italic && !body.Italic && scale > 0.95 && to == from+1
+	if !isLarge && !isBold && !isItalic || first.table != nil || first.turned || first.Math || to-from > mostLines {
+		return false
+	}
+	text := textOf(lines[from:to])
+	isSpread := slices.ContainsFunc(lines[from:to], func(line Line) bool { return line.isSpread })
+	if isSpread || !readsAsHeading(text, isLarge) {
+		return false
+	}
+	if isLarge {
+		return true
+	}
+	// Emphasis may happen to fill a line of a paragraph.
+	isFollowedClosely := to < len(lines) && verticalGap(lines[to-1].Box, lines[to].Box) < 0.5*first.Size
+	if isFollowedClosely && startsInLowerCase(lines[to].Text) {
+		return false
+	}
+	isApart := from == 0 || lines[from-1].table != nil || verticalGap(lines[from-1].Box, first.Box) > 0.45*first.Size
+	if isBold {
+		return isApart || endsWithAny(lines[from-1].Text, ".!?") || lines[from-1].Bold
+	}
+	startsText := to < len(lines) && near(first.Left, lines[to].Left, 3*first.Size) && !lines[to].Italic
+	return isApart && startsText && len(text) < longestHeading/3 && !endsWithAny(text, ".:")
+}
+
+func readsAsHeading(text string, isLarge bool) bool {
+	const wordsInSentence = 8
+	words := strings.Fields(text)
+	visible := len([]rune(strings.Join(words, "")))
+	letterCount := len([]rune(letters(text)))
+	isSentence := endsWithAny(text, ".:") && len(words) > wordsInSentence && count(words, startsInLowerCase) > len(words)/2
+	switch {
+	case len(text) > longestHeading || letterCount < 2 || 5*letterCount < 2*visible:
+		return false
+	case isSentence || endsWithAny(text, ",;") || isRemark(text):
+		return false
+	case captionStart().MatchString(text) || strings.ContainsAny(text, "="+CheckedBox+EmptyBox):
+		return false
+	case strings.Contains(text, "....") || strings.Contains(text, ". . .") || isBullet(words[0]):
+		return false
+	}
+	return isLarge || !startsInLowerCase(text)
+}
+
+func lookOf(line Line, text Box) look {
+	l := look{size: int(math.Round(2 * float64(line.Size))), isBold: line.Bold, isUpright: !line.Italic}
+	l.depth = 1 + strings.Count(sectionNumber().FindString(line.Text), ".")
+	l.isUpper = !strings.ContainsFunc(line.Text, unicode.IsLower)
+	l.isCentred = line.Left > text.Left+3*line.Size && near(line.centre(), text.centre(), 2*line.Size)
+	return l
+}
+
+// joinLines moves the text of some lines into the first.
+func joinLines(lines []Line) {
+	lines[0].Text = textOf(lines)
+	for i := 1; i < len(lines); i++ {
+		lines[i].Text = ""
+	}
+}

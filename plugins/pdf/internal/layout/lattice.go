@@ -1,0 +1,125 @@
+package layout
+
+import (
+	"slices"
+)
+
+// mostGridRules bounds the lines of one direction that are searched for grids. Graph paper has more.
+const mostGridRules = 600
+
+// A lattice is rules that meet, and so may frame the cells of a table.
+type lattice struct {
+	ruling
+	// xs and ys are the places of the lines between its columns and its rows, and of its edges.
+	xs, ys []float32
+}
+
+// withGridTables replaces the pieces in each table that has a line around every cell by one line.
+func withGridTables(pieces []Line, drawn ruling) []Line {
+	owners := map[int]*[]Line{}
+	for _, l := range latticesOf(drawn) {
+		box := Box{Left: l.xs[0], Right: l.xs[len(l.xs)-1], Top: l.ys[0], Bottom: l.ys[len(l.ys)-1]}
+		var inside []Line
+		for _, piece := range pieces {
+			if box.holds(piece.Box) && owners[piece.order] == nil {
+				inside = append(inside, piece)
+			}
+		}
+		t := l.table(inside)
+		if t == nil || goesOnOutside(box, pieces) {
+			continue
+		}
+		lines := []Line{t.line(box, inside[0].Size)}
+		for _, piece := range inside {
+			owners[piece.order] = &lines
+		}
+	}
+	return replacePieces(pieces, owners)
+}
+
+// goesOnOutside reports whether a row of figures lies just above or below a box, which then frames only a part
+// of a table.
+func goesOnOutside(box Box, pieces []Line) bool {
+	var neighbours []Line
+	for _, piece := range pieces {
+		if !box.holds(piece.Box) && verticalGap(box, piece.Box) < 0.8*piece.Size && overlap(box, piece.Box) > 0 {
+			neighbours = append(neighbours, piece)
+		}
+	}
+	return slices.ContainsFunc(bandsOf(neighbours), func(b band) bool { return len(b.cells) > 2 && b.hasValues() })
+}
+
+// latticesOf returns the sets of rules that hang together and have at least two columns.
+func latticesOf(drawn ruling) (lattices []lattice) {
+	if len(drawn.verticals) == 0 || max(len(drawn.horizontals), len(drawn.verticals)) > mostGridRules {
+		return nil
+	}
+	isUsed := map[Box]bool{}
+	for _, start := range drawn.verticals {
+		var members []Box
+		for queue := []Box{start}; len(queue) > 0; queue = queue[1:] {
+			rule := queue[0]
+			if isUsed[rule] {
+				continue
+			}
+			isUsed[rule] = true
+			members = append(members, rule)
+			crossing := drawn.horizontalsBetween(rule.Top-ruleTolerance, rule.Bottom+ruleTolerance)
+			if rule.Width() > rule.Height() {
+				crossing = drawn.verticalsBetween(rule.Left-ruleTolerance, rule.Right+ruleTolerance)
+			}
+			for _, other := range crossing {
+				if !isUsed[other] && max(gap(rule, other), verticalGap(rule, other)) <= ruleTolerance {
+					queue = append(queue, other)
+				}
+			}
+		}
+		l := latticeOf(members)
+		if len(l.xs) > 2 && len(l.xs) <= mostColumns && len(l.ys) > 1 {
+			lattices = append(lattices, l)
+		}
+	}
+	return lattices
+}
+
+func latticeOf(rules []Box) lattice {
+	if len(rules) < 3 {
+		return lattice{}
+	}
+	l := lattice{ruling: rulingOf(rules)}
+	box := rules[0]
+	for _, rule := range rules {
+		box = box.Union(rule)
+	}
+	// A table need not have lines at its edges.
+	l.xs = places(l.verticals, Box.centre, box.Left, box.Right)
+	l.ys = places(l.horizontals, Box.middle, box.Top, box.Bottom)
+	return l
+}
+
+// places returns where some ordered rules are, between two edges. A double rule counts once.
+func places(rules []Box, position func(Box) float32, first, last float32) []float32 {
+	all := []float32{first}
+	add := func(place float32) {
+		if place-all[len(all)-1] > 1.6*ruleTolerance {
+			all = append(all, place)
+		}
+	}
+	for _, rule := range rules {
+		add(position(rule))
+	}
+	add(last)
+	return all
+}
+
+func (l lattice) hasLeftBorder(row, column int) bool {
+	y := (l.ys[row] + l.ys[row+1]) / 2
+	rules := l.verticalsBetween(l.xs[column]-1, l.xs[column]+1.6*ruleTolerance)
+	return slices.ContainsFunc(rules, func(rule Box) bool { return rule.Top < y && y < rule.Bottom })
+}
+
+func (l lattice) hasTopBorder(row, column int) bool {
+	x := (l.xs[column] + l.xs[column+1]) / 2
+	rules := l.horizontalsBetween(l.ys[row]-1, l.ys[row]+1.6*ruleTolerance)
+	return slices.ContainsFunc(rules, func(rule Box) bool { return rule.Left < x && x < rule.Right })
+}

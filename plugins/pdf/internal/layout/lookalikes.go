@@ -1,0 +1,175 @@
+package layout
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// isTable tells a table from the other things that line up.
+func (d *draft) isTable() bool {
+	full := count(d.rows, func(row []band) bool { return filledColumns(row) > 1 })
+	withValues := count(d.body, band.hasValues)
+	hasHeader := len(d.header) > 0
+	isLongEnough := full >= 3 || full == 2 && (hasHeader || withValues >= 2 && len(d.columns) > 2) ||
+		full == 1 && hasHeader && withValues > 0 && len(d.columns) > 2
+	if len(d.columns) < 2 || !isLongEnough || len(d.rows) > 2*full+2 {
+		return false
+	}
+	if !d.isAligned() || d.isFormula() || d.isDrawing() || d.isContents() {
+		return false
+	}
+	hasNamedValues := hasHeader && withValues > 0 && len(d.header[len(d.header)-1].cells) > 1
+	return hasNamedValues || !d.isList() && !d.isRunningText()
+}
+
+func (d *draft) isDrawing() bool {
+	var pieces []Line
+	for _, b := range slices.Concat(d.header, d.body) {
+		for _, cell := range b.cells {
+			pieces = append(pieces, cell.Line)
+		}
+	}
+	return isDrawing(pieces, len(pieces), (len(d.rows)+min(len(d.header), 1))*len(d.columns))
+}
+
+// isDrawing is true of the labels in a graph, which have few words and leave many cells empty.
+func isDrawing(pieces []Line, filled, cells int) bool {
+	words := count(pieces, func(piece Line) bool { return isWordy(piece.Text) })
+	figures := count(pieces, func(piece Line) bool { return isFigure(piece.Text) })
+	isFull := 10*filled >= 9*cells && 2*figures > len(pieces)
+	return !isFull && (words < 2 || 10*words < len(pieces) && 2*filled < cells)
+}
+
+// isRestOf reports whether a few rows, too few to be a table by themselves, are the end of another one.
+func (d *draft) isRestOf(previous *table) bool {
+	if previous == nil || len(d.header) > 0 || len(d.columns) < min(3, len(previous.columns)) {
+		return false
+	}
+	// The page before may have had no value in one of the columns.
+	unmatched := count(d.columns, func(column Box) bool {
+		first, last := previous.columns.under(column)
+		return first != last
+	})
+	return unmatched <= len(d.columns)/4 && slices.ContainsFunc(d.body, band.hasValues)
+}
+
+// isAligned reports whether most cells share an edge or their centre with a neighbour in their column.
+// The labels of a drawing and the wide spaces of justified text do not.
+func (d *draft) isAligned() bool {
+	aligned, all := 0, 0
+	for index := 1; index < len(d.columns); index++ {
+		cells := d.column(index)
+		for i, cell := range cells {
+			slack := 0.12 * cell.Size
+			if isValue(cell.Text) || cell.Estimated {
+				// A bracket, a per cent sign or a decimal part hangs over the edge.
+				slack = 1.3 * cell.Size
+			}
+			matches := count(cells[max(0, i-3):min(len(cells), i+4)], func(other fragment) bool {
+				return near(cell.Left, other.Left, slack) || near(cell.Right, other.Right, slack) ||
+					near(cell.centre(), other.centre(), slack)
+			})
+			all++
+			if matches > 1 || len(cells) == 1 && len(d.header) > 0 && isValue(cell.Text) {
+				aligned++
+			}
+		}
+	}
+	return 10*aligned >= 7*all
+}
+
+// isFormula is true of equations that are set under each other, and of matrices.
+func (d *draft) isFormula() bool {
+	formulas, all := 0, 0
+	for _, b := range slices.Concat(d.header, d.body) {
+		all += len(b.cells)
+		formulas += count(b.cells, func(cell fragment) bool {
+			return cell.Math && !isValue(cell.Text) || strings.Contains(cell.Text, "=")
+		})
+	}
+	return 3*formulas > all
+}
+
+// isList is true of items with their numbers, of notes with their marks, and of labels with what is filled in.
+func (d *draft) isList() bool {
+	isLabel := func(cell fragment) bool { return endsWithAny(cell.Text, ":") }
+	isMark := func(cell fragment) bool { return isMarker(cell.Text) }
+	isItem := func(cell fragment) bool {
+		first, _, _ := strings.Cut(cell.Text, " ")
+		return first == EmptyBox || first == CheckedBox || isBullet(first)
+	}
+	others := 0
+	for index := range d.columns {
+		cells := d.column(index)
+		isLast := index == len(d.columns)-1
+		isLeading := index == 0 && 2*count(cells, isLabel) > len(cells) && len(d.columns) <= 4
+		switch {
+		case isLeading && len(d.header) == 0:
+			return true
+		case !isLast && 4*count(cells, isMark) >= 3*len(cells) && len(d.header) == 0:
+		case every(cells, isItem) && len(d.header) == 0:
+		default:
+			others++
+		}
+	}
+	return others < 2
+}
+
+// isContents is true of titles with page numbers, which never fall.
+func (d *draft) isContents() bool {
+	titled := count(d.body, func(b band) bool { return slices.ContainsFunc(b.cells, fragment.isWordy) })
+	if 2*titled < len(d.body) || d.hasNamedFigures() {
+		return false
+	}
+	isFigures := func(cell fragment) bool { return isAmount(cell.Text) && !isMarker(cell.Text) }
+	for index := 1; index < len(d.columns)-1; index++ {
+		cells := d.column(index)
+		if 2*count(cells, isFigures) > len(cells) {
+			return false
+		}
+	}
+	const firstYear = 1900
+	numbers := d.column(len(d.columns) - 1)
+	rising, before := 0, 0
+	for _, cell := range numbers {
+		page, err := strconv.Atoi(cell.Text)
+		if err == nil && page >= before && page < firstYear || isRoman(cell.Text) {
+			rising++
+		}
+		before = page
+	}
+	return 10*rising >= 8*len(numbers)
+}
+
+// hasNamedFigures reports whether the header says more than "Page", and is not the entry of a preface.
+func (d *draft) hasNamedFigures() bool {
+	names := d.names()
+	isName := func(name string) bool { return name != "" && !isRoman(name) }
+	leaders := count(d.body, func(b band) bool {
+		return slices.ContainsFunc(b.cells, func(cell fragment) bool { return cell.hadLeader })
+	})
+	return count(names, isName) > 1 && isName(names[len(names)-1]) && 2*leaders < len(d.rows)
+}
+
+func isRoman(text string) bool { return strings.Trim(text, "ivx") == "" }
+
+// isRunningText is true if the first column goes on from line to line, as in a page of several columns.
+func (d *draft) isRunningText() bool {
+	if len(d.header) > 0 && d.header[len(d.header)-1].hasStub() && len(d.header[len(d.header)-1].cells) > 1 {
+		return false
+	}
+	cells := d.column(0)
+	runOn := count(cells, func(cell fragment) bool { return mayRunOn(cell.Text) && len(cell.words) > 3 })
+	if 5*runOn > 2*len(cells) && 2*len(d.rows) > len(d.body) {
+		return true
+	}
+	// Verse, and prose in a language with many capitals, is long in every column.
+	for index := range d.columns {
+		cells := d.column(index)
+		if 4*count(cells, func(cell fragment) bool { return len(cell.Text) > 30 }) <= 3*len(cells) {
+			return false
+		}
+	}
+	return true
+}
