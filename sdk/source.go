@@ -43,6 +43,9 @@ type Listing struct {
 	Items []Item `json:"items,omitempty"`
 	// Next has the cursors to visit. The listing ends when none is left.
 	Next []Cursor `json:"next,omitempty"`
+	// Revisit asks the host to visit this step's cursor in the next listing too, should that be told Complete.
+	// It is for a source that skips what is unchanged, and so would not come upon the cursor again.
+	Revisit bool `json:"revisit,omitempty"`
 	// Warnings tell the user what was left out.
 	Warnings []string `json:"warnings,omitempty"`
 }

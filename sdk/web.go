@@ -24,12 +24,14 @@ var ErrPending = errors.New("the host has yet to fetch the URL")
 type Request struct {
 	URL     string            `json:"url"`
 	Headers map[string]string `json:"headers,omitempty"`
+	// Delay asks the host to let this many seconds pass since its last request, up to 30.
+	Delay float64 `json:"delay,omitempty"`
 }
 
 // Response is what a request came to, after any redirects.
 type Response struct {
 	Request Request `json:"request"`
-	// URL is where the redirects ended.
+	// URL is where the redirects ended, or where one would have left the origin.
 	URL    string `json:"url,omitempty"`
 	Status int    `json:"status,omitempty"`
 	// Headers have their names in lower case.

@@ -1,4 +1,4 @@
-// Package fetch downloads from an address that a model chose, and so trusts nothing about it.
+// Package fetch downloads from addresses that an assistant or a plugin chose, and so trusts nothing about them.
 package fetch
 
 import (
@@ -19,6 +19,8 @@ import (
 const (
 	maxBytes = 25 << 20
 	timeout  = 25 * time.Second
+
+	userAgent = "anole"
 )
 
 var errPrivate = errors.New("its address is not a public one")
@@ -33,26 +35,31 @@ func isPublic(ip netip.Addr) bool {
 	return ip.IsGlobalUnicast() && !ip.IsPrivate() && !slices.ContainsFunc(reserved, func(r string) bool { return netip.MustParsePrefix(r).Contains(ip) })
 }
 
+// dialer connects only to public addresses, unless private is set. The check is on each address as it is dialled,
+// so neither a redirect nor a name that changes its answer gets round it. A proxy would, so none may be used with it.
+func dialer(private bool) *net.Dialer {
+	return &net.Dialer{Timeout: timeout, Control: func(_, address string, _ syscall.RawConn) error {
+		to, err := netip.ParseAddrPort(address)
+		if err != nil || !private && !isPublic(to.Addr()) {
+			return errPrivate
+		}
+		return nil
+	}}
+}
+
 // Get returns the body at an http or https URL. Unless private is set, it connects only to public addresses.
 func Get(ctx context.Context, address string, private bool) ([]byte, error) {
 	u, err := url.Parse(address)
 	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" || u.User != nil || len(address) > 2000 {
 		return nil, fault.Invalid("Give an http or https URL of at most 2,000 bytes, without a password.", "that is not a URL that can be fetched")
 	}
-	// The check is on each address as it is dialled, so neither a redirect nor a
-	// name that changes its answer gets round it. A proxy would, so none is used.
-	dialer := net.Dialer{Control: func(_, address string, _ syscall.RawConn) error {
-		if to, err := netip.ParseAddrPort(address); err != nil || !private && !isPublic(to.Addr()) {
-			return errPrivate
-		}
-		return nil
-	}}
-	client := http.Client{Timeout: timeout, Transport: &http.Transport{DialContext: dialer.DialContext, DisableKeepAlives: true}}
+	transport := &http.Transport{DialContext: dialer(private).DialContext, DisableKeepAlives: true}
+	client := http.Client{Timeout: timeout, Transport: transport}
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return nil, err
 	}
-	request.Header.Set("User-Agent", "anole")
+	request.Header.Set("User-Agent", userAgent)
 	failed := func(cause any) error {
 		return fault.Fix(fault.New(fault.NotFound, "cannot fetch %s: %v", address, cause), "Check the URL, or save the file and give its path.")
 	}
