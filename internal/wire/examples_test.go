@@ -69,6 +69,11 @@ var report = sdk.Document{
 	Warnings: []string{"page 2 has no text"},
 }
 
+var prices = sdk.Document{
+	Text:   "item | price\ntea | 3\n",
+	Blocks: []sdk.Block{{Kind: sdk.BlockTable, Range: sdk.Range{Start: 0, End: 20}, HeaderEnd: 12}},
+}
+
 const header = "// A Tx.\nclass db::Tx {\n  void Commit(int);\n};\n"
 
 func loadOne(name, data string, docs ...sdk.Document) exchange[sdk.File, wire.Loaded] {
@@ -101,6 +106,21 @@ var loads = map[string]exchange[sdk.File, wire.Loaded]{
 	"load-several": loadOne("mail/inbox.mbox", "From a\n\nHello\nFrom b\n\nBye\n",
 		sdk.Document{Key: "<1@example.com>", Text: "Hello\n", Marks: []sdk.Mark{{Line: 3}}},
 		sdk.Document{Key: "<2@example.com>", Text: "Bye\n", Marks: []sdk.Mark{{Line: 6}}}),
+	"load-table": loadOne("prices.csv", "item,price\ntea,3\n", prices),
+	"load-parts": loadOne("lease.eml", "From: Ana\n",
+		sdk.Document{Text: "The plan is attached.\n", Date: time.Date(2024, 12, 31, 8, 30, 0, 0, time.UTC)},
+		sdk.Document{Title: "Lease", Part: &sdk.Part{Name: "plans/café.pdf", Data: []byte("%PDF\n\xe2")}},
+		sdk.Document{Part: &sdk.Part{Name: "body", Extension: ".html", Data: []byte("<p>Hi")}},
+		sdk.Document{Part: &sdk.Part{
+			Name:  "locked.zip",
+			Data:  []byte{},
+			Error: &sdk.Error{Code: sdk.Encrypted, Message: "the part needs a password"},
+		}}),
+	"load-misnamed": {
+		header:  wire.Header{Plugin: "files"},
+		items:   []sdk.File{{Name: "scan.png", Data: []byte("%PDF")}},
+		results: []wire.Loaded{{Err: &sdk.Error{Code: sdk.Unsupported, Message: "it is a PDF", LooksLike: ".pdf"}}},
+	},
 	"load-item-error": {
 		header: wire.Header{Plugin: "files"},
 		items: []sdk.File{
@@ -122,6 +142,12 @@ var chunking = exchange[sdk.Document, wire.Chunked]{
 		{Text: " \n"},
 	},
 	results: []wire.Chunked{{Ranges: []sdk.Range{{Start: 0, End: 24}, {Start: 26, End: 37}}}, {}},
+}
+
+var chunkingByName = exchange[sdk.Document, wire.Chunked]{
+	header:  chunking.header,
+	items:   []sdk.Document{{Name: "shop/prices.csv", Text: prices.Text, Blocks: prices.Blocks}},
+	results: []wire.Chunked{{Ranges: []sdk.Range{{Start: 13, End: 20}}}},
 }
 
 var embeds = map[string]exchange[sdk.Input, sdk.Embedding]{

@@ -109,6 +109,10 @@ func FuzzFraming(f *testing.F) {
 			decodes(t, wire.Embed, data, count)
 			decodes(t, wire.Rerank, data, count)
 			decodes(t, wire.Caption, data, count)
+			decodes(t, wire.List, data, count)
+			decodes(t, wire.Read, data, count)
+			decodes(t, wire.Transform, data, count)
+			decodes(t, wire.Expand, data, count)
 		}
 
 		name := strings.ToValidUTF8(string(data), "?")

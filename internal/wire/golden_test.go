@@ -97,12 +97,14 @@ func TestGoldenLoad(t *testing.T) {
 }
 
 func TestGoldenChunk(t *testing.T) {
-	replay(t, "chunk", wire.Chunk, chunking, func(m *sdk.Module, p plugin[sdk.Document, wire.Chunked]) {
+	install := func(m *sdk.Module, p plugin[sdk.Document, wire.Chunked]) {
 		m.Chunkers[0].Chunk = func(s sdk.Settings, d sdk.Document) ([]sdk.Range, error) {
 			out, _ := p(wire.Header{Settings: s}, []sdk.Document{d})
 			return out[0].Ranges, out[0].Err
 		}
-	})
+	}
+	replay(t, "chunk", wire.Chunk, chunking, install)
+	replay(t, "chunk-named", wire.Chunk, chunkingByName, install)
 }
 
 func TestGoldenEmbed(t *testing.T) {
@@ -136,11 +138,12 @@ func TestGoldenDescribe(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	m := exampleModule()
-	reply := wire.Serve(&m, wire.ExportDescribe, golden(t, "describe.request", request))
-	got, err := wire.Description(golden(t, "describe.reply", reply))
-	same(t, "the description", got, m)
-	same(t, "the error", err, nil)
+	for name, m := range map[string]sdk.Module{"describe": exampleModule(), "describe-wiki": wikiModule()} {
+		reply := wire.Serve(&m, wire.ExportDescribe, golden(t, name+".request", request))
+		got, err := wire.Description(golden(t, name+".reply", reply))
+		same(t, "the description", got, m)
+		same(t, "the error", err, nil)
+	}
 }
 
 func TestGoldenPrepare(t *testing.T) {
@@ -170,6 +173,7 @@ func TestManualNamesEveryField(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	openMaps := []string{"settings", "metadata", "scores", "parts", "known", "headers", "replace"}
 	var visit func(v any)
 	visit = func(v any) {
 		switch v := v.(type) {
@@ -183,7 +187,7 @@ func TestManualNamesEveryField(t *testing.T) {
 					t.Errorf("the manual does not mention `%s`", field)
 				}
 				_, userKeys := value.(map[string]any)
-				if !userKeys || !slices.Contains([]string{"settings", "metadata", "scores", "parts"}, field) {
+				if !userKeys || !slices.Contains(openMaps, field) {
 					visit(value)
 				}
 			}
