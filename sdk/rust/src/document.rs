@@ -21,10 +21,13 @@ impl File<'_> {
     }
 }
 
-/// What a loader makes and a chunker cuts.
+/// What a loader makes, a transformer changes and a chunker cuts.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Document {
+    /// The file's name. The host sets it for transformers and chunkers.
+    #[serde(skip_serializing_if = "is_default")]
+    pub name: String,
     /// Tells apart the documents of one file. It should survive edits.
     #[serde(skip_serializing_if = "is_default")]
     pub key: String,
@@ -38,6 +41,13 @@ pub struct Document {
     pub text: String,
     #[serde(skip)]
     pub image: Option<Image>,
+    /// Makes the document a file within the file, for the host to load. The `title`, `date` and
+    /// `metadata` then go to what the part gives, unless that has its own.
+    #[serde(skip)]
+    pub part: Option<Part>,
+    /// The date that the content gives itself, in RFC 3339: `2025-03-01T12:00:00Z`.
+    #[serde(skip_serializing_if = "is_default")]
+    pub date: Option<String>,
     /// `tags` is a list of strings.
     #[serde(skip_serializing_if = "is_default")]
     pub metadata: Map<String, Value>,
@@ -55,6 +65,31 @@ pub struct Document {
     pub warnings: Vec<String>,
 }
 
+/// Bytes that a loader hands back to the host: an attachment, a member of an archive, or a conversion.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Part {
+    /// Its path within the file, such as `notes/a.md`. It chooses the loader, and is cited after
+    /// the file's name. A conversion of the whole file has none.
+    pub name: String,
+    /// Chooses the loader in place of the name, as `.md` does.
+    pub extension: String,
+    pub data: Vec<u8>,
+    /// Says why there are no bytes. The part then fails alone.
+    pub error: Option<Error>,
+}
+
+impl Part {
+    pub fn new(name: impl Into<String>, data: impl Into<Vec<u8>>) -> Self {
+        Self { name: name.into(), data: data.into(), ..Self::default() }
+    }
+}
+
+impl From<Part> for Document {
+    fn from(part: Part) -> Self {
+        Self { part: Some(part), ..Self::default() }
+    }
+}
+
 /// An encoded picture.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Image {
@@ -65,7 +100,7 @@ pub struct Image {
 /// Byte offsets into a text, on character boundaries.
 pub type Range = std::ops::Range<usize>;
 
-/// A part of the text that is not plain prose. Blocks are in order and do not overlap.
+/// A stretch of the text that is not plain prose. Blocks are in order and do not overlap.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Block {

@@ -1,16 +1,14 @@
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use std::fmt;
 
 /// What a plugin's functions return.
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// The kind of a failure, which tells the host what to do about it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Code {
-    /// Anything else. The host tries again on the next run.
-    Failed,
     /// A format, encoding or variant that the plugin cannot read.
     Unsupported,
     /// Not text, whatever the file is called.
@@ -27,20 +25,33 @@ pub enum Code {
     InvalidSettings,
     /// A model, runtime or server cannot be had just now.
     Unavailable,
+    /// Anything else. The host tries again on the next run.
+    #[serde(other)]
+    Failed,
 }
 
 /// A failure. `?` turns any standard error into one of [`Code::Failed`].
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Error {
     pub code: Code,
     /// The cause and, where there is one, the remedy.
+    #[serde(default)]
     pub message: String,
+    /// See [`Error::looks_like`].
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub looks_like: String,
 }
 
 impl Error {
     pub fn new(code: Code, message: impl Into<String>) -> Self {
-        let message = message.into();
-        Self { code, message }
+        Self { code, message: message.into(), looks_like: String::new() }
+    }
+
+    /// Gives the extension, such as `.pdf`, that a misnamed file's content suggests. The host then
+    /// tries the loader for that extension.
+    pub fn looks_like(mut self, extension: &str) -> Self {
+        self.looks_like = extension.into();
+        self
     }
 }
 

@@ -17,6 +17,7 @@
 //! Build it as a `cdylib` for `wasm32-unknown-unknown`. anole's
 //! `docs/plugin-contract.md` gives the meaning of every field.
 
+mod change;
 mod document;
 mod error;
 #[cfg(target_arch = "wasm32")]
@@ -24,18 +25,26 @@ mod error;
 pub mod guest;
 mod model;
 mod module;
+mod reply;
 mod serve;
 mod settings;
+mod source;
+mod web;
 mod wire;
 
-pub use document::{Block, Definition, Document, File, Image, Link, Mark, Range};
+pub use change::{Alternative, Change, Edit};
+pub use document::{Block, Definition, Document, File, Image, Link, Mark, Part, Range};
 pub use error::{Code, Error, Result};
 pub use model::{
     Candidate, Goal, Input, KnownModel, Model, Progress, Purpose, Score, Search, Status, Window,
 };
-pub use module::{Captioner, Chunker, Embedder, Loader, Module, Plugin, Reranker};
+pub use module::{
+    Captioner, Chunker, Embedder, Expander, Loader, Module, Plugin, Reranker, Source, Transformer,
+};
 pub use serde_json::{json, Map, Value};
 pub use settings::{Setting, Settings};
+pub use source::{Cursor, Item, ListRequest, Listing, ReadRequest};
+pub use web::{Request, Response, Web};
 
 /// Exports the [`Module`] that the given function returns. Use it once.
 #[macro_export]
@@ -43,6 +52,7 @@ macro_rules! register {
     ($module:path) => {
         const _: fn() -> $crate::Module = $module;
         $crate::register!($module => "describe" "prepare" "load" "chunk" "embed" "rerank" "caption");
+        $crate::register!($module => "list" "read" "transform" "expand");
     };
     ($module:path => $($export:literal)+) => {$(
         #[cfg(target_arch = "wasm32")]

@@ -1,7 +1,7 @@
 use crate::wire::is_default;
 use crate::{
-    Candidate, Document, File, Goal, Image, Input, KnownModel, Purpose, Range, Result, Score,
-    Search, Setting, Settings, Status, Window,
+    Alternative, Candidate, Change, Document, File, Goal, Image, Input, KnownModel, ListRequest,
+    Listing, Purpose, Range, ReadRequest, Result, Score, Search, Setting, Settings, Status, Window,
 };
 use serde::Serialize;
 
@@ -20,6 +20,17 @@ pub type Reranker = Plugin<fn(&Settings, &Search, &[Candidate]) -> Batch<Score>>
 /// Describes pictures in words.
 pub type Captioner = Plugin<fn(&Settings, &[Image]) -> Batch<String>>;
 
+/// Changes or drops a document before anything of it is stored.
+pub type Transformer = Plugin<fn(&Settings, &Document) -> Result<Change>>;
+/// Gives a query other wordings.
+pub type Expander = Plugin<fn(&Settings, &str) -> Result<Vec<Alternative>>>;
+
+type List = fn(&Settings, &ListRequest) -> Result<Listing>;
+type Read = fn(&Settings, &ReadRequest) -> Result<Vec<u8>>;
+
+/// Lists and reads what lies at an address: `Source::new("wiki", (list, read)).schemes(&["wiki"])`.
+pub type Source = Plugin<(List, Read)>;
+
 /// A plugin's description and its function. Make one through the alias of its kind.
 #[derive(Serialize)]
 pub struct Plugin<F> {
@@ -35,7 +46,11 @@ pub struct Plugin<F> {
     #[serde(skip_serializing_if = "is_default")]
     r#match: Vec<String>,
     #[serde(skip_serializing_if = "is_default")]
+    seconds: u32,
+    #[serde(skip_serializing_if = "is_default")]
     needs: Vec<String>,
+    #[serde(skip_serializing_if = "is_default")]
+    schemes: Vec<String>,
     #[serde(skip)]
     pub(crate) prepare: Option<Prepare>,
     #[serde(skip)]
@@ -51,7 +66,9 @@ impl<F> Plugin<F> {
             settings: Vec::new(),
             models: Vec::new(),
             r#match: Vec::new(),
+            seconds: 0,
             needs: Vec::new(),
+            schemes: Vec::new(),
             prepare: None,
             run,
         }
@@ -91,6 +108,20 @@ impl Loader {
         self.r#match = globs.iter().map(ToString::to_string).collect();
         self
     }
+
+    /// Gives the time that a call may take, if the work does not follow the size of the file.
+    pub fn seconds(mut self, seconds: u32) -> Self {
+        self.seconds = seconds;
+        self
+    }
+}
+
+impl Source {
+    /// Gives the words before the colon in the addresses that it takes, such as `wiki`.
+    pub fn schemes(mut self, schemes: &[&str]) -> Self {
+        self.schemes = schemes.iter().map(ToString::to_string).collect();
+        self
+    }
 }
 
 impl Reranker {
@@ -117,6 +148,12 @@ pub struct Module {
     pub(crate) rerankers: Vec<Reranker>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) captioners: Vec<Captioner>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) sources: Vec<Source>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) transformers: Vec<Transformer>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) expanders: Vec<Expander>,
 }
 
 impl Module {
@@ -147,6 +184,21 @@ impl Module {
 
     pub fn captioner(mut self, plugin: Captioner) -> Self {
         self.captioners.push(plugin);
+        self
+    }
+
+    pub fn source(mut self, plugin: Source) -> Self {
+        self.sources.push(plugin);
+        self
+    }
+
+    pub fn transformer(mut self, plugin: Transformer) -> Self {
+        self.transformers.push(plugin);
+        self
+    }
+
+    pub fn expander(mut self, plugin: Expander) -> Self {
+        self.expanders.push(plugin);
         self
     }
 }

@@ -1,72 +1,11 @@
-//! Hands a request to the right plugin, and encodes its results.
+//! Hands a request to the right plugin.
 
-use crate::wire::{failed, number, Reply, Request, Span};
-use crate::{Candidate, Document, Error, File, Input, Module, Plugin, Range, Result, Status};
-use serde::Serialize;
-use serde_json::{Map, Value};
-
-/// An item of a reply, or the whole of one. Only the fields of its export are set.
-#[derive(Default, Serialize)]
-struct Item {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    error: Option<Error>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    items: Vec<Item>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    documents: Vec<SentDocument>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    chunks: Vec<Range>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    windows: Vec<SentWindow>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    score: Option<Value>,
-    #[serde(skip_serializing_if = "Map::is_empty")]
-    parts: Map<String, Value>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    text: Option<Span>,
-}
-
-#[derive(Serialize)]
-struct SentDocument {
-    #[serde(flatten)]
-    fields: Document,
-    text: Span,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    image: Option<SentImage>,
-}
-
-#[derive(Serialize)]
-struct SentImage {
-    media_type: String,
-    data: Span,
-}
-
-#[derive(Serialize)]
-struct SentWindow {
-    #[serde(flatten)]
-    range: Range,
-    vector: Span,
-}
-
-impl From<Error> for Item {
-    fn from(error: Error) -> Self {
-        Self { error: Some(error), ..Self::default() }
-    }
-}
-
-fn batch<T>(
-    results: impl IntoIterator<Item = Result<T>>,
-    fill: impl Fn(&mut Item, T, &mut Reply) -> Result<()>,
-) -> Result<Vec<u8>> {
-    let mut reply = Reply::default();
-    let encode = |result: Result<T>| {
-        let mut item = Item::default();
-        let filled = result.and_then(|value| fill(&mut item, value, &mut reply));
-        filled.map_or_else(Item::from, |()| item)
-    };
-    let items = results.into_iter().map(encode).collect();
-    reply.message(&Item { items, ..Item::default() })
-}
+use crate::reply::{self, batch, Captioned, Chunked, Content, Expanded, Outcome};
+use crate::wire::{failed, Reply, Request};
+use crate::{
+    Candidate, Change, File, Input, ListRequest, Listing, Module, Plugin, ReadRequest, Result,
+    Status,
+};
 
 impl Module {
     /// Answers one message of the contract. Every failure but a panic becomes a reply.
@@ -80,11 +19,16 @@ impl Module {
                 "embed" => self.embed(&request),
                 "rerank" => self.rerank(&request),
                 "caption" => self.caption(&request),
+                "list" => self.list(&request),
+                "read" => self.read(&request),
+                "transform" => self.transform(&request),
+                "expand" => self.expand(&request),
                 _ => Err(failed(format!("the module has no export {export:?}"))),
             }),
         };
-        let reply = reply.or_else(|error| Reply::default().message(&Item::from(error)));
-        reply.expect("two strings always encode")
+        let reply =
+            reply.or_else(|error| Reply::default().message(&Outcome::<()>::Failed { error }));
+        reply.expect("an error always encodes")
     }
 
     fn find<'a, F>(&self, plugins: &'a [Plugin<F>], r: &Request) -> Result<&'a Plugin<F>> {
@@ -113,27 +57,14 @@ impl Module {
             let name = item["name"].as_str().unwrap_or_default();
             load(&r.header.settings, &File { name, data: r.bytes(&item["data"])? })
         });
-        batch(results, |item, documents, reply| {
-            for mut fields in documents {
-                let text = reply.put(std::mem::take(&mut fields.text).into_bytes());
-                let image = fields.image.take().map(|image| SentImage {
-                    media_type: image.media_type,
-                    data: reply.put(image.data),
-                });
-                item.documents.push(SentDocument { fields, text, image });
-            }
-            Ok(())
-        })
+        batch(results, reply::documents)
     }
 
     fn chunk(&self, r: &Request) -> Result<Vec<u8>> {
         let chunk = self.find(&self.chunkers, r)?.run;
-        let documents = r.items(|d: &mut Document, json| r.text(json).map(|text| d.text = text))?;
+        let documents = r.documents()?;
         let results = documents.iter().map(|d| chunk(&r.header.settings, d));
-        batch(results, |item, chunks, _| {
-            item.chunks = chunks;
-            Ok(())
-        })
+        batch(results, |chunks, _| Ok(Chunked { chunks }))
     }
 
     fn embed(&self, r: &Request) -> Result<Vec<u8>> {
@@ -144,34 +75,52 @@ impl Module {
             Ok(())
         })?;
         let results = embed(&r.header.settings, r.header.purpose, &inputs)?;
-        batch(results, |item, windows, reply| {
-            for window in windows {
-                let vector = reply.put(window.vector.iter().flat_map(|x| x.to_le_bytes()));
-                item.windows.push(SentWindow { range: window.range, vector });
-            }
-            Ok(())
-        })
+        batch(results, reply::windows)
     }
 
     fn rerank(&self, r: &Request) -> Result<Vec<u8>> {
         let rerank = self.find(&self.rerankers, r)?.run;
         let hits = r.items(|c: &mut Candidate, json| r.text(json).map(|text| c.text = text))?;
         let results = rerank(&r.header.settings, &r.header.search, &hits)?;
-        batch(results, |item, score, _| {
-            item.score = Some(number(score.value)?);
-            for (name, part) in score.parts {
-                item.parts.insert(name, number(part)?);
-            }
-            Ok(())
-        })
+        batch(results, reply::score)
     }
 
     fn caption(&self, r: &Request) -> Result<Vec<u8>> {
         let caption = self.find(&self.captioners, r)?.run;
         let images: Result<Vec<_>> = r.header.items.iter().map(|item| r.image(item)).collect();
-        batch(caption(&r.header.settings, &images?)?, |item, text, reply| {
-            item.text = Some(reply.put(text.into_bytes()));
-            Ok(())
-        })
+        let results = caption(&r.header.settings, &images?)?;
+        batch(results, |text: String, reply| Ok(Captioned { text: reply.put(text.into_bytes()) }))
+    }
+
+    fn list(&self, r: &Request) -> Result<Vec<u8>> {
+        let (list, _) = self.find(&self.sources, r)?.run;
+        let steps =
+            r.items(|step: &mut ListRequest, json| r.web(json).map(|web| step.web = web))?;
+        let run =
+            |step: &ListRequest| Outcome::of_source(&step.web, list(&r.header.settings, step));
+        batch(steps.iter().map(run), |listing: Listing, _| Ok(listing))
+    }
+
+    fn read(&self, r: &Request) -> Result<Vec<u8>> {
+        let (_, read) = self.find(&self.sources, r)?.run;
+        let items =
+            r.items(|item: &mut ReadRequest, json| r.web(json).map(|web| item.web = web))?;
+        let run =
+            |item: &ReadRequest| Outcome::of_source(&item.web, read(&r.header.settings, item));
+        batch(items.iter().map(run), |data: Vec<u8>, reply| Ok(Content { data: reply.put(data) }))
+    }
+
+    fn transform(&self, r: &Request) -> Result<Vec<u8>> {
+        let transform = self.find(&self.transformers, r)?.run;
+        let documents = r.documents()?;
+        let results = documents.iter().map(|d| transform(&r.header.settings, d));
+        batch(results, |change: Change, _| Ok(change))
+    }
+
+    fn expand(&self, r: &Request) -> Result<Vec<u8>> {
+        let expand = self.find(&self.expanders, r)?.run;
+        let queries = r.header.items.iter().map(|item| item["query"].as_str().unwrap_or_default());
+        let results = queries.map(|query| expand(&r.header.settings, query));
+        batch(results, |alternatives, _| Ok(Expanded { alternatives }))
     }
 }

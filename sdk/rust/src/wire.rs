@@ -1,8 +1,8 @@
 //! Messages: a line of JSON, then a payload that the JSON points into.
 
-use crate::{Code, Error, Goal, Image, Purpose, Result, Search, Settings};
+use crate::{Code, Document, Error, Goal, Image, Purpose, Response, Result, Search, Settings, Web};
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
 pub(crate) type Span = [usize; 2];
@@ -64,6 +64,20 @@ impl<'a> Request<'a> {
         Ok(std::str::from_utf8(self.bytes(&item["text"])?)?.into())
     }
 
+    pub fn documents(&self) -> Result<Vec<Document>> {
+        self.items(|document: &mut Document, json| self.text(json).map(|text| document.text = text))
+    }
+
+    /// Returns the responses that come with an item of a source.
+    pub fn web(&self, item: &Value) -> Result<Web> {
+        let mut fetched = Vec::new();
+        for json in item["fetched"].as_array().into_iter().flatten() {
+            let body = self.bytes(&json["body"])?.into();
+            fetched.push(Response { body, ..Response::deserialize(json)? });
+        }
+        Ok(Web::new(fetched))
+    }
+
     pub fn image(&self, image: &Value) -> Result<Image> {
         Ok(Image {
             media_type: image["media_type"].as_str().unwrap_or_default().into(),
@@ -108,8 +122,15 @@ impl Reply {
 /// Writes a whole number without a fraction, as Go does.
 pub(crate) fn number(value: f64) -> Result<Value> {
     if !value.is_finite() {
-        return Err(failed(format!("the score or one of its parts is {value}")));
+        return Err(failed(format!("a score or a weight is {value}")));
     }
     let whole = value.fract() == 0.0 && value.abs() < 1e15;
     Ok(if whole { (value as i64).into() } else { value.into() })
+}
+
+pub(crate) fn serialize_number<S: Serializer>(
+    value: &f64,
+    serializer: S,
+) -> std::result::Result<S::Ok, S::Error> {
+    number(*value).map_err(serde::ser::Error::custom)?.serialize(serializer)
 }

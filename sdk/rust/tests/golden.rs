@@ -1,5 +1,7 @@
 //! The SDK must answer every golden request with the very bytes that Go does.
 
+mod wiki;
+
 use anole_sdk::*;
 use std::{fs, path::Path};
 
@@ -10,7 +12,32 @@ fn picture() -> Image {
 }
 
 fn block(kind: &str, range: Range, level: usize, title: &str) -> Block {
-    Block { kind: kind.into(), start: range.start, end: range.end, level, title: title.into() }
+    let Range { start, end } = range;
+    Block { kind: kind.into(), start, end, level, title: title.into(), header_end: 0 }
+}
+
+fn prices() -> Document {
+    Document {
+        text: "item | price\ntea | 3\n".into(),
+        blocks: vec![Block { header_end: 12, ..block("table", 0..20, 0, "") }],
+        ..Document::default()
+    }
+}
+
+fn lease() -> Vec<Document> {
+    let body = Document {
+        text: "The plan is attached.\n".into(),
+        date: Some("2024-12-31T08:30:00Z".into()),
+        ..Document::default()
+    };
+    let plan = Part::new("plans/café.pdf", *b"%PDF\n\xe2");
+    let error = Some(Error::new(Code::Encrypted, "the part needs a password"));
+    vec![
+        body,
+        Document { title: "Lease".into(), ..plan.into() },
+        Part { extension: ".html".into(), ..Part::new("body", "<p>Hi") }.into(),
+        Part { error, ..Part::new("locked.zip", "") }.into(),
+    ]
 }
 
 fn definition(name: &str, kind: &str, range: Range, name_at: usize) -> Definition {
@@ -77,6 +104,9 @@ fn load(_: &Settings, file: &File) -> Result<Vec<Document>> {
         "mail/inbox.mbox" => {
             vec![plain("<1@example.com>", "Hello\n", 3), plain("<2@example.com>", "Bye\n", 6)]
         }
+        "prices.csv" => vec![prices()],
+        "lease.eml" => lease(),
+        "scan.png" => return Err(Error::new(Code::Unsupported, "it is a PDF").looks_like(".pdf")),
         "locked.pdf" => return Err(Error::new(Code::Encrypted, "the file needs a password")),
         _ if file.data.is_empty() => vec![],
         _ => vec![plain("", &file.text()?, 1)],
@@ -88,6 +118,11 @@ fn chunk(settings: &Settings, document: &Document) -> Result<Vec<Range>> {
     assert_eq!((settings.string("unit"), settings.boolean("trim")), ("line", false));
     if document.text.trim().is_empty() {
         return Ok(vec![]);
+    }
+    if !document.name.is_empty() {
+        assert_eq!(*document, Document { name: "shop/prices.csv".into(), ..prices() });
+        let rows = document.blocks.iter().map(|table| table.header_end + 1..table.end);
+        return Ok(rows.collect());
     }
     assert_eq!(*document, report());
     Ok(vec![0..settings.integer("size") as usize, 26..37])
@@ -207,14 +242,19 @@ fn replies_are_the_golden_ones() {
     for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
         let file = path.file_name().unwrap().to_str().unwrap();
         let Some(name) = file.strip_suffix(".request") else { continue };
-        let got = module().serve(name.split('-').next().unwrap(), &fs::read(&path).unwrap());
+        let export = name.split('-').next().unwrap();
+        let module = match (export, name) {
+            ("list" | "read" | "transform" | "expand", _) | (_, "describe-wiki") => wiki::module(),
+            _ => module(),
+        };
+        let got = module.serve(export, &fs::read(&path).unwrap());
         let want = fs::read(path.with_extension("reply")).unwrap();
         // Only a process can take several calls at once, so this SDK has no such field.
         let want = want.escape_ascii().to_string().replace(r#"\"max_calls\":2,"#, "");
         assert_eq!(got.escape_ascii().to_string(), want, "{name}");
         compared += 1;
     }
-    assert!(compared >= 14);
+    assert!(compared >= 26);
 }
 
 #[test]
