@@ -6,8 +6,8 @@ type Loader struct {
 	// Match lists the files that the loader reads, as globs such as "*.srt".
 	// A glob without a slash is matched against the file's name. Case is ignored.
 	Match []string `json:"match,omitempty"`
-	// Seconds is how long a call may take, if the work does not follow the size
-	// of the file. Zero leaves that to the host, and a user's timeout overrides both.
+	// Seconds is how long a call may take however small the file, if the work does not
+	// follow its size. Zero leaves that to the host, and a user's timeout overrides both.
 	Seconds int `json:"seconds,omitempty"`
 
 	// Load returns the documents in a file: usually one, and none if it is empty.
@@ -100,6 +100,8 @@ type Mark struct {
 	Row  int `json:"row,omitempty"`
 	// Part names a sheet, a chapter or a moment of a recording.
 	Part string `json:"part,omitempty"`
+	// Fixed keeps Line and Row from going up, for many lines of text that come from one line of the file.
+	Fixed bool `json:"fixed,omitempty"`
 }
 
 // LinkKind says how a link's target is to be resolved.

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -20,11 +19,11 @@ type targetFlags struct {
 	set []string
 }
 
-func (f *targetFlags) add(cmd *cobra.Command) *cobra.Command {
+func (f *targetFlags) add(timeout time.Duration, cmd *cobra.Command) *cobra.Command {
 	cmd.Flags().StringVar(&f.Interpreter, "interpreter", "", "the `PROGRAM` that runs FILE, if FILE is a script")
 	cmd.Flags().StringVar(&f.Plugin, "plugin", "", "the `NAME` or KIND/NAME of one plugin, if FILE has several")
 	cmd.Flags().StringArrayVar(&f.set, "set", nil, "a setting, as `KEY=VALUE`; may be repeated")
-	cmd.Flags().DurationVar(&f.Timeout, "timeout", 10*time.Second, "the `TIME` that one call may take")
+	cmd.Flags().DurationVar(&f.Timeout, "timeout", timeout, "the `TIME` that one call may take")
 	return cmd
 }
 
@@ -36,7 +35,7 @@ func (f *targetFlags) target(file string) (_ plugintest.Target, err error) {
 
 func (a *app) pluginTestCommand() *cobra.Command {
 	var flags targetFlags
-	return flags.add(&cobra.Command{
+	return flags.add(10*time.Second, &cobra.Command{
 		Use:   "test FILE [SAMPLE...]",
 		Short: "Check that a plugin keeps the contract",
 		Long: `Check that a plugin keeps the contract, on ordinary and on odd input. FILE is Wasm,
@@ -89,7 +88,8 @@ func (a *app) showChecks(r *plugintest.Report) {
 func (a *app) pluginRunCommand() *cobra.Command {
 	var flags targetFlags
 	var query string
-	cmd := flags.add(&cobra.Command{
+	// The input may be large, so it has the time that an ingest would give it.
+	cmd := flags.add(0, &cobra.Command{
 		Use:   "run FILE INPUT",
 		Short: "Show what a plugin makes of one file, and what it logs",
 		Long: `Show what a plugin makes of the file INPUT, and what it logs. FILE is Wasm, a program,
@@ -164,7 +164,5 @@ func (a *app) showOutput(o *plugintest.Output) {
 }
 
 func (a *app) indent(p *term.Printer, margin, text string) {
-	for line := range strings.Lines(text) {
-		p.Line(term.Dim(margin), term.Plain(strings.TrimSuffix(line, "\n")))
-	}
+	p.Indented(term.Dim(margin), text)
 }

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/anole/anole/host"
+	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/internal/testenv"
 )
@@ -33,11 +34,11 @@ func TestNoCommandPassesOnAControlCharacter(t *testing.T) {
 
 func TestLimitsAreRefused(t *testing.T) {
 	dir := testenv.Folder(t, map[string]string{
-		"good.md": "oak", "words.txt": strings.Repeat("a ", 250_001),
+		"good.md": "oak", "words.txt": strings.Repeat("a ", corpus.MaxChunks+1),
 	})
 	reply[any](t, command(dir, "config", "set", "embedder.plugin=none", "chunker.plugin=words", "chunker.size=1", "chunker.overlap=0"))
 	var r host.IngestReply
-	if attempt(t, command(dir, "ingest", "."), &r); r.Documents != 1 || len(r.Errors) != 1 || !strings.Contains(r.Errors[0].Reason, "250000 chunks") {
+	if attempt(t, command(dir, "ingest", "."), &r); r.Documents != 1 || len(r.Errors) != 1 || !strings.Contains(r.Errors[0].Reason, "1000000 chunks") {
 		t.Errorf("%+v", r)
 	}
 	for _, args := range [][]string{{"search", strings.Repeat("a ", 9000)}, {"ingest", "good.md", "--meta", "k=" + strings.Repeat("a", 17000)}} {

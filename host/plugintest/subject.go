@@ -114,6 +114,7 @@ func (b *bench) describe(ctx context.Context, module *plugin.Module) error {
 			switch kind {
 			case sdk.KindLoader:
 				s.match = description.Loaders[i].Match
+				s.plugin.Limits.LeastTime = supervisor.LeastTime(description.Loaders[i])
 			case sdk.KindReranker:
 				s.needs = description.Rerankers[i].Needs
 			}

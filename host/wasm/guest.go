@@ -73,12 +73,20 @@ func (g *guest) run(export string, request []byte) ([]byte, error) {
 	if !g.instance.FunctionExists(export) {
 		return nil, errNoExport
 	}
+	if g.instance.FunctionExists(exportShare) {
+		return g.runShared(export, request)
+	}
 	// Extism does not notice when it has no room for the input, and would
 	// write it over its own bookkeeping.
 	if !g.memory.fits(uint64(len(request)), uint64(g.instance.Memory().Size())) {
 		return nil, errors.New("has no room for the request")
 	}
-	code, reply, err := g.instance.Call(export, request)
+	return g.invoke(export, request)
+}
+
+// invoke makes one call through Extism.
+func (g *guest) invoke(export string, input []byte) ([]byte, error) {
+	code, reply, err := g.instance.Call(export, input)
 	switch {
 	case errors.As(err, new(*sys.ExitError)):
 		return nil, fmt.Errorf("exited with status %d", code)

@@ -27,6 +27,9 @@ func (b *budget) fits(size, have uint64) bool {
 	return !b.exceeded
 }
 
+// guestMemory returns the guest's own memory as it is now. Extism offers no way to it, but has its own made first.
+func (b *budget) guestMemory() []byte { return b.memories[len(b.memories)-1].data }
+
 // release frees every memory. No instance may be using them.
 func (b *budget) release() {
 	for _, m := range b.memories {
@@ -38,11 +41,11 @@ func (b *budget) release() {
 type memory struct {
 	budget *budget
 	region region
-	size   uint64
+	data   []byte
 }
 
 func (m *memory) Reallocate(size uint64) []byte {
-	used := m.budget.used - m.size + size
+	used := m.budget.used - uint64(len(m.data)) + size
 	var data []byte
 	if used <= m.budget.limit {
 		data = m.region.grow(size)
@@ -51,7 +54,8 @@ func (m *memory) Reallocate(size uint64) []byte {
 		m.budget.exceeded = true
 		return nil
 	}
-	m.budget.used, m.size = used, size
+	m.budget.used = used
+	m.data = data
 	return data
 }
 

@@ -19,7 +19,7 @@ const CaptionSpace = "caption"
 const ImageSpace = "image"
 
 // MaxChunks bounds the chunks of one file, which are held in memory and committed together.
-const MaxChunks = 250_000
+const MaxChunks = 1_000_000
 
 // Picture is a document's downscaled picture, and the words that it has for itself.
 type Picture struct {

@@ -28,7 +28,10 @@ func serve(export string) int32 {
 		errorSet(store([]byte("no module is registered: call wasm.Register from init, because main never runs")))
 		return 1
 	}
-	reply := wire.Serve(registered, export, input())
-	outputSet(store(reply), uint64(len(reply)))
+	if shared != nil {
+		serveShared(export)
+		return 0
+	}
+	output(wire.Serve(registered, export, input()))
 	return 0
 }

@@ -47,6 +47,8 @@ func input() []byte {
 	return b
 }
 
+func output(b []byte) { outputSet(store(b), uint64(len(b))) }
+
 // store copies b into Extism's memory and returns its offset there.
 func store(b []byte) uint64 {
 	offset := alloc(uint64(len(b)))

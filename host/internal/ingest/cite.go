@@ -75,6 +75,9 @@ func (c *cursor) advance(to int) {
 	}
 	breaks := strings.Count(c.text[c.At:to], "\n")
 	c.At = to
+	if c.Fixed {
+		return
+	}
 	if c.Line > 0 {
 		c.Line += breaks
 	}

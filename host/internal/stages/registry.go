@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
 
 	"github.com/anole/anole/host/internal/access"
 	"github.com/anole/anole/host/internal/config"
@@ -128,8 +127,8 @@ func (r *Registry) build(kind sdk.Kind, choice config.Stage) (*Stage, error) {
 		return nil, fault.Invalid("Correct the limit with anole config set.", "the %s %s: %w", kind, info.Name, err)
 	}
 	for _, loader := range module.Description.Loaders {
-		if kind == sdk.KindLoader && loader.Name == info.Name && s.Limits.Timeout == 0 {
-			s.Limits.Timeout = time.Duration(min(max(loader.Seconds, 0), 3600)) * time.Second
+		if kind == sdk.KindLoader && loader.Name == info.Name {
+			s.Limits.LeastTime = supervisor.LeastTime(loader)
 		}
 	}
 	version := info.Version

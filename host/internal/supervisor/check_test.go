@@ -149,11 +149,11 @@ func TestCheckDescription(t *testing.T) {
 
 func TestDefaultTimeoutGrowsWithTheRequest(t *testing.T) {
 	got := []time.Duration{
-		Limits{}.timeout(100, parserPace),
-		Limits{}.timeout(100<<20, parserPace),
-		Limits{Timeout: time.Second}.timeout(100<<20, parserPace),
+		Limits{}.timeout(100, parserPace).length,
+		Limits{}.timeout(100<<20, parserPace).length,
+		Limits{Timeout: time.Second}.timeout(100<<20, parserPace).length,
 	}
-	if want := []time.Duration{30 * time.Second, 230 * time.Second, time.Second}; !slices.Equal(got, want) {
+	if want := []time.Duration{30 * time.Second, 1030 * time.Second, time.Second}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
 
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/sdk"
@@ -14,7 +13,7 @@ import (
 type call struct {
 	export  string
 	request []byte
-	timeout time.Duration
+	timeout timeout
 }
 
 var errAbandoned = errors.New("a cancelled call did not end")
@@ -29,6 +28,7 @@ func (s *Supervisor) exchange(ctx context.Context, p Plugin, c call) ([]byte, er
 	if len(c.request) > maxMessage {
 		return nil, sdk.Errorf(sdk.TooLarge, "the input is over the 2 GiB that a plugin can be sent: split it")
 	}
+	p.Limits.Memory = p.Limits.memoryFor(len(c.request), p.Process)
 	reply, err := s.attempt(ctx, p, c, false)
 	if death, ok := errors.AsType[*deathError](err); ok && death.doubtful {
 		// With the worker to itself, the call has nobody else to blame.

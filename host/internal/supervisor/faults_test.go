@@ -131,9 +131,9 @@ func TestMalformedReplies(t *testing.T) {
 		"{}":     "no newline",
 		"oops\n": "not the JSON",
 		"{}\n":   "0 items for a request of 1",
-		"huge":   "may have 256 MiB",
+		"huge":   "may have 512 MiB",
 		`{"items":[{"documents":[{"text":[0,9]}]}]}` + "\n":                             "outside the payload",
-		`{"items":[{"documents":[` + strings.Repeat("{},", 3_000_000) + "{}]}]}" + "\n": "more than",
+		`{"items":[{"documents":[` + strings.Repeat("{},", 7_000_000) + "{}]}]}" + "\n": "more than",
 	} {
 		wantError(t, r.load(reply)[0].Err, sdk.Failed, cause)
 	}

@@ -2,24 +2,31 @@ package supervisor
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"math"
 	"time"
+
+	"github.com/anole/anole/sdk"
 )
 
 // Limits bound what a plugin may use. Zero stands for the default.
 type Limits struct {
-	// Timeout is the time for one call, from when the worker takes it. The
-	// default is 30 seconds and more for a large request; see [Limits.timeout].
+	// Timeout is the time on the clock for one call, from when the worker takes it. Without one a call
+	// has 30 seconds, and more for a large request, and its wait for a processor is not counted.
 	Timeout time.Duration
-	// Memory is in bytes: 1 GiB by default for Wasm, and 4 GiB for a process.
-	// A process is held to it on Linux only.
+	// LeastTime takes the place of those 30 seconds, for a plugin that asks for it.
+	LeastTime time.Duration
+	// Memory is in bytes: 1 GiB by default for Wasm, and 4 GiB for a process, or more for a
+	// large request. A process is held to it on Linux only.
 	Memory int64
 }
 
 const (
 	wasmMemory    = 1 << 30
 	processMemory = 4 << 30
+	// memoryStep is how many bytes of a request earn another wasmMemory.
+	memoryStep = 32 << 20
 	// sandboxMemory is what a Wasm worker may hold besides its guest's memory
 	// and the messages: compiled code, tables and the stack.
 	sandboxMemory = 512 << 20
@@ -38,16 +45,31 @@ const (
 
 // Time per MiB of request. A model reads far more slowly than a parser.
 const (
-	parserPace = 2 * time.Second
+	parserPace = 10 * time.Second
 	modelPace  = 10 * time.Minute
 )
 
+// LeastTime returns the time that a loader asks for, up to an hour.
+func LeastTime(loader sdk.Loader) time.Duration {
+	return time.Duration(min(max(loader.Seconds, 0), 3600)) * time.Second
+}
+
 // timeout returns the time for a request of size bytes.
-func (l Limits) timeout(size int, pace time.Duration) time.Duration {
+func (l Limits) timeout(size int, pace time.Duration) timeout {
 	if l.Timeout > 0 {
-		return l.Timeout
+		return timeout{length: l.Timeout, isByClock: true}
 	}
-	return 30*time.Second + time.Duration(float64(size)/(1<<20)*float64(pace)).Truncate(time.Second)
+	forSize := time.Duration(float64(size) / (1 << 20) * float64(pace)).Truncate(time.Second)
+	return timeout{length: cmp.Or(l.LeastTime, 30*time.Second) + forSize}
+}
+
+// memoryFor returns the memory for a request of size bytes. It rises in whole steps, because each
+// amount has a worker of its own.
+func (l Limits) memoryFor(size int, process bool) int64 {
+	if l.Memory > 0 {
+		return l.Memory
+	}
+	return max(l.memory(process), int64(1+size/memoryStep)*wasmMemory)
 }
 
 func (l Limits) memory(process bool) int64 {
@@ -61,9 +83,9 @@ func (l Limits) memory(process bool) int64 {
 }
 
 // maxReply leaves room for a compressed file to unpack, and for a large one
-// to grow when it is decoded.
+// to grow when its keys or column names are repeated beside each value.
 func maxReply(request []byte) int {
-	return int(min(max(256<<20, 4*int64(len(request))), maxMessage))
+	return int(min(max(512<<20, 8*int64(len(request))), maxMessage))
 }
 
 // checkHeaderSize refuses a reply that would be out of all proportion once
@@ -71,7 +93,7 @@ func maxReply(request []byte) int {
 func checkHeaderSize(request, reply []byte) error {
 	header, _, _ := bytes.Cut(reply, []byte{'\n'})
 	objects, values := bytes.Count(header, []byte{'{'}), bytes.Count(header, []byte{','})
-	if limit := 2_000_000 + len(request)/16; objects > limit || values > 8*limit {
+	if limit := 4_000_000 + len(request)/8; objects > limit || values > 8*limit {
 		return fmt.Errorf("its header has more than %d objects or %d values", limit, 8*limit)
 	}
 	return nil

@@ -60,7 +60,7 @@ func (w *worker) start(sandboxCommand []string) error {
 	if err != nil {
 		return err
 	}
-	reply, err := w.invoke(call{wire.ExportDescribe, request, startTimeout}, nil)
+	reply, err := w.invoke(call{wire.ExportDescribe, request, timeout{length: startTimeout}}, nil)
 	if err != nil {
 		return err
 	}
@@ -112,7 +112,7 @@ func (w *worker) startSandbox(command []string) error {
 	}
 	open, err := request()
 	if err == nil {
-		_, err = w.invoke(call{sandbox.ExportOpen, open, compileTimeout}, nil)
+		_, err = w.invoke(call{sandbox.ExportOpen, open, timeout{length: compileTimeout}}, nil)
 	}
 	return err
 }

@@ -77,8 +77,9 @@ func (w *worker) invoke(c call, abandoned <-chan struct{}) ([]byte, error) {
 		done <- result{reply, err}
 	}()
 
-	deadline := time.NewTimer(c.timeout)
-	defer deadline.Stop()
+	watch := stopwatch{timeout: c.timeout}
+	ticker := time.NewTicker(watch.interval())
+	defer ticker.Stop()
 	meter := time.NewTicker(memoryInterval)
 	defer meter.Stop()
 	var grace <-chan time.Time
@@ -86,8 +87,12 @@ func (w *worker) invoke(c call, abandoned <-chan struct{}) ([]byte, error) {
 		select {
 		case r := <-done:
 			return r.reply, w.explain(c, r.err)
-		case <-deadline.C:
-			err := fmt.Errorf("did not answer within %v and was stopped: raise its timeout if it needs longer", c.timeout)
+		case <-ticker.C:
+			if !watch.tick(w.child.processorTime) {
+				continue
+			}
+			err := fmt.Errorf("did not answer within %v and was stopped: raise its timeout if it needs longer",
+				c.timeout.length)
 			w.stop(err)
 			return nil, err
 		case <-meter.C:

@@ -16,8 +16,9 @@ import (
 
 // These keep a reply within what the host accepts.
 const (
-	MaxText     = 200 << 20
-	maxBlocks   = 500_000
+	MaxText     = 400 << 20
+	maxBlocks   = 1_000_000
+	maxMarks    = 6_000_000
 	maxLinks    = 10_000
 	maxWarnings = 20
 )
@@ -39,41 +40,82 @@ type Writer struct {
 	gap    string
 	inList bool
 	// next is the mark for the next text. here is what the marks so far say of the end of the text.
-	next  *sdk.Mark
-	here  sdk.Mark
-	links map[sdk.Link]bool
+	next    sdk.Mark
+	hasNext bool
+	here    sdk.Mark
+	links   map[sdk.Link]bool
 }
 
 // Mark says where the next text comes from.
-func (w *Writer) Mark(m sdk.Mark) { w.next = &m }
+func (w *Writer) Mark(m sdk.Mark) {
+	w.next = m
+	w.hasNext = true
+}
 
 // Len is the length of the text so far.
 func (w *Writer) Len() int { return w.text.Len() }
 
-// Full reports whether the text has outgrown its limit, so that a loader can stop.
-func (w *Writer) Full() bool { return w.text.Len() > MaxText }
+// Full reports whether the document has outgrown its limits, so that a loader can stop.
+func (w *Writer) Full() bool { return w.text.Len() > MaxText || len(w.Marks) > maxMarks }
+
+// Grow makes room for so many more bytes of text, which spares a large document its copies.
+func (w *Writer) Grow(n int) { w.text.Grow(n) }
 
 // Line writes text on a line of its own, and returns its range.
 func (w *Writer) Line(text string) sdk.Range {
 	if text = clean(text); text == "" || w.Full() {
 		return sdk.Range{Start: w.Len(), End: w.Len()}
 	}
-	w.write(w.gap)
-	if w.next != nil && *w.next != w.here {
-		w.here, w.next.At = *w.next, w.Len()
-		w.Marks = append(w.Marks, *w.next)
+	start := w.startLine(len(text))
+	w.text.WriteString(text)
+	if w.countsLines() {
+		w.advance(strings.Count(text, "\n"))
 	}
-	start := w.Len()
-	w.write(text)
-	w.next, w.gap, w.inList = nil, "\n", false
 	return sdk.Range{Start: start, End: w.Len()}
 }
 
-func (w *Writer) write(s string) {
-	w.text.WriteString(s)
-	lines := strings.Count(s, "\n")
-	w.here.Line += lines * min(w.here.Line, 1)
-	w.here.Row += lines * min(w.here.Row, 1)
+// SqueezedLines is a faster [Writer.Line] for so many lines whose words have all been through [Squeeze].
+func (w *Writer) SqueezedLines(text []byte, lines int) sdk.Range {
+	if len(text) == 0 || w.Full() {
+		return sdk.Range{Start: w.Len(), End: w.Len()}
+	}
+	start := w.startLine(len(text))
+	w.text.Write(text)
+	w.advance(lines - 1)
+	return sdk.Range{Start: start, End: w.Len()}
+}
+
+// startLine writes what is owed before a text of some length, and returns where that text will start.
+func (w *Writer) startLine(length int) int {
+	// Grow doubles the room. A write would add a quarter, and leave more behind than Wasm can use again.
+	w.text.Grow(len(w.gap) + length)
+	w.text.WriteString(w.gap)
+	w.advance(len(w.gap))
+	if w.hasNext && w.next != w.here {
+		w.here = w.next
+		w.next.At = w.Len()
+		w.Marks = appendDoubling(w.Marks, w.next)
+	}
+	w.hasNext = false
+	w.gap = "\n"
+	w.inList = false
+	return w.Len()
+}
+
+func appendDoubling[T any](list []T, item T) []T {
+	if len(list) == cap(list) {
+		list = slices.Grow(list, len(list))
+	}
+	return append(list, item)
+}
+
+func (w *Writer) countsLines() bool { return !w.here.Fixed && (w.here.Line > 0 || w.here.Row > 0) }
+
+func (w *Writer) advance(lines int) {
+	if w.countsLines() {
+		w.here.Line += lines * min(w.here.Line, 1)
+		w.here.Row += lines * min(w.here.Row, 1)
+	}
 }
 
 // Break puts a blank line before the next text.
@@ -101,7 +143,7 @@ func (w *Writer) Block(kind sdk.BlockKind, r sdk.Range) {
 // AddBlock is [Writer.Block] for a block that has more than a kind and a range.
 func (w *Writer) AddBlock(b sdk.Block) {
 	if b.End > b.Start && len(w.Blocks) < maxBlocks {
-		w.Blocks = append(w.Blocks, b)
+		w.Blocks = appendDoubling(w.Blocks, b)
 	}
 }
 
@@ -193,11 +235,13 @@ func (w *Writer) Warn(format string, args ...any) {
 // says ifEmpty. The title defaults to a heading that opens the text and names all of it.
 func (w *Writer) Finish(ifEmpty string) ([]sdk.Document, error) {
 	if w.Full() {
-		return nil, sdk.Errorf(sdk.TooLarge, "the file has over %d MB of text; split it or exclude it", MaxText>>20)
+		return nil, sdk.Errorf(sdk.TooLarge, "the file has over %d MB or %d million pieces of text; split it or exclude it",
+			MaxText>>20, maxMarks/1_000_000)
 	} else if w.Len() == 0 {
 		return nil, sdk.Errorf(sdk.NoText, "%s", ifEmpty)
 	}
-	w.Text = w.text.String() + "\n"
+	w.text.WriteByte('\n')
+	w.Text = w.text.String()
 	w.Title = Squeeze(w.Title)
 	if w.Title == "" && !w.HeadingsNameParts {
 		w.Title = title.FromOpeningHeading(w.Text, w.Blocks)
@@ -207,14 +251,14 @@ func (w *Writer) Finish(ifEmpty string) ([]sdk.Document, error) {
 
 // Squeeze puts text on one line, with single spaces.
 func Squeeze(text string) string {
-	if isTidy(text) {
+	if IsSqueezed(text) {
 		return text
 	}
 	return strings.Join(strings.Fields(clean(text)), " ")
 }
 
-// isTidy spares most cells and values the work of [Squeeze].
-func isTidy(s string) bool {
+// IsSqueezed is a quick test for text that [Squeeze] would not change. It is false of any that is not ASCII.
+func IsSqueezed(s string) bool {
 	for i := range len(s) {
 		if s[i] < ' ' || s[i] > '~' || s[i] == ' ' && (i == 0 || i == len(s)-1 || s[i+1] == ' ') {
 			return false
@@ -223,8 +267,20 @@ func isTidy(s string) bool {
 	return true
 }
 
+func isPlainASCII(s string) bool {
+	for i := range len(s) {
+		if c := s[i]; c > '~' || c < ' ' && c != '\n' {
+			return false
+		}
+	}
+	return true
+}
+
 // clean leaves valid UTF-8, without the characters that nobody sees and that would split words.
 func clean(text string) string {
+	if isPlainASCII(text) {
+		return strings.TrimRight(text, " \t\n")
+	}
 	return strings.TrimRight(strings.Map(func(r rune) rune {
 		switch {
 		case r >= ' ' && r <= '~' || r == '\n' || r == '\t':

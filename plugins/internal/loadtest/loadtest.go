@@ -81,17 +81,26 @@ func Refused(t testing.TB, loader sdk.Loader, name, data string, code sdk.Code) 
 	return *e
 }
 
-// Cited expects the place that a citation would give for the first occurrence of some words.
-func Cited(t testing.TB, d sdk.Document, words string, want sdk.Mark) {
-	t.Helper()
-	at := strings.Index(d.Text, words)
+// Place returns the place that a citation would give for an offset of the text.
+func Place(d sdk.Document, at int) sdk.Mark {
 	var got sdk.Mark
 	for _, m := range d.Marks {
 		if m.At <= at {
 			lines := strings.Count(d.Text[m.At:at], "\n")
+			if m.Fixed {
+				lines = 0
+			}
 			got = sdk.Mark{Line: m.Line + lines*min(m.Line, 1), Row: m.Row + lines*min(m.Row, 1), Page: m.Page, Part: m.Part}
 		}
 	}
+	return got
+}
+
+// Cited expects the place that a citation would give for the first occurrence of some words.
+func Cited(t testing.TB, d sdk.Document, words string, want sdk.Mark) {
+	t.Helper()
+	at := strings.Index(d.Text, words)
+	got := Place(d, at)
 	if at < 0 || got != want {
 		t.Errorf("%q is cited at %+v, want %+v", words, got, want)
 	}

@@ -119,6 +119,9 @@ pub struct Mark {
     /// The name of a sheet, a chapter or a moment of a recording.
     #[serde(skip_serializing_if = "is_default")]
     pub part: String,
+    /// Keeps `line` and `row` from going up, for many lines of text that come from one line of the file.
+    #[serde(skip_serializing_if = "is_default")]
+    pub fixed: bool,
 }
 
 /// A reference from a document to something else.

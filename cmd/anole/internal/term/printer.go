@@ -56,16 +56,36 @@ func (p *Printer) Err() error { return p.err }
 func (p *Printer) Line(spans ...Span) {
 	var b strings.Builder
 	for _, s := range spans {
-		if text := Safe(s.text); p.colour && s.style != "" && text != "" {
-			fmt.Fprintf(&b, "\x1b[%sm%s\x1b[0m", s.style, text)
-		} else {
-			b.WriteString(text)
-		}
+		b.WriteString(p.render(s))
 	}
 	b.WriteByte('\n')
 	if _, err := io.WriteString(p.w, b.String()); p.err == nil {
 		p.err = err
 	}
+}
+
+// Indented writes each line of a text after a margin. The text may have millions, so they share their writes.
+func (p *Printer) Indented(margin Span, text string) {
+	out := bufio.NewWriterSize(p.w, 64<<10)
+	prefix := p.render(margin)
+	// Flush reports any failure.
+	for line := range strings.Lines(Safe(text)) {
+		_, _ = out.WriteString(prefix)
+		_, _ = out.WriteString(strings.TrimSuffix(line, "\n"))
+		_ = out.WriteByte('\n')
+	}
+	err := out.Flush()
+	if p.err == nil {
+		p.err = err
+	}
+}
+
+func (p *Printer) render(s Span) string {
+	text := Safe(s.text)
+	if !p.colour || s.style == "" || text == "" {
+		return text
+	}
+	return "\x1b[" + s.style + "m" + text + "\x1b[0m"
 }
 
 // Safe makes visible the characters that would steer a terminal: controls other

@@ -47,7 +47,7 @@ func parrot(description string) {
 		}
 		_, payload, _ := strings.Cut(string(request), "\n")
 		if payload == "huge" {
-			return make([]byte, 257<<20), nil
+			return make([]byte, 513<<20), nil
 		}
 		return []byte(payload), nil
 	})
