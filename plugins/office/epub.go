@@ -1,9 +1,11 @@
 package office
 
 import (
-	"regexp"
+	"slices"
 	"strings"
-	"sync"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"github.com/anole/anole/plugins/internal/decode"
 	"github.com/anole/anole/plugins/internal/markup"
@@ -12,52 +14,175 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// selfClosed finds tags such as <title/>. XHTML ends them there, and an HTML
-// parser would put the rest of the chapter inside.
-var selfClosed = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`<(title|script|style|textarea|iframe|a|span|div|p|audio|video|canvas|rt|h[1-6])(\s[^<>]*)?/>`)
-})
+// epub is an e-book that is being read.
+type epub struct {
+	file
+	// contents is the name of the part that lists the others, and items has them by id.
+	contents string
+	items    map[string]*markup.Node
+	// locked has the parts that are encrypted. Books without DRM encrypt their fonts, so only a chapter counts.
+	locked map[string]bool
+	sheets map[string]page.Sheet
+	// hasChapter says that something other than the navigation document had text.
+	hasChapter bool
+	// hasNavigation says that the navigation document is among the chapters.
+	hasNavigation bool
+}
 
 func (f file) book() {
 	f.ContentType = "epub"
-	name := f.XML("META-INF/container.xml").Find("rootfile").Attr("full-path")
-	f.Need(name)
-	contents := f.XML(name)
-	f.properties(contents.Find("metadata"))
-	items, locked := map[string]*markup.Node{}, map[string]bool{}
-	for item := range contents.Find("manifest").All("item") {
-		items[item.Attr("id")] = item
+	b := &epub{
+		file:     f,
+		contents: f.XML("META-INF/container.xml").Find("rootfile").Attr("full-path"),
+		items:    map[string]*markup.Node{},
+		locked:   map[string]bool{},
+		sheets:   map[string]page.Sheet{},
 	}
-	// Books without DRM encrypt their fonts, so only a chapter counts.
+	f.Need(b.contents)
+	contents := f.XML(b.contents)
+	f.properties(contents.Find("metadata"))
+	f.Meta("date", publicationDate(contents.Find("metadata")))
+	var navigation *markup.Node
+	for item := range contents.Find("manifest").All("item") {
+		b.items[item.Attr("id")] = item
+		if isNavigation(item) {
+			navigation = item
+		}
+	}
 	for reference := range f.XML("META-INF/encryption.xml").All("CipherReference") {
-		locked[pack.Resolve("", reference.Attr("URI"))] = true
+		b.locked[pack.Resolve("", reference.Attr("URI"))] = true
 	}
 	for reference := range contents.Find("spine").All("itemref") {
-		item := items[reference.Attr("idref")]
-		chapter := pack.Resolve(name, item.Attr("href"))
-		switch kind := item.Attr("media-type"); {
-		case locked[chapter]:
-			f.refuse(sdk.Encrypted, "the book is encrypted by DRM; get a copy without it")
-		case !strings.Contains(kind, "html") && !strings.Contains(kind, "xml"), strings.Contains(" "+item.Attr("properties")+" ", " nav "):
-		case !f.Has(chapter):
-			f.Warnings = append(f.Warnings[:min(len(f.Warnings), 9)], "the book lacks its chapter "+strings.ToValidUTF8(chapter[1:], "?"))
-		default:
-			f.Mark(sdk.Mark{Part: item.Attr("href")})
-			f.chapter(f.Bytes(chapter))
-		}
+		b.spineItem(reference.Attr("idref"))
+	}
+	if !b.hasChapter && navigation != nil {
+		b.chapter(navigation, b.writeContents)
 	}
 }
 
-func (f file) chapter(data []byte) {
+// publicationDate passes over the other events that EPUB 2 dates, and the year 101 by which Calibre means none.
+func publicationDate(metadata *markup.Node) string {
+	for date := range metadata.All("date") {
+		event := date.Attr("event")
+		text := strings.TrimSpace(date.Content())
+		if (event == "" || strings.HasSuffix(event, "publication")) && !strings.HasPrefix(text, "0") {
+			return text
+		}
+	}
+	return ""
+}
+
+func isNavigation(item *markup.Node) bool {
+	return slices.Contains(strings.Fields(item.Attr("properties")), "nav")
+}
+
+func isPage(item *markup.Node) bool {
+	kind := item.Attr("media-type")
+	return strings.Contains(kind, "html") || strings.Contains(kind, "xml")
+}
+
+func (b *epub) spineItem(id string) {
+	first := b.items[id]
+	item := first
+	// An item of another type should name one that stands in for it. Those may form a circle.
+	for left := 8; left > 0 && item != nil && !isPage(item); left-- {
+		item = b.items[item.Attr("fallback")]
+	}
+	switch {
+	case first == nil:
+		b.Warn("the book lacks its chapter %.100q", id)
+	case !isPage(item):
+		b.Warn("the chapter %.200s was not read, as its type is %.100s", first.Attr("href"), first.Attr("media-type"))
+	case isNavigation(item):
+		b.hasNavigation = true
+		b.chapter(item, b.writeWithoutContents)
+	default:
+		before := b.Len()
+		b.chapter(item, b.writeWhole)
+		b.hasChapter = b.hasChapter || b.Len() > before
+	}
+}
+
+func (b *epub) chapter(item *markup.Node, write func(root *html.Node)) {
+	name := pack.Resolve(b.contents, item.Attr("href"))
+	if b.locked[name] {
+		b.refuse(sdk.Encrypted, "the book is encrypted by DRM; get a copy without it")
+		return
+	}
+	if !b.Has(name) {
+		b.Warn("the book lacks its chapter %.200s", name[1:])
+		return
+	}
+	data := b.Bytes(name)
 	source, err := decode.Document(data, markup.Declared(data))
 	if err != nil {
-		f.refuse(sdk.Damaged, "the book is damaged: a chapter is not text")
+		b.refuse(sdk.Damaged, "the book is damaged: a chapter is not text")
 		return
 	}
-	root, err := page.Parse(selfClosed().ReplaceAllString(source.Text, "<$1$2></$1>"))
-	if err != nil {
-		f.Err = err
+	for _, doubt := range source.Warnings {
+		b.Warn("%.200s: %s", name[1:], doubt)
+	}
+	b.Mark(sdk.Mark{Part: item.Attr("href")})
+	var sheet page.Sheet
+	for root, err := range page.Trees(page.FromXHTML(source.Text)) {
+		if err != nil {
+			b.Err = err
+			return
+		}
+		sheet = append(sheet, b.linkedSheet(name, root)...)
+		sheet.Apply(root)
+		write(root)
+	}
+}
+
+// linkedSheet returns the rules of the style sheets to which a chapter links.
+func (b *epub) linkedSheet(chapter string, root *html.Node) page.Sheet {
+	var all page.Sheet
+	var names []string
+	for n := range root.Descendants() {
+		if n.DataAtom != atom.Link || !strings.EqualFold(page.Attr(n, "rel"), "stylesheet") {
+			continue
+		}
+		name := pack.Resolve(chapter, page.Attr(n, "href"))
+		if _, isKnown := b.sheets[name]; !isKnown && !b.locked[name] {
+			b.sheets[name] = page.ParseSheet(string(b.Bytes(name)))
+		}
+		if len(b.sheets[name]) > 0 && !slices.Contains(names, name) {
+			names = append(names, name)
+			all = append(all, b.sheets[name]...)
+		}
+	}
+	return all
+}
+
+func (b *epub) writeWhole(root *html.Node) { page.Write(b.Writer, root, false) }
+
+// writeWithoutContents writes what a navigation document has besides its lists, which only repeat the headings.
+func (b *epub) writeWithoutContents(root *html.Node) {
+	for _, list := range navigationLists(root) {
+		list.Parent.RemoveChild(list)
+	}
+	b.writeWhole(root)
+}
+
+// writeContents writes what is still unwritten of the navigation document, for a book that has nothing else.
+func (b *epub) writeContents(root *html.Node) {
+	if !b.hasNavigation {
+		b.writeWhole(root)
 		return
 	}
-	page.Write(f.Writer, root, false)
+	for _, list := range navigationLists(root) {
+		b.writeWhole(list)
+	}
+}
+
+func navigationLists(n *html.Node) []*html.Node {
+	if n.DataAtom == atom.Nav {
+		return []*html.Node{n}
+	}
+	var lists []*html.Node
+	for kid := range n.ChildNodes() {
+		lists = append(lists, navigationLists(kid)...)
+	}
+	return lists
 }

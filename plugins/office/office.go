@@ -22,7 +22,7 @@ func Loaders() []sdk.Loader {
 		Match:   strings.Fields("*.docx *.docm *.dotx *.pptx *.pptm *.ppsx *.potx *.xlsx *.xlsm *.xltx *.odt *.ott"),
 		Seconds: seconds, Load: load,
 	}, {
-		Info:    sdk.Info{Name: "epub", Version: "2", Description: "E-books, in the order of their chapters."},
+		Info:    sdk.Info{Name: "epub", Version: "3", Description: "E-books, in the order of their chapters."},
 		Match:   []string{"*.epub"},
 		Seconds: seconds, Load: load,
 	}}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"strings"
 
+	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
 	"github.com/anole/anole/plugins/internal/compose"
@@ -20,7 +21,7 @@ func Loader() sdk.Loader {
 	return sdk.Loader{
 		Info: sdk.Info{
 			Name:        "html",
-			Version:     "2",
+			Version:     "3",
 			Description: "Web pages, without their navigation and scripts.",
 			Settings: []sdk.Setting{
 				{Name: "whole_page", Type: sdk.Boolean, Default: false, Description: "Keep navigation, sidebars and footers too."},
@@ -36,27 +37,55 @@ func load(settings sdk.Settings, file sdk.File) ([]sdk.Document, error) {
 	if err != nil || strings.TrimSpace(source.Text) == "" {
 		return nil, err
 	}
-	root, err := page.Parse(source.Text)
+	text := source.Text
+	if strings.HasSuffix(strings.ToLower(file.Name), ".xhtml") || strings.HasPrefix(text, "<?xml") {
+		text = page.FromXHTML(text)
+	}
+	w := &compose.Writer{Document: sdk.Document{ContentType: "html", Warnings: source.Warnings}}
+	// Clutter is told by its share of the whole page, which a large one is never in memory for.
+	if !settings.Bool("whole_page") && len(text) <= page.LargestWhole {
+		err = write(w, text, page.RemoveClutter)
+	}
+	// A page of nothing but navigation is still worth finding.
+	if err == nil && w.Len() == 0 {
+		err = write(w, text, func(*html.Node) {})
+	}
 	if err != nil {
 		return nil, err
 	}
-	w := &compose.Writer{Document: sdk.Document{ContentType: "html", Warnings: source.Warnings}}
+	if len(w.Warnings) > 0 {
+		return w.Finish("the page has no text that can be read: " + w.Warnings[0])
+	}
+	return w.Finish("the page has no text; if a script writes it, save it from a browser as a complete page")
+}
+
+func write(w *compose.Writer, text string, trim func(*html.Node)) error {
+	for root, err := range page.Trees(text) {
+		if err != nil || w.Full() {
+			return err
+		}
+		readProperties(w, root)
+		trim(root)
+		page.Write(w, root, true)
+	}
+	return nil
+}
+
+// metadataKeys has the key for each name of a <meta> that is kept.
+var metadataKeys = map[string]string{
+	"description": "description", "author": "author", "keywords": "tags", "article:published_time": "date",
+}
+
+func readProperties(w *compose.Writer, root *html.Node) {
 	for n := range root.Descendants() {
-		if n.DataAtom == atom.Title && n.Namespace == "" {
+		switch {
+		case n.DataAtom == atom.Title && n.Namespace == "":
 			w.Title = cmp.Or(w.Title, title.FromProperty(page.Text(n)))
-		} else if n.DataAtom == atom.Meta {
-			key := map[string]string{"description": "description", "author": "author", "keywords": "tags", "article:published_time": "date"}
-			if key := key[strings.ToLower(cmp.Or(page.Attr(n, "name"), page.Attr(n, "property")))]; key != "" {
+		case n.DataAtom == atom.Meta:
+			key := metadataKeys[strings.ToLower(cmp.Or(page.Attr(n, "name"), page.Attr(n, "property")))]
+			if key != "" {
 				w.Meta(key, page.Attr(n, "content"))
 			}
 		}
 	}
-	if !settings.Bool("whole_page") {
-		page.Write(w, page.Content(root), true)
-	}
-	if w.Len() == 0 { // a page of nothing but navigation is still worth finding
-		root, _ = page.Parse(source.Text)
-		page.Write(w, root, true)
-	}
-	return w.Finish("the page has no text; if a script writes it, save it from a browser as a complete page")
 }

@@ -19,7 +19,7 @@ c</pre></section><footer>Copyright</footer>`
 
 func TestOnlyTheContentIsKept(t *testing.T) {
 	d := loadtest.Want(t, Loader(), "a.html", sample,
-		"# Ferns\n\nThey like shade.\nда\n\n## Care\n\n3. Water\n  - weekly\n4. Wait\n\n| Kind | Height |\n| Tree fern | 5 m |\n\n```\na  b\nc\n```")
+		"# Ferns\n\nThey like shade.\nда\n\n## Care\n\n3. Water\n  - weekly\n4. Wait\n\n| Kind | Height |\n|---|---|\n| Tree fern | 5 m |\n\n```\na  b\nc\n```")
 	loadtest.Cited(t, d, "Wait", sdk.Mark{Part: "cookie-care"})
 	if want := []sdk.Link{{Kind: sdk.LinkURL, Target: "shade.html", Text: "shade"}}; d.Title != "Ferns" || !slices.Equal(d.Links, want) {
 		t.Errorf("%+v", d)

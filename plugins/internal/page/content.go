@@ -10,9 +10,10 @@ import (
 )
 
 // clutterWords, in a class or an id, name what surrounds a page's content.
-var clutterWords = strings.Fields(`nav navbar navigation menu menubar sidebar sidenav breadcrumb breadcrumbs masthead footer
-	cookie cookies consent gdpr newsletter subscribe share sharing social ad ads advert advertisement promo sponsor sponsored
-	related recommended pagination pager toc skip skiplink editsection headerlink permalink popup modal toolbar navbox noprint`)
+var clutterWords = strings.Fields(`nav navbar navigation menu menubar sidebar sidenav breadcrumb breadcrumbs masthead
+	footer cookie cookies consent gdpr newsletter subscribe share sharing social ad ads advert advertisement promo
+	sponsor sponsored related recommended pagination pager toc skip skiplink editsection headerlink permalink popup
+	modal toolbar navbox noprint`)
 
 // weight is the bytes of text below a node: in links, and not.
 type weight struct{ prose, linked, links int }
@@ -35,9 +36,9 @@ func (ws weights) measure(n *html.Node) (w weight) {
 	return w
 }
 
-// Content removes what surrounds a page's content, and returns the node that
-// holds the rest. It errs towards keeping: text that is dropped can never be found.
-func Content(root *html.Node) *html.Node {
+// RemoveClutter removes what surrounds a page's content. It errs towards keeping: text that is dropped can
+// never be found.
+func RemoveClutter(root *html.Node) {
 	ws := weights{}
 	total := ws.measure(root).prose
 	content := root
@@ -49,7 +50,42 @@ func Content(root *html.Node) *html.Node {
 		}
 	}
 	ws.prune(content, ws[content].prose, content != root)
-	return content
+	for ; content.Parent != nil; content = content.Parent {
+		for _, sibling := range slices.Collect(content.Parent.ChildNodes()) {
+			if sibling != content {
+				ws.pruneBeside(sibling, total)
+			}
+		}
+	}
+}
+
+// pruneBeside removes a node that is outside what the page marks as its content, unless it is content too.
+func (ws weights) pruneBeside(n *html.Node, total int) {
+	// These are in bytes. A menu whose links are icons has its few words beside them.
+	const shortestProse, longestMenuItem = 200, 25
+	if n.Type != html.ElementNode || isClutter(n, ws[n], false, total) {
+		n.Parent.RemoveChild(n)
+		return
+	}
+	switch n.DataAtom {
+	case atom.Section, atom.Article, atom.Table, atom.Dl, atom.Pre, atom.Form, atom.H1:
+	default:
+		isSection := hasHeading(n) && n.DataAtom != atom.Header
+		isProse := n.DataAtom == atom.P && ws[n].prose >= shortestProse
+		if !isSection && !isProse {
+			// It may be a wrapper of something that is content.
+			for _, kid := range slices.Collect(n.ChildNodes()) {
+				ws.pruneBeside(kid, total)
+			}
+			return
+		}
+	}
+	ws.prune(n, total, false)
+	left := ws.measure(n)
+	isMenu := left.links >= 4 && left.prose < longestMenuItem*left.links
+	if left.prose <= left.linked || isMenu {
+		n.Parent.RemoveChild(n)
+	}
 }
 
 // prune removes the clutter below n. Inside says that the page marks n as content.
@@ -58,15 +94,27 @@ func (ws weights) prune(n *html.Node, total int, inside bool) {
 		if kid.Type != html.ElementNode {
 			continue
 		}
+		w := ws[kid]
 		// A wrapper of the whole page may have any name.
-		if w := ws[kid]; w.prose*5 < total*2 && isClutter(kid, w, inside, total) || kid.DataAtom == atom.Nav && w.prose <= w.linked {
+		isUnwanted := w.prose*5 < total*2 && isClutter(kid, w, inside, total) ||
+			kid.DataAtom == atom.Nav && w.prose <= w.linked
+		switch {
+		case isUnwanted && kid.DataAtom == atom.Td: // It stays, so that the cells after it keep their columns.
+			kid.FirstChild, kid.LastChild = nil, nil
+		case isUnwanted:
 			n.RemoveChild(kid)
-			continue
-		}
-		if kid.DataAtom != atom.Pre && kid.DataAtom != atom.Code { // whose classes name tokens
-			ws.prune(kid, total, inside || kid.DataAtom == atom.Article || kid.DataAtom == atom.Main || kid.DataAtom == atom.Section)
+		case kid.DataAtom == atom.Pre || kid.DataAtom == atom.Code: // Their classes name tokens.
+		case kid.DataAtom == atom.Table && hasHeaderRow(kid): // Its classes name columns, such as "share".
+		default:
+			isContent := kid.DataAtom == atom.Article || kid.DataAtom == atom.Main || kid.DataAtom == atom.Section
+			ws.prune(kid, total, inside || isContent)
 		}
 	}
+}
+
+func hasHeaderRow(table *html.Node) bool {
+	rows := rowsOf(table)
+	return len(rows) > 0 && rows[0].isHeader && len(rows[0].cells) > 1
 }
 
 func isClutter(n *html.Node, w weight, inside bool, total int) bool {
@@ -82,9 +130,13 @@ func isClutter(n *html.Node, w weight, inside bool, total int) bool {
 	case atom.Header:
 		return !inside && w.linked > w.prose
 	case atom.Form:
-		return w.prose < 200
+		return w.prose < 200 && !isFilled(n)
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Tr, atom.Th:
 		return false
+	case atom.Td:
+		if w.links == 0 {
+			return false
+		}
 	}
 	// A list of links is a menu, unless the page is little else or the text leads to it.
 	if !inside && total > 500 && w.links >= 4 && w.linked > 6*w.prose && !amidText(n) {
@@ -98,9 +150,14 @@ func isClutter(n *html.Node, w weight, inside bool, total int) bool {
 	if !inside && (w.links > 0 || !hasHeading(n)) {
 		names += " " + Attr(n, "id")
 	}
-	words := strings.FieldsFunc(strings.ToLower(names), func(r rune) bool { return !unicode.IsLetter(r) })
-	inline := !slices.Contains(blocks, n.DataAtom) && w.links == 0
-	return !inline && slices.ContainsFunc(words, func(word string) bool { return slices.Contains(clutterWords, word) })
+	if !isBlock(n.DataAtom) && w.links == 0 {
+		return false
+	}
+	return slices.ContainsFunc(wordsOf(names), func(word string) bool { return slices.Contains(clutterWords, word) })
+}
+
+func wordsOf(names string) []string {
+	return strings.FieldsFunc(strings.ToLower(names), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
 func amidText(n *html.Node) bool {

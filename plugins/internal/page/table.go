@@ -1,0 +1,147 @@
+package page
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
+
+	"github.com/anole/anole/plugins/internal/compose"
+	"github.com/anole/anole/plugins/internal/grid"
+)
+
+// row is a table's row, with the cells that can be seen.
+type row struct {
+	cells              []*html.Node
+	isHeader, isStruck bool
+	// left counts the rows from this one to the end of its group, beyond which no cell reaches.
+	left int
+}
+
+// table reports false for one that only lays the page out.
+func (p *printer) table(n *html.Node) bool {
+	rows := rowsOf(n)
+	if p.code || !p.flat && isLayout(n, rows) {
+		return false
+	}
+	for kid := range n.ChildNodes() {
+		if kid.DataAtom == atom.Caption {
+			p.node(kid)
+		}
+	}
+	if p.flat {
+		p.flatTable(rows)
+		return true
+	}
+	var table grid.Table
+	for _, r := range rows {
+		table.AddRow(r.isHeader)
+		for _, cell := range r.cells {
+			rowSpan := numberOr(cell, "rowspan", 1)
+			if rowSpan == 0 || rowSpan > r.left {
+				rowSpan = r.left
+			}
+			table.AddCell(p.cellText(r, cell), numberOr(cell, "colspan", 1), rowSpan)
+		}
+	}
+	table.Write(p.Writer)
+	return true
+}
+
+// flatTable writes a table that is in a cell or a heading, as in "Size, Price; S, 3; M, 4".
+func (p *printer) flatTable(rows []row) {
+	var lines []string
+	for _, r := range rows {
+		texts := make([]string, len(r.cells))
+		for i, cell := range r.cells {
+			texts[i] = p.cellText(r, cell)
+		}
+		line := strings.Trim(strings.Join(texts, ", "), ", ")
+		if line != "" {
+			lines = append(lines, line)
+		}
+	}
+	// The cells have their marks already.
+	p.style.Struck = false
+	p.add(strings.Join(lines, "; "))
+}
+
+func (p *printer) cellText(r row, cell *html.Node) string {
+	outer := p.style
+	p.style.Struck = outer.Struck || r.isStruck || styleOf(cell).Struck
+	text := p.gather(cell, false)
+	p.style = outer
+	return compose.Squeeze(text)
+}
+
+// rowsOf returns a table's own rows as a browser shows them: the head first, and the foot last.
+func rowsOf(table *html.Node) []row {
+	var rows []row
+	for _, kind := range []atom.Atom{atom.Thead, atom.Tbody, atom.Tfoot} {
+		for _, group := range seenChildren(table, kind) {
+			members := seenChildren(group, atom.Tr)
+			for i, tr := range members {
+				r := row{cells: seenChildren(tr, atom.Td, atom.Th), left: len(members) - i}
+				r.isHeader = kind == atom.Thead || namesColumns(r.cells)
+				r.isStruck = styleOf(group).Struck || styleOf(tr).Struck
+				rows = append(rows, r)
+			}
+		}
+	}
+	return rows
+}
+
+func seenChildren(n *html.Node, names ...atom.Atom) []*html.Node {
+	var kids []*html.Node
+	for kid := range n.ChildNodes() {
+		if slices.Contains(names, kid.DataAtom) && !unseen(kid) {
+			kids = append(kids, kid)
+		}
+	}
+	return kids
+}
+
+// namesColumns is true of a row of <th>, whose first cell may be an empty <td>.
+func namesColumns(cells []*html.Node) bool {
+	if len(cells) > 1 && cells[0].DataAtom == atom.Td && cells[1].DataAtom == atom.Th && plainText(cells[0]) == "" {
+		cells = cells[1:]
+	}
+	isValue := func(cell *html.Node) bool { return cell.DataAtom == atom.Td || Attr(cell, "scope") == "row" }
+	return len(cells) > 0 && !slices.ContainsFunc(cells, isValue)
+}
+
+// isLayout tells a table of a page's parts from one of data. A header earns the benefit of the doubt.
+func isLayout(table *html.Node, rows []row) bool {
+	hasHeader := slices.ContainsFunc(rows, func(r row) bool { return r.isHeader })
+	longest, wideRows := 0, 0
+	hasTable := false
+	for _, r := range rows {
+		if len(r.cells) > 1 {
+			wideRows++
+		}
+		for _, cell := range r.cells {
+			length := 0
+			for n := range cell.Descendants() {
+				switch {
+				case n.Type == html.TextNode && !unseen(n.Parent):
+					length += len(strings.TrimSpace(n.Data))
+				case n.DataAtom == atom.Table:
+					hasTable = true
+				case n.DataAtom == atom.H1 || n.DataAtom == atom.H2:
+					return true
+				case (n.DataAtom == atom.H3 || n.DataAtom == atom.Pre) && !hasHeader:
+					return true
+				}
+			}
+			longest = max(longest, length)
+		}
+	}
+	switch {
+	case hasHeader && wideRows > 0:
+		return longest > 10_000
+	case hasTable:
+		return wideRows < 2 || longest > 300 || hasWord(table, "role", "presentation", "none")
+	}
+	return longest > 2000
+}
