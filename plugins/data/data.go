@@ -4,6 +4,7 @@ package data
 
 import (
 	"errors"
+	"fmt"
 	"path"
 	"strings"
 
@@ -14,6 +15,15 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
+// largestParsed is the most bytes of YAML or TOML that are given to a parser, which builds a tree of them.
+const largestParsed = 16 << 20
+
+// A file that meets one of these is indexed as text.
+var (
+	errValueTooLarge = fmt.Errorf("one value has over %d MB", largestParsed>>20)
+	errTooMuchText   = errors.New("with the keys beside each value it would be too large")
+)
+
 type format struct {
 	name string
 	read func(w *compose.Writer, text string) error
@@ -22,7 +32,11 @@ type format struct {
 var (
 	jsonFormat = format{"JSON", readJSON}
 	formats    = map[string]format{
-		".yaml": {"YAML", readYAML}, ".yml": {"YAML", readYAML}, ".toml": {"TOML", readTOML}, ".xml": {"XML", readXML}, ".ipynb": {"a notebook", readNotebook},
+		".yaml":  {"YAML", readYAML},
+		".yml":   {"YAML", readYAML},
+		".toml":  {"TOML", readTOML},
+		".xml":   {"XML", readXML},
+		".ipynb": {"a notebook", readNotebook},
 	}
 )
 
@@ -31,7 +45,7 @@ func Loader() sdk.Loader {
 	return sdk.Loader{
 		Info: sdk.Info{
 			Name:        "data",
-			Version:     "2",
+			Version:     "3",
 			Description: "JSON, YAML, TOML, XML and notebooks, with each value beside its keys.",
 		},
 		Match: strings.Fields("*.json *.jsonl *.ndjson *.yaml *.yml *.toml *.xml *.ipynb"),
@@ -47,19 +61,26 @@ func load(_ sdk.Settings, file sdk.File) ([]sdk.Document, error) {
 	plain, err := decode.Document(file.Data, markup.Declared(file.Data))
 	if err != nil || strings.TrimSpace(plain.Text) == "" {
 		return nil, err
-	} else if sniff.IsHTML(file.Data) {
+	}
+	if sniff.IsHTML(file.Data) {
 		return nil, decode.Mistaken(file.Data, f.name, "")
 	}
+	plain.ContentType = "data"
 	w := &compose.Writer{Document: sdk.Document{ContentType: "data", Warnings: plain.Warnings}}
 	err = f.read(w, plain.Text)
-	if refusal, ok := errors.AsType[*sdk.Error](err); ok {
+	if err == nil && w.Full() {
+		err = errTooMuchText
+	}
+	refusal, isRefusal := errors.AsType[*sdk.Error](err)
+	switch {
+	case isRefusal:
 		return nil, refusal
-	} else if err != nil {
-		reason := []rune(compose.Squeeze(err.Error()))
-		plain.ContentType = "data"
-		plain.Warnings = append(plain.Warnings, "it was indexed as text, because it cannot be read as "+f.name+" ("+string(reason[:min(len(reason), 200)])+")")
+	case err != nil:
+		warning := fmt.Sprintf("it was indexed as text, because it cannot be read as %s (%.200s)",
+			f.name, compose.Squeeze(err.Error()))
+		plain.Warnings = append(plain.Warnings, warning)
 		return []sdk.Document{plain}, nil
-	} else if w.Len() == 0 && w.ContentType == "data" { // such as {} or a file of comments
+	case w.Len() == 0 && w.ContentType == "data": // It is {}, say, or nothing but comments.
 		return []sdk.Document{plain}, nil
 	}
 	return w.Finish("the notebook's cells are empty")

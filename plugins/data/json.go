@@ -1,142 +1,87 @@
 package data
 
 import (
-	"encoding/json"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/anole/anole/plugins/internal/compose"
 )
 
-// jsonReader walks text that is known to be valid. The standard decoder gives
-// no lines, and its tokens are too slow in Wasm for a large file.
-type jsonReader struct {
-	text     string
-	at, line int
-}
-
-// readJSON reads one value or several, as JSON Lines has them. There a line that
-// is malformed is kept as text, and does not spoil the others.
+// readJSON reads one value, or several as JSON Lines has them.
 func readJSON(w *compose.Writer, text string) error {
-	out := &writer{Writer: w}
-	err := validJSON(text)
+	empty := w.Document
+	out := newValues(w, len(text))
+	err := writeJSON(out, text, 1)
 	if err == nil {
-		return (&jsonReader{text: text, line: 1}).all(out)
+		return out.finish()
 	}
-	first, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	if !json.Valid([]byte(first)) {
+	if out.err != nil || errors.Is(err, compose.ErrTooDeep) || !looksLikeLines(text) {
 		return err
 	}
-	number, warned := 0, false
+	*w = compose.Writer{Document: empty}
+	return readJSONLines(w, text)
+}
+
+// looksLikeLines reports whether one of the first two lines is an unindented value. The first may be cut short.
+func looksLikeLines(text string) bool {
+	first, rest, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	second, _, _ := strings.Cut(rest, "\n")
+	isValue := func(line string) bool { return strings.IndexAny(line, "{[") == 0 && isJSON(line) }
+	return isValue(first) || isValue(second) && first != "["
+}
+
+// readJSONLines keeps a malformed line as text, so that it does not spoil the others.
+func readJSONLines(w *compose.Writer, text string) error {
+	out := newValues(w, len(text))
+	number, malformed, firstMalformed := 0, 0, 0
 	for line := range strings.Lines(text) {
-		if number++; validJSON(line) == nil {
-			if err := (&jsonReader{text: line, line: number}).all(out); err != nil {
+		number++
+		if isJSON(line) {
+			err := writeJSON(out, line, number)
+			if err != nil {
 				return err
 			}
 			continue
 		}
-		if out.line(number, withoutBlobs(line)); !warned {
-			w.Warnings, warned = append(w.Warnings, fmt.Sprintf("lines that cannot be read as JSON were indexed as text; the first is line %d", number)), true
+		out.comment(line, number)
+		malformed++
+		if malformed == 1 {
+			firstMalformed = number
 		}
 	}
-	return nil
+	w.Warn("lines that cannot be read as JSON were indexed as text; the first of %d is line %d", malformed, firstMalformed)
+	return out.finish()
 }
 
-type skipped struct{}
-
-func (*skipped) UnmarshalJSON([]byte) error { return nil }
-
-func validJSON(text string) error {
-	d := json.NewDecoder(strings.NewReader(text))
-	for strings.TrimLeft(text[d.InputOffset():], " \t\n") != "" {
-		err := d.Decode(new(skipped))
-		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-			if strings.Contains(err.Error(), "max depth") {
-				return compose.ErrTooDeep
-			}
-			return fmt.Errorf("line %d: %w", 1+strings.Count(text[:min(int(syntax.Offset), len(text))], "\n"), err)
-		} else if err != nil {
-			return err
-		}
+func isJSON(text string) bool {
+	s := jsonScanner{text: text}
+	for s.peek() != 0 {
+		s.skip()
 	}
-	return nil
+	return s.err == nil
 }
 
-// peek returns the next byte that matters, or 0.
-func (r *jsonReader) peek() byte {
-	for ; r.at < len(r.text); r.at++ {
-		switch c := r.text[r.at]; c {
-		case '\n':
-			r.line++
-		case ' ', '\t', ',', ':':
-		default:
-			return c
-		}
+// writeJSON writes the values of a text that starts on a line of the file.
+func writeJSON(out *values, text string, line int) error {
+	s := &jsonScanner{text: text, line: line, onComment: out.comment}
+	for s.peek() != 0 {
+		writeJSONValue(out, s, "", s.line)
 	}
-	return 0
+	return s.err
 }
 
-// all writes each item of an outermost list as it is read, so that memory does not follow the file.
-func (r *jsonReader) all(w *writer) error {
-	inList := false
-	for c := r.peek(); c != 0 && !w.Full(); c = r.peek() {
-		if c == '[' && !inList && r.opensObjects() || c == ']' {
-			r.at, inList = r.at+1, c == '['
-			continue
+func writeJSONValue(out *values, s *jsonScanner, key string, line int) {
+	switch s.peek() {
+	case '{', '[':
+		out.open(key, line)
+		for key, line := range s.members {
+			writeJSONValue(out, s, key, line)
 		}
-		v, err := r.value(0)
-		if err != nil {
-			return err
-		}
-		w.write("", v)
+		out.close()
+	default:
+		out.scalar(key, s.scalar(), line)
 	}
-	return nil
-}
-
-func (r *jsonReader) opensObjects() bool {
-	return strings.HasPrefix(strings.TrimLeft(r.text[r.at+1:], " \t\n"), "{")
-}
-
-func (r *jsonReader) value(depth int) (*value, error) {
-	opener := r.peek()
-	v := &value{line: r.line}
-	if opener != '{' && opener != '[' {
-		v.text = r.scalar()
-		return v, nil
-	} else if depth >= compose.MaxDepth {
-		return nil, compose.ErrTooDeep
+	if out.err != nil {
+		s.stop(out.err)
 	}
-	for r.at++; r.peek() != opener+2; { // in ASCII, that closes it
-		var key string
-		if opener == '{' {
-			key = r.scalar()
-		}
-		member, err := r.value(depth + 1)
-		if err != nil {
-			return nil, err
-		}
-		member.key, v.members = key, append(v.members, member)
-	}
-	r.at++
-	return v, nil
-}
-
-func (r *jsonReader) scalar() (text string) {
-	start, escaped := r.at, false
-	if r.text[start] != '"' {
-		for r.at++; r.at < len(r.text) && strings.IndexByte(" \t\n,[]{}\"", r.text[r.at]) < 0; {
-			r.at++
-		}
-		return r.text[start:r.at]
-	}
-	for r.at++; r.text[r.at] != '"'; r.at++ {
-		if r.text[r.at] == '\\' {
-			r.at, escaped = r.at+1, true
-		}
-	}
-	if r.at++; escaped && json.Unmarshal([]byte(r.text[start:r.at]), &text) == nil {
-		return text
-	}
-	return r.text[start+1 : r.at-1]
 }

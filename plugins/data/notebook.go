@@ -2,92 +2,176 @@ package data
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"strconv"
 	"strings"
 
 	"github.com/anole/anole/plugins/internal/compose"
+	"github.com/anole/anole/plugins/internal/page"
 	"github.com/anole/anole/sdk"
 )
 
 // longestOutput is in bytes. Beyond it an output is a log or a dump, and would bury the notebook.
 const longestOutput = 4000
 
-// lines is text that a notebook keeps as one string, or as a list of them.
-type lines string
-
-func (l *lines) UnmarshalJSON(data []byte) error {
-	var list []string
-	if json.Unmarshal(data, &list) != nil {
-		return json.Unmarshal(data, (*string)(l))
-	}
-	*l = lines(strings.Join(list, ""))
-	return nil
-}
-
-type cell struct {
-	Type    string `json:"cell_type"`
-	Source  lines
-	Input   lines // in version 3
-	Outputs []struct {
-		Text          lines
-		Ename, Evalue string
-		Data          struct {
-			Plain    lines `json:"text/plain"`
-			Markdown lines `json:"text/markdown"`
-		}
-	}
+// notebookReader holds one cell at a time.
+type notebookReader struct {
+	jsonScanner
+	out      *compose.Writer
+	hasCells bool
+	cells    int
+	// cutCells has the numbers of the cells with an output that was cut short.
+	cutCells []int
 }
 
 func readNotebook(w *compose.Writer, text string) error {
-	var notebook struct {
-		Cells      []cell
-		Worksheets []struct{ Cells []cell }
+	r := &notebookReader{jsonScanner: jsonScanner{text: text, line: 1}, out: w}
+	r.sheet()
+	if r.peek() != 0 {
+		r.expected("the end of the file")
 	}
-	if err := json.Unmarshal([]byte(text), &notebook); err != nil {
-		return err
-	}
-	for _, sheet := range notebook.Worksheets {
-		notebook.Cells = append(notebook.Cells, sheet.Cells...)
-	}
-	if notebook.Cells == nil {
+	switch {
+	case r.err != nil:
+		return r.err
+	case !r.hasCells:
 		return errors.New("it has no cells")
+	case len(r.cutCells) > 0:
+		w.Warn("only the first %d bytes of an output are indexed; %d had more, the first in cell %d",
+			longestOutput, len(r.cutCells), r.cutCells[0])
 	}
 	w.ContentType = "notebook"
-	for i, c := range notebook.Cells {
-		w.Mark(sdk.Mark{Part: "cell=" + strconv.Itoa(i+1)})
-		if source := withoutBlobs(string(c.Source + c.Input)); c.Type == "code" {
-			w.Code(source)
-		} else {
-			writeMarkdown(w, source)
-		}
-		for _, o := range c.Outputs {
-			output := withoutBlobs(cmp.Or(string(cmp.Or(o.Data.Markdown, o.Data.Plain, o.Text)), strings.Trim(o.Ename+": "+o.Evalue, ": ")))
-			if len(output) > longestOutput {
-				output = strings.ToValidUTF8(output[:longestOutput], "") + "…"
+	return nil
+}
+
+// sheet reads the notebook, or one of the worksheets that version 3 has.
+func (r *notebookReader) sheet() {
+	for key := range r.members {
+		switch key {
+		case "cells":
+			r.hasCells = true
+			for range r.members {
+				r.cell()
 			}
-			// What stands for a picture or an object says nothing.
-			if !strings.HasPrefix(output, "<") || strings.Contains(output, "\n") {
-				w.Paragraph(output)
+		case "worksheets":
+			for range r.members {
+				r.sheet()
 			}
+		default:
+			r.skip()
 		}
 	}
-	return nil
+}
+
+func (r *notebookReader) cell() {
+	var kind, source string
+	var outputs []string
+	for key := range r.members {
+		switch key {
+		case "cell_type":
+			kind = r.joined()
+		case "source", "input":
+			source = withoutBlobs(r.joined())
+		case "outputs":
+			for range r.members {
+				outputs = append(outputs, r.output())
+			}
+		default:
+			r.skip()
+		}
+	}
+	r.cells++
+	r.out.Mark(sdk.Mark{Part: "cell=" + strconv.Itoa(r.cells)})
+	if kind == "code" {
+		r.out.Code(source)
+	} else {
+		writeMarkdown(r.out, source)
+	}
+	for _, output := range outputs {
+		if len(output) > longestOutput {
+			output = strings.ToValidUTF8(output[:longestOutput], "") + "…"
+			r.cutCells = append(r.cutCells, r.cells)
+		}
+		r.out.Paragraph(output)
+	}
+}
+
+// output returns the form of an output that reads best as text, if it has one.
+func (r *notebookReader) output() string {
+	forms := map[string]string{}
+	r.readForms(forms)
+	plain := cmp.Or(forms["text/plain"], forms["text"])
+	if standsForObject(plain) && forms["name"] == "" {
+		plain = ""
+	}
+	failure := strings.Trim(forms["ename"]+": "+forms["evalue"], ": ")
+	text := cmp.Or(forms["text/markdown"], plain, forms["text/latex"], failure)
+	if text == "" {
+		text = htmlText(forms["text/html"])
+	}
+	return withoutBlobs(text)
+}
+
+func (r *notebookReader) readForms(forms map[string]string) {
+	for key := range r.members {
+		switch key {
+		case "data":
+			r.readForms(forms)
+		case "text", "name", "ename", "evalue", "text/plain", "text/markdown", "text/latex", "text/html":
+			forms[key] = r.joined()
+		default:
+			r.skip()
+		}
+	}
+}
+
+// standsForObject is true of what is printed in place of a picture or a widget, such as <Figure size 640x480>.
+func standsForObject(text string) bool {
+	return strings.HasPrefix(text, "<") && strings.HasSuffix(text, ">") && !strings.Contains(text, "\n")
+}
+
+func htmlText(source string) string {
+	if source == "" {
+		return ""
+	}
+	// Far more than is kept of the text is enough of the source.
+	root, err := page.Parse(source[:min(len(source), 250*longestOutput)])
+	if err != nil {
+		return source
+	}
+	var w compose.Writer
+	page.Write(&w, root, false)
+	documents, _ := w.Finish("")
+	if len(documents) == 0 {
+		return ""
+	}
+	return documents[0].Text
+}
+
+// joined reads text that a notebook keeps as one string, or as a list of them.
+func (r *notebookReader) joined() string {
+	if r.peek() == '"' {
+		return r.scalar()
+	}
+	var text strings.Builder
+	for range r.members {
+		text.WriteString(r.joined())
+	}
+	return text.String()
 }
 
 func writeMarkdown(w *compose.Writer, source string) {
 	var prose strings.Builder
-	fenced := false
+	isFenced := false
 	for line := range strings.Lines(source) {
-		fenced = fenced != strings.HasPrefix(line, "```")
-		if marks, title, _ := strings.Cut(line, " "); !fenced && marks != "" && strings.Trim(marks, "#") == "" {
-			w.Paragraph(strings.TrimSpace(prose.String()))
-			prose.Reset()
-			w.Heading(len(marks), title)
-		} else {
+		isFenced = isFenced != strings.HasPrefix(line, "```")
+		marks, title, _ := strings.Cut(line, " ")
+		if isFenced || marks == "" || strings.Trim(marks, "#") != "" {
 			prose.WriteString(line)
+			continue
 		}
+		w.Paragraph(strings.TrimSpace(prose.String()))
+		prose.Reset()
+		w.Heading(len(marks), title)
 	}
 	w.Paragraph(strings.TrimSpace(prose.String()))
 }

@@ -1,7 +1,6 @@
 package data
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2/unstable"
@@ -10,81 +9,125 @@ import (
 )
 
 type tomlReader struct {
-	unstable.Parser
-	// lineEnds are the offsets of the text's line ends.
-	lineEnds []int
+	parser unstable.Parser
+	out    *values
+	lines  lineCounter
+	// comments are held until it is known whether they belong to the next table.
+	comments []event
 }
 
+// readTOML parses one key with its value at a time.
 func readTOML(w *compose.Writer, text string) error {
-	// The parser recurses without a limit of its own.
-	depth := 0
-	r := tomlReader{Parser: unstable.Parser{KeepComments: true}}
-	for i := range len(text) {
-		switch text[i] {
-		case '\n':
-			r.lineEnds = append(r.lineEnds, i)
-		case '[', '{':
-			if depth++; depth > compose.MaxDepth {
-				return compose.ErrTooDeep
-			}
-		case ']', '}':
-			depth = max(depth-1, 0)
-		}
+	if largestTOMLValue(text) > largestParsed {
+		return errValueTooLarge
 	}
-	r.Reset([]byte(text))
-	out, path, table, comment := &writer{Writer: w}, "", new(value), ""
-	for r.NextExpression() {
-		e := r.Expression()
-		if after := e.Next(); after != nil {
-			comment += " " + string(after.Data)
-		}
-		switch e.Kind {
+	r := tomlReader{parser: unstable.Parser{KeepComments: true}, out: newValues(w, len(text)), lines: lineCounter{text: text}}
+	r.parser.Reset([]byte(text))
+	r.out.open("", 1)
+	tableDepth := 1
+	for r.out.err == nil && r.parser.NextExpression() {
+		expression := r.parser.Expression()
+		r.hold(expression)
+		r.hold(expression.Next())
+		switch expression.Kind {
 		case unstable.Comment:
-			comment += " " + string(e.Data)
-			continue
 		case unstable.KeyValue:
-			v := r.value(e, 0)
-			v.comment, table.members = strings.TrimSpace(comment), append(table.members, v)
+			r.writeComments()
+			r.value(expression, "", 0)
 		default:
-			out.write(path, table)
-			table = &value{comment: strings.TrimSpace(comment)}
-			path, table.line = r.key(e)
+			for range tableDepth {
+				r.out.close()
+			}
+			key, line := r.key(expression)
+			r.out.open(key, line)
+			// A table has no key of its own, so that it may be as large a record as an item of a list.
+			r.out.open("", line)
+			tableDepth = 2
+			r.writeComments()
 		}
-		comment = ""
 	}
-	out.write(path, table)
-	out.line(len(r.lineEnds), strings.TrimSpace(comment))
-	return r.Error()
+	r.writeComments()
+	for range tableDepth {
+		r.out.close()
+	}
+	err := r.parser.Error()
+	if err != nil && strings.Contains(err.Error(), "nested more than") {
+		return compose.ErrTooDeep
+	}
+	if err != nil {
+		return err
+	}
+	return r.out.finish()
+}
+
+// largestTOMLValue returns about the length of the largest array. It counts the brackets in strings too, and so
+// starts afresh at any line that is a table's heading.
+func largestTOMLValue(text string) int {
+	largest, length, depth := 0, 0, 0
+	for line := range strings.Lines(text) {
+		if strings.HasPrefix(line, "[") && !strings.Contains(line, ",") {
+			depth = 0
+		}
+		if depth <= 0 {
+			depth = 0
+			length = 0
+		}
+		opened := strings.Count(line, "[")
+		if depth+opened > 0 {
+			length += len(line)
+		}
+		depth += opened - strings.Count(line, "]")
+		largest = max(largest, length)
+	}
+	return largest
+}
+
+func (r *tomlReader) hold(n *unstable.Node) {
+	if n != nil && n.Kind == unstable.Comment {
+		r.comments = append(r.comments, event{text: string(n.Data), line: r.lineOf(n)})
+	}
+}
+
+func (r *tomlReader) writeComments() {
+	for _, c := range r.comments {
+		r.out.comment(c.text, c.line)
+	}
+	r.comments = r.comments[:0]
 }
 
 func (r *tomlReader) key(n *unstable.Node) (key string, line int) {
 	var parts []string
 	for keys := n.Key(); keys.Next(); {
-		parts, line = append(parts, string(keys.Node().Data)), r.lineOf(keys.Node())
+		parts = append(parts, string(keys.Node().Data))
+		line = r.lineOf(keys.Node())
 	}
 	return strings.Join(parts, "."), line
 }
 
-func (r *tomlReader) lineOf(n *unstable.Node) int {
-	before, _ := slices.BinarySearch(r.lineEnds, int(n.Raw.Offset))
-	return before + 1
-}
+func (r *tomlReader) lineOf(n *unstable.Node) int { return r.lines.at(int(n.Raw.Offset)) }
 
-// value reads a node that starts on a line, or after it.
-func (r *tomlReader) value(n *unstable.Node, line int) *value {
-	if n.Kind == unstable.KeyValue {
-		key, line := r.key(n)
-		v := r.value(n.Value(), line)
-		v.key, v.line = key, line
-		return v
+// value writes a node that starts on a line, or after it.
+func (r *tomlReader) value(n *unstable.Node, key string, line int) {
+	// The parser gives no offset for some kinds of node.
+	if key == "" && n.Raw.Offset > 0 {
+		line = r.lineOf(n)
 	}
-	v := &value{line: max(line, r.lineOf(n))}
-	if n.Kind != unstable.Array && n.Kind != unstable.InlineTable {
-		v.text = string(n.Data)
-		return v
+	switch n.Kind {
+	case unstable.KeyValue:
+		key, line = r.key(n)
+		r.value(n.Value(), key, line)
+	case unstable.Comment:
+		r.out.comment(string(n.Data), line)
+		for more := n.Children(); more.Next(); {
+			r.value(more.Node(), "", line)
+		}
+	case unstable.Array, unstable.InlineTable:
+		r.out.open(key, line)
+		for members := n.Children(); members.Next() && r.out.err == nil; {
+			r.value(members.Node(), "", line)
+		}
+		r.out.close()
+	default:
+		r.out.scalar(key, string(n.Data), line)
 	}
-	for members := n.Children(); members.Next(); {
-		v.members = append(v.members, r.value(members.Node(), v.line))
-	}
-	return v
 }

@@ -1,67 +1,153 @@
 package data
 
 import (
+	"bytes"
 	"errors"
-	"slices"
-	"strings"
+
+	"github.com/bits-and-blooms/bitset"
 
 	"github.com/anole/anole/plugins/internal/compose"
+	"github.com/anole/anole/plugins/internal/equation"
 	"github.com/anole/anole/plugins/internal/markup"
 )
 
+// largestPassage is the most bytes of an element with text and elements that are read as one passage. A larger
+// one is a list with some stray text, or a whole book.
+const largestPassage = 64 << 10
+
+// xmlReader goes through a file twice, since how an element is written depends on what comes after its start.
+type xmlReader struct {
+	*markup.Scanner
+	out   *values
+	lines lineCounter
+	// These have the offsets of the elements that hold text, that have a sibling of their name, and that are MathML.
+	passages, repeated, equations bitset.BitSet
+}
+
 func readXML(w *compose.Writer, text string) error {
-	root, err := markup.Parse(strings.NewReader(text))
+	r := &xmlReader{
+		out:   newValues(w, len(text)),
+		lines: lineCounter{text: text},
+	}
+	data := append(make([]byte, 0, len(text)+1), text...)
+	err := r.survey(markup.NewScanner(data))
 	if err != nil {
 		return err
-	} else if len(root.Kids) == 0 {
+	}
+	r.Scanner = markup.NewScanner(data)
+	for r.out.err == nil && r.Next() {
+		r.element()
+	}
+	return r.out.finish()
+}
+
+// surveyed is what is known of an open element.
+type surveyed struct {
+	offset              int
+	hasText, hasElement bool
+	// math is one more than the offset of the <math> around it, or zero. That may be no MathML, but a mark at school.
+	math int
+	// children has the first child of each name. Lists have few names, so later ones are not noted.
+	children [8]struct {
+		name   []byte
+		offset int
+	}
+	names int
+}
+
+func (r *xmlReader) survey(s *markup.Scanner) error {
+	open := make([]surveyed, compose.MaxDepth+1)
+	for s.Next() {
+		switch s.Kind() {
+		case markup.Start:
+			r.noteChild(&open[s.Depth()-1], s.Name(), s.Offset())
+			e := &open[s.Depth()]
+			e.math = open[s.Depth()-1].math
+			switch string(s.Name()) {
+			case "math":
+				e.math = s.Offset() + 1
+			case "mi", "mn", "mo", "ci", "cn":
+				if e.math > 0 {
+					r.equations.Set(uint(e.math - 1))
+				}
+			}
+			e.offset = s.Offset()
+			e.hasText, e.hasElement = false, false
+			e.names = 0
+		case markup.Text:
+			e := &open[s.Depth()]
+			e.hasText = e.hasText || len(bytes.TrimSpace(s.Text())) > 0
+		case markup.End:
+			e := &open[s.Depth()+1]
+			if e.hasText && (!e.hasElement || s.Offset()-e.offset <= largestPassage) {
+				r.passages.Set(uint(e.offset))
+			}
+		}
+	}
+	if s.Err() == nil && !open[0].hasElement {
 		return errors.New("it has no element")
 	}
-	lines := &lineCounter{text: text, line: 1}
-	for _, element := range root.Kids {
-		(&writer{Writer: w}).write("", fromXML(element, lines))
-	}
-	return nil
+	return s.Err()
 }
 
-func fromXML(n *markup.Node, lines *lineCounter) *value {
-	v := &value{key: n.Name, line: lines.at(n.Offset)}
-	for _, a := range n.Attrs {
-		if a.Name.Space != "xmlns" && a.Name.Local != "xmlns" {
-			v.members = append(v.members, &value{key: "@" + a.Name.Local, text: a.Value, line: v.line})
+func (r *xmlReader) noteChild(parent *surveyed, name []byte, offset int) {
+	parent.hasElement = true
+	for i := range parent.names {
+		if bytes.Equal(parent.children[i].name, name) {
+			r.repeated.Set(uint(parent.children[i].offset)).Set(uint(offset))
+			return
 		}
 	}
-	// Elements in the midst of text mark it up, and must not break its sentences.
-	if slices.ContainsFunc(n.Kids, func(kid *markup.Node) bool { return strings.TrimSpace(kid.Text) != "" }) {
-		if v.text = n.Content(); len(v.members) > 0 {
-			v.members = append(v.members, &value{text: v.text, line: v.line})
-		}
-		return v
-	}
-	counts := map[string]int{}
-	for _, kid := range n.Kids {
-		counts[kid.Name]++
-	}
-	for _, kid := range n.Kids {
-		if kid.Name == "" {
-			continue
-		}
-		member := fromXML(kid, lines)
-		if counts[kid.Name] > 1 && len(member.members) > 0 { // an item of a list, in effect
-			member.members = []*value{{line: member.line, members: member.members}}
-		}
-		v.members = append(v.members, member)
-	}
-	return v
+	parent.names = min(parent.names+1, len(parent.children))
+	parent.children[parent.names-1].name = name
+	parent.children[parent.names-1].offset = offset
 }
 
-// lineCounter gives the lines of offsets that come in order.
-type lineCounter struct {
-	text         string
-	offset, line int
+// element writes the element that starts, and moves to its end.
+func (r *xmlReader) element() {
+	key := string(r.Name())
+	line := r.lines.at(r.Offset())
+	isRepeated := r.repeated.Test(uint(r.Offset()))
+	attributes := r.attributes(nil, "")
+	if r.equations.Test(uint(r.Offset())) {
+		r.out.scalar(key, equation.MathML(r.Node()), line)
+		return
+	}
+	isPassage := r.passages.Test(uint(r.Offset()))
+	text := ""
+	if isPassage {
+		text, attributes = r.passage(attributes)
+		if len(attributes) == 0 {
+			r.out.scalar(key, text, line)
+			return
+		}
+	}
+	r.out.open(key, line)
+	defer r.out.close()
+	if isRepeated { // It is an item of a list, in effect.
+		r.out.open("", line)
+		defer r.out.close()
+	}
+	for _, a := range attributes {
+		r.out.scalar(a.key, a.text, line)
+	}
+	if isPassage {
+		r.out.scalar("", text, line)
+		return
+	}
+	for r.out.err == nil && r.Next() && r.Kind() != markup.End {
+		if r.Kind() == markup.Start {
+			r.element()
+		} else if stray := bytes.TrimSpace(r.Text()); len(stray) > 0 {
+			r.out.scalar("", string(stray), r.lines.at(r.Offset()))
+		}
+	}
 }
 
-func (c *lineCounter) at(offset int) int {
-	c.line += strings.Count(c.text[c.offset:offset], "\n")
-	c.offset = offset
-	return c.line
+// attributes appends those of the element that starts, with a prefix to their keys.
+func (r *xmlReader) attributes(list []event, prefix string) []event {
+	for name, value := range r.Attrs {
+		list = append(list, event{key: prefix + "@" + string(name), text: string(value)})
+	}
+	return list
 }
