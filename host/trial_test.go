@@ -26,7 +26,8 @@ func trialModule() sdk.Module {
 	}
 	return sdk.Module{
 		Name: "trial", Version: "1",
-		Loaders: []sdk.Loader{{
+		Transformers: []sdk.Transformer{editor()},
+		Loaders: []sdk.Loader{zipLoader(), {
 			Info: sdk.Info{Name: "book"}, Match: []string{"*.book"},
 			// Each line is a document, and "|" turns a page.
 			Load: func(_ sdk.Settings, f sdk.File) (docs []sdk.Document, _ error) {

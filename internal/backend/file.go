@@ -37,7 +37,7 @@ type File struct {
 	Status Status `json:"status"`
 	// Problem is why the last attempt to read it failed, if it did.
 	Problem *sdk.Error `json:"problem,omitempty"`
-	// Reason explains [StatusHeld] and [StatusNoLoader].
+	// Reason explains [StatusHeld] and [StatusNoLoader], and [StatusEmpty] if the file is not empty.
 	Reason string `json:"reason,omitempty"`
 	// Revocable lets an assistant undo [StatusDeleted]. A deletion without it counts as the user's.
 	Revocable bool `json:"revocable,omitempty"`
@@ -53,6 +53,10 @@ type File struct {
 	Origins []Name `json:"origins,omitempty"`
 	// ReadAs is the extension that the bytes were read under, if the file's own was wrong.
 	ReadAs string `json:"read_as,omitempty"`
+	// Parts are the files within it that its loader has handed back.
+	Parts []Part `json:"parts,omitempty"`
+	// Transformers identify those that its documents have been through.
+	Transformers []string `json:"transformers,omitempty"`
 	// Mode is set if a loader gave something that the database's mode left out, and is that mode.
 	Mode string `json:"mode,omitempty"`
 	// DocID is the id that was chosen for its document, if any.
@@ -69,6 +73,25 @@ type File struct {
 	// Unembedded counts the chunks that have no vector.
 	Unembedded int `json:"unembedded,omitempty"`
 	Pictures   int `json:"pictures,omitempty"`
+}
+
+// Part is a file within a file, such as an attachment.
+type Part struct {
+	// Key follows the file's name in the doc ids of its documents. It is empty for a conversion of the whole file.
+	Key string `json:"key,omitempty"`
+	// Path is what the rules for skipping files have judged, if it is not Key.
+	Path string `json:"path,omitempty"`
+	// Problem is why it could not be read, and Skipped why it was not.
+	Problem string `json:"problem,omitempty"`
+	Skipped string `json:"skipped,omitempty"`
+}
+
+// In returns the part's name, with that of its file.
+func (p Part) In(f *File) string {
+	if p.Key == "" {
+		return f.Source
+	}
+	return f.Source + "#" + p.Key
 }
 
 // Page marks a file as a page of a site.
@@ -129,6 +152,19 @@ func (f *File) WhyUnread() string {
 		return f.Reason
 	}
 	return ""
+}
+
+// UnreadParts returns the parts that failed or were skipped when the file was last read, if it was.
+func (f *File) UnreadParts() (parts []Part) {
+	if f.Status != StatusIndexed && f.Status != StatusEmpty {
+		return nil
+	}
+	for _, part := range f.Parts {
+		if part.Problem != "" || part.Skipped != "" {
+			parts = append(parts, part)
+		}
+	}
+	return parts
 }
 
 // fileFields is a File without its methods.

@@ -36,8 +36,10 @@ type Settings struct {
 	Models map[string]sdk.Model `json:"models,omitempty"`
 	// NoModel is why the last run left chunks without vectors.
 	NoModel string `json:"no_model,omitempty"`
-	Roots   []Root `json:"roots,omitempty"`
-	Sites   []Site `json:"sites,omitempty"`
+	// Transformers identifies those that all stored documents have been through.
+	Transformers string `json:"transformers,omitempty"`
+	Roots        []Root `json:"roots,omitempty"`
+	Sites        []Site `json:"sites,omitempty"`
 	// Limits have the globs that servers were given for the folders under which their tools may ingest.
 	// Unlike a root, a limit brings nothing in.
 	Limits []Root `json:"limits,omitempty"`

@@ -34,6 +34,7 @@ func AppendFields(fields []Field, doc *corpus.Document, i int) []Field {
 	}
 	add(doc.Title, Title)
 	add(doc.Source, Path)
+	add(corpus.KeyInFile(doc.DocID, doc.Source), Path)
 	for _, heading := range chunk.Headings {
 		if heading != doc.Title {
 			add(heading, Heading)

@@ -55,6 +55,15 @@ type Document struct {
 	Picture *Picture
 }
 
+// KeyInFile returns what tells a document from the others of its file, such as the name of an attachment, or "".
+func KeyInFile(docID, source string) string {
+	key, found := strings.CutPrefix(docID, source+"#")
+	if !found {
+		return ""
+	}
+	return key
+}
+
 // Chunk is a passage of a document: what a search finds and cites.
 type Chunk struct {
 	sdk.Range

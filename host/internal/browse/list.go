@@ -140,7 +140,7 @@ func (l *lister) list(db backend.Reader) error {
 	if err != nil {
 		return err
 	}
-	entries, err := l.entries(db, narrowing.Filter)
+	entries, err := l.entries(db, narrowing)
 	if err != nil {
 		return err
 	}
@@ -167,8 +167,8 @@ func (l *lister) list(db backend.Reader) error {
 }
 
 // entries returns, by position, at least those admitted documents that come first from the cursor on.
-func (l *lister) entries(db backend.Reader, f corpus.Filter) (map[string]*backend.Entry, error) {
-	matcher, err := filter.Compile(f)
+func (l *lister) entries(db backend.Reader, narrowing lookup.Narrowing) (map[string]*backend.Entry, error) {
+	matcher, err := filter.Compile(narrowing.Filter)
 	if err != nil {
 		return nil, err
 	}
@@ -187,7 +187,7 @@ func (l *lister) entries(db backend.Reader, f corpus.Filter) (map[string]*backen
 			const farAhead = 1 << 40 // seconds, so that a later date gives a smaller number
 			position = fmt.Sprintf("%014d%s", farAhead-filter.DateOf(entry.Attributes()).Unix(), position)
 		}
-		if position >= l.from && matcher.Match(entry.Attributes()) {
+		if position >= l.from && narrowing.Admits(entry.Key) && matcher.Match(entry.Attributes()) {
 			entries[position] = entry
 		}
 		if !isByDate && l.req.Limit > 0 && len(entries) > l.req.Limit {

@@ -39,6 +39,10 @@ func AllUnread(ctx context.Context, d Database, s settings.Snapshot) ([]Unread, 
 		if reason, remedy := lookup.WhyNotIndexed(f); reason != "" {
 			bySource[f.Source] = Unread{userpath.Printable(f.Source), reason, remedy}
 		}
+		for _, part := range f.UnreadParts() {
+			reason, remedy := lookup.WhyNotRead(part)
+			bySource[part.In(f)] = Unread{userpath.Printable(part.In(f)), reason, remedy}
+		}
 	}
 	for _, p := range listing.Skipped {
 		bySource[p.Source] = Unread{userpath.Printable(p.Source), p.Reason, lookup.Remedy(p.Reason)}

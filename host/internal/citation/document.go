@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/internal/filter"
 	"github.com/anole/anole/internal/userpath"
 )
@@ -35,6 +36,10 @@ func DocumentOf(e *backend.Entry) Document {
 	}
 	if d.Title == "" {
 		name := path.Base(d.Source)
+		// A key with an extension is the name of a file within the file.
+		if key := corpus.KeyInFile(d.DocID, d.Source); path.Ext(key) != "" {
+			name = key[strings.LastIndexAny(key, "/#")+1:]
+		}
 		if d.Title = strings.TrimSuffix(name, path.Ext(name)); d.Title == "" {
 			d.Title = name
 		}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io/fs"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/anole/anole/host/internal/enrich"
@@ -28,6 +29,37 @@ type entry struct {
 	// passed says that there is nothing to store: the item has gone since it was listed, or is stored already.
 	passed   bool
 	warnings []string
+
+	// loaded has its documents from when they are loaded until they are accepted.
+	loaded []sdk.Document
+	// keys counts the uses of each key, chunks its chunks, and partBytes the size of its parts.
+	keys      map[string]int
+	chunks    int
+	partBytes int64
+	// judge has the rules for its parts, once there is one.
+	judge find.Judger
+	// mayDoBetter says that a part has failed for a reason that may pass, and hasDropped that a transformer has
+	// left out a document.
+	mayDoBetter, hasDropped bool
+}
+
+func (e *entry) hasFailed() bool { return e.Record.Problem != nil }
+
+// nameOf returns the name of a document or a part with a key, as the user knows it.
+func (e *entry) nameOf(key string) string { return backend.Part{Key: key}.In(&e.Record) }
+
+// mustErase reports whether the documents that an entry replaces have text that is no longer meant to be stored.
+func (e *entry) mustErase() bool {
+	old := e.action.Old
+	if old == nil || e.outcome != plan.ReplaceDocuments {
+		return false
+	}
+	wasRead := map[string]bool{}
+	for _, part := range old.Parts {
+		wasRead[part.Key] = part.Skipped == ""
+	}
+	isWithdrawn := func(part backend.Part) bool { return part.Skipped != "" && wasRead[part.Key] }
+	return hasNew(e.Record.Transformers, old.Transformers) || slices.ContainsFunc(e.Record.Parts, isWithdrawn)
 }
 
 // fail ends an entry's way with a problem.
@@ -138,7 +170,7 @@ func (c *reconciler) commitEntries(ctx context.Context, b *entries) error {
 			continue
 		case e.outcome == plan.KeepDocuments && old != nil && reflect.DeepEqual(e.Record, *old):
 			continue
-		case e.outcome == plan.WithdrawDocuments:
+		case e.outcome == plan.WithdrawDocuments, e.mustErase():
 			c.drop(&change, old, backend.EraseNow)
 		case e.Record.Status == backend.StatusEmpty:
 			c.drop(&change, old, backend.EraseAtSync)

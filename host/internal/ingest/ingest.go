@@ -91,7 +91,7 @@ func (in *Ingester) ingest(ctx context.Context, req Request, watch *Watch) (*Rep
 			return err
 		}
 		if len(j.sources) == 0 {
-			return r.out.Tidy(ctx)
+			return r.applySettings(ctx)
 		}
 		return r.mirror(ctx, j)
 	})

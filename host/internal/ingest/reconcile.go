@@ -62,7 +62,7 @@ func newFirst(reads []reading) []reading {
 // turn lists, plans and applies, until all is done or something else should go first.
 func (c *reconciler) turn(ctx context.Context) (finished bool, err error) {
 	planned := time.Now()
-	l, err := newLoader(c.now, c.Access.Home, c.report.warn)
+	l, err := newLoader(c.now, c.Access, c.report.warn)
 	if err != nil {
 		return false, err
 	}

@@ -120,6 +120,7 @@ func (r *Report) removed(old *backend.File, reason string) {
 
 // kept counts a wanted item that has not been given new documents.
 func (r *Report) kept(f *backend.File) {
+	r.parts(f)
 	switch f.Status {
 	case backend.StatusIndexed:
 		r.Unchanged += len(f.Keys)
@@ -132,9 +133,22 @@ func (r *Report) kept(f *backend.File) {
 	case backend.StatusDeleted:
 		r.add(&r.Skipped, f.Source, "deleted from the database; ingest it by name to bring it back")
 	case backend.StatusEmpty:
-		r.add(&r.Skipped, f.Source, "empty")
+		if len(f.UnreadParts()) == 0 {
+			r.add(&r.Skipped, f.Source, cmp.Or(f.Reason, "empty"))
+		}
 	case backend.StatusSecret:
 		r.add(&r.Skipped, f.Source, find.Secret)
+	}
+}
+
+// parts lists those of a file that have failed or were skipped, each by itself.
+func (r *Report) parts(f *backend.File) {
+	for _, part := range f.UnreadParts() {
+		if part.Problem != "" {
+			r.add(&r.Errors, part.In(f), part.Problem)
+		} else {
+			r.add(&r.Skipped, part.In(f), part.Skipped)
+		}
 	}
 }
 
@@ -154,6 +168,7 @@ func (r *Report) settled(e *entry) {
 	case e.outcome == plan.KeepDocuments:
 		r.kept(&record)
 	case len(e.Documents) > 0:
+		r.parts(&record)
 		r.Processed += len(e.Documents)
 		r.Removed += max(0, len(record.Keys)-len(e.Documents))
 		for _, doc := range e.Documents {

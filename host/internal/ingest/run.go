@@ -101,6 +101,9 @@ func (r *run) finish(ctx context.Context, j job) error {
 
 // settleWords makes what is searchable by keyword final, and takes off the disk what must not stay there.
 func (r *run) settleWords(ctx context.Context, j job) error {
+	if err := r.transformStored(ctx); err != nil {
+		return err
+	}
 	for _, enricher := range r.enrichers.Quick() {
 		changed, err := r.workOff(ctx, enricher, job{})
 		if err != nil {
@@ -111,6 +114,17 @@ func (r *run) settleWords(ctx context.Context, j job) error {
 		}
 	}
 	return r.purge(ctx, j.purgeAll)
+}
+
+// applySettings does what cannot wait for the next sync after a change of settings.
+func (r *run) applySettings(ctx context.Context) error {
+	if err := r.transformStored(ctx); err != nil {
+		return err
+	}
+	if err := r.purge(ctx, false); err != nil {
+		return err
+	}
+	return r.out.Tidy(ctx)
 }
 
 // purge erases removed text, if that is due. Failing to is no reason to fail the run, as the next one tries again.

@@ -62,6 +62,12 @@ func document(db backend.Reader, policy *access.Policy, name string) ([]*backend
 	if err != nil {
 		return nil, err
 	}
+	// A mail's own text has the name of its file, but whoever deletes that means the attachments too.
+	if entries[0].DocID == entries[0].Source {
+		if entries, err = backend.Entries(db, f); err != nil {
+			return nil, err
+		}
+	}
 	return entries, policy.MayDelete(f)
 }
 

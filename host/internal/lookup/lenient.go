@@ -22,6 +22,9 @@ import (
 // Narrowing is a filter as its writer meant it.
 type Narrowing struct {
 	corpus.Filter
+	// Only and Except, if not nil, take the place of a source that names documents within a file.
+	// They are those documents' keys, in order.
+	Only, Except []uint64
 	// Warnings name what fits no document, with values that do.
 	Warnings []string
 }
@@ -40,10 +43,12 @@ var extensionsByWord = map[string]string{"markdown": "md", "python": "py", "java
 // and a content type may be a word for it or an extension.
 func Narrow(db backend.Reader, policy *access.Policy, f corpus.Filter) (Narrowing, error) {
 	n := Narrowing{Filter: f}
-	for name, pattern := range map[string]*string{"source": &n.Source, "exclude_source": &n.ExcludeSource} {
-		if err := n.resolveSource(db, policy, name, pattern); err != nil {
-			return n, err
-		}
+	var err error
+	if n.Only, err = n.resolveSource(db, policy, "source", &n.Source); err != nil {
+		return n, err
+	}
+	if n.Except, err = n.resolveSource(db, policy, "exclude_source", &n.ExcludeSource); err != nil {
+		return n, err
 	}
 	n.resolveType(db.State().Counts)
 	slices.Sort(n.Warnings)
@@ -54,21 +59,26 @@ func (n *Narrowing) warn(format string, args ...any) {
 	n.Warnings = append(n.Warnings, fmt.Sprintf(format, args...))
 }
 
-func (n *Narrowing) resolveSource(db backend.Reader, policy *access.Policy, name string, pattern *string) error {
+// resolveSource changes a pattern to what it means. If that is some documents within a file, it returns their keys.
+func (n *Narrowing) resolveSource(db backend.Reader, policy *access.Policy, name string, pattern *string) ([]uint64, error) {
 	given := *pattern
 	*pattern = SourceFilter(policy, given)
 	if *pattern == "" || db.State().Counts.Documents == 0 {
-		return nil
+		return nil, nil
+	}
+	if keys, err := documentsWithin(db, policy, given); keys != nil || err != nil {
+		*pattern = ""
+		return keys, err
 	}
 	for _, meant := range readings(policy.Home, *pattern) {
 		if fits, err := fitsAny(db, meant); fits || err != nil {
 			*pattern = meant
-			return err
+			return nil, err
 		}
 	}
 	examples, err := folders(db)
 	n.warn("%s %q fits no document; the sources start with %s", name, given, strings.Join(examples, ", "))
-	return err
+	return nil, err
 }
 
 // readings returns what a source may mean, the likeliest first.

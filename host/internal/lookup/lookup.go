@@ -128,6 +128,12 @@ func WhyNotIndexed(f *backend.File) (reason, remedy string) {
 	case backend.StatusUnread:
 		return "it has yet to be read", "Run anole sync."
 	case backend.StatusEmpty:
+		if f.Reason != "" {
+			return f.Reason, "Change the transformers, and run anole sync."
+		}
+		if len(f.UnreadParts()) > 0 {
+			return "none of its parts could be read", "See them with anole list --unread."
+		}
 		return "the file is empty", "Ingest it again once it has text."
 	case backend.StatusDeleted:
 		return "it was deleted from the database", "Ingest the file by name to bring it back."
@@ -139,6 +145,14 @@ func WhyNotIndexed(f *backend.File) (reason, remedy string) {
 		return f.Problem.Message, "Mend the file, and ingest it again."
 	}
 	return "", ""
+}
+
+// WhyNotRead is [WhyNotIndexed] for a part that has failed or was skipped.
+func WhyNotRead(part backend.Part) (reason, remedy string) {
+	if part.Problem != "" {
+		return part.Problem, "Mend it, and ingest its file again."
+	}
+	return part.Skipped, "If you want it, change that rule, or save it as a file of its own."
 }
 
 // Ambiguous refuses a name that fits several documents.

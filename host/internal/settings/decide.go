@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"maps"
-	"slices"
 	"strings"
 
 	"github.com/anole/anole/host/internal/access"
@@ -77,7 +76,7 @@ func (r Rules) Decide(ctx context.Context, now Snapshot, given map[string]any, r
 			return Decision{}, err
 		}
 	}
-	if err := checkChunker(ctx, now, next.Chunker, changes); err != nil {
+	if err := tryOut(ctx, now, next, changes); err != nil {
 		return Decision{}, err
 	}
 
@@ -165,24 +164,4 @@ func checkPicturesStay(now Snapshot, next config.Config) error {
 		return stages.Mismatch(stored, sdk.Model{Name: name})
 	}
 	return nil
-}
-
-// checkChunker tries out new settings, because only the chunker knows whether
-// they fit together, and stored ones that do not would fail every ingest.
-func checkChunker(ctx context.Context, now Snapshot, next config.Stage, changes config.Changes) error {
-	given := slices.ContainsFunc(slices.Collect(maps.Keys(next.Settings())), func(key string) bool { return changes["chunker."+key] != nil })
-	if !given || stages.Fingerprint(now.Config.Chunker) == stages.Fingerprint(next) {
-		return nil
-	}
-	// Any other failure is for the ingest to report.
-	if stage, err := now.Plugins.Resolve(sdk.KindChunker, next); err == nil {
-		results, err := now.Plugins.Chunk(ctx, stage.Plugin, []sdk.Document{{Text: "A trial."}})
-		if err == nil {
-			err = results[0].Err
-		}
-		if stages.CodeOf(err) == sdk.InvalidSettings {
-			return fault.Invalid("Give the chunker's settings together.", "%w", err)
-		}
-	}
-	return ctx.Err()
 }

@@ -54,7 +54,7 @@ func (l *lister) add(e find.Entry, governor string) {
 		l.skip(e, item, off)
 	case loader == nil:
 		item.Verdict = NoLoader
-		l.skip(e, item, noLoader(id))
+		l.skip(e, item, NoLoaderFor(id))
 	default:
 		includedByName := e.Named && e.Path != governor
 		item.Named = e.Named
@@ -95,7 +95,8 @@ func (l *lister) traitsAt(path string) *Traits {
 // newerFormats has what to save a file as, by the extension of a format that no stock loader reads.
 var newerFormats = map[string]string{".doc": ".docx", ".rtf": ".docx", ".xls": ".xlsx", ".ppt": ".pptx"}
 
-func noLoader(id string) string {
+// NoLoaderFor says why a file is skipped that no loader matches.
+func NoLoaderFor(id string) string {
 	const longestExtension = 12
 	extension := strings.ToLower(path.Ext(id))
 	switch {

@@ -73,3 +73,12 @@ func (l Loaders) Match(source string) (loader *Stage, off string) {
 	}
 	return nil, off
 }
+
+// Fingerprint identifies the loaders, and the files that each takes.
+func (l Loaders) Fingerprint() string {
+	var all []any
+	for _, rule := range l {
+		all = append(all, rule.globs, rule.Fingerprint, rule.off)
+	}
+	return Fingerprint(all...)
+}

@@ -2,6 +2,7 @@ package stages
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -32,9 +33,22 @@ func (r *Registry) Rules(kind sdk.Kind, list []config.Stage) (Rules, error) {
 	return rules, nil
 }
 
-// Matches reports whether the rule is for a source. Case is ignored.
-func (r Rule) Matches(source string) bool {
-	return r.Glob == "" || matchesLowered(strings.ToLower(r.Glob), strings.ToLower(source))
+// Matches reports whether the rule is for a document that has any of some names. Case is ignored.
+func (r Rule) Matches(names ...string) bool {
+	fits := func(name string) bool { return matchesLowered(strings.ToLower(r.Glob), strings.ToLower(name)) }
+	return r.Glob == "" || slices.ContainsFunc(names, fits)
+}
+
+// ID differs between rules that could give different output.
+func (r Rule) ID() string { return Fingerprint(r.Fingerprint, r.Glob) }
+
+// Fingerprint identifies the rules in their order. It is empty if there are none.
+func (rules Rules) Fingerprint() string {
+	var ids []string
+	for _, rule := range rules {
+		ids = append(ids, rule.ID())
+	}
+	return strings.Join(ids, " ")
 }
 
 // matchesLowered takes a glob and a source in lower case. A glob without a slash is for the file's name.

@@ -20,10 +20,12 @@ const maxCoverage = 32
 func checkDocuments(docs []sdk.Document) error {
 	keys := make(map[string]bool, len(docs))
 	for i, d := range docs {
-		if keys[d.Key] {
+		// The host makes a key of a part's name.
+		isNamedPart := d.Key == "" && d.Part != nil && d.Part.Name != ""
+		if keys[d.Key] && !isNamedPart {
 			return fmt.Errorf("two documents have the key %q: give each document of a file its own", d.Key)
 		}
-		keys[d.Key] = true
+		keys[d.Key] = keys[d.Key] || !isNamedPart
 		if err := checkDocument(d); err != nil {
 			return fmt.Errorf("document %d: %w", i, err)
 		}
@@ -35,6 +37,10 @@ func checkDocument(d sdk.Document) error {
 	switch {
 	case !utf8.ValidString(d.Text):
 		return errors.New("the text is not valid UTF-8")
+	case d.Part != nil && (d.Text != "" || d.Image != nil):
+		return errors.New("it has a part, and a text or a picture too: return them as two documents")
+	case d.Part != nil && d.Part.Name == "" && d.Part.Extension == "":
+		return errors.New(`its part needs a name or an extension such as ".md", by which to choose a loader`)
 	case d.Image != nil && (len(d.Image.Data) == 0 || !strings.HasPrefix(d.Image.MediaType, "image/")):
 		return errors.New(`the picture needs data and a media type such as "image/jpeg"`)
 	}

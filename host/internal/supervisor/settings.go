@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -118,11 +119,11 @@ func toStrings(given any) ([]string, bool) {
 		}
 		return list, true
 	case string:
-		if strings.HasPrefix(strings.TrimSpace(v), "[") {
+		if typed := strings.TrimSpace(v); typed == "[]" || startsJSONList.MatchString(typed) {
 			err := json.Unmarshal([]byte(v), &list)
 			return list, err == nil
 		}
-		for item := range strings.SplitSeq(v, ",") {
+		for _, item := range splitAtCommas(v) {
 			if item = strings.TrimSpace(item); item != "" {
 				list = append(list, item)
 			}
@@ -130,4 +131,28 @@ func toStrings(given any) ([]string, bool) {
 		return list, true
 	}
 	return nil, false
+}
+
+// startsJSONList tells ["a","b"] from a pattern such as [A-Z]+.
+var startsJSONList = regexp.MustCompile(`^\[\s*"`)
+
+// splitAtCommas leaves whole what stands in brackets, such as the {3,4} of a pattern.
+func splitAtCommas(text string) (items []string) {
+	depth, start := 0, 0
+	for i := 0; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case '(', '[', '{':
+			depth++
+		case ')', ']', '}':
+			depth = max(depth-1, 0)
+		case ',':
+			if depth == 0 {
+				items = append(items, text[start:i])
+				start = i + 1
+			}
+		}
+	}
+	return append(items, text[start:])
 }

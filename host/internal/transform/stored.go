@@ -14,7 +14,7 @@ func AsLoaded(doc *corpus.Document) sdk.Document {
 		Name: strings.ReplaceAll(doc.DocID, "#", "/"), Title: doc.Title, ContentType: doc.ContentType,
 		Text: doc.Text, Metadata: doc.Metadata, Links: doc.Links,
 	}
-	if !strings.HasPrefix(doc.DocID, doc.Source+"#") {
+	if corpus.KeyInFile(doc.DocID, doc.Source) == "" {
 		loaded.Name = doc.Source
 	}
 	for _, chunk := range doc.Chunks {

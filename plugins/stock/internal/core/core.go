@@ -4,7 +4,9 @@ package core
 
 import (
 	"github.com/anole/anole/plugins/chunkers"
+	"github.com/anole/anole/plugins/glossary"
 	"github.com/anole/anole/plugins/hash"
+	"github.com/anole/anole/plugins/redact"
 	"github.com/anole/anole/plugins/rerankers"
 	"github.com/anole/anole/plugins/text"
 	"github.com/anole/anole/sdk"
@@ -13,11 +15,13 @@ import (
 // Module returns the module, for the Wasm guest and the process alike.
 func Module() sdk.Module {
 	return sdk.Module{
-		Name:      "core",
-		Version:   "1",
-		Loaders:   []sdk.Loader{text.Loader()},
-		Chunkers:  []sdk.Chunker{chunkers.Structure(), chunkers.Recursive(), chunkers.Words()},
-		Embedders: []sdk.Embedder{hash.Embedder()},
-		Rerankers: []sdk.Reranker{rerankers.Metadata(), rerankers.Hybrid(), rerankers.TextDerived()},
+		Name:         "core",
+		Version:      "1",
+		Loaders:      []sdk.Loader{text.Loader()},
+		Transformers: []sdk.Transformer{redact.Transformer()},
+		Expanders:    []sdk.Expander{glossary.Expander()},
+		Chunkers:     []sdk.Chunker{chunkers.Structure(), chunkers.Recursive(), chunkers.Words()},
+		Embedders:    []sdk.Embedder{hash.Embedder()},
+		Rerankers:    []sdk.Reranker{rerankers.Metadata(), rerankers.Hybrid(), rerankers.TextDerived()},
 	}
 }

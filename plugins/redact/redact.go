@@ -1,0 +1,170 @@
+// Package redact is the stock transformer that keeps keys, tokens and passwords out of a database.
+package redact
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/anole/anole/sdk"
+)
+
+// Transformer returns the "redact" transformer.
+func Transformer() sdk.Transformer {
+	return sdk.Transformer{
+		Info: sdk.Info{
+			Name:        "redact",
+			Version:     "1",
+			Description: "Replaces keys, tokens, passwords and your own patterns before anything is stored.",
+			Settings: []sdk.Setting{
+				{Name: "patterns", Type: sdk.Strings, Description: "Regular expressions for more to replace. " +
+					"If one has a group (?P<secret>...), only that is replaced."},
+				{Name: "secrets", Type: sdk.Boolean, Default: true, Description: "Replace keys, tokens and passwords."},
+				{Name: "replacement", Type: sdk.String, Default: "[redacted]", Description: "What stands in their place."},
+			},
+		},
+		Transform: transform,
+	}
+}
+
+// A redactor finds what one set of settings asks for.
+type redactor struct {
+	patterns    []*regexp.Regexp
+	secrets     bool
+	replacement string
+}
+
+func transform(settings sdk.Settings, doc sdk.Document) (sdk.Change, error) {
+	r := redactor{secrets: settings.Bool("secrets"), replacement: settings.String("replacement")}
+	for _, source := range settings.Strings("patterns") {
+		pattern, err := compile(source)
+		if err != nil {
+			return sdk.Change{}, sdk.Errorf(sdk.InvalidSettings, "the pattern %q is not a regular expression: %v", source, err)
+		}
+		r.patterns = append(r.patterns, pattern)
+	}
+
+	change := sdk.Change{Replace: map[string]string{}}
+	for _, found := range r.find(doc.Text) {
+		change.Edits = append(change.Edits, sdk.Edit{Range: found, Text: r.replacement})
+	}
+	// These may have words that the text has not, such as front matter and the targets of links.
+	r.search(&change, doc.Title)
+	for _, block := range doc.Blocks {
+		r.search(&change, block.Title)
+	}
+	for _, link := range doc.Links {
+		r.search(&change, link.Target)
+		r.search(&change, link.Text)
+	}
+	change.Metadata = r.metadata(doc.Metadata)
+	return change, nil
+}
+
+// compiled keeps the user's patterns from one document to the next.
+var compiled sync.Map
+
+func compile(source string) (*regexp.Regexp, error) {
+	if pattern, found := compiled.Load(source); found {
+		return pattern.(*regexp.Regexp), nil
+	}
+	pattern, err := regexp.Compile("(?m)" + source)
+	if err == nil {
+		compiled.Store(source, pattern)
+	}
+	return pattern, err
+}
+
+// find returns the ranges to replace, in order. Those that overlap are joined.
+func (r redactor) find(text string) (joined []sdk.Range) {
+	var found []sdk.Range
+	if r.secrets {
+		found = findSecrets(text)
+	}
+	for _, pattern := range r.patterns {
+		for _, match := range pattern.FindAllStringSubmatchIndex(text, -1) {
+			found = append(found, secretOf(pattern, match))
+		}
+	}
+	slices.SortFunc(found, func(a, b sdk.Range) int { return cmp.Compare(a.Start, b.Start) })
+	for _, next := range found {
+		last := len(joined) - 1
+		switch {
+		case next.Start == next.End:
+		case last >= 0 && next.Start <= joined[last].End:
+			joined[last].End = max(joined[last].End, next.End)
+		default:
+			joined = append(joined, next)
+		}
+	}
+	return joined
+}
+
+// secretOf returns the first group named "secret" that took part in a match, or else the whole match.
+func secretOf(pattern *regexp.Regexp, match []int) sdk.Range {
+	for group, name := range pattern.SubexpNames() {
+		if name == "secret" && match[2*group] >= 0 {
+			return sdk.Range{Start: match[2*group], End: match[2*group+1]}
+		}
+	}
+	return sdk.Range{Start: match[0], End: match[1]}
+}
+
+func (r redactor) search(change *sdk.Change, text string) {
+	for _, found := range r.find(text) {
+		change.Replace[text[found.Start:found.End]] = r.replacement
+	}
+}
+
+// metadata returns the keys whose values have something to replace, with their new values.
+func (r redactor) metadata(all map[string]any) map[string]any {
+	changed := map[string]any{}
+	for key, value := range all {
+		if clean, isChanged := r.value(key, value); isChanged {
+			changed[key] = clean
+		}
+	}
+	return changed
+}
+
+// value looks at each string and number together with its key, since only that tells a password from a word.
+func (r redactor) value(key string, value any) (clean any, isChanged bool) {
+	switch v := value.(type) {
+	case []any:
+		list := slices.Clone(v)
+		for i, item := range v {
+			if clean, isDirty := r.value(key, item); isDirty {
+				list[i] = clean
+				isChanged = true
+			}
+		}
+		return list, isChanged
+	case map[string]any:
+		changed := r.metadata(v)
+		object := maps.Clone(v)
+		maps.Copy(object, changed)
+		return object, len(changed) > 0
+	case float64:
+		return r.value(key, strconv.FormatFloat(v, 'f', -1, 64))
+	case string:
+		if len(r.find(key+": "+v)) > 0 && len(r.find(v)) == 0 && len(r.find(key)) == 0 {
+			return r.replacement, true
+		}
+		return r.replaceIn(v)
+	}
+	return value, false
+}
+
+func (r redactor) replaceIn(text string) (clean string, isChanged bool) {
+	var out strings.Builder
+	copied := 0
+	for _, found := range r.find(text) {
+		out.WriteString(text[copied:found.Start] + r.replacement)
+		copied = found.End
+	}
+	return out.String() + text[copied:], copied > 0
+}
