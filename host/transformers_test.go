@@ -64,7 +64,7 @@ func TestAddingATransformerErasesTheEarlierText(t *testing.T) {
 		k.finds(secret)
 		k.finds("oak", "added", "away/a.md", "here/a.md", "here/broken.book#one", "here/edited.md")
 		hit := k.search(host.SearchRequest{Query: "oak grows", Mode: "fulltext"}).Results[0]
-		if hit.Citation != "here/a.md:4-6" || hit.Document.Title != "Key [redacted]" || hit.Metadata["owner"] != "[redacted]" {
+		if hit.Citation != "here/a.md:4-10" || hit.Document.Title != "Key [redacted]" || hit.Metadata["owner"] != "[redacted]" {
 			t.Errorf("%s: %+v", when, hit)
 		}
 		if !onCluster && k.isOnDisk(secret) {

@@ -26,6 +26,9 @@ func (a *app) showHits(reply *host.SearchReply) {
 	if len(reply.Results) == 0 {
 		a.err.Line(term.Plain("Nothing found."))
 	}
+	for _, wording := range reply.Expansions {
+		a.err.Line(term.Plain(fmt.Sprintf("Also searched for %q.", wording)))
+	}
 	for _, c := range reply.Corrections {
 		a.err.Line(term.Plain(fmt.Sprintf("Took %q for a typo of %q.", c.Word, c.Replacement)))
 	}

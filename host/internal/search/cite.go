@@ -38,7 +38,7 @@ func (q *search) cite(db backend.Reader, quoted, listed []*passage) error {
 	if len(quoted) == 0 {
 		return nil
 	}
-	finder := snippet.New(q.req.Query, q.readingOf(q.reply.Results[0].Text))
+	finder := snippet.New(q.allWordings(), q.readingOf(q.reply.Results[0].Text))
 	for i := range q.reply.Results {
 		result := &q.reply.Results[i]
 		if found := finder.Find(result.Text, snippetWidth); found.Matches != nil {

@@ -25,6 +25,8 @@ type Reply struct {
 	More []Mention `json:"more,omitempty"`
 	// Corrections has each word of the query that was taken for a typo.
 	Corrections []Correction `json:"corrections,omitempty"`
+	// Expansions are the other wordings of the query that were searched for too.
+	Expansions []string `json:"expansions,omitempty"`
 	// Unread has the files whose names fit the query, and which have failed or have no loader.
 	Unread []source.Problem `json:"unread,omitempty"`
 }

@@ -149,13 +149,20 @@ func (q *search) restrict(db backend.Reader) (query corpus.Query, possible bool,
 		return query, false, err
 	}
 	query.Filter, query.Limit = q.filter.Filter, fusion.Reach(q.depth())
+	query.Only, query.Except = q.filter.Only, q.filter.Except
 	if q.example != nil {
-		if query.Except, err = keysOf(db, []string{string(q.example.DocID)}); err != nil {
+		own, err := keysOf(db, []string{string(q.example.DocID)})
+		if err != nil {
 			return query, false, err
 		}
+		query.Except = slices.Compact(slices.Sorted(slices.Values(slices.Concat(query.Except, own))))
+	}
+	if q.req.DocIDs == nil {
+		return query, true, nil
 	}
 	query.Only, err = keysOf(db, q.req.DocIDs)
-	return query, q.req.DocIDs == nil || len(query.Only) > 0, err
+	query.Only = slices.DeleteFunc(query.Only, func(key uint64) bool { return !q.filter.Admits(key) })
+	return query, len(query.Only) > 0, err
 }
 
 // keysOf returns, in order, the keys of the documents with some ids.

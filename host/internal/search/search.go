@@ -1,6 +1,6 @@
 // Package search turns a query into hits.
 //
-//	parse ─► retrieve and fuse ─► adjust ─► rerank ─► select ─► cite
+//	parse ─► expand ─► retrieve and fuse ─► adjust ─► rerank ─► select ─► cite
 //
 // The backend retrieves by keywords and by vectors, and fuses the two. Adjusting makes repeats give way. Selecting decides
 // what is worth quoting, and only that is cited, highlighted and given its picture.
@@ -70,6 +70,8 @@ type search struct {
 	words   string
 	query   corpus.Query
 	reading *corpus.Reading
+	// alternatives are the other wordings of the query.
+	alternatives []alternative
 	// example is the document that hits are to be like, or nil.
 	example *backend.Entry
 	// filter is the request's as it was meant.
@@ -96,6 +98,9 @@ func (s *Searcher) attempt(ctx context.Context, req Request) (*Reply, error) {
 	if err := q.parse(ctx); err != nil {
 		return nil, err
 	}
+	if err := q.expand(ctx); err != nil {
+		return nil, err
+	}
 	if err := q.run(ctx); err != nil {
 		return nil, err
 	}
@@ -109,7 +114,7 @@ func (q *search) run(ctx context.Context) error {
 	reranks := q.strategy != config.NoReranker
 	err := q.DB.View(ctx, func(db backend.Reader) (err error) {
 		version = db.State().Version
-		if candidates, err = q.retrieve(ctx, db); err != nil {
+		if candidates, err = q.retrieveAll(ctx, db); err != nil {
 			return err
 		}
 		if reranks {

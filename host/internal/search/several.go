@@ -76,6 +76,11 @@ func (r *Reply) absorb(database string, other *Reply) {
 		mention.Database = database
 		r.More = append(r.More, mention)
 	}
+	for _, wording := range other.Expansions {
+		if !slices.Contains(r.Expansions, wording) {
+			r.Expansions = append(r.Expansions, wording)
+		}
+	}
 	for _, correction := range other.Corrections {
 		if !slices.Contains(r.Corrections, correction) {
 			r.Corrections = append(r.Corrections, correction)

@@ -145,6 +145,9 @@ func (e *editor) marks(old []sdk.Mark) (marks []sdk.Mark) {
 
 // countLines returns a mark with its line and its row moved past some text.
 func countLines(m sdk.Mark, text string) sdk.Mark {
+	if m.Fixed {
+		return m
+	}
 	lines := strings.Count(text, "\n")
 	if m.Line > 0 {
 		m.Line += lines

@@ -1,0 +1,151 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/anole/anole/host/internal/config"
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/sdk"
+)
+
+const (
+	// mostAlternatives bounds the work, as each is a search of its own.
+	mostAlternatives = 4
+	// expandDeadline is how long a search waits for its expander.
+	expandDeadline = 10 * time.Second
+)
+
+// An alternative is the search for another wording of the query.
+type alternative struct {
+	*search
+	weight float64
+}
+
+// expand prepares a search for each wording that the database's expander gives. If that fails, there is a warning.
+func (q *search) expand(ctx context.Context) error {
+	name := q.now.Config.Expander.Plugin()
+	if name == "" || name == config.NoExpander || q.req.Query == "" || q.req.Image != "" {
+		return nil
+	}
+	wordings, err := q.callExpander(ctx)
+	if err != nil {
+		q.reply.warn("the query is not expanded: %s", fault.Explain(err))
+		return ctx.Err()
+	}
+	slices.SortStableFunc(wordings, func(a, b sdk.Alternative) int { return cmp.Compare(b.Weight, a.Weight) })
+	for _, wording := range wordings {
+		isNew := wording.Query != q.req.Query && !slices.Contains(q.reply.Expansions, wording.Query)
+		if !isNew || len(q.alternatives) == mostAlternatives {
+			continue
+		}
+		// Its warnings would only repeat those of the query.
+		other := &search{Searcher: q.Searcher, req: q.req, now: q.now, strategy: q.strategy}
+		other.reply = &Reply{SearchMode: q.reply.SearchMode}
+		other.req.Query = wording.Query
+		if err := other.req.Check(); err != nil {
+			q.reply.warn("an alternative to the query was left out: %v", err)
+			continue
+		}
+		if err := other.parse(ctx); err != nil {
+			return err
+		}
+		q.alternatives = append(q.alternatives, alternative{other, wording.Weight})
+		q.reply.Expansions = append(q.reply.Expansions, wording.Query)
+	}
+	return nil
+}
+
+func (q *search) callExpander(ctx context.Context) ([]sdk.Alternative, error) {
+	stage, err := q.now.Plugins.Resolve(sdk.KindExpander, q.now.Config.Expander)
+	if err != nil {
+		return nil, err
+	}
+	q.reply.warn("%s", stage.Warning)
+	stage.Limits.Timeout = cmp.Or(stage.Limits.Timeout, expandDeadline)
+	results, err := q.now.Plugins.Expand(ctx, stage.Plugin, []string{q.req.Query})
+	if err != nil {
+		return nil, err
+	}
+	return results[0].Alternatives, results[0].Err
+}
+
+// retrieveAll returns the candidates of the query and of its alternatives. A chunk has the best of its scores.
+func (q *search) retrieveAll(ctx context.Context, db backend.Reader) ([]*candidate, error) {
+	if len(q.alternatives) == 0 {
+		return q.retrieve(ctx, db)
+	}
+	// A term that the expander knows is no typo, though no document may have it.
+	q.query.Fuzzy = false
+	all, err := q.retrieve(ctx, db)
+	if err != nil {
+		return nil, err
+	}
+	descend(all)
+	for _, other := range q.alternatives {
+		found, err := other.retrieve(ctx, db)
+		if err != nil {
+			return nil, err
+		}
+		descend(found)
+		for _, c := range found {
+			c.Score *= other.weight
+			if q.req.Explain {
+				c.explain("alternative_weight", other.weight)
+			}
+		}
+		if len(found) > 0 && (len(all) == 0 || found[0].Score > all[0].Score) {
+			// A reranker is asked in the words that the documents use.
+			q.words = other.words
+		}
+		q.isRelevant = q.isRelevant || other.isRelevant
+		q.reading = joinReadings(q.reading, other.reading)
+		all = q.merge(all, found)
+	}
+	return all, nil
+}
+
+func (q *search) merge(some, others []*candidate) []*candidate {
+	all := slices.Concat(some, others)
+	slices.SortStableFunc(all, func(a, b *candidate) int { return cmp.Compare(b.Score, a.Score) })
+	seen := map[[2]uint64]bool{}
+	all = slices.DeleteFunc(all, func(c *candidate) bool {
+		id := [2]uint64{c.Key, uint64(c.Chunk)}
+		if q.req.OnePerDocument {
+			id[1] = 0
+		}
+		isRepeated := seen[id]
+		seen[id] = true
+		return isRepeated
+	})
+	return all[:min(len(all), q.depth())]
+}
+
+// joinReadings returns a reading with the words of both, so that a hit shows whichever it has. Either may be nil.
+func joinReadings(first, second *corpus.Reading) *corpus.Reading {
+	if first == nil || second == nil {
+		return cmp.Or(first, second)
+	}
+	joined := *first
+	joined.Words = map[string]corpus.Word{}
+	maps.Copy(joined.Words, second.Words)
+	maps.Copy(joined.Words, first.Words)
+	joined.Corrections = slices.Clone(first.Corrections)
+	for _, correction := range second.Corrections {
+		if !slices.Contains(joined.Corrections, correction) {
+			joined.Corrections = append(joined.Corrections, correction)
+		}
+	}
+	return &joined
+}
+
+// allWordings returns the query followed by its alternatives.
+func (q *search) allWordings() string {
+	return strings.Join(append([]string{q.req.Query}, q.reply.Expansions...), " ")
+}
