@@ -74,6 +74,17 @@ var lists = map[string]exchange[sdk.ListRequest, wire.Listed]{
 			Warnings: []string{"drafts are left out"},
 		}}},
 	},
+	"list-later": {
+		header: wire.Header{Plugin: "pages"},
+		items: []sdk.ListRequest{
+			{Address: wikiAddress, Cursor: sdk.Cursor{Name: "dead"}, Web: fetched()},
+			{Address: wikiAddress, Cursor: sdk.Cursor{Name: "slow"}, Web: fetched()},
+		},
+		results: []wire.Listed{
+			{Listing: sdk.Listing{Revisit: true}},
+			{Fetch: []sdk.Request{{URL: cafeRequest.URL, Delay: 2}}},
+		},
+	},
 	"list-cursors": {
 		header: wire.Header{Plugin: "pages"},
 		items: []sdk.ListRequest{

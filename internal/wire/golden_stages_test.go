@@ -15,11 +15,12 @@ func TestGoldenList(t *testing.T) {
 				received := request
 				received.Web = fetched(request.Web.Fetched...)
 				out, _ := p(wire.Header{Settings: s}, []sdk.ListRequest{received})
-				if request.Cursor.Name != "" {
-					return out[0].Listing, out[0].Err
+				for _, wanted := range out[0].Fetch {
+					if _, err := request.Web.Fetch(wanted); err != nil {
+						return sdk.Listing{}, err
+					}
 				}
-				_, err := request.Web.Fetch(indexRequest)
-				return out[0].Listing, err
+				return out[0].Listing, out[0].Err
 			}
 		})
 	}

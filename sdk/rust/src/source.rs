@@ -47,6 +47,10 @@ pub struct Listing {
     /// The cursors to visit. The listing ends when none is left.
     #[serde(skip_serializing_if = "is_default")]
     pub next: Vec<Cursor>,
+    /// Asks the host to visit this step's cursor in the next listing too, if that is told `complete`.
+    /// It is for a source that skips what is unchanged, and so would not come upon the cursor again.
+    #[serde(skip_serializing_if = "is_default")]
+    pub revisit: bool,
     /// Sentences that tell the user what was left out.
     #[serde(skip_serializing_if = "is_default")]
     pub warnings: Vec<String>,

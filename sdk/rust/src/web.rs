@@ -1,6 +1,6 @@
 //! How a source asks the host for URLs.
 
-use crate::wire::{failed, is_default};
+use crate::wire::{failed, is_default, serialize_number};
 use crate::{Error, Result};
 use serde::{Deserialize, Serialize};
 use std::cell::RefCell;
@@ -24,11 +24,14 @@ pub struct Request {
     pub url: String,
     #[serde(skip_serializing_if = "is_default")]
     pub headers: BTreeMap<String, String>,
+    /// Asks the host to let this many seconds pass since its last request, up to 30.
+    #[serde(skip_serializing_if = "is_default", serialize_with = "serialize_number")]
+    pub delay: f64,
 }
 
 impl Request {
     pub fn new(url: &str) -> Self {
-        Self { url: url.into(), headers: BTreeMap::new() }
+        Self { url: url.into(), ..Self::default() }
     }
 
     pub fn header(mut self, name: &str, value: &str) -> Self {
@@ -42,7 +45,7 @@ impl Request {
 #[serde(default)]
 pub struct Response {
     pub request: Request,
-    /// Where the redirects ended.
+    /// Where the redirects ended, or where one would have left the origin.
     pub url: String,
     pub status: u16,
     /// Their names are in lower case.
@@ -82,7 +85,9 @@ impl Web {
 
     /// Returns the response to a request, whatever its status.
     pub fn fetch(&self, request: Request) -> Result<&Response> {
-        let response = self.fetched.iter().find(|response| response.request == request);
+        let is_same =
+            |other: &Request| other.url == request.url && other.headers == request.headers;
+        let response = self.fetched.iter().find(|response| is_same(&response.request));
         let Some(response) = response else {
             self.wanted.borrow_mut().push(request);
             return Err(failed("the host has yet to fetch the URL"));

@@ -254,7 +254,7 @@ fn replies_are_the_golden_ones() {
         assert_eq!(got.escape_ascii().to_string(), want, "{name}");
         compared += 1;
     }
-    assert!(compared >= 26);
+    assert!(compared >= 27);
 }
 
 #[test]

@@ -27,6 +27,12 @@ fn list(_: &Settings, step: &ListRequest) -> Result<Listing> {
     if step.cursor.name == "attic" {
         return Err(Error::new(Code::Failed, "the attic is locked"));
     }
+    if step.cursor.name == "dead" {
+        return Ok(Listing { revisit: true, ..Listing::default() });
+    }
+    if step.cursor.name == "slow" {
+        step.web.fetch(Request { delay: 2.0, ..Request::new(CAFE) })?;
+    }
     assert!(step.complete);
     assert_eq!(step.known, [(CAFE.into(), "6".into()), ("old".into(), "".into())].into());
 
@@ -38,6 +44,7 @@ fn list(_: &Settings, step: &ListRequest) -> Result<Listing> {
     Ok(Listing {
         items: vec![cafe(), Item::new("news", "")],
         next: vec![second, Cursor::new("attic")],
+        revisit: false,
         warnings: vec!["drafts are left out".into()],
     })
 }
