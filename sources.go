@@ -10,6 +10,7 @@ import (
 // Only a package above them all can embed these folders.
 //
 //go:embed LICENSE sdk/*.go sdk/wasm/*.go internal/wire/*.go sdk/rust/Cargo.toml sdk/rust/src/*.rs
+//go:embed sdk/process/*.go internal/transport/*.go
 var sources embed.FS
 
 // SDKSources returns the files of the Go and Rust SDKs, under their paths in

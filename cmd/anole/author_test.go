@@ -44,6 +44,25 @@ func needRust(t *testing.T) {
 	t.Setenv("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0")
 }
 
+// shareRustSDK points a new plugin to the SDK in this repository, which is then compiled once for all.
+func shareRustSDK(t *testing.T, folder string) {
+	t.Helper()
+	shared, err := filepath.Abs("../../sdk/rust")
+	must(t, err)
+	edit(t, filepath.Join(folder, "Cargo.toml"), `path = "anole-sdk"`, "path = '"+shared+"'")
+}
+
+// edit replaces the first occurrence of a text in a file.
+func edit(t *testing.T, path, old, replacement string) {
+	t.Helper()
+	text, err := os.ReadFile(path)
+	must(t, err)
+	if !strings.Contains(string(text), old) {
+		t.Fatalf("%s lacks %q", path, old)
+	}
+	testenv.Write(t, path, strings.Replace(string(text), old, replacement, 1))
+}
+
 func needPython(t *testing.T, modules string) {
 	t.Helper()
 	if err := exec.Command("python3", "-c", "import "+modules).Run(); err != nil {
@@ -75,7 +94,7 @@ endstream endobj
 trailer <</Root 1 0 R>>`
 
 func TestStockPluginsConform(t *testing.T) {
-	for _, name := range []string{"structure", "recursive", "words", "hash", "metadata", "hybrid"} {
+	for _, name := range []string{"structure", "recursive", "words", "hash", "metadata", "hybrid", "redact", "glossary"} {
 		conforms(t, ".", name)
 	}
 	conforms(t, "../../examples/docs", "text", "onboarding.md", "reference/webhooks.mdx", "reference/glossary.txt")
@@ -105,13 +124,18 @@ func TestEveryTemplateWorks(t *testing.T) {
 				folder := filepath.Join(dir, name)
 				reply[any](t, command(dir, "plugin", "new", name, "--kind", kind, "--lang", language))
 				if language == "go" {
+					// A Wasm plugin needs nothing from the network, nor from earlier downloads.
 					t.Setenv("GOPROXY", "off")
+					t.Setenv("GOMODCACHE", t.TempDir())
 					tool(t, folder, "go", "test", "-trimpath")
 					if diff := tool(t, folder, "gofmt", "-d", "main.go", "main_test.go"); diff != "" {
 						t.Error(diff)
 					}
 				} else {
 					needRust(t)
+					if kind != "loader" {
+						shareRustSDK(t, folder)
+					}
 					tool(t, folder, "cargo", "test")
 					tool(t, folder, "cargo", "fmt", "--check")
 					tool(t, folder, "cargo", "clippy", "--all-targets", "--", "--deny=warnings")
@@ -123,6 +147,25 @@ func TestEveryTemplateWorks(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestAGoTemplateBecomesAProcess(t *testing.T) {
+	dir := t.TempDir()
+	reply[any](t, command(dir, "plugin", "new", "native"))
+	download := exec.Command("go", "-C", filepath.Join(dir, "native"), "mod", "download")
+	if out, err := download.CombinedOutput(); err != nil {
+		testenv.Lacks(t, "the modules that sdk/process needs cannot be downloaded: %s", out)
+	}
+	source := filepath.Join(dir, "native", "main.go")
+	edit(t, source, "import (", "import (\n\t\""+module+"sdk/process\"")
+	edit(t, source, "func main() {}", "func main() { process.Serve(module) }")
+
+	file := reply[buildReply](t, command(dir, "plugin", "build", "native")).File
+	conforms(t, dir, file)
+	installed := reply[host.InstallReply](t, command(dir, "plugin", "install", file))
+	if installed.Plugins[0].Runtime != "process" {
+		t.Errorf("%+v", installed)
 	}
 }
 
@@ -142,9 +185,10 @@ func TestMistakesAreToldInTheAuthorsTerms(t *testing.T) {
 			dir := testenv.Folder(t, map[string]string{"empty": ""})
 			reply[any](t, command(dir, "plugin", "new", "slip", "--kind", c.kind, "--lang", c.language))
 			source := filepath.Join(dir, "slip", map[string]string{"go": "main.go", "rust": "src/lib.rs"}[c.language])
-			text, err := os.ReadFile(source)
-			must(t, err)
-			testenv.Write(t, source, strings.Replace(string(text), c.old, c.new, 1))
+			edit(t, source, c.old, c.new)
+			if c.language == "rust" {
+				shareRustSDK(t, filepath.Join(dir, "slip"))
+			}
 			reply[any](t, command(dir, "plugin", "build", "slip"))
 			for want, args := range map[string][]string{c.test: {"test", "slip/slip.wasm"}, c.run: {"run", "slip/slip.wasm", "empty"}} {
 				out, err := command(dir, append([]string{"plugin"}, args...)...).CombinedOutput()

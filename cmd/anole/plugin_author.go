@@ -53,7 +53,9 @@ func (a *app) pluginBuildCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "build [DIR]",
 		Short: "Compile the Go or Rust plugin in DIR to DIR/NAME.wasm",
-		Args:  cobra.MaximumNArgs(1),
+		Long: `Compile the Go or Rust plugin in DIR to DIR/NAME.wasm, where NAME is the folder's.
+A Go plugin that imports sdk/process becomes the program DIR/NAME instead.`,
+		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			file, err := scaffold.Build(cmd.Context(), append(args, ".")[0], os.Stderr)
 			if err != nil {

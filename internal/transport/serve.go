@@ -85,7 +85,7 @@ func (s *server) GRPCServer(_ *plugin.GRPCBroker, g *grpc.Server) error {
 					return nil, err
 				}
 				reply, err := s.handle(export, request)
-				return new(bytesValue(reply)), err
+				return (*bytesValue)(&reply), err
 			},
 		})
 	}

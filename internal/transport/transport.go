@@ -1,6 +1,8 @@
 // Package transport carries the contract's messages between the host and a
 // worker process, over go-plugin and gRPC. Every method takes and returns a
 // google.protobuf.BytesValue, so neither side needs generated code.
+//
+// New plugins get a copy of this package, so it has to build with Go 1.24.
 package transport
 
 import (
@@ -28,7 +30,7 @@ func method(export string) string { return strings.ToUpper(export[:1]) + export[
 // maxReply bytes long. An error carries a gRPC status.
 func Call(ctx context.Context, conn *grpc.ClientConn, export string, request []byte, maxReply int) ([]byte, error) {
 	var reply bytesValue
-	err := conn.Invoke(ctx, "/"+service+"/"+method(export), new(bytesValue(request)), &reply,
+	err := conn.Invoke(ctx, "/"+service+"/"+method(export), (*bytesValue)(&request), &reply,
 		grpc.ForceCodecV2(newCodec()), grpc.MaxCallRecvMsgSize(maxReply))
 	return reply, err
 }

@@ -5,19 +5,26 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"go/build"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/anole/anole/internal/fault"
 )
 
-const rustTarget = "wasm32-unknown-unknown"
+const (
+	rustTarget     = "wasm32-unknown-unknown"
+	processPackage = "github.com/anole/anole/sdk/process"
+)
 
 // Build compiles the Go or Rust plugin in a folder to NAME.wasm there, where
-// NAME is the folder's, and returns that path. The compiler's messages go to log.
+// NAME is the folder's, and returns that path. A Go plugin that imports sdk/process
+// becomes the program NAME instead. The compiler's messages go to log.
 func Build(ctx context.Context, folder string, log io.Writer) (string, error) {
 	full, err := filepath.Abs(folder)
 	if err != nil {
@@ -27,25 +34,44 @@ func Build(ctx context.Context, folder string, log io.Writer) (string, error) {
 	if err != nil {
 		return "", fault.Invalid("Give the plugin's folder, as anole plugin new makes it.", "%w", err)
 	}
-	var build func(context.Context, string, string, io.Writer) error
+	var compile func(context.Context, string, string, io.Writer) error
+	name := filepath.Base(full) + ".wasm"
 	for _, entry := range entries {
 		if entry.Name() == "Cargo.toml" {
-			build = buildRust
-		} else if build == nil && strings.HasSuffix(entry.Name(), ".go") {
-			build = buildGo
+			compile = buildRust
+		} else if compile == nil && strings.HasSuffix(entry.Name(), ".go") {
+			compile = buildGo
 		}
 	}
-	if build == nil {
+	if compile == nil {
 		return "", fault.Invalid("Give the plugin's folder, as anole plugin new makes it.", "%s has neither Go files nor a Cargo.toml", folder)
 	}
-	name := filepath.Base(full) + ".wasm"
-	return filepath.Join(folder, name), build(ctx, full, filepath.Join(full, name), log)
+	if isProcess(full) {
+		name = filepath.Base(full)
+		if runtime.GOOS == "windows" {
+			name += ".exe"
+		}
+	}
+	return filepath.Join(folder, name), compile(ctx, full, filepath.Join(full, name), log)
+}
+
+// isProcess reports whether a folder has a Go plugin that would import sdk/process even as Wasm.
+func isProcess(folder string) bool {
+	target := build.Default
+	target.GOOS = "wasip1"
+	target.GOARCH = "wasm"
+	pkg, err := target.ImportDir(folder, 0)
+	return err == nil && slices.Contains(pkg.Imports, processPackage)
 }
 
 func buildGo(ctx context.Context, folder, output string, log io.Writer) error {
-	cmd := exec.CommandContext(ctx, "go", "build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", output, ".")
+	cmd := exec.CommandContext(ctx, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", output)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = folder, log, log
-	cmd.Env = append(cmd.Environ(), "GOOS=wasip1", "GOARCH=wasm", "CGO_ENABLED=0")
+	cmd.Env = cmd.Environ()
+	if filepath.Ext(output) == ".wasm" {
+		cmd.Args = append(cmd.Args, "-buildmode=c-shared")
+		cmd.Env = append(cmd.Env, "GOOS=wasip1", "GOARCH=wasm", "CGO_ENABLED=0")
+	}
 	// A workspace further up does not list a new module, and would refuse it.
 	if _, err := os.Stat(filepath.Join(folder, sdkFolder)); err == nil {
 		cmd.Env = append(cmd.Env, "GOWORK=off")

@@ -23,7 +23,7 @@ var templates embed.FS
 
 // The values of a [Spec].
 var (
-	Kinds     = []string{"loader", "chunker", "embedder", "reranker", "captioner"}
+	Kinds     = []string{"loader", "chunker", "embedder", "reranker", "captioner", "source", "transformer", "expander"}
 	Languages = []string{"go", "rust"}
 )
 
@@ -39,6 +39,34 @@ type Spec struct{ Folder, Kind, Language string }
 
 // Name is the name of the plugin.
 func (s Spec) Name() string { return filepath.Base(s.Folder) }
+
+// Scheme is the name as the scheme of a source's addresses, which has 2 to 32 characters and no underscore.
+func (s Spec) Scheme() string {
+	scheme := strings.ToLower(strings.ReplaceAll(s.Name(), "_", "-"))
+	if len(scheme) == 1 {
+		return scheme + "-source"
+	}
+	return scheme[:min(len(scheme), 32)]
+}
+
+// Input is what to give anole plugin run after the plugin, within its folder.
+func (s Spec) Input() string {
+	switch s.Kind {
+	case "loader":
+		return "testdata/sample." + strings.ToLower(s.Name())
+	case "source":
+		return "testdata/site"
+	case "transformer":
+		return "testdata/sample.md"
+	case "expander":
+		return `"who owns the db?"`
+	case "reranker":
+		return `README.md --query "sandboxed"`
+	case "captioner":
+		return "PICTURE"
+	}
+	return "README.md"
+}
 
 // Check says what is wrong with s.
 func (s Spec) Check() *fault.Error {
@@ -62,7 +90,8 @@ func Write(s Spec) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	own := slices.Sorted(maps.Keys(files))
+	isSDK := func(name string) bool { return strings.HasPrefix(name, sdkFolder+"/") }
+	own := slices.DeleteFunc(slices.Sorted(maps.Keys(files)), isSDK)
 	if err := addSDK(files, s.Language); err != nil {
 		return nil, err
 	}
@@ -83,7 +112,7 @@ func Write(s Spec) ([]string, error) {
 func render(s Spec) (map[string][]byte, error) {
 	folder := "templates/" + s.Language + "/"
 	set, err := template.New("").Delims("<<", ">>").Funcs(template.FuncMap{"lower": strings.ToLower}).
-		ParseFS(templates, "templates/common.tmpl", folder+"project.tmpl", folder+s.Kind+".tmpl")
+		ParseFS(templates, "templates/*.tmpl", folder+"project*.tmpl", folder+s.Kind+".tmpl")
 	if err != nil {
 		return nil, err
 	}
@@ -105,9 +134,6 @@ func render(s Spec) (map[string][]byte, error) {
 }
 
 func addSDK(files map[string][]byte, language string) error {
-	if language == "go" {
-		files[sdkFolder+"/go.mod"] = []byte("module github.com/anole/anole\n\ngo 1.24\n")
-	}
 	return fs.WalkDir(anole.SDKSources(), ".", func(path string, d fs.DirEntry, err error) error {
 		if err != nil || d.IsDir() || strings.HasSuffix(path, "_test.go") {
 			return err
