@@ -1,9 +1,7 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -24,6 +22,8 @@ func (f *targetFlags) add(timeout time.Duration, cmd *cobra.Command) *cobra.Comm
 	cmd.Flags().StringVar(&f.Plugin, "plugin", "", "the `NAME` or KIND/NAME of one plugin, if FILE has several")
 	cmd.Flags().StringArrayVar(&f.set, "set", nil, "a setting, as `KEY=VALUE`; may be repeated")
 	cmd.Flags().DurationVar(&f.Timeout, "timeout", timeout, "the `TIME` that one call may take")
+	cmd.Flags().StringVar(&f.TokenEnv, "token-env", "", "the environment `VARIABLE` with the token for a source's address")
+	cmd.Flags().IntVar(&f.MaxItems, "max-pages", plugintest.DefaultMaxItems, "the `NUMBER` of a source's items to try")
 	return cmd
 }
 
@@ -39,8 +39,11 @@ func (a *app) pluginTestCommand() *cobra.Command {
 		Use:   "test FILE [SAMPLE...]",
 		Short: "Check that a plugin keeps the contract",
 		Long: `Check that a plugin keeps the contract, on ordinary and on odd input. FILE is Wasm,
-a program, or the name of a stock plugin. It must accept each SAMPLE; the default is
-the files in a folder testdata beside FILE. The exit status is 1 if a check fails.`,
+a program, or the name of a stock plugin. The exit status is 1 if a check fails.
+
+The plugin must accept each SAMPLE, which is a file. An expander gets its lines as
+queries. For a source, it is an address, or a folder to serve as a site. The default
+is the files in a folder testdata beside FILE, and for a source testdata/site.`,
 		Example: "  anole plugin test subtitles/subtitles.wasm films/metropolis.srt",
 		Args:    needs("a FILE", -1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -91,12 +94,17 @@ func (a *app) pluginRunCommand() *cobra.Command {
 	// The input may be large, so it has the time that an ingest would give it.
 	cmd := flags.add(0, &cobra.Command{
 		Use:   "run FILE INPUT",
-		Short: "Show what a plugin makes of one file, and what it logs",
-		Long: `Show what a plugin makes of the file INPUT, and what it logs. FILE is Wasm, a program,
-or the name of a stock plugin. A reranker gets the paragraphs of INPUT as hits that
-score 0.5. No database is used.`,
+		Short: "Show what a plugin makes of one input, and what it logs",
+		Long: `Show what a plugin makes of INPUT, and what it logs. FILE is Wasm, a program, or the
+name of a stock plugin. No database is used.
+
+INPUT is a file, whose name chooses among the loaders in FILE. A reranker gets its
+paragraphs as hits that score 0.5. For an expander, INPUT is a query. For a source, it
+is an address, or a folder to serve as a site.`,
 		Example: `  anole plugin run subtitles/subtitles.wasm films/metropolis.srt
-  anole plugin run structure README.md --set size=400`,
+  anole plugin run structure README.md --set size=400
+  anole plugin run wiki/wiki.wasm wiki:https://wiki.example.org/
+  anole plugin run jargon/jargon.wasm "who owns the db?"`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			return needs("a FILE and an INPUT", 1)(cmd, args[min(1, len(args)):])
 		},
@@ -117,50 +125,6 @@ score 0.5. No database is used.`,
 	})
 	cmd.Flags().StringVar(&query, "query", "", "the `QUERY` for a reranker")
 	return cmd
-}
-
-func (a *app) showOutput(o *plugintest.Output) {
-	field := func(name string, value any) {
-		if text, _ := json.Marshal(value); !slices.Contains([]string{"null", `""`, "[]", "{}"}, string(text)) {
-			a.out.Line(term.Dim("  "+name+": "), term.Plain(string(text)))
-		}
-	}
-	for i, d := range o.Documents {
-		a.out.Line(term.Bold(fmt.Sprintf("document %d ", i+1)), term.Cyan(term.OneLine(d.Title)))
-		field("key", d.Key)
-		field("content_type", d.ContentType)
-		field("metadata", d.Metadata)
-		field("blocks", d.Blocks)
-		field("marks", d.Marks)
-		field("definitions", d.Definitions)
-		field("links", d.Links)
-		field("warnings", d.Warnings)
-		field("image", d.Image)
-		a.indent(a.out, "  │ ", d.Text)
-	}
-	for i, p := range o.Pieces {
-		head := fmt.Sprintf("%d.", i+1)
-		if p.Range != nil {
-			head += fmt.Sprintf(" bytes %d-%d", p.Range.Start, p.Range.End)
-		}
-		if p.Vector != nil {
-			head += fmt.Sprintf(", %d dimensions, from %.3f", len(p.Vector), p.Vector[:min(4, len(p.Vector))])
-		}
-		if p.Score != nil {
-			a.out.Line(term.Bold(fmt.Sprintf("%s score %.3f", head, p.Value)))
-			field("parts", p.Parts)
-		} else {
-			a.out.Line(term.Bold(head))
-		}
-		a.indent(a.out, "  │ ", p.Text)
-	}
-	if len(o.Documents)+len(o.Pieces) == 0 && o.Error == "" {
-		a.out.Line(term.Plain("The " + string(o.Kind) + " returned nothing."))
-	}
-	a.indent(a.err, "log: ", o.Log)
-	if o.Error != "" {
-		a.err.Line(term.Red("error: "), term.Plain(o.Error))
-	}
 }
 
 func (a *app) indent(p *term.Printer, margin, text string) {

@@ -7,7 +7,7 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// call is any of the five batched exports. Its error is a crash, a breach of
+// call is any of the batched exports. Its error is a crash, a breach of
 // the contract, or a failure of the whole call.
 type call[In, Out any] func(context.Context, *subject, []In) ([]result[Out], error)
 
@@ -42,6 +42,16 @@ func load(ctx context.Context, s *subject, files []sdk.File) ([]result[[]sdk.Doc
 func chunk(ctx context.Context, s *subject, docs []sdk.Document) ([]result[[]sdk.Range], error) {
 	replies, err := s.workers.Chunk(ctx, s.plugin, docs)
 	return results(replies, func(r wire.Chunked) ([]sdk.Range, error) { return r.Ranges, r.Err }), err
+}
+
+func askChange(ctx context.Context, s *subject, docs []sdk.Document) ([]result[sdk.Change], error) {
+	replies, err := s.workers.Transform(ctx, s.plugin, docs)
+	return results(replies, func(r wire.Transformed) (sdk.Change, error) { return r.Change, r.Err }), err
+}
+
+func expand(ctx context.Context, s *subject, queries []string) ([]result[[]sdk.Alternative], error) {
+	replies, err := s.workers.Expand(ctx, s.plugin, queries)
+	return results(replies, func(r wire.Expanded) ([]sdk.Alternative, error) { return r.Alternatives, r.Err }), err
 }
 
 func embed(purpose sdk.Purpose) call[sdk.Input, []sdk.Window] {

@@ -34,9 +34,13 @@ func fromTexts[In any](wrap func(string) In) (inputs []input[In]) {
 	return inputs
 }
 
+func oddDocuments() []input[sdk.Document] {
+	return fromTexts(func(text string) sdk.Document { return sdk.Document{Name: "odd", Text: text} })
+}
+
 // page has every kind of block.
 func page() sdk.Document {
-	doc := sdk.Document{Title: "Anoles", ContentType: "text", Marks: []sdk.Mark{{Line: 1}}}
+	doc := sdk.Document{Name: "animals/anoles.md", Title: "Anoles", ContentType: "text", Marks: []sdk.Mark{{Line: 1}}}
 	add := func(block sdk.Block, text string) {
 		if block.Range = (sdk.Range{Start: len(doc.Text), End: len(doc.Text) + len(text)}); block.Kind != "" {
 			doc.Blocks = append(doc.Blocks, block)
@@ -47,10 +51,18 @@ func page() sdk.Document {
 	add(sdk.Block{}, strings.Repeat(lizards+" ", 40)+"That is all.")
 	add(sdk.Block{Kind: sdk.BlockCode}, "```sh\nanole search lizards\n```")
 	add(sdk.Block{Kind: sdk.BlockHeading, Level: 2, Title: "Costs"}, "## Costs")
-	add(sdk.Block{Kind: sdk.BlockTable}, "| Item | Price |\n|---|---|\n| Café | 3 € |")
+	const header = "| Item | Price |\n|---|---|"
+	add(sdk.Block{Kind: sdk.BlockTable, HeaderEnd: len(doc.Text) + len(header)}, header+"\n| Café | 3 € |")
 	add(sdk.Block{Kind: sdk.BlockRecord}, "item: crickets")
 	add(sdk.Block{}, invoices)
 	return doc
+}
+
+// noise returns the same random bytes every time.
+func noise() []byte {
+	data := make([]byte, 4096)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(data) // It cannot fail.
+	return data
 }
 
 // oddFiles are named so that the loader's first glob would match them.
@@ -59,10 +71,8 @@ func oddFiles(match []string) (inputs []input[sdk.File]) {
 	if len(match) > 0 {
 		name = strings.NewReplacer("*", "odd", "?", "x").Replace(path.Base(match[0]))
 	}
-	noise := make([]byte, 4096)
-	_, _ = rand.NewChaCha8([32]byte{}).Read(noise) // it cannot fail
 	for _, text := range slices.Concat(oddTexts, []input[string]{
-		{"random bytes", string(noise)},
+		{"random bytes", string(noise())},
 		{"zero bytes", string(make([]byte, 512))},
 		{"text that is not UTF-8", "caf\xe9 cr\xe8me\n"},
 		{"text with a byte order mark and CRLF", "\ufeffone\r\ntwo\r\n"},

@@ -4,63 +4,16 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"path"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/anole/anole/sdk"
 )
 
-func (e *exam) loader(ctx context.Context) {
-	u := suite[sdk.File, []sdk.Document]{call: load, ifUnsteady: Failed,
-		same: func(a, b []sdk.Document) bool { return reflect.DeepEqual(a, b) }}
-	for _, file := range e.samples {
-		if e.named || slices.ContainsFunc(e.match, func(glob string) bool {
-			return doublestar.MatchUnvalidated(strings.ToLower(path.Base(glob)), strings.ToLower(path.Base(file.Name)))
-		}) {
-			u.ordinary = append(u.ordinary, input[sdk.File]{file.Name, file})
-			u.odd = append(u.odd, damaged(file)...)
-		}
-	}
-	u.odd = append(oddFiles(e.match), u.odd...)
-	if len(u.ordinary) == 0 {
-		e.record("handles ordinary input", Warning, "Name some files after the plugin, or put them in a folder testdata beside it.", "there is no sample to try")
-	}
-	if !u.run(ctx, e) || len(u.ordinary) == 0 {
-		return
-	}
-	var empty, uncited, named []string
-	for _, in := range u.ordinary {
-		docs, _ := alone(ctx, e.subject, load, in.value) // it has passed this already
-		if !slices.ContainsFunc(docs, func(d sdk.Document) bool { return strings.TrimSpace(d.Text) != "" || d.Image != nil }) {
-			empty = append(empty, in.name+": there is no text")
-		}
-		if slices.ContainsFunc(docs, func(d sdk.Document) bool { return d.Text != "" && d.Image == nil && len(d.Marks) == 0 }) {
-			uncited = append(uncited, in.name+": a document has no marks")
-		}
-		in.value.Name = "moved/renamed-" + path.Base(in.value.Name)
-		if again, _ := alone(ctx, e.subject, load, in.value); !slices.EqualFunc(docs, again, func(a, b sdk.Document) bool { return a.Text == b.Text && a.Title == b.Title }) {
-			named = append(named, in.name+": the text or title changed with the name")
-		}
-	}
-	e.record("finds something to search", Failed, "If the file has content but no text, return a no_text error.", empty...)
-	e.record("says where its text comes from", Warning, "Without marks, a hit cites only the file.", uncited...)
-	e.record("ignores the file's name", Warning, "A renamed file would be embedded again. The host searches paths by itself.", named...)
-}
-
 func (e *exam) chunker(ctx context.Context) {
 	u := suite[sdk.Document, []sdk.Range]{call: chunk, same: slices.Equal[[]sdk.Range], ifUnsteady: Failed,
-		ordinary: []input[sdk.Document]{{"a page of Markdown", page()}},
-		odd:      fromTexts(func(text string) sdk.Document { return sdk.Document{Text: text} })}
-	for _, file := range e.samples {
-		if doc, err := e.bench.documentOf(ctx, file); err == nil {
-			u.ordinary = append(u.ordinary, input[sdk.Document]{file.Name, doc})
-		}
-	}
+		ordinary: e.documents(ctx), odd: oddDocuments()}
 	if !u.run(ctx, e) {
 		return
 	}
@@ -74,13 +27,28 @@ func (e *exam) chunker(ctx context.Context) {
 	e.record("leaves no text out", status, "Text that is in no chunk cannot be found.", problems...)
 }
 
-// uncovered names the first text that is in no chunk. Headings need be in none,
+// documents returns a page, and then the samples as the stock loaders read them.
+func (e *exam) documents(ctx context.Context) []input[sdk.Document] {
+	inputs := []input[sdk.Document]{{"a page of Markdown", page()}}
+	for _, file := range e.samples {
+		doc, err := e.bench.documentOf(ctx, file)
+		if err == nil {
+			inputs = append(inputs, input[sdk.Document]{file.Name, doc})
+		}
+	}
+	return inputs
+}
+
+// uncovered names the first text that is in no chunk. Headings and the headers of tables need be in none,
 // because the host adds them to the chunks below.
 func uncovered(doc sdk.Document, chunks []sdk.Range) string {
 	chunks = slices.Clone(chunks)
 	for _, b := range doc.Blocks {
 		if b.Kind == sdk.BlockHeading {
 			chunks = append(chunks, b.Range)
+		}
+		if b.HeaderEnd > 0 {
+			chunks = append(chunks, sdk.Range{Start: b.Start, End: b.HeaderEnd})
 		}
 	}
 	slices.SortFunc(chunks, func(a, b sdk.Range) int { return a.Start - b.Start })

@@ -7,10 +7,13 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"path"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/anole/anole/host/internal/modfile"
 	"github.com/anole/anole/host/internal/supervisor"
@@ -28,8 +31,12 @@ type Target struct {
 	// Plugin picks from a module that has several, as NAME or KIND/NAME.
 	Plugin   string
 	Settings map[string]any
-	// Timeout is for each call. Zero stands for the host's default.
+	// Timeout is for each call. Zero stands for the time that the host would allow.
 	Timeout time.Duration
+	// TokenEnv names the environment variable with the token for a source's address.
+	TokenEnv string
+	// MaxItems cuts a source's listing short. Zero stands for [DefaultMaxItems].
+	MaxItems int
 	// Stock holds the stock modules.
 	Stock []plugin.Module
 }
@@ -49,9 +56,9 @@ type subject struct {
 	plugin  supervisor.Plugin
 	kind    sdk.Kind
 	info    sdk.Info
-	// match is a loader's, needs a reranker's and model an embedder's.
-	match, needs []string
-	model        sdk.Model
+	// match is a loader's, schemes a source's, needs a reranker's and model an embedder's.
+	match, schemes, needs []string
+	model                 sdk.Model
 }
 
 // open starts the module. If it succeeds, close the bench's workers.
@@ -91,49 +98,89 @@ func (b *bench) stock(kind sdk.Kind, name string) *plugin.Module {
 	return nil
 }
 
+// describe asks the module for its plugins, and makes subjects of those that the target picks.
 func (b *bench) describe(ctx context.Context, module *plugin.Module) error {
-	p := supervisor.Plugin{Module: module, Process: module.Wasm == nil, Strict: true, Limits: supervisor.Limits{Timeout: b.Timeout}}
-	description, err := b.workers.Describe(ctx, p)
+	description, err := b.workers.Describe(ctx, b.pluginOf(module))
 	if ctx.Err() != nil {
 		return ctx.Err()
-	} else if err != nil {
-		return fault.Fix(fault.New(fault.PluginFailed, "%w", err), `See "describe" and the sections on running in docs/plugin-contract.md.`)
 	}
-	var offered []string
-	for _, kind := range sdk.Kinds() {
-		for i, info := range description.Plugins(kind) {
-			s := &subject{workers: b.workers, plugin: p, kind: kind, info: info}
-			if offered = append(offered, s.String()); b.Plugin != "" && b.Plugin != info.Name && b.Plugin != s.String() {
-				continue
-			}
-			s.plugin.Name = info.Name
-			if s.plugin.Settings, err = supervisor.CheckSettings(info, b.Settings); err != nil {
-				return fault.Invalid("Correct --set. It applies to every plugin of the module, unless --plugin picks one.", "%s: %w", s, err)
-			}
-			switch kind {
-			case sdk.KindLoader:
-				s.match = description.Loaders[i].Match
-				s.plugin.Limits.LeastTime = supervisor.LeastTime(description.Loaders[i])
-			case sdk.KindReranker:
-				s.needs = description.Rerankers[i].Needs
-			}
+	if err != nil {
+		return fault.Fix(fault.New(fault.PluginFailed, "%w", err),
+			`See "describe" and the sections on running in docs/plugin-contract.md.`)
+	}
+	offered := b.subjectsOf(module, &description)
+	if len(offered) == 0 {
+		return fault.Fix(fault.New(fault.PluginFailed, "the module %s offers no plugin", description.Name),
+			"Add one, such as a loader, to its description.")
+	}
+	for _, s := range offered {
+		if b.Plugin == "" || b.Plugin == s.info.Name || b.Plugin == s.String() {
 			b.subjects = append(b.subjects, s)
 		}
 	}
-	if len(offered) == 0 {
-		return fault.Fix(fault.New(fault.PluginFailed, "the module %s offers no plugin", description.Name),
-			"Add a loader, chunker, embedder, reranker or captioner to its description.")
-	} else if len(b.subjects) == 0 {
-		return fault.Invalid("Choose among "+strings.Join(offered, ", ")+".", "the module has no plugin %q", b.Plugin)
+	if len(b.subjects) == 0 {
+		return fault.Invalid("Choose among "+names(offered)+".", "the module has no plugin %q", b.Plugin)
 	}
 	return nil
 }
 
+func (b *bench) pluginOf(module *plugin.Module) supervisor.Plugin {
+	limits := supervisor.Limits{Timeout: b.Timeout}
+	return supervisor.Plugin{Module: module, Process: module.Wasm == nil, Strict: true, Limits: limits}
+}
+
+// subjectsOf returns all the plugins of a module, without their settings.
+func (b *bench) subjectsOf(module *plugin.Module, description *sdk.Module) (subjects []*subject) {
+	for _, kind := range sdk.Kinds() {
+		for i, info := range description.Plugins(kind) {
+			s := &subject{workers: b.workers, plugin: b.pluginOf(module), kind: kind, info: info}
+			s.plugin.Name = info.Name
+			switch kind {
+			case sdk.KindLoader:
+				s.match = description.Loaders[i].Match
+				s.plugin.Limits.LeastTime = supervisor.LeastTime(description.Loaders[i])
+			case sdk.KindSource:
+				s.schemes = description.Sources[i].Schemes
+			case sdk.KindReranker:
+				s.needs = description.Rerankers[i].Needs
+			}
+			subjects = append(subjects, s)
+		}
+	}
+	return subjects
+}
+
 func (s *subject) String() string { return string(s.kind) + "/" + s.info.Name }
+
+func names(subjects []*subject) string {
+	var list []string
+	for _, s := range subjects {
+		list = append(list, s.String())
+	}
+	return strings.Join(list, ", ")
+}
+
+// configure gives the plugin its settings, with the defaults filled in.
+func (s *subject) configure(given map[string]any) error {
+	settings, err := supervisor.CheckSettings(s.info, given)
+	if err != nil {
+		return fault.Invalid("Correct --set. If the module has several plugins, pick one with --plugin.", "%s: %w", s, err)
+	}
+	s.plugin.Settings = settings
+	return nil
+}
+
+// reads reports whether one of a loader's globs matches a file's name. The folders in a glob are those of a database,
+// and so are left out.
+func (s *subject) reads(file string) bool {
+	return slices.ContainsFunc(s.match, func(glob string) bool {
+		return doublestar.MatchUnvalidated(strings.ToLower(path.Base(glob)), strings.ToLower(path.Base(file)))
+	})
+}
 
 // prepare brings the plugin to a goal, and learns an embedder's model.
 func (s *subject) prepare(ctx context.Context, goal sdk.Goal) error {
-	if s.kind == sdk.KindLoader || s.kind == sdk.KindChunker {
+	if s.kind != sdk.KindEmbedder && s.kind != sdk.KindReranker && s.kind != sdk.KindCaptioner {
 		return nil
 	}
 	for {

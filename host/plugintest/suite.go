@@ -14,6 +14,8 @@ import (
 // mostProblems ends a check early: a plugin that loops costs a deadline for each input.
 const mostProblems = 3
 
+func atMost(problems []string) []string { return problems[:min(len(problems), mostProblems)] }
+
 // input is something to send, and its name in a sentence.
 type input[In any] struct {
 	name  string

@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/anole/anole/sdk"
@@ -33,36 +34,58 @@ type Check struct {
 	Advice string `json:"advice,omitempty"`
 }
 
-// Test runs the conformance suite. Samples are paths of files that the plugin
-// must accept. Without any, those in a folder testdata beside it are used.
+// Test runs the conformance suite. Samples are what the plugin must accept: the paths of files, and for a source
+// addresses, or folders to serve as sites. Without any, those in a folder testdata beside the plugin are used.
 func Test(ctx context.Context, t Target, samples ...string) (*Report, error) {
 	b, err := open(ctx, t)
 	if err != nil {
 		return nil, err
 	}
 	defer b.workers.Close()
-	named := len(samples) > 0
-	if !named && !b.isStock {
-		folder := filepath.Join(filepath.Dir(t.File), "testdata")
-		entries, _ := os.ReadDir(folder) // there need be none
-		for _, e := range entries {
-			if e.Type().IsRegular() && !strings.HasPrefix(e.Name(), ".") {
-				samples = append(samples, filepath.Join(folder, e.Name()))
-			}
-		}
+
+	common := exam{bench: b, report: &Report{Success: true}, named: len(samples) > 0}
+	if !common.named && !b.isStock {
+		samples = testdataBeside(t.File)
 	}
-	files := make([]sdk.File, len(samples))
-	for i, path := range samples {
-		if files[i], err = readFile(path); err != nil {
+	for _, sample := range samples {
+		if slices.ContainsFunc(b.subjects, func(s *subject) bool { return s.lists(sample) }) {
+			common.addresses = append(common.addresses, sample)
+			continue
+		}
+		if !common.named && isFolder(sample) {
+			continue
+		}
+		file, err := readFile(sample)
+		if err != nil {
+			return nil, err
+		}
+		common.samples = append(common.samples, file)
+	}
+
+	for _, s := range b.subjects {
+		if err := s.configure(t.Settings); err != nil {
 			return nil, err
 		}
 	}
-	report := &Report{Success: true}
 	for _, s := range b.subjects {
-		e := &exam{subject: s, bench: b, report: report, samples: files, named: named}
+		e := common
+		e.subject = s
 		e.take(ctx)
 	}
-	return report, ctx.Err()
+	return common.report, ctx.Err()
+}
+
+// testdataBeside returns the files in the folder testdata beside a plugin, and its folder site.
+func testdataBeside(file string) (samples []string) {
+	folder := filepath.Join(filepath.Dir(file), "testdata")
+	entries, _ := os.ReadDir(folder) // There need be none.
+	for _, entry := range entries {
+		isFile := entry.Type().IsRegular() && !strings.HasPrefix(entry.Name(), ".")
+		if isFile || entry.Name() == "site" {
+			samples = append(samples, filepath.Join(folder, entry.Name()))
+		}
+	}
+	return samples
 }
 
 // exam puts one plugin through its checks.
@@ -71,6 +94,8 @@ type exam struct {
 	bench   *bench
 	report  *Report
 	samples []sdk.File
+	// addresses are the samples that are for a source.
+	addresses []string
 	// named says that the user named the samples, so that all are meant for the plugin.
 	named bool
 }
@@ -103,6 +128,12 @@ func (e *exam) take(ctx context.Context) {
 	switch e.kind {
 	case sdk.KindLoader:
 		e.loader(ctx)
+	case sdk.KindSource:
+		e.source(ctx)
+	case sdk.KindTransformer:
+		e.transformer(ctx)
+	case sdk.KindExpander:
+		e.expander(ctx)
 	case sdk.KindChunker:
 		e.chunker(ctx)
 	case sdk.KindEmbedder:
@@ -112,4 +143,12 @@ func (e *exam) take(ctx context.Context) {
 	case sdk.KindCaptioner:
 		e.captioner(ctx)
 	}
+}
+
+// problemIf returns the problems of a check that has only one way to go wrong.
+func problemIf(isWrong bool, problem string) []string {
+	if isWrong {
+		return []string{problem}
+	}
+	return nil
 }
