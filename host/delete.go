@@ -29,7 +29,7 @@ const purgePatience = 5 * time.Second
 // Delete removes the named documents from the database, and their text from its files: all of them, or none if a name
 // fits nothing. A name is a doc id, a source or a path. Files are not touched, and stay out until they change or are
 // ingested by name. The user, but not an assistant, may also name a folder, and the ingested paths at or below it are
-// then forgotten.
+// then forgotten. So is an address that the user names.
 func (e *Engine) Delete(ctx context.Context, names ...string) (*DeleteReply, error) {
 	// A first look spares a mistaken request the wait, and creates no database.
 	err := e.visible().View(ctx, func(db backend.Reader) error {

@@ -24,6 +24,7 @@ import (
 	"github.com/anole/anole/host/internal/browse"
 	"github.com/anole/anole/host/internal/catalog"
 	"github.com/anole/anole/host/internal/config"
+	"github.com/anole/anole/host/internal/crawl"
 	"github.com/anole/anole/host/internal/enrich"
 	"github.com/anole/anole/host/internal/ingest"
 	"github.com/anole/anole/host/internal/jobs"
@@ -116,6 +117,11 @@ func Open(opts Options) (*Engine, error) {
 
 func locate(name string, opts Options) (home place.Home, _ backend.Backend, err error) {
 	near := opts.Near
+	// An address says nothing of where its database is.
+	opts.Paths, _ = crawl.Split(opts.Paths)
+	if IsAddress(near) {
+		near = ""
+	}
 	if len(opts.Paths) > 0 {
 		near = opts.Paths[0]
 	}

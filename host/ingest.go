@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"strings"
 
+	"github.com/anole/anole/host/internal/crawl"
 	"github.com/anole/anole/host/internal/find"
 	"github.com/anole/anole/host/internal/ingest"
 	"github.com/anole/anole/host/internal/settings"
@@ -18,8 +19,15 @@ const maxMetadata = 16 << 10
 // IngestRequest says what to index, and how. What it leaves out stays as the
 // database has it.
 type IngestRequest struct {
-	// Paths are files and folders. With none, only the settings change.
+	// Paths are files, folders and addresses, such as https://example.org/docs/. With none, only the settings change.
 	Paths []string
+	// MaxPages is the most items that are listed at each address. Zero keeps the stored limit.
+	MaxPages int
+	// TokenEnv names the environment variable whose value is sent to the address's server as a token.
+	// Nil keeps the stored name, and "" clears it.
+	TokenEnv *string
+	// AllowPrivateURLs lets a confined engine's address lead to this machine or its network.
+	AllowPrivateURLs bool
 	// Sites brings the engine's sites up to date as well.
 	Sites bool
 	// DocID, if Paths is one file, names its document. One that was given this id before is replaced.
@@ -40,6 +48,9 @@ type IngestRequest struct {
 	// its documents, as it does in [Engine.Sync].
 	Unattended bool
 }
+
+// IsAddress reports whether a name is an address and not a path: it starts with a scheme, and no file is called so.
+func IsAddress(name string) bool { return crawl.IsAddress(name) }
 
 // IngestReply says what an ingest did. A file that could not be read is in
 // Errors and is no reason for the call to fail.
@@ -79,7 +90,7 @@ func (e *Engine) Ingest(ctx context.Context, req IngestRequest) (*IngestReply, e
 	return e.reply(e.ingester().Ingest(ctx, req.internal()))
 }
 
-// Sync revisits every path that was ingested, as it was ingested, and the engine's sites.
+// Sync revisits every path and address that was ingested, as it was ingested, and the engine's sites.
 func (e *Engine) Sync(ctx context.Context) (*IngestReply, error) {
 	return e.revisit(ctx, e.ingester().Sync)
 }
@@ -139,6 +150,7 @@ func (req *IngestRequest) internal() ingest.Request {
 	return ingest.Request{
 		Paths: req.Paths, Sites: req.Sites, DocID: req.DocID, Settings: req.Settings, Metadata: req.Metadata,
 		Include: req.Include, Exclude: req.Exclude, ForceRebuild: req.ForceRebuild, Unattended: req.Unattended,
+		MaxPages: req.MaxPages, TokenEnv: req.TokenEnv, AllowPrivateURLs: req.AllowPrivateURLs,
 	}
 }
 

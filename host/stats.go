@@ -25,7 +25,7 @@ type Stats struct {
 	TotalChunks       int    `json:"total_chunks"`
 	// EmbeddedChunks have a vector. The others are found by keyword only.
 	EmbeddedChunks int `json:"embedded_chunks"`
-	// Paths are the files and folders that were ingested.
+	// Paths are the files, folders and addresses that were ingested.
 	Paths []string `json:"paths"`
 	// ContentTypes and FileTypes count documents, the latter by extension.
 	ContentTypes map[string]int `json:"content_types"`
@@ -65,6 +65,9 @@ func (e *Engine) Stats(ctx context.Context) (*Stats, error) {
 		for reason, n := range root.Skipped {
 			stats.SkippedFiles[reason] += n
 		}
+	}
+	for _, address := range s.Settings.Addresses {
+		stats.Paths = append(stats.Paths, address.Name)
 	}
 	if counts.Secrets > 0 {
 		stats.SkippedFiles[find.Secret] += counts.Secrets

@@ -9,7 +9,7 @@ import (
 
 // Claim is something that a database asks for which reaches beyond it: a
 // program, a plugin outside the sandbox, an endpoint, a model that is not
-// stock, or a source outside its folder. It takes effect only if it is trusted.
+// stock, an address, or a path outside its folder. It takes effect only if it is trusted.
 type Claim struct {
 	Description string `json:"description"`
 	Trusted     bool   `json:"trusted"`

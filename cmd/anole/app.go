@@ -64,7 +64,9 @@ func (a *app) open(cmd *cobra.Command, paths []string) (ctx context.Context, err
 	}
 	if a.limited {
 		opts.Paths = paths
-	} else if len(paths) > 0 {
+	}
+	paths = slices.DeleteFunc(slices.Clone(paths), host.IsAddress)
+	if !a.limited && len(paths) > 0 {
 		opts.Near = paths[0]
 	}
 	if err := env.locate(&opts, a.compat); err != nil {

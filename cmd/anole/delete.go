@@ -16,7 +16,8 @@ func (a *app) deleteCommand() *cobra.Command {
 		Long: `Remove documents, or all under a folder, from the database, and erase their text
 from its files. SOURCE is a whole doc id, source or path. Your own files are not
 touched. A document stays out until its file changes or you ingest it by name.
-Deleting a folder that you ingested also forgets it: sync no longer visits it.`,
+Deleting a folder or an address that you ingested also forgets it: sync no longer
+visits it.`,
 		Args: needs("a SOURCE", 0),
 		RunE: action(a, func(ctx context.Context, sources []string) (*host.DeleteReply, error) {
 			return a.engine.Delete(ctx, sources...)

@@ -20,9 +20,10 @@ func (a *app) ingestCommand() *cobra.Command {
 	var flags ingestFlags
 	var watch bool
 	cmd := &cobra.Command{
-		Use:   "ingest PATH...",
-		Short: "Index files and folders, or bring them up to date",
-		Long: `Index files and folders, creating the database if there is none.
+		Use:   "ingest PATH|ADDRESS...",
+		Short: "Index files, folders and sites, or bring them up to date",
+		Long: `Index files, folders and addresses, creating the database if there is none.
+An address is the URL of a site, or SCHEME:ADDRESS for an installed source.
 
 Only what changed is read and embedded. All text is searchable by keyword first, and
 vectors follow; Ctrl-C then leaves a database that works. .gitignore and .anoleignore
@@ -30,12 +31,16 @@ are honoured, and documents whose files are gone or now skipped are removed.
 Settings, globs and metadata are stored, and hold until you give others.`,
 		Example: `  anole ingest ~/notes
   anole ingest docs --exclude 'drafts/**' --meta team=ops
-  anole ingest docs --embedder none      # keywords only, no download`,
+  anole ingest docs --embedder none      # keywords only, no download
+  anole ingest https://example.org/docs/ # the site below that path`,
 		Args: needs("a PATH", 0),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			req, err := flags.request(paths, a.legacy)
 			if err != nil {
 				return err
+			}
+			if err := checkAddressFlags(req, watch); err != nil {
+				return usageError{err}
 			}
 			if watch {
 				return a.watch(cmd, req)
@@ -46,6 +51,19 @@ Settings, globs and metadata are stored, and hold until you give others.`,
 	flags.register(cmd.Flags())
 	cmd.Flags().BoolVar(&watch, "watch", false, "go on indexing changes, until interrupted")
 	return cmd
+}
+
+// checkAddressFlags refuses the flags that would do nothing, because only addresses are named.
+func checkAddressFlags(req host.IngestRequest, watch bool) error {
+	switch {
+	case slices.ContainsFunc(req.Paths, func(name string) bool { return !host.IsAddress(name) }):
+	case watch:
+		return fault.Invalid("Run anole sync when you want it visited again.", "an address cannot be watched")
+	case len(req.Include)+len(req.Exclude) > 0:
+		return fault.Invalid("Name a narrower address, or run anole config set sources.web.exclude=/docs/old/.",
+			"--include and --exclude are for folders, and not for addresses")
+	}
+	return nil
 }
 
 // watch reports the first run in full, and each later one in a line.

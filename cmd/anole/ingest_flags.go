@@ -1,8 +1,10 @@
 package main
 
 import (
+	"errors"
 	"maps"
 	"slices"
+	"strconv"
 
 	"github.com/spf13/pflag"
 
@@ -14,6 +16,9 @@ type ingestFlags struct {
 	mode, embedder, model, chunker, strategy, config string
 	meta, include, exclude                           []string
 	forceRebuild                                     bool
+	maxPages                                         int
+	// tokenEnv is nil unless the flag is given.
+	tokenEnv *string
 }
 
 func (f *ingestFlags) register(flags *pflag.FlagSet) {
@@ -22,6 +27,19 @@ func (f *ingestFlags) register(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.meta, "meta", nil, "attach `KEY=VALUE` to every document (repeatable; '' clears the stored ones)")
 	flags.StringArrayVar(&f.include, "include", nil, "index only files that match `GLOB` (repeatable; '' clears the stored ones)")
 	flags.StringArrayVar(&f.exclude, "exclude", nil, "pass over files that match `GLOB` (repeatable; '' clears the stored ones)")
+	flags.Func("max-pages", "list at most `N` pages of an address (default: as stored, at first 2000 for a site)", f.setMaxPages)
+	flags.Func("token-env", "send an address the token in the variable `NAME` ('' for none)", func(name string) error {
+		f.tokenEnv = &name
+		return nil
+	})
+}
+
+func (f *ingestFlags) setMaxPages(text string) (err error) {
+	f.maxPages, err = strconv.Atoi(text)
+	if err != nil || f.maxPages < 1 {
+		return errors.New("give a whole number from 1")
+	}
+	return nil
 }
 
 // registerSettings adds the flags that decide how a document is indexed.
@@ -36,6 +54,8 @@ func (f *ingestFlags) registerSettings(flags *pflag.FlagSet) {
 
 func (f *ingestFlags) request(paths []string, env *legacy) (host.IngestRequest, error) {
 	req := host.IngestRequest{Paths: paths, Include: globs(f.include), Exclude: globs(f.exclude), ForceRebuild: f.forceRebuild, Settings: map[string]any{}}
+	req.MaxPages = f.maxPages
+	req.TokenEnv = f.tokenEnv
 	var err error
 	if slices.Equal(f.meta, []string{""}) {
 		req.Metadata = map[string]any{}

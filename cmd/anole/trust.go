@@ -25,8 +25,8 @@ func (a *app) trustCommand() *cobra.Command {
 		Use:   "trust",
 		Short: "Allow what a database from someone else asks for",
 		Long: `Allow what the database asks for beyond its own folder and the sandbox: programs,
-endpoints, models that are not stock, and outside sources. Until then it can be
-searched, and none of them is used.
+endpoints, models that are not stock, addresses and outside paths. Until then it can
+be searched, and none of them is used.
 
 Trust is recorded for you alone, and for this database at this path. Whatever it
 asks for later needs trust again. On a terminal you are asked first.`,

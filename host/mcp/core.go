@@ -11,11 +11,11 @@ import (
 
 func (s *server) coreTools() []rpc.Tool {
 	return []rpc.Tool{s.searchTool(), s.readTool(), s.listTool(), {
-		Name: "ingest", Title: "Index a file or folder", Effect: rpc.Destroys, Call: s.ingest,
-		Description: "Index a file or folder, or bring it up to date. " +
+		Name: "ingest", Title: "Index a file, folder or site", Effect: rpc.Destroys, OpenWorld: true, Call: s.ingest,
+		Description: "Index a file, a folder or a site below a URL, or bring it up to date. " +
 			"After 30 s this returns a job_id for job_status, and the work goes on.",
 		Params: []rpc.Param{
-			{Name: "path", Kind: rpc.Text, Required: true, Description: "A file or folder under the server's roots"},
+			{Name: "path", Kind: rpc.Text, Required: true, Description: "A path under the server's roots, or a public URL"},
 			{Name: "mode", Kind: rpc.Text, Choices: []string{"text", "multimodal"}, Description: "Default: the database's"},
 			{Name: "model", Kind: rpc.Text, Description: "A stock embedding model. Default: the database's"},
 			{Name: "rerank_strategy", Kind: rpc.Text, Description: "The reranker for later searches"},
@@ -48,6 +48,7 @@ func (s *server) ingest(ctx context.Context, a rpc.Arguments) (any, error) {
 	req := host.IngestRequest{
 		Paths: []string{rpc.Get[string](a, "path")}, Settings: settingsOf(a),
 		ForceRebuild: rpc.Get[bool](a, "force_rebuild"), Metadata: metadataOf(a),
+		AllowPrivateURLs: s.opts.AllowPrivateURLs,
 	}
 	return s.run(ctx, func(ctx context.Context) (*host.IngestReply, error) { return s.engine.Ingest(ctx, req) })
 }

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net/http"
 	"path/filepath"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -139,7 +140,7 @@ func newServer(engine *host.Engine, opts Options) (*server, error) {
 	for _, other := range opts.Others {
 		s.engines = append(s.engines, other.Within(opts.Ingest.Paths, opts.Roots...).Confine())
 	}
-	for _, path := range opts.Ingest.Paths {
+	for _, path := range slices.DeleteFunc(slices.Clone(opts.Ingest.Paths), host.IsAddress) {
 		s.paths = append(s.paths, userpath.Real(path))
 	}
 	tools, err := s.tools()

@@ -62,6 +62,8 @@ type File struct {
 	// DocID is the id that was chosen for its document, if any.
 	DocID Name  `json:"doc_id,omitempty"`
 	Page  *Page `json:"page,omitempty"`
+	// Item is zero unless a source plugin has listed it.
+	Item Item `json:"item,omitzero"`
 	// Metadata is what the user attached, apart from the file's own.
 	Metadata map[string]any `json:"metadata,omitempty"`
 	// Described says what its pictures have been given.
@@ -122,6 +124,8 @@ type Stamp struct {
 	Changed int64 `json:"changed,omitempty"`
 	// Device tells a file that was deleted from one whose disk is not mounted.
 	Device uint64 `json:"device,omitempty"`
+	// Version is what a source plugin says instead.
+	Version string `json:"version,omitempty"`
 }
 
 // Add counts in a document that has been stored.

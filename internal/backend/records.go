@@ -45,6 +45,8 @@ type Settings struct {
 	Limits []Root `json:"limits,omitempty"`
 	// Scopes are the sets of paths that servers and searches were limited to.
 	Scopes [][]Name `json:"scopes,omitempty"`
+	// Addresses are in order of name.
+	Addresses []Address `json:"addresses,omitempty"`
 	// Modules are the installed ones, the latest first.
 	Modules []Module `json:"modules,omitempty"`
 }

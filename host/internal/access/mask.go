@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/anole/anole/host/internal/crawl"
 	"github.com/anole/anole/internal/backend"
 )
 
@@ -48,12 +49,19 @@ func (p *Policy) newMask(db backend.Reader) (*mask, error) {
 		}
 	}
 
+	// Of the two sides, those addresses are gone through that are on the listed one.
+	for _, a := range db.State().Settings.Addresses {
+		if p.SeesAddress(a) == m.onlyListed {
+			prefixes = append(prefixes, crawl.Prefixes(a.Name)...)
+		}
+	}
+
 	var files []*backend.File
 	for f, err := range backend.FilesIn(db, prefixes) {
 		if err != nil {
 			return nil, err
 		}
-		if sight.Sees(f.Source, f.Page) == m.onlyListed {
+		if sight.Sees(f) == m.onlyListed {
 			m.listed[f.Source] = true
 			m.state.Counts.AddFile(f, sign)
 			files = append(files, &backend.File{Keys: f.Keys})

@@ -10,6 +10,7 @@ import (
 	"sync/atomic"
 
 	"github.com/anole/anole/host/internal/catalog"
+	"github.com/anole/anole/host/internal/crawl"
 	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/fault"
@@ -27,6 +28,8 @@ type Policy struct {
 	assistant bool
 	// paths are the real paths that the process was started on. Roots are those, and any others that it was given.
 	paths, roots []string
+	// addresses are those that the process was started on.
+	addresses []string
 	// scope holds the roots if they are all that the caller sees. Otherwise it is nil.
 	scope userpath.Set
 	// workingFolder is a further root for an assistant, unless it is "".
@@ -43,13 +46,19 @@ func New(home place.Home, sites *catalog.Catalog, named bool) *Policy {
 	return &Policy{Home: home, Trust: &Trust{home: home}, Catalog: sites, named: named, mask: new(atomic.Pointer[mask])}
 }
 
-// Within returns the policy of a server or a search that was started on some paths, and with some further roots.
-func (p *Policy) Within(paths, roots []string) *Policy {
+// Within returns the policy of a server or a search that was started on some paths and addresses, and with some further
+// roots.
+func (p *Policy) Within(names, roots []string) *Policy {
 	within := *p
+	paths, addresses := crawl.Split(names)
+	within.addresses = slices.Clone(p.addresses)
+	for _, address := range addresses {
+		within.addresses = append(within.addresses, crawl.Clean(address))
+	}
 	within.paths = slices.Concat(p.paths, realPaths(paths))
 	within.roots = slices.Concat(p.roots, realPaths(paths), realPaths(roots))
 	within.mask = new(atomic.Pointer[mask])
-	if len(within.paths) > 0 && !p.named {
+	if len(within.paths)+len(within.addresses) > 0 && !p.named {
 		within.scope = userpath.NewSet(within.roots...)
 	}
 	return &within
@@ -62,7 +71,8 @@ func (p *Policy) ForAssistant(roots []string) *Policy {
 	// A client starts a server in whichever project is open. That says nothing if the server is about another folder.
 	wd, usable := place.WorkingFolder()
 	isElsewhere := func(path string) bool { return !userpath.Within(wd, path) }
-	if usable && assistant.scope == nil && !slices.ContainsFunc(assistant.paths, isElsewhere) {
+	isAboutOthers := len(assistant.addresses) > 0 || slices.ContainsFunc(assistant.paths, isElsewhere)
+	if usable && assistant.scope == nil && !isAboutOthers {
 		assistant.workingFolder = wd
 	}
 	return assistant
@@ -124,6 +134,9 @@ func (p *Policy) Boundaries(s backend.Settings) (mayCopy func(from *backend.File
 	}
 	sites := userpath.NewSet(p.Catalog.Folders(s)...)
 	return func(from *backend.File, to string) bool {
+		if from.Item.Address != "" {
+			return to == from.Source
+		}
 		isPublic := from.Page != nil && from.Page.Hide == catalog.Public
 		if !isPublic && (from.Page != nil || sites.Holds(p.Home.Path(from.Source))) {
 			return false

@@ -14,6 +14,8 @@ type Sight struct {
 	policy *Policy
 	// sites are those that the database or the process knows, whether in sight or not.
 	sites []siteInSight
+	// addresses has the names of those in sight.
+	addresses map[string]bool
 }
 
 type siteInSight struct {
@@ -26,7 +28,10 @@ type siteInSight struct {
 
 // Sight returns what the caller sees. The settings must be the whole database's.
 func (p *Policy) Sight(s backend.Settings) *Sight {
-	sight := &Sight{policy: p}
+	sight := &Sight{policy: p, addresses: map[string]bool{}}
+	for _, a := range s.Addresses {
+		sight.addresses[a.Name] = p.SeesAddress(a)
+	}
 	for _, record := range s.Sites {
 		docs := p.Catalog.Of(record).Docs()
 		// A process without sites of its own sees those in its scope.
@@ -44,29 +49,37 @@ func (p *Policy) Sight(s backend.Settings) *Sight {
 	return sight
 }
 
-// Sees reports whether the caller may know of a record. Page is nil unless the record is a page of a site.
-func (s *Sight) Sees(source string, page *backend.Page) bool {
-	site := s.siteOf(source)
+// Sees reports whether the caller may know of a record.
+func (s *Sight) Sees(f *backend.File) bool {
+	site := s.siteOf(f.Source)
 	if site == nil {
-		return page == nil && s.policy.isIn(s.policy.scope, source)
+		return f.Page == nil && s.isInScope(f)
 	}
-	return site.seen && page != nil && s.policy.Catalog.Shows(page.Hide)
+	return site.seen && f.Page != nil && s.policy.Catalog.Shows(f.Page.Hide)
+}
+
+func (s *Sight) isInScope(f *backend.File) bool {
+	if f.Item.Address != "" {
+		return s.policy.scope == nil || s.addresses[f.Item.Address]
+	}
+	return s.policy.isIn(s.policy.scope, f.Source)
 }
 
 // Covers is like [Sight.Sees], but is also true of the hidden pages of a site that is in sight.
 // The caller keeps those up to date, and says nothing of them.
-func (s *Sight) Covers(source string) bool {
-	if site := s.siteOf(source); site != nil {
+func (s *Sight) Covers(f *backend.File) bool {
+	if site := s.siteOf(f.Source); site != nil {
 		return site.seen || s.policy.scope == nil
 	}
-	return s.policy.isIn(s.policy.scope, source)
+	return s.isInScope(f)
 }
 
-// LeavesOut reports whether a database has a root or a site beyond the caller's scope. The settings must be the whole
-// database's.
+// LeavesOut reports whether a database has a root, a site or an address beyond the caller's scope. The settings must be
+// the whole database's.
 func (p *Policy) LeavesOut(whole backend.Settings) bool {
 	seen := p.Sight(whole).settings(whole)
-	return p.scope != nil && (len(seen.Roots) < len(whole.Roots) || len(seen.Sites) < len(whole.Sites))
+	count := func(s backend.Settings) int { return len(s.Roots) + len(s.Addresses) }
+	return p.scope != nil && (count(seen) < count(whole) || len(seen.Sites) < len(whole.Sites))
 }
 
 func (s *Sight) siteOf(source string) *siteInSight {
@@ -79,12 +92,15 @@ func (s *Sight) siteOf(source string) *siteInSight {
 	return nil
 }
 
-// settings returns a database's settings without the roots and sites that are out of sight.
+// settings returns a database's settings without the roots, sites and addresses that are out of sight.
 func (s *Sight) settings(whole backend.Settings) backend.Settings {
 	seen := whole
 	seen.Scopes, seen.Limits = nil, nil
 	seen.Roots = slices.DeleteFunc(slices.Clone(whole.Roots), func(root backend.Root) bool {
 		return !s.policy.isIn(s.policy.scope, string(root.Source))
+	})
+	seen.Addresses = slices.DeleteFunc(slices.Clone(whole.Addresses), func(a backend.Address) bool {
+		return !s.addresses[a.Name]
 	})
 	seen.Sites = nil
 	for _, site := range s.sites {

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/anole/anole/host/internal/progress"
+	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/internal/wire"
 	"github.com/anole/anole/sdk"
 )
@@ -90,10 +91,22 @@ func (c *Crawler) List(ctx context.Context, earlier Earlier) (*Listing, error) {
 		}
 	}
 	// A plugin may have made light of the requests that were refused.
-	if c.origin != nil && c.origin.Stopped() != nil {
-		l.out.CutShort = cmp.Or(l.out.CutShort, c.origin.Stopped().Error())
+	stopped := c.stopped()
+	if fault.Is(stopped, fault.InvalidArgument) {
+		return nil, stopped
+	}
+	if stopped != nil {
+		l.out.CutShort = cmp.Or(l.out.CutShort, stopped.Error())
 	}
 	return &l.out, nil
+}
+
+// stopped returns why nothing more is fetched, or nil.
+func (c *Crawler) stopped() error {
+	if c.origin == nil {
+		return nil
+	}
+	return c.origin.Stopped()
 }
 
 func (l *lister) visit(ctx context.Context, steps []sdk.ListRequest) error {
@@ -159,8 +172,8 @@ func (l *lister) isOverLimit() bool {
 	maxBarren := 100 + 2*min(l.maxItems, 50_000)
 	switch {
 	case l.out.CutShort != "":
-	case l.origin != nil && l.origin.Stopped() != nil:
-		l.out.CutShort = l.origin.Stopped().Error()
+	case l.stopped() != nil:
+		l.out.CutShort = l.stopped().Error()
 	case l.barren > maxBarren:
 		l.out.CutShort = fmt.Sprintf("over %d of its links or cursors led to nothing new", maxBarren)
 		l.out.AtLimit = true

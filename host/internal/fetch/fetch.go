@@ -25,6 +25,11 @@ const (
 
 var errPrivate = errors.New("its address is not a public one")
 
+func privateError(address string) error {
+	return fault.Invalid("Give a public URL. The user can start the server with --allow-private-urls.",
+		"cannot fetch %s: %w", address, errPrivate)
+}
+
 // reserved are the ranges that pass for public in package netip, and are not or can lead inside.
 var reserved = []string{
 	"0.0.0.0/8", "100.64.0.0/10", "192.0.0.0/24", "198.18.0.0/15", "240.0.0.0/4", "::/96", "64:ff9b::/96", "64:ff9b:1::/48", "2001::/32", "2002::/16", "fec0::/10",
@@ -65,7 +70,7 @@ func Get(ctx context.Context, address string, private bool) ([]byte, error) {
 	}
 	response, err := client.Do(request)
 	if errors.Is(err, errPrivate) {
-		return nil, fault.Invalid("Give a public URL. The user can start the server with --allow-private-urls.", "cannot fetch %s: %w", address, errPrivate)
+		return nil, privateError(address)
 	} else if err != nil {
 		return nil, failed(errors.Unwrap(err))
 	}

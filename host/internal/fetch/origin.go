@@ -162,8 +162,8 @@ func (o *Origin) retry(ctx context.Context, request sdk.Request) (sdk.Response, 
 func (o *Origin) send(request *http.Request) (sdk.Response, error) {
 	incoming, err := o.client.Do(request)
 	if errors.Is(err, errPrivate) {
-		return sdk.Response{}, fmt.Errorf("cannot fetch %s: %w. The user can start the server with --allow-private-urls",
-			request.URL, errPrivate)
+		o.pace.stopped = privateError(o.name)
+		return sdk.Response{}, o.pace.stopped
 	}
 	if err != nil {
 		return sdk.Response{}, fmt.Errorf("cannot fetch %s: %w", request.URL, errors.Unwrap(err))

@@ -138,7 +138,10 @@ func (c *reconciler) open(ctx context.Context, reads []reading, rules plan.Setti
 			e.Record, e.passed = *record, true
 			continue
 		}
-		data, version, err := read.from.Open(read.Item, rules.MaxSize)
+		data, version, err := read.from.Open(ctx, read.Item, rules.MaxSize)
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
 		if errors.Is(err, fs.ErrNotExist) {
 			e.passed = true
 			continue

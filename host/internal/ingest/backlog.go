@@ -108,10 +108,10 @@ func (p *pass) backlog(ctx context.Context, work *enrich.Work) (ids []string, un
 			continue
 		}
 		// A rebuild must not lose what lies out of the caller's sight.
-		if work.Everywhere || p.isRebuilding() || sight.Covers(f.Source) {
+		if work.Everywhere || p.isRebuilding() || sight.Covers(f) {
 			ids = append(ids, f.Source)
 		}
-		if sight.Sees(f.Source, f.Page) {
+		if sight.Sees(f) {
 			units[f.Source] = left
 		}
 	}

@@ -21,6 +21,7 @@ const deletedWithFolder = "deleted with its folder"
 //
 // A file keeps a record, so that it stays out until it changes. The user may also name a folder. The roots and sites at
 // or below it are then forgotten, and its records keep the files out only until the user shares the folder again.
+// An address that the user names is forgotten with all its records.
 func (in *Ingester) Delete(ctx context.Context, names []string) (deleted []*backend.Entry, err error) {
 	_, err = in.write(ctx, func(r *run) error {
 		var change backend.Change
@@ -66,6 +67,12 @@ func deletion(db backend.Reader, policy *access.Policy, selection lookup.Selecti
 	if err != nil {
 		return backend.Change{}, err
 	}
+	for _, address := range selection.Addresses {
+		next.DropAddress(address.Name)
+	}
+	for _, item := range selection.Items {
+		forgotten[item.Source] = true
+	}
 	change := backend.Change{Settings: &next, Erasure: backend.EraseNow}
 	// An assistant may still come to these files, so they need a record of the deletion.
 	for _, id := range slices.Sorted(maps.Keys(unshared)) {
@@ -98,8 +105,8 @@ func deletion(db backend.Reader, policy *access.Policy, selection lookup.Selecti
 		if err != nil {
 			return change, err
 		}
-		// What has no file cannot come back, and needs no record.
-		if backend.IsURL(id) && len(docs) == 0 {
+		// What was added without a file cannot come back, and needs no record.
+		if backend.IsURL(id) && f.Item.Address == "" && len(docs) == 0 {
 			forgotten[id] = true
 			continue
 		}

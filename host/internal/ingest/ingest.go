@@ -9,6 +9,7 @@ package ingest
 
 import (
 	"context"
+	"slices"
 
 	"github.com/anole/anole/host/internal/access"
 	"github.com/anole/anole/host/internal/enrich"
@@ -33,8 +34,13 @@ type Ingester struct {
 
 // Request says what to index, and how.
 type Request struct {
-	// Paths are files and folders as the caller wrote them. With none, and no sites, only the settings change.
+	// Paths are files, folders and addresses as the caller wrote them. With none, and no sites, only the settings change.
 	Paths []string
+	// MaxPages, unless zero, and TokenEnv, unless nil, replace those of the addresses.
+	MaxPages int
+	TokenEnv *string
+	// AllowPrivateURLs lets an assistant's address lead to this machine or its network.
+	AllowPrivateURLs bool
 	// Sites brings the caller's sites up to date as well.
 	Sites bool
 	// DocID, if Paths is one file, names its document.
@@ -62,12 +68,25 @@ func (in *Ingester) ingest(ctx context.Context, req Request, watch *Watch) (*Rep
 	if err != nil {
 		return nil, err
 	}
+	var addresses []string
+	req.Paths, addresses = splitNames(before, req.Paths)
+	vs, err := in.namedVisits(ctx, before, addresses, req)
+	if err != nil {
+		return nil, err
+	}
 	grants, err := in.checkPaths(ctx, before.Settings, req, watch != nil)
 	if err != nil {
 		return nil, err
 	}
 	decision, err := in.Rules.Decide(ctx, before, req.Settings, req.ForceRebuild)
 	if err != nil {
+		return nil, err
+	}
+	if req.ForceRebuild {
+		vs = in.withStored(vs, before.Settings)
+	}
+	defer vs.close()
+	if err := in.crawlNamed(ctx, before, decision, vs, req); err != nil {
 		return nil, err
 	}
 	if in.Access.IsAssistant() {
@@ -84,6 +103,8 @@ func (in *Ingester) ingest(ctx context.Context, req Request, watch *Watch) (*Rep
 		if err != nil {
 			return err
 		}
+		r.remember(&decision.Settings, vs)
+		j.sources = append(j.sources, vs.sources()...)
 		if req.ForceRebuild {
 			return r.rebuild(ctx, decision.Settings, j, false)
 		}
@@ -141,26 +162,36 @@ func (r *run) share(ctx context.Context, s *backend.Settings, req Request, grant
 
 // Sync revisits all that the caller can reach, as it was ingested. It also purges the text of files that have gone.
 func (in *Ingester) Sync(ctx context.Context) (*Report, error) {
+	vs, err := in.crawlStored(ctx, false)
+	defer vs.close()
+	if err != nil {
+		return nil, err
+	}
 	return in.write(ctx, func(r *run) error {
-		return r.mirror(ctx, job{sources: r.everySource(), purgeAll: true})
+		return r.mirror(ctx, job{sources: r.everySource(vs), purgeAll: true})
 	})
 }
 
 // Rebuild reads everything again into a new database, which then takes the old one's place.
 // Unchanged text keeps its vectors.
 func (in *Ingester) Rebuild(ctx context.Context) (*Report, error) {
+	vs, err := in.crawlStored(ctx, true)
+	defer vs.close()
+	if err != nil {
+		return nil, err
+	}
 	return in.write(ctx, func(r *run) error {
 		decision, err := in.Rules.Decide(ctx, r.now, nil, true)
 		if err != nil {
 			return err
 		}
-		return r.rebuild(ctx, decision.Settings, job{sources: r.everySource()}, true)
+		return r.rebuild(ctx, decision.Settings, job{sources: r.everySource(vs)}, true)
 	})
 }
 
-func (r *run) everySource() []source.Source {
+func (r *run) everySource(vs visits) []source.Source {
 	folders := &source.Folders{Access: r.Access, Paths: r.Access.Reach(r.now.Settings)}
-	return append(source.Sites(r.Access.Catalog, source.Observer{}), folders)
+	return slices.Concat(source.Sites(r.Access.Catalog, source.Observer{}), []source.Source{folders}, vs.sources())
 }
 
 // Add indexes bytes that have no file. If they cannot be loaded it fails, and nothing is stored.

@@ -100,7 +100,7 @@ func (r *run) prepareDraft(ctx context.Context, next backend.Settings) error {
 // inputOf identifies all that a record's documents depend on, apart from the settings.
 func inputOf(f *backend.File) string {
 	var added backend.Stamp
-	if backend.IsURL(f.Source) {
+	if backend.IsURL(f.Source) && f.Item.Address == "" {
 		added = f.Stamp
 	}
 	return stages.Fingerprint(f.Status, f.Hash, added, f.Metadata, f.DocID, f.Page, f.Origins, len(f.Keys))

@@ -15,8 +15,11 @@ func (r *run) reconcile(ctx context.Context, j job) error {
 	c := &reconciler{run: r, job: j, done: map[string]bool{}}
 	for {
 		finished, err := c.turn(ctx)
-		if finished || err != nil {
+		if err != nil {
 			return err
+		}
+		if finished {
+			return r.finishVisits(ctx, j)
 		}
 		if _, err := r.pause(ctx, j); err != nil {
 			return err

@@ -91,7 +91,7 @@ func (r *Report) listed(l *source.Listing, sight *access.Sight) {
 
 // applied counts an action that has opened no item.
 func (r *Report) applied(a plan.Action) {
-	if a.Old == nil || !r.sight.Sees(a.Old.Source, a.Old.Page) {
+	if a.Old == nil || !r.sight.Sees(a.Old) {
 		return
 	}
 	r.warn(a.Advice)
@@ -155,7 +155,8 @@ func (r *Report) parts(f *backend.File) {
 // settled counts an item that has been opened.
 func (r *Report) settled(e *entry) {
 	record, old := e.Record, e.action.Old
-	if !r.sight.Sees(e.action.ID(), e.action.Item.Page) {
+	item := e.action.Item
+	if !r.sight.Sees(&backend.File{Source: item.ID, Page: item.Page, Item: item.Listed}) {
 		return
 	}
 	for _, warning := range e.warnings {
@@ -186,7 +187,7 @@ func (r *Report) settled(e *entry) {
 
 // enriched counts what the models have done for a file.
 func (r *Report) enriched(f *enrich.File) {
-	if !r.sight.Sees(f.Record.Source, f.Record.Page) {
+	if !r.sight.Sees(&f.Record) {
 		return
 	}
 	r.Embeddings += f.Embedded

@@ -11,6 +11,7 @@ import (
 	"unicode"
 
 	"github.com/anole/anole/host/internal/access"
+	"github.com/anole/anole/host/internal/crawl"
 	"github.com/anole/anole/host/internal/source"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/fault"
@@ -67,6 +68,9 @@ func cannotIngest(grant access.Grant, cause error, wasIngested bool) error {
 	code, remedy := fault.InvalidArgument, "Check the path."
 	if errors.Is(cause, fs.ErrNotExist) {
 		code = fault.NotFound
+	}
+	if crawl.IsAddress(grant.Name) {
+		remedy += " If it is an address, install a source for its scheme with anole plugin install."
 	}
 	if wasIngested {
 		remedy += " To drop the documents of a folder that is gone, delete them."

@@ -129,7 +129,7 @@ func (r *run) transformStored(ctx context.Context) error {
 }
 
 func (r *run) reportUntransformed(f *enrich.File) {
-	if r.report.sight.Sees(f.Record.Source, f.Record.Page) {
+	if r.report.sight.Sees(&f.Record) {
 		reason := fmt.Sprintf("%v. It has no file to be read from again, so its text stays until you delete it", f.Err)
 		r.report.add(&r.report.Errors, f.Record.Source, reason)
 	}

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/anole/anole/host/internal/crawl"
 	"github.com/anole/anole/host/internal/source"
 	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/host/internal/watch"
@@ -47,7 +48,9 @@ type Watch struct {
 func (in *Ingester) Watch(req Request, log *slog.Logger) *Watch {
 	req.Sites = true
 	w := &Watch{in: in, req: req, log: log}
-	for _, path := range req.Paths {
+	// An address is visited in the first run only, as nothing tells of a change there.
+	paths, _ := crawl.Split(req.Paths)
+	for _, path := range paths {
 		w.paths = append(w.paths, userpath.Meant(path))
 	}
 	w.setRoots(slices.Concat(w.paths, in.Access.Catalog.Folders(backend.Settings{})))

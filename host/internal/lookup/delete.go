@@ -8,6 +8,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/anole/anole/host/internal/access"
+	"github.com/anole/anole/host/internal/crawl"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/internal/userpath"
@@ -18,6 +19,9 @@ type Selection struct {
 	Documents []*backend.Entry
 	// Folders are the real paths of those names that are folders.
 	Folders []string
+	// Addresses are those that the names are, and Items has all their records.
+	Addresses []backend.Address
+	Items     []*backend.File
 }
 
 // ToDelete finds what the names stand for, and refuses what the caller may not delete. It never guesses from the end
@@ -29,12 +33,7 @@ func ToDelete(db backend.Reader, policy *access.Policy, names []string) (Selecti
 	var selection Selection
 	seen := map[uint64]bool{}
 	for _, name := range names {
-		entries, err := document(db, policy, name)
-		if fault.Is(err, fault.NotFound) && !policy.IsAssistant() {
-			var path string
-			path, entries, err = folder(db, policy, name, err)
-			selection.Folders = append(selection.Folders, path)
-		}
+		entries, err := selection.add(db, policy, name)
 		if err != nil {
 			return Selection{}, err
 		}
@@ -46,6 +45,38 @@ func ToDelete(db backend.Reader, policy *access.Policy, names []string) (Selecti
 		}
 	}
 	return selection, nil
+}
+
+// add notes a name that is an address or a folder, and returns the documents that it stands for.
+func (s *Selection) add(db backend.Reader, policy *access.Policy, name string) ([]*backend.Entry, error) {
+	// An address comes before the page at that address. An assistant means the page.
+	settings := db.State().Settings
+	address, isAddress := settings.Address(crawl.Clean(name))
+	if isAddress && !policy.IsAssistant() {
+		return s.addAddress(db, address)
+	}
+	entries, err := document(db, policy, name)
+	if fault.Is(err, fault.NotFound) && !policy.IsAssistant() {
+		var path string
+		path, entries, err = folder(db, policy, name, err)
+		s.Folders = append(s.Folders, path)
+	}
+	return entries, err
+}
+
+func (s *Selection) addAddress(db backend.Reader, address backend.Address) ([]*backend.Entry, error) {
+	var items []*backend.File
+	for f, err := range backend.FilesIn(db, crawl.Prefixes(address.Name)) {
+		if err != nil {
+			return nil, err
+		}
+		if f.Item.Address == address.Name {
+			items = append(items, f)
+		}
+	}
+	s.Addresses = append(s.Addresses, address)
+	s.Items = append(s.Items, items...)
+	return backend.Entries(db, items...)
 }
 
 func document(db backend.Reader, policy *access.Policy, name string) ([]*backend.Entry, error) {

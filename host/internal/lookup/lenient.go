@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"github.com/anole/anole/host/internal/access"
+	"github.com/anole/anole/host/internal/crawl"
 	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/corpus"
@@ -88,6 +89,14 @@ func readings(home place.Home, pattern string) []string {
 	// "*.pdf" is meant for REPORT.PDF as well.
 	if start, extension, found := strings.Cut(pattern, "*."); found && !strings.ContainsAny(extension, `/[\`) {
 		all[0] = start + "*." + anyCase(extension)
+	}
+	// An address stands for its items, whose names are spelt a little differently.
+	if crawl.SchemeOf(pattern) != "" {
+		address := crawl.Clean(pattern)
+		all = append(all, strings.TrimSuffix(crawl.Prefixes(address)[0], "/"))
+		if link := crawl.URLOf(address); link != "" {
+			all = append(all, link)
+		}
 	}
 	// The database may lie in the very folder that the pattern starts with.
 	base := filepath.ToSlash(home.Base())

@@ -15,6 +15,7 @@ func decide(item *source.Item, old *backend.File, s Settings) (_ Action, needed 
 		return Action{}, false
 	case item.Verdict == source.NoLoader && (old == nil || s.Home.Has(old) && len(old.Keys) == 0 && old.Status != backend.StatusDeleted):
 		record := &backend.File{Source: item.ID, Status: backend.StatusNoLoader, Reason: item.Reason, Origins: s.Home.Join(nil)}
+		record.Item = item.Listed
 		return Action{Kind: Mark, Old: old, New: record}, old == nil || old.Reason != item.Reason
 	case old == nil:
 		return Action{Kind: Read, Item: item}, item.Verdict == source.Wanted && !item.OnlyIfStored
@@ -70,6 +71,8 @@ func isSettled(item *source.Item, old *backend.File, s Settings) bool {
 		return !item.Revive || s.Assistant && !old.Revocable
 	case s.Reread, item.Once, old.Status == backend.StatusUnread, old.Status == backend.StatusNoLoader:
 		return false
+	case old.Item != item.Listed:
+		return false
 	case old.Status == backend.StatusSecret:
 		return !item.Named
 	case old.Mode != "" && old.Mode != s.Mode:
@@ -108,6 +111,7 @@ func withTraits(item *source.Item, old *backend.File) backend.File {
 		f.DocID = backend.Name(item.DocID)
 	}
 	f.Page = item.Page
+	f.Item = item.Listed
 	return f
 }
 

@@ -43,6 +43,9 @@ func (s Snapshot) Claims(policy *access.Policy) (claims []access.Claim) {
 	for _, root := range policy.Home.Roots(s.Settings) {
 		asked = append(asked, policy.Trust.ToRead(userpath.Real(policy.Home.RootPath(root))))
 	}
+	for _, address := range s.Settings.Addresses {
+		asked = append(asked, access.AddressClaim(address))
+	}
 	seen := map[access.Claim]bool{}
 	for _, claim := range asked {
 		if !claim.IsZero() && !seen[claim] {

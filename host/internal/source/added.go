@@ -48,6 +48,6 @@ func (a *Added) List(context.Context, *backend.Settings, stages.Loaders) (*Listi
 }
 
 // Open implements [Source].
-func (a *Added) Open(item *Item, _ int64) ([]byte, backend.Stamp, error) {
+func (a *Added) Open(_ context.Context, item *Item, _ int64) ([]byte, backend.Stamp, error) {
 	return a.Data, item.Version, nil
 }

@@ -49,10 +49,15 @@ func ReadFile(path string, limit int64) ([]byte, backend.Stamp, error) {
 		}
 	}
 	if size := max(stamp.Size, int64(data.Len())); size > limit {
-		return nil, stamp, sdk.Errorf(sdk.TooLarge, "too large: %d MB, and the limit is %d MB; raise the setting max_file_mb, or exclude the file",
-			(size+1<<20-1)>>20, limit>>20)
+		return nil, stamp, tooLarge(size, limit)
 	}
 	return data.Bytes(), stamp, nil
+}
+
+func tooLarge(size, limit int64) error {
+	return sdk.Errorf(sdk.TooLarge,
+		"too large: %d MB, and the limit is %d MB; raise the setting max_file_mb, or exclude the file",
+		(size+1<<20-1)>>20, limit>>20)
 }
 
 // distrustIfFresh marks the stamp of a file so fresh that another write could

@@ -36,7 +36,7 @@ type Folders struct {
 }
 
 // Open implements [Source].
-func (f *Folders) Open(item *Item, limit int64) ([]byte, backend.Stamp, error) {
+func (f *Folders) Open(_ context.Context, item *Item, limit int64) ([]byte, backend.Stamp, error) {
 	return ReadFile(f.Access.Home.Path(item.ID), limit)
 }
 

@@ -176,7 +176,7 @@ func asPage(docs []sdk.Document, metadata map[string]any) sdk.Document {
 }
 
 // Open implements [Source].
-func (s *Site) Open(item *Item, limit int64) ([]byte, backend.Stamp, error) {
+func (s *Site) Open(_ context.Context, item *Item, limit int64) ([]byte, backend.Stamp, error) {
 	if summary, found := s.summaries[item.ID]; found {
 		return []byte(summary), item.Version, nil
 	}

@@ -1,5 +1,5 @@
-// Package source says what there is to index. Folders, a site's catalog and added text are each a [Source], and
-// nothing that comes after the listing asks which kind it was.
+// Package source says what there is to index. Folders, a site's catalog, added text and a plugin's address are each a
+// [Source], and nothing that comes after the listing asks which kind it was.
 package source
 
 import (
@@ -19,7 +19,7 @@ type Source interface {
 	List(ctx context.Context, s *backend.Settings, loaders stages.Loaders) (*Listing, error)
 	// Open returns the bytes of a wanted item, and the version that they are of. It refuses more than limit bytes.
 	// An item that has gone since it was listed gives [fs.ErrNotExist].
-	Open(item *Item, limit int64) ([]byte, backend.Stamp, error)
+	Open(ctx context.Context, item *Item, limit int64) ([]byte, backend.Stamp, error)
 }
 
 // An Observer is told of what a listing depends on just before that is read, so that a watcher misses no change to it.
@@ -72,6 +72,8 @@ type Traits struct {
 	Displaces *backend.File
 	// Page goes into its record, where it decides who sees the item.
 	Page *backend.Page
+	// Listed goes into its record, if a source plugin has listed it.
+	Listed backend.Item
 	// Extension, if set, chooses the loader in place of the ID.
 	Extension string
 	// Shape, if not nil, turns what the loader gives into the documents to store.

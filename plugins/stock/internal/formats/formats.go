@@ -1,4 +1,4 @@
-// Package formats gathers the stock loaders that need a parser. They are apart
+// Package formats gathers the stock plugins that need a parser. They are apart
 // from the core module, so that a folder of Markdown does not pay to compile them.
 package formats
 
@@ -6,6 +6,7 @@ import (
 	"github.com/anole/anole/plugins/data"
 	"github.com/anole/anole/plugins/office"
 	"github.com/anole/anole/plugins/picture"
+	"github.com/anole/anole/plugins/site"
 	"github.com/anole/anole/plugins/table"
 	"github.com/anole/anole/plugins/web"
 	"github.com/anole/anole/sdk"
@@ -13,5 +14,10 @@ import (
 
 // Module returns the module, for the Wasm guest and the process alike.
 func Module() sdk.Module {
-	return sdk.Module{Name: "formats", Version: "1", Loaders: append(office.Loaders(), web.Loader(), table.Loader(), data.Loader(), picture.Loader())}
+	return sdk.Module{
+		Name:    "formats",
+		Version: "1",
+		Loaders: append(office.Loaders(), web.Loader(), table.Loader(), data.Loader(), picture.Loader()),
+		Sources: []sdk.Source{site.Source()},
+	}
 }

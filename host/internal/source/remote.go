@@ -1,0 +1,135 @@
+package source
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/anole/anole/host/internal/crawl"
+	"github.com/anole/anole/host/internal/stages"
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/sdk"
+)
+
+// maxRevisitBytes bounds the cursors that are kept in the settings, which every command reads.
+const maxRevisitBytes = 64 << 10
+
+// Remote is the items that a source plugin has at an address.
+//
+// Its listing may take minutes, so [Remote.Crawl] makes it once, before the run takes the lease to write.
+// [Remote.List] then only compares it with the records.
+type Remote struct {
+	Address backend.Address
+	// Attended says that the user has named the address and means it, even if most of it has gone.
+	Attended bool
+	// Revive, if set, is the name of a deleted item that the request brings back.
+	Revive string
+	// Records is the database that is to be brought up to date.
+	Records backend.Viewer
+	// Failure is why there is no listing, or nil.
+	Failure error
+
+	stage   *stages.Stage
+	crawler *crawl.Crawler
+	found   *crawl.Listing
+	// items has those that were found, by the names of their records.
+	items map[string]sdk.Item
+	// isComplete says that the records will be all that the address has, once they are stored.
+	isComplete bool
+}
+
+// Crawl runs the plugin's listing. With fresh, the plugin is not told that it may skip what is unchanged.
+func (r *Remote) Crawl(ctx context.Context, caller crawl.Caller, stage *stages.Stage, o crawl.Options, fresh bool) error {
+	records, err := RecordsAround(ctx, r.Records, r.Address)
+	if err != nil {
+		return err
+	}
+	earlier := crawl.Earlier{Known: map[string]string{}, Revisit: r.Address.Revisit}
+	earlier.Complete = !fresh && r.Address.CompleteBy == stage.Fingerprint
+	for _, f := range records {
+		if r.owns(f) {
+			earlier.Known[f.Item.ID] = f.Stamp.Version
+		}
+	}
+
+	r.stage = stage
+	if r.crawler, err = crawl.New(caller, stage.Plugin, o); err != nil {
+		return err
+	}
+	if r.found, err = r.crawler.List(ctx, earlier); err != nil {
+		return err
+	}
+	prefixes := crawl.Prefixes(r.Address.Name)
+	r.items = map[string]sdk.Item{}
+	for _, item := range r.found.Items {
+		r.items[crawl.NameOf(prefixes, item.ID)] = item
+	}
+	return r.checkFound()
+}
+
+// checkFound fails a listing that has nothing to go on.
+func (r *Remote) checkFound() error {
+	const remedy = "Check the address, and try again."
+	switch {
+	case len(r.items) > 0:
+		return nil
+	case len(r.found.Failures) > 0:
+		return fault.Fix(fault.New(fault.PluginFailed, "%w", r.found.Failures[0].Err), remedy)
+	case r.found.CutShort != "":
+		return fault.Fix(fault.New(fault.PluginFailed, "%s", r.found.CutShort), remedy)
+	case crawl.IsWeb(r.Address.Name):
+		// A table may be empty, but a site without a page is down or has moved.
+		causes := append([]string{"no page was found"}, r.found.Warnings...)
+		return fault.Fix(fault.New(fault.NotFound, "%s", strings.Join(causes, "; ")), remedy)
+	}
+	return nil
+}
+
+// RecordsAround returns the records that an address's items could have. Some may belong to others.
+func RecordsAround(ctx context.Context, db backend.Viewer, a backend.Address) (records []*backend.File, _ error) {
+	for f, err := range backend.FilesWithPrefixes(ctx, db, crawl.Prefixes(a.Name)) {
+		if err != nil {
+			return nil, err
+		}
+		records = append(records, f)
+	}
+	return records, nil
+}
+
+func (r *Remote) owns(f *backend.File) bool { return f.Item.Address == r.Address.Name }
+
+// Open implements [Source].
+func (r *Remote) Open(ctx context.Context, item *Item, limit int64) ([]byte, backend.Stamp, error) {
+	contents, err := r.crawler.Read(ctx, []sdk.Item{r.items[item.ID]})
+	if err != nil {
+		return nil, item.Version, err
+	}
+	if size := int64(len(contents[0].Data)); size > limit {
+		return nil, item.Version, tooLarge(size, limit)
+	}
+	return contents[0].Data, item.Version, contents[0].Err
+}
+
+// Finish notes in the settings that all of the listing has been stored. Only then may the next skip what is unchanged:
+// after a run that was stopped, an unchanged page may link to one that is still missing.
+func (r *Remote) Finish(s *backend.Settings) {
+	stored, isStored := s.Address(r.Address.Name)
+	if !isStored || !r.isComplete {
+		return
+	}
+	stored.CompleteBy = r.stage.Fingerprint
+	stored.Revisit = r.found.Revisit
+	if len(fmt.Sprint(stored.Revisit)) > maxRevisitBytes {
+		stored.CompleteBy = ""
+		stored.Revisit = nil
+	}
+	s.SetAddress(stored)
+}
+
+// Close lets go of the responses that the crawl has kept.
+func (r *Remote) Close() {
+	if r.crawler != nil {
+		r.crawler.Close()
+	}
+}
