@@ -37,48 +37,59 @@ func Flatten(settings map[string]any) Changes {
 	return changes
 }
 
-// Apply returns the configuration with the changes made. What they leave out
-// stays, except that choosing another plugin drops the old one's settings.
+// Apply returns the configuration with the changes made. What they leave out stays, except that choosing another
+// plugin drops the old one's settings. Those of a reranker or an expander are kept for its next use.
 func (c Config) Apply(changes Changes) (Config, error) {
-	stages := c.stages()
-	for section, stage := range stages {
-		old := *stage
-		*stage = Stage{}
-		name, chosen := changes[section+"."+KeyPlugin].(string)
-		if !chosen || name == old.Plugin() {
-			maps.Copy(*stage, old)
-		}
-		if chosen && section == "reranker" {
-			(*stage)[KeyEnabled] = name != NoReranker
-		}
-	}
-	lists := c.lists()
-	for _, list := range lists {
+	for _, list := range c.lists() {
 		*list = slices.Clone(*list)
 		for i, entry := range *list {
 			(*list)[i] = maps.Clone(entry)
 		}
 	}
-	for _, key := range changes.inOrder() {
-		var err error
-		section, name, _ := strings.Cut(key, ".")
-		stage, list := stages[section], lists[section]
-		switch {
-		case stage != nil && name != "":
-			err = stage.set(section, name, changes[key])
-		case list != nil && name != "":
-			plugin, setting, _ := strings.Cut(name, ".")
-			*list, err = setInList(section, *list, plugin, setting, changes[key])
-		case list != nil:
-			*list, err = replaceList(section, *list, changes[key])
-		default:
-			err = c.set(key, changes[key])
+	for section, stage := range c.stages() {
+		old := *stage
+		*stage = Stage{}
+		name, chosen := changes[section+"."+KeyPlugin].(string)
+		if !chosen || name == old.Plugin() {
+			maps.Copy(*stage, old)
+		} else {
+			c.keep(section, old)
 		}
-		if err != nil {
+		if chosen && section == "reranker" {
+			(*stage)[KeyEnabled] = name != NoReranker
+		}
+	}
+	for _, key := range changes.inOrder() {
+		if err := c.change(key, changes[key]); err != nil {
 			return c, fault.Invalid("Run anole config show to see the settings and their form.", "setting %s: %w", key, err)
 		}
 	}
+	c.restore(changes)
 	return c, nil
+}
+
+// change applies one dotted key.
+func (c *Config) change(key string, value any) (err error) {
+	section, name, _ := strings.Cut(key, ".")
+	stage := c.stages()[section]
+	list := c.lists()[section]
+	switch {
+	case stage != nil && name != "":
+		return stage.set(section, name, value)
+	case list == nil:
+		return c.set(key, value)
+	case name == "":
+		*list, err = replaceList(section, *list, value)
+		return err
+	}
+	plugin, setting, _ := strings.Cut(name, ".")
+	own, chosen := c.chosenFor(section)
+	if chosen != "" && plugin == chosen && setting != "" && setting != KeyPlugin {
+		// The chosen plugin has its settings in its own section, and not in the list.
+		return c.change(own+"."+setting, value)
+	}
+	*list, err = setInList(section, *list, plugin, setting, value)
+	return err
 }
 
 // inOrder returns the keys with whole lists first, and then the rules, since later keys set values in those.
@@ -111,8 +122,8 @@ func (c *Config) set(key string, value any) (err error) {
 		c.Fulltext.Fuzzy, err = boolean(value)
 	default:
 		err = errors.New("there is no such setting; there are mode, description, max_file_mb, fulltext.language, " +
-			"fulltext.fuzzy, the lists sources, loaders, transformers and chunkers, and the keys under embedder, " +
-			"image_embedder, captioner, chunker, expander and reranker")
+			"fulltext.fuzzy, the lists sources, loaders, transformers, chunkers, expanders and rerankers, " +
+			"and the keys under embedder, image_embedder, captioner, chunker, expander and reranker")
 	}
 	return err
 }

@@ -42,6 +42,9 @@ type Config struct {
 	Transformers []Stage `json:"transformers,omitempty"`
 	// Sources has the settings of source plugins. An address chooses its plugin by its scheme.
 	Sources []Stage `json:"sources,omitempty"`
+	// Rerankers and Expanders have the settings of those that are not the chosen one.
+	Rerankers []Stage `json:"rerankers,omitempty"`
+	Expanders []Stage `json:"expanders,omitempty"`
 }
 
 // Fulltext is how keywords are matched.

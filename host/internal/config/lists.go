@@ -14,11 +14,14 @@ const (
 	chunkers     = "chunkers"
 	transformers = "transformers"
 	sources      = "sources"
+	rerankers    = "rerankers"
+	expanders    = "expanders"
 )
 
 func (c *Config) lists() map[string]*[]Stage {
 	return map[string]*[]Stage{
 		loaders: &c.Loaders, chunkers: &c.Chunkers, transformers: &c.Transformers, sources: &c.Sources,
+		rerankers: &c.Rerankers, expanders: &c.Expanders,
 	}
 }
 

@@ -167,7 +167,7 @@ func (e examiner) examinePlugins(ctx context.Context, d *Diagnosis, s settings.S
 func (e examiner) examineModels(ctx context.Context, d *Diagnosis, s settings.Snapshot) {
 	for _, choice := range s.Config.Choices() {
 		stage, err := s.Plugins.Resolve(choice.Kind, choice.Stage)
-		if err != nil || choice.Kind != sdk.KindEmbedder && !settings.TakesModel(stage.Info) {
+		if err != nil || choice.IsKept() || choice.Kind != sdk.KindEmbedder && !settings.TakesModel(stage.Info) {
 			continue // an error has been reported with the plugins
 		}
 		name := cmp.Or(stage.Settings.String(config.KeyModel), stage.Name)

@@ -101,12 +101,7 @@ func (r *reranking) run(ctx context.Context, name string, neededBy []string) ([]
 	if slices.Contains(neededBy, name) {
 		return nil, fmt.Errorf("the reranker %s needs its own scores", name)
 	}
-	choice := config.Stage{config.KeyPlugin: name}
-	if name == r.now.Config.Reranker.Plugin() {
-		choice = r.now.Config.Reranker
-	} else if timeout, set := r.now.Config.Reranker[config.KeyTimeout]; set {
-		choice[config.KeyTimeout] = timeout
-	}
+	choice, section := r.now.Config.RerankerNamed(name)
 	stage, err := r.now.Plugins.Resolve(sdk.KindReranker, choice)
 	if err != nil {
 		return nil, err
@@ -132,7 +127,7 @@ func (r *reranking) run(ctx context.Context, name string, neededBy []string) ([]
 	defer cancel()
 	scores, err := r.now.Plugins.Rerank(limited, stage.Plugin, r.asked, candidates)
 	if err != nil && limited.Err() != nil {
-		err = fmt.Errorf("the reranker %s took more than %v: raise reranker.timeout if it needs longer", name, deadline)
+		err = fmt.Errorf("the reranker %s took more than %v: raise %s.timeout if it needs longer", name, deadline, section)
 	}
 	if name == crossEncoder {
 		for i := range scores {
@@ -144,8 +139,13 @@ func (r *reranking) run(ctx context.Context, name string, neededBy []string) ([]
 
 func (r *reranking) candidates() []sdk.Candidate {
 	candidates := make([]sdk.Candidate, len(r.head))
+	documents := map[uint64]citation.Document{}
 	for i, c := range r.head {
-		doc := citation.DocumentOf(c.entry)
+		doc, isKnown := documents[c.Key]
+		if !isKnown {
+			doc = citation.DocumentOf(c.entry)
+			documents[c.Key] = doc
+		}
 		candidates[i] = sdk.Candidate{
 			Text: c.text, Title: doc.Title, Source: doc.Source, ContentType: doc.ContentType, Headings: c.chunk.Headings,
 			Metadata: c.entry.Metadata, Modified: c.entry.Modified, Score: c.Score, Scores: map[string]float64{},

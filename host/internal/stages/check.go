@@ -45,7 +45,7 @@ func (r *Registry) Change(c config.Config, changes config.Changes) (*Checked, er
 		maps.Copy(choice, s.Settings)
 		for key, claim := range s.claims() {
 			// Changing one setting of a stranger's database vouches for no other.
-			if table, _, _ := strings.Cut(section, "."); changes[section+"."+key] != nil || changes[table] != nil {
+			if (config.Choice{Kind: kind, Section: section, Stage: choice}).ChangedBy(changes, key) {
 				out.Claims = append(out.Claims, claim)
 			}
 		}
