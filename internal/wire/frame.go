@@ -49,6 +49,11 @@ func (w *writer) vector(v []float32) span {
 
 // message returns the header as one line of JSON, followed by the payload.
 func (w *writer) message(header any) ([]byte, error) {
+	if scores, isRerank := header.(reply[score]); isRerank {
+		if line, ok := printRerankReply(scores); ok {
+			return line, nil
+		}
+	}
 	var buf bytes.Buffer
 	enc := json.NewEncoder(&buf)
 	enc.SetEscapeHTML(false)
@@ -75,6 +80,12 @@ func open(message []byte, header any) (*reader, error) {
 	line, payload, found := bytes.Cut(message, []byte{'\n'})
 	if !found {
 		return nil, errors.New("the message has no newline after its JSON header")
+	}
+	if req, isRerank := header.(*request[candidate]); isRerank {
+		if scanned, ok := scanRerankRequest(line); ok {
+			*req = scanned
+			return &reader{payload: payload}, nil
+		}
 	}
 	if err := json.Unmarshal(line, header); err != nil {
 		return nil, fmt.Errorf("the message's header is not the JSON that the contract asks for: %w", err)

@@ -54,10 +54,14 @@ func (c *candidate) span() citation.Span { return citation.SpanOf(c.Chunk, *c.ch
 
 // loadAll reads all that a reranker is told of some candidates.
 func loadAll(db backend.Reader, candidates []*candidate) error {
+	// Many hits are from the same few documents.
+	entries := map[uint64]*backend.Entry{}
 	for _, c := range candidates {
+		c.entry = cmp.Or(c.entry, entries[c.Key])
 		if err := cmp.Or(c.loadEntry(db), c.loadText(db)); err != nil {
 			return err
 		}
+		entries[c.Key] = c.entry
 	}
 	return nil
 }
@@ -81,6 +85,14 @@ func stillStored(db backend.Reader, candidates []*candidate) (current []*candida
 
 // depth is how many candidates the later steps choose from.
 func (q *search) depth() int {
+	if q.strategy == config.NoReranker {
+		return q.plainDepth()
+	}
+	return max(q.plainDepth(), rerankDepth(q.req.limit()))
+}
+
+// plainDepth is the depth of a search that is not reranked.
+func (q *search) plainDepth() int {
 	const forJoining, forDates = 20, 100
 	depth := q.req.limit()
 	if q.req.isBrief() {
@@ -88,9 +100,6 @@ func (q *search) depth() int {
 	}
 	if q.req.Sort == byDate {
 		depth = max(depth, forDates)
-	}
-	if q.strategy != config.NoReranker {
-		depth = max(depth, rerankDepth(q.req.limit()))
 	}
 	return depth
 }
@@ -148,7 +157,9 @@ func (q *search) restrict(db backend.Reader) (query corpus.Query, possible bool,
 	if q.filter, err = lookup.Narrow(db, q.Access, q.req.filter()); err != nil {
 		return query, false, err
 	}
-	query.Filter, query.Limit = q.filter.Filter, fusion.Reach(q.depth())
+	query.Filter = q.filter.Filter
+	// The hits that a plain search looks ahead to are enough for a reranker too, and more would take a second pass.
+	query.Limit = max(fusion.Reach(q.plainDepth()), q.depth())
 	query.Only, query.Except = q.filter.Only, q.filter.Except
 	if q.example != nil {
 		own, err := keysOf(db, []string{string(q.example.DocID)})
