@@ -2,26 +2,40 @@ package host
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/anole/anole/host/internal/modfile"
+	"github.com/anole/anole/host/internal/settings"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/sdk"
 )
 
 // InstallRequest names a module to install.
 type InstallRequest struct {
-	// Path is a Wasm file, which is copied into the database, or a program,
-	// which stays where it is and has no sandbox.
+	// Path is a Wasm file, which is copied into the database, or a program, which stays where it is and has no
+	// sandbox. It may also be the URL of a Wasm file, over HTTPS or on loopback.
 	Path string
 	// Interpreter, if set, is the program that runs Path, such as python3.
 	Interpreter string
+	// SHA256, if set, is the sum that the file must have, in hexadecimal.
+	SHA256 string
+	// Confirm decides on a download for which no sum was given. It is shown the reply that a yes would lead to.
+	// Without it, such a download is refused.
+	Confirm func(context.Context, *InstallReply) bool
 }
 
 // InstallReply says what was installed or removed.
 type InstallReply struct {
-	Database string   `json:"database"`
-	Module   string   `json:"module"`
-	Plugins  []Plugin `json:"plugins"`
+	Database string `json:"database"`
+	Module   string `json:"module"`
+	// SHA256 is the sum of the file that was installed.
+	SHA256  string   `json:"sha256,omitempty"`
+	Plugins []Plugin `json:"plugins"`
 	// Replaced says that an install took the place of a module of the same name.
 	Replaced bool     `json:"replaced"`
 	Warnings []string `json:"warnings"`
@@ -34,7 +48,11 @@ func (e *Engine) InstallPlugin(ctx context.Context, req InstallRequest) (*Instal
 	if err := e.access.UserOnly("install a plugin"); err != nil {
 		return nil, err
 	}
-	record, wasm, err := e.plugins.Inspect(ctx, req.Path, req.Interpreter)
+	file, err := req.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	record, err := e.plugins.Inspect(ctx, file)
 	if err != nil {
 		return nil, err
 	}
@@ -43,10 +61,58 @@ func (e *Engine) InstallPlugin(ctx context.Context, req InstallRequest) (*Instal
 	if err != nil {
 		return nil, err
 	}
-	if _, _, err := before.WithModule(record.Name, &record); err != nil {
+	after, warnings, err := before.WithModule(record.Name, &record)
+	if err != nil {
 		return nil, err
 	}
-	return e.changeModule(ctx, record.Name, &record, wasm)
+	if modfile.IsURL(req.Path) && req.SHA256 == "" {
+		if err := req.confirm(ctx, file, e.installReply(record.Name, before, after, warnings)); err != nil {
+			return nil, err
+		}
+	}
+	return e.changeModule(ctx, record.Name, &record, file.Wasm)
+}
+
+// open reads or downloads the file and checks its sum. It runs nothing.
+func (r InstallRequest) open(ctx context.Context) (file *modfile.File, err error) {
+	sum, err := hex.DecodeString(r.SHA256)
+	if r.SHA256 != "" && (err != nil || len(sum) != sha256.Size) {
+		return nil, fault.Invalid("Give 64 hexadecimal digits, as sha256sum prints them.", "%q is not a SHA-256", r.SHA256)
+	}
+	switch {
+	case !modfile.IsURL(r.Path):
+		file, err = modfile.Open(r.Path, r.Interpreter)
+	case r.Interpreter != "":
+		err = fault.Invalid("Download the script, check it, and give its path.", "only Wasm is installed from a URL")
+	default:
+		file, err = modfile.Download(ctx, r.Path)
+	}
+	if err != nil || r.SHA256 == "" {
+		return file, err
+	}
+	return file, file.Verify(r.SHA256)
+}
+
+// confirm asks whether to install a download that no sum vouches for.
+func (r InstallRequest) confirm(ctx context.Context, file *modfile.File, offer *InstallReply) error {
+	if r.Confirm != nil && r.Confirm(ctx, offer) {
+		return nil
+	}
+	quoted := "'" + strings.ReplaceAll(file.Path, "'", `'\''`) + "'"
+	remedy := fmt.Sprintf("If you want it, run anole plugin install %s --sha256 %s", quoted, file.SHA256)
+	if r.Confirm != nil {
+		return fault.Fix(fault.New(fault.Cancelled, "nothing was installed"), remedy)
+	}
+	var offered []string
+	for _, p := range offer.Plugins {
+		text := fmt.Sprintf("the %s %s", p.Kind, p.Name)
+		if takes := slices.Concat(p.Match, p.Schemes); len(takes) > 0 {
+			text += fmt.Sprintf(" for %q", strings.Join(takes, " "))
+		}
+		offered = append(offered, text)
+	}
+	return fault.Invalid(remedy, "nothing was installed, because a download needs its sum; the module %s offers %s",
+		offer.Module, strings.Join(offered, ", "))
 }
 
 // RemovePlugin takes an installed module, given by its name or one of its
@@ -87,13 +153,44 @@ func (e *Engine) changeModule(ctx context.Context, name string, record *backend.
 	if err != nil {
 		return nil, err
 	}
-	reply := &InstallReply{Database: e.Database(), Module: name, Plugins: []Plugin{}, Warnings: list(report.Warnings())}
-	if old := before.Module(name); old != nil {
-		reply.Replaced = record != nil
-		reply.Plugins = e.pluginsOf(before, old)
+	return e.installReply(name, before, report.After, report.Warnings()), nil
+}
+
+// installReply describes what became of the module with a name.
+func (e *Engine) installReply(name string, before, after settings.Snapshot, warnings []string) *InstallReply {
+	reply := &InstallReply{Database: e.Database(), Module: name, Plugins: []Plugin{}, Warnings: list(warnings)}
+	old := before.Module(name)
+	installed := after.Module(name)
+	if installed == nil {
+		if old != nil {
+			reply.Plugins = e.pluginsOf(before, old)
+		}
+		return reply
 	}
-	if installed := report.After.Module(name); installed != nil {
-		reply.Plugins = e.pluginsOf(report.After, installed)
+	reply.SHA256 = installed.Installed.SHA256
+	reply.Replaced = old != nil
+	reply.Plugins = e.pluginsOf(after, installed)
+	reply.Warnings = append(reply.Warnings, overlapWarnings(after, reply.Plugins)...)
+	if old != nil && old.Installed.SHA256 != reply.SHA256 && installed.SameVersions(old) {
+		reply.Warnings = append(reply.Warnings, "the module has changed but its plugins' versions have not, "+
+			"so no file is read again: raise the version of any whose output has changed")
 	}
-	return reply, nil
+	return reply
+}
+
+// overlapWarnings say who gets the files and addresses that some plugins share with others.
+func overlapWarnings(s settings.Snapshot, plugins []Plugin) (warnings []string) {
+	for _, o := range s.Plugins.Overlaps(s.Config).List {
+		isInvolved := func(p Plugin) bool { return p.Kind == o.Kind && (p.Name == o.Winner || p.Name == o.Loser) }
+		if !slices.ContainsFunc(plugins, isInvolved) {
+			continue
+		}
+		matches := strings.Join(o.Matches, " ")
+		warning := fmt.Sprintf("the %ss %s and %s both ask for %s, and %s wins", o.Kind, o.Winner, o.Loser, matches, o.Winner)
+		if o.Kind == sdk.KindLoader {
+			warning += fmt.Sprintf(". To choose the other: anole config set 'loaders.%s.match=%s'", o.Loser, o.Matches[0])
+		}
+		warnings = append(warnings, warning)
+	}
+	return warnings
 }

@@ -27,12 +27,14 @@ type Plugin struct {
 	Program   string `json:"program,omitempty"`
 	// Trusted is false for a program that this user has neither installed nor trusted.
 	Trusted bool `json:"trusted"`
-	// Selected says that the database uses it. A loader is used if any file could match it.
+	// Selected says that the database uses it. A loader or a source is used if any file or address would go to it.
 	Selected bool `json:"selected"`
 	// Match lists the files that a loader reads in this database.
 	Match []string `json:"match,omitempty"`
 	// Schemes lists those of the addresses that a source takes.
 	Schemes []string `json:"schemes,omitempty"`
+	// LosesTo has the globs or schemes that go to another loader or source instead, by that one's name.
+	LosesTo map[string][]string `json:"loses_to,omitempty"`
 	// Needs names the rerankers whose scores a reranker takes.
 	Needs    []string      `json:"needs,omitempty"`
 	Settings []sdk.Setting `json:"settings"`
@@ -49,30 +51,12 @@ func (e *Engine) Plugins(ctx context.Context) ([]Plugin, error) {
 
 func (e *Engine) pluginsOf(s settings.Snapshot, modules ...*stages.Module) []Plugin {
 	plugins := []Plugin{}
+	overlaps := s.Plugins.Overlaps(s.Config)
 	for _, kind := range sdk.Kinds() {
 		for _, m := range modules {
-			for i, info := range m.Description.Plugins(kind) {
-				p := Plugin{
-					Name: info.Name, Kind: kind, Version: info.Version, Description: info.Description, Module: m.Description.Name,
-					Runtime: "wasm", Trusted: e.access.Trust.Has(m.Claim), Settings: list(info.Settings),
-				}
-				if m.Wasm == nil {
-					p.Runtime = "process"
-				}
-				if p.Installed = m.Installed != nil; p.Installed {
-					if p.SHA256 = m.Installed.SHA256; m.Command != nil {
-						p.Program = m.Command[len(m.Command)-1]
-					}
-				}
-				switch kind {
-				case sdk.KindLoader:
-					p.Match = slices.Clone(m.Description.Loaders[i].Match)
-				case sdk.KindSource:
-					p.Schemes = m.Description.Sources[i].Schemes
-				case sdk.KindReranker:
-					p.Needs = m.Description.Rerankers[i].Needs
-				}
-				p.selectBy(s.Config)
+			for i := range m.Description.Plugins(kind) {
+				p := e.pluginOf(m, kind, i)
+				p.selectBy(s.Config, overlaps)
 				plugins = append(plugins, p)
 			}
 		}
@@ -80,21 +64,54 @@ func (e *Engine) pluginsOf(s settings.Snapshot, modules ...*stages.Module) []Plu
 	return plugins
 }
 
-func (p *Plugin) selectBy(c config.Config) {
+// pluginOf describes a module's plugin, given by its position among those of its kind.
+func (e *Engine) pluginOf(m *stages.Module, kind sdk.Kind, i int) Plugin {
+	info := m.Description.Plugins(kind)[i]
+	p := Plugin{
+		Name: info.Name, Kind: kind, Version: info.Version, Description: info.Description, Module: m.Description.Name,
+		Runtime: "wasm", Installed: m.Installed != nil, Trusted: e.access.Trust.Has(m.Claim), Settings: list(info.Settings),
+	}
+	if m.Wasm == nil {
+		p.Runtime = "process"
+	}
+	if p.Installed {
+		p.SHA256 = m.Installed.SHA256
+	}
+	if p.Installed && m.Command != nil {
+		p.Program = m.Command[len(m.Command)-1]
+	}
+	switch kind {
+	case sdk.KindLoader:
+		p.Match = slices.Clone(m.Description.Loaders[i].Match)
+	case sdk.KindSource:
+		p.Schemes = m.Description.Sources[i].Schemes
+	case sdk.KindReranker:
+		p.Needs = m.Description.Rerankers[i].Needs
+	}
+	return p
+}
+
+// selectBy fills in what the database makes of the plugin.
+func (p *Plugin) selectBy(c config.Config, overlaps *stages.Overlaps) {
 	for _, choice := range c.Choices() {
-		if choice.Kind == p.Kind && choice.Plugin() == p.Name {
-			p.Selected = true
-			if glob := choice.String(config.KeyMatch); glob != "" {
-				p.Match = append(p.Match, glob)
-			}
+		if choice.Kind != p.Kind || choice.Plugin() != p.Name || choice.IsKept() {
+			continue
+		}
+		p.Selected = true
+		if glob := choice.String(config.KeyMatch); glob != "" && !slices.Contains(p.Match, glob) {
+			p.Match = append(p.Match, glob)
 		}
 	}
 	switch p.Kind {
-	case sdk.KindLoader:
-		p.Selected = len(p.Match) > 0
-	case sdk.KindSource:
-		p.Selected = true
+	case sdk.KindLoader, sdk.KindSource:
+		p.Selected = overlaps.InUse(p.Kind, p.Name)
 	case sdk.KindReranker:
 		p.Selected = c.Reranks() && c.Strategy() == p.Name
+	}
+	p.LosesTo = map[string][]string{}
+	for _, overlap := range overlaps.List {
+		if overlap.Kind == p.Kind && overlap.Loser == p.Name {
+			p.LosesTo[overlap.Winner] = overlap.Matches
+		}
 	}
 }

@@ -3,6 +3,8 @@ package main
 import (
 	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -41,38 +43,6 @@ func (a *app) pluginListCommand() *cobra.Command {
 	}
 }
 
-func (a *app) pluginInstallCommand() *cobra.Command {
-	var interpreter string
-	cmd := &cobra.Command{
-		Use:   "install FILE",
-		Short: "Install a Wasm file or a program in the database",
-		Long: `Install a plugin in the database, pinned by its SHA-256. Installing it again
-replaces it, and the next ingest or sync redoes the documents that it affects.
-
-A Wasm file is copied into the database and runs in the sandbox. Any other FILE is
-a program: it stays where it is and runs with your rights, starting now.`,
-		Example: `  anole plugin install subtitles/subtitles.wasm
-  anole plugin install --interpreter .venv/bin/python mail.py`,
-		Args: needs("a FILE", 1),
-		RunE: action(a, func(ctx context.Context, args []string) (*host.InstallReply, error) {
-			return a.engine.InstallPlugin(ctx, host.InstallRequest{Path: args[0], Interpreter: interpreter})
-		}, func(r *host.InstallReply) {
-			a.warn(r.Warnings)
-			verb := "Installed "
-			if r.Replaced {
-				verb = "Replaced "
-			}
-			a.out.Line(term.Green(verb+r.Module), term.Plain(" in "+r.Database))
-			for _, p := range r.Plugins {
-				a.showPlugin(p)
-				a.out.Line(term.Plain("    " + nextStep(p)))
-			}
-		}),
-	}
-	cmd.Flags().StringVar(&interpreter, "interpreter", "", "the `PROGRAM` that runs FILE, if FILE is a script")
-	return cmd
-}
-
 func (a *app) pluginRemoveCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "remove NAME",
@@ -99,6 +69,15 @@ func (a *app) showPlugin(p host.Plugin) {
 		line = append(line, term.Green("  in use"))
 	}
 	a.out.Line(line...)
+	showPluginDetails(a.out, p)
+}
+
+func showPluginDetails(to *term.Printer, p host.Plugin) {
+	show := func(label string, words ...string) {
+		if text := strings.Join(words, " "); text != "" {
+			to.Line(term.Dim("    " + term.OneLine(label+text)))
+		}
+	}
 	var settings []string
 	for _, s := range p.Settings {
 		if s.Default != nil {
@@ -106,26 +85,34 @@ func (a *app) showPlugin(p host.Plugin) {
 		}
 		settings = append(settings, s.Name)
 	}
-	for _, detail := range [][2]string{{"", p.Description}, {"files: ", strings.Join(p.Match, " ")}, {"settings: ", strings.Join(settings, " ")}} {
-		if detail[1] != "" {
-			a.out.Line(term.Dim("    " + term.OneLine(detail[0]+detail[1])))
-		}
+	show("", p.Description)
+	show("files: ", p.Match...)
+	show("schemes: ", p.Schemes...)
+	for _, winner := range slices.Sorted(maps.Keys(p.LosesTo)) {
+		lost := strings.Join(p.LosesTo[winner], " ")
+		to.Line(term.Yellow("    " + term.OneLine("loses "+lost+" to "+winner)))
 	}
+	show("settings: ", settings...)
 }
 
 // nextStep says how a newly installed plugin comes to be used.
 func nextStep(p host.Plugin) string {
 	switch {
-	case p.Selected && p.Kind == sdk.KindReranker:
+	case p.Kind == sdk.KindSource && len(p.Schemes) > 0:
+		return fmt.Sprintf("To use it: anole ingest %s:ADDRESS", p.Schemes[0])
+	case p.Selected && (p.Kind == sdk.KindReranker || p.Kind == sdk.KindExpander):
 		return "Searches use it from now on."
 	case p.Selected:
 		return "The next anole ingest or anole sync uses it."
 	case p.Kind == sdk.KindLoader:
 		return fmt.Sprintf("To use it: anole config set 'loaders.%s.match=*.EXT'", p.Name)
+	case p.Kind == sdk.KindTransformer:
+		// This form adds to the list, and so leaves any other transformer in it.
+		return fmt.Sprintf("To use it: anole config set 'transformers.%s.match=*'", p.Name)
 	case p.Kind == sdk.KindReranker:
 		return "To use it: anole search QUERY --rerank-strategy " + p.Name
-	case p.Kind == sdk.KindCaptioner:
-		return "To use it: anole config set captioner.plugin=" + p.Name
+	case p.Kind == sdk.KindCaptioner, p.Kind == sdk.KindExpander:
+		return fmt.Sprintf("To use it: anole config set %s.plugin=%s", p.Kind, p.Name)
 	}
 	return fmt.Sprintf("To use it: anole ingest PATH --%s %s", p.Kind, p.Name)
 }

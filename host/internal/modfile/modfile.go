@@ -23,11 +23,13 @@ import (
 // maxWasm keeps a module within one record of the store and one message to a worker.
 const maxWasm = 256 << 20
 
+const wasmMagic = "\x00asm"
+
 // File is a module's file.
 type File struct {
 	// Module runs it. Its description has only a name, the file's.
 	Module *plugin.Module
-	// Path and Interpreter are absolute.
+	// Path and Interpreter are absolute. A download's Path is its URL, without any password.
 	Path, Interpreter string
 	SHA256            string
 	// Wasm is nil for a program.
@@ -35,7 +37,7 @@ type File struct {
 }
 
 // Open tells by its first bytes what a file is. It runs nothing. The
-// interpreter, if given, is a path or a command on PATH.
+// interpreter, if given, is a path or a command on PATH. A Python script needs none.
 func Open(path, interpreter string) (*File, error) {
 	f := &File{Module: new(plugin.Module), Path: userpath.Real(path)}
 	f.Module.Description.Name = filepath.Base(f.Path)
@@ -48,6 +50,9 @@ func Open(path, interpreter string) (*File, error) {
 	}
 	if f.SHA256, err = SumFile(f.Path); err != nil {
 		return nil, fault.Invalid("Give a file that you can read.", "%w", err)
+	}
+	if interpreter == "" {
+		interpreter = defaultInterpreter(f.Path, info.Mode())
 	}
 	switch {
 	case isWasm(f.Path) && info.Size() > maxWasm:
@@ -79,6 +84,15 @@ func Open(path, interpreter string) (*File, error) {
 	return f, nil
 }
 
+// Verify refuses a file that lacks the SHA-256 which the user expects.
+func (f *File) Verify(sum string) error {
+	if strings.EqualFold(sum, f.SHA256) {
+		return nil
+	}
+	return fault.Invalid("Nothing was installed or run. Check the file and the sum with the plugin's author.",
+		"the SHA-256 of %s is %s, and not %s", f.Path, f.SHA256, sum)
+}
+
 func isWasm(path string) bool {
 	f, err := os.Open(path)
 	if err != nil {
@@ -87,7 +101,7 @@ func isWasm(path string) bool {
 	defer f.Close()
 	magic := make([]byte, 4)
 	_, err = io.ReadFull(f, magic)
-	return err == nil && bytes.Equal(magic, []byte("\x00asm"))
+	return err == nil && bytes.Equal(magic, []byte(wasmMagic))
 }
 
 // Sum returns the SHA-256 that pins a module.

@@ -15,29 +15,27 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// Inspect starts the module in a file, and returns the record that would
-// install it, with its bytes if it is Wasm.
-func (r *Registry) Inspect(ctx context.Context, path, interpreter string) (record backend.Module, wasm []byte, err error) {
-	file, err := modfile.Open(path, interpreter)
-	if err != nil {
-		return record, nil, err
-	}
+// Inspect starts the module in a file, and returns the record that would install it.
+func (r *Registry) Inspect(ctx context.Context, file *modfile.File) (record backend.Module, err error) {
 	description, err := r.Describe(ctx, supervisor.Plugin{Module: file.Module, Process: file.Wasm == nil})
 	if ctx.Err() != nil {
-		return record, nil, ctx.Err()
-	} else if err != nil {
-		return record, nil, fault.Fix(fault.New(fault.PluginFailed, "%w", err), "Nothing was installed. For more, run anole plugin test "+path)
+		return record, ctx.Err()
+	}
+	if err != nil {
+		return record, fault.Fix(fault.New(fault.PluginFailed, "%w", err),
+			"Nothing was installed. For more, run anole plugin test on the file.")
 	}
 	if !slices.ContainsFunc(sdk.Kinds(), func(kind sdk.Kind) bool { return len(description.Plugins(kind)) > 0 }) {
-		return record, nil, fault.Fix(fault.New(fault.PluginFailed, "the module %s offers no plugin", description.Name),
-			"Add a loader, chunker, embedder, reranker or captioner to its description.")
+		return record, fault.Fix(fault.New(fault.PluginFailed, "the module %s offers no plugin", description.Name),
+			"Add a plugin, such as a loader, to its description.")
 	}
 	record = backend.Module{Name: description.Name, SHA256: file.SHA256}
 	if file.Wasm == nil {
-		record.Program, record.Interpreter = backend.Name(r.home.Source(file.Path)), backend.Name(file.Interpreter)
+		record.Program = backend.Name(r.home.Source(file.Path))
+		record.Interpreter = backend.Name(file.Interpreter)
 	}
 	record.Description, err = json.Marshal(description)
-	return record, file.Wasm, err
+	return record, err
 }
 
 // Try starts a module, and so checks its contract and, for a program, its pin.

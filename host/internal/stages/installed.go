@@ -10,6 +10,7 @@ import (
 	"github.com/anole/anole/host/internal/modfile"
 	"github.com/anole/anole/host/plugin"
 	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/sdk"
 )
 
 // Module is a module that stages can use.
@@ -21,6 +22,43 @@ type Module struct {
 	Claim access.Claim
 	// verify is called before each start of its program.
 	verify func() error
+}
+
+// outputVersion differs between builds of a plugin that could give different output.
+func (m *Module) outputVersion(kind sdk.Kind, info sdk.Info) string {
+	switch {
+	case m.Installed == nil:
+		return info.Version
+	case m.hasOwnVersion(kind, info.Name):
+		return info.Version + "@" + m.Installed.Name
+	}
+	// Authors rebuild more often than they change a module's version.
+	return info.Version + "@" + m.Installed.SHA256
+}
+
+// versionedKinds are those whose plugins can spare their files a new reading by having a version of their own.
+var versionedKinds = []sdk.Kind{sdk.KindLoader, sdk.KindTransformer, sdk.KindChunker}
+
+func (m *Module) hasOwnVersion(kind sdk.Kind, name string) bool {
+	// Without the module's version there is none to fill in, and so any that a plugin has is its own.
+	bare := m.Description
+	bare.Version = ""
+	return slices.Contains(versionedKinds, kind) &&
+		slices.ContainsFunc(bare.Plugins(kind), func(i sdk.Info) bool { return i.Name == name && i.Version != "" })
+}
+
+// SameVersions reports whether m has plugins that documents pass through, and all claim the same output as in old.
+func (m *Module) SameVersions(old *Module) bool {
+	versions := func(module *Module) (all []string) {
+		for _, kind := range versionedKinds {
+			for _, info := range module.Description.Plugins(kind) {
+				all = append(all, info.Name, module.outputVersion(kind, info))
+			}
+		}
+		return all
+	}
+	now := versions(m)
+	return len(now) > 0 && slices.Equal(now, versions(old))
 }
 
 // With returns the registry with a database's installed modules in force. They

@@ -128,12 +128,7 @@ func (r *Registry) build(kind sdk.Kind, choice config.Stage) (*Stage, error) {
 			s.Limits.LeastTime = supervisor.LeastTime(loader)
 		}
 	}
-	version := info.Version
-	if module.Installed != nil {
-		// Authors rebuild more often than they change a version.
-		version += "@" + module.Installed.SHA256
-	}
-	s.Fingerprint = Fingerprint(kind, info.Name, version, settings)
+	s.Fingerprint = Fingerprint(kind, info.Name, module.outputVersion(kind, info), settings)
 	return s, nil
 }
 
