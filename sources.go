@@ -11,8 +11,9 @@ import (
 //
 //go:embed LICENSE sdk/*.go sdk/wasm/*.go internal/wire/*.go sdk/rust/Cargo.toml sdk/rust/src/*.rs
 //go:embed sdk/process/*.go internal/transport/*.go
+//go:embed sdk/python/anole_sdk/*.py sdk/python/anole_sdk/py.typed
 var sources embed.FS
 
-// SDKSources returns the files of the Go and Rust SDKs, under their paths in
+// SDKSources returns the files of the Go, Rust and Python SDKs, under their paths in
 // this module. Which files there are may change from one version to the next.
 func SDKSources() fs.FS { return sources }

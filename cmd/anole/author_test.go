@@ -117,13 +117,15 @@ func TestStockPluginsConform(t *testing.T) {
 }
 
 func TestEveryTemplateWorks(t *testing.T) {
+	mypyCache := t.TempDir()
 	for _, language := range scaffold.Languages {
 		for _, kind := range scaffold.Kinds {
 			t.Run(language+"/"+kind, func(t *testing.T) {
 				dir, name := t.TempDir(), "My-"+kind
 				folder := filepath.Join(dir, name)
 				reply[any](t, command(dir, "plugin", "new", name, "--kind", kind, "--lang", language))
-				if language == "go" {
+				switch language {
+				case "go":
 					// A Wasm plugin needs nothing from the network, nor from earlier downloads.
 					t.Setenv("GOPROXY", "off")
 					t.Setenv("GOMODCACHE", t.TempDir())
@@ -131,7 +133,7 @@ func TestEveryTemplateWorks(t *testing.T) {
 					if diff := tool(t, folder, "gofmt", "-d", "main.go", "main_test.go"); diff != "" {
 						t.Error(diff)
 					}
-				} else {
+				case "rust":
 					needRust(t)
 					if kind != "loader" {
 						shareRustSDK(t, folder)
@@ -139,8 +141,18 @@ func TestEveryTemplateWorks(t *testing.T) {
 					tool(t, folder, "cargo", "test")
 					tool(t, folder, "cargo", "fmt", "--check")
 					tool(t, folder, "cargo", "clippy", "--all-targets", "--", "--deny=warnings")
+				case "python":
+					needPython(t, "grpc, grpc_health, ruff, mypy")
+					tool(t, folder, "python3", "-m", "unittest")
+					tool(t, folder, "python3", "-m", "ruff", "check", "main.py", "test_main.py")
+					tool(t, folder, "python3", "-m", "ruff", "format", "--diff", "main.py", "test_main.py")
+					tool(t, folder, "python3", "-m", "mypy", "--strict", "--ignore-missing-imports", "--cache-dir", mypyCache, ".")
 				}
-				file := reply[buildReply](t, command(dir, "plugin", "build", name)).File
+				// Building a Python plugin would download the packages that python3 has already.
+				file := filepath.Join(name, "main.py")
+				if language != "python" {
+					file = reply[buildReply](t, command(dir, "plugin", "build", name)).File
+				}
 				conforms(t, dir, file)
 				if r := reply[host.InstallReply](t, command(dir, "plugin", "install", file)); r.Plugins[0].Name != name || string(r.Plugins[0].Kind) != kind {
 					t.Errorf("%+v", r)

@@ -48,6 +48,33 @@ func TestExampleLoaders(t *testing.T) {
 	}
 }
 
+func TestExampleSource(t *testing.T) {
+	needPython(t, "grpc, grpc_health, sqlite3")
+	dir := testenv.Folder(t, nil)
+	change := func(sql string) {
+		tool(t, dir, "python3", "-c", "import sqlite3, sys; sqlite3.connect('shop.db').executescript(sys.argv[1])", sql)
+	}
+	change(`CREATE TABLE notes (id TEXT PRIMARY KEY, body);
+		INSERT INTO notes VALUES ('a b', 'oak'), ('c#d', 'elm'), ('e/f', 'yew')`)
+	address := "sqlite:" + filepath.Join(dir, "shop.db") + "?table=notes"
+	script := example(t, "sqlite/sqlite.py")
+	conforms(t, dir, "--interpreter=python3", script, address)
+	reply[any](t, command(dir, "plugin", "install", "--interpreter=python3", script))
+	reply[any](t, command(dir, "config", "set", "embedder.plugin=none", "sources.sqlite.page_size=2"))
+	if r := reply[host.IngestReply](t, command(dir, "ingest", address)); r.DocumentsProcessed != 3 {
+		t.Fatalf("%+v", r)
+	}
+
+	change("UPDATE notes SET body = 'birch' WHERE body = 'elm'; DELETE FROM notes WHERE body = 'yew'")
+	if r := reply[host.IngestReply](t, command(dir, "sync")); r.DocumentsProcessed != 1 || r.Documents != 2 {
+		t.Fatalf("%+v", r)
+	}
+	found := reply[host.SearchReply](t, command(dir, "search", "birch"))
+	if text, err := command(dir, "read", found.Results[0].Citation).Output(); !strings.Contains(string(text), "birch") {
+		t.Errorf("reading %s: %q, %v", found.Results[0].Citation, text, err)
+	}
+}
+
 func TestExampleReranker(t *testing.T) {
 	dir := testenv.Folder(t, map[string]string{
 		"old.md": "---\ndate: 2001-01-01\n---\nThe wifi password is on the fridge.",

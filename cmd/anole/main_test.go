@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -56,11 +57,18 @@ func build(dir string, env ...string) (string, error) {
 	return path, nil
 }
 
-func TestScripts(t *testing.T) {
+func TestScripts(t *testing.T) { runScripts(t, "testdata/script") }
+
+func TestPythonScripts(t *testing.T) {
+	needPython(t, "grpc, grpc_health")
+	runScripts(t, "testdata/python")
+}
+
+func runScripts(t *testing.T, dir string) {
 	compiled, err := cachedir.Path("")
 	must(t, err)
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata/script",
+		Dir: dir,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("PATH", filepath.Dir(binary)+string(os.PathListSeparator)+env.Getenv("PATH"))
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
@@ -72,6 +80,11 @@ func TestScripts(t *testing.T) {
 			// misfit RUNTIME VERSION FILE builds that plugin.
 			"misfit": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Check(buildMisfit(args[0], args[1], ts.MkAbs(args[2])))
+			},
+			// replace FILE OLD NEW edits a file.
+			"replace": func(ts *testscript.TestScript, _ bool, args []string) {
+				text := strings.Replace(ts.ReadFile(args[0]), args[1], args[2], 1)
+				ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o666))
 			},
 			// status N PROGRAM ARG... expects that exit status.
 			"status": func(ts *testscript.TestScript, _ bool, args []string) {

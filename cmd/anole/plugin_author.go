@@ -45,7 +45,7 @@ func (a *app) pluginNewCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&spec.Kind, "kind", "loader", "the `KIND`: "+strings.Join(scaffold.Kinds, ", "))
-	cmd.Flags().StringVar(&spec.Language, "lang", "go", "the `LANGUAGE`: "+strings.Join(scaffold.Languages, " or "))
+	cmd.Flags().StringVar(&spec.Language, "lang", "go", "the `LANGUAGE`: "+strings.Join(scaffold.Languages, ", "))
 	return cmd
 }
 
@@ -54,7 +54,8 @@ func (a *app) pluginBuildCommand() *cobra.Command {
 		Use:   "build [DIR]",
 		Short: "Compile the Go or Rust plugin in DIR to DIR/NAME.wasm",
 		Long: `Compile the Go or Rust plugin in DIR to DIR/NAME.wasm, where NAME is the folder's.
-A Go plugin that imports sdk/process becomes the program DIR/NAME instead.`,
+A Go plugin that imports sdk/process becomes the program DIR/NAME instead.
+For a plugin in Python, it installs what requirements.txt lists in DIR/.venv.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			file, err := scaffold.Build(cmd.Context(), append(args, ".")[0], os.Stderr)

@@ -35,8 +35,6 @@ def documents(message: EmailMessage, key: str) -> Iterator[sdk.Document]:
     subject = field(message, "Subject")
     date = getattr(message["Date"], "datetime", None)
     metadata = {"from": field(message, "From"), "to": field(message, "To")}
-    if date:
-        metadata["date"] = date.isoformat()
     body = message.get_body(("plain",))
     text = "\n".join((body.get_content() if body else subject).splitlines())
     if text.strip():

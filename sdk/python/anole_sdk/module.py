@@ -46,7 +46,7 @@ class Plugin:
     name: str
     _: KW_ONLY
     version: str = ""
-    """Must change whenever the output does. Without one, any change to the file counts."""
+    """Must change with the output. Without one, any change to the script counts."""
     description: str = ""
     settings: Sequence[Setting] = ()
     models: Sequence[KnownModel] = ()

@@ -24,7 +24,8 @@ const (
 
 // Build compiles the Go or Rust plugin in a folder to NAME.wasm there, where
 // NAME is the folder's, and returns that path. A Go plugin that imports sdk/process
-// becomes the program NAME instead. The compiler's messages go to log.
+// becomes the program NAME instead, and for one in Python the path is its script's.
+// The compiler's messages go to log.
 func Build(ctx context.Context, folder string, log io.Writer) (string, error) {
 	full, err := filepath.Abs(folder)
 	if err != nil {
@@ -43,8 +44,12 @@ func Build(ctx context.Context, folder string, log io.Writer) (string, error) {
 			compile = buildGo
 		}
 	}
+	if script := pythonScript(full); compile == nil && script != "" {
+		return filepath.Join(folder, script), buildPython(ctx, full, log)
+	}
 	if compile == nil {
-		return "", fault.Invalid("Give the plugin's folder, as anole plugin new makes it.", "%s has neither Go files nor a Cargo.toml", folder)
+		return "", fault.Invalid("Give the plugin's folder, as anole plugin new makes it.",
+			"%s has neither Go files nor a Cargo.toml nor a main.py", folder)
 	}
 	if isProcess(full) {
 		name = filepath.Base(full)

@@ -24,7 +24,7 @@ var templates embed.FS
 // The values of a [Spec].
 var (
 	Kinds     = []string{"loader", "chunker", "embedder", "reranker", "captioner", "source", "transformer", "expander"}
-	Languages = []string{"go", "rust"}
+	Languages = []string{"go", "rust", "python"}
 )
 
 // sdkFolder holds a copy of the SDK, so that the plugin builds without anole's repository.
@@ -76,7 +76,8 @@ func (s Spec) Check() *fault.Error {
 	case !slices.Contains(Kinds, s.Kind):
 		return fault.Invalid("Give --kind one of "+strings.Join(Kinds, ", ")+".", "there is no kind %q", s.Kind)
 	case !slices.Contains(Languages, s.Language):
-		return fault.Invalid("Give --lang go or --lang rust. For another language, see docs/plugin-contract.md.", "there is no template in %q", s.Language)
+		return fault.Invalid("Give --lang go, rust or python. For another language, see docs/plugin-contract.md.",
+			"there is no template in %q", s.Language)
 	}
 	return nil
 }
@@ -134,8 +135,11 @@ func render(s Spec) (map[string][]byte, error) {
 }
 
 func addSDK(files map[string][]byte, language string) error {
+	if language == "python" {
+		return addPythonSDK(files)
+	}
 	return fs.WalkDir(anole.SDKSources(), ".", func(path string, d fs.DirEntry, err error) error {
-		if err != nil || d.IsDir() || strings.HasSuffix(path, "_test.go") {
+		if err != nil || d.IsDir() || strings.HasSuffix(path, "_test.go") || strings.HasPrefix(path, "sdk/python/") {
 			return err
 		}
 		if name, rust := strings.CutPrefix(path, "sdk/rust/"); rust == (language == "rust") || name == "LICENSE" {
