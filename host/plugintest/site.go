@@ -36,7 +36,8 @@ type site struct {
 func (b *bench) openSite(s *subject, sample string) (*site, error) {
 	options := crawl.Options{Address: sample, TokenEnv: b.TokenEnv, MaxItems: cmp.Or(b.MaxItems, DefaultMaxItems)}
 	if !isFolder(sample) {
-		return &site{s, options, func() {}}, nil
+		options.Address = crawl.Clean(sample)
+		return &site{s, options, func() {}}, crawl.Check(sample)
 	}
 	root, err := os.OpenRoot(sample)
 	if err != nil {
@@ -99,7 +100,7 @@ func (b *bench) runSource(ctx context.Context, s *subject, sample string, out *O
 	}
 	out.Warnings = listing.Warnings
 	if listing.CutShort != "" {
-		out.Warnings = append(out.Warnings, "the listing was cut short: "+listing.CutShort+"; see --max-pages")
+		out.Warnings = append(out.Warnings, "the listing was cut short: "+listing.CutShort)
 	}
 
 	contents, err := site.read(ctx, s.workers, listing.Items)

@@ -14,6 +14,12 @@ import (
 )
 
 func (e *exam) source(ctx context.Context) {
+	for _, scheme := range e.schemes {
+		if err := crawl.Check(scheme + "://example.org/"); err != nil {
+			e.record("has schemes that are free", Failed, "Users could not give it an address.", err.Error())
+			return
+		}
+	}
 	var crashes []string
 	addresses := slices.DeleteFunc(slices.Clone(e.addresses), func(address string) bool { return !e.lists(address) })
 	if len(addresses) == 0 {
@@ -24,7 +30,7 @@ func (e *exam) source(ctx context.Context) {
 	for _, address := range addresses {
 		site, err := e.bench.openSite(e.subject, address)
 		if err != nil {
-			e.record("lists its address", Failed, "Give a folder that you can read.", err.Error())
+			e.record("lists its address", Failed, "Give an address, or a folder that you can read.", err.Error())
 			continue
 		}
 		crashes = append(crashes, e.trySite(ctx, site)...)
@@ -67,7 +73,7 @@ func (s *site) listingProblems(listing *crawl.Listing, err error) []string {
 	case len(listing.Failures) > 0:
 		return atMost(failuresOf(listing))
 	case listing.CutShort != "" && len(listing.Items) < s.options.MaxItems:
-		return []string{"the listing does not come to an end: " + listing.CutShort}
+		return []string{"the listing was cut short: " + listing.CutShort}
 	}
 	return problemIf(len(listing.Items) == 0, "there is no item at "+s.options.Address)
 }

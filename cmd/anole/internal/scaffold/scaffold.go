@@ -43,7 +43,8 @@ func (s Spec) Name() string { return filepath.Base(s.Folder) }
 // Scheme is the name as the scheme of a source's addresses, which has 2 to 32 characters and no underscore.
 func (s Spec) Scheme() string {
 	scheme := strings.ToLower(strings.ReplaceAll(s.Name(), "_", "-"))
-	if len(scheme) == 1 {
+	isTaken := slices.Contains([]string{"http", "https", "site", "text"}, scheme)
+	if len(scheme) == 1 || isTaken {
 		return scheme + "-source"
 	}
 	return scheme[:min(len(scheme), 32)]
