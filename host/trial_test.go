@@ -25,7 +25,8 @@ func trialModule() sdk.Module {
 		return scores, nil
 	}
 	return sdk.Module{
-		Name: "trial", Version: "1",
+		Sources: []sdk.Source{shelfSource()},
+		Name:    "trial", Version: "1",
 		Transformers: []sdk.Transformer{editor()},
 		Loaders: []sdk.Loader{zipLoader(), {
 			Info: sdk.Info{Name: "book"}, Match: []string{"*.book"},

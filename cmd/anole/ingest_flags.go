@@ -27,7 +27,8 @@ func (f *ingestFlags) register(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.meta, "meta", nil, "attach `KEY=VALUE` to every document (repeatable; '' clears the stored ones)")
 	flags.StringArrayVar(&f.include, "include", nil, "index only files that match `GLOB` (repeatable; '' clears the stored ones)")
 	flags.StringArrayVar(&f.exclude, "exclude", nil, "pass over files that match `GLOB` (repeatable; '' clears the stored ones)")
-	flags.Func("max-pages", "list at most `N` pages of an address (default: as stored, at first 2000 for a site)", f.setMaxPages)
+	flags.Func("max-pages", "list at most `N` pages of an address (default: as stored, at first 2000 for a site)",
+		f.setMaxPages)
 	flags.Func("token-env", "send an address the token in the variable `NAME` ('' for none)", func(name string) error {
 		f.tokenEnv = &name
 		return nil

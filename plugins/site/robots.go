@@ -52,12 +52,13 @@ var (
 	sitemapLine = regexp.MustCompile(`(?i)^sitemap\s*:\s*(\S+)`)
 )
 
-// parseRobots gives the library only the lines that are well formed, because it refuses a whole file for one that is not.
+// parseRobots gives the library only well-formed lines, because it refuses a whole file for one bad one.
 func parseRobots(data []byte) (robots, error) {
 	text := strings.TrimPrefix(string(data[:min(len(data), maxRobots)]), "\ufeff")
 	var r robots
 	var rules strings.Builder
-	for line := range strings.FieldsFuncSeq(strings.ToValidUTF8(text, ""), func(c rune) bool { return c == '\n' || c == '\r' }) {
+	isBreak := func(c rune) bool { return c == '\n' || c == '\r' }
+	for line := range strings.FieldsFuncSeq(strings.ToValidUTF8(text, ""), isBreak) {
 		line, _, _ = strings.Cut(strings.TrimSpace(line), "#")
 		if sitemap := sitemapLine.FindStringSubmatch(line); sitemap != nil {
 			r.sitemaps = append(r.sitemaps, sitemap[1])

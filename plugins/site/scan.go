@@ -25,7 +25,8 @@ type page struct {
 }
 
 // markdownLink matches the target of [text](target) and of [label]: target, and a URL by itself.
-var markdownLink = regexp.MustCompile(`\]\(\s*<?([^\s()<>]+)|(?m)^\[[^\]]+\]:\s*<?([^\s<>]+)|(https?://[^\s<>()"']*[\w/])`)
+var markdownLink = regexp.MustCompile(
+	`\]\(\s*<?([^\s()<>]+)|(?m)^\[[^\]]+\]:\s*<?([^\s<>]+)|(https?://[^\s<>()"']*[\w/])`)
 
 func scan(u *url.URL, response sdk.Response) page {
 	var p page

@@ -45,7 +45,8 @@ func (c *crawler) llmsLinks(known map[string]target) (links []*url.URL, _ error)
 		}
 	}
 	isKnown := func(twin *url.URL) bool { return known[keyOf(twin)].Known }
-	return slices.DeleteFunc(links, func(link *url.URL) bool { return slices.ContainsFunc(htmlTwins(link), isKnown) }), nil
+	hasKnownTwin := func(link *url.URL) bool { return slices.ContainsFunc(htmlTwins(link), isKnown) }
+	return slices.DeleteFunc(links, hasKnownTwin), nil
 }
 
 // sitemapCursors returns those for the sitemaps that robots.txt names, and for the usual places.
@@ -93,7 +94,8 @@ func (c *crawler) visitSitemap(at target) (sdk.Listing, error) {
 
 	var out sdk.Listing
 	if err != nil {
-		out.Warnings = append(out.Warnings, fmt.Sprintf("pages may be missing, as the sitemap %s cannot be read: %v", at.URL, err))
+		warning := fmt.Sprintf("pages may be missing, as the sitemap %s cannot be read: %v", at.URL, err)
+		out.Warnings = append(out.Warnings, warning)
 	}
 	out.Next = c.namedSitemaps(entries.Sitemaps)
 	if len(out.Next) > maxSitemaps {
@@ -114,7 +116,8 @@ type sitemap struct {
 	Sitemaps []string `xml:"sitemap>loc"`
 }
 
-// parseSitemap reads XML or a URL on each line, either of which may be gzipped. With an error come the entries before it.
+// parseSitemap reads XML or a URL on each line, either of which may be gzipped.
+// With an error come the entries before it.
 func parseSitemap(data []byte) (entries sitemap, err error) {
 	if bytes.HasPrefix(data, []byte("\x1f\x8b")) {
 		unpacked, err := gzip.NewReader(bytes.NewReader(data))

@@ -26,6 +26,14 @@ func TestOnlyTheContentIsKept(t *testing.T) {
 	}
 }
 
+func TestAnchorsOfAReference(t *testing.T) {
+	d := loadtest.Want(t, Loader(), "a.html", `<section id="module"><span id="alias"></span><h1>Module</h1><p>Opening</p>
+		<dl><dt id="module.join">join(a, b)</dt><dd>Joins</dd></dl></section>`,
+		"# Module\n\nOpening\n\njoin(a, b)\n\nJoins")
+	loadtest.Cited(t, d, "Opening", sdk.Mark{Part: "module"})
+	loadtest.Cited(t, d, "Joins", sdk.Mark{Part: "module.join"})
+}
+
 func TestPagesWithoutContent(t *testing.T) {
 	loadtest.Want(t, Loader(), "a.html", "<nav><a href=a>Index</a></nav>", "Index")
 	loadtest.Refused(t, Loader(), "a.html", "<div id=app></div><noscript>Turn scripts on</noscript><script>go()</script>", sdk.NoText)

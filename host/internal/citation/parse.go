@@ -16,7 +16,7 @@ type reference struct {
 }
 
 var (
-	chunksAtEnd  = regexp.MustCompile(`#chunk=(\d{1,9})(?:-(\d{1,9}))?$`)
+	chunksAtEnd  = regexp.MustCompile(`(?:#|:~:)chunk=(\d{1,9})(?:-(\d{1,9}))?$`)
 	numbersAtEnd = regexp.MustCompile(`(?::|#L)(\d{1,9})(?:-L?(\d{1,9}))?$`)
 	pageAtEnd    = regexp.MustCompile(`#page=(\d{1,9})$`)
 )

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/anole/anole/host/internal/crawl"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/internal/userpath"
@@ -88,8 +87,8 @@ const crowded = 8
 // Of names a span as editors and viewers do: notes.md:4-9, paper.pdf#page=3, costs.xlsx#Q1:4-9, letter.docx#chunk=2.
 func Of(db backend.Reader, e *backend.Entry, s Span) (string, error) {
 	name := Plain(e, s)
-	if s.Part != "" && e.ContentType == "html" && crawl.IsWeb(name) {
-		return asLink(db, e, s, name)
+	if hasAnchor(e, s) {
+		return shortLink(db, e, s, name)
 	}
 	if s.Lines[0] == 0 || s.Lines[0] != s.Lines[1] || s.Pages[0] > 0 || s.Revisits {
 		return name, nil
@@ -105,26 +104,6 @@ func Of(db backend.Reader, e *backend.Entry, s Span) (string, error) {
 		}
 	}
 	return name, nil
-}
-
-// asLink makes a page's citation a link that a browser can follow, by leaving it with the anchor alone. That reads the
-// whole section, so one that is long or has been seen before keeps the numbers of its chunks.
-func asLink(db backend.Reader, e *backend.Entry, s Span, name string) (string, error) {
-	const longSection = 4
-	for _, n := range []int{s.First - longSection, s.Last + longSection} {
-		if n < 0 || n >= e.Chunks {
-			continue
-		}
-		other, err := db.Chunk(e.Key, n)
-		if err != nil || other.Part == s.Part {
-			return name, err
-		}
-	}
-	last, err := db.Chunk(e.Key, s.Last)
-	if err != nil || s.Revisits || last.Part != s.Part {
-		return name, err
-	}
-	return strings.TrimSuffix(name, chunkSuffix(s)), nil
 }
 
 // Plain is [Of] for a span that is known to share its lines with few others.
@@ -143,6 +122,9 @@ func Plain(e *backend.Entry, s Span) string {
 	}
 	if s.Lines[0] == 0 && s.Part != "" {
 		name += "#" + s.Part
+	}
+	if hasAnchor(e, s) {
+		return name + chunkDirective(s)
 	}
 	numbers := numbersOf(s.Place)
 	if numbers[0] > 0 {

@@ -75,7 +75,7 @@ func Check(address string) error {
 		return fault.Invalid("Give the source another scheme.", "the scheme %s is anole's own", scheme)
 	case link != "" && fetch.OriginOf(link) == "":
 		// The address is not quoted, as it may have a password.
-		return fault.Invalid("Give a URL such as https://example.org/docs/. A token goes in the variable of --token-env.",
+		return fault.Invalid("Give a URL such as https://example.org/docs/. For a token, use --token-env.",
 			"the URL is malformed, or has a name and password in it")
 	}
 	return nil

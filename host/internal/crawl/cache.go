@@ -1,12 +1,13 @@
 package crawl
 
 import (
+	"bytes"
 	"fmt"
 	"maps"
 	"net/http"
 	"strings"
 
-	"github.com/klauspost/compress/s2"
+	"github.com/klauspost/compress/snappy"
 
 	"github.com/anole/anole/sdk"
 )
@@ -30,14 +31,15 @@ func (c *cache) get(request sdk.Request) (_ sdk.Response, found bool) {
 	if !found {
 		return sdk.Response{}, false
 	}
-	body, err := s2.Decode(nil, response.Body)
+	body, err := snappy.Decode(nil, response.Body)
 	response.Body = body
 	response.Request = request
 	return response, err == nil
 }
 
 func (c *cache) put(response sdk.Response) {
-	response.Body = append([]byte(nil), s2.Encode(nil, response.Body)...)
+	// The copy lets go of the room that the encoder has set aside.
+	response.Body = bytes.Clone(snappy.Encode(nil, response.Body))
 	size := len(response.Body) + len(fmt.Sprint(response.Request, response.Headers))
 	if c.size+size > maxCacheBytes {
 		return

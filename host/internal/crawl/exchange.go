@@ -95,7 +95,7 @@ func (c *Crawler) overLimit(what string) error {
 
 func (c *Crawler) fetch(ctx context.Context, request sdk.Request) sdk.Response {
 	if c.origin == nil {
-		message := fmt.Sprintf("nothing is fetched for %s, which has no URL; name an address such as %s:https://example.org/",
+		message := fmt.Sprintf("nothing is fetched for %s, which has no URL; name one, as in %s:https://example.org/",
 			c.address, SchemeOf(c.address))
 		return sdk.Response{Request: request, Error: &sdk.Error{Code: sdk.Unsupported, Message: message}}
 	}

@@ -78,7 +78,7 @@ func (c *Crawler) List(ctx context.Context, earlier Earlier) (*Listing, error) {
 		l.enqueue(earlier.Revisit)
 	}
 	for len(l.queue) > 0 && !l.isOverLimit() {
-		progress.Report(ctx, progress.Progress{Task: fmt.Sprintf("listing %s: %d found", c.address, len(l.out.Items))})
+		progress.Report(ctx, progress.Progress{Task: "listing " + c.address, Done: int64(len(l.out.Items))})
 		// A step mostly gives one item, and one more than the limit shows that there are more.
 		count := min(batchSteps, len(l.queue), c.maxItems+1-len(l.out.Items))
 		steps := make([]sdk.ListRequest, count)

@@ -59,11 +59,13 @@ func OriginOf(address string) string {
 func NewOrigin(address string, o Options) (*Origin, error) {
 	name := OriginOf(address)
 	if name == "" {
-		return nil, fault.Invalid("Give an http or https URL without a password.", "that is not a URL that can be fetched")
+		return nil, fault.Invalid("Give an http or https URL without a password.",
+			"that is not a URL that can be fetched")
 	}
 	isLocal := isLoopback(name)
 	if o.Token != "" && !isLocal && !strings.HasPrefix(name, "https:") {
-		return nil, fault.Invalid("Give an https URL.", "a token is not sent to %s, as anybody on the way could read it", name)
+		return nil, fault.Invalid("Give an https URL.",
+			"a token is not sent to %s, as anybody on the way could read it", name)
 	}
 	transport := &http.Transport{
 		DialContext:            dialer(o.Private).DialContext,

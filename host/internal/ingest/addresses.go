@@ -63,7 +63,9 @@ func splitNames(s settings.Snapshot, names []string) (paths, addresses []string)
 }
 
 // namedVisits returns the visits to the addresses of a request, and refuses those that the caller may not have read.
-func (in *Ingester) namedVisits(ctx context.Context, s settings.Snapshot, names []string, req Request) (vs visits, _ error) {
+func (in *Ingester) namedVisits(
+	ctx context.Context, s settings.Snapshot, names []string, req Request,
+) (vs visits, _ error) {
 	if err := checkAddressOptions(names, req); err != nil {
 		return nil, err
 	}
@@ -92,7 +94,8 @@ func (in *Ingester) namedVisits(ctx context.Context, s settings.Snapshot, names 
 		if remote.Address, err = in.withOptions(stored, req); err != nil {
 			return nil, err
 		}
-		vs = append(vs, visit{Remote: remote, named: true, publicOnly: in.Access.IsAssistant() && !req.AllowPrivateURLs})
+		publicOnly := in.Access.IsAssistant() && !req.AllowPrivateURLs
+		vs = append(vs, visit{Remote: remote, named: true, publicOnly: publicOnly})
 	}
 	return vs, nil
 }
@@ -146,8 +149,9 @@ func (in *Ingester) withOptions(a backend.Address, req Request) (backend.Address
 			return a, nil
 		}
 		// A stranger's database must not choose which of the user's variables is sent to its server.
-		if claim := access.AddressClaim(a); a.TokenEnv != "" && !in.Access.Trust.Has(claim) {
-			return a, fault.Fix(notTrusted(claim), "Give --token-env with that name to send it, or with '' to send none.")
+		claim := access.AddressClaim(a)
+		if a.TokenEnv != "" && !in.Access.Trust.Has(claim) {
+			return a, fault.Fix(notTrusted(claim), "Give --token-env with that name to send it, or with '' for none.")
 		}
 		return a, nil
 	}

@@ -27,7 +27,8 @@ func (in *Ingester) crawl(ctx context.Context, s settings.Snapshot, vs visits, f
 
 func (in *Ingester) crawlOne(ctx context.Context, s settings.Snapshot, v visit, fresh bool) error {
 	a := v.Address
-	if claim := access.AddressClaim(a); !v.named && !in.Access.Trust.Has(claim) {
+	claim := access.AddressClaim(a)
+	if !v.named && !in.Access.Trust.Has(claim) {
 		return fault.Fix(notTrusted(claim), "If you want it, run anole trust.")
 	}
 	stage, err := s.Plugins.Source(s.Config, crawl.SchemeOf(a.Name))

@@ -10,6 +10,7 @@ package ingest
 import (
 	"context"
 	"slices"
+	"time"
 
 	"github.com/anole/anole/host/internal/access"
 	"github.com/anole/anole/host/internal/enrich"
@@ -34,7 +35,8 @@ type Ingester struct {
 
 // Request says what to index, and how.
 type Request struct {
-	// Paths are files, folders and addresses as the caller wrote them. With none, and no sites, only the settings change.
+	// Paths are files, folders and addresses as the caller wrote them.
+	// With none, and no sites, only the settings change.
 	Paths []string
 	// MaxPages, unless zero, and TokenEnv, unless nil, replace those of the addresses.
 	MaxPages int
@@ -63,6 +65,7 @@ func (in *Ingester) Ingest(ctx context.Context, req Request) (*Report, error) {
 
 // ingest is also the first run of a watch, which is nil for any other.
 func (in *Ingester) ingest(ctx context.Context, req Request, watch *Watch) (*Report, error) {
+	started := time.Now()
 	// A request that is refused must leave no database behind, and need not wait its turn.
 	before, err := settings.Read(ctx, backend.OrEmpty(in.DB), in.Plugins)
 	if err != nil {
@@ -92,7 +95,7 @@ func (in *Ingester) ingest(ctx context.Context, req Request, watch *Watch) (*Rep
 	if in.Access.IsAssistant() {
 		defer in.Unfinished.begin(ctx, grants)()
 	}
-	return in.write(ctx, func(r *run) error {
+	return in.writeSince(ctx, started, func(r *run) error {
 		if r.now.Version != before.Version {
 			if decision, err = in.Rules.Decide(ctx, r.now, req.Settings, req.ForceRebuild); err != nil {
 				return err
@@ -162,12 +165,13 @@ func (r *run) share(ctx context.Context, s *backend.Settings, req Request, grant
 
 // Sync revisits all that the caller can reach, as it was ingested. It also purges the text of files that have gone.
 func (in *Ingester) Sync(ctx context.Context) (*Report, error) {
+	started := time.Now()
 	vs, err := in.crawlStored(ctx, false)
 	defer vs.close()
 	if err != nil {
 		return nil, err
 	}
-	return in.write(ctx, func(r *run) error {
+	return in.writeSince(ctx, started, func(r *run) error {
 		return r.mirror(ctx, job{sources: r.everySource(vs), purgeAll: true})
 	})
 }
@@ -175,12 +179,13 @@ func (in *Ingester) Sync(ctx context.Context) (*Report, error) {
 // Rebuild reads everything again into a new database, which then takes the old one's place.
 // Unchanged text keeps its vectors.
 func (in *Ingester) Rebuild(ctx context.Context) (*Report, error) {
+	started := time.Now()
 	vs, err := in.crawlStored(ctx, true)
 	defer vs.close()
 	if err != nil {
 		return nil, err
 	}
-	return in.write(ctx, func(r *run) error {
+	return in.writeSince(ctx, started, func(r *run) error {
 		decision, err := in.Rules.Decide(ctx, r.now, nil, true)
 		if err != nil {
 			return err

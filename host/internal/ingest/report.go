@@ -23,7 +23,7 @@ type Report struct {
 	Processed, Unchanged, Removed int
 	Chunks, Embeddings            int
 	Errors, Skipped               []source.Problem
-	// Started is when the run began to wait for the lease.
+	// Started is when the operation began, before any wait for the lease.
 	Started time.Time
 	// After is the database as the caller sees it once the run has ended.
 	After settings.Snapshot

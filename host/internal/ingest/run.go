@@ -53,7 +53,12 @@ type job struct {
 
 // write does some work under the lease, and reports it. It creates the database if there is none.
 func (in *Ingester) write(ctx context.Context, work func(*run) error) (*Report, error) {
-	r := &run{Ingester: in, report: &Report{Started: time.Now()}}
+	return in.writeSince(ctx, time.Now(), work)
+}
+
+// writeSince is [Ingester.write] for an operation that has started earlier, with a crawl.
+func (in *Ingester) writeSince(ctx context.Context, started time.Time, work func(*run) error) (*Report, error) {
+	r := &run{Ingester: in, report: &Report{Started: started}}
 	r.enrichers = enrich.NewSet(in.Access, in.Inventory, r.report.warn)
 	defer r.release()
 	if err := r.acquire(ctx); err != nil {

@@ -40,7 +40,9 @@ type Remote struct {
 }
 
 // Crawl runs the plugin's listing. With fresh, the plugin is not told that it may skip what is unchanged.
-func (r *Remote) Crawl(ctx context.Context, caller crawl.Caller, stage *stages.Stage, o crawl.Options, fresh bool) error {
+func (r *Remote) Crawl(
+	ctx context.Context, caller crawl.Caller, stage *stages.Stage, o crawl.Options, fresh bool,
+) error {
 	records, err := RecordsAround(ctx, r.Records, r.Address)
 	if err != nil {
 		return err

@@ -85,12 +85,15 @@ func (r *Remote) report(l *Listing) {
 		l.Warnings = append(l.Warnings, fmt.Sprintf("%s was not listed to its end, and nothing was removed: %s. "+
 			"Name a narrower address, or raise --max-pages", name, r.found.CutShort))
 	case r.found.CutShort != "":
-		l.Errors = append(l.Errors, Problem{name, "its listing was cut short, so nothing was removed: " + r.found.CutShort})
+		reason := "its listing was cut short, so nothing was removed: " + r.found.CutShort
+		l.Errors = append(l.Errors, Problem{name, reason})
 	}
 }
 
 // addItems lists what the plugin has found. It reports whether any of it is new or has changed.
-func (r *Remote) addItems(l *Listing, own map[string]*backend.File, others map[string]bool, loaders stages.Loaders) bool {
+func (r *Remote) addItems(
+	l *Listing, own map[string]*backend.File, others map[string]bool, loaders stages.Loaders,
+) bool {
 	r.isComplete = r.Failure == nil && r.found.IsWhole()
 	if r.Failure != nil {
 		return false
@@ -128,7 +131,7 @@ func (r *Remote) item(name string, found sdk.Item, old *backend.File) Item {
 	case time.Unix(0, found.Date.UnixNano()).Equal(found.Date):
 		version.Modified = found.Date.UnixNano()
 	}
-	// A page's date is like a file's time: it moves whenever the site is built, and is no reason to load the page again.
+	// A page's date is like a file's time: it moves whenever the site is built, and is no reason to load again.
 	if crawl.IsWeb(r.Address.Name) && found.Version != "" {
 		found.Date = time.Time{}
 	}

@@ -39,6 +39,12 @@ func (p *printer) structure(n *html.Node) bool {
 			p.Mark(sdk.Mark{Part: anchor(n)})
 		}
 		p.Heading(int(n.Data[1]-'0'), strings.TrimRight(p.gather(n, false), "¶§ \n"))
+	case atom.Dt:
+		// A reference has one heading over dozens of functions, each of which is a term with an id.
+		if p.anchors && Attr(n, "id") != "" {
+			p.Mark(sdk.Mark{Part: anchor(n)})
+		}
+		return false
 	case atom.Pre:
 		p.Code(p.gather(n, true))
 	case atom.Ul, atom.Ol:
@@ -54,15 +60,26 @@ func anchor(heading *html.Node) string {
 	for n := range heading.Descendants() {
 		id = cmp.Or(id, Attr(n, "id"), Attr(n, "name"))
 	}
-	before := heading.PrevSibling
-	isFirst := before == nil || before.PrevSibling == nil && before.Type == html.TextNode
-	if id == "" && isFirst {
+	if id == "" && isFirst(heading) {
 		id = Attr(heading.Parent, "id")
 	}
 	if len(id) > 200 {
 		return ""
 	}
 	return compose.Squeeze(id)
+}
+
+// isFirst reports whether only empty elements, such as further anchors, come before a node in its parent.
+func isFirst(n *html.Node) bool {
+	const mostBefore = 16
+	before := n.PrevSibling
+	for range mostBefore {
+		if before == nil || before.FirstChild != nil {
+			break
+		}
+		before = before.PrevSibling
+	}
+	return before == nil
 }
 
 func (p *printer) list(n *html.Node) {

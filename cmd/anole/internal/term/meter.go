@@ -56,6 +56,8 @@ func (m *Meter) Show(task string, done, total int64, unit string) {
 		m.bar.Describe(Safe(task) + left)
 		_ = m.bar.Set64(done) // A meter that cannot be drawn is no reason to stop.
 	case now.Before(m.next):
+	case total == 0 && done > 0 && unit != Bytes:
+		m.line("%s: %d so far", Safe(task), done)
 	case total == 0:
 		m.line("%s", Safe(task))
 	case unit == Bytes:

@@ -1,0 +1,314 @@
+package host_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/anole/anole/host"
+	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/plugins/stock"
+)
+
+// website is a server whose files a test can change. One that is a number is answered with that status, and one that
+// starts with "-> " with a redirect. ORIGIN stands for the server's own.
+type website struct {
+	url string
+	// validator is "etag", "time" or "". Token, if set, is needed for every request.
+	validator, token string
+
+	mu    sync.Mutex
+	files map[string]string
+	// edits counts the changes to each file. Asked has the path of each request, and sent that of each whole body.
+	edits       map[string]int
+	asked, sent []string
+}
+
+func newWebsite(t *testing.T, files map[string]string) *website {
+	s := &website{validator: "etag", files: files, edits: map[string]int{}}
+	server := httptest.NewServer(s)
+	t.Cleanup(server.Close)
+	s.url = server.URL
+	return s
+}
+
+func (s *website) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	path := r.URL.Path
+	s.asked = append(s.asked, path)
+	body := strings.ReplaceAll(s.files[path], "ORIGIN", s.url)
+	status, _ := strconv.Atoi(body)
+	switch {
+	case s.token != "" && r.Header.Get("Authorization") != "Bearer "+s.token:
+		w.WriteHeader(http.StatusUnauthorized)
+	case body == "":
+		w.WriteHeader(http.StatusNotFound)
+	case status > 0:
+		w.WriteHeader(status)
+	case strings.HasPrefix(body, "-> "):
+		http.Redirect(w, r, body[3:], http.StatusMovedPermanently)
+	default:
+		var modified time.Time
+		switch s.validator {
+		case "time":
+			modified = time.Date(2020, 1, 1+s.edits[path], 0, 0, 0, 0, time.UTC)
+		case "etag":
+			w.Header().Set("ETag", fmt.Sprintf(`"%x"`, sha256.Sum256([]byte(body))))
+		}
+		http.ServeContent(w, r, path, modified, strings.NewReader(body))
+		if w.Header().Get("Content-Type") != "" {
+			s.sent = append(s.sent, path)
+		}
+	}
+}
+
+func (s *website) set(path, body string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.files[path] = body
+	s.edits[path]++
+}
+
+// log returns what was asked for and sent since the last call.
+func (s *website) log() (asked, sent []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	defer func() { s.asked, s.sent = nil, nil }()
+	return s.asked, s.sent
+}
+
+func webPage(text string, links ...string) string {
+	var menu strings.Builder
+	for _, link := range links {
+		fmt.Fprintf(&menu, `<a href="%s">signpost</a> `, link)
+	}
+	return fmt.Sprintf(`<html><body><nav>%s</nav><main><section id="about"><span id="old"></span><h1>Page</h1>`+
+		`<p>An animal: %s.</p></section></main></body></html>`, menu.String(), text)
+}
+
+func headed(head, page string) string {
+	return strings.Replace(page, "<body>", "<head>"+head+"</head><body>", 1)
+}
+
+// inSandbox runs the stock plugins as Wasm.
+func inSandbox(o *host.Options) { o.Modules = stock.Modules() }
+
+func (k *kb) hasPages(s *website, paths ...string) {
+	k.Helper()
+	var want []string
+	for _, path := range slices.Sorted(slices.Values(paths)) {
+		want = append(want, s.url+path)
+	}
+	k.finds("animal", want...)
+}
+
+func TestASiteIsFollowed(t *testing.T) {
+	for _, validator := range []string{"etag", "time", ""} {
+		t.Run(validator, func(t *testing.T) {
+			s := newWebsite(t, map[string]string{
+				"/docs/":       webPage("home", "a.html#about", "b.html", "later.html"),
+				"/docs/a.html": webPage("otter"),
+				"/docs/b.html": webPage("badger"),
+			})
+			s.validator = validator
+			k := openKB(t, newKB(t, nil).dir, inSandbox)
+			k.expect(k.do(k.tryAddress(s.url+"/docs/")), counts{3, 0, 0, 0, 0})
+			k.finds("signpost")
+			if _, sent := s.log(); len(sent) != 3 {
+				t.Errorf("the first ingest has downloaded %q", sent)
+			}
+			citation := k.search(host.SearchRequest{Query: "otter"}).Results[0].Citation
+			_, err := k.Read(k.Context(), host.ReadRequest{Source: citation})
+			if err != nil || citation != s.url+"/docs/a.html#about" {
+				t.Errorf("the citation %s: %v", citation, err)
+			}
+
+			k.syncs(counts{0, 3, 0, 0, 0})
+			if _, sent := s.log(); validator != "" && len(sent) > 0 {
+				t.Errorf("the second sync has downloaded %q", sent)
+			}
+
+			s.set("/docs/a.html", webPage("marten", "new.html"))
+			s.set("/docs/new.html", webPage("heron"))
+			s.set("/docs/later.html", webPage("egret"))
+			s.set("/docs/b.html", "")
+			k.syncs(counts{3, 1, 1, 0, 0})
+			k.hasPages(s, "/docs/", "/docs/a.html", "/docs/new.html", "/docs/later.html")
+			k.finds("otter")
+		})
+	}
+}
+
+func TestEndlessLinksEndAtTheLimit(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		month, _ := strconv.Atoi(r.URL.Query().Get("month"))
+		fmt.Fprint(w, webPage(r.URL.RawQuery, fmt.Sprint("?month=", month+1), fmt.Sprint("?month=", month-1)))
+	}))
+	defer server.Close()
+	k := openKB(t, newKB(t, nil).dir, inSandbox)
+	reply := k.do(k.tryAddress(server.URL+"/calendar/", func(r *host.IngestRequest) { r.MaxPages = 12 }))
+	k.expect(reply, counts{12, 0, 0, 0, 0})
+	wantWarning(t, reply.Warnings, "limit of 12 pages")
+	wantWarning(t, k.syncs(counts{0, 12, 0, 0, 0}).Warnings, "limit of 12 pages")
+}
+
+func TestWhichPagesOfASiteAreTaken(t *testing.T) {
+	other := newWebsite(t, map[string]string{})
+	s := newWebsite(t, map[string]string{
+		"/robots.txt": "Disallow: /\nUser-agent: *\nCrawl-delay: soon\nDisallow: /docs/secret # not this\n" +
+			"Sitemap: ORIGIN/maps.xml",
+		"/maps.xml": "<sitemapindex><sitemap><loc>ORIGIN/map.xml.gz</loc></sitemap></sitemapindex>",
+		"/llms.txt": "# Site\n- [A](/docs/a.md)\n- [Notes](ORIGIN/docs/notes.md): more",
+		"/docs":     "-> /docs/",
+		"/docs/": webPage("home", "index.html", "a.html?utm_source=x", "old.html", "copy.html", "hub.html", "bucket/",
+			"secret.html", "../blog.html", "/docs-old/", "logo.png", "genindex.html", "away.html", "wrong.html",
+			other.url),
+		"/docs/a.html":            webPage("otter"),
+		"/docs/a.md":              "An animal: otter.",
+		"/docs/notes.md":          "An animal: stoat.",
+		"/docs/old.html":          "-> a.html",
+		"/docs/away.html":         "-> " + other.url,
+		"/docs/copy.html":         headed(`<link rel="canonical" href="a.html">`, webPage("otter")),
+		"/docs/wrong.html":        headed(`<link rel="canonical" href="/docs/">`, webPage("weasel")),
+		"/docs/hub.html":          headed(`<meta name="robots" content="noindex">`, webPage("hub", "end.html")),
+		"/docs/end.html":          headed(`<meta name="robots" content="nofollow">`, webPage("end", "beyond.html")),
+		"/docs/bucket/index.html": webPage("vole"),
+		"/docs/orphan.html":       webPage("heron"),
+	})
+	var packed bytes.Buffer
+	zip := gzip.NewWriter(&packed)
+	fmt.Fprintf(zip, "<urlset><url><loc>%s/docs/orphan.html</loc></url></urlset>", s.url)
+	must(t, zip.Close())
+	s.set("/map.xml.gz", packed.String())
+
+	k := newKB(t, nil)
+	k.expect(k.do(k.tryAddress(s.url+"/docs")), counts{7, 0, 0, 0, 0})
+	k.hasPages(s, "/docs/", "/docs/a.html", "/docs/notes.md", "/docs/wrong.html", "/docs/end.html",
+		"/docs/bucket/index.html", "/docs/orphan.html")
+	asked, _ := s.log()
+	for path := range strings.FieldsSeq("/docs/secret.html /blog.html /docs-old/ /docs/logo.png /docs/beyond.html") {
+		if slices.Contains(asked, path) {
+			t.Errorf("%s was asked for", path)
+		}
+	}
+	if asked, _ := other.log(); len(asked) > 0 {
+		t.Errorf("another origin was asked for %q", asked)
+	}
+	k.syncs(counts{0, 7, 0, 0, 0})
+
+	// What is newly allowed is found through a page that has not changed, and what is newly forbidden goes.
+	s.set("/docs/secret.html", webPage("mole"))
+	s.set("/robots.txt", "User-agent: anole\nDisallow: /docs/wrong")
+	k.syncs(counts{1, 6, 1, 0, 0})
+}
+
+func TestAnOutageRemovesNothing(t *testing.T) {
+	files := map[string]string{"/": webPage("home")}
+	for i := range 12 {
+		path := fmt.Sprintf("/%d.html", i)
+		files[path] = webPage(path)
+		files["/llms.txt"] += fmt.Sprintf("- [Page](%s)\n", path)
+	}
+	s := newWebsite(t, maps.Clone(files))
+	k := newKB(t, nil)
+	k.expect(k.do(k.tryAddress(s.url)), counts{13, 0, 0, 0, 0})
+
+	s.set("/llms.txt", "- [Page](/1.html)")
+	s.set("/sitemap.xml", "<urlset><url><loc>ORIGIN/1.html</loc></url><url><lo")
+	wantWarning(t, k.syncs(counts{0, 13, 0, 0, 0}).Warnings, "sitemap")
+	s.set("/3.html", "500")
+	k.syncs(counts{0, 12, 0, 0, 1})
+	for _, answer := range []string{"503", "404", "403"} {
+		for path := range files {
+			s.set(path, answer)
+		}
+		k.syncs(counts{0, 0, 0, 0, 1})
+	}
+	s.set("/", files["/"])
+	for i := range 12 {
+		s.set(fmt.Sprintf("/%d.html", i), "-> /")
+	}
+	wantWarning(t, k.syncs(counts{0, 1, 0, 0, 0}).Warnings, "outage")
+	k.expect(k.do(k.tryAddress(s.url)), counts{0, 1, 12, 0, 0})
+}
+
+func TestAStartThatLeadsElsewhereNamesTheURLToUse(t *testing.T) {
+	other := newWebsite(t, map[string]string{})
+	s := newWebsite(t, map[string]string{"/docs/": "-> " + other.url + "/v2/index.html"})
+	k := newKB(t, nil)
+	_, err := k.tryAddress(s.url + "/docs/")
+	if err == nil || !strings.HasSuffix(err.Error(), "anole ingest "+other.url+"/v2/") {
+		t.Errorf("got %v", err)
+	}
+	_, err = k.Sync(k.Context())
+	wantCode(t, err, fault.NotFound)
+}
+
+func TestAStrangersAddressIsNotFetched(t *testing.T) {
+	s := newWebsite(t, map[string]string{"/": webPage("home")})
+	s.token = "a-token-for-tests"
+	t.Setenv("DOCS_TOKEN", s.token)
+	k := newKB(t, nil)
+	k.do(k.tryAddress(s.url, func(r *host.IngestRequest) { r.TokenEnv = new("DOCS_TOKEN") }))
+	if k.isOnDisk(s.token) {
+		t.Error("the token is stored")
+	}
+	s.log()
+
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
+	wantWarning(t, k.syncs(counts{}).Warnings, "anole trust")
+	k.do(k.Rebuild(k.Context()))
+	_, err := k.tryAddress(s.url)
+	wantCode(t, err, fault.NotTrusted)
+	if asked, _ := s.log(); len(asked) > 0 {
+		t.Errorf("%q was asked for", asked)
+	}
+	k.hasPages(s, "/")
+
+	claims, err := k.Claims(k.Context())
+	must(t, err)
+	for i := range claims {
+		claims[i].Trusted = true
+	}
+	must(t, k.SetTrust(claims))
+	k.syncs(counts{0, 1, 0, 0, 0})
+}
+
+func TestAnAssistantKeepsToPublicURLs(t *testing.T) {
+	s := newWebsite(t, map[string]string{"/": webPage("home")})
+	k := newKB(t, map[string]string{"notes/a.txt": "words"})
+	k.ingest(settings{"embedder.plugin": "none"}, "notes")
+	server := k.served("notes")
+	req := host.IngestRequest{Paths: []string{s.url}}
+	_, err := server.Ingest(k.Context(), req)
+	wantCode(t, err, fault.InvalidArgument)
+	if asked, _ := s.log(); len(asked) > 0 {
+		t.Errorf("%q was asked for", asked)
+	}
+	req.AllowPrivateURLs = true
+	k.expect(k.do(server.Ingest(k.Context(), req)), counts{1, 0, 0, 0, 0})
+	server.hasPages(s, "/")
+}
+
+func TestAddressesThatOverlap(t *testing.T) {
+	s := newWebsite(t, map[string]string{"/": webPage("home", "api/"), "/api/": webPage("otter")})
+	k := newKB(t, nil)
+	k.do(k.tryAddress(s.url + "/api/"))
+	k.expect(k.do(k.tryAddress(s.url)), counts{1, 0, 0, 0, 0})
+	k.syncs(counts{0, 2, 0, 0, 0})
+	_, err := k.Delete(k.Context(), s.url+"/api")
+	must(t, err)
+	k.hasPages(s, "/")
+	k.syncs(counts{1, 1, 0, 0, 0})
+}
