@@ -98,7 +98,8 @@ func TestStockPluginsConform(t *testing.T) {
 		conforms(t, ".", name)
 	}
 	conforms(t, "../../examples/docs", "text", "onboarding.md", "reference/webhooks.mdx", "reference/glossary.txt")
-	conforms(t, testenv.Folder(t, map[string]string{"index.html": `<a href="a.html">A</a>`, "a.html": "<p>Oaks"}), "web", ".")
+	site := testenv.Folder(t, map[string]string{"index.html": `<a href="a.html">A</a>`, "a.html": "<p>Oaks"})
+	conforms(t, site, "web", ".")
 	dir := testenv.Folder(t, map[string]string{
 		"code": "func a() {}\n", "table": "a,b\n1,2\n", "data": `{"a": ["b"]}`, "html": "<h1 id=a>A</h1><p>b",
 		"office": "", "pdf": tinyPDF,

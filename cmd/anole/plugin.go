@@ -109,6 +109,9 @@ func nextStep(p host.Plugin) string {
 	case p.Kind == sdk.KindTransformer:
 		// This form adds to the list, and so leaves any other transformer in it.
 		return fmt.Sprintf("To use it: anole config set 'transformers.%s.match=*'", p.Name)
+	case p.Kind == sdk.KindChunker:
+		return fmt.Sprintf("To use it: anole config set chunker.plugin=%s, or for some files 'chunkers.%[1]s.match=*.EXT'",
+			p.Name)
 	case p.Kind == sdk.KindReranker:
 		return "To use it: anole search QUERY --rerank-strategy " + p.Name
 	case p.Kind == sdk.KindCaptioner, p.Kind == sdk.KindExpander:

@@ -70,8 +70,11 @@ func isFolder(path string) bool {
 // hitsOf makes a hit of each paragraph, all with the same scores so far.
 func (s *subject) hitsOf(source string, doc sdk.Document) (hits []sdk.Candidate) {
 	for paragraph := range strings.SplitSeq(doc.Text, "\n\n") {
-		if paragraph = strings.TrimSpace(paragraph); paragraph != "" && len(hits) < 30 {
-			hits = append(hits, s.hit(sdk.Candidate{Text: paragraph, Source: source, Title: doc.Title, Metadata: doc.Metadata, Modified: time.Now(), Score: 0.5}))
+		paragraph = strings.TrimSpace(paragraph)
+		if paragraph != "" && len(hits) < 30 {
+			hits = append(hits, s.hit(sdk.Candidate{
+				Text: paragraph, Source: source, Title: doc.Title, Metadata: doc.Metadata, Modified: time.Now(), Score: 0.5,
+			}))
 		}
 	}
 	return hits

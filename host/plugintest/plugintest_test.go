@@ -24,7 +24,8 @@ func target(t *testing.T, name, mistake string) plugintest.Target {
 		"a.box": "Oaks", "a.glass": "", "pin.txt": "The PIN is 1717.\n", "queries.txt": "how much PTO\n",
 	}))
 	text := sdk.Module{Name: "stock", Loaders: []sdk.Loader{{Info: sdk.Info{Name: "text"}}}}
-	target := plugintest.Target{File: self, Plugin: name, Stock: []plugin.Module{{Description: text, Command: []string{self}}}}
+	stock := []plugin.Module{{Description: text, Command: []string{self}}}
+	target := plugintest.Target{File: self, Plugin: name, Stock: stock}
 	if mistake != "" {
 		target.Settings = map[string]any{"mistake": mistake}
 	}
