@@ -264,12 +264,14 @@ func TestAStrangersAddressIsNotFetched(t *testing.T) {
 	if k.isOnDisk(s.token) {
 		t.Error("the token is stored")
 	}
+	_, err := k.tryAddress(s.url, func(r *host.IngestRequest) { r.TokenEnv = new("MISSPELT_TOKEN") })
+	wantCode(t, err, fault.InvalidArgument)
 	s.log()
 
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
 	wantWarning(t, k.syncs(counts{}).Warnings, "anole trust")
 	k.do(k.Rebuild(k.Context()))
-	_, err := k.tryAddress(s.url)
+	_, err = k.tryAddress(s.url)
 	wantCode(t, err, fault.NotTrusted)
 	if asked, _ := s.log(); len(asked) > 0 {
 		t.Errorf("%q was asked for", asked)

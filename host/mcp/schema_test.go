@@ -44,7 +44,10 @@ func TestSchemasSuitEveryClientAndAreHonest(t *testing.T) {
 	writers := strings.Fields("add_file add_text delete_document ingest ingest_image job_status rebuild_index reload_catalog")
 	for _, tool := range tools {
 		a := tool.Annotations
-		if *a.ReadOnlyHint == slices.Contains(writers, tool.Name) || *a.DestructiveHint != slices.Contains(writers[:5], tool.Name) || *a.OpenWorldHint != (tool.Name == "ingest_image") {
+		writes := slices.Contains(writers, tool.Name)
+		destroys := slices.Contains(writers[:5], tool.Name)
+		fetches := tool.Name == "ingest" || tool.Name == "ingest_image"
+		if *a.ReadOnlyHint == writes || *a.DestructiveHint != destroys || *a.OpenWorldHint != fetches {
 			t.Errorf("%s: %s", tool.Name, rpc.Encode(a))
 		}
 	}

@@ -50,7 +50,7 @@ func (in *Ingester) crawlOne(ctx context.Context, s settings.Snapshot, v visit, 
 }
 
 // crawlNamed is [Ingester.crawl] under the settings that a request has decided on.
-// It fails if the request is about nothing but new addresses, and none of them can be listed.
+// It fails if the request is about nothing but addresses, and each is a mistake.
 func (in *Ingester) crawlNamed(
 	ctx context.Context, s settings.Snapshot, decision settings.Decision, vs visits, req Request,
 ) (err error) {
@@ -66,10 +66,7 @@ func (in *Ingester) crawlNamed(
 	if err := in.crawl(ctx, s, vs, req.ForceRebuild); err != nil {
 		return err
 	}
-	isOfUse := func(v visit) bool {
-		_, isStored := s.Settings.Address(v.Address.Name)
-		return v.Failure == nil || isStored
-	}
+	isOfUse := func(v visit) bool { return !v.isMistake(&s.Settings) }
 	if len(req.Paths) > 0 || req.Sites && len(in.Access.Catalog.Sites) > 0 || slices.ContainsFunc(vs, isOfUse) {
 		return nil
 	}
@@ -87,14 +84,20 @@ func (in *Ingester) crawlStored(ctx context.Context, fresh bool) (visits, error)
 	return vs, in.crawl(ctx, s, vs, fresh)
 }
 
-// remember records the addresses of a request in the settings. A new one that cannot be listed is likely a mistake,
-// and every later sync would fail on it.
+// isMistake reports whether the request for a visit was refused, or names a new address that cannot be listed.
+// Every later sync would fail on it if it were stored.
+func (v visit) isMistake(s *backend.Settings) bool {
+	_, isStored := s.Address(v.Address.Name)
+	return v.named && v.Failure != nil && (!isStored || fault.Is(v.Failure, fault.InvalidArgument))
+}
+
+// remember records the addresses of a request in the settings.
 func (r *run) remember(s *backend.Settings, vs visits) {
 	for _, v := range vs {
-		stored, isStored := s.Address(v.Address.Name)
-		if !v.named || v.Failure != nil && !isStored {
+		if !v.named || v.isMistake(s) {
 			continue
 		}
+		stored, _ := s.Address(v.Address.Name)
 		// Another process may have visited it during the crawl.
 		v.Address.CompleteBy = stored.CompleteBy
 		r.grant(access.AddressClaim(v.Address))
