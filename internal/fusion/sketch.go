@@ -7,11 +7,14 @@ import (
 
 // A sketch stands for the set of a text's pairs of neighbouring words. Each
 // pair is hashed into a bin, which keeps the least (one-permutation MinHash).
-// Zero is an empty bin.
-type sketch [128]uint16
+// A bin has 16 bits, of which the lowest is set unless it is empty. Four bins
+// share a number, so that they are compared at once.
+type sketch [bins / 4]uint64
+
+const bins = 128
 
 func sketchOf(text string) *sketch {
-	s := new(sketch)
+	var least [bins]uint16
 	var previous, word uint64
 	endWord := func() {
 		if word == 0 {
@@ -19,7 +22,7 @@ func sketchOf(text string) *sketch {
 		}
 		high, low := bits.Mul64(previous*31+word, 0x9e3779b97f4a7c15)
 		pair := (high ^ low) * 0xbf58476d1ce4e5b9
-		if bin, value := &s[pair>>57], uint16(pair>>32)|1; *bin == 0 || value < *bin {
+		if bin, value := &least[pair>>57], uint16(pair>>32)|1; *bin == 0 || value < *bin {
 			*bin = value
 		}
 		previous, word = word, 0
@@ -36,19 +39,23 @@ func sketchOf(text string) *sketch {
 		}
 	}
 	endWord()
+	s := new(sketch)
+	for i, value := range least {
+		s[i/4] |= uint64(value) << (i % 4 * 16)
+	}
 	return s
 }
 
 // overlap estimates the share of two texts' pairs that are in both.
 func (s *sketch) overlap(other *sketch) float64 {
-	same, used := 0, 0
-	for i, value := range s {
-		if value|other[i] != 0 {
-			used++
-			if value == other[i] {
-				same++
-			}
-		}
+	const lowest, highest = 0x0001_0001_0001_0001, 0x8000_8000_8000_8000
+	used, different := 0, 0
+	for i, four := range s {
+		used += bits.OnesCount64((four | other[i]) & lowest)
+		// The sum carries into a bin's highest bit if any of its lower bits differs.
+		difference := four ^ other[i]
+		carried := difference&^highest + (highest - lowest)
+		different += bits.OnesCount64((carried | difference) & highest)
 	}
-	return float64(same) / float64(max(used, 1))
+	return float64(used-different) / float64(max(used, 1))
 }

@@ -14,7 +14,7 @@ import (
 
 // scanRerankRequest decodes a request's header, and reports whether it could.
 func scanRerankRequest(line []byte) (req request[candidate], ok bool) {
-	s := &scanner{rest: string(line)}
+	s := newScanner(line)
 	s.object(func(name string) {
 		switch name {
 		case "contract":

@@ -14,6 +14,13 @@ import (
 type scanner struct {
 	rest   string
 	gaveUp bool
+	// hasEscapes is false if there is no backslash anywhere, which spares each string the search for one.
+	hasEscapes bool
+}
+
+func newScanner(line []byte) *scanner {
+	text := string(line)
+	return &scanner{rest: text, hasEscapes: strings.Contains(text, `\`)}
 }
 
 func (s *scanner) giveUp() {
@@ -67,17 +74,17 @@ func (s *scanner) text() string {
 	if s.gaveUp {
 		return ""
 	}
-	for end := 1; end < len(literal); end++ {
-		switch literal[end] {
-		case '"':
-			s.rest = literal[end+1:]
-			return literal[1:end]
-		case '\\':
-			return s.escapedText(literal)
-		}
+	end := strings.IndexByte(s.rest, '"')
+	if end < 0 {
+		s.giveUp()
+		return ""
 	}
-	s.giveUp()
-	return ""
+	text := s.rest[:end]
+	if s.hasEscapes && strings.Contains(text, `\`) {
+		return s.escapedText(literal)
+	}
+	s.rest = s.rest[end+1:]
+	return text
 }
 
 // escapedText reads the string that literal starts with. The escapes that the host writes are also Go's.

@@ -55,20 +55,14 @@ func Metadata() sdk.Reranker {
 func byMetadata(settings sdk.Settings, search sdk.Search, candidates []sdk.Candidate) ([]sdk.Score, error) {
 	query := wordsOf(search.Query)
 	scores := make([]sdk.Score, len(candidates))
+	// Most hits share their document with others, and its names need matching only once.
+	partsByDocument := map[[4]string]map[string]float64{}
 	for i, c := range candidates {
-		name := path.Base(c.Source)
-		extension := path.Ext(name)
-		parts := map[string]float64{
-			fileName: agreement(query, wordsOf(strings.TrimSuffix(name, extension))),
-			title:    agreement(query, wordsOf(c.Title)),
-			tags:     0, contentType: 0,
-		}
-		for _, tag := range sdk.Settings(c.Metadata).Strings(tags) {
-			parts[tags] = max(parts[tags], found(wordsOf(tag), query))
-		}
-		// Nearly everything is text, so that word asks for nothing.
-		if kind := c.ContentType; kind != "text" && found(wordsOf(kind+" "+extension+" "+typeWords[kind]), query) > 0 {
-			parts[contentType] = 1
+		document := [4]string{c.Source, c.Title, c.ContentType, strings.Join(sdk.Settings(c.Metadata).Strings(tags), "\x00")}
+		parts := partsByDocument[document]
+		if parts == nil {
+			parts = matchNames(query, c)
+			partsByDocument[document] = parts
 		}
 		lift := 0.0
 		for _, part := range []string{fileName, title, tags, contentType} {
@@ -79,6 +73,26 @@ func byMetadata(settings sdk.Settings, search sdk.Search, candidates []sdk.Candi
 		scores[i] = sdk.Score{Value: min(1, lifted/(lifted+(1-c.Score))), Parts: parts}
 	}
 	return scores, nil
+}
+
+// matchNames says how well each of the things that a hit's document is called matches a query.
+func matchNames(query []string, c sdk.Candidate) map[string]float64 {
+	name := path.Base(c.Source)
+	extension := path.Ext(name)
+	parts := map[string]float64{
+		fileName: agreement(query, wordsOf(strings.TrimSuffix(name, extension))),
+		title:    agreement(query, wordsOf(c.Title)),
+		tags:     0, contentType: 0,
+	}
+	for _, tag := range sdk.Settings(c.Metadata).Strings(tags) {
+		parts[tags] = max(parts[tags], found(wordsOf(tag), query))
+	}
+	// Nearly everything is text, so that word asks for nothing.
+	kind := c.ContentType
+	if kind != "text" && found(wordsOf(kind+" "+extension+" "+typeWords[kind]), query) > 0 {
+		parts[contentType] = 1
+	}
+	return parts
 }
 
 // agreement is 1 if a name and a query have the same words. A long query that

@@ -55,6 +55,8 @@ func alike(a, b string) bool {
 	switch {
 	case same == len(b):
 		return true
+	case same < 3:
+		return false
 	case strings.ContainsAny(b, "0123456789"):
 		return false
 	case same == 3:
