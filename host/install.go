@@ -66,7 +66,8 @@ func (e *Engine) InstallPlugin(ctx context.Context, req InstallRequest) (*Instal
 		return nil, err
 	}
 	if modfile.IsURL(req.Path) && req.SHA256 == "" {
-		if err := req.confirm(ctx, file, e.installReply(record.Name, before, after, warnings)); err != nil {
+		offer := e.installReply(record.Name, before, after, warnings)
+		if err := req.confirm(ctx, offer, e.installCommand(file)); err != nil {
 			return nil, err
 		}
 	}
@@ -93,13 +94,22 @@ func (r InstallRequest) open(ctx context.Context) (file *modfile.File, err error
 	return file, file.Verify(r.SHA256)
 }
 
+// installCommand returns the command that installs a download without a question.
+func (e *Engine) installCommand(file *modfile.File) string {
+	quote := func(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
+	command := fmt.Sprintf("anole plugin install %s --sha256 %s", quote(file.Path), file.SHA256)
+	if e.access.IsNamed() {
+		command += " --db " + quote(e.Database())
+	}
+	return command
+}
+
 // confirm asks whether to install a download that no sum vouches for.
-func (r InstallRequest) confirm(ctx context.Context, file *modfile.File, offer *InstallReply) error {
+func (r InstallRequest) confirm(ctx context.Context, offer *InstallReply, command string) error {
 	if r.Confirm != nil && r.Confirm(ctx, offer) {
 		return nil
 	}
-	quoted := "'" + strings.ReplaceAll(file.Path, "'", `'\''`) + "'"
-	remedy := fmt.Sprintf("If you want it, run anole plugin install %s --sha256 %s", quoted, file.SHA256)
+	remedy := "If you want it, run " + command
 	if r.Confirm != nil {
 		return fault.Fix(fault.New(fault.Cancelled, "nothing was installed"), remedy)
 	}

@@ -7,6 +7,7 @@ anole ingest 'sqlite:/srv/shop.db?table=notes'
 
 import hashlib
 import json
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -29,7 +30,8 @@ def list_rows(settings: sdk.Settings, request: sdk.ListRequest) -> sdk.Listing:
         after = from_id(request.cursor.name) if request.cursor else None
         for key, row in table.page(after, settings["page_size"]):
             version = hashlib.sha256(text_of(row)).hexdigest()
-            item = sdk.Item(to_id(key), version, extension=".txt", title=title_of(row))
+            title = title_of(row) or ", ".join(map(str, key))
+            item = sdk.Item(to_id(key), version, extension=".txt", title=title)
             listing.items.append(item)
         if after is None and table.has_null_key():
             listing.warnings.append("rows whose primary key is NULL are left out")
@@ -63,13 +65,19 @@ def title_of(row: dict[str, Any]) -> str:
 
 
 def to_id(key: list[Any]) -> str:
-    """Writes a key's values as JSON, which keeps their types: `7` or `"de",7`."""
+    """Writes a key as JSON, which keeps its types: `"de",7`. One word stays bare."""
+    match key:
+        case [str(word)] if re.fullmatch(r"[\w.@-]+", word) and from_id(word) == [word]:
+            return word
     values = [{"hex": v.hex()} if isinstance(v, bytes) else v for v in key]
     return json.dumps(values, ensure_ascii=False, separators=(",", ":"))[1:-1]
 
 
 def from_id(text: str) -> list[Any]:
-    values = json.loads(f"[{text}]")
+    try:
+        values = json.loads(f"[{text}]")
+    except ValueError:
+        return [text]
     return [bytes.fromhex(v["hex"]) if isinstance(v, dict) else v for v in values]
 
 

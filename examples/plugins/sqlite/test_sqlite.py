@@ -43,6 +43,13 @@ class SQLiteTest(unittest.TestCase):
         last_lines = [text.splitlines()[-1] for text in self.texts()]
         self.assertEqual(last_lines, [b"n: %d" % n for n in range(1, 6)])
 
+    def test_a_word_is_its_own_id_unless_it_reads_as_a_number(self) -> None:
+        self.change("""
+            CREATE TABLE t (a PRIMARY KEY); INSERT INTO t VALUES (7), ('7'), ('7-up');
+        """)
+        self.assertEqual([item.id for item in self.items()], ["7", '"7"', "7-up"])
+        self.assertEqual(self.texts(), [b"a: 7\n", b"a: 7\n", b"a: 7-up\n"])
+
     def test_only_an_edited_row_gets_another_version(self) -> None:
         self.change("CREATE TABLE t (Title); INSERT INTO t VALUES ('a'), ('b'), ('c')")
         before = self.items()

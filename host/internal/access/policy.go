@@ -46,6 +46,9 @@ func New(home place.Home, sites *catalog.Catalog, named bool) *Policy {
 	return &Policy{Home: home, Trust: &Trust{home: home}, Catalog: sites, named: named, mask: new(atomic.Pointer[mask])}
 }
 
+// IsNamed reports whether the database was asked for, and not found near some path.
+func (p *Policy) IsNamed() bool { return p.named }
+
 // Within returns the policy of a server or a search that was started on some paths and addresses, and with some further
 // roots.
 func (p *Policy) Within(names, roots []string) *Policy {

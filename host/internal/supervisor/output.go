@@ -89,6 +89,9 @@ func (h *handshake) Write(p []byte) (int, error) {
 		return h.rest.Write(p)
 	}
 	h.lines.split(p, func(line []byte) {
+		if len(line) == 0 && !h.seen {
+			return // An SDK may print one, to be sure that its handshake starts a line.
+		}
 		to := h.rest
 		if !h.seen && handshakeLine.Match(line) {
 			to, h.seen = h.writer, true

@@ -73,6 +73,10 @@ def list_pages(_: sdk.Settings, request: sdk.ListRequest) -> sdk.Listing:
     second = sdk.Cursor("2", "after=news")
     if request.cursor == second:
         return sdk.Listing()
+    if request.cursor == sdk.Cursor("dead"):
+        return sdk.Listing(revisit=True)
+    if request.cursor == sdk.Cursor("slow"):
+        request.web.fetch(values.CAFE.id, delay=2)
     if request.cursor is not None:
         raise sdk.Error("failed", f"the {request.cursor.name} is locked")
     assert request.complete and request.known == {values.CAFE.id: "6", "old": ""}
