@@ -26,12 +26,12 @@ func TestOnlyTheContentIsKept(t *testing.T) {
 	}
 }
 
-func TestAnchorsOfAReference(t *testing.T) {
-	d := loadtest.Want(t, Loader(), "a.html", `<section id="module"><span id="alias"></span><h1>Module</h1><p>Opening</p>
-		<dl><dt id="module.join">join(a, b)</dt><dd>Joins</dd></dl></section>`,
-		"# Module\n\nOpening\n\njoin(a, b)\n\nJoins")
+func TestAShortPageOfAGeneratedSite(t *testing.T) {
+	d := loadtest.Want(t, Loader(), "a.html", `<div role=main><section id="module"><span id="alias"></span>
+		<h1>Module</h1><p>Opening</p></section></div>
+		<div class="footer">This page is licensed to all who care to read it. <a href="/give">Donate</a></div>`,
+		"# Module\n\nOpening")
 	loadtest.Cited(t, d, "Opening", sdk.Mark{Part: "module"})
-	loadtest.Cited(t, d, "Joins", sdk.Mark{Part: "module.join"})
 }
 
 func TestPagesWithoutContent(t *testing.T) {

@@ -39,12 +39,6 @@ func (p *printer) structure(n *html.Node) bool {
 			p.Mark(sdk.Mark{Part: anchor(n)})
 		}
 		p.Heading(int(n.Data[1]-'0'), strings.TrimRight(p.gather(n, false), "¶§ \n"))
-	case atom.Dt:
-		// A reference has one heading over dozens of functions, each of which is a term with an id.
-		if p.anchors && Attr(n, "id") != "" {
-			p.Mark(sdk.Mark{Part: anchor(n)})
-		}
-		return false
 	case atom.Pre:
 		p.Code(p.gather(n, true))
 	case atom.Ul, atom.Ol:

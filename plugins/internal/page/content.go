@@ -42,10 +42,11 @@ func RemoveClutter(root *html.Node) {
 	ws := weights{}
 	total := ws.measure(root).prose
 	content := root
+	// On a short page, the footer alone may have more words than the content.
+	rivals := total - ws.clutterBesideMain(root, total)
 	for n := range root.Descendants() {
-		isMain := n.DataAtom == atom.Main || Attr(n, "role") == "main"
 		// One article among several is not the page.
-		if isMain && ws[n].prose*2 > total || n.DataAtom == atom.Article && ws[n].prose*10 > ws[content].prose*9 {
+		if isMain(n) && ws[n].prose*2 > rivals || n.DataAtom == atom.Article && ws[n].prose*10 > ws[content].prose*9 {
 			content = n
 		}
 	}
@@ -57,6 +58,29 @@ func RemoveClutter(root *html.Node) {
 			}
 		}
 	}
+}
+
+func isMain(n *html.Node) bool { return n.DataAtom == atom.Main || Attr(n, "role") == "main" }
+
+// clutterBesideMain returns the bytes of prose in the clutter around what a page first marks as its main content.
+func (ws weights) clutterBesideMain(root *html.Node, total int) (prose int) {
+	for main := range root.Descendants() {
+		if !isMain(main) {
+			continue
+		}
+		for n := main; n.Parent != nil; n = n.Parent {
+			for sibling := range n.Parent.ChildNodes() {
+				// Much prose may be content, whatever it is called.
+				const longestClutter = 1000
+				w := ws[sibling]
+				if sibling != n && w.prose < longestClutter && isClutter(sibling, w, false, total) {
+					prose += w.prose
+				}
+			}
+		}
+		break
+	}
+	return prose
 }
 
 // pruneBeside removes a node that is outside what the page marks as its content, unless it is content too.

@@ -20,7 +20,7 @@ func Text(n *html.Node) string {
 }
 
 // Write adds the content below a node. With anchors, text is marked with the id
-// of the heading or term above it, so that a citation is a link to that place.
+// of the heading above it, so that a citation is a link to that place.
 func Write(w *compose.Writer, n *html.Node, anchors bool) {
 	p := printer{Writer: w, anchors: anchors}
 	p.children(n)
