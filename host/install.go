@@ -78,7 +78,8 @@ func (e *Engine) InstallPlugin(ctx context.Context, req InstallRequest) (*Instal
 func (r InstallRequest) open(ctx context.Context) (file *modfile.File, err error) {
 	sum, err := hex.DecodeString(r.SHA256)
 	if r.SHA256 != "" && (err != nil || len(sum) != sha256.Size) {
-		return nil, fault.Invalid("Give 64 hexadecimal digits, as sha256sum prints them.", "%q is not a SHA-256", r.SHA256)
+		return nil, fault.Invalid("Give 64 hexadecimal digits, as sha256sum prints them.",
+			"%q is not a SHA-256", r.SHA256)
 	}
 	switch {
 	case !modfile.IsURL(r.Path):
@@ -196,9 +197,11 @@ func overlapWarnings(s settings.Snapshot, plugins []Plugin) (warnings []string) 
 			continue
 		}
 		matches := strings.Join(o.Matches, " ")
-		warning := fmt.Sprintf("the %ss %s and %s both ask for %s, and %s wins", o.Kind, o.Winner, o.Loser, matches, o.Winner)
+		warning := fmt.Sprintf("the %ss %s and %s both ask for %s, and %s wins",
+			o.Kind, o.Winner, o.Loser, matches, o.Winner)
 		if o.Kind == sdk.KindLoader {
-			warning += fmt.Sprintf(". To choose the other: anole config set 'loaders.%s.match=%s'", o.Loser, o.Matches[0])
+			warning += fmt.Sprintf(". To choose the other: anole config set 'loaders.%s.match=%s'",
+				o.Loser, o.Matches[0])
 		}
 		warnings = append(warnings, warning)
 	}

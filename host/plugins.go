@@ -69,7 +69,8 @@ func (e *Engine) pluginOf(m *stages.Module, kind sdk.Kind, i int) Plugin {
 	info := m.Description.Plugins(kind)[i]
 	p := Plugin{
 		Name: info.Name, Kind: kind, Version: info.Version, Description: info.Description, Module: m.Description.Name,
-		Runtime: "wasm", Installed: m.Installed != nil, Trusted: e.access.Trust.Has(m.Claim), Settings: list(info.Settings),
+		Runtime: "wasm", Installed: m.Installed != nil, Trusted: e.access.Trust.Has(m.Claim),
+		Settings: list(info.Settings),
 	}
 	if m.Wasm == nil {
 		p.Runtime = "process"

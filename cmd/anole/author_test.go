@@ -148,7 +148,8 @@ func TestEveryTemplateWorks(t *testing.T) {
 					tool(t, folder, "python3", "-m", "unittest")
 					tool(t, folder, "python3", "-m", "ruff", "check", "main.py", "test_main.py")
 					tool(t, folder, "python3", "-m", "ruff", "format", "--diff", "main.py", "test_main.py")
-					tool(t, folder, "python3", "-m", "mypy", "--strict", "--ignore-missing-imports", "--cache-dir", mypyCache, ".")
+					tool(t, folder, "python3", "-m", "mypy", "--strict", "--ignore-missing-imports",
+						"--cache-dir", mypyCache, ".")
 				}
 				// Building a Python plugin would download the packages that python3 has already.
 				file := filepath.Join(name, "main.py")

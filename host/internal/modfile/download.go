@@ -49,8 +49,8 @@ func download(ctx context.Context, transport http.RoundTripper, address string, 
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case errors.Is(err, errTooLarge):
-		return nil, fault.Fix(fault.New(fault.LimitExceeded, "%s has over the %d MB that Wasm may have", shown, limit>>20),
-			"Check that the URL is that of a .wasm file.")
+		cause := fault.New(fault.LimitExceeded, "%s has over the %d MB that Wasm may have", shown, limit>>20)
+		return nil, fault.Fix(cause, "Check that the URL is that of a .wasm file.")
 	case err != nil:
 		return nil, fault.Fix(fault.New(fault.NotFound, "cannot download %s: %w", shown, err),
 			"Check the URL, or download the file yourself and give its path.")

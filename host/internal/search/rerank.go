@@ -127,7 +127,8 @@ func (r *reranking) run(ctx context.Context, name string, neededBy []string) ([]
 	defer cancel()
 	scores, err := r.now.Plugins.Rerank(limited, stage.Plugin, r.asked, candidates)
 	if err != nil && limited.Err() != nil {
-		err = fmt.Errorf("the reranker %s took more than %v: raise %s.timeout if it needs longer", name, deadline, section)
+		err = fmt.Errorf("the reranker %s took more than %v: raise %s.timeout if it needs longer",
+			name, deadline, section)
 	}
 	if name == crossEncoder {
 		for i := range scores {

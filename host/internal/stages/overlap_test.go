@@ -13,7 +13,8 @@ import (
 
 func installedLoader(name, globs string) *Module {
 	loader := sdk.Loader{Info: sdk.Info{Name: name}, Match: strings.Fields(globs)}
-	return &Module{Module: &plugin.Module{Description: sdk.Module{Loaders: []sdk.Loader{loader}}}, Installed: &backend.Module{}}
+	description := sdk.Module{Loaders: []sdk.Loader{loader}}
+	return &Module{Module: &plugin.Module{Description: description}, Installed: &backend.Module{}}
 }
 
 func TestOverlaps(t *testing.T) {
