@@ -21,7 +21,8 @@ var languages = map[string]string{
 	"julia": ".jl", "just": "Justfile", "kotlin": ".kt .kts", "less": ".less", "lisp": ".lisp .el", "lua": ".lua",
 	"make": ".mk Makefile GNUmakefile", "nim": ".nim", "nix": ".nix", "objective-c": ".m .mm", "ocaml": ".ml .mli",
 	"pascal": ".pas", "perl": ".pl .pm", "php": ".php", "powershell": ".ps1 .psm1 .psd1", "properties": ".properties",
-	"protobuf": ".proto", "python": ".py .pyi .pyw", "r": ".r", "ruby": ".rb .rake .gemspec Rakefile Gemfile Vagrantfile",
+	"protobuf": ".proto", "python": ".py .pyi .pyw", "r": ".r",
+	"ruby": ".rb .rake .gemspec Rakefile Gemfile Vagrantfile",
 	"rust": ".rs", "sass": ".scss .sass", "scala": ".scala", "scheme": ".scm", "shell": ".sh .bash .zsh",
 	"solidity": ".sol", "sql": ".sql", "starlark": ".bzl", "svelte": ".svelte", "swift": ".swift", "tex": ".tex",
 	"thrift": ".thrift", "typescript": ".ts .mts .cts .tsx", "verilog": ".v .sv", "vhdl": ".vhd", "visual-basic": ".vb",
@@ -64,7 +65,8 @@ func languageOf(file, text string) string {
 		return cfamily.HeaderLanguage(text)
 	case ".m":
 		// MATLAB has the same extension, and none of these.
-		if !strings.Contains(text, "#import") && !strings.Contains(text, "#include") && !strings.Contains(text, "@end") {
+		has := func(word string) bool { return strings.Contains(text, word) }
+		if !has("#import") && !has("#include") && !has("@end") {
 			return "matlab"
 		}
 	case ".ts":

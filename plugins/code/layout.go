@@ -14,7 +14,8 @@ func declarations(blocks []sdk.Block, lines []line, indent, depth int) []sdk.Blo
 	for len(lines) > 0 && len(blocks) < maxBlocks {
 		n := length(lines, indent)
 		r := sdk.Range{Start: lines[0].Start, End: lines[n-1].End}
-		if inner := memberIndent(lines[:n], indent); r.End-r.Start > large && inner > indent && depth < 3 {
+		inner := memberIndent(lines[:n], indent)
+		if r.End-r.Start > large && inner > indent && depth < 3 {
 			blocks = declarations(blocks, lines[:n], inner, depth+1)
 		} else {
 			blocks = append(blocks, sdk.Block{Kind: sdk.BlockRecord, Range: r})
@@ -28,8 +29,10 @@ func declarations(blocks []sdk.Block, lines []line, indent, depth int) []sdk.Blo
 // The next starts after a blank line, or where a body has just ended.
 func length(lines []line, indent int) int {
 	for i := 1; i < len(lines); i++ {
-		l, before := lines[i], lines[i-1]
-		if l.indent <= indent && l.role != continues && (l.afterBlank || before.role != leads && (before.indent > indent || before.closes)) {
+		l := lines[i]
+		before := lines[i-1]
+		followsBody := before.role != leads && (before.indent > indent || before.closes)
+		if l.indent <= indent && l.role != continues && (l.afterBlank || followsBody) {
 			return i
 		}
 	}

@@ -18,27 +18,43 @@ const (
 )
 
 var (
+	// folders match a folder's whole name in lower case.
 	folders = map[string]*regexp.Regexp{
-		Generated: regexp.MustCompile(`^(_?vendor(ed|s)?|(third|3rd)[_-]?party|node_modules|bower_components` +
-			`|site-packages|pods|_*generated_*|generated-sources|autogen)$`),
-		Test: regexp.MustCompile(`^(_*tests?_*|__(mocks|fixtures|snapshots)__|test[_-]?(data|suite|cases?|fixtures|utils?)` +
-			`|(unit|integration|android|common|jvm)tests?|.+[._-]tests|.+\.(unit|integration|performance)?(tests?|specs)` +
-			`|e2e|cypress|benches|benchmarks)$`),
-		Example: regexp.MustCompile(`^(_?examples?|samples|demos?|docs_src|tutorials?|.+[._-](examples|samples))$`),
+		Generated: anyOf(
+			`_?vendor(ed|s)?`, `(third|3rd)[_-]?party`, `node_modules`, `bower_components`, `site-packages`,
+			`_*generated_*`, `generated-sources`,
+		),
+		Test: anyOf(
+			`_*tests?_*`, `__(mocks|fixtures|snapshots)__`, `test[_-]?(data|suite|cases?|fixtures|utils?)`,
+			`(unit|integration|android|common|jvm)tests?`, `.+[._-]tests`,
+			`.+\.(unit|integration|performance)?(tests?|specs)`, `e2e`, `cypress`, `benches`, `benchmarks`,
+		),
+		Example: anyOf(`_?examples?`, `samples`, `demos?`, `docs_src`, `tutorials?`, `.+[._-](examples|samples)`),
 	}
-	// names match a file's name in lower case.
+	// names match a file's whole name in lower case.
 	names = map[string]*regexp.Regexp{
-		Generated: regexp.MustCompile(`\.pb(\.gw)?\.(go|cc|h|c)$|_pb2(_grpc)?\.pyi?$|_pb\.(js|rb|d\.ts)$|^zz_generated` +
-			`|[._](gen|generated)\.(go|ts|tsx|js|cs|h)$|\.(g|g\.i|designer)\.(cs|vb)$|\.(g|freezed)\.dart$` +
-			`|[.-]min\.(js|css)$|\.tab\.[ch]$|^lex\.yy\.c$|\.lock$|^go\.sum$`),
-		Example: regexp.MustCompile(`^examples?(_.+)?_test\.go$|^example\.\w+$|[._]example\.\w+$|\.stories\.[cm]?[jt]sx?$`),
-		Test: regexp.MustCompile(`[._-](unit)?tests?\.\w+$|^tests?\.(py|rs|c|cc|cpp|[cm]?[jt]s)$|^conftest\.py$` +
-			`|^test[_-].+\.(py|rb|c|cc|cpp|lua|sh|r|php|[cm]?js)$|_spec\.(rb|lua|[jt]s)$|\.(spec|cy|test-d|e2e-spec)\.[cm]?[jt]sx?$`),
+		Generated: anyOf(
+			`.+\.pb(\.gw)?\.(go|cc|h|c)`, `.+_pb2(_grpc)?\.pyi?`, `.+_pb\.(js|rb|d\.ts)`, `zz_generated.+`,
+			`.+[._]generated\.\w+`, `.+\.gen\.(go|tsx?|js)`, `.+\.(g|g\.i|designer)\.(cs|vb)`,
+			`.+\.(g|freezed)\.dart`, `.+[.-]min\.(js|css)`, `.+\.tab\.[ch]`, `lex\.yy\.c`, `.+\.lock`, `go\.sum`,
+		),
+		Example: anyOf(`examples?(_.+)?_test\.go`, `(.+[._])?example\.\w+`, `.+\.stories\.[cm]?[jt]sx?`),
+		Test: anyOf(
+			`.+[._-](unit)?tests?\.\w+`, `tests?\.(py|rs|c|cc|cpp|[cm]?[jt]s)`, `conftest\.py`,
+			`test[_-].+\.(py|rb|c|cc|cpp|lua|sh|r|php|[cm]?js)`, `.+_spec\.(rb|lua|[jt]s)`,
+			`.+\.(spec|cy|test-d|e2e-spec)\.[cm]?[jt]sx?`,
+		),
 	}
 	// testClass matches, in its own case, the name of a file that has one class of tests.
-	testClass = regexp.MustCompile(`[a-zA-Z0-9]Tests?\.(java|kt|scala|groovy|cs|fs|vb|php|swift|m|mm|cc|cpp)$` +
-		`|[a-z0-9](IT\.(java|kt)|Spec\.(scala|groovy))$`)
+	testClass = anyOf(
+		`.*\wTests?\.(java|kt|scala|groovy|cs|fs|vb|php|swift|m|mm|cc|cpp)`,
+		`.*[a-z0-9](IT\.(java|kt)|Spec\.(scala|groovy))`,
+	)
 )
+
+func anyOf(patterns ...string) *regexp.Regexp {
+	return regexp.MustCompile("^(" + strings.Join(patterns, "|") + ")$")
+}
 
 // Of returns the role of a file, given its path with forward slashes from the folder that was indexed.
 // The folders above that say nothing about the file.

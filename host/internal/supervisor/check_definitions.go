@@ -20,7 +20,7 @@ func checkDefinitions(text string, definitions []sdk.Definition) error {
 			return fmt.Errorf("definition %d %w", i, err)
 		}
 		if i > 0 && d.Start < definitions[i-1].Start {
-			return fmt.Errorf("definition %d starts at %d, before the previous one: put them in order of start", i, d.Start)
+			return fmt.Errorf("definition %d starts before the previous one: put them in order of start", i)
 		}
 		names := len(d.Scope) + 1
 		isSibling := false

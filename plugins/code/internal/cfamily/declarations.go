@@ -123,7 +123,12 @@ func opensBody(terms []term) bool {
 	if len(terms) == 0 {
 		return false
 	}
+	// A return type may follow the parameters, as in "auto size() const -> int {".
+	arrow := slices.IndexFunc(terms, func(t term) bool { return t.text == "-" })
 	last := terms[len(terms)-1]
+	if arrow > 0 {
+		last = terms[arrow-1]
+	}
 	return last.hasArguments() || last.text == "=" || last.text != "final" && last.isAnyOf(afterParameters)
 }
 
@@ -146,7 +151,7 @@ func (s source) blankBody(tokens []token, closers []int, open int) {
 
 // definesType reports whether some tokens start with "typedef", "using name =" or "struct name {" and the like.
 func definesType(tokens []token) bool {
-	const longestHead = 8
+	const longestHead = 16
 	switch tokens[0].text {
 	case "typedef":
 		return true
@@ -154,7 +159,7 @@ func definesType(tokens []token) bool {
 		return len(tokens) > 2 && tokens[2].text == "="
 	case "struct", "class", "union", "enum":
 		head := tokens[:min(len(tokens), longestHead)]
-		at := slices.IndexFunc(head, func(t token) bool { return strings.Contains("{;=(),*", t.text) })
+		at := slices.IndexFunc(head, func(t token) bool { return t.isOneOf("{;=(),*") })
 		return at > 0 && head[at].text == "{"
 	}
 	return false

@@ -18,8 +18,8 @@ type conditional struct {
 
 // removeDirectives returns the tokens that are left, and the macros that are defined.
 //
-// The branches of a conditional all stay, since each may define something, unless one opens a bracket or stops in
-// the middle of a declaration. The others then say the same in another way, and are taken out.
+// The branches of a conditional all stay, since each may define something, unless one opens a bracket or is only
+// a part of a declaration. The others then say the same in another way, and are taken out.
 func (s source) removeDirectives(tokens []token) (kept []token, macros []sdk.Definition) {
 	kept = tokens[:0]
 	// The first entry stands for the file.
@@ -42,7 +42,8 @@ func (s source) removeDirectives(tokens []token) (kept []token, macros []sdk.Def
 		case "define":
 			if argument.isWord() && !current.isDead {
 				whole := sdk.Range{Start: t.at, End: t.at + len(strings.TrimRight(t.text, " \t\n"))}
-				macros = append(macros, sdk.Definition{Name: argument.text, Kind: "macro", Range: whole, NameAt: argument.at})
+				macro := sdk.Definition{Name: argument.text, Kind: "macro", Range: whole, NameAt: argument.at}
+				macros = append(macros, macro)
 			}
 		case "if", "ifdef", "ifndef":
 			isDead := current.isDead || directive.text == "if" && argument.text == "0"
@@ -53,8 +54,7 @@ func (s source) removeDirectives(tokens []token) (kept []token, macros []sdk.Def
 			if len(open) == 1 {
 				continue
 			}
-			isUnfinished := len(kept) > current.kept && !strings.Contains(";},", kept[len(kept)-1].text)
-			current.skipsRest = current.skipsRest || depth != current.depth || isUnfinished
+			current.skipsRest = current.skipsRest || depth != current.depth || isFragment(kept[current.kept:])
 			current.skips = current.skipsRest
 			current.isDead = open[len(open)-2].isDead
 		case "endif":
@@ -62,6 +62,11 @@ func (s source) removeDirectives(tokens []token) (kept []token, macros []sdk.Def
 		}
 	}
 	return kept, macros
+}
+
+// isFragment reports whether the tokens of a branch start or stop in the middle of a declaration.
+func isFragment(branch []token) bool {
+	return len(branch) > 0 && (branch[0].isOneOf("{=:;") || !branch[len(branch)-1].isOneOf(";},"))
 }
 
 // firstWord returns the word that follows an offset of a directive. It is empty if something else does.

@@ -50,6 +50,11 @@ func (t term) isMacro() bool { return IsMacroName(t.text) }
 
 func (t term) isMacroCall() bool { return t.isMacro() && t.hasArguments() }
 
+var attributes = strings.Fields("__attribute__ __declspec __asm__ __asm __aligned __packed")
+
+// mayBeName reports whether a term looks like a macro, and is none that is known to be one.
+func (t term) mayBeName() bool { return t.isMacro() && !t.isAnyOf(attributes) }
+
 // head returns the words up to an initializer, a base class or a second declarator.
 // Template arguments and qualifiers before "::" are left out.
 func (d declaration) head() (words []term) {
@@ -96,17 +101,20 @@ func (d declaration) nameIn(head []term) int {
 	isTagWord := head[last].isAnyOf(tagWords)
 	isTag := last > 0 && head[last-1].isAnyOf(tagWords) && d.ender != "{"
 	isType := count == 1 || isTagWord || isTag || head[last].isAnyOf(builtinTypes)
-	macros := slices.IndexFunc(head[last+1:], term.isMacro)
+	first := slices.IndexFunc(head[last+1:], term.mayBeName)
+	call := slices.IndexFunc(head[last+1:], func(t term) bool { return t.mayBeName() && t.hasArguments() })
 	switch {
-	case !isType || macros < 0:
+	case !isType || first < 0:
 		return last
+	// The last plain word is the type, so the name looks like a macro: "void __init __setup(int)", "int MAX_SIZE".
+	case !isTagWord && call >= 0:
+		return last + 1 + call
 	case !isTagWord:
-		// The last plain word is the type, so the name is in capitals, as in "static const int MAX_SIZE".
-		return last + 1 + macros
+		return last + 1 + first
 	}
 	// In "class EXPORT DB {" the last macro is the name, but "struct ALIGNED(8) {" has none.
 	for i, t := range slices.Backward(head) {
-		if t.isMacro() && (!t.hasArguments() || d.ender != "{" || i > last+1) {
+		if t.mayBeName() && (!t.hasArguments() || d.ender != "{" || i > last+1) {
 			return i
 		}
 	}
@@ -120,7 +128,7 @@ func (d declaration) nameAmongMacros(head []term) int {
 		return -1
 	}
 	for i, t := range slices.Backward(head) {
-		if t.isMacro() {
+		if t.mayBeName() {
 			return i
 		}
 	}

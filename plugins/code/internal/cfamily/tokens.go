@@ -18,6 +18,9 @@ func (t token) isWord() bool { return t.text != "" && IsWordByte(t.text[0]) && !
 
 func (t token) isDirective() bool { return len(t.text) > 1 && t.text[0] == '#' }
 
+// isOneOf reports whether the token is one of some punctuation marks.
+func (t token) isOneOf(marks string) bool { return len(t.text) == 1 && strings.Contains(marks, t.text) }
+
 func (t token) span() sdk.Range { return sdk.Range{Start: t.at, End: t.end()} }
 
 // IsWordByte reports whether a byte of UTF-8 may be part of an identifier.

@@ -51,7 +51,8 @@ func generate() error {
 	if err != nil {
 		return err
 	}
-	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedBestCompression), zstd.WithEncoderConcurrency(1))
+	level := zstd.WithEncoderLevel(zstd.SpeedBestCompression)
+	encoder, err := zstd.NewWriter(nil, level, zstd.WithEncoderConcurrency(1))
 	if err != nil {
 		return err
 	}
