@@ -9,6 +9,7 @@ import (
 
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/api"
+	"github.com/tetratelabs/wazero/experimental"
 
 	"github.com/anole/anole/sdk"
 )
@@ -29,7 +30,8 @@ type compiledQuery struct {
 
 func newInstance(m module) (*instance, error) {
 	config := wazero.NewModuleConfig().WithName("").WithStartFunctions("_initialize")
-	running, err := m.runtime.InstantiateModule(context.Background(), m.compiled, config)
+	ctx := experimental.WithMemoryAllocator(context.Background(), allocator)
+	running, err := m.runtime.InstantiateModule(ctx, m.compiled, config)
 	if err != nil {
 		return nil, err
 	}
