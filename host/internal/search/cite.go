@@ -29,7 +29,7 @@ func (q *search) cite(db backend.Reader, quoted, listed []*passage) error {
 		q.reply.Results = append(q.reply.Results, result)
 	}
 	for _, p := range listed {
-		result, err := describe(db, p)
+		result, err := q.describe(db, p)
 		if err != nil {
 			return err
 		}
@@ -57,7 +57,7 @@ func (q *search) readingOf(text string) corpus.Reading {
 }
 
 // describe returns the result for a passage, without reading its text.
-func describe(db backend.Reader, p *passage) (Result, error) {
+func (q *search) describe(db backend.Reader, p *passage) (Result, error) {
 	best := p.best
 	if err := cmp.Or(best.loadEntry(db), best.loadChunk(db)); err != nil {
 		return Result{}, err
@@ -68,7 +68,7 @@ func describe(db backend.Reader, p *passage) (Result, error) {
 		ContentType: best.entry.ContentType,
 		Document:    citation.DocumentOf(best.entry),
 		Chunk:       span.First,
-		Headings:    append([]string{}, p.chunks[0].chunk.Headings...),
+		Headings:    headingsOf(p, q.req.Query),
 		Location:    span.Location(),
 		Metadata:    best.entry.Metadata,
 	}
@@ -89,7 +89,7 @@ func (r *Result) mention() Mention {
 }
 
 func (q *search) quote(db backend.Reader, p *passage) (Result, error) {
-	result, err := describe(db, p)
+	result, err := q.describe(db, p)
 	if err != nil {
 		return result, err
 	}

@@ -14,7 +14,7 @@ const (
 	spareTicks   = 500
 	bytesPerTick = 50
 	spareTime    = 20 * time.Second
-	timePerByte  = 5 * time.Microsecond
+	timePerByte  = 15 * time.Microsecond
 )
 
 var errTooMuchWork = errors.New("the parser took too long")
