@@ -7,6 +7,8 @@ import (
 	"errors"
 	"net/url"
 	"path"
+	"runtime"
+	"runtime/debug"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -141,6 +143,12 @@ func (a *Archive) scan(name string, limit uint64, use func(*markup.Scanner)) {
 			if err != nil {
 				return err
 			}
+		}
+		// The collector lets garbage grow as large as all that is in use, and the part alone may be a quarter of
+		// the memory. A Wasm guest reads one file at a time, so the setting affects no other.
+		if len(part) > maxWhole && runtime.GOARCH == "wasm" {
+			const garbagePercent = 25
+			defer debug.SetGCPercent(debug.SetGCPercent(garbagePercent))
 		}
 		s := markup.NewScanner(part)
 		use(s)

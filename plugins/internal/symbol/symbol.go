@@ -32,6 +32,10 @@ func Private(font, text string) (seen string, complete bool) { return translate(
 func translate(font, text string, lettersToo bool) (seen string, complete bool) {
 	signs := tableOf(font)
 	if signs == nil {
+		// In UTF-8, every private code starts with this byte.
+		if strings.IndexByte(text, 0xEF) < 0 {
+			return text, true
+		}
 		signs = anyFont
 		lettersToo = false
 	}
