@@ -42,6 +42,13 @@ func (l look) compare(other look) int {
 	)
 }
 
+// closes reports whether a heading ends the section of an earlier one. One in centred capitals starts a part
+// of its own, even in small print, unless the earlier one is large.
+func (l look) closes(earlier look, body Style) bool {
+	isLarge := float32(earlier.size)/2 >= largerType*body.Size
+	return earlier.compare(l) >= 0 || l.isCentred && l.isUpper && !earlier.isCentred && !isLarge
+}
+
 var (
 	sectionNumber = lazyPattern(`^\d{1,2}(\.\d{1,2})+\b`)
 	// captionStart matches "Figure 3:" and its like, which name a picture and not what follows.
@@ -55,14 +62,17 @@ func markHeadings(pages []Page, body Style) {
 	for i := range pages {
 		lines := pages[i].lines
 		text := textBox(lines)
-		usual := bodyStyle(pages[i : i+1])
-		if len(textOf(lines)) < 1000 || usual.Size < body.Size {
-			// A title page or a slide has no body of its own, and small print is none.
-			usual = body
+		usual := body
+		pageSize := bodyStyle(pages[i : i+1]).Size
+		// A title page or a slide has no body of its own.
+		if len(textOf(lines)) > 1000 {
+			usual.Size = max(body.Size, pageSize)
 		}
+		// On a page of small print, a bold heading may be small too.
+		smallest := 0.85 * min(body.Size, pageSize)
 		for from := 0; from < len(lines); {
 			to := endOfParagraph(lines, from)
-			if lines[from].level == 0 && isHeading(lines, from, to, usual) {
+			if lines[from].level == 0 && lines[from].Size > smallest && isHeading(lines, from, to, usual) {
 				looks[&lines[from]] = lookOf(lines[from], text)
 				joinLines(lines[from:to])
 			}
@@ -83,7 +93,7 @@ func markHeadings(pages []Page, body Style) {
 				continue
 			}
 			// A heading closes those that are no more prominent, and lies within the rest.
-			for len(open) > 0 && open[len(open)-1].compare(l) >= 0 {
+			for len(open) > 0 && l.closes(open[len(open)-1], body) {
 				open = open[:len(open)-1]
 			}
 			open = append(open, l)
@@ -127,7 +137,7 @@ func isHeading(lines []Line, from, to int, body Style) bool {
 	first := lines[from]
 	scale := first.Size / body.Size
 	isLarge := scale >= largerType && !first.Estimated || scale >= 1.6
-	isBold := first.Bold && !body.Bold && scale > 0.85
+	isBold := first.Bold && !body.Bold
 	isItalic := first.Italic && !body.Italic && scale > 0.95 && to == from+1
 	if !isLarge && !isBold && !isItalic || first.table != nil || first.turned || first.Math || to-from > mostLines {
 		return false

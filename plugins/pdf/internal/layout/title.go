@@ -7,21 +7,23 @@ import (
 )
 
 // titleOf returns the title that the file claims, unless a program made it up, or else the first page's.
-func titleOf(claimed string, first Page, bodySize float32) string {
+func titleOf(claimed string, pages []Page, bodySize float32) string {
 	own := title.FromProperty(claimed)
 	// A title without letters is a number in someone's archive.
 	isSerialNumber := letters(own) == "" && len(own) > len("2001-2002")
 	if own != "" && !title.IsFileName(own) && !isSerialNumber {
 		return own
 	}
-	largest := largestText(first.lines, bodySize)
-	if title.IsSection(largest) || title.IsPlaceholder(largest) {
+	largest, hasRival := largestText(pages[0].lines, bodySize)
+	// The cover of a report may have its publisher, its kind and its subject all in one size.
+	if hasRival && len(pages) >= longDocument || title.IsSection(largest) || title.IsPlaceholder(largest) {
 		return ""
 	}
 	return largest
 }
 
-func largestText(lines []Line, bodySize float32) string {
+// largestText also reports whether other text on the page is as large.
+func largestText(lines []Line, bodySize float32) (text string, hasRival bool) {
 	const longestTitle = 300
 	// Turned text is a stamp up the margin.
 	lines = slices.DeleteFunc(slices.Clone(lines), func(line Line) bool {
@@ -37,9 +39,9 @@ func largestText(lines []Line, bodySize float32) string {
 	for to < len(lines) && lines[to].Size > max(1.25*bodySize, 0.9*lines[from].Size) {
 		to++
 	}
-	text := textOf(lines[from:to])
+	text = textOf(lines[from:to])
 	if len(text) > longestTitle {
-		return ""
+		return "", false
 	}
-	return text
+	return text, slices.ContainsFunc(lines[to:], func(line Line) bool { return line.Size > 0.98*lines[from].Size })
 }

@@ -9,10 +9,13 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
+// longDocument is the number of pages from which a document is taken to have a cover and sections.
+const longDocument = 6
+
 // Write adds the pages' text, with the outline as headings. Claimed is the title in the file's properties.
 func Write(w *compose.Writer, pages []Page, outline []Entry, claimed string) {
 	body := bodyStyle(pages)
-	w.Title = titleOf(claimed, pages[0], body.Size)
+	w.Title = titleOf(claimed, pages, body.Size)
 	dropMargins(pages, body.Size)
 	dropEmptyLines(pages)
 	words := spellingOf(pages)
@@ -21,7 +24,7 @@ func Write(w *compose.Writer, pages []Page, outline []Entry, claimed string) {
 	entries := markOutline(pages, outline)
 	dropEmptyLines(pages)
 	// Many programs write an outline of only the title, or of only the chapters.
-	isSparse := len(pages) >= 6 && 3*entries < len(pages)
+	isSparse := len(pages) >= longDocument && 3*entries < len(pages)
 	if entries == 0 || isSparse {
 		markHeadings(pages, body)
 		// The largest of them has had its chance to be the title.
