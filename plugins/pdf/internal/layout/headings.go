@@ -168,11 +168,13 @@ func readsAsHeading(text string, isLarge bool) bool {
 	words := strings.Fields(text)
 	visible := len([]rune(strings.Join(words, "")))
 	letterCount := len([]rune(letters(text)))
-	isSentence := endsWithAny(text, ".:") && len(words) > wordsInSentence && count(words, startsInLowerCase) > len(words)/2
+	isLong := len(words) > wordsInSentence && endsWithAny(text, ".:") || len(words) > 2*wordsInSentence
+	isSentence := isLong && count(words, startsInLowerCase) > len(words)/2
+	isNote := strings.HasPrefix(text, "(") && endsWithAny(text, ".")
 	switch {
 	case len(text) > longestHeading || letterCount < 2 || 5*letterCount < 2*visible:
 		return false
-	case isSentence || endsWithAny(text, ",;") || isRemark(text):
+	case isSentence || isNote || endsWithAny(text, ",;") || isRemark(text):
 		return false
 	case captionStart().MatchString(text) || strings.ContainsAny(text, "="+CheckedBox+EmptyBox):
 		return false
