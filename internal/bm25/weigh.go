@@ -32,8 +32,9 @@ func Weigh[L any](parsed analysis.Query, index Index[L], fuzzy bool) Query[L] {
 			w.named = true
 		}
 	}
+	w.respellHyphens()
 	var matches []match[L]
-	for _, t := range parsed.Terms {
+	for _, t := range w.parsed.Terms {
 		// If no chunk has the number, its groups were probably meant one by one, as in "404 500".
 		if t.Kind != analysis.Number || w.held[t.Text].Count > 0 {
 			matches = append(matches, w.match(t))

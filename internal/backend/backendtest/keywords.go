@@ -40,6 +40,8 @@ func wordsAreFoundInEverySpelling(f *fixture) {
 		{"قطار ساعت ۸۴۱ از ایستگاه حرکت می\u200cکند", "ايستگاه|841"},
 		{"Der Beitrag für die Hausratversicherung steigt", "Versicherung|Versicherungen|Hausrat"},
 		{"Die Impfung gegen Tetanus ist fällig", "Tetanusimpfung"},
+		{"Der Ratgeber zum Self-Publishing ist neu", "selfpublishing|self publishing"},
+		{"Das Copyediting ist teuer", "copy-editing"},
 		{"Die Sicherung im Keller ist durchgebrannt", "Sicherung"},
 	}
 	all := []string{"Der Zug 12 fährt um 500 vom Gleis 48 ab"}
