@@ -92,6 +92,7 @@ func TestWhatLinesUpIsNotAlwaysATable(t *testing.T) {
 		"notes":    rows(750, []int{50, 90}, "(a)|Before tax", "(b)|As restated", "(c)|Not audited"),
 		"contents": rows(750, []int{50, 80, -500}, "1|Tides|3", "2|Winds|9", "2.1|Gales|14", "3|Charts|20"),
 		"leaders":  rows(750, []int{50, -300}, "Preface . . . . .|iv", "Tides . . . . . .|3", "Winds . . . . . .|9"),
+		"chapters": rows(750, []int{50, -500}, "Chapter|Page", "Tides|3", "Winds|9", "Charts|20"),
 		"labels":   rows(750, []int{50, 150}, "From:|The office", "To:|All berths", "Subject:|Dredging"),
 		"a graph":  rows(750, []int{50, 100, 150, 200}, "3|||y", "2||x|", "1|||", "0|1|2|3"),
 	} {

@@ -123,12 +123,18 @@ func endOfParagraph(lines []Line, from int) int {
 		isAlike := hasSameFace && near(line.Size, first.Size, 0.05*first.Size)
 		isCentred := near(line.centre(), first.centre(), line.Size) && !near(line.Left, first.Left, 1)
 		isClose := step >= 0 && (step <= 1.6*line.Size || isCentred && step <= 2.2*line.Size)
-		if !isAlike || !isClose || isRemark(line.Text) || sectionNumber().MatchString(line.Text) {
+		startsAnew := isRemark(line.Text) || sectionNumber().MatchString(line.Text)
+		if !isAlike || !isClose || !areAligned(first, line) || startsAnew {
 			break
 		}
 		to++
 	}
 	return to
+}
+
+// areAligned reports whether two lines share their centre or an edge, but for an indent.
+func areAligned(a, b Line) bool {
+	return near(a.centre(), b.centre(), a.Size) || near(a.Left, b.Left, 6*a.Size) || near(a.Right, b.Right, 1)
 }
 
 // isHeading reports whether a paragraph is short, and stands out from the body by its size or its face.

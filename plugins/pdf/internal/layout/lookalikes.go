@@ -51,7 +51,13 @@ func (d *draft) isRestOf(previous *table) bool {
 		first, last := previous.columns.under(column)
 		return first != last
 	})
-	return unmatched <= len(d.columns)/4 && slices.ContainsFunc(d.body, band.hasValues)
+	if slices.ContainsFunc(d.body, band.hasValues) {
+		return unmatched <= len(d.columns)/4
+	}
+	// Words could as well be the page's header, so they must start exactly where the columns do.
+	return len(d.columns) > 2 && slices.EqualFunc(d.columns, previous.columns, func(a, b Box) bool {
+		return near(a.Left, b.Left, 0.5)
+	})
 }
 
 // isAligned reports whether most cells share an edge or their centre with a neighbour in their column.
@@ -142,10 +148,13 @@ func (d *draft) isContents() bool {
 	return 10*rising >= 8*len(numbers)
 }
 
+// wordsForPage stand above the numbers of a contents page, as [letters] spells them.
+var wordsForPage = []string{"page", "pageno", "pagenumber", "seite", "página", "pagina", "sida", "side", "strona"}
+
 // hasNamedFigures reports whether the header says more than "Page", and is not the entry of a preface.
 func (d *draft) hasNamedFigures() bool {
 	names := d.names()
-	isName := func(name string) bool { return name != "" && !isRoman(name) }
+	isName := func(name string) bool { return !isRoman(name) && !slices.Contains(wordsForPage, letters(name)) }
 	leaders := count(d.body, func(b band) bool {
 		return slices.ContainsFunc(b.cells, func(cell fragment) bool { return cell.hadLeader })
 	})

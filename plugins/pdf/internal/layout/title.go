@@ -36,7 +36,8 @@ func largestText(lines []Line, bodySize float32) (text string, hasRival bool) {
 		}
 	}
 	to := from
-	for to < len(lines) && lines[to].Size > max(1.25*bodySize, 0.9*lines[from].Size) {
+	for to < len(lines) && lines[to].Size > max(1.25*bodySize, 0.9*lines[from].Size) &&
+		areAligned(lines[from], lines[to]) {
 		to++
 	}
 	text = textOf(lines[from:to])
