@@ -136,6 +136,9 @@ func (s *Searcher) search(ctx context.Context, q corpus.Query) ([]corpus.Hit, er
 			}
 		}
 	}
+	if q.Lookup != nil {
+		return s.lookUp(ctx, q, excluded)
+	}
 	if strings.TrimSpace(q.Text) == "" {
 		return s.rank(ctx, q, nil, excluded)
 	}
@@ -155,6 +158,19 @@ func (s *Searcher) search(ctx context.Context, q corpus.Query) ([]corpus.Hit, er
 		},
 	}
 	return search.Hits()
+}
+
+// lookUp finds the chunks that are not excluded by their marks.
+func (s *Searcher) lookUp(ctx context.Context, q corpus.Query, excluded []*bitset.BitSet) ([]corpus.Hit, error) {
+	if q.Limit <= 0 {
+		return nil, nil
+	}
+	items, err := text.LookUp(ctx, s.texts, q.Lookup, q.Limit, excluded)
+	var hits []corpus.Hit
+	for _, m := range s.matches(items) {
+		hits = append(hits, corpus.Hit{Key: m.Key, Chunk: m.Chunk, Score: m.Value})
+	}
+	return hits, err
 }
 
 // rank ranks the chunks that are not excluded. The keyword query is nil in a search by vectors alone.

@@ -7,12 +7,15 @@ import (
 	"strconv"
 
 	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/internal/symbol"
 )
 
 // Field is some text of a chunk.
 type Field struct {
 	Text   string
 	Weight Weight
+	// IsMark says that Text is one term for a [corpus.Lookup]. It is not analysed, and adds nothing to the length.
+	IsMark bool
 }
 
 // maxRepeated bounds the bytes of a title, path, heading or list of tags or aliases that
@@ -25,6 +28,9 @@ func AppendFields(fields []Field, doc *corpus.Document, i int) []Field {
 	fields = append(fields, Field{Text: doc.Text[chunk.Start:chunk.End], Weight: Body})
 	if header := chunk.TableHeader; header.End > 0 {
 		fields = append(fields, Field{Text: doc.Text[header.Start:header.End], Weight: Body})
+	}
+	for _, mark := range symbol.Marks(doc, chunk) {
+		fields = append(fields, Field{Text: mark, Weight: Body, IsMark: true})
 	}
 	add := func(s string, weight Weight) {
 		if i > 0 {

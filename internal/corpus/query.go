@@ -14,7 +14,9 @@ type Query struct {
 	// Vectors holds the query's unit vector in each space to search. It is
 	// empty in a pure keyword search.
 	Vectors map[string][]float32
-	Filter  Filter
+	// Lookup, if not nil, takes the place of Text and Vectors. The hits' scores are then sums of its weights.
+	Lookup *Lookup
+	Filter Filter
 	// Only, if not nil, has the keys of the documents that may be found, and
 	// Except those of documents that must not. Both are in order.
 	Only, Except []uint64

@@ -38,15 +38,19 @@ type keywords struct {
 	err    error
 }
 
-func (v *view) keywords(q corpus.Query) (*keywords, error) {
-	k := &keywords{view: v, counts: map[string]int{}}
+// usedLanguages returns those of the chunks, the most used first.
+func (v *view) usedLanguages() []*analysis.Language {
 	chunks := map[*analysis.Language]int{}
 	for name, n := range v.head.Totals.Languages {
 		if language := analysis.Lookup(name); language != nil {
 			chunks[language] = n
 		}
 	}
-	k.languages = bm25.ByUse(chunks)
+	return bm25.ByUse(chunks)
+}
+
+func (v *view) keywords(q corpus.Query) (*keywords, error) {
+	k := &keywords{view: v, languages: v.usedLanguages(), counts: map[string]int{}}
 	k.parsed = analysis.ParseQuery(q.Text, k.languages)
 	dropped := max(0, len(k.parsed.Terms)-mostWords)
 	k.parsed.Terms = k.parsed.Terms[:len(k.parsed.Terms)-dropped]

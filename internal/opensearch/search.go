@@ -18,9 +18,12 @@ func (v *view) Search(ctx context.Context, q corpus.Query) ([]corpus.Hit, error)
 		return nil, err
 	}
 	var hits []corpus.Hit
-	if strings.TrimSpace(q.Text) == "" {
+	switch {
+	case q.Lookup != nil:
+		hits, err = v.lookUp(q, clauses)
+	case strings.TrimSpace(q.Text) == "":
 		hits, err = v.rank(ctx, q, nil, clauses)
-	} else {
+	default:
 		hits, err = v.searchText(ctx, q, clauses)
 	}
 	if err != nil {

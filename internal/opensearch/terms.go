@@ -40,6 +40,10 @@ func (s *stems) analyse(language *analysis.Language, fields []bm25.Field) analys
 	}
 	a, terms := analysed{frequencies: map[string]int{}, spellings: map[string]bool{}}, s.terms[language]
 	for _, field := range fields {
+		if field.IsMark {
+			a.frequencies[termOf(language, field.Text)] = int(field.Weight)
+			continue
+		}
 		var sequence []string
 		a.length += int(field.Weight) * s.tokenizer.Scan(field.Text, func(t analysis.Token) {
 			word := string(t.Text)

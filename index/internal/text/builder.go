@@ -63,6 +63,10 @@ func (b *Builder) Add(language *analysis.Language, fields []bm25.Field) {
 	v.chunks++
 	base, length := 0, 0
 	for _, field := range fields {
+		if field.IsMark {
+			b.record(v.term(field.Text), field.Weight)
+			continue
+		}
 		n := b.tokenizer.Scan(field.Text, func(t analysis.Token) {
 			if t.Kind == analysis.Joint {
 				b.joint = append(append(b.joint[:0], t.Text...), bm25.JointMark...)

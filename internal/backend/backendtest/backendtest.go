@@ -30,6 +30,7 @@ func Run(t *testing.T, newLocation func(*testing.T) Location) {
 		{"AliasesAreLabels", aliasesAreLabels},
 		{"OnlyAndExceptNarrowASearch", onlyAndExceptNarrowASearch},
 		{"WordsAreFoundInEverySpelling", wordsAreFoundInEverySpelling},
+		{"MarksAreLookedUp", marksAreLookedUp},
 		{"PhrasesAreDemandedOrPreferred", phrasesAreDemandedOrPreferred},
 		{"ScoresShowHowAQueryWasRead", scoresShowHowAQueryWasRead},
 		{"FiltersAdmitTheSameDocuments", filtersAdmitTheSameDocuments},
