@@ -29,7 +29,7 @@ func chanceShift(chunks float64) float64 {
 
 // calibrate maps relevance to a score in 0 to 1, keeping the order.
 func (s *scorer) calibrate(relevance float64) float64 {
-	score := logistic((relevance - s.midpoint) / scoreSpread)
+	score := Logistic((relevance - s.midpoint) / scoreSpread)
 	// Only the scores above half of the ceiling are squeezed under it, since a low score already shows doubt.
 	knee := s.ceiling / 2
 	if s.ceiling == 1 || score <= knee {

@@ -126,7 +126,7 @@ func TestPartsAddUpToTheScore(t *testing.T) {
 	vector := (p["cosine"] - p["baseline"]) / (1 - p["baseline"])
 	keyword := (p["keyword"] + p["keyword_context"]) / 2
 	relevance := p["keyword_weight"]*keyword + (1-p["keyword_weight"])*vector + p["feedback"]
-	score := logistic((relevance - p["midpoint"]) / scoreSpread)
+	score := Logistic((relevance - p["midpoint"]) / scoreSpread)
 	if math.Abs(vector-p["vector"])+math.Abs(relevance-p["relevance"])+math.Abs(score-hit.Score) > 1e-9 {
 		t.Errorf("%v does not explain %v", p, hit.Score)
 	}

@@ -65,7 +65,7 @@ func answers(exact, all []corpus.Hit) bool {
 func prefer(exact, all []corpus.Hit, limit int) []corpus.Hit {
 	for i := range exact {
 		hit := &exact[i]
-		raised := logistic(logOdds(hit.Score) + phraseLogOdds)
+		raised := Logistic(LogOdds(hit.Score) + phraseLogOdds)
 		// A phrase helps a hit to overtake others, but makes the query no better answered than it was.
 		if len(all) > 0 {
 			raised = min(raised, max(hit.Score, all[0].Score))

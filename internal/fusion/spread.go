@@ -2,12 +2,19 @@ package fusion
 
 import (
 	"math"
-
-	"github.com/anole/anole/internal/corpus"
 )
 
 // Reach returns how many hits [Spread] chooses among to fill n places.
 func Reach(n int) int { return n + lookAhead }
+
+// A Contender is a hit that competes for a place.
+type Contender struct {
+	// Key is that of its document.
+	Key   uint64
+	Score float64
+	// IsPinned keeps it in its place. Pinned hits must be the first.
+	IsPinned bool
+}
 
 // Spread returns the indexes of up to limit hits, in the order in which to show
 // them. Hits must come best first. One gives way to slightly worse ones if it
@@ -16,7 +23,7 @@ func Reach(n int) int { return n + lookAhead }
 //
 // Each place is filled from a stretch of the hits that does not depend on
 // limit, so a greater limit extends the same order.
-func Spread(hits []corpus.Hit, limit int, text func(i int) (string, error)) ([]int, error) {
+func Spread(hits []Contender, limit int, text func(i int) (string, error)) ([]int, error) {
 	type state struct {
 		sketch *sketch
 		// copies counts the hits that this one repeats, among the first compared.
@@ -33,7 +40,7 @@ func Spread(hits []corpus.Hit, limit int, text func(i int) (string, error)) ([]i
 				break
 			}
 			s := &states[i]
-			if s.placed || claim(hit.Score, fromDocument[hit.Key], s.copies) <= highest {
+			if s.placed || hit.claim(fromDocument[hit.Key], s.copies) <= highest {
 				continue
 			}
 			if s.sketch == nil {
@@ -48,7 +55,7 @@ func Spread(hits []corpus.Hit, limit int, text func(i int) (string, error)) ([]i
 					s.copies++
 				}
 			}
-			if c := claim(hit.Score, fromDocument[hit.Key], s.copies); c > highest {
+			if c := hit.claim(fromDocument[hit.Key], s.copies); c > highest {
 				best, highest = i, c
 			}
 		}
@@ -61,7 +68,11 @@ func Spread(hits []corpus.Hit, limit int, text func(i int) (string, error)) ([]i
 
 // claim is the score with which a hit competes for the next place, after so
 // many hits from its document and so many copies of it.
-func claim(score float64, siblings, copies int) float64 {
+func (c Contender) claim(siblings, copies int) float64 {
+	if c.IsPinned {
+		return math.Inf(1)
+	}
+	score := c.Score
 	if siblings+copies == 0 {
 		return score
 	}

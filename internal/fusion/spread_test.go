@@ -5,8 +5,6 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
-
-	"github.com/anole/anole/internal/corpus"
 )
 
 const (
@@ -24,9 +22,9 @@ type passage struct {
 
 func spreadOf(t *testing.T, passages []passage, limit int) []int {
 	t.Helper()
-	var hits []corpus.Hit
+	var hits []Contender
 	for _, p := range passages {
-		hits = append(hits, corpus.Hit{Key: p.document, Score: p.score})
+		hits = append(hits, Contender{Key: p.document, Score: p.score})
 	}
 	order, err := Spread(hits, limit, func(i int) (string, error) { return passages[i].text, nil })
 	if err != nil {

@@ -1,11 +1,11 @@
 package search
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/anole/anole/internal/backend"
-	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/internal/fusion"
 )
 
@@ -32,8 +32,14 @@ func fold(db backend.Reader, candidates []*candidate) ([]*candidate, error) {
 	standing := map[uint64]bool{}
 	for _, group := range groups {
 		at := max(0, slices.IndexFunc(group, func(c *candidate) bool { return standing[c.Key] }))
+		// A definition is not quoted from a vendored copy, nor source from a test.
+		if group[0].isCode {
+			at = 0
+		}
 		chosen := group[at]
+		chosen.isPinned = group[0].isPinned
 		chosen.Score = group[0].Score
+		chosen.shift = group[0].shift
 		chosen.copies = slices.Delete(group, at, at+1)
 		standing[chosen.Key] = true
 		folded = append(folded, chosen)
@@ -60,11 +66,31 @@ func groupOf(db backend.Reader, groups [][]*candidate, c *candidate) (int, error
 	return -1, nil
 }
 
+// claim is the score with which a candidate competes for a place.
+func (c *candidate) claim() float64 {
+	if c.shift == 0 {
+		return c.Score
+	}
+	return fusion.Logistic(fusion.LogOdds(c.Score) + c.shift)
+}
+
+func sortByClaim(candidates []*candidate) {
+	slices.SortStableFunc(candidates, func(a, b *candidate) int { return cmp.Compare(b.claim(), a.claim()) })
+}
+
+// countPinned returns how many candidates are pinned. They are the first.
+func countPinned(candidates []*candidate) (n int) {
+	for n < len(candidates) && candidates[n].isPinned {
+		n++
+	}
+	return n
+}
+
 // spread takes limit of the candidates, and makes repeats give way to other passages.
 func spread(candidates []*candidate, limit int, loadText func(*candidate) error) ([]*candidate, error) {
-	hits := make([]corpus.Hit, len(candidates))
+	hits := make([]fusion.Contender, len(candidates))
 	for i, c := range candidates {
-		hits[i] = c.Hit
+		hits[i] = fusion.Contender{Key: c.Key, Score: c.claim(), IsPinned: c.isPinned}
 	}
 	order, err := fusion.Spread(hits, limit, func(i int) (string, error) {
 		err := loadText(candidates[i])

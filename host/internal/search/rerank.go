@@ -53,7 +53,8 @@ func strategyOf(s settings.Snapshot, req Request) (string, error) {
 // If it fails or is late, all stay as they were, with a warning.
 func (q *search) rerank(ctx context.Context, candidates []*candidate) {
 	depth := rerankDepth(q.req.limit())
-	head := candidates[:min(depth, len(candidates))]
+	pinned := countPinned(candidates)
+	head := candidates[pinned:min(depth, len(candidates))]
 	if len(head) == 0 || q.words == "" && q.example != nil {
 		return
 	}
@@ -79,10 +80,10 @@ func (q *search) rerank(ctx context.Context, candidates []*candidate) {
 	if failure != nil {
 		q.reply.warn("some results keep their first score: %v", failure)
 	}
-	if len(head) < min(len(candidates), q.req.limit()) {
+	if pinned+len(head) < min(len(candidates), q.req.limit()) {
 		q.reply.warn("only the first %d results are reranked", depth)
 	}
-	slices.SortStableFunc(head, func(a, b *candidate) int { return cmp.Compare(b.Score, a.Score) })
+	sortByClaim(head)
 	// A reranker judges each passage alone, and so brings the repeats together again.
 	reordered, _ := spread(head, len(head), func(*candidate) error { return nil }) // Their texts have been read.
 	copy(head, reordered)

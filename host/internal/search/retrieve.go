@@ -23,6 +23,19 @@ type candidate struct {
 	text  string
 	// copies are the hits that were folded into it.
 	copies []*candidate
+	// isPinned keeps the definition that a query names ahead of all other candidates.
+	isPinned bool
+	isCode   bool
+	// shift lowers the log odds of Score when the candidate competes for a place, as for a test.
+	shift float64
+}
+
+func candidatesOf(hits []corpus.Hit) []*candidate {
+	candidates := make([]*candidate, len(hits))
+	for i, hit := range hits {
+		candidates[i] = &candidate{Hit: hit}
+	}
+	return candidates
 }
 
 func (c *candidate) loadEntry(db backend.Reader) (err error) {
@@ -101,24 +114,18 @@ func (q *search) retrieve(ctx context.Context, db backend.Reader) ([]*candidate,
 	if !possible || err != nil {
 		return nil, err
 	}
-	hits, err := q.hits(ctx, db, query)
-	if len(hits) == 0 || err != nil {
-		return nil, err
+	find := q.retrieveCode
+	// The rules for code read a query's words, and an example has none.
+	if q.req.SimilarTo != "" || q.req.Image != "" {
+		find = q.candidates
 	}
-	q.reading = hits[0].Reading
-	candidates := make([]*candidate, len(hits))
-	for i, hit := range hits {
-		candidates[i] = &candidate{Hit: hit}
-	}
-	best := candidates[0]
-	if err := best.loadEntry(db); err != nil {
-		return nil, err
-	}
-	if q.isRelevant, err = q.answers(db, best); err != nil {
+	candidates, err := find(ctx, db, query)
+	if err != nil {
 		return nil, err
 	}
 	if q.req.OnePerDocument {
-		return candidates, nil
+		candidates = firstOfEach(candidates, func(c *candidate) uint64 { return c.Key })
+		return candidates[:min(len(candidates), q.depth())], nil
 	}
 	if q.req.isBrief() {
 		if candidates, err = fold(db, candidates); err != nil {
@@ -126,6 +133,33 @@ func (q *search) retrieve(ctx context.Context, db backend.Reader) ([]*candidate,
 		}
 	}
 	return spread(candidates, q.depth(), func(c *candidate) error { return c.loadText(db) })
+}
+
+// candidates returns the backend's hits, and notes how the query was read and whether the best is relevant.
+func (q *search) candidates(ctx context.Context, db backend.Reader, query corpus.Query) ([]*candidate, error) {
+	hits, err := q.hits(ctx, db, query)
+	if len(hits) == 0 || err != nil {
+		return nil, err
+	}
+	q.reading = hits[0].Reading
+	candidates := candidatesOf(hits)
+	best := candidates[0]
+	if err := best.loadEntry(db); err != nil {
+		return nil, err
+	}
+	q.isRelevant, err = q.answers(db, best)
+	return candidates, err
+}
+
+// firstOfEach removes the items that have the key of an earlier one.
+func firstOfEach[T any, K comparable](items []T, keyOf func(T) K) []T {
+	seen := map[K]bool{}
+	return slices.DeleteFunc(items, func(item T) bool {
+		key := keyOf(item)
+		isRepeated := seen[key]
+		seen[key] = true
+		return isRepeated
+	})
 }
 
 // hasOnlyStopWords reports whether the query says nothing about its subject. The index tells, if it was given the words.
@@ -184,11 +218,7 @@ func (q *search) hits(ctx context.Context, db backend.Reader, query corpus.Query
 			return hits, err
 		}
 		exhausted := len(hits) < query.Limit || query.Limit > 16*maxTopK
-		seen := map[uint64]int{}
-		hits = slices.DeleteFunc(hits, func(h corpus.Hit) bool {
-			seen[h.Key]++
-			return seen[h.Key] > 1
-		})
+		hits = firstOfEach(hits, func(h corpus.Hit) uint64 { return h.Key })
 		if exhausted || len(hits) >= q.depth() {
 			return hits[:min(len(hits), q.depth())], nil
 		}

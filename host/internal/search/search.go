@@ -2,8 +2,9 @@
 //
 //	parse ─► retrieve and fuse ─► adjust ─► rerank ─► select ─► cite
 //
-// The backend retrieves by keywords and by vectors, and fuses the two. Adjusting makes repeats give way. Selecting decides
-// what is worth quoting, and only that is cited, highlighted and given its picture.
+// The backend retrieves by keywords and by vectors, and fuses the two. Adjusting applies the rules for code,
+// and makes repeats give way. Selecting decides what is worth quoting, and only that is cited, highlighted and given
+// its picture.
 package search
 
 import (

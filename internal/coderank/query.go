@@ -1,0 +1,135 @@
+// Package coderank has the rules by which source code ranks: definitions come first, a file's name counts, and tests
+// and documentation give way. It reads nothing, and leaves a ranking of prose as it is.
+package coderank
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/anole/anole/internal/analysis"
+	"github.com/anole/anole/internal/symbol"
+)
+
+var english = analysis.Lookup("english")
+
+// Query is what a query's text says about the code that it is after.
+type Query struct {
+	// Name is set if the query is nothing but a name, or asks where one is defined.
+	Name *symbol.Name
+	// Mentions are the identifiers in any other query.
+	Mentions []symbol.Name
+
+	// words are folded, with identifiers taken apart and without stop words.
+	words []word
+	// wanted has the roles that the query asks for.
+	wanted []role
+	// wantsDeclaration is set if it asks for a type, a constant or the like, and not for what the code does.
+	wantsDeclaration bool
+}
+
+func (q *Query) wants(r role) bool { return slices.Contains(q.wanted, r) }
+
+// A word is folded, and has its stem with it.
+type word struct{ text, stem string }
+
+func wordsOf(text string) (words []word) {
+	for _, folded := range analysis.IdentifierWords(text) {
+		if !english.IsStop(folded) {
+			words = append(words, word{folded, english.Stem(folded)})
+		}
+	}
+	return words
+}
+
+// mostMentions bounds the look-ups for one query.
+const mostMentions = 4
+
+// Parse reads a query.
+func Parse(text string) *Query {
+	text = strings.Join(strings.Fields(text), " ")
+	q := &Query{words: wordsOf(text), wantsDeclaration: askingForDeclaration.MatchString(text)}
+	for r, asking := range askingFor {
+		if asking.MatchString(text) {
+			q.wanted = append(q.wanted, r)
+		}
+	}
+	// Whoever quotes wants those very words, and a definition may lack them.
+	if strings.ContainsAny(text, `"“”„`) {
+		return q
+	}
+	if name, ok := nameIn(text); ok {
+		q.Name = &name
+		return q
+	}
+	for field := range strings.FieldsSeq(text) {
+		name, ok := symbol.Parse(strings.TrimRight(field, ",;:?!."))
+		if ok && !name.IsWord() && len(q.Mentions) < mostMentions {
+			q.Mentions = append(q.Mentions, name)
+		}
+	}
+	return q
+}
+
+// Names returns those whose definitions are to be looked up.
+func (q *Query) Names() []symbol.Name {
+	if q.Name != nil {
+		return []symbol.Name{*q.Name}
+	}
+	return q.Mentions
+}
+
+// The keywords that declare something. The second kind are also English, as in "class schedule" and "type system".
+var (
+	codeKeywords    = strings.Fields("func fn def struct enum impl typedef const var #define")
+	englishKeywords = strings.Fields("class function method type interface trait module namespace constant macro let " +
+		"pub public private protected static async export void")
+)
+
+// whereDefined matches "where is X defined?" and "definition of X".
+var whereDefined = regexp.MustCompile(`(?i)^(?:where is (?:the )?(.+) (?:defined|declared|implemented)|` +
+	`(?:find )?(?:the )?(?:definition|declaration|implementation) of (?:the )?(.+?)|(.+) definition)\??$`)
+
+// nameIn returns the name that a query consists of, apart from any keywords around it.
+func nameIn(text string) (symbol.Name, bool) {
+	if match := whereDefined.FindStringSubmatch(text); match != nil {
+		text = strings.Join(match[1:], "")
+	}
+	fields := strings.Fields(text)
+	hasCodeKeyword, hasEnglishKeyword := false, false
+	for len(fields) > 1 {
+		last := len(fields) - 1
+		switch {
+		case slices.Contains(codeKeywords, fields[0]):
+			hasCodeKeyword = true
+			fields = fields[1:]
+			continue
+		case slices.Contains(englishKeywords, fields[0]):
+			hasEnglishKeyword = true
+			fields = fields[1:]
+			continue
+		case slices.Contains(codeKeywords, fields[last]), slices.Contains(englishKeywords, fields[last]):
+			hasEnglishKeyword = true
+			fields = fields[:last]
+			continue
+		}
+		break
+	}
+	name, ok := symbol.Parse(strings.Join(fields, " "))
+	isLowerCase := name.Text == strings.ToLower(name.Text)
+	name.IsMarked = name.IsMarked || hasCodeKeyword || hasEnglishKeyword && !isLowerCase
+	return name, ok
+}
+
+// askingFor matches the queries that want passages of a role.
+var askingFor = map[role]*regexp.Regexp{
+	test:      regexp.MustCompile(`(?i)\b(tests?|tested|specs|benchmarks?|fixtures?)\b`),
+	example:   regexp.MustCompile(`(?i)\b(examples?|samples?|demos?|tutorials?)\b`),
+	generated: regexp.MustCompile(`(?i)\b(generated|vendor|vendored|third.party)\b`),
+	documentation: regexp.MustCompile(`(?i)\b(docs?|documentation|documented|readme|guide|manual|tutorials?|` +
+		`examples?|how to|(do|can|should) (i|we|you)|why)\b`),
+	changelog: regexp.MustCompile(`(?i)\b(change ?log|change[sd]|release[sd]?|deprecated|v?\d+\.\d+)\b`),
+}
+
+var askingForDeclaration = regexp.MustCompile(
+	`(?i)\b(types?|class(es)?|structs?|interfaces?|traits?|enums?|constants?|variables?|fields?|schemas?)\b`)
