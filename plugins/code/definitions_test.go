@@ -99,7 +99,7 @@ func TestASyntaxErrorHidesNoOtherDefinition(t *testing.T) {
 func TestAFileThatCannotBeParsedIsStillLoaded(t *testing.T) {
 	for name, c := range map[string]struct{ source, warning string }{
 		"huge.py":  {strings.Repeat("# "+strings.Repeat("x", 1000)+"\n", 13_000), "over 12 MB"},
-		"dense.go": {"package a\nvar a = []int{" + strings.Repeat("1,", 4<<20) + "}", "the parser"},
+		"dense.go": {"package a\nvar a = f(" + strings.Repeat("1,", 4<<20) + ")", "the parser"},
 		"slow.php": {"<?php " + strings.Repeat("/* ", 60_000), "took too long"},
 	} {
 		d, err := loadtest.Try(t, Loader(), name, c.source)

@@ -89,6 +89,8 @@ func Find(language, extension, text string) ([]sdk.Definition, error) {
 	switch language {
 	case "c", "cpp":
 		parsed, macros = cfamily.Simplify(text)
+	case "go":
+		parsed = withoutGoBodies(text)
 	case "csharp":
 		parsed = cfamily.WithoutDirectives(text)
 	}
