@@ -1,6 +1,14 @@
 package office
 
-import "github.com/anole/anole/plugins/internal/markup"
+import (
+	"runtime"
+
+	"github.com/anole/anole/plugins/internal/markup"
+)
+
+// collectEvery is how many bytes of XML are scanned between collections of garbage. A Wasm guest has no background
+// thread and no real clock, and left to itself its collector falls behind on a long table.
+const collectEvery = 16 << 20
 
 // element is a node of a tree, or else an element at whose start a scanner stands. The same code so reads a text
 // box, which is in memory, and a document's body, of which only a paragraph or a table's row ever is.
@@ -54,7 +62,12 @@ func (e element) children(yield func(element) bool) {
 		return
 	}
 	depth := s.Depth()
+	collectedAt := s.Offset()
 	for s.NextWithin(depth) {
+		if runtime.GOARCH == "wasm" && s.Offset() > collectedAt+collectEvery {
+			runtime.GC()
+			collectedAt = s.Offset()
+		}
 		// Anything deeper belongs to a child that was not read to its end.
 		isChild := s.Kind() == markup.Start && s.Depth() == depth+1
 		if isChild && !yield(element{name: string(s.Name()), scanner: s}) {
