@@ -10,11 +10,24 @@ func Reach(n int) int { return n + lookAhead }
 // A Contender is a hit that competes for a place.
 type Contender struct {
 	// Key is that of its document.
-	Key   uint64
-	Score float64
+	Key uint64
+	// Stretch is the part of a long document that it is from. Hits from different ones are not siblings.
+	Stretch int
+	Score   float64
 	// IsPinned keeps it in its place. Pinned hits must be the first.
 	IsPinned bool
 }
+
+// StretchOf returns the stretch that a chunk of a book or a report is in. A [Context] lifts all its chunks
+// alike, so they crowd out the rest of their document unless they give way to it. A stretch is about as long.
+func StretchOf(chunk int) int { return chunk / contextChunks }
+
+type stretch struct {
+	key   uint64
+	index int
+}
+
+func (c Contender) stretch() stretch { return stretch{c.Key, c.Stretch} }
 
 // Spread returns the indexes of up to limit hits, in the order in which to show
 // them. Hits must come best first. One gives way to slightly worse ones if it
@@ -31,7 +44,7 @@ func Spread(hits []Contender, limit int, text func(i int) (string, error)) ([]in
 		placed           bool
 	}
 	states := make([]state, len(hits))
-	fromDocument := map[uint64]int{}
+	fromStretch := map[stretch]int{}
 	var order []int
 	for len(order) < min(limit, len(hits)) {
 		best, highest := -1, -1.0
@@ -40,7 +53,7 @@ func Spread(hits []Contender, limit int, text func(i int) (string, error)) ([]in
 				break
 			}
 			s := &states[i]
-			if s.placed || hit.claim(fromDocument[hit.Key], s.copies) <= highest {
+			if s.placed || hit.claim(fromStretch[hit.stretch()], s.copies) <= highest {
 				continue
 			}
 			if s.sketch == nil {
@@ -55,12 +68,12 @@ func Spread(hits []Contender, limit int, text func(i int) (string, error)) ([]in
 					s.copies++
 				}
 			}
-			if c := hit.claim(fromDocument[hit.Key], s.copies); c > highest {
+			if c := hit.claim(fromStretch[hit.stretch()], s.copies); c > highest {
 				best, highest = i, c
 			}
 		}
 		states[best].placed = true
-		fromDocument[hits[best].Key]++
+		fromStretch[hits[best].stretch()]++
 		order = append(order, best)
 	}
 	return order, nil

@@ -51,6 +51,19 @@ func TestRepeatsGiveWayButStay(t *testing.T) {
 	}
 }
 
+func TestFarPartsOfADocumentAreNotSiblings(t *testing.T) {
+	texts := []string{rotate, backup, unknown}
+	hits := []Contender{
+		{Key: 1, Stretch: StretchOf(3), Score: 0.9},
+		{Key: 1, Stretch: StretchOf(4), Score: 0.8},
+		{Key: 1, Stretch: StretchOf(400), Score: 0.79},
+	}
+	order, err := Spread(hits, len(hits), func(i int) (string, error) { return texts[i], nil })
+	if err != nil || !slices.Equal(order, []int{0, 2, 1}) {
+		t.Errorf("got %v, %v", order, err)
+	}
+}
+
 func TestSpreadDoesNotDependOnTheLimit(t *testing.T) {
 	r := rand.New(rand.NewPCG(3, 4))
 	passages := make([]passage, 200)

@@ -91,6 +91,9 @@ func spread(candidates []*candidate, limit int, loadText func(*candidate) error)
 	hits := make([]fusion.Contender, len(candidates))
 	for i, c := range candidates {
 		hits[i] = fusion.Contender{Key: c.Key, Score: c.claim(), IsPinned: c.isPinned}
+		if c.chunk != nil && c.chunk.Pages[0] > 0 {
+			hits[i].Stretch = fusion.StretchOf(c.Chunk)
+		}
 	}
 	order, err := fusion.Spread(hits, limit, func(i int) (string, error) {
 		err := loadText(candidates[i])

@@ -132,6 +132,15 @@ func (q *search) retrieve(ctx context.Context, db backend.Reader) ([]*candidate,
 			return nil, err
 		}
 	}
+	// Spreading asks of a chunk beyond its document's first stretch whether it is on a page.
+	for _, c := range candidates {
+		if fusion.StretchOf(c.Chunk) == 0 {
+			continue
+		}
+		if err := c.loadChunk(db); err != nil {
+			return nil, err
+		}
+	}
 	return spread(candidates, q.depth(), func(c *candidate) error { return c.loadText(db) })
 }
 
