@@ -116,3 +116,11 @@ func TestAValueTooLargeToParseIsIndexedAsText(t *testing.T) {
 		}
 	}
 }
+
+func TestAFileThatKeysWouldSwellIsIndexedAsText(t *testing.T) {
+	data := `{"` + strings.Repeat("key ", 100) + `": [` + strings.Repeat(`"a",`, 200_000) + `"b"]}`
+	d, _ := loadtest.Try(t, Loader(), "a.json", data)
+	if d.Text != data || len(d.Warnings) != 1 || !strings.Contains(d.Warnings[0], "too large") {
+		t.Errorf("%q %.300q", d.Warnings, d.Text)
+	}
+}

@@ -49,7 +49,8 @@ type container struct {
 // values takes a file's values in order, and has them printed. It holds them back only until it knows
 // whether they make a record, so its memory does not follow the size of the file.
 type values struct {
-	printer printer
+	printer  printer
+	fileSize int
 	// queue has the events that are held back. Those before it have been printed.
 	queue   []event
 	printed int
@@ -59,16 +60,14 @@ type values struct {
 	// size is about the length of the text of all events so far.
 	size int
 	// numbers is the length of the numbers on the current line, or zero if the last event was no number.
-	numbers  int
-	mostText int
+	numbers int
 	// err says why the reader of the file should stop.
 	err error
 }
 
 func newValues(w *compose.Writer, fileSize int) *values {
-	// Keys seldom double a file. A long path before each of millions of short values would fill the memory.
 	w.Grow(fileSize + fileSize/2)
-	return &values{printer: printer{out: w}, mostText: 32<<20 + 4*fileSize}
+	return &values{printer: printer{out: w}, fileSize: fileSize}
 }
 
 // open starts a mapping or a list.
@@ -192,7 +191,7 @@ func (v *values) release() {
 	}
 	v.queue = append(v.queue[:0], v.queue[ready:]...)
 	v.printed += ready
-	if v.printer.out.Full() || v.printer.out.Len() > v.mostText {
+	if v.printer.out.Outgrows(v.fileSize) {
 		v.err = errTooMuchText
 	}
 }

@@ -49,17 +49,36 @@ func load(settings sdk.Settings, file sdk.File) ([]sdk.Document, error) {
 	w := &compose.Writer{Document: sdk.Document{ContentType: "csv", Warnings: doc.Warnings}}
 	sheet := grid.NewSheet(w)
 	folded := 0 // line ends inside cells, which a spreadsheet does not count as rows
+	bytesRead := 0
 	eachRecord(text, separator, func(line int, fields []string) bool {
 		row := grid.Row{Mark: sdk.Mark{Line: line + skipped, Row: line - folded}, Cells: make([]grid.Cell, 0, len(fields))}
 		for column, field := range fields {
 			row.Add(column, column, field)
 			folded += strings.Count(field, "\n")
+			bytesRead += len(field) + 1
 		}
 		sheet.Write(row)
-		return !w.Full()
+		return !w.Outgrows(bytesRead)
 	})
 	sheet.Close()
+	if w.Outgrows(bytesRead) {
+		return asTyped(text, skipped, doc.Warnings), nil
+	}
 	return w.Finish("the table has no values")
+}
+
+// asTyped keeps a table's own lines, which start after some of the file's. The host repeats the first with each hit.
+func asTyped(text string, linesBefore int, warnings []string) []sdk.Document {
+	rows := strings.TrimLeft(text, "\n")
+	header, _, _ := strings.Cut(rows, "\n")
+	return []sdk.Document{{
+		ContentType: "csv",
+		Text:        rows,
+		Blocks:      []sdk.Block{{Kind: sdk.BlockTable, Range: sdk.Range{End: len(rows)}, HeaderEnd: len(header)}},
+		Marks:       []sdk.Mark{{Line: 1 + linesBefore + len(text) - len(rows)}},
+		Warnings: append(warnings,
+			"its rows were indexed as typed, because with the column's name beside each value it would be too large"),
+	}}
 }
 
 // withoutFence returns what is inside a Markdown code fence, as a table that was copied from a chat has

@@ -58,6 +58,11 @@ func (w *Writer) Len() int { return w.text.Len() }
 // Full reports whether the document has outgrown its limits, so that a loader can stop.
 func (w *Writer) Full() bool { return w.text.Len() > MaxText || len(w.Marks) > maxMarks }
 
+// Outgrows reports whether the text is full, or out of all proportion to the bytes of the file that it came
+// from. Names that are repeated beside each value seldom double a file, but long ones beside millions of
+// short values would fill the memory.
+func (w *Writer) Outgrows(fileBytes int) bool { return w.Full() || w.Len() > 32<<20+4*fileBytes }
+
 // Grow makes room for so many more bytes of text, which spares a large document its copies.
 func (w *Writer) Grow(n int) { w.text.Grow(n) }
 
