@@ -114,9 +114,10 @@ func ordersXLSX(cells int) []byte {
 		"_rels/.rels": "<Relationships>" + relation("officeDocument", "xl/workbook.xml") + "</Relationships>",
 		"xl/_rels/workbook.xml.rels": "<Relationships>" + relation("worksheet", "sheet.xml") +
 			relation("sharedStrings", "strings.xml") + "</Relationships>",
-		"xl/workbook.xml": `<workbook xmlns:r="` + schema + `"><sheets><sheet name="Orders" r:id="worksheet"/></sheets></workbook>`,
-		"xl/sheet.xml":    "<worksheet><sheetData>" + sheet.String() + "</sheetData></worksheet>",
-		"xl/strings.xml":  "<sst>" + shared.String() + "</sst>",
+		"xl/workbook.xml": `<workbook xmlns:r="` + schema + `">` +
+			`<sheets><sheet name="Orders" r:id="worksheet"/></sheets></workbook>`,
+		"xl/sheet.xml":   "<worksheet><sheetData>" + sheet.String() + "</sheetData></worksheet>",
+		"xl/strings.xml": "<sst>" + shared.String() + "</sst>",
 	})
 }
 

@@ -49,7 +49,8 @@ func readJSONLines(w *compose.Writer, text string) error {
 			firstMalformed = number
 		}
 	}
-	w.Warn("lines that cannot be read as JSON were indexed as text; the first of %d is line %d", malformed, firstMalformed)
+	w.Warn("lines that cannot be read as JSON were indexed as text; the first of %d is line %d",
+		malformed, firstMalformed)
 	return out.finish()
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/anole/anole/plugins/internal/compose"
 	"github.com/anole/anole/plugins/internal/loadtest"
@@ -67,6 +68,9 @@ servers:
   name: ash
 - |
   key: only text
+:symbol:
+  :inner: 1
+.hidden: 2
 ? complex
 : value
 "quoted: key":
@@ -102,9 +106,22 @@ func TestYAMLReadsAlikeHoweverItIsCut(t *testing.T) {
 	for size := range len(manifest) {
 		got, comments := citedLines(t, manifest, size)
 		if !slices.Equal(got, want) || comments != wantComments {
-			t.Fatalf("in pieces of %d bytes, with %d comments:\n%s\nwant %d and:\n%s", size, comments, got, wantComments, want)
+			t.Fatalf("in pieces of %d bytes, with %d comments:\n%s\nwant %d and:\n%s",
+				size, comments, got, wantComments, want)
 		}
 	}
+}
+
+func FuzzYAMLPieces(f *testing.F) {
+	f.Add(manifest, 20)
+	f.Fuzz(func(t *testing.T, text string, pieceSize int) {
+		w := new(compose.Writer)
+		err := readYAMLInPieces(w, text, pieceSize)
+		documents, _ := w.Finish("")
+		if err == nil && len(documents) > 0 && !utf8.ValidString(documents[0].Text) {
+			t.Errorf("%q", documents[0].Text)
+		}
+	})
 }
 
 func TestAValueTooLargeToParseIsIndexedAsText(t *testing.T) {

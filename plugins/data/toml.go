@@ -21,7 +21,11 @@ func readTOML(w *compose.Writer, text string) error {
 	if largestTOMLValue(text) > largestParsed {
 		return errValueTooLarge
 	}
-	r := tomlReader{parser: unstable.Parser{KeepComments: true}, out: newValues(w, len(text)), lines: lineCounter{text: text}}
+	r := tomlReader{
+		parser: unstable.Parser{KeepComments: true},
+		out:    newValues(w, len(text)),
+		lines:  lineCounter{text: text},
+	}
 	r.parser.Reset([]byte(text))
 	r.out.open("", 1)
 	tableDepth := 1

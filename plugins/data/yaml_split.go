@@ -16,7 +16,7 @@ func documentEnd(text string, start int) int {
 	hasContent := false
 	for at := start; at < len(text); {
 		line := lineAt(text, at)
-		isMarker := strings.HasPrefix(line, "---") && (len(line) == 3 || line[3] <= ' ')
+		isMarker := startsWithSign(line, "---")
 		if hasContent && (isMarker || strings.HasPrefix(line, "%YAML") || strings.HasPrefix(line, "%TAG")) {
 			return at
 		}
@@ -50,8 +50,12 @@ func indentOf(line string) int {
 }
 
 func isItem(line string) bool {
-	line = strings.TrimLeft(line, " ")
-	return strings.HasPrefix(line, "-") && (len(line) == 1 || line[1] <= ' ')
+	return startsWithSign(strings.TrimLeft(line, " "), "-")
+}
+
+// startsWithSign reports whether a line starts with a sign of YAML's, which white space must follow.
+func startsWithSign(line, sign string) bool {
+	return strings.HasPrefix(line, sign) && (len(line) == len(sign) || line[len(sign)] <= ' ')
 }
 
 // firstContent returns the offset of the first line that is not blank, a comment or a document's marker.
@@ -129,14 +133,19 @@ func (r *yamlReader) entryEnd(start, end int) int {
 			if strings.IndexByte(line, '#') > indent {
 				afterContent = at
 			}
-		// The items of a key's list need not be indented, and a bracket may close at the start of a line.
-		case lineIndent > indent, isItem(line) && !isItem(first), strings.IndexByte("]}:.", line[lineIndent]) >= 0:
+		// The items of a key's list need not be indented.
+		case lineIndent > indent, isItem(line) && !isItem(first), startsNoEntry(line[lineIndent:]):
 			afterContent = at
 		default:
 			return afterContent
 		}
 	}
 	return end
+}
+
+// startsNoEntry is true of a closing bracket, of the value of a key that has a ?, and of a document's end.
+func startsNoEntry(line string) bool {
+	return line[0] == ']' || line[0] == '}' || startsWithSign(line, ":") || startsWithSign(line, "...")
 }
 
 // entries writes whole entries of the list or mapping that is open.

@@ -21,14 +21,16 @@ func bookOf(spine, metadata, chapter string) string {
 			<item id="scan" href="scan.pdf" media-type="application/pdf"/>
 			<item id="picture" href="one.png" media-type="image/png" fallback="chapter"/>
 			</manifest><spine>`+references.String()+`</spine></p>`,
-		"text/one.xhtml", `<html><head><link rel="stylesheet" href="../book.css"/></head><body>`+chapter+`</body></html>`,
+		"text/one.xhtml", `<html><head><link rel="stylesheet" href="../book.css"/></head>`+
+			`<body>`+chapter+`</body></html>`,
 		"nav.xhtml", `<html><body><p>Preface</p><nav><ol><li>Dawn</li></ol></nav></body></html>`,
 		"book.css", `.x1 { vertical-align: super } span.x2 { text-decoration: line-through }`,
 	)
 }
 
 func TestABooksStylesAndNotes(t *testing.T) {
-	chapter := `<p>10<span class="x1">6</span> <span class="x2">no</span><del/> £45<a epub:type="noteref" href="#n">2</a></p>`
+	chapter := `<p>10<span class="x1">6</span> <span class="x2">no</span><del/> ` +
+		`£45<a epub:type="noteref" href="#n">2</a></p>`
 	loadtest.Want(t, Loaders()[1], "a.epub", bookOf("chapter", "", chapter), "10⁶ ~~no~~ £45[^2]")
 }
 

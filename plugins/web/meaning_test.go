@@ -32,8 +32,10 @@ func TestScriptsAndStrikeOuts(t *testing.T) {
 		`<span class="line-through">gone</span>`:                                         "~~gone~~",
 		`<?xml version="1.0"?><p>a<sup/>b</p>`:                                           "ab",
 		"<style>a:hover, p::after {text-decoration: line-through}</style><p><a>kept</a>": "kept",
-		`<style>bad{color} .c1, .sale > b {color: red; text-decoration: line-through} @media screen {.up{vertical-align:super}}
-		</style><p class=sale><b>£9</b> <i class=c1>now</i> £5 a m<span class=up>2</span> <b style="text-decoration:none">net`: "~~£9~~ ~~now~~ £5 a m² net",
+		`<style>bad{color} .c1, .sale > b {color: red; text-decoration: line-through}
+		@media screen {.up{vertical-align:super}}</style>
+		<p class=sale><b>£9</b> <i class=c1>now</i> £5 a m<span class=up>2</span>
+		<b style="text-decoration:none">net`: "~~£9~~ ~~now~~ £5 a m² net",
 	})
 }
 
@@ -51,10 +53,12 @@ func TestFootnoteReferencesAreNoPowers(t *testing.T) {
 
 func TestTables(t *testing.T) {
 	wantQuietly(t, map[string]string{
-		"<table><tr><th>Bus<th>Stop<th>At<tr><td rowspan=9>12<td>Mill<td>8:05<tr><td>Pier<td>8:20<tbody><tr><td>14<td>Zoo<td>9:00": "" +
+		"<table><tr><th>Bus<th>Stop<th>At<tr><td rowspan=9>12<td>Mill<td>8:05<tr><td>Pier<td>8:20" +
+			"<tbody><tr><td>14<td>Zoo<td>9:00": "" +
 			"| Bus | Stop | At |\n|---|---|---|\n| 12 | Mill | 8:05 |\n| 12 | Pier | 8:20 |\n| 14 | Zoo | 9:00 |",
 		`<table><caption>Sales</caption><tfoot><tr><td>All<td>1<td>2</tfoot>
-		<thead><tr><td rowspan=2>Shop<td colspan=2>2024<tr><td>In<td>Out</thead><tr><td>Pier<td hidden>x<td>1<td>2`: "" +
+		<thead><tr><td rowspan=2>Shop<td colspan=2>2024<tr><td>In<td>Out</thead>
+		<tr><td>Pier<td hidden>x<td>1<td>2`: "" +
 			"Sales\n\n| Shop | 2024 In | 2024 Out |\n|---|---|---|\n| Pier | 1 | 2 |\n| All | 1 | 2 |",
 		"<table><tr><th>Item<th>Sizes<tr><td>Hat<td><table><tr><td>S<td>3<tr><td>M<td>4</table></table>": "" +
 			"| Item | Sizes |\n|---|---|\n| Hat | S, 3; M, 4 |",
@@ -99,7 +103,7 @@ func TestAFilledFormGivesItsValues(t *testing.T) {
 func TestContentBesideMainIsKept(t *testing.T) {
 	prose := strings.Repeat("Ferns like shade. ", 20) + "Water them."
 	wantQuietly(t, map[string]string{
-		`<header><a href=/>Home</a> Sign in<h1>Ferns</h1></header><div><main>` + prose + `</main>
+		`<header><img alt=Logo> Sign in<h1>Ferns</h1></header><div><main>` + prose + `</main>
 		<section><h2>Hours</h2>9 to 5</section><section class=newsletter>Join</section></div>
 		<div><div><h2>Prices</h2>£4 a pot</div></div><section><h2>More</h2><a href=a>Mosses</a></section>`: "# Ferns\n\n" +
 			prose + "\n\n## Hours\n\n9 to 5\n\n## Prices\n\n£4 a pot",

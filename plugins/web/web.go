@@ -24,7 +24,10 @@ func Loader() sdk.Loader {
 			Version:     "3",
 			Description: "Web pages, without their navigation and scripts.",
 			Settings: []sdk.Setting{
-				{Name: "whole_page", Type: sdk.Boolean, Default: false, Description: "Keep navigation, sidebars and footers too."},
+				{
+					Name: "whole_page", Type: sdk.Boolean, Default: false,
+					Description: "Keep navigation, sidebars and footers too.",
+				},
 			},
 		},
 		Match: []string{"*.html", "*.htm", "*.xhtml"},

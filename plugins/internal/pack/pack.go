@@ -96,9 +96,11 @@ func (a *Archive) read(name string, limit uint64, use func([]byte) error) {
 	case f.Flags&1 != 0:
 		a.Err = sdk.Errorf(sdk.Encrypted, "the file is encrypted; save a copy without the password")
 	case a.unpacked > maxUnpacked:
-		a.Err = sdk.Errorf(sdk.TooLarge, "too large: it unpacks to over %d MB; split the file or exclude it", maxUnpacked>>20)
+		a.Err = sdk.Errorf(sdk.TooLarge, "too large: it unpacks to over %d MB; split the file or exclude it",
+			maxUnpacked>>20)
 	case f.UncompressedSize64 > limit:
-		a.Err = sdk.Errorf(sdk.TooLarge, "too large: its part %s unpacks to over %d MB; split the file or exclude it", f.Name, limit>>20)
+		a.Err = sdk.Errorf(sdk.TooLarge, "too large: its part %s unpacks to over %d MB; split the file or exclude it",
+			f.Name, limit>>20)
 	default:
 		part, err := unpack(f)
 		if err == nil {

@@ -21,6 +21,9 @@ type weight struct{ prose, linked, links int }
 type weights map[*html.Node]weight
 
 func (ws weights) measure(n *html.Node) (w weight) {
+	if n.DataAtom == atom.Select || n.DataAtom == atom.Iframe { // What they hold is not shown as text.
+		return weight{}
+	}
 	for kid := range n.ChildNodes() {
 		if kid.Type == html.TextNode {
 			w.prose += len(strings.TrimSpace(kid.Data))
@@ -61,13 +64,14 @@ func RemoveClutter(root *html.Node) {
 
 // pruneBeside removes a node that is outside what the page marks as its content, unless it is content too.
 func (ws weights) pruneBeside(n *html.Node, total int) {
-	// These are in bytes. A menu whose links are icons has its few words beside them.
-	const shortestProse, longestMenuItem = 200, 25
+	const shortestProse = 200
 	if n.Type != html.ElementNode || isClutter(n, ws[n], false, total) {
 		n.Parent.RemoveChild(n)
 		return
 	}
 	switch n.DataAtom {
+	case atom.Iframe, atom.Object, atom.Embed: // Each may call for a warning.
+		return
 	case atom.Section, atom.Article, atom.Table, atom.Dl, atom.Pre, atom.Form, atom.H1:
 	default:
 		isSection := hasHeading(n) && n.DataAtom != atom.Header
@@ -77,13 +81,15 @@ func (ws weights) pruneBeside(n *html.Node, total int) {
 			for _, kid := range slices.Collect(n.ChildNodes()) {
 				ws.pruneBeside(kid, total)
 			}
+			if n.FirstChild == nil {
+				n.Parent.RemoveChild(n)
+			}
 			return
 		}
 	}
 	ws.prune(n, total, false)
 	left := ws.measure(n)
-	isMenu := left.links >= 4 && left.prose < longestMenuItem*left.links
-	if left.prose <= left.linked || isMenu {
+	if left.prose <= left.linked {
 		n.Parent.RemoveChild(n)
 	}
 }
@@ -162,10 +168,12 @@ func wordsOf(names string) []string {
 
 func amidText(n *html.Node) bool {
 	isList := n.DataAtom == atom.Ul || n.DataAtom == atom.Ol || n.DataAtom == atom.Dl
-	for before, left := n.PrevSibling, 6; isList && before != nil && left > 0; before, left = before.PrevSibling, left-1 {
+	before := n.PrevSibling
+	for left := 6; isList && before != nil && left > 0; left-- {
 		if before.DataAtom == atom.P {
 			return true
 		}
+		before = before.PrevSibling
 	}
 	return slices.Contains([]atom.Atom{atom.P, atom.Table, atom.Tbody}, n.DataAtom)
 }

@@ -67,7 +67,8 @@ func isDecoration(n *html.Node, source string) bool {
 		return true
 	}
 	names := strings.Join([]string{address, Attr(n, "type"), Attr(n, "id"), Attr(n, "name"), Attr(n, "class")}, " ")
-	return strings.Contains(Attr(n, "allow"), "autoplay") || slices.ContainsFunc(wordsOf(names), func(word string) bool {
+	isPlayer := strings.Contains(Attr(n, "allow"), "autoplay")
+	return isPlayer || slices.ContainsFunc(wordsOf(names), func(word string) bool {
 		return slices.Contains(wordsOfMedia, word) || slices.Contains(clutterWords, word)
 	})
 }

@@ -40,7 +40,7 @@ func (p *printer) equation(n *html.Node) bool {
 
 // isMathML allows for XHTML's prefixes, as in m:math.
 func isMathML(n *html.Node) bool {
-	return n.Type == html.ElementNode && (n.DataAtom == atom.Math || n.DataAtom == 0 && strings.HasSuffix(n.Data, ":math"))
+	return n.DataAtom == atom.Math || n.Type == html.ElementNode && strings.HasSuffix(n.Data, ":math")
 }
 
 func isMathScript(n *html.Node) bool {
