@@ -130,7 +130,8 @@ func TestAnEditMovesOnlyNearbyCuts(t *testing.T) {
 			t.Errorf("%s: %d deleted lines make %d new chunks", name, edits, changed)
 		}
 		for _, text := range whole {
-			if length(text) > 1000 || name == "table" && !(strings.HasPrefix(text, "|") && strings.HasSuffix(text, "|")) {
+			hasWholeRows := strings.HasPrefix(text, "|") && strings.HasSuffix(text, "|")
+			if length(text) > 1000 || name == "table" && !hasWholeRows {
 				t.Errorf("%s: a chunk is too long, or cuts a row: %q", name, text)
 			}
 		}

@@ -52,7 +52,8 @@ func base64Length(text string) int {
 func base64Run(text string) int {
 	for i := range len(text) {
 		c := text[i]
-		if !(c|0x20 >= 'a' && c|0x20 <= 'z') && !isDigit(c) && c != '+' && c != '/' && c != '=' {
+		isLatin := c|0x20 >= 'a' && c|0x20 <= 'z'
+		if !isLatin && !isDigit(c) && c != '+' && c != '/' && c != '=' {
 			return i
 		}
 	}

@@ -133,6 +133,10 @@ func TestTablesPutEachValueUnderItsName(t *testing.T) {
 		"two header rows": {
 			"!Shop,Tea,<\n^,Q1,Q2\nMill,,2", "| Shop | Tea Q1 | Tea Q2 |\n|---|---|---|\n| Mill | | 2 |",
 		},
+		"a span in the last header row": {
+			"!,Term,<,<\n,Early,<,Late\nArt,yes,no,no\nGym,no,no,no",
+			"| | Term Early | Term Early | Term Late |\n|---|---|---|---|\n| Art | yes | no | no |\n| Gym | no | no | no |",
+		},
 		"a caption": {"Rates,<\nItem,Sum\nTea,3", "Rates\n\n| Item | Sum |\n|---|---|\n| Tea | 3 |"},
 		"column spans": {
 			"Hour,Mon,Tue\nNoon,Lunch,<\nTotal,<,2",

@@ -13,8 +13,19 @@ func headerHeight(rows []Row) int {
 	if mostCells(rows) < 2 || !holdsNames(rows[0], rows[1:]) {
 		return 0
 	}
-	height := 1
-	for height < mostHeaderRows && continuesHeader(rows[height-1:]) {
+	return extendHeader(rows, 1)
+}
+
+// extendHeader returns the height of a header that is known to have at least so many of the rows.
+func extendHeader(rows []Row, height int) int {
+	for height < min(mostHeaderRows, len(rows)) && continuesHeader(rows[height-1:]) {
+		// Third rows are rare. In a table of words, one with a label of its own is rather the first record.
+		row := rows[height]
+		first := rows[len(rows)-1].Cells[0].First
+		hasLabel := row.at(first) != "" && row.at(first) != rows[height-1].at(first)
+		if height > 1 && hasLabel && !namesFigures(row, rows[height+1:]) {
+			break
+		}
 		height++
 	}
 	return height

@@ -146,9 +146,9 @@ func (t *Table) headerHeight(rows []Row) int {
 	if height == 0 || height == len(rows) {
 		return min(headerHeight(top), len(rows)-1)
 	}
-	for height < mostHeaderRows && height < len(top) && spansColumns(top[height-1], top[height]) &&
-		continuesHeader(top[height-1:]) {
-		height++
+	// Files often call only the first row of a header so.
+	if height < len(top) && spansColumns(top[height-1], top[height]) {
+		return extendHeader(top, height)
 	}
 	return height
 }
