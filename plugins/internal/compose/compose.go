@@ -262,19 +262,26 @@ func Squeeze(text string) string {
 	return strings.Join(strings.Fields(clean(text)), " ")
 }
 
-// IsSqueezed is a quick test for text that [Squeeze] would not change. It is false of any that is not ASCII.
+// IsSqueezed is a quick test for text that [Squeeze] would not change. It is false of some such texts too.
 func IsSqueezed(s string) bool {
-	for i := range len(s) {
-		if s[i] < ' ' || s[i] > '~' || s[i] == ' ' && (i == 0 || i == len(s)-1 || s[i+1] == ' ') {
+	for i, r := range s {
+		if !isOrdinary(r) || r == ' ' && (i == 0 || i == len(s)-1 || s[i+1] == ' ') {
 			return false
 		}
 	}
 	return true
 }
 
-func isPlainASCII(s string) bool {
-	for i := range len(s) {
-		if c := s[i]; c > '~' || c < ' ' && c != '\n' {
+// isOrdinary is true within the ranges that have the common scripts, and neither invisible characters nor any
+// space but the plain one. As Wasm, asking package unicode about each character would take most of a table's time.
+func isOrdinary(r rune) bool {
+	return r >= ' ' && r <= '~' || r >= '®' && r < '\u1680' || r > '\u3000' && r <= '\ud7ff' ||
+		r >= '¡' && r <= '¬' || r == '€'
+}
+
+func isClean(s string) bool {
+	for _, r := range s {
+		if !isOrdinary(r) && r != '\n' {
 			return false
 		}
 	}
@@ -283,7 +290,7 @@ func isPlainASCII(s string) bool {
 
 // clean leaves valid UTF-8, without the characters that nobody sees and that would split words.
 func clean(text string) string {
-	if isPlainASCII(text) {
+	if isClean(text) {
 		return strings.TrimRight(text, " \t\n")
 	}
 	return strings.TrimRight(strings.Map(func(r rune) rune {
