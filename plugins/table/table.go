@@ -47,6 +47,7 @@ func load(settings sdk.Settings, file sdk.File) ([]sdk.Document, error) {
 		return nil, sdk.Errorf(sdk.InvalidSettings, "the separator must be one character, and not a quote or a line end")
 	}
 	w := &compose.Writer{Document: sdk.Document{ContentType: "csv", Warnings: doc.Warnings}}
+	w.Grow(2 * len(text))
 	sheet := grid.NewSheet(w)
 	folded := 0 // line ends inside cells, which a spreadsheet does not count as rows
 	bytesRead := 0
@@ -54,8 +55,11 @@ func load(settings sdk.Settings, file sdk.File) ([]sdk.Document, error) {
 		row := grid.Row{Mark: sdk.Mark{Line: line + skipped, Row: line - folded}, Cells: make([]grid.Cell, 0, len(fields))}
 		for column, field := range fields {
 			row.Add(column, column, field)
-			folded += strings.Count(field, "\n")
 			bytesRead += len(field) + 1
+			// A field that went into its cell unchanged has no line end.
+			if len(row.Cells) == 0 || row.Cells[len(row.Cells)-1].Text != field {
+				folded += strings.Count(field, "\n")
+			}
 		}
 		sheet.Write(row)
 		return !w.Outgrows(bytesRead)
@@ -90,8 +94,8 @@ func withoutFence(text string) (inside string, linesBefore int) {
 	if len(fence) < 3 || strings.ContainsAny(language, ",;|\t") {
 		return text, 0
 	}
-	linesBefore = strings.Count(text[:strings.Index(text, opening)], "\n") + 1
-	return strings.TrimSuffix(rest, fence), linesBefore
+	before, _, _ := strings.Cut(text, opening)
+	return strings.TrimSuffix(rest, fence), strings.Count(before, "\n") + 1
 }
 
 func isSeparator(s string) bool {
@@ -101,8 +105,10 @@ func isSeparator(s string) bool {
 // eachRecord gives each record with the number of its first line. A line whose quotes
 // make no sense is read by itself, so that it does not swallow those after it.
 func eachRecord(text, separator string, take func(line int, fields []string) bool) {
+	// Spaces matter to the reader only before a quote, and looking for them costs calls for every field.
+	trims := strings.TrimSpace(separator) != "" && (strings.Contains(text, ` "`) || strings.Contains(text, "\t\""))
 	for before := 0; text != ""; {
-		r := reader(text, separator)
+		r := reader(text, separator, trims)
 		for {
 			at := int(r.InputOffset())
 			fields, err := r.Read()
@@ -118,7 +124,7 @@ func eachRecord(text, separator string, take func(line int, fields []string) boo
 			before += strings.Count(text[:len(text)-len(rest)], "\n") + 1
 			var line string
 			line, text, _ = strings.Cut(rest, "\n")
-			r = reader(line, separator)
+			r = reader(line, separator, trims)
 			r.LazyQuotes = true
 			if fields, _ = r.Read(); !take(before, fields) {
 				return
@@ -128,11 +134,11 @@ func eachRecord(text, separator string, take func(line int, fields []string) boo
 	}
 }
 
-func reader(text, separator string) *csv.Reader {
+func reader(text, separator string, trims bool) *csv.Reader {
 	r := csv.NewReader(strings.NewReader(text))
 	r.Comma, _ = utf8.DecodeRuneInString(separator)
 	r.FieldsPerRecord, r.ReuseRecord = -1, true
-	r.TrimLeadingSpace = strings.TrimSpace(separator) != ""
+	r.TrimLeadingSpace = trims
 	return r
 }
 

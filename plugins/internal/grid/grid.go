@@ -6,6 +6,7 @@
 package grid
 
 import (
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -56,6 +57,9 @@ func (r Row) at(column int) string {
 
 // between returns the row with only those cells that touch the columns from first to last.
 func (r Row) between(first, last int) Row {
+	if first == 0 && last == math.MaxInt {
+		return r
+	}
 	start := r.search(first)
 	end := start
 	for end < len(r.Cells) && r.Cells[end].First <= last {

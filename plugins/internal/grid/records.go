@@ -10,7 +10,8 @@ import (
 // A record is a row as a line of text, such as "Item: Glue | Price: 3", which can be understood alone.
 type record struct {
 	sdk.Mark
-	text        string
+	// text is valid only during the call that is given the record.
+	text        []byte
 	startsTable bool
 }
 
@@ -71,7 +72,7 @@ func (r *records) writeFirst(rows []Row) {
 }
 
 // readHeader starts a table's body, and returns the line for its first row. All rows of a header become that line.
-func (r *records) readHeader(rows []Row) string {
+func (r *records) readHeader(rows []Row) []byte {
 	height := headerHeight(rows)
 	r.isInBody = true
 	r.headerLeft = max(height-1, 0)
@@ -87,24 +88,28 @@ func (r *records) readHeader(rows []Row) string {
 		// A long name is a sentence, such as a question in a survey, and would swamp every row.
 		r.names[i] = repeated(strings.TrimRight(name, ": "))
 	}
-	return strings.Join(slices.Compact(listed), " | ")
+	return []byte(strings.Join(slices.Compact(listed), " | "))
 }
 
-func (r *records) format(row Row, names []string) string {
+func (r *records) format(row Row, names []string) []byte {
 	line := r.line[:0]
 	for i, cell := range row.Cells {
 		if i > 0 {
 			line = append(line, " | "...)
 		}
-		// A cell that opens its row and spans several columns is a label, such as "Total", and no value of theirs.
-		isLabel := i == 0 && cell.Last > cell.First && nameOf(names, cell.First) != nameOf(names, cell.Last)
-		if !isLabel {
+		switch {
+		case cell.First == cell.Last && nameOf(names, cell.First) != "":
+			line = append(line, names[cell.First]...)
+			line = append(line, ": "...)
+		case i == 0 && nameOf(names, cell.First) != nameOf(names, cell.Last):
+			// A cell that opens its row and spans columns is a label, such as "Total", and no value of theirs.
+		default:
 			line = appendNames(line, names, cell)
 		}
 		line = append(line, cell.Text...)
 	}
 	r.line = line
-	return string(line)
+	return line
 }
 
 // appendNames appends the names of the columns that a cell covers, as in "Monday, Tuesday: ".

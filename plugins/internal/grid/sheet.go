@@ -109,7 +109,10 @@ func (s *Sheet) divideAt(rows []Row, column int) {
 		return
 	}
 	added := &lane{first: old.first, last: old.last}
-	added.write = func(r record) { added.waiting = append(added.waiting, r) }
+	added.write = func(r record) {
+		r.text = slices.Clone(r.text)
+		added.waiting = append(added.waiting, r)
+	}
 	// The old lane goes on with the table that began first.
 	if old.latestColumn > column {
 		added.last = column - 1
@@ -149,7 +152,7 @@ func (s *Sheet) write(r record) {
 		s.endTable()
 	}
 	s.w.Mark(r.Mark)
-	line := s.w.Line(r.text)
+	line := s.w.SqueezedLines(r.text, 1)
 	if s.table.End == 0 {
 		s.table.Start = line.Start
 	}
