@@ -2,12 +2,32 @@ package fusion
 
 import (
 	"math"
-
-	"github.com/anole/anole/internal/corpus"
 )
 
 // Reach returns how many hits [Spread] chooses among to fill n places.
 func Reach(n int) int { return n + lookAhead }
+
+// A Contender is a hit that competes for a place.
+type Contender struct {
+	// Key is that of its document.
+	Key uint64
+	// Stretch is the part of a long document that it is from. Hits from different ones are not siblings.
+	Stretch int
+	Score   float64
+	// IsPinned keeps it in its place. Pinned hits must be the first.
+	IsPinned bool
+}
+
+// StretchOf returns the stretch that a chunk of a book or a report is in. A [Context] lifts all its chunks
+// alike, so they crowd out the rest of their document unless they give way to it. A stretch is about as long.
+func StretchOf(chunk int) int { return chunk / contextChunks }
+
+type stretch struct {
+	key   uint64
+	index int
+}
+
+func (c Contender) stretch() stretch { return stretch{c.Key, c.Stretch} }
 
 // Spread returns the indexes of up to limit hits, in the order in which to show
 // them. Hits must come best first. One gives way to slightly worse ones if it
@@ -16,7 +36,7 @@ func Reach(n int) int { return n + lookAhead }
 //
 // Each place is filled from a stretch of the hits that does not depend on
 // limit, so a greater limit extends the same order.
-func Spread(hits []corpus.Hit, limit int, text func(i int) (string, error)) ([]int, error) {
+func Spread(hits []Contender, limit int, text func(i int) (string, error)) ([]int, error) {
 	type state struct {
 		sketch *sketch
 		// copies counts the hits that this one repeats, among the first compared.
@@ -24,7 +44,7 @@ func Spread(hits []corpus.Hit, limit int, text func(i int) (string, error)) ([]i
 		placed           bool
 	}
 	states := make([]state, len(hits))
-	fromDocument := map[uint64]int{}
+	fromStretch := map[stretch]int{}
 	var order []int
 	for len(order) < min(limit, len(hits)) {
 		best, highest := -1, -1.0
@@ -33,7 +53,7 @@ func Spread(hits []corpus.Hit, limit int, text func(i int) (string, error)) ([]i
 				break
 			}
 			s := &states[i]
-			if s.placed || claim(hit.Score, fromDocument[hit.Key], s.copies) <= highest {
+			if s.placed || hit.claim(fromStretch[hit.stretch()], s.copies) <= highest {
 				continue
 			}
 			if s.sketch == nil {
@@ -48,12 +68,12 @@ func Spread(hits []corpus.Hit, limit int, text func(i int) (string, error)) ([]i
 					s.copies++
 				}
 			}
-			if c := claim(hit.Score, fromDocument[hit.Key], s.copies); c > highest {
+			if c := hit.claim(fromStretch[hit.stretch()], s.copies); c > highest {
 				best, highest = i, c
 			}
 		}
 		states[best].placed = true
-		fromDocument[hits[best].Key]++
+		fromStretch[hits[best].stretch()]++
 		order = append(order, best)
 	}
 	return order, nil
@@ -61,7 +81,11 @@ func Spread(hits []corpus.Hit, limit int, text func(i int) (string, error)) ([]i
 
 // claim is the score with which a hit competes for the next place, after so
 // many hits from its document and so many copies of it.
-func claim(score float64, siblings, copies int) float64 {
+func (c Contender) claim(siblings, copies int) float64 {
+	if c.IsPinned {
+		return math.Inf(1)
+	}
+	score := c.Score
 	if siblings+copies == 0 {
 		return score
 	}

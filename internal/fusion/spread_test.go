@@ -5,8 +5,6 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
-
-	"github.com/anole/anole/internal/corpus"
 )
 
 const (
@@ -24,9 +22,9 @@ type passage struct {
 
 func spreadOf(t *testing.T, passages []passage, limit int) []int {
 	t.Helper()
-	var hits []corpus.Hit
+	var hits []Contender
 	for _, p := range passages {
-		hits = append(hits, corpus.Hit{Key: p.document, Score: p.score})
+		hits = append(hits, Contender{Key: p.document, Score: p.score})
 	}
 	order, err := Spread(hits, limit, func(i int) (string, error) { return passages[i].text, nil })
 	if err != nil {
@@ -50,6 +48,19 @@ func TestRepeatsGiveWayButStay(t *testing.T) {
 		if got := spreadOf(t, c.passages, 10); !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
 		}
+	}
+}
+
+func TestFarPartsOfADocumentAreNotSiblings(t *testing.T) {
+	texts := []string{rotate, backup, unknown}
+	hits := []Contender{
+		{Key: 1, Stretch: StretchOf(3), Score: 0.9},
+		{Key: 1, Stretch: StretchOf(4), Score: 0.8},
+		{Key: 1, Stretch: StretchOf(400), Score: 0.79},
+	}
+	order, err := Spread(hits, len(hits), func(i int) (string, error) { return texts[i], nil })
+	if err != nil || !slices.Equal(order, []int{0, 2, 1}) {
+		t.Errorf("got %v, %v", order, err)
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 	"errors"
 	"net/url"
 	"path"
+	"runtime"
+	"runtime/debug"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -94,9 +96,11 @@ func (a *Archive) read(name string, limit uint64, use func([]byte) error) {
 	case f.Flags&1 != 0:
 		a.Err = sdk.Errorf(sdk.Encrypted, "the file is encrypted; save a copy without the password")
 	case a.unpacked > maxUnpacked:
-		a.Err = sdk.Errorf(sdk.TooLarge, "too large: it unpacks to over %d MB; split the file or exclude it", maxUnpacked>>20)
+		a.Err = sdk.Errorf(sdk.TooLarge, "too large: it unpacks to over %d MB; split the file or exclude it",
+			maxUnpacked>>20)
 	case f.UncompressedSize64 > limit:
-		a.Err = sdk.Errorf(sdk.TooLarge, "too large: its part %s unpacks to over %d MB; split the file or exclude it", f.Name, limit>>20)
+		a.Err = sdk.Errorf(sdk.TooLarge, "too large: its part %s unpacks to over %d MB; split the file or exclude it",
+			f.Name, limit>>20)
 	default:
 		part, err := unpack(f)
 		if err == nil {
@@ -141,6 +145,12 @@ func (a *Archive) scan(name string, limit uint64, use func(*markup.Scanner)) {
 			if err != nil {
 				return err
 			}
+		}
+		// The collector lets garbage grow as large as all that is in use, and the part alone may be a quarter of
+		// the memory. A Wasm guest reads one file at a time, so the setting affects no other.
+		if len(part) > maxWhole && runtime.GOARCH == "wasm" {
+			const garbagePercent = 25
+			defer debug.SetGCPercent(debug.SetGCPercent(garbagePercent))
 		}
 		s := markup.NewScanner(part)
 		use(s)

@@ -42,6 +42,13 @@ func (l look) compare(other look) int {
 	)
 }
 
+// closes reports whether a heading ends the section of an earlier one. One in centred capitals starts a part
+// of its own, even in small print, unless the earlier one is large.
+func (l look) closes(earlier look, body Style) bool {
+	isLarge := float32(earlier.size)/2 >= largerType*body.Size
+	return earlier.compare(l) >= 0 || l.isCentred && l.isUpper && !earlier.isCentred && !isLarge
+}
+
 var (
 	sectionNumber = lazyPattern(`^\d{1,2}(\.\d{1,2})+\b`)
 	// captionStart matches "Figure 3:" and its like, which name a picture and not what follows.
@@ -55,14 +62,17 @@ func markHeadings(pages []Page, body Style) {
 	for i := range pages {
 		lines := pages[i].lines
 		text := textBox(lines)
-		usual := bodyStyle(pages[i : i+1])
-		if len(textOf(lines)) < 1000 || usual.Size < body.Size {
-			// A title page or a slide has no body of its own, and small print is none.
-			usual = body
+		usual := body
+		pageSize := bodyStyle(pages[i : i+1]).Size
+		// A title page or a slide has no body of its own.
+		if len(textOf(lines)) > 1000 {
+			usual.Size = max(body.Size, pageSize)
 		}
+		// On a page of small print, a bold heading may be small too.
+		smallest := 0.85 * min(body.Size, pageSize)
 		for from := 0; from < len(lines); {
 			to := endOfParagraph(lines, from)
-			if lines[from].level == 0 && isHeading(lines, from, to, usual) {
+			if lines[from].level == 0 && lines[from].Size > smallest && isHeading(lines, from, to, usual) {
 				looks[&lines[from]] = lookOf(lines[from], text)
 				joinLines(lines[from:to])
 			}
@@ -83,7 +93,7 @@ func markHeadings(pages []Page, body Style) {
 				continue
 			}
 			// A heading closes those that are no more prominent, and lies within the rest.
-			for len(open) > 0 && open[len(open)-1].compare(l) >= 0 {
+			for len(open) > 0 && l.closes(open[len(open)-1], body) {
 				open = open[:len(open)-1]
 			}
 			open = append(open, l)
@@ -113,12 +123,18 @@ func endOfParagraph(lines []Line, from int) int {
 		isAlike := hasSameFace && near(line.Size, first.Size, 0.05*first.Size)
 		isCentred := near(line.centre(), first.centre(), line.Size) && !near(line.Left, first.Left, 1)
 		isClose := step >= 0 && (step <= 1.6*line.Size || isCentred && step <= 2.2*line.Size)
-		if !isAlike || !isClose || isRemark(line.Text) || sectionNumber().MatchString(line.Text) {
+		startsAnew := isRemark(line.Text) || sectionNumber().MatchString(line.Text)
+		if !isAlike || !isClose || !areAligned(first, line) || startsAnew {
 			break
 		}
 		to++
 	}
 	return to
+}
+
+// areAligned reports whether two lines share their centre or an edge, but for an indent.
+func areAligned(a, b Line) bool {
+	return near(a.centre(), b.centre(), a.Size) || near(a.Left, b.Left, 6*a.Size) || near(a.Right, b.Right, 1)
 }
 
 // isHeading reports whether a paragraph is short, and stands out from the body by its size or its face.
@@ -127,7 +143,7 @@ func isHeading(lines []Line, from, to int, body Style) bool {
 	first := lines[from]
 	scale := first.Size / body.Size
 	isLarge := scale >= largerType && !first.Estimated || scale >= 1.6
-	isBold := first.Bold && !body.Bold && scale > 0.85
+	isBold := first.Bold && !body.Bold
 	isItalic := first.Italic && !body.Italic && scale > 0.95 && to == from+1
 	if !isLarge && !isBold && !isItalic || first.table != nil || first.turned || first.Math || to-from > mostLines {
 		return false
@@ -158,11 +174,13 @@ func readsAsHeading(text string, isLarge bool) bool {
 	words := strings.Fields(text)
 	visible := len([]rune(strings.Join(words, "")))
 	letterCount := len([]rune(letters(text)))
-	isSentence := endsWithAny(text, ".:") && len(words) > wordsInSentence && count(words, startsInLowerCase) > len(words)/2
+	isLong := len(words) > wordsInSentence && endsWithAny(text, ".:") || len(words) > 2*wordsInSentence
+	isSentence := isLong && count(words, startsInLowerCase) > len(words)/2
+	isNote := strings.HasPrefix(text, "(") && endsWithAny(text, ".")
 	switch {
 	case len(text) > longestHeading || letterCount < 2 || 5*letterCount < 2*visible:
 		return false
-	case isSentence || endsWithAny(text, ",;") || isRemark(text):
+	case isSentence || isNote || endsWithAny(text, ",;") || isRemark(text):
 		return false
 	case captionStart().MatchString(text) || strings.ContainsAny(text, "="+CheckedBox+EmptyBox):
 		return false
