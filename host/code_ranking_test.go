@@ -23,7 +23,7 @@ func repositoryFiles() map[string]string {
 		"py/c.py":     "def g():\n    pass\n",
 		"py/d.py":     "def when():\n    pass\n",
 		"rb/cart.rb":  "class Cart\n  def empty?\n    true\n  end\nend\n",
-		"README.md":   "# Commit\n\nCall `Commit` to commit. Tx.Commit, FromSecondMeta, render_page and g are public.\n",
+		"README.md":   "# Commit\n\nCall `Commit` to commit. See Tx.Commit, FromSecondMeta, render_page and g.\n",
 		"db/tx_test.go": "package db\n\n// Commit stands in for Tx.Commit, so that a commit commits nothing.\n" +
 			"func (t *Tx) Commit() error { return t.Commit() }\n",
 	}
@@ -52,6 +52,7 @@ func TestANamesDefinitionComesFirst(t *testing.T) {
 		"batch.commit()":              "db/group.go",
 		"Cart#empty?":                 "rb/cart.rb",
 		"class Cart":                  "rb/cart.rb",
+		"the Cart class":              "rb/cart.rb",
 		"db.New":                      "db/make.go",
 		"web.New":                     "web/make.go",
 		"FromSecondMeta":              "db/meta.go",

@@ -145,8 +145,8 @@ func (r *repository) hasFirst(ctx context.Context, t tag, o ctagsOptions) (bool,
 
 // uniqueTags returns, by language and in the order of their names, the tags whose name no other has.
 func uniqueTags(ctx context.Context, dir string) (map[string][]tag, error) {
-	cmd := peerCommand(ctx, "ctags", "--options=NONE", "--quiet", "--recurse", "--exclude=.anole", "--output-format=json",
-		"--fields=+nKl", "--extras=-{anonymous}", "--languages="+ctagsLanguages, "-f", "-")
+	cmd := peerCommand(ctx, "ctags", "--options=NONE", "--quiet", "--recurse", "--exclude=.anole",
+		"--output-format=json", "--fields=+nKl", "--extras=-{anonymous}", "--languages="+ctagsLanguages, "-f", "-")
 	cmd.Dir = dir
 	out, err := cmd.Output()
 	if err != nil {

@@ -104,7 +104,8 @@ const (
 var (
 	typeKinds     = strings.Fields("class struct interface trait enum type union record")
 	functionKinds = strings.Fields("function method constructor")
-	valueKinds    = strings.Fields("variable constant static field property attribute enumerator const let var val local")
+	valueKinds    = strings.Fields("variable constant static field property attribute enumerator " +
+		"const let var val local")
 )
 
 func classOf(d *corpus.Definition) class {

@@ -11,9 +11,9 @@ import (
 type Passage struct {
 	corpus.Attributes
 	Chunk *corpus.Chunk
-	// Score is 0 for a passage that only a look-up has found. [Query.Rank] leaves that if it is of no use.
+	// Score is 0 for a passage that only a look-up has found. If it stays 0, the passage is no hit.
 	Score float64
-	// Text reads the passage. Few rules need that.
+	// Text reads the passage, which most rules do not need of prose.
 	Text func() string
 	// Role is the metadata "role" of code. For prose it is what code would have at the same path.
 	Role string

@@ -95,29 +95,26 @@ func nameIn(text string) (symbol.Name, bool) {
 	if match := whereDefined.FindStringSubmatch(text); match != nil {
 		text = strings.Join(match[1:], "")
 	}
-	fields := strings.Fields(text)
-	hasCodeKeyword, hasEnglishKeyword := false, false
-	for len(fields) > 1 {
-		last := len(fields) - 1
-		switch {
-		case slices.Contains(codeKeywords, fields[0]):
-			hasCodeKeyword = true
-			fields = fields[1:]
-			continue
-		case slices.Contains(englishKeywords, fields[0]):
-			hasEnglishKeyword = true
-			fields = fields[1:]
-			continue
-		case slices.Contains(codeKeywords, fields[last]), slices.Contains(englishKeywords, fields[last]):
-			hasEnglishKeyword = true
-			fields = fields[:last]
-			continue
-		}
-		break
+	isCodeKeyword := func(field string) bool { return slices.Contains(codeKeywords, field) }
+	isKeyword := func(field string) bool { return isCodeKeyword(field) || slices.Contains(englishKeywords, field) }
+	all := strings.Fields(text)
+	fields := all
+	for len(fields) > 1 && isKeyword(fields[0]) {
+		fields = fields[1:]
 	}
+	isDeclared := slices.ContainsFunc(all[:len(all)-len(fields)], isCodeKeyword)
+	// People also write "the Tx class".
+	if len(fields) > 1 && isKeyword(fields[len(fields)-1]) {
+		fields = fields[:len(fields)-1]
+		if len(fields) > 1 && fields[0] == "the" {
+			fields = fields[1:]
+		}
+	}
+
 	name, ok := symbol.Parse(strings.Join(fields, " "))
-	isLowerCase := name.Text == strings.ToLower(name.Text)
-	name.IsMarked = name.IsMarked || hasCodeKeyword || hasEnglishKeyword && !isLowerCase
+	hasKeyword := len(fields) < len(all)
+	hasCapital := name.Text != strings.ToLower(name.Text)
+	name.IsMarked = name.IsMarked || isDeclared || hasKeyword && hasCapital
 	return name, ok
 }
 

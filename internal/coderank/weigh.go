@@ -145,8 +145,8 @@ func fullness(text string) float64 {
 	lines := 0
 	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)
-		isComment := slices.ContainsFunc(commentStarts, func(start string) bool { return strings.HasPrefix(line, start) })
-		if !isComment && strings.ContainsFunc(line, unicode.IsLetter) {
+		startsWith := func(start string) bool { return strings.HasPrefix(line, start) }
+		if !slices.ContainsFunc(commentStarts, startsWith) && strings.ContainsFunc(line, unicode.IsLetter) {
 			lines++
 		}
 	}

@@ -1,8 +1,6 @@
 package fusion
 
-import (
-	"math"
-)
+import "math"
 
 // Reach returns how many hits [Spread] chooses among to fill n places.
 func Reach(n int) int { return n + lookAhead }

@@ -58,9 +58,9 @@ func (n Name) IsWord() bool {
 	if n.IsMarked || len(n.Qualifiers) > 0 {
 		return false
 	}
+	isNoLetter := func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) }
 	for word := range strings.SplitSeq(strings.TrimRight(n.Text, "?!"), "-") {
-		isLetters := !strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsMark(r) })
-		if !isLetters || len(analysis.IdentifierWords(word)) != 1 {
+		if strings.ContainsFunc(word, isNoLetter) || len(analysis.IdentifierWords(word)) != 1 {
 			return false
 		}
 	}

@@ -121,7 +121,7 @@ func passagesOf(db backend.Reader, candidates []*candidate) []*coderank.Passage 
 	for i, c := range candidates {
 		p := &coderank.Passage{Attributes: c.entry.Attributes(), Chunk: c.chunk, Score: c.Score}
 		p.Text = func() string {
-			// A text that cannot be read counts as empty here. It fails the search later, if it is wanted for the reply.
+			// A text that cannot be read counts as empty here. It fails the search if the reply wants it.
 			_ = c.loadText(db)
 			return c.text
 		}
@@ -136,7 +136,9 @@ func passagesOf(db backend.Reader, candidates []*candidate) []*coderank.Passage 
 }
 
 // applyRules returns the candidates in their new order, without those that a look-up has found in vain.
-func (q *search) applyRules(db backend.Reader, rules *coderank.Query, all []*candidate, isRepository bool) []*candidate {
+func (q *search) applyRules(
+	db backend.Reader, rules *coderank.Query, all []*candidate, isRepository bool,
+) []*candidate {
 	passages := passagesOf(db, all)
 	var ordered []*candidate
 	for _, p := range rules.Rank(passages, isRepository) {
