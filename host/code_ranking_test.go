@@ -139,6 +139,22 @@ func TestADefinitionIsFoundAmongManyOfItsName(t *testing.T) {
 	}
 }
 
+func TestAPrototypeFollowsItsBodyAndAnOverloadLeads(t *testing.T) {
+	k := newKB(t, map[string]string{
+		"join.h": "/* Joins two texts. */\nchar *join_texts(char *a, char *b);\n",
+		"join.c": "char *join_texts(char *a, char *b) {\n  return strcat(a, b);\n}\n",
+		"pad.ts": "/** Pads a text. */\nexport function padTo(a: string): string;\n\n" +
+			"export function padTo(a: any) {\n  return a;\n}\n",
+	})
+	k.ingest(hashed, ".")
+	if got := ids(k.search(host.SearchRequest{Query: "join_texts", TopK: 2})); got[0] != "join.c" || got[1] != "join.h" {
+		t.Errorf("got %q", got)
+	}
+	if first := k.search(host.SearchRequest{Query: "padTo"}).Results[0]; !strings.Contains(first.Text, "Pads a text") {
+		t.Errorf("got %q", first.Text)
+	}
+}
+
 func TestTestsAndDocumentationGiveWayUnlessAskedFor(t *testing.T) {
 	const subject = "An expired lease is renewed."
 	const atLength = subject + " Each lease is."

@@ -145,7 +145,26 @@ func (q *Query) fittest(matches []match) []match {
 		return nil
 	}
 	matches = slices.DeleteFunc(matches, func(m match) bool { return compareFit(m, best) != 0 })
+	matches = leadWithOverload(matches)
 	return matches[:min(len(matches), mostPinned)]
+}
+
+// leadWithOverload moves the first signature of an overloaded function in TypeScript ahead of its body, which is
+// the first match. The signatures have the documentation, and callers cannot see the body's own.
+func leadWithOverload(matches []match) []match {
+	body := matches[0]
+	if body.passage.Metadata["language"] != "typescript" || classOf(body.definition) != functionClass {
+		return matches
+	}
+	first := 0
+	for i, m := range matches {
+		isSibling := m.passage.Source == body.passage.Source && slices.Equal(m.definition.Scope, body.definition.Scope)
+		if isSibling && m.definition.Secondary && m.definition.Line < matches[first].definition.Line {
+			first = i
+		}
+	}
+	signature := matches[first]
+	return slices.Insert(slices.Delete(matches, first, first+1), 0, signature)
 }
 
 // DefinedName returns how the query's name is spelt where some passages define it, or "" if they do not.

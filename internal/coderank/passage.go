@@ -52,7 +52,7 @@ func (p *Passage) IsCode() bool { return p.ContentType == ContentType || len(p.C
 
 var (
 	// A history or news in lower case may well be somebody's notes.
-	changelogNames = regexp.MustCompile(`^((?i:change-?log|release[-_]?notes)|CHANGES|HISTORY|History|NEWS)(\.|$)`)
+	changelogNames = regexp.MustCompile(`^((?i:change-?log|release[-_]?notes)|CHANGES|HISTORY|History|NEWS)([-_.]|$)`)
 	readmeNames    = regexp.MustCompile(`(?i)^readme(\.|$)`)
 	// A project writes CONTRIBUTING and UPGRADE-GUIDE in capitals.
 	capitalNames       = regexp.MustCompile(`^[A-Z][A-Z_-]{3,}(\.|$)`)

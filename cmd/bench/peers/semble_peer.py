@@ -39,12 +39,20 @@ def main() -> None:
     rankings: dict[str, list[list[dict[str, Any]]]] = {}
     for folder, queries in json.load(sys.stdin).items():
         root = Path(folder)
-        words, vectors, chunks, _ = create_index_from_path(root, model=model, display_root=root)
+        words, vectors, chunks, _ = create_index_from_path(
+            root, model=model, display_root=root
+        )
         rankings[folder] = []
         for query in queries:
             hits = search(query, model, vectors, words, chunks, 10, alpha=vector_weight)
             rankings[folder].append(
-                [{"path": hit.chunk.file_path, "lines": [hit.chunk.start_line, hit.chunk.end_line]} for hit in hits]
+                [
+                    {
+                        "path": hit.chunk.file_path,
+                        "lines": [hit.chunk.start_line, hit.chunk.end_line],
+                    }
+                    for hit in hits
+                ]
             )
     json.dump({"system": system, "rankings": rankings}, sys.stdout)
 
