@@ -23,7 +23,7 @@ func repositoryFiles() map[string]string {
 		"py/c.py":     "def g():\n    pass\n",
 		"py/d.py":     "def when():\n    pass\n",
 		"rb/cart.rb":  "class Cart\n  def empty?\n    true\n  end\nend\n",
-		"README.md":   "# Commit\n\nCall `Commit` to commit. Tx.Commit, FromSecondMeta, render_page and g are public.\n",
+		"README.md":   "# Commit\n\nCall `Commit` to commit. See Tx.Commit, FromSecondMeta, render_page and g.\n",
 		"db/tx_test.go": "package db\n\n// Commit stands in for Tx.Commit, so that a commit commits nothing.\n" +
 			"func (t *Tx) Commit() error { return t.Commit() }\n",
 	}
@@ -52,6 +52,7 @@ func TestANamesDefinitionComesFirst(t *testing.T) {
 		"batch.commit()":              "db/group.go",
 		"Cart#empty?":                 "rb/cart.rb",
 		"class Cart":                  "rb/cart.rb",
+		"the Cart class":              "rb/cart.rb",
 		"db.New":                      "db/make.go",
 		"web.New":                     "web/make.go",
 		"FromSecondMeta":              "db/meta.go",
@@ -135,6 +136,22 @@ func TestADefinitionIsFoundAmongManyOfItsName(t *testing.T) {
 		if got := ids(k.search(host.SearchRequest{Query: query})); got[0] != want {
 			t.Errorf("%q gives %q, want %s first", query, got, want)
 		}
+	}
+}
+
+func TestAPrototypeFollowsItsBodyAndAnOverloadLeads(t *testing.T) {
+	k := newKB(t, map[string]string{
+		"join.h": "/* Joins two texts. */\nchar *join_texts(char *a, char *b);\n",
+		"join.c": "char *join_texts(char *a, char *b) {\n  return strcat(a, b);\n}\n",
+		"pad.ts": "/** Pads a text. */\nexport function padTo(a: string): string;\n\n" +
+			"export function padTo(a: any) {\n  return a;\n}\n",
+	})
+	k.ingest(hashed, ".")
+	if got := ids(k.search(host.SearchRequest{Query: "join_texts", TopK: 2})); got[0] != "join.c" || got[1] != "join.h" {
+		t.Errorf("got %q", got)
+	}
+	if first := k.search(host.SearchRequest{Query: "padTo"}).Results[0]; !strings.Contains(first.Text, "Pads a text") {
+		t.Errorf("got %q", first.Text)
 	}
 }
 

@@ -11,9 +11,9 @@ import (
 type Passage struct {
 	corpus.Attributes
 	Chunk *corpus.Chunk
-	// Score is 0 for a passage that only a look-up has found. [Query.Rank] leaves that if it is of no use.
+	// Score is 0 for a passage that only a look-up has found. If it stays 0, the passage is no hit.
 	Score float64
-	// Text reads the passage. Few rules need that.
+	// Text reads the passage, which most rules do not need of prose.
 	Text func() string
 	// Role is the metadata "role" of code. For prose it is what code would have at the same path.
 	Role string
@@ -52,7 +52,7 @@ func (p *Passage) IsCode() bool { return p.ContentType == ContentType || len(p.C
 
 var (
 	// A history or news in lower case may well be somebody's notes.
-	changelogNames = regexp.MustCompile(`^((?i:change-?log|release[-_]?notes)|CHANGES|HISTORY|History|NEWS)(\.|$)`)
+	changelogNames = regexp.MustCompile(`^((?i:change-?log|release[-_]?notes)|CHANGES|HISTORY|History|NEWS)([-_.]|$)`)
 	readmeNames    = regexp.MustCompile(`(?i)^readme(\.|$)`)
 	// A project writes CONTRIBUTING and UPGRADE-GUIDE in capitals.
 	capitalNames       = regexp.MustCompile(`^[A-Z][A-Z_-]{3,}(\.|$)`)
