@@ -57,6 +57,9 @@ func transform(settings sdk.Settings, doc sdk.Document) (sdk.Change, error) {
 	for _, block := range doc.Blocks {
 		r.search(&change, block.Title)
 	}
+	for _, mark := range doc.Marks {
+		r.search(&change, mark.Part)
+	}
 	for _, link := range doc.Links {
 		r.search(&change, link.Target)
 		r.search(&change, link.Text)
@@ -115,17 +118,30 @@ func secretOf(pattern *regexp.Regexp, match []int) sdk.Range {
 }
 
 func (r redactor) search(change *sdk.Change, text string) {
+	if text == "" {
+		return
+	}
 	for _, found := range r.find(text) {
 		change.Replace[text[found.Start:found.End]] = r.replacement
 	}
 }
 
 // metadata returns the keys whose values have something to replace, with their new values.
+// A key that has something to replace itself is given nil, and its value moves to the new key.
 func (r redactor) metadata(all map[string]any) map[string]any {
 	changed := map[string]any{}
-	for key, value := range all {
-		if clean, isChanged := r.value(key, value); isChanged {
-			changed[key] = clean
+	// Two keys may become one, and the same must win each time.
+	for _, key := range slices.Sorted(maps.Keys(all)) {
+		clean, isChanged := r.value(key, all[key])
+		if !isChanged {
+			clean = all[key]
+		}
+		cleanKey, isRenamed := r.replaceIn(key)
+		if isRenamed {
+			changed[key] = nil
+		}
+		if isChanged || isRenamed {
+			changed[cleanKey] = clean
 		}
 	}
 	return changed
@@ -146,7 +162,12 @@ func (r redactor) value(key string, value any) (clean any, isChanged bool) {
 	case map[string]any:
 		changed := r.metadata(v)
 		object := maps.Clone(v)
-		maps.Copy(object, changed)
+		for key, clean := range changed {
+			object[key] = clean
+			if clean == nil {
+				delete(object, key)
+			}
+		}
 		return object, len(changed) > 0
 	case float64:
 		return r.value(key, strconv.FormatFloat(v, 'f', -1, 64))

@@ -22,6 +22,12 @@ var cases = []string{
 	"aws_secret_access_key = «wJa1rXUt/K7MDENG+bPxRfiCY3EXAMPLEKEY»\n\"token\": \"«9f86d081884c7d659a2f»\"",
 	"key: user_session_timeout\ntoken = request.headers.authorization\nkey = \"getPageSizeFromSecondMeta\"",
 	"before\n«-----BEGIN RSA PRIV~ATE KEY-----\nMIIEow\nAQAB\n-----END RSA PRIVATE KEY-----»\nafter",
+	"| User | Password | API key |\n|---|---|---|\n| bob | «sword\\|fish» | «9f86d081884c7d659a2f» |\n" +
+		"| eve | n/a | user_key |\n| ann | ask the caretaker |\n\n| oak | acorn |",
+	"| Password | Owner |\n\n" +
+		"| Wifi password | «tr0ub4dor» |\n|---|---|\n| Password | «acorn» |\n| password | string |",
+	"<dbPassword>«two words»</dbPassword> <password>${PASS}</password> <key>name</key>\n" +
+		"<apiKey>«9f86d081884c7d659a2f»</apiKey>",
 	"Éé «EMP-1234» and badge «77» but not 78",
 }
 
@@ -48,16 +54,18 @@ func TestSecretsAreFoundAndNothingElse(t *testing.T) {
 func TestSecretsBesideTheTextAreFound(t *testing.T) {
 	change, err := transform(settings, sdk.Document{
 		Title: "For EMP-123",
+		Marks: []sdk.Mark{{Part: "EMP-456"}},
 		Links: []sdk.Link{{Target: "https://me:letmein@example.org"}},
 		Metadata: map[string]any{
 			"password": 4711.0, "year": 2020.0, "db": map[string]any{"host": "oak", "pwd": "acorn"},
-			"owners": []any{"EMP-999 and me"},
+			"owners": []any{"EMP-999 and me"}, "EMP-777": 1.0, "days": map[string]any{"EMP-888": "ten"},
 		},
 	})
 	want := sdk.Change{
-		Replace: map[string]string{"EMP-123": "*", "letmein": "*"},
+		Replace: map[string]string{"EMP-123": "*", "EMP-456": "*", "letmein": "*"},
 		Metadata: map[string]any{
 			"password": "*", "db": map[string]any{"host": "oak", "pwd": "*"}, "owners": []any{"* and me"},
+			"EMP-777": nil, "*": 1.0, "days": map[string]any{"*": "ten"},
 		},
 	}
 	if !reflect.DeepEqual(change, want) || err != nil {

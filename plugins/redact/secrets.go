@@ -24,19 +24,34 @@ func newRule(starts, pattern string) rule {
 	return rule{starts: strings.Fields(starts), pattern: regexp.MustCompile(`^(?:` + pattern + `)`)}
 }
 
+// These are how the names of secrets end.
+const (
+	passwordNames = `password|passwd|passwort|passphrase|pwd`
+	tokenNames    = `secret|token|key`
+)
+
+// inElement is what follows the name in an XML element's opening tag.
+const inElement = `>(?P<secret>[^\s<>][^<>\n]*)</`
+
 // assigned is what follows the name of a setting, in the syntax of most files and of a table's row.
 const assigned = `["'*]{0,2}[ \t]*(?::=|=>|[:=])\*{0,2}[ \t]*` +
 	`(?:"(?P<secret>[^"\n]+)"|'(?P<secret>[^'\n]+)'|` + "`(?P<secret>[^`\\n]+)`|"
 
 var rules = sync.OnceValue(func() []rule {
 	// A password may be any word, if it ends its line or its field. Otherwise prose follows the colon.
-	password := newRule("passw passphrase pwd", `(?i:password|passwd|passwort|passphrase|pwd)`+assigned+
+	password := newRule("passw passphrase pwd", `(?i:`+passwordNames+`)`+assigned+
 		`(?P<secret>[^\s"']*[^\s"',;])(?:[,;]|[ \t]*(?:\n|\z)| +[|#])|(?P<secret>[^\s"']*[0-9][^\s"',;]*))`)
 	password.inWord = true
 	password.isReal = isLiteral
-	token := newRule("secret token key", `(?i:secret|token|key)`+assigned+`(?P<secret>[\w+/=.~-]{16,}))`)
+	token := newRule("secret token key", `(?i:`+tokenNames+`)`+assigned+`(?P<secret>[\w+/=.~-]{16,}))`)
 	token.inWord = true
 	token.isReal = isRandom
+	passwordTag := newRule("passw passphrase pwd", `(?i:`+passwordNames+`)`+inElement)
+	passwordTag.inWord = true
+	passwordTag.isReal = isLiteral
+	tokenTag := newRule("secret token key", `(?i:`+tokenNames+`)`+inElement)
+	tokenTag.inWord = true
+	tokenTag.isReal = isRandom
 	inURL := newRule("://", `://[^\s/:@]*:(?P<secret>[^\s/]+)@[\w\[]`)
 	inURL.inWord = true
 	inURL.isReal = isLiteral
@@ -47,7 +62,7 @@ var rules = sync.OnceValue(func() []rule {
 			`[\w-]{16,}`)
 	prefixed.isReal = hasDigitOrCapital
 	return []rule{
-		password, token, inURL, header, prefixed,
+		password, token, passwordTag, tokenTag, inURL, header, prefixed,
 		newRule("akia asia", `(?:AKIA|ASIA)[A-Z0-9]{16}\b`),
 		newRule("aiza", `AIza[\w-]{35}`),
 		newRule("sg.", `SG\.[\w-]{20,}\.[\w-]{20,}`),
@@ -62,6 +77,7 @@ var rules = sync.OnceValue(func() []rule {
 const longestSecret = 16 << 10
 
 func findSecrets(text string) (found []sdk.Range) {
+	found = findInTables(text)
 	lower := lowerASCII(text)
 	for _, r := range rules() {
 		for _, start := range r.starts {

@@ -181,7 +181,8 @@ func (l *loader) transformBatch(ctx context.Context, b *enrich.Batch) error {
 
 func (l *loader) concludeStored(f *enrich.File) {
 	f.Documents = slices.DeleteFunc(f.Documents, func(doc *corpus.Document) bool { return len(doc.Chunks) == 0 })
-	if f.Err != nil && backend.IsURL(f.Record.Source) {
+	isAdded := backend.IsURL(f.Record.Source) && f.Record.Item.Address == ""
+	if f.Err != nil && isAdded {
 		return
 	}
 	f.Record.Transformers = l.transformersOf(&f.Record)

@@ -23,6 +23,8 @@ type editor struct {
 	// newEnds has, for each edit, the offset in the new text at which its replacement ends.
 	newEnds  []int
 	replacer *strings.Replacer
+	// slugs deletes what was replaced from a text that has been through [slugOf].
+	slugs *strings.Replacer
 	// removed is all that the edits took out.
 	removed string
 	titles  map[string]string
@@ -52,6 +54,7 @@ func newEditor(old string, change sdk.Change) *editor {
 	}
 	maps.Copy(replacements, change.Replace)
 	e.replacer = longestFirst(replacements)
+	e.slugs = slugRemover(replacements)
 	return e
 }
 
@@ -118,7 +121,7 @@ func (e *editor) marks(old []sdk.Mark) (marks []sdk.Mark) {
 	}
 	add := func(m sdk.Mark, at int) {
 		m.At = at
-		m.Part = e.replace(m.Part)
+		m.Part = e.name(m.Part)
 		marks = append(marks, m)
 	}
 	for i, edit := range e.change.Edits {

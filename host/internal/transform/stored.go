@@ -18,6 +18,9 @@ func AsLoaded(doc *corpus.Document) sdk.Document {
 		loaded.Name = doc.Source
 	}
 	for _, chunk := range doc.Chunks {
+		if chunk.Part != "" {
+			loaded.Marks = append(loaded.Marks, sdk.Mark{At: chunk.Start, Part: chunk.Part})
+		}
 		for _, heading := range chunk.Opens {
 			at := sdk.Range{Start: chunk.Start, End: chunk.Start}
 			block := sdk.Block{Kind: sdk.BlockHeading, Range: at, Level: heading.Level, Title: heading.Title}
@@ -65,7 +68,7 @@ func (e *editor) chunk(old corpus.Chunk) corpus.Chunk {
 	chunk := old
 	chunk.Range = e.moveRange(old.Range)
 	chunk.TableHeader = e.moveRange(old.TableHeader)
-	chunk.Part = e.replace(old.Part)
+	chunk.Part = e.name(old.Part)
 	chunk.Headings = nil
 	for _, heading := range old.Headings {
 		if heading = e.title(heading); heading != "" {

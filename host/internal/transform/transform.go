@@ -69,7 +69,7 @@ func (e *editor) definitions(old []sdk.Definition) (kept []sdk.Definition) {
 
 func (e *editor) links(old []sdk.Link) (kept []sdk.Link) {
 	for _, link := range old {
-		link.Target = e.title(link.Target)
+		link.Target = e.unlessSlug(e.title(link.Target))
 		link.Text = e.title(link.Text)
 		if link.Target != "" {
 			kept = append(kept, link)
