@@ -109,6 +109,9 @@ func (c *crawler) begin(req sdk.ListRequest) (sdk.Listing, error) {
 	if err := c.checkStart(first, &out); err != nil {
 		return out, err
 	}
+	if err := c.checkNotDiverted(first, known); err != nil {
+		return out, err
+	}
 	out.Next = append(out.Next, first.cursor(keyOf(c.start)))
 	for _, key := range slices.Sorted(maps.Keys(known)) {
 		out.Next = append(out.Next, known[key].cursor(key))
