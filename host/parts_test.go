@@ -146,3 +146,29 @@ func TestAFileIsReadAgainWhenTheLoaderThatPassedItOnChanges(t *testing.T) {
 	k.expect(k.ingest(hashed, "."), counts{0, 1, 0, 0, 0})
 	k.expect(k.ingest(settings{"loaders.table.separator": ";"}, "."), counts{1, 0, 0, 0, 0})
 }
+
+func TestANewRuleReachesThePartsOfAFileThatIsNotLoadedAgain(t *testing.T) {
+	pack := packOf("a.md", "oak", "b.md", "oak", "drafts/c.md", "oak zq7xk9")
+	k := newKB(t, map[string]string{"broken.pack": pack, "thinned.pack": pack})
+	k.ingest(hashed, ".")
+	_, err := k.Delete(t.Context(), "thinned.pack#a.md")
+	must(t, err)
+	k.write("broken.pack", "junk")
+	k.write(".anoleignore", "drafts/\n")
+	for range 2 {
+		k.do(k.Sync(t.Context()))
+		k.finds("oak", "broken.pack#a.md", "broken.pack#b.md", "thinned.pack#b.md")
+	}
+	if !onCluster && k.isOnDisk("zq7xk9") {
+		t.Error("the text of the ignored parts is on the disk")
+	}
+}
+
+func TestDeletingAPartTakesThoseWithinIt(t *testing.T) {
+	mail := packOf("comment", "oak note", "plan.md", "oak plan")
+	k := newKB(t, map[string]string{"a.pack": packOf("mail.pack", mail, "mail.pack.md", "oak")})
+	k.ingest(hashed, ".")
+	_, err := k.Delete(t.Context(), "a.pack#mail.pack")
+	must(t, err)
+	k.finds("oak", "a.pack#mail.pack.md")
+}

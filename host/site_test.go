@@ -314,3 +314,70 @@ func TestAddressesThatOverlap(t *testing.T) {
 	k.hasPages(s, "/")
 	k.syncs(counts{1, 1, 0, 0, 0})
 }
+
+func TestASiteThatLeadsToItsLoginKeepsItsPages(t *testing.T) {
+	pages := map[string]string{
+		"/": webPage("home", "a.html", "b.html"), "/a.html": webPage("otter"), "/b.html": webPage("badger"),
+	}
+	s := newWebsite(t, maps.Clone(pages))
+	k := newKB(t, nil)
+	k.do(k.tryAddress(s.url + "/"))
+	s.set("/login", "<html><body><p>Sign in</p></body></html>")
+	for path := range pages {
+		s.set(path, "-> /login?next="+path)
+	}
+	reply := k.do(k.Sync(t.Context()))
+	if got := reasons(reply.Errors); !strings.Contains(got, "all redirect to /login") {
+		t.Errorf("the errors are %q", got)
+	}
+	k.hasPages(s, "/", "/a.html", "/b.html")
+
+	// A start page that has moved is no outage.
+	s.set("/", "-> /a.html")
+	s.set("/a.html", pages["/a.html"])
+	s.set("/b.html", pages["/b.html"])
+	k.do(k.Sync(t.Context()))
+	k.hasPages(s, "/a.html", "/b.html")
+}
+
+func TestDeletingACitationOfTheStartPageLeavesTheSite(t *testing.T) {
+	s := newWebsite(t, map[string]string{"/docs/": webPage("home", "a.html"), "/docs/a.html": webPage("otter")})
+	k := newKB(t, nil)
+	k.do(k.tryAddress(s.url + "/docs/"))
+	_, err := k.Delete(t.Context(), s.url+"/docs/#about")
+	wantCode(t, err, "NOT_FOUND")
+	k.hasPages(s, "/docs/", "/docs/a.html")
+}
+
+func TestAPageThatWasIngestedAgainByNameCanBeDeleted(t *testing.T) {
+	s := newWebsite(t, map[string]string{"/docs/": webPage("home", "a.html"), "/docs/a.html": webPage("otter")})
+	k := newKB(t, nil)
+	k.do(k.tryAddress(s.url + "/docs/"))
+	k.do(k.tryAddress(s.url + "/docs/a.html"))
+	_, err := k.Delete(t.Context(), s.url+"/docs/a.html")
+	must(t, err)
+	k.hasPages(s, "/docs/")
+	k.do(k.Sync(t.Context()))
+	k.hasPages(s, "/docs/")
+}
+
+func TestAddingATransformerErasesTheEarlierTextOfASite(t *testing.T) {
+	s := newWebsite(t, map[string]string{
+		"/": `<html><body><h1 id="case-zq-7719">Case ZQ 7719</h1><p>An animal, <a href="bad.html">another</a> and ` +
+			`<a href="#case-zq-7719">this</a>.</p></body></html>`,
+		"/bad.html": webPage("poison"),
+	})
+	k := newKB(t, nil)
+	k.do(k.tryAddress(s.url + "/"))
+	check := func(when string) {
+		k.hasPages(s, "/")
+		citation := k.search(host.SearchRequest{Query: "animal"}).Results[0].Citation
+		if strings.Contains(citation, "zq-7719") || !onCluster && k.isOnDisk("zq-7719") {
+			t.Errorf("%s, the anchor is kept, and the citation is %s", when, citation)
+		}
+	}
+	k.ingest(settings{"transformers": "redact,editor", "transformers.redact.patterns": `ZQ \d+`})
+	check("after the change of settings")
+	k.do(k.Sync(t.Context()))
+	check("after a sync")
+}

@@ -43,6 +43,8 @@ type steps struct {
 	reads       []reading
 	// rest goes last, so that a renamed file finds its old vectors.
 	rest []plan.Action
+	// containers has the IDs of the wanted files that have stored parts.
+	containers []string
 }
 
 // reading is a Read action, and the source to open its item with.
@@ -104,7 +106,10 @@ func (c *reconciler) turn(ctx context.Context) (finished bool, err error) {
 	if finished, err = c.applyReads(ctx, newFirst(todo.reads), l, rules, planned); !finished || err != nil {
 		return false, err
 	}
-	return true, c.applyToRecords(ctx, todo.rest)
+	if err := c.applyToRecords(ctx, todo.rest); err != nil {
+		return false, err
+	}
+	return true, c.withdrawParts(ctx, l, todo.containers)
 }
 
 // plan adds the actions for one listing to the steps. A rebuild, too, plans from the records of the old database.
@@ -119,6 +124,10 @@ func (c *reconciler) plan(ctx context.Context, from source.Source, l *source.Lis
 		}
 	}
 	for action := range plan.Actions(l, records, rules) {
+		isWanted := action.Item != nil && action.Item.Verdict == source.Wanted
+		if isWanted && action.Old != nil && len(action.Old.Parts) > 0 {
+			todo.containers = append(todo.containers, action.ID())
+		}
 		switch {
 		case action.Kind == plan.Withdraw:
 			todo.withdrawals = append(todo.withdrawals, action)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -52,8 +53,19 @@ func (s *Selection) add(db backend.Reader, policy *access.Policy, name string) (
 	// An address comes before the page at that address. An assistant means the page.
 	settings := db.State().Settings
 	address, isAddress := settings.Address(crawl.Clean(name))
-	if isAddress && !policy.IsAssistant() {
-		return s.addAddress(db, address)
+	// The citation of a passage in that page differs from the address only by its fragment.
+	isCitation := strings.Contains(name, "#") && !address.Is(name)
+	if isAddress && !isCitation && !policy.IsAssistant() {
+		entries, err := s.addAddress(db, address)
+		if err != nil || len(entries) > 0 {
+			return entries, err
+		}
+		// A page that was ingested by name still belongs to the address that had it first.
+		entries, err = document(db, policy, name)
+		if fault.Is(err, fault.NotFound) {
+			return nil, nil
+		}
+		return entries, err
 	}
 	entries, err := document(db, policy, name)
 	if fault.Is(err, fault.NotFound) && !policy.IsAssistant() {
@@ -93,13 +105,17 @@ func document(db backend.Reader, policy *access.Policy, name string) ([]*backend
 	if err != nil {
 		return nil, err
 	}
-	// A mail's own text has the name of its file, but whoever deletes that means the attachments too.
-	if entries[0].DocID == entries[0].Source {
-		if entries, err = backend.Entries(db, f); err != nil {
-			return nil, err
-		}
+	if len(entries) > 1 {
+		return entries, policy.MayDelete(f)
 	}
-	return entries, policy.MayDelete(f)
+	// A mail's own text has the name of its file or part, but whoever deletes that means the attachments too.
+	named := entries[0].DocID
+	entries, err = backend.Entries(db, f)
+	if err != nil {
+		return nil, err
+	}
+	isOutside := func(e *backend.Entry) bool { return !strings.HasPrefix(string(e.DocID+"#"), string(named+"#")) }
+	return slices.DeleteFunc(entries, isOutside), policy.MayDelete(f)
 }
 
 // folder reads a name as a folder, by its path or else as sources spell it. It

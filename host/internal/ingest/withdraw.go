@@ -1,0 +1,91 @@
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/corpus"
+)
+
+// withdrawParts removes the stored parts that a rule now keeps out, from the files that cannot be loaded again for it:
+// those that have failed, and those of which a part was deleted. A rebuild leaves that to the next sync.
+func (r *run) withdrawParts(ctx context.Context, l *loader, ids []string) error {
+	if r.isRebuilding() {
+		return nil
+	}
+	for group := range slices.Chunk(ids, batchFiles) {
+		change := backend.Change{Erasure: backend.EraseNow}
+		err := r.lease.View(ctx, func(db backend.Reader) (err error) {
+			change.Puts, err = l.withoutSkippedParts(db, group)
+			return err
+		})
+		if err == nil && len(change.Puts) > 0 {
+			err = r.commit(ctx, change)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// withoutSkippedParts returns what to store for those of some files that lose parts.
+func (l *loader) withoutSkippedParts(db backend.Reader, ids []string) (puts []backend.Put, _ error) {
+	if err := db.Prefetch(backend.Wanted{Sources: ids}); err != nil {
+		return nil, err
+	}
+	for _, id := range ids {
+		f, err := db.File(id)
+		if err != nil {
+			return nil, err
+		}
+		if f == nil || len(f.Keys) == 0 || f.Status != backend.StatusFailed && f.Status != backend.StatusDeleted {
+			continue
+		}
+		record, skipped := l.markSkippedParts(*f)
+		if len(skipped) == 0 {
+			continue
+		}
+		docs, err := backend.Documents(db, f)
+		if err != nil {
+			return nil, err
+		}
+		isSkipped := func(doc *corpus.Document) bool {
+			return isWithinAny(skipped, corpus.KeyInFile(doc.DocID, cmp.Or(string(f.DocID), f.Source)))
+		}
+		puts = append(puts, backend.Put{File: record, Documents: slices.DeleteFunc(docs, isSkipped)})
+	}
+	return puts, nil
+}
+
+// markSkippedParts returns a record with the verdicts of the present rules, and the keys that those newly keep out.
+func (l *loader) markSkippedParts(f backend.File) (_ backend.File, skipped map[string]bool) {
+	judge := l.judgeInside(f.Source)
+	skipped = map[string]bool{}
+	f.Parts = slices.Clone(f.Parts)
+	for i, part := range f.Parts {
+		if part.Key == "" || part.Skipped != "" {
+			continue
+		}
+		f.Parts[i].Skipped = judge(cmp.Or(part.Path, part.Key))
+		if f.Parts[i].Skipped != "" {
+			skipped[part.Key] = true
+		}
+	}
+	return f, skipped
+}
+
+// isWithinAny reports whether a document's key is that of one of some parts, or of something in one.
+func isWithinAny(parts map[string]bool, key string) bool {
+	for !parts[key] {
+		end := strings.LastIndexByte(key, '#')
+		if end < 0 {
+			return false
+		}
+		key = key[:end]
+	}
+	return true
+}
