@@ -55,7 +55,11 @@ func load(_ sdk.Settings, file sdk.File) ([]sdk.Document, error) {
 		readMarkdown(&doc, ext == ".mdx")
 	case scanners[ext] != nil:
 		doc.Blocks = scanners[ext](doc.Text)
-		doc.Blocks = doc.Blocks[:min(len(doc.Blocks), maxBlocks)]
+		if len(doc.Blocks) > maxBlocks {
+			firstLost := doc.Blocks[maxBlocks].Start
+			doc.Blocks = doc.Blocks[:maxBlocks]
+			endBlocks(&doc, firstLost)
+		}
 		doc.Title = title.FromHeadings(doc.Text, doc.Blocks)
 	case ext == ".txt" && sniff.IsHTML(file.Data):
 		return nil, &sdk.Error{Code: sdk.Unsupported, LooksLike: ".html", Message: "the file is a web page; give it its true extension"}
@@ -67,8 +71,8 @@ func readMarkdown(doc *sdk.Document, mdx bool) {
 	start := takeFrontMatter(doc)
 	s := scan(doc.Text, start, mdx)
 	doc.Blocks = append(doc.Blocks, s.blocks...)
-	if s.overflowed {
-		doc.Warnings = append(doc.Warnings, tooManyBlocks)
+	if s.firstLost > 0 {
+		endBlocks(doc, s.firstLost)
 	}
 	if doc.Title == "" {
 		// Front matter that stayed in the text does not keep a heading from opening the page.
@@ -90,6 +94,13 @@ func readMarkdown(doc *sdk.Document, mdx bool) {
 	}
 	mergeTags(doc.Metadata, tags)
 	normalizeAliases(doc.Metadata)
+}
+
+// endBlocks says that structure is not recognised from an offset on. A heading without a title closes the open
+// sections there, so that later hits do not carry the last heading that was recognised.
+func endBlocks(doc *sdk.Document, at int) {
+	doc.Blocks = append(doc.Blocks, sdk.Block{Kind: sdk.BlockHeading, Range: sdk.Range{Start: at, End: at}, Level: 1})
+	doc.Warnings = append(doc.Warnings, tooManyBlocks)
 }
 
 func isBlank(s string) bool { return strings.TrimSpace(s) == "" }

@@ -35,7 +35,8 @@ func checkDocument(t *testing.T, doc sdk.Document, data []byte) {
 		t.Errorf("%.60q was lost", before)
 	}
 	end := 0
-	for _, b := range doc.Blocks {
+	// The block beyond the limit is an empty heading.
+	for _, b := range doc.Blocks[:min(len(doc.Blocks), maxBlocks)] {
 		if b.Start < end || b.End <= b.Start || b.End > len(doc.Text) || !utf8.ValidString(doc.Text[b.Start:b.End]) {
 			t.Fatalf("block %+v is misplaced after offset %d", b, end)
 		}
@@ -101,8 +102,32 @@ func TestLimitsLoseNoText(t *testing.T) {
 	if doc := loadOne(t, "a.md", links.String()); len(doc.Links) != maxLinks || len(doc.Warnings) != 1 {
 		t.Errorf("%d links, warnings %q", len(doc.Links), doc.Warnings)
 	}
-	if doc := loadOne(t, "a.md", strings.Repeat("# a\n", maxBlocks+1)); len(doc.Blocks) != maxBlocks || len(doc.Warnings) != 1 {
-		t.Errorf("%d blocks, warnings %q", len(doc.Blocks), doc.Warnings)
+}
+
+func TestNoHeadingReachesPastTheLimit(t *testing.T) {
+	for name, heading := range map[string]string{"a.md": "# a\n", "a.adoc": "= a\n"} {
+		doc := loadOne(t, name, strings.Repeat(heading, maxBlocks+2))
+		at := maxBlocks * len(heading)
+		want := sdk.Block{Kind: sdk.BlockHeading, Range: sdk.Range{Start: at, End: at}, Level: 1}
+		last := doc.Blocks[len(doc.Blocks)-1]
+		if len(doc.Blocks) != maxBlocks+1 || last != want || len(doc.Warnings) != 1 {
+			t.Errorf("%s: %d blocks, the last %+v, warnings %q", name, len(doc.Blocks), last, doc.Warnings)
+		}
+	}
+}
+
+func TestLongLogKeepsItsEntriesWhole(t *testing.T) {
+	const entry = "10:00:00 failed\n  at main\n"
+	doc := loadOne(t, "a.log", strings.Repeat(entry, maxBlocks+1))
+	end := -1
+	for _, block := range doc.Blocks {
+		if block.Start != end+1 || block.Start%len(entry) != 0 || block.End-block.Start > 2*bytesPerEntry {
+			t.Fatalf("after %d comes %+v", end, block)
+		}
+		end = block.End
+	}
+	if end != len(doc.Text)-1 || len(doc.Warnings) > 0 {
+		t.Errorf("the entries end at %d of %d, warnings %q", end, len(doc.Text), doc.Warnings)
 	}
 }
 

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -11,8 +12,9 @@ import (
 const (
 	// maxBlocks bounds memory on a file of nothing but headings. It also bounds
 	// the other lists that grow with the file.
-	maxBlocks     = 200_000
-	tooManyBlocks = "only the first 200,000 headings, code blocks and tables were recognised, and the rest were indexed as prose; split the file"
+	maxBlocks     = 1_000_000
+	tooManyBlocks = "only the first 1,000,000 headings, code blocks and tables were recognised, " +
+		"and the rest were indexed as prose without a heading; split the file"
 
 	maxListDepth = 32
 	// Dashes under a longer paragraph were meant as a rule, whatever CommonMark says.
@@ -32,7 +34,7 @@ type scanner struct {
 	unclosed  map[string]bool // closing marks that the rest of the text is known to lack
 
 	blocks      []sdk.Block
-	overflowed  bool
+	firstLost   int         // where the first block beyond the limit starts, or else zero
 	linked      []sdk.Range // paragraphs and rows that may hold links
 	tagged      []sdk.Range // those that may hold tags
 	definitions definitions
@@ -148,7 +150,7 @@ func (s *scanner) mayTag(r sdk.Range) {
 
 func (s *scanner) add(b sdk.Block) {
 	if len(s.blocks) == maxBlocks {
-		s.overflowed = true
+		s.firstLost = cmp.Or(s.firstLost, b.Start)
 		return
 	}
 	s.blocks = append(s.blocks, b)

@@ -139,12 +139,21 @@ func asciiDoc(text string) (blocks []sdk.Block) {
 	return blocks
 }
 
+// A log has at most freeEntries blocks, and one more for each bytesPerEntry. So 200 MB stay within maxBlocks.
+const (
+	freeEntries   = 200_000
+	bytesPerEntry = 256
+)
+
 // logEntries keeps an entry together with the lines that follow it, such as a
 // stack trace. An entry starts with a line that has a time near its start.
 func logEntries(text string) (blocks []sdk.Block) {
 	entry, at := sdk.Block{Kind: sdk.BlockRecord}, 0
 	for line := range strings.Lines(text) {
-		if hasTime(line[:min(len(line), 64)]) && indentOf(line) == 0 {
+		// Entries are joined where they would use up the blocks too soon. That depends only on what came before,
+		// so a log that grows keeps its earlier blocks.
+		hasRoom := len(blocks) < freeEntries+at/bytesPerEntry
+		if hasRoom && hasTime(line[:min(len(line), 64)]) && indentOf(line) == 0 {
 			if entry.End > entry.Start {
 				blocks = append(blocks, entry)
 			}
