@@ -86,7 +86,11 @@ func (s *worksheet) readRow(scanner *markup.Scanner, previous grid.Row) grid.Row
 		if scanner.Kind() == markup.Start && string(scanner.Name()) == "c" {
 			stated, _ := positionOf(scanner.Attr("r"))
 			column = max(column+1, stated)
-			row.Add(column, column, s.readCell(scanner))
+			style := s.styleOf(scanner)
+			row.Add(column, column, s.readCell(scanner, style))
+			if style.isBold {
+				row.Stress(column)
+			}
 		}
 	}
 	return row

@@ -95,13 +95,17 @@ func (w *workbook) show(text cellText, font cellFont) string {
 	return shown.String()
 }
 
-// readCell returns what the cell shows at which the scanner stands.
-func (w *workbook) readCell(s *markup.Scanner) string {
-	var style cellStyle
+// styleOf returns the style of the cell at which the scanner stands.
+func (w *workbook) styleOf(s *markup.Scanner) cellStyle {
 	index, _ := strconv.Atoi(string(s.Attr("s")))
-	if index >= 0 && index < len(w.styles) {
-		style = w.styles[index]
+	if index < 0 || index >= len(w.styles) {
+		return cellStyle{}
 	}
+	return w.styles[index]
+}
+
+// readCell returns what the cell shows at which the scanner stands.
+func (w *workbook) readCell(s *markup.Scanner, style cellStyle) string {
 	kind := string(s.Attr("t"))
 	var text cellText
 	awaitsResult := false

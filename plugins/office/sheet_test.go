@@ -9,14 +9,14 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// workbookOf packs one sheet. Its styles are plain, struck out, and in the font Symbol.
+// workbookOf packs one sheet. Its styles are plain, struck out, in the font Symbol, and bold.
 func workbookOf(sheet string, parts ...string) string {
 	return loadtest.Zip(append(parts,
 		"xl/one.xml", "<x:worksheet>"+sheet+"</x:worksheet>",
 		"xl/workbook.xml", `<workbook><sheet name="S" r:id="one.xml"/></workbook>`,
 		"xl/_rels/workbook.xml.rels", related("worksheet", "one.xml", "styles", "s.xml"),
-		"xl/s.xml", `<s><fonts><font><strike val="0"/></font><font><strike/></font><font><name val="Symbol"/></font></fonts>
-<cellXfs><xf fontId="0"/><xf fontId="1"/><xf fontId="2"/></cellXfs></s>`,
+		"xl/s.xml", `<s><fonts><font><strike val="0"/></font><font><strike/></font><font><name val="Symbol"/></font>
+<font><b/></font></fonts><cellXfs><xf fontId="0"/><xf fontId="1"/><xf fontId="2"/><xf fontId="3"/></cellXfs></s>`,
 	)...)
 }
 
@@ -41,6 +41,17 @@ func TestCellsSayWhatTheyShow(t *testing.T) {
 	} {
 		loadtest.Want(t, loader, "a.xlsx", workbookOf("<row>"+cell+"</row>"), "# S\n\n"+want)
 	}
+}
+
+func TestBoldCellsAreNames(t *testing.T) {
+	bold := func(row string, count int) string { return strings.Replace(row, " t=", ` s="3" t=`, count) }
+	form := bold(sheetRow("A1", "Name", "B1", "Al"), 1) + bold(sheetRow("A2", "Town", "B2", "York"), 1)
+	loadtest.Want(t, loader, "a.xlsx", workbookOf(form), "# S\n\nName | Al\nTown | York")
+
+	tables := sheetRow("A1", "Cook", "B1", "Day") + sheetRow("A2", "Al", "B2", "Mon") + sheetRow() +
+		bold(sheetRow("A4", "Firm", "B4", "Town"), 2) + sheetRow("A5", "Elm", "B5", "York")
+	loadtest.Want(t, loader, "a.xlsx", workbookOf(tables),
+		"# S\n\nCook | Day\nCook: Al | Day: Mon\n\nFirm | Town\nFirm: Elm | Town: York")
 }
 
 func TestMergedCellsCoverTheirArea(t *testing.T) {

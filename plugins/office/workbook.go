@@ -25,6 +25,7 @@ type workbook struct {
 type cellStyle struct {
 	format *numfmt.Format
 	font   cellFont
+	isBold bool
 }
 
 func (p part) workbook(tree *markup.Node) {
@@ -57,9 +58,11 @@ func cellStyles(tree *markup.Node, from1904 bool) []cellStyle {
 	for format := range tree.Find("numFmts").All("numFmt") {
 		codes[number(format.Attr("numFmtId"))] = format.Attr("formatCode")
 	}
-	fonts := map[int]cellFont{}
+	fonts := map[int]cellStyle{}
 	for font := range tree.Find("fonts").All("font") {
-		fonts[len(fonts)] = cellFontOf(font)
+		bold := font.Child("b")
+		isBold := bold != nil && bold.Attr("val") != "0" && bold.Attr("val") != "false"
+		fonts[len(fonts)] = cellStyle{font: cellFontOf(font), isBold: isBold}
 	}
 	formats := map[int]*numfmt.Format{}
 	var styles []cellStyle
@@ -68,7 +71,9 @@ func cellStyles(tree *markup.Node, from1904 bool) []cellStyle {
 		if formats[id] == nil {
 			formats[id] = numfmt.Parse(cmp.Or(codes[id], numfmt.BuiltIn(id)), from1904)
 		}
-		styles = append(styles, cellStyle{format: formats[id], font: fonts[number(style.Attr("fontId"))]})
+		added := fonts[number(style.Attr("fontId"))]
+		added.format = formats[id]
+		styles = append(styles, added)
 	}
 	return styles
 }

@@ -1,6 +1,11 @@
 package grid
 
-import "math"
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+)
 
 // partsTables reports whether an empty column stands between two tables. It may also be a gap that makes one
 // table easier to read, and then the amounts to its right mean nothing without the labels to its left.
@@ -13,7 +18,25 @@ func partsTables(rows []Row, column int) bool {
 		left = appendWide(left, row.between(0, column))
 		right = appendWide(right, row.between(column, math.MaxInt))
 	}
-	if len(left) < 2 || len(right) < 2 || !holdsNames(right[0], right[1:]) {
+	if len(left) == 0 || len(right) < 2 || !holdsNames(right[0], right[1:]) {
+		return false
+	}
+	if slices.ContainsFunc(right[0].Cells, namesNothing) {
+		return false
+	}
+	// Names beside a record are either the header of a table that starts lower, or the rest of that record.
+	if left[0].Row == right[0].Row && headerHeight(left) == 0 {
+		isAboveAmounts := func(cell Cell) bool {
+			return !isFigure(cell.Text) && isAmount(lastValue(right[1:], cell.First))
+		}
+		if every(right[0].Cells, isAboveAmounts) || standsOut(right) {
+			return true
+		}
+		if slices.EqualFunc(left, right, func(a, b Row) bool { return a.Row == b.Row }) && !listsFacts(left) {
+			return false
+		}
+	}
+	if len(left) < 2 {
 		return false
 	}
 	if right[0].Cells[0].Text == left[0].Cells[0].Text {
@@ -26,6 +49,16 @@ func partsTables(rows []Row, column int) bool {
 		}
 	}
 	return 2*amounts < len(right)-1
+}
+
+// namesNothing is true of a cell such as ":" or "N/A", which a header does not have. "#" and "%" are names.
+func namesNothing(cell Cell) bool {
+	isPartOfName := func(r rune) bool { return !unicode.IsPunct(r) || r == '#' || r == '%' }
+	return !strings.ContainsFunc(cell.Text, isPartOfName) || standsForFigure(cell.Text, "")
+}
+
+func every(cells []Cell, holds func(Cell) bool) bool {
+	return !slices.ContainsFunc(cells, func(cell Cell) bool { return !holds(cell) })
 }
 
 // appendWide leaves out titles and notes, which have only one cell.

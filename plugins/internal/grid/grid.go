@@ -24,6 +24,8 @@ type Cell struct {
 	// First and Last are the columns that it covers, from 0.
 	First, Last int
 	Text        string
+	// isStressed is true of a cell that the file sets apart as a name, by bold type or as a <th>.
+	isStressed bool
 }
 
 // Row is a row's cells, from left to right. In a sheet, its Mark has its number.
@@ -37,6 +39,14 @@ func (r *Row) Add(first, last int, text string) {
 	text = compose.Squeeze(text)
 	if text != "" {
 		r.Cells = append(r.Cells, Cell{First: first, Last: last, Text: text})
+	}
+}
+
+// Stress says that the cell which was just added at a column is set apart, as names are by bold type.
+func (r *Row) Stress(column int) {
+	last := len(r.Cells) - 1
+	if last >= 0 && r.Cells[last].First == column {
+		r.Cells[last].isStressed = true
 	}
 }
 

@@ -91,7 +91,34 @@ func TestSheetsNameEachValue(t *testing.T) {
 		"a gap for the eye":  {"Shop,Q1,,Q2,Q3\nMill,1,,2,3\nDock,4,,5,6", "Shop: Dock | Q1: 4 | Q2: 5 | Q3: 6"},
 		"a note beside":      {"Item,Sum\nTea,3\nJam,4,,check", "Item: Jam | Sum: 4 | check"},
 		"one column":         {"Read me\nFill in each sheet.\nThen save.", "Then save."},
-		"a long preface":     {strings.Repeat("Note\n", 30) + "Item,Sum\nTea,3", "Item: Tea | Sum: 3"},
+		"a form":             {"Name:,Al\nPhone:,home,work\nTown:,Leeds", "Town: | Leeds"},
+		"a form of pairs":    {"No:,A7,For:,Acme\nDay:,Mon,Terms:,net", "Day: | Mon | Terms: | net"},
+		"a table in a form":  {"No:,A7\nFor:,Acme\nItem,Sum\nTea,3", "Item: Tea | Sum: 3"},
+		"steps as names":     {"Size,10,20,30\nS,,2,7", "Size: S | 20: 2 | 30: 7"},
+		"steps as values":    {"S,1,2,3\nM,4,5,6", "M | 4 | 5 | 6"},
+		"ranges as names":    {"Town,0-14,15+\nYork,10,20", "Town: York | 0-14: 10 | 15+: 20"},
+		"times as names":     {"Room,09:00,10:00\nA,Art,\nB,,Gym", "Room: B | 10:00: Gym"},
+		"dates above a note": {"Item,2024-12-31\nTea,3\nJam,4\nOwn figures", "Item: Own figures"},
+		"a total by groups":  {",Tea,,Jam,\nShop,Q1,Q2,Q1,Q2,All\nMill,,,,4,4", "Shop: Mill | Jam Q2: 4 | All: 4"},
+		"other years below":  {"Town,2020,2021\nYork,5,6\n\nPort,2022,2023\nHull,7,8", "Port: Hull | 2022: 7 | 2023: 8"},
+		"the same corner":    {"Name,Role\nAl,Cook\n\nName,Town\nBo,York", "Name: Bo | Town: York"},
+		"a word after a gap": {"Name,Score\nAl,10\n\nBo,absent\nCy,30", "Name: Cy | Score: 30"},
+		"a fact that spans":  {"Branch:,North,<\nDay,Item,Sum\nMon,Tea,3", "Day: Mon | Item: Tea | Sum: 3"},
+		"words below a span": {
+			"Item,Kind,<,Sum\nTea,green,loose,ask\nJam,red,jar,4", "Item: Jam | Kind: red | Kind: jar | Sum: 4",
+		},
+		"a data sheet": {"Power\n1.1,Earthing,,type,solid\n1.2,Site,,kind,indoor", "1.2 | Site | kind | indoor"},
+		"a column of colons": {
+			"1.1,Voltage,,kV,:,high\n1.2,Spare\n1.3,Rate,,Hz,:,low", "1.3 | Rate | Hz | : | low",
+		},
+		"a record below a span": {
+			"Name,Contact,<\nAl,mail,Leeds\nBo,post,York", "Name: Bo | Contact: post | Contact: York",
+		},
+		"three header rows without spans": {
+			",2023,,,,2024\n,Tea,,Jam,,Tea,,Jam\nShop,Q1,Q2,Q1,Q2,Q1,Q2,Q1,Q2\nMill,1,,,4,,6,,8",
+			"Shop: Mill | 2023 Tea Q1: 1 | 2023 Jam Q2: 4 | 2024 Tea Q2: 6 | 2024 Jam Q2: 8",
+		},
+		"a long preface": {strings.Repeat("Note\n", 30) + "Item,Sum\nTea,3", "Item: Tea | Sum: 3"},
 	} {
 		text := sheetOf(t, c.drawing).Text
 		if got := text[strings.LastIndexByte(text, '\n')+1:]; got != c.lastLine {
@@ -106,6 +133,9 @@ func TestTablesSideBySideAreWrittenInTurn(t *testing.T) {
 		"level":       {"Cook,Day,,Pan,Size\nA,Mon,,Wok,30\nB,Tue", cooks + "\n\n" + pans},
 		"right lower": {"Cook,Day\nA,Mon,,,Pan,Size\nB,Tue,,,Wok,30", cooks + "\n\n" + pans},
 		"left lower":  {",,,Cook,Day\nPan,Size,,A,Mon\nWok,30,,B,Tue", cooks + "\n\n" + pans},
+		"amounts that start lower": {
+			"Cook,Age\nA,30,,Low,High\n,,,1,2", "Cook | Age\nCook: A | Age: 30\n\nLow | High\nLow: 1 | High: 2",
+		},
 		"with titles": {
 			"Rota,,,Stock\nCook,Day,,Pan,Size\nA,Mon,,Wok,30\nB,Tue", "Rota\n" + cooks + "\n\nStock\n" + pans,
 		},
@@ -142,6 +172,10 @@ func TestTablesPutEachValueUnderItsName(t *testing.T) {
 			"Hour,Mon,Tue\nNoon,Lunch,<\nTotal,<,2",
 			"| Hour | Mon | Tue |\n|---|---|---|\n| Noon | Lunch | Lunch |\n| Total | | 2 |",
 		},
+		"a section below the header": {
+			"!Item,Sum\n!Drinks,<\nTea,3", "| Item | Sum |\n|---|---|\n| Drinks | |\n| Tea | 3 |",
+		},
+		"a form":           {"Name:,Al\nTown:,Leeds", "| Name: | Al |\n| Town: | Leeds |"},
 		"padding":          {"Item,,Sum\nTea,,3", "| Item | Sum |\n|---|---|\n| Tea | 3 |"},
 		"no header":        {"Tea,3\nJam,4", "| Tea | 3 |\n| Jam | 4 |"},
 		"declared figures": {"!1,2\n3,4", "| 1 | 2 |\n|---|---|\n| 3 | 4 |"},

@@ -10,7 +10,10 @@ const mostHeaderRows = 4
 
 // headerHeight returns how many of the first rows name the columns. That is none if the first holds values.
 func headerHeight(rows []Row) int {
-	if mostCells(rows) < 2 || !holdsNames(rows[0], rows[1:]) {
+	if mostCells(rows) < 2 || listsFacts(rows) {
+		return 0
+	}
+	if !holdsNames(rows[0], rows[1:]) && !standsOut(rows) && !namesByFigures(rows[0], rows[1:]) {
 		return 0
 	}
 	return extendHeader(rows, 1)
@@ -45,6 +48,10 @@ func isTitle(rows []Row) bool {
 	lacksOnlyCorner := cells == width-1 && rows[0].Cells[0].First > rows[1].Cells[0].First
 	if len(rows) > 2 && holdsNames(rows[1], rows[2:]) {
 		standsApart := rows[1].Row > rows[0].Row+1
+		spansRecord := cells > 1 && spansColumns(rows[0], rows[1]) && !strings.HasSuffix(rows[0].Cells[0].Text, ":")
+		if spansRecord && !standsApart && 2*cells > width && isRecordUnderSpans(rows[0], rows[1], rows[2:]) {
+			return false
+		}
 		if standsApart || !lacksOnlyCorner && len(rows[1].Cells) == width && namesFigures(rows[1], rows[2:]) {
 			return true
 		}
@@ -60,13 +67,24 @@ func holdsNames(row Row, below []Row) bool {
 		if !isFigure(cell.Text) {
 			continue
 		}
-		isAboveAmounts := len(below) > 0 && isAmount(below[len(below)-1].at(cell.First))
+		isAboveAmounts := isAmount(lastValue(below, cell.First))
 		isLaterYear := isYear(cell.Text) && cell.First > 0
 		if isAmount(cell.Text) || !isLaterYear && !isAboveAmounts {
 			values++
 		}
 	}
 	return values*5 < len(row.Cells)
+}
+
+// lastValue returns the lowest text in a column. The lowest row may be a note, which leaves most columns empty.
+func lastValue(rows []Row, column int) string {
+	for _, row := range slices.Backward(rows) {
+		text := row.at(column)
+		if text != "" {
+			return text
+		}
+	}
+	return ""
 }
 
 // continuesHeader reports whether the second of the rows goes on with a header that the first is part of.
@@ -85,7 +103,36 @@ func continuesHeader(rows []Row) bool {
 	if len(upper.Cells) == 1 && upper.Cells[0].First <= below[len(below)-1].Cells[0].First {
 		return false
 	}
-	return spansColumns(upper, lower) || headsGroups(upper, lower, below) || givesUnits(lower, below)
+	if spansColumns(upper, lower) {
+		isFact := len(upper.Cells) == 2 && strings.HasSuffix(upper.Cells[0].Text, ":") && isValue(upper.Cells[1])
+		return !isFact && !isRecordUnderSpans(upper, lower, below)
+	}
+	return headsGroups(upper, lower, below) || headsGroupsOfGroups(rows) || givesUnits(lower, below)
+}
+
+// isRecordUnderSpans tells the first record from a second row of names, below a header such as "Name, Contact"
+// whose last name covers two columns. A record has a label of its own, and its spanned cells name no amounts.
+func isRecordUnderSpans(upper, lower Row, below []Row) bool {
+	stub := upper.Cells[0]
+	label := lower.at(stub.First)
+	hasLabel := stub.First == stub.Last && label != "" && label != stub.Text
+	if !hasLabel || repeatsNames(lower) || standsOut([]Row{lower, below[0]}) {
+		return false
+	}
+	return !slices.ContainsFunc(upper.Cells, func(cell Cell) bool {
+		spanned := lower.between(cell.First, cell.Last)
+		isAboveAmounts := func(c Cell) bool { return isAmount(lastValue(below, c.First)) }
+		return len(spanned.Cells) > 1 && slices.ContainsFunc(spanned.Cells, isAboveAmounts)
+	})
+}
+
+// headsGroupsOfGroups finds the top row of three, as years above products above quarters, in a file without spans.
+func headsGroupsOfGroups(rows []Row) bool {
+	if len(rows) < 4 || len(rows[0].Cells) < 2 || !headsGroups(rows[1], rows[2], rows[3:]) {
+		return false
+	}
+	groups := widened(rows[1], rows[2])
+	return repeatsNames(groups) && spansColumns(widened(rows[0], groups), groups)
 }
 
 // spansColumns reports whether a cell stands above several cells of the next row.
@@ -128,6 +175,9 @@ func widened(upper, lower Row) Row {
 			for cell.Last < end && lower.at(cell.Last) != "" && lower.at(cell.Last+1) != "" {
 				cell.Last++
 			}
+			if len(wide) > 0 && i+1 == len(upper.Cells) {
+				cell.Last = endOfLastGroup(wide[len(wide)-1], cell, lower)
+			}
 		}
 		last := len(wide) - 1
 		if last >= 0 && wide[last].Text == cell.Text && wide[last].Last+1 == cell.First {
@@ -137,6 +187,21 @@ func widened(upper, lower Row) Row {
 		}
 	}
 	return Row{Cells: wide}
+}
+
+// endOfLastGroup keeps the last group from taking in a column such as "Total". If it starts with all the names of
+// the group before it, it ends with them too.
+func endOfLastGroup(previous, last Cell, lower Row) int {
+	width := previous.Last - previous.First + 1
+	if width < 2 {
+		return last.Last
+	}
+	for i := range width {
+		if lower.at(previous.First+i) != lower.at(last.First+i) {
+			return last.Last
+		}
+	}
+	return min(last.Last, last.First+width-1)
 }
 
 // namesFigures reports whether a row has a name above a column of amounts.
@@ -171,11 +236,14 @@ func givesUnits(row Row, below []Row) bool {
 func columnNames(header []Row) []string {
 	names := make([]string, lastColumn(header)+1)
 	latest := make([]string, len(names))
-	for i, row := range header {
-		// Without spans, a group's name stands only above its first column.
-		if i+1 < len(header) && !spansColumns(row, header[i+1]) {
-			row = widened(row, header[i+1])
+	// Without spans, a group's name stands only above its first column. Each row is as wide as those below show.
+	wide := slices.Clone(header)
+	for i := len(header) - 2; i >= 0; i-- {
+		if !spansColumns(header[i], header[i+1]) {
+			wide[i] = widened(header[i], wide[i+1])
 		}
+	}
+	for _, row := range wide {
 		for _, cell := range row.Cells {
 			for column := cell.First; column <= cell.Last; column++ {
 				// A cell that spans rows is in each of them, but is one name.

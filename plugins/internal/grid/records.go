@@ -2,6 +2,7 @@ package grid
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/anole/anole/sdk"
@@ -22,6 +23,8 @@ type records struct {
 	// names are those of the current table. isInBody says that its header is behind us, or that it has none.
 	names    []string
 	isInBody bool
+	// isInForm says that the row that was written last has labels beside their values.
+	isInForm bool
 	// headerLeft is the number of rows in the queue that are part of a header that has been written.
 	headerLeft int
 	// previous is the row that was written last, and latestColumn is where the one that was added last starts.
@@ -59,12 +62,13 @@ func (r *records) writeFirst(rows []Row) {
 		r.isInBody = false
 	}
 	r.previous = row
+	r.isInForm = !r.isInBody && (listsFacts(rows) || r.isInForm && continuesFacts(row))
 	switch {
 	case r.headerLeft > 0:
 		r.headerLeft--
 	case r.isInBody:
 		r.write(record{Mark: row.Mark, text: r.format(row, r.names)})
-	case isTitle(rows) || mostCells(rows) < 2:
+	case r.isInForm || isTitle(rows) || mostCells(rows) < 2:
 		r.write(record{Mark: row.Mark, text: r.format(row, nil), startsTable: startsTable})
 	default:
 		r.write(record{Mark: row.Mark, text: r.readHeader(rows), startsTable: startsTable})
@@ -131,17 +135,45 @@ func appendNames(line []byte, names []string, cell Cell) []byte {
 	return line
 }
 
-// startsAnother tells a new table after an empty row from a gap in the old one: its header lies in other
-// columns, or has words where there are figures above or below it.
+// startsAnother tells a new table after an empty row from a gap in the old one: its header is bold, starts like
+// the old one, lies in other columns, or has words or years where there are figures above or below it.
 func (r *records) startsAnother(rows []Row) bool {
 	for len(rows) > 1 && len(rows[0].Cells) == 1 {
 		rows = rows[1:]
 	}
-	if len(rows) < 2 || !holdsNames(rows[0], rows[1:]) {
+	if len(rows) < 2 {
 		return false
 	}
-	return slices.ContainsFunc(rows[0].Cells, func(cell Cell) bool {
+	first := rows[0].Cells[0]
+	repeatsCorner := first.Text == nameOf(r.names, first.First)
+	if repeatsCorner && headerHeight(rows) > 0 {
+		return true
+	}
+	if !holdsNames(rows[0], rows[1:]) {
+		return false
+	}
+	hasFigures := slices.ContainsFunc(rows[0].Cells, func(cell Cell) bool { return isFigure(cell.Text) })
+	if standsOut(rows) && !hasFigures {
+		return true
+	}
+	return r.hasOtherYears(rows) || slices.ContainsFunc(rows[0].Cells, func(cell Cell) bool {
+		name := nameOf(r.names, cell.First)
 		isAmongFigures := isFigure(rows[1].at(cell.First)) || isFigure(r.previous.at(cell.First))
-		return nameOf(r.names, cell.First) == "" || !isFigure(cell.Text) && isAmongFigures
+		return name == "" || !isFigure(cell.Text) && isAmongFigures && !standsForFigure(cell.Text, name)
 	})
+}
+
+// hasOtherYears reports whether the first of the rows has successive years above amounts, where the header has
+// years too. One alone may be an amount that looks like a year.
+func (r *records) hasOtherYears(rows []Row) bool {
+	cells := rows[0].Cells
+	for i := 1; i < len(cells); i++ {
+		left, _ := strconv.Atoi(cells[i-1].Text)
+		right, _ := strconv.Atoi(cells[i].Text)
+		areSuccessive := isYear(cells[i].Text) && (right == left+1 || right == left-1)
+		if areSuccessive && isYear(nameOf(r.names, cells[i].First)) && isAmount(rows[1].at(cells[i].First)) {
+			return true
+		}
+	}
+	return false
 }

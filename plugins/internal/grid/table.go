@@ -49,6 +49,13 @@ func (t *Table) AddCell(text string, columnSpan, rowSpan int) {
 	t.place(spanningCell{Cell: Cell{First: t.column, Last: last, Text: text}, rowsLeft: rowSpan - 1})
 }
 
+// StressCell says that the cell which was just added is a name, for its row or for its column.
+func (t *Table) StressCell() {
+	if len(t.current) > 0 {
+		t.rows[len(t.rows)-1].Stress(t.current[len(t.current)-1].First)
+	}
+}
+
 // ExtendCell lets the cell above the next column cover the current row too. That is how Word writes a row span.
 func (t *Table) ExtendCell(columnSpan int) {
 	t.skipCovered()
@@ -133,7 +140,7 @@ func (t *Table) isCaption(rows []Row) bool {
 		return top[0].Cells[0].First == 0 && top[0].Row <= t.declaredHeader
 	}
 	next := slices.IndexFunc(top, func(row Row) bool { return len(row.Cells) > 1 })
-	return headerHeight(top[next:]) > 0
+	return headerHeight(top[next:]) > 0 || listsFacts(top[next:])
 }
 
 func (t *Table) headerHeight(rows []Row) int {
@@ -146,9 +153,22 @@ func (t *Table) headerHeight(rows []Row) int {
 	if height == 0 || height == len(rows) {
 		return min(headerHeight(top), len(rows)-1)
 	}
+	// The title of the body's first section is often styled like the header above it.
+	if height > 1 && isSectionTitle(rows[height-1]) && len(rows[height-2].Cells) > 1 {
+		return height - 1
+	}
 	// Files often call only the first row of a header so.
 	if height < len(top) && spansColumns(top[height-1], top[height]) {
 		return extendHeader(top, height)
 	}
 	return height
+}
+
+// isSectionTitle is true of one cell that spans columns from the first. A unit, such as "(in millions)", is none.
+func isSectionTitle(row Row) bool {
+	if len(row.Cells) != 1 {
+		return false
+	}
+	cell := row.Cells[0]
+	return cell.First == 0 && cell.Last > 0 && !strings.ContainsAny(cell.Text[:1], "([")
 }

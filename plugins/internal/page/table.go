@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -43,6 +44,9 @@ func (p *printer) table(n *html.Node) bool {
 				rowSpan = r.left
 			}
 			table.AddCell(p.cellText(r, cell), numberOr(cell, "colspan", 1), rowSpan)
+			if cell.DataAtom == atom.Th {
+				table.StressCell()
+			}
 		}
 	}
 	table.Write(p.Writer)
@@ -72,7 +76,26 @@ func (p *printer) cellText(r row, cell *html.Node) string {
 	p.style.Struck = outer.Struck || r.isStruck || styleOf(cell).Struck
 	text := p.gather(cell, false)
 	p.style = outer
-	return compose.Squeeze(text)
+	text = compose.Squeeze(text)
+	if text == "" {
+		return iconName(cell)
+	}
+	return text
+}
+
+// iconName returns what a screen reader says for a cell that shows only an icon, such as a tick.
+func iconName(n *html.Node) string {
+	name := cmp.Or(Attr(n, "aria-label"), Attr(n, "title"))
+	for kid := range n.ChildNodes() {
+		switch {
+		case name != "":
+		case kid.DataAtom == atom.Title && kid.FirstChild != nil:
+			name = kid.FirstChild.Data
+		case kid.Type == html.ElementNode && kid.DataAtom != atom.Table && !unseen(kid):
+			name = iconName(kid)
+		}
+	}
+	return compose.Squeeze(name)
 }
 
 // rowsOf returns a table's own rows as a browser shows them: the head first, and the foot last.
