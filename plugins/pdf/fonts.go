@@ -41,6 +41,8 @@ type font struct {
 	hasMathSigns bool
 	// isDingbats says that it has none of Latin-1, not even the ° and × that Symbol has.
 	isDingbats bool
+	// isStandIn says that it is OpenSymbol, in which LibreOffice draws any symbol font under that font's codes.
+	isStandIn bool
 }
 
 func (p *pageReader) fontOf(object handle) font {
@@ -63,6 +65,7 @@ func (p *pageReader) fontOf(object handle) font {
 	f.hasLargeSigns = strings.HasPrefix(name, "cmex") || strings.Contains(name, "mathextension")
 	f.hasMathSigns = strings.HasPrefix(name, "cmsy") || strings.Contains(name, "mathsymbols")
 	f.isDingbats = f.isSymbol && !strings.Contains(name, "symbol")
+	f.isStandIn = strings.HasPrefix(name, "opensymbol")
 	p.fonts[address] = f
 	return f
 }
@@ -80,6 +83,9 @@ var mathSigns = map[rune]rune{
 
 // textSigns are the characters at the first codes of TeX's text fonts: accents, quotes, dashes and ligatures.
 var textSigns = []rune("`´ˆ˜¨˝˚ˇ˘¯˙¸˛‚‹›“”„«»–—\x00\x00ıȷﬀﬁﬂﬃﬄ")
+
+// commonSymbolCodes are the codes that text far more often has from Symbol, as ± ≤ ° μ and Ω, than from Wingdings.
+const commonSymbolCodes = "-DWabgm\u00a3\u00b0\u00b1\u00b3\u00b4\u00b8\u00b9\u00bb"
 
 // character returns what a reader sees for a character that PDFium gave, or 0 for nothing.
 // If the font has no Unicode mapping for it, PDFium gave the glyph's code.
@@ -104,6 +110,8 @@ func (f font) character(r rune, isUnmapped bool) rune {
 		seen, _ = symbol.Text(f.name, string(r))
 	case r >= 0xf000 && r <= 0xf0ff && f.isSymbol:
 		seen, _ = symbol.Private(f.name, string(r))
+	case f.isStandIn && strings.ContainsRune(commonSymbolCodes, r-0xf000):
+		seen, _ = symbol.Private("Symbol", string(r))
 	default:
 		return r
 	}

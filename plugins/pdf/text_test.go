@@ -56,6 +56,16 @@ func TestSymbolsAndFractions(t *testing.T) {
 	wantPage(t, fraction, "y = (a + b)/2")
 }
 
+func TestSignsThatLibreOfficeDrawsInItsOwnFont(t *testing.T) {
+	// The last is the tick of Wingdings, which must not become the part of a brace that Symbol has there.
+	for code, want := range map[rune]rune{0xf0b1: '±', 0xf06d: 'μ', 0xf0a3: '≤', 'a': 'a', 0xf0fc: 0xf0fc} {
+		got := font{name: "OpenSymbol", isStandIn: true}.character(code, false)
+		if got != want {
+			t.Errorf("%U gave %q, not %q", code, got, want)
+		}
+	}
+}
+
 func TestHyphenOfAPrefixIsKept(t *testing.T) {
 	wantPage(t, lines(10, 50, 750, "A guide to self-", "publishing for the self-", "ish."),
 		"A guide to self-publishing", "for the selfish.")

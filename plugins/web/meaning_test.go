@@ -62,7 +62,8 @@ func TestTables(t *testing.T) {
 			"Sales\n\n| Shop | 2024 In | 2024 Out |\n|---|---|---|\n| Pier | 1 | 2 |\n| All | 1 | 2 |",
 		"<table><tr><td colspan=2>Staff<tr><th>Name<td>Al<tr><th>Town<td>York": "" +
 			"Staff\n\n| Name | Al |\n| Town | York |",
-		`<table><tr><th>Plan<th>API<tr><td>Free<td><i aria-label="no"></i><tr><td>Pro<td><svg><title>yes</title></svg>`: "" +
+		`<table><tr><th>Plan<th>API<tr><td>Free<td><i aria-label="no"></i>
+		<tr><td>Pro<td><svg><title>yes</title></svg>`: "" +
 			"| Plan | API |\n|---|---|\n| Free | no |\n| Pro | yes |",
 		"<table><tr><th>Item<th>Sizes<tr><td>Hat<td><table><tr><td>S<td>3<tr><td>M<td>4</table></table>": "" +
 			"| Item | Sizes |\n|---|---|\n| Hat | S, 3; M, 4 |",

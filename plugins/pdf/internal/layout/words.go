@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -179,9 +180,15 @@ func plain(text string) string {
 	}
 	var out strings.Builder
 	var before rune
-	for _, r := range text {
+	for i, r := range text {
+		isPrivate := r >= 0xe000 && r <= 0xf8ff
+		_, width := utf8.DecodeRuneInString(text[i:])
+		next, _ := utf8.DecodeRuneInString(text[i+width:])
 		switch {
-		case r < ' ' || r >= 0xe000 && r <= 0xf8ff || r >= 0xfffd && r <= 0xffff:
+		case isPrivate && unicode.IsDigit(before) && unicode.IsDigit(next):
+			// Without a mark in the place of an unknown sign, two figures would read as one.
+			out.WriteRune(unicode.ReplacementChar)
+		case r < ' ' || isPrivate || r >= 0xfffd && r <= 0xffff:
 			// This is a font's private bullet, or no character.
 		case r >= 0xfb00 && r <= 0xfeff || r >= 0x1d400 && r <= 0x1d7ff || r == 'ℎ':
 			out.WriteString(norm.NFKC.String(string(r)))
