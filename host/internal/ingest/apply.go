@@ -76,6 +76,9 @@ func problemOf(err error) *sdk.Error {
 type entries struct {
 	enrich.Batch
 	all []*entry
+	// loaded are those that went to a loader, and unchunked their documents that have yet to be cut.
+	loaded    []*entry
+	unchunked []unchunked
 }
 
 // applyReads opens, loads, chunks and commits items. It reports false if it has stopped to let another process write.
@@ -102,7 +105,12 @@ func (c *reconciler) applyReads(ctx context.Context, reads []reading, l *loader,
 			reads = reads[len(b.all):]
 			return b, l.load(ctx, b)
 		},
-		enrich: func(ctx context.Context, b *entries) error { return c.enrichers.Fresh(ctx, &b.Batch) },
+		enrich: func(ctx context.Context, b *entries) error {
+			if err := l.cut(ctx, b); err != nil {
+				return err
+			}
+			return c.enrichers.Fresh(ctx, &b.Batch)
+		},
 		commit: func(ctx context.Context, b *entries) error {
 			if err := c.commitEntries(ctx, b); err != nil {
 				return err
@@ -149,10 +157,20 @@ func (c *reconciler) open(ctx context.Context, reads []reading, rules plan.Setti
 		e.outcome, e.Record = plan.Settle(read.Action, contentOf(data, version, err), rules)
 		if e.outcome == plan.Load {
 			e.data = data
-			size += len(data)
+			size += c.workIn(e)
 		}
 	}
 	return b, nil
+}
+
+// workIn returns what an entry's bytes count towards a batch. Most of a batch's time is the model's, so a new file,
+// whose vectors come later, counts for less.
+func (c *reconciler) workIn(e *entry) int {
+	const withoutModel = 8
+	if e.HadVectors || c.isRebuilding() {
+		return len(e.data)
+	}
+	return len(e.data) / withoutModel
 }
 
 func contentOf(data []byte, version backend.Stamp, err error) plan.Content {

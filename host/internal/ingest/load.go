@@ -7,6 +7,7 @@ import (
 	"iter"
 	"runtime"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
@@ -32,10 +33,12 @@ type loader struct {
 	// everything identifies all of those plugins, and the files that each takes.
 	everything string
 
-	home  place.Home
-	tree  *access.Tree
-	roles roles
-	warn  func(string)
+	home place.Home
+	// treeMu guards tree, which remembers what git has told it.
+	treeMu sync.Mutex
+	tree   *access.Tree
+	roles  roles
+	warn   func(string)
 }
 
 func newLoader(now settings.Snapshot, policy *access.Policy, warn func(string)) (*loader, error) {
@@ -61,7 +64,7 @@ func newLoader(now settings.Snapshot, policy *access.Policy, warn func(string)) 
 	return l, nil
 }
 
-// load gives the entries of a batch their documents. One that fails is marked, and the rest go on.
+// load gives the entries of a batch their documents, for [loader.cut] to finish. One that fails is marked, and the rest go on.
 func (l *loader) load(ctx context.Context, b *entries) error {
 	var files []*entry
 	var inputs []*input
@@ -86,10 +89,18 @@ func (l *loader) load(ctx context.Context, b *entries) error {
 	if err := l.transform(ctx, files); err != nil {
 		return err
 	}
-	if err := l.chunk(ctx, l.accept(files)); err != nil {
+	b.loaded = files
+	b.unchunked = l.accept(files)
+	return nil
+}
+
+// cut gives a batch's documents their chunks. It may run while the next batch is loaded.
+func (l *loader) cut(ctx context.Context, b *entries) error {
+	if err := l.chunk(ctx, b.unchunked); err != nil {
 		return err
 	}
-	for _, e := range files {
+	b.unchunked = nil
+	for _, e := range b.loaded {
 		l.conclude(e)
 		if len(e.Documents) > 0 {
 			b.Files = append(b.Files, &e.File)

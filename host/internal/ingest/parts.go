@@ -203,6 +203,8 @@ func (l *loader) judgeInside(id string) find.Judger {
 	if backend.IsURL(id) {
 		return find.InsideAny()
 	}
+	l.treeMu.Lock()
+	defer l.treeMu.Unlock()
 	file := l.home.Path(id)
 	governor := l.tree.Governor(file)
 	if governor == "" {
@@ -212,5 +214,9 @@ func (l *loader) judgeInside(id string) find.Judger {
 	if err != nil {
 		return func(string) string { return "the rules of its folder cannot be read: " + err.Error() }
 	}
-	return judge
+	return func(name string) string {
+		l.treeMu.Lock()
+		defer l.treeMu.Unlock()
+		return judge(name)
+	}
 }
