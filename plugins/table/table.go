@@ -105,6 +105,10 @@ func isSeparator(s string) bool {
 // eachRecord gives each record with the number of its first line. A line whose quotes
 // make no sense is read by itself, so that it does not swallow those after it.
 func eachRecord(text, separator string, take func(line int, fields []string) bool) {
+	if len(separator) == 1 && !strings.Contains(text, `"`) {
+		eachPlainRecord(text, separator[0], take)
+		return
+	}
 	// Spaces matter to the reader only before a quote, and looking for them costs calls for every field.
 	trims := strings.TrimSpace(separator) != "" && (strings.Contains(text, ` "`) || strings.Contains(text, "\t\""))
 	for before := 0; text != ""; {
@@ -131,6 +135,29 @@ func eachRecord(text, separator string, take func(line int, fields []string) boo
 			}
 			break
 		}
+	}
+}
+
+// eachPlainRecord is [eachRecord] for a text without quotes. It copies nothing, which as Wasm is much faster.
+func eachPlainRecord(text string, separator byte, take func(line int, fields []string) bool) {
+	var fields []string
+	line, start := 1, 0
+	for i := 0; i <= len(text); i++ {
+		endsLine := i == len(text) || text[i] == '\n'
+		if !endsLine && text[i] != separator {
+			continue
+		}
+		fields = append(fields, text[start:i])
+		start = i + 1
+		if !endsLine {
+			continue
+		}
+		isEmpty := len(fields) == 1 && fields[0] == ""
+		if !isEmpty && !take(line, fields) {
+			return
+		}
+		fields = fields[:0]
+		line++
 	}
 }
 

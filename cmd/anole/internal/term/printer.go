@@ -91,6 +91,9 @@ func (p *Printer) render(s Span) string {
 // Safe makes visible the characters that would steer a terminal: controls other
 // than tab and newline, overrides of the text's direction, and bytes that are not UTF-8.
 func Safe(s string) string {
+	if isSafe(s) {
+		return s
+	}
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == '\n' || r == '\t':
@@ -102,6 +105,17 @@ func Safe(s string) string {
 		}
 		return r
 	}, strings.ToValidUTF8(s, string(unicode.ReplacementChar)))
+}
+
+// isSafe spares a long text a call for each character.
+func isSafe(s string) bool {
+	for _, r := range s {
+		isPlain := r >= ' ' && r <= '~' || r == '\n' || r == '\t'
+		if !isPlain && (steers(r) || r == unicode.ReplacementChar) {
+			return false
+		}
+	}
+	return true
 }
 
 func steers(r rune) bool { return unicode.IsControl(r) || r == '\u202d' || r == '\u202e' }
