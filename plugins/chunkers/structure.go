@@ -15,7 +15,7 @@ func Structure() sdk.Chunker {
 	return sdk.Chunker{
 		Info: sdk.Info{
 			Name:        "structure",
-			Version:     "2",
+			Version:     "1",
 			Description: "Follows headings, paragraphs and sentences, and keeps code blocks and tables whole.",
 			Settings:    []sdk.Setting{size},
 		},
