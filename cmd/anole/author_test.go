@@ -123,6 +123,9 @@ func TestEveryTemplateWorks(t *testing.T) {
 	for _, language := range scaffold.Languages {
 		for _, kind := range scaffold.Kinds {
 			t.Run(language+"/"+kind, func(t *testing.T) {
+				if kind != "loader" && !testenv.InCI() {
+					t.Skip("building every template takes minutes; .ci/run does it")
+				}
 				dir, name := t.TempDir(), "My-"+kind
 				folder := filepath.Join(dir, name)
 				reply[any](t, command(dir, "plugin", "new", name, "--kind", kind, "--lang", language))

@@ -13,11 +13,14 @@ import (
 // fails in CI, where a missing model or server must not pass for success.
 func Lacks(t testing.TB, format string, args ...any) {
 	t.Helper()
-	if os.Getenv("CI") == "true" {
+	if InCI() {
 		t.Fatalf(format, args...)
 	}
 	t.Skipf(format, args...)
 }
+
+// InCI reports whether this is the full check, which can afford what would make a developer's run slow.
+func InCI() bool { return os.Getenv("CI") == "true" }
 
 // Folder returns a new temporary folder, by its real path, with the given files.
 func Folder(t testing.TB, files map[string]string) string {

@@ -44,7 +44,8 @@ func expand(settings sdk.Settings, query string) (alternatives []sdk.Alternative
 	mentions := findMentions(runes, entries)
 	// The first alternative has each term's first other name, the second its second, and so on.
 	for n := 0; slices.ContainsFunc(mentions, func(m mention) bool { return n < len(m.others) }); n++ {
-		alternatives = append(alternatives, sdk.Alternative{Query: reword(runes, mentions, n), Weight: settings.Float("weight")})
+		alternative := sdk.Alternative{Query: reword(runes, mentions, n), Weight: settings.Float("weight")}
+		alternatives = append(alternatives, alternative)
 	}
 	return alternatives, nil
 }

@@ -103,7 +103,8 @@ func (c Changes) inOrder() []string {
 		}
 		return 2
 	}
-	return slices.SortedFunc(maps.Keys(c), func(a, b string) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a, b)) })
+	byRank := func(a, b string) int { return cmp.Or(rank(a)-rank(b), strings.Compare(a, b)) }
+	return slices.SortedFunc(maps.Keys(c), byRank)
 }
 
 func (c *Config) set(key string, value any) (err error) {

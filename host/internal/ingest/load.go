@@ -64,7 +64,8 @@ func newLoader(now settings.Snapshot, policy *access.Policy, warn func(string)) 
 	return l, nil
 }
 
-// load gives the entries of a batch their documents, for [loader.cut] to finish. One that fails is marked, and the rest go on.
+// load gives the entries of a batch their documents, for [loader.cut] to finish.
+// One that fails is marked, and the rest go on.
 func (l *loader) load(ctx context.Context, b *entries) error {
 	var files []*entry
 	var inputs []*input
@@ -143,7 +144,7 @@ func (l *loader) take(in *input, stage *stages.Stage, result wire.Loaded) (next 
 		return nil
 	}
 	if in.isRerouted {
-		warning := fmt.Sprintf("%s is not what its name says, and was read by the loader %s", in.of.nameOf(in.key), stage.Name)
+		warning := in.of.nameOf(in.key) + " is not what its name says, and was read by the loader " + stage.Name
 		in.of.warnings = append(in.of.warnings, warning)
 	}
 	for i, doc := range result.Documents {

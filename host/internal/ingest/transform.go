@@ -65,7 +65,9 @@ func (e *entry) change(doc *sdk.Document, result wire.Transformed) {
 const droppedReason = "left out by a transformer"
 
 // callTransformer fails if the plugin cannot run at all. That stops the run, as nothing may be stored without it.
-func (l *loader) callTransformer(ctx context.Context, rule stages.Rule, docs []sdk.Document) ([]wire.Transformed, error) {
+func (l *loader) callTransformer(
+	ctx context.Context, rule stages.Rule, docs []sdk.Document,
+) ([]wire.Transformed, error) {
 	if len(docs) > 0 && rule.Refusal != nil {
 		return nil, rule.Refusal
 	}

@@ -61,7 +61,9 @@ func (n *Narrowing) warn(format string, args ...any) {
 }
 
 // resolveSource changes a pattern to what it means. If that is some documents within a file, it returns their keys.
-func (n *Narrowing) resolveSource(db backend.Reader, policy *access.Policy, name string, pattern *string) ([]uint64, error) {
+func (n *Narrowing) resolveSource(
+	db backend.Reader, policy *access.Policy, name string, pattern *string,
+) ([]uint64, error) {
 	given := *pattern
 	*pattern = SourceFilter(policy, given)
 	if *pattern == "" || db.State().Counts.Documents == 0 {
