@@ -288,6 +288,7 @@ func TestAStrangersAddressIsNotFetched(t *testing.T) {
 }
 
 func TestAnAssistantKeepsToPublicURLs(t *testing.T) {
+	needsFolder(t)
 	s := newWebsite(t, map[string]string{"/": webPage("home")})
 	k := newKB(t, map[string]string{"notes/a.txt": "words"})
 	k.ingest(settings{"embedder.plugin": "none"}, "notes")

@@ -168,6 +168,7 @@ func TestADeletedItemStaysOutUntilItIsNamed(t *testing.T) {
 }
 
 func TestAnAddressIsTheUsersOwn(t *testing.T) {
+	needsFolder(t)
 	k := newKB(t, map[string]string{"notes/a.txt": "otter in a file"})
 	address, prefix := k.shelve(bookOf("a", "1", "otter"))
 	_, err := k.assistant().tryAddress(address)
