@@ -114,15 +114,11 @@ func (q *search) retrieveAll(ctx context.Context, db backend.Reader) ([]*candida
 func (q *search) merge(some, others []*candidate) []*candidate {
 	all := slices.Concat(some, others)
 	slices.SortStableFunc(all, func(a, b *candidate) int { return cmp.Compare(b.Score, a.Score) })
-	seen := map[[2]uint64]bool{}
-	all = slices.DeleteFunc(all, func(c *candidate) bool {
-		id := [2]uint64{c.Key, uint64(c.Chunk)}
+	all = firstOfEach(all, func(c *candidate) [2]uint64 {
 		if q.req.OnePerDocument {
-			id[1] = 0
+			return [2]uint64{c.Key}
 		}
-		isRepeated := seen[id]
-		seen[id] = true
-		return isRepeated
+		return [2]uint64{c.Key, uint64(c.Chunk)}
 	})
 	return all[:min(len(all), q.depth())]
 }

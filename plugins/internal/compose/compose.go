@@ -183,20 +183,6 @@ func (w *Writer) Code(text string) {
 	}
 }
 
-// Table writes a row to a line, leaving out the empty ones.
-func (w *Writer) Table(rows [][]string) {
-	var lines []string
-	for _, row := range rows {
-		for i, cell := range row {
-			row[i] = Squeeze(cell)
-		}
-		if strings.Join(row, "") != "" {
-			lines = append(lines, "| "+strings.Join(row, " | ")+" |")
-		}
-	}
-	w.Block(sdk.BlockTable, w.Paragraph(strings.Join(lines, "\n")))
-}
-
 // Link records a link, once.
 func (w *Writer) Link(kind sdk.LinkKind, target, text string) {
 	link := sdk.Link{Kind: kind, Target: Squeeze(target), Text: Squeeze(text)}
