@@ -9,8 +9,8 @@ import (
 
 // Only a package above them all can embed these folders.
 //
-//go:embed LICENSE sdk/*.go sdk/wasm/*.go internal/wire/*.go sdk/rust/Cargo.toml sdk/rust/src/*.rs
-//go:embed sdk/process/*.go internal/transport/*.go
+//go:embed LICENSE sdk/*.go sdk/wasm/*.go sdk/wire/*.go sdk/rust/Cargo.toml sdk/rust/src/*.rs
+//go:embed sdk/process/*.go sdk/transport/*.go
 //go:embed sdk/python/anole_sdk/*.py sdk/python/anole_sdk/py.typed
 var sources embed.FS
 

@@ -28,7 +28,7 @@ import (
 	"github.com/anole/anole/host/internal/enrich"
 	"github.com/anole/anole/host/internal/ingest"
 	"github.com/anole/anole/host/internal/jobs"
-	"github.com/anole/anole/host/internal/place"
+	"github.com/anole/anole/host/internal/location"
 	"github.com/anole/anole/host/internal/progress"
 	"github.com/anole/anole/host/internal/settings"
 	"github.com/anole/anole/host/internal/stages"
@@ -115,7 +115,7 @@ func Open(opts Options) (*Engine, error) {
 	return e, nil
 }
 
-func locate(name string, opts Options) (home place.Home, _ backend.Backend, err error) {
+func locate(name string, opts Options) (home location.Home, _ backend.Backend, err error) {
 	near := opts.Near
 	// An address says nothing of where its database is.
 	opts.Paths, _ = crawl.Split(opts.Paths)
@@ -128,11 +128,11 @@ func locate(name string, opts Options) (home place.Home, _ backend.Backend, err 
 	switch {
 	case rest.IsAddress(name):
 		address, err := rest.Parse(name)
-		return place.Cluster(address.String(), near), opensearch.Open(address), err
+		return location.Cluster(address.String(), near), opensearch.Open(address), err
 	case name == "" && len(opts.Paths) > 0:
-		home, err = place.LocateFor(opts.Paths)
+		home, err = location.LocateFor(opts.Paths)
 	default:
-		home, err = place.Locate(name, near)
+		home, err = location.Locate(name, near)
 	}
 	return home, store.Open(home.String()), err
 }
@@ -195,7 +195,7 @@ func (e *Engine) visible() backend.Viewer {
 	if e.serving {
 		return e.access.Viewer(backend.OrEmpty(e.db))
 	}
-	return e.access.Viewer(place.Existing(e.db, e.access.Home))
+	return e.access.Viewer(location.Existing(e.db, e.access.Home))
 }
 
 // snapshot returns the state of the database as the caller may see it.

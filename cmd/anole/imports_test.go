@@ -36,7 +36,7 @@ func TestImportsRunOneWay(t *testing.T) {
 		{"store", []string{"store", "index", "internal", "sdk"}},
 		{"index", []string{"index", "internal", "sdk"}},
 		{"internal", []string{"internal", "sdk"}},
-		{"sdk", []string{"sdk", "internal/wire", "internal/transport"}},
+		{"sdk", []string{"sdk"}},
 	}
 	owners := map[string]string{
 		"go.etcd.io/bbolt": "store", "github.com/extism": "host/wasm", "github.com/tetratelabs/wazero": "host/wasm",

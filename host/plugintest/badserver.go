@@ -6,8 +6,8 @@ import (
 
 	"github.com/anole/anole/host/internal/crawl"
 	"github.com/anole/anole/host/internal/supervisor"
-	"github.com/anole/anole/internal/wire"
 	"github.com/anole/anole/sdk"
+	"github.com/anole/anole/sdk/wire"
 )
 
 // A badServer stands between the host and a source, and gives one answer to the URLs that the source asks for.

@@ -3,8 +3,8 @@ package plugintest
 import (
 	"context"
 
-	"github.com/anole/anole/internal/wire"
 	"github.com/anole/anole/sdk"
+	"github.com/anole/anole/sdk/wire"
 )
 
 // call is any of the batched exports. Its error is a crash, a breach of

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"github.com/anole/anole/host/internal/crawl"
-	"github.com/anole/anole/internal/wire"
 	"github.com/anole/anole/sdk"
+	"github.com/anole/anole/sdk/wire"
 )
 
 // DefaultMaxItems is where a listing is cut short. An author lists an address often, and its server may be another's.

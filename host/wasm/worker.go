@@ -16,8 +16,8 @@ import (
 
 	"github.com/anole/anole/host/internal/sandbox"
 	"github.com/anole/anole/internal/reexec"
-	"github.com/anole/anole/internal/transport"
-	"github.com/anole/anole/internal/wire"
+	"github.com/anole/anole/sdk/transport"
+	"github.com/anole/anole/sdk/wire"
 )
 
 // Main serves and exits if the engine started this process as a sandbox, and

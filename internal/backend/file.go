@@ -42,10 +42,10 @@ type File struct {
 	// Revocable lets an assistant undo [StatusDeleted]. A deletion without it counts as the user's.
 	Revocable bool `json:"revocable,omitempty"`
 
-	// Stamp and Hash identify the bytes, and Recipe the plugins and settings that read them.
-	Stamp  Stamp  `json:"stamp"`
-	Hash   string `json:"hash,omitempty"`
-	Recipe string `json:"recipe,omitempty"`
+	// Stamp and Hash identify the bytes, and Fingerprint the plugins and settings that read them.
+	Stamp       Stamp  `json:"stamp"`
+	Hash        string `json:"hash,omitempty"`
+	Fingerprint string `json:"recipe,omitempty"`
 	// Screened says that the bytes were searched for private keys, and have none.
 	Screened bool `json:"screened,omitempty"`
 	// Origins are the machines and folders that have these bytes, unless that is the database's own.
@@ -106,8 +106,8 @@ type Fallback struct {
 	Name string `json:"name,omitempty"`
 	// Hash identifies the bytes.
 	Hash string `json:"hash"`
-	// Recipe identifies the plugins and settings that it ran with. It is empty until it has run.
-	Recipe string `json:"recipe,omitempty"`
+	// Fingerprint identifies the plugins and settings that it ran with. It is empty until it has run.
+	Fingerprint string `json:"recipe,omitempty"`
 	// Problem is why it gave no document.
 	Problem *sdk.Error `json:"problem,omitempty"`
 	// IsIncomplete says that it has left incomplete pages too. Abilities are then those that it had, one to a line.

@@ -8,7 +8,7 @@ import (
 	"runtime"
 	"sync/atomic"
 
-	"github.com/anole/anole/internal/transport"
+	"github.com/anole/anole/sdk/transport"
 )
 
 // marker is the first argument of a worker, and how to find one in ps.

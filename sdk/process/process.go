@@ -8,9 +8,9 @@
 package process
 
 import (
-	"github.com/anole/anole/internal/transport"
-	"github.com/anole/anole/internal/wire"
 	"github.com/anole/anole/sdk"
+	"github.com/anole/anole/sdk/transport"
+	"github.com/anole/anole/sdk/wire"
 )
 
 // Serve answers the host's calls, up to m.MaxCalls at once, and exits the

@@ -1,6 +1,6 @@
 package wasm
 
-import "github.com/anole/anole/internal/wire"
+import "github.com/anole/anole/sdk/wire"
 
 //go:wasmexport describe
 func describe() int32 { return serve(wire.ExportDescribe) }

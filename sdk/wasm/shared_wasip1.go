@@ -4,7 +4,7 @@ import (
 	"encoding/binary"
 	"unsafe"
 
-	"github.com/anole/anole/internal/wire"
+	"github.com/anole/anole/sdk/wire"
 )
 
 // The host can write a request into the guest's memory and read the reply from it, which is many times faster

@@ -11,7 +11,7 @@ import (
 
 	"github.com/anole/anole/host/internal/catalog"
 	"github.com/anole/anole/host/internal/crawl"
-	"github.com/anole/anole/host/internal/place"
+	"github.com/anole/anole/host/internal/location"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/internal/userpath"
@@ -19,7 +19,7 @@ import (
 
 // Policy is the rights of one caller in one database. It does not change once it is made.
 type Policy struct {
-	Home    place.Home
+	Home    location.Home
 	Trust   *Trust
 	Catalog *catalog.Catalog
 
@@ -42,7 +42,7 @@ type Policy struct {
 }
 
 // New returns the user's own policy. Named says that the database was asked for, and not found near some path.
-func New(home place.Home, sites *catalog.Catalog, named bool) *Policy {
+func New(home location.Home, sites *catalog.Catalog, named bool) *Policy {
 	return &Policy{Home: home, Trust: &Trust{home: home}, Catalog: sites, named: named, mask: new(atomic.Pointer[mask])}
 }
 
@@ -72,7 +72,7 @@ func (p *Policy) ForAssistant(roots []string) *Policy {
 	assistant := p.Within(nil, roots)
 	assistant.assistant = true
 	// A client starts a server in whichever project is open. That says nothing if the server is about another folder.
-	wd, usable := place.WorkingFolder()
+	wd, usable := location.WorkingFolder()
 	isElsewhere := func(path string) bool { return !userpath.Within(wd, path) }
 	isAboutOthers := len(assistant.addresses) > 0 || slices.ContainsFunc(assistant.paths, isElsewhere)
 	if usable && assistant.scope == nil && !isAboutOthers {

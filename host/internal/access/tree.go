@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/anole/anole/host/internal/find"
-	"github.com/anole/anole/host/internal/place"
+	"github.com/anole/anole/host/internal/location"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/userpath"
 )
@@ -21,7 +21,7 @@ const PartOfSite = "part of a site, which is read through its index"
 // An assistant's root has no rules of its own, so it can never bring in what the user left out.
 // A tree remembers what it has read of ignore files and of git, so it serves one run.
 type Tree struct {
-	home  place.Home
+	home  location.Home
 	roots map[string]backend.Root
 	// order has the paths as they were first named. It may have some that were dropped since.
 	order []string

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"sync"
 
-	"github.com/anole/anole/host/internal/place"
+	"github.com/anole/anole/host/internal/location"
 	"github.com/anole/anole/internal/userpath"
 )
 
@@ -21,13 +21,13 @@ import (
 // and a claim's key. With the path in it, trusting a thing for one database does
 // not trust it for another.
 type Trust struct {
-	home place.Home
+	home location.Home
 	// granted lets a run go on where the record cannot be written.
 	granted sync.Map
 }
 
 func (t *Trust) file(claim Claim) string {
-	dir := place.UserFolder("XDG_CONFIG_HOME", ".config")
+	dir := location.UserFolder("XDG_CONFIG_HOME", ".config")
 	if dir == "" {
 		return ""
 	}
@@ -83,7 +83,7 @@ func (t *Trust) Revoke(claim Claim) error {
 // A database placed straight in the home folder does not thereby own all of it, and a cluster owns nothing here.
 func (t *Trust) ToRead(path string) Claim {
 	base := t.home.Base()
-	if !t.home.Shared() && userpath.Within(base, path) && !place.TooWide(base) {
+	if !t.home.Shared() && userpath.Within(base, path) && !location.TooWide(base) {
 		return Claim{}
 	}
 	return sourceClaim(path)

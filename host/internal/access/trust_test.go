@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/anole/anole/host/internal/place"
+	"github.com/anole/anole/host/internal/location"
 	"github.com/anole/anole/internal/testenv"
 	"github.com/anole/anole/sdk"
 )
@@ -16,7 +16,7 @@ func TestGrantsOfARelease(t *testing.T) {
 	config := t.TempDir()
 	t.Setenv("XDG_CONFIG_HOME", config)
 	testenv.Must(t, os.CopyFS(filepath.Join(config, "anole/trust"), os.DirFS("../../../testdata/stored/statuses/trust")))
-	trust, another := &Trust{home: place.Folder("/srv/kb/.anole")}, &Trust{home: place.Folder("/srv/copy/.anole")}
+	trust, another := &Trust{home: location.Folder("/srv/kb/.anole")}, &Trust{home: location.Folder("/srv/copy/.anole")}
 	for _, claim := range []Claim{
 		ProgramClaim([]string{"/srv/kb/plugin.sh"}, "0f29979fed3348013738f533"),
 		ProcessClaim(sdk.KindChunker, "structure"),

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/anole/anole/host/internal/place"
+	"github.com/anole/anole/host/internal/location"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/internal/userpath"
@@ -22,7 +22,7 @@ const (
 
 // Catalog is the sites that one process serves, and how much of any site it may see.
 type Catalog struct {
-	Home         place.Home
+	Home         location.Home
 	Sites        []Site
 	Visibility   int
 	MetadataOnly bool

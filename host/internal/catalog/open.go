@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/anole/anole/host/internal/place"
+	"github.com/anole/anole/host/internal/location"
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/internal/userpath"
 )
@@ -19,7 +19,7 @@ type Options struct {
 }
 
 // Open checks the options, and reads nothing.
-func Open(home place.Home, o Options) (*Catalog, error) {
+func Open(home location.Home, o Options) (*Catalog, error) {
 	level, known := map[string]int{"": Public, "public": Public, "protected": Protected, "all": All}[strings.ToLower(o.Visibility)]
 	if !known {
 		return nil, fault.Invalid("Choose public, protected or all.", "there is no visibility %q", o.Visibility)

@@ -9,8 +9,8 @@ import (
 	"github.com/anole/anole/host/internal/fetch"
 	"github.com/anole/anole/host/internal/supervisor"
 	"github.com/anole/anole/internal/fault"
-	"github.com/anole/anole/internal/wire"
 	"github.com/anole/anole/sdk"
+	"github.com/anole/anole/sdk/wire"
 )
 
 // These are the defaults of [Options.MaxItems]. A site's links may never end, and each of its pages costs a request.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/anole/anole/host/internal/supervisor"
 	"github.com/anole/anole/internal/testenv"
-	"github.com/anole/anole/internal/wire"
 	"github.com/anole/anole/sdk"
+	"github.com/anole/anole/sdk/wire"
 )
 
 // fake is a source in this process. It reads an item by fetching its ID.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/anole/anole/host/internal/progress"
 	"github.com/anole/anole/internal/fault"
-	"github.com/anole/anole/internal/wire"
 	"github.com/anole/anole/sdk"
+	"github.com/anole/anole/sdk/wire"
 )
 
 const (

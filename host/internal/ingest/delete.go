@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/anole/anole/host/internal/access"
+	"github.com/anole/anole/host/internal/location"
 	"github.com/anole/anole/host/internal/lookup"
-	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/host/internal/plan"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/userpath"
@@ -142,7 +142,7 @@ func forgetFolders(
 
 // unsharedFiles returns, by ID, the records in some deleted folders that none of the remaining roots would come to.
 func unsharedFiles(
-	db backend.Reader, home place.Home, next backend.Settings, folders []string, isSelected map[uint64]bool,
+	db backend.Reader, home location.Home, next backend.Settings, folders []string, isSelected map[uint64]bool,
 ) (map[string]*backend.File, error) {
 	unshared := map[string]*backend.File{}
 	for _, folder := range folders {
@@ -197,7 +197,7 @@ func (r *run) undoFolderDeletions(ctx context.Context, paths []string) error {
 
 // rootsWithout returns the roots that are left once some folders are deleted. Those of other machines are meant only if
 // this one has none there.
-func rootsWithout(home place.Home, s backend.Settings, folders []string) []backend.Root {
+func rootsWithout(home location.Home, s backend.Settings, folders []string) []backend.Root {
 	isNamed := func(root backend.Root) bool { return userpath.WithinAny(folders, home.RootPath(root)) }
 	hasOwn := slices.ContainsFunc(home.Roots(s), isNamed)
 	remaining := userpath.Set{}

@@ -207,12 +207,12 @@ func (l *loader) conclude(e *entry) {
 			e.Record.Parts = old.Parts
 		}
 	}
-	e.Record.Recipe = l.recipe(&e.Record)
+	e.Record.Fingerprint = l.recipe(&e.Record)
 	if e.hasFailed() {
 		return
 	}
 	if e.mayDoBetter {
-		e.Record.Recipe = ""
+		e.Record.Fingerprint = ""
 	}
 	e.Documents = slices.DeleteFunc(e.Documents, func(doc *corpus.Document) bool { return len(doc.Chunks) == 0 })
 	e.Record.Transformers = l.transformersOf(&e.Record)

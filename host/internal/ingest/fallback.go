@@ -13,8 +13,8 @@ import (
 	"github.com/anole/anole/host/internal/plan"
 	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/internal/backend"
-	"github.com/anole/anole/internal/wire"
 	"github.com/anole/anole/sdk"
+	"github.com/anole/anole/sdk/wire"
 )
 
 const (
@@ -48,10 +48,10 @@ func (l *loader) withFallback(ctx context.Context, in *input, stage *stages.Stag
 		return unread(first, errors.New(fallback.Off))
 	}
 
-	recipe := l.fallbackRecipe(&e.Record, name, fallback)
+	recipe := l.fallbackFingerprint(&e.Record, name, fallback)
 	inspect := func() ([]string, error) { return l.inspect(ctx, fallback) }
 	last := l.lastFallback(ctx, e, state)
-	isReusable := last.Recipe == recipe
+	isReusable := last.Fingerprint == recipe
 	isDue := l.rereads || plan.IsFallbackDue(last.Fallback, recipe, inspect)
 
 	// Obstacle is why the fallback gives no new result.
@@ -127,7 +127,7 @@ func better(first, result wire.Loaded) wire.Loaded {
 
 // withResult returns the state of an input for which a fallback has given its final answer.
 func withResult(state backend.Fallback, result wire.Loaded, recipe string, abilities []string) backend.Fallback {
-	state.Recipe = recipe
+	state.Fingerprint = recipe
 	state.IsIncomplete = incompletePages(result) > 0
 	if state.IsIncomplete {
 		state.Abilities = strings.Join(abilities, "\n")
@@ -165,10 +165,10 @@ func (l *loader) inspect(ctx context.Context, fallback stages.Fallback) ([]strin
 	return answer.abilities, answer.err
 }
 
-// fallbackRecipe identifies everything but the bytes that goes into what a fallback gives for an input with a name.
+// fallbackFingerprint identifies everything but the bytes that goes into what a fallback gives for an input with a name.
 // Other loaders are left out, so that an upgrade of one does not have all scans read again.
-func (l *loader) fallbackRecipe(f *backend.File, name string, fallback stages.Fallback) string {
-	inputs := []any{recipeVersion, fallback.Fingerprint, l.chunkerFor(f.Source, name).Fingerprint, attachedMetadata(f)}
+func (l *loader) fallbackFingerprint(f *backend.File, name string, fallback stages.Fallback) string {
+	inputs := []any{fingerprintVersion, fallback.Fingerprint, l.chunkerFor(f.Source, name).Fingerprint, attachedMetadata(f)}
 	for _, rule := range l.transformers {
 		if rule.Matches(name, f.Source) {
 			inputs = append(inputs, rule.ID())
@@ -183,6 +183,6 @@ func (l *loader) isFallbackDue(ctx context.Context, f *backend.File) bool {
 		name := f.Source + last.Name
 		fallback := l.loaders.Fallback(last.Loader, name)
 		inspect := func() ([]string, error) { return l.inspect(ctx, fallback) }
-		return fallback.Off == "" && plan.IsFallbackDue(last, l.fallbackRecipe(f, name, fallback), inspect)
+		return fallback.Off == "" && plan.IsFallbackDue(last, l.fallbackFingerprint(f, name, fallback), inspect)
 	})
 }

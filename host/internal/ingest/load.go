@@ -14,14 +14,14 @@ import (
 	"github.com/anole/anole/host/internal/access"
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/find"
-	"github.com/anole/anole/host/internal/place"
+	"github.com/anole/anole/host/internal/location"
 	"github.com/anole/anole/host/internal/plan"
 	"github.com/anole/anole/host/internal/settings"
 	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/host/internal/supervisor"
 	"github.com/anole/anole/internal/backend"
-	"github.com/anole/anole/internal/wire"
 	"github.com/anole/anole/sdk"
+	"github.com/anole/anole/sdk/wire"
 )
 
 // A loader turns bytes into documents, with the plugins of one state of the settings.
@@ -35,7 +35,7 @@ type loader struct {
 	// everything identifies all of those plugins, and the files that each takes.
 	everything string
 
-	home place.Home
+	home location.Home
 	// treeMu guards tree, which remembers what git has told it.
 	treeMu sync.Mutex
 	tree   *access.Tree

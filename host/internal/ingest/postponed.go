@@ -123,7 +123,7 @@ func (l *loader) fingerprint() string {
 
 // stateOf identifies a record, apart from what enrichers add to it.
 func stateOf(f *backend.File) string {
-	return stages.Fingerprint(inputOf(f), f.Recipe, f.Parts, f.Fallbacks, f.Transformers)
+	return stages.Fingerprint(inputOf(f), f.Fingerprint, f.Parts, f.Fallbacks, f.Transformers)
 }
 
 // record returns the stored record with an ID, or nil.

@@ -9,8 +9,8 @@ import (
 	"github.com/anole/anole/internal/backend"
 )
 
-// recipeVersion goes up when the host itself makes other documents of the same plugin output.
-const recipeVersion = 1
+// fingerprintVersion goes up when the host itself makes other documents of the same plugin output.
+const fingerprintVersion = 1
 
 // stageFor returns the plugin that reads the bytes at a path, or nil. An extension comes before the path's own.
 func (l *loader) stageFor(path, extension string) *stages.Stage {
@@ -33,7 +33,7 @@ func (l *loader) recipe(f *backend.File) string {
 		return ""
 	}
 	chunker := l.chunkerFor(f.Source, f.Source+f.ReadAs)
-	inputs := []any{recipeVersion, stage.Fingerprint, chunker.Fingerprint, attachedMetadata(f), f.DocID, f.Page}
+	inputs := []any{fingerprintVersion, stage.Fingerprint, chunker.Fingerprint, attachedMetadata(f), f.DocID, f.Page}
 	title := givenTitle(f)
 	if title != "" {
 		inputs = append(inputs, title)

@@ -124,12 +124,12 @@ func (c *reconciler) newLoader() (*loader, error) {
 
 func (c *reconciler) rules(l *loader) plan.Settings {
 	return plan.Settings{
-		Home:      c.Access.Home,
-		Recipe:    l.recipe,
-		Mode:      c.now.Config.Mode,
-		MaxSize:   c.now.Config.MaxFileSize(),
-		Reread:    c.isRebuilding(),
-		Assistant: c.Access.IsAssistant(),
+		Home:        c.Access.Home,
+		Fingerprint: l.recipe,
+		Mode:        c.now.Config.Mode,
+		MaxSize:     c.now.Config.MaxFileSize(),
+		Reread:      c.isRebuilding(),
+		Assistant:   c.Access.IsAssistant(),
 	}
 }
 

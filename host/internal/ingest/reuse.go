@@ -70,7 +70,7 @@ func (e *entry) readStoredResults(db backend.Reader, id string) error {
 		if state.Problem == nil {
 			result.document = byKey[state.Key]
 		}
-		if state.Recipe != "" && (state.Problem != nil || result.document != nil) {
+		if state.Fingerprint != "" && (state.Problem != nil || result.document != nil) {
 			e.storedResults[resultID{state.Key, state.Hash}] = result
 		}
 	}
@@ -110,6 +110,6 @@ func (e *entry) keepOldFallbacks() {
 		e.Record.Fallbacks = old.Fallbacks
 		return
 	}
-	hasDocument := func(state backend.Fallback) bool { return state.Recipe != "" && state.Problem == nil }
+	hasDocument := func(state backend.Fallback) bool { return state.Fingerprint != "" && state.Problem == nil }
 	e.Record.Fallbacks = slices.DeleteFunc(slices.Clone(e.Record.Fallbacks), hasDocument)
 }

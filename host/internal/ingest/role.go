@@ -3,7 +3,7 @@ package ingest
 import (
 	"path/filepath"
 
-	"github.com/anole/anole/host/internal/place"
+	"github.com/anole/anole/host/internal/location"
 	"github.com/anole/anole/host/internal/role"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/userpath"
@@ -11,11 +11,11 @@ import (
 
 // roles tells what files are for, by their paths under the roots.
 type roles struct {
-	home  place.Home
+	home  location.Home
 	roots userpath.Set
 }
 
-func newRoles(home place.Home, settings backend.Settings) roles {
+func newRoles(home location.Home, settings backend.Settings) roles {
 	r := roles{home, userpath.Set{}}
 	for _, root := range settings.Roots {
 		r.roots[home.RootPath(root)] = true

@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"github.com/anole/anole/host/internal/stages"
-	"github.com/anole/anole/internal/wire"
 	"github.com/anole/anole/sdk"
+	"github.com/anole/anole/sdk/wire"
 )
 
 // loadTranscoding gives files to a loader. Those that it finds not to be Unicode are converted to UTF-8 by the

@@ -13,8 +13,8 @@ import (
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/internal/fault"
-	"github.com/anole/anole/internal/wire"
 	"github.com/anole/anole/sdk"
+	"github.com/anole/anole/sdk/wire"
 )
 
 // transform takes the entries' documents through each transformer in turn. One that is dropped or fails is emptied,

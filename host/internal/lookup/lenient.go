@@ -13,7 +13,7 @@ import (
 
 	"github.com/anole/anole/host/internal/access"
 	"github.com/anole/anole/host/internal/crawl"
-	"github.com/anole/anole/host/internal/place"
+	"github.com/anole/anole/host/internal/location"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/internal/filter"
@@ -85,7 +85,7 @@ func (n *Narrowing) resolveSource(
 }
 
 // readings returns what a source may mean, the likeliest first.
-func readings(home place.Home, pattern string) []string {
+func readings(home location.Home, pattern string) []string {
 	pattern = strings.TrimPrefix(filepath.ToSlash(pattern), "./")
 	all := []string{pattern}
 	// "*.pdf" is meant for REPORT.PDF as well.

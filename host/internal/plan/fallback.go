@@ -9,11 +9,11 @@ import (
 
 // IsFallbackDue reports whether a fallback loader can do more for a file, or a part, than it has done.
 //
-// Recipe identifies the plugins and settings that it would run with. Inspect returns its abilities, or why it cannot
+// Fingerprint identifies the plugins and settings that it would run with. Inspect returns its abilities, or why it cannot
 // run. That starts a worker, so it is only called if the answer depends on it.
 func IsFallbackDue(last backend.Fallback, recipe string, inspect func() ([]string, error)) bool {
-	isSameRecipe := last.Recipe == recipe
-	if isSameRecipe && !last.IsIncomplete {
+	isSameFingerprint := last.Fingerprint == recipe
+	if isSameFingerprint && !last.IsIncomplete {
 		return false
 	}
 	abilities, err := inspect()
@@ -23,5 +23,5 @@ func IsFallbackDue(last backend.Fallback, recipe string, inspect func() ([]strin
 	// An ability that has gone is no reason to read again: the result could only be worse.
 	known := strings.Split(last.Abilities, "\n")
 	isNew := func(ability string) bool { return !slices.Contains(known, ability) }
-	return !isSameRecipe || slices.ContainsFunc(abilities, isNew)
+	return !isSameFingerprint || slices.ContainsFunc(abilities, isNew)
 }

@@ -80,7 +80,7 @@ func isSettled(item *source.Item, old *backend.File, s Settings) bool {
 	case old.Problem != nil && !isLasting(item, old, s):
 		return false
 	}
-	return old.Recipe == s.Recipe(new(withTraits(item, old)))
+	return old.Fingerprint == s.Fingerprint(new(withTraits(item, old)))
 }
 
 // isLasting reports whether a record's problem lies in the file, so that another try is pointless.

@@ -9,7 +9,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/anole/anole/host/internal/place"
+	"github.com/anole/anole/host/internal/location"
 	"github.com/anole/anole/host/internal/source"
 	"github.com/anole/anole/internal/backend"
 )
@@ -17,9 +17,9 @@ import (
 // Settings are all that a plan depends on, apart from the listing and the records.
 type Settings struct {
 	// Home tells this machine's records from those of a cluster's other writers.
-	Home place.Home
-	// Recipe identifies everything but the bytes that goes into the documents of a record.
-	Recipe func(*backend.File) string
+	Home location.Home
+	// Fingerprint identifies everything but the bytes that goes into the documents of a record.
+	Fingerprint func(*backend.File) string
 	// Mode and MaxSize are the database's mode, and the size of the largest file that it reads.
 	Mode    string
 	MaxSize int64

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/anole/anole/host/internal/place"
+	"github.com/anole/anole/host/internal/location"
 	"github.com/anole/anole/host/internal/source"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/sdk"
@@ -26,9 +26,9 @@ func upToDate() *state {
 	return &state{
 		item: source.Item{ID: "d/a.md", Version: stamp, Traits: &source.Traits{Reason: "a reason"}},
 		old: &backend.File{
-			Source: "d/a.md", Status: backend.StatusIndexed, Stamp: stamp, Hash: "h", Recipe: "map[]", Screened: true, Keys: []uint64{1},
+			Source: "d/a.md", Status: backend.StatusIndexed, Stamp: stamp, Hash: "h", Fingerprint: "map[]", Screened: true, Keys: []uint64{1},
 		},
-		settings: Settings{Mode: "text", MaxSize: 10, Recipe: func(f *backend.File) string { return fmt.Sprint(f.Metadata) }},
+		settings: Settings{Mode: "text", MaxSize: 10, Fingerprint: func(f *backend.File) string { return fmt.Sprint(f.Metadata) }},
 		content:  Content{Version: stamp, Hash: "h"},
 	}
 }
@@ -52,7 +52,7 @@ func failed(code sdk.Code) change {
 }
 
 func origins(names ...backend.Name) change {
-	return func(s *state) { s.settings.Home, s.old.Origins = place.Home{Origin: "here"}, names }
+	return func(s *state) { s.settings.Home, s.old.Origins = location.Home{Origin: "here"}, names }
 }
 
 func isNew(s *state)       { s.old = nil }
@@ -85,7 +85,7 @@ func TestActionForAListedItem(t *testing.T) {
 		"new":                  {all(isNew), Read},
 		"touched":              {all(touched), Read},
 		"in a rebuild":         {all(reread), Read},
-		"other plugins":        {all(func(s *state) { s.old.Recipe = "other" }), Read},
+		"other plugins":        {all(func(s *state) { s.old.Fingerprint = "other" }), Read},
 		"a root's metadata":    {all(func(s *state) { s.item.Metadata = map[string]any{"a": 1} }), Keep},
 		"new metadata":         {all(func(s *state) { s.item.Metadata, s.item.ReplaceMetadata = map[string]any{"a": 1}, true }), Read},
 		"read in another mode": {all(func(s *state) { s.old.Mode = "multimodal" }), Read},

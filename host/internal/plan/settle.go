@@ -65,7 +65,7 @@ func Settle(a Action, content Content, s Settings) (Outcome, backend.File) {
 	}
 	f.Hash = content.Hash
 	f.ReadAs = item.Extension
-	f.Recipe = s.Recipe(&f)
+	f.Fingerprint = s.Fingerprint(&f)
 	f.Problem, f.Reason, f.Revocable, f.Mode = nil, "", false, ""
 	switch {
 	case content.Problem != nil:

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/anole/anole/host/internal/access"
-	"github.com/anole/anole/host/internal/place"
+	"github.com/anole/anole/host/internal/location"
 	"github.com/anole/anole/host/internal/placeholder"
 	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/internal/backend"
@@ -77,7 +77,7 @@ func (f *Folders) List(ctx context.Context, s *backend.Settings, loaders stages.
 type lister struct {
 	*Folders
 	out     *Listing
-	home    place.Home
+	home    location.Home
 	tree    *access.Tree
 	loaders stages.Loaders
 

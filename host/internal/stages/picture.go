@@ -5,8 +5,8 @@ import (
 
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/internal/fault"
-	"github.com/anole/anole/internal/wire"
 	"github.com/anole/anole/sdk"
+	"github.com/anole/anole/sdk/wire"
 )
 
 // AnyPicture finds the loader of pictures, which tells their formats apart by content.

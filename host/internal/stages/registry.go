@@ -16,7 +16,7 @@ import (
 	"github.com/anole/anole/host/internal/access"
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/jobs"
-	"github.com/anole/anole/host/internal/place"
+	"github.com/anole/anole/host/internal/location"
 	"github.com/anole/anole/host/internal/supervisor"
 	"github.com/anole/anole/host/plugin"
 	"github.com/anole/anole/internal/backend"
@@ -35,7 +35,7 @@ type shared struct {
 	*supervisor.Supervisor
 	stock []*Module
 	db    backend.Viewer
-	home  place.Home
+	home  location.Home
 	trust *access.Trust
 	jobs  *jobs.List
 
@@ -45,7 +45,7 @@ type shared struct {
 }
 
 // NewRegistry has only the given modules; see [Registry.With]. It starts no worker.
-func NewRegistry(s *supervisor.Supervisor, modules []plugin.Module, db backend.Viewer, home place.Home, trust *access.Trust, jobs *jobs.List) *Registry {
+func NewRegistry(s *supervisor.Supervisor, modules []plugin.Module, db backend.Viewer, home location.Home, trust *access.Trust, jobs *jobs.List) *Registry {
 	common := &shared{
 		Supervisor: s, db: db, home: home, trust: trust, jobs: jobs,
 		installed: map[string]*Module{}, prepared: map[string]*preparation{},

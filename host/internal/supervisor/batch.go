@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/anole/anole/internal/wire"
 	"github.com/anole/anole/sdk"
+	"github.com/anole/anole/sdk/wire"
 )
 
 // batch is a call to a batched export, apart from its items.

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/anole/anole/internal/wire"
 	"github.com/anole/anole/sdk"
+	"github.com/anole/anole/sdk/wire"
 )
 
 // Describe returns what the running module says about itself. The result is

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/anole/anole/host/internal/family"
+	"github.com/anole/anole/host/internal/procgroup"
 )
 
 // child is a worker's process, and go-plugin's runner for it. go-plugin's own
@@ -51,7 +51,7 @@ func (c *child) Start(context.Context) error {
 		_, err := c.cmd.StdinPipe()
 		var killFamily func()
 		if err == nil {
-			killFamily, err = family.Start(c.cmd)
+			killFamily, err = procgroup.Start(c.cmd)
 		}
 		started <- err
 		if err != nil {

@@ -19,8 +19,8 @@ import (
 	"github.com/anole/anole/host/internal/sandbox"
 	"github.com/anole/anole/host/internal/supervisor/testdata/misfit"
 	"github.com/anole/anole/host/plugin"
-	"github.com/anole/anole/internal/wire"
 	"github.com/anole/anole/sdk"
+	"github.com/anole/anole/sdk/wire"
 
 	// The workers are built from these, which go test's cache would not know.
 	_ "github.com/anole/anole/host/wasm"

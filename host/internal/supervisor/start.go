@@ -20,8 +20,8 @@ import (
 	"github.com/anole/anole/host/internal/sandbox"
 	"github.com/anole/anole/internal/cachedir"
 	"github.com/anole/anole/internal/reexec"
-	"github.com/anole/anole/internal/transport"
-	"github.com/anole/anole/internal/wire"
+	"github.com/anole/anole/sdk/transport"
+	"github.com/anole/anole/sdk/wire"
 )
 
 // run starts the worker, and returns when its process is gone.

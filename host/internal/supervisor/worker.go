@@ -13,8 +13,8 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
-	"github.com/anole/anole/internal/transport"
 	"github.com/anole/anole/sdk"
+	"github.com/anole/anole/sdk/transport"
 )
 
 // worker is one life of a module's process.

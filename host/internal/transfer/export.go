@@ -12,8 +12,8 @@ import (
 
 	"github.com/anole/anole/host/internal/access"
 	"github.com/anole/anole/host/internal/ingest"
+	"github.com/anole/anole/host/internal/location"
 	"github.com/anole/anole/host/internal/modfile"
-	"github.com/anole/anole/host/internal/place"
 	"github.com/anole/anole/host/internal/progress"
 	"github.com/anole/anole/host/internal/settings"
 	"github.com/anole/anole/host/internal/stages"
@@ -52,7 +52,7 @@ func (r *Reply) count(p backend.Put) {
 
 // Still runs fn while nobody writes. Searches go on, and writers wait.
 func (d Database) Still(ctx context.Context, fn func() error) error {
-	if _, err := settings.Read(ctx, place.Existing(d.DB, d.Access.Home), d.Plugins); err != nil {
+	if _, err := settings.Read(ctx, location.Existing(d.DB, d.Access.Home), d.Plugins); err != nil {
 		return err
 	}
 	lease, err := d.DB.Lease(ctx, ingest.Waiting(ctx))

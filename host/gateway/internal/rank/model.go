@@ -11,7 +11,7 @@ import (
 	"github.com/anole/anole/host/gateway/internal/kept"
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/jobs"
-	"github.com/anole/anole/host/internal/place"
+	"github.com/anole/anole/host/internal/location"
 	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/host/internal/supervisor"
 	"github.com/anole/anole/host/plugin"
@@ -39,7 +39,7 @@ const maxUnkept = 40_000
 // NewModel takes the settings of an embedder, as a database would. It starts nothing.
 func NewModel(modules []plugin.Module, settings map[string]any, log *slog.Logger) (*Model, error) {
 	m := &Model{jobs: jobs.New(), log: log}
-	m.plugins = stages.NewRegistry(supervisor.New(supervisor.Options{Log: log}), modules, nil, place.Home{}, nil, m.jobs)
+	m.plugins = stages.NewRegistry(supervisor.New(supervisor.Options{Log: log}), modules, nil, location.Home{}, nil, m.jobs)
 	checked, err := m.plugins.Change(config.Default(), config.Flatten(settings))
 	if err != nil {
 		return nil, err

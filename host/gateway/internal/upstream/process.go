@@ -18,8 +18,8 @@ import (
 	"github.com/mark3labs/mcp-go/client/transport"
 
 	"github.com/anole/anole/host/gateway/internal/servers"
-	"github.com/anole/anole/host/internal/family"
 	"github.com/anole/anole/host/internal/logtail"
+	"github.com/anole/anole/host/internal/procgroup"
 )
 
 const (
@@ -86,7 +86,7 @@ func (c *connection) spawn() (*transport.Stdio, error) {
 	}
 	c.stderr = new(logtail.Buffer)
 	cmd.Stdout, cmd.Stderr = theirs, c.stderr
-	kill, err := family.StartGuarded(cmd)
+	kill, err := procgroup.StartGuarded(cmd)
 	_ = theirs.Close()
 	if err != nil {
 		_ = stdout.Close()

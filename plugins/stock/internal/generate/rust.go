@@ -15,7 +15,7 @@ import (
 
 	extism "github.com/extism/go-sdk"
 
-	"github.com/anole/anole/internal/wire"
+	"github.com/anole/anole/sdk/wire"
 )
 
 // rustTarget has WASI, because on the target without it some crates expect to be in a browser.

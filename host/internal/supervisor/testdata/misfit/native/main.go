@@ -17,10 +17,10 @@ import (
 	"github.com/anole/anole/host/plugin"
 	"github.com/anole/anole/host/wasm"
 	"github.com/anole/anole/internal/reexec"
-	"github.com/anole/anole/internal/transport"
-	"github.com/anole/anole/internal/wire"
 	"github.com/anole/anole/sdk"
 	"github.com/anole/anole/sdk/process"
+	"github.com/anole/anole/sdk/transport"
+	"github.com/anole/anole/sdk/wire"
 )
 
 func main() {

@@ -1,0 +1,32 @@
+package location
+
+import (
+	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/userpath"
+)
+
+// Prefix returns what the sources of all files at or below a real path start with. Others may start with it too.
+func (h Home) Prefix(path string) string {
+	// Sources inside the base are relative, so a folder that holds the base has no common prefix.
+	if userpath.Within(path, h.Base()) {
+		return ""
+	}
+	return h.Source(path)
+}
+
+// FilesUnder returns the records of the files at or below a real path.
+func (h Home) FilesUnder(db backend.Reader, dir string) ([]*backend.File, error) {
+	var files []*backend.File
+	for f, err := range backend.FilesIn(db, []string{h.Prefix(dir)}) {
+		if err != nil {
+			return nil, err
+		}
+		if !backend.IsURL(f.Source) && userpath.Within(dir, h.Path(f.Source)) {
+			files = append(files, f)
+		}
+	}
+	return files, nil
+}
+
+// RootPath returns the path that a root's sources were made from. It may since have become a link.
+func (h Home) RootPath(root backend.Root) string { return h.Path(string(root.Source)) }

@@ -1,0 +1,5 @@
+//go:build !linux && !darwin && !windows
+
+package location
+
+func folderID(string) string { return "" }

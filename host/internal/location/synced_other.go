@@ -1,0 +1,5 @@
+//go:build !windows
+
+package location
+
+func registeredRoots() []string { return nil }

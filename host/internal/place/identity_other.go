@@ -1,5 +1,0 @@
-//go:build !linux && !darwin && !windows
-
-package place
-
-func folderID(string) string { return "" }
