@@ -7,12 +7,16 @@ linters:
     - errorlint
     - gocritic
     - intrange
+    - lll
     - misspell
     - nolintlint
     - revive
     - unconvert
     - usestdlibvars
   settings:
+    lll:
+      line-length: 120
+      tab-width: 4
     nolintlint:
       require-explanation: true
       require-specific: true
