@@ -46,9 +46,7 @@ func TestImportsRunOneWay(t *testing.T) {
 		fields := strings.Fields(line)
 		pkg := strings.TrimPrefix(fields[0], module)
 		at := slices.IndexFunc(layers, func(l layer) bool { return under(pkg, l.folder) })
-		if pkg+"/" == module { // it only embeds files
-			continue
-		} else if at < 0 {
+		if at < 0 {
 			t.Fatalf("%s is in no layer", pkg)
 		}
 		for _, imported := range fields[1:] {

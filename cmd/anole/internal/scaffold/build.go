@@ -31,33 +31,37 @@ func Build(ctx context.Context, folder string, log io.Writer) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	const remedy = "Give the plugin's folder, as anole plugin new makes it."
 	entries, err := os.ReadDir(full)
 	if err != nil {
-		return "", fault.Invalid("Give the plugin's folder, as anole plugin new makes it.", "%w", err)
+		return "", fault.Invalid(remedy, "%w", err)
 	}
-	var compile func(context.Context, string, string, io.Writer) error
-	name := filepath.Base(full) + ".wasm"
-	for _, entry := range entries {
-		if entry.Name() == "Cargo.toml" {
-			compile = buildRust
-		} else if compile == nil && strings.HasSuffix(entry.Name(), ".go") {
-			compile = buildGo
-		}
+
+	name := outputName(full)
+	if exists(filepath.Join(full, "Cargo.toml")) {
+		return filepath.Join(folder, name), buildRust(ctx, full, filepath.Join(full, name), log)
 	}
-	if script := pythonScript(full); compile == nil && script != "" {
-		return filepath.Join(folder, script), buildPython(ctx, full, log)
+	isGoFile := func(entry os.DirEntry) bool { return strings.HasSuffix(entry.Name(), ".go") }
+	if slices.ContainsFunc(entries, isGoFile) {
+		return filepath.Join(folder, name), buildGo(ctx, full, filepath.Join(full, name), log)
 	}
-	if compile == nil {
-		return "", fault.Invalid("Give the plugin's folder, as anole plugin new makes it.",
-			"%s has neither Go files nor a Cargo.toml nor a main.py", folder)
+	script := pythonScript(full)
+	if script == "" {
+		return "", fault.Invalid(remedy, "%s has neither Go files nor a Cargo.toml nor a main.py", folder)
 	}
-	if isProcess(full) {
-		name = filepath.Base(full)
-		if runtime.GOOS == "windows" {
-			name += ".exe"
-		}
+	return filepath.Join(folder, script), buildPython(ctx, full, log)
+}
+
+// outputName returns the name of the file that the compiler is to write in a plugin's folder.
+func outputName(folder string) string {
+	name := filepath.Base(folder)
+	switch {
+	case !isProcess(folder):
+		return name + ".wasm"
+	case runtime.GOOS == "windows":
+		return name + ".exe"
 	}
-	return filepath.Join(folder, name), compile(ctx, full, filepath.Join(full, name), log)
+	return name
 }
 
 // isProcess reports whether a folder has a Go plugin that would import sdk/process even as Wasm.
@@ -71,39 +75,36 @@ func isProcess(folder string) bool {
 
 func buildGo(ctx context.Context, folder, output string, log io.Writer) error {
 	cmd := exec.CommandContext(ctx, "go", "build", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "-o", output)
-	cmd.Dir, cmd.Stdout, cmd.Stderr = folder, log, log
+	cmd.Dir = folder
+	cmd.Stdout = log
+	cmd.Stderr = log
 	cmd.Env = cmd.Environ()
 	if filepath.Ext(output) == ".wasm" {
 		cmd.Args = append(cmd.Args, "-buildmode=c-shared")
 		cmd.Env = append(cmd.Env, "GOOS=wasip1", "GOARCH=wasm", "CGO_ENABLED=0")
 	}
 	// A workspace further up does not list a new module, and would refuse it.
-	if _, err := os.Stat(filepath.Join(folder, sdkFolder)); err == nil {
+	if exists(filepath.Join(folder, sdkFolder)) {
 		cmd.Env = append(cmd.Env, "GOWORK=off")
 	}
-	return failure(ctx, cmd.Run(), "Go 1.24 or later, from go.dev")
+	return compileError(ctx, cmd.Run(), "Go 1.24 or later, from go.dev")
 }
 
 func buildRust(ctx context.Context, folder, output string, log io.Writer) error {
 	var messages, diagnostics bytes.Buffer
-	cmd := exec.CommandContext(ctx, "cargo", "build", "--release", "--target", rustTarget, "--message-format=json-render-diagnostics")
-	cmd.Dir, cmd.Stdout, cmd.Stderr = folder, &messages, io.MultiWriter(log, &diagnostics)
-	if err := cmd.Run(); err != nil && strings.Contains(diagnostics.String(), "target may not be installed") {
-		return fault.Invalid("Run rustup target add "+rustTarget, "Rust cannot build WebAssembly yet")
-	} else if err != nil {
-		return failure(ctx, err, "Rust, from rustup.rs")
-	}
-	// Cargo says where the file is, which settings and workspaces can change.
-	var built string
-	for line := range bytes.Lines(messages.Bytes()) {
-		var artifact struct{ Filenames []string }
-		_ = json.Unmarshal(line, &artifact) // a build script may print anything
-		for _, name := range artifact.Filenames {
-			if strings.HasSuffix(name, ".wasm") {
-				built = name
-			}
+	cmd := exec.CommandContext(ctx, "cargo", "build", "--release", "--target", rustTarget,
+		"--message-format=json-render-diagnostics")
+	cmd.Dir = folder
+	cmd.Stdout = &messages
+	cmd.Stderr = io.MultiWriter(log, &diagnostics)
+	if err := cmd.Run(); err != nil {
+		if strings.Contains(diagnostics.String(), "target may not be installed") {
+			return fault.Invalid("Run rustup target add "+rustTarget, "Rust cannot build WebAssembly yet")
 		}
+		return compileError(ctx, err, "Rust, from rustup.rs")
 	}
+
+	built := wasmArtifact(messages.Bytes())
 	if built == "" {
 		return fault.Invalid(`Put crate-type = ["cdylib"] under [lib] in Cargo.toml.`, "Cargo made no Wasm file")
 	}
@@ -114,12 +115,30 @@ func buildRust(ctx context.Context, folder, output string, log io.Writer) error 
 	return os.WriteFile(output, data, 0o666)
 }
 
-func failure(ctx context.Context, err error, toolchain string) error {
+// wasmArtifact returns the path of the last Wasm file that Cargo's messages name, or "" if there is none.
+// The path cannot be predicted, because settings and workspaces can change it.
+func wasmArtifact(messages []byte) string {
+	var path string
+	for line := range bytes.Lines(messages) {
+		var artifact struct{ Filenames []string }
+		_ = json.Unmarshal(line, &artifact) // A build script may print lines that are not JSON.
+		for _, name := range artifact.Filenames {
+			if strings.HasSuffix(name, ".wasm") {
+				path = name
+			}
+		}
+	}
+	return path
+}
+
+// compileError turns the result of running a compiler into an error with a remedy, or nil if it succeeded.
+func compileError(ctx context.Context, err error, toolchain string) error {
 	switch {
 	case err == nil || ctx.Err() != nil:
 		return ctx.Err()
 	case errors.Is(err, exec.ErrNotFound):
 		return fault.Invalid("Install "+toolchain+".", "%w", err)
 	}
-	return fault.Fix(fault.New(fault.PluginFailed, "the plugin does not compile"), "Mend what the compiler reports above.")
+	failure := fault.New(fault.PluginFailed, "the plugin does not compile")
+	return fault.Fix(failure, "Mend what the compiler reports above.")
 }

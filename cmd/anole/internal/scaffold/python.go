@@ -3,33 +3,12 @@ package scaffold
 import (
 	"context"
 	"io"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 
-	"github.com/anole/anole"
 	"github.com/anole/anole/internal/fault"
 )
-
-// pythonPackage holds a copy of the SDK. Python finds it there, beside the script.
-const pythonPackage = "anole_sdk"
-
-func addPythonSDK(files map[string][]byte) error {
-	const folder = "sdk/python/" + pythonPackage + "/"
-	paths, err := fs.Glob(anole.SDKSources(), folder+"*")
-	if err != nil {
-		return err
-	}
-	for _, path := range append(paths, "LICENSE") {
-		data, err := fs.ReadFile(anole.SDKSources(), path)
-		if err != nil {
-			return err
-		}
-		files[pythonPackage+"/"+filepath.Base(path)] = data
-	}
-	return nil
-}
 
 // pythonScript returns the name of the plugin's script in a folder, main.py or NAME.py, or "" if there is neither.
 func pythonScript(folder string) string {
@@ -46,13 +25,15 @@ func buildPython(ctx context.Context, folder string, log io.Writer) error {
 	run := func(remedy, program string, args ...string) error {
 		cmd := exec.CommandContext(ctx, program, args...)
 		cmd.Dir = folder
-		cmd.Stdout, cmd.Stderr = log, log
+		cmd.Stdout = log
+		cmd.Stderr = log
 		err := cmd.Run()
 		if err == nil || ctx.Err() != nil {
 			return ctx.Err()
 		}
 		return fault.Fix(fault.New(fault.PluginFailed, "cannot set up the plugin's .venv: %w", err), remedy)
 	}
+
 	if !exists(filepath.Join(folder, "requirements.txt")) {
 		return fault.Invalid("List the plugin's packages there, with grpcio and grpcio-health-checking for the SDK.",
 			"%s has no requirements.txt", folder)

@@ -1,4 +1,5 @@
-// Package scaffold writes a new plugin's folder, and builds one.
+// Package scaffold does the work of "anole plugin new" and "anole plugin build". [Write] makes a plugin's folder from
+// the templates and a copy of the SDK, and [Build] compiles such a folder.
 package scaffold
 
 import (
@@ -14,24 +15,20 @@ import (
 	"strings"
 	"text/template"
 
-	"github.com/anole/anole"
 	"github.com/anole/anole/internal/fault"
 )
 
 //go:embed templates
 var templates embed.FS
 
-// The values of a [Spec].
+// The kinds and languages that have a template.
 var (
 	Kinds     = []string{"loader", "chunker", "embedder", "reranker", "captioner", "source", "transformer", "expander"}
 	Languages = []string{"go", "rust", "python"}
 )
 
-// sdkFolder holds a copy of the SDK, so that the plugin builds without anole's repository.
-const sdkFolder = "anole-sdk"
-
-// validName is what the contract, Go and Cargo all accept. It is compiled where it
-// is used, so that every start of the program does not pay for it.
+// validName matches the names that the contract, Go and Cargo all accept. It is compiled where it
+// is used, so that other commands do not pay for it at startup.
 const validName = `^[A-Za-z][A-Za-z0-9_-]{0,63}$`
 
 // Spec says what to write. The folder's last element names the plugin.
@@ -40,7 +37,8 @@ type Spec struct{ Folder, Kind, Language string }
 // Name is the name of the plugin.
 func (s Spec) Name() string { return filepath.Base(s.Folder) }
 
-// Scheme is the name as the scheme of a source's addresses, which has 2 to 32 characters and no underscore.
+// Scheme returns the scheme for the addresses of a source plugin: "my-wiki" for the name "My_Wiki".
+// A scheme has 2 to 32 characters and no underscore.
 func (s Spec) Scheme() string {
 	scheme := strings.ToLower(strings.ReplaceAll(s.Name(), "_", "-"))
 	isTaken := slices.Contains([]string{"http", "https", "site", "text"}, scheme)
@@ -50,7 +48,7 @@ func (s Spec) Scheme() string {
 	return scheme[:min(len(scheme), 32)]
 }
 
-// Input is what to give anole plugin run after the plugin, within its folder.
+// Input returns the arguments with which "anole plugin run" can try the new plugin from within its folder.
 func (s Spec) Input() string {
 	switch s.Kind {
 	case "loader":
@@ -69,11 +67,12 @@ func (s Spec) Input() string {
 	return "README.md"
 }
 
-// Check says what is wrong with s.
+// Check returns an error if the name, the kind or the language is not valid.
 func (s Spec) Check() *fault.Error {
 	switch {
 	case !regexp.MustCompile(validName).MatchString(s.Name()):
-		return fault.Invalid("Use up to 64 letters, digits, - and _, and start with a letter.", "%q cannot be a plugin's name", s.Name())
+		return fault.Invalid("Use up to 64 letters, digits, - and _, and start with a letter.",
+			"%q cannot be a plugin's name", s.Name())
 	case !slices.Contains(Kinds, s.Kind):
 		return fault.Invalid("Give --kind one of "+strings.Join(Kinds, ", ")+".", "there is no kind %q", s.Kind)
 	case !slices.Contains(Languages, s.Language):
@@ -85,18 +84,22 @@ func (s Spec) Check() *fault.Error {
 
 // Write makes the folder, and returns the files that are the author's to edit.
 func Write(s Spec) ([]string, error) {
-	if entries, err := os.ReadDir(s.Folder); len(entries) > 0 || err != nil && !errors.Is(err, fs.ErrNotExist) {
+	entries, err := os.ReadDir(s.Folder)
+	isFree := len(entries) == 0 && (err == nil || errors.Is(err, fs.ErrNotExist))
+	if !isFree {
 		return nil, fault.Invalid("Choose another name, or move it away.", "%s exists already", s.Folder)
 	}
+
 	files, err := render(s)
 	if err != nil {
 		return nil, err
 	}
 	isSDK := func(name string) bool { return strings.HasPrefix(name, sdkFolder+"/") }
-	own := slices.DeleteFunc(slices.Sorted(maps.Keys(files)), isSDK)
+	editable := slices.DeleteFunc(slices.Sorted(maps.Keys(files)), isSDK)
 	if err := addSDK(files, s.Language); err != nil {
 		return nil, err
 	}
+
 	for name, data := range files {
 		path := filepath.Join(s.Folder, name)
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
@@ -106,11 +109,11 @@ func Write(s Spec) ([]string, error) {
 			return nil, err
 		}
 	}
-	return own, nil
+	return editable, nil
 }
 
-// render fills in the templates. A file of them defines one for each file that
-// it makes, and "./" marks those names.
+// render fills in the templates, and returns the plugin's files by their paths. A template whose name starts
+// with "./", such as "./go.mod", gives the file of that name. The others are fragments that those share.
 func render(s Spec) (map[string][]byte, error) {
 	folder := "templates/" + s.Language + "/"
 	set, err := template.New("").Delims("<<", ">>").Funcs(template.FuncMap{"lower": strings.ToLower}).
@@ -133,19 +136,4 @@ func render(s Spec) (map[string][]byte, error) {
 		}
 	}
 	return files, nil
-}
-
-func addSDK(files map[string][]byte, language string) error {
-	if language == "python" {
-		return addPythonSDK(files)
-	}
-	return fs.WalkDir(anole.SDKSources(), ".", func(path string, d fs.DirEntry, err error) error {
-		if err != nil || d.IsDir() || strings.HasSuffix(path, "_test.go") || strings.HasPrefix(path, "sdk/python/") {
-			return err
-		}
-		if name, rust := strings.CutPrefix(path, "sdk/rust/"); rust == (language == "rust") || name == "LICENSE" {
-			files[sdkFolder+"/"+name], err = fs.ReadFile(anole.SDKSources(), path)
-		}
-		return err
-	})
 }
