@@ -3,7 +3,7 @@ package sdk
 // Definition is a named symbol of source code, such as a function, a type or a constant.
 //
 // A document's definitions are in order of Start, and one that encloses others comes before them. Two ranges are
-// nested or apart. Names that are declared together, as in "int a, b;", may have the same range and are siblings.
+// nested or disjoint. Names that are declared together, as in "int a, b;", may have the same range and are siblings.
 type Definition struct {
 	// Name is the plain name: "Commit", and not "Tx.Commit".
 	Name string `json:"name"`

@@ -3,7 +3,7 @@ package sdk
 // Embedder turns texts or pictures into vectors that are compared by cosine.
 type Embedder struct {
 	Info
-	// Seconds is as in [Loader].
+	// Seconds is how long a call may take even for a small input. With zero the host chooses.
 	Seconds int `json:"seconds,omitempty"`
 
 	// Embed returns one embedding for each input, in order. An error fails the

@@ -19,8 +19,8 @@ const (
 	Unavailable     Code = "unavailable"      // a model, runtime or server cannot be had just now
 )
 
-// LegacyText is what text that is not Unicode looks like, for [Error.LooksLike]. The host then has the loader of this
-// extension convert the file to UTF-8, and gives the result to the first loader again.
+// LegacyText is the value of [Error.LooksLike] for text that is not Unicode. The host then converts the file to UTF-8,
+// with the loader for this extension, and gives the result to the first loader again.
 const LegacyText = ".legacy-text"
 
 // Error is a failure with a code. Any other error counts as [Failed].
@@ -32,7 +32,7 @@ type Error struct {
 	// LooksLike is for a loader that was given a misnamed file: the extension, such
 	// as ".pdf", that its content suggests. The host then tries that extension's loader.
 	LooksLike string `json:"looks_like,omitempty"`
-	// IncompletePages is as in [Document], for a file that gave no document at all.
+	// IncompletePages counts the unread pages of a file that gave no document at all. See [Loader.Fallback].
 	IncompletePages int `json:"incomplete_pages,omitempty"`
 }
 

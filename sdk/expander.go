@@ -11,6 +11,6 @@ type Expander struct {
 // Alternative is a whole query that asks the same in other words.
 type Alternative struct {
 	Query string `json:"query"`
-	// Weight is what its hits count for, above 0 and up to 1. Those of the user's own query count 1.
+	// Weight scales the scores of this query's hits. It is above 0 and at most 1, the weight of the user's own query.
 	Weight float64 `json:"weight"`
 }

@@ -8,11 +8,11 @@ type Loader struct {
 	// Match lists the files that the loader reads, as globs such as "*.srt".
 	// A glob without a slash is matched against the file's name. Case is ignored.
 	Match []string `json:"match,omitempty"`
-	// Seconds is how long a call may take however small the file, if the work does not
-	// follow its size. Zero leaves that to the host, and a user's timeout overrides both.
+	// Seconds is how long a call may take even for a small file. Set it if the work does not grow with the size
+	// of the file. With zero the host chooses, and a timeout that the user sets overrides both.
 	Seconds int `json:"seconds,omitempty"`
 	// Fallback names a slower loader, which is given the files that this one leaves with incomplete pages.
-	// That happens after all other files, and only if the other's [Info.Prepare] succeeds.
+	// That happens after all other files, and only if the fallback's [Info.Prepare] succeeds.
 	Fallback string `json:"fallback,omitempty"`
 	// Split is for a format that is a series of records, as a mailbox is. It is a regular expression that matches
 	// from the start of a record's first line. The host may cut a large file there, and load each piece like a file.
@@ -40,7 +40,7 @@ type File struct {
 // Document is the text of a file, or of one part of it, with the structure
 // that chunking and citations need. Only one of Text, Image and Part is required.
 type Document struct {
-	// Name is the file's, as in [File]. The host sets it for transformers and chunkers.
+	// Name is the file's name, as in [File]. The host sets it for transformers and chunkers.
 	Name string `json:"name,omitempty"`
 	// Key tells apart several documents of one file. It should survive edits.
 	Key string `json:"key,omitempty"`
@@ -53,9 +53,9 @@ type Document struct {
 	// Image is set when the document is a picture: upright and downscaled.
 	Image *Image `json:"-"`
 	// Part is set when the document is a file within the file, for the host to load. The document's Title, Date
-	// and Metadata then go to what the part gives, unless that has its own.
+	// and Metadata then go to the documents that the part gives, unless those have their own.
 	Part *Part `json:"-"`
-	// Date is the one that the content gives itself, if any.
+	// Date is the date that the content gives itself, if any.
 	Date time.Time `json:"date,omitzero"`
 	// Metadata holds JSON values. "tags" is a list of strings.
 	Metadata map[string]any `json:"metadata,omitempty"`
@@ -72,7 +72,7 @@ type Document struct {
 
 // Part is bytes that a loader hands back to the host: an attachment, a member of an archive, or a conversion.
 type Part struct {
-	// Name is its path within the file, such as "notes/a.md". It chooses the loader, and is cited after the
+	// Name is the part's path within the file, such as "notes/a.md". It chooses the loader, and is cited after the
 	// file's name. A conversion of the whole file has none.
 	Name string `json:"name,omitempty"`
 	// Extension, such as ".md", chooses the loader in place of the name.
@@ -124,7 +124,7 @@ type Block struct {
 	HeaderEnd int `json:"header_end,omitempty"`
 }
 
-// Mark ties an offset of the text to a place in the file, and holds until the
+// Mark ties an offset of the text to a location in the file, and holds until the
 // next mark. Numbers count from 1, and zero means that the format has no such
 // thing. Line and Row go up by one at each "\n" after the mark, so a plain
 // text file needs the single mark {Line: 1}.

@@ -21,7 +21,7 @@ type Status struct {
 	Model    *Model    `json:"model,omitempty"`
 	Progress *Progress `json:"progress,omitempty"`
 	// Abilities name what a fallback loader can read on this machine, such as its languages. When
-	// there is a new one, the files that it has left with incomplete pages are sent again.
+	// there is a new one, the host sends the files with incomplete pages to that loader again.
 	Abilities []string `json:"abilities,omitempty"`
 }
 

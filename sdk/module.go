@@ -4,6 +4,8 @@
 // sandboxed WebAssembly guest, or to sdk/process, which makes it a native
 // program. The same value serves both. docs/plugin-contract.md describes the
 // messages underneath, for authors in other languages.
+//
+// Begin with [Module], and then read the type for your kind of plugin, such as [Loader].
 package sdk
 
 // Contract is the version of the plugin contract that this package speaks.
@@ -56,7 +58,7 @@ type Info struct {
 	// Name selects the plugin in a database's settings. It is unique within a kind.
 	Name string `json:"name"`
 	// Version must change whenever the plugin's output does, so that the host
-	// redoes the documents it touched. It defaults to the module's version.
+	// processes its documents again. It defaults to the module's version.
 	Version     string    `json:"version,omitempty"`
 	Description string    `json:"description,omitempty"`
 	Settings    []Setting `json:"settings,omitempty"`
@@ -65,8 +67,8 @@ type Info struct {
 
 	// Prepare readies whatever the plugin needs before its first call. An
 	// embedder must have one, because it names the model. Only rerankers, captioners and
-	// fallback loaders may have one too. It must answer within about a second: slow work goes
-	// on in the background, and the host asks again while Status.Progress is set.
+	// fallback loaders may have one too. It must answer within about a second, so slow work
+	// continues in the background, and the host asks again while Status.Progress is set.
 	Prepare func(Settings, Goal) (Status, error) `json:"-"`
 }
 

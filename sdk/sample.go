@@ -6,9 +6,10 @@ import (
 )
 
 const (
+	// sampleSize is how many of a vector's numbers a sample has.
 	sampleSize = 256
-	// leastAgreement is a cosine. It allows for one model in another precision, or on other hardware.
-	leastAgreement = 0.9
+	// minCosine is how alike two samples of one model must be. It allows for another precision or other hardware.
+	minCosine = 0.9
 )
 
 // SampleOf returns the [Model.Sample] for a vector: its first 256 numbers, scaled to signed bytes, in base64.
@@ -28,7 +29,7 @@ func SampleOf(vector []float32) string {
 	return base64.StdEncoding.EncodeToString(sample)
 }
 
-// SamplesAgree reports whether two samples may be of one model. An empty one agrees with any.
+// SamplesAgree reports whether two samples may come from the same model. An empty sample agrees with any other.
 func SamplesAgree(first, second string) bool {
 	if first == "" || second == "" || first == second {
 		return true
@@ -46,5 +47,5 @@ func SamplesAgree(first, second string) bool {
 		squaresA += x * x
 		squaresB += y * y
 	}
-	return product >= leastAgreement*math.Sqrt(squaresA*squaresB)
+	return product >= minCosine*math.Sqrt(squaresA*squaresB)
 }

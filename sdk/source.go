@@ -21,7 +21,7 @@ type Source struct {
 type ListRequest struct {
 	// Address is what the user named, with its scheme.
 	Address string `json:"address"`
-	// Cursor is one that an earlier step has returned. It is zero in the first.
+	// Cursor was returned by an earlier step. It is zero in the first step.
 	Cursor Cursor `json:"cursor,omitzero"`
 	// Known has, in the first step, the version of each item that the host has stored, by ID.
 	Known map[string]string `json:"known,omitempty"`
@@ -30,7 +30,7 @@ type ListRequest struct {
 	Web      *Web `json:"-"`
 }
 
-// Cursor is a place from which a listing goes on: the next page of an API, or a link.
+// Cursor is a position from which a listing continues: the next page of an API, or a link.
 type Cursor struct {
 	// Name tells cursors apart. The host visits each name once, so links may form loops.
 	Name string `json:"name"`
@@ -43,7 +43,7 @@ type Listing struct {
 	Items []Item `json:"items,omitempty"`
 	// Next has the cursors to visit. The listing ends when none is left.
 	Next []Cursor `json:"next,omitempty"`
-	// Revisit asks the host to visit this step's cursor in the next listing too, should that be told Complete.
+	// Revisit asks the host to visit this step's cursor in the next listing too, if that one is Complete.
 	// It is for a source that skips what is unchanged, and so would not come upon the cursor again.
 	Revisit bool `json:"revisit,omitempty"`
 	// Warnings tell the user what was left out.
@@ -58,7 +58,7 @@ type Item struct {
 	Version string `json:"version,omitempty"`
 	// Extension, such as ".html", chooses the loader. The default is that of the ID, or else ".txt".
 	Extension string `json:"extension,omitempty"`
-	// Title, Date and Metadata go to its documents, unless those have their own.
+	// Title, Date and Metadata go to the item's documents, unless those have their own.
 	Title    string         `json:"title,omitempty"`
 	Date     time.Time      `json:"date,omitzero"`
 	Metadata map[string]any `json:"metadata,omitempty"`

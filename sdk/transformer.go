@@ -14,9 +14,9 @@ type Change struct {
 	// Edits are in order and do not overlap. The host moves blocks and marks along, so citations stay exact.
 	// It replaces the same words in the title, headings, links and metadata.
 	Edits []Edit `json:"edits,omitempty"`
-	// Replace has further replacements for those, of words that are not in the text.
+	// Replace has replacements in the title, headings, links and metadata, for words that are not in the text.
 	Replace map[string]string `json:"replace,omitempty"`
-	// Metadata is added to the document's. A nil value removes its key.
+	// Metadata is added to the document's metadata. A nil value removes its key.
 	Metadata map[string]any `json:"metadata,omitempty"`
 	// Drop leaves the whole document out.
 	Drop     bool     `json:"drop,omitempty"`

@@ -13,7 +13,7 @@ import (
 type Web struct {
 	// Fetched has the responses so far. A test fills it in.
 	Fetched []Response
-	// Wanted collects the requests that had none.
+	// Wanted collects the requests that had no response.
 	Wanted []Request
 }
 
@@ -28,7 +28,7 @@ type Request struct {
 	Delay float64 `json:"delay,omitempty"`
 }
 
-// Response is what a request came to, after any redirects.
+// Response is the answer to a request, after any redirects.
 type Response struct {
 	Request Request `json:"request"`
 	// URL is where the redirects ended, or where one would have left the origin.

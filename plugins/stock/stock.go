@@ -1,4 +1,4 @@
-// Package stock is the plugins that come with anole. A program hands them to
+// Package stock holds the plugins that come with anole. A program hands them to
 // the engine, and runs them by starting itself again as their workers:
 //
 //	func main() {
@@ -49,14 +49,14 @@ var mailWasm []byte
 //go:embed mail.json
 var mailDescription []byte
 
-// rustModules run only as Wasm. The generator has asked each for its description.
+// rustModules run only as Wasm. The generator saves their descriptions, so that listing them starts nothing.
 var rustModules = []struct{ description, wasm []byte }{
 	{convertDescription, convertWasm},
 	{mailDescription, mailWasm},
 }
 
-// modules lists the stock modules in Go. Each can run as a process, in the role of its name.
-var modules = []struct {
+// goModules lists the stock modules in Go. Each can run as a process, whose role is the name of the module.
+var goModules = []struct {
 	name      string
 	module    func() sdk.Module
 	wasm      func() ([]byte, error)
@@ -78,7 +78,7 @@ var modules = []struct {
 // Otherwise it returns at once.
 func Main() {
 	wasm.Main()
-	for _, m := range modules {
+	for _, m := range goModules {
 		if reexec.Is(m.name) {
 			process.Serve(m.module())
 		}
@@ -87,10 +87,14 @@ func Main() {
 
 // Modules returns the stock modules. It starts and unpacks nothing.
 func Modules() []plugin.Module {
-	list := make([]plugin.Module, len(modules))
-	for i, m := range modules {
+	list := make([]plugin.Module, len(goModules))
+	for i, m := range goModules {
 		list[i] = plugin.Module{
-			Description: m.module(), Wasm: m.wasm, Command: reexec.Command(m.name), Env: m.env, Sandboxed: m.sandboxed,
+			Description: m.module(),
+			Wasm:        m.wasm,
+			Command:     reexec.Command(m.name),
+			Env:         m.env,
+			Sandboxed:   m.sandboxed,
 		}
 	}
 	for _, m := range rustModules {

@@ -9,13 +9,14 @@ import (
 func TestModules(t *testing.T) {
 	list := Modules()
 	for i, m := range list {
-		if i < len(modules) && m.Description.Name != modules[i].name {
-			t.Errorf("module %s runs in the role %s", m.Description.Name, modules[i].name)
+		if i < len(goModules) && m.Description.Name != goModules[i].name {
+			t.Errorf("module %s runs in the role %s", m.Description.Name, goModules[i].name)
 		}
 		if m.Wasm == nil {
 			continue
 		}
-		if module, err := m.Wasm(); err != nil || !bytes.HasPrefix(module, []byte("\x00asm")) {
+		module, err := m.Wasm()
+		if err != nil || !bytes.HasPrefix(module, []byte("\x00asm")) {
 			t.Errorf("module %s does not unpack to WebAssembly: %v", m.Description.Name, err)
 		}
 	}

@@ -41,8 +41,8 @@ func (c codec) Unmarshal(data mem.BufferSlice, v any) error {
 			return protowire.ParseError(size)
 		}
 		if number == valueField && kind == protowire.BytesType {
-			_, _, tag := protowire.ConsumeTag(b)
-			*value, _ = protowire.ConsumeBytes(b[tag:])
+			_, _, tagSize := protowire.ConsumeTag(b)
+			*value, _ = protowire.ConsumeBytes(b[tagSize:])
 		}
 		b = b[size:]
 	}

@@ -11,7 +11,8 @@ import (
 
 // FuzzCodec holds the short cut to what protobuf itself does.
 func FuzzCodec(f *testing.F) {
-	for _, seed := range []string{"", "\x0a\x02hi", "\x10\x05\x0a\x01a\x0a\x01b\x1a\x01c", "\x08\x01", "\x0a\x09short"} {
+	seeds := []string{"", "\x0a\x02hi", "\x10\x05\x0a\x01a\x0a\x01b\x1a\x01c", "\x08\x01", "\x0a\x09short"}
+	for _, seed := range seeds {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

@@ -2,7 +2,8 @@
 // worker process, over go-plugin and gRPC. Every method takes and returns a
 // google.protobuf.BytesValue, so neither side needs generated code.
 //
-// New plugins get a copy of this package, so it has to build with Go 1.24.
+// Plugin authors do not need this package: sdk/process calls [Serve] for them, and the host uses [Call].
+// New plugins get a copy of it, so it has to build with Go 1.24.
 package transport
 
 import (

@@ -40,7 +40,7 @@ func serve(export string) int32 {
 		errorSet(store([]byte("no module is registered: call wasm.Register from init, because main never runs")))
 		return 1
 	}
-	if shared != nil {
+	if sharedRequest != nil {
 		serveShared(export)
 		return 0
 	}

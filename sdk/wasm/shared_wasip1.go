@@ -8,24 +8,30 @@ import (
 )
 
 // The host can write a request into the guest's memory and read the reply from it, which is many times faster
-// than Extism's copies. These variables keep the garbage collector from both.
-var shared, sharedReply []byte
+// than Extism's copies. These variables keep both buffers alive while the host uses them.
+var sharedRequest, sharedReply []byte
 
+// share allocates a buffer for the next request, and returns its address to the host.
+//
 //go:wasmexport anole_share
 func share() int32 {
 	sharedReply = nil
-	shared = make([]byte, binary.LittleEndian.Uint64(input()))
-	output(appendAddress(nil, shared))
+	sharedRequest = make([]byte, binary.LittleEndian.Uint64(input()))
+	output(addressOf(sharedRequest))
 	return 0
 }
 
+// serveShared answers the request in that buffer, and returns the address and the length of the reply.
 func serveShared(export string) {
-	request := shared
-	shared = nil
+	request := sharedRequest
+	sharedRequest = nil
 	sharedReply = wire.Serve(registered, export, request)
-	output(binary.LittleEndian.AppendUint64(appendAddress(nil, sharedReply), uint64(len(sharedReply))))
+	address := addressOf(sharedReply)
+	output(binary.LittleEndian.AppendUint64(address, uint64(len(sharedReply))))
 }
 
-func appendAddress(to, of []byte) []byte {
-	return binary.LittleEndian.AppendUint64(to, uint64(uintptr(unsafe.Pointer(unsafe.SliceData(of)))))
+// addressOf returns where a buffer lies in the guest's memory, as eight bytes.
+func addressOf(buffer []byte) []byte {
+	address := uintptr(unsafe.Pointer(unsafe.SliceData(buffer)))
+	return binary.LittleEndian.AppendUint64(nil, uint64(address))
 }

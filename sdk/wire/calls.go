@@ -70,6 +70,7 @@ type Batch[In, Out any] struct {
 	// message is malformed. The results may alias the message.
 	Reply func(message []byte, count int) ([]Out, error)
 
+	// serve is the plugin's side: it decodes a request, calls run, and encodes the reply.
 	serve func(message []byte, run func(Header, []In) ([]Out, error)) ([]byte, error)
 }
 
@@ -87,6 +88,7 @@ var (
 	Expand    = batch(ExportExpand, putQuery, getQuery, putExpanded, getExpanded)
 )
 
+// batch builds an export from the functions that encode (put) and decode (get) one item and one result.
 func batch[In, WireIn, Out, WireOut any](export string,
 	putIn func(*writer, In) WireIn, getIn func(*reader, WireIn) In,
 	putOut func(*writer, Out) WireOut, getOut func(*reader, WireOut) Out,
@@ -145,7 +147,8 @@ func Description(message []byte) (sdk.Module, error) {
 		Contract int        `json:"contract"`
 		Error    *sdk.Error `json:"error"`
 	}
-	switch _, err := open(message, &version); {
+	_, err := open(message, &version)
+	switch {
 	case err != nil:
 		return sdk.Module{}, err
 	case version.Error != nil:
@@ -161,7 +164,7 @@ func Description(message []byte) (sdk.Module, error) {
 			version.Contract, sdk.Contract, remedy)
 	}
 	var d description
-	_, err := open(message, &d)
+	_, err = open(message, &d)
 	return d.Module, err
 }
 

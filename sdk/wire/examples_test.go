@@ -18,7 +18,10 @@ func exampleModule() sdk.Module {
 			Match: []string{"*.pdf", "*.png", "mail/**/*.mbox"},
 		}},
 		Chunkers: []sdk.Chunker{{Info: sdk.Info{Name: "pieces", Settings: []sdk.Setting{
-			{Name: "size", Type: sdk.Integer, Description: "Bytes in a chunk.", Default: 500.0, Range: []float64{10, 8000}},
+			{
+				Name: "size", Type: sdk.Integer, Description: "Bytes in a chunk.",
+				Default: 500.0, Range: []float64{10, 8000},
+			},
 			{Name: "unit", Type: sdk.String, Default: "line", Choices: []string{"line", "word"}},
 			{Name: "trim", Type: sdk.Boolean, Default: false},
 			{Name: "stops", Type: sdk.Strings, Default: []any{".", "。"}},
@@ -26,9 +29,10 @@ func exampleModule() sdk.Module {
 		Embedders: []sdk.Embedder{{Info: sdk.Info{
 			Name:     "vectors",
 			Settings: []sdk.Setting{{Name: "model", Type: sdk.String, Default: "tiny", NeedsTrust: true}},
-			Models: []sdk.KnownModel{
-				{Name: "tiny", Aliases: []string{"acme/tiny"}, Description: "Small.", Dimensions: 3, Images: true, Bytes: 5_000_000_000},
-			},
+			Models: []sdk.KnownModel{{
+				Name: "tiny", Aliases: []string{"acme/tiny"}, Description: "Small.",
+				Dimensions: 3, Images: true, Bytes: 5_000_000_000,
+			}},
 		}}},
 		Rerankers: []sdk.Reranker{{
 			Info:  sdk.Info{Name: "blend", Settings: []sdk.Setting{{Name: "weight", Type: sdk.Number, Default: 0.75}}},
@@ -43,10 +47,16 @@ var prepares = map[string]struct {
 	status  sdk.Status
 	refusal error
 }{
-	"prepare-ready": {goal: sdk.Load,
-		status: sdk.Status{Model: &sdk.Model{ID: "tiny@9f2c", Name: "tiny", Dimensions: 3, Images: true}}},
-	"prepare-progress": {goal: sdk.Fetch,
-		status: sdk.Status{Progress: &sdk.Progress{Task: "downloading model.onnx", Done: 1 << 20, Total: 5_000_000_000}}},
+	"prepare-ready": {
+		goal:   sdk.Load,
+		status: sdk.Status{Model: &sdk.Model{ID: "tiny@9f2c", Name: "tiny", Dimensions: 3, Images: true}},
+	},
+	"prepare-progress": {
+		goal: sdk.Fetch,
+		status: sdk.Status{
+			Progress: &sdk.Progress{Task: "downloading model.onnx", Done: 1 << 20, Total: 5_000_000_000},
+		},
+	},
 	"prepare-refused": {goal: sdk.Inspect, refusal: sdk.Errorf(sdk.Unavailable, "tiny is not downloaded")},
 }
 
@@ -74,7 +84,7 @@ var prices = sdk.Document{
 	Blocks: []sdk.Block{{Kind: sdk.BlockTable, Range: sdk.Range{Start: 0, End: 20}, HeaderEnd: 12}},
 }
 
-const header = "// A Tx.\nclass db::Tx {\n  void Commit(int);\n};\n"
+const cppHeader = "// A Tx.\nclass db::Tx {\n  void Commit(int);\n};\n"
 
 func loadOne(name, data string, docs ...sdk.Document) exchange[sdk.File, wire.Loaded] {
 	return exchange[sdk.File, wire.Loaded]{
@@ -96,8 +106,8 @@ var loads = map[string]exchange[sdk.File, wire.Loaded]{
 		},
 		Marks: []sdk.Mark{{At: 0, Row: 2, Part: "Items"}, {At: 23, Row: 1, Part: "Totals"}},
 	}),
-	"load-definitions": loadOne("tx.h", header, sdk.Document{
-		Text: header,
+	"load-definitions": loadOne("tx.h", cppHeader, sdk.Document{
+		Text: cppHeader,
 		Definitions: []sdk.Definition{
 			{Name: "Tx", Kind: "class", Scope: []string{"db"}, Range: sdk.Range{Start: 0, End: 46}, NameAt: 19},
 			{Name: "Commit", Kind: "method", Range: sdk.Range{Start: 26, End: 43}, NameAt: 31, Secondary: true},
@@ -124,7 +134,9 @@ var loads = map[string]exchange[sdk.File, wire.Loaded]{
 	"load-item-error": {
 		header: wire.Header{Plugin: "files"},
 		items: []sdk.File{
-			{Name: "locked.pdf", Data: []byte("%PDF")}, {Name: "empty.txt", Data: []byte{}}, {Name: "note.txt", Data: []byte("Hi\r\n")},
+			{Name: "locked.pdf", Data: []byte("%PDF")},
+			{Name: "empty.txt", Data: []byte{}},
+			{Name: "note.txt", Data: []byte("Hi\r\n")},
 		},
 		results: []wire.Loaded{
 			{Err: sdk.Errorf(sdk.Encrypted, "the file needs a password")},

@@ -1,6 +1,11 @@
 // Package wire is the plugin contract as bytes: it encodes and decodes the
 // messages of docs/plugin-contract.md for the host and for Go plugins alike.
-// It is linked into Wasm guests, so it imports only sdk and the standard library.
+// Plugin authors do not need it: sdk/wasm and sdk/process call [Serve] for them.
+//
+// A message is one line of JSON, the header, followed by a payload of raw bytes. Texts, files and vectors travel in
+// the payload, and the header points to them with spans. Begin with [Batch], which is the host's side of a call.
+//
+// The package is linked into Wasm guests, so it imports only sdk and the standard library.
 package wire
 
 import (
@@ -24,6 +29,7 @@ type writer struct {
 	size   int
 }
 
+// A piece is either a text or bytes, since converting one to the other would copy it.
 type piece struct {
 	text string
 	data []byte
@@ -70,9 +76,9 @@ func (w *writer) message(header any) ([]byte, error) {
 
 // reader hands out parts of a payload and remembers the first bad span.
 type reader struct {
-	payload []byte
-	copied  int
-	err     error
+	payload  []byte
+	consumed int
+	err      error
 }
 
 // open decodes a message's header and returns a reader over its payload.
@@ -99,7 +105,7 @@ func (r *reader) fail(format string, args ...any) {
 	}
 }
 
-// bytes aliases the message.
+// bytes returns the part of the payload that a span names, without copying it.
 func (r *reader) bytes(s span) []byte {
 	if s[0] < 0 || s[0] > s[1] || s[1] > len(r.payload) {
 		r.fail("the span [%d,%d] is outside the payload of %d bytes", s[0], s[1], len(r.payload))
@@ -107,7 +113,8 @@ func (r *reader) bytes(s span) []byte {
 	}
 	// Spans that name the same bytes again and again would let a small message
 	// fill the reader's memory.
-	if r.copied += s[1] - s[0]; r.copied > len(r.payload) {
+	r.consumed += s[1] - s[0]
+	if r.consumed > len(r.payload) {
 		r.fail("spans overlap: together they are longer than the payload of %d bytes", len(r.payload))
 		return nil
 	}
@@ -135,15 +142,16 @@ func toWire(err error) *sdk.Error {
 		return nil
 	}
 	out := sdk.Error{Code: sdk.Failed}
-	// Not errors.AsType: plugins are built from this file with Go 1.24 too.
-	if e := new(sdk.Error); errors.As(err, &e) {
-		out = *e
+	// errors.AsType cannot be used here, because plugins are built from this file with Go 1.24 too.
+	var coded *sdk.Error
+	if errors.As(err, &coded) {
+		out = *coded
 	}
 	out.Message = err.Error()
 	return &out
 }
 
-// fromWire avoids an error interface that holds a nil pointer.
+// fromWire returns a message's error as a Go error. Without it, a nil pointer would become an error that is not nil.
 func fromWire(e *sdk.Error) error {
 	if e == nil {
 		return nil

@@ -27,7 +27,8 @@ func TestMalformedRepliesAreNotRefusals(t *testing.T) {
 		vector(`[0,8]},{"vector":[4,8]`): "overlap",
 	} {
 		_, err := wire.Embed.Reply([]byte(reply), 1)
-		if _, refusal := errors.AsType[*sdk.Error](err); err == nil || refusal || !strings.Contains(err.Error(), cause) {
+		_, isRefusal := errors.AsType[*sdk.Error](err)
+		if err == nil || isRefusal || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q: got %v, want %q", reply, err, cause)
 		}
 	}
@@ -39,7 +40,8 @@ func TestMalformedRepliesAreNotRefusals(t *testing.T) {
 // Other languages' encoders make other choices than Go's.
 func TestAnyEncodingOfAReplyIsRead(t *testing.T) {
 	reply := `{ "error": null, "later": [1], "items": [ {"error": null, "documents": [` +
-		`{"text": [3, 5], "title": "caf\u00e9", "image": null, "blocks": [], "later": {}}, {"key": "b", "text": [0, 2]}]} ] }` +
+		`{"text": [3, 5], "title": "caf\u00e9", "image": null, "blocks": [], "later": {}}, ` +
+		`{"key": "b", "text": [0, 2]}]} ] }` +
 		"\r\nyo hi and bytes that no span names"
 	got, err := wire.Load.Reply([]byte(reply), 1)
 	same(t, "the error", err, nil)
@@ -55,15 +57,16 @@ func TestServeRefusesWhatItCannotAnswer(t *testing.T) {
 	}
 	for _, c := range []struct {
 		export, request string
-		want            sdk.Error
+		code            sdk.Code
+		message         string
 	}{
-		{"load", `{"plugin":"other"}`, sdk.Error{Code: sdk.Failed, Message: `module example offers no loader named "other"`}},
-		{"rerank", `{"plugin":"blend"}`, sdk.Error{Code: sdk.Failed, Message: `the request to blend has no "search"`}},
-		{"translate", `{}`, sdk.Error{Code: sdk.Failed, Message: `the module has no export "translate"`}},
-		{"caption", `{"plugin":"labels"}`, sdk.Error{Code: sdk.Unavailable, Message: "open the model: no network"}},
+		{"load", `{"plugin":"other"}`, sdk.Failed, `module example offers no loader named "other"`},
+		{"rerank", `{"plugin":"blend"}`, sdk.Failed, `the request to blend has no "search"`},
+		{"translate", `{}`, sdk.Failed, `the module has no export "translate"`},
+		{"caption", `{"plugin":"labels"}`, sdk.Unavailable, "open the model: no network"},
 	} {
 		_, err := wire.Status(wire.Serve(&m, c.export, []byte(c.request+"\n")))
-		same(t, c.export, err, &c.want)
+		same(t, c.export, err, &sdk.Error{Code: c.code, Message: c.message})
 	}
 }
 
@@ -97,7 +100,8 @@ func FuzzFraming(f *testing.F) {
 	m := echo()
 	f.Fuzz(func(t *testing.T, data []byte) {
 		for _, export := range wire.Exports {
-			if _, err := wire.Status(wire.Serve(m, export, data)); err != nil && !errors.As(err, new(*sdk.Error)) {
+			_, err := wire.Status(wire.Serve(m, export, data))
+			if err != nil && !errors.As(err, new(*sdk.Error)) {
 				t.Errorf("%s sent a malformed reply: %v", export, err)
 			}
 		}
@@ -116,7 +120,8 @@ func FuzzFraming(f *testing.F) {
 		}
 
 		name := strings.ToValidUTF8(string(data), "?")
-		request, err := wire.Load.Request(wire.Header{Plugin: "files"}, []sdk.File{{Data: []byte("\n")}, {Name: name, Data: data}})
+		files := []sdk.File{{Data: []byte("\n")}, {Name: name, Data: data}}
+		request, err := wire.Load.Request(wire.Header{Plugin: "files"}, files)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -124,14 +129,16 @@ func FuzzFraming(f *testing.F) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if d := loaded[1].Documents[0]; d.Title != name || d.Text != string(data) || !bytes.Equal(d.Image.Data, data) {
+		d := loaded[1].Documents[0]
+		if d.Title != name || d.Text != string(data) || !bytes.Equal(d.Image.Data, data) {
 			t.Errorf("%q came back as %+v", data, d)
 		}
 	})
 }
 
 func decodes[In, Out any](t *testing.T, b wire.Batch[In, Out], reply []byte, count int) {
-	if results, err := b.Reply(reply, count); err == nil && len(results) != count {
+	results, err := b.Reply(reply, count)
+	if err == nil && len(results) != count {
 		t.Errorf("%s accepted %d results for %d items", b.Export, len(results), count)
 	}
 }

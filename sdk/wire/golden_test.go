@@ -14,7 +14,7 @@ import (
 	"github.com/anole/anole/sdk/wire"
 )
 
-const goldenDir = "../../sdk/testdata/golden"
+const goldenDir = "../testdata/golden"
 
 // Released plugins speak the messages that exist, so those are never rewritten.
 var create = flag.Bool("create", false, "write the golden messages that are missing")
@@ -25,7 +25,8 @@ func golden(t *testing.T, name string, got []byte) []byte {
 	path := filepath.Join(goldenDir, name)
 	want, err := os.ReadFile(path)
 	if os.IsNotExist(err) && *create {
-		want, err = got, os.WriteFile(path, got, 0o644)
+		want = got
+		err = os.WriteFile(path, got, 0o644)
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -48,18 +49,18 @@ type exchange[In, Out any] struct {
 	header  wire.Header
 	items   []In
 	results []Out
-	refusal error // of the whole call
+	refusal error // The error that fails the whole call, if any.
 }
 
 // plugin is the function behind an export, in a shape that suits them all.
 type plugin[In, Out any] func(wire.Header, []In) ([]Out, error)
 
 // replay takes an exchange through all four of its encodings and decodings.
-func replay[In, Out any](t *testing.T, name string, b wire.Batch[In, Out], x exchange[In, Out],
+func replay[In, Out any](t *testing.T, name string, b wire.Batch[In, Out], example exchange[In, Out],
 	install func(*sdk.Module, plugin[In, Out]),
 ) {
 	t.Run(name, func(t *testing.T) {
-		request, err := b.Request(x.header, x.items)
+		request, err := b.Request(example.header, example.items)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -68,28 +69,28 @@ func replay[In, Out any](t *testing.T, name string, b wire.Batch[In, Out], x exc
 		var received []In
 		m := exampleModule()
 		install(&m, func(h wire.Header, items []In) ([]Out, error) {
-			h.Plugin = x.header.Plugin // which the SDK uses up
-			same(t, "the header that the plugin got", h, x.header)
+			h.Plugin = example.header.Plugin // The SDK does not pass the name on to the plugin.
+			same(t, "the header that the plugin got", h, example.header)
 			received = append(received, items...)
-			if x.refusal != nil {
-				return nil, x.refusal
+			if example.refusal != nil {
+				return nil, example.refusal
 			}
-			return x.results[len(received)-len(items) : len(received)], nil
+			return example.results[len(received)-len(items) : len(received)], nil
 		})
 		reply := golden(t, name+".reply", wire.Serve(&m, b.Export, request))
-		same(t, "the items that the plugin got", received, x.items)
+		same(t, "the items that the plugin got", received, example.items)
 
-		results, err := b.Reply(reply, len(x.items))
-		same(t, "the results that the host got", results, x.results)
-		same(t, "the error that the host got", err, x.refusal)
+		results, err := b.Reply(reply, len(example.items))
+		same(t, "the results that the host got", results, example.results)
+		same(t, "the error that the host got", err, example.refusal)
 	})
 }
 
 func TestGoldenLoad(t *testing.T) {
-	for name, x := range loads {
-		replay(t, name, wire.Load, x, func(m *sdk.Module, p plugin[sdk.File, wire.Loaded]) {
+	for name, example := range loads {
+		replay(t, name, wire.Load, example, func(m *sdk.Module, run plugin[sdk.File, wire.Loaded]) {
 			m.Loaders[0].Load = func(s sdk.Settings, f sdk.File) ([]sdk.Document, error) {
-				out, _ := p(wire.Header{Settings: s}, []sdk.File{f})
+				out, _ := run(wire.Header{Settings: s}, []sdk.File{f})
 				return out[0].Documents, out[0].Err
 			}
 		})
@@ -97,9 +98,9 @@ func TestGoldenLoad(t *testing.T) {
 }
 
 func TestGoldenChunk(t *testing.T) {
-	install := func(m *sdk.Module, p plugin[sdk.Document, wire.Chunked]) {
+	install := func(m *sdk.Module, run plugin[sdk.Document, wire.Chunked]) {
 		m.Chunkers[0].Chunk = func(s sdk.Settings, d sdk.Document) ([]sdk.Range, error) {
-			out, _ := p(wire.Header{Settings: s}, []sdk.Document{d})
+			out, _ := run(wire.Header{Settings: s}, []sdk.Document{d})
 			return out[0].Ranges, out[0].Err
 		}
 	}
@@ -108,27 +109,27 @@ func TestGoldenChunk(t *testing.T) {
 }
 
 func TestGoldenEmbed(t *testing.T) {
-	for name, x := range embeds {
-		replay(t, name, wire.Embed, x, func(m *sdk.Module, p plugin[sdk.Input, sdk.Embedding]) {
+	for name, example := range embeds {
+		replay(t, name, wire.Embed, example, func(m *sdk.Module, run plugin[sdk.Input, sdk.Embedding]) {
 			m.Embedders[0].Embed = func(s sdk.Settings, purpose sdk.Purpose, in []sdk.Input) ([]sdk.Embedding, error) {
-				return p(wire.Header{Settings: s, Purpose: purpose}, in)
+				return run(wire.Header{Settings: s, Purpose: purpose}, in)
 			}
 		})
 	}
 }
 
 func TestGoldenRerank(t *testing.T) {
-	replay(t, "rerank", wire.Rerank, reranking, func(m *sdk.Module, p plugin[sdk.Candidate, sdk.Score]) {
+	replay(t, "rerank", wire.Rerank, reranking, func(m *sdk.Module, run plugin[sdk.Candidate, sdk.Score]) {
 		m.Rerankers[0].Rerank = func(s sdk.Settings, search sdk.Search, in []sdk.Candidate) ([]sdk.Score, error) {
-			return p(wire.Header{Settings: s, Search: &search}, in)
+			return run(wire.Header{Settings: s, Search: &search}, in)
 		}
 	})
 }
 
 func TestGoldenCaption(t *testing.T) {
-	replay(t, "caption", wire.Caption, captioning, func(m *sdk.Module, p plugin[sdk.Image, sdk.Caption]) {
+	replay(t, "caption", wire.Caption, captioning, func(m *sdk.Module, run plugin[sdk.Image, sdk.Caption]) {
 		m.Captioners[0].Caption = func(s sdk.Settings, in []sdk.Image) ([]sdk.Caption, error) {
-			return p(wire.Header{Settings: s}, in)
+			return run(wire.Header{Settings: s}, in)
 		}
 	})
 }
@@ -147,22 +148,23 @@ func TestGoldenDescribe(t *testing.T) {
 }
 
 func TestGoldenPrepare(t *testing.T) {
-	for name, x := range prepares {
+	for name, example := range prepares {
 		t.Run(name, func(t *testing.T) {
 			settings := sdk.Settings{"model": "tiny"}
-			request, err := wire.Request(wire.Header{Plugin: "vectors", Settings: settings, Kind: sdk.KindEmbedder, Goal: x.goal})
+			header := wire.Header{Plugin: "vectors", Settings: settings, Kind: sdk.KindEmbedder, Goal: example.goal}
+			request, err := wire.Request(header)
 			if err != nil {
 				t.Fatal(err)
 			}
 			m := exampleModule()
 			m.Embedders[0].Prepare = func(s sdk.Settings, goal sdk.Goal) (sdk.Status, error) {
-				same(t, "what the plugin got", []any{s, goal}, []any{settings, x.goal})
-				return x.status, x.refusal
+				same(t, "what the plugin got", []any{s, goal}, []any{settings, example.goal})
+				return example.status, example.refusal
 			}
 			reply := wire.Serve(&m, wire.ExportPrepare, golden(t, name+".request", request))
 			status, err := wire.Status(golden(t, name+".reply", reply))
-			same(t, "the status", status, x.status)
-			same(t, "the error", err, x.refusal)
+			same(t, "the status", status, example.status)
+			same(t, "the error", err, example.refusal)
 		})
 	}
 }
@@ -209,10 +211,11 @@ func goldenMessages(t testing.TB) [][]byte {
 	}
 	messages := make([][]byte, len(paths))
 	for i, path := range paths {
-		var err error
-		if messages[i], err = os.ReadFile(path); err != nil {
+		message, err := os.ReadFile(path)
+		if err != nil {
 			t.Fatal(err)
 		}
+		messages[i] = message
 	}
 	return messages
 }

@@ -2,8 +2,8 @@ package wire
 
 import "github.com/anole/anole/sdk"
 
-// Each item of a batch has a twin here, which is the SDK's type with its bulk
-// fields replaced by spans, and a pair of functions between the two.
+// Each type of the SDK that travels in a batch has a wire type here, in which spans replace the bulky fields.
+// For example, putFile turns an sdk.File into a file and moves its data to the payload, and getFile does the reverse.
 
 // Loaded is a loader's result for one file.
 type Loaded struct {
@@ -17,12 +17,22 @@ type Chunked struct {
 	Err    error
 }
 
-func each[A, B, C any](c C, items []A, convert func(C, A) B) []B {
+// each converts every item, with the help of a writer or a reader.
+func each[A, B, Payload any](payload Payload, items []A, convert func(Payload, A) B) []B {
 	out := make([]B, len(items))
 	for i, item := range items {
-		out[i] = convert(c, item)
+		out[i] = convert(payload, item)
 	}
 	return out
+}
+
+// optional converts an item that may be absent.
+func optional[A, B, Payload any](payload Payload, item *A, convert func(Payload, A) B) *B {
+	if item == nil {
+		return nil
+	}
+	converted := convert(payload, *item)
+	return &converted
 }
 
 type file struct {
@@ -47,14 +57,6 @@ func putImage(w *writer, i sdk.Image) image { return image{i, w.bytes(i.Data)} }
 func getImage(r *reader, i image) sdk.Image {
 	i.Image.Data = r.bytes(i.Data)
 	return i.Image
-}
-
-func optional[A, B, C any](c C, item *A, convert func(C, A) B) *B {
-	if item == nil {
-		return nil
-	}
-	converted := convert(c, *item)
-	return &converted
 }
 
 type part struct {
@@ -125,7 +127,8 @@ func putInput(w *writer, in sdk.Input) input {
 }
 
 func getInput(r *reader, in input) sdk.Input {
-	in.Input.Text, in.Input.Image = r.text(in.Text), optional(r, in.Image, getImage)
+	in.Input.Text = r.text(in.Text)
+	in.Input.Image = optional(r, in.Image, getImage)
 	return in.Input
 }
 
@@ -220,6 +223,7 @@ type transformed struct {
 func putTransformed(_ *writer, t Transformed) transformed {
 	return transformed{t.Change, toWire(t.Err)}
 }
+
 func getTransformed(_ *reader, t transformed) Transformed {
 	return Transformed{t.Change, fromWire(t.Error)}
 }

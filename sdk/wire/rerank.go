@@ -10,7 +10,8 @@ import (
 )
 
 // A user waits for a rerank call, and a Go guest would spend nearly all of it in encoding/json. So the guest's side
-// has a shortcut for the usual request and reply. It gives what encoding/json would, and leaves the rest to that.
+// has a shortcut for the usual request and reply. It gives the same result as encoding/json, which
+// still handles every unusual message.
 
 // scanRerankRequest decodes a request's header, and reports whether it could.
 func scanRerankRequest(line []byte) (req request[candidate], ok bool) {

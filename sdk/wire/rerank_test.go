@@ -19,7 +19,9 @@ func anyValue(depth int) *rapid.Generator[any] {
 	}
 	if depth > 0 {
 		inner := anyValue(depth - 1)
-		choices = append(choices, rapid.SliceOfN(inner, 0, 3).AsAny(), rapid.MapOfN(rapid.String(), inner, 0, 3).AsAny())
+		lists := rapid.SliceOfN(inner, 0, 3)
+		objects := rapid.MapOfN(rapid.String(), inner, 0, 3)
+		choices = append(choices, lists.AsAny(), objects.AsAny())
 	}
 	return rapid.OneOf(choices...)
 }
@@ -42,7 +44,8 @@ func anyCandidate(t *rapid.T) sdk.Candidate {
 }
 
 func TestScannerReadsEveryRequestAsEncodingJSONDoes(t *testing.T) {
-	if fields := reflect.TypeFor[sdk.Candidate]().NumField() + reflect.TypeFor[sdk.Search]().NumField(); fields != 11 {
+	fields := reflect.TypeFor[sdk.Candidate]().NumField() + reflect.TypeFor[sdk.Search]().NumField()
+	if fields != 11 {
 		t.Error("a field has come or gone: add it to the scanner and to this test, or every call takes the slow way")
 	}
 	rapid.Check(t, func(t *rapid.T) {
@@ -57,7 +60,8 @@ func TestScannerReadsEveryRequestAsEncodingJSONDoes(t *testing.T) {
 		if err := json.Unmarshal(line, &want); err != nil {
 			t.Fatal(err)
 		}
-		if got, ok := scanRerankRequest(line); !ok || !reflect.DeepEqual(got, want) {
+		got, ok := scanRerankRequest(line)
+		if !ok || !reflect.DeepEqual(got, want) {
 			t.Fatalf("%s\n got %+v, %v\nwant %+v", line, got, ok, want)
 		}
 		cut := line[:rapid.IntRange(0, len(line)-1).Draw(t, "cut")]
@@ -87,7 +91,8 @@ func TestPrintedReplyReadsBackTheSame(t *testing.T) {
 		want := reply[score]{Items: rapid.SliceOfN(anyScore, 1, 3).Draw(t, "items")}
 		line, ok := printRerankReply(want)
 		var got reply[score]
-		if err := json.Unmarshal(line, &got); !ok || err != nil || !reflect.DeepEqual(got, want) {
+		err := json.Unmarshal(line, &got)
+		if !ok || err != nil || !reflect.DeepEqual(got, want) {
 			t.Fatalf("%s: %v, %v", line, ok, err)
 		}
 	})

@@ -43,10 +43,10 @@ func (s *scanner) expect(c byte) {
 	}
 }
 
-// array calls element once for each element, which that must read.
+// array reads an array. It calls element once for each element, and that function must consume it.
 func (s *scanner) array(element func()) { s.sequence('[', ']', element) }
 
-// object calls member with the name of each member, whose value that must read.
+// object reads an object. It calls member with the name of each member, and that function must consume the value.
 func (s *scanner) object(member func(name string)) {
 	s.sequence('{', '}', func() {
 		name := s.text()

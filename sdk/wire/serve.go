@@ -12,7 +12,7 @@ import (
 func Serve(m *sdk.Module, export string, message []byte) []byte {
 	out, err := dispatch(m, export, message)
 	if err != nil {
-		out, _ = new(writer).message(reply[struct{}]{Error: toWire(err)}) // two strings always encode
+		out, _ = new(writer).message(reply[struct{}]{Error: toWire(err)}) // An error always encodes.
 	}
 	return out
 }
@@ -32,7 +32,7 @@ func dispatch(m *sdk.Module, export string, message []byte) ([]byte, error) {
 	case ExportRerank:
 		return serve(m, sdk.KindReranker, m.Rerankers, Rerank, message, rerank)
 	case ExportCaption:
-		return serve(m, sdk.KindCaptioner, m.Captioners, Caption, message, describeImages)
+		return serve(m, sdk.KindCaptioner, m.Captioners, Caption, message, captionImages)
 	case ExportList:
 		return serve(m, sdk.KindSource, m.Sources, List, message, list)
 	case ExportRead:
@@ -75,13 +75,15 @@ func prepare(m *sdk.Module, message []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var s status
-	if p := m.Plugins(h.Kind)[i]; p.Prepare != nil {
-		if s.Status, err = p.Prepare(h.Settings, h.Goal); err != nil {
-			return nil, err
-		}
+	plugin := m.Plugins(h.Kind)[i]
+	if plugin.Prepare == nil {
+		return new(writer).message(status{})
 	}
-	return new(writer).message(s)
+	prepared, err := plugin.Prepare(h.Settings, h.Goal)
+	if err != nil {
+		return nil, err
+	}
+	return new(writer).message(status{Status: prepared})
 }
 
 func load(p sdk.Loader, h Header, files []sdk.File) ([]Loaded, error) {
@@ -111,7 +113,7 @@ func rerank(p sdk.Reranker, h Header, candidates []sdk.Candidate) ([]sdk.Score, 
 	return p.Rerank(h.Settings, *h.Search, candidates)
 }
 
-func describeImages(p sdk.Captioner, h Header, images []sdk.Image) ([]sdk.Caption, error) {
+func captionImages(p sdk.Captioner, h Header, images []sdk.Image) ([]sdk.Caption, error) {
 	return p.Caption(h.Settings, images)
 }
 

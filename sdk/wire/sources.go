@@ -2,7 +2,8 @@ package wire
 
 import "github.com/anole/anole/sdk"
 
-// A source's result that has requests in Fetch has nothing else. The host sends the item again, with their responses.
+// A source that is waiting for URLs returns only its requests, in Fetch. The host fetches them, and sends the same
+// item again with the responses.
 
 // Listed is a source's result for one step of a listing.
 type Listed struct {
@@ -87,6 +88,7 @@ type content struct {
 func putContent(w *writer, c Content) content {
 	return content{w.bytes(c.Data), c.Fetch, toWire(c.Err)}
 }
+
 func getContent(r *reader, c content) Content {
 	return Content{r.bytes(c.Data), c.Fetch, fromWire(c.Error)}
 }

@@ -43,20 +43,22 @@ func main() {
 }
 
 func generateGo(name string) error {
-	module, err := build(name)
+	module, err := buildGo(name)
 	if err != nil {
 		return err
 	}
 	return save(name, module)
 }
 
+// save writes a module, compressed, and its sum file.
 func save(name string, module []byte) error {
-	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedBestCompression), zstd.WithEncoderConcurrency(1))
+	level := zstd.WithEncoderLevel(zstd.SpeedBestCompression)
+	encoder, err := zstd.NewWriter(nil, level, zstd.WithEncoderConcurrency(1))
 	if err != nil {
 		return err
 	}
 	packed := encoder.EncodeAll(module, nil)
-	sum, err := record(".", name, packed)
+	sum, err := sumFile(".", name, packed)
 	if err != nil {
 		return err
 	}
@@ -66,38 +68,39 @@ func save(name string, module []byte) error {
 	return os.WriteFile(name+".sum", []byte(sum), 0o644)
 }
 
-func build(name string) ([]byte, error) {
+func buildGo(name string) ([]byte, error) {
 	dir, err := os.MkdirTemp("", "anole-generate")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
 	out := filepath.Join(dir, "guest.wasm")
-	if _, err := goForWasm("build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false",
-		"-ldflags=-s -w -buildid=", "-o", out, guests+name); err != nil {
+	_, err = goForWasm("build", "-buildmode=c-shared", "-trimpath", "-buildvcs=false",
+		"-ldflags=-s -w -buildid=", "-o", out, guests+name)
+	if err != nil {
 		return nil, err
 	}
 	return os.ReadFile(out)
 }
 
-// record returns the contents of the sum file, which ties a module to the sources as they are now.
-// Stock is the folder of package stock.
-func record(stock, name string, packed []byte) (string, error) {
+// sumFile returns the contents of the sum file, which ties a module to the sources as they are now.
+// stockDir is the folder of package stock.
+func sumFile(stockDir, name string, packed []byte) (string, error) {
 	var sources []byte
 	var err error
 	if slices.Contains(rustModules, name) {
-		sources, err = hashCrate(stock, name)
+		sources, err = hashCrate(stockDir, name)
 	} else {
-		sources, err = hashSources(name)
+		sources, err = hashGuest(name)
 	}
 	return fmt.Sprintf("sources %x\nmodule %x\n", sources, sha256.Sum256(packed)), err
 }
 
 // isCurrent reports whether a module was built from its sources as they are now.
-func isCurrent(stock, name string) bool {
-	packed, moduleErr := os.ReadFile(filepath.Join(stock, name+".wasm.zst"))
-	recorded, sumErr := os.ReadFile(filepath.Join(stock, name+".sum"))
-	now, sourcesErr := record(stock, name, packed)
+func isCurrent(stockDir, name string) bool {
+	packed, moduleErr := os.ReadFile(filepath.Join(stockDir, name+".wasm.zst"))
+	recorded, sumErr := os.ReadFile(filepath.Join(stockDir, name+".sum"))
+	now, sourcesErr := sumFile(stockDir, name, packed)
 	isSame := slices.Equal(strings.Fields(string(recorded)), strings.Fields(now))
 	return errors.Join(moduleErr, sumErr, sourcesErr) == nil && isSame
 }

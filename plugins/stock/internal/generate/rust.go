@@ -1,13 +1,10 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -18,7 +15,7 @@ import (
 	"github.com/anole/anole/sdk/wire"
 )
 
-// rustTarget has WASI, because on the target without it some crates expect to be in a browser.
+// rustTarget includes WASI, because on the plain Wasm target some crates expect to be in a browser.
 const rustTarget = "wasm32-wasip1"
 
 // generateRust builds the crate in plugins/NAME. It also writes NAME.json, with the module's description, and the
@@ -99,27 +96,4 @@ func describe(module []byte) ([]byte, error) {
 	}
 	text, err := json.MarshalIndent(description, "", "  ")
 	return append(text, '\n'), err
-}
-
-// hashCrate returns a hash of the sources of a crate and of the SDK. Stock is the folder of package stock.
-func hashCrate(stock, name string) ([]byte, error) {
-	project := os.DirFS(filepath.Join(stock, "..", ".."))
-	hash := sha256.New()
-	for _, crate := range []string{"plugins/" + name, "sdk/rust"} {
-		for _, source := range []string{crate + "/Cargo.toml", crate + "/src"} {
-			err := fs.WalkDir(project, source, func(path string, entry fs.DirEntry, err error) error {
-				if err != nil || entry.IsDir() {
-					return err
-				}
-				data, err := fs.ReadFile(project, path)
-				// Git may have changed the line ends on checkout.
-				fmt.Fprintf(hash, "%s %x\n", path, sha256.Sum256(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))))
-				return err
-			})
-			if err != nil {
-				return nil, err
-			}
-		}
-	}
-	return hash.Sum(nil), nil
 }
