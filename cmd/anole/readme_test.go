@@ -1,85 +1,103 @@
 package main
 
 import (
-	"encoding/json"
 	"io/fs"
 	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
 
-func TestReadmeCommandsWork(t *testing.T) {
-	if _, err := exec.LookPath("sh"); err != nil {
-		t.Skip("there is no shell")
-	}
-	needModel(t)
+func readReadme(t *testing.T) string {
 	readme, err := os.ReadFile("../../README.md")
 	must(t, err)
-	dir, printed, ran := t.TempDir(), "", map[string]int{}
-	must(t, os.CopyFS(filepath.Join(dir, "examples/docs"), os.DirFS("../../examples/docs")))
-	for _, block := range regexp.MustCompile("(?s)```(\\w+)\n(.*?)\n```").FindAllStringSubmatch(string(readme), -1) {
-		kind, text := block[1], block[2]
-		switch ran[kind]++; {
-		case kind == "text":
-			score := regexp.MustCompile(`[01]\.\d\d`) // its last digit may depend on the processor
-			if !strings.Contains(score.ReplaceAllString(printed, ""), score.ReplaceAllString(text, "")) {
-				t.Errorf("the command printed:\n%s", printed)
-			}
-		case kind == "json":
-			var c struct {
-				MCPServers map[string]struct{ Args []string }
-			}
-			must(t, json.Unmarshal([]byte(text), &c))
-			home := t.TempDir()
-			writeNotes(t, filepath.Join(home, "notes"), "oak", 2)
-			cache, _ := os.UserCacheDir()
-			cmd := command("/", c.MCPServers["notes"].Args...)
-			cmd.Env = append(os.Environ(), "HOME="+home, "XDG_CACHE_HOME="+cache)
-			if found := attach(t, cmd).search("oak"); len(found.Results) != 2 {
-				t.Errorf("%+v", found)
-			}
-		case text == "./anole ui":
-			page, err := http.Get(listen(t, command(dir, "ui")))
-			if must(t, err); page.Body.Close() != nil || page.StatusCode != http.StatusOK {
-				t.Error(page.Status)
-			}
-		case text != "go test ./...":
-			for line := range strings.Lines(text) {
-				if strings.HasPrefix(line, "go build") {
-					tool(t, "../..", "sh", "-c", `GOFLAGS="$GOFLAGS -o=$0" `+line, dir)
-				} else {
-					printed = tool(t, dir, "sh", "-c", line)
-				}
-			}
-		}
+	return string(readme)
+}
+
+func TestReadmeCommandsPrintWhatItShows(t *testing.T) {
+	newManualReader(t).follow(readReadme(t))
+}
+
+func TestReadmeInstallsThisProgram(t *testing.T) {
+	importPath, err := exec.Command("go", "list", ".").Output()
+	must(t, err)
+	install := "go install " + strings.TrimSpace(string(importPath)) + "@latest"
+	if !strings.Contains(readReadme(t), install) {
+		t.Errorf("the README lacks %q", install)
 	}
-	if ran["sh"] < 2 || ran["text"] == 0 || ran["json"] == 0 {
-		t.Errorf("the README has these blocks: %v", ran)
+
+	// Go refuses to install a module by its address if it replaces or excludes another.
+	goMod, err := os.ReadFile("../../go.mod")
+	must(t, err)
+	if directive := regexp.MustCompile(`(?m)^(replace|exclude)\b`).Find(goMod); directive != nil {
+		t.Errorf("the %s in go.mod breaks %q", directive, install)
 	}
 }
 
+func TestReadmeOpensThePage(t *testing.T) {
+	line := regexp.MustCompile("anole ui[^`\n]*").FindString(readReadme(t))
+	if line == "" {
+		t.Fatal("the README does not show anole ui")
+	}
+	port := freePort(t)
+	newManualReader(t).startServer(line+" --http :"+port, port)
+
+	page, err := http.Get("http://127.0.0.1:" + port)
+	must(t, err)
+	must(t, page.Body.Close())
+	if page.StatusCode != http.StatusOK {
+		t.Error(page.Status)
+	}
+}
+
+var (
+	markdownCode = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
+	// relativeLink captures the file and the anchor of a link that has no scheme. Either may be empty.
+	relativeLink       = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
+	markdownHeading    = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	headingPunctuation = regexp.MustCompile(`[^\w -]`)
+)
+
 func TestLinksOfTheManualLeadSomewhere(t *testing.T) {
-	top := os.DirFS("../..")
-	pages, _ := fs.Glob(top, "docs/*.md")
-	code, link, punctuation := regexp.MustCompile("(?s)```.*?```|`[^`\n]*`"), regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`), regexp.MustCompile(`[^\w\n# -]`)
-	for _, page := range append(pages, "README.md", "CONTRIBUTING.md") {
-		text, err := fs.ReadFile(top, page)
+	pages, err := fs.Glob(os.DirFS("../.."), "docs/*.md")
+	must(t, err)
+	pages = append(pages, "README.md", "CHANGELOG.md", "CONTRIBUTING.md",
+		"sdk/testdata/golden/README.md", "testdata/stored/README.md")
+
+	for _, page := range pages {
+		path := filepath.Join("../..", page)
+		text, err := os.ReadFile(path)
 		must(t, err)
-		for _, m := range link.FindAllStringSubmatch(code.ReplaceAllString(string(text), ""), -1) {
-			target := filepath.Join("../..", page)
-			if m[1] != "" {
-				target = filepath.Join(filepath.Dir(target), m[1])
+		prose := markdownCode.ReplaceAllString(string(text), "")
+
+		for _, link := range relativeLink.FindAllStringSubmatch(prose, -1) {
+			file, anchor := link[1], link[2]
+			target := path
+			if file != "" {
+				target = filepath.Join(filepath.Dir(path), file)
 			}
-			_, err := os.Stat(target)
-			content, _ := os.ReadFile(target)
-			anchors := strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(string(content)), ""), " ", "-")
-			if err != nil || m[2] != "" && !strings.Contains(anchors, "#-"+m[2]+"\n") {
-				t.Errorf("%s links to %s#%s", page, m[1], m[2])
+			if _, err := os.Stat(target); err != nil {
+				t.Errorf("%s links to %s, which does not exist", page, file)
+			} else if anchor != "" && !slices.Contains(anchorsOf(t, target), anchor) {
+				t.Errorf("%s links to %s#%s, and there is no such heading", page, file, anchor)
 			}
 		}
 	}
+}
+
+// anchorsOf returns the anchors that GitHub gives the headings of a page: "Tools, in brief" gets "tools-in-brief".
+func anchorsOf(t *testing.T, page string) []string {
+	text, err := os.ReadFile(page)
+	must(t, err)
+
+	var anchors []string
+	for _, heading := range markdownHeading.FindAllStringSubmatch(fencedBlock.ReplaceAllString(string(text), ""), -1) {
+		words := headingPunctuation.ReplaceAllString(strings.ToLower(heading[1]), "")
+		anchors = append(anchors, strings.ReplaceAll(words, " ", "-"))
+	}
+	return anchors
 }

@@ -1,0 +1,21 @@
+"""A shopping cart. Prices are in cents."""
+
+FREE_SHIPPING_FROM = 5000
+
+
+class Cart:
+    def __init__(self):
+        self.items = []
+
+    def add(self, price, quantity=1):
+        self.items.append((price, quantity))
+
+    def total(self):
+        """Return the price of all items, with shipping."""
+        goods = sum(price * quantity for price, quantity in self.items)
+        return goods + shipping_cost(goods)
+
+
+def shipping_cost(goods):
+    """Return the delivery charge. Large orders ship free."""
+    return 0 if goods >= FREE_SHIPPING_FROM else 495
