@@ -7,12 +7,12 @@ import (
 	"github.com/anole/anole/internal/backend"
 )
 
-// IsFallbackDue reports whether a fallback loader can do more for a file, or a part, than it has done.
+// IsFallbackDue reports whether a fallback loader, such as OCR, can do more for a file or a part than it did last time.
 //
-// Fingerprint identifies the plugins and settings that it would run with. Inspect returns its abilities, or why it cannot
-// run. That starts a worker, so it is only called if the answer depends on it.
-func IsFallbackDue(last backend.Fallback, recipe string, inspect func() ([]string, error)) bool {
-	isSameFingerprint := last.Fingerprint == recipe
+// The fingerprint identifies the plugins and settings that the loader would run with now. Inspect returns the loader's
+// abilities, such as its languages, or why it cannot run. It starts a worker, so it is called only if need be.
+func IsFallbackDue(last backend.Fallback, fingerprint string, inspect func() ([]string, error)) bool {
+	isSameFingerprint := last.Fingerprint == fingerprint
 	if isSameFingerprint && !last.IsIncomplete {
 		return false
 	}

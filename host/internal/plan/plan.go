@@ -1,100 +1,57 @@
-// Package plan decides what must change for a database to mirror a source.
+// Package plan decides the fate of every file: whether it is read, left alone, kept as stale or removed.
 //
-// It is pure: it compares a listing with the stored records, and touches neither a disk nor a plugin. An ingest, a sync,
-// a watch and a rebuild differ only in what they give it, so each rule about a file's state stands here once.
+// It compares what a source lists with the records that the database has, and touches neither a disk nor a plugin. An
+// ingest, a sync, a watch and a rebuild differ only in what they give it, so each rule is written once. The rules are
+// in the order in which a file meets them:
+//
+//   - decide.go: a file is listed. Is its record up to date, or must it be read or removed? Begin here.
+//   - settle.go: the file has been opened. Have its bytes changed, may they be indexed, and what if loading fails?
+//   - vanished.go: a record's file is no longer listed. Is it gone, or is its disk only not mounted?
+//   - fallback.go: a file has scanned pages. Is another try with OCR worth it?
+//
+// [Actions], in this file, pairs the items with their records, and action.go has what it can answer. Whether a file is
+// wanted at all, or skipped by an ignore rule or for want of a loader, is the verdict that package source gives it.
 package plan
 
 import (
-	"cmp"
 	"iter"
-	"strings"
 
-	"github.com/anole/anole/host/internal/location"
 	"github.com/anole/anole/host/internal/source"
 	"github.com/anole/anole/internal/backend"
 )
 
-// Settings are all that a plan depends on, apart from the listing and the records.
-type Settings struct {
-	// Home tells this machine's records from those of a cluster's other writers.
-	Home location.Home
-	// Fingerprint identifies everything but the bytes that goes into the documents of a record.
-	Fingerprint func(*backend.File) string
-	// Mode and MaxSize are the database's mode, and the size of the largest file that it reads.
-	Mode    string
-	MaxSize int64
-	// Reread asks for every item to be loaded again, as a rebuild does.
-	Reread bool
-	// Assistant says that the request is not the user's own.
-	Assistant bool
-}
-
-// Kind is what an action does.
-type Kind uint8
-
-// The kinds of action.
-const (
-	// Keep leaves a record and its documents alone.
-	Keep Kind = iota
-	// Read opens an item. [Settle] then says what follows from its bytes.
-	Read
-	// Mark changes a record, and leaves its documents alone.
-	Mark
-	// Hold keeps the documents of an item that could not be looked at, and marks them as stale.
-	Hold
-	// Remove deletes a record and its documents, after all reading, so that a renamed file finds its old vectors.
-	Remove
-	// Withdraw is Remove for what must go before anything else happens, and must not stay on the disk.
-	Withdraw
-)
-
-// An Action is what to do about one item or record.
-type Action struct {
-	Kind Kind
-	// Item is nil if the source has not listed the record.
-	Item *source.Item
-	// Old is nil if there is no record.
-	Old *backend.File
-	// New is the record to store for Mark and Hold. It is nil for a record that is held already.
-	// For Remove and Withdraw it is the record that stays behind without documents, if one does.
-	New *backend.File
-	// Reason says which rule withdraws a record, if one does. Advice is a warning for the user.
-	Reason, Advice string
-}
-
-// ID returns that of the item or the record.
-func (a Action) ID() string {
-	if record := cmp.Or(a.Old, a.New); record != nil {
-		return record.Source
-	}
-	return a.Item.ID
-}
-
-// Actions compares a listing with the records that have its prefixes, which must come in order.
-// It yields as it goes, so that the records of unchanged files need not be held in memory.
+// Actions compares a listing with the stored records under its prefixes, which must come in order of ID. It yields each
+// action at once, so that the records of unchanged files need not be held in memory.
 func Actions(l *source.Listing, records iter.Seq[*backend.File], s Settings) iter.Seq[Action] {
 	return func(yield func(Action) bool) {
 		claimants := claimantsOf(l)
-		vanished := vanishings{}
+		vanished := vanishedRecords{}
 		for item, old := range pairs(l.Items, records) {
+			// A record can share a prefix with the listing, and yet belong to another source.
 			if item == nil && l.AreaOf(old.Source) == nil {
 				continue
 			}
-			// The id that a record holds may be wanted by another item, as when a page of a site has moved.
+			// Another item may now want the record's doc id, as when a page of a site has moved to another file.
 			if old != nil && claimants[old.DocID] != "" && claimants[old.DocID] != old.Source {
 				if !yield(Action{Kind: Withdraw, Old: old}) {
 					return
 				}
 				old = nil
 			}
-			verdict := item
+
+			// A file is not listed if a folder above it is skipped or unreadable, and then shares that verdict.
 			if item == nil && old != nil {
-				verdict = folderVerdict(l, old.Source)
+				item = folderVerdict(l, old.Source)
 			}
-			if verdict == nil && old != nil {
-				vanished.add(l.AreaOf(old.Source), old)
+			if item == nil {
+				if old != nil {
+					area := l.AreaOf(old.Source)
+					vanished[area] = append(vanished[area], old)
+				}
+				continue
 			}
-			if action, needed := decide(verdict, old, s); needed && !yield(action) {
+			action, needed := decide(item, old, s)
+			if needed && !yield(action) {
 				return
 			}
 		}
@@ -106,7 +63,7 @@ func Actions(l *source.Listing, records iter.Seq[*backend.File], s Settings) ite
 	}
 }
 
-// claimantsOf returns the ID of the item that wants each chosen doc id.
+// claimantsOf maps each doc id that an item has chosen to that item's ID.
 func claimantsOf(l *source.Listing) map[backend.Name]string {
 	claimants := map[backend.Name]string{}
 	for _, item := range l.Items {
@@ -117,7 +74,7 @@ func claimantsOf(l *source.Listing) map[backend.Name]string {
 	return claimants
 }
 
-// pairs yields the items and the records by ID. One of each pair may be nil.
+// pairs yields each item with the record of the same ID, in order. Either is nil if the other has no match.
 func pairs(items []source.Item, records iter.Seq[*backend.File]) iter.Seq2[*source.Item, *backend.File] {
 	return func(yield func(*source.Item, *backend.File) bool) {
 		next := 0
@@ -144,7 +101,7 @@ func pairs(items []source.Item, records iter.Seq[*backend.File]) iter.Seq2[*sour
 	}
 }
 
-// folderVerdict returns that of the nearest folder above an ID that has one, or nil.
+// folderVerdict returns the verdict on the nearest folder above an ID that has one, or nil.
 func folderVerdict(l *source.Listing, id string) *source.Item {
 	for folder := range foldersAbove(id) {
 		if item, found := l.Folders[folder]; found {
@@ -152,21 +109,4 @@ func folderVerdict(l *source.Listing, id string) *source.Item {
 		}
 	}
 	return nil
-}
-
-// foldersAbove yields the IDs of the folders that hold an ID, the nearest first.
-func foldersAbove(id string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		folder := id
-		for slash := strings.LastIndexByte(folder, '/'); slash > 0; slash = strings.LastIndexByte(folder, '/') {
-			folder = folder[:slash]
-			if !yield(folder) {
-				return
-			}
-		}
-		isRelative := !strings.HasPrefix(id, "/") && !strings.Contains(id, ":/")
-		if isRelative {
-			yield(".")
-		}
-	}
 }

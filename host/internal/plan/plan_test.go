@@ -23,19 +23,22 @@ type state struct {
 }
 
 func upToDate() *state {
+	fingerprint := func(f *backend.File) string { return fmt.Sprint(f.Metadata) }
 	return &state{
 		item: source.Item{ID: "d/a.md", Version: stamp, Traits: &source.Traits{Reason: "a reason"}},
 		old: &backend.File{
-			Source: "d/a.md", Status: backend.StatusIndexed, Stamp: stamp, Hash: "h", Fingerprint: "map[]", Screened: true, Keys: []uint64{1},
+			Source: "d/a.md", Status: backend.StatusIndexed, Stamp: stamp, Hash: "h",
+			Fingerprint: "map[]", Screened: true, Keys: []uint64{1},
 		},
-		settings: Settings{Mode: "text", MaxSize: 10, Fingerprint: func(f *backend.File) string { return fmt.Sprint(f.Metadata) }},
+		settings: Settings{Mode: "text", MaxSize: 10, Fingerprint: fingerprint},
 		content:  Content{Version: stamp, Hash: "h"},
 	}
 }
 
 type change = func(*state)
 
-func all(changes ...change) *state {
+// with returns the state of an up-to-date file after some changes.
+func with(changes ...change) *state {
 	s := upToDate()
 	for _, c := range changes {
 		c(s)
@@ -48,21 +51,35 @@ func verdict(v source.Verdict) change { return func(s *state) { s.item.Verdict =
 func status(status backend.Status) change { return func(s *state) { s.old.Status = status } }
 
 func failed(code sdk.Code) change {
-	return func(s *state) { s.old.Status, s.old.Problem = backend.StatusFailed, &sdk.Error{Code: code} }
+	return func(s *state) {
+		s.old.Status = backend.StatusFailed
+		s.old.Problem = &sdk.Error{Code: code}
+	}
 }
 
+// origins makes the database a cluster's, in which this machine is "here", and says which machines have the file.
 func origins(names ...backend.Name) change {
-	return func(s *state) { s.settings.Home, s.old.Origins = location.Home{Origin: "here"}, names }
+	return func(s *state) {
+		s.settings.Home = location.Home{Origin: "here"}
+		s.old.Origins = names
+	}
 }
 
-func isNew(s *state)       { s.old = nil }
-func touched(s *state)     { s.item.Version.Changed++ }
-func edited(s *state)      { s.content.Hash = "other" }
-func noDocuments(s *state) { s.old.Keys = nil }
-func named(s *state)       { s.item.Named, s.item.Revive = true, true }
-func hasKey(s *state)      { s.content.HasPrivateKey = true }
-func reread(s *state)      { s.settings.Reread = true }
-func deleted(s *state)     { s.old.Status, s.old.Keys = backend.StatusDeleted, nil }
+func withMetadata(s *state) { s.item.Metadata = map[string]any{"a": 1} }
+func isNew(s *state)        { s.old = nil }
+func touched(s *state)      { s.item.Version.Changed++ }
+func edited(s *state)       { s.content.Hash = "other" }
+func noDocuments(s *state)  { s.old.Keys = nil }
+func named(s *state) {
+	s.item.Named = true
+	s.item.Revive = true
+}
+func hasKey(s *state) { s.content.HasPrivateKey = true }
+func reread(s *state) { s.settings.Reread = true }
+func deleted(s *state) {
+	s.old.Status = backend.StatusDeleted
+	s.old.Keys = nil
+}
 
 func listing(area *source.Area, items ...source.Item) *source.Listing {
 	return &source.Listing{Items: items, AreaOf: func(string) *source.Area { return area }}
@@ -81,45 +98,45 @@ func TestActionForAListedItem(t *testing.T) {
 		state *state
 		want  Kind
 	}{
-		"unchanged":            {all(), Keep},
-		"new":                  {all(isNew), Read},
-		"touched":              {all(touched), Read},
-		"in a rebuild":         {all(reread), Read},
-		"other plugins":        {all(func(s *state) { s.old.Fingerprint = "other" }), Read},
-		"a root's metadata":    {all(func(s *state) { s.item.Metadata = map[string]any{"a": 1} }), Keep},
-		"new metadata":         {all(func(s *state) { s.item.Metadata, s.item.ReplaceMetadata = map[string]any{"a": 1}, true }), Read},
-		"read in another mode": {all(func(s *state) { s.old.Mode = "multimodal" }), Read},
-		"never screened":       {all(func(s *state) { s.old.Screened = false }), Read},
-		"named, not screened":  {all(named, func(s *state) { s.old.Screened = false }), Keep},
-		"empty":                {all(status(backend.StatusEmpty), noDocuments), Keep},
-		"unread":               {all(status(backend.StatusUnread), noDocuments), Read},
-		"a key":                {all(status(backend.StatusSecret), noDocuments), Keep},
-		"a key, named":         {all(status(backend.StatusSecret), noDocuments, named), Read},
-		"held, and back":       {all(status(backend.StatusHeld)), Mark},
-		"a hidden page":        {all(isNew, func(s *state) { s.item.OnlyIfStored = true }), none},
+		"unchanged":            {with(), Keep},
+		"new":                  {with(isNew), Read},
+		"touched":              {with(touched), Read},
+		"in a rebuild":         {with(reread), Read},
+		"other plugins":        {with(func(s *state) { s.old.Fingerprint = "other" }), Read},
+		"a root's metadata":    {with(withMetadata), Keep},
+		"new metadata":         {with(withMetadata, func(s *state) { s.item.ReplaceMetadata = true }), Read},
+		"read in another mode": {with(func(s *state) { s.old.Mode = "multimodal" }), Read},
+		"never screened":       {with(func(s *state) { s.old.Screened = false }), Read},
+		"named, not screened":  {with(named, func(s *state) { s.old.Screened = false }), Keep},
+		"empty":                {with(status(backend.StatusEmpty), noDocuments), Keep},
+		"unread":               {with(status(backend.StatusUnread), noDocuments), Read},
+		"a key":                {with(status(backend.StatusSecret), noDocuments), Keep},
+		"a key, named":         {with(status(backend.StatusSecret), noDocuments, named), Read},
+		"held, and back":       {with(status(backend.StatusHeld)), Mark},
+		"a hidden page":        {with(isNew, func(s *state) { s.item.OnlyIfStored = true }), none},
 
-		"damaged":                 {all(failed(sdk.Damaged)), Keep},
-		"its loader crashed":      {all(failed(sdk.Failed)), Read},
-		"encrypted, and has text": {all(failed(sdk.Encrypted)), Read},
-		"the limit has risen":     {all(failed(sdk.TooLarge), func(s *state) { s.old.Hash = "" }), Read},
+		"damaged":                 {with(failed(sdk.Damaged)), Keep},
+		"its loader crashed":      {with(failed(sdk.Failed)), Read},
+		"encrypted, and has text": {with(failed(sdk.Encrypted)), Read},
+		"the limit has risen":     {with(failed(sdk.TooLarge), func(s *state) { s.old.Hash = "" }), Read},
 
-		"deleted":                       {all(deleted), Keep},
-		"deleted, in a rebuild":         {all(deleted, reread), Keep},
-		"deleted, and named":            {all(deleted, named), Read},
-		"deleted, and skipped":          {all(deleted, verdict(source.Skipped)), none},
-		"deleted by the user, not back": {all(deleted, named, func(s *state) { s.settings.Assistant = true }), Keep},
+		"deleted":                       {with(deleted), Keep},
+		"deleted, in a rebuild":         {with(deleted, reread), Keep},
+		"deleted, and named":            {with(deleted, named), Read},
+		"deleted, and skipped":          {with(deleted, verdict(source.Skipped)), none},
+		"deleted by the user, not back": {with(deleted, named, func(s *state) { s.settings.Assistant = true }), Keep},
 
-		"skipped":                 {all(verdict(source.Skipped)), Withdraw},
-		"skipped, never stored":   {all(verdict(source.Skipped), isNew), none},
-		"out of reach":            {all(verdict(source.Unknown)), Hold},
-		"its loader is gone":      {all(verdict(source.NoLoader)), none},
-		"no loader, never stored": {all(verdict(source.NoLoader), isNew), Mark},
-		"a loader has come":       {all(status(backend.StatusNoLoader), noDocuments), Read},
-		"no loader, and edited":   {all(verdict(source.NoLoader), touched), Hold},
+		"skipped":                 {with(verdict(source.Skipped)), Withdraw},
+		"skipped, never stored":   {with(verdict(source.Skipped), isNew), none},
+		"out of reach":            {with(verdict(source.Unknown)), Hold},
+		"its loader is gone":      {with(verdict(source.NoLoader)), none},
+		"no loader, never stored": {with(verdict(source.NoLoader), isNew), Mark},
+		"a loader has come":       {with(status(backend.StatusNoLoader), noDocuments), Read},
+		"no loader, and edited":   {with(verdict(source.NoLoader), touched), Hold},
 
-		"another machine has it too":  {all(origins("there")), Mark},
-		"skipped here, wanted there":  {all(origins("here", "there"), verdict(source.Skipped)), Mark},
-		"skipped here, another's own": {all(origins("there"), verdict(source.Skipped)), none},
+		"another machine has it too":  {with(origins("there")), Mark},
+		"skipped here, wanted there":  {with(origins("here", "there"), verdict(source.Skipped)), Mark},
+		"skipped here, another's own": {with(origins("there"), verdict(source.Skipped)), none},
 	} {
 		var records []*backend.File
 		if c.state.old != nil {
@@ -133,8 +150,11 @@ func TestActionForAListedItem(t *testing.T) {
 }
 
 func TestActionForARecordThatIsNotListed(t *testing.T) {
-	folder := func(id string, v source.Verdict) map[string]source.Item {
-		return map[string]source.Item{id: {Verdict: v, Traits: new(source.Traits)}}
+	folder := func(id string, v source.Verdict) source.Listing {
+		return source.Listing{Folders: map[string]source.Item{id: {Verdict: v, Traits: new(source.Traits)}}}
+	}
+	emptyOn := func(device uint64) source.Listing {
+		return source.Listing{EmptyFolders: map[string]uint64{"d": device}}
 	}
 	for name, c := range map[string]struct {
 		records int
@@ -142,14 +162,16 @@ func TestActionForARecordThatIsNotListed(t *testing.T) {
 		listing source.Listing
 		want    Kind
 	}{
-		"gone":                           {records: 30, want: Remove},
-		"a few, from an emptied folder":  {records: 9, emptied: true, want: Remove},
-		"many, from an emptied folder":   {records: 10, emptied: true, want: Hold},
-		"in a skipped folder":            {records: 10, emptied: true, listing: source.Listing{Folders: folder("d", source.Skipped)}, want: Withdraw},
-		"beside a skipped folder":        {records: 1, listing: source.Listing{Folders: folder("d/0", source.Skipped)}, want: Remove},
-		"below a folder that is unknown": {records: 1, listing: source.Listing{Folders: folder(".", source.Unknown)}, want: Hold},
-		"under an empty folder":          {records: 1, listing: source.Listing{EmptyFolders: map[string]uint64{"d": 1}}, want: Remove},
-		"under an empty mount point":     {records: 1, listing: source.Listing{EmptyFolders: map[string]uint64{"d": 2}}, want: Hold},
+		"gone":                          {records: 30, want: Remove},
+		"a few, from an emptied folder": {records: 9, emptied: true, want: Remove},
+		"many, from an emptied folder":  {records: 10, emptied: true, want: Hold},
+		"in a skipped folder": {
+			records: 10, emptied: true, listing: folder("d", source.Skipped), want: Withdraw,
+		},
+		"beside a skipped folder":    {records: 1, listing: folder("d/0", source.Skipped), want: Remove},
+		"below an unknown folder":    {records: 1, listing: folder(".", source.Unknown), want: Hold},
+		"under an empty folder":      {records: 1, listing: emptyOn(stamp.Device), want: Remove},
+		"under an empty mount point": {records: 1, listing: emptyOn(stamp.Device + 1), want: Hold},
 	} {
 		var records []*backend.File
 		for i := range c.records {
@@ -158,17 +180,22 @@ func TestActionForARecordThatIsNotListed(t *testing.T) {
 			records = append(records, record)
 		}
 		c.listing.AreaOf = listing(&source.Area{Emptied: c.emptied}).AreaOf
-		if got := kinds(&c.listing, records, upToDate().settings); !slices.Equal(got, slices.Repeat([]Kind{c.want}, c.records)) {
+		got := kinds(&c.listing, records, upToDate().settings)
+		if !slices.Equal(got, slices.Repeat([]Kind{c.want}, c.records)) {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
 		}
 	}
-	if got := kinds(listing(nil), []*backend.File{upToDate().old}, upToDate().settings); got != nil {
+	got := kinds(listing(nil), []*backend.File{upToDate().old}, upToDate().settings)
+	if got != nil {
 		t.Errorf("a record that the listing does not cover: got %v", got)
 	}
 }
 
 func TestMovedPageGivesUpItsIDFirst(t *testing.T) {
-	s := all(func(s *state) { s.old.DocID, s.item.DocID, s.item.ID = "site:/a", "site:/a", "d/z.md" })
+	s := upToDate()
+	s.old.DocID = "site:/a"
+	s.item.DocID = "site:/a"
+	s.item.ID = "d/z.md"
 	got := kinds(listing(new(source.Area), s.item), []*backend.File{s.old}, s.settings)
 	if !slices.Equal(got, []Kind{Withdraw, Read}) {
 		t.Errorf("got %v", got)
@@ -184,19 +211,19 @@ func TestWhatFollowsFromTheBytes(t *testing.T) {
 		want   Outcome
 		status backend.Status
 	}{
-		"only touched":              {all(touched), KeepDocuments, backend.StatusIndexed},
-		"held, and only touched":    {all(status(backend.StatusHeld)), KeepDocuments, backend.StatusIndexed},
-		"edited":                    {all(edited), Load, backend.StatusIndexed},
-		"the same, in a rebuild":    {all(reread), Load, backend.StatusIndexed},
-		"unreadable":                {all(problem("unreadable")), KeepDocuments, backend.StatusFailed},
-		"encrypted":                 {all(problem(sdk.Encrypted)), WithdrawDocuments, backend.StatusFailed},
-		"a key that was indexed":    {all(hasKey), WithdrawDocuments, backend.StatusSecret},
-		"a key that the user names": {all(hasKey, edited, named), Load, backend.StatusIndexed},
-		"deleted, and touched":      {all(deleted), KeepDocuments, backend.StatusDeleted},
-		"deleted, and unreadable":   {all(deleted, problem("unreadable")), KeepDocuments, backend.StatusDeleted},
-		"deleted, and edited":       {all(deleted, edited), Load, backend.StatusDeleted},
-		"another machine's":         {all(origins("there"), edited), Refuse, backend.StatusIndexed},
-		"both machines', edited":    {all(origins("here", "there"), edited), Load, backend.StatusIndexed},
+		"only touched":              {with(touched), KeepDocuments, backend.StatusIndexed},
+		"held, and only touched":    {with(status(backend.StatusHeld)), KeepDocuments, backend.StatusIndexed},
+		"edited":                    {with(edited), Load, backend.StatusIndexed},
+		"the same, in a rebuild":    {with(reread), Load, backend.StatusIndexed},
+		"unreadable":                {with(problem("unreadable")), KeepDocuments, backend.StatusFailed},
+		"encrypted":                 {with(problem(sdk.Encrypted)), WithdrawDocuments, backend.StatusFailed},
+		"a key that was indexed":    {with(hasKey), WithdrawDocuments, backend.StatusSecret},
+		"a key that the user names": {with(hasKey, edited, named), Load, backend.StatusIndexed},
+		"deleted, and touched":      {with(deleted), KeepDocuments, backend.StatusDeleted},
+		"deleted, and unreadable":   {with(deleted, problem("unreadable")), KeepDocuments, backend.StatusDeleted},
+		"deleted, and edited":       {with(deleted, edited), Load, backend.StatusDeleted},
+		"another machine's":         {with(origins("there"), edited), Refuse, backend.StatusIndexed},
+		"both machines', edited":    {with(origins("here", "there"), edited), Load, backend.StatusIndexed},
 	} {
 		s := c.state
 		got, record := Settle(Action{Kind: Read, Item: &s.item, Old: s.old}, s.content, s.settings)
@@ -207,8 +234,9 @@ func TestWhatFollowsFromTheBytes(t *testing.T) {
 }
 
 func TestDeletionOfUnknownOriginIsTheUsers(t *testing.T) {
-	s := all(named, func(s *state) { s.settings.Assistant = true })
-	s.old.Status, s.old.Keys = "", nil
+	s := with(named, func(s *state) { s.settings.Assistant = true })
+	s.old.Status = ""
+	s.old.Keys = nil
 	if err := json.Unmarshal([]byte(`{"deleted": true}`), s.old); err != nil {
 		t.Fatal(err)
 	}

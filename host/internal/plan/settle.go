@@ -11,10 +11,10 @@ import (
 // Content is what opening an item has shown.
 type Content struct {
 	Version backend.Stamp
-	// Problem is why the bytes could not be had. Otherwise Hash identifies them.
+	// Problem is why the bytes could not be read. If there is none, Hash identifies them.
 	Problem *sdk.Error
 	Hash    string
-	// HasPrivateKey says that the bytes hold one.
+	// HasPrivateKey says that the bytes contain a private key.
 	HasPrivateKey bool
 }
 
@@ -31,42 +31,48 @@ const (
 	ReplaceDocuments
 	// WithdrawDocuments stores the record without documents, whose text must not stay on the disk.
 	WithdrawDocuments
-	// Refuse stores nothing. The record that comes with it only has the problem to report.
+	// Refuse stores nothing. The record that comes with it only carries the problem to report.
 	Refuse
 )
 
-// Settle goes on from a Read action, once the item has been opened. It returns the record to store.
+// Settle decides what follows from a Read action once its item has been opened, and returns the record to store.
 func Settle(a Action, content Content, s Settings) (Outcome, backend.File) {
-	item, old := a.Item, a.Old
+	item := a.Item
+	old := a.Old
 	f := withTraits(item, old)
 	f.Stamp = content.Version
 	f.Origins = s.Home.Join(f.Origins)
 
-	isSame := old != nil && content.Problem == nil && content.Hash == old.Hash
-	if old != nil && !isSame && isAnothers(item, old, s) {
+	hasSameBytes := old != nil && content.Problem == nil && content.Hash == old.Hash
+	if old != nil && !hasSameBytes && isFromAnotherMachine(item, old, s) {
 		message := fmt.Sprintf("the database has another file under this name, from %s. "+
 			"If they are different documents, set ANOLE_ROOT to a higher folder; "+
 			"if that was this machine, give it one name with ANOLE_WRITER", old.Origins[0])
 		f.Problem = &sdk.Error{Code: sdk.Failed, Message: message}
 		return Refuse, f
 	}
-	isSettled := old != nil && isSettled(item, old, s)
-	if isSettled && old.Status == backend.StatusDeleted && (isSame || content.Problem != nil) {
+
+	// A file that was only touched keeps its documents. One that was deleted stays out until its bytes change.
+	settled := old != nil && isSettled(item, old, s)
+	if settled && old.Status == backend.StatusDeleted && (hasSameBytes || content.Problem != nil) {
 		return KeepDocuments, f
 	}
 	isSecret := content.HasPrivateKey && !item.Named
 	f.Screened = content.Problem == nil && !content.HasPrivateKey
-	if isSettled && isSame && (!isSecret || old.Status == backend.StatusSecret) {
+	if settled && hasSameBytes && (!isSecret || old.Status == backend.StatusSecret) {
 		return KeepDocuments, released(f)
 	}
 
-	if !isSame {
+	if !hasSameBytes {
 		f.Origins = s.Home.Join(nil)
 	}
 	f.Hash = content.Hash
 	f.ReadAs = item.Extension
 	f.Fingerprint = s.Fingerprint(&f)
-	f.Problem, f.Reason, f.Revocable, f.Mode = nil, "", false, ""
+	f.Problem = nil
+	f.Reason = ""
+	f.Revocable = false
+	f.Mode = ""
 	switch {
 	case content.Problem != nil:
 		return Failed(item, f, content.Problem)
@@ -77,8 +83,8 @@ func Settle(a Action, content Content, s Settings) (Outcome, backend.File) {
 	return Load, f
 }
 
-// isAnothers reports whether a record holds the documents of another machine's file.
-func isAnothers(item *source.Item, old *backend.File, s Settings) bool {
+// isFromAnotherMachine reports whether a record holds the documents of another machine's file.
+func isFromAnotherMachine(item *source.Item, old *backend.File, s Settings) bool {
 	return s.Home.Shared() && !item.Universal && len(old.Keys) > 0 && len(old.Origins) > 0 && !s.Home.Has(old)
 }
 
@@ -94,7 +100,8 @@ func Loaded(f backend.File, documents int) (Outcome, backend.File) {
 // Failed returns the record of an item that could not be read or loaded. Its last good version stays, unless the file
 // has been encrypted: whoever did that does not want its text to be read.
 func Failed(item *source.Item, f backend.File, problem *sdk.Error) (Outcome, backend.File) {
-	f.Status, f.Problem = backend.StatusFailed, problem
+	f.Status = backend.StatusFailed
+	f.Problem = problem
 	switch {
 	case item.Once:
 		return Refuse, f
@@ -108,7 +115,10 @@ func Failed(item *source.Item, f backend.File, problem *sdk.Error) (Outcome, bac
 func Deleted(f backend.File, byUser bool) backend.File {
 	// The user may have deleted another of the file's documents before.
 	wasByUser := f.Status == backend.StatusDeleted && !f.Revocable
-	f.Status, f.Revocable = backend.StatusDeleted, !byUser && !wasByUser
-	f.Problem, f.Reason, f.DocID = nil, "", ""
+	f.Status = backend.StatusDeleted
+	f.Revocable = !byUser && !wasByUser
+	f.Problem = nil
+	f.Reason = ""
+	f.DocID = ""
 	return f
 }

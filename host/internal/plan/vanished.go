@@ -14,23 +14,21 @@ import (
 // massRemoval is how many files must vanish from an emptied area for that to look like a disk that is not mounted.
 const massRemoval = 10
 
-// vanishings are the records whose items are no longer listed, by area.
-type vanishings map[*source.Area][]*backend.File
-
-func (v vanishings) add(area *source.Area, record *backend.File) { v[area] = append(v[area], record) }
+// vanishedRecords are the records whose items are no longer listed, by area.
+type vanishedRecords map[*source.Area][]*backend.File
 
 // actions removes the records, unless their files look as if they would come back.
-func (v vanishings) actions(l *source.Listing, s Settings) iter.Seq[Action] {
+func (v vanishedRecords) actions(l *source.Listing, s Settings) iter.Seq[Action] {
 	return func(yield func(Action) bool) {
 		byName := func(a, b *source.Area) int { return strings.Compare(a.Name, b.Name) }
 		for _, area := range slices.SortedFunc(maps.Keys(v), byName) {
-			own := 0
+			indexedHere := 0
 			for _, old := range v[area] {
 				if s.Home.Has(old) && len(old.Keys) > 0 {
-					own++
+					indexedHere++
 				}
 			}
-			isMassRemoval := area.Emptied && own >= massRemoval
+			isMassRemoval := area.Emptied && indexedHere >= massRemoval
 			for _, old := range v[area] {
 				if !yield(decideVanished(l, area, old, isMassRemoval, s)) {
 					return
@@ -40,15 +38,18 @@ func (v vanishings) actions(l *source.Listing, s Settings) iter.Seq[Action] {
 	}
 }
 
+// decideVanished returns the action for a record whose item is no longer listed.
 func decideVanished(l *source.Listing, area *source.Area, old *backend.File, isMassRemoval bool, s Settings) Action {
 	if !s.Home.Has(old) {
 		action := Action{Kind: Keep, Old: old}
-		if twin := slices.IndexFunc(old.Origins, s.Home.Twin); twin >= 0 {
+		twin := slices.IndexFunc(old.Origins, s.Home.Twin)
+		if twin >= 0 {
 			action.Advice = fmt.Sprintf("some files under %s are not here, and were kept because they came from %s; "+
 				"if that was this machine, give it one name with ANOLE_WRITER", area.Name, old.Origins[twin])
 		}
 		return action
 	}
+
 	emptied := area.Name
 	if !isMassRemoval {
 		mountPoint, found := unmountedAbove(l, old)
@@ -71,4 +72,25 @@ func unmountedAbove(l *source.Listing, old *backend.File) (id string, found bool
 		}
 	}
 	return "", false
+}
+
+// foldersAbove yields the IDs of the folders that hold an ID, the nearest first.
+func foldersAbove(id string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		folder := id
+		for {
+			slash := strings.LastIndexByte(folder, '/')
+			if slash <= 0 {
+				break
+			}
+			folder = folder[:slash]
+			if !yield(folder) {
+				return
+			}
+		}
+		isRelative := !strings.HasPrefix(id, "/") && !strings.Contains(id, ":/")
+		if isRelative {
+			yield(".")
+		}
+	}
 }

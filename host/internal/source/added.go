@@ -32,7 +32,9 @@ func WebID(address string) string {
 // List implements [Source].
 func (a *Added) List(context.Context, *backend.Settings, stages.Loaders) (*Listing, error) {
 	traits := a.Traits
-	traits.ReplaceMetadata, traits.Universal, traits.Once = true, true, true
+	traits.ReplaceMetadata = true
+	traits.Universal = true
+	traits.Once = true
 	version := backend.Stamp{Size: int64(len(a.Data)), Modified: time.Now().UnixNano()}
 
 	l := newListing()

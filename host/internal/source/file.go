@@ -18,7 +18,7 @@ import (
 
 const codeUnreadable sdk.Code = "unreadable"
 
-// unreadable drops the path from an error, since replies name the file anyway.
+// unreadable wraps an error of the file system. It drops the path, since replies name the file anyway.
 func unreadable(err error) error {
 	if e, ok := errors.AsType[*fs.PathError](err); ok {
 		err = e.Err
@@ -31,19 +31,20 @@ func ReadFile(path string, limit int64) ([]byte, backend.Stamp, error) {
 	if placeholder.IsAt(path) {
 		return nil, backend.Stamp{}, unreadable(placeholder.Err)
 	}
-	// Without O_NONBLOCK, a pipe put in the file's place would block the run.
+	// Without O_NONBLOCK, opening a named pipe that has taken the file's place would block the run.
 	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return nil, backend.Stamp{}, unreadable(err)
 	}
 	defer f.Close()
 	info, err := f.Stat()
-	if err == nil && !userpath.IsFile(info) {
-		err = errors.New("not a regular file")
-	}
 	if err != nil {
 		return nil, backend.Stamp{}, unreadable(err)
 	}
+	if !userpath.IsFile(info) {
+		return nil, backend.Stamp{}, unreadable(errors.New("not a regular file"))
+	}
+
 	stamp := stampOf(info)
 	var data bytes.Buffer
 	if stamp.Size <= limit {
@@ -53,26 +54,32 @@ func ReadFile(path string, limit int64) ([]byte, backend.Stamp, error) {
 			return nil, stamp, unreadable(err)
 		}
 	}
-	if size := max(stamp.Size, int64(data.Len())); size > limit {
+	// The file may have grown since its size was taken.
+	size := max(stamp.Size, int64(data.Len()))
+	if size > limit {
 		return nil, stamp, tooLarge(size, limit)
 	}
 	return data.Bytes(), stamp, nil
 }
 
 func tooLarge(size, limit int64) error {
+	const megabyte = 1 << 20
+	roundedUp := (size + megabyte - 1) / megabyte
 	return sdk.Errorf(sdk.TooLarge,
 		"too large: %d MB, and the limit is %d MB; raise the setting max_file_mb, or exclude the file",
-		(size+1<<20-1)>>20, limit>>20)
+		roundedUp, limit/megabyte)
 }
 
-// distrustIfFresh marks the stamp of a file so fresh that another write could
-// fall in the same tick of the file system's clock and leave no trace.
+// distrustIfFresh marks the stamp of a file that has only just been written. Another write could fall in the same tick
+// of the file system's clock and leave the stamp as it is, so the next run must compare the file's hash instead.
 func distrustIfFresh(s *backend.Stamp, now time.Time) {
 	tick := 20 * time.Millisecond
+	// Times in whole seconds suggest a file system such as FAT, whose clock ticks every two seconds.
 	if s.Modified%int64(time.Second) == 0 && s.Changed%int64(time.Second) == 0 {
 		tick = 2 * time.Second
 	}
-	if age := now.Sub(time.Unix(0, max(s.Changed, s.Modified))); age.Abs() < tick {
+	age := now.Sub(time.Unix(0, max(s.Changed, s.Modified)))
+	if age.Abs() < tick {
 		s.Changed = -1
 	}
 }

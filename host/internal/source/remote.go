@@ -12,7 +12,7 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// maxRevisitBytes bounds the cursors that are kept in the settings, which every command reads.
+// maxRevisitBytes bounds the cursors to revisit that are kept in the settings, because every command reads those.
 const maxRevisitBytes = 64 << 10
 
 // Remote is the items that a source plugin has at an address.
@@ -21,7 +21,8 @@ const maxRevisitBytes = 64 << 10
 // [Remote.List] then only compares it with the records.
 type Remote struct {
 	Address backend.Address
-	// Attended says that the user has named the address and means it, even if most of it has gone.
+	// Attended says that the user has named the address. If most of its items have gone, that is then believed, and not
+	// taken for an outage.
 	Attended bool
 	// Revive, if set, is the name of a deleted item that the request brings back.
 	Revive string
@@ -33,17 +34,18 @@ type Remote struct {
 	stage   *stages.Stage
 	crawler *crawl.Crawler
 	found   *crawl.Listing
-	// items has those that were found, by the names of their records.
+	// items has what the plugin has found, by the ID of each item's record.
 	items map[string]sdk.Item
-	// isComplete says that the records will be all that the address has, once they are stored.
+	// isComplete says that the database will have everything at the address once this listing is stored.
 	isComplete bool
 }
 
-// Crawl runs the plugin's listing. With fresh, the plugin is not told that it may skip what is unchanged.
+// Crawl has the plugin list the address. With fresh, the plugin must list everything, and may not skip what is
+// unchanged.
 func (r *Remote) Crawl(
 	ctx context.Context, caller crawl.Caller, stage *stages.Stage, o crawl.Options, fresh bool,
 ) error {
-	records, err := RecordsAround(ctx, r.Records, r.Address)
+	records, err := recordsAround(ctx, r.Records, r.Address)
 	if err != nil {
 		return err
 	}
@@ -56,12 +58,15 @@ func (r *Remote) Crawl(
 	}
 
 	r.stage = stage
-	if r.crawler, err = crawl.New(caller, stage.Plugin, o); err != nil {
+	r.crawler, err = crawl.New(caller, stage.Plugin, o)
+	if err != nil {
 		return err
 	}
-	if r.found, err = r.crawler.List(ctx, earlier); err != nil {
+	r.found, err = r.crawler.List(ctx, earlier)
+	if err != nil {
 		return err
 	}
+
 	prefixes := crawl.Prefixes(r.Address.Name)
 	r.items = map[string]sdk.Item{}
 	for _, item := range r.found.Items {
@@ -70,7 +75,7 @@ func (r *Remote) Crawl(
 	return r.checkFound()
 }
 
-// checkFound fails a listing that has nothing to go on.
+// checkFound fails a listing without items, unless the address may really be empty.
 func (r *Remote) checkFound() error {
 	const remedy = "Check the address, and try again."
 	switch {
@@ -88,8 +93,8 @@ func (r *Remote) checkFound() error {
 	return nil
 }
 
-// RecordsAround returns the records that an address's items could have. Some may belong to others.
-func RecordsAround(ctx context.Context, db backend.Viewer, a backend.Address) (records []*backend.File, _ error) {
+// recordsAround returns the records that an address's items could have. Some may belong to others.
+func recordsAround(ctx context.Context, db backend.Viewer, a backend.Address) (records []*backend.File, _ error) {
 	for f, err := range backend.FilesWithPrefixes(ctx, db, crawl.Prefixes(a.Name)) {
 		if err != nil {
 			return nil, err
@@ -107,14 +112,15 @@ func (r *Remote) Open(ctx context.Context, item *Item, limit int64) ([]byte, bac
 	if err != nil {
 		return nil, item.Version, err
 	}
-	if size := int64(len(contents[0].Data)); size > limit {
+	size := int64(len(contents[0].Data))
+	if size > limit {
 		return nil, item.Version, tooLarge(size, limit)
 	}
 	return contents[0].Data, item.Version, contents[0].Err
 }
 
-// Finish notes in the settings that all of the listing has been stored. Only then may the next skip what is unchanged:
-// after a run that was stopped, an unchanged page may link to one that is still missing.
+// Finish notes in the settings that all of the listing has been stored. Only then may the next listing skip what is
+// unchanged: after a run that was stopped, an unchanged page may link to one that is still missing.
 func (r *Remote) Finish(s *backend.Settings) {
 	stored, isStored := s.Address(r.Address.Name)
 	if !isStored || !r.isComplete {

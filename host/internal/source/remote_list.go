@@ -23,11 +23,11 @@ func (r *Remote) List(ctx context.Context, s *backend.Settings, loaders stages.L
 	l := newListing()
 	stored, isStored := s.Address(r.Address.Name)
 	if !isStored {
-		// It is new and has failed, or somebody has deleted it since the crawl.
+		// The address is new and could not be listed, or another process has deleted it since the crawl.
 		r.report(l)
 		return l, nil
 	}
-	records, err := RecordsAround(ctx, r.Records, r.Address)
+	records, err := recordsAround(ctx, r.Records, r.Address)
 	if err != nil {
 		return nil, err
 	}
@@ -42,7 +42,7 @@ func (r *Remote) List(ctx context.Context, s *backend.Settings, loaders stages.L
 	}
 
 	r.report(l)
-	hasNews := r.addItems(l, own, others, loaders)
+	hasChanges := r.addItems(l, own, others, loaders)
 	r.holdUnlisted(l, own)
 	l.sortItems()
 	l.Prefixes = crawl.Prefixes(r.Address.Name)
@@ -54,15 +54,16 @@ func (r *Remote) List(ctx context.Context, s *backend.Settings, loaders stages.L
 		}
 		return nil
 	}
-	// A listing that has failed altogether changes no record, so they are as complete as they were.
-	if r.Failure == nil && (hasNews || !r.isComplete) {
+	// Until [Remote.Finish] is called, the records are not complete. A listing that has failed altogether changes none
+	// of them, so they are then as complete as they were.
+	if r.Failure == nil && (hasChanges || !r.isComplete) {
 		stored.CompleteBy = ""
 		s.SetAddress(stored)
 	}
 	return l, nil
 }
 
-// report tells of whatever has kept the listing from being whole.
+// report adds to a listing the errors and warnings of the crawl.
 func (r *Remote) report(l *Listing) {
 	name := r.Address.Name
 	if fault.Is(r.Failure, fault.NotTrusted) {
@@ -98,7 +99,7 @@ func (r *Remote) addItems(
 	if r.Failure != nil {
 		return false
 	}
-	hasNews := false
+	hasChanges := false
 	prefixes := crawl.Prefixes(r.Address.Name)
 	for _, found := range r.found.Items {
 		name := crawl.NameOf(prefixes, found.ID)
@@ -109,26 +110,28 @@ func (r *Remote) addItems(
 			continue
 		}
 		item := r.item(name, found, own[name])
-		loader, off := loaders.Match(name + item.Extension)
+		loader, whyOff := loaders.Match(name + item.Extension)
 		if loader == nil {
 			item.Verdict = NoLoader
-			item.Reason = cmp.Or(off, NoLoaderFor(name+item.Extension))
+			item.Reason = cmp.Or(whyOff, NoLoaderFor(name+item.Extension))
 			l.Skipped = append(l.Skipped, Problem{name, item.Reason})
 		}
-		hasNews = hasNews || own[name] == nil || own[name].Stamp.Version != found.Version
+		hasChanges = hasChanges || own[name] == nil || own[name].Stamp.Version != found.Version
 		l.Items = append(l.Items, item)
 	}
-	return hasNews
+	return hasChanges
 }
 
-// item describes what the plugin has found. Its record may be nil.
+// item converts what the plugin has found. Old is the item's record, or nil.
 func (r *Remote) item(name string, found sdk.Item, old *backend.File) Item {
 	version := backend.Stamp{Version: found.Version, Modified: time.Now().UnixNano()}
 	switch {
 	case found.Version == "":
+		// Nothing tells whether the item has changed, so the present time makes it look new to every run.
 	case old != nil && old.Stamp.Version == found.Version:
 		version.Modified = old.Stamp.Modified
 	case time.Unix(0, found.Date.UnixNano()).Equal(found.Date):
+		// The date fits in a stamp, which the zero time and far-off years do not.
 		version.Modified = found.Date.UnixNano()
 	}
 	// A page's date is like a file's time: it moves whenever the site is built, and is no reason to load again.
@@ -170,11 +173,13 @@ func describe(docs []sdk.Document, item sdk.Item) []sdk.Document {
 	return docs
 }
 
-// holdUnlisted keeps the records that the listing lacks, unless it can be believed that their items have gone.
+// holdUnlisted keeps the records that the listing lacks, if the listing is too doubtful to show that their items have
+// gone.
 func (r *Remote) holdUnlisted(l *Listing, own map[string]*backend.File) {
 	var unlisted []string
 	for name := range own {
-		if _, isListed := r.items[name]; !isListed || r.Failure != nil {
+		_, isListed := r.items[name]
+		if !isListed || r.Failure != nil {
 			unlisted = append(unlisted, name)
 		}
 	}

@@ -24,12 +24,13 @@ type Sharing struct {
 
 // Share records the paths of a request among the roots in the settings.
 //
-// A new root inside another starts with that one's inclusions and metadata, and new ones reach the roots inside it.
-// Exclusions are not copied, because [access.Tree.Globs] adds up those of all roots.
+// Suppose that notes/ is a root, and notes/work/ becomes one. The new root starts with the included globs and the
+// metadata of notes/, and later changes to those of notes/ reach it too. Excluded globs are not copied, because
+// [access.Tree.Globs] adds up those of all roots.
 func Share(policy *access.Policy, s *backend.Settings, sharing Sharing) {
 	tree := policy.Tree(*s)
 	hasOptions := sharing.Include != nil || sharing.Exclude != nil || sharing.Metadata != nil
-	// Outer folders go first, so that what is said of an inner one stands.
+	// Outer folders go first, so that they do not overwrite what the request says of an inner one.
 	grants := slices.SortedStableFunc(slices.Values(sharing.Paths), func(a, b access.Grant) int {
 		return len(a.Path) - len(b.Path)
 	})
@@ -37,10 +38,11 @@ func Share(policy *access.Policy, s *backend.Settings, sharing Sharing) {
 	for _, grant := range grants {
 		paths = append(paths, grant.Path)
 	}
-	// The listing drops the old spelling, along with its documents.
-	for stored, present := range respeltRoots(tree, paths) {
+	// A root whose letter case has changed keeps its options. The listing drops the old spelling, with its documents.
+	for stored, present := range rootsInNewCase(tree, paths) {
 		tree.Copy(stored, present)
 	}
+
 	for _, grant := range grants {
 		if policy.IsAssistant() {
 			policy.Limit(tree, grant.Path)
@@ -69,11 +71,11 @@ func rootAt(policy *access.Policy, tree *access.Tree, grant access.Grant) backen
 	if !known {
 		outer, _ := tree.Root(tree.Nearest(grant.Path))
 		root = backend.Root{
-			Source:   backend.Name(policy.Home.Source(grant.Path)),
-			Origin:   policy.Home.Origin,
-			Metadata: outer.Metadata,
+			Source:        backend.Name(policy.Home.Source(grant.Path)),
+			Origin:        policy.Home.Origin,
+			Metadata:      outer.Metadata,
+			AssistantKeys: outer.AssistantKeys,
 		}
-		root.AssistantKeys = outer.AssistantKeys
 	}
 	switch {
 	case policy.IsAssistant() && root.ByUser:
@@ -83,16 +85,21 @@ func rootAt(policy *access.Policy, tree *access.Tree, grant access.Grant) backen
 		root.Under = backend.Name(policy.Home.Source(grant.Under))
 		return root
 	case !root.ByUser:
-		root.Include, root.Exclude = nil, nil
+		// The user takes over a new root, or one that only an assistant had asked for.
+		root.Include = nil
+		root.Exclude = nil
 		if tree.NearestByUser(grant.Path) != "" {
 			root.Include = tree.Globs(grant.Path).Include
 		}
-		root.ByUser, root.ByTool, root.Under = true, known, ""
+		root.ByUser = true
+		root.ByTool = known
+		root.Under = ""
 	}
 	root.Yields = tree.IsCovered(grant.Path)
 	return root
 }
 
+// apply returns a root with the globs and the metadata of the request.
 func (s Sharing) apply(root backend.Root) backend.Root {
 	if s.Include != nil {
 		root.Include = s.Include
@@ -109,11 +116,12 @@ func (s Sharing) attach(root *backend.Root) {
 	if s.Metadata == nil {
 		return
 	}
-	metadata, assistants := map[string]any{}, map[string]bool{}
+	metadata := map[string]any{}
+	setByAssistant := map[string]bool{}
 	if s.AddMetadata {
 		maps.Copy(metadata, root.Metadata)
 		for _, key := range root.AssistantKeys {
-			assistants[key] = true
+			setByAssistant[key] = true
 		}
 	}
 	for key, value := range s.Metadata {
@@ -121,13 +129,14 @@ func (s Sharing) attach(root *backend.Root) {
 		switch {
 		case !s.ByAssistant:
 			metadata[key] = value
-			delete(assistants, key)
-		case !isSet || assistants[key]:
+			delete(setByAssistant, key)
+		case !isSet || setByAssistant[key]:
 			metadata[key] = value
-			assistants[key] = true
+			setByAssistant[key] = true
 		}
 	}
-	root.Metadata, root.AssistantKeys = metadata, slices.Sorted(maps.Keys(assistants))
+	root.Metadata = metadata
+	root.AssistantKeys = slices.Sorted(maps.Keys(setByAssistant))
 }
 
 // passDown brings the root at an inner path into line with the change of an outer one from before to after.
@@ -135,13 +144,14 @@ func (s Sharing) passDown(tree *access.Tree, outer string, before, after backend
 	root, _ := tree.Root(inner)
 	s.attach(&root)
 
-	// The user's latest word stands, even if the folder was once named in spite of this very glob.
+	// The user's latest request wins: a new exclusion also holds for a folder that the user once named in spite of it.
 	if root.ByUser && userpath.IsFolder(inner) && access.Excludes(s.Exclude, outer, inner) {
 		root.Yields = true
 	}
 
-	was, now := access.GlobsBelow(before, outer, inner), access.GlobsBelow(after, outer, inner)
-	// A folder that was shared whole is not narrowed by what is included around it.
+	was := access.GlobsBelow(before, outer, inner)
+	now := access.GlobsBelow(after, outer, inner)
+	// Only globs that the inner root has inherited follow the change. One that had none still includes everything.
 	if root.ByUser && len(was.Include) > 0 && slices.Equal(root.Include, was.Include) {
 		root.Include = now.Include
 	}

@@ -37,7 +37,8 @@ func Sites(c *catalog.Catalog, observer Observer) (sources []Source) {
 
 // List implements [Source].
 func (s *Site) List(_ context.Context, settings *backend.Settings, _ stages.Loaders) (*Listing, error) {
-	home, l := s.Catalog.Home, newListing()
+	home := s.Catalog.Home
+	l := newListing()
 	index := home.Source(s.Site.Index())
 	record := backend.Site{Label: s.Site.Label, Source: backend.Name(home.Source(s.Site.Folder)), Origin: home.Origin}
 	if err := s.Catalog.Conflict(*settings, s.Site); err != nil {
@@ -51,6 +52,7 @@ func (s *Site) List(_ context.Context, settings *backend.Settings, _ stages.Load
 			s.Observer.Enter(dir)
 		}
 	})
+
 	pages, faults, err := s.Site.Pages()
 	bodies := files.Bodies(pages)
 	switch {
@@ -61,7 +63,8 @@ func (s *Site) List(_ context.Context, settings *backend.Settings, _ stages.Load
 	case hasFolderInCloud && slices.Contains(bodies, ""):
 		// The bodies that were not found may be in that folder.
 		record.Fault = "a folder of the site cannot be read: " + placeholder.Err.Error()
-		faults, bodies = []string{record.Fault}, nil
+		faults = []string{record.Fault}
+		bodies = nil
 		s.holdAll(l, "a folder of the site is only in the cloud")
 	default:
 		record.Pages = catalog.Fingerprint(pages)
@@ -69,7 +72,8 @@ func (s *Site) List(_ context.Context, settings *backend.Settings, _ stages.Load
 	for _, reason := range faults {
 		l.Errors = append(l.Errors, Problem{index, reason})
 	}
-	s.cover(l, s.replaceRecord(settings, record))
+	former := s.replaceRecord(settings, record)
+	s.cover(l, former)
 
 	s.summaries = map[string]string{}
 	for i, body := range bodies {
@@ -84,8 +88,8 @@ func (s *Site) List(_ context.Context, settings *backend.Settings, _ stages.Load
 	return l, nil
 }
 
-// recordRefused stores a site without its label, unless its folder is known already. Other processes would otherwise
-// take the folder for a plain one, and read its hidden pages.
+// recordRefused stores a site whose label is taken, without the label, unless its folder is known already. Other
+// processes would otherwise take the folder for a plain one, and index its hidden pages.
 func recordRefused(settings *backend.Settings, record backend.Site) {
 	isSameFolder := func(stored backend.Site) bool { return stored.Source == record.Source }
 	if !slices.ContainsFunc(settings.Sites, isSameFolder) {
@@ -94,11 +98,13 @@ func recordRefused(settings *backend.Settings, record backend.Site) {
 	}
 }
 
-// replaceRecord stores the site in the settings. It returns the sites that it was before it moved or got another label.
+// replaceRecord stores the site in the settings. If the site has moved or has another label now, it returns what it
+// replaces.
 func (s *Site) replaceRecord(settings *backend.Settings, record backend.Site) (former []catalog.Site) {
 	sites := []backend.Site{record}
 	for _, stored := range settings.Sites {
-		sameLabel, sameFolder := stored.Label == record.Label, stored.Source == record.Source
+		sameLabel := stored.Label == record.Label
+		sameFolder := stored.Source == record.Source
 		if sameFolder {
 			// An index that cannot be read leaves the pages as they were.
 			sites[0].Pages = cmp.Or(record.Pages, stored.Pages)
@@ -114,7 +120,8 @@ func (s *Site) replaceRecord(settings *backend.Settings, record backend.Site) (f
 	return former
 }
 
-// cover makes a listing answer for all records of the site, also those from where it used to be.
+// cover sets the prefixes and areas of a listing, so that it takes in all records of the site, also those from where
+// the site used to be.
 func (s *Site) cover(l *Listing, former []catalog.Site) {
 	home := s.Catalog.Home
 	var folders, fileless []string
@@ -122,11 +129,13 @@ func (s *Site) cover(l *Listing, former []catalog.Site) {
 		folders = append(folders, site.Docs())
 		fileless = append(fileless, catalog.Fileless(site.Label))
 		l.Prefixes = append(l.Prefixes, home.Prefix(site.Docs()), catalog.Fileless(site.Label))
-		// Once the settings forget a folder, nothing hides its pages. So they go at once, as skipped files do.
+		// Once the settings lack the former folder, nothing hides its pages, so they are withdrawn at once.
 		if site.Folder != s.Site.Folder {
-			l.Folders[home.Source(site.Docs())] = Item{Verdict: Skipped, Traits: &Traits{Reason: "its site has moved"}}
+			moved := Item{Verdict: Skipped, Traits: &Traits{Reason: "its site has moved"}}
+			l.Folders[home.Source(site.Docs())] = moved
 		}
 	}
+
 	area := &Area{Name: s.Site.Folder}
 	l.AreaOf = func(id string) *Area {
 		isFileless := slices.ContainsFunc(fileless, func(prefix string) bool { return strings.HasPrefix(id, prefix) })
@@ -157,6 +166,7 @@ func (s *Site) item(p *catalog.Page, body string) Item {
 		OnlyIfStored: !s.Catalog.Shows(p.Hide),
 		Universal:    true,
 	}}
+
 	isInCloud := body != "" && placeholder.IsAt(body)
 	// Opening a placeholder fails with the reason, which keeps its documents.
 	if isInCloud && !s.Catalog.MetadataOnly {
@@ -176,7 +186,7 @@ func (s *Site) item(p *catalog.Page, body string) Item {
 	return item
 }
 
-// asPage returns the one document of a page, which is in its catalog even if its body is empty.
+// asPage returns the one document of a page. A page with an empty body gets its summary, so that it is still listed.
 func asPage(docs []sdk.Document, metadata map[string]any) sdk.Document {
 	doc := sdk.Document{Text: catalog.Summary(metadata)}
 	if len(docs) > 0 && strings.TrimSpace(docs[0].Text) != "" {

@@ -1,5 +1,9 @@
-// Package source says what there is to index. Folders, a site's catalog, added text and a plugin's address are each a
-// [Source], and nothing that comes after the listing asks which kind it was.
+// Package source says what there is to index. A [Source] lists its items, each with a [Verdict]: wanted, skipped,
+// without a loader, or unknown. Package plan then decides what to do about each, whichever kind of source it is from.
+//
+// There are four kinds: [Folders], a [Site] with an index of its pages, the [Remote] items that a plugin finds at an
+// address, and [Added] text. Begin with the types in this file. A file in a folder gets its verdict in verdict.go, once
+// package find has applied the ignore rules.
 package source
 
 import (
@@ -14,16 +18,17 @@ import (
 
 // A Source lists items and opens their bytes.
 type Source interface {
-	// List says what the source has now. It brings its own entry in the settings up to date, without changing any
-	// slice or map that they share. What it cannot look at is in the listing, so it fails only when ctx ends.
+	// List says what the source has now, and brings the source's own entry in the settings up to date. The settings are
+	// a shallow copy, so it must replace their slices and maps and not change them in place. What it cannot look at is
+	// reported in the listing, so it fails only when ctx ends.
 	List(ctx context.Context, s *backend.Settings, loaders stages.Loaders) (*Listing, error)
-	// Open returns the bytes of a wanted item, and the version that they are of. It refuses more than limit bytes.
-	// An item that has gone since it was listed gives [fs.ErrNotExist].
+	// Open returns the bytes of a wanted item, and their version. It refuses more than limit bytes. An item that has
+	// gone since it was listed gives [fs.ErrNotExist].
 	Open(ctx context.Context, item *Item, limit int64) ([]byte, backend.Stamp, error)
 }
 
-// An Observer is told of what a listing depends on just before that is read, so that a watcher misses no change to it.
-// Its functions may be nil.
+// An Observer is told of each path that a listing depends on, just before the path is read. A watcher that starts to
+// watch it then misses no change. Either function may be nil.
 type Observer struct {
 	// Enter is called with each folder, and Consult with each ignore file.
 	Enter, Consult func(path string)
@@ -38,7 +43,7 @@ const (
 	Wanted Verdict = iota
 	// Skipped is for what a rule keeps out.
 	Skipped
-	// NoLoader is for what is shared, but cannot be read with the plugins at hand.
+	// NoLoader is for what would be wanted if any loader could read it.
 	NoLoader
 	// Unknown is for what could not be looked at, which is not the same as gone.
 	Unknown
@@ -46,14 +51,14 @@ const (
 
 // An Item is one thing that a source has: a file, a page or a text.
 type Item struct {
-	// ID is the source of its documents, and the key of its record.
+	// ID is the key of the item's record, and the Source of its documents. For a file it is the path.
 	ID string
-	// Version differs whenever its bytes may.
+	// Version changes whenever the item's bytes may have changed.
 	Version backend.Stamp
 	Verdict Verdict
-	// Named says that the user asked for this very item, so it is read whatever it holds.
+	// Named says that the user has asked for this very item, so it is indexed even if it holds a private key.
 	Named bool
-	// Revive says that this request names it, which undoes a deletion.
+	// Revive says that the present request names the item, which brings it back if it was deleted.
 	Revive bool
 	// Traits is shared by items that are alike, because a listing may have very many.
 	*Traits
@@ -61,20 +66,22 @@ type Item struct {
 
 // Traits are what a source knows of an item apart from its bytes.
 type Traits struct {
-	// Reason explains any verdict but Wanted. Advice, if any, is the warning to give if documents are held for it.
+	// Reason explains any verdict but Wanted. Advice, if set, is the warning to give if stale documents are kept
+	// because of the verdict.
 	Reason, Advice string
 
 	// Metadata is attached to the documents of a new item. With ReplaceMetadata, it replaces that of a known one too.
 	Metadata        map[string]any
 	ReplaceMetadata bool
-	// DocID, if set, names its document. Displaces is the record whose document has that id now, and gives it up.
+	// DocID, if set, is the id of the item's document. Displaces is the record that has this id now and must give it
+	// up.
 	DocID     string
 	Displaces *backend.File
-	// Page goes into its record, where it decides who sees the item.
+	// Page is set for a page of a site. It is stored in the record, where it decides who sees the item.
 	Page *backend.Page
-	// Listed goes into its record, if a source plugin has listed it.
+	// Listed is set if a source plugin has listed the item. It is stored in the record too.
 	Listed backend.Item
-	// Extension, if set, chooses the loader in place of the ID.
+	// Extension, if set, chooses the loader in place of the extension in the ID.
 	Extension string
 	// Shape, if not nil, turns what the loader gives into the documents to store.
 	Shape func([]sdk.Document) []sdk.Document
@@ -96,9 +103,10 @@ type Listing struct {
 	// EmptyFolders has the device of each folder that holds nothing, by ID. It tells where a disk is not mounted.
 	EmptyFolders map[string]uint64
 
-	// Prefixes are what the IDs of the source's records start with. Others may start with them too.
+	// Prefixes are what the IDs of the source's records start with. Records of other sources may start with them too.
 	Prefixes []string
-	// AreaOf returns the area of an ID that would have been listed if it still existed, and nil for any other.
+	// AreaOf returns the area in which an ID would have been listed if it still existed. It returns nil for an ID that
+	// the listing says nothing about, whose record must therefore be left alone.
 	AreaOf func(id string) *Area
 
 	// Skipped, Errors and Warnings are for the reply.
@@ -110,7 +118,7 @@ type Listing struct {
 type Area struct {
 	// Name is what anole delete takes to remove it.
 	Name string
-	// Emptied says that it holds nothing any more, and that nobody is there to confirm that this was meant.
+	// Emptied says that the area holds nothing any more, and that the user has not confirmed that this is meant.
 	Emptied bool
 }
 

@@ -10,7 +10,8 @@ import (
 func stampOf(info fs.FileInfo) backend.Stamp {
 	s := backend.Stamp{Size: info.Size(), Modified: info.ModTime().UnixNano()}
 	if sys, ok := info.Sys().(*syscall.Stat_t); ok {
-		s.Changed, s.Device = sys.Ctimespec.Nano(), uint64(sys.Dev)
+		s.Changed = sys.Ctimespec.Nano()
+		s.Device = uint64(sys.Dev)
 	}
 	return s
 }

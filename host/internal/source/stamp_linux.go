@@ -10,7 +10,8 @@ import (
 func stampOf(info fs.FileInfo) backend.Stamp {
 	s := backend.Stamp{Size: info.Size(), Modified: info.ModTime().UnixNano()}
 	if sys, ok := info.Sys().(*syscall.Stat_t); ok {
-		s.Changed, s.Device = sys.Ctim.Nano(), sys.Dev
+		s.Changed = sys.Ctim.Nano()
+		s.Device = sys.Dev
 	}
 	return s
 }

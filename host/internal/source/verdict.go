@@ -10,18 +10,21 @@ import (
 	"github.com/anole/anole/host/internal/find"
 )
 
-// walk lists what is to be looked at under the rules of one file or folder.
+// walk lists the paths that come under the rules of one root, their governor.
 func (l *lister) walk(ctx context.Context, governor string) error {
 	opts := l.tree.Rules(governor)
-	opts.Enter, opts.Consult = l.Observer.Enter, l.Observer.Consult
-	if only := l.walks[governor]; !slices.Contains(only, governor) {
-		opts.Only = only
+	opts.Enter = l.Observer.Enter
+	opts.Consult = l.Observer.Consult
+	if !slices.Contains(l.walks[governor], governor) {
+		opts.Only = l.walks[governor]
 	}
 	opts.Empty = func(dir string) {
-		if info, err := os.Stat(dir); err == nil {
+		info, err := os.Stat(dir)
+		if err == nil {
 			l.out.EmptyFolders[l.home.Source(dir)] = stampOf(info).Device
 		}
 	}
+
 	err := find.Walk(ctx, governor, opts, func(e find.Entry) error {
 		l.add(e, governor)
 		return nil
@@ -32,12 +35,12 @@ func (l *lister) walk(ctx context.Context, governor string) error {
 	return ctx.Err()
 }
 
-// add turns an entry of a walk into an item.
+// add gives a file or folder its verdict. If an ignore rule, a glob or the like skips it, the walk has said so in Skip.
 func (l *lister) add(e find.Entry, governor string) {
 	id := l.home.Source(e.Path)
 	if e.Err != nil {
 		cause := unreadable(e.Err).Error()
-		l.hold(e.Path, Traits{Reason: id + " " + cause}, true)
+		l.hold(e.Path, Traits{Reason: id + " " + cause})
 		l.out.Errors = append(l.out.Errors, Problem{id, cause})
 		return
 	}
@@ -51,15 +54,15 @@ func (l *lister) add(e find.Entry, governor string) {
 	}
 
 	item := Item{ID: id, Version: stampOf(e.Info)}
-	loader, off := l.loaders.Match(id)
-	asText := loader == nil && off == "" && l.mayBeText(e.Path)
+	loader, whyOff := l.loaders.Match(id)
+	asText := loader == nil && whyOff == "" && l.mayBeText(e.Path)
 	if asText {
 		loader = l.loaders.For(id + textExtension)
 	}
 	switch {
-	case off != "":
+	case whyOff != "":
 		item.Verdict = Skipped
-		l.skip(e, item, off)
+		l.skip(e, item, whyOff)
 	case loader == nil:
 		item.Verdict = NoLoader
 		l.skip(e, item, NoLoaderFor(id))
@@ -77,30 +80,33 @@ func (l *lister) add(e find.Entry, governor string) {
 	}
 }
 
-// addPlaceholder holds the documents of what is only in the cloud, unless its kind of file is no longer wanted.
+// addPlaceholder keeps the documents of a file that is only in the cloud, unless its loader has been turned off.
 func (l *lister) addPlaceholder(e find.Entry, id string) {
-	if _, off := l.loaders.Match(id); off != "" && !e.Dir {
-		l.skip(e, Item{ID: id, Verdict: Skipped}, off)
+	_, whyOff := l.loaders.Match(id)
+	if whyOff != "" && !e.Dir {
+		l.skip(e, Item{ID: id, Verdict: Skipped}, whyOff)
 		return
 	}
 	// A stub does not tell whether it stands for a file or a folder, so both are held.
-	l.hold(e.Path, Traits{Reason: id + " is " + find.InCloud}, true)
+	l.hold(e.Path, Traits{Reason: id + " is " + find.InCloud})
 	l.count(e.Path, find.InCloud)
 }
 
 const textExtension = ".txt"
 
-// mayBeText reports whether a file was added on its own to be read as text, and is of no format that we know to refuse.
+// mayBeText reports whether a file without a loader is to be read as plain text. It must have been added by itself
+// under a doc id, and not be of a binary format that is known to have no loader.
 func (l *lister) mayBeText(file string) bool {
 	root, _ := l.tree.Root(file)
 	return root.AsText && newerFormats[strings.ToLower(path.Ext(file))] == ""
 }
 
+// skip lists an item that is not wanted, with the reason.
 func (l *lister) skip(e find.Entry, item Item, reason string) {
 	item.Traits = &Traits{Reason: reason}
 	switch {
 	case reason == find.Duplicate:
-		// Whatever was indexed under this name has moved, and no rule is against it.
+		// The file is indexed under another name. Without an item, any record under this one counts as vanished.
 	case e.Dir:
 		l.judgeBelow(e.Path, item)
 	default:
@@ -112,7 +118,8 @@ func (l *lister) skip(e find.Entry, item Item, reason string) {
 // count adds a path to those that the reply calls skipped.
 func (l *lister) count(path, reason string) {
 	l.out.Skipped = append(l.out.Skipped, Problem{l.home.Source(path), reason})
-	if a := l.areas[l.inAreas.Nearest(path)]; a != nil {
+	a := l.areaAround(path)
+	if a != nil {
 		a.skipped[reason]++
 	}
 }
@@ -134,7 +141,7 @@ var newerFormats = map[string]string{
 	".xlsb": ".xlsx", ".pages": ".docx", ".numbers": ".xlsx", ".wpd": ".docx", ".pst": ".mbox",
 }
 
-// NoLoaderFor says why a file is skipped that no loader matches.
+// NoLoaderFor returns the reason to report for a file that no loader matches.
 func NoLoaderFor(id string) string {
 	const longestExtension = 12
 	extension := strings.ToLower(path.Ext(id))

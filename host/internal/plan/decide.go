@@ -8,79 +8,86 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// decide returns the action for an item and its record, if any is needed. Either may be nil.
+// decide returns the action for a listed item, if it needs one. Old is the item's record, or nil if it has none.
 func decide(item *source.Item, old *backend.File, s Settings) (_ Action, needed bool) {
+	hasDocuments := old != nil && len(old.Keys) > 0
+	isReplaceable := old == nil || s.Home.Has(old) && !hasDocuments && old.Status != backend.StatusDeleted
 	switch {
-	case item == nil:
-		return Action{}, false
-	case item.Verdict == source.NoLoader && (old == nil || s.Home.Has(old) && len(old.Keys) == 0 && old.Status != backend.StatusDeleted):
-		record := &backend.File{Source: item.ID, Status: backend.StatusNoLoader, Reason: item.Reason, Origins: s.Home.Join(nil)}
-		record.Item = item.Listed
+	case item.Verdict == source.NoLoader && isReplaceable:
+		// The file gets a record without documents, so that a search for its name can say why it was not read.
+		record := &backend.File{
+			Source: item.ID, Status: backend.StatusNoLoader, Reason: item.Reason,
+			Origins: s.Home.Join(nil), Item: item.Listed,
+		}
 		return Action{Kind: Mark, Old: old, New: record}, old == nil || old.Reason != item.Reason
 	case old == nil:
 		return Action{Kind: Read, Item: item}, item.Verdict == source.Wanted && !item.OnlyIfStored
 	case item.Verdict == source.Wanted:
 		return decideWanted(item, old, s), true
 	case !s.Home.Has(old):
+		// The record is of another machine's file, which this machine's verdict says nothing about.
 		return Action{}, false
-	}
-
-	hasDocuments := len(old.Keys) > 0
-	switch {
 	case item.Verdict == source.Unknown:
 		return hold(old, item.Reason, item.Advice), hasDocuments
 	case old.Status == backend.StatusDeleted && !hasDocuments:
-		// The record keeps the file out, should the rule be lifted.
+		// The record of the deletion stays, to keep the file out if it is ever wanted again.
 		return Action{}, false
 	case item.Verdict == source.NoLoader:
 		// The documents outlive the plugin that read them, and are right until the file changes.
 		return hold(old, "the file has changed, and there is "+item.Reason, ""), item.Version != old.Stamp
 	}
+
+	// What is left is a file that was stored, and that a rule now skips.
 	action := remove(old, s)
 	if action.Kind == Remove {
-		action.Kind, action.Reason = Withdraw, item.Reason
+		action.Kind = Withdraw
+		action.Reason = item.Reason
 	}
 	return action, true
 }
 
+// decideWanted returns the action for an item that belongs in the database and has a record.
 func decideWanted(item *source.Item, old *backend.File, s Settings) Action {
-	action := Action{Kind: Read, Item: item, Old: old}
 	if !IsCurrent(item, old, s) {
-		return action
+		return Action{Kind: Read, Item: item, Old: old}
 	}
-	action.Kind = Keep
-	if old.Status == backend.StatusHeld || !s.Home.Has(old) {
-		action.Kind = Mark
-		action.New = new(released(*old))
-		action.New.Origins = s.Home.Join(old.Origins)
+	if old.Status != backend.StatusHeld && s.Home.Has(old) {
+		return Action{Kind: Keep, Item: item, Old: old}
 	}
-	return action
+	// The documents are right, but the record must say that the file is back, or that this machine has it too.
+	record := released(*old)
+	record.Origins = s.Home.Join(old.Origins)
+	return Action{Kind: Mark, Item: item, Old: old, New: &record}
 }
 
-// IsCurrent reports whether reading an item would only give its record again.
+// IsCurrent reports whether a record is up to date, so that its item need not even be opened.
 func IsCurrent(item *source.Item, old *backend.File, s Settings) bool {
-	// Documents that a stricter screening would not have let in must not outlast it.
+	// Documents whose file was never screened for private keys may stay only as long as the user names the file.
 	needsScreening := len(old.Keys) > 0 && old.Status != backend.StatusDeleted && !old.Screened && !item.Named
 	return item.Version == old.Stamp && !needsScreening && isSettled(item, old, s)
 }
 
-// isSettled reports whether the bytes that a record is of would come to the same end again.
+// isSettled reports whether reading the same bytes again would lead to the same record.
 func isSettled(item *source.Item, old *backend.File, s Settings) bool {
 	switch {
 	case old.Status == backend.StatusDeleted:
+		// Naming a deleted file brings it back, but an assistant cannot undo a deletion by the user.
 		return !item.Revive || s.Assistant && !old.Revocable
 	case s.Reread, item.Once, old.Status == backend.StatusUnread, old.Status == backend.StatusNoLoader:
 		return false
 	case old.Item != item.Listed:
 		return false
 	case old.Status == backend.StatusSecret:
+		// A file with a private key is indexed only if the user names it.
 		return !item.Named
 	case old.Mode != "" && old.Mode != s.Mode:
+		// The former mode left out some of the file, such as its pictures.
 		return false
 	case old.Problem != nil && !isLasting(item, old, s):
 		return false
 	}
-	return old.Fingerprint == s.Fingerprint(new(withTraits(item, old)))
+	record := withTraits(item, old)
+	return old.Fingerprint == s.Fingerprint(&record)
 }
 
 // isLasting reports whether a record's problem lies in the file, so that another try is pointless.
@@ -97,7 +104,7 @@ func isLasting(item *source.Item, old *backend.File, s Settings) bool {
 	return false
 }
 
-// withTraits returns an item's record with what the source now says of it. Old may be nil.
+// withTraits returns a copy of an item's record, or a new record if old is nil, with the item's present traits.
 func withTraits(item *source.Item, old *backend.File) backend.File {
 	f := backend.File{Source: item.ID, Metadata: item.Metadata}
 	if old != nil && old.Status != backend.StatusNoLoader {
@@ -106,7 +113,7 @@ func withTraits(item *source.Item, old *backend.File) backend.File {
 	if item.ReplaceMetadata {
 		f.Metadata = item.Metadata
 	}
-	// A file that is no longer a page has its own name again.
+	// A file that is no longer a page of a site loses the page's id, and goes by its own name again.
 	if item.DocID != "" || f.Page != nil {
 		f.DocID = backend.Name(item.DocID)
 	}
@@ -115,13 +122,14 @@ func withTraits(item *source.Item, old *backend.File) backend.File {
 	return f
 }
 
-// hold keeps the documents of a record that cannot be compared with its item.
+// hold keeps the documents of a record whose file cannot be looked at, and marks the record as stale.
 func hold(old *backend.File, reason, advice string) Action {
 	action := Action{Kind: Hold, Old: old, Advice: advice}
 	isMarked := old.Status == backend.StatusHeld && old.Reason == reason
 	if !isMarked && old.Status != backend.StatusDeleted && len(old.Keys) > 0 {
 		action.New = new(*old)
-		action.New.Status, action.New.Reason = backend.StatusHeld, reason
+		action.New.Status = backend.StatusHeld
+		action.New.Reason = reason
 	}
 	return action
 }
@@ -131,15 +139,16 @@ func released(f backend.File) backend.File {
 	if f.Status != backend.StatusHeld {
 		return f
 	}
-	f.Status, f.Reason = backend.StatusIndexed, ""
+	f.Status = backend.StatusIndexed
+	f.Reason = ""
 	if f.Problem != nil {
 		f.Status = backend.StatusFailed
 	}
 	return f
 }
 
-// remove takes a record away, or only this machine's part in it if another still has the file.
-// The record of a deletion stays, to keep the file out should it come back unchanged.
+// remove takes a record away. If another machine still has the file, it only takes this machine out of the record's
+// origins. The record of a deletion stays, to keep the file out should it come back unchanged.
 func remove(old *backend.File, s Settings) Action {
 	switch {
 	case len(old.Origins) > 1:

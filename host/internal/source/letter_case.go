@@ -9,34 +9,35 @@ import (
 // On macOS and Windows, a root that was renamed from "Notes" to "notes" still opens under its old name. Without the
 // steps here, it would be indexed under both.
 
-// respeltRoots returns the present path of each root that now has another letter case and lies in some paths,
-// by its stored path.
-func respeltRoots(tree *access.Tree, paths []string) map[string]string {
-	exact, folded := userpath.NewSet(paths...), userpath.Set{}
+// rootsInNewCase finds the roots under some paths whose letter case has changed on the disk. It maps the stored path of
+// each to the present one.
+func rootsInNewCase(tree *access.Tree, paths []string) map[string]string {
+	exact := userpath.NewSet(paths...)
+	folded := userpath.Set{}
 	for _, path := range paths {
 		folded[userpath.Fold(path)] = true
 	}
-	respelt := map[string]string{}
+	presentPaths := map[string]string{}
 	for _, stored := range tree.Paths() {
 		if !folded.Holds(userpath.Fold(stored)) {
 			continue
 		}
 		present, err := userpath.Resolve(stored)
 		if err == nil && present != stored && userpath.SameButForCase(present, stored) && exact.Holds(present) {
-			respelt[stored] = present
+			presentPaths[stored] = present
 		}
 	}
-	return respelt
+	return presentPaths
 }
 
-// followRespelt moves the roots whose letter case has changed, and withdraws what is stored under their old names.
-func (l *lister) followRespelt(s *backend.Settings, paths []string) {
+// followCaseChanges moves the roots whose letter case has changed, and withdraws what is stored under their old names.
+func (l *lister) followCaseChanges(s *backend.Settings, paths []string) {
 	if l.Changed != nil {
 		paths = l.Changed
 	}
-	for stored, present := range respeltRoots(l.tree, paths) {
+	for stored, present := range rootsInNewCase(l.tree, paths) {
 		id := l.home.Source(stored)
-		if !l.asked.Holds(present) || id == l.home.Source(present) {
+		if !l.requested.Holds(present) || id == l.home.Source(present) {
 			continue
 		}
 		l.carryTrust(stored, present)
@@ -44,7 +45,7 @@ func (l *lister) followRespelt(s *backend.Settings, paths []string) {
 		l.tree.Drop(stored)
 		l.tree.Store(s)
 
-		// Once the settings lack the root, no run would look at its records. So they go first, as skipped files do.
+		// No later run would look at the records of a root that the settings lack, so they are withdrawn now.
 		item := Item{ID: id, Verdict: Skipped, Traits: &Traits{Reason: "it was renamed"}}
 		l.out.Items = append(l.out.Items, item)
 		l.out.Folders[id] = item
