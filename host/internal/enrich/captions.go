@@ -12,22 +12,17 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// captions gives pictures their captions, from their stored copies.
+// captions gives pictures their captions. It works on the stored copy of each picture, and reads no file.
 type captions struct {
 	model
 	vectors *vectors
 	stores  *stores
 	// wanted identifies the captioner that every picture should have been through. It is "" for none.
 	wanted string
-	// twins says, by a picture's hash, where a stored copy of it is. It is nil until it is needed.
-	twins map[string]twin
+	// sourcesByHash has, for the hash of each stored picture, a file that has it. It is nil until it is needed.
+	sourcesByHash map[string]string
 	// made has the captions of this run by the picture's hash, so that copies are captioned once.
 	made map[string]string
-}
-
-type twin struct {
-	db     backend.Viewer
-	source string
 }
 
 // Survey implements [Enricher].
@@ -36,7 +31,8 @@ func (c *captions) Survey(_ context.Context, now settings.Snapshot, _ backend.Vi
 	if now.Counts.Pictures == 0 || c.stage == nil && !turnedOff {
 		return nil, nil
 	}
-	c.wanted, c.made = "", map[string]string{}
+	c.wanted = ""
+	c.made = map[string]string{}
 	if c.stage != nil {
 		c.wanted = c.stage.Fingerprint
 	}
@@ -58,7 +54,8 @@ func (c *captions) Enrich(ctx context.Context, b *Batch) error {
 	for _, p := range pictures {
 		caption, made := c.made[backend.PictureHash(p.Picture)]
 		if made || c.wanted == "" {
-			p.Picture.Caption, p.Picture.Captioner = caption, c.wanted
+			p.Picture.Caption = caption
+			p.Picture.Captioner = c.wanted
 			compose(p.Document)
 			p.file.Changed = true
 		}
@@ -75,7 +72,8 @@ func (c *captions) caption(ctx context.Context, pictures []picture) {
 	var files []*File
 	for _, p := range pictures {
 		hash := backend.PictureHash(p.Picture)
-		if _, made := c.made[hash]; !made && !slices.Contains(hashes, hash) {
+		_, made := c.made[hash]
+		if !made && !slices.Contains(hashes, hash) {
 			images = append(images, p.Picture.Image)
 			hashes = append(hashes, hash)
 			files = append(files, p.file)
@@ -84,6 +82,7 @@ func (c *captions) caption(ctx context.Context, pictures []picture) {
 	if c.stage == nil || len(images) == 0 {
 		return
 	}
+
 	results, err := c.plugins.Caption(ctx, c.stage.Plugin, images)
 	if err != nil {
 		c.giveUp(err)
@@ -102,14 +101,15 @@ func (c *captions) caption(ctx context.Context, pictures []picture) {
 func (c *captions) inherit(ctx context.Context, b *Batch) error {
 	for _, p := range b.pictures() {
 		if p.Key != 0 {
-			continue // It was copied, with all its words.
+			continue // A picture with a key was copied from a database, and has its caption and alt texts.
 		}
-		same, source, err := c.findTwin(ctx, p)
+		same, source, err := c.findCopy(ctx, p)
 		if err != nil {
 			return err
 		}
 		if same != nil {
-			p.Picture.Caption, p.Picture.Captioner = same.Caption, same.Captioner
+			p.Picture.Caption = same.Caption
+			p.Picture.Captioner = same.Captioner
 		}
 		// Alt texts belong to a name, and not to the pixels.
 		if same != nil && source == p.Source {
@@ -121,35 +121,39 @@ func (c *captions) inherit(ctx context.Context, b *Batch) error {
 	return nil
 }
 
-// findTwin returns a stored picture with the same pixels and its source, or nil. It prefers the picture's own source.
-func (c *captions) findTwin(ctx context.Context, p picture) (_ *corpus.Picture, source string, err error) {
+// findCopy returns a stored picture with the same pixels and its source, or nil. It prefers the picture's own source.
+func (c *captions) findCopy(ctx context.Context, p picture) (_ *corpus.Picture, source string, err error) {
+	db := cmp.Or(c.stores.previous, c.stores.current)
 	hash := backend.PictureHash(p.Picture)
-	own := twin{cmp.Or(c.stores.previous, c.stores.current), p.Source}
-	if same, err := own.read(ctx, hash); same != nil || err != nil {
-		return same, own.source, err
+	same, err := readPicture(ctx, db, p.Source, hash)
+	if same != nil || err != nil {
+		return same, p.Source, err
 	}
-	if c.twins == nil {
-		if c.twins, err = picturesByHash(ctx, own.db); err != nil {
+
+	if c.sourcesByHash == nil {
+		c.sourcesByHash, err = pictureSources(ctx, db)
+		if err != nil {
 			return nil, "", err
 		}
 	}
-	other, found := c.twins[hash]
+	source, found := c.sourcesByHash[hash]
 	if !found {
 		return nil, "", nil
 	}
-	same, err := other.read(ctx, hash)
-	return same, other.source, err
+	same, err = readPicture(ctx, db, source, hash)
+	return same, source, err
 }
 
-// read returns the picture with a hash, if the file still has it.
-func (t twin) read(ctx context.Context, hash string) (same *corpus.Picture, err error) {
-	err = t.db.View(ctx, func(db backend.Reader) error {
-		f, err := db.File(t.source)
+// readPicture returns the picture with a hash in the file with a source, or nil if the file no longer has it.
+func readPicture(ctx context.Context, db backend.Viewer, source, hash string) (same *corpus.Picture, err error) {
+	err = db.View(ctx, func(db backend.Reader) error {
+		f, err := db.File(source)
 		if err != nil || f == nil || f.Pictures == 0 {
 			return err
 		}
 		entries, err := backend.Entries(db, f)
-		if at := slices.IndexFunc(entries, func(e *backend.Entry) bool { return e.Picture == hash }); at >= 0 {
+		at := slices.IndexFunc(entries, func(e *backend.Entry) bool { return e.Picture == hash })
+		if at >= 0 {
 			same, err = db.Picture(entries[at].Key)
 		}
 		return err
@@ -157,46 +161,36 @@ func (t twin) read(ctx context.Context, hash string) (same *corpus.Picture, err 
 	return same, err
 }
 
-func picturesByHash(ctx context.Context, db backend.Viewer) (map[string]twin, error) {
-	twins := map[string]twin{}
-	hasPictures := func(f *backend.File) bool { return f.Pictures > 0 }
-	err := eachEntry(ctx, db, hasPictures, func(_ backend.Reader, f *backend.File, e *backend.Entry) error {
-		if _, known := twins[e.Picture]; !known || f.Described.Captioner != "" {
-			twins[e.Picture] = twin{db, f.Source}
-		}
-		return nil
-	})
-	return twins, err
-}
-
-// eachEntry visits the documents of the files that pass a test, a few in each view. It may visit one twice.
-func eachEntry(ctx context.Context, db backend.Viewer, wanted func(*backend.File) bool,
-	visit func(backend.Reader, *backend.File, *backend.Entry) error,
-) error {
+// pictureSources returns, for the hash of each stored picture, a file that has it. It prefers one with captions.
+func pictureSources(ctx context.Context, db backend.Viewer) (map[string]string, error) {
 	var files []*backend.File
-	flush := func(db backend.Reader) error {
-		entries, err := backend.Entries(db, files...)
-		for _, f := range files {
-			for i := 0; i < len(f.Keys) && err == nil; i++ {
-				err = visit(db, f, entries[0])
-				entries = entries[1:]
-			}
-		}
-		return err
-	}
 	for f, err := range backend.AllFiles(ctx, db) {
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if wanted(f) {
-			files = append(files, f)
-		}
-		if len(files) == filesPerView {
-			if err := db.View(ctx, flush); err != nil {
-				return err
-			}
-			files = nil
+		if f.Pictures > 0 {
+			files = append(files, &backend.File{Source: f.Source, Keys: f.Keys, Described: f.Described})
 		}
 	}
-	return db.View(ctx, flush)
+
+	sources := map[string]string{}
+	for group := range slices.Chunk(files, filesPerView) {
+		var entries []*backend.Entry
+		err := db.View(ctx, func(db backend.Reader) (err error) {
+			entries, err = backend.Entries(db, group...)
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+		for _, f := range group {
+			for _, e := range entries[:len(f.Keys)] {
+				if sources[e.Picture] == "" || f.Described.Captioner != "" {
+					sources[e.Picture] = f.Source
+				}
+			}
+			entries = entries[len(f.Keys):]
+		}
+	}
+	return sources, nil
 }

@@ -3,29 +3,26 @@ package enrich
 import (
 	"context"
 	"maps"
-	"reflect"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/anole/anole/internal/backend"
-	"github.com/anole/anole/internal/corpus"
-	"github.com/anole/anole/sdk"
 )
 
 const (
-	// mostChanged is how many files an inventory looks up one by one. After more changes it reads all records again.
-	mostChanged = 1024
-	// filesPerView keeps each view brief.
+	// maxChanged is how many changed files an inventory looks up one by one. After more, it reads all records again.
+	maxChanged = 1024
+	// filesPerView is how many files are read in one transaction, which holds up writers while it lasts.
 	filesPerView = 256
 )
 
-// An Inventory remembers the little of a database that enrichers have to survey, so that a run after an edit reads
-// only what was edited. It follows the writes through [Inventory.Follow], and starts again after any other.
-// Its zero value is ready for use by whoever holds the lease.
+// An Inventory remembers which files have pictures, show pictures or lack vectors, so that a run after an edit reads
+// only the edited file and not every record. It learns of this process's writes through [Inventory.Follow], and starts
+// again after a write by any other. Its zero value is ready for use by whoever holds the lease.
 type Inventory struct {
 	mu sync.Mutex
-	// version is that of the database which the rest describes. It is "" while nothing is known.
+	// version is the version of the database that the other fields describe. It is "" while nothing is known.
 	version string
 	// changed has the IDs that were written since they were read.
 	changed map[string]bool
@@ -36,15 +33,6 @@ type Inventory struct {
 	// alts is what was last worked out from the pictures and the pages. It is nil once either has changed.
 	alts *assignment
 }
-
-// A page is a file that shows pictures.
-type page struct {
-	record *backend.File
-	shows  []shown
-}
-
-// shown is a link to a picture, and the words that it gives it.
-type shown struct{ target, text string }
 
 // Follow returns a lease whose writes keep the inventory up to date.
 func (v *Inventory) Follow(lease backend.Lease) backend.Lease { return followedLease{lease, v} }
@@ -76,7 +64,7 @@ func (v *Inventory) follow(ctx context.Context, db backend.Viewer, ids []string,
 	defer v.mu.Unlock()
 	isCurrent := v.isCurrent(ctx, db)
 	err := write()
-	if err != nil || !isCurrent || len(v.changed)+len(ids) > mostChanged {
+	if err != nil || !isCurrent || len(v.changed)+len(ids) > maxChanged {
 		v.forget()
 		return err
 	}
@@ -104,7 +92,11 @@ func versionOf(ctx context.Context, db backend.Viewer) (version string) {
 }
 
 func (v *Inventory) forget() {
-	v.version, v.changed, v.files, v.pages, v.alts = "", nil, nil, nil, nil
+	v.version = ""
+	v.changed = nil
+	v.files = nil
+	v.pages = nil
+	v.alts = nil
 }
 
 // candidates returns the records that may lack something, in order. They have only the fields that [Work.Left] and a
@@ -119,7 +111,8 @@ func (v *Inventory) candidates(ctx context.Context, db backend.Viewer) ([]*backe
 	return slices.SortedFunc(maps.Values(v.files), bySource), nil
 }
 
-// update reads what is not known. The pages are left out until they have been asked for once.
+// update brings the inventory up to date. Finding the pages takes reading links, so it is done only once withPages has
+// been asked for.
 func (v *Inventory) update(ctx context.Context, db backend.Viewer, withPages bool) (err error) {
 	if v.isCurrent(ctx, db) && (v.pages != nil || !withPages) {
 		err = v.readChanged(ctx, db)
@@ -135,10 +128,12 @@ func (v *Inventory) update(ctx context.Context, db backend.Viewer, withPages boo
 func (v *Inventory) readAll(ctx context.Context, db backend.Viewer, withPages bool) error {
 	v.forget()
 	v.version = versionOf(ctx, db)
-	v.changed, v.files = map[string]bool{}, map[string]*backend.File{}
+	v.changed = map[string]bool{}
+	v.files = map[string]*backend.File{}
 	if withPages {
 		v.pages = map[string]page{}
 	}
+
 	var unread []*backend.File
 	readPages := func(db backend.Reader) error { return v.readPages(db, unread) }
 	for f, err := range backend.AllFiles(ctx, db) {
@@ -189,7 +184,7 @@ func (v *Inventory) readSome(db backend.Reader, ids []string) error {
 	return v.readPages(db, files)
 }
 
-// note takes in a record as it is now.
+// note updates what is known of one record.
 func (v *Inventory) note(f *backend.File) {
 	old := v.files[f.Source]
 	hadPictures := old != nil && old.Pictures > 0
@@ -198,18 +193,18 @@ func (v *Inventory) note(f *backend.File) {
 	}
 	delete(v.files, f.Source)
 	if f.Pictures > 0 || f.Unembedded > 0 {
-		v.files[f.Source] = outline(f)
+		v.files[f.Source] = slimRecord(f)
 	}
 }
 
-// outline returns a record without the fields that only take room here.
-func outline(f *backend.File) *backend.File {
+// slimRecord returns a record with only the fields that a survey needs, to save memory.
+func slimRecord(f *backend.File) *backend.File {
 	return &backend.File{
 		Source: f.Source, Page: f.Page, Described: f.Described, Unembedded: f.Unembedded, Pictures: f.Pictures,
 	}
 }
 
-// readPages takes in the pictures that some files show now, if pages are kept at all.
+// readPages notes which pictures some files show now. It does nothing until pages have been asked for.
 func (v *Inventory) readPages(db backend.Reader, files []*backend.File) error {
 	if v.pages == nil {
 		return nil
@@ -228,9 +223,9 @@ func (v *Inventory) readPages(db backend.Reader, files []*backend.File) error {
 		}
 		var now page
 		if len(shows) > 0 {
-			now = page{outline(f), shows}
+			now = page{slimRecord(f), shows}
 		}
-		if !now.givesTheSame(v.pages[f.Source]) {
+		if !now.isEquivalent(v.pages[f.Source]) {
 			v.alts = nil
 		}
 		delete(v.pages, f.Source)
@@ -239,31 +234,4 @@ func (v *Inventory) readPages(db backend.Reader, files []*backend.File) error {
 		}
 	}
 	return nil
-}
-
-// givesTheSame reports whether two versions of a page give the same words to the same pictures and readers.
-func (p page) givesTheSame(other page) bool {
-	if !slices.Equal(p.shows, other.shows) {
-		return false
-	}
-	return len(p.shows) == 0 || reflect.DeepEqual(p.record.Page, other.record.Page)
-}
-
-// shownBy returns a file's links to pictures that have an alt text.
-func shownBy(db backend.Reader, f *backend.File) (shows []shown, _ error) {
-	if len(f.Keys) == f.Pictures {
-		return nil, nil
-	}
-	for _, key := range f.Keys {
-		links, err := db.Links(key)
-		if err != nil {
-			return nil, err
-		}
-		for _, link := range links {
-			if link.Kind == sdk.LinkImage && strings.TrimSpace(link.Text) != "" {
-				shows = append(shows, shown{link.Target, corpus.Shorten(link.Text, longestAltText)})
-			}
-		}
-	}
-	return shows, nil
 }

@@ -14,22 +14,23 @@ import (
 	"github.com/anole/anole/store"
 )
 
-// counted is a reader that counts its listings, and the documents whose links it is asked for.
-type counted struct {
+// countingReader counts how often it is asked to list files, or for a document's links.
+type countingReader struct {
 	backend.Reader
 	reads *int
 }
 
-func (c counted) Files(from string) iter.Seq2[*backend.File, error] {
+func (c countingReader) Files(from string) iter.Seq2[*backend.File, error] {
 	*c.reads++
 	return c.Reader.Files(from)
 }
 
-func (c counted) Links(key uint64) ([]sdk.Link, error) {
+func (c countingReader) Links(key uint64) ([]sdk.Link, error) {
 	*c.reads++
 	return c.Reader.Links(key)
 }
 
+// notes returns a change that stores so many notes, which all show one picture with the same alt text.
 func notes(count int, alt string) (change backend.Change) {
 	for i := range count {
 		source := fmt.Sprintf("%d.md", i)
@@ -50,7 +51,7 @@ func TestInventoryReadsOnlyWhatWasEdited(t *testing.T) {
 
 	reads := 0
 	viewer := backend.ViewerFunc(func(ctx context.Context, read func(backend.Reader) error) error {
-		return lease.View(ctx, func(db backend.Reader) error { return read(counted{db, &reads}) })
+		return lease.View(ctx, func(db backend.Reader) error { return read(countingReader{db, &reads}) })
 	})
 	inventory := new(Inventory)
 	write := func(to backend.Writer, count int, alt string) {

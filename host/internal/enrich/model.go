@@ -19,21 +19,22 @@ import (
 // model is the plugin behind an enricher, and what one run has learnt of it.
 type model struct {
 	kind sdk.Kind
-	// space is the one that its vectors lie in, or "" if it makes none.
+	// space is the vector space that the model's vectors lie in, or "" if it makes none.
 	space string
 	warn  func(string)
 
 	plugins *stages.Registry
-	// choice identifies the configuration that it was last chosen by.
+	// choice identifies the configuration that the plugin was last chosen by.
 	choice string
-	// stage is nil if the database has no such plugin, or the run has given up on it because of failure.
+	// stage is nil if the database has no such plugin, or if the run has given up on it. Failure then says why.
 	stage   *stages.Stage
 	failure error
-	// identity is that of the stored vectors, or else the plugin's once it has said. It is nil until then.
+	// identity is the model that made the stored vectors or, if there are none, the one that the plugin has reported.
+	// It is nil until either is known.
 	identity *sdk.Model
 }
 
-// choose follows a database's settings.
+// choose selects the plugin that a database's settings ask for. A failure is forgotten only if the choice has changed.
 func (m *model) choose(now settings.Snapshot, choice config.Stage) {
 	m.plugins = now.Plugins
 	m.identity = nil
@@ -44,7 +45,10 @@ func (m *model) choose(now settings.Snapshot, choice config.Stage) {
 	if fingerprint == m.choice {
 		return
 	}
-	m.choice, m.stage, m.failure = fingerprint, nil, nil
+
+	m.choice = fingerprint
+	m.stage = nil
+	m.failure = nil
 	if choice.Plugin() == "" || choice.Plugin() == config.NoEmbedder {
 		return
 	}
@@ -63,7 +67,10 @@ func (m *model) start() {
 	}
 }
 
-func (m *model) giveUp(cause error) { m.stage, m.failure = nil, cause }
+func (m *model) giveUp(cause error) {
+	m.stage = nil
+	m.failure = cause
+}
 
 // Prepare implements [Enricher]. A model other than the one that made the stored vectors stops the run.
 func (m *model) Prepare(ctx context.Context, wait bool) (ready bool, err error) {
@@ -81,6 +88,7 @@ func (m *model) Prepare(ctx context.Context, wait bool) (ready bool, err error) 
 		m.giveUp(err)
 		return false, nil
 	}
+
 	if m.identity == nil || m.space == "" {
 		m.identity = &identity
 	}
@@ -98,8 +106,10 @@ func (m *model) hashOf(in sdk.Input) corpus.InputHash {
 	return corpus.InputHash(sum[:len(corpus.InputHash{})])
 }
 
-// storedVectors returns those that some chunk already has for any of the inputs.
-func (s *stores) storedVectors(ctx context.Context, inputs []corpus.InputHash) (map[corpus.InputHash][][]float32, error) {
+// storedVectors returns the vectors that stored chunks already have for any of the inputs. It overwrites the slice.
+func (s *stores) storedVectors(
+	ctx context.Context, inputs []corpus.InputHash,
+) (map[corpus.InputHash][][]float32, error) {
 	found := map[corpus.InputHash][][]float32{}
 	databases := []backend.Viewer{s.current}
 	if s.reuseVectors {
@@ -110,16 +120,33 @@ func (s *stores) storedVectors(ctx context.Context, inputs []corpus.InputHash) (
 		if len(inputs) == 0 {
 			break
 		}
-		err := db.View(ctx, func(db backend.Reader) (err error) {
-			err = db.Prefetch(backend.Wanted{Inputs: inputs})
-			for i := 0; i < len(inputs) && err == nil; i++ {
-				found[inputs[i]], err = db.Vectors(inputs[i])
+		err := db.View(ctx, func(db backend.Reader) error {
+			if err := db.Prefetch(backend.Wanted{Inputs: inputs}); err != nil {
+				return err
 			}
-			return err
+			for _, input := range inputs {
+				vectors, err := db.Vectors(input)
+				if err != nil {
+					return err
+				}
+				found[input] = vectors
+			}
+			return nil
 		})
 		if err != nil {
 			return nil, err
 		}
 	}
 	return found, nil
+}
+
+// stores are the databases in which to look for vectors and captions that need not be made again.
+type stores struct {
+	// current is the database that is being written.
+	current backend.Viewer
+	// inventory is that of current.
+	inventory *Inventory
+	// previous is the database that a rebuild replaces, or nil. Its vectors are used only with reuseVectors.
+	previous     backend.Viewer
+	reuseVectors bool
 }

@@ -7,42 +7,38 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/sdk"
 )
 
-// TakesWhole reports whether a loaded document is stored whole, by [Whole], and is not cut into chunks.
-// LeftOut says that it would be in another mode.
-func TakesWhole(loaded *sdk.Document, c config.Config) (whole, leftOut bool) {
-	isPicture := loaded.Image != nil
-	return isPicture && c.Mode == config.Multimodal, isPicture && c.Mode != config.Multimodal
-}
-
-// Whole makes a document a picture that has no caption yet. Until it has, its name finds it.
-func Whole(doc *corpus.Document, loaded *sdk.Document) {
+// MakePicture turns a document into a picture, which has one chunk and no caption yet. Until it has one, it is found by
+// its file's name.
+func MakePicture(doc *corpus.Document, loaded *sdk.Document) {
 	doc.Picture = &corpus.Picture{Image: *loaded.Image, Text: loaded.Text}
 	given, _ := doc.Metadata["title"].(string)
-	// A picture has no title of its own, so here a name that says something is embedded.
+	// A file's name is otherwise never embedded, but a name such as "red-barn" is often all the title that a picture
+	// has.
 	name := path.Base(doc.Source)
 	name = strings.TrimSuffix(name, path.Ext(name))
-	if !saysSomething(name) {
+	if !isDescriptive(name) {
 		name = ""
 	}
 	doc.Title = corpus.Shorten(cmp.Or(given, doc.Title, strings.ToValidUTF8(name, "")), corpus.MaxHeading)
 	compose(doc)
 }
 
-// cameraWords are those in the names that cameras and programs give to any picture.
+// cameraWords are the words in the names that cameras and programs give to any picture, as in IMG_0042.
 var cameraWords = []string{"img", "dsc", "dscn", "dscf", "pxl", "image", "photo"}
 
-func saysSomething(name string) bool {
+func isDescriptive(name string) bool {
 	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
-	return slices.ContainsFunc(words, func(word string) bool { return len(word) > 2 && !slices.Contains(cameraWords, word) })
+	hasMeaning := func(word string) bool { return len(word) > 2 && !slices.Contains(cameraWords, word) }
+	return slices.ContainsFunc(words, hasMeaning)
 }
 
-// compose makes a picture's one chunk of all the words that there are for it. It loses their vector if they change.
+// compose makes a picture's text, and its one chunk, from its caption, its own text and its alt texts. If the text
+// changes, the chunk loses the vector of the old text.
 func compose(doc *corpus.Document) {
 	lines := slices.Concat([]string{doc.Picture.Caption, doc.Picture.Text}, doc.Picture.AltTexts)
 	lines = slices.DeleteFunc(lines, func(line string) bool { return strings.TrimSpace(line) == "" })
@@ -58,7 +54,7 @@ func compose(doc *corpus.Document) {
 	chunk.Range = sdk.Range{End: len(text)}
 }
 
-// picture is a document that is one, and the file that has it.
+// A picture is a document with an image, and the file that it is in.
 type picture struct {
 	*corpus.Document
 	file *File
@@ -85,7 +81,7 @@ func pictureWork(task string, lacks func(*backend.File) bool) *Work {
 	}}
 }
 
-// summarise brings the records of a batch into line with their pictures.
+// summarise updates the Described field of each record in a batch from the file's pictures.
 func (b *Batch) summarise() {
 	summaries := map[*File]backend.Described{}
 	for _, p := range b.pictures() {
@@ -97,6 +93,7 @@ func (b *Batch) summarise() {
 		if others, known := summaries[p.file]; known {
 			own.Embedded = own.Embedded && others.Embedded
 			if own.Captioner != others.Captioner {
+				// No captioner has this fingerprint, so the file stays in the backlog.
 				own.Captioner = "several"
 			}
 		}
@@ -106,4 +103,8 @@ func (b *Batch) summarise() {
 		f.Changed = f.Changed || summary != f.Record.Described
 		f.Record.Described = summary
 	}
+}
+
+func hasPixelVector(doc *corpus.Document) bool {
+	return slices.ContainsFunc(doc.Chunks[0].Embeddings, func(e corpus.Embedding) bool { return !isOfText(e) })
 }

@@ -10,14 +10,10 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// pixels gives pictures their vectors from the model of pictures.
+// pixels gives each picture a vector of its image, from the embedding model for pictures.
 type pixels struct {
 	model
 	stores *stores
-}
-
-func hasPixelVector(doc *corpus.Document) bool {
-	return slices.ContainsFunc(doc.Chunks[0].Embeddings, func(e corpus.Embedding) bool { return !isOfText(e) })
 }
 
 // Survey implements [Enricher].
@@ -37,6 +33,7 @@ func (x *pixels) Enrich(ctx context.Context, b *Batch) error {
 	if x.stage == nil || len(pictures) == 0 {
 		return nil
 	}
+
 	inputs := make([]sdk.Input, len(pictures))
 	for i, p := range pictures {
 		inputs[i].Image = &p.Picture.Image
@@ -70,7 +67,8 @@ func (x *pixels) reuse(ctx context.Context, b *Batch) error {
 	}
 	stored, err := x.stores.storedVectors(ctx, slices.Clone(hashes))
 	for i, p := range pictures {
-		if vectors := stored[hashes[i]]; vectors != nil {
+		vectors := stored[hashes[i]]
+		if vectors != nil {
 			x.attach(b, p, vectors)
 		}
 	}

@@ -21,20 +21,20 @@ import (
 const (
 	// Two small calls at a time keep every core busy while a reply is on its way,
 	// and keep each call far from its deadline.
-	callSize  = 32
-	callsOpen = 2
-	// smallAddition is how many texts of new files a run embeds before it commits them. They take a small model a few
-	// seconds.
+	callSize      = 32
+	parallelCalls = 2
+	// smallAddition is how many texts of new files a run embeds before it commits them. That many take a small model a
+	// few seconds.
 	smallAddition = 512
 )
 
-// vectors gives chunks their vectors from the text model.
+// vectors gives chunks their vectors from the embedding model for text.
 type vectors struct {
 	model
 	stores *stores
-	// allowance is how many more texts of new files [vectors.offer] may embed.
+	// allowance is how many more texts of new files [vectors.embedFresh] may embed.
 	allowance int
-	// recent has the last batches' inputs, whose vectors may not be committed yet.
+	// recent has the previous batch's inputs, whose vectors may not be committed yet.
 	recent map[corpus.InputHash]*input
 }
 
@@ -42,12 +42,12 @@ type vectors struct {
 type input struct {
 	sdk.Input
 	hash    corpus.InputHash
-	chunks  []chunkOf
+	chunks  []ownedChunk
 	vectors [][]float32
 	err     error
 }
 
-type chunkOf struct {
+type ownedChunk struct {
 	*corpus.Chunk
 	file      *File
 	isCaption bool
@@ -88,11 +88,13 @@ func (v *vectors) Enrich(ctx context.Context, b *Batch) error {
 	return v.embed(ctx, b, missing)
 }
 
-// offer gives new chunks the vectors that exist, and embeds some of the rest if the model is at hand: those of an
-// edited file, which would otherwise lose its vectors, and those of new files up to the allowance.
-func (v *vectors) offer(ctx context.Context, b *Batch) error {
+// embedFresh gives the chunks of newly loaded files the vectors that exist. If the model is at hand, it also embeds
+// those of edited files, which would otherwise be without vectors for a while, and those of new files up to the
+// allowance.
+func (v *vectors) embedFresh(ctx context.Context, b *Batch) error {
 	if v.identity == nil && v.allowance > 0 {
-		if ready, err := v.prepareAtOnce(ctx); !ready {
+		ready, err := v.prepareIfPresent(ctx)
+		if !ready {
 			return err
 		}
 	}
@@ -100,26 +102,28 @@ func (v *vectors) offer(ctx context.Context, b *Batch) error {
 	if err != nil {
 		return err
 	}
-	// A picture's words are not final yet.
+	// A picture's text is not embedded yet, because its caption is still to come.
 	missing = slices.DeleteFunc(missing, func(in *input) bool { return in.chunks[0].isCaption })
 	edited := slices.DeleteFunc(slices.Clone(missing), func(in *input) bool {
-		return !slices.ContainsFunc(in.chunks, func(c chunkOf) bool { return c.file.HadVectors })
+		return !slices.ContainsFunc(in.chunks, func(c ownedChunk) bool { return c.file.HadVectors })
 	})
-	v.allowance = max(v.allowance-(len(missing)-len(edited)), -1)
+	added := len(missing) - len(edited)
+	v.allowance = max(v.allowance-added, -1)
 	if v.allowance < 0 {
 		missing = edited
 	}
 	if len(missing) == 0 {
 		return nil
 	}
-	if ready, err := v.prepareAtOnce(ctx); !ready {
+	ready, err := v.prepareIfPresent(ctx)
+	if !ready {
 		return err
 	}
 	return v.embed(ctx, b, missing)
 }
 
-// prepareAtOnce does not wait for a download, as keywords should work meanwhile.
-func (v *vectors) prepareAtOnce(ctx context.Context) (ready bool, err error) {
+// prepareIfPresent loads the model unless it has yet to be downloaded. Keyword search should not wait for that.
+func (v *vectors) prepareIfPresent(ctx context.Context) (ready bool, err error) {
 	ready, err = v.Prepare(ctx, false)
 	if errors.Is(err, stages.ErrDownloading) {
 		return false, nil
@@ -139,7 +143,8 @@ func (v *vectors) reuse(ctx context.Context, b *Batch) (missing []*input, err er
 	}
 	for hash, in := range inputs {
 		in.vectors = stored[hash]
-		if earlier := v.recent[hash]; earlier != nil && in.vectors == nil {
+		earlier := v.recent[hash]
+		if earlier != nil && in.vectors == nil {
 			in.vectors = earlier.vectors
 		}
 		if in.vectors == nil {
@@ -167,7 +172,7 @@ func (v *vectors) inputsOf(b *Batch) map[corpus.InputHash]*input {
 				if inputs[hash] == nil {
 					inputs[hash] = &input{Input: text, hash: hash}
 				}
-				inputs[hash].chunks = append(inputs[hash].chunks, chunkOf{chunk, f, doc.Picture != nil})
+				inputs[hash].chunks = append(inputs[hash].chunks, ownedChunk{chunk, f, doc.Picture != nil})
 			}
 		}
 	}
@@ -183,15 +188,13 @@ func inputOf(doc *corpus.Document, c *corpus.Chunk) sdk.Input {
 	}
 	above := strings.Join(path, " > ")
 	for line := range strings.Lines(doc.Text[c.TableHeader.Start:c.TableHeader.End]) {
-		// A header's rule would spend a token on each of its dashes.
+		// The line of dashes under a table's header is left out, as it would cost a token for each dash.
 		if strings.Trim(line, "|+-=: \n") != "" {
 			above = strings.TrimSpace(above + "\n" + line)
 		}
 	}
 	return sdk.Input{Context: above, Text: doc.Text[c.Start:c.End]}
 }
-
-func isOfText(e corpus.Embedding) bool { return e.Space != corpus.ImageSpace }
 
 // attach gives an input's vectors to its chunks.
 func (v *vectors) attach(b *Batch, in *input) {
@@ -214,7 +217,7 @@ func (v *vectors) embed(ctx context.Context, b *Batch, inputs []*input) error {
 	// The longest go first, so that the cores finish the batch together.
 	slices.SortFunc(inputs, func(a, b *input) int { return len(b.Text) - len(a.Text) })
 	calls, callCtx := errgroup.WithContext(ctx)
-	calls.SetLimit(callsOpen)
+	calls.SetLimit(parallelCalls)
 	for group := range slices.Chunk(inputs, callSize) {
 		calls.Go(func() error { return v.call(callCtx, group) })
 	}
@@ -225,6 +228,7 @@ func (v *vectors) embed(ctx context.Context, b *Batch, inputs []*input) error {
 	if err != nil {
 		v.giveUp(err)
 	}
+
 	for _, in := range inputs {
 		if in.vectors != nil {
 			v.attach(b, in)

@@ -15,7 +15,7 @@ import (
 	"github.com/anole/anole/internal/fault"
 )
 
-// maxDownload bounds a response. A site's archives and videos are not worth their download.
+// maxDownload bounds one response, since a site's archives and videos are not worth downloading.
 const maxDownload = 25 << 20
 
 var variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
@@ -23,37 +23,37 @@ var variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 // A visit is an address that a run is to bring up to date.
 type visit struct {
 	*source.Remote
-	// named says that the request names it, which is what lets a new address in.
+	// named says that the request names the address. Only a named address can be new to the database.
 	named bool
-	// publicOnly keeps this visit from private networks, even if the address itself is not.
+	// publicOnly keeps this visit away from private networks, even if the stored address may lead there.
 	publicOnly bool
 }
 
-type visits []visit
+type visitList []visit
 
-func (vs visits) sources() (sources []source.Source) {
-	for _, v := range vs {
+func (visits visitList) sources() (sources []source.Source) {
+	for _, v := range visits {
 		sources = append(sources, v.Remote)
 	}
 	return sources
 }
 
-func (vs visits) has(name string) bool {
-	return slices.ContainsFunc(vs, func(v visit) bool { return v.Address.Is(name) })
+func (visits visitList) has(name string) bool {
+	return slices.ContainsFunc(visits, func(v visit) bool { return v.Address.Is(name) })
 }
 
-func (vs visits) close() {
-	for _, v := range vs {
+func (visits visitList) close() {
+	for _, v := range visits {
 		v.Close()
 	}
 }
 
-// splitNames tells a request's paths from its addresses. A name such as notes:old.md is that of a missing file,
-// unless a source takes its scheme.
+// splitNames separates a request's paths from its addresses. A name such as notes:old.md counts as the path of a
+// missing file, unless some source plugin takes the scheme "notes".
 func splitNames(s settings.Snapshot, names []string) (paths, addresses []string) {
 	for _, name := range names {
-		isTaken := s.Plugins.SourceName(crawl.SchemeOf(name)) != ""
-		if crawl.IsAddress(name) && (isTaken || strings.Contains(name, "://")) {
+		hasSource := s.Plugins.SourceName(crawl.SchemeOf(name)) != ""
+		if crawl.IsAddress(name) && (hasSource || strings.Contains(name, "://")) {
 			addresses = append(addresses, name)
 		} else {
 			paths = append(paths, name)
@@ -65,7 +65,7 @@ func splitNames(s settings.Snapshot, names []string) (paths, addresses []string)
 // namedVisits returns the visits to the addresses of a request, and refuses those that the caller may not have read.
 func (in *Ingester) namedVisits(
 	ctx context.Context, s settings.Snapshot, names []string, req Request,
-) (vs visits, _ error) {
+) (visits visitList, _ error) {
 	if err := checkAddressOptions(names, req); err != nil {
 		return nil, err
 	}
@@ -73,31 +73,39 @@ func (in *Ingester) namedVisits(
 		if err := crawl.Check(name); err != nil {
 			return nil, err
 		}
-		remote := &source.Remote{Records: backend.OrEmpty(in.DB), Attended: !req.Unattended && !in.Access.IsAssistant()}
 		name = crawl.Clean(name)
+		isAttended := !req.Unattended && !in.Access.IsAssistant()
+		remote := &source.Remote{Records: backend.OrEmpty(in.DB), Attended: isAttended}
 		if _, isStored := s.Settings.Address(name); !isStored {
 			// Naming an item that was deleted brings it back, as part of its own address.
-			if owner := in.ownerOfDeleted(ctx, name); owner != "" {
+			owner := in.ownerOfDeleted(ctx, name)
+			if owner != "" {
 				remote.Revive = name
 				name = owner
 			}
 		}
+
 		stored, isStored := s.Settings.Address(name)
-		// A search must not wait for a whole site each time.
-		if vs.has(name) || isStored && req.Unattended {
+		// A search that names a stored address must not wait for the whole site each time.
+		if visits.has(name) || isStored && req.Unattended {
 			continue
 		}
 		if !isStored {
 			stored = backend.Address{Name: name, ByTool: true}
 		}
 		var err error
-		if remote.Address, err = in.withOptions(stored, req); err != nil {
+		if in.Access.IsAssistant() {
+			remote.Address, err = in.withAssistantOptions(stored, req)
+		} else {
+			remote.Address, err = in.withUserOptions(stored, req)
+		}
+		if err != nil {
 			return nil, err
 		}
 		publicOnly := in.Access.IsAssistant() && !req.AllowPrivateURLs
-		vs = append(vs, visit{Remote: remote, named: true, publicOnly: publicOnly})
+		visits = append(visits, visit{Remote: remote, named: true, publicOnly: publicOnly})
 	}
-	return vs, nil
+	return visits, nil
 }
 
 func checkAddressOptions(addresses []string, req Request) error {
@@ -121,45 +129,44 @@ func checkAddressOptions(addresses []string, req Request) error {
 }
 
 // ownerOfDeleted returns the address that a deleted item belongs to, or "".
-func (in *Ingester) ownerOfDeleted(ctx context.Context, name string) (owner string) {
-	// A database that cannot be read fails the request at its next step.
-	_ = in.Access.Viewer(in.DB).View(ctx, func(db backend.Reader) error {
-		f, err := db.File(name)
-		if f != nil && f.Status == backend.StatusDeleted {
-			owner = f.Item.Address
-		}
-		return err
-	})
-	return owner
+func (in *Ingester) ownerOfDeleted(ctx context.Context, name string) string {
+	// The error can be dropped, because a database that cannot be read fails the request at its next step.
+	f, _ := readRecord(ctx, in.Access.Viewer(in.DB), name)
+	if f == nil || f.Status != backend.StatusDeleted {
+		return ""
+	}
+	return f.Item.Address
 }
 
-// withOptions returns an address as a request wants it stored.
-func (in *Ingester) withOptions(a backend.Address, req Request) (backend.Address, error) {
-	if !in.Access.IsAssistant() {
-		a.ByTool = false
-		a.PublicOnly = false
-		if req.MaxPages > 0 {
-			a.MaxItems = req.MaxPages
-		}
-		if req.Metadata != nil {
-			a.Metadata = req.Metadata
-		}
-		if req.TokenEnv != nil {
-			a.TokenEnv = *req.TokenEnv
-			return a, nil
-		}
-		// A stranger's database must not choose which of the user's variables is sent to its server.
-		claim := access.AddressClaim(a)
-		if a.TokenEnv != "" && !in.Access.Trust.Has(claim) {
-			return a, fault.Fix(notTrusted(claim), "Give --token-env with that name to send it, or with '' for none.")
-		}
+// withUserOptions returns an address as the user's request wants it stored.
+func (in *Ingester) withUserOptions(a backend.Address, req Request) (backend.Address, error) {
+	a.ByTool = false
+	a.PublicOnly = false
+	if req.MaxPages > 0 {
+		a.MaxItems = req.MaxPages
+	}
+	if req.Metadata != nil {
+		a.Metadata = req.Metadata
+	}
+	if req.TokenEnv != nil {
+		a.TokenEnv = *req.TokenEnv
 		return a, nil
 	}
 
-	switch {
-	case !crawl.IsWeb(a.Name):
+	// A stranger's database must not choose which of the user's variables is sent to its server.
+	claim := access.AddressClaim(a)
+	if a.TokenEnv != "" && !in.Access.Trust.Has(claim) {
+		return a, fault.Fix(notTrusted(claim), "Give --token-env with that name to send it, or with '' for none.")
+	}
+	return a, nil
+}
+
+// withAssistantOptions returns an address as an assistant's request wants it stored, or refuses the request.
+func (in *Ingester) withAssistantOptions(a backend.Address, req Request) (backend.Address, error) {
+	if !crawl.IsWeb(a.Name) {
 		return a, in.Access.UserOnly("ingest an address that is not an http or https URL")
-	case req.TokenEnv != nil || req.MaxPages > 0:
+	}
+	if req.TokenEnv != nil || req.MaxPages > 0 {
 		return a, in.Access.UserOnly("give an address a token or a limit")
 	}
 	if err := in.Access.MayRefresh(a); err != nil {
@@ -168,6 +175,7 @@ func (in *Ingester) withOptions(a backend.Address, req Request) (backend.Address
 	if !a.ByTool && req.Metadata != nil {
 		return a, in.Access.UserOnly("change the metadata of " + a.Name)
 	}
+
 	if a.ByTool {
 		a.PublicOnly = !req.AllowPrivateURLs
 	}
@@ -185,11 +193,11 @@ func notTrusted(claim access.Claim) *fault.Error {
 }
 
 // withStored adds visits to the stored addresses within the caller's reach.
-func (in *Ingester) withStored(vs visits, s backend.Settings) visits {
+func (in *Ingester) withStored(visits visitList, s backend.Settings) visitList {
 	for _, a := range in.Access.AddressesInReach(s) {
-		if !vs.has(a.Name) {
-			vs = append(vs, visit{Remote: &source.Remote{Address: a, Records: backend.OrEmpty(in.DB)}})
+		if !visits.has(a.Name) {
+			visits = append(visits, visit{Remote: &source.Remote{Address: a, Records: backend.OrEmpty(in.DB)}})
 		}
 	}
-	return vs
+	return visits
 }

@@ -10,126 +10,51 @@ import (
 	"slices"
 	"time"
 
-	"github.com/anole/anole/host/internal/enrich"
 	"github.com/anole/anole/host/internal/find"
 	"github.com/anole/anole/host/internal/plan"
 	"github.com/anole/anole/host/internal/progress"
-	"github.com/anole/anole/host/internal/source"
-	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/internal/backend"
-	"github.com/anole/anole/sdk"
 )
 
-// An entry is one item on its way from its source into the database.
-type entry struct {
-	enrich.File
-	action  plan.Action
-	from    source.Source
-	outcome plan.Outcome
-	// data has its bytes until they are loaded.
-	data []byte
-	size int
-	// passed says that there is nothing to store: the item has gone since it was listed, or is stored already.
-	passed   bool
-	warnings []string
-
-	// loaded has its documents from when they are loaded until they are accepted, and textBytes their size.
-	loaded    []sdk.Document
-	textBytes int
-	// keys counts the uses of each key, chunks its chunks, and partBytes the size of its parts.
-	keys      map[string]int
-	chunks    int
-	partBytes int64
-	// nameless has the positions, in its record, of the parts that have no name.
-	nameless []int
-	// judge has the rules for its parts, once there is one.
-	judge find.Judger
-	// mayDoBetter says that a part has failed for a reason that may pass, and hasDropped that a transformer has
-	// left out a document.
-	mayDoBetter, hasDropped bool
-	// isPostponed says that it must be read again for a fallback loader, whose earlier work is in storedResults.
-	isPostponed   bool
-	storedResults map[resultID]storedResult
-}
-
-func (e *entry) hasFailed() bool { return e.Record.Problem != nil }
-
-// nameOf returns the name of a document or a part with a key, as the user knows it.
-func (e *entry) nameOf(key string) string { return backend.Part{Key: key}.In(&e.Record) }
-
-// mustErase reports whether the documents that an entry replaces have text that is no longer meant to be stored.
-func (e *entry) mustErase() bool {
-	old := e.action.Old
-	if old == nil || e.outcome != plan.ReplaceDocuments {
-		return false
-	}
-	wasRead := map[string]bool{}
-	for _, part := range old.Parts {
-		wasRead[part.Key] = part.Skipped == ""
-	}
-	isWithdrawn := func(part backend.Part) bool {
-		read, isListed := wasRead[part.Key]
-		// A part without a name is not listed while it is read.
-		return part.Skipped != "" && read || part.Skipped == find.Secret && !isListed
-	}
-	return hasNew(e.Record.Transformers, old.Transformers) || slices.ContainsFunc(e.Record.Parts, isWithdrawn)
-}
-
-// fail ends an entry's way with a problem.
-func (e *entry) fail(err error) {
-	e.Documents = nil
-	e.outcome, e.Record = plan.Failed(e.action.Item, e.Record, problemOf(err))
-}
-
-func problemOf(err error) *sdk.Error {
-	return &sdk.Error{Code: stages.CodeOf(err), Message: err.Error()}
-}
-
-// entries are a batch. Its Files are those of the entries that have new documents.
-type entries struct {
-	enrich.Batch
-	all []*entry
-	// loaded are those that went to a loader, and unchunked their documents that have yet to be cut.
-	loaded    []*entry
-	unchunked []unchunked
-}
-
 // applyReads opens, loads, chunks and commits items. It reports false if it has stopped to let another process write.
-func (c *reconciler) applyReads(ctx context.Context, reads []reading, l *loader, rules plan.Settings, planned time.Time) (finished bool, err error) {
+func (c *reconciler) applyReads(
+	ctx context.Context, reads []pendingRead, l *loader, planned time.Time,
+) (finished bool, err error) {
 	if len(reads) == 0 {
 		return true, nil
 	}
-	c.enrichers.Use(c.now, c.out)
-	c.enrichers.Begin(c.now)
+	rules := c.rules(l)
+	c.enrichers.Begin(c.now, c.out)
 	total := c.read + len(reads)
 	showProgress := func() {
 		progress.Report(ctx, progress.Progress{Task: "indexing", Done: int64(c.read), Total: int64(total)})
 	}
 	showProgress()
-	mostFiles := batchFiles
-	// In a rebuild it is the model's time that ends a batch.
+	maxFiles := batchFiles
+	// A rebuild embeds each batch before its commit, so larger batches would only keep the model busy for longer.
 	if !c.isRebuilding() {
-		mostFiles *= growthFor(total)
+		maxFiles *= growthFor(total)
 	}
-	err = pipeline[entries]{
-		produce: func(ctx context.Context) (*entries, error) {
+
+	err = pipeline[batch]{
+		produce: func(ctx context.Context) (*batch, error) {
 			if len(reads) == 0 {
 				return nil, nil
 			}
-			b, err := c.open(ctx, reads[:min(len(reads), mostFiles)], l, rules)
+			b, err := c.open(ctx, reads[:min(len(reads), maxFiles)], l, rules)
 			if err != nil {
 				return nil, err
 			}
 			reads = reads[len(b.all):]
 			return b, l.load(ctx, b)
 		},
-		enrich: func(ctx context.Context, b *entries) error {
-			if err := l.cut(ctx, b); err != nil {
+		enrich: func(ctx context.Context, b *batch) error {
+			if err := l.chunkBatch(ctx, b); err != nil {
 				return err
 			}
 			return c.enrichers.Fresh(ctx, &b.Batch)
 		},
-		commit: func(ctx context.Context, b *entries) error {
+		commit: func(ctx context.Context, b *batch) error {
 			if err := c.commitEntries(ctx, b); err != nil {
 				return err
 			}
@@ -144,13 +69,14 @@ func (c *reconciler) applyReads(ctx context.Context, reads []reading, l *loader,
 	return c.read == total, c.refresh(ctx)
 }
 
-// open reads the bytes of the first few items, and has the plan settle what follows from them.
-func (c *reconciler) open(ctx context.Context, reads []reading, l *loader, rules plan.Settings) (*entries, error) {
-	drafted, err := c.drafted(ctx, reads, rules)
+// open reads as many items as fit in a batch, and asks the plan what follows from their bytes.
+func (c *reconciler) open(ctx context.Context, reads []pendingRead, l *loader, rules plan.Settings) (*batch, error) {
+	inDraft, err := c.alreadyDrafted(ctx, reads, rules)
 	if err != nil {
 		return nil, err
 	}
-	b := new(entries)
+
+	b := new(batch)
 	size := 0
 	for _, read := range reads {
 		if size >= batchBytes {
@@ -159,20 +85,24 @@ func (c *reconciler) open(ctx context.Context, reads []reading, l *loader, rules
 		e := &entry{action: read.Action, from: read.from}
 		e.HadVectors = read.hasVectors()
 		b.all = append(b.all, e)
-		if record := drafted[read.ID()]; record != nil {
-			e.Record, e.passed = *record, true
+		if record, ok := inDraft[read.ID()]; ok {
+			e.Record = *record
+			e.nothingToStore = true
 			continue
 		}
+
 		data, version, err := read.from.Open(ctx, read.Item, rules.MaxSize)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		if errors.Is(err, fs.ErrNotExist) {
-			e.passed = true
+			e.nothingToStore = true
 			continue
 		}
+
 		content := contentOf(data, version, err)
-		if !isScreenedInside(l.stageFor(read.Item.ID, read.Item.Extension)) {
+		stage := l.stageFor(read.Item.ID, read.Item.Extension)
+		if !isScreenedInside(stage) {
 			content.HasPrivateKey = find.HoldsPrivateKey(data)
 		}
 		e.outcome, e.Record = plan.Settle(read.Action, content, rules)
@@ -184,14 +114,14 @@ func (c *reconciler) open(ctx context.Context, reads []reading, l *loader, rules
 	return b, nil
 }
 
-// workIn returns what an entry's bytes count towards a batch. Most of a batch's time is the model's, so a new file,
-// whose vectors come later, counts for less.
+// workIn returns how much an entry's bytes count towards the size of a batch. Most of a batch's time goes to the
+// embedding model, so a new file, whose vectors are made later, counts for less.
 func (c *reconciler) workIn(e *entry) int {
-	const withoutModel = 8
+	const speedupWithoutModel = 8
 	if e.HadVectors || c.isRebuilding() {
 		return len(e.data)
 	}
-	return len(e.data) / withoutModel
+	return len(e.data) / speedupWithoutModel
 }
 
 func contentOf(data []byte, version backend.Stamp, err error) plan.Content {
@@ -203,12 +133,12 @@ func contentOf(data []byte, version backend.Stamp, err error) plan.Content {
 }
 
 // commitEntries stores a batch, and reports it.
-func (c *reconciler) commitEntries(ctx context.Context, b *entries) error {
+func (c *reconciler) commitEntries(ctx context.Context, b *batch) error {
 	var change backend.Change
 	for _, e := range b.all {
 		old := e.action.Old
 		switch {
-		case e.passed, e.outcome == plan.Refuse:
+		case e.nothingToStore, e.outcome == plan.Refuse:
 			continue
 		case e.outcome == plan.KeepDocuments && old != nil && reflect.DeepEqual(e.Record, *old):
 			continue
@@ -217,7 +147,8 @@ func (c *reconciler) commitEntries(ctx context.Context, b *entries) error {
 		case e.Record.Status == backend.StatusEmpty:
 			c.drop(&change, old, backend.EraseAtSync)
 		}
-		if displaced := e.action.Item.Displaces; displaced != nil && len(e.Documents) > 0 {
+		displaced := e.action.Item.Displaces
+		if displaced != nil && len(e.Documents) > 0 {
 			c.drop(&change, displaced, backend.EraseAtSync)
 			displace(&change, *displaced)
 		}
@@ -227,23 +158,89 @@ func (c *reconciler) commitEntries(ctx context.Context, b *entries) error {
 	if err := c.commitBatch(ctx, change, b.Models); err != nil {
 		return err
 	}
+
 	for _, e := range b.all {
 		c.done[e.action.ID()] = true
 		c.read++
 		if e.isPostponed {
-			c.postpone(reading{e.action, e.from})
+			c.postpone(pendingRead{e.action, e.from})
 		} else {
-			c.report.settled(e)
+			c.report.addEntry(e)
 		}
 	}
 	return nil
 }
 
-// displace removes a record's documents. Those of a file stay out until it changes, and then have its own name.
+// displace removes the documents of a record whose doc id goes to another item. If the record is of a file, that file
+// stays out until it changes, and then goes by its own name.
 func displace(change *backend.Change, f backend.File) {
 	if backend.IsURL(f.Source) {
 		change.Removes = append(change.Removes, f.Source)
 		return
 	}
 	change.Puts = append(change.Puts, backend.Put{File: plan.Deleted(f, false)})
+}
+
+// applyToRecords applies the actions that open no item.
+func (c *reconciler) applyToRecords(ctx context.Context, actions []plan.Action) error {
+	// These actions are cheap, so a commit takes more of them than of files that are read.
+	const actionsPerCommit = 4 * batchFiles
+	for group := range slices.Chunk(actions, actionsPerCommit) {
+		var change backend.Change
+		for _, action := range group {
+			if action.Kind == plan.Mark || action.Kind == plan.Hold {
+				change.Puts = append(change.Puts, backend.Put{File: *action.New, Keep: true})
+				continue
+			}
+			// What a rule withdraws may be a secret, so its text is erased at once.
+			erasure := backend.EraseAtSync
+			if action.Reason != "" {
+				erasure = backend.EraseNow
+			}
+			if action.New != nil {
+				change.Puts = append(change.Puts, backend.Put{File: *action.New})
+			} else {
+				change.Removes = append(change.Removes, action.ID())
+			}
+			c.drop(&change, action.Old, erasure)
+		}
+		if err := c.commit(ctx, change); err != nil {
+			return err
+		}
+		for _, action := range group {
+			c.report.addAction(action)
+		}
+	}
+	return nil
+}
+
+// alreadyDrafted returns, by ID, the up-to-date records that a resumed draft has for some of the items.
+func (r *run) alreadyDrafted(
+	ctx context.Context, reads []pendingRead, rules plan.Settings,
+) (map[string]*backend.File, error) {
+	if !r.isRebuilding() {
+		return nil, nil
+	}
+	rules.Reread = false
+	records := map[string]*backend.File{}
+	err := r.out.View(ctx, func(db backend.Reader) error {
+		var wanted backend.Wanted
+		for _, read := range reads {
+			wanted.Sources = append(wanted.Sources, read.ID())
+		}
+		if err := db.Prefetch(wanted); err != nil {
+			return err
+		}
+		for _, read := range reads {
+			f, err := db.File(read.ID())
+			if err != nil {
+				return err
+			}
+			if f != nil && f.Status == backend.StatusIndexed && plan.IsCurrent(read.Item, f, rules) {
+				records[f.Source] = f
+			}
+		}
+		return nil
+	})
+	return records, err
 }

@@ -2,7 +2,8 @@ package ingest
 
 import "iter"
 
-// callBytes is about how much a plugin is sent at once. A guest's memory grows to many times that, and stays.
+// callBytes is about how much a plugin is sent at once. A Wasm plugin's memory grows to many times that, and never
+// shrinks.
 const callBytes = 1 << 20
 
 // groupBy yields the items that share a key, in the order of each key's first item.
@@ -25,12 +26,13 @@ func groupBy[T any, K comparable](items []T, keyOf func(T) K) iter.Seq2[K, []T] 
 	}
 }
 
-// inCalls divides items so that the many parts of one file are not all in a plugin's memory at once.
-func inCalls[T any](items []T, most int, sizeOf func(T) int) iter.Seq[[]T] {
+// inCalls divides items into calls of at most maxItems and about [callBytes], so that the many parts of one file are
+// not all in a plugin's memory at once.
+func inCalls[T any](items []T, maxItems int, sizeOf func(T) int) iter.Seq[[]T] {
 	return func(yield func([]T) bool) {
 		for len(items) > 0 {
 			count := 0
-			for size := 0; count < min(len(items), most) && size < callBytes; count++ {
+			for size := 0; count < min(len(items), maxItems) && size < callBytes; count++ {
 				size += sizeOf(items[count])
 			}
 			if !yield(items[:count]) {

@@ -8,15 +8,14 @@ import (
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/crawl"
 	"github.com/anole/anole/host/internal/settings"
-	"github.com/anole/anole/host/internal/source"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/fault"
 )
 
 // crawl makes the listing of each visit. It needs no lease, so other processes can write while it waits for a server.
-// With fresh, everything is to be read again.
-func (in *Ingester) crawl(ctx context.Context, s settings.Snapshot, vs visits, fresh bool) error {
-	for _, v := range vs {
+// With fresh, nothing is skipped for being unchanged.
+func (in *Ingester) crawl(ctx context.Context, s settings.Snapshot, visits visitList, fresh bool) error {
+	for _, v := range visits {
 		v.Failure = in.crawlOne(ctx, s, v, fresh)
 		if ctx.Err() != nil {
 			return ctx.Err()
@@ -49,39 +48,44 @@ func (in *Ingester) crawlOne(ctx context.Context, s settings.Snapshot, v visit, 
 	return v.Crawl(ctx, s.Plugins, stage, options, fresh)
 }
 
-// crawlNamed is [Ingester.crawl] under the settings that a request has decided on.
-// It fails if the request is about nothing but addresses, and each is a mistake.
+// crawlNamed is [Ingester.crawl] under the settings that a request has decided on. It fails if the request has nothing
+// but addresses, and none of them could be listed.
 func (in *Ingester) crawlNamed(
-	ctx context.Context, s settings.Snapshot, decision settings.Decision, vs visits, req Request,
+	ctx context.Context, s settings.Snapshot, decision settings.Decision, visits visitList, req Request,
 ) (err error) {
-	if len(vs) == 0 {
+	if len(visits) == 0 {
 		return nil
 	}
-	if s.Config, err = config.Decode(decision.Settings.Config); err != nil {
+	s.Config, err = config.Decode(decision.Settings.Config)
+	if err != nil {
 		return err
 	}
 	for _, claim := range decision.Claims {
-		_ = in.Access.Trust.Grant(claim) // It holds for this process in any case.
+		// A grant holds for this process even if it cannot be saved. The run grants it again, and warns then.
+		_ = in.Access.Trust.Grant(claim)
 	}
-	if err := in.crawl(ctx, s, vs, req.ForceRebuild); err != nil {
+	if err := in.crawl(ctx, s, visits, req.ForceRebuild); err != nil {
 		return err
 	}
-	isOfUse := func(v visit) bool { return !v.isMistake(&s.Settings) }
-	if len(req.Paths) > 0 || req.Sites && len(in.Access.Catalog.Sites) > 0 || slices.ContainsFunc(vs, isOfUse) {
+
+	hasLocalWork := len(req.Paths) > 0 || req.Sites && len(in.Access.Catalog.Sites) > 0
+	isUsable := func(v visit) bool { return !v.isMistake(&s.Settings) }
+	if hasLocalWork || slices.ContainsFunc(visits, isUsable) {
 		return nil
 	}
-	cause := fault.From(vs[0].Failure)
-	return fault.Fix(fault.New(cause.Code, "cannot ingest %s: %w", vs[0].Address.Name, cause), cause.Resolution.Action)
+	cause := fault.From(visits[0].Failure)
+	failure := fault.New(cause.Code, "cannot ingest %s: %w", visits[0].Address.Name, cause)
+	return fault.Fix(failure, cause.Resolution.Action)
 }
 
 // crawlStored lists the stored addresses within the caller's reach.
-func (in *Ingester) crawlStored(ctx context.Context, fresh bool) (visits, error) {
+func (in *Ingester) crawlStored(ctx context.Context, fresh bool) (visitList, error) {
 	s, err := settings.Read(ctx, backend.OrEmpty(in.DB), in.Plugins)
 	if err != nil {
 		return nil, err
 	}
-	vs := in.withStored(nil, s.Settings)
-	return vs, in.crawl(ctx, s, vs, fresh)
+	visits := in.withStored(nil, s.Settings)
+	return visits, in.crawl(ctx, s, visits, fresh)
 }
 
 // isMistake reports whether the request for a visit was refused, or names a new address that cannot be listed.
@@ -91,9 +95,9 @@ func (v visit) isMistake(s *backend.Settings) bool {
 	return v.named && v.Failure != nil && (!isStored || fault.Is(v.Failure, fault.InvalidArgument))
 }
 
-// remember records the addresses of a request in the settings.
-func (r *run) remember(s *backend.Settings, vs visits) {
-	for _, v := range vs {
+// recordAddresses records the addresses of a request in the settings.
+func (r *run) recordAddresses(s *backend.Settings, visits visitList) {
+	for _, v := range visits {
 		if !v.named || v.isMistake(s) {
 			continue
 		}
@@ -103,16 +107,4 @@ func (r *run) remember(s *backend.Settings, vs visits) {
 		r.grant(access.AddressClaim(v.Address))
 		s.SetAddress(v.Address)
 	}
-}
-
-// finishVisits follows once all the text of a job's addresses is stored.
-func (r *run) finishVisits(ctx context.Context, j job) error {
-	next := r.now.Settings
-	for _, from := range j.sources {
-		if remote, isRemote := from.(*source.Remote); isRemote {
-			remote.Finish(&next)
-			remote.Close()
-		}
-	}
-	return r.save(ctx, next)
 }

@@ -16,12 +16,12 @@ import (
 // deletedWithFolder is the reason in the record of a file whose whole root the user has deleted.
 const deletedWithFolder = "deleted with its folder"
 
-// Delete removes the named documents in one transaction, or none if a name fits nothing, and returns them.
-// Their text stays on the disk until [Ingester.Purge].
+// Delete removes the named documents in one transaction, or none if a name fits nothing, and returns them. Their text
+// stays on the disk until [Ingester.Purge].
 //
-// A file keeps a record, so that it stays out until it changes. The user may also name a folder. The roots and sites at
-// or below it are then forgotten, and its records keep the files out only until the user shares the folder again.
-// An address that the user names is forgotten with all its records.
+// A deleted file keeps a record, so that the next sync does not bring it back unless it has changed. If the user names
+// a folder, the roots and sites at or below it are forgotten, and its records keep the files out only until the user
+// ingests the folder again. An address that the user names is forgotten with all its records.
 func (in *Ingester) Delete(ctx context.Context, names []string) (deleted []*backend.Entry, err error) {
 	_, err = in.write(ctx, func(r *run) error {
 		var change backend.Change
@@ -46,7 +46,7 @@ func (in *Ingester) Delete(ctx context.Context, names []string) (deleted []*back
 	return deleted, err
 }
 
-// Purge takes the text of deleted documents off the disk.
+// Purge erases the text of deleted documents from the disk. It enriches nothing.
 func (in *Ingester) Purge(ctx context.Context) (*Report, error) {
 	return in.write(ctx, func(r *run) error { return r.finish(ctx, job{only: map[string]bool{}}) })
 }
@@ -59,7 +59,7 @@ func deletion(db backend.Reader, policy *access.Policy, selection lookup.Selecti
 		isSelected[entry.Key] = true
 		sources = append(sources, string(entry.Source))
 	}
-	next, forgotten, err := forgetFolders(db, policy, selection.Folders)
+	next, toRemove, err := forgetFolders(db, policy, selection.Folders)
 	if err != nil {
 		return backend.Change{}, err
 	}
@@ -71,48 +71,52 @@ func deletion(db backend.Reader, policy *access.Policy, selection lookup.Selecti
 		next.DropAddress(address.Name)
 	}
 	for _, item := range selection.Items {
-		forgotten[item.Source] = true
+		toRemove[item.Source] = true
 	}
+
 	change := backend.Change{Settings: &next, Erasure: backend.EraseNow}
-	// An assistant may still come to these files, so they need a record of the deletion.
+	// No root covers these files any more, but an assistant may still ingest them, so the deletion must be on record.
 	for _, id := range slices.Sorted(maps.Keys(unshared)) {
 		f := unshared[id]
 		wasIndexed := len(f.Keys) > 0 || f.Status == backend.StatusDeleted
 		// In a cluster, the record would also keep out the copies that other machines still share.
 		isOnlyHere := policy.Home.Has(f) && len(f.Origins) <= 1
 		if !wasIndexed || !isOnlyHere || !userpath.Exists(policy.Home.Path(f.Source)) {
-			forgotten[f.Source] = true
+			toRemove[f.Source] = true
 			continue
 		}
 		record := plan.Deleted(*f, true)
 		record.Reason = deletedWithFolder
 		change.Puts = append(change.Puts, backend.Put{File: record})
 	}
+
+	// Any other file loses the selected documents, and keeps the rest.
 	if err := db.Prefetch(backend.Wanted{Sources: sources}); err != nil {
 		return change, err
 	}
 	slices.Sort(sources)
 	for _, id := range slices.Compact(sources) {
-		if forgotten[id] || unshared[id] != nil {
+		if toRemove[id] || unshared[id] != nil {
 			continue
 		}
 		f, err := db.File(id)
 		if err != nil {
 			return change, err
 		}
-		rest := backend.File{Keys: slices.DeleteFunc(slices.Clone(f.Keys), func(key uint64) bool { return isSelected[key] })}
-		docs, err := backend.Documents(db, &rest)
+		otherKeys := slices.DeleteFunc(slices.Clone(f.Keys), func(key uint64) bool { return isSelected[key] })
+		docs, err := backend.Documents(db, &backend.File{Keys: otherKeys})
 		if err != nil {
 			return change, err
 		}
 		// What was added without a file cannot come back, and needs no record.
-		if backend.IsURL(id) && f.Item.Address == "" && len(docs) == 0 {
-			forgotten[id] = true
+		if isAdded(f) && len(docs) == 0 {
+			toRemove[id] = true
 			continue
 		}
-		change.Puts = append(change.Puts, backend.Put{File: plan.Deleted(*f, !policy.IsAssistant()), Documents: docs})
+		record := plan.Deleted(*f, !policy.IsAssistant())
+		change.Puts = append(change.Puts, backend.Put{File: record, Documents: docs})
 	}
-	change.Removes = slices.Sorted(maps.Keys(forgotten))
+	change.Removes = slices.Sorted(maps.Keys(toRemove))
 	return change, nil
 }
 
@@ -120,9 +124,9 @@ func deletion(db backend.Reader, policy *access.Policy, selection lookup.Selecti
 func forgetFolders(
 	db backend.Reader, policy *access.Policy, folders []string,
 ) (backend.Settings, map[string]bool, error) {
-	home, next := policy.Home, db.State().Settings
-	forgotten := map[string]bool{}
-	next.Roots = rootsWithout(home, next, folders)
+	next := db.State().Settings
+	toRemove := map[string]bool{}
+	next.Roots = rootsWithout(policy.Home, next, folders)
 	next.Sites = nil
 	for _, site := range db.State().Settings.Sites {
 		if !userpath.WithinAny(folders, policy.Catalog.Of(site).Docs()) {
@@ -134,13 +138,13 @@ func forgetFolders(
 			return next, nil, err
 		}
 		for _, page := range pages {
-			forgotten[page.Source] = true
+			toRemove[page.Source] = true
 		}
 	}
-	return next, forgotten, nil
+	return next, toRemove, nil
 }
 
-// unsharedFiles returns, by ID, the records in some deleted folders that none of the remaining roots would come to.
+// unsharedFiles returns, by ID, the records in those of some deleted folders that no remaining root covers.
 func unsharedFiles(
 	db backend.Reader, home location.Home, next backend.Settings, folders []string, isSelected map[uint64]bool,
 ) (map[string]*backend.File, error) {
@@ -163,7 +167,7 @@ func unsharedFiles(
 	return unshared, nil
 }
 
-// undoFolderDeletions lets the files of deleted folders come back, where the user shares some paths anew.
+// undoFolderDeletions lets the files of a deleted folder come back when the user ingests that folder again.
 func (r *run) undoFolderDeletions(ctx context.Context, paths []string) error {
 	if r.Access.IsAssistant() || r.now.IsNew() {
 		return nil
@@ -172,7 +176,8 @@ func (r *run) undoFolderDeletions(ctx context.Context, paths []string) error {
 	var change backend.Change
 	err := r.lease.View(ctx, func(db backend.Reader) error {
 		for _, path := range paths {
-			if root, _ := tree.Root(path); root.ByUser || !userpath.IsFolder(path) {
+			root, _ := tree.Root(path)
+			if root.ByUser || !userpath.IsFolder(path) {
 				continue
 			}
 			files, err := r.Access.Home.FilesUnder(db, path)
@@ -190,13 +195,14 @@ func (r *run) undoFolderDeletions(ctx context.Context, paths []string) error {
 	if err != nil || len(change.Removes) == 0 {
 		return err
 	}
+
 	slices.Sort(change.Removes)
 	change.Removes = slices.Compact(change.Removes)
 	return r.commit(ctx, change)
 }
 
-// rootsWithout returns the roots that are left once some folders are deleted. Those of other machines are meant only if
-// this one has none there.
+// rootsWithout returns the roots that are left once some folders are deleted. In a cluster, the roots of other machines
+// are deleted only if this machine has none in those folders.
 func rootsWithout(home location.Home, s backend.Settings, folders []string) []backend.Root {
 	isNamed := func(root backend.Root) bool { return userpath.WithinAny(folders, home.RootPath(root)) }
 	hasOwn := slices.ContainsFunc(home.Roots(s), isNamed)
@@ -205,7 +211,8 @@ func rootsWithout(home location.Home, s backend.Settings, folders []string) []ba
 		remaining[home.RootPath(root)] = true
 	}
 	return slices.DeleteFunc(slices.Clone(s.Roots), func(root backend.Root) bool {
-		// Without its globs, the root around it would take in what they leave out.
+		// A root with globs stays if another root lies around it, which would otherwise take in what the globs leave
+		// out.
 		keepsOut := len(root.Include)+len(root.Exclude) > 0 && remaining.Holds(home.RootPath(root))
 		return isNamed(root) && !keepsOut && (root.Origin == home.Origin || !hasOwn)
 	})

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/anole/anole/host/internal/annotate"
+	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/enrich"
 	"github.com/anole/anole/host/internal/plan"
 	"github.com/anole/anole/host/internal/stages"
@@ -18,16 +20,16 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// maxOwnMetadata bounds what a file says of itself, which comes back with every hit.
+// maxOwnMetadata bounds the metadata that a file has in itself, such as front matter. It comes back with every hit.
 const maxOwnMetadata = 1 << 20
 
-// collect finishes what the loaders have made of an entry.
-func (l *loader) collect(e *entry) {
+// complete lets an entry's source shape the loaded documents, and gives each a name and its date.
+func (l *loader) complete(e *entry) {
 	if e.hasFailed() {
 		return
 	}
-	if shape := e.action.Item.Shape; shape != nil {
-		e.loaded = shape(e.loaded)
+	if e.action.Item.Shape != nil {
+		e.loaded = e.action.Item.Shape(e.loaded)
 	}
 	for i := range e.loaded {
 		doc := &e.loaded[i]
@@ -38,7 +40,8 @@ func (l *loader) collect(e *entry) {
 	}
 }
 
-// withDate returns metadata with a date under the key that dates a document before any other.
+// withDate returns a copy of some metadata with a date under "date", the first key that a document's date is taken
+// from.
 func withDate(metadata map[string]any, date time.Time) map[string]any {
 	dated := map[string]any{}
 	maps.Copy(dated, metadata)
@@ -46,29 +49,26 @@ func withDate(metadata map[string]any, date time.Time) map[string]any {
 	return dated
 }
 
-// unchunked is a document that has been loaded and not yet cut.
-type unchunked struct {
-	loaded *sdk.Document
-	doc    *corpus.Document
-	of     *entry
-}
-
-// accept gives entries the documents to store, and returns those that have yet to be cut.
-func (l *loader) accept(files []*entry) (texts []unchunked) {
+// buildDocuments turns the entries' loaded documents into those to store, and returns the ones that need a chunker. A
+// picture needs none.
+func (l *loader) buildDocuments(files []*entry) (texts []unchunked) {
 	for _, e := range files {
 		for i := range e.loaded {
 			loaded := &e.loaded[i]
-			whole, leftOut := enrich.TakesWhole(loaded, l.config)
-			if leftOut {
+			isPicture := loaded.Image != nil
+			if isPicture && l.config.Mode != config.Multimodal {
+				// Only its text is stored. The record names the mode, so that another mode has the file read again.
 				e.Record.Mode = l.config.Mode
+				isPicture = false
 			}
-			if e.hasFailed() || !whole && strings.TrimSpace(loaded.Text) == "" {
+			if e.hasFailed() || !isPicture && strings.TrimSpace(loaded.Text) == "" {
 				continue
 			}
+
 			doc := l.newDocument(&e.Record, loaded)
 			e.Documents = append(e.Documents, doc)
-			if whole {
-				enrich.Whole(doc, loaded)
+			if isPicture {
+				enrich.MakePicture(doc, loaded)
 			} else {
 				texts = append(texts, unchunked{loaded, doc, e})
 			}
@@ -78,8 +78,8 @@ func (l *loader) accept(files []*entry) (texts []unchunked) {
 	return texts
 }
 
-// metadataOf returns what is stored with a document. What the user says counts most, then what the content says,
-// then the path.
+// metadataOf returns the metadata to store with a document. What the user has attached overrides what the file says of
+// itself, and that overrides the role that its path suggests.
 func (l *loader) metadataOf(f *backend.File, loaded *sdk.Document) map[string]any {
 	isCode := loaded.ContentType == "code"
 	if !isCode && len(f.Metadata) == 0 && loaded.Metadata != nil {
@@ -97,14 +97,11 @@ func (l *loader) metadataOf(f *backend.File, loaded *sdk.Document) map[string]an
 
 func (l *loader) newDocument(f *backend.File, loaded *sdk.Document) *corpus.Document {
 	title := loaded.Title
-	docID := cmp.Or(string(f.DocID), f.Source)
-	if loaded.Key != "" {
-		docID += "#" + loaded.Key
-	} else {
+	if loaded.Key == "" {
 		title = cmp.Or(givenTitle(f), title)
 	}
 	return &corpus.Document{
-		DocID:       docID,
+		DocID:       docID(f, loaded.Key),
 		Source:      f.Source,
 		Title:       corpus.Shorten(title, corpus.MaxHeading),
 		ContentType: cmp.Or(loaded.ContentType, "text"),
@@ -115,17 +112,7 @@ func (l *loader) newDocument(f *backend.File, loaded *sdk.Document) *corpus.Docu
 	}
 }
 
-// givenTitle returns the title in the metadata of a file or text that was added under an id of its own.
-// Other metadata may be a whole folder's, and a site gives its pages their titles itself.
-func givenTitle(f *backend.File) string {
-	if f.DocID == "" || f.Page != nil {
-		return ""
-	}
-	title, _ := f.Metadata["title"].(string)
-	return strings.TrimSpace(title)
-}
-
-// chunk cuts documents. A chunker that cannot run at all stops the run, as all its files need it.
+// chunk sends each document to its chunker. A chunker that cannot run at all stops the run, as all its files need it.
 func (l *loader) chunk(ctx context.Context, texts []unchunked) error {
 	chunkerOf := func(text unchunked) *stages.Stage { return l.chunkerFor(text.doc.Source, text.loaded.Name) }
 	for chunker, group := range groupBy(texts, chunkerOf) {
@@ -154,67 +141,59 @@ func (l *loader) chunkTogether(ctx context.Context, chunker *stages.Stage, texts
 		return chunkerFailed(err)
 	}
 	for i, text := range texts {
-		text.cut(chunker, results[i].Ranges, results[i].Err)
+		text.setChunks(chunker, results[i].Ranges, results[i].Err)
 	}
 	return nil
 }
 
-// cut gives a document its chunks, or fails it.
-func (text unchunked) cut(chunker *stages.Stage, ranges []sdk.Range, err error) {
-	e := text.of
+// setChunks gives a document the chunks at the ranges that its chunker has returned, or fails it.
+func (text unchunked) setChunks(chunker *stages.Stage, ranges []sdk.Range, err error) {
+	e := text.entry
 	e.chunks += len(ranges)
-	switch {
-	case e.hasFailed():
+	if e.hasFailed() {
 		return
+	}
+
+	key := text.loaded.Key
+	switch {
 	case e.chunks > corpus.MaxChunks:
 		e.fail(sdk.Errorf(sdk.TooLarge, "too large: over %d chunks; raise the chunker's size, or split the file",
 			corpus.MaxChunks))
-		return
 	case err != nil:
+		e.failDocument(key, err)
 	case len(ranges) == 0:
-		err = sdk.Errorf(sdk.Failed, "the chunker %s returned no chunks", chunker.Name)
+		e.failDocument(key, sdk.Errorf(sdk.Failed, "the chunker %s returned no chunks", chunker.Name))
 	case metadataSize(text.loaded.Metadata) > maxOwnMetadata:
-		err = sdk.Errorf(sdk.TooLarge, "too large: its metadata takes over %d MB; move long values into the text",
-			maxOwnMetadata>>20)
+		e.failDocument(key, sdk.Errorf(sdk.TooLarge,
+			"too large: its metadata takes over %d MB; move long values into the text", maxOwnMetadata>>20))
 	default:
-		text.doc.Chunks = cite(text.loaded, ranges)
-		return
+		text.doc.Chunks = annotate.Chunks(text.loaded, ranges)
 	}
-	e.failDocument(text.loaded.Key, err)
 }
 
-// failDocument fails the part that a document comes from, or else its whole file.
-func (e *entry) failDocument(key string, err error) {
-	// A part is recorded after those that it lies in.
-	for index, part := range slices.Backward(e.Record.Parts) {
-		if part.Key != "" && (key == part.Key || strings.HasPrefix(key, part.Key+"#")) {
-			(&input{of: e, key: part.Key, index: index}).fail(err)
-			return
-		}
-	}
-	e.fail(err)
-}
-
-// conclude settles an entry's record, once all plugins have seen it.
+// conclude completes an entry's record, once all plugins have seen the entry.
 func (l *loader) conclude(e *entry) {
 	e.pruneParts()
 	if e.hasFailed() {
 		e.keepOldFallbacks()
-		// One part is enough to have the file tried again when any plugin changes.
+		// The fingerprint of a record with parts covers all plugins, so one part is enough to have the file tried again
+		// when any of them changes.
 		e.Record.Parts = e.Record.Parts[:min(len(e.Record.Parts), 1)]
 		// Any documents that stay are those of the last success, and so are their parts.
-		if old := e.action.Old; old != nil && len(old.Parts) > 0 {
+		old := e.action.Old
+		if old != nil && len(old.Parts) > 0 {
 			e.Record.Parts = old.Parts
 		}
-	}
-	e.Record.Fingerprint = l.recipe(&e.Record)
-	if e.hasFailed() {
+		e.Record.Fingerprint = l.fingerprint(&e.Record)
 		return
 	}
-	if e.mayDoBetter {
-		e.Record.Fingerprint = ""
+
+	// A record without a fingerprint is never up to date.
+	e.Record.Fingerprint = ""
+	if !e.needsRetry {
+		e.Record.Fingerprint = l.fingerprint(&e.Record)
 	}
-	e.Documents = slices.DeleteFunc(e.Documents, func(doc *corpus.Document) bool { return len(doc.Chunks) == 0 })
+	e.Documents = slices.DeleteFunc(e.Documents, hasNoChunks)
 	e.Record.Transformers = l.transformersOf(&e.Record)
 	e.outcome, e.Record = plan.Loaded(e.Record, len(e.Documents))
 	if len(e.Documents) == 0 && e.hasDropped {
@@ -231,5 +210,6 @@ func chunkerFailed(err error) error {
 	if stages.CodeOf(err) == sdk.InvalidSettings {
 		return fault.Invalid("Correct the chunker's settings with anole config set.", "%w", err)
 	}
-	return fault.Fix(fault.New(fault.PluginFailed, "%w", err), "Choose another chunker with --chunker, or mend this one.")
+	return fault.Fix(fault.New(fault.PluginFailed, "%w", err),
+		"Choose another chunker with --chunker, or mend this one.")
 }

@@ -18,22 +18,23 @@ import (
 )
 
 const (
-	// timePerPage is what a call to a fallback gets for each incomplete page, of up to maxTimedPages.
+	// A call to a fallback may take timePerPage for each incomplete page, for up to maxTimedPages of them.
 	timePerPage   = 5 * time.Minute
 	maxTimedPages = 100_000
 )
 
-// errPostponed stands in the record of a file between its first loader and its fallback.
+// errPostponed is the reason that a record gives for its unread pages until the fallback has had its turn.
 var errPostponed = errors.New("they are read after the other files, or else by the next sync")
 
-// withFallback returns the result that counts for an input: that of its loader, or else that of the loader's fallback.
-// It notes in the record what the fallback has done, and whether the file must come back to it later.
+// withFallback returns the result that counts for an input. If the first loader has left pages unread, as in a scanned
+// PDF, that is the result of the loader's fallback, such as OCR, whether new or stored. It notes in the record what the
+// fallback has done, and postpones the entry if the fallback is to run later.
 func (l *loader) withFallback(ctx context.Context, in *input, stage *stages.Stage, first wire.Loaded) wire.Loaded {
 	pages := incompletePages(first)
 	if pages == 0 || stage.Fallback == "" || stage.RecordStart != nil {
 		return first
 	}
-	e := in.of
+	e := in.entry
 	name := in.path() + in.extension
 	fallback := l.loaders.Fallback(stage.Fallback, name)
 	sum := sha256.Sum256(in.data)
@@ -45,29 +46,29 @@ func (l *loader) withFallback(ctx context.Context, in *input, stage *stages.Stag
 	}
 	defer func() { e.Record.Fallbacks = append(e.Record.Fallbacks, state) }()
 	if fallback.Off != "" {
-		return unread(first, errors.New(fallback.Off))
+		return withUnreadPages(first, errors.New(fallback.Off))
 	}
 
-	recipe := l.fallbackFingerprint(&e.Record, name, fallback)
+	fingerprint := l.fallbackFingerprint(&e.Record, name, fallback)
 	inspect := func() ([]string, error) { return l.inspect(ctx, fallback) }
 	last := l.lastFallback(ctx, e, state)
-	isReusable := last.Fingerprint == recipe
-	isDue := l.rereads || plan.IsFallbackDue(last.Fallback, recipe, inspect)
+	isReusable := last.Fingerprint == fingerprint
+	isDue := l.rereads || plan.IsFallbackDue(last.Fallback, fingerprint, inspect)
 
-	// Obstacle is why the fallback gives no new result.
+	// The obstacle is why the fallback gives no new result.
 	var obstacle error
 	if isDue || !isReusable {
 		var abilities []string
 		abilities, obstacle = inspect()
-		// Bytes that have no file cannot be opened again.
+		// Bytes that have no file cannot be opened again, so they are never postponed.
 		if obstacle == nil && !l.callsFallbacks && !e.action.Item.Once {
 			e.isPostponed = true
 			obstacle = errPostponed
 		}
 		if obstacle == nil {
 			result := l.callFallback(ctx, fallback.Stage, sdk.File{Name: name, Data: in.data}, pages)
-			if !mayPass(result.Err) {
-				state = withResult(state, result, recipe, abilities)
+			if !isTransient(result.Err) {
+				state = withResult(state, result, fingerprint, abilities)
 				return better(first, result)
 			}
 			obstacle = result.Err
@@ -87,7 +88,7 @@ func (l *loader) withFallback(ctx context.Context, in *input, stage *stages.Stag
 		e.fail(sdk.Errorf(sdk.Unavailable, "some of its pages cannot be read again yet: %v", obstacle))
 		return wire.Loaded{}
 	}
-	return unread(first, obstacle)
+	return withUnreadPages(first, obstacle)
 }
 
 // incompletePages counts the pages that a loader has not read in full.
@@ -101,14 +102,8 @@ func incompletePages(result wire.Loaded) (pages int) {
 	return min(max(pages, 0), maxTimedPages)
 }
 
-// mayPass reports whether an error lies outside the file, so that another try may succeed.
-func mayPass(err error) bool {
-	passing := []sdk.Code{sdk.Failed, sdk.Unavailable, sdk.InvalidSettings}
-	return err != nil && slices.Contains(passing, stages.CodeOf(err))
-}
-
-// unread adds to a loader's result why its incomplete pages stay so.
-func unread(first wire.Loaded, cause error) wire.Loaded {
+// withUnreadPages adds to a loader's result the reason why its incomplete pages stay unread.
+func withUnreadPages(first wire.Loaded, cause error) wire.Loaded {
 	if first.Err != nil {
 		return wire.Loaded{Err: sdk.Errorf(stages.CodeOf(first.Err), "%v; %v", first.Err, cause)}
 	}
@@ -120,14 +115,14 @@ func unread(first wire.Loaded, cause error) wire.Loaded {
 // better returns a fallback's result, unless it has failed where the first loader gave some text.
 func better(first, result wire.Loaded) wire.Loaded {
 	if result.Err != nil && first.Err == nil {
-		return unread(first, result.Err)
+		return withUnreadPages(first, result.Err)
 	}
 	return result
 }
 
 // withResult returns the state of an input for which a fallback has given its final answer.
-func withResult(state backend.Fallback, result wire.Loaded, recipe string, abilities []string) backend.Fallback {
-	state.Fingerprint = recipe
+func withResult(state backend.Fallback, result wire.Loaded, fingerprint string, abilities []string) backend.Fallback {
+	state.Fingerprint = fingerprint
 	state.IsIncomplete = incompletePages(result) > 0
 	if state.IsIncomplete {
 		state.Abilities = strings.Join(abilities, "\n")
@@ -145,13 +140,7 @@ func (l *loader) callFallback(ctx context.Context, stage *stages.Stage, file sdk
 	return l.loadOne(ctx, plugin, file)
 }
 
-// inspection is a fallback's answer to prepare.
-type inspection struct {
-	abilities []string
-	err       error
-}
-
-// inspect returns what a fallback can read on this machine, or why it cannot run. It asks each one once.
+// inspect returns what a fallback can read on this machine, or why it cannot run. Each fallback is asked only once.
 func (l *loader) inspect(ctx context.Context, fallback stages.Fallback) ([]string, error) {
 	if fallback.Off != "" {
 		return nil, errors.New(fallback.Off)
@@ -163,18 +152,6 @@ func (l *loader) inspect(ctx context.Context, fallback stages.Fallback) ([]strin
 		l.inspections[fallback.Fingerprint] = answer
 	}
 	return answer.abilities, answer.err
-}
-
-// fallbackFingerprint identifies everything but the bytes that goes into what a fallback gives for an input with a name.
-// Other loaders are left out, so that an upgrade of one does not have all scans read again.
-func (l *loader) fallbackFingerprint(f *backend.File, name string, fallback stages.Fallback) string {
-	inputs := []any{fingerprintVersion, fallback.Fingerprint, l.chunkerFor(f.Source, name).Fingerprint, attachedMetadata(f)}
-	for _, rule := range l.transformers {
-		if rule.Matches(name, f.Source) {
-			inputs = append(inputs, rule.ID())
-		}
-	}
-	return stages.Fingerprint(inputs...)
 }
 
 // isFallbackDue reports whether a fallback can do more for a file that is otherwise up to date.

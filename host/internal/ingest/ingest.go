@@ -1,10 +1,21 @@
-// Package ingest makes a database mirror its sources.
+// Package ingest makes a database mirror its sources. Every operation is the same four steps, on other sources:
 //
-//	source ──► plan ──► apply ──► enrich
-//	lists      decides  loads, chunks   adds vectors and captions
-//	items      actions  and commits     to what is stored
+//	source ──► plan ──► apply ──────────► enrich
+//	lists      decides  loads, chunks     adds vectors and captions
+//	items      actions  and commits       to what is stored
 //
-// Every operation is that one sequence, on other sources. What the third step commits is searchable by keyword.
+// This package drives the steps and does the third, after which the text can be searched by keyword. It does not decide
+// the fate of a file: package source says whether a file is wanted (verdict.go), and package plan says whether it is
+// read, kept or removed (decide.go, and settle.go once its bytes are known).
+//
+// To follow an ingest, read these files in order:
+//
+//   - ingest.go has the operations, and mirror.go the sequence of steps that they share.
+//   - reconcile.go lists the sources and gets the plan, and apply.go carries it out in batches.
+//   - load.go, transform.go and documents.go take a file through its loader, the transformers and its chunker.
+//   - backlog.go has package enrich work through what is stored.
+//
+// The files named parts*.go deal with files inside files, such as attachments, and fallback*.go with scanned pages.
 package ingest
 
 import (
@@ -16,68 +27,30 @@ import (
 	"github.com/anole/anole/host/internal/enrich"
 	"github.com/anole/anole/host/internal/settings"
 	"github.com/anole/anole/host/internal/source"
-	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/fault"
 )
 
-// Ingester offers one caller the operations that write to a database.
-type Ingester struct {
-	DB      backend.Backend
-	Access  *access.Policy
-	Plugins *stages.Registry
-	Rules   settings.Rules
-	// Inventory lasts from one operation to the next.
-	Inventory *enrich.Inventory
-	// Unfinished is shared by the callers in one process.
-	Unfinished *Unfinished
-}
-
-// Request says what to index, and how.
-type Request struct {
-	// Paths are files, folders and addresses as the caller wrote them.
-	// With none, and no sites, only the settings change.
-	Paths []string
-	// MaxPages, unless zero, and TokenEnv, unless nil, replace those of the addresses.
-	MaxPages int
-	TokenEnv *string
-	// AllowPrivateURLs lets an assistant's address lead to this machine or its network.
-	AllowPrivateURLs bool
-	// Sites brings the caller's sites up to date as well.
-	Sites bool
-	// DocID, if Paths is one file, names its document.
-	DocID    string
-	Settings map[string]any
-	// Include, Exclude, Metadata and AddMetadata are as in [source.Sharing].
-	Include, Exclude []string
-	Metadata         map[string]any
-	AddMetadata      bool
-	// ForceRebuild makes the whole database anew, and embeds everything again.
-	ForceRebuild bool
-	// Unattended says that the paths are named in passing, as by a search. An emptied folder then keeps its documents.
-	Unattended bool
-}
-
-// Ingest shares some paths and brings them up to date. It creates the database if there is none.
+// Ingest records some paths as roots and brings them up to date. It creates the database if there is none.
 func (in *Ingester) Ingest(ctx context.Context, req Request) (*Report, error) {
 	return in.ingest(ctx, req, nil)
 }
 
-// ingest is also the first run of a watch, which is nil for any other.
-func (in *Ingester) ingest(ctx context.Context, req Request, watch *Watch) (*Report, error) {
+// ingest is [Ingester.Ingest], and also the first run of a watch. Any other run has no feed.
+func (in *Ingester) ingest(ctx context.Context, req Request, feed *changeFeed) (*Report, error) {
 	started := time.Now()
-	// A request that is refused must leave no database behind, and need not wait its turn.
+	// The request is checked before the lease is taken, so that a refusal is quick and leaves no database behind.
 	before, err := settings.Read(ctx, backend.OrEmpty(in.DB), in.Plugins)
 	if err != nil {
 		return nil, err
 	}
 	var addresses []string
 	req.Paths, addresses = splitNames(before, req.Paths)
-	vs, err := in.namedVisits(ctx, before, addresses, req)
+	visits, err := in.namedVisits(ctx, before, addresses, req)
 	if err != nil {
 		return nil, err
 	}
-	grants, err := in.checkPaths(ctx, before.Settings, req, watch != nil)
+	grants, err := in.checkPaths(ctx, before.Settings, req, feed != nil)
 	if err != nil {
 		return nil, err
 	}
@@ -85,31 +58,38 @@ func (in *Ingester) ingest(ctx context.Context, req Request, watch *Watch) (*Rep
 	if err != nil {
 		return nil, err
 	}
+
+	// Addresses are crawled before the lease is taken too, because that can take minutes.
 	if req.ForceRebuild {
-		vs = in.withStored(vs, before.Settings)
+		visits = in.withStored(visits, before.Settings)
 	}
-	defer vs.close()
-	if err := in.crawlNamed(ctx, before, decision, vs, req); err != nil {
+	defer visits.close()
+	if err := in.crawlNamed(ctx, before, decision, visits, req); err != nil {
 		return nil, err
 	}
 	if in.Access.IsAssistant() {
-		defer in.Unfinished.begin(ctx, grants)()
+		end := in.Unfinished.begin(ctx, grants)
+		defer end()
 	}
+
 	return in.writeSince(ctx, started, func(r *run) error {
+		// Another process may have changed the settings in the meantime.
 		if r.now.Version != before.Version {
-			if decision, err = in.Rules.Decide(ctx, r.now, req.Settings, req.ForceRebuild); err != nil {
+			decision, err = in.Rules.Decide(ctx, r.now, req.Settings, req.ForceRebuild)
+			if err != nil {
 				return err
 			}
 		}
 		r.grant(decision.Claims...)
-		j, err := r.share(ctx, &decision.Settings, req, grants, watch)
+		j, err := r.share(ctx, &decision.Settings, req, grants, feed)
 		if err != nil {
 			return err
 		}
-		r.remember(&decision.Settings, vs)
-		j.sources = append(j.sources, vs.sources()...)
+		r.recordAddresses(&decision.Settings, visits)
+		j.sources = append(j.sources, visits.sources()...)
+
 		if req.ForceRebuild {
-			return r.rebuild(ctx, decision.Settings, j, false)
+			return r.rebuild(ctx, decision.Settings, j, enrich.EmbedAgain)
 		}
 		if err := r.save(ctx, decision.Settings); err != nil {
 			return err
@@ -122,17 +102,23 @@ func (in *Ingester) ingest(ctx context.Context, req Request, watch *Watch) (*Rep
 }
 
 // share records the paths of a request in the settings, and returns the job that reads them.
-func (r *run) share(ctx context.Context, s *backend.Settings, req Request, grants []access.Grant, watch *Watch) (job, error) {
+func (r *run) share(
+	ctx context.Context, s *backend.Settings, req Request, grants []access.Grant, feed *changeFeed,
+) (job, error) {
 	isAssistant := r.Access.IsAssistant()
-	folders := &source.Folders{Access: r.Access, Observer: watch.observer()}
-	folders.Attended = !req.Unattended && !isAssistant && watch == nil
-	folders.MustExist = watch != nil
-	folders.Traits.ReplaceMetadata = req.Metadata != nil
+	folders := &source.Folders{
+		Access:    r.Access,
+		Attended:  !req.Unattended && !isAssistant && feed == nil,
+		MustExist: feed != nil,
+		Traits:    source.Traits{ReplaceMetadata: req.Metadata != nil},
+		Observer:  feed.observer(),
+	}
 	for _, grant := range grants {
 		r.grant(r.Access.Trust.ToRead(grant.Path))
 		folders.Named = append(folders.Named, grant.Path)
 	}
-	j := job{watch: watch}
+
+	j := job{feed: feed}
 	if len(grants) > 0 {
 		if err := r.undoFolderDeletions(ctx, folders.Named); err != nil {
 			return job{}, err
@@ -152,11 +138,12 @@ func (r *run) share(ctx context.Context, s *backend.Settings, req Request, grant
 			return job{}, err
 		}
 	}
+
 	if req.ForceRebuild {
 		folders.Paths = r.Access.Reach(*s)
 	}
 	if req.Sites || req.ForceRebuild {
-		j.sources = source.Sites(r.Access.Catalog, watch.observer())
+		j.sources = source.Sites(r.Access.Catalog, feed.observer())
 	}
 	if len(folders.Named)+len(folders.Paths) > 0 {
 		j.sources = append(j.sources, folders)
@@ -164,16 +151,17 @@ func (r *run) share(ctx context.Context, s *backend.Settings, req Request, grant
 	return j, nil
 }
 
-// Sync revisits all that the caller can reach, as it was ingested. It also purges the text of files that have gone.
+// Sync revisits every root, site and address that the caller can reach, with the options that it was ingested with. It
+// also erases the text of files that have gone from the disk.
 func (in *Ingester) Sync(ctx context.Context) (*Report, error) {
 	started := time.Now()
-	vs, err := in.crawlStored(ctx, false)
-	defer vs.close()
+	visits, err := in.crawlStored(ctx, false)
+	defer visits.close()
 	if err != nil {
 		return nil, err
 	}
 	return in.writeSince(ctx, started, func(r *run) error {
-		return r.mirror(ctx, job{sources: r.everySource(vs), purgeAll: true})
+		return r.mirror(ctx, job{sources: r.everySource(visits), purgeAll: true})
 	})
 }
 
@@ -181,8 +169,8 @@ func (in *Ingester) Sync(ctx context.Context) (*Report, error) {
 // Unchanged text keeps its vectors.
 func (in *Ingester) Rebuild(ctx context.Context) (*Report, error) {
 	started := time.Now()
-	vs, err := in.crawlStored(ctx, true)
-	defer vs.close()
+	visits, err := in.crawlStored(ctx, true)
+	defer visits.close()
 	if err != nil {
 		return nil, err
 	}
@@ -191,39 +179,45 @@ func (in *Ingester) Rebuild(ctx context.Context) (*Report, error) {
 		if err != nil {
 			return err
 		}
-		return r.rebuild(ctx, decision.Settings, job{sources: r.everySource(vs)}, true)
+		return r.rebuild(ctx, decision.Settings, job{sources: r.everySource(visits)}, enrich.ReuseVectors)
 	})
 }
 
-func (r *run) everySource(vs visits) []source.Source {
+func (r *run) everySource(visits visitList) []source.Source {
 	folders := &source.Folders{Access: r.Access, Paths: r.Access.Reach(r.now.Settings)}
-	return slices.Concat(source.Sites(r.Access.Catalog, source.Observer{}), []source.Source{folders}, vs.sources())
+	return slices.Concat(source.Sites(r.Access.Catalog, source.Observer{}), []source.Source{folders}, visits.sources())
 }
 
 // Add indexes bytes that have no file. If they cannot be loaded it fails, and nothing is stored.
 func (in *Ingester) Add(ctx context.Context, added source.Added) (*Report, error) {
 	return in.write(ctx, func(r *run) error {
-		if limit := r.now.Config.MaxFileSize(); int64(len(added.Data)) > limit {
+		limit := r.now.Config.MaxFileSize()
+		if int64(len(added.Data)) > limit {
 			return fault.Fix(fault.New(fault.LimitExceeded, "what is to be added is over %d MB", limit>>20),
 				"Add it in parts, or raise max_file_mb.")
 		}
-		if err := r.giveSettings(ctx); err != nil {
+		if err := r.initSettings(ctx); err != nil {
 			return err
 		}
 		if err := r.chooseDocID(ctx, added.ID, added.Traits.DocID, &added.Traits); err != nil {
 			return err
 		}
-		err := r.mirror(ctx, job{sources: []source.Source{&added}, only: map[string]bool{added.ID: true}})
-		if failed := r.report.Errors; err == nil && r.report.Processed == 0 && len(failed) > 0 {
-			return fault.Invalid("Give text, or the address of the file itself and not of a page that shows it.",
-				"%s: %s", failed[0].Source, failed[0].Reason)
+
+		j := job{sources: []source.Source{&added}, only: map[string]bool{added.ID: true}}
+		if err := r.mirror(ctx, j); err != nil {
+			return err
 		}
-		return err
+		if r.report.Processed == 0 && len(r.report.Errors) > 0 {
+			failure := r.report.Errors[0]
+			return fault.Invalid("Give text, or the address of the file itself and not of a page that shows it.",
+				"%s: %s", failure.Source, failure.Reason)
+		}
+		return nil
 	})
 }
 
-// giveSettings gives a new database its settings.
-func (r *run) giveSettings(ctx context.Context) error {
+// initSettings stores the default settings if the database is new.
+func (r *run) initSettings(ctx context.Context) error {
 	if !r.now.IsNew() {
 		return nil
 	}

@@ -6,78 +6,21 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
-	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/anole/anole/host/internal/access"
-	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/find"
-	"github.com/anole/anole/host/internal/location"
 	"github.com/anole/anole/host/internal/plan"
-	"github.com/anole/anole/host/internal/settings"
 	"github.com/anole/anole/host/internal/stages"
-	"github.com/anole/anole/host/internal/supervisor"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/sdk"
 	"github.com/anole/anole/sdk/wire"
 )
 
-// A loader turns bytes into documents, with the plugins of one state of the settings.
-type loader struct {
-	config       config.Config
-	plugins      *stages.Registry
-	loaders      stages.Loaders
-	transformers stages.Rules
-	// chunkers end with the one for all other files.
-	chunkers stages.Rules
-	// everything identifies all of those plugins, and the files that each takes.
-	everything string
-
-	home location.Home
-	// treeMu guards tree, which remembers what git has told it.
-	treeMu sync.Mutex
-	tree   *access.Tree
-	roles  roles
-	warn   func(string)
-
-	// callsFallbacks says that files are not postponed for their fallback loaders, and rereads that those are
-	// called even for bytes that they have read before. Stored has their earlier results.
-	callsFallbacks, rereads bool
-	stored                  backend.Viewer
-	inspections             map[string]inspection
-	// vanished is what [vanishedWithFallbacks] has found.
-	vanished map[string]string
-}
-
-func newLoader(now settings.Snapshot, policy *access.Policy, warn func(string)) (*loader, error) {
-	l := &loader{
-		config: now.Config, plugins: now.Plugins, warn: warn,
-		home: policy.Home, tree: policy.Tree(now.Settings), roles: newRoles(policy.Home, now.Settings),
-		inspections: map[string]inspection{},
-	}
-	var err error
-	if l.loaders, err = now.Plugins.Loaders(now.Config); err != nil {
-		return nil, err
-	}
-	if l.transformers, err = now.Plugins.Rules(sdk.KindTransformer, now.Config.Transformers); err != nil {
-		return nil, err
-	}
-	chunkers := append(slices.Clip(now.Config.Chunkers), now.Config.Chunker)
-	if l.chunkers, err = now.Plugins.Rules(sdk.KindChunker, chunkers); err != nil {
-		return nil, err
-	}
-	for _, rule := range slices.Concat(l.transformers, l.chunkers) {
-		warn(rule.Warning)
-	}
-	l.everything = stages.Fingerprint(l.loaders.Fingerprint(), l.transformers.Fingerprint(), l.chunkers.Fingerprint())
-	return l, nil
-}
-
-// load gives the entries of a batch their documents, for [loader.cut] to finish.
-// One that fails is marked, and the rest go on.
-func (l *loader) load(ctx context.Context, b *entries) error {
+// load takes the entries of a batch through their loaders and the transformers. An entry that fails is marked, and the
+// others go on.
+func (l *loader) load(ctx context.Context, b *batch) error {
 	var files []*entry
 	var inputs []*input
 	for _, e := range b.all {
@@ -86,26 +29,27 @@ func (l *loader) load(ctx context.Context, b *entries) error {
 			e.size = len(e.data)
 			e.Record.Fallbacks = nil
 			files = append(files, e)
-			inputs = append(inputs, &input{of: e, extension: e.Record.ReadAs, data: e.data})
+			inputs = append(inputs, &input{entry: e, extension: e.Record.ReadAs, data: e.data})
 		}
 		e.data = nil
 	}
+
 	if err := l.loadAll(ctx, inputs); err != nil {
 		return err
 	}
 	for _, e := range files {
-		l.collect(e)
+		l.complete(e)
 	}
 	if err := l.transform(ctx, files); err != nil {
 		return err
 	}
 	b.loaded = files
-	b.unchunked = l.accept(files)
+	b.unchunked = l.buildDocuments(files)
 	return nil
 }
 
-// cut gives a batch's documents their chunks. It may run while the next batch is loaded.
-func (l *loader) cut(ctx context.Context, b *entries) error {
+// chunkBatch gives a loaded batch's documents their chunks. It may run while the next batch is being loaded.
+func (l *loader) chunkBatch(ctx context.Context, b *batch) error {
 	if err := l.chunk(ctx, b.unchunked); err != nil {
 		return err
 	}
@@ -124,11 +68,12 @@ func (l *loader) cut(ctx context.Context, b *entries) error {
 func (l *loader) loadAll(ctx context.Context, inputs []*input) error {
 	stageOf := func(in *input) *stages.Stage { return l.stageFor(in.path(), in.extension) }
 	for stage, group := range groupBy(inputs, stageOf) {
-		most := batchFiles
+		maxFiles := batchFiles
 		if stage != nil && stage.Unpacks {
-			most = 1
+			// Each archive is told by itself how much it may unpack.
+			maxFiles = 1
 		}
-		for call := range inCalls(group, most, func(in *input) int { return len(in.data) }) {
+		for call := range inCalls(group, maxFiles, func(in *input) int { return len(in.data) }) {
 			if err := l.loadTogether(ctx, stage, call); err != nil {
 				return err
 			}
@@ -137,7 +82,7 @@ func (l *loader) loadAll(ctx context.Context, inputs []*input) error {
 	return nil
 }
 
-// loadTogether makes one call for some inputs, and more for the further pieces of a large one.
+// loadTogether loads some inputs in one call. A large input that is loaded in pieces takes a further call for each.
 func (l *loader) loadTogether(ctx context.Context, stage *stages.Stage, inputs []*input) error {
 	for {
 		inputs = slices.DeleteFunc(inputs, (*input).isDone)
@@ -148,14 +93,15 @@ func (l *loader) loadTogether(ctx context.Context, stage *stages.Stage, inputs [
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
+
 		var next []*input
 		for i, in := range inputs {
-			// One broken loader must not hold up the files of the others.
+			// A call that fails as a whole only fails its own files, so that one broken loader does not stop the run.
 			result := wire.Loaded{Err: err}
 			if err == nil {
 				result = l.withFallback(ctx, in, stage, results[i])
 			}
-			next = append(next, l.take(in, stage, result)...)
+			next = append(next, l.handleResult(in, stage, result)...)
 		}
 		if err := l.loadAll(ctx, next); err != nil {
 			return err
@@ -163,8 +109,9 @@ func (l *loader) loadTogether(ctx context.Context, stage *stages.Stage, inputs [
 	}
 }
 
-// take deals with a loader's result, and returns what has to be loaded because of it.
-func (l *loader) take(in *input, stage *stages.Stage, result wire.Loaded) (next []*input) {
+// handleResult adds a loader's documents to their entry. It returns what has to be loaded next: the parts that the
+// loader has found, or the same input if another loader is to have it.
+func (l *loader) handleResult(in *input, stage *stages.Stage, result wire.Loaded) (next []*input) {
 	if l.reroute(in, stage, result.Err) {
 		return []*input{in}
 	}
@@ -177,48 +124,54 @@ func (l *loader) take(in *input, stage *stages.Stage, result wire.Loaded) (next 
 	if stage.Unpacks {
 		in.useRoom(result.Documents)
 	}
-	if in.isRerouted && in.piece.number == 0 {
-		warning := in.of.nameOf(in.key) + " is not what its name says, and was read by the loader " + stage.Name
-		in.of.warnings = append(in.of.warnings, warning)
+	if in.reroutes > 0 && in.piece.number == 0 {
+		warning := in.entry.nameOf(in.key) + " is not what its name says, and was read by the loader " + stage.Name
+		in.entry.warnings = append(in.entry.warnings, warning)
 	}
+
 	for _, doc := range result.Documents {
 		for _, warning := range doc.Warnings {
-			in.of.warnings = append(in.of.warnings, fmt.Sprintf("%s: %s", in.of.nameOf(in.key), warning))
+			in.entry.warnings = append(in.entry.warnings, fmt.Sprintf("%s: %s", in.entry.nameOf(in.key), warning))
 		}
 		doc = in.adopt(doc, keyOf(doc))
 		switch {
 		case doc.Part != nil:
-			if part := l.admit(in, doc, len(result.Documents) > 1); part != nil {
+			hasSiblings := len(result.Documents) > 1
+			part := l.admit(in, doc, hasSiblings)
+			if part != nil {
 				next = append(next, part)
 			}
 		case isScreenedAsText(stage, doc) && in.hasSecret(doc.Key, []byte(doc.Text)):
-			in.of.Record.Parts = append(in.of.Record.Parts, backend.Part{Key: doc.Key, Skipped: find.Secret})
+			in.entry.Record.Parts = append(in.entry.Record.Parts, backend.Part{Key: doc.Key, Skipped: find.Secret})
 		default:
-			in.of.loaded = append(in.of.loaded, doc)
-			in.of.textBytes += len(doc.Text)
+			in.entry.loaded = append(in.entry.loaded, doc)
+			in.entry.textBytes += len(doc.Text)
 		}
 	}
 	return next
 }
 
-// reroute gives an input to the loader that its content calls for. It reports whether there is one.
+// reroute gives an input to another loader if the first has found that the content belies the name, as when a .doc file
+// holds HTML. It reports whether it has done so.
 func (l *loader) reroute(in *input, stage *stages.Stage, refusal error) bool {
 	hint, ok := errors.AsType[*sdk.Error](refusal)
 	if !ok || hint.LooksLike == "" || !in.mayBeRerouted() || l.loaders.For(in.path()+hint.LooksLike) == nil {
 		return false
 	}
+	// A loader that screens its output has been handed bytes that nobody has searched for a private key yet.
 	if in.piece.number > 0 || isScreenedInside(stage) && in.hasSecret(in.key, in.data) {
 		return false
 	}
+
 	in.extension = hint.LooksLike
-	in.isRerouted = true
 	in.reroutes++
 	if in.depth == 0 {
-		in.of.Record.ReadAs = hint.LooksLike
+		in.entry.Record.ReadAs = hint.LooksLike
 	}
 	return true
 }
 
+// call sends the next piece of each input to a loader, and returns a result for each.
 func (l *loader) call(ctx context.Context, stage *stages.Stage, group []*input) ([]wire.Loaded, error) {
 	if stage == nil {
 		return nil, sdk.Errorf(sdk.Unsupported, "no loader takes it")
@@ -228,6 +181,7 @@ func (l *loader) call(ctx context.Context, stage *stages.Stage, group []*input) 
 	for i, in := range group {
 		files[i] = sdk.File{Name: in.path() + in.extension, Data: in.nextPiece(stage)}
 	}
+
 	if stage.Unpacks {
 		return l.plugins.Load(ctx, l.withRoom(stage.Plugin, group[0]), files)
 	}
@@ -252,13 +206,4 @@ func (l *loader) call(ctx context.Context, stage *stages.Stage, group []*input) 
 		})
 	}
 	return results, loads.Wait()
-}
-
-// loadOne sends a single file. A failure of the whole call becomes that file's.
-func (l *loader) loadOne(ctx context.Context, plugin supervisor.Plugin, file sdk.File) wire.Loaded {
-	results, err := l.plugins.Load(ctx, plugin, []sdk.File{file})
-	if err != nil {
-		return wire.Loaded{Err: err}
-	}
-	return results[0]
 }

@@ -7,9 +7,11 @@ import (
 	"github.com/anole/anole/internal/backend"
 )
 
-// ChangeModule puts a record, or nothing, in the place of the installed module with a name, and trusts it. It returns
-// the database as it was before. Wasm has the bytes of a module that is not a program.
-func (in *Ingester) ChangeModule(ctx context.Context, name string, record *backend.Module, wasm []byte) (before settings.Snapshot, _ *Report, _ error) {
+// ChangeModule installs a module under a name and trusts it, or removes the module with that name if record is nil.
+// Wasm has the module's bytes, unless it is a program. It returns the state of the database before the change.
+func (in *Ingester) ChangeModule(
+	ctx context.Context, name string, record *backend.Module, wasm []byte,
+) (before settings.Snapshot, _ *Report, _ error) {
 	report, err := in.write(ctx, func(r *run) error {
 		before = r.now
 		after, warnings, err := before.WithModule(name, record)
@@ -23,15 +25,18 @@ func (in *Ingester) ChangeModule(ctx context.Context, name string, record *backe
 		if err := r.commit(ctx, change); err != nil {
 			return err
 		}
+
 		for _, warning := range warnings {
 			r.report.warn(warning)
 		}
-		if old := before.Module(name); old != nil && !old.Claim.IsZero() {
+		old := before.Module(name)
+		if old != nil && !old.Claim.IsZero() {
 			if err := in.Access.Trust.Revoke(old.Claim); err != nil {
 				r.report.warn(err.Error())
 			}
 		}
-		if installed := after.Module(name); installed != nil {
+		installed := after.Module(name)
+		if installed != nil {
 			r.grant(installed.Claim)
 		}
 		return nil

@@ -2,28 +2,17 @@ package ingest
 
 import (
 	"context"
-	"maps"
 	"time"
 
 	"golang.org/x/sync/errgroup"
-
-	"github.com/anole/anole/internal/backend"
-	"github.com/anole/anole/sdk"
 )
 
-// A batch is one commit: the most work that a kill can lose, and that another
-// writer has to wait for. This many bytes take a small model a few seconds.
-const (
-	batchFiles    = 256
-	batchBytes    = 128 << 10
-	batchPictures = 16
-)
-
-// planningShare bounds the time that a run spends on making its plan again: it works this many times as long first.
+// planningShare bounds the time that a run spends on planning again after interruptions. It works this many times as
+// long as its last plan took before it lets itself be interrupted.
 const planningShare = 5
 
-// A pipeline takes batches through three stages that overlap, so that the model is never kept waiting,
-// and memory does not follow the size of the corpus.
+// A pipeline takes batches through three stages that overlap, so that the embedding model is never kept waiting. Each
+// stage holds one batch, so memory does not grow with the corpus.
 type pipeline[B any] struct {
 	// produce returns the next batch, or nil at the end.
 	produce func(context.Context) (*B, error)
@@ -33,13 +22,15 @@ type pipeline[B any] struct {
 	interrupted func() bool
 }
 
-// run ends when all batches are committed, or soon after an interruption. Planned is when its plan was begun.
+// run ends when all batches are committed, or soon after an interruption. Planned is when the planning for it began.
 func (p pipeline[B]) run(ctx context.Context, planned time.Time) error {
 	uninterruptedUntil := time.Now().Add(planningShare * time.Since(planned))
-	produced, enriched := make(chan *B), make(chan *B)
+	produced := make(chan *B)
+	enriched := make(chan *B)
 	stopped := make(chan struct{})
-	stages, ctx := errgroup.WithContext(ctx)
-	stages.Go(func() error {
+	group, ctx := errgroup.WithContext(ctx)
+
+	group.Go(func() error {
 		defer close(produced)
 		for {
 			b, err := p.produce(ctx)
@@ -54,7 +45,8 @@ func (p pipeline[B]) run(ctx context.Context, planned time.Time) error {
 			}
 		}
 	})
-	stages.Go(func() error {
+
+	group.Go(func() error {
 		defer close(enriched)
 		defer close(stopped)
 		for b := range produced {
@@ -72,7 +64,8 @@ func (p pipeline[B]) run(ctx context.Context, planned time.Time) error {
 		}
 		return nil
 	})
-	stages.Go(func() error {
+
+	group.Go(func() error {
 		for b := range enriched {
 			if err := p.commit(ctx, b); err != nil {
 				return err
@@ -80,20 +73,5 @@ func (p pipeline[B]) run(ctx context.Context, planned time.Time) error {
 		}
 		return nil
 	})
-	return stages.Wait()
-}
-
-// commitBatch is the last stage of any pipeline. A model is recorded in the same transaction as its first vectors.
-func (r *run) commitBatch(ctx context.Context, change backend.Change, models map[string]sdk.Model) error {
-	all := map[string]sdk.Model{}
-	maps.Copy(all, r.now.Settings.Models)
-	maps.Copy(all, models)
-	if !maps.Equal(all, r.now.Settings.Models) {
-		r.now.Settings.Models = all
-		change.Settings = new(r.now.Settings)
-	}
-	if len(change.Puts)+len(change.Removes) == 0 {
-		return ctx.Err()
-	}
-	return r.out.Commit(ctx, change)
+	return group.Wait()
 }

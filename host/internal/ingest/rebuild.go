@@ -3,43 +3,44 @@ package ingest
 import (
 	"cmp"
 	"context"
-	"iter"
 	"maps"
 	"time"
 
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/enrich"
-	"github.com/anole/anole/host/internal/plan"
 	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/internal/backend"
 )
 
-// rebuild does a job in a draft with the given settings, beside the old database, which answers searches until the
-// swap. Every item is loaded again, and whatever the plan keeps without reading it is copied from the old database.
-//
-// With reuse, a text that the old database embedded with the same model keeps its vectors.
-func (r *run) rebuild(ctx context.Context, next backend.Settings, j job, reuse bool) error {
-	before, planned := r.now, r.now
+// rebuild does a job in a draft: a new database with the given settings, which takes the old one's place at the end.
+// The old one answers searches until then. Every item is loaded again, and the documents that cannot be, such as added
+// text, are copied from the old database. A rebuild that was stopped resumes its draft.
+func (r *run) rebuild(ctx context.Context, next backend.Settings, j job, reuse enrich.Reuse) (err error) {
+	before := r.now
+	planned := r.now
 	planned.Settings = next
-	var err error
-	if planned.Config, err = config.Decode(next.Config); err != nil {
-		return err
-	}
-	if next.Models, err = r.enrichers.Replace(ctx, r.lease, before, planned, reuse); err != nil {
-		return err
-	}
-	draft, err := r.lease.Draft(ctx, stages.Fingerprint(next.Config, next.Models, reuse))
+	planned.Config, err = config.Decode(next.Config)
 	if err != nil {
 		return err
 	}
-	r.out, r.dropped = draft, map[string]bool{}
+	next.Models, err = r.enrichers.Replace(ctx, r.lease, before, planned, reuse)
+	if err != nil {
+		return err
+	}
+	draft, err := r.lease.Draft(ctx, stages.Fingerprint(next.Config, next.Models, reuse == enrich.ReuseVectors))
+	if err != nil {
+		return err
+	}
+
+	r.out = draft
+	r.dropped = map[string]bool{}
 	if err := r.prepareDraft(ctx, next); err != nil {
 		return err
 	}
 	if err := r.reconcile(ctx, job{sources: j.sources}); err != nil {
 		return err
 	}
-	if err := r.copyKept(ctx); err != nil {
+	if err := r.copyRemaining(ctx); err != nil {
 		return err
 	}
 	if err := r.finish(ctx, job{}); err != nil {
@@ -48,10 +49,12 @@ func (r *run) rebuild(ctx context.Context, next backend.Settings, j job, reuse b
 	if err := r.enrichers.CheckReplacement(before, r.now); err != nil {
 		return err
 	}
+
 	if err := draft.Publish(ctx); err != nil {
 		return err
 	}
-	r.out, r.dropped = r.lease, nil
+	r.out = r.lease
+	r.dropped = nil
 	if err := r.refresh(ctx); err != nil {
 		return err
 	}
@@ -83,8 +86,9 @@ func (r *run) prepareDraft(ctx context.Context, next backend.Settings) error {
 	if err != nil {
 		return err
 	}
+
 	err = pairFiles(ctx, r.out, r.lease, func(drafted, old *backend.File) {
-		if old == nil || len(drafted.Keys) == 0 || inputOf(drafted) != inputOf(old) {
+		if old == nil || len(drafted.Keys) == 0 || contentFingerprint(drafted) != contentFingerprint(old) {
 			change.Removes = append(change.Removes, drafted.Source)
 		}
 	})
@@ -97,48 +101,11 @@ func (r *run) prepareDraft(ctx context.Context, next backend.Settings) error {
 	return r.commit(ctx, change)
 }
 
-// inputOf identifies all that a record's documents depend on, apart from the settings.
-func inputOf(f *backend.File) string {
-	var added backend.Stamp
-	if backend.IsURL(f.Source) && f.Item.Address == "" {
-		added = f.Stamp
-	}
-	return stages.Fingerprint(f.Status, f.Hash, added, f.Metadata, f.DocID, f.Page, f.Origins, len(f.Keys))
-}
-
-// drafted returns, by ID, the records that a resumed draft already has for some of the items.
-func (r *run) drafted(ctx context.Context, reads []reading, rules plan.Settings) (map[string]*backend.File, error) {
-	if !r.isRebuilding() {
-		return nil, nil
-	}
-	rules.Reread = false
-	records := map[string]*backend.File{}
-	return records, r.out.View(ctx, func(db backend.Reader) error {
-		var wanted backend.Wanted
-		for _, read := range reads {
-			wanted.Sources = append(wanted.Sources, read.ID())
-		}
-		if err := db.Prefetch(wanted); err != nil {
-			return err
-		}
-		for _, read := range reads {
-			f, err := db.File(read.ID())
-			if err != nil {
-				return err
-			}
-			if f != nil && f.Status == backend.StatusIndexed && plan.IsCurrent(read.Item, f, rules) {
-				records[f.Source] = f
-			}
-		}
-		return nil
-	})
-}
-
-// copyKept copies into the draft the documents that were neither loaded again nor removed: those that are held, those
-// of a file that has failed, and all that no source of the job answers for.
-func (r *run) copyKept(ctx context.Context) error {
+// copyRemaining copies into the draft the documents that were neither loaded again nor removed: those of a file that is
+// held or has failed, and those that no source of the job lists.
+func (r *run) copyRemaining(ctx context.Context) error {
 	var ids []string
-	marked := map[string]*backend.File{}
+	newRecords := map[string]*backend.File{}
 	err := pairFiles(ctx, r.lease, r.out, func(old, drafted *backend.File) {
 		switch {
 		case r.dropped[old.Source]:
@@ -146,19 +113,19 @@ func (r *run) copyKept(ctx context.Context) error {
 			ids = append(ids, old.Source)
 		case len(old.Keys) > 0 && len(drafted.Keys) == 0:
 			ids = append(ids, old.Source)
-			marked[old.Source] = drafted
+			newRecords[old.Source] = drafted
 		}
 	})
 	if err != nil {
 		return err
 	}
-	r.enrichers.Use(r.now, r.out)
-	r.enrichers.Begin(r.now)
+
+	r.enrichers.Begin(r.now, r.out)
 	err = pipeline[enrich.Batch]{
-		produce: storedFiles(r.lease, ids),
+		produce: storedFiles(r.lease, ids, &batchSizer{limit: 1}),
 		enrich: func(ctx context.Context, b *enrich.Batch) error {
 			for _, f := range b.Files {
-				if record := marked[f.Record.Source]; record != nil {
+				if record, ok := newRecords[f.Record.Source]; ok {
 					f.Record = *record
 				}
 				f.Changed = true
@@ -169,25 +136,4 @@ func (r *run) copyKept(ctx context.Context) error {
 		commit: r.commitEnriched,
 	}.run(ctx, time.Now())
 	return cmp.Or(err, r.refresh(ctx))
-}
-
-// pairFiles gives visit each record of one database, with that of the same ID in another, or nil.
-func pairFiles(ctx context.Context, one, another backend.Viewer, visit func(f, other *backend.File)) error {
-	nextOther, stop := iter.Pull2(backend.AllFiles(ctx, another))
-	defer stop()
-	other, otherErr, _ := nextOther()
-	for f, err := range backend.AllFiles(ctx, one) {
-		for err == nil && other != nil && other.Source < f.Source {
-			other, otherErr, _ = nextOther()
-		}
-		if err != nil || otherErr != nil {
-			return cmp.Or(err, otherErr)
-		}
-		if other != nil && other.Source == f.Source {
-			visit(f, other)
-		} else {
-			visit(f, nil)
-		}
-	}
-	return nil
 }

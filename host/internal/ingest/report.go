@@ -17,7 +17,7 @@ import (
 	"github.com/anole/anole/internal/userpath"
 )
 
-// Report is what a run did, as far as its caller may know.
+// Report is what a run did. It leaves out the files that the caller may not see.
 type Report struct {
 	// Processed, Unchanged and Removed count documents.
 	Processed, Unchanged, Removed int
@@ -28,13 +28,15 @@ type Report struct {
 	// After is the database as the caller sees it once the run has ended.
 	After settings.Snapshot
 
+	// sight says which files the caller may see.
 	sight *access.Sight
-	// areas say, for each listing so far, which IDs it answers for.
-	areas          []func(id string) *source.Area
+	// areas has the [source.Listing.AreaOf] of each listing so far. They tell which files the run was asked about.
+	areas []func(id string) *source.Area
+	// warnedOfOthers says that a failure on some other file has been reported, which is done only once.
 	warnedOfOthers bool
 	// reported keeps a run that has planned several times from listing anything twice.
 	reported map[source.Problem]bool
-	// withdrawn counts the documents that were removed by a rule, and firstWithdrawn is an example.
+	// withdrawn counts the documents that a rule has removed, and firstWithdrawn is the example to show.
 	withdrawn      int
 	firstWithdrawn source.Problem
 
@@ -52,7 +54,7 @@ func (r *Report) Warnings() []string {
 		r.withdrawn, userpath.Printable(r.firstWithdrawn.Source), r.firstWithdrawn.Reason))
 }
 
-// warn may be called from any goroutine, and ignores "".
+// warn adds a warning, unless it is "" or a repeat. It may be called from any goroutine.
 func (r *Report) warn(text string) {
 	r.warningsMu.Lock()
 	defer r.warningsMu.Unlock()
@@ -61,7 +63,7 @@ func (r *Report) warn(text string) {
 	}
 }
 
-func (r *Report) add(list *[]source.Problem, id, reason string) {
+func (r *Report) addProblem(list *[]source.Problem, id, reason string) {
 	problem := source.Problem{Source: userpath.Printable(id), Reason: reason}
 	if r.reported == nil {
 		r.reported = map[source.Problem]bool{}
@@ -72,39 +74,40 @@ func (r *Report) add(list *[]source.Problem, id, reason string) {
 	}
 }
 
-// listed takes over what a source has to say. Sight is that under the settings which the listing has led to.
-func (r *Report) listed(l *source.Listing, sight *access.Sight) {
+// addListing takes over a listing's errors and warnings. The listing may have changed the settings, and with them what
+// the caller sees.
+func (r *Report) addListing(l *source.Listing, sight *access.Sight) {
 	r.sight = sight
 	if l.AreaOf != nil {
 		r.areas = append(r.areas, l.AreaOf)
 	}
 	for _, p := range l.Skipped {
-		r.add(&r.Skipped, p.Source, p.Reason)
+		r.addProblem(&r.Skipped, p.Source, p.Reason)
 	}
 	for _, p := range l.Errors {
-		r.add(&r.Errors, p.Source, p.Reason)
+		r.addProblem(&r.Errors, p.Source, p.Reason)
 	}
 	for _, warning := range l.Warnings {
 		r.warn(warning)
 	}
 }
 
-// applied counts an action that has opened no item.
-func (r *Report) applied(a plan.Action) {
+// addAction counts an action that has opened no item.
+func (r *Report) addAction(a plan.Action) {
 	if a.Old == nil || !r.sight.Sees(a.Old) {
 		return
 	}
 	r.warn(a.Advice)
 	switch {
 	case a.Kind == plan.Remove, a.Kind == plan.Withdraw:
-		r.removed(a.Old, a.Reason)
+		r.addRemoved(a.Old, a.Reason)
 	case a.Item != nil:
-		r.kept(cmp.Or(a.New, a.Old))
+		r.addUnchanged(cmp.Or(a.New, a.Old))
 	}
 }
 
-// removed counts the documents of a record, which may be nil. Reason names the rule that has removed them, if one has.
-func (r *Report) removed(old *backend.File, reason string) {
+// addRemoved counts the documents of a record, which may be nil. If a rule has removed them, the reason names it.
+func (r *Report) addRemoved(old *backend.File, reason string) {
 	if old == nil {
 		return
 	}
@@ -118,9 +121,9 @@ func (r *Report) removed(old *backend.File, reason string) {
 	r.withdrawn += len(old.Keys)
 }
 
-// kept counts a wanted item that has not been given new documents.
-func (r *Report) kept(f *backend.File) {
-	r.parts(f)
+// addUnchanged counts a wanted item that has not been given new documents.
+func (r *Report) addUnchanged(f *backend.File) {
+	r.addParts(f)
 	switch f.Status {
 	case backend.StatusIndexed:
 		r.Unchanged += len(f.Keys)
@@ -129,32 +132,33 @@ func (r *Report) kept(f *backend.File) {
 		if len(f.Keys) > 0 {
 			reason += " (its last good version stays in the database)"
 		}
-		r.add(&r.Errors, f.Source, reason)
+		r.addProblem(&r.Errors, f.Source, reason)
 	case backend.StatusDeleted:
-		r.add(&r.Skipped, f.Source, "deleted from the database; ingest it by name to bring it back")
+		r.addProblem(&r.Skipped, f.Source, "deleted from the database; ingest it by name to bring it back")
 	case backend.StatusEmpty:
 		if len(f.UnreadParts()) == 0 {
-			r.add(&r.Skipped, f.Source, cmp.Or(f.Reason, "empty"))
+			r.addProblem(&r.Skipped, f.Source, cmp.Or(f.Reason, "empty"))
 		}
 	case backend.StatusSecret:
-		r.add(&r.Skipped, f.Source, find.Secret)
+		r.addProblem(&r.Skipped, f.Source, find.Secret)
 	}
 }
 
-// parts lists those of a file that have failed or were skipped, each by itself.
-func (r *Report) parts(f *backend.File) {
+// addParts lists each part of a file that has failed or was skipped.
+func (r *Report) addParts(f *backend.File) {
 	for _, part := range f.UnreadParts() {
 		if part.Problem != "" {
-			r.add(&r.Errors, part.In(f), part.Problem)
+			r.addProblem(&r.Errors, part.In(f), part.Problem)
 		} else {
-			r.add(&r.Skipped, part.In(f), part.Skipped)
+			r.addProblem(&r.Skipped, part.In(f), part.Skipped)
 		}
 	}
 }
 
-// settled counts an item that has been opened.
-func (r *Report) settled(e *entry) {
-	record, old := e.Record, e.action.Old
+// addEntry counts an item that has been opened.
+func (r *Report) addEntry(e *entry) {
+	record := e.Record
+	old := e.action.Old
 	item := e.action.Item
 	if !r.sight.Sees(&backend.File{Source: item.ID, Page: item.Page, Item: item.Listed}) {
 		return
@@ -162,31 +166,32 @@ func (r *Report) settled(e *entry) {
 	for _, warning := range e.warnings {
 		r.warn(warning)
 	}
-	r.enriched(&e.File)
+	r.addEnriched(&e.File)
+
 	switch {
 	case e.outcome == plan.Refuse:
-		r.add(&r.Errors, record.Source, record.Problem.Message)
+		r.addProblem(&r.Errors, record.Source, record.Problem.Message)
 	case e.outcome == plan.KeepDocuments:
-		r.kept(&record)
+		r.addUnchanged(&record)
 	case len(e.Documents) > 0:
-		r.parts(&record)
+		r.addParts(&record)
 		r.Processed += len(e.Documents)
 		r.Removed += max(0, len(record.Keys)-len(e.Documents))
 		for _, doc := range e.Documents {
 			r.Chunks += len(doc.Chunks)
 		}
 	case record.Status == backend.StatusSecret:
-		r.removed(old, find.Secret)
-		r.kept(&record)
+		r.addRemoved(old, find.Secret)
+		r.addUnchanged(&record)
 	default:
-		r.removed(old, "")
+		r.addRemoved(old, "")
 		record.Keys = nil
-		r.kept(&record)
+		r.addUnchanged(&record)
 	}
 }
 
-// enriched counts what the models have done for a file.
-func (r *Report) enriched(f *enrich.File) {
+// addEnriched counts what the models have done for a file.
+func (r *Report) addEnriched(f *enrich.File) {
 	if !r.sight.Sees(&f.Record) {
 		return
 	}
@@ -197,9 +202,13 @@ func (r *Report) enriched(f *enrich.File) {
 	id := f.Record.Source
 	// The backlog also has files that this run was not asked about, whose failures are not its own.
 	if slices.ContainsFunc(r.areas, func(areaOf func(string) *source.Area) bool { return areaOf(id) != nil }) {
-		r.add(&r.Errors, id, f.Err.Error())
+		r.addProblem(&r.Errors, id, f.Err.Error())
 	} else if !r.warnedOfOthers {
 		r.warnedOfOthers = true
-		r.warn(fmt.Sprintf("not all of the database could be brought up to date, such as %s: %v", userpath.Printable(id), f.Err))
+		r.warn(fmt.Sprintf("not all of the database could be brought up to date, such as %s: %v",
+			userpath.Printable(id), f.Err))
 	}
 }
+
+// isWorthReporting reports whether a run has changed anything or met an error.
+func (r *Report) isWorthReporting() bool { return r.Processed+r.Removed+r.Embeddings+len(r.Errors) > 0 }

@@ -28,9 +28,13 @@ func CheckDocID(id string) error {
 	return nil
 }
 
-// checkPaths resolves the paths of a request, and refuses it unless they may be read and are there.
-// A watch goes on with those that are, and waits for the rest. A search goes on without one that was ingested before.
-func (in *Ingester) checkPaths(ctx context.Context, s backend.Settings, req Request, watching bool) ([]access.Grant, error) {
+// checkPaths resolves the paths of a request, and refuses it unless the caller may read them and they exist.
+//
+// A missing path is allowed in three cases. It was an indexed file, whose documents the run will remove. It was
+// ingested before, and the request is unattended. Or the run is a watch, which has other paths to go on with.
+func (in *Ingester) checkPaths(
+	ctx context.Context, s backend.Settings, req Request, watching bool,
+) ([]access.Grant, error) {
 	if req.Include != nil || req.Exclude != nil {
 		if err := in.Access.UserOnly("say which files are included and excluded"); err != nil {
 			return nil, err
@@ -40,6 +44,7 @@ func (in *Ingester) checkPaths(ctx context.Context, s backend.Settings, req Requ
 	if err != nil {
 		return nil, err
 	}
+
 	tree := in.Access.Tree(s)
 	var missing error
 	anyUsable := req.Sites && len(in.Access.Catalog.Sites) > 0
@@ -65,7 +70,8 @@ func (in *Ingester) checkPaths(ctx context.Context, s backend.Settings, req Requ
 }
 
 func cannotIngest(grant access.Grant, cause error, wasIngested bool) error {
-	code, remedy := fault.InvalidArgument, "Check the path."
+	code := fault.InvalidArgument
+	remedy := "Check the path."
 	if errors.Is(cause, fs.ErrNotExist) {
 		code = fault.NotFound
 	}
@@ -81,11 +87,7 @@ func cannotIngest(grant access.Grant, cause error, wasIngested bool) error {
 // wasFile reports whether a missing path is an indexed file that was deleted,
 // and not one whose whole folder is out of reach.
 func (in *Ingester) wasFile(ctx context.Context, path string) bool {
-	var f *backend.File
-	err := in.DB.View(ctx, func(db backend.Reader) (err error) {
-		f, err = db.File(in.Access.Home.Source(path))
-		return err
-	})
+	f, err := readRecord(ctx, in.DB, in.Access.Home.Source(path))
 	// The record of a deletion outlasts its file, and leaves nothing to remove.
 	if err != nil || f == nil || f.Status == backend.StatusDeleted && len(f.Keys) == 0 {
 		return false
@@ -106,7 +108,8 @@ func (in *Ingester) hasDocumentsAt(ctx context.Context, path string) bool {
 // checkOneFile refuses a chosen id for anything but one file.
 func checkOneFile(grants []access.Grant, req Request) error {
 	if len(grants) == 1 {
-		if info, err := os.Stat(grants[0].Path); err == nil && userpath.IsFile(info) {
+		info, err := os.Stat(grants[0].Path)
+		if err == nil && userpath.IsFile(info) {
 			return CheckDocID(req.DocID)
 		}
 	}
@@ -114,9 +117,11 @@ func checkOneFile(grants []access.Grant, req Request) error {
 		"a doc_id is for one file, and %s is not one", strings.Join(req.Paths, ", "))
 }
 
-// chooseDocID gives an item a doc id, if it is not "". A document that was given that id before makes way, and one
-// whose id is its own name or its site's does not. One that the caller cannot see is left alone:
-// the item is then stored under a longer id, which the caller's view does not show.
+// chooseDocID gives an item a doc id, unless that is "".
+//
+// If an earlier request gave the id to another document, the item displaces that one. An id that is a file's own name,
+// or that of a site's page, is refused. A document that the caller cannot see is left alone: the item is then stored
+// under a longer id, which the caller's view does not show.
 func (r *run) chooseDocID(ctx context.Context, itemID, docID string, traits *source.Traits) error {
 	if docID == "" {
 		return nil
@@ -128,11 +133,32 @@ func (r *run) chooseDocID(ctx context.Context, itemID, docID string, traits *sou
 			return err
 		}
 		f, err := db.File(string(holder.Source))
-		if err == nil && (f.DocID == "" || f.Page != nil) {
+		if err != nil {
+			return err
+		}
+		if f.DocID == "" || f.Page != nil {
 			return fault.Invalid("Choose another doc_id, or delete that document first.",
 				"the doc_id %q is that of an indexed file", docID)
 		}
 		traits.Displaces = f
-		return err
+		return nil
 	})
+}
+
+// Request says what to index, and how. Its fields are those of host.IngestRequest, which explains them.
+type Request struct {
+	Paths            []string
+	MaxPages         int
+	TokenEnv         *string
+	AllowPrivateURLs bool
+	Sites            bool
+	DocID            string
+	Settings         map[string]any
+	Include, Exclude []string
+	Metadata         map[string]any
+	ForceRebuild     bool
+	Unattended       bool
+
+	// AddMetadata adds Metadata to what is stored, instead of replacing that.
+	AddMetadata bool
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/anole/anole/internal/userpath"
 )
 
-// roles tells what files are for, by their paths under the roots.
+// roles tells from a file's path under the roots whether it is source code, a test, an example or the like.
 type roles struct {
 	home  location.Home
 	roots userpath.Set
@@ -23,8 +23,8 @@ func newRoles(home location.Home, settings backend.Settings) roles {
 	return r
 }
 
-// of returns the role of a source by its path from the outermost root, so that naming a project's folder of tests
-// does not turn them into source code. A file under no folder, such as added text, has only its name to go by.
+// of returns the role of a source. It goes by the path from the outermost root, so that ingesting a project's folder of
+// tests as well does not turn them into source code. A file under no root, such as added text, has only its name.
 func (r roles) of(source string) string {
 	if backend.IsURL(source) {
 		return role.Of(filepath.Base(source))

@@ -28,11 +28,12 @@ func (l *loader) loadTranscoding(ctx context.Context, stage *stages.Stage, files
 
 func (l *loader) loadAsUTF8(ctx context.Context, stage *stages.Stage, file sdk.File) wire.Loaded {
 	notUnicode := sdk.Errorf(sdk.Unsupported, "the text is not Unicode, and could not be converted; save it as UTF-8")
-	// The file's own name is left out, lest a rule for its folder choose the first loader again.
+	// The file's own name is left out, or a rule for its folder might choose the first loader again.
 	transcoder := l.loaders.For(sdk.LegacyText)
 	if transcoder == nil {
 		return wire.Loaded{Err: notUnicode}
 	}
+
 	converted := l.loadOne(ctx, transcoder.Plugin, sdk.File{Name: file.Name + sdk.LegacyText, Data: file.Data})
 	if converted.Err != nil {
 		return converted
@@ -40,6 +41,7 @@ func (l *loader) loadAsUTF8(ctx context.Context, stage *stages.Stage, file sdk.F
 	if len(converted.Documents) != 1 || converted.Documents[0].Part == nil {
 		return wire.Loaded{Err: notUnicode}
 	}
+
 	conversion := converted.Documents[0]
 	result := l.loadOne(ctx, stage.Plugin, sdk.File{Name: file.Name, Data: conversion.Part.Data})
 	if len(result.Documents) > 0 {

@@ -6,28 +6,33 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/anole/anole/host/internal/annotate"
 	"github.com/anole/anole/sdk"
 )
 
-// What an edit replaces is replaced beside the text too, if its length in bytes is within these. A shorter text,
-// such as a dash, occurs in titles and dates by chance.
+// When an edit replaces a password in the text, the same password is replaced in the title, the headings, the links and
+// the metadata too. That holds for replaced text whose length in bytes is within these limits. A shorter text, such as
+// a dash, occurs in titles and dates by chance.
 const (
-	shortestReplaced = 4
-	longestReplaced  = 4096
+	minReplaced = 4
+	maxReplaced = 4096
 )
 
-// An editor knows what a change has done to a text.
+// An editor applies one change to a text, and to everything that refers to the text or repeats words of it.
 type editor struct {
-	change    sdk.Change
+	change sdk.Change
+	// old is the text before the change, and text the one after it.
 	old, text string
 	// newEnds has, for each edit, the offset in the new text at which its replacement ends.
-	newEnds  []int
+	newEnds []int
+	// replacer makes the change's replacements in strings outside the text.
 	replacer *strings.Replacer
 	// slugs deletes what was replaced from a text that has been through [slugOf].
 	slugs *strings.Replacer
 	// removed is all that the edits took out.
 	removed string
-	titles  map[string]string
+	// titles caches the results of [editor.title].
+	titles map[string]string
 }
 
 func newEditor(old string, change sdk.Change) *editor {
@@ -43,7 +48,7 @@ func newEditor(old string, change sdk.Change) *editor {
 
 		words := strings.TrimSpace(old[edit.Start:edit.End])
 		removed.WriteString(words + "\n")
-		if len(words) >= shortestReplaced && len(words) <= longestReplaced {
+		if len(words) >= minReplaced && len(words) <= maxReplaced {
 			replacements[words] = strings.TrimSpace(edit.Text)
 		}
 	}
@@ -71,7 +76,8 @@ func longestFirst(replacements map[string]string) *strings.Replacer {
 // replacement, so ranges that were apart or nested stay so.
 func (e *editor) move(offset int) int {
 	edits := e.change.Edits
-	next, _ := slices.BinarySearchFunc(edits, offset, func(edit sdk.Edit, offset int) int { return edit.Start - offset })
+	byStart := func(edit sdk.Edit, offset int) int { return edit.Start - offset }
+	next, _ := slices.BinarySearchFunc(edits, offset, byStart)
 	if next == 0 {
 		return offset
 	}
@@ -91,7 +97,8 @@ func (e *editor) replaceEach(list []string) (replaced []string) {
 	return replaced
 }
 
-// title is replace for words that a loader has taken from the text. They go if the passage that had them has gone.
+// title is [editor.replace] for words that a loader has taken from the text, such as a heading. It returns "" if the
+// change has removed the passage that had them.
 func (e *editor) title(words string) string {
 	result, known := e.titles[words]
 	if known {
@@ -107,56 +114,38 @@ func (e *editor) title(words string) string {
 
 // marks returns marks that give each character the line or row that it had. A replacement has that of its start.
 func (e *editor) marks(old []sdk.Mark) (marks []sdk.Mark) {
-	var place sdk.Mark
-	// advance follows the old marks up to an offset, and returns those that it has passed.
-	advance := func(to int) (passed []sdk.Mark) {
-		for len(old) > 0 && old[0].At <= to {
-			place = old[0]
-			passed = append(passed, place)
-			old = old[1:]
-		}
-		place = countLines(place, e.old[place.At:to])
-		place.At = to
-		return passed
-	}
 	add := func(m sdk.Mark, at int) {
 		m.At = at
 		m.Part = e.name(m.Part)
 		marks = append(marks, m)
 	}
+	cursor := annotate.NewCursor(e.old, old)
 	for i, edit := range e.change.Edits {
+		// The marks since the last edit keep their distance from this one.
 		start := e.newEnds[i] - len(edit.Text)
-		for _, m := range advance(edit.Start) {
+		passed := cursor.Advance(edit.Start)
+		for _, m := range passed {
 			add(m, start-(edit.Start-m.At))
 		}
-		first := place
+
+		// The line breaks in the replacement are not in the file, and must not be counted.
+		first := cursor.Mark
 		isCounted := first.Line > 0 || first.Row > 0
 		for at, c := range edit.Text {
 			if c == '\n' && isCounted {
 				add(first, start+at+1)
 			}
 		}
-		if len(advance(edit.End)) > 0 || place.Line != first.Line || place.Row != first.Row {
-			add(place, e.newEnds[i])
+
+		// The marks and line breaks that the edit has removed are made up for by one mark at its end.
+		removed := cursor.Advance(edit.End)
+		if len(removed) > 0 || cursor.Line != first.Line || cursor.Row != first.Row {
+			add(cursor.Mark, e.newEnds[i])
 		}
+		old = old[len(passed)+len(removed):]
 	}
 	for _, m := range old {
 		add(m, len(e.text)-(len(e.old)-m.At))
 	}
 	return marks
-}
-
-// countLines returns a mark with its line and its row moved past some text.
-func countLines(m sdk.Mark, text string) sdk.Mark {
-	if m.Fixed {
-		return m
-	}
-	lines := strings.Count(text, "\n")
-	if m.Line > 0 {
-		m.Line += lines
-	}
-	if m.Row > 0 {
-		m.Row += lines
-	}
-	return m
 }

@@ -6,11 +6,11 @@ import (
 	"unicode"
 )
 
-// name is replace for the name of a place, such as a sheet or an anchor.
+// name is [editor.replace] for the name of a place, such as a sheet or an anchor.
 func (e *editor) name(old string) string { return e.unlessSlug(e.replace(old)) }
 
-// unlessSlug returns an anchor or a link's target, or "" if it has replaced words in another spelling.
-// The heading "Case AB 1234" has the anchor case-ab-1234, in which a plain replacement finds nothing.
+// unlessSlug returns an anchor or a link's target as it is, or "" if it holds replaced words in another spelling. The
+// heading "Case AB 1234" has the anchor case-ab-1234, in which a plain replacement of "AB 1234" finds nothing.
 func (e *editor) unlessSlug(name string) string {
 	decoded, err := url.PathUnescape(name)
 	if err != nil {
@@ -28,7 +28,7 @@ func slugRemover(replacements map[string]string) *strings.Replacer {
 	for old, replacement := range replacements {
 		slug := slugOf(old)
 		// A replacement that only spells the words differently hides nothing.
-		if len(slug) >= shortestReplaced && !strings.Contains(slugOf(replacement), slug) {
+		if len(slug) >= minReplaced && !strings.Contains(slugOf(replacement), slug) {
 			removals[slug] = ""
 		}
 	}

@@ -17,6 +17,7 @@ func AsLoaded(doc *corpus.Document) sdk.Document {
 	if corpus.KeyInFile(doc.DocID, doc.Source) == "" {
 		loaded.Name = doc.Source
 	}
+
 	for _, chunk := range doc.Chunks {
 		if chunk.Part != "" {
 			loaded.Marks = append(loaded.Marks, sdk.Mark{At: chunk.Start, Part: chunk.Part})
@@ -30,8 +31,8 @@ func AsLoaded(doc *corpus.Document) sdk.Document {
 	return loaded
 }
 
-// ApplyToStored makes a change to a stored document, whose chunks keep their places. A chunk that the model would
-// read differently now loses its vectors, since much of a text can be told from them.
+// ApplyToStored makes a change to a stored document, whose chunks keep their citations. A chunk that the embedding
+// model would now read differently loses its vectors, since much of the old text could be recovered from them.
 func ApplyToStored(doc *corpus.Document, change sdk.Change) {
 	e := newEditor(doc.Text, change)
 	hasSameTitle := e.title(doc.Title) == doc.Title
@@ -48,12 +49,14 @@ func ApplyToStored(doc *corpus.Document, change sdk.Change) {
 			chunks = append(chunks, chunk)
 		}
 	}
+
 	doc.Chunks = chunks
 	doc.Text = e.text
 	doc.Title = e.title(doc.Title)
 	doc.Links = e.links(doc.Links)
 	doc.Metadata = e.metadata(doc.Metadata)
-	if picture := doc.Picture; picture != nil {
+	picture := doc.Picture
+	if picture != nil {
 		picture.Text = e.replace(picture.Text)
 		picture.Caption = e.replace(picture.Caption)
 		picture.AltTexts = e.replaceEach(picture.AltTexts)
@@ -71,13 +74,15 @@ func (e *editor) chunk(old corpus.Chunk) corpus.Chunk {
 	chunk.Part = e.name(old.Part)
 	chunk.Headings = nil
 	for _, heading := range old.Headings {
-		if heading = e.title(heading); heading != "" {
+		heading = e.title(heading)
+		if heading != "" {
 			chunk.Headings = append(chunk.Headings, heading)
 		}
 	}
 	chunk.Opens = nil
 	for _, heading := range old.Opens {
-		if heading.Title = e.title(heading.Title); heading.Title != "" {
+		heading.Title = e.title(heading.Title)
+		if heading.Title != "" {
 			chunk.Opens = append(chunk.Opens, heading)
 		}
 	}

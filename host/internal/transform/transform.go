@@ -1,5 +1,7 @@
-// Package transform applies a transformer's change to a document, so that its citations stay exact and nothing
-// that was replaced in the text survives beside it.
+// Package transform applies a transformer's change to a document. Citations still name the lines of the original file,
+// and nothing that was replaced in the text survives in the title, the headings, the links or the metadata.
+//
+// Begin with [Apply], which is for a document that was just loaded. [ApplyToStored] is for one that has its chunks.
 package transform
 
 import (
@@ -51,8 +53,8 @@ func (e *editor) block(old sdk.Block) sdk.Block {
 	return b
 }
 
-// definitions leaves out those whose names have been edited.
-func (e *editor) definitions(old []sdk.Definition) (kept []sdk.Definition) {
+// definitions moves the definitions to their new offsets, and leaves out those whose names have been edited.
+func (e *editor) definitions(old []sdk.Definition) (edited []sdk.Definition) {
 	for _, d := range old {
 		wasInText := strings.HasPrefix(e.old[d.NameAt:], d.Name)
 		d.Range = e.moveRange(d.Range)
@@ -62,20 +64,20 @@ func (e *editor) definitions(old []sdk.Definition) (kept []sdk.Definition) {
 		}
 		d.Name = e.replace(d.Name)
 		d.Scope = e.replaceEach(d.Scope)
-		kept = append(kept, d)
+		edited = append(edited, d)
 	}
-	return kept
+	return edited
 }
 
-func (e *editor) links(old []sdk.Link) (kept []sdk.Link) {
+func (e *editor) links(old []sdk.Link) (edited []sdk.Link) {
 	for _, link := range old {
 		link.Target = e.unlessSlug(e.title(link.Target))
 		link.Text = e.title(link.Text)
 		if link.Target != "" {
-			kept = append(kept, link)
+			edited = append(edited, link)
 		}
 	}
-	return kept
+	return edited
 }
 
 func (e *editor) metadata(old map[string]any) map[string]any {

@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/anole/anole/host/internal/annotate"
 	"github.com/anole/anole/sdk"
 )
 
@@ -22,11 +24,16 @@ func TestNothingReplacedSurvivesBesideTheText(t *testing.T) {
 	}
 	got := Apply(sdk.Document{
 		Text: text, Title: "Key hunter2",
-		Blocks:   []sdk.Block{heading("# Key hunter2", "Key hunter2"), heading("## Merger", "Merger"), heading("## End", "End")},
+		Blocks: []sdk.Block{
+			heading("# Key hunter2", "Key hunter2"), heading("## Merger", "Merger"), heading("## End", "End"),
+		},
 		Links:    []sdk.Link{{Target: "plans/may.md", Text: "May"}, {Target: "a?key=hunter2"}},
 		Metadata: map[string]any{"keys": []any{map[string]any{"old": "swordfish", "new": "hunter2"}}, "owner": "x"},
 	}, sdk.Change{
-		Edits:    []sdk.Edit{editOf(text, "hunter2", "*"), editOf(text, "## Merger\n\nIn [May](plans/may.md).\n\n", "")},
+		Edits: []sdk.Edit{
+			editOf(text, "hunter2", "*"),
+			editOf(text, "## Merger\n\nIn [May](plans/may.md).\n\n", ""),
+		},
 		Replace:  map[string]string{"swordfish": "*"},
 		Metadata: map[string]any{"owner": nil, "checked": true},
 	})
@@ -45,13 +52,11 @@ func TestNothingReplacedSurvivesBesideTheText(t *testing.T) {
 	}
 }
 
-// placeOf follows marks as the host does for a citation.
-func placeOf(doc sdk.Document, offset int) (place sdk.Mark) {
-	for _, m := range doc.Marks {
-		if m.At <= offset {
-			place = countLines(m, doc.Text[m.At:offset])
-		}
-	}
+// placeOf returns the line and page that a citation of an offset would have.
+func placeOf(doc sdk.Document, offset int) sdk.Mark {
+	cursor := annotate.NewCursor(doc.Text, doc.Marks)
+	cursor.Advance(offset)
+	place := cursor.Mark
 	place.At = 0
 	return place
 }
@@ -73,16 +78,19 @@ func TestEveryWordKeepsItsPlace(t *testing.T) {
 			change.Edits = append(change.Edits, sdk.Edit{Range: sdk.Range{Start: start, End: end}, Text: replacement})
 			start = end
 		}
+
 		changed := Apply(doc, change)
 		e := newEditor(doc.Text, change)
 		for offset := range len(doc.Text) {
-			isKept := true
-			for _, edit := range change.Edits {
-				isKept = isKept && (offset < edit.Start || offset >= edit.End)
+			isEdited := func(edit sdk.Edit) bool { return edit.Start <= offset && offset < edit.End }
+			if slices.ContainsFunc(change.Edits, isEdited) {
+				continue
 			}
 			moved := e.move(offset+1) - 1
-			if isKept && (changed.Text[moved] != doc.Text[offset] || placeOf(changed, moved) != placeOf(doc, offset)) {
-				t.Fatalf("seed %d: byte %d was at %+v, and is at %+v", seed, offset, placeOf(doc, offset), placeOf(changed, moved))
+			was := placeOf(doc, offset)
+			now := placeOf(changed, moved)
+			if changed.Text[moved] != doc.Text[offset] || now != was {
+				t.Fatalf("seed %d: byte %d was at %+v, and is at %+v", seed, offset, was, now)
 			}
 		}
 		for i := 1; i < len(changed.Marks); i++ {

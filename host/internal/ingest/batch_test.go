@@ -17,7 +17,7 @@ type timedBatch struct {
 	took            time.Duration
 }
 
-func (b timedBatch) recordIn(p *pace) {
+func (b timedBatch) recordIn(p *batchSizer) {
 	doc := &corpus.Document{Text: strings.Repeat("x", b.bytes), Chunks: make([]corpus.Chunk, 100)}
 	file := &enrich.File{Documents: []*corpus.Document{doc}, Embedded: b.embedded}
 	p.record(&enrich.Batch{Files: []*enrich.File{file}}, b.took)
@@ -43,11 +43,11 @@ func TestBatchesGrowOnlyInALargeRunWithAQuickModel(t *testing.T) {
 		"a usual model with copies":     {many, []timedBatch{copies, nearCopies}, 1},
 		"a quick model":                 {many, []timedBatch{quick, quick}, 4},
 		"batches that were read ahead":  {many, []timedBatch{fairlyQuick, fairlyQuick}, 2},
-		"up to a limit":                 {many, slices.Repeat([]timedBatch{quick}, 5), mostGrowth},
+		"up to a limit":                 {many, slices.Repeat([]timedBatch{quick}, 5), maxGrowth},
 		"one that has slowed":           {many, []timedBatch{quick, quick, quick, slow}, 1},
 		"in proportion to a run":        {3 * filesPerGrowth, []timedBatch{quick, quick, quick}, 3},
 	} {
-		p := &pace{most: growthFor(c.files)}
+		p := &batchSizer{limit: growthFor(c.files)}
 		for _, b := range c.batches {
 			b.recordIn(p)
 		}
@@ -57,31 +57,31 @@ func TestBatchesGrowOnlyInALargeRunWithAQuickModel(t *testing.T) {
 	}
 }
 
-// hintedReader has a file of every name, and notes how many each hint asks for.
-type hintedReader struct {
+// prefetchCounter is a reader with a file of every name. It notes how many files each prefetch asks for.
+type prefetchCounter struct {
 	backend.Empty
-	hints []int
+	sizes []int
 }
 
-func (r *hintedReader) File(source string) (*backend.File, error) {
+func (r *prefetchCounter) File(source string) (*backend.File, error) {
 	return &backend.File{Source: source}, nil
 }
 
-func (r *hintedReader) Prefetch(w backend.Wanted) error {
+func (r *prefetchCounter) Prefetch(w backend.Wanted) error {
 	if len(w.Sources) > 0 {
-		r.hints = append(r.hints, len(w.Sources))
+		r.sizes = append(r.sizes, len(w.Sources))
 	}
 	return nil
 }
 
 func TestAGrownBatchIsFetchedInPartsOfTheUsualSize(t *testing.T) {
-	db := new(hintedReader)
+	db := new(prefetchCounter)
 	ids := make([]string, 2*batchFiles+1)
 	b, err := readBatch(db, ids, batchBytes)
 	if err != nil {
 		t.Fatal(err)
 	}
-	if len(b.Files) != len(ids) || !slices.Equal(db.hints, []int{batchFiles, batchFiles, 1}) {
-		t.Errorf("%d files were read, after hints for %v", len(b.Files), db.hints)
+	if len(b.Files) != len(ids) || !slices.Equal(db.sizes, []int{batchFiles, batchFiles, 1}) {
+		t.Errorf("%d files were read, after prefetches of %v", len(b.Files), db.sizes)
 	}
 }

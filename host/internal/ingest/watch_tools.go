@@ -7,40 +7,16 @@ import (
 	"sync"
 	"time"
 
-	"github.com/anole/anole/host/internal/access"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/userpath"
 )
 
-// toolPathsEvery is how often a server looks whether a tool, in any process, has ingested another path.
+// toolPathsEvery is how often a server checks whether an assistant, through any process, has ingested another path.
 const toolPathsEvery = time.Second
 
-// Unfinished has the paths whose ingest by a tool is running or was cancelled. A watch does not take them on, as it
-// would do the work that the tool is to report, or that was called off. The zero value is ready.
-type Unfinished struct{ paths sync.Map }
-
-func (u *Unfinished) begin(ctx context.Context, grants []access.Grant) (end func()) {
-	for _, grant := range grants {
-		u.paths.Store(grant.Path, true)
-	}
-	return func() {
-		if ctx.Err() != nil {
-			return
-		}
-		for _, grant := range grants {
-			u.paths.Delete(grant.Path)
-		}
-	}
-}
-
-func (u *Unfinished) has(path string) bool {
-	_, found := u.paths.Load(path)
-	return found
-}
-
-// FollowTools keeps up to date what tools have ingested within the caller's sight, until the context ends. It leaves
-// out the paths that the caller watches anyway. It calls caughtUp once what was there at the start has been dealt
-// with, and reports as [Watch.Follow] does.
+// FollowTools keeps up to date the paths that assistants have ingested, as far as the caller sees them, until the
+// context ends. It leaves out the watched paths, which the caller watches already. It calls caughtUp once the paths
+// that were there at the start are up to date, and reports as [Watch.Follow] does.
 func (in *Ingester) FollowTools(
 	ctx context.Context, watched []string, log *slog.Logger, caughtUp func(), report func(*Report, error),
 ) {
@@ -50,10 +26,12 @@ func (in *Ingester) FollowTools(
 	for _, path := range watched {
 		own[userpath.Real(path)] = true
 	}
+
 	var paths []string
 	stop := func() {}
 	for ctx.Err() == nil {
-		if now := in.toolPaths(ctx, own, paths); !slices.Equal(now, paths) {
+		now := in.toolPaths(ctx, own, paths)
+		if !slices.Equal(now, paths) {
 			stop()
 			paths = now
 			stop = in.startToolWatch(ctx, paths, log, caughtUp, report)
@@ -69,7 +47,8 @@ func (in *Ingester) FollowTools(
 	stop()
 }
 
-// toolPaths returns the paths to watch for tools. They stay the current ones while the database cannot be read.
+// toolPaths returns the outermost paths that assistants have ingested, apart from the caller's own. While the database
+// cannot be read, it returns the current ones.
 func (in *Ingester) toolPaths(ctx context.Context, own userpath.Set, current []string) (paths []string) {
 	err := backend.OrEmpty(in.DB).View(ctx, func(db backend.Reader) error {
 		paths = in.Access.ToolPaths(db.State().Settings)
@@ -84,7 +63,7 @@ func (in *Ingester) toolPaths(ctx context.Context, own userpath.Set, current []s
 		if own.Holds(path) || covered.Holds(path) || in.Unfinished.has(path) && !isWatched[path] {
 			return true
 		}
-		// The paths are in order, so a folder comes before those that it brings along.
+		// The paths are in order, so a folder comes before the paths inside it.
 		covered[path] = true
 		return false
 	})
@@ -97,14 +76,14 @@ func (in *Ingester) startToolWatch(
 	if len(paths) == 0 {
 		return func() {}
 	}
-	w := &Watch{in: in, log: log, paths: paths, forTools: true}
+	w := &Watch{in: in, log: log, feed: changeFeed{policy: in.Access, paths: paths, forTools: true}}
 	w.setRoots(paths)
 	ctx, cancel := context.WithCancel(ctx)
 	var wg sync.WaitGroup
 	wg.Go(func() {
 		done, err := w.CatchUp(ctx)
 		caughtUp()
-		if ctx.Err() == nil && (err != nil || done.isNews()) {
+		if ctx.Err() == nil && (err != nil || done.isWorthReporting()) {
 			report(done, err)
 		}
 		w.Follow(ctx, report)

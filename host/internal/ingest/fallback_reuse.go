@@ -1,7 +1,6 @@
 package ingest
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -11,19 +10,8 @@ import (
 	"github.com/anole/anole/internal/corpus"
 )
 
-// A storedResult is what a fallback has made of some bytes before. Using it again spares a mailbox that has grown
-// the reading of all its scans, and keeps their text while the fallback cannot run.
-type storedResult struct {
-	backend.Fallback
-	// document is nil if the fallback gave a problem instead.
-	document *corpus.Document
-}
-
-// resultID tells apart the inputs of one file, and the versions of each.
-type resultID struct{ key, hash string }
-
-// vanishedWithFallbacks returns, by the hash of their bytes, the IDs of the records that some actions remove and that
-// have results of a fallback. Their files may only have been renamed.
+// vanishedWithFallbacks finds the records that some actions remove and that have results of a fallback. It returns
+// their IDs by the hash of their bytes, because their files may only have been renamed.
 func vanishedWithFallbacks(actions []plan.Action) map[string]string {
 	ids := map[string]string{}
 	for _, action := range actions {
@@ -37,7 +25,8 @@ func vanishedWithFallbacks(actions []plan.Action) map[string]string {
 // lastFallback returns the stored result for the same bytes in the same place of an entry's file, or a zero one.
 func (l *loader) lastFallback(ctx context.Context, e *entry, state backend.Fallback) storedResult {
 	id := l.vanished[e.Record.Hash]
-	if old := e.action.Old; old != nil && len(old.Fallbacks) > 0 {
+	old := e.action.Old
+	if old != nil && len(old.Fallbacks) > 0 {
 		id = old.Source
 	}
 	if e.storedResults == nil && id != "" {
@@ -63,7 +52,7 @@ func (e *entry) readStoredResults(db backend.Reader, id string) error {
 	}
 	byKey := map[string]*corpus.Document{}
 	for _, doc := range docs {
-		byKey[corpus.KeyInFile(doc.DocID, cmp.Or(string(f.DocID), f.Source))] = doc
+		byKey[keyIn(f, doc)] = doc
 	}
 	for _, state := range f.Fallbacks {
 		result := storedResult{Fallback: state}
@@ -85,10 +74,7 @@ func (e *entry) reuse(last storedResult) {
 	doc := *last.document
 	doc.ID = 0
 	doc.Source = e.Record.Source
-	doc.DocID = cmp.Or(string(e.Record.DocID), e.Record.Source)
-	if last.Key != "" {
-		doc.DocID += "#" + last.Key
-	}
+	doc.DocID = docID(&e.Record, last.Key)
 	doc.Modified = time.Unix(0, e.Record.Stamp.Modified).UTC()
 	for i := range doc.Chunks {
 		doc.Chunks[i].Embeddings = nil
@@ -96,17 +82,17 @@ func (e *entry) reuse(last storedResult) {
 	e.Documents = append(e.Documents, &doc)
 }
 
-// predatesFallbacks reports whether an entry's bytes have documents that do not say whether a fallback made them.
+// predatesFallbacks reports whether the same bytes have documents whose record does not say if a fallback made them.
 func (e *entry) predatesFallbacks() bool {
 	old := e.action.Old
 	return old != nil && old.Hash == e.Record.Hash && len(old.Keys) > 0 && len(old.Fallbacks) == 0
 }
 
-// keepOldFallbacks is for an entry that has failed. Any documents that stay are those of the last success, so the
-// record must not claim a newer one. If the failure may pass, it goes on saying what a fallback did for them.
+// keepOldFallbacks corrects the record of an entry that has failed. Any documents that stay are those of the last
+// success, so the record must not claim a newer result. After a transient failure it keeps the old results.
 func (e *entry) keepOldFallbacks() {
 	old := e.action.Old
-	if old != nil && len(old.Keys) > 0 && mayPass(e.Record.Problem) {
+	if old != nil && len(old.Keys) > 0 && isTransient(e.Record.Problem) {
 		e.Record.Fallbacks = old.Fallbacks
 		return
 	}

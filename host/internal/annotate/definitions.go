@@ -1,4 +1,4 @@
-package ingest
+package annotate
 
 import (
 	"slices"
@@ -12,10 +12,11 @@ import (
 // A symbol is a definition with its place in the tree of a document's definitions.
 type symbol struct {
 	sdk.Definition
-	// path has all the enclosing names and its own.
+	// path has the enclosing names and then its own, as in ["Tx", "commit"].
 	path  []string
 	depth int
-	// members are those that it encloses directly. Of several with one range, only the first is listed.
+	// members are the symbols that it encloses directly. Of several with one range, as in "int a, b;", only the first
+	// is listed.
 	members []*symbol
 }
 
@@ -30,7 +31,7 @@ func noteDefinitions(doc *sdk.Document, chunks []corpus.Chunk) {
 		chunks[i].Headings = append(chunks[i].Headings, root.pathOver(doc.Text, chunks[i].Range)...)
 	}
 
-	// reach[i] is the furthest end of the chunks up to i. Unlike the ends themselves, it never falls.
+	// reach[i] is the furthest end of the chunks up to i. Unlike the ends themselves it is sorted, and can be searched.
 	reach := make([]int, len(chunks))
 	furthest := 0
 	for i, c := range chunks {
@@ -111,8 +112,8 @@ func (s *symbol) pathOver(text string, r sdk.Range) []string {
 	return common
 }
 
-// isBareOpening reports whether a range has next to nothing of a symbol but a line such as "impl Tx {"
-// before one of its members.
+// isBareOpening reports whether a range starts with only the opening of a symbol, such as "impl Tx {", and is otherwise
+// mostly one of its members.
 func (s *symbol) isBareOpening(r sdk.Range, member *symbol) bool {
 	const longestOpening = 100
 	opening := member.Start - r.Start
@@ -128,9 +129,9 @@ func linesOfDefinitions(doc *sdk.Document) map[int]int {
 	}
 	slices.Sort(offsets)
 	lines := make(map[int]int, len(offsets))
-	at := cursor{text: doc.Text, marks: doc.Marks}
+	at := NewCursor(doc.Text, doc.Marks)
 	for _, offset := range offsets {
-		at.advance(offset)
+		at.Advance(offset)
 		lines[offset] = at.Line
 	}
 	return lines

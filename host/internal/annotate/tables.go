@@ -1,4 +1,4 @@
-package ingest
+package annotate
 
 import (
 	"cmp"
@@ -26,32 +26,33 @@ func noteTableHeaders(doc *sdk.Document, chunks []corpus.Chunk) {
 	}
 }
 
-// noteRevisits marks the chunks whose rows lie above some that an earlier chunk has.
+// noteRevisits marks the chunks that go back to rows which earlier chunks have already passed.
 func noteRevisits(chunks []corpus.Chunk) {
-	lowestRow := map[string]int{}
-	// Chunks may overlap, so only those count that have ended.
+	furthestRow := map[string]int{}
+	// Chunks may overlap, so only those count that end before this one starts.
 	ended := 0
 	for i := range chunks {
 		chunk := &chunks[i]
 		for ; chunks[ended].End <= chunk.Start; ended++ {
 			earlier := chunks[ended]
-			lowestRow[earlier.Part] = max(lowestRow[earlier.Part], earlier.Rows[1])
+			furthestRow[earlier.Part] = max(furthestRow[earlier.Part], earlier.Rows[1])
 		}
-		chunk.Revisits = chunk.Rows[0] > 0 && chunk.Rows[0] < lowestRow[chunk.Part]
+		chunk.Revisits = chunk.Rows[0] > 0 && chunk.Rows[0] < furthestRow[chunk.Part]
 	}
 }
 
 func rowOf(m sdk.Mark) int  { return m.Row }
 func lineOf(m sdk.Mark) int { return m.Line }
 
-// numbersUpTo returns the first and the last row or line from the cursor to an offset. The two ends alone would
-// not do, as a sheet's name and its charts have no row. Rows of two sheets make no range, so the first counts.
-func numbersUpTo(c cursor, last int, numberOf func(sdk.Mark) int) (numbers [2]int) {
+// numbersUpTo returns the lowest and the highest row or line between the cursor and an offset. The numbers at the two
+// ends would not do, as a sheet's name and its charts have no row. If the stretch spans two sheets, only the first
+// counts.
+func numbersUpTo(c Cursor, last int, numberOf func(sdk.Mark) int) (numbers [2]int) {
 	part := c.Part
 	at := c.At
 	for line := range strings.Lines(c.text[at:min(last+1, len(c.text))]) {
 		for _, offset := range [...]int{at, at + len(line) - 1} {
-			c.advance(offset)
+			c.Advance(offset)
 			number := numberOf(c.Mark)
 			if number > 0 && c.Part == part && line != "\n" {
 				numbers = [2]int{min(cmp.Or(numbers[0], number), number), max(numbers[1], number)}

@@ -9,30 +9,8 @@ import (
 
 	"github.com/anole/anole/host/internal/plan"
 	"github.com/anole/anole/host/internal/progress"
-	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/internal/backend"
 )
-
-// postpone notes an item that is to be read again, with its fallback loaders, once all else is searchable.
-// It is only reported then.
-func (r *run) postpone(read reading) {
-	if r.postponed == nil {
-		r.postponed = map[string]reading{}
-	}
-	r.postponed[read.ID()] = read
-}
-
-// postponeDue postpones those of some unchanged items for which a fallback can now do more, and reports the others.
-func (c *reconciler) postponeDue(ctx context.Context, l *loader, unchanged []reading) {
-	for _, read := range unchanged {
-		switch {
-		case l.isFallbackDue(ctx, read.Old):
-			c.postpone(read)
-		case read.Kind == plan.Keep:
-			c.report.applied(read.Action)
-		}
-	}
-}
 
 // readPostponed reads the postponed items, and any that are added meanwhile. Each has a commit of its own.
 func (r *run) readPostponed(ctx context.Context, j job) error {
@@ -53,8 +31,8 @@ func (r *run) readPostponed(ctx context.Context, j job) error {
 
 // readWithFallbacks loads one item without the lease, as that can take hours. It stores the result only if neither
 // the record nor the plugins have changed by then.
-func (c *reconciler) readWithFallbacks(ctx context.Context, read reading) error {
-	old, err := c.record(ctx, read.ID())
+func (c *reconciler) readWithFallbacks(ctx context.Context, read pendingRead) error {
+	old, err := readRecord(ctx, c.lease, read.ID())
 	if err != nil {
 		return err
 	}
@@ -73,7 +51,7 @@ func (c *reconciler) readWithFallbacks(ctx context.Context, read reading) error 
 	l.callsFallbacks = true
 	rules := c.rules(l)
 	rules.Reread = true
-	b, err := c.open(ctx, []reading{read}, l, rules)
+	b, err := c.open(ctx, []pendingRead{read}, l, rules)
 	if err != nil {
 		return err
 	}
@@ -81,13 +59,13 @@ func (c *reconciler) readWithFallbacks(ctx context.Context, read reading) error 
 		if err := l.load(ctx, b); err != nil {
 			return err
 		}
-		return l.cut(ctx, b)
+		return l.chunkBatch(ctx, b)
 	})
 	if err != nil {
 		return err
 	}
 
-	current, err := c.record(ctx, read.ID())
+	current, err := readRecord(ctx, c.lease, read.ID())
 	if err != nil {
 		return err
 	}
@@ -95,14 +73,15 @@ func (c *reconciler) readWithFallbacks(ctx context.Context, read reading) error 
 	if err != nil {
 		return err
 	}
-	if current == nil || stateOf(current) != stateOf(old) || latest.fingerprint() != l.fingerprint() {
+	hasSameRecord := current != nil && recordFingerprint(current) == recordFingerprint(old)
+	if !hasSameRecord || latest.settingsFingerprint() != l.settingsFingerprint() {
 		if _, isPostponed := c.postponed[read.ID()]; !isPostponed {
 			c.postpone(read)
 		}
 		return nil
 	}
-	c.enrichers.Use(c.now, c.out)
-	c.enrichers.Begin(c.now)
+
+	c.enrichers.Begin(c.now, c.out)
 	if err := c.enrichers.Fresh(ctx, &b.Batch); err != nil {
 		return err
 	}
@@ -112,32 +91,9 @@ func (c *reconciler) readWithFallbacks(ctx context.Context, read reading) error 
 	return c.refresh(ctx)
 }
 
-// fingerprint identifies the settings that go into what a loader makes. Others, such as the reranker's, may change.
-func (l *loader) fingerprint() string {
-	inputs := []any{l.everything, l.config.Mode, l.config.MaxFileSize()}
-	for _, fallback := range l.loaders.Fallbacks() {
-		inputs = append(inputs, fallback.Fingerprint, fallback.Off)
-	}
-	return stages.Fingerprint(inputs...)
-}
-
-// stateOf identifies a record, apart from what enrichers add to it.
-func stateOf(f *backend.File) string {
-	return stages.Fingerprint(inputOf(f), f.Fingerprint, f.Parts, f.Fallbacks, f.Transformers)
-}
-
-// record returns the stored record with an ID, or nil.
-func (r *run) record(ctx context.Context, id string) (f *backend.File, err error) {
-	err = r.lease.View(ctx, func(db backend.Reader) error {
-		f, err = db.File(id)
-		return err
-	})
-	return f, err
-}
-
 // whileWatching does some work without the lease, and meanwhile indexes the changes that the job's watch sees.
 func (c *reconciler) whileWatching(ctx context.Context, work func(context.Context) error) error {
-	const lookEvery = 100 * time.Millisecond
+	const pollInterval = 100 * time.Millisecond
 	working, cancel := context.WithCancel(ctx)
 	defer cancel()
 	c.release()
@@ -150,9 +106,9 @@ func (c *reconciler) whileWatching(ctx context.Context, work func(context.Contex
 				return err
 			}
 			return c.acquire(ctx)
-		case <-time.After(lookEvery):
+		case <-time.After(pollInterval):
 		}
-		if !c.job.watch.hasChanges() {
+		if !c.job.feed.hasChanges() {
 			continue
 		}
 		_, err := c.pause(ctx, c.job)

@@ -1,4 +1,7 @@
-package ingest
+// Package annotate turns the bare ranges that a chunker returns into chunks that can be cited. From the marks, blocks
+// and definitions that the loader has given, it works out each chunk's lines, pages or rows, the headings above it, the
+// header of its table and the symbols that it defines. Begin with [Chunks].
+package annotate
 
 import (
 	"strings"
@@ -7,31 +10,37 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// cite gives each range its place in the file and the headings above it. Ranges
-// come in order, so one pass over the text serves them all.
-func cite(doc *sdk.Document, ranges []sdk.Range) []corpus.Chunk {
+// Chunks gives each range its place in the file and the headings above it. The ranges come in order, so one pass over
+// the text serves them all.
+func Chunks(doc *sdk.Document, ranges []sdk.Range) []corpus.Chunk {
 	chunks := make([]corpus.Chunk, len(ranges))
-	at := cursor{text: doc.Text, marks: doc.Marks}
+	at := NewCursor(doc.Text, doc.Marks)
 	path := outline{text: doc.Text, blocks: doc.Blocks}
 	for i, r := range ranges {
-		// White space at either end would cite a line that shows nothing.
+		// Line breaks at either end are left out, or the chunk would cite a line on which it shows nothing.
 		text := doc.Text[r.Start:r.End]
-		start := r.Start + len(text) - len(strings.TrimLeft(text, "\n"))
-		last := max(r.Start+len(strings.TrimRight(text, "\n")), r.Start+1) - 1
-		at.advance(r.Start)
+		firstByte := r.End - len(strings.TrimLeft(text, "\n"))
+		lastByte := r.Start + max(len(strings.TrimRight(text, "\n")), 1) - 1
+
+		at.Advance(r.Start)
 		first := at
-		first.advance(min(start, last))
-		end := first
-		end.advance(last)
-		chunks[i] = corpus.Chunk{Range: r, Headings: path.over(r), Place: corpus.Place{
-			Lines: span(first.Line, end.Line), Pages: span(first.Page, end.Page), Part: first.Part,
-		}}
-		chunks[i].Rows = numbersUpTo(first, last, rowOf)
+		first.Advance(min(firstByte, lastByte))
+		last := first
+		last.Advance(lastByte)
+
+		place := corpus.Place{
+			Lines: span(first.Line, last.Line),
+			Pages: span(first.Page, last.Page),
+			Rows:  numbersUpTo(first, lastByte, rowOf),
+			Part:  first.Part,
+		}
 		if first.Row > 0 && first.Line > 0 {
 			// Rows may come out of order, and their lines with them.
-			chunks[i].Lines = numbersUpTo(first, last, lineOf)
+			place.Lines = numbersUpTo(first, lastByte, lineOf)
 		}
+		chunks[i] = corpus.Chunk{Range: r, Headings: path.over(r), Place: place}
 	}
+
 	noteRevisits(chunks)
 	noteTableHeaders(doc, chunks)
 	noteHeadings(doc, chunks)
@@ -41,13 +50,13 @@ func cite(doc *sdk.Document, ranges []sdk.Range) []corpus.Chunk {
 
 // noteHeadings gives each heading to the first chunk that reaches past its start.
 func noteHeadings(doc *sdk.Document, chunks []corpus.Chunk) {
-	at := cursor{text: doc.Text, marks: doc.Marks}
+	at := NewCursor(doc.Text, doc.Marks)
 	for _, b := range doc.Blocks {
 		for len(chunks) > 0 && chunks[0].End <= b.Start {
 			chunks = chunks[1:]
 		}
 		if b.Kind == sdk.BlockHeading && b.Title != "" && len(chunks) > 0 {
-			at.advance(b.Start)
+			at.Advance(b.Start)
 			chunks[0].Opens = append(chunks[0].Opens, corpus.Heading{
 				Title: corpus.Shorten(b.Title, corpus.MaxHeading), Level: max(b.Level, 1), Line: at.Line, Page: at.Page,
 			})
@@ -55,6 +64,7 @@ func noteHeadings(doc *sdk.Document, chunks []corpus.Chunk) {
 	}
 }
 
+// span returns a range of lines or pages. A number that is zero is unknown, and the other one stands in for it.
 func span(first, last int) [2]int {
 	if first == 0 {
 		first = last
@@ -62,38 +72,15 @@ func span(first, last int) [2]int {
 	return [2]int{first, max(first, last)}
 }
 
-// cursor follows a document's marks forward. Its Mark is the place at offset At.
-type cursor struct {
-	sdk.Mark
-	text  string
-	marks []sdk.Mark
-}
-
-func (c *cursor) advance(to int) {
-	for len(c.marks) > 0 && c.marks[0].At <= to {
-		c.Mark, c.marks = c.marks[0], c.marks[1:]
-	}
-	breaks := strings.Count(c.text[c.At:to], "\n")
-	c.At = to
-	if c.Fixed {
-		return
-	}
-	if c.Line > 0 {
-		c.Line += breaks
-	}
-	if c.Row > 0 {
-		c.Row += breaks
-	}
-}
-
 // outline follows a document's headings forward.
 type outline struct {
 	text   string
 	blocks []sdk.Block
-	open   []sdk.Block
+	// open has the heading in force at each level, the outermost first.
+	open []sdk.Block
 }
 
-// over returns the headings in force at the first words of r that are not a heading.
+// over returns the titles of the headings above a range. Headings that the range itself starts with count as above it.
 func (o *outline) over(r sdk.Range) []string {
 	for at := r.Start; len(o.blocks) > 0; o.blocks = o.blocks[1:] {
 		b := o.blocks[0]
@@ -109,8 +96,10 @@ func (o *outline) over(r sdk.Range) []string {
 		for len(o.open) > 0 && o.open[len(o.open)-1].Level >= b.Level {
 			o.open = o.open[:len(o.open)-1]
 		}
-		o.open, at = append(o.open, b), max(at, b.End)
+		o.open = append(o.open, b)
+		at = max(at, b.End)
 	}
+
 	var titles []string
 	for _, b := range o.open {
 		if b.Title != "" {

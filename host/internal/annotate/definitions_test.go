@@ -1,4 +1,4 @@
-package ingest
+package annotate
 
 import (
 	"reflect"
@@ -54,7 +54,7 @@ func TestHeadingsAreTheSymbolsPath(t *testing.T) {
 		between("void Tx::open", "}"):       "Tx > open",
 		between("void Tx::open", "close()"): "Tx",
 	} {
-		chunk := cite(classDocument(), []sdk.Range{r})[0]
+		chunk := Chunks(classDocument(), []sdk.Range{r})[0]
 		if got := strings.Join(chunk.Headings, " > "); got != want {
 			t.Errorf("%q is under %q, want %q", classSource[r.Start:r.End], got, want)
 		}
@@ -62,7 +62,7 @@ func TestHeadingsAreTheSymbolsPath(t *testing.T) {
 }
 
 func TestADefinitionBelongsToTheChunkWithItsName(t *testing.T) {
-	chunks := cite(classDocument(), []sdk.Range{
+	chunks := Chunks(classDocument(), []sdk.Range{
 		between("import", "class."), between("class Tx", "first"), between("void commit", "open"),
 	})
 	inTx := []string{"Tx"}

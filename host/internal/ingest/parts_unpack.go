@@ -9,25 +9,26 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// These bound what an archive unpacks to, together with the archives within it, so that a bomb is refused before it
-// has cost much. Documents and source code shrink to a tenth at best, and logs to a fiftieth.
+// An archive's room is how many bytes it may unpack to, together with the archives within it. It lets a zip bomb be
+// refused before it has cost much.
 const (
+	// maxUnpackRatio leaves a margin: documents and source code shrink to a tenth at best, and logs to a fiftieth.
 	maxUnpackRatio = 100
-	// leastRoom is for any archive, however small.
-	leastRoom = 16 << 20
+	// minRoom is for any archive, however small.
+	minRoom = 16 << 20
 	// usualRoom is what fits into the reply to any request. A large request may have a larger reply.
 	usualRoom = 400 << 20
 )
 
-// withRoom returns a loader with the setting that says how much it may unpack of an input.
+// withRoom returns a loader plugin with the setting that tells it how much of an input it may unpack.
 func (l *loader) withRoom(plugin supervisor.Plugin, in *input) supervisor.Plugin {
 	if in.room == nil {
 		size := int64(len(in.data))
-		byRatio := max(leastRoom, maxUnpackRatio*size)
+		byRatio := max(minRoom, maxUnpackRatio*size)
 		byReply := max(usualRoom, maxPartGrowth*size)
 		in.room = new(min(byRatio, byReply))
 	}
-	leftForFile := maxPartGrowth*l.config.MaxFileSize() - in.of.partBytes
+	leftForFile := maxPartGrowth*l.config.MaxFileSize() - in.entry.partBytes
 	settings := sdk.Settings{}
 	maps.Copy(settings, plugin.Settings)
 	// A loader could not tell zero from a setting that is absent.
@@ -51,15 +52,16 @@ func isScreenedInside(stage *stages.Stage) bool {
 	return stage != nil && (stage.Unpacks || stage.RecordStart != nil)
 }
 
-// isScreenedAsText reports whether private keys are looked for in a document's text. That of a mail is often encoded
-// in its file, where a key cannot be seen.
+// isScreenedAsText reports whether private keys are looked for in a loaded document's text. A mail's text is often
+// encoded in its file, so a key cannot be seen there.
 func isScreenedAsText(stage *stages.Stage, doc sdk.Document) bool {
 	return isScreenedInside(stage) || doc.ContentType == "email"
 }
 
-// hasSecret reports whether the bytes of what has a key in the input's file are to be kept out.
+// hasSecret reports whether some bytes must be kept out because they hold a private key. Key is that of their part or
+// document, and is "" for the file itself.
 func (in *input) hasSecret(key string, data []byte) bool {
-	// The user has named the file, but not the others that are in it.
-	isNamed := key == "" && in.of.action.Item.Named
+	// Naming a file lets it in whatever it holds, but does not let in the files inside it.
+	isNamed := key == "" && in.entry.action.Item.Named
 	return !isNamed && find.HoldsPrivateKey(data)
 }

@@ -10,8 +10,9 @@ import (
 	"github.com/anole/anole/internal/corpus"
 )
 
-// withdrawParts removes the stored parts that a rule now keeps out, from the files that cannot be loaded again for it:
-// those that have failed, and those of which a part was deleted. A rebuild leaves that to the next sync.
+// withdrawParts removes the stored parts that a rule now keeps out. Most files are simply loaded again for that, so
+// this is for those that cannot be: files that have failed, and files of which a part was deleted. A rebuild leaves it
+// to the next sync.
 func (r *run) withdrawParts(ctx context.Context, l *loader, ids []string) error {
 	if r.isRebuilding() {
 		return nil
@@ -22,10 +23,13 @@ func (r *run) withdrawParts(ctx context.Context, l *loader, ids []string) error 
 			change.Puts, err = l.withoutSkippedParts(db, group)
 			return err
 		})
-		if err == nil && len(change.Puts) > 0 {
-			err = r.commit(ctx, change)
-		}
 		if err != nil {
+			return err
+		}
+		if len(change.Puts) == 0 {
+			continue
+		}
+		if err := r.commit(ctx, change); err != nil {
 			return err
 		}
 	}
@@ -53,9 +57,7 @@ func (l *loader) withoutSkippedParts(db backend.Reader, ids []string) (puts []ba
 		if err != nil {
 			return nil, err
 		}
-		isSkipped := func(doc *corpus.Document) bool {
-			return isWithinAny(skipped, corpus.KeyInFile(doc.DocID, cmp.Or(string(f.DocID), f.Source)))
-		}
+		isSkipped := func(doc *corpus.Document) bool { return isWithinAny(skipped, keyIn(f, doc)) }
 		puts = append(puts, backend.Put{File: record, Documents: slices.DeleteFunc(docs, isSkipped)})
 	}
 	return puts, nil
@@ -78,7 +80,7 @@ func (l *loader) markSkippedParts(f backend.File) (_ backend.File, skipped map[s
 	return f, skipped
 }
 
-// isWithinAny reports whether a document's key is that of one of some parts, or of something in one.
+// isWithinAny reports whether a key is that of one of some parts, or lies inside one, as "a.zip#b.txt" does in "a.zip".
 func isWithinAny(parts map[string]bool, key string) bool {
 	for !parts[key] {
 		end := strings.LastIndexByte(key, '#')
