@@ -1,7 +1,6 @@
 package doctor
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -12,11 +11,12 @@ import (
 	"github.com/anole/anole/internal/fault"
 )
 
+// examineDatabase has the backend check itself, and then reads every document and looks it up by its id.
 func (e examiner) examineDatabase(ctx context.Context, d *Diagnosis) error {
-	return e.Still(ctx, func() error {
+	return e.WithoutWriters(ctx, func() error {
 		notes, err := e.DB.Check(ctx)
 		for _, note := range notes {
-			d.add("database", statusWarning, "", "%s", note)
+			d.warn("database", note, "")
 		}
 		if err != nil {
 			return err
@@ -25,35 +25,49 @@ func (e examiner) examineDatabase(ctx context.Context, d *Diagnosis) error {
 		if err != nil {
 			return err
 		}
-		sources, err := backend.SourcesByAge(ctx, e.DB)
+		found, err := e.readAll(ctx, s.State)
 		if err != nil {
 			return err
 		}
-		var found backend.Counts
-		var ids []string
-		flush := func() error {
-			defer func() { ids = ids[:0] }()
-			return e.DB.View(ctx, func(db backend.Reader) error { return findAll(db, ids, s.State) })
-		}
-		err = backend.Scan(ctx, e.DB, sources, func(p backend.Put) error {
-			for _, doc := range p.Documents {
-				found.AddEntry(backend.EntryOf(doc), 1)
-				ids = append(ids, doc.DocID)
-			}
-			if len(ids) < 1000 {
-				return nil
-			}
-			return flush()
-		})
-		if err = cmp.Or(err, flush()); err != nil {
-			return err
-		}
-		if err := e.DB.View(ctx, func(db backend.Reader) error { return transfer.CheckCounts(db.State(), s.State, found.Documents) }); err != nil {
-			return err
-		}
-		d.add("database", statusOK, "", "%d documents and %d chunks are whole", found.Documents, found.Chunks)
+		d.pass("database", fmt.Sprintf("%d documents and %d chunks are whole", found.Documents, found.Chunks))
 		return nil
 	})
+}
+
+// readAll reads and counts all documents, and fails if they do not agree with the state of the database.
+func (e examiner) readAll(ctx context.Context, state backend.State) (found backend.Counts, _ error) {
+	const idsPerView = 1000
+	sources, err := backend.SourcesByAge(ctx, e.DB)
+	if err != nil {
+		return found, err
+	}
+	var ids []string
+	checkIDs := func() error {
+		err := e.DB.View(ctx, func(db backend.Reader) error { return findAll(db, ids, state) })
+		ids = ids[:0]
+		return err
+	}
+	err = backend.Scan(ctx, e.DB, sources, func(p backend.Put) error {
+		for _, doc := range p.Documents {
+			found.AddEntry(backend.EntryOf(doc), 1)
+			ids = append(ids, doc.DocID)
+		}
+		if len(ids) < idsPerView {
+			return nil
+		}
+		return checkIDs()
+	})
+	if err != nil {
+		return found, err
+	}
+	if err := checkIDs(); err != nil {
+		return found, err
+	}
+
+	err = e.DB.View(ctx, func(db backend.Reader) error {
+		return transfer.CheckCounts(db.State(), state, found.Documents)
+	})
+	return found, err
 }
 
 // findAll checks that documents can be reached by their ids, unless others have written meanwhile.
@@ -62,32 +76,40 @@ func findAll(db backend.Reader, ids []string, before backend.State) error {
 		return err
 	}
 	for _, id := range ids {
-		if entry, err := db.Find(id); err != nil {
+		entry, err := db.Find(id)
+		if err != nil {
 			return err
-		} else if entry == nil && db.State().Version == before.Version {
-			return fault.Fix(fault.New(fault.DatabaseDamaged, "the database has lost the id of %s", id), transfer.RepairRemedy)
+		}
+		if entry == nil && db.State().Version == before.Version {
+			err := fault.New(fault.DatabaseDamaged, "the database has lost the id of %s", id)
+			return fault.Fix(err, transfer.RepairRemedy)
 		}
 	}
 	return nil
 }
 
+// salvage replaces a damaged store by one with the documents that are intact.
 func (e examiner) salvage(ctx context.Context, d *Diagnosis) error {
+	const maxExamples = 10
 	r, err := e.DB.Salvage(ctx)
 	if err != nil {
 		return err
 	}
-	text, remedy := fmt.Sprintf("repaired: %d documents were saved and %d lost", r.Documents, r.Lost), ""
+	text := fmt.Sprintf("repaired: %d documents were saved and %d lost", r.Documents, r.Lost)
 	if len(r.Sources) > 0 {
-		text += ", such as " + strings.Join(r.Sources[:min(len(r.Sources), 10)], ", ")
+		text += ", such as " + strings.Join(r.Sources[:min(len(r.Sources), maxExamples)], ", ")
 	}
-	if !r.Settings {
-		text, remedy = "nothing could be saved, so the database is now empty", "Run anole ingest PATH with your settings, or anole import FILE."
-	} else if r.Lost > 0 {
+	var remedy string
+	switch {
+	case !r.Settings:
+		text = "nothing could be saved, so the database is now empty"
+		remedy = "Run anole ingest PATH with your settings, or anole import FILE."
+	case r.Lost > 0:
 		remedy = "Run anole sync to read their files again. Text that had no file must be added again."
 	}
 	if r.Kept != "" {
 		text += "; the damaged store is kept as " + r.Kept
 	}
-	d.add("database", statusWarning, remedy, "%s", text)
+	d.warn("database", text, remedy)
 	return nil
 }

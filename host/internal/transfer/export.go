@@ -1,4 +1,5 @@
-// Package transfer writes a database to one file, and makes one from such a file.
+// Package transfer writes a database to one file, and makes one from such a file. Begin with [Database.Export] and
+// [Database.Import]. The file's format is that of package archive.
 package transfer
 
 import (
@@ -26,7 +27,7 @@ import (
 // RepairRemedy is what to do about a damaged database.
 const RepairRemedy = "Run anole doctor --repair, which keeps every document that is whole."
 
-// Database is one database as a caller has it.
+// Database is a database with the caller's rights and plugins.
 type Database struct {
 	DB      backend.Backend
 	Access  *access.Policy
@@ -45,22 +46,31 @@ type Reply struct {
 }
 
 func (r *Reply) count(p backend.Put) {
+	r.Documents += len(p.Documents)
 	for _, doc := range p.Documents {
-		r.Documents, r.Chunks = r.Documents+1, r.Chunks+len(doc.Chunks)
+		r.Chunks += len(doc.Chunks)
 	}
 }
 
-// Still runs fn while nobody writes. Searches go on, and writers wait.
-func (d Database) Still(ctx context.Context, fn func() error) error {
+func (d Database) newReply(path string) *Reply {
+	return &Reply{Success: true, Database: d.Access.Home.String(), File: userpath.Real(path), Warnings: []string{}}
+}
+
+// WithoutWriters runs fn under the lease, so that writers wait while searches go on. If the lease cannot be had because
+// the database is read-only or its disk is full, fn runs all the same.
+func (d Database) WithoutWriters(ctx context.Context, fn func() error) error {
+	// Taking the lease would create a database that does not exist.
 	if _, err := settings.Read(ctx, location.Existing(d.DB, d.Access.Home), d.Plugins); err != nil {
 		return err
 	}
 	lease, err := d.DB.Lease(ctx, ingest.Waiting(ctx))
-	if err == nil {
-		defer lease.Release()
-	} else if !fault.Is(err, fault.DatabaseReadOnly) && !fault.Is(err, fault.DiskFull) {
+	if fault.Is(err, fault.DatabaseReadOnly) || fault.Is(err, fault.DiskFull) {
+		return fn()
+	}
+	if err != nil {
 		return err
 	}
+	defer lease.Release()
 	return fn()
 }
 
@@ -70,27 +80,16 @@ func (d Database) Export(ctx context.Context, path string) (*Reply, error) {
 	if err := d.Access.UserOnly("export a database"); err != nil {
 		return nil, err
 	}
-	reply := &Reply{Success: true, Database: d.Access.Home.String(), File: userpath.Real(path), Warnings: []string{}}
+	reply := d.newReply(path)
 	if userpath.Exists(reply.File) && !archive.Replaceable(reply.File) {
 		return nil, fault.Invalid("Name a new file, or remove that one.", "%s exists and is not an export", reply.File)
 	}
-	err := d.Still(ctx, func() error {
-		out, err := os.CreateTemp(filepath.Dir(reply.File), ".anole-export-")
-		if err != nil {
-			return fault.Invalid("Name a file in a folder that you can write.", "cannot write %s: %w", reply.File, errors.Unwrap(err))
-		}
-		defer func() { _ = os.Remove(out.Name()) }() // it is gone if all went well
-		if err = d.export(ctx, out, reply); err == nil {
-			reply.Bytes, _ = out.Seek(0, io.SeekCurrent)
-			err = out.Sync()
-		}
-		if err = cmp.Or(err, out.Close()); err != nil {
-			return err
-		}
-		return os.Rename(out.Name(), reply.File)
-	})
-	if _, explained := errors.AsType[*fault.Error](err); !explained && fault.NoSpace(err) {
-		err = fault.Fix(fault.New(fault.DiskFull, "no space for %s", reply.File), "Free some space, or export to another disk.")
+
+	err := d.WithoutWriters(ctx, func() error { return d.writeFile(ctx, reply) })
+	_, hasRemedy := errors.AsType[*fault.Error](err)
+	if !hasRemedy && fault.NoSpace(err) {
+		return nil, fault.Fix(fault.New(fault.DiskFull, "no space for %s", reply.File),
+			"Free some space, or export to another disk.")
 	}
 	if err != nil {
 		return nil, err
@@ -98,21 +97,34 @@ func (d Database) Export(ctx context.Context, path string) (*Reply, error) {
 	return reply, nil
 }
 
+// writeFile writes the export under a temporary name, and renames it once it is on the disk.
+func (d Database) writeFile(ctx context.Context, reply *Reply) error {
+	out, err := os.CreateTemp(filepath.Dir(reply.File), ".anole-export-")
+	if err != nil {
+		return fault.Invalid("Name a file in a folder that you can write.",
+			"cannot write %s: %w", reply.File, errors.Unwrap(err))
+	}
+	// If all goes well, the file has been closed and renamed by the time that these run.
+	defer os.Remove(out.Name())
+	defer out.Close()
+
+	if err := d.export(ctx, out, reply); err != nil {
+		return err
+	}
+	reply.Bytes, _ = out.Seek(0, io.SeekCurrent)
+	if err := cmp.Or(out.Sync(), out.Close()); err != nil {
+		return err
+	}
+	return os.Rename(out.Name(), reply.File)
+}
+
 func (d Database) export(ctx context.Context, out io.Writer, reply *Reply) error {
-	var s backend.State
+	var before backend.State
 	var modules [][]byte
-	err := d.DB.View(ctx, func(db backend.Reader) error {
-		s, modules = db.State(), nil
-		for _, m := range s.Settings.Modules {
-			if wasm, err := db.Wasm(m.SHA256); err != nil {
-				return err
-			} else if m.Program == "" && modfile.Sum(wasm) != m.SHA256 {
-				return DamagedModule(m)
-			} else if m.Program == "" {
-				modules = append(modules, wasm)
-			}
-		}
-		return nil
+	err := d.DB.View(ctx, func(db backend.Reader) (err error) {
+		before = db.State()
+		modules, err = wasmModules(db)
+		return err
 	})
 	if err != nil {
 		return err
@@ -121,42 +133,67 @@ func (d Database) export(ctx context.Context, out io.Writer, reply *Reply) error
 	if err != nil {
 		return err
 	}
-	w := archive.NewWriter(out, s.Settings, modules)
+
+	w := archive.NewWriter(out, before.Settings, modules)
+	total := int64(before.Counts.Documents)
 	err = backend.Scan(ctx, d.DB, sources, func(p backend.Put) error {
 		reply.count(p)
-		progress.Report(ctx, progress.Progress{Task: "exporting", Done: int64(reply.Documents), Total: int64(s.Counts.Documents)})
+		progress.Report(ctx, progress.Progress{Task: "exporting", Done: int64(reply.Documents), Total: total})
 		return w.Add(p)
 	})
 	if err != nil {
 		return err
 	}
+
 	var after backend.State
 	err = d.DB.View(ctx, func(db backend.Reader) error {
 		after = db.State()
-		return CheckCounts(after, s, reply.Documents)
+		return CheckCounts(after, before, reply.Documents)
 	})
 	if err != nil {
 		return err
 	}
-	if after.Version != s.Version {
-		// Only someone who may write can make other writers wait.
+	// A caller who may only read cannot take the lease, and so cannot make writers wait.
+	if after.Version != before.Version {
 		reply.Warnings = append(reply.Warnings,
 			"others wrote to the database meanwhile, and the export may have only some of their changes")
 	}
-	for _, m := range s.Settings.Modules {
+	for _, m := range before.Settings.Modules {
 		if m.Program != "" {
-			reply.Warnings = append(reply.Warnings, fmt.Sprintf("the plugin %s is a program, and only its path is in the export", m.Name))
+			warning := fmt.Sprintf("the plugin %s is a program, and only its path is in the export", m.Name)
+			reply.Warnings = append(reply.Warnings, warning)
 		}
 	}
 	return w.Close()
 }
 
-// CheckCounts notices documents that a scan has missed, unless others wrote meanwhile.
-func CheckCounts(now, before backend.State, found int) error {
-	if now.Version == before.Version && found != before.Counts.Documents {
-		return fault.Fix(fault.New(fault.DatabaseDamaged, "the database counts %d documents, and holds %d", before.Counts.Documents, found), RepairRemedy)
+// wasmModules returns the bytes of the installed modules that are not programs, and checks them against their sums.
+func wasmModules(db backend.Reader) (modules [][]byte, _ error) {
+	for _, m := range db.State().Settings.Modules {
+		if m.Program != "" {
+			continue
+		}
+		wasm, err := db.Wasm(m.SHA256)
+		if err != nil {
+			return nil, err
+		}
+		if modfile.Sum(wasm) != m.SHA256 {
+			return nil, DamagedModule(m)
+		}
+		modules = append(modules, wasm)
 	}
-	return nil
+	return modules, nil
+}
+
+// CheckCounts fails if a scan has found another number of documents than the database counts. It cannot tell if others
+// have written in the meantime.
+func CheckCounts(now, before backend.State, found int) error {
+	counted := before.Counts.Documents
+	if now.Version != before.Version || found == counted {
+		return nil
+	}
+	err := fault.New(fault.DatabaseDamaged, "the database counts %d documents, and holds %d", counted, found)
+	return fault.Fix(err, RepairRemedy)
 }
 
 // DamagedModule is the error for a stored module that does not fit its checksum.
