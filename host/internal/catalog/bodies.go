@@ -13,18 +13,13 @@ import (
 
 // Bodies returns the real path of each page's Markdown file, or "".
 //
-// A url is not always its file's path, so the surest matches are made first, and no file is given twice:
-// a page whose own body is missing must not borrow that of a hidden one with the same name.
+// A page's URL is not always its file's path, so the surest matches are made first. No file is given to two pages: one
+// whose own body is missing must not show that of a hidden page with the same name.
 func (byName Markdown) Bodies(pages []Page) []string {
-	bodies, taken := make([]string, len(pages)), map[string]bool{}
-	for _, fits := range []func(p *Page, file string) bool{
-		func(p *Page, file string) bool { return file == urlPath(p) },
-		func(p *Page, file string) bool { return strings.HasSuffix(file, urlPath(p)) },
-		func(p *Page, file string) bool {
-			return p.Category != nil && strings.Contains(file, "/"+*p.Category+"/") && (p.Language == nil || strings.Contains(file, "/"+*p.Language+"/"))
-		},
-		func(*Page, string) bool { return true },
-	} {
+	bodies := make([]string, len(pages))
+	taken := map[string]bool{}
+	for _, matches := range matchers {
+		// A page claims a file if that is the only one to match.
 		claims := map[string][]int{}
 		for i := range pages {
 			p := &pages[i]
@@ -33,23 +28,26 @@ func (byName Markdown) Bodies(pages []Page) []string {
 			}
 			var found []string
 			for _, file := range slices.Concat(byName[path.Base(p.Filename)], byName[path.Base(urlPath(p))]) {
-				if fits(p, file.name) && !taken[file.real] && !slices.Contains(found, file.real) {
-					found = append(found, file.real)
+				if matches(p, file.name) && !taken[file.path] && !slices.Contains(found, file.path) {
+					found = append(found, file.path)
 				}
 			}
 			if len(found) == 1 {
 				claims[found[0]] = append(claims[found[0]], i)
 			}
 		}
+
+		// A file that several pages claim goes to the most hidden one, so that a mistake reveals nothing.
 		for body, claimants := range claims {
-			// In doubt, it is the most hidden page's.
 			owner := slices.MaxFunc(claimants, func(a, b int) int { return pages[a].Hide - pages[b].Hide })
-			bodies[owner], taken[body] = body, true
+			bodies[owner] = body
+			taken[body] = true
 		}
 	}
 	return bodies
 }
 
+// urlPath returns the name that a page's file would have by its URL: "/a/b" for /a/b.html, and "/a/index" for /a/.
 func urlPath(p *Page) string {
 	if strings.HasSuffix(p.URL, "/") {
 		return path.Join("/", p.URL, "index")
@@ -57,19 +55,21 @@ func urlPath(p *Page) string {
 	return strings.TrimSuffix(strings.TrimSuffix(path.Join("/", p.URL), ".html"), ".md")
 }
 
-// body is a Markdown file. Its name is "/a/b" for docs/a/b.md.
-type body struct{ name, real string }
+// A body is a Markdown file, with its real path. Its name is "/a/b" for docs/a/b.md.
+type body struct{ name, path string }
 
-// Markdown is a site's files by their last names.
+// Markdown is a site's files by the last element of their names.
 type Markdown map[string][]body
 
 // Markdown lists the files, without links that lead out of the site. It calls enter before it lists a folder.
 // It does not list a folder that is only in the cloud, and reports whether there is one.
 func (s Site) Markdown(enter func(dir string)) (_ Markdown, hasFolderInCloud bool) {
-	docs, byName := s.Docs(), Markdown{}
+	docs := s.Docs()
+	byName := Markdown{}
 	// What cannot be listed shows as missing bodies.
 	_ = filepath.WalkDir(docs, func(file string, e fs.DirEntry, err error) error {
-		if original, isStub := placeholder.StandsFor(filepath.Base(file)); isStub && file != docs {
+		original, isStub := placeholder.StandsFor(filepath.Base(file))
+		if isStub && file != docs {
 			file = filepath.Join(filepath.Dir(file), original)
 		}
 		name, isMarkdown := strings.CutSuffix(filepath.ToSlash(file[len(docs):]), ".md")
@@ -93,4 +93,17 @@ func (s Site) Markdown(enter func(dir string)) (_ Markdown, hasFolderInCloud boo
 		return nil
 	})
 	return byName, hasFolderInCloud
+}
+
+// matchers say whether the Markdown file with a name, such as "/guide/setup", could be a page's body. They are in order
+// from the surest to the weakest, which relies on the last element of the name alone.
+var matchers = []func(p *Page, name string) bool{
+	func(p *Page, name string) bool { return name == urlPath(p) },
+	func(p *Page, name string) bool { return strings.HasSuffix(name, urlPath(p)) },
+	func(p *Page, name string) bool {
+		isInCategory := p.Category != nil && strings.Contains(name, "/"+*p.Category+"/")
+		isInLanguage := p.Language == nil || strings.Contains(name, "/"+*p.Language+"/")
+		return isInCategory && isInLanguage
+	},
+	func(*Page, string) bool { return true },
 }

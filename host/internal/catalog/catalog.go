@@ -13,7 +13,7 @@ import (
 	"github.com/anole/anole/internal/userpath"
 )
 
-// The visibilities. Each is the greatest hide that it shows.
+// A page's Hide says how hidden it is, from zero for a public page. Each visibility is the highest Hide that it shows.
 const (
 	Public    = 0
 	Protected = 1
@@ -28,10 +28,10 @@ type Catalog struct {
 	MetadataOnly bool
 }
 
-// Shows reports whether a page with this hide may be seen.
+// Shows reports whether a page with this value of Hide may be seen.
 func (c *Catalog) Shows(hide int) bool { return hide <= c.Visibility }
 
-// Of returns the site that a record is of.
+// Of returns the site that an entry in the settings stands for.
 func (c *Catalog) Of(s backend.Site) Site { return Site{s.Label, c.Home.Path(string(s.Source))} }
 
 // Serves reports whether a stored site is one of this process's own, under whichever label.
@@ -49,14 +49,15 @@ func (c *Catalog) Conflict(s backend.Settings, site Site) error {
 		if !c.hasMoved(stored, site) {
 			return fault.Invalid("Give this one a label of its own with --site LABEL=DIR, or use another database. "+
 				"If it replaces the other, run anole delete on that one's folder.",
-				"the site %s is not served, because the database has another with the label %q", site.Folder, site.Label)
+				"the site %s is not served, because the database has another with the label %q",
+				site.Folder, site.Label)
 		}
 	}
 	return nil
 }
 
-// hasMoved reports whether a site is a stored one in a new place. That the old folder is gone does not show it, as its
-// disk may only be unmounted, so the pages must be the same too, if the record says what they were.
+// hasMoved reports whether a site is a stored one in a new place. It is not enough that the old folder is gone, as its
+// disk may only be unmounted. The pages must be the same too, if the settings say what they were.
 func (c *Catalog) hasMoved(stored backend.Site, to Site) bool {
 	if stored.Origin != c.Home.Origin || userpath.Exists(c.Of(stored).Folder) {
 		return false
@@ -76,7 +77,7 @@ func Fingerprint(pages []Page) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// Folders returns the folders of bodies that this process or the database knows of.
+// Folders returns the docs folders of this process's sites, and of those in the settings.
 func (c *Catalog) Folders(s backend.Settings) (folders []string) {
 	for _, site := range c.Sites {
 		folders = append(folders, site.Docs())
@@ -87,10 +88,10 @@ func (c *Catalog) Folders(s backend.Settings) (folders []string) {
 	return folders
 }
 
-// Fileless is how the sources of a site's pages begin if they have no body.
+// Fileless returns the prefix of the sources of those pages of a site that have no Markdown file.
 func Fileless(label string) string { return "site://" + label + "/" }
 
-// Files returns the records of a site's pages, and of whatever else was read from its folder of bodies.
+// Files returns the records of a site's pages, and of whatever else was read from its docs folder.
 func (c *Catalog) Files(db backend.Reader, site backend.Site) ([]*backend.File, error) {
 	files, err := c.Home.FilesUnder(db, c.Of(site).Docs())
 	if err != nil {
@@ -103,4 +104,27 @@ func (c *Catalog) Files(db backend.Reader, site backend.Site) ([]*backend.File, 
 		files = append(files, f)
 	}
 	return files, nil
+}
+
+// BodyOf returns the path of the Markdown file of the page with an id, or "" if there is none that may be seen.
+// It goes by the index and the folder as they are now, since they may have changed after the page was stored.
+func (c *Catalog) BodyOf(id string) string {
+	for _, site := range c.Sites {
+		if !strings.HasPrefix(id, site.Label+":") {
+			continue
+		}
+		pages, _, _ := site.Pages() // An index that cannot be read has no page.
+		at := slices.IndexFunc(pages, func(p Page) bool { return p.ID == id })
+		if at < 0 || !c.Shows(pages[at].Hide) {
+			continue
+		}
+		files, hasFolderInCloud := site.Markdown(func(string) {})
+		bodies := files.Bodies(pages)
+		// A page whose own file cannot be listed might be matched with another's.
+		if hasFolderInCloud && slices.Contains(bodies, "") {
+			return ""
+		}
+		return bodies[at]
+	}
+	return ""
 }

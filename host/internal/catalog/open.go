@@ -18,9 +18,11 @@ type Options struct {
 	MetadataOnly    bool
 }
 
-// Open checks the options, and reads nothing.
+var visibilities = map[string]int{"": Public, "public": Public, "protected": Protected, "all": All}
+
+// Open checks the options, and reads no index.
 func Open(home location.Home, o Options) (*Catalog, error) {
-	level, known := map[string]int{"": Public, "public": Public, "protected": Protected, "all": All}[strings.ToLower(o.Visibility)]
+	level, known := visibilities[strings.ToLower(o.Visibility)]
 	if !known {
 		return nil, fault.Invalid("Choose public, protected or all.", "there is no visibility %q", o.Visibility)
 	}
@@ -31,10 +33,13 @@ func Open(home location.Home, o Options) (*Catalog, error) {
 			site.Label = o.Labels[i]
 		}
 		if strings.ContainsAny(site.Label, ":/") {
-			return nil, fault.Invalid("Leave out : and /, which part a label from a url.", "a site cannot have the label %q", site.Label)
+			return nil, fault.Invalid("Leave out : and /, which part a label from a url.",
+				"a site cannot have the label %q", site.Label)
 		}
 		site.Label = cmp.Or(site.Label, strings.ReplaceAll(filepath.Base(site.Folder), ":", "-"))
-		switch at := slices.IndexFunc(c.Sites, func(s Site) bool { return s.Label == site.Label || s.Folder == site.Folder }); {
+
+		at := slices.IndexFunc(c.Sites, func(s Site) bool { return s.Label == site.Label || s.Folder == site.Folder })
+		switch {
 		case at < 0:
 			c.Sites = append(c.Sites, site)
 		case c.Sites[at].Folder != site.Folder:

@@ -15,9 +15,10 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
+// maxAddress bounds an address in bytes, as it is stored in the settings and in each of its items' records.
 const maxAddress = 2000
 
-// A scheme has at least two letters, so that a drive on Windows is none.
+// schemePattern asks for at least two letters, so that a drive on Windows, as in C:\notes, is not taken for a scheme.
 var schemePattern = regexp.MustCompile(`^([A-Za-z][A-Za-z0-9+.-]+):`)
 
 // SchemeOf returns the scheme of an address in lower case, and "" if it has none.
@@ -29,7 +30,7 @@ func SchemeOf(address string) string {
 	return strings.ToLower(match[1])
 }
 
-// IsAddress reports whether a name is an address and not a path: it has a scheme, and no file is called so.
+// IsAddress reports whether a name is an address and not a path: it has a scheme, and no file has that name.
 func IsAddress(name string) bool {
 	return SchemeOf(name) != "" && (strings.Contains(name, "://") || !userpath.Exists(name))
 }
@@ -81,7 +82,8 @@ func Check(address string) error {
 	return nil
 }
 
-// Clean returns the one spelling of an address. Its URL loses its fragment and a port that is the default.
+// Clean returns the canonical spelling of an address. Its scheme and host are in lower case, and its URL has neither a
+// fragment nor a default port.
 func Clean(address string) string {
 	scheme := SchemeOf(address)
 	address = scheme + address[len(scheme):]
@@ -97,8 +99,9 @@ func Clean(address string) string {
 	return strings.TrimSuffix(address, link) + u.String()
 }
 
-// Prefixes returns what the names of a clean address's items start with. The first is for IDs that are keys, and the
-// second, if the address has a URL, is its origin. Each has "://", which tells such a name from that of a file.
+// Prefixes returns what the names of a clean address's items start with. The address "wiki:team" gives "wiki://team/",
+// which goes before an item's ID. An address with a URL has a second prefix, the URL's origin, for IDs that are URLs
+// themselves. Each prefix has "://", which tells such a name from that of a file.
 func Prefixes(address string) []string {
 	keys := address
 	if !strings.Contains(keys, "://") {

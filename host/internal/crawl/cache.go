@@ -38,7 +38,7 @@ func (c *cache) get(request sdk.Request) (_ sdk.Response, found bool) {
 }
 
 func (c *cache) put(response sdk.Response) {
-	// The copy lets go of the room that the encoder has set aside.
+	// The encoder allocates for the worst case, and the copy lets go of what it has not used.
 	response.Body = bytes.Clone(snappy.Encode(nil, response.Body))
 	size := len(response.Body) + len(fmt.Sprint(response.Request, response.Headers))
 	if c.size+size > maxCacheBytes {

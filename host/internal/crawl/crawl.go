@@ -1,5 +1,5 @@
 // Package crawl drives a source plugin: it follows the cursors of its listing, fetches the URLs that it asks for, and
-// reads its items. It knows nothing of a database.
+// reads its items. It knows nothing of a database. Begin with [Crawler.List] in list.go.
 package crawl
 
 import (
@@ -15,8 +15,8 @@ import (
 
 // These are the defaults of [Options.MaxItems]. A site's links may never end, and each of its pages costs a request.
 const (
-	DefaultMaxPages = 2000
-	DefaultMaxItems = 1_000_000
+	defaultMaxPages = 2000
+	defaultMaxItems = 1_000_000
 )
 
 // Caller makes the calls to a plugin. A [*supervisor.Supervisor] is one.
@@ -54,9 +54,9 @@ type Crawler struct {
 func New(caller Caller, plugin supervisor.Plugin, o Options) (*Crawler, error) {
 	c := &Crawler{caller: caller, plugin: plugin, address: o.Address, maxItems: o.MaxItems}
 	if c.maxItems <= 0 {
-		c.maxItems = DefaultMaxItems
+		c.maxItems = defaultMaxItems
 		if IsWeb(o.Address) {
-			c.maxItems = DefaultMaxPages
+			c.maxItems = defaultMaxPages
 		}
 	}
 

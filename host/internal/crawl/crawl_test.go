@@ -50,23 +50,28 @@ func TestEveryListingEnds(t *testing.T) {
 		next := map[string]string{"": "a", "a": "b", "b": "a"}[r.Cursor.Name]
 		return sdk.Listing{Items: []sdk.Item{{ID: next}}, Next: []sdk.Cursor{{Name: next}}}
 	})
-	if _, l := ring.list(t, Options{Address: "ring:", MaxItems: 2}); len(l.Items) != 2 || !l.IsWhole() {
+	_, l := ring.list(t, Options{Address: "ring:", MaxItems: 2})
+	if len(l.Items) != 2 || !l.IsWhole() {
 		t.Errorf("a ring that just fits gave %+v", l)
 	}
-	if _, l := ring.list(t, Options{Address: "ring:", MaxItems: 1}); len(l.Items) != 1 || !l.AtLimit {
+	_, l = ring.list(t, Options{Address: "ring:", MaxItems: 1})
+	if len(l.Items) != 1 || !l.AtLimit {
 		t.Errorf("a ring over the limit gave %+v", l)
 	}
-	barren := fake(func(r sdk.ListRequest) sdk.Listing {
+
+	endless := fake(func(r sdk.ListRequest) sdk.Listing {
 		return sdk.Listing{Next: []sdk.Cursor{{Name: r.Cursor.Name + "x"}}}
 	})
-	if _, l := barren.list(t, Options{Address: "endless:", MaxItems: 5}); l.IsWhole() {
+	_, l = endless.list(t, Options{Address: "endless:", MaxItems: 5})
+	if l.IsWhole() {
 		t.Errorf("endless cursors gave %+v", l)
 	}
+
 	greedy := fake(func(r sdk.ListRequest) sdk.Listing {
 		_, _ = r.Web.Get(fmt.Sprint("page", len(r.Web.Fetched)))
 		return sdk.Listing{}
 	})
-	_, l := greedy.list(t, Options{Address: "greedy:"})
+	_, l = greedy.list(t, Options{Address: "greedy:"})
 	if len(l.Failures) != 1 || !strings.Contains(l.Failures[0].Err.Error(), "rounds") {
 		t.Errorf("endless requests gave %+v", l)
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// These bound one step or one read: how often it is repeated, and how much it may fetch.
+	// These bound one step of a listing, or one read: how often its call is repeated, and how much it may fetch.
 	maxRounds       = 32
 	maxFetches      = 256
 	maxFetchedBytes = 256 << 20
@@ -17,7 +17,8 @@ const (
 	batchBytes = 4 << 20
 )
 
-// An exchange is a call that is repeated until the plugin has all the responses that it asks for.
+// An exchange is a call that is repeated until the plugin has all that it needs. A sandboxed plugin has no network, so
+// it returns the URLs that it wants, and is called again with their responses.
 type exchange[In, Out any] struct {
 	call   func(context.Context, supervisor.Plugin, []In) ([]Out, error)
 	webOf  func(In) *sdk.Web
@@ -69,7 +70,7 @@ func (e exchange[In, Out]) run(ctx context.Context, c *Crawler, requests []In) (
 				again = append(again, i)
 			}
 		}
-		// Those that hold responses go first, so that few are held at a time.
+		// The requests that already hold responses go first, so that few responses are in memory at a time.
 		pending = append(again, pending...)
 	}
 	return results, nil

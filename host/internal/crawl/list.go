@@ -29,7 +29,7 @@ type Earlier struct {
 	// Known and Complete are as in [sdk.ListRequest].
 	Known    map[string]string
 	Complete bool
-	// Revisit is that of the last listing.
+	// Revisit is the [Listing.Revisit] of the last listing.
 	Revisit []sdk.Cursor
 }
 
@@ -61,10 +61,10 @@ type lister struct {
 	*Crawler
 	out   Listing
 	queue []sdk.Cursor
-	// seenCursors has names, and seenItems has IDs.
+	// seenCursors has the names of the cursors so far, and seenItems the IDs of the items.
 	seenCursors, seenItems map[string]bool
-	// barren counts the steps that gave no new item, and size the bytes that are held.
-	barren, size int
+	// emptySteps counts the steps that gave no new item, and size the bytes that the listing holds.
+	emptySteps, size int
 }
 
 // List follows a source's cursors until none is left or a limit is reached. It fails if no step can succeed.
@@ -90,7 +90,7 @@ func (c *Crawler) List(ctx context.Context, earlier Earlier) (*Listing, error) {
 			return nil, err
 		}
 	}
-	// A plugin may have made light of the requests that were refused.
+	// A plugin may have ignored that its requests were refused, and returned a listing that looks whole.
 	stopped := c.stopped()
 	if fault.Is(stopped, fault.InvalidArgument) {
 		return nil, stopped
@@ -120,7 +120,7 @@ func (l *lister) visit(ctx context.Context, steps []sdk.ListRequest) error {
 		before := len(l.out.Items)
 		l.add(steps[i].Cursor, result)
 		if len(l.out.Items) == before {
-			l.barren++
+			l.emptySteps++
 		}
 	}
 	return err
@@ -168,14 +168,15 @@ func (l *lister) enqueue(cursors []sdk.Cursor) {
 
 // isOverLimit reports whether the listing must end, and notes why.
 func (l *lister) isOverLimit() bool {
-	// Dead links and tables of contents give no item, and a loop that makes up names never does.
-	maxBarren := 100 + 2*min(l.maxItems, 50_000)
+	// Some steps rightly give no item, such as dead links and tables of contents. A plugin that makes up cursors
+	// without end gives nothing but such steps.
+	maxEmptySteps := 100 + 2*min(l.maxItems, 50_000)
 	switch {
 	case l.out.CutShort != "":
 	case l.stopped() != nil:
 		l.out.CutShort = l.stopped().Error()
-	case l.barren > maxBarren:
-		l.out.CutShort = fmt.Sprintf("over %d of its links or cursors led to nothing new", maxBarren)
+	case l.emptySteps > maxEmptySteps:
+		l.out.CutShort = fmt.Sprintf("over %d of its links or cursors led to nothing new", maxEmptySteps)
 		l.out.AtLimit = true
 	case l.size > maxListingBytes:
 		l.out.CutShort = fmt.Sprintf("its listing takes over %d MB", maxListingBytes>>20)
@@ -183,7 +184,7 @@ func (l *lister) isOverLimit() bool {
 	return l.out.CutShort != ""
 }
 
-// printable keeps a plugin's words from flooding or driving the user's terminal.
+// printable shortens a plugin's text and blanks its control characters, so that it cannot flood or drive a terminal.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {

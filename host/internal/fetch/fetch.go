@@ -1,4 +1,6 @@
 // Package fetch downloads from addresses that an assistant or a plugin chose, and so trusts nothing about them.
+//
+// [Get] fetches one URL. An [Origin] fetches many from one server for a source plugin, at a polite pace.
 package fetch
 
 import (
@@ -20,6 +22,8 @@ const (
 	maxBytes = 25 << 20
 	timeout  = 25 * time.Second
 
+	maxURL = 2000
+
 	userAgent = "anole"
 )
 
@@ -30,18 +34,30 @@ func privateError(address string) error {
 		"cannot fetch %s: %w", address, errPrivate)
 }
 
-// reserved are the ranges that pass for public in package netip, and are not or can lead inside.
-var reserved = []string{
-	"0.0.0.0/8", "100.64.0.0/10", "192.0.0.0/24", "198.18.0.0/15", "240.0.0.0/4", "::/96", "64:ff9b::/96", "64:ff9b:1::/48", "2001::/32", "2002::/16", "fec0::/10",
+// reserved are the ranges that package netip takes for public, although they are not or can lead to a private network.
+var reserved = []netip.Prefix{
+	netip.MustParsePrefix("0.0.0.0/8"),      // this network
+	netip.MustParsePrefix("100.64.0.0/10"),  // carrier-grade NAT
+	netip.MustParsePrefix("192.0.0.0/24"),   // protocol assignments
+	netip.MustParsePrefix("198.18.0.0/15"),  // benchmarking
+	netip.MustParsePrefix("240.0.0.0/4"),    // reserved
+	netip.MustParsePrefix("::/96"),          // IPv4-compatible
+	netip.MustParsePrefix("64:ff9b::/96"),   // NAT64
+	netip.MustParsePrefix("64:ff9b:1::/48"), // local NAT64
+	netip.MustParsePrefix("2001::/32"),      // Teredo
+	netip.MustParsePrefix("2002::/16"),      // 6to4
+	netip.MustParsePrefix("fec0::/10"),      // site-local
 }
 
 func isPublic(ip netip.Addr) bool {
 	ip = ip.Unmap().WithZone("")
-	return ip.IsGlobalUnicast() && !ip.IsPrivate() && !slices.ContainsFunc(reserved, func(r string) bool { return netip.MustParsePrefix(r).Contains(ip) })
+	isReserved := slices.ContainsFunc(reserved, func(r netip.Prefix) bool { return r.Contains(ip) })
+	return ip.IsGlobalUnicast() && !ip.IsPrivate() && !isReserved
 }
 
-// dialer connects only to public addresses, unless private is set. The check is on each address as it is dialled,
-// so neither a redirect nor a name that changes its answer gets round it. A proxy would, so none may be used with it.
+// dialer connects only to public addresses, unless private is set. It checks each IP address as it is dialled, so
+// neither a redirect nor a host name that changes its answer gets round the check. A proxy would get round it, so none
+// may be used unless private is set.
 func dialer(private bool) *net.Dialer {
 	return &net.Dialer{Timeout: timeout, Control: func(_, address string, _ syscall.RawConn) error {
 		to, err := netip.ParseAddrPort(address)
@@ -55,8 +71,10 @@ func dialer(private bool) *net.Dialer {
 // Get returns the body at an http or https URL. Unless private is set, it connects only to public addresses.
 func Get(ctx context.Context, address string, private bool) ([]byte, error) {
 	u, err := url.Parse(address)
-	if err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" || u.User != nil || len(address) > 2000 {
-		return nil, fault.Invalid("Give an http or https URL of at most 2,000 bytes, without a password.", "that is not a URL that can be fetched")
+	isWeb := err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https")
+	if !isWeb || u.User != nil || len(address) > maxURL {
+		return nil, fault.Invalid("Give an http or https URL of at most 2,000 bytes, without a password.",
+			"that is not a URL that can be fetched")
 	}
 	transport := &http.Transport{DialContext: dialer(private).DialContext, DisableKeepAlives: true}
 	client := http.Client{Timeout: timeout, Transport: transport}
@@ -66,23 +84,29 @@ func Get(ctx context.Context, address string, private bool) ([]byte, error) {
 	}
 	request.Header.Set("User-Agent", userAgent)
 	failed := func(cause any) error {
-		return fault.Fix(fault.New(fault.NotFound, "cannot fetch %s: %v", address, cause), "Check the URL, or save the file and give its path.")
+		return fault.Fix(fault.New(fault.NotFound, "cannot fetch %s: %v", address, cause),
+			"Check the URL, or save the file and give its path.")
 	}
+
 	response, err := client.Do(request)
 	if errors.Is(err, errPrivate) {
 		return nil, privateError(address)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, failed(errors.Unwrap(err))
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
 		return nil, failed(http.StatusText(response.StatusCode))
 	}
+
 	data, err := io.ReadAll(io.LimitReader(response.Body, maxBytes+1))
 	if err != nil {
 		return nil, failed(err)
-	} else if len(data) > maxBytes {
-		return nil, fault.Fix(fault.New(fault.LimitExceeded, "%s has over %d MB", address, maxBytes>>20), "Save the file and give its path.")
+	}
+	if len(data) > maxBytes {
+		return nil, fault.Fix(fault.New(fault.LimitExceeded, "%s has over %d MB", address, maxBytes>>20),
+			"Save the file and give its path.")
 	}
 	return data, nil
 }

@@ -10,8 +10,9 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// reservedHeaders are the starts of the names that a plugin cannot set. They say who asks, of which host and by which
-// method, or would have an echoed token come back in pieces or compressed, where [token.hide] cannot find it.
+// reservedHeaders are the prefixes of the headers that a plugin cannot set. Some say who asks, of which host and by
+// which method. The others could make a server echo the token in pieces or compressed, where [token.hide] cannot find
+// it.
 var reservedHeaders = []string{
 	"authorization", "cookie", "user-agent", "proxy-",
 	"host", "forwarded", "x-forwarded-", "x-original-", "x-rewrite-", "x-http-method", "x-method-",
@@ -34,7 +35,8 @@ func setHeaders(header http.Header, asked map[string]string, t token) error {
 	return nil
 }
 
-// headersOf returns the headers that a plugin may see. A cookie can be as good as the token.
+// headersOf returns the headers that a plugin may see. It leaves out cookies, which can give the same access as the
+// token.
 func headersOf(response *http.Response) map[string]string {
 	headers := map[string]string{}
 	for name, values := range response.Header {

@@ -67,6 +67,7 @@ func NewOrigin(address string, o Options) (*Origin, error) {
 		return nil, fault.Invalid("Give an https URL.",
 			"a token is not sent to %s, as anybody on the way could read it", name)
 	}
+
 	transport := &http.Transport{
 		DialContext:            dialer(o.Private).DialContext,
 		ForceAttemptHTTP2:      true,
@@ -111,6 +112,7 @@ func (o *Origin) Fetch(ctx context.Context, request sdk.Request) sdk.Response {
 	response, err := o.follow(ctx, request)
 	if err != nil {
 		response = sdk.Response{URL: response.URL, Error: &sdk.Error{Code: sdk.Failed, Message: err.Error()}}
+		// An error that has a code of its own keeps it.
 		errors.As(err, &response.Error)
 	}
 	o.token.hide(&response)
@@ -126,7 +128,8 @@ func (o *Origin) follow(ctx context.Context, request sdk.Request) (sdk.Response,
 		}
 		response, err := o.retry(ctx, request)
 		location := response.Headers["location"]
-		if err != nil || response.Status/100 != 3 || response.Status == http.StatusNotModified || location == "" {
+		isRedirect := response.Status/100 == 3 && response.Status != http.StatusNotModified
+		if err != nil || !isRedirect || location == "" {
 			return response, err
 		}
 		from, _ := url.Parse(request.URL)
@@ -155,7 +158,8 @@ func (o *Origin) retry(ctx context.Context, request sdk.Request) (sdk.Response, 
 		}
 		response, err := o.send(outgoing)
 		response.URL = request.URL
-		if !o.pace.note(response, attempt) {
+		shouldRetry := o.pace.observe(response, attempt)
+		if !shouldRetry {
 			return response, err
 		}
 	}

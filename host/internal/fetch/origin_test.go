@@ -49,7 +49,8 @@ func TestNoRequestLeavesTheOrigin(t *testing.T) {
 	if reached.Load() > 0 {
 		t.Error("the other server was reached")
 	}
-	if response := origin.Fetch(t.Context(), sdk.Request{URL: own + "/loop"}); response.Error == nil {
+	response := origin.Fetch(t.Context(), sdk.Request{URL: own + "/loop"})
+	if response.Error == nil {
 		t.Errorf("a loop of redirects gave %+v", response)
 	}
 }
@@ -78,7 +79,8 @@ func TestTheTokenIsSentAndNeverShown(t *testing.T) {
 		}
 	}
 	// Making a client connects to nothing.
-	if _, err := NewOrigin("http://docs.example/", Options{Token: secret}); !fault.Is(err, fault.InvalidArgument) {
+	_, err := NewOrigin("http://docs.example/", Options{Token: secret})
+	if !fault.Is(err, fault.InvalidArgument) {
 		t.Errorf("a token without TLS: %v", err)
 	}
 }
@@ -92,11 +94,12 @@ func TestABusyServerIsWaitedForWithinLimits(t *testing.T) {
 		}
 	})
 	origin := open(t, url, Options{Private: true})
-	if response := origin.Fetch(t.Context(), sdk.Request{URL: url + "/short"}); response.Status != http.StatusOK {
+	response := origin.Fetch(t.Context(), sdk.Request{URL: url + "/short"})
+	if response.Status != http.StatusOK {
 		t.Errorf("after a short wait: %+v", response)
 	}
 	origin.Fetch(t.Context(), sdk.Request{URL: url + "/long"})
-	response := origin.Fetch(t.Context(), sdk.Request{URL: url + "/short"})
+	response = origin.Fetch(t.Context(), sdk.Request{URL: url + "/short"})
 	if response.Error == nil || origin.Stopped() == nil || requests.Load() != 3 {
 		t.Errorf("after being sent away: %+v, with %d requests", response, requests.Load())
 	}
@@ -124,7 +127,7 @@ func TestPace(t *testing.T) {
 			// A date is in whole seconds.
 			time.Sleep(time.Until(time.Now().Truncate(time.Second).Add(time.Second)))
 			headers := map[string]string{"retry-after": header()}
-			p.note(sdk.Response{Status: http.StatusServiceUnavailable, Headers: headers}, 1)
+			p.observe(sdk.Response{Status: http.StatusServiceUnavailable, Headers: headers}, 1)
 			expectWait(0, 7*time.Second)
 		}
 	})

@@ -42,7 +42,8 @@ func newPace(isLoopback bool) pace {
 	return pace{interval: remoteInterval}
 }
 
-// wait returns when it is time for a request. Its delay is in seconds.
+// wait returns when it is time for a request. Delay is the least time since the last one that the plugin asks for, in
+// seconds.
 func (p *pace) wait(ctx context.Context, delay float64) error {
 	if p.stopped != nil {
 		return p.stopped
@@ -58,8 +59,8 @@ func (p *pace) wait(ctx context.Context, delay float64) error {
 	}
 }
 
-// note learns from the response to an attempt, and reports whether to make another.
-func (p *pace) note(response sdk.Response, attempt int) (again bool) {
+// observe adapts the pace to the response to an attempt, and reports whether to make another.
+func (p *pace) observe(response sdk.Response, attempt int) (shouldRetry bool) {
 	if response.Status == 0 {
 		p.unanswered++
 		if p.unanswered >= maxUnanswered {

@@ -21,8 +21,8 @@ const (
 	Cancelled = "cancelled"
 )
 
-// remembered is how many finished jobs can still be asked about.
-const remembered = 32
+// maxJobs is how many jobs a list keeps. The oldest finished ones make way for new ones.
+const maxJobs = 32
 
 // List is the jobs of one process.
 type List struct {
@@ -36,9 +36,9 @@ type List struct {
 
 // Job is one piece of background work.
 type Job struct {
-	ID      string
-	Kind    string
-	Started time.Time
+	ID   string
+	Kind string
+
 	// Cancel asks the job to stop, and does not wait.
 	Cancel context.CancelFunc
 
@@ -62,13 +62,12 @@ func New() *List {
 	return l
 }
 
-// Start runs work, whose context reports its progress to the job.
+// Start runs work in the background. The progress that work reports to its context becomes the job's.
 func (l *List) Start(kind string, work func(context.Context) (any, error)) *Job {
-	// Random, so that an id from before a restart names no other job.
-	j := &Job{ID: kind + "-" + strings.ToLower(rand.Text()[:8]), Kind: kind, Started: time.Now(), done: make(chan struct{})}
-	j.status.State = Running
 	ctx, cancel := context.WithCancel(l.ctx)
-	j.Cancel = cancel
+	// The id is random, so that one from before a restart names no other job.
+	id := kind + "-" + strings.ToLower(rand.Text()[:8])
+	j := &Job{ID: id, Kind: kind, Cancel: cancel, done: make(chan struct{}), status: Status{State: Running}}
 	ctx = progress.With(ctx, func(p progress.Progress) {
 		j.mu.Lock()
 		defer j.mu.Unlock()
@@ -77,14 +76,8 @@ func (l *List) Start(kind string, work func(context.Context) (any, error)) *Job 
 
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	excess := len(l.jobs) - remembered
-	l.jobs = append(slices.DeleteFunc(l.jobs, func(old *Job) bool {
-		if excess < 0 || old.Status().State == Running {
-			return false
-		}
-		excess--
-		return true
-	}), j)
+	l.jobs = append(l.jobs, j)
+	l.forgetOldest()
 	l.wg.Go(func() {
 		defer cancel()
 		j.finish(work(ctx))
@@ -92,17 +85,31 @@ func (l *List) Start(kind string, work func(context.Context) (any, error)) *Job 
 	return j
 }
 
+// forgetOldest drops finished jobs until at most maxJobs are left, or all are running.
+func (l *List) forgetOldest() {
+	excess := len(l.jobs) - maxJobs
+	l.jobs = slices.DeleteFunc(l.jobs, func(j *Job) bool {
+		if excess <= 0 || j.Status().State == Running {
+			return false
+		}
+		excess--
+		return true
+	})
+}
+
 func (j *Job) finish(result any, err error) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	defer close(j.done)
+	j.status.Err = err
 	switch {
 	case err == nil:
-		j.status.State, j.status.Result = Done, result
+		j.status.State = Done
+		j.status.Result = result
 	case errors.Is(err, context.Canceled):
-		j.status.State, j.status.Err = Cancelled, err
+		j.status.State = Cancelled
 	default:
-		j.status.State, j.status.Err = Failed, err
+		j.status.State = Failed
 	}
 }
 
@@ -119,7 +126,8 @@ func (j *Job) Watch(ctx context.Context, watch func(progress.Progress) bool) Sta
 	tick := time.NewTicker(100 * time.Millisecond)
 	defer tick.Stop()
 	for {
-		if s := j.Status(); s.State != Running || !watch(s.Progress) {
+		s := j.Status()
+		if s.State != Running || !watch(s.Progress) {
 			return s
 		}
 		select {

@@ -12,7 +12,7 @@ type Progress struct {
 	Done, Total int64
 	// Bytes says that the numbers count bytes of a download.
 	Bytes bool
-	// Unit says what they count otherwise, if that is not files.
+	// Unit names what the numbers count if that is neither bytes nor files, such as "chunks".
 	Unit string
 }
 
@@ -23,7 +23,7 @@ func With(ctx context.Context, report func(Progress)) context.Context {
 	return context.WithValue(ctx, key{}, report)
 }
 
-// Report tells the context's listener, if it has one.
+// Report calls the function that [With] has put in the context, if there is one.
 func Report(ctx context.Context, p Progress) {
 	if report, ok := ctx.Value(key{}).(func(Progress)); ok {
 		report(p)

@@ -12,8 +12,8 @@ import (
 
 const (
 	heartbeat = time.Second
-	// patience is how long a leader may be silent before the others watch for themselves.
-	patience = 6 * time.Second
+	// maxSilence is how long a leader may be silent before the others watch for themselves.
+	maxSilence = 6 * time.Second
 )
 
 // An Election chooses one of the processes that would watch the same paths.
@@ -24,15 +24,17 @@ const (
 type Election struct {
 	name string
 	lock *flock.Flock
-	// beat is the last heartbeat that this process has seen, and heard is when it saw it, by its own clock.
-	beat, heard time.Time
-	stop        chan struct{}
+	// beat is the last heartbeat that this process has seen. beatSeen is when it saw it, by its own clock, since the
+	// file's may differ.
+	beat, beatSeen time.Time
+	stop           chan struct{}
 }
 
-// NewElection returns the election with a name, which must suit a file.
+// NewElection returns the election with a name, which must be valid as a file's name.
 func NewElection(name string) *Election { return &Election{name: name} }
 
-// Win reports whether this process is to watch. It does not wait, and is not to be called again once it has said so.
+// Win reports whether this process is to watch, and does not wait. It must not be called again once it has returned
+// true. If the lock cannot be used at all, every process wins.
 func (e *Election) Win() bool {
 	if e.lock == nil {
 		dir, err := cachedir.Path("watch")
@@ -40,7 +42,7 @@ func (e *Election) Win() bool {
 			return true
 		}
 		e.lock = flock.New(filepath.Join(dir, e.name+".lock"))
-		e.heard = time.Now()
+		e.beatSeen = time.Now()
 	}
 	won, err := e.lock.TryLock()
 	if won {
@@ -51,10 +53,12 @@ func (e *Election) Win() bool {
 }
 
 func (e *Election) isLeaderSilent() bool {
-	if info, err := os.Stat(e.lock.Path()); err == nil && !info.ModTime().Equal(e.beat) {
-		e.beat, e.heard = info.ModTime(), time.Now()
+	info, err := os.Stat(e.lock.Path())
+	if err == nil && !info.ModTime().Equal(e.beat) {
+		e.beat = info.ModTime()
+		e.beatSeen = time.Now()
 	}
-	return time.Since(e.heard) > patience
+	return time.Since(e.beatSeen) > maxSilence
 }
 
 func keepBeating(path string, stop <-chan struct{}) {
@@ -78,5 +82,6 @@ func (e *Election) Resign() {
 	if e.lock != nil {
 		_ = e.lock.Close() // The system releases it anyway.
 	}
-	e.lock, e.stop = nil, nil
+	e.lock = nil
+	e.stop = nil
 }

@@ -1,7 +1,5 @@
 package watch
 
-import "path/filepath"
-
 // A notifier passes on the system's reports of changes in some folders. Its methods are called under the watcher's
 // lock, so they must not wait for a call of its listener.
 type notifier interface {
@@ -14,10 +12,10 @@ type notifier interface {
 
 // A listener receives a notifier's reports.
 type listener interface {
-	// heard is told of a change at a path.
-	heard(path string, what change)
-	// missed is told that some changes could not be reported.
-	missed()
+	// onChange is told of a change at a path.
+	onChange(path string, what change)
+	// onOverflow is told that some changes could not be reported.
+	onOverflow()
 }
 
 type change int
@@ -30,17 +28,3 @@ const (
 	// written is for a file that was changed. For a folder, it only repeats the reports about its entries.
 	written
 )
-
-func (w *Watcher) heard(path string, what change) {
-	w.mu.Lock()
-	_, isFolder := w.folders[path]
-	_, isInFolder := w.folders[filepath.Dir(path)]
-	w.mu.Unlock()
-	// A recursive watch also tells of folders that are skipped, such as node_modules and the database.
-	if isFolder && what == written || !isFolder && !isInFolder {
-		return
-	}
-	w.note(what == vanished, path)
-}
-
-func (w *Watcher) missed() { w.note(true, w.roots...) }

@@ -21,6 +21,7 @@ func (n inotify) remove(dir string) {
 	_ = n.events.Remove(dir) // The system may have dropped it already.
 }
 
+// close does not wait, because fsnotify's Close waits for receive, which may be waiting for the watcher's lock.
 func (n inotify) close() { go n.events.Close() }
 
 func (n inotify) receive(l listener) {
@@ -30,12 +31,12 @@ func (n inotify) receive(l listener) {
 			if !open {
 				return
 			}
-			l.heard(e.Name, changeOf(e))
+			l.onChange(e.Name, changeOf(e))
 		case _, open := <-n.events.Errors:
 			if !open {
 				return
 			}
-			l.missed()
+			l.onOverflow()
 		}
 	}
 }

@@ -34,7 +34,8 @@ func (t *trees) add(dir string) error {
 		return err
 	}
 	// A watch moves with its folder, so another folder that has taken the name needs a new one.
-	if running, found := t.byTop[top]; found && os.SameFile(running.top, now) {
+	running, found := t.byTop[top]
+	if found && os.SameFile(running.top, now) {
 		return nil
 	}
 	stop, err := watchTree(top, t.listener)

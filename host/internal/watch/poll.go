@@ -20,17 +20,18 @@ type stamp struct {
 	inCloud bool
 }
 
-// stampOf gives a folder no time, because a change inside it is its own listing's business.
+// stampOf leaves out the size and time of a folder, because the folder's own listing shows what has changed in it.
 func stampOf(info fs.FileInfo) stamp {
 	s := stamp{mode: info.Mode(), inCloud: placeholder.Is(info)}
 	if !info.IsDir() {
-		s.size, s.modified = info.Size(), info.ModTime().UnixNano()
+		s.size = info.Size()
+		s.modified = info.ModTime().UnixNano()
 	}
 	return s
 }
 
-// identify is [os.Stat] for a later [os.SameFile]. On Windows, that looks up a file's identity by its path at the
-// first comparison, by when another file may have the path.
+// identify is [os.Stat] for a later [os.SameFile]. On Windows, SameFile looks up a file's identity by its path at the
+// first comparison, when another file may already have that path. So the first comparison is made at once.
 func identify(path string) (fs.FileInfo, error) {
 	info, err := os.Stat(path)
 	if err == nil {
@@ -44,9 +45,10 @@ func list(dir string) listing {
 	if placeholder.IsAt(dir) {
 		return l
 	}
-	entries, _ := os.ReadDir(dir) // the ingest reports a folder that cannot be listed
+	entries, _ := os.ReadDir(dir) // The ingest reports a folder that cannot be listed.
 	for _, e := range entries {
-		if info, err := e.Info(); err == nil {
+		info, err := e.Info()
+		if err == nil {
 			l[e.Name()] = stampOf(info)
 		}
 	}
@@ -69,8 +71,9 @@ func (w *Watcher) pollIfDue() {
 		return
 	}
 	w.pollRules()
-	w.poll()
-	w.nextPoll = time.Now().Add(max(tick, 10*time.Since(start)))
+	w.pollRoots()
+	w.pollFolders()
+	w.nextPoll = time.Now().Add(max(pollInterval, 10*time.Since(start)))
 }
 
 func (w *Watcher) pollRules() {
@@ -82,48 +85,62 @@ func (w *Watcher) pollRules() {
 	}
 	w.mu.Unlock()
 	if changed {
-		w.note(false, w.roots...)
+		w.note(w.roots...)
 	}
 }
 
-// poll looks at the roots, whose own folders are not watched, and without events at every folder.
-func (w *Watcher) poll() {
-	for root, was := range w.seen {
+// pollRoots notices a root that has appeared, gone or been replaced. No event tells of that, because the folder around
+// a root is not watched.
+func (w *Watcher) pollRoots() {
+	for root, was := range w.rootInfo {
 		now, _ := identify(root)
-		if (was == nil) != (now == nil) || was != nil && (!os.SameFile(was, now) || stampOf(was) != stampOf(now)) {
-			w.seen[root] = now
-			w.note(true, root)
+		isStillMissing := was == nil && now == nil
+		isSame := was != nil && now != nil && os.SameFile(was, now) && stampOf(was) == stampOf(now)
+		if !isStillMissing && !isSame {
+			w.rootInfo[root] = now
+			w.noteGone(root)
 		}
 	}
+}
+
+// pollFolders compares every watched folder with its last listing, unless the system reports changes.
+func (w *Watcher) pollFolders() {
 	w.mu.Lock()
 	var folders map[string]listing
 	if w.events == nil {
 		folders = maps.Clone(w.folders)
 	}
 	w.mu.Unlock()
+
 	for dir, was := range folders {
 		now := list(dir)
 		if was != nil && maps.Equal(was, now) {
 			continue
 		}
 		w.mu.Lock()
-		if _, still := w.folders[dir]; still {
+		if _, isStillWatched := w.folders[dir]; isStillWatched {
 			w.folders[dir] = now
 		}
 		w.mu.Unlock()
-		if was == nil {
-			w.note(false, dir)
-			continue
+		w.noteDifferences(dir, was, now)
+	}
+}
+
+// noteDifferences notes the entries in which two listings of a folder differ. Without the first, anything may have.
+func (w *Watcher) noteDifferences(dir string, was, now listing) {
+	if was == nil {
+		w.note(dir)
+		return
+	}
+	for name := range was {
+		if _, exists := now[name]; !exists {
+			w.noteGone(filepath.Join(dir, name))
 		}
-		for name := range was {
-			if _, there := now[name]; !there {
-				w.note(true, filepath.Join(dir, name))
-			}
-		}
-		for name, stamp := range now {
-			if old, known := was[name]; !known || old != stamp {
-				w.note(false, filepath.Join(dir, name))
-			}
+	}
+	for name, stamp := range now {
+		old, existed := was[name]
+		if !existed || old != stamp {
+			w.note(filepath.Join(dir, name))
 		}
 	}
 }

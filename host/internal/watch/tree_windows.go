@@ -38,7 +38,8 @@ func watchTree(top string, l listener) (stop func(), err error) {
 		return nil, err
 	}
 	r := &treeReader{top: top, listener: l, stopped: stopped, buffer: make([]byte, bufferSize)}
-	started, ended := make(chan error), make(chan struct{})
+	started := make(chan error)
+	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
 		r.run(started)
@@ -66,7 +67,7 @@ func (r *treeReader) run(started chan<- error) {
 
 	err := r.open()
 	if err == nil {
-		err = r.ask()
+		err = r.requestChanges()
 	}
 	started <- err
 	if err != nil {
@@ -75,11 +76,11 @@ func (r *treeReader) run(started chan<- error) {
 	for err == nil {
 		err = r.receive()
 		if err == nil {
-			err = r.ask()
+			err = r.requestChanges()
 		}
 	}
 	if !errors.Is(err, windows.ERROR_OPERATION_ABORTED) {
-		r.listener.heard(r.top, vanished)
+		r.listener.onChange(r.top, vanished)
 	}
 }
 
@@ -107,8 +108,8 @@ func (r *treeReader) close() {
 	}
 }
 
-// ask requests the next changes. From the first request on, Windows keeps those that happen between two.
-func (r *treeReader) ask() error {
+// requestChanges requests the next changes. From the first request on, Windows keeps those that happen between two.
+func (r *treeReader) requestChanges() error {
 	const recursive = true
 	return windows.ReadDirectoryChanges(
 		r.folder, &r.buffer[0], bufferSize, recursive, changesOfInterest, nil, &r.request, 0)
@@ -130,7 +131,7 @@ func (r *treeReader) receive() error {
 	case err != nil && !errors.Is(err, windows.ERROR_NOTIFY_ENUM_DIR):
 		return err
 	case size == 0:
-		r.listener.missed()
+		r.listener.onOverflow()
 	default:
 		r.report(r.buffer[:size])
 	}
@@ -148,7 +149,7 @@ func (r *treeReader) report(records []byte) {
 		for i := range name {
 			name[i] = binary.LittleEndian.Uint16(records[headerSize+2*i:])
 		}
-		r.listener.heard(filepath.Join(r.top, string(utf16.Decode(name))), changeOf(action))
+		r.listener.onChange(filepath.Join(r.top, string(utf16.Decode(name))), changeOf(action))
 		if next == 0 {
 			return
 		}

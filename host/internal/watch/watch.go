@@ -1,4 +1,7 @@
 // Package watch says what has changed under some folders.
+//
+// Begin with [Watcher]. It gets the system's events through a notifier, of which there is one for Linux and one for
+// Windows, and polls elsewhere. An [Election] chooses one of several processes that would watch the same paths.
 package watch
 
 import (
@@ -16,14 +19,14 @@ import (
 )
 
 const (
-	// An editor's save is several events, so changes are gathered until there
-	// have been none for quiet, or for longest in all.
-	quiet   = 100 * time.Millisecond
-	longest = 700 * time.Millisecond
-	// tick is how often roots are looked at, and the least time between two polls.
-	tick = 500 * time.Millisecond
-	// mostPaths is how many changes are worth telling apart.
-	mostPaths = 5000
+	// An editor's save is several events, so changes are gathered until there has been none for quietPeriod, or for
+	// maxGathering in all.
+	quietPeriod  = 100 * time.Millisecond
+	maxGathering = 700 * time.Millisecond
+	// pollInterval is the least time between two polls.
+	pollInterval = 500 * time.Millisecond
+	// maxChanges is how many changed paths are kept apart. With more, all the roots count as changed.
+	maxChanges = 5000
 )
 
 // Watcher gathers changes. The system reports them for the folders given to
@@ -35,10 +38,12 @@ type Watcher struct {
 
 	mu sync.Mutex
 	// events is nil while polling.
-	events  notifier
+	events notifier
+	// folders are the watched ones, each with its last listing if it has been polled.
 	folders map[string]listing
 	changed map[string]bool
-	seen    map[string]fs.FileInfo
+	// rootInfo has each root as the last poll found it, or nil if it was missing.
+	rootInfo map[string]fs.FileInfo
 	// rules has the ignore files that lie in no watched folder, as they were last seen.
 	rules map[string]stamp
 	// nextPoll is when to poll again.
@@ -49,11 +54,11 @@ type Watcher struct {
 func New(roots []string, poll bool, warn func(cause error)) *Watcher {
 	w := &Watcher{
 		roots: roots, warn: warn, wake: make(chan struct{}, 1),
-		folders: map[string]listing{}, changed: map[string]bool{}, seen: map[string]fs.FileInfo{},
-		rules: map[string]stamp{}, nextPoll: time.Now().Add(tick),
+		folders: map[string]listing{}, changed: map[string]bool{}, rootInfo: map[string]fs.FileInfo{},
+		rules: map[string]stamp{}, nextPoll: time.Now().Add(pollInterval),
 	}
 	for _, root := range roots {
-		w.seen[root], _ = identify(root)
+		w.rootInfo[root], _ = identify(root)
 	}
 	if poll {
 		return w
@@ -91,7 +96,8 @@ func (w *Watcher) Add(dir string) {
 		w.folders[dir] = list(dir)
 		return
 	}
-	switch err := w.events.add(dir); {
+	err := w.events.add(dir)
+	switch {
 	case err == nil:
 		w.folders[dir] = nil
 	case !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission):
@@ -107,33 +113,69 @@ func (w *Watcher) AddRules(file string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	_, inWatchedFolder := w.folders[filepath.Dir(file)]
-	if _, known := w.rules[file]; !known && !inWatchedFolder {
+	_, known := w.rules[file]
+	if !known && !inWatchedFolder {
 		w.rules[file] = stampAt(file)
 	}
 }
 
-func (w *Watcher) note(gone bool, paths ...string) {
+func (w *Watcher) onChange(path string, what change) {
+	w.mu.Lock()
+	_, isFolder := w.folders[path]
+	_, isInFolder := w.folders[filepath.Dir(path)]
+	w.mu.Unlock()
+
+	switch {
+	case !isFolder && !isInFolder:
+		// A recursive watch also tells of folders that are skipped, such as node_modules and the database.
+	case what == vanished:
+		w.noteGone(path)
+	case what == appeared || !isFolder:
+		w.note(path)
+	}
+}
+
+func (w *Watcher) onOverflow() { w.noteGone(w.roots...) }
+
+// noteGone is [Watcher.note] for paths that may have been removed or replaced. It stops watching the folders under
+// them, since a watch follows a folder that moves, and would go on reporting under the old name.
+func (w *Watcher) noteGone(paths ...string) {
+	w.mu.Lock()
+	for _, path := range paths {
+		if _, isFolder := w.folders[path]; !isFolder {
+			continue
+		}
+		for dir := range w.folders {
+			if !userpath.Within(path, dir) {
+				continue
+			}
+			delete(w.folders, dir)
+			if w.events != nil {
+				w.events.remove(dir)
+			}
+		}
+	}
+	w.mu.Unlock()
+	w.note(paths...)
+}
+
+// note adds some paths to the changes, and wakes [Watcher.Next].
+func (w *Watcher) note(paths ...string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for _, path := range paths {
-		// A watch follows a folder that moves, and would go on under the old name.
-		if _, isFolder := w.folders[path]; gone && isFolder {
-			maps.DeleteFunc(w.folders, func(dir string, _ listing) bool {
-				if userpath.Within(path, dir) && w.events != nil {
-					w.events.remove(dir)
-				}
-				return userpath.Within(path, dir)
-			})
-		}
 		name, _ := placeholder.StandsFor(filepath.Base(path))
 		path = filepath.Join(filepath.Dir(path), name)
 		switch name {
 		case ".git", ".anole":
 			continue
 		case ".gitignore", ".anoleignore":
+			// New rules may affect everything in their folder.
 			path = filepath.Dir(path)
 		}
-		if w.changed[path] = true; len(w.changed) > mostPaths+len(w.roots) {
+
+		w.changed[path] = true
+		if len(w.changed) > maxChanges+len(w.roots) {
 			clear(w.changed)
 			for _, root := range w.roots {
 				w.changed[root] = true
@@ -156,16 +198,23 @@ func (w *Watcher) Next(ctx context.Context) []string {
 			return nil
 		case <-time.After(time.Until(w.nextPoll)):
 		case <-w.wake:
-			for end, more := time.Now().Add(longest), true; more && time.Now().Before(end); {
-				select {
-				case <-w.wake:
-				case <-time.After(quiet):
-					more = false
-				}
-			}
-			if paths := w.Take(); len(paths) > 0 {
+			w.awaitQuiet()
+			paths := w.Take()
+			if len(paths) > 0 {
 				return paths
 			}
+		}
+	}
+}
+
+// awaitQuiet waits until a burst of changes has ended.
+func (w *Watcher) awaitQuiet() {
+	end := time.Now().Add(maxGathering)
+	for time.Now().Before(end) {
+		select {
+		case <-w.wake:
+		case <-time.After(quietPeriod):
+			return
 		}
 	}
 }
@@ -183,12 +232,14 @@ func (w *Watcher) Take() []string {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	defer clear(w.changed)
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(w.changed)), func(path string) bool {
+	hasChangedParent := func(path string) bool {
 		for path != filepath.Dir(path) {
-			if path = filepath.Dir(path); w.changed[path] {
+			path = filepath.Dir(path)
+			if w.changed[path] {
 				return true
 			}
 		}
 		return false
-	})
+	}
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(w.changed)), hasChangedParent)
 }
