@@ -19,19 +19,21 @@ type DeleteReply struct {
 	Deleted          []string `json:"deleted"`
 	DocumentsRemoved int      `json:"documents_removed"`
 	ChunksRemoved    int      `json:"chunks_removed"`
-	// Warnings say if the text could not yet be taken off the disk.
+	// Warnings say if the deleted text is still in the database's files, because the purge did not finish.
 	Warnings []string `json:"warnings,omitempty"`
 }
 
-// purgePatience is how long a server's deletion waits for its purge, which then goes on in the background.
-const purgePatience = 5 * time.Second
+// purgeTimeout is how long a server waits for the purge after a deletion, which then goes on in the background.
+const purgeTimeout = 5 * time.Second
 
-// Delete removes the named documents from the database, and their text from its files: all of them, or none if a name
-// fits nothing. A name is a doc id, a source or a path. Files are not touched, and stay out until they change or are
-// ingested by name. The user, but not an assistant, may also name a folder, and the ingested paths at or below it are
-// then forgotten. So is an address that the user names.
+// Delete removes the named documents from the database, and erases their text from the database's files. If any name
+// fits nothing, it removes none. A name is a doc id, a source or a path. The user's files are not touched, and stay out
+// of the database until they change or are ingested by name.
+//
+// The user, but not an assistant, may also name a folder or an address. The database then forgets that address, or the
+// ingested paths at or below that folder.
 func (e *Engine) Delete(ctx context.Context, names ...string) (*DeleteReply, error) {
-	// A first look spares a mistaken request the wait, and creates no database.
+	// Checking the names first means that a mistaken request neither waits for the lease nor creates a database.
 	err := e.visible().View(ctx, func(db backend.Reader) error {
 		_, err := lookup.ToDelete(db, e.access, names)
 		return err
@@ -39,6 +41,7 @@ func (e *Engine) Delete(ctx context.Context, names ...string) (*DeleteReply, err
 	if err != nil {
 		return nil, err
 	}
+
 	entries, err := e.ingester().Delete(ctx, names)
 	if err != nil {
 		return nil, err
@@ -51,14 +54,15 @@ func (e *Engine) Delete(ctx context.Context, names ...string) (*DeleteReply, err
 	return reply, nil
 }
 
-// purge follows a deletion that has succeeded, so whatever goes wrong is only a warning.
+// purge erases deleted text from the disk. The deletion has already succeeded, so a failure is only a warning.
 func (e *Engine) purge(ctx context.Context) (warnings []string) {
 	job := e.jobs.Start(purgeJob, func(ctx context.Context) (any, error) { return e.ingester().Purge(ctx) })
 	if e.serving {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, purgePatience)
+		ctx, cancel = context.WithTimeout(ctx, purgeTimeout)
 		defer cancel()
 	}
+
 	status := job.Watch(ctx, func(Progress) bool { return true })
 	if report, done := status.Result.(*ingest.Report); done {
 		return report.Warnings()

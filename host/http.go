@@ -1,8 +1,8 @@
 package host
 
-// HTTP says where one of this module's servers listens, and for whom.
+// HTTP says where the MCP server, the gateway or the web page listens, and who may connect.
 type HTTP struct {
-	// Address is HOST:PORT. Without a host it is loopback, and port 0 is any that is free.
+	// Address is HOST:PORT. An empty host means loopback, and port 0 means any free port.
 	Address string
 	// Token, if set, must come with each request as a bearer token. Any address but loopback needs one.
 	Token string

@@ -1,10 +1,10 @@
 package host
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"strings"
+	"time"
 
 	"github.com/anole/anole/host/internal/crawl"
 	"github.com/anole/anole/host/internal/find"
@@ -14,6 +14,7 @@ import (
 	"github.com/anole/anole/internal/fault"
 )
 
+// maxMetadata bounds, in bytes of JSON, the metadata that a request attaches. It is stored with every document.
 const maxMetadata = 16 << 10
 
 // IngestRequest says what to index, and how. What it leaves out stays as the
@@ -28,29 +29,29 @@ type IngestRequest struct {
 	TokenEnv *string
 	// AllowPrivateURLs lets a confined engine's address lead to this machine or its network.
 	AllowPrivateURLs bool
-	// Sites brings the engine's sites up to date as well.
+	// Sites also brings the sites of [CatalogOptions] up to date.
 	Sites bool
-	// DocID, if Paths is one file, names its document. One that was given this id before is replaced.
-	// The file is then read as plain text if no loader takes its name, and "title" in Metadata is its title.
+	// DocID names the document of a request for one file, and replaces any that was given this id before. The file is
+	// read as plain text if no loader matches its name, and "title" in Metadata becomes its title.
 	DocID string
 	// Settings are those of docs/configuration.md, as nested tables or by dotted
 	// key: {"mode": "text", "embedder.model": "all-MiniLM-L6-v2"}.
 	Settings map[string]any
-	// Metadata is attached to every document under the paths. Nil keeps what is stored.
-	// From a confined engine, it is added to that.
+	// Metadata is attached to every document under the paths. It replaces the stored metadata, except that a confined
+	// engine only adds to it. Nil keeps what is stored.
 	Metadata map[string]any
 	// Include and Exclude are globs, relative to each path. Nil keeps the stored
 	// list, and an empty one clears it.
 	Include, Exclude []string
-	// ForceRebuild makes the whole database anew, and embeds everything again.
-	// It is the only way to another model, or back to text mode.
+	// ForceRebuild makes the whole database anew, and embeds everything again. It is the only way to change the
+	// embedding model, or to go back to text mode.
 	ForceRebuild bool
-	// Unattended says that the paths are named in passing, as by a search. A folder that has been emptied then keeps
-	// its documents, as it does in [Engine.Sync].
+	// Unattended says that the user did not ask for this ingest as such, as when a search first updates its paths. A
+	// folder that has been emptied then keeps its documents, as in [Engine.Sync], since a disk may not be mounted.
 	Unattended bool
 }
 
-// IsAddress reports whether a name is an address and not a path: it starts with a scheme, and no file is called so.
+// IsAddress reports whether a name is an address and not a path: it starts with a scheme, and no file has that name.
 func IsAddress(name string) bool { return crawl.IsAddress(name) }
 
 // IngestReply says what an ingest did. A file that could not be read is in
@@ -93,13 +94,19 @@ func (e *Engine) Ingest(ctx context.Context, req IngestRequest) (*IngestReply, e
 
 // Sync revisits every path and address that was ingested, as it was ingested, and the engine's sites.
 func (e *Engine) Sync(ctx context.Context) (*IngestReply, error) {
-	return e.revisit(ctx, e.ingester().Sync)
+	if err := e.checkNotEmpty(ctx); err != nil {
+		return nil, err
+	}
+	return e.reply(e.ingester().Sync(ctx))
 }
 
 // Rebuild reads every file again into a new database, which then takes the old
 // one's place. Searches go on meanwhile, and unchanged text keeps its vectors.
 func (e *Engine) Rebuild(ctx context.Context) (*IngestReply, error) {
-	return e.revisit(ctx, e.ingester().Rebuild)
+	if err := e.checkNotEmpty(ctx); err != nil {
+		return nil, err
+	}
+	return e.reply(e.ingester().Rebuild(ctx))
 }
 
 // TextRequest is a document that has no file.
@@ -113,8 +120,11 @@ type TextRequest struct {
 
 // AddText indexes a text. It stays, through syncs and rebuilds, until it is deleted.
 func (e *Engine) AddText(ctx context.Context, req TextRequest) (*IngestReply, error) {
-	checked := IngestRequest{Metadata: req.Metadata}
-	if err := cmp.Or(checked.Check(), ingest.CheckDocID(req.DocID)); err != nil {
+	metadata, err := checkMetadata(req.Metadata)
+	if err != nil {
+		return nil, err
+	}
+	if err := ingest.CheckDocID(req.DocID); err != nil {
 		return nil, err
 	}
 	if strings.TrimSpace(req.Text) == "" {
@@ -123,7 +133,7 @@ func (e *Engine) AddText(ctx context.Context, req TextRequest) (*IngestReply, er
 	return e.reply(e.ingester().Add(ctx, source.Added{
 		ID:     source.TextID(req.DocID),
 		Data:   []byte(req.Text),
-		Traits: source.Traits{DocID: req.DocID, Extension: ".md", Metadata: checked.Metadata},
+		Traits: source.Traits{DocID: req.DocID, Extension: ".md", Metadata: metadata},
 	}))
 }
 
@@ -134,17 +144,40 @@ func (req *IngestRequest) Check() error {
 			return fault.Invalid(`Write a glob such as "*.md" or "drafts/**".`, "%w", err)
 		}
 	}
-	data, err := json.Marshal(req.Metadata)
+	metadata, err := checkMetadata(req.Metadata)
 	if err != nil {
-		return fault.Invalid("Give metadata that JSON can hold.", "metadata: %w", err)
+		return err
+	}
+	req.Metadata = metadata
+	return nil
+}
+
+// checkMetadata returns metadata with the types that it will have once stored as JSON: an int becomes a float64.
+func checkMetadata(metadata map[string]any) (stored map[string]any, _ error) {
+	data, err := json.Marshal(metadata)
+	if err != nil {
+		return nil, fault.Invalid("Give metadata that JSON can hold.", "metadata: %w", err)
 	}
 	if len(data) > maxMetadata {
-		return fault.Fix(fault.New(fault.LimitExceeded, "the metadata takes %d bytes, and the limit is %d", len(data), maxMetadata),
-			"Put long text in the document itself.")
+		err := fault.New(fault.LimitExceeded,
+			"the metadata takes %d bytes, and the limit is %d", len(data), maxMetadata)
+		return nil, fault.Fix(err, "Put long text in the document itself.")
 	}
-	// Reading it back gives the values the types that they have once stored.
-	req.Metadata = nil
-	return json.Unmarshal(data, &req.Metadata)
+	err = json.Unmarshal(data, &stored)
+	return stored, err
+}
+
+// checkNotEmpty fails unless something has been written to the database.
+func (e *Engine) checkNotEmpty(ctx context.Context) error {
+	s, err := e.snapshot(ctx)
+	if err != nil {
+		return err
+	}
+	if s.Version == "" {
+		err := fault.New(fault.NotFound, "nothing has been ingested into %s", e.Database())
+		return fault.Fix(err, "Ingest a folder first.")
+	}
+	return nil
 }
 
 func (req *IngestRequest) internal() ingest.Request {
@@ -155,31 +188,21 @@ func (req *IngestRequest) internal() ingest.Request {
 	}
 }
 
-// revisit runs an operation that needs a database.
-func (e *Engine) revisit(ctx context.Context, operation func(context.Context) (*ingest.Report, error)) (*IngestReply, error) {
-	s, err := e.snapshot(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if s.Version == "" {
-		return nil, fault.Fix(fault.New(fault.NotFound, "nothing has been ingested into %s", e.Database()), "Ingest a folder first.")
-	}
-	return e.reply(operation(ctx))
-}
-
 // reply turns the outcome of an operation into its reply.
 func (e *Engine) reply(r *ingest.Report, err error) (*IngestReply, error) {
 	if err != nil {
 		return nil, err
 	}
 	c := r.After.Config
+	// The time is given to a hundredth of a millisecond.
+	milliseconds := float64(time.Since(r.Started).Microseconds()/10) / 100
 	return &IngestReply{
 		Success: true, Database: e.Database(),
 		Mode: c.Mode, Model: settings.ReportedModel(c), RerankingStrategy: c.Strategy(),
 		DocumentsProcessed: r.Processed, DocumentsUnchanged: r.Unchanged, DocumentsRemoved: r.Removed,
 		ChunksCreated: r.Chunks, EmbeddingsGenerated: r.Embeddings, DocumentErrors: len(r.Errors),
 		Errors: list(r.Errors), Skipped: list(r.Skipped), Warnings: list(r.Warnings()),
-		ProcessingTimeMS: millisecondsSince(r.Started),
+		ProcessingTimeMS: milliseconds,
 		Documents:        r.After.Counts.Documents, Chunks: r.After.Counts.Chunks,
 	}, nil
 }

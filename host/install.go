@@ -24,8 +24,8 @@ type InstallRequest struct {
 	Interpreter string
 	// SHA256, if set, is the sum that the file must have, in hexadecimal.
 	SHA256 string
-	// Confirm decides on a download for which no sum was given. It is shown the reply that a yes would lead to.
-	// Without it, such a download is refused.
+	// Confirm is asked whether to install a download for which no sum was given. It is shown the reply that the install
+	// would give. If Confirm is nil, such a download is refused.
 	Confirm func(context.Context, *InstallReply) bool
 }
 
@@ -56,7 +56,7 @@ func (e *Engine) InstallPlugin(ctx context.Context, req InstallRequest) (*Instal
 	if err != nil {
 		return nil, err
 	}
-	// A refusal must leave no database behind, so the check is made before the lease too.
+	// The ingester checks this again under the lease. Checking now keeps a refusal from creating a database.
 	before, err := e.stored(ctx)
 	if err != nil {
 		return nil, err
@@ -67,7 +67,8 @@ func (e *Engine) InstallPlugin(ctx context.Context, req InstallRequest) (*Instal
 	}
 	if modfile.IsURL(req.Path) && req.SHA256 == "" {
 		offer := e.installReply(record.Name, before, after, warnings)
-		if err := req.confirm(ctx, offer, e.installCommand(file)); err != nil {
+		command := e.installCommand(file)
+		if err := req.confirm(ctx, offer, command); err != nil {
 			return nil, err
 		}
 	}
@@ -95,7 +96,7 @@ func (r InstallRequest) open(ctx context.Context) (file *modfile.File, err error
 	return file, file.Verify(r.SHA256)
 }
 
-// installCommand returns the command that installs a download without a question.
+// installCommand returns the command that installs a download without asking, because it gives the sum.
 func (e *Engine) installCommand(file *modfile.File) string {
 	quote := func(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
 	command := fmt.Sprintf("anole plugin install %s --sha256 %s", quote(file.Path), file.SHA256)
@@ -117,8 +118,9 @@ func (r InstallRequest) confirm(ctx context.Context, offer *InstallReply, comman
 	var offered []string
 	for _, p := range offer.Plugins {
 		text := fmt.Sprintf("the %s %s", p.Kind, p.Name)
-		if takes := slices.Concat(p.Match, p.Schemes); len(takes) > 0 {
-			text += fmt.Sprintf(" for %q", strings.Join(takes, " "))
+		inputs := slices.Concat(p.Match, p.Schemes)
+		if len(inputs) > 0 {
+			text += fmt.Sprintf(" for %q", strings.Join(inputs, " "))
 		}
 		offered = append(offered, text)
 	}
@@ -136,30 +138,43 @@ func (e *Engine) RemovePlugin(ctx context.Context, name string) (*InstallReply, 
 	if err != nil {
 		return nil, err
 	}
+	module, err := e.installedModule(s, name)
+	if err != nil {
+		return nil, err
+	}
+	return e.changeModule(ctx, module, nil, nil)
+}
+
+// installedModule returns the name of the installed module that has a name, or else offers a plugin with that name.
+func (e *Engine) installedModule(s settings.Snapshot, name string) (string, error) {
 	var installed, offering []string
 	for _, m := range s.Settings.Modules {
 		installed = append(installed, m.Name)
 	}
+	if slices.Contains(installed, name) {
+		return name, nil
+	}
+
 	for _, p := range e.pluginsOf(s, s.Plugins.Modules()...) {
 		if p.Installed && p.Name == name && !slices.Contains(offering, p.Module) {
 			offering = append(offering, p.Module)
 		}
 	}
-	switch {
-	case slices.Contains(installed, name):
-	case len(offering) == 1:
-		name = offering[0]
-	case len(offering) > 1:
-		return nil, fault.Fix(fault.New(fault.InvalidArgument, "several modules have a plugin named %q", name), "Name the module.", offering...)
-	default:
-		return nil, fault.Fix(fault.New(fault.NotFound, "no plugin named %q is installed in %s", name, e.access.Home),
+	if len(offering) == 0 {
+		return "", fault.Fix(fault.New(fault.NotFound, "no plugin named %q is installed in %s", name, e.access.Home),
 			"Name one that anole plugin list shows as installed. Stock plugins cannot be removed.", installed...)
 	}
-	return e.changeModule(ctx, name, nil, nil)
+	if len(offering) > 1 {
+		return "", fault.Fix(fault.New(fault.InvalidArgument, "several modules have a plugin named %q", name),
+			"Name the module.", offering...)
+	}
+	return offering[0], nil
 }
 
-// changeModule puts a record, or nothing, in the place of the module with a name.
-func (e *Engine) changeModule(ctx context.Context, name string, record *backend.Module, wasm []byte) (*InstallReply, error) {
+// changeModule installs a module under a name, or removes the one with that name if record is nil.
+func (e *Engine) changeModule(
+	ctx context.Context, name string, record *backend.Module, wasm []byte,
+) (*InstallReply, error) {
 	before, report, err := e.ingester().ChangeModule(ctx, name, record, wasm)
 	if err != nil {
 		return nil, err
@@ -178,6 +193,7 @@ func (e *Engine) installReply(name string, before, after settings.Snapshot, warn
 		}
 		return reply
 	}
+
 	reply.SHA256 = installed.Installed.SHA256
 	reply.Replaced = old != nil
 	reply.Plugins = e.pluginsOf(after, installed)
@@ -189,7 +205,7 @@ func (e *Engine) installReply(name string, before, after settings.Snapshot, warn
 	return reply
 }
 
-// overlapWarnings say who gets the files and addresses that some plugins share with others.
+// overlapWarnings say which plugin wins where one of the given plugins and another match the same files or addresses.
 func overlapWarnings(s settings.Snapshot, plugins []Plugin) (warnings []string) {
 	for _, o := range s.Plugins.Overlaps(s.Config).List {
 		isInvolved := func(p Plugin) bool { return p.Kind == o.Kind && (p.Name == o.Winner || p.Name == o.Loser) }

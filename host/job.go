@@ -26,7 +26,7 @@ type Job struct {
 	Task  string `json:"task,omitempty"`
 	Done  int64  `json:"done"`
 	Total int64  `json:"total"`
-	// Result is set when an ingest is done, and Failure when a job has failed.
+	// Result is set when an ingest is done, and Failure when any job has failed.
 	Result  *IngestReply `json:"result,omitempty"`
 	Failure *Error       `json:"failure,omitempty"`
 }
@@ -44,21 +44,23 @@ func (e *Engine) Wait(ctx context.Context, id string) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	return jobOf(j, j.Watch(ctx, func(p Progress) bool {
+	status := j.Watch(ctx, func(p Progress) bool {
 		if p.Task != "" {
 			progress.Report(ctx, p)
 		}
 		return true
-	})), nil
+	})
+	return jobOf(j, status), nil
 }
 
 // Cancel asks a job to stop. What it has finished stays.
 func (e *Engine) Cancel(id string) error {
 	j, err := e.job(id)
-	if err == nil {
-		j.Cancel()
+	if err != nil {
+		return err
 	}
-	return err
+	j.Cancel()
+	return nil
 }
 
 func (e *Engine) job(id string) (*jobs.Job, error) {
@@ -74,7 +76,8 @@ func (e *Engine) job(id string) (*jobs.Job, error) {
 }
 
 func jobOf(j *jobs.Job, s jobs.Status) *Job {
-	job := &Job{ID: j.ID, Kind: j.Kind, State: s.State, Task: s.Progress.Task, Done: s.Progress.Done, Total: s.Progress.Total}
+	p := s.Progress
+	job := &Job{ID: j.ID, Kind: j.Kind, State: s.State, Task: p.Task, Done: p.Done, Total: p.Total}
 	job.Result, _ = s.Result.(*IngestReply)
 	if s.State == jobs.Failed {
 		job.Failure = fault.From(s.Err)
@@ -82,22 +85,34 @@ func jobOf(j *jobs.Job, s jobs.Status) *Job {
 	return job
 }
 
-// underWay says how far the first running ingest is, or returns "" if there is none.
+// underWay returns the note that a search gives while an ingest is running, or "" if none is.
 func (e *Engine) underWay() string {
 	for _, j := range e.jobs.All() {
 		status := j.Status()
 		if j.Kind != ingestJob || status.State != jobs.Running {
 			continue
 		}
-		// Once the work is counted in chunks or pictures, all text is in.
+		// An ingest counts files while it reads them. Once it counts chunks or pictures, all text is searchable.
 		p := status.Progress
 		switch {
 		case p.Unit != "":
-			return fmt.Sprintf("all files can be searched, and job %s is %s: %d of %d %s are done", j.ID, p.Task, p.Done, p.Total, p.Unit)
+			return fmt.Sprintf("all files can be searched, and job %s is %s: %d of %d %s are done",
+				j.ID, p.Task, p.Done, p.Total, p.Unit)
 		case p.Total > 0 && !p.Bytes:
-			return fmt.Sprintf("indexing is under way (job %s, %d of %d files), so results may be incomplete", j.ID, p.Done, p.Total)
+			return fmt.Sprintf("indexing is under way (job %s, %d of %d files), so results may be incomplete",
+				j.ID, p.Done, p.Total)
 		}
 		return fmt.Sprintf("indexing is under way (job %s), so results may be incomplete", j.ID)
 	}
 	return ""
+}
+
+// Progress is the state of a long operation: its Task, and Done of Total. The numbers count files, unless Bytes is set
+// or Unit names something else.
+type Progress = progress.Progress
+
+// WithProgress returns a context whose operations report their progress. The
+// function must not block, and may be called from several goroutines at once.
+func WithProgress(ctx context.Context, report func(Progress)) context.Context {
+	return progress.With(ctx, report)
 }

@@ -1,8 +1,8 @@
 package host
 
 import (
-	"cmp"
 	"context"
+	"slices"
 
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/settings"
@@ -26,13 +26,14 @@ type Model struct {
 	Downloaded bool `json:"downloaded"`
 }
 
-// Models lists the stock models, and looks which are on this machine.
+// Models lists the stock models, and checks which of them are on this machine.
 func (e *Engine) Models(ctx context.Context) ([]Model, error) {
 	models := []Model{}
 	for _, kind := range settings.ModelKinds {
 		for _, info := range e.plugins.Plugins(kind) {
 			for _, known := range info.Models {
-				stage, err := e.plugins.Resolve(kind, config.Stage{config.KeyPlugin: info.Name, config.KeyModel: known.Name})
+				choice := config.Stage{config.KeyPlugin: info.Name, config.KeyModel: known.Name}
+				stage, err := e.plugins.Resolve(kind, choice)
 				if err != nil {
 					return nil, err
 				}
@@ -49,11 +50,12 @@ func (e *Engine) Models(ctx context.Context) ([]Model, error) {
 // Pull downloads a model and whatever runs it, and checks that it loads.
 // An empty name is the database's model, or else the default.
 func (e *Engine) Pull(ctx context.Context, name string) (*Model, error) {
-	// A model that is named needs no database, not even one that can be read.
+	// The database is read only to find its model, so a named model can be pulled even if the database is damaged.
 	s := settings.Snapshot{Plugins: e.plugins}
 	if name == "" {
 		var err error
-		if s, err = e.stored(ctx); err != nil {
+		s, err = e.stored(ctx)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -61,6 +63,7 @@ func (e *Engine) Pull(ctx context.Context, name string) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	model, err := e.plugins.Reach(ctx, stage, sdk.Fetch)
 	switch {
 	case ctx.Err() != nil:
@@ -68,18 +71,25 @@ func (e *Engine) Pull(ctx context.Context, name string) (*Model, error) {
 	case stages.CodeOf(err) == sdk.InvalidSettings:
 		return nil, settings.InvalidModel(e.plugins, stage, err)
 	case err != nil:
-		return nil, fault.Fix(fault.New(fault.ModelUnavailable, "%w", err), "Mend the cause and pull again. Keyword search works meanwhile.")
+		return nil, fault.Fix(fault.New(fault.ModelUnavailable, "%w", err),
+			"Mend the cause and pull again. Keyword search works meanwhile.")
 	}
-	known := cmp.Or(stages.KnownModel(stage.Info, stage.Settings.String(config.KeyModel)), &sdk.KnownModel{Name: model.Name, Dimensions: model.Dimensions})
+
+	known := stages.KnownModel(stage.Info, stage.Settings.String(config.KeyModel))
+	if known == nil {
+		known = &sdk.KnownModel{Name: model.Name, Dimensions: model.Dimensions}
+	}
 	m := modelOf(stage, *known)
 	m.Downloaded = true
 	return &m, nil
 }
 
 func modelOf(s *stages.Stage, known sdk.KnownModel) Model {
-	m := Model{Name: known.Name, Kind: s.Kind, Plugin: s.Name, Description: known.Description, Dimensions: known.Dimensions, Bytes: known.Bytes}
-	for _, setting := range s.Info.Settings {
-		m.IsDefault = m.IsDefault || setting.Name == config.KeyModel && setting.Default == known.Name
+	hasAsDefault := func(setting sdk.Setting) bool {
+		return setting.Name == config.KeyModel && setting.Default == known.Name
 	}
-	return m
+	return Model{
+		Name: known.Name, Kind: s.Kind, Plugin: s.Name, Description: known.Description,
+		Dimensions: known.Dimensions, Bytes: known.Bytes, IsDefault: slices.ContainsFunc(s.Info.Settings, hasAsDefault),
+	}
 }

@@ -28,32 +28,40 @@ type ImageRequest struct {
 
 // IngestImage indexes a picture. A text database becomes multimodal, and loses nothing.
 func (e *Engine) IngestImage(ctx context.Context, req ImageRequest) (*IngestReply, error) {
-	in := IngestRequest{Settings: map[string]any{"mode": config.Multimodal}, Metadata: maps.Clone(req.Metadata), Paths: []string{req.Source}}
-	if maps.Copy(in.Settings, req.Settings); req.Title != "" {
+	in := IngestRequest{
+		Paths:    []string{req.Source},
+		Settings: map[string]any{"mode": config.Multimodal},
+		Metadata: maps.Clone(req.Metadata),
+	}
+	maps.Copy(in.Settings, req.Settings)
+	if req.Title != "" {
 		in.Metadata = object(in.Metadata)
 		in.Metadata["title"] = req.Title
 	}
 	before, err := e.stored(ctx)
-	if err == nil {
-		err = in.Check()
-	}
 	if err != nil {
 		return nil, err
 	}
-	// A request that is refused must not change the mode.
+	if err := in.Check(); err != nil {
+		return nil, err
+	}
+
+	// The picture is loaded once as a trial, because a request that is refused must not change the mode.
 	var data []byte
-	if backend.IsURL(req.Source) {
+	isURL := backend.IsURL(req.Source)
+	if isURL {
 		data, err = fetch.Get(ctx, req.Source, req.AllowPrivateURLs)
 	} else {
 		data, err = e.readPicture(ctx, req.Source)
 	}
-	if err == nil {
-		_, err = before.Plugins.LoadPicture(ctx, before.Config, req.Source, data)
-	}
 	if err != nil {
 		return nil, err
 	}
-	if !backend.IsURL(req.Source) {
+	if _, err := before.Plugins.LoadPicture(ctx, before.Config, req.Source, data); err != nil {
+		return nil, err
+	}
+
+	if !isURL {
 		file := in.internal()
 		file.AddMetadata = true
 		return e.reply(e.ingester().Ingest(ctx, file))
@@ -68,6 +76,7 @@ func (e *Engine) IngestImage(ctx context.Context, req ImageRequest) (*IngestRepl
 	}))
 }
 
+// readPicture returns the bytes of a file, if the caller may read it.
 func (e *Engine) readPicture(ctx context.Context, name string) ([]byte, error) {
 	s, err := e.stored(ctx)
 	if err != nil {

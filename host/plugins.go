@@ -31,9 +31,9 @@ type Plugin struct {
 	Selected bool `json:"selected"`
 	// Match lists the files that a loader reads in this database.
 	Match []string `json:"match,omitempty"`
-	// Schemes lists those of the addresses that a source takes.
+	// Schemes lists the schemes of the addresses that a source takes, such as "https".
 	Schemes []string `json:"schemes,omitempty"`
-	// LosesTo has the globs or schemes that go to another loader or source instead, by that one's name.
+	// LosesTo has the globs or schemes that another loader or source takes instead, by the name of that plugin.
 	LosesTo map[string][]string `json:"loses_to,omitempty"`
 	// Needs names the rerankers whose scores a reranker takes.
 	Needs    []string      `json:"needs,omitempty"`
@@ -56,7 +56,7 @@ func (e *Engine) pluginsOf(s settings.Snapshot, modules ...*stages.Module) []Plu
 		for _, m := range modules {
 			for i := range m.Description.Plugins(kind) {
 				p := e.pluginOf(m, kind, i)
-				p.selectBy(s.Config, overlaps)
+				p.describeUse(s.Config, overlaps)
 				plugins = append(plugins, p)
 			}
 		}
@@ -92,14 +92,15 @@ func (e *Engine) pluginOf(m *stages.Module, kind sdk.Kind, i int) Plugin {
 	return p
 }
 
-// selectBy fills in what the database makes of the plugin.
-func (p *Plugin) selectBy(c config.Config, overlaps *stages.Overlaps) {
+// describeUse fills in the fields that depend on a database's settings: Selected, Match and LosesTo.
+func (p *Plugin) describeUse(c config.Config, overlaps *stages.Overlaps) {
 	for _, choice := range c.Choices() {
 		if choice.Kind != p.Kind || choice.Plugin() != p.Name || choice.IsKept() {
 			continue
 		}
 		p.Selected = true
-		if glob := choice.String(config.KeyMatch); glob != "" && !slices.Contains(p.Match, glob) {
+		glob := choice.String(config.KeyMatch)
+		if glob != "" && !slices.Contains(p.Match, glob) {
 			p.Match = append(p.Match, glob)
 		}
 	}
@@ -109,6 +110,7 @@ func (p *Plugin) selectBy(c config.Config, overlaps *stages.Overlaps) {
 	case sdk.KindReranker:
 		p.Selected = c.Reranks() && c.Strategy() == p.Name
 	}
+
 	p.LosesTo = map[string][]string{}
 	for _, overlap := range overlaps.List {
 		if overlap.Kind == p.Kind && overlap.Loser == p.Name {

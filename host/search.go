@@ -8,9 +8,9 @@ import (
 	"github.com/anole/anole/internal/corpus"
 )
 
-// SearchRequest is a question: a Query, or a document that hits are to be SimilarTo, or an Image. Its other fields limit
-// the hits (TopK, Brief, MinScore), filter the documents (Source, ExcludeSource, ContentType, Filters, After, Before), and
-// choose how to rank (Mode, Rerank, RerankStrategy, Sort). docs/search.md explains them.
+// SearchRequest is a question: a Query, an Image, or a document that hits are to be SimilarTo. Its other fields limit
+// the hits (TopK, Brief, MinScore), filter the documents (Source, ExcludeSource, ContentType, Filters, After, Before),
+// and choose how to rank (Mode, Rerank, RerankStrategy, Sort). docs/search.md explains them.
 type SearchRequest = search.Request
 
 // SearchReply is the answer: Results, and perhaps More, Corrections, Unread and Warnings.
@@ -35,14 +35,14 @@ type Location = citation.Location
 // Op is "=", "!=", ">", ">=", "<" or "<=".
 type Filter = corpus.Condition
 
-// Search returns the passages that best answer a query. Without its model or
-// its reranker it still answers, with a warning.
+// Search returns the passages that best answer a query. If the embedding model or the reranker cannot be used, it still
+// answers, with a warning.
 func (e *Engine) Search(ctx context.Context, req SearchRequest) (*SearchReply, error) {
 	return e.searcher().Search(ctx, req)
 }
 
-// SearchAll searches several databases, each with its own model and reranker, and merges
-// the hits by their calibrated scores. One that is busy or damaged costs only a warning.
+// SearchAll searches several databases, each with its own embedding model and reranker, and merges the hits by their
+// calibrated scores. A database that is busy or damaged is left out, with a warning.
 func SearchAll(ctx context.Context, engines []*Engine, req SearchRequest) (*SearchReply, error) {
 	var searchers []*search.Searcher
 	for _, e := range engines {
@@ -53,6 +53,7 @@ func SearchAll(ctx context.Context, engines []*Engine, req SearchRequest) (*Sear
 
 func (e *Engine) searcher() *search.Searcher {
 	return &search.Searcher{
-		DB: e.visible(), Access: e.access, Plugins: e.plugins, Patient: !e.serving, ReadPicture: e.readPicture, UnderWay: e.underWay(),
+		DB: e.visible(), Access: e.access, Plugins: e.plugins,
+		Patient: !e.serving, ReadPicture: e.readPicture, UnderWay: e.underWay(),
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/anole/anole/host/internal/find"
 	"github.com/anole/anole/host/internal/jobs"
+	"github.com/anole/anole/host/internal/location"
 	"github.com/anole/anole/host/internal/settings"
 	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/internal/corpus"
@@ -18,7 +19,8 @@ type Stats struct {
 	Description string `json:"description,omitempty"`
 	Mode        string `json:"mode"`
 	Model       string `json:"model"`
-	// ChosenModel is the model of pictures in multimodal mode, even while Model is that of text for want of it.
+	// ChosenModel is the embedding model that the settings choose. In multimodal mode it is the model of pictures,
+	// whereas Model names that of text until some picture has a vector.
 	ChosenModel string `json:"-"`
 	// ModelDimensions is zero until there are vectors.
 	ModelDimensions   int    `json:"model_dimensions"`
@@ -40,7 +42,7 @@ type Stats struct {
 	Warnings []string `json:"warnings"`
 }
 
-// Stats takes the same short time whatever the database's size.
+// Stats describes the database. It reads stored totals, so its time does not grow with the database.
 func (e *Engine) Stats(ctx context.Context) (*Stats, error) {
 	s, err := e.snapshot(ctx)
 	if err != nil {
@@ -59,9 +61,28 @@ func (e *Engine) Stats(ctx context.Context) (*Stats, error) {
 		Paths: []string{}, Jobs: []Job{}, Warnings: []string{},
 	}
 	stats.describeModel(s)
+	stats.describePaths(s, e.access.Home)
+	stats.describeJobs(e.jobs)
+	if counts.Secrets > 0 {
+		stats.SkippedFiles[find.Secret] += counts.Secrets
+	}
+
+	if counts.Held > 0 {
+		stats.Warnings = append(stats.Warnings, fmt.Sprintf(
+			"%d of the files could not be looked at, so their documents may be stale; anole sync says why",
+			counts.Held))
+	}
+	if s.Settings.NoModel != "" && counts.Embedded < counts.Chunks {
+		stats.Warnings = append(stats.Warnings, "some chunks are searched by keyword only: "+s.Settings.NoModel)
+	}
+	return stats, nil
+}
+
+// describePaths lists the roots and addresses, and adds up the files that were skipped under the roots.
+func (stats *Stats) describePaths(s settings.Snapshot, home location.Home) {
 	for _, root := range s.Settings.Roots {
-		path := e.access.Home.Path(string(root.Source))
-		if root.Origin != e.access.Home.Origin {
+		path := home.Path(string(root.Source))
+		if root.Origin != home.Origin {
 			path = fmt.Sprintf("%s (in %s)", root.Source, root.Origin)
 		}
 		stats.Paths = append(stats.Paths, path)
@@ -72,28 +93,22 @@ func (e *Engine) Stats(ctx context.Context) (*Stats, error) {
 	for _, address := range s.Settings.Addresses {
 		stats.Paths = append(stats.Paths, address.Name)
 	}
-	if counts.Secrets > 0 {
-		stats.SkippedFiles[find.Secret] += counts.Secrets
-	}
-	if counts.Held > 0 {
-		stats.Warnings = append(stats.Warnings, fmt.Sprintf(
-			"%d of the files could not be looked at, so their documents may be stale; anole sync says why", counts.Held))
-	}
-	if s.Settings.NoModel != "" && counts.Embedded < counts.Chunks {
-		stats.Warnings = append(stats.Warnings, "some chunks are searched by keyword only: "+s.Settings.NoModel)
-	}
-	for _, j := range e.jobs.All() {
+}
+
+// describeJobs lists the jobs that a user would want to know of. The loading of a model that needs no download is not
+// among them, and neither is a purge that has ended.
+func (stats *Stats) describeJobs(all *jobs.List) {
+	for _, j := range all.All() {
 		status := j.Status()
-		// Loading a model that is on disk is no news, and neither is a purge that has ended.
-		isQuietLoad := j.Kind == stages.ModelJob && status.Progress.Task == "" && status.State != jobs.Failed
-		if isQuietLoad || j.Kind == purgeJob && status.State == jobs.Done {
+		isLocalLoad := j.Kind == stages.ModelJob && status.Progress.Task == "" && status.State != jobs.Failed
+		isFinishedPurge := j.Kind == purgeJob && status.State == jobs.Done
+		if isLocalLoad || isFinishedPurge {
 			continue
 		}
 		job := jobOf(j, status)
 		job.Result = nil
 		stats.Jobs = append(stats.Jobs, *job)
 	}
-	return stats, nil
 }
 
 // describeModel names the model of pictures once it has made vectors, and until then the model of text.

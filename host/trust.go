@@ -7,9 +7,9 @@ import (
 	"github.com/anole/anole/internal/fault"
 )
 
-// Claim is something that a database asks for which reaches beyond it: a
-// program, a plugin outside the sandbox, an endpoint, a model that is not
-// stock, an address, or a path outside its folder. It takes effect only if it is trusted.
+// Claim is something outside a database that its settings ask for: a program, a plugin outside the sandbox, an
+// endpoint, a model that is not stock, an address, or a path outside its folder. A database may come from a stranger,
+// so a claim takes effect only once the user has trusted it.
 type Claim struct {
 	Description string `json:"description"`
 	Trusted     bool   `json:"trusted"`
@@ -28,9 +28,9 @@ func (e *Engine) Claims(ctx context.Context) ([]Claim, error) {
 	return claims, nil
 }
 
-// SetTrust records each claim as trusted or not, for this user and for the
-// database at this path. It takes what [Engine.Claims] gave, so that nothing is
-// trusted which the database came to ask for after the user had looked.
+// SetTrust records each claim as trusted or not, for this user and for the database at this path. Pass it the claims
+// that [Engine.Claims] gave. A claim that the database has gained since then is left as it is, because the user has not
+// seen it.
 func (e *Engine) SetTrust(claims []Claim) error {
 	if err := e.access.UserOnly("trust a database"); err != nil {
 		return err
@@ -43,11 +43,13 @@ func (e *Engine) SetTrust(claims []Claim) error {
 	for _, claim := range claims {
 		trusted[claim.Description] = claim.Trusted
 	}
+
 	var errs []error
 	for _, claim := range s.Claims(e.access) {
-		if grant, given := trusted[claim.String()]; grant {
+		isTrusted, isGiven := trusted[claim.String()]
+		if isTrusted {
 			errs = append(errs, e.access.Trust.Grant(claim))
-		} else if given {
+		} else if isGiven {
 			errs = append(errs, e.access.Trust.Revoke(claim))
 		}
 	}

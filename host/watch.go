@@ -6,8 +6,8 @@ import (
 	"github.com/anole/anole/host/internal/ingest"
 )
 
-// Watch keeps some paths, and the engine's sites, up to date. Of all the processes
-// that watch the same ones for a database, one does the work until it exits or falls silent.
+// Watch keeps some paths, and the engine's sites, up to date. If several processes watch the same paths for one
+// database, only one does the work, and another takes over when it exits or is suspended.
 type Watch struct {
 	engine *Engine
 	watch  *ingest.Watch
@@ -38,9 +38,10 @@ func (w *Watch) Follow(ctx context.Context, report func(*IngestReply, error)) {
 	w.watch.Follow(ctx, func(r *ingest.Report, err error) { report(w.engine.reply(r, err)) })
 }
 
-// FollowTools keeps up to date whatever confined engines have ingested, as far as this engine sees it, until the
-// context ends. It leaves out the paths that are watched anyway. It calls caughtUp once what was there at the start
-// has been dealt with, and reports each run that did something or failed.
+// FollowTools keeps up to date the paths that assistants have ingested through confined engines, as far as this engine
+// sees them, until the context ends. It leaves out the watched paths, which the caller watches already. It calls
+// caughtUp once the paths that were there at the start are up to date, and reports each run that did something or
+// failed.
 func (e *Engine) FollowTools(ctx context.Context, watched []string, caughtUp func(), report func(*IngestReply, error)) {
 	asReply := func(r *ingest.Report, err error) { report(e.reply(r, err)) }
 	e.ingester().FollowTools(ctx, watched, e.log, caughtUp, asReply)
