@@ -21,7 +21,7 @@ type series struct {
 	categories, values, sizes map[int]string
 }
 
-// chart writes the titles, and as one table the values that the file keeps for display.
+// chart writes a chart's titles, and then its cached values as one table.
 func (p part) chart(root *markup.Node) {
 	axis := cmp.Or(root.Find("catAx"), root.Find("dateAx")).Child("title")
 	for title := range root.All("title") {
@@ -136,7 +136,7 @@ func seriesName(n *markup.Node) string {
 	return shortened(strings.Join(words, " "))
 }
 
-// shortened bounds a name that is repeated for each point.
+// shortened truncates a name that will be repeated for each point.
 func shortened(name string) string { return fmt.Sprintf("%.200s", name) }
 
 // chartPoints returns texts, or numbers as their format shows them. Categories may have several levels, the

@@ -10,22 +10,22 @@ import (
 	"github.com/anole/anole/plugins/internal/symbol"
 )
 
-// This file reads DrawingML, in which slides are written, and the shapes of sheets and documents too.
+// This file reads DrawingML, the format of the shapes on slides, in sheets and in documents.
 
 // shapes writes what is drawn below n, in the file's order.
 func (p part) shapes(n *markup.Node) {
-	for _, kid := range n.Children() {
-		switch kid.Name {
+	for _, child := range n.Children() {
+		switch child.Name {
 		case "sp":
-			p.textBox(kid, nil)
+			p.textBox(child, nil)
 		case "tbl":
-			p.drawnTable(kid)
+			p.drawnTable(child)
 		case "cNvPr", "chart", "relIds", "contentPart", "oleObj":
-			p.graphic(kid)
+			p.graphic(child)
 		case "AlternateContent":
-			p.shapes(alternative(kid))
+			p.shapes(alternative(child))
 		default:
-			p.shapes(kid)
+			p.shapes(child)
 		}
 	}
 }
@@ -50,7 +50,7 @@ func (p part) graphic(n *markup.Node) {
 	}
 }
 
-// altText passes over the picture's file name, which some programs put there.
+// altText writes a picture's description, unless it is only a file name, which some programs put there.
 func (f file) altText(description string) {
 	description = compose.Squeeze(description)
 	if strings.Contains(description, " ") || !strings.Contains(description, ".") {
@@ -58,7 +58,8 @@ func (f file) altText(description string) {
 	}
 }
 
-// textBox writes a shape's paragraphs. If the shape is a placeholder, inherited is its like in the slide's layout.
+// textBox writes a shape's paragraphs. If the shape is a placeholder, inherited is its counterpart in the slide's
+// layout.
 func (p part) textBox(shape, inherited *markup.Node) {
 	// The main placeholder of a layout has bullets unless the layout or a paragraph turns them off.
 	holder := placeholder(shape)
@@ -67,7 +68,7 @@ func (p part) textBox(shape, inherited *markup.Node) {
 	for paragraph := range shape.Child("txBody").All("p") {
 		text := strings.TrimSpace(p.drawnText(paragraph))
 		properties := paragraph.Child("pPr")
-		depth := min(max(number(properties.Attr("lvl")), 0), listLevels-1)
+		depth := listDepth(properties.Attr("lvl"))
 		level := inherited.Child("txBody", "lstStyle", "lvl"+strconv.Itoa(depth+1)+"pPr")
 		switch {
 		case text == "":
@@ -105,32 +106,32 @@ func (p part) drawnTable(n *markup.Node) {
 
 // drawnText returns the text below n, a paragraph to a line.
 func (p part) drawnText(n *markup.Node) string {
-	var out phrase
+	var out textBuilder
 	p.drawnRuns(&out, n)
 	return out.String()
 }
 
-func (p part) drawnRuns(out *phrase, n *markup.Node) {
-	for _, kid := range n.Children() {
-		switch kid.Name {
+func (p part) drawnRuns(out *textBuilder, n *markup.Node) {
+	for _, child := range n.Children() {
+		switch child.Name {
 		case "r", "fld":
-			p.drawnRun(out, kid)
+			p.drawnRun(out, child)
 		case "br":
 			out.plain("\n")
 		case "p":
-			p.drawnRuns(out, kid)
+			p.drawnRuns(out, child)
 			out.plain("\n")
 		case "oMath", "oMathPara":
-			p.writeEquation(out, kid)
+			p.writeEquation(out, child)
 		case "AlternateContent":
-			p.drawnRuns(out, alternative(kid))
+			p.drawnRuns(out, alternative(child))
 		default:
-			p.drawnRuns(out, kid)
+			p.drawnRuns(out, child)
 		}
 	}
 }
 
-func (p part) drawnRun(out *phrase, run *markup.Node) {
+func (p part) drawnRun(out *textBuilder, run *markup.Node) {
 	properties := run.Child("rPr")
 	text := run.Child("t").Content()
 	link := properties.Child("hlinkClick")

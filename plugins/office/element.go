@@ -4,16 +4,17 @@ import (
 	"runtime"
 
 	"github.com/anole/anole/plugins/internal/markup"
+	"github.com/anole/anole/sdk"
 )
 
 // collectEvery is how many bytes of XML are scanned between collections of garbage. A Wasm guest has no background
 // thread and no real clock, and left to itself its collector falls behind on a long table.
 const collectEvery = 16 << 20
 
-// element is a node of a tree, or else an element at whose start a scanner stands. The same code so reads a text
-// box, which is in memory, and a document's body, of which only a paragraph or a table's row ever is.
+// An element is either a node of a tree, or the element at whose start a scanner stands. The same code can thus read a
+// text box, which is in memory, and a document's body, which is streamed a paragraph or a table row at a time.
 //
-// A scanned element can be read once, by tree or by children, and its attributes only before that.
+// A scanned element can be read only once, by tree or by children, and its attributes only before that.
 type element struct {
 	name    string
 	node    *markup.Node
@@ -36,6 +37,17 @@ func (f file) scanRoot(name string, use func(element)) {
 	})
 }
 
+// scanFlat is like scanRoot, for a file that is one XML document and no archive.
+func (f file) scanFlat(data []byte, use func(element)) {
+	s := markup.NewScanner(data)
+	if s.Next() {
+		use(element{name: string(s.Name()), scanner: s})
+	}
+	if s.Err() != nil {
+		f.refuse(sdk.Damaged, "the file is damaged or cut short: "+s.Err().Error())
+	}
+}
+
 func (e element) attr(name string) string {
 	if e.scanner != nil {
 		return string(e.scanner.Attr(name))
@@ -54,8 +66,8 @@ func (e element) tree() *markup.Node {
 func (e element) children(yield func(element) bool) {
 	s := e.scanner
 	if s == nil {
-		for _, kid := range e.node.Children() {
-			if kid.Name != "" && !yield(inMemory(kid)) {
+		for _, child := range e.node.Children() {
+			if child.Name != "" && !yield(inMemory(child)) {
 				return
 			}
 		}

@@ -17,10 +17,11 @@ import (
 // epub is an e-book that is being read.
 type epub struct {
 	file
-	// contents is the name of the part that lists the others, and items has them by id.
+	// contents is the name of the package document, which lists the other parts. items has those parts by id.
 	contents string
 	items    map[string]*markup.Node
-	// locked has the parts that are encrypted. Books without DRM encrypt their fonts, so only a chapter counts.
+	// locked has the parts that are encrypted. Even books without DRM encrypt their fonts, so only an encrypted chapter
+	// is an error.
 	locked map[string]bool
 	sheets map[string]page.Sheet
 	// hasChapter says that something other than the navigation document had text.
@@ -60,7 +61,8 @@ func (f file) book() {
 	}
 }
 
-// publicationDate passes over the other events that EPUB 2 dates, and the year 101 by which Calibre means none.
+// publicationDate returns when the book was published. It skips the dates of other events that EPUB 2 allows, and the
+// year 0101, which Calibre writes for an unknown date.
 func publicationDate(metadata *markup.Node) string {
 	for date := range metadata.All("date") {
 		event := date.Attr("event")
@@ -84,8 +86,12 @@ func isPage(item *markup.Node) bool {
 func (b *epub) spineItem(id string) {
 	first := b.items[id]
 	item := first
-	// An item of another type should name one that stands in for it. Those may form a circle.
-	for left := 8; left > 0 && item != nil && !isPage(item); left-- {
+	// An item that is not a page should name a fallback that is. The fallbacks may form a cycle.
+	const maxFallbacks = 8
+	for range maxFallbacks {
+		if item == nil || isPage(item) {
+			break
+		}
 		item = b.items[item.Attr("fallback")]
 	}
 	switch {
@@ -144,7 +150,8 @@ func (b *epub) linkedSheet(chapter string, root *html.Node) page.Sheet {
 			continue
 		}
 		name := pack.Resolve(chapter, page.Attr(n, "href"))
-		if _, isKnown := b.sheets[name]; !isKnown && !b.locked[name] {
+		_, isKnown := b.sheets[name]
+		if !isKnown && !b.locked[name] {
 			b.sheets[name] = page.ParseSheet(string(b.Bytes(name)))
 		}
 		if len(b.sheets[name]) > 0 && !slices.Contains(names, name) {
@@ -181,8 +188,8 @@ func navigationLists(n *html.Node) []*html.Node {
 		return []*html.Node{n}
 	}
 	var lists []*html.Node
-	for kid := range n.ChildNodes() {
-		lists = append(lists, navigationLists(kid)...)
+	for child := range n.ChildNodes() {
+		lists = append(lists, navigationLists(child)...)
 	}
 	return lists
 }

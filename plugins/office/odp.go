@@ -49,18 +49,18 @@ func (o *odt) slide(n *markup.Node, page int) {
 	for note := range n.All("annotation") {
 		o.annotation(note)
 	}
-	o.settle()
+	o.flush()
 }
 
 // ungrouped appends the shapes of a slide, taking groups and links apart.
 func ungrouped(shapes []*markup.Node, group *markup.Node) []*markup.Node {
-	for _, kid := range group.Children() {
+	for _, child := range group.Children() {
 		switch {
-		case kid.Attr("display") == "none":
-		case kid.Name == "g" || kid.Name == "a":
-			shapes = ungrouped(shapes, kid)
-		case !slices.Contains([]string{"", "notes", "annotation", "forms", "par", "animations"}, kid.Name):
-			shapes = append(shapes, kid)
+		case child.Attr("display") == "none":
+		case child.Name == "g" || child.Name == "a":
+			shapes = ungrouped(shapes, child)
+		case !slices.Contains([]string{"", "notes", "annotation", "forms", "par", "animations"}, child.Name):
+			shapes = append(shapes, child)
 		}
 	}
 	return shapes
@@ -96,6 +96,7 @@ func extent(shape *markup.Node, start, length string) arrange.Span {
 	return arrange.Span{Start: from, End: from + distance(shape.Attr(length))}
 }
 
+// distance converts a length such as "2.5cm" to PowerPoint's units, of which an inch has 914,400.
 func distance(value string) float64 {
 	const inch = 914_400
 	units := map[string]float64{"in": inch, "cm": inch / 2.54, "mm": inch / 25.4, "pt": inch / 72, "pc": inch / 6}
@@ -113,17 +114,17 @@ func (o *odt) shapeText(shape *markup.Node) string {
 }
 
 func (o *odt) shape(n *markup.Node) {
-	// What is not text of the shape's own is read as it is in the frame of a text document.
+	// The shape's other children, such as pictures and objects, are read like those of a frame in a text document.
 	frame := &markup.Node{Name: "frame"}
-	for _, kid := range n.Children() {
-		if slices.Contains([]string{"p", "h", "list", "table"}, kid.Name) {
-			o.block(inMemory(kid))
+	for _, child := range n.Children() {
+		if slices.Contains([]string{"p", "h", "list", "table"}, child.Name) {
+			o.block(inMemory(child))
 		} else {
-			frame.Kids = append(frame.Kids, kid)
+			frame.Kids = append(frame.Kids, child)
 		}
 	}
-	var out phrase
+	var out textBuilder
 	o.frame(&out, frame)
 	o.Paragraph(strings.TrimSpace(out.String()))
-	o.settle()
+	o.flush()
 }

@@ -2,6 +2,7 @@ package office
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/anole/anole/plugins/internal/compose"
@@ -11,15 +12,15 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// mostRepeatedInSheets is in bytes, for a whole file. Equal neighbours are saved as one cell that repeats, so a
-// real sheet needs far more than a text does.
-const mostRepeatedInSheets = 64 << 20
+// maxRepeatedSheetBytes bounds the text that repeated cells may expand to in one file. Equal neighbours are saved as
+// one cell that repeats, so a real sheet needs far more than a text document does.
+const maxRepeatedSheetBytes = 64 << 20
 
 // ods reads an OpenDocument spreadsheet.
 type ods struct {
 	*odt
-	// A converted Excel file has its numbers bare, each with the id of a format, so that they are shown as in XLSX.
-	// excelCodes has the formats that are not built in.
+	// A file that was converted from Excel has raw numbers, each with the id of a number format, so that they can be
+	// shown as in XLSX. excelCodes has the codes of the formats that are not built in.
 	excelCodes   map[int]string
 	excelFormats map[int]*numfmt.Format
 	from1904     bool
@@ -55,7 +56,7 @@ func (o *ods) sheet(e element) {
 	s := &odsSheet{ods: o, sheetHeading: heading, table: grid.NewSheet(o.Writer)}
 	s.readRows(e)
 	s.table.Close()
-	s.settle()
+	s.flush()
 }
 
 // readRows also looks into the groups by which rows are folded away, or repeated on each printed page.
@@ -69,7 +70,7 @@ func (s *odsSheet) readRows(parent element) {
 		case e.name == "forms":
 			s.readControls(e.tree())
 		case e.name == "shapes":
-			s.drawn(e.tree(), 0)
+			s.enqueueShapes(e.tree(), 0)
 		default:
 			s.readRows(e)
 		}
@@ -98,12 +99,12 @@ func (s *odsSheet) readRow(n *markup.Node) {
 	s.writeHeading()
 	for ; row.Row <= s.row; row.Row++ {
 		// The table keeps the cells that it is given.
-		copied := grid.Row{Mark: row.Mark, Cells: append([]grid.Cell(nil), row.Cells...)}
+		copied := grid.Row{Mark: row.Mark, Cells: slices.Clone(row.Cells)}
 		s.table.Write(s.merges.Apply(copied))
 	}
 }
 
-// addCells adds a cell to a row so many times, and returns about the size of that in the document.
+// addCells adds count copies of a cell to a row, and returns roughly how many bytes they add to the document.
 func (s *odsSheet) addCells(row *grid.Row, cell *markup.Node, column, count int) (size int) {
 	const sizeOfName = 16
 	format := s.styled(textFormat{}, "table-cell", cell.Attr("style-name"))
@@ -130,9 +131,10 @@ func repeats(n *markup.Node, attribute string) int {
 	return min(max(number(n.Attr(attribute)), 1), lastSheetRow)
 }
 
+// mayRepeat adds size to the bytes that were repeated, and refuses the file if they exceed the limit.
 func (s *odsSheet) mayRepeat(size int) bool {
 	s.repeated += size
-	if s.repeated > mostRepeatedInSheets {
+	if s.repeated > maxRepeatedSheetBytes {
 		s.refuse(sdk.TooLarge, "too large: it repeats its cells millions of times; delete those that are not needed")
 	}
 	return s.Err == nil
@@ -140,15 +142,15 @@ func (s *odsSheet) mayRepeat(size int) bool {
 
 // cellText returns what a cell shows, and queues its comment and the drawings that are anchored to it.
 func (s *odsSheet) cellText(cell *markup.Node, format textFormat, row int) string {
-	var out phrase
-	for _, kid := range cell.Children() {
-		switch kid.Name {
+	var out textBuilder
+	for _, child := range cell.Children() {
+		switch child.Name {
 		case "":
 		case "p":
-			s.spans(&out, kid, format)
+			s.spans(&out, child, format)
 			out.plain("\n")
 		default:
-			s.drawn(&markup.Node{Kids: []*markup.Node{kid}}, row)
+			s.enqueueShapes(&markup.Node{Kids: []*markup.Node{child}}, row)
 		}
 	}
 	if cell.Attr("excel-format") != "" {
@@ -156,7 +158,9 @@ func (s *odsSheet) cellText(cell *markup.Node, format textFormat, row int) strin
 	}
 	if cell.Child("p") == nil {
 		// Libraries often save a value without the text that shows it.
-		return cmp.Or(cell.Attr("string-value"), cell.Attr("date-value"), cell.Attr("value"), cell.Attr("boolean-value"))
+		return cmp.Or(
+			cell.Attr("string-value"), cell.Attr("date-value"), cell.Attr("value"), cell.Attr("boolean-value"),
+		)
 	}
 	return strings.TrimSpace(out.String())
 }
@@ -168,9 +172,9 @@ func (o *ods) excelFormat(id int) *numfmt.Format {
 	return o.excelFormats[id]
 }
 
-// drawn queues comments and shapes, to follow the sheet's rows.
-func (s *odsSheet) drawn(shapes *markup.Node, row int) {
-	s.later(func() {
+// enqueueShapes queues comments and shapes, to follow the sheet's rows.
+func (s *odsSheet) enqueueShapes(shapes *markup.Node, row int) {
+	s.enqueue(func() {
 		s.markRow(row)
 		s.Paragraph(strings.TrimSpace(s.text(shapes)))
 	})

@@ -10,7 +10,7 @@ import (
 // odt reads OpenDocument text, which is also what the cells of its sheets and the shapes of its slides hold.
 type odt struct {
 	file
-	floating
+	deferred
 	odtStyles
 	// controls are the fields of forms, by id. The file lists them before the text that places them.
 	controls map[string]*markup.Node
@@ -23,30 +23,30 @@ type odt struct {
 }
 
 func (o *odt) writeMargins(styles *markup.Node) {
-	// Those of sheets and slides only repeat their names and numbers.
+	// The headers and footers of sheets and slides only repeat their names and numbers.
 	if o.ContentType != "odt" {
 		return
 	}
 	var texts []string
 	for page := range styles.All("master-page") {
-		for _, kid := range page.Children() {
-			isMargin := strings.HasPrefix(kid.Name, "header") || strings.HasPrefix(kid.Name, "footer")
-			if isMargin && kid.Attr("display") != "false" {
-				texts = append(texts, o.text(kid))
+		for _, child := range page.Children() {
+			isMargin := strings.HasPrefix(child.Name, "header") || strings.HasPrefix(child.Name, "footer")
+			if isMargin && child.Attr("display") != "false" {
+				texts = append(texts, o.text(child))
 			}
 		}
 	}
-	o.margins(texts)
-	o.settle()
+	o.writeHeadersAndFooters(texts)
+	o.flush()
 }
 
 func (o *odt) blocks(parent element) {
-	for kid := range parent.children {
+	for child := range parent.children {
 		if o.Full() {
 			return
 		}
-		o.block(kid)
-		o.settle()
+		o.block(child)
+		o.flush()
 	}
 }
 

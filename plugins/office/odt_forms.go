@@ -11,28 +11,28 @@ import (
 )
 
 func (o *odt) readControls(n *markup.Node) {
-	for _, kid := range n.Children() {
-		id := kid.Attr("id")
+	for _, child := range n.Children() {
+		id := child.Attr("id")
 		if id != "" {
-			o.controls[id] = kid
+			o.controls[id] = child
 		}
-		o.readControls(kid)
+		o.readControls(child)
 	}
 }
 
 // formField writes a form's control, one of Word's fields as LibreOffice saves it, or a content control.
-func (o *odt) formField(out *phrase, n *markup.Node, format textFormat) {
+func (o *odt) formField(out *textBuilder, n *markup.Node, format textFormat) {
 	switch {
 	case n.Name == "control":
 		id := n.Attr("control")
-		out.apart(controlText(o.controls[id]))
+		out.writeSeparated(controlText(o.controls[id]))
 		delete(o.controls, id) // A control has one place, however often a damaged file names it.
 	case n.Name == "placeholder" || isTrue(n.Attr("showing-place-holder")) || isStockPrompt(n.Content()):
-		out.apart(unfilled(n.Content()))
+		out.writeSeparated(unfilled(n.Content()))
 	case n.Name != "content-control":
-		out.apart(fieldmarkValue(n))
+		out.writeSeparated(fieldmarkValue(n))
 	case isTrue(n.Attr("checkbox")):
-		out.apart(checkBox(isTrue(n.Attr("checked"))))
+		out.writeSeparated(checkBox(isTrue(n.Attr("checked"))))
 	default:
 		o.spans(out, n, format)
 	}

@@ -27,12 +27,12 @@ func (o *odt) list(e element) {
 		default:
 			o.block(content)
 		}
-		o.settle()
+		o.flush()
 	})
 }
 
 // innerList adds a list to the text of a cell or a note.
-func (o *odt) innerList(out *phrase, n *markup.Node) {
+func (o *odt) innerList(out *textBuilder, n *markup.Node) {
 	o.readList(inMemory(n), func(_ int, marker string, content element) {
 		text := o.paragraphText(content.tree())
 		// A number in an empty cell numbers its row, but a bullet there says nothing.
@@ -64,23 +64,23 @@ func (o *odt) items(e element, list odtList, depth int) {
 		isCounted := item.name == "list-item"
 		// An item may have the number as it was last shown, which serves if the list has no style.
 		shown := ""
-		for kid := range item.children {
-			if kid.name == "number" {
-				shown = kid.tree().Content()
+		for child := range item.children {
+			if child.name == "number" {
+				shown = child.tree().Content()
 				continue
 			}
 			marker := ""
-			if isCounted && (kid.name == "p" || kid.name == "h") {
-				marker = o.count(list, depth, start)
+			if isCounted && (child.name == "p" || child.name == "h") {
+				marker = o.nextMarker(list, depth, start)
 				if list.style == "" {
 					marker = cmp.Or(shown, marker)
 				}
 				isCounted = false
 			}
-			if kid.name == "list" {
-				o.items(kid, list, min(depth+1, listLevels-1))
+			if child.name == "list" {
+				o.items(child, list, min(depth+1, listLevels-1))
 			} else {
-				list.write(depth, marker, kid)
+				list.write(depth, marker, child)
 			}
 		}
 	}
@@ -96,13 +96,13 @@ func (o *odt) headingNumber(n *markup.Node) string {
 		start = cmp.Or(n.Attr("start-value"), "1")
 	}
 	depth := min(max(number(n.Attr("outline-level")), 1), listLevels) - 1
-	return o.count(odtList{style: outlineStyle, counts: &o.headings}, depth, start)
+	return o.nextMarker(odtList{style: outlineStyle, counts: &o.headings}, depth, start)
 }
 
 var odtNumerals = map[string]string{"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 
-// count advances a list, and returns the marker of its new item. That may start from a number of its own.
-func (o *odt) count(list odtList, depth int, start string) (marker string) {
+// nextMarker advances a list, and returns the marker of its new item. If start is not empty, it is that item's number.
+func (o *odt) nextMarker(list odtList, depth int, start string) (marker string) {
 	var levels [listLevels]*markup.Node
 	for _, level := range o.listStyles[list.style].Children() {
 		at := number(level.Attr("level")) - 1

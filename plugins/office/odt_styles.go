@@ -41,8 +41,8 @@ func newOdtStyles() odtStyles {
 	}
 }
 
-// read adds the definitions in e.
-func (s odtStyles) read(e element) {
+// readStyles adds the styles, list styles and fonts that are defined in e.
+func (s odtStyles) readStyles(e element) {
 	switch e.name {
 	case "font-face":
 		s.fonts[e.attr("name")] = e.attr("font-family")
@@ -70,8 +70,8 @@ func (s odtStyles) read(e element) {
 			visibility:    n.Child("drawing-page-properties").Attr("visibility"),
 		}
 	default:
-		for kid := range e.children {
-			s.read(kid)
+		for child := range e.children {
+			s.readStyles(child)
 		}
 	}
 }

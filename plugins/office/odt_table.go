@@ -5,8 +5,9 @@ import (
 	"github.com/anole/anole/plugins/internal/grid"
 )
 
-// mostRepeated is in bytes, for a whole document. One attribute can repeat a cell a million times.
-const mostRepeated = 1 << 20
+// maxRepeatedBytes bounds the text that repeated cells may expand to in one document. One attribute can repeat a cell a
+// million times.
+const maxRepeatedBytes = 1 << 20
 
 func (o *odt) table(e element) {
 	rows := func(yield func(tableRow) bool) { odtRows(e, false, yield) }
@@ -15,12 +16,12 @@ func (o *odt) table(e element) {
 
 // odtRows yields the rows below an element, and reports whether to go on.
 func odtRows(parent element, isHeader bool, yield func(tableRow) bool) bool {
-	for kid := range parent.children {
+	for child := range parent.children {
 		var goOn bool
-		if kid.name == "table-row" {
-			goOn = yield(tableRow{kid.tree(), isHeader})
+		if child.name == "table-row" {
+			goOn = yield(tableRow{child.tree(), isHeader})
 		} else {
-			goOn = odtRows(kid, isHeader || kid.name == "table-header-rows", yield)
+			goOn = odtRows(child, isHeader || child.name == "table-header-rows", yield)
 		}
 		if !goOn {
 			return false
@@ -60,13 +61,13 @@ func (o *odt) addRow(table *grid.Table, row tableRow) {
 // repetitions returns how often to write some cells, which have size bytes of text in all.
 func (o *odt) repetitions(attribute string, size, cells int) int {
 	// Tables that come from a spreadsheet end in thousands of empty cells.
-	const mostEmpty = 64
+	const maxEmpty = 64
 	wanted := max(number(attribute), 1) - 1
 	if size == 0 {
-		wanted = min(wanted, mostEmpty)
+		wanted = min(wanted, maxEmpty)
 	}
 	cost := max(size+cells, 1)
-	allowed := min(wanted, (mostRepeated-o.repeated)/cost)
+	allowed := min(wanted, (maxRepeatedBytes-o.repeated)/cost)
 	o.repeated += allowed * cost
 	if allowed < wanted && size > 0 {
 		o.Warn("a table repeats its cells so often that some of the copies were left out")

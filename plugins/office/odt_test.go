@@ -76,7 +76,7 @@ func TestOpenDocumentTables(t *testing.T) {
 	endless := `<table><table-row number-rows-repeated="999999999">` +
 		cell("", "1") + cell("", "2") + "</table-row></table>"
 	d, err := loadtest.Try(t, loader, "a.odt", odtFile("", endless))
-	if err != nil || len(d.Text) > 10*mostRepeated {
+	if err != nil || len(d.Text) > 10*maxRepeatedBytes {
 		t.Fatalf("got %d bytes, %v", len(d.Text), err)
 	}
 	wantWarnings(t, d, "repeats")
@@ -95,7 +95,8 @@ func TestOpenDocumentHeadingsKeepTheirNumbers(t *testing.T) {
 	const styles = `<outline-style><outline-level-style level="1" num-format="1"/>
 		<outline-level-style level="2" num-format="1" display-levels="2"/><outline-level-style level="3" num-format=""/>
 		</outline-style><style name="P1" family="paragraph" parent-style-name="Heading_20_1" list-style-name=""/>`
-	const body = `<h style-name="P1" outline-level="1">Preface</h><h style-name="Heading_20_1" outline-level="1">Terms</h>
+	const body = `<h style-name="P1" outline-level="1">Preface</h>
+		<h style-name="Heading_20_1" outline-level="1">Terms</h>
 		<h style-name="Heading_20_2" outline-level="2">Pay</h><h style-name="Heading_20_3" outline-level="3">Cash</h>`
 	loadtest.Want(t, loader, "a.odt", odtFile(styles, body), "# Preface\n\n# 1 Terms\n\n## 1.1 Pay\n\n### Cash")
 }

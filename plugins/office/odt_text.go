@@ -15,7 +15,7 @@ import (
 
 // text returns the words below n on one line, and queues what floats beside them.
 func (o *odt) text(n *markup.Node) string {
-	var out phrase
+	var out textBuilder
 	o.spans(&out, n, textFormat{})
 	return out.String()
 }
@@ -24,29 +24,29 @@ func (o *odt) paragraphText(n *markup.Node) string {
 	if isTrue(n.Find("hidden-paragraph").Attr("is-hidden")) {
 		return ""
 	}
-	var out phrase
+	var out textBuilder
 	o.spans(&out, n, o.styled(textFormat{}, "paragraph", n.Attr("style-name")))
 	return strings.TrimSpace(out.String())
 }
 
-func (o *odt) spans(out *phrase, n *markup.Node, format textFormat) {
-	for _, kid := range n.Children() {
+func (o *odt) spans(out *textBuilder, n *markup.Node, format textFormat) {
+	for _, child := range n.Children() {
 		switch {
-		case kid.Name == "span":
-			o.spans(out, kid, o.styled(format, "text", kid.Attr("style-name")))
-		case kid.Name == "a":
-			o.spans(out, kid, format)
-			target := kid.Attr("href")
+		case child.Name == "span":
+			o.spans(out, child, o.styled(format, "text", child.Attr("style-name")))
+		case child.Name == "a":
+			o.spans(out, child, format)
+			target := child.Attr("href")
 			if !strings.HasPrefix(target, "#") && !format.hidden {
-				o.Link(sdk.LinkURL, target, kid.Content())
+				o.Link(sdk.LinkURL, target, child.Content())
 			}
 		case !format.hidden:
-			o.span(out, kid, format)
+			o.span(out, child, format)
 		}
 	}
 }
 
-func (o *odt) span(out *phrase, n *markup.Node, format textFormat) {
+func (o *odt) span(out *textBuilder, n *markup.Node, format textFormat) {
 	switch n.Name {
 	case "":
 		o.writeRun(out, strings.ReplaceAll(n.Text, "\n", " "), format)
@@ -64,17 +64,17 @@ func (o *odt) span(out *phrase, n *markup.Node, format textFormat) {
 	case "note":
 		out.plain(o.note(o.Writer, func() string { return o.text(n.Child("note-body")) }))
 	case "annotation":
-		o.later(func() { o.annotation(n) })
+		o.enqueue(func() { o.annotation(n) })
 	case "table":
-		if isFrame(slices.Collect(n.All("table-row"))) {
+		if isLayoutTable(slices.Collect(n.All("table-row"))) {
 			o.spans(out, n, textFormat{})
 		} else {
-			out.apart(o.innerTable(o.Writer, func() { o.table(inMemory(n)) }))
+			out.writeSeparated(o.innerTable(o.Writer, func() { o.table(inMemory(n)) }))
 		}
 	case "frame", "g":
 		o.frame(out, n)
 	case "custom-shape", "rect", "ellipse", "circle", "polygon", "path", "line", "connector", "caption":
-		o.later(func() { o.blocks(inMemory(n)) })
+		o.enqueue(func() { o.blocks(inMemory(n)) })
 	case "control", "fieldmark", "fieldmark-start", "placeholder", "content-control":
 		o.formField(out, n, format)
 	case "hidden-text":
@@ -98,29 +98,29 @@ func (o *odt) annotation(n *markup.Node) {
 }
 
 // frame reads a picture, a text box, an object or a group of them.
-func (o *odt) frame(out *phrase, n *markup.Node) {
-	for _, kid := range n.Children() {
-		switch kid.Name {
+func (o *odt) frame(out *textBuilder, n *markup.Node) {
+	for _, child := range n.Children() {
+		switch child.Name {
 		case "":
 		case "text-box":
-			o.later(func() { o.blocks(inMemory(kid)) })
+			o.enqueue(func() { o.blocks(inMemory(child)) })
 		case "title", "desc":
 			// LibreOffice describes every formula as "formula".
-			if n.Child("object") == nil || kid.Content() != "formula" {
-				o.later(func() { o.altText(kid.Content()) })
+			if n.Child("object") == nil || child.Content() != "formula" {
+				o.enqueue(func() { o.altText(child.Content()) })
 			}
 		case "object":
-			o.object(out, kid)
+			o.object(out, child)
 		case "object-ole":
-			out.apart(o.embeddedObject(""))
+			out.writeSeparated(o.embeddedObject(""))
 		default:
-			o.span(out, kid, textFormat{})
+			o.span(out, child, textFormat{})
 		}
 	}
 }
 
 // object reads a formula or a chart. Each is a document of its own, in a folder of the archive or in place.
-func (o *odt) object(out *phrase, n *markup.Node) {
+func (o *odt) object(out *textBuilder, n *markup.Node) {
 	content := n
 	if n.Attr("href") != "" {
 		content = o.XML(pack.Resolve("", n.Attr("href")+"/content.xml"))
@@ -128,13 +128,13 @@ func (o *odt) object(out *phrase, n *markup.Node) {
 	body := content.Find("body")
 	switch {
 	case body.Child("chart") != nil:
-		o.later(func() { o.chart(body) })
+		o.enqueue(func() { o.chart(body) })
 	case body.Child("spreadsheet") != nil:
-		out.apart(o.embeddedObject("spreadsheet"))
+		out.writeSeparated(o.embeddedObject("spreadsheet"))
 	case body == nil && content.Find("math") != nil:
-		out.apart(equation.MathML(content.Find("math")))
+		out.writeSeparated(equation.MathML(content.Find("math")))
 	default:
-		out.apart(o.embeddedObject("OpenDocument"))
+		out.writeSeparated(o.embeddedObject("OpenDocument"))
 	}
 }
 

@@ -1,5 +1,8 @@
-// Package office has the stock loaders for zipped documents: Word, PowerPoint,
-// Excel, OpenDocument and EPUB. Each tells them all apart by their content.
+// Package office has the stock loaders for zipped documents: Word, PowerPoint, Excel, OpenDocument and EPUB. Both
+// loaders tell all these formats apart by their content, so a misnamed file is still read.
+//
+// Begin with load. From there word.go, slides.go and workbook.go read Office Open XML, opendocument.go reads ODT, ODS
+// and ODP, and epub.go reads books. A "part" is a file within the archive.
 package office
 
 import (
@@ -15,7 +18,7 @@ import (
 
 // Loaders returns the "office" and "epub" loaders.
 func Loaders() []sdk.Loader {
-	// A few megabytes can unpack to a hundred, which the host cannot see.
+	// The deadline is long because a file of a few megabytes can unpack to a hundred, which the host cannot know.
 	const seconds = 300
 	return []sdk.Loader{{
 		Info: sdk.Info{Name: "office", Version: "3", Description: "Word, PowerPoint, Excel and OpenDocument."},
@@ -47,6 +50,7 @@ func load(_ sdk.Settings, in sdk.File) ([]sdk.Document, error) {
 		f.xml2003(in.Data)
 		return f.finish()
 	}
+	// If the file turns out to be plain text, the error suggests this extension for it.
 	ifText := ".txt"
 	if strings.HasPrefix(strings.ToLower(path.Ext(in.Name)), ".xl") {
 		ifText = ".csv"
@@ -77,12 +81,14 @@ func (f file) finish() ([]sdk.Document, error) {
 	return f.Finish("the document has no text; it may be empty, or hold only pictures")
 }
 
+// refuse makes the whole file fail, unless an earlier error already has.
 func (f file) refuse(code sdk.Code, message string) {
 	if f.Err == nil {
 		f.Err = sdk.Errorf(code, "%s", message)
 	}
 }
 
+// openXML reads an Office Open XML file. The root element of its main part tells which kind it is.
 func (f file) openXML() {
 	root := f.part("")
 	main := root.mainPart()
@@ -96,12 +102,14 @@ func (f file) openXML() {
 			"unpack it, or save it as DOCX, XLSX or PPTX")
 		return
 	}
+
 	properties := f.XML(root.target("core-properties"))
 	f.properties(properties)
 	f.date(properties.Find("modified").Content(), main)
+
 	f.Need(main)
 	p := f.part(main)
-	if p.word(new(floating), 0) {
+	if p.readWord(new(deferred), 0) {
 		f.ContentType = "docx"
 		return
 	}

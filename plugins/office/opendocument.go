@@ -24,12 +24,12 @@ func (f file) openDocument() {
 	o := newOdt(f)
 	o.readProperties(f.XML("meta.xml"))
 	shared := f.XML("styles.xml")
-	o.read(inMemory(shared))
+	o.readStyles(inMemory(shared))
 	f.scanRoot("content.xml", func(root element) { o.content(root) })
 
 	// The two parts name their automatic styles independently, and those of styles.xml are for the margins.
 	o.odtStyles = newOdtStyles()
-	o.read(inMemory(shared))
+	o.readStyles(inMemory(shared))
 	o.writeMargins(shared)
 }
 
@@ -41,13 +41,7 @@ func isFlatOpenDocument(data []byte) bool {
 
 func (f file) flatOpenDocument(data []byte) {
 	o := newOdt(f)
-	scanner := markup.NewScanner(data)
-	if scanner.Next() {
-		o.writeMargins(o.content(element{scanner: scanner}))
-	}
-	if scanner.Err() != nil {
-		f.refuse(sdk.Damaged, "the file is damaged or cut short: "+scanner.Err().Error())
-	}
+	f.scanFlat(data, func(root element) { o.writeMargins(o.content(root)) })
 }
 
 func (o *odt) readProperties(meta *markup.Node) {
@@ -68,7 +62,7 @@ func (o *odt) content(root element) (masterPages *markup.Node) {
 				o.body(body)
 			}
 		default:
-			o.read(section)
+			o.readStyles(section)
 		}
 	}
 	return masterPages

@@ -37,14 +37,21 @@ func (p part) targets(kind string) (names []string) {
 	return names
 }
 
-func (p part) target(kind string) string { return append(p.targets(kind), "")[0] }
+// target returns the first part of a kind that this one refers to, or "".
+func (p part) target(kind string) string {
+	names := p.targets(kind)
+	if len(names) == 0 {
+		return ""
+	}
+	return names[0]
+}
 
 // follow returns the part that a relation's id leads to.
 func (p part) follow(id string) string { return pack.Resolve(p.name, p.byID[id].Attr("Target")) }
 
 func (p part) link(id, text string) { p.Link(sdk.LinkURL, p.byID[id].Attr("Target"), text) }
 
-// mainPart returns the part that has the document, or "". It is asked of the archive's root.
+// mainPart returns the name of the part that holds the document, or "". The receiver is the archive's root.
 func (p part) mainPart() string {
 	main := p.target("officeDocument")
 	for _, usual := range []string{"word/document.xml", "ppt/presentation.xml", "xl/workbook.xml"} {
@@ -55,8 +62,8 @@ func (p part) mainPart() string {
 	return main
 }
 
-// alternative picks one branch of an <mc:AlternateContent>. The first is the newer, and the fallback often only
-// a picture of it, but the fallback is taken if the first has nothing that we know.
+// alternative picks one branch of an <mc:AlternateContent>. The choice is the newer form, and the fallback is often
+// only a picture of it. The fallback is taken only if the choice has nothing that this package reads.
 func alternative(n *markup.Node) *markup.Node {
 	choice := n.Child("Choice")
 	fallback := n.Child("Fallback")
@@ -67,12 +74,12 @@ func alternative(n *markup.Node) *markup.Node {
 }
 
 func hasKnownContent(n *markup.Node) bool {
-	return slices.ContainsFunc(n.Children(), func(kid *markup.Node) bool {
-		switch kid.Name {
+	return slices.ContainsFunc(n.Children(), func(child *markup.Node) bool {
+		switch child.Name {
 		case "t", "sym", "docPr", "txbxContent", "chart", "relIds", "contentPart", "oleObj", "control":
 			return true
 		}
-		return hasKnownContent(kid)
+		return hasKnownContent(child)
 	})
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/anole/anole/plugins/internal/title"
 )
 
-// generators put their own name where the author's belongs.
+// generators are libraries that put their own name where the author's belongs.
 var generators = []string{"python-docx", "openpyxl", "Apache POI", "PptxGenJS", "Un-named"}
 
 // templateDates are those of the empty files from which python-docx, python-pptx and Excel's libraries start.
@@ -48,7 +48,8 @@ func (f file) date(saved, mainPart string) {
 	// Office itself packs them with 1980. Two days allow for any time zone.
 	isStale := f.Packed(mainPart).After(day.AddDate(0, 0, 2))
 	isTemplate := slices.ContainsFunc(templateDates, func(date string) bool { return strings.HasPrefix(saved, date) })
-	// The host prefers metadata to a date in the name, but "2025-03-31 minutes.docx" knows better than its last edit.
+	// The host prefers metadata to a date in the file's name. But the date in "2025-03-31 minutes.docx" is more telling
+	// than that of its last edit.
 	if !isStale && !isTemplate && !datedName().MatchString(f.fileName) {
 		f.Meta("date", saved)
 	}

@@ -41,13 +41,14 @@ func (w *workbook) sheet(name, partName string) {
 	sheet.warnOfObjects()
 }
 
-// markRow says where the next text comes from. Zero is for what lies in no row.
+// markRow records the row that the next text is cited by. Zero is for text that lies in no row.
 func (s *sheetHeading) markRow(row int) {
 	s.writeHeading()
 	s.writer.Mark(sdk.Mark{Row: row, Part: s.sheetName})
 }
 
-// writeHeading waits for the sheet's first text, so that an empty workbook has none.
+// writeHeading writes the sheet's name once. It is called at the sheet's first text, so that an empty sheet gets no
+// heading.
 func (s *sheetHeading) writeHeading() {
 	if !s.hasHeading {
 		s.hasHeading = true

@@ -104,7 +104,7 @@ func (w *workbook) styleOf(s *markup.Scanner) cellStyle {
 	return w.styles[index]
 }
 
-// readCell returns what the cell shows at which the scanner stands.
+// readCell returns the text that the cell at the scanner's position shows. It also counts a formula without a result.
 func (w *workbook) readCell(s *markup.Scanner, style cellStyle) string {
 	kind := string(s.Attr("t"))
 	var text cellText
@@ -131,7 +131,8 @@ func (w *workbook) readCell(s *markup.Scanner, style cellStyle) string {
 	return w.show(text, style.font)
 }
 
-// valueOf reads a cell's saved value by its kind. The format is nil for a cell without a style.
+// valueOf reads a cell's saved value by its kind: "s" is a shared string, "b" a boolean, "d" a date, "str" a formula's
+// text, "e" an error, and anything else a number. The format is nil for a cell without a style.
 func (w *workbook) valueOf(kind, value string, format *numfmt.Format) cellText {
 	switch kind {
 	case "s":

@@ -2,7 +2,6 @@ package office
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 
 	"github.com/anole/anole/plugins/internal/compose"
@@ -46,7 +45,7 @@ func (s *worksheet) controls() {
 		return
 	}
 	const unread = "the sheet %q has form controls whose values are not read; type them into cells"
-	// That drawing is XML but for its line breaks.
+	// That drawing is well-formed XML, except for its <br> tags.
 	source := bytes.ReplaceAll(s.Bytes(s.own.target("vmlDrawing")), []byte("<br>"), []byte(" "))
 	drawing, err := markup.Parse(bytes.NewReader(source))
 	if err != nil {
@@ -54,10 +53,10 @@ func (s *worksheet) controls() {
 	}
 	for shape := range drawing.All("shape") {
 		control := shape.Child("ClientData")
-		switch kind := control.Attr("ObjectType"); {
-		case kind == "Checkbox" || kind == "Radio":
+		switch control.Attr("ObjectType") {
+		case "Checkbox", "Radio":
 			s.checkBox(control, compose.Squeeze(shape.Child("textbox").Content()))
-		case slices.Contains([]string{"Drop", "List"}, kind):
+		case "Drop", "List":
 			s.Warn(unread, s.sheetName)
 		}
 	}
@@ -70,12 +69,9 @@ func (s *worksheet) checkBox(control *markup.Node, label string) {
 	if len(anchor) > 2 {
 		row = min(max(number(anchor[2])+1, 0), lastSheetRow)
 	}
-	box := "☐"
-	if number(control.Child("Checked").Content()) == 1 {
-		box = "☒"
-	}
+	isTicked := number(control.Child("Checked").Content()) == 1
 	s.markRow(row)
-	s.Line(box + " " + label)
+	s.Line(checkBox(isTicked) + " " + label)
 }
 
 func (s *worksheet) drawings() {
@@ -87,9 +83,10 @@ func (s *worksheet) drawings() {
 
 // warnOfObjects tells of other programs' files and controls that lie in the sheet.
 func (s *worksheet) warnOfObjects() {
+	const unread = "the sheet %q has embedded objects, which are not read; save them as files of their own"
 	for _, kind := range []string{"oleObject", "package", "control"} {
 		if s.own.target(kind) != "" {
-			s.Warn("the sheet %q has embedded objects, which are not read; save them as files of their own", s.sheetName)
+			s.Warn(unread, s.sheetName)
 		}
 	}
 }

@@ -31,13 +31,14 @@ func sheetRow(pairs ...string) string {
 
 func TestCellsSayWhatTheyShow(t *testing.T) {
 	const raised = `<r><rPr><vertAlign val="superscript"/></rPr><t>6</t></r>`
+	const escaped = `a_x000D_&#10;b_x0009_c _x005F_x000D_ _xD83D__xDE00_ _xyz`
 	for cell, want := range map[string]string{
 		`<c t="inlineStr"><is><r><t>10</t></r>` + raised + `</is></c>`:       "10⁶",
 		`<c t="inlineStr" s="1"><is><r><t>10</t></r>` + raised + `</is></c>`: "~~10~~⁶",
 		`<c s="1"><v>45</v></c>`: "~~45~~",
 		`<c t="inlineStr"><is><r><t>5 </t></r><r><rPr><rFont val="Symbol"/></rPr><t>W</t></r></is></c>`: "5 Ω",
-		`<c t="str" s="2"><v>a</v></c>`: "α",
-		`<c t="str"><f>A1</f><v>a_x000D_&#10;b_x0009_c _x005F_x000D_ _xD83D__xDE00_ _xyz</v></c>`: "a b c _x000D_ 😀 _xyz",
+		`<c t="str" s="2"><v>a</v></c>`:                  "α",
+		`<c t="str"><f>A1</f><v>` + escaped + `</v></c>`: "a b c _x000D_ 😀 _xyz",
 	} {
 		loadtest.Want(t, loader, "a.xlsx", workbookOf("<row>"+cell+"</row>"), "# S\n\n"+want)
 	}

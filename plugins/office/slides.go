@@ -52,7 +52,7 @@ func (d deck) slide(name string, page int) {
 	show := root.Attr("show")
 	d.slideHeading(strings.TrimSpace(heading), page, show != "" && !isTrue(show))
 	slide.inReadingOrder(slices.DeleteFunc(shapes, func(shape placedShape) bool {
-		return isTitle(shape.node) || isFurniture(shape.node)
+		return isTitle(shape.node) || isBoilerplate(shape.node)
 	}))
 	if root.Child("cSld", "controls").Find("control") != nil {
 		d.Warn(unreadControl)
@@ -70,7 +70,7 @@ func (f file) slideHeading(heading string, page int, isHidden bool) {
 	if heading == "" && (f.Len() > 0 || isHidden) {
 		heading = "Slide " + strconv.Itoa(page)
 	}
-	// It is said in the heading, which every hit on the slide carries.
+	// The note goes in the heading, because every hit on the slide is cited with that.
 	if isHidden {
 		heading += " (hidden slide)"
 	}
@@ -81,7 +81,7 @@ func (d deck) speakerNotes(name string) {
 	notes := d.file.part(name)
 	for shape := range d.XML(name).All("sp") {
 		text := strings.TrimSpace(notes.drawnText(shape.Child("txBody")))
-		if text != "" && !isFurniture(shape) {
+		if text != "" && !isBoilerplate(shape) {
 			d.Paragraph("Notes: " + text)
 		}
 	}
@@ -151,13 +151,15 @@ func (p part) placedShape(shape placedShape) {
 }
 
 // placeholder returns the <p:ph> of a shape, a picture or a frame.
-func placeholder(shape *markup.Node) *markup.Node { return nonVisual(shape).Child("nvPr", "ph") }
+func placeholder(shape *markup.Node) *markup.Node {
+	return nonVisualProperties(shape).Child("nvPr", "ph")
+}
 
-// nonVisual returns a shape's properties, which each kind of shape names differently.
-func nonVisual(shape *markup.Node) *markup.Node {
-	for _, kid := range shape.Children() {
-		if strings.HasPrefix(kid.Name, "nv") {
-			return kid
+// nonVisualProperties returns a shape's properties, which each kind of shape names differently.
+func nonVisualProperties(shape *markup.Node) *markup.Node {
+	for _, child := range shape.Children() {
+		if strings.HasPrefix(child.Name, "nv") {
+			return child
 		}
 	}
 	return nil
@@ -168,7 +170,7 @@ func isTitle(shape *markup.Node) bool {
 	return kind == "title" || kind == "ctrTitle"
 }
 
-// isFurniture is true of what is the same on every slide, or only numbers it.
-func isFurniture(shape *markup.Node) bool {
+// isBoilerplate is true of a slide's number, date, header and footer, which say nothing about its content.
+func isBoilerplate(shape *markup.Node) bool {
 	return slices.Contains([]string{"sldNum", "dt", "ftr", "hdr"}, placeholder(shape).Attr("type"))
 }

@@ -36,7 +36,7 @@ func (d deck) template(name string) *slideTemplate {
 	return t
 }
 
-// inherit returns a placeholder's like in the layout, and the position that the layout or its master gives it.
+// inherit returns a placeholder's counterpart in the layout, and the position that the layout or its master gives it.
 func (t *slideTemplate) inherit(holder *markup.Node) (shape, position *markup.Node) {
 	if holder == nil {
 		return nil, nil
@@ -93,19 +93,20 @@ func (a axisTransform) within(group *markup.Node, start, length, flip string) ax
 
 // placeShapes appends the visible shapes of a slide or a group, taking groups apart.
 func placeShapes(shapes []placedShape, group *markup.Node, layout *slideTemplate, t transform) []placedShape {
-	for _, kid := range group.Children() {
+	for _, child := range group.Children() {
+		isHidden := isTrue(nonVisualProperties(child).Child("cNvPr").Attr("hidden"))
 		switch {
-		case kid.Name == "" || kid.Name == "grpSpPr" || isTrue(nonVisual(kid).Child("cNvPr").Attr("hidden")):
-		case kid.Name == "nvGrpSpPr": // It may have the group's alt text.
-			shapes = append(shapes, placedShape{node: kid})
-		case kid.Name == "AlternateContent":
-			shapes = placeShapes(shapes, alternative(kid), layout, t)
-		case kid.Name == "grpSp":
-			position := kid.Child("grpSpPr", "xfrm")
+		case child.Name == "" || child.Name == "grpSpPr" || isHidden:
+		case child.Name == "nvGrpSpPr": // It may have the group's alt text.
+			shapes = append(shapes, placedShape{node: child})
+		case child.Name == "AlternateContent":
+			shapes = placeShapes(shapes, alternative(child), layout, t)
+		case child.Name == "grpSp":
+			position := child.Child("grpSpPr", "xfrm")
 			inner := transform{t.x.within(position, "x", "cx", "flipH"), t.y.within(position, "y", "cy", "flipV")}
-			shapes = placeShapes(shapes, kid, layout, inner)
+			shapes = placeShapes(shapes, child, layout, inner)
 		default:
-			shapes = append(shapes, placeShape(kid, layout, t))
+			shapes = append(shapes, placeShape(child, layout, t))
 		}
 	}
 	return shapes
@@ -115,8 +116,10 @@ func placeShape(n *markup.Node, layout *slideTemplate, t transform) placedShape 
 	const degree = 60_000
 	inherited, position := layout.inherit(placeholder(n))
 	position = cmp.Or(positionOfShape(n), position)
-	left, top := decimal(position.Child("off").Attr("x")), decimal(position.Child("off").Attr("y"))
-	width, height := decimal(position.Child("ext").Attr("cx")), decimal(position.Child("ext").Attr("cy"))
+	left := decimal(position.Child("off").Attr("x"))
+	top := decimal(position.Child("off").Attr("y"))
+	width := decimal(position.Child("ext").Attr("cx"))
+	height := decimal(position.Child("ext").Attr("cy"))
 	// A shape turns about its centre, and the file gives its size before the turn.
 	turn := math.Abs(math.Mod(decimal(position.Attr("rot"))/degree, 180))
 	if turn > 45 && turn < 135 {

@@ -14,8 +14,8 @@ type tableRow struct {
 	isHeader bool
 }
 
-// isFrame is true of a table that only lays text out: it has one row, with one cell or with a table in a cell.
-func isFrame(rows []*markup.Node) bool {
+// isLayoutTable is true of a table that only lays text out: it has one row, with one cell or with a table in a cell.
+func isLayoutTable(rows []*markup.Node) bool {
 	if len(rows) != 1 {
 		return false
 	}
@@ -23,8 +23,8 @@ func isFrame(rows []*markup.Node) bool {
 	return len(cells) == 1 || rows[0].Find("tbl") != nil || rows[0].Find("table") != nil
 }
 
-// writeTable takes rows one at a time and passes each to add, unless the table is a frame. Then its content is
-// written by blocks, as ordinary text.
+// writeTable takes rows one at a time and passes each to add. A table that only lays text out is instead passed to
+// blocks, which writes its content as ordinary text.
 func (f file) writeTable(rows iter.Seq[tableRow], add func(*grid.Table, tableRow), blocks func(element)) {
 	var table grid.Table
 	// A row is held until the next one comes, since only the end shows that the first was alone.
@@ -38,7 +38,7 @@ func (f file) writeTable(rows iter.Seq[tableRow], add func(*grid.Table, tableRow
 		count++
 	}
 	switch {
-	case count == 1 && isFrame([]*markup.Node{held.node}):
+	case count == 1 && isLayoutTable([]*markup.Node{held.node}):
 		blocks(inMemory(held.node))
 	case count > 0:
 		add(&table, held)

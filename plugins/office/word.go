@@ -20,14 +20,14 @@ type word struct {
 // wordDocument is what the parts of a document share.
 type wordDocument struct {
 	*outline
-	*floating
+	*deferred
 	notes map[noteKey]wordNote
 	// prompts are the texts that empty content controls show, by name.
 	prompts map[string]string
-	// fields have begun and not ended, the innermost last.
+	// fields are those that have begun and not yet ended, the innermost last.
 	fields []*field
-	// carried is the text of a paragraph that joins the next one.
-	carried strings.Builder
+	// pending is the text of a paragraph that joins the next one.
+	pending strings.Builder
 	// nesting counts the documents that import this one.
 	nesting int
 }
@@ -40,23 +40,23 @@ type wordNote struct {
 	node   *markup.Node
 }
 
-// word writes the document that has p as its main part, and reports whether that is a Word document.
-func (p part) word(queue *floating, nesting int) (isWord bool) {
+// readWord writes the document that has p as its main part, and reports whether that is a Word document.
+func (p part) readWord(queue *deferred, nesting int) (isWord bool) {
 	p.scanRoot(p.name, func(root element) {
 		isWord = root.name == "document"
 		if !isWord {
 			return
 		}
-		w := word{p, &wordDocument{floating: queue, nesting: nesting}}
+		w := word{p, &wordDocument{deferred: queue, nesting: nesting}}
 		w.readDefinitions()
 		w.blocks(root)
-		w.Paragraph(w.carried.String())
+		w.Paragraph(w.pending.String())
 		var margins []string
 		for _, name := range slices.Concat(p.targets("header"), p.targets("footer")) {
 			margins = append(margins, w.in(name).text(p.XML(name)))
 		}
-		w.margins(margins)
-		w.settle()
+		w.writeHeadersAndFooters(margins)
+		w.flush()
 	})
 	return isWord
 }
@@ -81,12 +81,12 @@ func (w word) readDefinitions() {
 }
 
 func (w word) blocks(parent element) {
-	for kid := range parent.children {
+	for child := range parent.children {
 		if w.Full() {
 			return
 		}
-		w.block(kid)
-		w.settle()
+		w.block(child)
+		w.flush()
 	}
 }
 
@@ -111,18 +111,18 @@ func (w word) block(e element) {
 }
 
 func (w word) paragraph(n *markup.Node) {
-	var out phrase
+	var out textBuilder
 	w.runs(w.scopeOf(&out, n), n)
-	w.carried.WriteString(out.String())
+	w.pending.WriteString(out.String())
 	properties := n.Child("pPr")
 	if joinsNext(properties) {
 		return
 	}
-	text := strings.TrimSpace(w.carried.String())
-	w.carried.Reset()
+	text := strings.TrimSpace(w.pending.String())
+	w.pending.Reset()
 
 	level, isTitle := w.heading(properties)
-	depth, marker := w.count(properties)
+	depth, marker := w.nextMarker(properties)
 	switch {
 	case level > 0 && len(text) < longestHeading:
 		if isTitle {
@@ -156,7 +156,7 @@ func (w word) writeNote(reference *markup.Node) (mark string) {
 	delete(w.notes, key)
 	text := func() string { return note.reader.text(note.node) }
 	if note.node.Name == "comment" {
-		w.later(func() { w.Paragraph(comment(note.node.Attr("author"), text())) })
+		w.enqueue(func() { w.Paragraph(comment(note.node.Attr("author"), text())) })
 		return ""
 	}
 	return w.note(w.Writer, text)

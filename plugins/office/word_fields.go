@@ -13,7 +13,7 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// longestResult is in bytes. Of a field's result, only as much is remembered as names a link.
+// longestResult is how many bytes of a field's result are remembered, which is enough for the text of a link.
 const longestResult = 500
 
 // field is a code, such as HYPERLINK "https://example.org", and the result that Word last showed for it.
@@ -55,7 +55,7 @@ func (w word) fieldResult(text string) {
 	}
 }
 
-// endField adds what a field's result, which has been written, does not say.
+// endField adds what the field's result leaves out: the target of a link, or the value of a field that has no result.
 func (w word) endField(scope runScope, code, result string, form *markup.Node) {
 	name, rest, _ := strings.Cut(strings.TrimSpace(code), " ")
 	name = strings.ToUpper(name)
@@ -68,7 +68,7 @@ func (w word) endField(scope runScope, code, result string, form *markup.Node) {
 	}
 	switch {
 	case form != nil:
-		scope.out.apart(formValue(form))
+		scope.out.writeSeparated(formValue(form))
 	case name == "SYMBOL":
 		character, switches := fieldArguments(rest)
 		code, err := strconv.ParseUint(character, 0, 21)
@@ -81,7 +81,7 @@ func (w word) endField(scope runScope, code, result string, form *markup.Node) {
 		w.write(scope, strings.TrimSpace(label))
 	case name == "EQ":
 		// Word's oldest equations have no result, but their code is linear already: \f(3,8) is a fraction.
-		scope.out.apart(strings.TrimSpace(rest))
+		scope.out.writeSeparated(strings.TrimSpace(rest))
 	}
 }
 
@@ -122,7 +122,8 @@ func formValue(form *markup.Node) string {
 	return cmp.Or(strings.TrimSpace(value), unfilled(""))
 }
 
-// controlValue returns the text of a content control, if that is not just its content.
+// controlValue returns the text of a check box or of an unfilled content control. For any other control, differs is
+// false, and the content is to be read as usual.
 func (w word) controlValue(properties, content *markup.Node) (value string, differs bool) {
 	box := properties.Child("checkbox")
 	if box != nil {
@@ -150,7 +151,7 @@ func isFormField(properties *markup.Node) bool {
 func (w word) inlineControl(scope runScope, n *markup.Node) {
 	value, differs := w.controlValue(n.Child("sdtPr"), n.Child("sdtContent"))
 	if differs {
-		scope.out.apart(value)
+		scope.out.writeSeparated(value)
 	} else {
 		w.runs(scope, n.Child("sdtContent"))
 	}
@@ -159,15 +160,15 @@ func (w word) inlineControl(scope runScope, n *markup.Node) {
 // blockControl reads a content control around paragraphs. One may hold the whole document.
 func (w word) blockControl(e element) {
 	var properties *markup.Node
-	for kid := range e.children {
+	for child := range e.children {
 		switch {
-		case kid.name == "sdtPr":
-			properties = kid.tree()
-		case kid.name != "sdtContent":
+		case child.name == "sdtPr":
+			properties = child.tree()
+		case child.name != "sdtContent":
 		case !isFormField(properties):
-			w.blocks(kid)
+			w.blocks(child)
 		default:
-			content := kid.tree()
+			content := child.tree()
 			value, differs := w.controlValue(properties, content)
 			if differs {
 				w.Paragraph(value)

@@ -17,7 +17,8 @@ const (
 	longestShifted = 20
 )
 
-// wordFormat keeps apart the properties that have one effect, as a style may set one and a run clear the other.
+// wordFormat tracks separately the properties that have the same effect, such as single and double strikes, because a
+// style may set one and a run clear the other.
 type wordFormat struct {
 	textFormat
 	// otherFont is for the characters beyond ASCII.
@@ -29,13 +30,13 @@ type wordFormat struct {
 
 // runScope is where runs are written, and the format that they have unless they say otherwise.
 type runScope struct {
-	out    *phrase
+	out    *textBuilder
 	format wordFormat
 	// hasBaseline says that some of the paragraph's text is on the line, so that other text can stand out from it.
 	hasBaseline bool
 }
 
-func (w word) scopeOf(out *phrase, paragraph *markup.Node) runScope {
+func (w word) scopeOf(out *textBuilder, paragraph *markup.Node) runScope {
 	scope := runScope{out: out}
 	w.applyStyle(&scope.format, paragraph.Child("pPr", "pStyle").Attr("val"))
 	for run := range paragraph.All("r") {

@@ -36,7 +36,7 @@ func (w word) importPart(id string) {
 	}
 }
 
-// importFile goes by the content, as programs name these parts carelessly.
+// importFile tells the format by the content, since programs name these parts carelessly.
 func (w word) importFile(name string) error {
 	if !w.Has(name) {
 		return errors.New("it is missing")
@@ -76,7 +76,7 @@ func (w word) importDocument(data []byte) error {
 	}
 	return w.Nested(data, func(archive *pack.Archive) {
 		inner := file{Archive: archive, Writer: w.Writer}
-		if !inner.part(inner.part("").mainPart()).word(w.floating, w.nesting+1) {
+		if !inner.part(inner.part("").mainPart()).readWord(w.deferred, w.nesting+1) {
 			inner.refuse(sdk.Unsupported, "it is not a Word document")
 		}
 	})

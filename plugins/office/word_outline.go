@@ -17,9 +17,10 @@ const (
 // file leaves to styles and counters.
 type outline struct {
 	styles, lists, schemes map[string]*markup.Node
-	// counters are by scheme: lists that share one continue each other, unless they restart.
-	counters map[string]*[listLevels]int
-	begun    map[string]bool
+	// counters has the number reached at each level, by numbering scheme. Lists that share a scheme continue each
+	// other, unless they restart.
+	counters  map[string]*[listLevels]int
+	isStarted map[string]bool
 }
 
 func newOutline(styles, numbering *markup.Node) *outline {
@@ -31,11 +32,11 @@ func newOutline(styles, numbering *markup.Node) *outline {
 		return nodes
 	}
 	return &outline{
-		styles:   index(styles, "style", "styleId"),
-		lists:    index(numbering, "num", "numId"),
-		schemes:  index(numbering, "abstractNum", "abstractNumId"),
-		counters: map[string]*[listLevels]int{},
-		begun:    map[string]bool{},
+		styles:    index(styles, "style", "styleId"),
+		lists:     index(numbering, "num", "numId"),
+		schemes:   index(numbering, "abstractNum", "abstractNumId"),
+		counters:  map[string]*[listLevels]int{},
+		isStarted: map[string]bool{},
 	}
 }
 
@@ -76,26 +77,29 @@ func (o *outline) heading(properties *markup.Node) (level int, isTitle bool) {
 	return 0, false
 }
 
-// count advances the paragraph's list, and returns its marker. That is empty outside a list.
-func (o *outline) count(properties *markup.Node) (depth int, marker string) {
+// nextMarker advances the paragraph's list, and returns its marker, such as "2.a)". The marker is empty outside a list.
+func (o *outline) nextMarker(properties *markup.Node) (depth int, marker string) {
+	const longestMarker = 100
 	id := o.property(properties, "numPr", "numId")
 	if id == "" || id == "0" {
 		return 0, ""
 	}
-	depth = min(max(number(o.property(properties, "numPr", "ilvl")), 0), listLevels-1)
+	depth = listDepth(o.property(properties, "numPr", "ilvl"))
 	scheme := o.lists[id].Child("abstractNumId").Attr("val")
+	// The list's own levels override those of its scheme.
 	var levels [listLevels]*markup.Node
 	for _, from := range []*markup.Node{o.schemes[scheme], o.lists[id]} {
-		for l := range from.All("lvl") {
-			levels[min(max(number(l.Attr("ilvl")), 0), listLevels-1)] = l
+		for level := range from.All("lvl") {
+			levels[listDepth(level.Attr("ilvl"))] = level
 		}
 	}
+
 	if o.counters[scheme] == nil {
 		o.counters[scheme] = new([listLevels]int)
 	}
 	counts := o.counters[scheme]
-	if !o.begun[id] {
-		o.begun[id] = true
+	if !o.isStarted[id] {
+		o.isStarted[id] = true
 		for override := range o.lists[id].All("lvlOverride") {
 			at := number(override.Attr("ilvl"))
 			start := override.Child("startOverride")
@@ -106,17 +110,24 @@ func (o *outline) count(properties *markup.Node) (depth int, marker string) {
 	}
 	counts[depth]++
 	clear(counts[depth+1:])
+
+	// In a template such as "%1.%2)", each placeholder stands for the number of that level.
 	marker = levels[depth].Child("lvlText").Attr("val")
-	if !strings.Contains(marker, "%") || len(marker) > 100 {
+	if !strings.Contains(marker, "%") || len(marker) > longestMarker {
 		return depth, bullet(levels[depth].Child("rPr", "rFonts").Attr("ascii"), marker)
 	}
-	for i, l := range levels[:depth+1] {
-		n := number(l.Child("start").Attr("val")) + max(counts[i], 1) - 1
-		marker = strings.ReplaceAll(marker, "%"+strconv.Itoa(i+1), numeral(n, l.Child("numFmt").Attr("val")))
+	for i, level := range levels[:depth+1] {
+		n := number(level.Child("start").Attr("val")) + max(counts[i], 1) - 1
+		marker = strings.ReplaceAll(marker, "%"+strconv.Itoa(i+1), numeral(n, level.Child("numFmt").Attr("val")))
 	}
 	return depth, marker
 }
 
+// listDepth reads the depth of a list's item, from 0, and clamps it to the levels that there are.
+func listDepth(value string) int { return min(max(number(value), 0), listLevels-1) }
+
+// numeral writes a number in one of Word's formats, such as lowerLetter (a to z, then aa) or upperRoman. Numbers that
+// are too large for it, and other formats, get digits.
 func numeral(n int, format string) (s string) {
 	switch {
 	case n >= 1 && n <= 260 && strings.HasSuffix(format, "Letter"):

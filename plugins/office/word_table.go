@@ -17,19 +17,19 @@ func (w word) table(e element) {
 // rows yields the rows that were not deleted, and reports whether to go on. Content controls may wrap them.
 func (w word) rows(parent element, yield func(tableRow) bool) bool {
 	isStyledHeader := false
-	for kid := range parent.children {
-		switch kid.name {
+	for child := range parent.children {
+		switch child.name {
 		case "tblPr":
-			isStyledHeader = w.stylesFirstRow(kid.tree())
+			isStyledHeader = w.stylesFirstRow(child.tree())
 		case "tr":
-			row := kid.tree()
+			row := child.tree()
 			isHeader := isStyledHeader || isOn(row.Child("trPr", "tblHeader"))
 			isStyledHeader = false
 			if row.Child("trPr", "del") == nil && !yield(tableRow{row, isHeader}) {
 				return false
 			}
 		default:
-			if !w.rows(kid, yield) {
+			if !w.rows(child, yield) {
 				return false
 			}
 		}
@@ -80,16 +80,16 @@ func (w word) addRow(table *grid.Table, row tableRow) {
 
 // appendCells reads the cells below n. If a content control wraps them, control has its properties.
 func (w word) appendCells(cells []wordCell, n, control *markup.Node) []wordCell {
-	for _, kid := range n.Children() {
-		if kid.Name != "tc" {
-			cells = w.appendCells(cells, kid, cmp.Or(kid.Child("sdtPr"), control))
+	for _, child := range n.Children() {
+		if child.Name != "tc" {
+			cells = w.appendCells(cells, child, cmp.Or(child.Child("sdtPr"), control))
 			continue
 		}
-		text, differs := w.controlValue(control, kid)
+		text, differs := w.controlValue(control, child)
 		if !differs {
-			text = w.text(kid)
+			text = w.text(child)
 		}
-		properties := kid.Child("tcPr")
+		properties := child.Child("tcPr")
 		span := max(number(properties.Child("gridSpan").Attr("val")), 1)
 		if continuesMerge(properties.Child("hMerge")) && len(cells) > 0 && strings.TrimSpace(text) == "" {
 			cells[len(cells)-1].span += span

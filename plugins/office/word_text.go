@@ -13,7 +13,7 @@ import (
 
 // text returns the words below n on one line, and queues what floats beside them.
 func (w word) text(n *markup.Node) string {
-	var out phrase
+	var out textBuilder
 	w.runs(runScope{out: &out}, n)
 	return out.String()
 }
@@ -29,18 +29,18 @@ func bareText(n *markup.Node) string {
 
 // runs reads what is below n as if its tracked changes were accepted.
 func (w word) runs(scope runScope, n *markup.Node) {
-	for _, kid := range n.Children() {
-		switch kid.Name {
+	for _, child := range n.Children() {
+		switch child.Name {
 		case "", "del", "moveFrom", "pPr", "rPr", "tcPr", "sdtPr", "rt":
 		case "r":
-			inner := w.scopeOfRun(scope, kid)
+			inner := w.scopeOfRun(scope, child)
 			if !inner.format.hidden {
-				w.runs(inner, kid)
+				w.runs(inner, child)
 			}
 		case "t":
-			w.write(scope, kid.Content())
+			w.write(scope, child.Content())
 		case "sym", "symEx":
-			w.symbol(scope, kid)
+			w.symbol(scope, child)
 		case "tab", "ptab":
 			scope.out.plain("\t")
 		case "br", "cr":
@@ -48,27 +48,27 @@ func (w word) runs(scope runScope, n *markup.Node) {
 		case "noBreakHyphen":
 			scope.out.write("-", scope.format.Style)
 		case "p":
-			w.innerParagraph(scope.out, kid)
+			w.innerParagraph(scope.out, child)
 		case "oMath", "oMathPara":
-			w.writeEquation(scope.out, kid)
+			w.writeEquation(scope.out, child)
 		case "hyperlink":
-			w.runs(scope, kid)
-			w.link(kid.Attr("id"), bareText(kid))
+			w.runs(scope, child)
+			w.link(child.Attr("id"), bareText(child))
 		case "fldChar":
-			w.fieldCharacter(scope, kid)
+			w.fieldCharacter(scope, child)
 		case "instrText":
-			w.fieldCode(kid.Content())
+			w.fieldCode(child.Content())
 		case "fldSimple":
-			w.runs(scope, kid)
-			w.endField(scope, kid.Attr("instr"), bareText(kid), kid.Child("ffData"))
+			w.runs(scope, child)
+			w.endField(scope, child.Attr("instr"), bareText(child), child.Child("ffData"))
 		case "sdt":
-			w.inlineControl(scope, kid)
+			w.inlineControl(scope, child)
 		case "footnoteReference", "endnoteReference", "commentReference":
-			scope.out.plain(w.writeNote(kid))
+			scope.out.plain(w.writeNote(child))
 		case "AlternateContent":
-			w.runs(scope, alternative(kid))
+			w.runs(scope, alternative(child))
 		default:
-			w.object(scope, kid)
+			w.object(scope, child)
 		}
 	}
 }
@@ -77,21 +77,21 @@ func (w word) runs(scope runScope, n *markup.Node) {
 func (w word) object(scope runScope, n *markup.Node) {
 	switch n.Name {
 	case "txbxContent":
-		w.later(func() { w.blocks(inMemory(n)) })
+		w.enqueue(func() { w.blocks(inMemory(n)) })
 	case "docPr", "chart", "relIds", "contentPart":
-		w.later(func() { w.graphic(n) })
+		w.enqueue(func() { w.graphic(n) })
 	case "textpath": // WordArt, or a watermark such as DRAFT.
-		w.later(func() { w.Paragraph(n.Attr("string")) })
+		w.enqueue(func() { w.Paragraph(n.Attr("string")) })
 	case "altChunk":
-		w.later(func() { w.importPart(n.Attr("id")) })
+		w.enqueue(func() { w.importPart(n.Attr("id")) })
 	case "tbl":
-		if isFrame(slices.Collect(n.All("tr"))) {
+		if isLayoutTable(slices.Collect(n.All("tr"))) {
 			w.runs(scope, n)
 		} else {
-			scope.out.apart(w.innerTable(w.Writer, func() { w.table(inMemory(n)) }))
+			scope.out.writeSeparated(w.innerTable(w.Writer, func() { w.table(inMemory(n)) }))
 		}
 	case "OLEObject", "objectEmbed", "objectLink":
-		scope.out.apart(w.embeddedObject(cmp.Or(n.Attr("ProgID"), n.Attr("progId"))))
+		scope.out.writeSeparated(w.embeddedObject(cmp.Or(n.Attr("ProgID"), n.Attr("progId"))))
 	case "control":
 		w.Warn(unreadControl)
 	case "ink":
@@ -104,13 +104,13 @@ func (w word) object(scope runScope, n *markup.Node) {
 }
 
 // innerParagraph reads a paragraph of a cell, a note or a header. It counts in its list as any other does.
-func (w word) innerParagraph(out *phrase, n *markup.Node) {
+func (w word) innerParagraph(out *textBuilder, n *markup.Node) {
 	properties := n.Child("pPr")
 	if joinsNext(properties) {
 		w.runs(w.scopeOf(out, n), n)
 		return
 	}
-	_, marker := w.count(properties)
+	_, marker := w.nextMarker(properties)
 	// A number in an empty cell numbers its row, but a bullet there says nothing.
 	if marker != "" && (marker != "-" || n.Find("t") != nil) {
 		out.plain(marker + " ")

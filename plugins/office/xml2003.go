@@ -25,24 +25,19 @@ func (f file) xml2003(data []byte) {
 		f.Err = err
 		return
 	}
-	scanner := markup.NewScanner([]byte(source.Text))
-	if scanner.Next() {
-		root := element{name: string(scanner.Name()), scanner: scanner}
+	f.scanFlat([]byte(source.Text), func(root element) {
 		if root.name == "Workbook" {
 			f.workbook2003(root)
 		} else {
 			f.word2003(root)
 		}
-	}
-	if scanner.Err() != nil {
-		f.refuse(sdk.Damaged, "the file is damaged or cut short: "+scanner.Err().Error())
-	}
+	})
 }
 
 // word2003 reads a document whose paragraphs and tables are those of DOCX, but whose parts are all in one tree.
 func (f file) word2003(root element) {
 	f.ContentType = "doc"
-	w := word{part{file: f}, &wordDocument{floating: new(floating), outline: newOutline(nil, nil)}}
+	w := word{part{file: f}, &wordDocument{deferred: new(deferred), outline: newOutline(nil, nil)}}
 	for section := range root.children {
 		switch section.name {
 		case "styles":
@@ -50,15 +45,15 @@ func (f file) word2003(root element) {
 		case "body":
 			body := section.tree()
 			w.blocks(inMemory(body))
-			w.Paragraph(w.carried.String())
+			w.Paragraph(w.pending.String())
 			var margins []string
 			for _, name := range []string{"hdr", "ftr"} {
 				for margin := range body.All(name) {
 					margins = append(margins, w.text(margin))
 				}
 			}
-			w.margins(margins)
-			w.settle()
+			w.writeHeadersAndFooters(margins)
+			w.flush()
 		}
 	}
 }
@@ -85,11 +80,11 @@ func (f file) table2003(e element, heading *sheetHeading) {
 	var merges grid.Merges
 	var comments []*markup.Node
 	lastRow := 0
-	for kid := range e.children {
-		if kid.name != "Row" || f.Full() {
+	for child := range e.children {
+		if child.name != "Row" || f.Full() {
 			continue
 		}
-		cells := kid.tree()
+		cells := child.tree()
 		row := grid.Row{Mark: sdk.Mark{Part: heading.sheetName}}
 		row.Row = max(lastRow+1, count2003(cells, "Index", lastSheetRow))
 		lastRow = row.Row + count2003(cells, "Span", lastSheetRow)

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-// shape says how a term must be kept apart from its neighbours.
+// A shape says how a term must be kept apart from its neighbours.
 type shape int
 
 const (
@@ -23,7 +23,7 @@ const (
 	stack          // One term above another is a binomial coefficient if it is in round brackets.
 )
 
-// term is a part of an equation that has been written.
+// A term is a part of an equation, already written as text.
 type term struct {
 	text  string
 	shape shape
@@ -62,7 +62,7 @@ func row(terms ...term) term {
 		out.WriteString(t.text)
 		previous = t
 	}
-	// What follows the row meets its last term.
+	// Whatever follows the row touches its last term, so the row needs a space after it if that term does.
 	if previous.shape == scripted || previous.shape == word || previous.shape == radical {
 		return term{out.String(), scripted}
 	}
@@ -88,7 +88,8 @@ func fit(t term, before, after rune) term {
 }
 
 func needsSpace(left, right term) bool {
-	end, start := last(left.text), first(right.text)
+	end := last(left.text)
+	start := first(right.text)
 	switch {
 	case end == ' ' || start == ' ':
 		return false
@@ -166,14 +167,14 @@ func isSum(text string) bool {
 	return strings.ContainsAny(strings.TrimLeft(outside, "-−"), operators+"/÷")
 }
 
-// token returns the characters of a name, a number or an operator. Letters that Unicode has a second time in
-// italic or bold become the ones that people search for, and invisible operators go.
+// token normalizes the text of a name, a number or an operator. Unicode's mathematical italic and bold letters become
+// the ordinary ones that people search for, and invisible operators are dropped.
 func token(text string) string {
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r >= '𝐀' && r <= '𝟿', r == 'ℎ', r >= 'ⅅ' && r <= 'ⅉ':
 			return first(norm.NFKC.String(string(r)))
-		case r == '\u2063':
+		case r == '\u2063': // This is the invisible comma.
 			return ','
 		case r >= '\u2061' && r <= '\u2064', r == '\u200b', r == '❑': // LibreOffice leaves ❑ in an empty place.
 			return -1
@@ -191,7 +192,7 @@ func doubleStruck(text string) string {
 
 func finish(t term) string { return strings.Join(strings.Fields(t.text), " ") }
 
-// first returns a space for empty text, and so does last.
+// first returns the first character of a text, or a space if the text is empty.
 func first(text string) rune {
 	if text == "" {
 		return ' '
@@ -200,6 +201,7 @@ func first(text string) rune {
 	return r
 }
 
+// last returns the last character of a text, or a space if the text is empty.
 func last(text string) rune {
 	if text == "" {
 		return ' '

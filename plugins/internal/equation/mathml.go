@@ -38,11 +38,15 @@ func mathML(n *markup.Node) term {
 	case "msqrt":
 		return root(row(rowTerms(n)...), term{})
 	}
-	kids := arguments(n)
+	return mathLayout(n, arguments(n))
+}
+
+// mathLayout writes an element that arranges its children, such as a fraction or a power.
+func mathLayout(n *markup.Node, children []term) term {
 	// A damaged file may lack some of the arguments.
 	at := func(i int) term {
-		if i < len(kids) {
-			return kids[i]
+		if i < len(children) {
+			return children[i]
 		}
 		return term{}
 	}
@@ -67,29 +71,30 @@ func mathML(n *markup.Node) term {
 		return over(at(0), at(1))
 	case "mfenced":
 		separator := string(first(strings.TrimSpace(attribute(n, "separators", ","))))
-		return fenced(attribute(n, "open", "("), separator, attribute(n, "close", ")"), kids)
+		return fenced(attribute(n, "open", "("), separator, attribute(n, "close", ")"), children)
 	case "menclose":
-		return enclosed(attribute(n, "notation", ""), row(kids...))
+		return enclosed(attribute(n, "notation", ""), row(children...))
 	case "maction":
 		return at(0)
 	case "semantics":
 		return term{cmp.Or(at(0).text, n.Child("annotation").Content()), at(0).shape}
 	case "apply":
 		// Content MathML names an operator by an empty element, as in <apply><plus/>…</apply>.
-		if len(kids) > 0 {
-			return row(term{text: cmp.Or(kids[0].text, elements(n)[0].Name)}, fenced("(", ", ", ")", kids[1:]))
+		if len(children) > 0 {
+			operator := term{text: cmp.Or(children[0].text, elements(n)[0].Name)}
+			return row(operator, fenced("(", ", ", ")", children[1:]))
 		}
 	}
-	return row(kids...)
+	return row(children...)
 }
 
-// rowTerms takes rows within a row apart. They show no brackets, so their terms meet those outside.
+// rowTerms flattens rows within a row. They show no brackets, so their terms stand directly beside the outer ones.
 func rowTerms(n *markup.Node) (terms []term) {
-	for _, kid := range elements(n) {
-		if kid.Name == "mrow" || kid.Name == "mstyle" || kid.Name == "mpadded" {
-			terms = append(terms, rowTerms(kid)...)
+	for _, child := range elements(n) {
+		if child.Name == "mrow" || child.Name == "mstyle" || child.Name == "mpadded" {
+			terms = append(terms, rowTerms(child)...)
 		} else {
-			terms = append(terms, mathML(kid))
+			terms = append(terms, mathML(child))
 		}
 	}
 	terms = slices.DeleteFunc(terms, func(t term) bool { return t.text == "" })
@@ -102,14 +107,14 @@ func rowTerms(n *markup.Node) (terms []term) {
 
 // elements returns the children of n, without the white space between them.
 func elements(n *markup.Node) []*markup.Node {
-	return slices.DeleteFunc(slices.Clone(n.Children()), func(kid *markup.Node) bool {
-		return kid.Name == "" && strings.TrimSpace(kid.Text) == ""
+	return slices.DeleteFunc(slices.Clone(n.Children()), func(child *markup.Node) bool {
+		return child.Name == "" && strings.TrimSpace(child.Text) == ""
 	})
 }
 
 func arguments(n *markup.Node) (terms []term) {
-	for _, kid := range elements(n) {
-		terms = append(terms, mathML(kid))
+	for _, child := range elements(n) {
+		terms = append(terms, mathML(child))
 	}
 	return terms
 }
@@ -150,26 +155,28 @@ func mathTable(n *markup.Node) term {
 
 // multiscripts reads a base and then pairs of a lower and an upper index. Those after <mprescripts/> go in front.
 func multiscripts(n *markup.Node) term {
-	kids := elements(n)
-	if len(kids) == 0 {
+	children := elements(n)
+	if len(children) == 0 {
 		return term{}
 	}
+	const after, before = 0, 1
 	var below, above [2][]term
-	side, count := 0, 0
-	for _, kid := range kids[1:] {
+	side := after
+	count := 0
+	for _, child := range children[1:] {
 		switch {
-		case kid.Name == "mprescripts":
-			side = 1
+		case child.Name == "mprescripts":
+			side = before
 			continue
 		case count%2 == 0:
-			below[side] = append(below[side], mathML(kid))
+			below[side] = append(below[side], mathML(child))
 		default:
-			above[side] = append(above[side], mathML(kid))
+			above[side] = append(above[side], mathML(child))
 		}
 		count++
 	}
-	base := scripts(mathML(kids[0]), row(below[0]...), row(above[0]...))
-	return prescripts(base, row(below[1]...), row(above[1]...))
+	base := scripts(mathML(children[0]), row(below[after]...), row(above[after]...))
+	return prescripts(base, row(below[before]...), row(above[before]...))
 }
 
 func enclosed(notation string, content term) term {

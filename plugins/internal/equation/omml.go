@@ -25,12 +25,12 @@ func OMML(n *markup.Node) string {
 func sequence(n *markup.Node) term { return row(appendTerms(nil, n)...) }
 
 func appendTerms(terms []term, n *markup.Node) []term {
-	for _, kid := range n.Children() {
-		// These show no brackets, so their terms meet those outside.
-		if kid.Name == "ins" || kid.Name == "moveTo" || kid.Name == "box" || kid.Name == "e" {
-			terms = appendTerms(terms, kid)
+	for _, child := range n.Children() {
+		// These elements show no brackets, so their terms stand directly beside the outer ones.
+		if child.Name == "ins" || child.Name == "moveTo" || child.Name == "box" || child.Name == "e" {
+			terms = appendTerms(terms, child)
 		} else {
-			terms = append(terms, omml(kid))
+			terms = append(terms, omml(child))
 		}
 	}
 	return terms
@@ -74,31 +74,15 @@ func omml(n *markup.Node) term {
 	case "acc":
 		return over(argument("e"), term{text: setting(properties, "chr", "\u0302")})
 	case "bar", "groupChr":
-		mark := term{text: "¯"}
-		if n.Name == "groupChr" {
-			mark.text = setting(properties, "chr", "⏟")
-		}
-		if setting(properties, "pos", "bot") == "top" {
-			return over(argument("e"), mark)
-		}
-		return under(argument("e"), mark)
+		return barOrBrace(n, properties)
 	case "d":
-		open, closing := setting(properties, "begChr", "("), setting(properties, "endChr", ")")
+		open := setting(properties, "begChr", "(")
+		closing := setting(properties, "endChr", ")")
 		return fenced(open, setting(properties, "sepChr", "|"), closing, cells(n))
 	case "m":
-		var rows [][]term
-		for line := range n.All("mr") {
-			rows = append(rows, cells(line))
-		}
-		return matrix(rows)
+		return ommlMatrix(n)
 	case "eqArr":
-		var rows [][]term
-		for _, line := range cells(n) {
-			// Ampersands line the rows up, and a hash sets an equation's number apart.
-			line.text = strings.ReplaceAll(strings.ReplaceAll(line.text, "&", ""), "#", " ")
-			rows = append(rows, []term{line})
-		}
-		return matrix(rows)
+		return equationArray(n)
 	case "phant":
 		if properties.Child("show") != nil && !isOn(properties.Child("show")) {
 			return term{}
@@ -111,6 +95,36 @@ func omml(n *markup.Node) term {
 		}
 	}
 	return sequence(n)
+}
+
+func barOrBrace(n, properties *markup.Node) term {
+	base := sequence(n.Child("e"))
+	mark := term{text: "¯"}
+	if n.Name == "groupChr" {
+		mark.text = setting(properties, "chr", "⏟")
+	}
+	if setting(properties, "pos", "bot") == "top" {
+		return over(base, mark)
+	}
+	return under(base, mark)
+}
+
+func ommlMatrix(n *markup.Node) term {
+	var rows [][]term
+	for line := range n.All("mr") {
+		rows = append(rows, cells(line))
+	}
+	return matrix(rows)
+}
+
+func equationArray(n *markup.Node) term {
+	var rows [][]term
+	for _, line := range cells(n) {
+		// Ampersands line the rows up, and a hash sets an equation's number apart.
+		line.text = strings.ReplaceAll(strings.ReplaceAll(line.text, "&", ""), "#", " ")
+		rows = append(rows, []term{line})
+	}
+	return matrix(rows)
 }
 
 func cells(n *markup.Node) (terms []term) {
@@ -134,18 +148,18 @@ func run(n *markup.Node) term {
 
 func runText(n *markup.Node) string {
 	var text strings.Builder
-	for _, kid := range n.Children() {
-		switch kid.Name {
+	for _, child := range n.Children() {
+		switch child.Name {
 		case "t":
-			text.WriteString(token(kid.Content()))
+			text.WriteString(token(child.Content()))
 		case "sym":
-			code, _ := strconv.ParseUint(kid.Attr("char"), 16, 16)
-			sign, _ := symbol.Text(kid.Attr("font"), string(rune(code)))
+			code, _ := strconv.ParseUint(child.Attr("char"), 16, 16)
+			sign, _ := symbol.Text(child.Attr("font"), string(rune(code)))
 			text.WriteString(sign)
 		case "br", "tab":
 			text.WriteByte(' ')
 		case "ins", "moveTo":
-			text.WriteString(runText(kid))
+			text.WriteString(runText(child))
 		}
 	}
 	return text.String()

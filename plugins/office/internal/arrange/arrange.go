@@ -10,8 +10,8 @@ import (
 	"slices"
 )
 
-// mostBoxes bounds the search, whose cost is quadratic. More boxes than these label a map or a chart.
-const mostBoxes = 200
+// maxBoxes bounds the search, whose cost is quadratic. More boxes than these label a map or a chart.
+const maxBoxes = 200
 
 // Span is an extent along one axis. Y grows downwards.
 type Span struct{ Start, End float64 }
@@ -36,7 +36,7 @@ type Box struct {
 	IsRightToLeft bool
 }
 
-// Item is one box, or else boxes that are set out as a table. Then Rows has their IDs.
+// An Item is one box, given by its ID, or boxes that are set out as a table. For a table, Rows has their IDs.
 type Item struct {
 	ID        int
 	Rows      [][]int
@@ -61,7 +61,7 @@ func Read(boxes []Box) []Item {
 }
 
 func read(items []Item, boxes []Box) []Item {
-	if len(boxes) <= 1 || len(boxes) > mostBoxes {
+	if len(boxes) <= 1 || len(boxes) > maxBoxes {
 		for _, b := range slices.SortedStableFunc(slices.Values(boxes), fromTopLeft) {
 			items = append(items, Item{ID: b.ID})
 		}
@@ -88,7 +88,7 @@ func readSection(items []Item, bands [][]Box) (_ []Item, height int) {
 	switch direction {
 	case down:
 		height = columnsHeight(bands)
-		if height >= fewestTableRows && gridHeight(bands) >= height {
+		if height >= minTableRows && gridHeight(bands) >= height {
 			return append(items, table(bands[:height], true)), height
 		}
 		return readBand(items, slices.Concat(bands[:height]...)), height
@@ -104,7 +104,7 @@ func readSection(items []Item, bands [][]Box) (_ []Item, height int) {
 func readBand(items []Item, boxes []Box) []Item {
 	columns := cut(boxes, horizontal)
 	if len(columns) == 1 {
-		// No gap parts these boxes. The first may be a panel on which the others lie.
+		// No gap separates these boxes. The first may be a panel on which the others lie.
 		sorted := slices.SortedStableFunc(slices.Values(boxes), fromTopLeft)
 		columns = [][]Box{sorted[:1], sorted[1:]}
 	}
@@ -122,7 +122,7 @@ func horizontal(b Box) Span { return b.X.core() }
 
 func vertical(b Box) Span { return b.Y.core() }
 
-// cut parts boxes at the gaps along an axis.
+// cut divides boxes into groups at the gaps along an axis.
 func cut(boxes []Box, axis func(Box) Span) (groups [][]Box) {
 	sorted := slices.SortedStableFunc(slices.Values(boxes), func(a, b Box) int {
 		return cmp.Compare(axis(a).Start, axis(b).Start)

@@ -9,8 +9,8 @@ import (
 const (
 	// longestHeading is in bytes.
 	longestHeading = 100
-	// fewestTableRows includes the header. With fewer, a column is a card: a heading, a figure and a remark.
-	fewestTableRows = 4
+	// minTableRows includes the header. With fewer, a column is a card: a heading, a figure and a remark.
+	minTableRows = 4
 )
 
 // direction says whether a box goes with what is beside it, or with what is below it.
@@ -41,9 +41,11 @@ func pairsOf(upper, lower []Box) (pairs []pair) {
 	return pairs
 }
 
+// directionOf decides how two bands are read: down if the upper boxes are headings of the lower ones, and across if
+// each band is a unit.
 func directionOf(upper, lower []Box) direction {
 	pairs := pairsOf(upper, lower)
-	eachHeads := func(test func(heading, body Box) bool) bool {
+	allHeadings := func(test func(heading, body Box) bool) bool {
 		return !slices.ContainsFunc(pairs, func(p pair) bool { return !isHeading(p.upper) || !test(p.upper, p.lower) })
 	}
 	switch {
@@ -52,15 +54,15 @@ func directionOf(upper, lower []Box) direction {
 	case len(pairs) == 1:
 		// A lone box may be a note under the whole band.
 		isClose := pairs[0].lower.Y.Start-pairs[0].upper.Y.End < pairs[0].upper.Y.length()
-		if isClose && looksAlike(upper[0], upper[len(upper)-1]) && eachHeads(standsOut) {
+		if isClose && looksAlike(upper[0], upper[len(upper)-1]) && allHeadings(standsOut) {
 			return down
 		}
 		return across
-	case eachHeads(standsOut):
+	case allHeadings(standsOut):
 		return down
 	case labels(pairs[0].upper, pairs[1].upper) && labels(pairs[0].lower, pairs[1].lower):
 		return across
-	case eachHeads(isLesser), eachHeads(differsInKind), isDrawnByColumns(pairs):
+	case allHeadings(isMuchSmaller), allHeadings(differsInKind), isDrawnByColumns(pairs):
 		return down
 	}
 	return unclear
@@ -71,10 +73,11 @@ func columnsHeight(bands [][]Box) int {
 	columns := len(cut(bands[0], horizontal))
 	height := 2
 	for height < len(bands) && len(cut(slices.Concat(bands[:height+1]...), horizontal)) == columns {
-		next, above := bands[height][0], bands[height-1][0]
+		next := bands[height][0]
+		above := bands[height-1][0]
 		isFootnote := len(bands[height]) == 1 && !looksAlike(next, above)
 		// A second row of cards looks like the first, and unlike the band above it.
-		isLikeFirst := looksAlike(next, bands[0][0]) && (!looksAlike(next, above) || isLesser(next, above))
+		isLikeFirst := looksAlike(next, bands[0][0]) && (!looksAlike(next, above) || isMuchSmaller(next, above))
 		if isFootnote || isLikeFirst && height+1 < len(bands) && directionOf(bands[height], bands[height+1]) == down {
 			break
 		}
@@ -112,8 +115,8 @@ func looksAlike(a, b Box) bool { return a.TypeSize == b.TypeSize && a.IsBold == 
 
 func standsOut(a, b Box) bool { return a.TypeSize > b.TypeSize || a.IsBold && !b.IsBold }
 
-// isLesser reports whether a has much less room or far fewer words than b, as a heading has beside what it heads.
-func isLesser(a, b Box) bool {
+// isMuchSmaller reports whether a has much less room or far fewer words than b, as a heading has beside what it heads.
+func isMuchSmaller(a, b Box) bool {
 	words := len(strings.Fields(b.Text))
 	isShorter := words >= 3 && words >= 2*len(strings.Fields(a.Text))
 	return isShorter || 1.5*a.Y.length() <= b.Y.length()

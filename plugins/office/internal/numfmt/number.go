@@ -8,9 +8,10 @@ import (
 	"strings"
 )
 
+// isDigit is true of a placeholder for a digit. "0" always shows one, while "#" and "?" show only a significant one.
 func (t token) isDigit() bool { return t.code == "0" || t.code == "#" || t.code == "?" }
 
-func digits(tokens []token) (n int) {
+func countDigits(tokens []token) (n int) {
 	for _, t := range tokens {
 		if t.isDigit() {
 			n++
@@ -19,55 +20,51 @@ func digits(tokens []token) (n int) {
 	return n
 }
 
+// cut is like [strings.Cut], around the first token that has one of the codes.
 func cut(tokens []token, codes ...string) (before, after []token, found bool) {
-	if i := slices.IndexFunc(tokens, func(t token) bool { return slices.Contains(codes, t.code) }); i >= 0 {
-		return tokens[:i], tokens[i+1:], true
+	i := slices.IndexFunc(tokens, func(t token) bool { return slices.Contains(codes, t.code) })
+	if i < 0 {
+		return tokens, nil, false
 	}
-	return tokens, nil, false
+	return tokens[:i], tokens[i+1:], true
 }
 
 // number shows x, which is not negative.
 func (s section) number(x float64) string {
-	if _, below, found := cut(s.tokens, "/"); found && s.has("?") {
-		return fraction(x, below)
+	_, denominator, hasSlash := cut(s.tokens, "/")
+	if hasSlash && s.has("?") {
+		return fraction(x, denominator)
 	}
-	tokens, power, scientific := cut(s.tokens, "e+", "e-")
-	whole, decimals, _ := cut(tokens, ".")
-	if scientific {
-		return strconv.FormatFloat(x, 'E', digits(decimals), 64) + fill(power[digits(power):], "", x, false)
+	mantissa, exponent, isScientific := cut(s.tokens, "e+", "e-")
+	whole, decimals, _ := cut(mantissa, ".")
+	if isScientific {
+		suffix := exponent[countDigits(exponent):]
+		return strconv.FormatFloat(x, 'E', countDigits(decimals), 64) + fillInteger(suffix, "", x, false)
 	}
-	grouped := false
-	for i, t := range tokens {
+
+	isGrouped := false
+	for i, t := range mantissa {
 		switch {
 		case t.code == "%":
 			x *= 100
-		case t.code == "," && i < len(whole) && digits(whole[i:]) > 0:
-			grouped = true
-		case t.code == "," && digits(tokens[:i]) > 0: // after the digits, it counts in thousands
+		case t.code == "," && i < len(whole) && countDigits(whole[i:]) > 0:
+			isGrouped = true
+		case t.code == "," && countDigits(mantissa[:i]) > 0:
+			// A comma after the digits shows the number in thousands.
 			x /= 1000
 		}
 	}
-	// A spreadsheet rounds the decimal that it shows, and halves away from zero.
-	places := digits(decimals)
-	integer, rest, _ := strings.Cut(strconv.FormatFloat(x*(1+4e-16), 'f', places, 64), ".")
-	out := fill(whole, strings.TrimLeft(integer, "0"), x, grouped)
-	var tail strings.Builder
-	for _, t := range decimals {
-		if !t.isDigit() {
-			tail.WriteString(t.literal(x))
-		} else if rest != "" {
-			if t.code == "0" || strings.Trim(rest, "0") != "" {
-				tail.WriteString(rest[:1])
-			}
-			rest = rest[1:]
-		}
-	}
-	if shown := tail.String(); shown != "" && shown[0] >= '0' && shown[0] <= '9' {
-		out += "."
-	}
-	return strings.TrimSpace(out + tail.String())
+
+	// A spreadsheet rounds the decimal number, and halves away from zero, so 1.005 becomes 1.01. In binary, 1.005 is
+	// slightly less than that, and the nudge makes up for it.
+	const nudge = 1 + 4e-16
+	rounded := strconv.FormatFloat(x*nudge, 'f', countDigits(decimals), 64)
+	integer, fractional, _ := strings.Cut(rounded, ".")
+	shown := fillInteger(whole, strings.TrimLeft(integer, "0"), x, isGrouped) + fillDecimals(decimals, fractional, x)
+	return strings.TrimSpace(shown)
 }
 
+// literal returns the text of a token that is not a digit.
 func (t token) literal(x float64) string {
 	switch t.code {
 	case "general":
@@ -78,47 +75,89 @@ func (t token) literal(x float64) string {
 	return t.text
 }
 
-// fill puts digits in their places from the right. The first place takes all that are left.
-func fill(tokens []token, integer string, x float64, grouped bool) (out string) {
-	places, written := digits(tokens), 0
+// fillInteger puts digits into their placeholders from the right. The leftmost placeholder takes all that remain.
+func fillInteger(tokens []token, digits string, x float64, isGrouped bool) (out string) {
+	placeholders := countDigits(tokens)
+	written := 0
 	for _, t := range slices.Backward(tokens) {
 		if !t.isDigit() {
 			out = t.literal(x) + out
 			continue
 		}
-		if places--; integer == "" && t.code == "0" {
-			integer = "0"
+		if digits == "" && t.code == "0" {
+			digits = "0"
 		}
-		for first := true; integer != "" && (first || places == 0); first = false {
-			if grouped && written > 0 && written%3 == 0 {
+		placeholders--
+		count := min(len(digits), 1)
+		if placeholders == 0 {
+			count = len(digits)
+		}
+		for range count {
+			if isGrouped && written > 0 && written%3 == 0 {
 				out = "," + out
 			}
-			out, integer, written = integer[len(integer)-1:]+out, integer[:len(integer)-1], written+1
+			last := len(digits) - 1
+			out = digits[last:] + out
+			digits = digits[:last]
+			written++
 		}
 	}
 	return out
 }
 
-// fraction takes the nearest with a given denominator, or with one of so many digits.
-func fraction(x float64, below []token) string {
+// fillDecimals puts digits into their placeholders from the left. It starts with the point, if any digit is shown.
+func fillDecimals(tokens []token, digits string, x float64) string {
+	var out strings.Builder
+	for _, t := range tokens {
+		if !t.isDigit() {
+			out.WriteString(t.literal(x))
+			continue
+		}
+		if digits == "" {
+			// A percentage has overflowed to infinity.
+			continue
+		}
+		if t.code == "0" || strings.Trim(digits, "0") != "" {
+			out.WriteByte(digits[0])
+		}
+		digits = digits[1:]
+	}
+	shown := out.String()
+	if shown != "" && shown[0] >= '0' && shown[0] <= '9' {
+		return "." + shown
+	}
+	return shown
+}
+
+// fraction shows x as the nearest mixed number, such as 1 3/4, whose denominator the given tokens allow.
+func fraction(x float64, denominatorTokens []token) string {
 	whole, part := math.Modf(x)
-	least, most := 1, int(math.Pow10(min(digits(below), 3)))-1
-	var given string
-	for _, t := range below {
-		given += t.text + strings.Trim(t.code, "?#")
-	}
-	if n, err := strconv.Atoi(strings.TrimSpace(given)); err == nil && n > 0 && n < 1e6 {
-		least, most = n, n
-	}
-	miss := func(d int) float64 { return math.Abs(part - math.Round(part*float64(d))/float64(d)) }
-	best := least
+	errorWith := func(d int) float64 { return math.Abs(part - math.Round(part*float64(d))/float64(d)) }
+	least, most := denominators(denominatorTokens)
+	denominator := least
 	for d := least; d <= most; d++ {
-		if miss(d) < miss(best)-1e-12 {
-			best = d
+		// The margin keeps a rounding error from choosing 2/4 over 1/2.
+		if errorWith(d) < errorWith(denominator)-1e-12 {
+			denominator = d
 		}
 	}
-	if above := int(math.Round(part * float64(best))); above != 0 && above != best {
-		return strings.TrimPrefix(fmt.Sprintf("%.0f %d/%d", whole, above, best), "0 ")
+	numerator := int(math.Round(part * float64(denominator)))
+	if numerator == 0 || numerator == denominator {
+		return General(math.Round(x))
 	}
-	return General(math.Round(x))
+	return strings.TrimPrefix(fmt.Sprintf("%.0f %d/%d", whole, numerator, denominator), "0 ")
+}
+
+// denominators returns the range that the tokens after a slash allow: only 8 for "?/8", and 1 to 99 for "?/??".
+func denominators(tokens []token) (least, most int) {
+	const maxDigits, maxFixed = 3, 1e6
+	var written string
+	for _, t := range tokens {
+		written += t.text + strings.Trim(t.code, "?#")
+	}
+	fixed, err := strconv.Atoi(strings.TrimSpace(written))
+	if err == nil && fixed > 0 && fixed < maxFixed {
+		return fixed, fixed
+	}
+	return 1, int(math.Pow10(min(countDigits(tokens), maxDigits))) - 1
 }

@@ -18,51 +18,51 @@ type textFormat struct {
 	inline.Style
 	font   string
 	hidden bool
-	// isBold marks the names in a sheet.
+	// isBold is set only in sheets, where a bold cell is likely to name a row or a column.
 	isBold bool
 }
 
-// phrase gathers the text of a paragraph, a cell or a note.
-type phrase struct {
+// textBuilder gathers the text of a paragraph, a cell or a note.
+type textBuilder struct {
 	text inline.Builder
-	// inWord says that the text ends in a letter or a digit, and owesSpace that none may follow directly.
-	inWord, owesSpace bool
+	// inWord says that the text ends in a letter or a digit, and needsSpace that a word may not follow without a space.
+	inWord, needsSpace bool
 }
 
-func (p *phrase) write(text string, style inline.Style) {
+func (b *textBuilder) write(text string, style inline.Style) {
 	if text == "" {
 		return
 	}
 	first, _ := utf8.DecodeRuneInString(text)
-	if p.owesSpace && isWordCharacter(first) && style.Position == inline.Baseline {
-		p.text.WriteString(" ")
+	if b.needsSpace && isWordCharacter(first) && style.Position == inline.Baseline {
+		b.text.WriteString(" ")
 	}
-	p.text.Write(text, style)
+	b.text.Write(text, style)
 	last, _ := utf8.DecodeLastRuneInString(text)
-	p.inWord = isWordCharacter(last)
-	p.owesSpace = false
+	b.inWord = isWordCharacter(last)
+	b.needsSpace = false
 }
 
-func (p *phrase) plain(text string) { p.write(text, inline.Style{}) }
+func (b *textBuilder) plain(text string) { b.write(text, inline.Style{}) }
 
-// apart writes an equation or a form's value so that it joins no word: 2 before 1/2 must not read as 21/2.
-func (p *phrase) apart(text string) {
+// writeSeparated writes an equation or a form's value so that it joins no word: 2 before 1/2 must not read as 21/2.
+func (b *textBuilder) writeSeparated(text string) {
 	if text == "" {
 		return
 	}
-	if p.inWord {
-		p.plain(" ")
+	if b.inWord {
+		b.plain(" ")
 	}
-	p.plain(text)
-	p.owesSpace = true
+	b.plain(text)
+	b.needsSpace = true
 }
 
-func (p *phrase) String() string { return p.text.String() }
+func (b *textBuilder) String() string { return b.text.String() }
 
 func isWordCharacter(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // writeRun adds text as a reader sees it.
-func (f file) writeRun(out *phrase, text string, format textFormat) {
+func (f file) writeRun(out *textBuilder, text string, format textFormat) {
 	if format.hidden {
 		return
 	}
@@ -74,15 +74,16 @@ func (f file) writeRun(out *phrase, text string, format textFormat) {
 }
 
 // writeEquation adds an <m:oMath> or an <m:oMathPara>.
-func (f file) writeEquation(out *phrase, n *markup.Node) {
+func (f file) writeEquation(out *textBuilder, n *markup.Node) {
 	text := equation.OMML(n)
 	if strings.ContainsRune(text, symbol.Unknown) {
 		f.warnOfSymbols(n.Find("sym").Attr("font"))
 	}
-	out.apart(text)
+	out.writeSeparated(text)
 }
 
-// bullet returns the marker of a list's item. Of all bullets, only ticks, crosses and boxes say something.
+// bullet returns the marker of a list's item. Only a tick, a cross or a box carries meaning, so any other bullet
+// becomes a dash.
 func bullet(font, character string) string {
 	sign, _ := symbol.Text(font, character)
 	if utf8.RuneCountInString(sign) == 1 && strings.ContainsAny(sign, "✓✔✗✘☑☒") {
@@ -108,7 +109,8 @@ func isStockPrompt(text string) bool {
 	return slices.Contains(stockPrompts, strings.TrimSuffix(strings.TrimSpace(text), "."))
 }
 
-// unfilled stands for an empty field of a form. A prompt that the author wrote may be the field's only label.
+// unfilled returns the text that stands for an empty field of a form. It includes a prompt that the author wrote, as
+// that may be the field's only label.
 func unfilled(prompt string) string {
 	prompt = strings.Trim(compose.Squeeze(prompt), "[]<>")
 	if prompt == "" || isStockPrompt(prompt) {
@@ -117,7 +119,7 @@ func unfilled(prompt string) string {
 	return "[not filled in: " + prompt + "]"
 }
 
-// shiftedBy takes how far text is raised, in any unit.
+// shiftedBy returns the position of text that is raised by a given amount, in any unit.
 func shiftedBy(shift float64) inline.Position {
 	switch {
 	case shift > 0:

@@ -8,24 +8,24 @@ import (
 	"github.com/anole/anole/plugins/internal/compose"
 )
 
-// floating is the queue of what stands beside the running text: notes, comments, text boxes, charts and tables
-// within tables. Each is written after the paragraph or table that refers to it, so that no sentence is cut in two.
-type floating struct {
+// deferred is the queue of what stands beside the running text: notes, comments, text boxes, charts and tables within
+// tables. Each is written after the paragraph or table that refers to it, so that no sentence is cut in two.
+type deferred struct {
 	queue []func()
 	// noteCount and tableCount count the marks that have been given out.
 	noteCount, tableCount int
 }
 
-func (f *floating) later(write func()) { f.queue = append(f.queue, write) }
+func (d *deferred) enqueue(write func()) { d.queue = append(d.queue, write) }
 
-// settle writes all that waits, each followed by what it refers to itself.
-func (f *floating) settle() {
+// flush writes everything in the queue. Each item is followed directly by the items that it enqueues itself.
+func (d *deferred) flush() {
 	// A stack takes the place of recursion, since notes can refer to each other in a chain of any length.
 	var stack []func()
-	for len(f.queue)+len(stack) > 0 {
-		slices.Reverse(f.queue)
-		stack = append(stack, f.queue...)
-		f.queue = nil
+	for len(d.queue)+len(stack) > 0 {
+		slices.Reverse(d.queue)
+		stack = append(stack, d.queue...)
+		d.queue = nil
 		write := stack[len(stack)-1]
 		stack = stack[:len(stack)-1]
 		write()
@@ -33,18 +33,18 @@ func (f *floating) settle() {
 }
 
 // note queues a footnote or an endnote, and returns the mark that stands for it in the text.
-func (f *floating) note(w *compose.Writer, text func() string) (mark string) {
-	f.noteCount++
-	mark = "[^" + strconv.Itoa(f.noteCount) + "]"
-	f.later(func() { w.Paragraph(mark + ": " + compose.Squeeze(text())) })
+func (d *deferred) note(w *compose.Writer, text func() string) (mark string) {
+	d.noteCount++
+	mark = "[^" + strconv.Itoa(d.noteCount) + "]"
+	d.enqueue(func() { w.Paragraph(mark + ": " + compose.Squeeze(text())) })
 	return mark
 }
 
 // innerTable queues a table that is in a cell or a note, and returns the mark that stands for it there.
-func (f *floating) innerTable(w *compose.Writer, write func()) (mark string) {
-	f.tableCount++
-	mark = "[inner table " + strconv.Itoa(f.tableCount) + "]"
-	f.later(func() {
+func (d *deferred) innerTable(w *compose.Writer, write func()) (mark string) {
+	d.tableCount++
+	mark = "[inner table " + strconv.Itoa(d.tableCount) + "]"
+	d.enqueue(func() {
 		w.Paragraph(mark + ":")
 		write()
 	})
@@ -63,8 +63,8 @@ func comment(author, text string) string {
 	return "Comment by " + author + ": " + text
 }
 
-// margins writes each header and footer once, unless it only numbers the pages.
-func (f file) margins(texts []string) {
+// writeHeadersAndFooters writes each header and footer once, unless it only numbers the pages.
+func (f file) writeHeadersAndFooters(texts []string) {
 	seen := map[string]bool{}
 	for _, text := range texts {
 		text = compose.Squeeze(text)
