@@ -9,7 +9,7 @@ import (
 	"github.com/anole/anole/plugins/pdf/internal/layout"
 )
 
-// These are kinds of annotation.
+// These are PDFium's numbers for the subtypes of an annotation.
 const (
 	linkAnnotation       = 2
 	highlightAnnotation  = 9
@@ -28,7 +28,7 @@ const (
 
 const (
 	hiddenFlag = 1 << 1
-	// maxAnnotations is for one page. Each is placed by a search of the page's words.
+	// maxAnnotations is the limit for one page. Placing each annotation takes a search of the page's words.
 	maxAnnotations = 5000
 )
 

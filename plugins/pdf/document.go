@@ -11,7 +11,7 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// An outline's entries can form a loop.
+// These bound the walk of an outline, whose entries can form a loop.
 const (
 	maxEntries      = 20_000
 	maxOutlineDepth = 9
@@ -23,15 +23,15 @@ const (
 	errorSecurity = 5
 )
 
-// document is an open file. Each has a new instance of PDFium, so that one file
-// can neither see nor spoil the next.
+// A document is an open PDF. Each gets a new instance of PDFium, so that one file can neither read nor corrupt the
+// next.
 type document struct {
 	*instance
 	file  handle
 	pages int
-	// form is 0 until a page has a form field.
+	// form is PDFium's form environment. It is 0 until a page has a form field.
 	form handle
-	// glyphs is room that every page uses in turn.
+	// glyphs is a buffer that every page reuses.
 	glyphs []layout.Glyph
 }
 
@@ -54,7 +54,7 @@ func open(data []byte) (*document, error) {
 	return nil, sdk.Errorf(sdk.Damaged, "the PDF is damaged or cut short")
 }
 
-// loadPage returns a page that the caller closes. The failure of an earlier page does not hold for it.
+// loadPage returns a page that the caller closes. It first clears the error that an earlier page may have left.
 func (d *document) loadPage(index int) (handle, error) {
 	d.err = nil
 	loaded := d.call("FPDF_LoadPage", d.file, index)

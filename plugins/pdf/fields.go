@@ -8,7 +8,7 @@ import (
 	"github.com/anole/anole/plugins/pdf/internal/layout"
 )
 
-// These are kinds of form field.
+// These are PDFium's numbers for the types of a form field.
 const (
 	pushButton     = 1
 	checkBox       = 2
@@ -39,7 +39,7 @@ func (p *pageReader) readField(widget handle, box layout.Box) {
 	if kind < 0 {
 		// PDFium finds the fields that the form does not list only when it is shown their page.
 		p.call("FORM_OnAfterLoadPage", p.page, p.form)
-		p.isShownToForm = true
+		p.isKnownToForm = true
 		kind = p.call("FPDFAnnot_GetFormFieldType", p.form, widget)
 	}
 	property := func(function string) string { return compose.Squeeze(p.text(function, p.form, widget)) }
@@ -74,7 +74,7 @@ func (p *pageReader) readField(widget handle, box layout.Box) {
 	}
 }
 
-// isChecked goes by the state that a box shows. Only a box without one is judged by its field's value.
+// isChecked goes by the appearance state that a box shows. Only a box without one is judged by its field's value.
 func (p *pageReader) isChecked(widget handle) bool {
 	state := p.value("FPDFAnnot_GetStringValue", widget, "AS")
 	if state == "" {

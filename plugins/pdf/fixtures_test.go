@@ -19,9 +19,10 @@ const testFonts = `/F<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinA
 /U<</Type/Font/Subtype/Type0/BaseFont/Odd/Encoding/Identity-H/DescendantFonts[<</Type/Font/Subtype/CIDFontType2
   /BaseFont/Odd/DW 500/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>>>]>>`
 
-// write makes a PDF of pages' contents, and leaves PDFium to find its objects. Catalog and trailer are added
-// to those dictionaries, and what follows a "\f" in a page to that page's. Page n is object 10n.
-func write(catalog, trailer string, pages ...string) string {
+// pdfOf makes a PDF from the content streams of its pages. It has no table of objects, which PDFium rebuilds. The
+// arguments catalog and trailer are added to the dictionaries of those names, and what follows a "\f" in a page is
+// added to that page's dictionary. Page n is object 10n.
+func pdfOf(catalog, trailer string, pages ...string) string {
 	var kids, objects string
 	for i, page := range pages {
 		content, entries, _ := strings.Cut(page, "\f")
@@ -38,14 +39,14 @@ func write(catalog, trailer string, pages ...string) string {
 
 var escapeBrackets = strings.NewReplacer("(", `\(`, ")", `\)`)
 
-func put(font string, size, x, y int, text string) string {
+func textAt(font string, size, x, y int, text string) string {
 	return fmt.Sprintf("BT /%s %d Tf %d %d Td (%s) Tj ET\n", font, size, x, y, escapeBrackets.Replace(text))
 }
 
 // lines draws downwards from a point.
 func lines(size, x, y int, texts ...string) (content string) {
 	for i, text := range texts {
-		content += put("F", size, x, y-i*size*13/10, text)
+		content += textAt("F", size, x, y-i*size*13/10, text)
 	}
 	return content
 }
@@ -63,7 +64,7 @@ func rows(y int, places []int, texts ...string) (content string) {
 				if x < 0 {
 					x = -x - 6*len(line)
 				}
-				content += put("M", 10, x, y-12*i, line)
+				content += textAt("M", 10, x, y-12*i, line)
 				height = max(height, i+1)
 			}
 		}
@@ -87,7 +88,7 @@ func wantParts(t *testing.T, file string, parts ...string) sdk.Document {
 // wantPage expects the whole text of a file with one page, and no warning.
 func wantPage(t *testing.T, page string, lines ...string) sdk.Document {
 	t.Helper()
-	d := loadtest.Want(t, plain, "a.pdf", write("", "", page), strings.Join(lines, "\n"))
+	d := loadtest.Want(t, plain, "a.pdf", pdfOf("", "", page), strings.Join(lines, "\n"))
 	if len(d.Warnings) > 0 {
 		t.Errorf("got the warnings %q", d.Warnings)
 	}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/anole/anole/plugins/internal/symbol"
@@ -16,7 +17,8 @@ const (
 	forceBoldFlag = 1 << 18
 )
 
-// A font's name says more of its face than its flags do, which many programs leave out. The short names are TeX's.
+// A font's name tells more about its face than its flags do, which many programs leave out. The short names, such as
+// cmbx, are TeX's.
 var (
 	boldName = lazyPattern(`bold|black|heavy|demi|medi($|ital)|[-,]bd?(it?)?$` +
 		`|^(cm|sf|ec)(ss)?bx|^cmb\d|^linlibertine.b`)
@@ -29,7 +31,7 @@ func lazyPattern(pattern string) func() *regexp.Regexp {
 }
 
 type font struct {
-	// name is empty for a font that the file draws itself.
+	// name is empty for a Type 3 font, whose glyphs the file draws itself.
 	name  string
 	style layout.Style
 	// hasSigns says that the font is one of symbols or of mathematics, and not of letters.
@@ -41,8 +43,8 @@ type font struct {
 	hasMathSigns bool
 	// isDingbats says that it has none of Latin-1, not even the ° and × that Symbol has.
 	isDingbats bool
-	// isStandIn says that it is OpenSymbol, in which LibreOffice draws any symbol font under that font's codes.
-	isStandIn bool
+	// isOpenSymbol marks the font in which LibreOffice draws any symbol font, using the codes of the original.
+	isOpenSymbol bool
 }
 
 func (p *pageReader) fontOf(object handle) font {
@@ -55,7 +57,8 @@ func (p *pageReader) fontOf(object handle) font {
 	// A subset of a font is named as in ABCDEF+Times-Bold.
 	name := strings.ToLower(f.name[strings.IndexByte(f.name, '+')+1:])
 	flags := max(p.call("FPDFFont_GetFlags", address), 0)
-	// The weight is guessed from the width of a stem, so it counts only where the name is one like F1.
+	// PDFium only guesses the weight from the width of a stem. So the weight counts only for a name that says nothing,
+	// such as F1.
 	isHeavy := len(name) <= 4 && p.call("FPDFFont_GetWeight", address) >= 600
 	f.style.Bold = boldName().MatchString(name) || flags&forceBoldFlag != 0 || isHeavy
 	f.style.Italic = italicName().MatchString(name) || flags&italicFlag != 0
@@ -65,7 +68,7 @@ func (p *pageReader) fontOf(object handle) font {
 	f.hasLargeSigns = strings.HasPrefix(name, "cmex") || strings.Contains(name, "mathextension")
 	f.hasMathSigns = strings.HasPrefix(name, "cmsy") || strings.Contains(name, "mathsymbols")
 	f.isDingbats = f.isSymbol && !strings.Contains(name, "symbol")
-	f.isStandIn = strings.HasPrefix(name, "opensymbol")
+	f.isOpenSymbol = strings.HasPrefix(name, "opensymbol")
 	p.fonts[address] = f
 	return f
 }
@@ -90,6 +93,9 @@ const commonSymbolCodes = "-DWabgm\u00a3\u00b0\u00b1\u00b3\u00b4\u00b8\u00b9\u00
 // character returns what a reader sees for a character that PDFium gave, or 0 for nothing.
 // If the font has no Unicode mapping for it, PDFium gave the glyph's code.
 func (f font) character(r rune, isUnmapped bool) rune {
+	// Unicode mappings put the codes of a symbol font in the private use area, from this offset on.
+	const symbolArea = 0xf000
+	isLatinLetter := r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z'
 	var seen string
 	switch {
 	case f.hasLargeSigns && isUnmapped:
@@ -105,12 +111,12 @@ func (f font) character(r rune, isUnmapped bool) rune {
 		return sign
 	case f.name == "" && isUnmapped && r >= 0 && int(r) < len(textSigns):
 		return textSigns[r]
-	case f.isSymbol && (isUnmapped || r|0x20 >= 'a' && r|0x20 <= 'z' || f.isDingbats && r < 0x100):
+	case f.isSymbol && (isUnmapped || isLatinLetter || f.isDingbats && r <= unicode.MaxLatin1):
 		// No symbol font has Latin letters, whatever its mapping says.
 		seen, _ = symbol.Text(f.name, string(r))
-	case r >= 0xf000 && r <= 0xf0ff && f.isSymbol:
+	case r >= symbolArea && r <= symbolArea+0xff && f.isSymbol:
 		seen, _ = symbol.Private(f.name, string(r))
-	case f.isStandIn && strings.ContainsRune(commonSymbolCodes, r-0xf000):
+	case f.isOpenSymbol && strings.ContainsRune(commonSymbolCodes, r-symbolArea):
 		seen, _ = symbol.Private("Symbol", string(r))
 	default:
 		return r

@@ -9,7 +9,7 @@ import (
 	"github.com/anole/anole/plugins/pdf/internal/layout"
 )
 
-// These are ways of drawing text.
+// These are values of PDF's text rendering mode.
 const (
 	filledAndStroked = 2
 	invisible        = 3
@@ -24,7 +24,7 @@ type run struct {
 	isUnmapped bool
 }
 
-// characters returns one for each of PDFium's indexes. A pair of surrogates may take two.
+// characters returns the character at each of PDFium's indexes. A surrogate pair may take two indexes.
 func (p *pageReader) characters() []rune {
 	count := p.call("FPDFText_CountChars", p.textPage)
 	if count <= 0 {
@@ -39,7 +39,7 @@ func (p *pageReader) characters() []rune {
 		}
 		return characters
 	}
-	// The quick way left some out.
+	// FPDFText_GetText has left some characters out, so its indexes are off. Asking for each is slower, but exact.
 	for i := range characters {
 		characters[i] = rune(p.call("FPDFText_GetUnicode", p.textPage, i))
 	}
@@ -113,7 +113,7 @@ func (p *pageReader) runAt(index int, object handle) run {
 	drawn := p.matrix().then(p.upright)
 	size := math.Abs(math.Float64frombits(p.invoke("FPDFText_GetFontSize", p.textPage, index)))
 	r.glyph.Size = float32(size) * drawn.heightScale()
-	r.glyph.Turned = !drawn.runsRight()
+	r.glyph.Rotated = !drawn.runsRight()
 
 	p.call("FPDFText_GetCharOrigin", p.textPage, index, p.scratch, p.scratch+8)
 	_, r.glyph.Baseline = p.upright.point(p.double(0), p.double(1))
@@ -133,7 +133,8 @@ func (p *pageReader) runAt(index int, object handle) run {
 	return r
 }
 
-// estimateSizes mends the sizes of glyphs in a font that the file draws itself, which may use any unit.
+// estimateSizes corrects the sizes of the glyphs at some indexes, which are in Type 3 fonts. Such a font may use any
+// unit, so a size that does not fit the widths of its glyphs is replaced by twice their mean width.
 func estimateSizes(glyphs []layout.Glyph, indexes []int) {
 	widths := map[float32]float32{}
 	counts := map[float32]float32{}
@@ -151,7 +152,7 @@ func estimateSizes(glyphs []layout.Glyph, indexes []int) {
 	}
 }
 
-// isCode is true of what stands in the place of a character that is not known.
+// isCode is true of control characters, private use characters and U+FFFD, which all stand for an unknown character.
 func isCode(r rune) bool {
 	return r < ' ' || r >= 0xe000 && r <= 0xf8ff || r == unicode.ReplacementChar
 }
@@ -159,7 +160,7 @@ func isCode(r rune) bool {
 // blankCodes sets the glyphs without a Unicode mapping to 0, and reports whether it did. It leaves them if they
 // are too few to be more than icons, or if they look like words, as they do where a font's codes follow ASCII.
 func blankCodes(glyphs []layout.Glyph, unmapped []int) bool {
-	const icons = 8
+	const maxIcons = 8
 	kinds := map[rune]bool{}
 	lower, vowels := 0, 0
 	for _, i := range unmapped {
@@ -172,8 +173,9 @@ func blankCodes(glyphs []layout.Glyph, unmapped []int) bool {
 			vowels++
 		}
 	}
-	isFew := len(kinds) <= icons && 2*len(unmapped) <= len(glyphs)
-	if isFew || 3*lower > len(unmapped) && 4*vowels > lower {
+	areIcons := len(kinds) <= maxIcons && 2*len(unmapped) <= len(glyphs)
+	areWords := 3*lower > len(unmapped) && 4*vowels > lower
+	if areIcons || areWords {
 		return false
 	}
 	for _, i := range unmapped {

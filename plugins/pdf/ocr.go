@@ -17,12 +17,13 @@ import (
 const (
 	// scanPixels is the longer side of a page as tesseract sees it: 300 dpi for A4.
 	scanPixels = 3500
-	// mostAtOnce bounds the memory of the tesseracts that run side by side.
-	mostAtOnce = 8
+	// maxTesseracts bounds the memory of the tesseracts that run side by side.
+	maxTesseracts = 8
 )
 
-// OCRModule returns the "ocr" loader, which is "pdf" with scanned pages read by tesseract. That gets only pixels that
-// PDFium has drawn, never the file. As a module of its own it has its own worker, so no PDF waits for a long scan.
+// OCRModule returns the "ocr" loader, which is the "pdf" loader with scanned pages read by tesseract. Tesseract gets
+// only the pixels that PDFium has drawn, never the file. A module of its own has its own worker, so ordinary PDFs do
+// not wait for a long scan.
 func OCRModule() sdk.Module {
 	language := sdk.Setting{
 		Name: "language", Type: sdk.String, Default: "",
@@ -54,12 +55,12 @@ func OCRModule() sdk.Module {
 	}}}
 }
 
-func (r *reading) needsOCR() bool { return r.isScanned || r.isUnmapped }
+func (c *pageContent) needsOCR() bool { return c.isScanned || c.isUnmapped }
 
-// recognise gives words to those of some pages that have none. One page is drawn while tesseract reads others.
-func recognise(d *document, ocr *tesseract.Reader, pages []*reading) error {
+// recognise runs OCR on those of the pages that need it. One page is drawn while tesseract reads others.
+func recognise(d *document, ocr *tesseract.Reader, pages []*pageContent) error {
 	readers, ctx := errgroup.WithContext(context.Background())
-	readers.SetLimit(min(runtime.GOMAXPROCS(0), mostAtOnce))
+	readers.SetLimit(min(runtime.GOMAXPROCS(0), maxTesseracts))
 	for _, page := range pages {
 		if !page.needsOCR() || ctx.Err() != nil {
 			continue
@@ -74,7 +75,7 @@ func recognise(d *document, ocr *tesseract.Reader, pages []*reading) error {
 			if err != nil {
 				return fmt.Errorf("page %d: %w", page.index+1, err)
 			}
-			page.take(result)
+			page.useOCR(result)
 			return nil
 		})
 	}
@@ -91,8 +92,10 @@ func (d *document) draw(index, pixels int) (*image.Gray, error) {
 	defer d.call("FPDF_ClosePage", loaded)
 	width, height := d.pageSize(loaded)
 	scale := float32(pixels) / max(width, height, 1)
-	grey := image.NewGray(image.Rect(0, 0, max(int(width*scale), 1), max(int(height*scale), 1)))
-	columns, rows := grey.Rect.Dx(), grey.Rect.Dy()
+	columns := max(int(width*scale), 1)
+	rows := max(int(height*scale), 1)
+	grey := image.NewGray(image.Rect(0, 0, columns, rows))
+
 	buffer := d.allocate(len(grey.Pix))
 	defer d.call("free", buffer)
 	bitmap := d.call("FPDFBitmap_CreateEx", columns, rows, greyFormat, buffer, grey.Stride)
@@ -103,24 +106,25 @@ func (d *document) draw(index, pixels int) (*image.Gray, error) {
 	return grey, d.err
 }
 
-// take replaces a page's words with those that OCR has read, if there are any.
-func (r *reading) take(page tesseract.Page) {
-	r.isDoubtful = page.IsDoubtful
-	r.hasDroppedText = page.HasDropped
+// useOCR replaces a page's words with those that OCR has read, if there are any.
+func (c *pageContent) useOCR(page tesseract.Page) {
+	c.isDoubtful = page.IsDoubtful
+	c.hasDroppedText = page.HasDropped
 	if len(page.Lines) == 0 {
 		return
 	}
-	r.Words = nil
+	c.Words = nil
 	for _, line := range page.Lines {
-		r.Words = append(r.Words, wordsOf(line)...)
+		c.Words = append(c.Words, wordsOf(line)...)
 	}
-	// The picture has other coordinates than the page.
-	r.Rules = nil
-	r.isScanned = false
-	r.isUnmapped = false
+	// The rules are in the page's coordinates, and no longer match words that are in the picture's.
+	c.Rules = nil
+	c.isScanned = false
+	c.isUnmapped = false
 }
 
-// wordsOf gives all words of a line its height, as their own depends on their letters.
+// wordsOf converts a line from pixels to points. Every word gets the height of the line, because its own height depends
+// on which letters it has.
 func wordsOf(line tesseract.Line) (words []layout.Word) {
 	points := func(pixels int) float32 { return float32(pixels) * 72 / tesseract.DotsPerInch }
 	for _, found := range line.Words {

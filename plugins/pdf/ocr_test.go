@@ -37,7 +37,8 @@ func TestEveryCodingOfTIFFIsDrawnAlike(t *testing.T) {
 		testenv.Must(t, err)
 		for y := 4; y < 96; y += 8 {
 			for x := 4; x < 128; x += 8 {
-				if isDark := grey.GrayAt(x, y).Y < 128; isDark != (x < 64 && y < 48) {
+				isDark := grey.GrayAt(x, y).Y < 128
+				if isDark != (x < 64 && y < 48) {
 					t.Fatalf("page %d is wrong at %d, %d", index+1, x, y)
 				}
 			}
@@ -52,7 +53,7 @@ func TestBrokenTIFFsGetAReason(t *testing.T) {
 	}
 	loadtest.Refused(t, tiff.Loader(), "locked.tif", "Salted__\x01\x02", sdk.Encrypted)
 	loadtest.Refused(t, tiff.Loader(), "big.tif", "II+\x00\x08\x00\x00\x00", sdk.Unsupported)
-	if e := loadtest.Refused(t, tiff.Loader(), "a.tif", write("", "", ""), sdk.Binary); e.LooksLike != ".pdf" {
+	if e := loadtest.Refused(t, tiff.Loader(), "a.tif", pdfOf("", "", ""), sdk.Binary); e.LooksLike != ".pdf" {
 		t.Errorf("%+v", e)
 	}
 	if e := loadtest.Refused(t, plain, "a.pdf", whole, sdk.Binary); e.LooksLike != ".tif" {

@@ -13,7 +13,7 @@ import (
 
 const illegibleRemedy = "install tesseract's pack for their language, or scan them better"
 
-// omissions are what a file has and the loader did not read. Pages are numbered from 1.
+// omissions records what a file has that the loader did not read. Pages are numbered from 1.
 type omissions struct {
 	scanned, unmapped, damaged, annotated []int
 	// illegible are the pages on which OCR has dropped text.
@@ -25,7 +25,7 @@ type omissions struct {
 	usesOCR     bool
 }
 
-func (o *omissions) add(found *reading) {
+func (o *omissions) add(found *pageContent) {
 	page := found.index + 1
 	if found.isUndrawable {
 		o.damaged = append(o.damaged, page)
@@ -66,9 +66,9 @@ func (o *omissions) whyEmpty() string {
 	case len(o.illegible) > 0:
 		return "the pages are scanned, and their text was recognised with too little confidence; " + illegibleRemedy
 	case len(o.scanned) > 0:
-		return "the pages are scanned, with no text layer" + o.afterOCR()
+		return "the pages are scanned, with no text layer" + o.ocrOutcome()
 	case len(o.unmapped) > 0:
-		return "the PDF's fonts do not say which letters they draw" + o.afterOCR()
+		return "the PDF's fonts do not say which letters they draw" + o.ocrOutcome()
 	case o.hasXFA:
 		return "the PDF is an XFA form, which is not read; print it to a new PDF"
 	case len(o.attachments) > 0:
@@ -77,17 +77,18 @@ func (o *omissions) whyEmpty() string {
 	return "the PDF has no text: its pages are blank"
 }
 
-// afterOCR ends a sentence about pages without text. Where OCR has not run, the host says why not.
-func (o *omissions) afterOCR() string {
+// ocrOutcome is the end of a sentence about pages without text. Where OCR has not run, the host adds why not.
+func (o *omissions) ocrOutcome() string {
 	if o.usesOCR {
 		return "; tesseract found no words there either"
 	}
 	return ""
 }
 
-// withCount tells the host how many pages of a file without text are worth another try.
-func (o *omissions) withCount(err error) error {
-	if refusal, ok := errors.AsType[*sdk.Error](err); ok && refusal.Code == sdk.NoText {
+// addIncompletePages tells the host how many pages of a file without text are worth another try.
+func (o *omissions) addIncompletePages(err error) error {
+	refusal, isRefusal := errors.AsType[*sdk.Error](err)
+	if isRefusal && refusal.Code == sdk.NoText {
 		refusal.IncompletePages = o.incomplete
 	}
 	return err
@@ -95,7 +96,7 @@ func (o *omissions) withCount(err error) error {
 
 func (o *omissions) warn(w *compose.Writer) {
 	if len(o.scanned) > 0 {
-		w.Warn("some pages are pictures with no text layer (%s)%s", list(o.scanned), o.afterOCR())
+		w.Warn("some pages are pictures with no text layer (%s)%s", list(o.scanned), o.ocrOutcome())
 	}
 	if len(o.illegible) > 0 {
 		w.Warn("some pages have text that was recognised with low confidence, and left out (%s); %s",
@@ -103,7 +104,7 @@ func (o *omissions) warn(w *compose.Writer) {
 	}
 	if len(o.unmapped) > 0 {
 		w.Warn("some pages have text in a font without a Unicode mapping, which was left out (%s)%s",
-			list(o.unmapped), o.afterOCR())
+			list(o.unmapped), o.ocrOutcome())
 	}
 	if len(o.damaged) > 0 {
 		w.Warn("some pages are damaged, and were left out (%s)", list(o.damaged))
@@ -122,8 +123,9 @@ func (o *omissions) warn(w *compose.Writer) {
 
 // list names the first few of some pages or files.
 func list[T any](items []T) string {
+	const maxNamed = 10
 	var names []string
-	for _, item := range items[:min(len(items), 10)] {
+	for _, item := range items[:min(len(items), maxNamed)] {
 		names = append(names, fmt.Sprintf("%.80s", fmt.Sprint(item)))
 	}
 	more := len(items) - len(names)

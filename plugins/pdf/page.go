@@ -3,35 +3,35 @@ package pdf
 import (
 	"cmp"
 	"errors"
-	"math"
 	"slices"
 	"unicode"
 
 	"github.com/anole/anole/plugins/pdf/internal/layout"
 )
 
-// stamp is the most letters that a scanner adds to a page, such as its number.
-const stamp = 20
+// maxStampLetters is the most text that a scanner adds to a page, such as its number. A page with no more than that can
+// still be a scan.
+const maxStampLetters = 20
 
 // pageReader reads one loaded page.
 type pageReader struct {
 	*document
 	page, textPage handle
-	// upright takes the page's coordinates to those of package layout, in which most text runs to the right
-	// and y grows downwards.
+	// upright converts the page's coordinates to those of package layout, in which most text runs to the right and y
+	// grows downwards.
 	upright matrix
 	fonts   map[handle]font
-	// isShownToForm says that the form holds on to the page, and must be told before it is closed.
-	isShownToForm bool
-	reading
+	// isKnownToForm says that the form environment refers to the page, and must be told before the page is closed.
+	isKnownToForm bool
+	pageContent
 }
 
-// reading is what was found on a page.
-type reading struct {
+// pageContent is what was found on a page.
+type pageContent struct {
 	layout.Content
 	index int
-	// hasDroppedText says that OCR has found text that it could not make out. IsDoubtful says that it might do
-	// better with another language.
+	// hasDroppedText says that OCR has found text that it could not make out, and isDoubtful that it might do better
+	// with another language.
 	hasDroppedText, isDoubtful bool
 	// isUndrawable says that PDFium has failed to make a picture of it.
 	isUndrawable bool
@@ -45,16 +45,16 @@ type reading struct {
 	hasUnreadAnnotations bool
 }
 
-func (d *document) read(index int) (reading, error) {
+func (d *document) read(index int) (pageContent, error) {
 	loaded, err := d.loadPage(index)
 	if err != nil {
-		return reading{}, err
+		return pageContent{}, err
 	}
 	defer d.call("FPDF_ClosePage", loaded)
 	p := &pageReader{document: d, page: loaded, fonts: map[handle]font{}}
 	p.textPage = d.call("FPDFText_LoadPage", loaded)
 	if p.textPage == 0 {
-		return reading{}, cmp.Or(d.err, errors.New("the page's text is damaged"))
+		return pageContent{}, cmp.Or(d.err, errors.New("the page's text is damaged"))
 	}
 	defer d.call("FPDFText_ClosePage", p.textPage)
 
@@ -71,12 +71,12 @@ func (d *document) read(index int) (reading, error) {
 		p.readRules()
 	}
 	p.readAnnotations()
-	if p.isShownToForm {
+	if p.isKnownToForm {
 		p.call("FORM_OnBeforeClosePage", p.page, p.form)
 	}
 	p.Words = layout.Words(glyphs, p.Rules, p.StruckOut)
-	p.isScanned = letters <= stamp && !p.isUnmapped && p.shows(letters > 0)
-	return p.reading, d.err
+	p.isScanned = letters <= maxStampLetters && !p.isUnmapped && p.isPicture(letters > 0)
+	return p.pageContent, d.err
 }
 
 // orientation finds which way most of the text runs, since a wide table is often printed sideways.
@@ -100,62 +100,29 @@ func (p *pageReader) orientation(characters []rune) matrix {
 	return frames[slices.Index(votes, slices.Max(votes))]
 }
 
-// shows reports whether a page has a picture over most of it. Unless onlyScans is set, a smaller one or a
-// drawing will do.
-func (p *pageReader) shows(onlyScans bool) bool {
-	// A blank page may still have a background and a rule.
-	const drawing = 20
+// isPicture reports whether a page with next to no text shows a picture instead. If it has any text, the picture must
+// cover most of it. Otherwise a smaller picture or a drawing will do.
+func (p *pageReader) isPicture(hasText bool) bool {
+	// A blank page may still have a few objects, such as a background and a rule.
+	const maxBlankObjects = 20
+	const minScanCoverage = 0.7
 	count := p.call("FPDFPage_CountObjects", p.page)
 	width, height := p.pageSize(p.page)
-	for i := range min(count, drawing) {
+	for i := range min(count, maxBlankObjects) {
 		object := p.call("FPDFPage_GetObject", p.page, i)
 		kind := p.call("FPDFPageObj_GetType", object)
-		if !onlyScans && (kind == imageObject || kind == formObject) {
+		if !hasText && (kind == imageObject || kind == formObject) {
 			return true
 		}
 		bounds := p.bounds(object, p.upright)
-		if kind == imageObject && bounds.Width()*bounds.Height() > 0.7*width*height {
+		if kind == imageObject && bounds.Width()*bounds.Height() > minScanCoverage*width*height {
 			return true
 		}
 	}
-	return !onlyScans && count > drawing && len(p.Fields) == 0
+	return !hasText && count > maxBlankObjects && len(p.Fields) == 0
 }
 
-// matrix is an affine transformation, with the names that PDF gives its numbers.
-type matrix struct{ a, b, c, d, e, f float32 }
-
-// matrix returns the one that a function has put in the scratch memory.
-func (in *instance) matrix() matrix {
-	return matrix{in.float(0), in.float(1), in.float(2), in.float(3), in.float(4), in.float(5)}
-}
-
-// then returns the transformation that does m first and n after it.
-func (m matrix) then(n matrix) matrix {
-	e, f := n.point(m.e, m.f)
-	return matrix{m.a*n.a + m.b*n.c, m.a*n.b + m.b*n.d, m.c*n.a + m.d*n.c, m.c*n.b + m.d*n.d, e, f}
-}
-
-func (m matrix) point(x, y float32) (float32, float32) {
-	return m.a*x + m.c*y + m.e, m.b*x + m.d*y + m.f
-}
-
-// box transforms the rectangle between two corners.
-func (m matrix) box(x1, y1, x2, y2 float32) layout.Box {
-	x1, y1 = m.point(x1, y1)
-	x2, y2 = m.point(x2, y2)
-	return layout.Box{Left: min(x1, x2), Right: max(x1, x2), Top: min(y1, y2), Bottom: max(y1, y2)}
-}
-
-// runsRight allows for the few degrees by which a scan may be askew.
-func (m matrix) runsRight() bool { return m.a > 8*max(m.b, -m.b) }
-
-// heightScale is how much taller the transformation makes text. A slant adds nothing to it.
-func (m matrix) heightScale() float32 {
-	area := math.Abs(float64(m.a*m.d - m.b*m.c))
-	return float32(area / max(math.Hypot(float64(m.a), float64(m.b)), 1e-9))
-}
-
-// rectangle returns the one that a function has put in the scratch memory.
+// rectangle returns the rectangle that the last call has put in the scratch memory.
 func (p *pageReader) rectangle() layout.Box {
 	return p.upright.box(p.float(0), p.float(1), p.float(2), p.float(3))
 }

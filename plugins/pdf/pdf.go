@@ -1,6 +1,8 @@
-// Package pdf has the stock loaders for PDF files. It runs as a process, because
-// PDFium is not an Extism module, but PDFium itself runs in a sandbox of its own:
-// it is WebAssembly, and gets the file's bytes and nothing else.
+// Package pdf has the stock loaders for PDF files. It runs as a process, because PDFium is not an Extism module. PDFium
+// itself still runs in a sandbox: it is WebAssembly, and gets the file's bytes and nothing else.
+//
+// Begin with load. For each page, page.go asks PDFium for the glyphs, ruling lines and annotations, and internal/layout
+// turns those into paragraphs, headings and tables. ocr.go reads the pages that are only pictures.
 package pdf
 
 import (
@@ -13,7 +15,7 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// version is that of both loaders, which share all but the reading of scanned pages.
+// version is shared by both loaders, which differ only in whether they read scanned pages.
 const version = "4"
 
 var maxPages = sdk.Setting{
@@ -37,9 +39,11 @@ func Module() sdk.Module {
 	}}}
 }
 
-// load leaves scanned pages unread if ocr is nil.
+// load reads a PDF. It leaves scanned pages unread if ocr is nil.
 func load(settings sdk.Settings, file sdk.File, ocr *tesseract.Reader) ([]sdk.Document, error) {
-	if !bytes.Contains(file.Data[:min(len(file.Data), 1024)], []byte("%PDF")) {
+	// Like other readers, PDFium accepts some junk before the signature.
+	const maxSignatureOffset = 1024
+	if !bytes.Contains(file.Data[:min(len(file.Data), maxSignatureOffset)], []byte("%PDF")) {
 		return nil, decode.Mistaken(file.Data, "a PDF", ".txt")
 	}
 	d, err := open(file.Data)
@@ -47,59 +51,62 @@ func load(settings sdk.Settings, file sdk.File, ocr *tesseract.Reader) ([]sdk.Do
 		return nil, err
 	}
 	defer d.close()
-	most := settings.Int("max_pages")
-	if d.pages > most {
+	limit := settings.Int("max_pages")
+	if d.pages > limit {
 		return nil, sdk.Errorf(sdk.TooLarge,
 			"too large: %d pages, and the limit is %d; raise the loader's setting max_pages, or split the file",
-			d.pages, most)
+			d.pages, limit)
 	}
+
 	w := &compose.Writer{Document: sdk.Document{ContentType: "pdf"}}
 	w.Meta("author", d.property("Author"))
 	w.Meta("tags", d.property("Keywords"))
 	w.Meta("date", d.date())
 	claimedTitle := d.property("Title")
 	outline := d.outline()
-	left := omissions{attachments: d.attachedFiles(), hasXFA: d.hasXFA(), usesOCR: ocr != nil}
-	pages, err := readPages(d, ocr, &left)
+	omitted := omissions{attachments: d.attachedFiles(), hasXFA: d.hasXFA(), usesOCR: ocr != nil}
+
+	pages, err := readPages(d, ocr, &omitted)
 	if err != nil {
 		return nil, err
 	}
-	if err := left.refusal(pages); err != nil {
-		return nil, left.withCount(err)
+	if err := omitted.refusal(pages); err != nil {
+		return nil, omitted.addIncompletePages(err)
 	}
-	left.warn(w)
-	w.IncompletePages = left.incomplete
+
+	omitted.warn(w)
+	w.IncompletePages = omitted.incomplete
 	layout.Write(w, pages, outline, claimedTitle)
-	docs, err := w.Finish(left.whyEmpty())
-	return docs, left.withCount(err)
+	docs, err := w.Finish(omitted.whyEmpty())
+	return docs, omitted.addIncompletePages(err)
 }
 
 // readPages keeps only the finished lines of each page, so that memory follows the text and not the glyphs.
-func readPages(d *document, ocr *tesseract.Reader, left *omissions) ([]layout.Page, error) {
+func readPages(d *document, ocr *tesseract.Reader, omitted *omissions) ([]layout.Page, error) {
 	// Pages are taken in groups, whose scans are recognised side by side.
 	const groupSize = 32
 	pages := make([]layout.Page, d.pages)
 	var previous layout.Page
 	for start := 0; start < d.pages; start += groupSize {
-		var group []*reading
+		var group []*pageContent
 		for index := start; index < min(start+groupSize, d.pages); index++ {
-			found, err := d.read(index)
+			content, err := d.read(index)
 			if err != nil {
-				left.damaged = append(left.damaged, index+1)
+				omitted.damaged = append(omitted.damaged, index+1)
 				continue
 			}
-			found.index = index
-			group = append(group, &found)
+			content.index = index
+			group = append(group, &content)
 		}
 		if ocr != nil {
 			if err := recognise(d, ocr, group); err != nil {
 				return nil, err
 			}
 		}
-		for _, found := range group {
-			left.add(found)
-			pages[found.index] = layout.Arrange(found.Content, previous)
-			previous = pages[found.index]
+		for _, content := range group {
+			omitted.add(content)
+			pages[content.index] = layout.Arrange(content.Content, previous)
+			previous = pages[content.index]
 		}
 	}
 	return pages, nil

@@ -23,35 +23,47 @@ import (
 )
 
 const (
-	memoryPages = 1 << 30 >> 16 // 1 GiB, as for any other guest
+	// memoryPages is 1 GiB in Wasm's pages of 64 KiB, the same limit as for any other guest.
+	memoryPages = 1 << 30 >> 16
 	// scratchBytes has room for the largest structure that a function fills, which is eight floats.
 	scratchBytes = 64
 )
 
+// pool compiles PDFium once for the process.
 var pool = sync.OnceValues(func() (pdfium.Pool, error) {
 	config := wazero.NewRuntimeConfig().WithDebugInfoEnabled(false).WithMemoryLimitPages(memoryPages).
 		WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling)
-	start := func(config wazero.RuntimeConfig) (pdfium.Pool, error) {
-		// The library's defaults would mount the whole disk, and write to stdout.
-		return webassembly.Init(webassembly.Config{
-			Context:       experimental.WithCompilationWorkers(context.Background(), min(runtime.GOMAXPROCS(0), 4)),
-			MaxTotal:      1,
-			RuntimeConfig: config,
-			FSConfig:      wazero.NewFSConfig(),
-			Stdout:        io.Discard,
-			Stderr:        io.Discard,
-		})
+	instances, err := newCachedPool(config)
+	if err != nil {
+		// The cache of compiled code only saves some seconds, so PDFs are still read if it is unusable.
+		return newPool(config)
 	}
-	// The cache only saves some seconds, so any trouble with it is no failure.
-	if dir, err := cachedir.Path("pdfium"); err == nil {
-		if cache, err := wazero.NewCompilationCacheWithDir(dir); err == nil {
-			if p, err := start(config.WithCompilationCache(cache)); err == nil {
-				return p, nil
-			}
-		}
-	}
-	return start(config)
+	return instances, nil
 })
+
+func newCachedPool(config wazero.RuntimeConfig) (pdfium.Pool, error) {
+	dir, err := cachedir.Path("pdfium")
+	if err != nil {
+		return nil, err
+	}
+	cache, err := wazero.NewCompilationCacheWithDir(dir)
+	if err != nil {
+		return nil, err
+	}
+	return newPool(config.WithCompilationCache(cache))
+}
+
+func newPool(config wazero.RuntimeConfig) (pdfium.Pool, error) {
+	// The library's defaults would mount the whole disk, and write to stdout.
+	return webassembly.Init(webassembly.Config{
+		Context:       experimental.WithCompilationWorkers(context.Background(), min(runtime.GOMAXPROCS(0), 4)),
+		MaxTotal:      1,
+		RuntimeConfig: config,
+		FSConfig:      wazero.NewFSConfig(),
+		Stdout:        io.Discard,
+		Stderr:        io.Discard,
+	})
+}
 
 // A handle is an address in PDFium's memory. It is 0 for an object that is not there.
 type handle = int
@@ -159,8 +171,9 @@ func (in *instance) view(address handle, size int) []byte {
 // store copies data into PDFium's memory, with a zero byte after it. The caller frees it.
 func (in *instance) store(data []byte) handle {
 	address := in.allocate(len(data) + 1)
-	room := in.view(address, len(data)+1)
-	room[copy(room, data)] = 0
+	stored := in.view(address, len(data)+1)
+	copy(stored, data)
+	stored[len(data)] = 0
 	return address
 }
 

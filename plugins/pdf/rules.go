@@ -20,13 +20,13 @@ const (
 	thickestRule = 3
 	// maxRules is more than any table has. A page with more is a map or a plan.
 	maxRules = 20_000
-	// maxStrays is how many curves and slanted lines a frame with round corners has. A path with more is a drawing.
-	maxStrays     = 12
+	// maxCurves is how many curves and slanted lines a frame with round corners has. A path with more is a drawing.
+	maxCurves     = 12
 	maxFormDepth  = 8
 	fullIntensity = 255
 )
 
-// readRules collects the straight lines that are drawn along or across the text.
+// readRules collects the rules of the page: the straight lines that are drawn along or across the text.
 func (p *pageReader) readRules() {
 	for i := range p.call("FPDFPage_CountObjects", p.page) {
 		p.readObject(p.call("FPDFPage_GetObject", p.page, i), p.upright, 0)
@@ -82,13 +82,15 @@ func isRule(b layout.Box) bool {
 	return thickness <= thickestRule && length > max(2, 2*thickness)
 }
 
-// isVisible is false if the colour that a function gives for a path is white or clear.
+// isVisible is false if a path's colour, as the named function gives it, is white or fully transparent.
 func (p *pageReader) isVisible(function string, path handle) bool {
 	if !p.succeeds(function, path, p.scratch, p.scratch+4, p.scratch+8, p.scratch+12) {
 		return true
 	}
+	// Each component is a little-endian integer under 256, so its first byte is its value.
+	const red, green, blue, alpha = 0, 4, 8, 12
 	colour := p.view(p.scratch, 16)
-	return min(colour[0], colour[4], colour[8]) < fullIntensity && colour[12] > 0
+	return min(colour[red], colour[green], colour[blue]) < fullIntensity && colour[alpha] > 0
 }
 
 // readSegments takes each line of a stroked path for a rule, and each thin shape of a filled one.
@@ -97,7 +99,7 @@ func (p *pageReader) readSegments(path handle, count int, outer matrix, isStroke
 	transform := p.matrix().then(outer)
 	var found []layout.Box
 	var lastX, lastY float32
-	strays := 0
+	curves := 0
 	for i := range count {
 		segment := p.call("FPDFPath_GetPathSegment", path, i)
 		p.call("FPDFPathSegment_GetPoint", segment, p.scratch, p.scratch+4)
@@ -115,9 +117,9 @@ func (p *pageReader) readSegments(path handle, count int, outer matrix, isStroke
 			found = append(found, line)
 		}
 		if kind != moveTo && !isStraight {
-			strays++
+			curves++
 		}
-		if strays > maxStrays {
+		if curves > maxCurves {
 			return
 		}
 	}

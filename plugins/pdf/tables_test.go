@@ -23,7 +23,7 @@ func TestSparseColumnsAndWrappedCells(t *testing.T) {
 }
 
 func TestColumnWithoutValuesIsKept(t *testing.T) {
-	wantParts(t, write("", "", rows(750, statementColumns, "Date|Details|Paid in|Paid out|Balance",
+	wantParts(t, pdfOf("", "", rows(750, statementColumns, "Date|Details|Paid in|Paid out|Balance",
 		"2 June|Rent||90.00|10.00", "3 June|Tea||2.00|8.00")), statementHeader+"| 2 June | Rent | | 90.00 | 10.00 |")
 }
 
@@ -37,12 +37,12 @@ func TestTableDrawnByColumn(t *testing.T) {
 	page := lines(10, 50, 750, "Boat", "Puffin", "Tern", "Skua", "Gull", "Auk", "Shag", "Eider") +
 		lines(10, 150, 750, "Owner", "Ash", "Birch", "Cole", "Dunn", "Eyre", "Frost", "Gale") +
 		lines(10, 250, 750, "Metres", "7", "9", "", "6", "8", "5", "4")
-	wantParts(t, write("", "", page), "| Boat | Owner | Metres |", "| Skua | Cole | |\n| Gull | Dunn | 6 |")
+	wantParts(t, pdfOf("", "", page), "| Boat | Owner | Metres |", "| Skua | Cole | |\n| Gull | Dunn | 6 |")
 }
 
 func TestSignsSetApartAndSpanningNames(t *testing.T) {
-	page := put("B", 10, 238, 766, "Spring") + put("B", 10, 396, 766, "Autumn") +
-		rows(750, []int{50, -240, -320, -400, -480}, "|2023|2024|2023|2024") + put("M", 10, 50, 734, "Income:") +
+	page := textAt("B", 10, 238, 766, "Spring") + textAt("B", 10, 396, 766, "Autumn") +
+		rows(750, []int{50, -240, -320, -400, -480}, "|2023|2024|2023|2024") + textAt("M", 10, 50, 734, "Income:") +
 		rows(718, []int{50, 180, -240, 260, -320, 340, -400, 420, -480, 482}, "Sales|$|1,200|$|900|$|40|$|(75|)") +
 		rows(702, []int{50, -240, -320, -400, -480}, "Grants|5|-|7|8")
 	wantPage(t, page, "| | Spring 2023 | Spring 2024 | Autumn 2023 | Autumn 2024 |", "|---|---|---|---|---|",
@@ -52,8 +52,8 @@ func TestSignsSetApartAndSpanningNames(t *testing.T) {
 func TestRuledTableWithSpans(t *testing.T) {
 	page := rule(45, 762, 345, 762) + rule(145, 746, 345, 746) + rule(45, 730, 345, 730) + rule(145, 702, 345, 702) +
 		rule(45, 686, 345, 686) + rule(45, 762, 45, 686) + rule(145, 762, 145, 686) + rule(245, 746, 245, 686) +
-		rule(345, 762, 345, 686) + put("B", 10, 50, 742, "Pier") + put("B", 10, 230, 750, "Depth") +
-		put("B", 10, 150, 734, "Low") + put("B", 10, 250, 734, "High") + put("F", 10, 50, 705, "North") +
+		rule(345, 762, 345, 686) + textAt("B", 10, 50, 742, "Pier") + textAt("B", 10, 230, 750, "Depth") +
+		textAt("B", 10, 150, 734, "Low") + textAt("B", 10, 250, 734, "High") + textAt("F", 10, 50, 705, "North") +
 		rows(718, []int{150, 250}, "Dries at\nsprings|4.5", "1.0|5.0")
 	wantPage(t, page, "| Pier | Depth Low | Depth High |", "|---|---|---|", "| North | Dries at springs | 4.5 |",
 		"| North | 1.0 | 5.0 |")
@@ -76,11 +76,11 @@ func TestTableCarriesItsHeaderOverPages(t *testing.T) {
 	second := rows(780, statementColumns, "3 June|Milk||1.00|47.00", "4 June|Rice||3.00|44.00",
 		"5 June|Salt||4.00|40.00")
 	third := rows(780, statementColumns, "6 June|Raffle|9.00||49.00")
-	d := wantParts(t, write("", "", first, second, third),
+	d := wantParts(t, pdfOf("", "", first, second, third),
 		statementHeader+"| 3 June | Milk | | 1.00 | 47.00 |", statementHeader+"| 6 June | Raffle | 9.00 | | 49.00 |")
 	loadtest.Cited(t, d, "Milk", sdk.Mark{Page: 2})
 
-	d = wantParts(t, write("", "", first, lines(10, 50, 800, "Another account")+second), "| 3 June | Milk |")
+	d = wantParts(t, pdfOf("", "", first, lines(10, 50, 800, "Another account")+second), "| 3 June | Milk |")
 	if strings.Count(d.Text, "Paid out") != 1 {
 		t.Errorf("another table was given the header:\n%s", d.Text)
 	}
@@ -96,7 +96,7 @@ func TestWhatLinesUpIsNotAlwaysATable(t *testing.T) {
 		"labels":   rows(750, []int{50, 150}, "From:|The office", "To:|All berths", "Subject:|Dredging"),
 		"a graph":  rows(750, []int{50, 100, 150, 200}, "3|||y", "2||x|", "1|||", "0|1|2|3"),
 	} {
-		d := wantParts(t, write("", "", page), "\n")
+		d := wantParts(t, pdfOf("", "", page), "\n")
 		if strings.Contains(d.Text, "|") {
 			t.Errorf("%s became a table:\n%s", name, d.Text)
 		}
@@ -110,6 +110,6 @@ func TestTableInOneColumnOfTwo(t *testing.T) {
 		"water and is used by small boats", "only, and by the harbour's launch.",
 	}
 	table := rows(750, []int{320, -480}, "Basin|Berths", "Inner|40", "Outer|25", "Quay|6", "Buoys|12", "Slip|2")
-	wantParts(t, write("", "", lines(10, 50, 750, prose...)+table),
+	wantParts(t, pdfOf("", "", lines(10, 50, 750, prose...)+table),
 		strings.Join(prose, "\n")+"\n\n| Basin | Berths |\n|---|---|\n| Inner | 40 |")
 }

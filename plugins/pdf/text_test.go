@@ -13,11 +13,11 @@ func TestHeadingsFromSizeAndWeight(t *testing.T) {
 		return lines(10, 50, y, "The tide comes in over the flats twice a day, and",
 			"goes out again as far as one can see.")
 	}
-	page := put("F", 20, 50, 780, "Harbour guide") + put("B", 14, 50, 740, "Tides") + body(720) +
-		put("B", 10, 50, 680, "Spring tides") + body(660) + put("B", 14, 50, 620, "Berths") +
-		lines(10, 50, 600, "Boats that stay for the night must") + put("B", 10, 50, 587, "Never Block The Ferry") +
-		lines(10, 50, 574, "or the lifeboat.") + put("B", 10, 50, 540, "Figure 2: The quay") + body(520)
-	loadtest.Blocks(t, wantParts(t, write("", "", page)), sdk.BlockHeading,
+	page := textAt("F", 20, 50, 780, "Harbour guide") + textAt("B", 14, 50, 740, "Tides") + body(720) +
+		textAt("B", 10, 50, 680, "Spring tides") + body(660) + textAt("B", 14, 50, 620, "Berths") +
+		lines(10, 50, 600, "Boats that stay for the night must") + textAt("B", 10, 50, 587, "Never Block The Ferry") +
+		lines(10, 50, 574, "or the lifeboat.") + textAt("B", 10, 50, 540, "Figure 2: The quay") + body(520)
+	loadtest.Blocks(t, wantParts(t, pdfOf("", "", page)), sdk.BlockHeading,
 		"#Harbour guide", "##Tides", "###Spring tides", "##Berths")
 }
 
@@ -26,12 +26,12 @@ func TestSuperscriptsAndSubscripts(t *testing.T) {
 		/F 7 Tf -2 Ts (2) Tj /F 10 Tf 0 Ts (O, or e) Tj /F 7 Tf 4 Ts (ix) Tj 0 Ts ET `
 	wantPage(t, inline, "10⁶ litres of H₂O, or e^(ix)")
 	// The marks are drawn last.
-	wantPage(t, put("M", 10, 50, 750, "Pay 45")+put("M", 10, 96, 750, "now")+put("M", 10, 54, 738, "In cash")+
-		put("M", 7, 86, 754, "2")+put("M", 7, 49, 742, "2"), "Pay 45² now", "²In cash")
+	wantPage(t, textAt("M", 10, 50, 750, "Pay 45")+textAt("M", 10, 96, 750, "now")+textAt("M", 10, 54, 738, "In cash")+
+		textAt("M", 7, 86, 754, "2")+textAt("M", 7, 49, 742, "2"), "Pay 45² now", "²In cash")
 }
 
 func TestOnlyALineThroughTextStrikesItOut(t *testing.T) {
-	text := put("M", 10, 50, 750, "Give four weeks notice")
+	text := textAt("M", 10, 50, 750, "Give four weeks notice")
 	wantPage(t, text+rule(80, 753, 140, 753), "Give ~~four weeks~~ notice")
 	wantPage(t, text+"80 752.5 24 0.6 re f", "Give ~~four~~ weeks notice")
 	wantPage(t, text+"\f/Annots[<</Subtype/StrikeOut/Rect[80 747 104 759]/QuadPoints[80 759 104 759 80 747 104 747]>>]",
@@ -49,17 +49,17 @@ func TestAccentsThatAreDrawnApart(t *testing.T) {
 }
 
 func TestSymbolsAndFractions(t *testing.T) {
-	wantPage(t, put("M", 10, 50, 750, "25")+put("S", 10, 62, 750, `\261`)+put("M", 10, 68, 750, "2")+
-		put("S", 10, 80, 750, "W"), "25±2 Ω")
-	fraction := put("M", 10, 50, 750, "y =") + put("M", 10, 74, 757, "a + b") + rule(74, 753, 104, 753) +
-		put("M", 10, 86, 743, "2")
+	wantPage(t, textAt("M", 10, 50, 750, "25")+textAt("S", 10, 62, 750, `\261`)+textAt("M", 10, 68, 750, "2")+
+		textAt("S", 10, 80, 750, "W"), "25±2 Ω")
+	fraction := textAt("M", 10, 50, 750, "y =") + textAt("M", 10, 74, 757, "a + b") + rule(74, 753, 104, 753) +
+		textAt("M", 10, 86, 743, "2")
 	wantPage(t, fraction, "y = (a + b)/2")
 }
 
 func TestSignsThatLibreOfficeDrawsInItsOwnFont(t *testing.T) {
 	// The last is the tick of Wingdings, which must not become the part of a brace that Symbol has there.
 	for code, want := range map[rune]rune{0xf0b1: '±', 0xf06d: 'μ', 0xf0a3: '≤', 'a': 'a', 0xf0fc: 0xf0fc} {
-		got := font{name: "OpenSymbol", isStandIn: true}.character(code, false)
+		got := font{name: "OpenSymbol", isOpenSymbol: true}.character(code, false)
 		if got != want {
 			t.Errorf("%U gave %q, not %q", code, got, want)
 		}
@@ -90,7 +90,7 @@ func TestFormValuesStandBesideTheirLabels(t *testing.T) {
 		"33" + widget + "/FT/Tx/Ff 8192/T(h)/V(4711)/Rect[120 575 300 591]",
 		"34" + widget + "/FT/Tx/T(i)/TU(Office code)/V(K9)/Rect[400 300 500 316]",
 	}, ">> endobj\n")
-	d := wantParts(t, write(form, "", page), "Boat: Puffin", "First name: Åsa Surname: Lind", "☒ Power ☐ Water",
+	d := wantParts(t, pdfOf(form, "", page), "Boat: Puffin", "First name: Åsa Surname: Lind", "☒ Power ☐ Water",
 		"Basin: Outer", "☐ Card ☒ Cash", "Office code: K9")
 	if strings.Contains(d.Text, "4711") {
 		t.Error("a password was read")
@@ -98,8 +98,8 @@ func TestFormValuesStandBesideTheirLabels(t *testing.T) {
 }
 
 func TestCommentsAndLinks(t *testing.T) {
-	page := put("M", 10, 50, 750, "Give two months notice") + put("M", 10, 50, 738, "in writing.") +
-		put("M", 10, 50, 726, "See the rules.") + put("M", 10, 50, 600, "Signed") + `
+	page := textAt("M", 10, 50, 750, "Give two months notice") + textAt("M", 10, 50, 738, "in writing.") +
+		textAt("M", 10, 50, 726, "See the rules.") + textAt("M", 10, 50, 600, "Signed") + `
 		` + "\f" + `/Annots[<</Subtype/FreeText/Contents(Void)/Rect[200 595 300 610]>>
 		<</Subtype/Highlight/T(Clerk)/Contents(Too long)/Rect[80 747 140 759]
 			/QuadPoints[80 759 140 759 80 747 140 747]>>
@@ -119,13 +119,13 @@ func TestWhatIsNotReadIsNamed(t *testing.T) {
 	const codes = "BT /U 10 Tf 50 700 Td <0037004B004800030057004C00470048000300460052005000480056004C0051> Tj ET"
 	const attached = "/Names<</EmbeddedFiles<</Names[(a)<</Type/Filespec/F(tides.csv)>>]>>>>"
 	const pinned = "\f/Annots[<</Subtype/FileAttachment/FS(chart.png)>>]"
-	lostPage := strings.Replace(write("", "", text, text), "20 0 obj", "29 0 obj", 1)
+	lostPage := strings.Replace(pdfOf("", "", text, text), "20 0 obj", "29 0 obj", 1)
 	for says, file := range map[string]string{
-		"attached files are not read (tides.csv)": write(attached, "", text),
-		"attached files are not read (chart.png)": write("", "", text+pinned),
-		"XFA form": write("/AcroForm<</Fields[]/XFA[]>>", "", text),
-		"Unicode mapping, which was left out (2)": write("", "", text, text+codes),
-		"video": write("", "", text+"\f/Annots[<</Subtype/Movie>>]"),
+		"attached files are not read (tides.csv)": pdfOf(attached, "", text),
+		"attached files are not read (chart.png)": pdfOf("", "", text+pinned),
+		"XFA form": pdfOf("/AcroForm<</Fields[]/XFA[]>>", "", text),
+		"Unicode mapping, which was left out (2)": pdfOf("", "", text, text+codes),
+		"video": pdfOf("", "", text+"\f/Annots[<</Subtype/Movie>>]"),
 		"pages are damaged, and were left out (2)": lostPage,
 	} {
 		d := wantParts(t, file, "The tide")
@@ -133,7 +133,7 @@ func TestWhatIsNotReadIsNamed(t *testing.T) {
 			t.Errorf("want %q, got %q and the text %q", says, d.Warnings, d.Text)
 		}
 	}
-	refusal := loadtest.Refused(t, plain, "a.pdf", write("", "", codes), sdk.NoText)
+	refusal := loadtest.Refused(t, plain, "a.pdf", pdfOf("", "", codes), sdk.NoText)
 	if !strings.Contains(refusal.Message, "fonts") {
 		t.Error(refusal.Message)
 	}
@@ -145,7 +145,7 @@ func TestDate(t *testing.T) {
 		"/CreationDate(D:19700101000000Z)/ModDate(D:20250102)":       "2025-01-02",
 		"/CreationDate(soon)": nil,
 	} {
-		d := wantParts(t, write(">> endobj\n5 0 obj <<"+entries, "/Info 5 0 R", lines(10, 50, 750, "Tides")))
+		d := wantParts(t, pdfOf(">> endobj\n5 0 obj <<"+entries, "/Info 5 0 R", lines(10, 50, 750, "Tides")))
 		if d.Metadata["date"] != want {
 			t.Errorf("%s: got %v, want %v", entries, d.Metadata["date"], want)
 		}

@@ -32,7 +32,7 @@ func (d *directory) decoded(size image.Point) ([]block, error) {
 	_, _ = w.Write(grey.Pix)
 	_ = w.Close()
 	const format = "/ColorSpace/DeviceGray/BitsPerComponent 8/Filter/FlateDecode"
-	return []block{{place: grey.Rect, format: format, data: packed.Bytes()}}, nil
+	return []block{{bounds: grey.Rect, format: format, data: packed.Bytes()}}, nil
 }
 
 // pageFile is a directory's file, with a header that points to that directory. The decoder only reads a first page.

@@ -46,13 +46,13 @@ type directory struct {
 	fields map[uint16]field
 }
 
-// A field is the values of a tag, each of some bytes.
+// A field holds the values of one tag, each of which takes size bytes.
 type field struct {
 	data []byte
 	size int
 }
 
-// readDirectories returns those of the file's pages. Thumbnails and masks are left out.
+// readDirectories returns a directory for each page of the file. Thumbnails and masks are left out.
 func readDirectories(file []byte) (pages []*directory, _ error) {
 	const thumbnailOrMask = 1 | 4
 	var order binary.ByteOrder = binary.LittleEndian
@@ -99,7 +99,7 @@ func (d *directory) read() (next, size int) {
 	for ; len(entries) > offsetSize; entries = entries[entrySize:] {
 		f := field{size: typeSizes[d.order.Uint16(entries[2:])]}
 		length := f.size * int(d.order.Uint32(entries[4:]))
-		// Values that fit stand in the place of their offset.
+		// Values that fit are stored where their offset would be.
 		if length <= offsetSize {
 			f.data = entries[8 : 8+length]
 		} else {
@@ -115,7 +115,7 @@ func (d *directory) read() (next, size int) {
 	return int(d.order.Uint32(entries)), size
 }
 
-// bytes returns a stretch of the file, or nil if that has none such.
+// bytes returns a range of the file, or nil if the range reaches outside it.
 func (d *directory) bytes(offset, length int) []byte {
 	if offset < 0 || length < 0 || offset > len(d.file)-length {
 		return nil

@@ -36,7 +36,7 @@ const (
 	yCbCr       = 6
 )
 
-// colourSpaces has those that PDF has too, with their number of samples.
+// colourSpaces lists the colour spaces that TIFF and PDF share, with the number of samples in a pixel.
 var colourSpaces = map[int]struct {
 	name    string
 	samples int
@@ -45,17 +45,17 @@ var colourSpaces = map[int]struct {
 	cmyk: {"DeviceCMYK", 4},
 }
 
-// A block is a strip or a tile of a page, as a picture of PDF's.
+// A block is a strip or a tile of a page, which becomes one image in the PDF.
 type block struct {
-	place image.Rectangle
-	// format has the entries of its dictionary that say how data is coded.
+	bounds image.Rectangle
+	// format has the entries of the image's dictionary that say how data is encoded.
 	format string
 	data   []byte
 	// isCopy says that data is as in the file, and must go through [directory.standalone].
 	isCopy bool
 }
 
-// size returns that of the page, in pixels.
+// size returns the size of the page in pixels.
 func (d *directory) size() (image.Point, error) {
 	size := image.Pt(d.number(tagWidth, 0), d.number(tagHeight, 0))
 	if size.X == 0 || size.Y == 0 {
@@ -84,7 +84,7 @@ func (d *directory) blocks(size image.Point) ([]block, error) {
 		// Transparency, palettes and 16-bit samples are laid out otherwise in PDF.
 		return d.decoded(size)
 	}
-	places, data, err := d.pieces(size)
+	areas, data, err := d.pieces(size)
 	if err != nil {
 		return nil, err
 	}
@@ -95,24 +95,26 @@ func (d *directory) blocks(size image.Point) ([]block, error) {
 	if compression == oldJPEG {
 		return d.oldJPEGBlock(size, format)
 	}
-	blocks := make([]block, len(places))
-	for i, place := range places {
-		filter, err := d.filter(place.Size())
+	blocks := make([]block, len(areas))
+	for i, bounds := range areas {
+		filter, err := d.filter(bounds.Size())
 		if err != nil {
 			return nil, err
 		}
-		blocks[i] = block{place: place, format: format + filter, data: data[i], isCopy: true}
+		blocks[i] = block{bounds: bounds, format: format + filter, data: data[i], isCopy: true}
 	}
 	return blocks, nil
 }
 
-// pieces returns the places and the bytes of the page's strips or tiles. A tile may reach over the edge.
-func (d *directory) pieces(size image.Point) (places []image.Rectangle, data [][]byte, _ error) {
-	offsets, sizes := uint16(tagStripOffsets), uint16(tagStripSizes)
+// pieces returns the areas and the bytes of the page's strips or tiles. A tile may reach over the edge.
+func (d *directory) pieces(size image.Point) (areas []image.Rectangle, data [][]byte, _ error) {
+	offsets := uint16(tagStripOffsets)
+	sizes := uint16(tagStripSizes)
 	step := image.Pt(size.X, min(d.number(tagRowsPerStrip, size.Y), size.Y))
 	isTiled := d.count(tagTileOffsets) > 0
 	if isTiled {
-		offsets, sizes = tagTileOffsets, tagTileSizes
+		offsets = tagTileOffsets
+		sizes = tagTileSizes
 		step = image.Pt(d.number(tagTileWidth, 0), d.number(tagTileHeight, 0))
 	}
 	if step.X == 0 || step.Y == 0 || step.X > maxMegapixels*1e6/step.Y {
@@ -120,7 +122,7 @@ func (d *directory) pieces(size image.Point) (places []image.Rectangle, data [][
 	}
 	for y := 0; y < size.Y; y += step.Y {
 		for x := 0; x < size.X; x += step.X {
-			i := len(places)
+			i := len(areas)
 			if i >= min(d.count(offsets), d.count(sizes)) {
 				return nil, nil, errCutShort()
 			}
@@ -128,15 +130,15 @@ func (d *directory) pieces(size image.Point) (places []image.Rectangle, data [][
 			if piece == nil {
 				return nil, nil, errCutShort()
 			}
-			place := image.Rect(x, y, x+step.X, y+step.Y)
+			bounds := image.Rect(x, y, x+step.X, y+step.Y)
 			if !isTiled {
-				place.Max.Y = min(place.Max.Y, size.Y)
+				bounds.Max.Y = min(bounds.Max.Y, size.Y)
 			}
-			places = append(places, place)
+			areas = append(areas, bounds)
 			data = append(data, piece)
 		}
 	}
-	return places, data, nil
+	return areas, data, nil
 }
 
 // filter returns PDF's name and parameters for the compression of a block.
@@ -173,7 +175,8 @@ func (d *directory) filter(size image.Point) (string, error) {
 	return "", errUnsupported(fmt.Sprintf("the compression number %d", compression))
 }
 
-// standalone returns the bytes of a block as a decoder expects them that does not know the page's tags.
+// standalone rewrites the bytes of a block for a decoder that does not know the page's tags: it adds the shared JPEG
+// tables, or puts the bits of each byte in the usual order.
 func (d *directory) standalone(data []byte) []byte {
 	const markerSize, lowestBitFirst = 2, 2
 	compression := d.number(tagCompression, uncompressed)
@@ -203,5 +206,5 @@ func (d *directory) oldJPEGBlock(size image.Point, format string) ([]block, erro
 	if !bytes.HasPrefix(stream, []byte("\xff\xd8")) {
 		return nil, errUnsupported("an obsolete kind of JPEG")
 	}
-	return []block{{place: image.Rectangle{Max: size}, format: format + "/Filter/DCTDecode", data: stream}}, nil
+	return []block{{bounds: image.Rectangle{Max: size}, format: format + "/Filter/DCTDecode", data: stream}}, nil
 }

@@ -18,7 +18,7 @@ var rotations = map[int]int{3: 180, 6: 90, 8: 270}
 // pdf is a PDF that is being written.
 type pdf struct {
 	bytes.Buffer
-	// offsets has the place of each object, from number 1.
+	// offsets has the position of each object in the file, from number 1.
 	offsets []int
 	// pages has a reference to each page.
 	pages []string
@@ -65,10 +65,12 @@ func (p *pdf) addPage(d *directory) error {
 		if p.Len()+len(b.data) > p.limit {
 			return sdk.Errorf(sdk.TooLarge, "too large: the TIFF unpacks to many times its size; save it as PDF")
 		}
-		columns, rows := b.place.Dx(), b.place.Dy()
+		columns := b.bounds.Dx()
+		rows := b.bounds.Dy()
+		bottom := size.Y - b.bounds.Max.Y
 		picture := p.addStream(fmt.Sprintf("/Subtype/Image/Width %d/Height %d%s", columns, rows, b.format), b.data)
 		fmt.Fprintf(&pictures, "/B%d %s", i, picture)
-		fmt.Fprintf(&content, "q %d 0 0 %d %d %d cm/B%d Do Q\n", columns, rows, b.place.Min.X, size.Y-b.place.Max.Y, i)
+		fmt.Fprintf(&content, "q %d 0 0 %d %d %d cm/B%d Do Q\n", columns, rows, b.bounds.Min.X, bottom, i)
 	}
 	const page = "<</Type/Page/Parent %d 0 R/MediaBox[0 0 %f %f]/Rotate %d/Contents %s/Resources<</XObject<<%s>>>>>>"
 	rotation := rotations[d.number(tagOrientation, 1)]
@@ -77,11 +79,13 @@ func (p *pdf) addPage(d *directory) error {
 	return nil
 }
 
-// paperSize returns that of a page in points. Only its shape matters, as a fax has pixels twice as tall as wide.
+// paperSize returns the size of a page in points. Only the aspect ratio matters: a fax has pixels that are twice as
+// tall as they are wide.
 func paperSize(d *directory, size image.Point) (width, height float64) {
 	const pointsPerPixel = 72.0 / 300
 	tallness := 1.0
-	across, down := d.number(tagXResolution, 0), d.number(tagYResolution, 0)
+	across := d.number(tagXResolution, 0)
+	down := d.number(tagYResolution, 0)
 	if across > 0 && down > 0 {
 		tallness = min(max(float64(across)/float64(down), 0.25), 4)
 	}

@@ -59,7 +59,8 @@ func checkSignature(data []byte) error {
 		}
 	}
 	err := decode.Mistaken(data, "a TIFF", ".txt")
-	if refusal, ok := errors.AsType[*sdk.Error](err); ok && refusal.Code == sdk.Damaged && len(data) > 0 {
+	refusal, isRefusal := errors.AsType[*sdk.Error](err)
+	if isRefusal && refusal.Code == sdk.Damaged && len(data) > 0 {
 		return sdk.Errorf(sdk.Damaged, "the file is damaged or encrypted: it does not start as a TIFF does")
 	}
 	return err

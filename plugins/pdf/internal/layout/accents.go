@@ -47,7 +47,7 @@ func joinAccents(glyphs []Glyph) []Glyph {
 	marks := map[int][]rune{}
 	for i := range glyphs {
 		g := &glyphs[i]
-		if g.Turned || g.Rune != '.' && g.Rune != ',' && markOf(g.Rune) == 0 {
+		if g.Rotated || g.Rune != '.' && g.Rune != ',' && markOf(g.Rune) == 0 {
 			continue
 		}
 		at, mark := letterUnder(glyphs, i)

@@ -12,22 +12,23 @@ const (
 	widestHeaderGap = 1.3
 )
 
-// A finder looks for tables by the way their text lines up. It needs no rules, but heeds those that there are.
-type finder struct {
+// A tableFinder looks for tables by the way their text lines up. It needs no rules, but uses any that there are.
+type tableFinder struct {
 	bands []band
 	drawn ruling
 	// previous is the table that ends the page before, if there is one.
 	previous *table
-	// isTaken is true of the bands that are in a table, and wasTried of those that failed to make one.
+	// isTaken marks the bands that are in a table, and wasTried those that failed to make one.
 	isTaken, wasTried []bool
 }
 
 // withAlignedTables replaces the pieces of each table by one line, at the place of the first of them.
 func withAlignedTables(pieces []Line, drawn ruling, previous *table) []Line {
-	f := finder{drawn: drawn, previous: previous}
-	f.bands = bandsOf(slices.DeleteFunc(slices.Clone(pieces), func(piece Line) bool { return piece.turned }))
+	f := tableFinder{drawn: drawn, previous: previous}
+	f.bands = bandsOf(slices.DeleteFunc(slices.Clone(pieces), func(piece Line) bool { return piece.rotated }))
 	f.isTaken = make([]bool, len(f.bands))
 	f.wasTried = make([]bool, len(f.bands))
+	// A seed is a band with several cells, from which a table may be grown. Members are the pieces of each band.
 	members := make([][]int, len(f.bands))
 	var seeds []int
 	for i := range f.bands {
@@ -36,12 +37,13 @@ func withAlignedTables(pieces []Line, drawn ruling, previous *table) []Line {
 			members[i] = append(members[i], cell.order)
 			f.isTaken[i] = f.isTaken[i] || cell.table != nil
 		}
-		b.tidy()
-		if len(b.cells) > 1 && len(b.cells) <= mostColumns {
+		b.joinCells()
+		if len(b.cells) > 1 && len(b.cells) <= maxColumns {
 			seeds = append(seeds, i)
 		}
 	}
 	slices.SortStableFunc(seeds, func(a, b int) int { return weight(f.bands[b]) - weight(f.bands[a]) })
+
 	owners := map[int]*[]Line{}
 	for _, seed := range seeds {
 		if f.isTaken[seed] || f.wasTried[seed] {
@@ -62,13 +64,13 @@ func withAlignedTables(pieces []Line, drawn ruling, previous *table) []Line {
 	return replacePieces(pieces, owners)
 }
 
-// weight says how well a band shows the columns of its table.
+// weight rates a band as a seed. The more cells and amounts it has, the better it shows the columns of its table.
 func weight(b band) int {
 	return 2*len(b.cells) + count(b.cells, func(cell fragment) bool { return isValue(cell.Text) })
 }
 
-// replacePieces puts lines in the place of the first piece that they own, and leaves out the others.
-// Owners are found by a piece's order.
+// replacePieces substitutes tables for the pieces that they were made of. The map owners gives, by a piece's order, the
+// lines that have taken it in. Those are put in the place of their first piece, and their other pieces are left out.
 func replacePieces(pieces []Line, owners map[int]*[]Line) (replaced []Line) {
 	if len(owners) == 0 {
 		return pieces
@@ -89,7 +91,7 @@ func replacePieces(pieces []Line, owners map[int]*[]Line) (replaced []Line) {
 }
 
 // tablesAround returns the bands that line up with one, and the tables that they make, if any.
-func (f *finder) tablesAround(seed int) (tables []Line, from, to int) {
+func (f *tableFinder) tablesAround(seed int) (tables []Line, from, to int) {
 	found := columns(nil).with(f.bands[seed].cells)
 	last, found := f.walk(seed, 1, found)
 	from, found = f.walk(seed, -1, found)
@@ -97,12 +99,12 @@ func (f *finder) tablesAround(seed int) (tables []Line, from, to int) {
 	found = columnsOf(f.bands[from:to])
 	to = f.extendDown(to, found)
 	top := f.extendUp(from, found)
-	d := newDraft(f.bands[top:to], from-top, f.drawn)
+	c := newCandidate(f.bands[top:to], from-top, f.drawn)
 	isNearTop := from <= marginLines
-	if !d.isTable() && (!isNearTop || !d.isRestOf(f.previous)) {
+	if !c.isTable() && (!isNearTop || !c.isRestOf(f.previous)) {
 		return nil, from, to
 	}
-	for _, side := range d.sides() {
+	for _, side := range c.sides() {
 		tables = append(tables, side.line())
 	}
 	return tables, top, to

@@ -25,6 +25,7 @@ type fragment struct {
 
 // bandsOf returns the bands of some pieces, downwards.
 func bandsOf(pieces []Line) (bands []band) {
+	const baselineTolerance = 0.36 // It is in type sizes.
 	downwards := make([]fragment, 0, len(pieces))
 	for _, piece := range pieces {
 		downwards = append(downwards, fragment{Line: piece})
@@ -34,9 +35,13 @@ func bandsOf(pieces []Line) (bands []band) {
 		first := downwards[0]
 		b := band{Box: first.Box, baseline: first.Baseline, size: first.Size}
 		n := 1
-		for n < len(downwards) && downwards[n].Baseline-b.baseline < 0.36*max(first.Size, downwards[n].Size) {
-			b.Box = b.Union(downwards[n].Box)
-			b.size = max(b.size, downwards[n].Size)
+		for _, next := range downwards[1:] {
+			isLevel := next.Baseline-b.baseline < baselineTolerance*max(first.Size, next.Size)
+			if !isLevel {
+				break
+			}
+			b.Box = b.Union(next.Box)
+			b.size = max(b.size, next.Size)
 			n++
 		}
 		b.cells = downwards[:n:n]
@@ -67,9 +72,9 @@ func (b band) hasStub() bool { return b.cells[0].first == 0 }
 // isOnlyStub is true of the name of a group of rows, and of a line of a name that is wrapped.
 func (b band) isOnlyStub() bool { return len(b.cells) == 1 && b.hasStub() }
 
-// tidy joins what is set apart but belongs together: a currency sign and its amount, an amount and its closing
+// joinCells joins what is set apart but belongs together: a currency sign and its amount, an amount and its closing
 // bracket or per cent sign, and a bullet and its text. It takes out rows of dots.
-func (b *band) tidy() {
+func (b *band) joinCells() {
 	var cells []fragment
 	signFollows := isCurrencySign(b.cells[len(b.cells)-1].Text)
 	for _, cell := range b.cells {
@@ -139,8 +144,8 @@ func withoutLeaders(f fragment) []fragment {
 		length := len(before.Text)
 		before.Text = strings.TrimRight(before.Text, ".…")
 		// Dots are about half as wide as letters.
-		kept := float32(2*len(before.Text)) / float32(length+len(before.Text))
-		before.Right = before.Left + kept*before.Width()
+		textShare := float32(2*len(before.Text)) / float32(length+len(before.Text))
+		before.Right = before.Left + textShare*before.Width()
 	}
 	before.hadLeader = true
 	if end == len(f.words) {

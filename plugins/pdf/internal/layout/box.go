@@ -4,13 +4,13 @@ import (
 	"slices"
 )
 
-// Box is in points. Its Top is less than its Bottom.
+// A Box is a rectangle, in points. Since y grows downwards, its Top is less than its Bottom.
 type Box struct{ Left, Right, Top, Bottom float32 }
 
-// Height is never negative for a box that is in order.
+// Height returns the distance from Top to Bottom.
 func (b Box) Height() float32 { return b.Bottom - b.Top }
 
-// Width is never negative for a box that is in order.
+// Width returns the distance from Left to Right.
 func (b Box) Width() float32 { return b.Right - b.Left }
 
 // Union returns the least box that holds both.
@@ -18,6 +18,7 @@ func (b Box) Union(o Box) Box {
 	return Box{min(b.Left, o.Left), max(b.Right, o.Right), min(b.Top, o.Top), max(b.Bottom, o.Bottom)}
 }
 
+// centre is the horizontal midpoint, and middle the vertical one.
 func (b Box) centre() float32 { return (b.Left + b.Right) / 2 }
 func (b Box) middle() float32 { return (b.Top + b.Bottom) / 2 }
 

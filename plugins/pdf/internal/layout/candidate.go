@@ -4,53 +4,53 @@ import (
 	"slices"
 )
 
-// A draft is bands that line up, and that may be a table.
-type draft struct {
+// A candidate is a run of bands that line up, and that may be a table.
+type candidate struct {
 	columns      columns
 	header, body []band
-	// rows are the body's bands, grouped.
+	// rows has the bands of the body, grouped into rows.
 	rows            [][]band
 	drawn           ruling
 	isDrawnByColumn bool
 }
 
-// newDraft takes the bands of a table. The first few of them are known to be a part of its header.
-func newDraft(bands []band, knownHeader int, drawn ruling) draft {
-	d := draft{drawn: drawn, columns: columnsOf(bands[knownHeader:])}
-	placed := d.placed(bands)
-	d.isDrawnByColumn = isDrawnByColumn(placed)
-	height := d.headerHeight(placed, knownHeader)
+// newCandidate divides bands into a header and rows. The first knownHeader of them are known to belong to the header.
+func newCandidate(bands []band, knownHeader int, drawn ruling) candidate {
+	c := candidate{drawn: drawn, columns: columnsOf(bands[knownHeader:])}
+	placed := c.placed(bands)
+	c.isDrawnByColumn = isDrawnByColumn(placed)
+	height := c.headerHeight(placed, knownHeader)
 	if height < len(bands) {
-		d.columns = columnsOf(bands[height:])
+		c.columns = columnsOf(bands[height:])
 	}
-	// A name may stand where no value does, but one above several others is no column.
+	// A name in the header adds a column where the body has no value, unless it spans several other columns.
 	names := ownNames(bands[:height])
 	for _, b := range slices.Backward(names) {
-		cells := slices.Clone(d.columns.cut(b).cells)
-		d.columns = d.columns.with(slices.DeleteFunc(cells, func(cell fragment) bool {
-			first, last := d.columns.under(cell.Box)
+		cells := slices.Clone(c.columns.cut(b).cells)
+		c.columns = c.columns.with(slices.DeleteFunc(cells, func(cell fragment) bool {
+			first, last := c.columns.under(cell.Box)
 			return first == last
 		}))
 	}
-	d.columns = d.columns.joinHalves(names, bands[height:])
+	c.columns = c.columns.joinHalves(names, bands[height:])
 	for _, b := range bands[:height] {
-		d.header = append(d.header, d.columns.cut(b))
+		c.header = append(c.header, c.columns.cut(b))
 	}
-	d.body = d.placed(bands[height:])
-	d.rows = d.rowsOf(d.body)
-	return d
+	c.body = c.placed(bands[height:])
+	c.rows = c.rowsOf(c.body)
+	return c
 }
 
-func (d *draft) placed(bands []band) []band {
+func (c *candidate) placed(bands []band) []band {
 	placed := make([]band, len(bands))
 	for i, b := range bands {
-		placed[i] = d.columns.place(d.columns.cut(b))
+		placed[i] = c.columns.place(c.columns.cut(b))
 	}
 	return placed
 }
 
 func filledColumns(row []band) int {
-	var filled [mostColumns]bool
+	var filled [maxColumns]bool
 	for _, b := range row {
 		for _, cell := range b.cells {
 			filled[cell.first] = true
@@ -60,8 +60,8 @@ func filledColumns(row []band) int {
 }
 
 // column returns the body's fragments in one column, downwards.
-func (d *draft) column(index int) (cells []fragment) {
-	for _, b := range d.body {
+func (c *candidate) column(index int) (cells []fragment) {
+	for _, b := range c.body {
 		for _, cell := range b.cells {
 			if cell.first == index {
 				cells = append(cells, cell)
@@ -71,46 +71,46 @@ func (d *draft) column(index int) (cells []fragment) {
 	return cells
 }
 
-// sides returns the tables that stand side by side in a draft, which is usually just one.
-func (d *draft) sides() []draft {
-	for at := 2; at <= len(d.columns)-2; at++ {
-		if !d.startsAnother(at) {
+// sides returns the tables that stand side by side in a candidate, which is usually just one.
+func (c *candidate) sides() []candidate {
+	for at := 2; at <= len(c.columns)-2; at++ {
+		if !c.startsAnother(at) {
 			continue
 		}
-		edge := (d.columns[at-1].Right + d.columns[at].Left) / 2
-		left := d.side(func(cell fragment) bool { return cell.centre() < edge })
-		right := d.side(func(cell fragment) bool { return cell.centre() >= edge })
+		edge := (c.columns[at-1].Right + c.columns[at].Left) / 2
+		left := c.side(func(cell fragment) bool { return cell.centre() < edge })
+		right := c.side(func(cell fragment) bool { return cell.centre() >= edge })
 		if len(left.rows) > 0 && len(right.rows) > 0 {
-			return append([]draft{left}, right.sides()...)
+			return append([]candidate{left}, right.sides()...)
 		}
 	}
-	return []draft{*d}
+	return []candidate{*c}
 }
 
 // startsAnother reports whether a column is the first of another table: it has the first column's name again,
 // or it has words after figures and a wide gutter.
-func (d *draft) startsAnother(at int) bool {
-	names := d.names()
+func (c *candidate) startsAnother(at int) bool {
+	names := c.names()
 	if names[0] != "" && names[at] == names[0] {
 		return true
 	}
-	isNumeric := numericColumns(d.body, len(d.columns))
-	if !isNumeric[at-1] || isNumeric[at] || !isNumeric[len(d.columns)-1] {
+	isNumeric := numericColumns(c.body, len(c.columns))
+	if !isNumeric[at-1] || isNumeric[at] || !isNumeric[len(c.columns)-1] {
 		return false
 	}
-	width := gap(d.columns[at-1], d.columns[at])
+	width := gap(c.columns[at-1], c.columns[at])
 	isWidest := true
-	for i := 1; i < len(d.columns); i++ {
-		isWidest = isWidest && (i == at || width > 1.3*gap(d.columns[i-1], d.columns[i]))
+	for i := 1; i < len(c.columns); i++ {
+		isWidest = isWidest && (i == at || width > 1.3*gap(c.columns[i-1], c.columns[i]))
 	}
-	return isWidest || d.rulesEndAt(at)
+	return isWidest || c.rulesEndAt(at)
 }
 
 // rulesEndAt reports whether there are rules on both sides of a gutter, each under several columns, and none across it.
-func (d *draft) rulesEndAt(at int) bool {
+func (c *candidate) rulesEndAt(at int) bool {
 	var onLeft, onRight bool
-	for _, rule := range d.drawn.horizontalsBetween(d.body[0].Top-d.body[0].size, d.body[len(d.body)-1].Bottom) {
-		first, last := d.columns.under(rule)
+	for _, rule := range c.drawn.horizontalsBetween(c.body[0].Top-c.body[0].size, c.body[len(c.body)-1].Bottom) {
+		first, last := c.columns.under(rule)
 		if first < at && last >= at {
 			return false
 		}
@@ -120,9 +120,9 @@ func (d *draft) rulesEndAt(at int) bool {
 	return onLeft && onRight
 }
 
-func (d *draft) side(isKept func(fragment) bool) draft {
+func (c *candidate) side(isKept func(fragment) bool) candidate {
 	var bands []band
-	for _, b := range slices.Concat(d.header, d.body) {
+	for _, b := range slices.Concat(c.header, c.body) {
 		b.cells = slices.DeleteFunc(slices.Clone(b.cells), func(cell fragment) bool { return !isKept(cell) })
 		if len(b.cells) > 0 {
 			b.Left = b.cells[0].Left
@@ -131,29 +131,29 @@ func (d *draft) side(isKept func(fragment) bool) draft {
 		}
 	}
 	if len(bands) == 0 {
-		return draft{}
+		return candidate{}
 	}
-	return newDraft(bands, 0, d.drawn)
+	return newCandidate(bands, 0, c.drawn)
 }
 
 // line returns the finished table.
-func (d *draft) line() Line {
-	t := &table{columns: d.columns}
-	if len(d.header) > 0 {
+func (c *candidate) line() Line {
+	t := &table{columns: c.columns}
+	if len(c.header) > 0 {
 		var row []tableCell
-		for _, name := range d.names() {
+		for _, name := range c.names() {
 			row = append(row, tableCell{text: name})
 		}
 		t.rows = append(t.rows, row)
 		t.headerHeight = 1
 	}
-	for _, row := range d.rows {
-		t.rows = append(t.rows, cellsOf(row, len(d.columns)))
+	for _, row := range c.rows {
+		t.rows = append(t.rows, cellsOf(row, len(c.columns)))
 	}
-	bands := slices.Concat(d.header, d.body)
+	bands := slices.Concat(c.header, c.body)
 	box := bands[0].Box
 	for _, b := range bands {
 		box = box.Union(b.Box)
 	}
-	return t.line(box, d.body[0].size)
+	return t.line(box, c.body[0].size)
 }

@@ -6,49 +6,61 @@ import (
 	"strings"
 )
 
-// leastLines is the fewest lines of prose that make a column.
-const leastLines = 3
+// minColumnLines is the fewest lines of prose that make a column.
+const minColumnLines = 3
 
+// isProse is true of a piece that is too long to be a typical cell of a table.
 func isProse(l Line) bool { return len(l.Text) >= 16 && l.Width() > 5.5*l.Height() }
 
-// inColumns puts pieces in the order of reading. Nearly every program draws text in
-// that order, and knows more than geometry can tell, so it is changed only where it
-// is plainly wrong: columns drawn across, a line of each in turn, or from the right.
+func proseOf(lines []Line) []Line {
+	return slices.DeleteFunc(slices.Clone(lines), func(l Line) bool { return !isProse(l) })
+}
+
+// inColumns puts pieces in reading order. Nearly every program draws text in that order, and knows it better than
+// geometry can tell. So the order is changed only where it is plainly wrong: where columns are drawn a line of each in
+// turn, or starting from the right.
 func inColumns(pieces []Line, depth int) []Line {
+	const maxDepth = 3
 	edge, found := secondColumn(pieces)
-	if !found || depth > 3 {
+	if !found || depth > maxDepth {
 		return pieces
 	}
-	// What crosses the gutter, such as a title, divides the page into bands.
+
+	// What crosses the gutter, such as a title, divides the page into sections that are ordered separately.
+	crosses := func(p Line) bool { return p.Left < edge && p.Right > edge }
 	var crossings []float32
 	for _, p := range pieces {
-		if p.Left < edge && p.Right > edge {
+		if crosses(p) {
 			crossings = append(crossings, p.Top)
 		}
 	}
 	slices.Sort(crossings)
-	bands, across := make([][]Line, len(crossings)+1), make([][]Line, len(crossings)+1)
+	sections := make([][]Line, len(crossings)+1)
+	dividers := make([][]Line, len(crossings)+1)
 	for _, p := range pieces {
-		if at, _ := slices.BinarySearch(crossings, p.Top); p.Left < edge && p.Right > edge {
-			across[at] = append(across[at], p)
+		at, _ := slices.BinarySearch(crossings, p.Top)
+		if crosses(p) {
+			dividers[at] = append(dividers[at], p)
 		} else {
-			bands[at] = append(bands[at], p)
+			sections[at] = append(sections[at], p)
 		}
 	}
+
 	var ordered []Line
 	changed := false
-	for i, band := range bands {
-		left := slices.DeleteFunc(slices.Clone(band), func(p Line) bool { return p.Left >= edge })
-		right := slices.DeleteFunc(slices.Clone(band), func(p Line) bool { return p.Left < edge })
-		if isScrambled(band, left, right, edge) {
-			downwards := func(a, b Line) int { return cmp.Compare(int(a.Bottom), int(b.Bottom)) }
-			slices.SortStableFunc(left, downwards)
-			if right = inColumns(right, depth+1); readsLeftwards(band) {
+	for i, section := range sections {
+		left := slices.DeleteFunc(slices.Clone(section), func(p Line) bool { return p.Left >= edge })
+		right := slices.DeleteFunc(slices.Clone(section), func(p Line) bool { return p.Left < edge })
+		if isScrambled(section, left, right, edge) {
+			slices.SortStableFunc(left, func(a, b Line) int { return cmp.Compare(int(a.Bottom), int(b.Bottom)) })
+			right = inColumns(right, depth+1)
+			if readsLeftwards(section) {
 				left, right = right, left
 			}
-			band, changed = slices.Concat(left, right), true
+			section = slices.Concat(left, right)
+			changed = true
 		}
-		ordered = slices.Concat(ordered, band, across[i])
+		ordered = slices.Concat(ordered, section, dividers[i])
 	}
 	if !changed {
 		return pieces
@@ -58,8 +70,9 @@ func inColumns(pieces []Line, depth int) []Line {
 
 // secondColumn finds the leftmost edge at which lines of prose start with other prose to their left.
 func secondColumn(pieces []Line) (edge float32, found bool) {
-	prose := slices.DeleteFunc(slices.Clone(pieces), func(l Line) bool { return !isProse(l) })
-	if len(prose) > 1000 {
+	const maxProse = 1000 // The search is quadratic.
+	prose := proseOf(pieces)
+	if len(prose) > maxProse {
 		return 0, false
 	}
 	var starts []float32
@@ -70,28 +83,30 @@ func secondColumn(pieces []Line) (edge float32, found bool) {
 		}
 	}
 	slices.Sort(starts)
-	for i := 0; i+leastLines <= len(starts); i++ {
-		if starts[i+leastLines-1]-starts[i] < 3 {
+	for i := 0; i+minColumnLines <= len(starts); i++ {
+		if starts[i+minColumnLines-1]-starts[i] < 3 {
 			return starts[i] - 2, true
 		}
 	}
 	return 0, false
 }
 
-func isScrambled(band, left, right []Line, edge float32) bool {
+// isScrambled reports whether the two columns of a section were drawn out of reading order.
+func isScrambled(section, left, right []Line, edge float32) bool {
 	if !isColumn(left) || !isColumn(right) {
 		return false
 	}
-	prose := slices.DeleteFunc(slices.Clone(band), func(l Line) bool { return !isProse(l) })
-	turns := 0
+	prose := proseOf(section)
+	switches := 0
 	for i := 1; i < len(prose); i++ {
 		if (prose[i].Left < edge) != (prose[i-1].Left < edge) {
-			turns++
+			switches++
 		}
 	}
-	// A table's cells of several lines take turns too, but far less often.
-	drawnAcross := turns >= 4 && 2*turns >= 3*min(len(left), len(right)) || turns >= 4 && turns*3 >= len(prose)*2
-	return drawnAcross || turns == 1 && prose[0].Left >= edge && !readsLeftwards(band)
+	// A table whose cells have several lines switches sides too, but far less often.
+	switchesOften := 2*switches >= 3*min(len(left), len(right)) || 3*switches >= 2*len(prose)
+	isRightFirst := switches == 1 && prose[0].Left >= edge && !readsLeftwards(section)
+	return switches >= 4 && switchesOften || isRightFirst
 }
 
 // isColumn tells running prose from a table's cells, which are short, of uneven
@@ -109,7 +124,7 @@ func isColumn(lines []Line) bool {
 	}
 	slices.Sort(widths)
 	n := len(widths)
-	if n < leastLines || 3*n < 2*len(lines) || widths[n/2] <= 0.7*widths[n-1] {
+	if n < minColumnLines || 3*n < 2*len(lines) || widths[n/2] <= 0.7*widths[n-1] {
 		return false
 	}
 	isEven := n >= 8 && widths[n/4] > 0.85*widths[n-1]
@@ -119,12 +134,8 @@ func isColumn(lines []Line) bool {
 // isRightToLeft is true of Hebrew and Arabic letters.
 func isRightToLeft(r rune) bool { return r >= 0x590 && r < 0x800 }
 
+// readsLeftwards reports whether most of the lines have right-to-left text.
 func readsLeftwards(lines []Line) bool {
-	n := 0
-	for _, l := range lines {
-		if strings.ContainsFunc(l.Text, isRightToLeft) {
-			n++
-		}
-	}
-	return 2*n > len(lines)
+	hasRightToLeft := func(l Line) bool { return strings.ContainsFunc(l.Text, isRightToLeft) }
+	return 2*count(lines, hasRightToLeft) > len(lines)
 }

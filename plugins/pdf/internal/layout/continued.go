@@ -15,7 +15,8 @@ func (p Page) lastTable() *table {
 	return nil
 }
 
-// matching returns the index in c of each of some other columns, or nil if they are not the same or a part of them.
+// matching returns, for each of the other columns, the index of the column of c that it continues. It returns nil
+// unless the others are the same columns as c, or at least half of them.
 func (c columns) matching(others columns) []int {
 	// Left and right pages may have different margins.
 	for _, shift := range []float32{0, c[0].Left - others[0].Left} {
@@ -38,11 +39,13 @@ func (c columns) matching(others columns) []int {
 // carryHeaders gives a table that starts a page the header of the one that ends the page before, if it goes on from it.
 func carryHeaders(pages []Page) {
 	for i := 1; i < len(pages); i++ {
-		before, lines := pages[i-1].lines, pages[i].lines
+		before := pages[i-1].lines
+		lines := pages[i].lines
 		if len(before) == 0 || len(lines) == 0 {
 			continue
 		}
-		end, start := before[len(before)-1], lines[0]
+		end := before[len(before)-1]
+		start := lines[0]
 		if len(before) > 1 && isBetweenParts(end, lines[len(lines)-1]) {
 			end = before[len(before)-2]
 		}
@@ -69,7 +72,8 @@ func isBetweenParts(line, counterpart Line) bool {
 // hasKindsOf reports whether a table has figures and words in the same columns as another.
 func (t *table) hasKindsOf(other *table, indexes []int) bool {
 	for column, index := range indexes {
-		here, there := t.shareOfFigures(column), other.shareOfFigures(index)
+		here := t.shareOfFigures(column)
+		there := other.shareOfFigures(index)
 		if min(here, there) == 0 && max(here, there) > 0.8 {
 			return false
 		}
@@ -94,6 +98,7 @@ func (t *table) shareOfFigures(column int) float32 {
 	return figures / filled
 }
 
+// continueFrom copies the header of the table before, if this table has none and has the same columns.
 func (t *table) continueFrom(before *table) {
 	indexes := before.columns.matching(t.columns)
 	height := before.headerHeight

@@ -12,6 +12,9 @@ const (
 	EmptyBox   = "☐"
 )
 
+// usualSize is the type size, in points, that a field's value is taken to have.
+const usualSize = 10
+
 // Field is a form field that has a value.
 type Field struct {
 	Box
@@ -34,7 +37,8 @@ func placeFields(words []Word, fields []Field) []Word {
 	return words
 }
 
-// withoutBlanks takes out the line to write on, or the box to tick, where that is typed under the field.
+// withoutBlanks removes the underscores to write on, or the box to tick, where the page has them as text under the
+// field.
 func (f Field) withoutBlanks(words []Word) []Word {
 	for i := range words {
 		word := &words[i]
@@ -58,8 +62,9 @@ func (w Word) needsColon() bool {
 	return w.isEntered && !w.isLabelled && w.Text != CheckedBox && w.Text != EmptyBox
 }
 
+// placeAmong inserts the field's value next to its label. It looks for the label on each side of the field, and falls
+// back on the field's name.
 func (f Field) placeAmong(words []Word) []Word {
-	const usualSize = 10
 	// The value of a tall field starts at its top.
 	line := f.Box
 	line.Bottom = min(f.Bottom, f.Top+2.4*usualSize)
@@ -79,10 +84,10 @@ func (f Field) placeAmong(words []Word) []Word {
 		distance := word.Top - f.Bottom
 		return word.Left, distance > -2 && distance < 0.8*word.Size && overlap(word.Box, f.Box) > 0 && !word.isEntered
 	})
-	// A label inside the field's frame, or over it, wins against one that is far to the left or has its value.
+	// A label to the left is used, unless it is the value of another field and there is a label above.
 	hasLeft := left >= 0 && (above < 0 || !words[left].isLabelled)
 	switch {
-	case f.IsBox && right >= 0 && !words[right].turned:
+	case f.IsBox && right >= 0 && !words[right].rotated:
 		words[right].attached = false
 		return slices.Insert(words, right, f.wordAt(words[right], f.Left, words[right].Left-0.3*words[right].Size))
 	case hasLeft:
@@ -94,6 +99,11 @@ func (f Field) placeAmong(words []Word) []Word {
 	case below >= 0:
 		return f.appendToLabel(words, below)
 	}
+	return f.insertWithName(words, line)
+}
+
+// insertWithName writes "Name: value" on the given line, for a field that has no label on the page.
+func (f Field) insertWithName(words []Word, line Box) []Word {
 	word := Word{Box: line, Style: Style{Size: usualSize}, Baseline: line.middle() + 0.3*usualSize, isEntered: true}
 	word.Top = word.Baseline - Ascent*usualSize
 	word.Bottom = word.Top + usualSize

@@ -2,11 +2,12 @@ package layout
 
 import "slices"
 
-// mostNeighbours bounds the pieces that are looked at on either side of a jump.
-const mostNeighbours = 300
+// maxNeighbours bounds the pieces that are looked at on either side of a jump.
+const maxNeighbours = 300
 
-// flowsOf cuts pieces where the drawing jumps up to start another column of the page, so that what only happens
-// to stand side by side is not taken for a table. It also jumps up after each cell that has several lines.
+// flowsOf cuts the pieces wherever the order of drawing jumps up to start another column of the page, so that text that
+// only happens to stand side by side is not taken for a table. The drawing also jumps up after each table cell that has
+// several lines, and such a jump must not cut.
 func flowsOf(pieces []Line) (flows [][]Line) {
 	var jumps []int
 	landings := map[int]int{}
@@ -29,25 +30,28 @@ func flowsOf(pieces []Line) (flows [][]Line) {
 
 // rise is how far a piece is above the one before it, in type sizes.
 func rise(pieces []Line, at int) float32 {
-	before, piece := &pieces[at-1], &pieces[at]
-	if before.turned || piece.turned {
+	before := &pieces[at-1]
+	piece := &pieces[at]
+	if before.rotated || piece.rotated {
 		return 0
 	}
 	return (before.Bottom - piece.Top - piece.Size) / max(min(before.Size, piece.Size), 1)
 }
 
-// startsColumn judges a jump. IsRepeated says that several land at the same margin, as in a table.
+// startsColumn reports whether the jump before a piece starts another column of the page. The argument isRepeated says
+// that several jumps land at the same margin, as they do in a table.
 func startsColumn(pieces []Line, at int, isRepeated bool) bool {
 	const tall, tallerThanAnyCell = 7, 25
 	from := at
-	for from > max(0, at-mostNeighbours) && pieces[from-1].Bottom > pieces[at].Top {
+	for from > max(0, at-maxNeighbours) && pieces[from-1].Bottom > pieces[at].Top {
 		from--
 	}
 	to := at
-	for to < min(len(pieces), at+mostNeighbours) && pieces[to].Top < pieces[at-1].Bottom {
+	for to < min(len(pieces), at+maxNeighbours) && pieces[to].Top < pieces[at-1].Bottom {
 		to++
 	}
-	before, after := pieces[from:at], pieces[at:to]
+	before := pieces[from:at]
+	after := pieces[at:to]
 	height := rise(pieces, at)
 	if len(before) < 2 || len(after) < 2 || isRepeated && height < tallerThanAnyCell || !areApart(before, after) {
 		return false
@@ -66,13 +70,13 @@ func startsColumn(pieces []Line, at int, isRepeated bool) bool {
 	case height < tall:
 		return isColumn(before) && isColumn(next)
 	case hasProse(before) || hasProse(next):
-		return len(bandsOf(next)) > leastLines
+		return len(bandsOf(next)) > minColumnLines
 	}
 	// A table may be drawn a column at a time, and the values of a form after all its labels.
 	values := count(after, func(piece Line) bool { return isValue(piece.Text) })
 	labels := count(before, func(piece Line) bool { return endsWithAny(piece.Text, ":") })
 	isTable := len(bandsOf(next)) == len(next) && 4*values >= len(after)
-	return len(bandsOf(next)) > leastLines && !isTable && 2*labels < len(before)
+	return len(bandsOf(next)) > minColumnLines && !isTable && 2*labels < len(before)
 }
 
 // areApart reports whether a gutter runs between two sets of pieces. A page's number may stand in it.
@@ -90,7 +94,7 @@ func areApart(a, b []Line) bool {
 }
 
 func hasProse(pieces []Line) bool {
-	return count(pieces, func(piece Line) bool { return isProse(piece) && mayRunOn(piece.Text) }) >= leastLines
+	return count(pieces, func(piece Line) bool { return isProse(piece) && mayRunOn(piece.Text) }) >= minColumnLines
 }
 
 // hasRowsOfValues reports whether pieces are a table by themselves: names with values beside them.

@@ -4,10 +4,13 @@ import (
 	"slices"
 )
 
-// mostGridRules bounds the lines of one direction that are searched for grids. Graph paper has more.
-const mostGridRules = 600
+// maxGridRules bounds the lines of one direction that are searched for grids. Graph paper has more.
+const maxGridRules = 600
 
-// A lattice is rules that meet, and so may frame the cells of a table.
+// doubleRuleGap is how far apart, in points, two parallel rules may be and still count as one double rule.
+const doubleRuleGap = 1.6 * ruleTolerance
+
+// A lattice is a set of rules that meet, and so may frame the cells of a table.
 type lattice struct {
 	ruling
 	// xs and ys are the places of the lines between its columns and its rows, and of its edges.
@@ -49,37 +52,41 @@ func goesOnOutside(box Box, pieces []Line) bool {
 	return slices.ContainsFunc(bandsOf(neighbours), func(b band) bool { return len(b.cells) > 2 && b.hasValues() })
 }
 
-// latticesOf returns the sets of rules that hang together and have at least two columns.
+// latticesOf returns the connected sets of rules that form at least two columns.
 func latticesOf(drawn ruling) (lattices []lattice) {
-	if len(drawn.verticals) == 0 || max(len(drawn.horizontals), len(drawn.verticals)) > mostGridRules {
+	if len(drawn.verticals) == 0 || max(len(drawn.horizontals), len(drawn.verticals)) > maxGridRules {
 		return nil
 	}
 	isUsed := map[Box]bool{}
 	for _, start := range drawn.verticals {
-		var members []Box
-		for queue := []Box{start}; len(queue) > 0; queue = queue[1:] {
-			rule := queue[0]
-			if isUsed[rule] {
-				continue
-			}
-			isUsed[rule] = true
-			members = append(members, rule)
-			crossing := drawn.horizontalsBetween(rule.Top-ruleTolerance, rule.Bottom+ruleTolerance)
-			if rule.Width() > rule.Height() {
-				crossing = drawn.verticalsBetween(rule.Left-ruleTolerance, rule.Right+ruleTolerance)
-			}
-			for _, other := range crossing {
-				if !isUsed[other] && max(gap(rule, other), verticalGap(rule, other)) <= ruleTolerance {
-					queue = append(queue, other)
-				}
-			}
-		}
-		l := latticeOf(members)
-		if len(l.xs) > 2 && len(l.xs) <= mostColumns && len(l.ys) > 1 {
+		l := latticeOf(connectedRules(drawn, start, isUsed))
+		if len(l.xs) > 2 && len(l.xs) <= maxColumns && len(l.ys) > 1 {
 			lattices = append(lattices, l)
 		}
 	}
 	return lattices
+}
+
+// connectedRules returns the unused rules that can be reached from one, and marks them as used.
+func connectedRules(drawn ruling, start Box, isUsed map[Box]bool) (members []Box) {
+	for queue := []Box{start}; len(queue) > 0; queue = queue[1:] {
+		rule := queue[0]
+		if isUsed[rule] {
+			continue
+		}
+		isUsed[rule] = true
+		members = append(members, rule)
+		crossing := drawn.horizontalsBetween(rule.Top-ruleTolerance, rule.Bottom+ruleTolerance)
+		if rule.Width() > rule.Height() {
+			crossing = drawn.verticalsBetween(rule.Left-ruleTolerance, rule.Right+ruleTolerance)
+		}
+		for _, other := range crossing {
+			if !isUsed[other] && max(gap(rule, other), verticalGap(rule, other)) <= ruleTolerance {
+				queue = append(queue, other)
+			}
+		}
+	}
+	return members
 }
 
 func latticeOf(rules []Box) lattice {
@@ -101,7 +108,7 @@ func latticeOf(rules []Box) lattice {
 func places(rules []Box, position func(Box) float32, first, last float32) []float32 {
 	all := []float32{first}
 	add := func(place float32) {
-		if place-all[len(all)-1] > 1.6*ruleTolerance {
+		if place-all[len(all)-1] > doubleRuleGap {
 			all = append(all, place)
 		}
 	}
@@ -114,12 +121,12 @@ func places(rules []Box, position func(Box) float32, first, last float32) []floa
 
 func (l lattice) hasLeftBorder(row, column int) bool {
 	y := (l.ys[row] + l.ys[row+1]) / 2
-	rules := l.verticalsBetween(l.xs[column]-1, l.xs[column]+1.6*ruleTolerance)
+	rules := l.verticalsBetween(l.xs[column]-1, l.xs[column]+doubleRuleGap)
 	return slices.ContainsFunc(rules, func(rule Box) bool { return rule.Top < y && y < rule.Bottom })
 }
 
 func (l lattice) hasTopBorder(row, column int) bool {
 	x := (l.xs[column] + l.xs[column+1]) / 2
-	rules := l.horizontalsBetween(l.ys[row]-1, l.ys[row]+1.6*ruleTolerance)
+	rules := l.horizontalsBetween(l.ys[row]-1, l.ys[row]+doubleRuleGap)
 	return slices.ContainsFunc(rules, func(rule Box) bool { return rule.Left < x && x < rule.Right })
 }

@@ -6,44 +6,51 @@ import (
 	"strings"
 )
 
-// A frame is a cell of a lattice, which may cover several of its rows and columns.
-type frame struct {
+// A gridCell is a cell of a lattice. A merged cell covers several of its rows and columns.
+type gridCell struct {
 	row, column, height, width int
 	pieces                     []Line
 }
 
-// frames returns the cells, row by row, with the pieces that are in each.
-func (l lattice) frames(pieces []Line) (frames []*frame) {
-	rows, width := len(l.ys)-1, len(l.xs)-1
-	at := make([]*frame, rows*width)
-	for i := range at {
-		if at[i] != nil {
+// cells returns the cells, row by row, with the pieces that are in each.
+func (l lattice) cells(pieces []Line) (cells []*gridCell) {
+	rows := len(l.ys) - 1
+	width := len(l.xs) - 1
+	// owners has the cell that covers each square of the lattice, row by row.
+	owners := make([]*gridCell, rows*width)
+	for i := range owners {
+		if owners[i] != nil {
 			continue
 		}
-		f := &frame{row: i / width, column: i % width, height: 1, width: 1}
-		for f.column+f.width < width && at[i+f.width] == nil && !l.hasLeftBorder(f.row, f.column+f.width) {
-			f.width++
+		cell := &gridCell{row: i / width, column: i % width, height: 1, width: 1}
+		for next := cell.column + 1; next < width; next++ {
+			if owners[i+cell.width] != nil || l.hasLeftBorder(cell.row, next) {
+				break
+			}
+			cell.width++
 		}
-		for f.row+f.height < rows && l.isOpenBelow(f) {
-			f.height++
+		for cell.row+cell.height < rows && l.isOpenBelow(cell) {
+			cell.height++
 		}
-		for covered := range f.height * f.width {
-			at[i+covered/f.width*width+covered%f.width] = f
+		for covered := range cell.height * cell.width {
+			owners[i+covered/cell.width*width+covered%cell.width] = cell
 		}
-		frames = append(frames, f)
+		cells = append(cells, cell)
 	}
 	for _, piece := range pieces {
 		row := sort.Search(rows-1, func(i int) bool { return l.ys[i+1] > piece.middle() })
 		column := sort.Search(width-1, func(i int) bool { return l.xs[i+1] > piece.centre() })
-		f := at[row*width+column]
-		f.pieces = append(f.pieces, piece)
+		cell := owners[row*width+column]
+		cell.pieces = append(cell.pieces, piece)
 	}
-	return frames
+	return cells
 }
 
-func (l lattice) isOpenBelow(f *frame) bool {
-	for column := f.column; column < f.column+f.width; column++ {
-		if l.hasTopBorder(f.row+f.height, column) || column > f.column && l.hasLeftBorder(f.row+f.height, column) {
+// isOpenBelow reports whether a cell also covers the whole of the next row beneath it.
+func (l lattice) isOpenBelow(cell *gridCell) bool {
+	row := cell.row + cell.height
+	for column := cell.column; column < cell.column+cell.width; column++ {
+		if l.hasTopBorder(row, column) || column > cell.column && l.hasLeftBorder(row, column) {
 			return false
 		}
 	}
@@ -55,7 +62,7 @@ func (l lattice) table(pieces []Line) *table {
 	if len(pieces) < 3 {
 		return nil
 	}
-	frames := l.frames(pieces)
+	cells := l.cells(pieces)
 	t := &table{rows: make([][]tableCell, len(l.ys)-1)}
 	for i := 1; i < len(l.xs); i++ {
 		t.columns = append(t.columns, Box{Left: l.xs[i-1], Right: l.xs[i]})
@@ -63,13 +70,13 @@ func (l lattice) table(pieces []Line) *table {
 	filled, crowded := 0, 0
 	filledInRow := make([]int, len(t.rows))
 	isBold := slices.Repeat([]bool{true}, len(t.rows))
-	for _, f := range frames {
-		text, isCrowded := f.read()
-		t.rows[f.row] = append(t.rows[f.row], tableCell{text, f.width, f.height})
+	for _, cell := range cells {
+		text, isCrowded := cell.read()
+		t.rows[cell.row] = append(t.rows[cell.row], tableCell{text, cell.width, cell.height})
 		if text != "" {
 			filled++
-			filledInRow[f.row]++
-			isBold[f.row] = isBold[f.row] && every(f.pieces, func(piece Line) bool { return piece.Bold })
+			filledInRow[cell.row]++
+			isBold[cell.row] = isBold[cell.row] && every(cell.pieces, func(piece Line) bool { return piece.Bold })
 		}
 		if isCrowded {
 			crowded++
@@ -77,24 +84,25 @@ func (l lattice) table(pieces []Line) *table {
 	}
 	fullRows := count(filledInRow, func(n int) bool { return n > 1 })
 	isOneRow := len(t.rows) == 1 && filled > 2
-	isTooEmpty := fullRows < 2 && !isOneRow || 5*filled < len(frames)
-	if isTooEmpty || 12*crowded > filled || isDrawing(pieces, filled, len(frames)) {
+	isTooEmpty := fullRows < 2 && !isOneRow || 5*filled < len(cells)
+	if isTooEmpty || 12*crowded > filled || isDrawing(pieces, filled, len(cells)) {
 		return nil
 	}
 	t.findHeader(isBold)
 	return t
 }
 
-// read returns a frame's text. It is crowded if it has what should be several cells.
-func (f *frame) read() (text string, isCrowded bool) {
-	const mostLines = 40
-	if slices.ContainsFunc(f.pieces, func(piece Line) bool { return piece.turned }) || readsLeftwards(f.pieces) {
-		return textOf(f.pieces), false
+// read returns a cell's text. The cell is crowded if it holds what should be several cells.
+func (cell *gridCell) read() (text string, isCrowded bool) {
+	const maxLines = 40
+	isRotated := slices.ContainsFunc(cell.pieces, func(piece Line) bool { return piece.rotated })
+	if isRotated || readsLeftwards(cell.pieces) {
+		return textOf(cell.pieces), false
 	}
 	var lines []string
 	values, spread := 0, 0
-	for _, b := range bandsOf(f.pieces) {
-		b.tidy()
+	for _, b := range bandsOf(cell.pieces) {
+		b.joinCells()
 		var texts []string
 		for _, part := range b.cells {
 			texts = append(texts, part.Text)
@@ -107,5 +115,5 @@ func (f *frame) read() (text string, isCrowded bool) {
 		}
 		lines = append(lines, strings.Join(texts, " "))
 	}
-	return strings.TrimSpace(strings.Join(lines, "\n")), values+spread > 1 || len(lines) > mostLines
+	return strings.TrimSpace(strings.Join(lines, "\n")), values+spread > 1 || len(lines) > maxLines
 }

@@ -2,10 +2,11 @@ package layout
 
 import "slices"
 
-// mostColumns is more than a page has room for.
-const mostColumns = 64
+// maxColumns is more than a page has room for.
+const maxColumns = 64
 
-// columns are the widths that a table's cells take up, from left to right and apart. Their heights mean nothing.
+// columns are the horizontal ranges that a table's cells take up, from left to right and without overlap. The tops and
+// bottoms of the boxes mean nothing.
 type columns []Box
 
 // under returns the first and the last column that a box overlaps. If it overlaps none, last is less than first,
@@ -35,7 +36,7 @@ func (c columns) with(cells []fragment) columns {
 		switch {
 		case first == last:
 			c[first] = c[first].Union(cell.Box)
-		case last < first && len(c) < mostColumns:
+		case last < first && len(c) < maxColumns:
 			c = slices.Insert(c, first, cell.Box)
 		}
 	}
@@ -68,7 +69,8 @@ func (c columns) cut(b band) band {
 // isGutter reports whether the space before a word parts two columns. It must be wider than the other spaces,
 // unless the line is known to be a row and the word starts exactly where its column does.
 func (c columns) isGutter(words []Word, at int, isRow bool) bool {
-	before, word := words[at-1], words[at]
+	before := words[at-1]
+	word := words[at]
 	_, left := c.under(before.Box)
 	right, _ := c.under(word.Box)
 	if right <= left || right >= len(c) || word.attached {
@@ -120,7 +122,8 @@ func (c columns) nearest(box Box) int {
 	return best
 }
 
-// columnsOf returns the columns of some bands. Those with the most cells have the first say.
+// columnsOf returns the columns of some bands. The bands with the most cells are used first, as they are the least
+// likely to have a cell that spans columns.
 func columnsOf(bands []band) columns {
 	fullestFirst := slices.Clone(bands)
 	slices.SortStableFunc(fullestFirst, func(a, b band) int { return len(b.cells) - len(a.cells) })
@@ -131,9 +134,9 @@ func columnsOf(bands []band) columns {
 	return c
 }
 
-// joinHalves makes one column of two that no line has both of, unless both have amounts, as "Paid in" and
-// "Paid out" do. Such halves come of a name that is set left above figures that are set right, of dashes that
-// are centred, and of deep indents.
+// joinHalves merges two neighbouring columns if no line has text in both. Such half columns arise where a left-aligned
+// name stands above right-aligned figures, and from centred dashes and deep indents. Two columns that both have amounts
+// stay apart, as "Paid in" and "Paid out" must.
 func (c columns) joinHalves(header, body []band) columns {
 	for i := len(c) - 2; i >= 0; i-- {
 		var named, filled, hasAmounts [2]bool

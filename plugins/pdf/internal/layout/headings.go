@@ -16,8 +16,8 @@ const (
 	deepestLevel   = 9
 )
 
-// A look is what headings of one level have in common.
-type look struct {
+// A headingStyle is what the headings of one level have in common.
+type headingStyle struct {
 	// size is in half points.
 	size int
 	// depth is the number of parts in a section's number, such as 2 in "4.1", and 1 if it has none.
@@ -25,8 +25,8 @@ type look struct {
 	isBold, isUpright, isUpper, isCentred bool
 }
 
-// compare puts the more prominent look first.
-func (l look) compare(other look) int {
+// compare puts the more prominent style first.
+func (s headingStyle) compare(other headingStyle) int {
 	first := func(a, b bool) int {
 		if a == b {
 			return 0
@@ -37,16 +37,16 @@ func (l look) compare(other look) int {
 		return 1
 	}
 	return cmp.Or(
-		cmp.Compare(other.size, l.size), first(l.isBold, other.isBold), cmp.Compare(l.depth, other.depth),
-		first(l.isCentred, other.isCentred), first(l.isUpper, other.isUpper), first(l.isUpright, other.isUpright),
+		cmp.Compare(other.size, s.size), first(s.isBold, other.isBold), cmp.Compare(s.depth, other.depth),
+		first(s.isCentred, other.isCentred), first(s.isUpper, other.isUpper), first(s.isUpright, other.isUpright),
 	)
 }
 
 // closes reports whether a heading ends the section of an earlier one. One in centred capitals starts a part
 // of its own, even in small print, unless the earlier one is large.
-func (l look) closes(earlier look, body Style) bool {
+func (s headingStyle) closes(earlier headingStyle, body Style) bool {
 	isLarge := float32(earlier.size)/2 >= largerType*body.Size
-	return earlier.compare(l) >= 0 || l.isCentred && l.isUpper && !earlier.isCentred && !isLarge
+	return earlier.compare(s) >= 0 || s.isCentred && s.isUpper && !earlier.isCentred && !isLarge
 }
 
 var (
@@ -55,31 +55,15 @@ var (
 	captionStart = lazyPattern(`^(?i:fig(ure|\.)|abb(ildung|\.)) ?\d`)
 )
 
-// markHeadings joins the lines of each heading, and gives it a level by how prominent it is.
-// Those of the outline stay, and have the others under them.
+// markHeadings joins the lines of each heading, and gives it a level by how prominent it is. The headings that came
+// from the outline keep their levels, and the new ones nest under them.
 func markHeadings(pages []Page, body Style) {
-	looks := map[*Line]look{}
-	for i := range pages {
-		lines := pages[i].lines
-		text := textBox(lines)
-		usual := body
-		pageSize := bodyStyle(pages[i : i+1]).Size
-		// A title page or a slide has no body of its own.
-		if len(textOf(lines)) > 1000 {
-			usual.Size = max(body.Size, pageSize)
-		}
-		// On a page of small print, a bold heading may be small too.
-		smallest := 0.85 * min(body.Size, pageSize)
-		for from := 0; from < len(lines); {
-			to := endOfParagraph(lines, from)
-			if lines[from].level == 0 && lines[from].Size > smallest && isHeading(lines, from, to, usual) {
-				looks[&lines[from]] = lookOf(lines[from], text)
-				joinLines(lines[from:to])
-			}
-			from = to
-		}
+	styles := map[*Line]headingStyle{}
+	for _, page := range pages {
+		findHeadings(page, body, styles)
 	}
-	var open []look
+
+	var open []headingStyle
 	outlineLevel := 0
 	for _, page := range pages {
 		for i := range page.lines {
@@ -88,17 +72,41 @@ func markHeadings(pages []Page, body Style) {
 				outlineLevel = line.level
 				open = nil
 			}
-			l, isHeading := looks[line]
+			style, isHeading := styles[line]
 			if !isHeading {
 				continue
 			}
 			// A heading closes those that are no more prominent, and lies within the rest.
-			for len(open) > 0 && l.closes(open[len(open)-1], body) {
+			for len(open) > 0 && style.closes(open[len(open)-1], body) {
 				open = open[:len(open)-1]
 			}
-			open = append(open, l)
+			open = append(open, style)
 			line.level = min(outlineLevel+len(open), deepestLevel)
 		}
+	}
+}
+
+// findHeadings joins the lines of each heading on a page, and adds its first line to styles.
+func findHeadings(page Page, body Style, styles map[*Line]headingStyle) {
+	// A page with fewer bytes of text, such as a title page or a slide, has no body size of its own.
+	const minBodyBytes = 1000
+	lines := page.lines
+	pageSize := bodyStyle([]Page{page}).Size
+	usual := body
+	if len(textOf(lines)) > minBodyBytes {
+		usual.Size = max(body.Size, pageSize)
+	}
+	// On a page of small print, a bold heading may be small too.
+	smallest := 0.85 * min(body.Size, pageSize)
+
+	text := textBox(lines)
+	for from := 0; from < len(lines); {
+		to := endOfParagraph(lines, from)
+		if lines[from].level == 0 && lines[from].Size > smallest && isHeading(lines, from, to, usual) {
+			styles[&lines[from]] = headingStyleOf(lines[from], text)
+			joinLines(lines[from:to])
+		}
+		from = to
 	}
 }
 
@@ -139,13 +147,13 @@ func areAligned(a, b Line) bool {
 
 // isHeading reports whether a paragraph is short, and stands out from the body by its size or its face.
 func isHeading(lines []Line, from, to int, body Style) bool {
-	const mostLines = 3
+	const maxLines = 3
 	first := lines[from]
 	scale := first.Size / body.Size
 	isLarge := scale >= largerType && !first.Estimated || scale >= 1.6
 	isBold := first.Bold && !body.Bold
 	isItalic := first.Italic && !body.Italic && scale > 0.95 && to == from+1
-	if !isLarge && !isBold && !isItalic || first.table != nil || first.turned || first.Math || to-from > mostLines {
+	if !isLarge && !isBold && !isItalic || first.table != nil || first.rotated || first.Math || to-from > maxLines {
 		return false
 	}
 	text := textOf(lines[from:to])
@@ -169,6 +177,7 @@ func isHeading(lines []Line, from, to int, body Style) bool {
 	return isApart && startsText && len(text) < longestHeading/3 && !endsWithAny(text, ".:")
 }
 
+// readsAsHeading is false of sentences, captions, formulas, list items and the entries of a contents page.
 func readsAsHeading(text string, isLarge bool) bool {
 	const wordsInSentence = 8
 	words := strings.Fields(text)
@@ -190,12 +199,12 @@ func readsAsHeading(text string, isLarge bool) bool {
 	return isLarge || !startsInLowerCase(text)
 }
 
-func lookOf(line Line, text Box) look {
-	l := look{size: int(math.Round(2 * float64(line.Size))), isBold: line.Bold, isUpright: !line.Italic}
-	l.depth = 1 + strings.Count(sectionNumber().FindString(line.Text), ".")
-	l.isUpper = !strings.ContainsFunc(line.Text, unicode.IsLower)
-	l.isCentred = line.Left > text.Left+3*line.Size && near(line.centre(), text.centre(), 2*line.Size)
-	return l
+func headingStyleOf(line Line, text Box) headingStyle {
+	s := headingStyle{size: int(math.Round(2 * float64(line.Size))), isBold: line.Bold, isUpright: !line.Italic}
+	s.depth = 1 + strings.Count(sectionNumber().FindString(line.Text), ".")
+	s.isUpper = !strings.ContainsFunc(line.Text, unicode.IsLower)
+	s.isCentred = line.Left > text.Left+3*line.Size && near(line.centre(), text.centre(), 2*line.Size)
+	return s
 }
 
 // joinLines moves the text of some lines into the first.

@@ -13,13 +13,13 @@ var hyphenatedPrefixes = []string{"self", "non", "well", "half", "cross", "all",
 // spelling knows how a document writes its words, and so whether a hyphen at the end of a line is a part of one.
 type spelling struct {
 	known map[string]bool
-	// breaksOnlyAtHyphens is true of a document that does not break words, as few from word processors do.
+	// breaksOnlyAtHyphens is true of a document that never hyphenates words, like most that come from word processors.
 	breaksOnlyAtHyphens bool
 }
 
 func notInWord(r rune) bool { return !unicode.IsLetter(r) && r != '-' }
 
-// spellingOf leaves the halves of broken words out of the known ones.
+// spellingOf collects the words of a document. The second half of a broken word is not counted as one.
 func spellingOf(pages []Page) *spelling {
 	s := &spelling{known: map[string]bool{}}
 	var breaks [][2]string
@@ -49,14 +49,14 @@ func spellingOf(pages []Page) *spelling {
 	return s
 }
 
-// mendHyphens joins the words that were broken at the end of a line, on one page or across two.
-func (s *spelling) mendHyphens(pages []Page) {
+// dehyphenate joins the words that were broken at the end of a line, on one page or across two.
+func (s *spelling) dehyphenate(pages []Page) {
 	var before *Line
 	for _, page := range pages {
 		for i := range page.lines {
 			line := &page.lines[i]
 			if before != nil {
-				before.Text, line.Text = s.mend(before.Text, line.Text)
+				before.Text, line.Text = s.rejoin(before.Text, line.Text)
 			}
 			if line.Text != "" || line.table != nil {
 				before = line
@@ -72,13 +72,13 @@ func (s *spelling) unwrap(text string) string {
 	}
 	lines := strings.Split(text, "\n")
 	for i := 1; i < len(lines); i++ {
-		lines[i-1], lines[i] = s.mend(lines[i-1], lines[i])
+		lines[i-1], lines[i] = s.rejoin(lines[i-1], lines[i])
 	}
 	return strings.Join(lines, " ")
 }
 
-// mend moves the end of a broken word up from the second of two lines.
-func (s *spelling) mend(upper, lower string) (string, string) {
+// rejoin moves the end of a broken word up from the second of two lines.
+func (s *spelling) rejoin(upper, lower string) (string, string) {
 	head, isBroken := brokenEnd(upper)
 	if !isBroken || strings.IndexFunc(lower, unicode.IsLetter) != 0 {
 		return upper, lower
@@ -94,6 +94,7 @@ func (s *spelling) mend(upper, lower string) (string, string) {
 	return head + tail, rest
 }
 
+// brokenEnd reports whether a line ends in a letter and one hyphen, and returns it without the hyphen.
 func brokenEnd(text string) (head string, isBroken bool) {
 	head = strings.TrimRight(text, "-\u00ad\u2010")
 	last, _ := utf8.DecodeLastRuneInString(head)
@@ -105,7 +106,8 @@ func (s *spelling) keepsHyphen(head, tail string) bool {
 	heads := strings.FieldsFunc(head, notInWord)
 	first := heads[len(heads)-1]
 	second := strings.FieldsFunc(tail, notInWord)[0]
-	a, b := strings.ToLower(first), strings.ToLower(second)
+	a := strings.ToLower(first)
+	b := strings.ToLower(second)
 	if s.known[a+b] {
 		return false
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 func TestTypographyIsUndone(t *testing.T) {
-	if got := plain("\uf0b7ﬁne 𝑥 Rﻻ"); got != "fine x Rلا" {
+	if got := normalizeGlyphs("\uf0b7ﬁne 𝑥 Rﻻ"); got != "fine x Rلا" {
 		t.Error(got)
 	}
 }
@@ -84,4 +84,13 @@ func contentOf(page string, next func() float32) (content Content) {
 	}
 	content.Words = Words(glyphs, content.Rules, nil)
 	return content
+}
+
+func TestAnUnknownSignJoinsNoFigures(t *testing.T) {
+	for text, want := range map[string]string{"25\ue0010.2": "25\ufffd0.2", "\uf0b72 eggs": "2 eggs"} {
+		got := normalizeGlyphs(text)
+		if got != want {
+			t.Errorf("%q gave %q, not %q", text, got, want)
+		}
+	}
 }

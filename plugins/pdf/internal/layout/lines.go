@@ -1,8 +1,14 @@
-// Package layout makes running text, headings and tables of the glyphs that are placed on a PDF's pages.
+// Package layout makes running text, headings and tables of the glyphs that are placed on a PDF's pages. Its three
+// steps are [Words], [Arrange] for each page, and [Write] for the whole document.
 //
-// Glyphs make words, and words make pieces: stretches of a line without a wide space. Pieces that line up make
-// tables, and the others make lines. Headings, margins and broken words are then judged over the whole document.
-// Most distances are in multiples of the type size.
+// Glyphs make words, and words make pieces: stretches of a line without a wide space. Pieces that line up make tables,
+// and the others make lines. Headings, running headers and hyphenated words are then judged over the whole document.
+//
+// A table with a line around every cell is found from those lines, in grid.go and grid_cells.go. Any other is found
+// from the alignment of its text, in aligned.go, and lookalikes.go tells it from a list or a contents page.
+//
+// Three terms recur. A rule is a straight line that is drawn on the page. A gutter is the space between two columns.
+// The stub is a table's first column, which names its rows. Most distances are in multiples of the type size.
 package layout
 
 import (
@@ -34,7 +40,7 @@ type Line struct {
 	level int
 	// isSpread says that it has a wide space.
 	isSpread bool
-	turned   bool
+	rotated  bool
 	// words and order are only kept while a page is arranged. The order is that of drawing.
 	words []Word
 	order int
@@ -57,7 +63,7 @@ func Arrange(content Content, previous Page) Page {
 	page.comments = quoteMarkedText(content.Comments, content.Words)
 	page.links = nameLinks(content.Links, content.Words)
 	drawn := rulingOf(content.Rules)
-	pieces := adoptScripts(piecesOf(placeFields(content.Words, content.Fields), drawn))
+	pieces := reattachScripts(piecesOf(placeFields(content.Words, content.Fields), drawn))
 	for i := range pieces {
 		pieces[i].order = i
 	}
@@ -79,7 +85,7 @@ func linesOf(pieces []Line) (lines []Line) {
 			continue
 		}
 		line := &lines[len(lines)-1]
-		if line.table != nil || piece.table != nil || line.turned != piece.turned || !line.beside(piece.Box) ||
+		if line.table != nil || piece.table != nil || line.rotated != piece.rotated || !line.beside(piece.Box) ||
 			len(line.Text) > longestLine {
 			lines = append(lines, piece)
 			continue

@@ -7,30 +7,33 @@ import (
 )
 
 // isTable tells a table from the other things that line up.
-func (d *draft) isTable() bool {
-	full := count(d.rows, func(row []band) bool { return filledColumns(row) > 1 })
-	withValues := count(d.body, band.hasValues)
-	hasHeader := len(d.header) > 0
-	isLongEnough := full >= 3 || full == 2 && (hasHeader || withValues >= 2 && len(d.columns) > 2) ||
-		full == 1 && hasHeader && withValues > 0 && len(d.columns) > 2
-	if len(d.columns) < 2 || !isLongEnough || len(d.rows) > 2*full+2 {
+func (c *candidate) isTable() bool {
+	full := count(c.rows, func(row []band) bool { return filledColumns(row) > 1 })
+	withValues := count(c.body, band.hasValues)
+	hasHeader := len(c.header) > 0
+	// The fewer rows have several cells, the more other signs of a table are needed.
+	isWide := len(c.columns) > 2
+	isLongEnough := full >= 3 ||
+		full == 2 && (hasHeader || withValues >= 2 && isWide) ||
+		full == 1 && hasHeader && withValues > 0 && isWide
+	if len(c.columns) < 2 || !isLongEnough || len(c.rows) > 2*full+2 {
 		return false
 	}
-	if !d.isAligned() || d.isFormula() || d.isDrawing() || d.isContents() {
+	if !c.isAligned() || c.isFormula() || c.isDrawing() || c.isContents() {
 		return false
 	}
-	hasNamedValues := hasHeader && withValues > 0 && len(d.header[len(d.header)-1].cells) > 1
-	return hasNamedValues || !d.isList() && !d.isRunningText()
+	hasNamedValues := hasHeader && withValues > 0 && len(c.header[len(c.header)-1].cells) > 1
+	return hasNamedValues || !c.isList() && !c.isRunningText()
 }
 
-func (d *draft) isDrawing() bool {
+func (c *candidate) isDrawing() bool {
 	var pieces []Line
-	for _, b := range slices.Concat(d.header, d.body) {
+	for _, b := range slices.Concat(c.header, c.body) {
 		for _, cell := range b.cells {
 			pieces = append(pieces, cell.Line)
 		}
 	}
-	return isDrawing(pieces, len(pieces), (len(d.rows)+min(len(d.header), 1))*len(d.columns))
+	return isDrawing(pieces, len(pieces), (len(c.rows)+min(len(c.header), 1))*len(c.columns))
 }
 
 // isDrawing is true of the labels in a graph, which have few words and leave many cells empty.
@@ -42,30 +45,30 @@ func isDrawing(pieces []Line, filled, cells int) bool {
 }
 
 // isRestOf reports whether a few rows, too few to be a table by themselves, are the end of another one.
-func (d *draft) isRestOf(previous *table) bool {
-	if previous == nil || len(d.header) > 0 || len(d.columns) < min(3, len(previous.columns)) {
+func (c *candidate) isRestOf(previous *table) bool {
+	if previous == nil || len(c.header) > 0 || len(c.columns) < min(3, len(previous.columns)) {
 		return false
 	}
 	// The page before may have had no value in one of the columns.
-	unmatched := count(d.columns, func(column Box) bool {
+	unmatched := count(c.columns, func(column Box) bool {
 		first, last := previous.columns.under(column)
 		return first != last
 	})
-	if slices.ContainsFunc(d.body, band.hasValues) {
-		return unmatched <= len(d.columns)/4
+	if slices.ContainsFunc(c.body, band.hasValues) {
+		return unmatched <= len(c.columns)/4
 	}
 	// Words could as well be the page's header, so they must start exactly where the columns do.
-	return len(d.columns) > 2 && slices.EqualFunc(d.columns, previous.columns, func(a, b Box) bool {
+	return len(c.columns) > 2 && slices.EqualFunc(c.columns, previous.columns, func(a, b Box) bool {
 		return near(a.Left, b.Left, 0.5)
 	})
 }
 
 // isAligned reports whether most cells share an edge or their centre with a neighbour in their column.
 // The labels of a drawing and the wide spaces of justified text do not.
-func (d *draft) isAligned() bool {
+func (c *candidate) isAligned() bool {
 	aligned, all := 0, 0
-	for index := 1; index < len(d.columns); index++ {
-		cells := d.column(index)
+	for index := 1; index < len(c.columns); index++ {
+		cells := c.column(index)
 		for i, cell := range cells {
 			slack := 0.12 * cell.Size
 			if isValue(cell.Text) || cell.Estimated {
@@ -77,7 +80,7 @@ func (d *draft) isAligned() bool {
 					near(cell.centre(), other.centre(), slack)
 			})
 			all++
-			if matches > 1 || len(cells) == 1 && len(d.header) > 0 && isValue(cell.Text) {
+			if matches > 1 || len(cells) == 1 && len(c.header) > 0 && isValue(cell.Text) {
 				aligned++
 			}
 		}
@@ -86,9 +89,9 @@ func (d *draft) isAligned() bool {
 }
 
 // isFormula is true of equations that are set under each other, and of matrices.
-func (d *draft) isFormula() bool {
+func (c *candidate) isFormula() bool {
 	formulas, all := 0, 0
-	for _, b := range slices.Concat(d.header, d.body) {
+	for _, b := range slices.Concat(c.header, c.body) {
 		all += len(b.cells)
 		formulas += count(b.cells, func(cell fragment) bool {
 			return cell.Math && !isValue(cell.Text) || strings.Contains(cell.Text, "=")
@@ -98,7 +101,7 @@ func (d *draft) isFormula() bool {
 }
 
 // isList is true of items with their numbers, of notes with their marks, and of labels with what is filled in.
-func (d *draft) isList() bool {
+func (c *candidate) isList() bool {
 	isLabel := func(cell fragment) bool { return endsWithAny(cell.Text, ":") }
 	isMark := func(cell fragment) bool { return isMarker(cell.Text) }
 	isItem := func(cell fragment) bool {
@@ -106,37 +109,37 @@ func (d *draft) isList() bool {
 		return first == EmptyBox || first == CheckedBox || isBullet(first)
 	}
 	others := 0
-	for index := range d.columns {
-		cells := d.column(index)
-		isLast := index == len(d.columns)-1
-		isLeading := index == 0 && 2*count(cells, isLabel) > len(cells) && len(d.columns) <= 4
-		switch {
-		case isLeading && len(d.header) == 0:
+	for index := range c.columns {
+		cells := c.column(index)
+		isLast := index == len(c.columns)-1
+		isLeading := index == 0 && 2*count(cells, isLabel) > len(cells) && len(c.columns) <= 4
+		hasMarks := !isLast && 4*count(cells, isMark) >= 3*len(cells)
+		hasHeader := len(c.header) > 0
+		if isLeading && !hasHeader {
 			return true
-		case !isLast && 4*count(cells, isMark) >= 3*len(cells) && len(d.header) == 0:
-		case every(cells, isItem) && len(d.header) == 0:
-		default:
+		}
+		if hasHeader || !hasMarks && !every(cells, isItem) {
 			others++
 		}
 	}
 	return others < 2
 }
 
-// isContents is true of titles with page numbers, which never fall.
-func (d *draft) isContents() bool {
-	titled := count(d.body, func(b band) bool { return slices.ContainsFunc(b.cells, fragment.isWordy) })
-	if 2*titled < len(d.body) || d.hasNamedFigures() {
+// isContents is true of a table of contents: titles with page numbers that hardly ever decrease.
+func (c *candidate) isContents() bool {
+	titled := count(c.body, func(b band) bool { return slices.ContainsFunc(b.cells, fragment.isWordy) })
+	if 2*titled < len(c.body) || c.hasNamedFigures() {
 		return false
 	}
 	isFigures := func(cell fragment) bool { return isAmount(cell.Text) && !isMarker(cell.Text) }
-	for index := 1; index < len(d.columns)-1; index++ {
-		cells := d.column(index)
+	for index := 1; index < len(c.columns)-1; index++ {
+		cells := c.column(index)
 		if 2*count(cells, isFigures) > len(cells) {
 			return false
 		}
 	}
 	const firstYear = 1900
-	numbers := d.column(len(d.columns) - 1)
+	numbers := c.column(len(c.columns) - 1)
 	rising, before := 0, 0
 	for _, cell := range numbers {
 		page, err := strconv.Atoi(cell.Text)
@@ -152,30 +155,30 @@ func (d *draft) isContents() bool {
 var wordsForPage = []string{"page", "pageno", "pagenumber", "seite", "página", "pagina", "sida", "side", "strona"}
 
 // hasNamedFigures reports whether the header says more than "Page", and is not the entry of a preface.
-func (d *draft) hasNamedFigures() bool {
-	names := d.names()
+func (c *candidate) hasNamedFigures() bool {
+	names := c.names()
 	isName := func(name string) bool { return !isRoman(name) && !slices.Contains(wordsForPage, letters(name)) }
-	leaders := count(d.body, func(b band) bool {
+	leaders := count(c.body, func(b band) bool {
 		return slices.ContainsFunc(b.cells, func(cell fragment) bool { return cell.hadLeader })
 	})
-	return count(names, isName) > 1 && isName(names[len(names)-1]) && 2*leaders < len(d.rows)
+	return count(names, isName) > 1 && isName(names[len(names)-1]) && 2*leaders < len(c.rows)
 }
 
 func isRoman(text string) bool { return strings.Trim(text, "ivx") == "" }
 
 // isRunningText is true if the first column goes on from line to line, as in a page of several columns.
-func (d *draft) isRunningText() bool {
-	if len(d.header) > 0 && d.header[len(d.header)-1].hasStub() && len(d.header[len(d.header)-1].cells) > 1 {
+func (c *candidate) isRunningText() bool {
+	if len(c.header) > 0 && c.header[len(c.header)-1].hasStub() && len(c.header[len(c.header)-1].cells) > 1 {
 		return false
 	}
-	cells := d.column(0)
+	cells := c.column(0)
 	runOn := count(cells, func(cell fragment) bool { return mayRunOn(cell.Text) && len(cell.words) > 3 })
-	if 5*runOn > 2*len(cells) && 2*len(d.rows) > len(d.body) {
+	if 5*runOn > 2*len(cells) && 2*len(c.rows) > len(c.body) {
 		return true
 	}
 	// Verse, and prose in a language with many capitals, is long in every column.
-	for index := range d.columns {
-		cells := d.column(index)
+	for index := range c.columns {
+		cells := c.column(index)
 		if 4*count(cells, func(cell fragment) bool { return len(cell.Text) > 30 }) <= 3*len(cells) {
 			return false
 		}

@@ -11,24 +11,25 @@ const marginLines = 3
 
 var pageNumbers = lazyPattern(`\b\d+\b|^[ivxlc]+\b|\b[ivxlc]+$`)
 
-// place is a line's words, but for numbers, and about how far down the page it is.
-type place struct {
-	words string
-	level int
+// A marginKey identifies a line across pages: its text with each number replaced by "#", and roughly how far down the
+// page it is.
+type marginKey struct {
+	words  string
+	height int
 }
 
 // An edgeLine is one of the first or last few on its page.
 type edgeLine struct {
 	*Line
-	place
+	key marginKey
 }
 
 // margins knows which lines come again at the edges of a document's pages.
 type margins struct {
 	pages    int
 	bodySize float32
-	counts   map[place]int
-	// numbered counts the repeated lines with a number at each level.
+	counts   map[marginKey]int
+	// numbered counts the repeated lines with a number at each height.
 	numbered map[int]int
 	// anywhere counts lines by their words alone.
 	anywhere map[string]int
@@ -44,7 +45,7 @@ func edgesOf(page Page) (edges [2][]edgeLine) {
 	for i := range min(len(downwards), marginLines+1) {
 		for side, line := range []*Line{downwards[i], downwards[len(downwards)-1-i]} {
 			words := pageNumbers().ReplaceAllString(line.Text, "#")
-			edges[side] = append(edges[side], edgeLine{line, place{words, int(line.Bottom / 4)}})
+			edges[side] = append(edges[side], edgeLine{line, marginKey{words, int(line.Bottom / 4)}})
 		}
 	}
 	return edges
@@ -86,47 +87,49 @@ func dropMargins(pages []Page, bodySize float32) {
 }
 
 func (m *margins) countRepeats(edges [][2][]edgeLine) {
-	m.counts = map[place]int{}
+	m.counts = map[marginKey]int{}
 	m.numbered = map[int]int{}
 	m.anywhere = map[string]int{}
 	for _, sides := range edges {
-		seen := map[place]bool{}
+		seen := map[marginKey]bool{}
 		for _, lines := range sides {
 			for _, line := range lines[:min(len(lines), marginLines)] {
-				seen[line.place] = true
+				seen[line.key] = true
 			}
 		}
-		for p := range seen {
-			m.counts[p]++
-			m.anywhere[p.words]++
+		for key := range seen {
+			m.counts[key]++
+			m.anywhere[key.words]++
 		}
 	}
-	for p, n := range m.counts {
-		if n >= m.leastRepeats() && p.words != "#" && strings.Contains(p.words, "#") {
-			m.numbered[p.level] += n
+	for key, n := range m.counts {
+		if n >= m.minRepeats() && key.words != "#" && strings.Contains(key.words, "#") {
+			m.numbered[key.height] += n
 		}
 	}
 }
 
-func (m *margins) leastRepeats() int { return min(3, max(2, m.pages-1)) }
+func (m *margins) minRepeats() int { return min(3, max(2, m.pages-1)) }
 
+// repeats reports whether a line recurs on other pages as a header or a footer does.
 func (m *margins) repeats(line edgeLine) bool {
 	if line.table != nil {
 		return false
 	}
 	n := 0
-	for level := line.place.level - 1; level <= line.place.level+1; level++ {
-		n += m.counts[place{line.place.words, level}]
+	for height := line.key.height - 1; height <= line.key.height+1; height++ {
+		n += m.counts[marginKey{line.key.words, height}]
 	}
-	hasNumber := line.place.words != line.Text
-	// A running title names its section, so that of a short one hardly repeats.
-	// It is known by its number and its level.
-	isRunning := m.pages >= 10 && 2*m.numbered[line.place.level] > m.pages && hasNumber
+	hasNumber := line.key.words != line.Text
+	// A running title names its section, so the title of a short section hardly repeats. It is recognised by having a
+	// number, at a height where most pages have a numbered line.
+	isRunning := m.pages >= 10 && 2*m.numbered[line.key.height] > m.pages && hasNumber
 	// A web page that was printed has its number wherever its text ends.
-	isAdrift := m.pages >= 10 && 3*m.anywhere[line.place.words] > m.pages && line.place.words == "#"
-	// The same large words on every page are a letterhead, and on some a slide's title.
+	isFloatingNumber := m.pages >= 10 && 3*m.anywhere[line.key.words] > m.pages && line.key.words == "#"
+	// Large words that repeat on every page are a letterhead. If they repeat only on some, they are the title of a
+	// slide.
 	isSmall := line.Size <= 1.3*m.bodySize || n == m.pages && !hasNumber
-	return (n >= m.leastRepeats() || isRunning || isAdrift) && isSmall
+	return (n >= m.minRepeats() || isRunning || isFloatingNumber) && isSmall
 }
 
 // margin returns those of the lines at one edge that are a header or a footer.
@@ -137,7 +140,7 @@ func (m *margins) margin(lines []edgeLine) []edgeLine {
 			apart = n
 		}
 		// Pages of a form repeat throughout, and only their first line is a header.
-		if apart > 0 && lines[n].Text != lines[n].place.words {
+		if apart > 0 && lines[n].Text != lines[n].key.words {
 			break
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/anole/anole/plugins/internal/compose"
 )
 
-// Entry is a bookmark, of a Level from 1, to a Page from 0.
+// An Entry is a bookmark of the outline. Its Level counts from 1, and its Page from 0.
 type Entry struct {
 	Title       string
 	Level, Page int
@@ -27,7 +27,7 @@ func markOutline(pages []Page, outline []Entry) (headings int) {
 		if start == len(page.lines) {
 			continue
 		}
-		from, to := find(page.lines[start:], entry.Title)
+		from, to := findTitle(page.lines[start:], entry.Title)
 		if from < to {
 			joinLines(page.lines[start+from : start+to])
 		} else {
@@ -42,14 +42,14 @@ func markOutline(pages []Page, outline []Entry) (headings int) {
 	return headings
 }
 
-// find returns the lines that spell a title, apart from its number or a word such as "Chapter".
-func find(lines []Line, heading string) (from, to int) {
-	const mostLines = 3
+// findTitle returns the lines that spell a title, apart from its number or a word such as "Chapter".
+func findTitle(lines []Line, heading string) (from, to int) {
+	const maxLines = 3
 	want := letters(heading)
 	for _, slack := range []int{0, len("appendixa")} {
 		for from := 0; from < len(lines) && want != ""; from++ {
 			got := ""
-			for to := from + 1; to <= min(from+mostLines, len(lines)) && len(got) < len(want); to++ {
+			for to := from + 1; to <= min(from+maxLines, len(lines)) && len(got) < len(want); to++ {
 				more := letters(lines[to-1].Text)
 				if more == "" {
 					break

@@ -4,15 +4,15 @@ import (
 	"unicode/utf8"
 )
 
-// wideSpace, in type sizes, always ends a piece.
+// wideSpace is the width, in type sizes, of a space that always ends a piece.
 const wideSpace = 0.9
 
-// A cutter finds where pieces end.
-type cutter struct {
+// A pieceCutter finds where pieces end.
+type pieceCutter struct {
 	drawn ruling
 	// usualSpace is the width of a space between words, in type sizes.
 	usualSpace float32
-	// drawsSpaces says that the page has a glyph for its spaces, so that room without one is more than a space.
+	// drawsSpaces says that the page draws a glyph for each space, so that a gap without one is more than a space.
 	drawsSpaces bool
 }
 
@@ -29,7 +29,7 @@ func piecesOf(words []Word, drawn ruling) (pieces []Line) {
 			}
 		}
 	}
-	c := cutter{drawn: drawn, usualSpace: median(spaces), drawsSpaces: 3*gaps < len(spaces)}
+	c := pieceCutter{drawn: drawn, usualSpace: median(spaces), drawsSpaces: 3*gaps < len(spaces)}
 	for len(words) > 0 {
 		n := 1
 		for n < len(words) && c.continuesPiece(words, n) {
@@ -51,7 +51,7 @@ func spaceBefore(words []Word, at int) float32 {
 
 // isNarrowGutter reports whether the space before a word is more than those of its line. In justified text
 // all of them are wide, and some typists put two after a sentence.
-func (c cutter) isNarrowGutter(words []Word, at int) bool {
+func (c pieceCutter) isNarrowGutter(words []Word, at int) bool {
 	width := spaceBefore(words, at)
 	if width < 0.2 || words[at].Math || words[at-1].Math || endsWithAny(words[at-1].Text, ".,:;?!") {
 		return false
@@ -64,10 +64,11 @@ func (c cutter) isNarrowGutter(words []Word, at int) bool {
 }
 
 // continuesPiece reports whether the word at an index runs on from those before it.
-func (c cutter) continuesPiece(words []Word, at int) bool {
-	before, word := &words[at-1], &words[at]
-	if before.turned || word.turned {
-		return before.turned == word.turned && word.before != LineEnd
+func (c pieceCutter) continuesPiece(words []Word, at int) bool {
+	before := &words[at-1]
+	word := &words[at]
+	if before.rotated || word.rotated {
+		return before.rotated == word.rotated && word.before != LineEnd
 	}
 	// A subscript may follow a superscript, so the word before that counts too.
 	if !word.beside(before.Box) && (at < 2 || !word.attached || !word.beside(words[at-2].Box)) {
@@ -95,9 +96,11 @@ func (c cutter) continuesPiece(words []Word, at int) bool {
 	return !isAmount(word.Text) || distance < max(0.5*size, 1.15*digitWidth)
 }
 
+// pieceOf joins words. The piece takes its size and baseline from its main word, which is the longest that is neither a
+// footnote's mark nor a large initial.
 func pieceOf(words []Word) Line {
 	main := &words[0]
-	length, bold, italic, math := 0, 0, 0, 0
+	var length, bold, italic, math int
 	for i := range words {
 		word := &words[i]
 		isLonger := len(word.Text) > len(main.Text) && word.Size > largestScript*main.Size
@@ -117,8 +120,8 @@ func pieceOf(words []Word) Line {
 			math += len(word.Text)
 		}
 	}
-	piece := Line{Box: extent(words), Style: main.Style, Baseline: main.Baseline, turned: main.turned, words: words}
-	if !piece.turned {
+	piece := Line{Box: boundsOf(words), Style: main.Style, Baseline: main.Baseline, rotated: main.rotated, words: words}
+	if !piece.rotated {
 		piece.Top = main.Top
 		piece.Bottom = main.Bottom
 	}

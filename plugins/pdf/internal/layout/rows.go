@@ -6,7 +6,7 @@ import (
 )
 
 // rowsOf groups bands into rows, which have several where a cell is wrapped.
-func (d *draft) rowsOf(bands []band) (rows [][]band) {
+func (c *candidate) rowsOf(bands []band) (rows [][]band) {
 	var steps []float32
 	for i := 1; i < len(bands); i++ {
 		if bands[i].hasStub() && len(bands[i].cells) > 1 {
@@ -16,7 +16,7 @@ func (d *draft) rowsOf(bands []band) (rows [][]band) {
 	usualStep := median(steps)
 	start := 0
 	for i := 1; i <= len(bands); i++ {
-		if i == len(bands) || !d.continuesRow(bands[start:i], bands[i], usualStep) {
+		if i == len(bands) || !c.continuesRow(bands[start:i], bands[i], usualStep) {
 			rows = append(rows, bands[start:i])
 			isShared := i < len(bands) && i-start > 1 && isSharedBy(bands[i-1], bands[i-2], bands[i])
 			start = i
@@ -37,20 +37,21 @@ func isSharedBy(b, above, below band) bool {
 	return isCentred && isInFront && above.hasValues() && below.hasValues()
 }
 
-// continuesRow reports whether a band has further lines of a row's cells. UsualStep is from one row to the next.
-func (d *draft) continuesRow(row []band, b band, usualStep float32) bool {
-	const mostLines = 60
+// continuesRow reports whether a band holds further lines of a row's cells. The argument usualStep is the usual
+// distance between the baselines of two rows.
+func (c *candidate) continuesRow(row []band, b band, usualStep float32) bool {
+	const maxLines = 60
 	above := row[len(row)-1]
 	step := b.baseline - above.baseline
 	switch {
-	case len(row) == mostLines || addsSecondValue(row, b) || d.drawn.parts(above, b):
+	case len(row) == maxLines || addsSecondValue(row, b) || c.drawn.separates(above, b):
 		return false
 	case step < 0.85*min(b.size, above.size):
 		// Cells of one and of two lines are centred on each other.
 		return true
 	case step > 1.65*b.size:
 		return false
-	case d.wasDrawnBefore(b, row):
+	case c.wasDrawnBefore(b, row):
 		return true
 	}
 	isTight := step < 0.88*usualStep
@@ -62,7 +63,7 @@ func (d *draft) continuesRow(row []band, b band, usualStep float32) bool {
 	case !b.hasStub():
 		return len(b.cells) == 1 && filledColumns(row) > 1 || isTight || slices.ContainsFunc(b.cells, runsOn)
 	case every(row, band.isOnlyStub):
-		return d.wraps(above.cells[0], b.cells[0], isTight)
+		return c.wraps(above.cells[0], b.cells[0], isTight)
 	case b.isOnlyStub():
 		// Where values stand on the last line of a name, this is the first line of the next.
 		return runsOn(b.cells[0]) && !startsInLowerCase(row[0].cells[0].Text) || isTight && above.hasStub()
@@ -70,15 +71,16 @@ func (d *draft) continuesRow(row []band, b band, usualStep float32) bool {
 	return !b.hasValues() && every(b.cells, runsOn) && !runsOn(row[0].cells[0])
 }
 
-// wraps tells the first line of a long name from the name of a group of rows.
-func (d *draft) wraps(above, below fragment, isTight bool) bool {
+// wraps reports whether two lines of the stub are one long name that is wrapped. Otherwise the upper one names a group
+// of rows.
+func (c *candidate) wraps(above, below fragment, isTight bool) bool {
 	if endsWithAny(above.Text, ":") || above.Bold != below.Bold || len(below.words) == 0 {
 		return false
 	}
 	if startsInLowerCase(below.Text) && !startsInLowerCase(above.Text) || endsWithAny(above.Text, ",-&") {
 		return true
 	}
-	isFull := above.Right+below.words[0].Width() > d.columns[0].Right && len(above.words) > 2
+	isFull := above.Right+below.words[0].Width() > c.columns[0].Right && len(above.words) > 2
 	return isFull && (isTight || len(above.words) > 4)
 }
 
@@ -101,9 +103,9 @@ func addsSecondValue(row []band, b band) bool {
 
 // wasDrawnBefore reports whether a band has text that was drawn just before some in a row above it. Most programs
 // draw a table cell by cell, so that happens only within one row.
-func (d *draft) wasDrawnBefore(b band, row []band) bool {
+func (c *candidate) wasDrawnBefore(b band, row []band) bool {
 	const linesInCell = 24
-	if d.isDrawnByColumn {
+	if c.isDrawnByColumn {
 		return false
 	}
 	for _, earlier := range row {

@@ -9,7 +9,7 @@ import (
 // ruleTolerance is how far apart, in points, two lines may be and still meet.
 const ruleTolerance = 2.5
 
-// ruling is the lines that are drawn on a page. Horizontals are ordered downwards, and verticals to the right.
+// A ruling is the rules of a page. Horizontals are ordered downwards, and verticals to the right.
 type ruling struct{ horizontals, verticals []Box }
 
 // rulingOf joins the rules that continue each other, since most programs draw each cell's border by itself.
@@ -22,7 +22,7 @@ func rulingOf(rules []Box) ruling {
 			verticals = append(verticals, transpose(rule))
 		}
 	}
-	// Vertical rules often pause at each row, while a pause in a horizontal one shows where a column ends.
+	// Vertical rules often have a small gap at each row, while a gap in a horizontal one shows where a column ends.
 	r := ruling{joinRules(horizontals, 1.5), joinRules(verticals, 4)}
 	for i, rule := range r.verticals {
 		r.verticals[i] = transpose(rule)
@@ -32,7 +32,7 @@ func rulingOf(rules []Box) ruling {
 
 func transpose(b Box) Box { return Box{Left: b.Top, Right: b.Bottom, Top: b.Left, Bottom: b.Right} }
 
-func joinRules(horizontals []Box, widestPause float32) (joined []Box) {
+func joinRules(horizontals []Box, widestGap float32) (joined []Box) {
 	const sameLevel = 1
 	downwards := func(a, b Box) int { return cmp.Compare(a.middle(), b.middle()) }
 	slices.SortFunc(horizontals, downwards)
@@ -47,7 +47,7 @@ func joinRules(horizontals []Box, widestPause float32) (joined []Box) {
 		joined = append(joined, level[0])
 		for _, rule := range level[1:] {
 			last := &joined[len(joined)-1]
-			if rule.Left-last.Right <= widestPause {
+			if rule.Left-last.Right <= widestGap {
 				*last = last.Union(rule)
 			} else {
 				joined = append(joined, rule)
@@ -82,8 +82,8 @@ func (r ruling) standsBetween(a, b Box) bool {
 	})
 }
 
-// parts reports whether a rule runs between two bands, above the text of the lower one.
-func (r ruling) parts(upper, lower band) bool {
+// separates reports whether a rule runs between two bands, above the text of the lower one.
+func (r ruling) separates(upper, lower band) bool {
 	rules := r.horizontalsBetween(upper.baseline, lower.baseline-0.6*lower.size)
 	return slices.ContainsFunc(rules, func(rule Box) bool {
 		isUnderline := slices.ContainsFunc(upper.cells, func(cell fragment) bool {

@@ -8,8 +8,8 @@ import (
 	"github.com/anole/anole/plugins/internal/inline"
 )
 
-// These bound the size of a superscript or a subscript, as a share of its line's. What is smaller still
-// is the text beside a large initial.
+// These bound the size of a superscript or a subscript, as a share of the size of its line. Text that is smaller still
+// is no script, but ordinary text beside a large initial.
 const (
 	smallestScript = 0.42
 	largestScript  = 0.93
@@ -51,9 +51,9 @@ func textOfWords(words []Word) string {
 	return text.String()
 }
 
-// positionOf says how a word stands against one on the line.
+// positionOf returns whether a word is raised or lowered, compared with a base word that is on the line.
 func positionOf(word, base *Word) inline.Position {
-	if word.turned || base.turned || word.Estimated || word.isEntered || base.isEntered {
+	if word.rotated || base.rotated || word.Estimated || word.isEntered || base.isEntered {
 		return inline.Baseline
 	}
 	followsSign := word.Left > base.Right && !strings.ContainsFunc(base.Text, isWordCharacter)
@@ -75,9 +75,9 @@ func positionOf(word, base *Word) inline.Position {
 	return inline.Baseline
 }
 
-// adoptScripts puts superscripts back into their lines where a program has drawn them after the rest,
+// reattachScripts puts superscripts back into their lines where a program has drawn them after the rest,
 // as browsers do with text that a style sheet has shifted.
-func adoptScripts(pieces []Line) []Line {
+func reattachScripts(pieces []Line) []Line {
 	const longestScript = 12
 	downwards := make([]*Line, len(pieces))
 	for i := range pieces {
@@ -89,12 +89,12 @@ func adoptScripts(pieces []Line) []Line {
 		baselines[i] = piece.Baseline
 	}
 	for _, script := range downwards {
-		if len(script.Text) > longestScript || script.turned {
+		if len(script.Text) > longestScript || script.rotated {
 			continue
 		}
 		from, _ := slices.BinarySearch(baselines, script.Baseline-script.Size)
 		to, _ := slices.BinarySearch(baselines, script.Baseline+script.Size)
-		for _, host := range downwards[from:min(to, from+mostColumns)] {
+		for _, host := range downwards[from:min(to, from+maxColumns)] {
 			if host.words != nil && isScriptOf(script, host) {
 				*host = withScript(*host, *script)
 				script.words = nil
@@ -108,7 +108,7 @@ func adoptScripts(pieces []Line) []Line {
 func isScriptOf(script, host *Line) bool {
 	isShifted := !near(script.Baseline, host.Baseline, 0.07*host.Size) && script.beside(host.Box)
 	isSmaller := script.Size < largestScript*host.Size && script.Size > smallestScript*host.Size
-	if !isShifted || !isSmaller || host.turned || gap(script.Box, host.Box) > 0.4*host.Size {
+	if !isShifted || !isSmaller || host.rotated || gap(script.Box, host.Box) > 0.4*host.Size {
 		return false
 	}
 	isInTheWay := func(word Word) bool { return overlap(word.Box, script.Box) > 0.3*script.Size }

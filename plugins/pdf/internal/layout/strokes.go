@@ -17,7 +17,7 @@ func strike(glyphs []Glyph, drawn ruling, struckOut []Box) {
 		g := &glyphs[i]
 		g.struck = slices.ContainsFunc(struckOut, func(area Box) bool { return area.holds(g.Box) })
 		for _, rule := range drawn.horizontalsBetween(g.Baseline-0.48*g.Size, g.Baseline-0.14*g.Size) {
-			if !g.Turned && rule.Left < g.centre() && g.centre() < rule.Right && rule.Height() < 0.25*g.Size {
+			if !g.Rotated && rule.Left < g.centre() && g.centre() < rule.Right && rule.Height() < 0.25*g.Size {
 				crossed[rule] = append(crossed[rule], i)
 			}
 		}
@@ -62,7 +62,8 @@ func fractionAt(words []Word, start int, drawn ruling) (Word, int) {
 		if len(above) == 0 || len(below) == 0 {
 			continue
 		}
-		upper, lower := extent(above), extent(below)
+		upper := boundsOf(above)
+		lower := boundsOf(below)
 		slack := 0.35 * first.Size
 		isCentred := near(upper.centre(), bar.centre(), slack) && near(lower.centre(), bar.centre(), slack)
 		if !isCentred || bar.Width()-max(upper.Width(), lower.Width()) > 2*slack {
@@ -91,7 +92,7 @@ func wordsAlong(bar Box, words []Word, side float32) []Word {
 	for i, word := range words {
 		distance := side * (word.middle() - bar.middle())
 		isAlong := word.Left > bar.Left-1 && word.Right < bar.Right+1 && distance > 0 && distance < 2*word.Size
-		if !isAlong || word.turned || i == longest {
+		if !isAlong || word.rotated || i == longest {
 			return words[:i]
 		}
 	}
@@ -111,7 +112,7 @@ func operand(words []Word) string {
 	return text
 }
 
-func extent(words []Word) Box {
+func boundsOf(words []Word) Box {
 	box := words[0].Box
 	for _, word := range words[1:] {
 		box = box.Union(word.Box)

@@ -32,7 +32,7 @@ func hasValues(row []tableCell) bool {
 
 // findHeader takes the rows at the top that are bold, that have names over values, or that spans tie to those.
 func (t *table) findHeader(isBold []bool) {
-	const mostRows = 4
+	const maxRows = 4
 	firstValues := slices.IndexFunc(t.rows, hasValues)
 	standsOut := isBold[0] && slices.Contains(isBold, false)
 	isOverValues := firstValues == 1 || firstValues > 1 && len(t.columns) > 2
@@ -40,7 +40,7 @@ func (t *table) findHeader(isBold []bool) {
 		return
 	}
 	t.headerHeight = 1
-	for t.headerHeight < min(mostRows, len(t.rows)-1) && !hasValues(t.rows[t.headerHeight]) {
+	for t.headerHeight < min(maxRows, len(t.rows)-1) && !hasValues(t.rows[t.headerHeight]) {
 		above := t.rows[t.headerHeight-1]
 		hasSpans := slices.ContainsFunc(above, func(c tableCell) bool {
 			return c.text != "" && max(c.columnSpan, c.rowSpan) > 1

@@ -38,12 +38,13 @@ func isAmount(text string) bool {
 	if len(text)-len(number) > longestUnit || !isFigure(number) || isYear(number) {
 		return false
 	}
-	isDate := strings.Count(number, "/") > 1 || strings.Count(number, "-") > 1 || strings.Count(number, ".") == 2 &&
-		!strings.Contains(number, ",") && isYear(number[strings.LastIndexByte(number, '.')+1:])
+	endsInYear := isYear(number[strings.LastIndexByte(number, '.')+1:])
+	isDottedDate := strings.Count(number, ".") == 2 && !strings.Contains(number, ",") && endsInYear
+	isDate := strings.Count(number, "/") > 1 || strings.Count(number, "-") > 1 || isDottedDate
 	return !isDate
 }
 
-// isYear is also true of a year with a note's mark, and of a range of years.
+// isYear is true of text that starts with a year, such as 2024, 2024⁽¹⁾ and 2023–24.
 func isYear(text string) bool {
 	const digits = 4
 	if len(text) < digits {
@@ -95,13 +96,15 @@ func mayRunOn(text string) bool {
 
 // isWordy is true of text with a word in it, and not only figures and the letters of formulas.
 func isWordy(text string) bool {
+	// One sign of Chinese, Japanese or Korean can be a word.
+	const minLetters, firstCJK = 3, 0x2e80
 	run := 0
 	for _, r := range text {
 		run++
 		if !unicode.IsLetter(r) {
 			run = 0
 		}
-		if run == 3 || run > 0 && r >= 0x2e80 {
+		if run == minLetters || run > 0 && r >= firstCJK {
 			return true
 		}
 	}
@@ -120,6 +123,7 @@ func endsWithAny(text, characters string) bool {
 	return strings.ContainsRune(characters, last)
 }
 
+// letters returns the letters of a text in lower case, so that texts can be compared without numbers and punctuation.
 func letters(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) {

@@ -43,9 +43,9 @@ type Glyph struct {
 	Rune     rune
 	Baseline float32
 	Before   Spacing
-	// Turned says that it does not run the way most of the page does.
-	Turned bool
-	struck bool
+	// Rotated says that the glyph does not run in the same direction as most of the page.
+	Rotated bool
+	struck  bool
 }
 
 // Word is text without a space, all in one style and on one baseline.
@@ -57,9 +57,9 @@ type Word struct {
 	// attached says that no space comes before it, as in the 2 of m².
 	attached bool
 	before   Spacing
-	// turned words have no baseline, and only their spacing tells where their lines end.
-	turned bool
-	struck bool
+	// rotated words have no baseline, so only their spacing tells where their lines end.
+	rotated bool
+	struck  bool
 	// isEntered says that it is the value of a form field.
 	isEntered bool
 	// isLabelled says that the value has been moved to a label above or below its field.
@@ -69,13 +69,13 @@ type Word struct {
 // Attach says that no space comes before a word, as in Chinese.
 func (w *Word) Attach() { w.attached = true }
 
-// Words makes words of glyphs, which are in the order of drawing and which it changes.
-// StruckOut is where comments have struck text out.
+// Words makes words of glyphs, which must be in the order of drawing, and which it modifies. The boxes in struckOut are
+// where annotations have struck text out.
 func Words(glyphs []Glyph, rules, struckOut []Box) []Word {
 	for i := range glyphs {
 		glyphs[i].fitToBaseline()
 	}
-	mendLigatures(glyphs)
+	reorderLigatures(glyphs)
 	glyphs = joinAccents(glyphs)
 	drawn := rulingOf(rules)
 	strike(glyphs, drawn, struckOut)
@@ -101,9 +101,9 @@ func (g *Glyph) fitToBaseline() {
 	}
 	// In vertical writing the glyphs are upright, and leave the baseline of their run.
 	if unicode.In(g.Rune, unicode.Han, unicode.Hiragana, unicode.Katakana) && !near(g.middle(), g.Baseline, g.Size) {
-		g.Turned = true
+		g.Rotated = true
 	}
-	if !g.Turned {
+	if !g.Rotated {
 		g.Top = g.Baseline - Ascent*g.Size
 		g.Bottom = g.Top + g.Size
 	}
@@ -113,7 +113,7 @@ func continuesWord(before, g *Glyph) bool {
 	if g.Before != NoSpace || g.struck != before.struck {
 		return false
 	}
-	if g.Turned || before.Turned {
+	if g.Rotated || before.Rotated {
 		return true
 	}
 	isLevel := near(g.Baseline, before.Baseline, 0.06*g.Size) && near(g.Size, before.Size, 0.06*g.Size)
@@ -125,7 +125,7 @@ func isAttached(before, g *Glyph) bool {
 	size := max(before.Size, g.Size)
 	distance := gap(before.Box, g.Box)
 	switch {
-	case g.Turned || before.Turned:
+	case g.Rotated || before.Rotated:
 		return g.Before == NoSpace
 	case verticalGap(before.Box, g.Box) > 0.15*size:
 		return false
@@ -146,20 +146,20 @@ func wordOf(glyphs []Glyph) Word {
 	for i := range glyphs {
 		g := &glyphs[i]
 		word.Box = word.Union(g.Box)
-		word.turned = word.turned || g.Turned
+		word.rotated = word.rotated || g.Rotated
 		// A bracket or a full stop is often set in another face than its word.
 		if i > 0 && unicode.IsLetter(g.Rune) && !unicode.IsLetter(glyphs[i-1].Rune) {
 			word.Style = g.Style
 		}
 		text.WriteRune(g.Rune)
 	}
-	word.Text = plain(text.String())
+	word.Text = normalizeGlyphs(text.String())
 	return word
 }
 
-// mendLigatures undoes a fault in right-to-left text. PDFium turns a line round
-// letter by letter, and with it the letters of one glyph, which were in order.
-func mendLigatures(glyphs []Glyph) {
+// reorderLigatures undoes a fault in right-to-left text. PDFium reverses such a line letter by letter, and so also
+// reverses the letters of a ligature, which were already in order.
+func reorderLigatures(glyphs []Glyph) {
 	for start := 0; start < len(glyphs); {
 		first := glyphs[start]
 		end := start + 1
@@ -176,8 +176,8 @@ func mendLigatures(glyphs []Glyph) {
 	}
 }
 
-// plain undoes what is only typography: ligatures, Arabic letter forms and the italics of formulas.
-func plain(text string) string {
+// normalizeGlyphs undoes what is only typography: ligatures, Arabic letter forms and the italics of formulas.
+func normalizeGlyphs(text string) string {
 	if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r >= 0x300 }) {
 		return text
 	}
@@ -185,6 +185,8 @@ func plain(text string) string {
 	var before rune
 	for i, r := range text {
 		isPrivate := r >= 0xe000 && r <= 0xf8ff
+		isPresentationForm := r >= 0xfb00 && r <= 0xfeff
+		isMathLetter := r >= 0x1d400 && r <= 0x1d7ff || r == 'ℎ'
 		_, width := utf8.DecodeRuneInString(text[i:])
 		next, _ := utf8.DecodeRuneInString(text[i+width:])
 		switch {
@@ -193,7 +195,7 @@ func plain(text string) string {
 			out.WriteRune(unicode.ReplacementChar)
 		case r < ' ' || isPrivate || r >= 0xfffd && r <= 0xffff:
 			// This is a font's private bullet, or no character.
-		case r >= 0xfb00 && r <= 0xfeff || r >= 0x1d400 && r <= 0x1d7ff || r == 'ℎ':
+		case isPresentationForm || isMathLetter:
 			out.WriteString(norm.NFKC.String(string(r)))
 		case isRightToLeft(r) && before < unicode.MaxASCII && unicode.IsLetter(before):
 			// The space is lost where the direction turns.

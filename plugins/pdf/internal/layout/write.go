@@ -12,14 +12,14 @@ import (
 // longDocument is the number of pages from which a document is taken to have a cover and sections.
 const longDocument = 6
 
-// Write adds the pages' text, with the outline as headings. Claimed is the title in the file's properties.
+// Write adds the pages' text, with the outline as headings. The argument claimed is the title in the file's properties.
 func Write(w *compose.Writer, pages []Page, outline []Entry, claimed string) {
 	body := bodyStyle(pages)
 	w.Title = titleOf(claimed, pages, body.Size)
 	dropMargins(pages, body.Size)
 	dropEmptyLines(pages)
 	words := spellingOf(pages)
-	words.mendHyphens(pages)
+	words.dehyphenate(pages)
 	dropEmptyLines(pages)
 	entries := markOutline(pages, outline)
 	dropEmptyLines(pages)
@@ -27,7 +27,7 @@ func Write(w *compose.Writer, pages []Page, outline []Entry, claimed string) {
 	isSparse := len(pages) >= longDocument && 3*entries < len(pages)
 	if entries == 0 || isSparse {
 		markHeadings(pages, body)
-		// The largest of them has had its chance to be the title.
+		// titleOf has already considered the largest of these headings, so none of them should become the title.
 		w.HeadingsNameParts = entries == 0
 	}
 	dropEmptyLines(pages)
@@ -114,7 +114,7 @@ func startsParagraph(before, line Line, leading float32) bool {
 // bodyStyle returns the median size of some pages' text, and the face that most of it has.
 func bodyStyle(pages []Page) (body Style) {
 	lengths := map[float32]int{}
-	total, bold, italic := 0, 0, 0
+	var total, bold, italic int
 	for _, page := range pages {
 		for _, line := range page.lines {
 			length := len(line.Text)

@@ -9,8 +9,8 @@ import (
 
 const english = "eng"
 
-// scriptPacks has, for each script that tesseract can tell, the packs that read it, the most widely used first.
-// Latin is not among them, as a page's first reading is in that.
+// scriptPacks lists, for each script that tesseract can detect, the packs that read it, the most widely used first.
+// Latin is left out, because a page's first reading already uses it.
 var scriptPacks = map[string][]string{
 	"Han":        {"chi_sim", "chi_tra", "jpn"},
 	"Japanese":   {"jpn", "chi_sim", "chi_tra"},

@@ -82,8 +82,9 @@ func attach(lines []Line, plain string) {
 	}
 }
 
-// isAttached reports whether two words are written without a space. Touches says that the plain text has none,
-// which only counts in scripts that tesseract splits into signs. In Chinese and Japanese it also adds stray spaces.
+// isAttached reports whether two words are written without a space between them. The argument touches says that
+// tesseract's plain text has none. That counts only in the scripts whose words tesseract splits into signs. In Chinese
+// and Japanese it also adds stray spaces, so nearby signs are joined anyway.
 func isAttached(before, word Word, line Line, touches bool) bool {
 	isUnspaced := func(r rune) bool {
 		return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) || strings.ContainsRune("ー、。，", r)

@@ -2,10 +2,11 @@ package tesseract
 
 import "image"
 
-// turned returns a picture after some quarter turns clockwise.
-func turned(picture *image.Gray, turns int) *image.Gray {
+// rotated returns a picture after some quarter turns clockwise.
+func rotated(picture *image.Gray, turns int) *image.Gray {
 	for range turns {
-		width, height := picture.Rect.Dx(), picture.Rect.Dy()
+		width := picture.Rect.Dx()
+		height := picture.Rect.Dy()
 		next := image.NewGray(image.Rect(0, 0, height, width))
 		for y := range height {
 			for x, grey := range picture.Pix[y*width : (y+1)*width] {

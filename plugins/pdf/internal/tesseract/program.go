@@ -1,5 +1,6 @@
-// Package tesseract reads the text in a picture of a page with the program of that name, if it is installed.
-// It finds the page's language among the installed ones, and which way up it is.
+// Package tesseract reads the text in a picture of a page with the program of that name, if it is installed. It finds
+// the page's language among the installed ones, and which way up the page is. Begin with [Reader.Read]; search.go has
+// the strategy.
 package tesseract
 
 import (
@@ -34,7 +35,8 @@ const (
 // program is the path of the executable.
 type program string
 
-// find also looks where installers put the program, as a server that a desktop client starts has a short PATH.
+// find locates tesseract. Besides PATH, it looks where installers put the program, because a server that a desktop
+// client starts has a short PATH.
 func find() (program, error) {
 	places := []string{"tesseract"}
 	switch runtime.GOOS {
@@ -60,7 +62,7 @@ func (p program) run(ctx context.Context, input io.Reader, arguments ...string) 
 	defer cancel()
 	cmd := exec.CommandContext(ctx, string(p), arguments...)
 	cmd.Stdin = input
-	// Its threads spend more time waiting for each other than working.
+	// Tesseract's threads spend more time waiting for each other than working.
 	cmd.Env = append(cmd.Environ(), "OMP_THREAD_LIMIT=1")
 	output, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
@@ -82,7 +84,7 @@ func (p program) packs() ([]string, error) {
 	return slices.Sorted(strings.FieldsSeq(names)), nil
 }
 
-// runOn gives the program a picture, in a format that is only a size and the pixels.
+// runOn gives the program a picture as a PGM file, which is only a size and the pixels.
 func (p program) runOn(ctx context.Context, picture *image.Gray, arguments ...string) (string, error) {
 	header := fmt.Sprintf("P5 %d %d 255\n", picture.Rect.Dx(), picture.Rect.Dy())
 	input := io.MultiReader(strings.NewReader(header), bytes.NewReader(picture.Pix))

@@ -11,24 +11,26 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// These are confidences, of 100. Clean print in its own language has about 95, and in a related one about 90.
+// These are levels of tesseract's confidence, out of 100. Clean print has about 95 when it is read in its own language,
+// and about 90 in a related one.
 const (
-	// Below leastConfidence, a line is dropped: it is a picture, handwriting, or in another script.
-	leastConfidence = 50
+	// Below minConfidence, a line is dropped: it is a picture, handwriting, or in another script.
+	minConfidence = 50
 	// Below fairConfidence, a page may be turned or in another script.
 	fairConfidence = 80
 	// From highConfidence, no other language is expected to read a page better.
 	highConfidence = 94
 )
 
-// mostTogether is how many languages a page is read in at once, if the user has not chosen them.
+// maxLanguagesAtOnce is how many languages a page is read in at once, if the user has not chosen them.
 // Each adds time, and mistakes of its own.
-const mostTogether = 3
+const maxLanguagesAtOnce = 3
 
 // A Reader reads the pages of one document. Several may be read at once.
 type Reader struct {
 	program program
-	// languages are those that may be used. IsFixed says that the user has chosen them, and all are always used.
+	// languages are those that may be used. If isFixed, the user has chosen them, and every page is read in all of
+	// them.
 	languages []string
 	isFixed   bool
 	// canOrient says that the pack for orientation is installed.
@@ -42,7 +44,8 @@ type Reader struct {
 // Page is the text that was read with enough confidence.
 type Page struct {
 	Lines []Line
-	// HasDropped says that there was more, and IsDoubtful that another language might read the page better.
+	// HasDropped says that some text was left out for low confidence, and IsDoubtful that another language might read
+	// the page better.
 	HasDropped, IsDoubtful bool
 }
 
@@ -69,23 +72,25 @@ func NewReader(chosen string) (*Reader, error) {
 		}
 	}
 	if len(r.languages) == 0 {
-		return nil, sdk.Errorf(sdk.Unavailable, "tesseract has no languages; install a pack, or correct TESSDATA_PREFIX")
+		return nil, sdk.Errorf(sdk.Unavailable,
+			"tesseract has no languages; install a pack, or correct TESSDATA_PREFIX")
 	}
-	r.usual = r.together()
+	r.usual = r.languagesFor()
 	return r, nil
 }
 
 // Languages returns those that pages may be read in.
 func (r *Reader) Languages() []string { return r.languages }
 
-// together returns the languages to read in when some are preferred, if they are installed. English is always
-// among them, for names and addresses. If only a few are installed then all are, as a page may mix them.
-func (r *Reader) together(preferred ...string) (languages []string) {
+// languagesFor returns the languages in which to read a page, starting with those of the preferred ones that are
+// installed. English is always added, for names and addresses. If only a few languages are installed then all are used,
+// as a page may mix them.
+func (r *Reader) languagesFor(preferred ...string) (languages []string) {
 	if r.isFixed {
 		return r.languages
 	}
 	wanted := append(slices.Clone(preferred), english)
-	if len(r.languages) <= mostTogether {
+	if len(r.languages) <= maxLanguagesAtOnce {
 		wanted = append(wanted, r.languages...)
 	}
 	for _, language := range wanted {
@@ -110,9 +115,9 @@ func (r *Reader) Read(ctx context.Context, picture *image.Gray) (Page, error) {
 	if err != nil {
 		return Page{}, err
 	}
-	if best.confidence >= fairConfidence && len(best.languages) <= mostTogether {
+	if best.confidence >= fairConfidence && len(best.languages) <= maxLanguagesAtOnce {
 		r.mu.Lock()
-		r.usual = r.together(best.languages...)
+		r.usual = r.languagesFor(best.languages...)
 		r.mu.Unlock()
 	}
 
@@ -124,7 +129,8 @@ func (r *Reader) Read(ctx context.Context, picture *image.Gray) (Page, error) {
 			page.HasDropped = true
 		}
 	}
-	// A language that lacks the page's accents can still be sure of itself, so the text must be in it too.
+	// Tesseract can be confident in a language that lacks the page's accents, so the language of the text is checked
+	// too.
 	isInItsLanguage := slices.Contains(best.languages, packFor(textOf(best.lines...)))
 	page.IsDoubtful = page.HasDropped || best.confidence < highConfidence || !isInItsLanguage
 	return page, nil
@@ -132,10 +138,10 @@ func (r *Reader) Read(ctx context.Context, picture *image.Gray) (Page, error) {
 
 // isLegible asks more of a line on a page that is mostly noise, where a few look like words by chance.
 func isLegible(line Line, pageConfidence float64) bool {
-	if pageConfidence < leastConfidence {
+	if pageConfidence < minConfidence {
 		return isText(line) && confidenceOf(line) >= fairConfidence
 	}
-	return confidenceOf(line) >= leastConfidence
+	return confidenceOf(line) >= minConfidence
 }
 
 // isText tells a line from a speck or a rule, whose loss is worth no warning.

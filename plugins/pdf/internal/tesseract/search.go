@@ -40,7 +40,8 @@ type trial struct {
 	overlooksInk bool
 }
 
-// run takes one reading for most pages: those that are upright, and in the language of the page before.
+// run returns the best reading of the page. Most pages need only one: those that are upright, and in the language of
+// the previous page.
 func (s *search) run(ctx context.Context, usual []string) (trial, error) {
 	s.best = s.read(ctx, method{languages: usual})
 	if len(s.best.lines) == 0 && s.best.overlooksInk {
@@ -78,7 +79,7 @@ func (s *search) read(ctx context.Context, how method) trial {
 		return t
 	}
 	s.tried[id] = true
-	picture := turned(s.picture, how.turns)
+	picture := rotated(s.picture, how.turns)
 	t.lines, s.err = s.program.recognise(ctx, picture, how)
 	t.overlooksInk = overlooksInk(picture, t.lines)
 	if runDownwards(t.lines) {
@@ -91,7 +92,7 @@ func (s *search) read(ctx context.Context, how method) trial {
 // try reads the page, and keeps the result if it beats the best by a margin, which may be negative.
 func (s *search) try(ctx context.Context, languages []string, turns int, margin float64) {
 	next := s.read(ctx, method{languages: languages, turns: turns, isOneBlock: s.best.isOneBlock})
-	// A reading can also be sure of itself by overlooking most of the page.
+	// A reading can also reach a high confidence by overlooking most of the page.
 	isWhole := 2*lengthOf(next.lines) >= lengthOf(s.best.lines)
 	if isWhole && next.confidence > s.best.confidence+margin {
 		s.best = next
@@ -113,22 +114,22 @@ func (s *search) tryOneBlock(ctx context.Context) {
 // tryWholeSyllables is for a page with a few lines of Korean. Tesseract takes the gaps within its syllables for those
 // between columns, and leaves the strokes that it has cut off as lines of their own.
 func (s *search) tryWholeSyllables(ctx context.Context) {
-	const leastScraps, nearlyAsGood = 2, -5
-	scraps := countScraps(s.best.lines)
-	if scraps < leastScraps || whatlanggo.DetectScript(textOf(s.best.lines...)) != unicode.Hangul {
+	const minFragments, nearlyAsGood = 2, -5
+	fragments := countFragments(s.best.lines)
+	if fragments < minFragments || whatlanggo.DetectScript(textOf(s.best.lines...)) != unicode.Hangul {
 		return
 	}
 	how := s.best.method
 	how.isOneBlock = true
 	next := s.read(ctx, how)
-	isWhole := lengthOf(next.lines) >= lengthOf(s.best.lines) && countScraps(next.lines) < scraps
+	isWhole := lengthOf(next.lines) >= lengthOf(s.best.lines) && countFragments(next.lines) < fragments
 	if isWhole && next.confidence > s.best.confidence+nearlyAsGood {
 		s.best = next
 	}
 }
 
-// countScraps counts the lines of only a sign or two that read badly.
-func countScraps(lines []Line) (count int) {
+// countFragments counts the lines of only a sign or two that read badly.
+func countFragments(lines []Line) (count int) {
 	for _, line := range lines {
 		if !isText(line) && confidenceOf(line) < fairConfidence {
 			count++
@@ -157,10 +158,10 @@ func (s *search) tryOrientation(ctx context.Context) {
 		s.try(ctx, s.best.languages, turns, 0)
 	}
 	for _, pack := range packs[:min(len(packs), mostPacks)] {
-		s.try(ctx, s.together(pack), turns, 0)
+		s.try(ctx, s.languagesFor(pack), turns, 0)
 	}
 	if s.isPoor() {
-		s.try(ctx, s.together(), turns, 0)
+		s.try(ctx, s.languagesFor(), turns, 0)
 	}
 }
 
@@ -175,7 +176,7 @@ func (s *search) tryEveryTurn(ctx context.Context) {
 func (s *search) hasForeignLines() bool {
 	const longLine = 6
 	return slices.ContainsFunc(s.best.lines, func(line Line) bool {
-		return confidenceOf(line) < leastConfidence && isText(line) && line.Box.Dx() > longLine*line.Box.Dy()
+		return confidenceOf(line) < minConfidence && isText(line) && line.Box.Dx() > longLine*line.Box.Dy()
 	})
 }
 
@@ -183,7 +184,7 @@ func (s *search) hasForeignLines() bool {
 func (s *search) tryCommonScripts(ctx context.Context) {
 	// With so many signs to choose from, noise looks a little more like text.
 	const clearlyBetter = 2
-	s.try(ctx, s.together(slices.Concat(s.best.languages, commonScripts)...), s.best.turns, clearlyBetter)
+	s.try(ctx, s.languagesFor(slices.Concat(s.best.languages, commonScripts)...), s.best.turns, clearlyBetter)
 }
 
 // tryDetectedLanguage reads the page in the language of its words. French that was read as English has lost its
@@ -192,8 +193,8 @@ func (s *search) tryDetectedLanguage(ctx context.Context) {
 	// Confidence hardly shows a lost accent, so the detected language need not be ahead.
 	const nearlyAsGood = -1
 	pack := packFor(textOf(s.best.lines...))
-	if s.best.confidence >= leastConfidence && slices.Contains(s.languages, pack) && pack != s.best.languages[0] {
-		s.try(ctx, s.together(pack), s.best.turns, nearlyAsGood)
+	if s.best.confidence >= minConfidence && slices.Contains(s.languages, pack) && pack != s.best.languages[0] {
+		s.try(ctx, s.languagesFor(pack), s.best.turns, nearlyAsGood)
 	}
 }
 
