@@ -18,6 +18,7 @@ func chunk(chunks []byte, name string) []byte {
 	return nil
 }
 
+// webpChunks returns the RIFF chunks of a WebP file, or nil for a file of another format.
 func webpChunks(data []byte) []byte {
 	if len(data) < 12 || string(data[:4]) != "RIFF" || string(data[8:12]) != "WEBP" {
 		return nil
@@ -34,52 +35,77 @@ func firstFrame(data []byte) []byte {
 	}
 	body := frame[header:]
 	if chunk(body, "ALPH") != nil {
-		body = slices.Concat([]byte("VP8X\x0a\x00\x00\x00"), []byte{hasAlpha, 0, 0, 0}, frame[6:12], body)
+		// The decoder accepts transparency only after an extended header that announces it.
+		widthAndHeight := frame[6:12]
+		body = slices.Concat([]byte("VP8X\x0a\x00\x00\x00"), []byte{hasAlpha, 0, 0, 0}, widthAndHeight, body)
 	}
-	return slices.Concat(binary.LittleEndian.AppendUint32([]byte("RIFF"), uint32(4+len(body))), []byte("WEBP"), body)
+	riffHeader := binary.LittleEndian.AppendUint32([]byte("RIFF"), uint32(len("WEBP")+len(body)))
+	return slices.Concat(riffHeader, []byte("WEBP"), body)
 }
 
-// exif returns the file's EXIF data, which is laid out as a TIFF.
+const exifPrefix = "Exif\x00\x00"
+
+// exif returns the file's EXIF data, which is laid out as a TIFF, or nil.
 func exif(data []byte) []byte {
-	const intro = "Exif\x00\x00"
+	const pngSignatureSize, jpegSignatureSize = 8, 2
 	switch {
 	case webpChunks(data) != nil:
-		return bytes.TrimPrefix(chunk(webpChunks(data), "EXIF"), []byte(intro))
+		return bytes.TrimPrefix(chunk(webpChunks(data), "EXIF"), []byte(exifPrefix))
 	case bytes.HasPrefix(data, []byte("\x89PNG")):
-		for data = data[min(8, len(data)):]; len(data) >= 12; {
-			if string(data[4:8]) == "eXIf" {
-				return data[8:]
-			}
-			data = data[12+min(binary.BigEndian.Uint32(data), uint32(len(data)-12)):]
-		}
+		return pngExif(data[min(pngSignatureSize, len(data)):])
 	case bytes.HasPrefix(data, []byte("\xff\xd8")):
-		for data = data[2:]; len(data) >= 4 && data[0] == 0xff && data[1] != 0xda; {
-			if rest, found := bytes.CutPrefix(data[4:], []byte(intro)); found && data[1] == 0xe1 {
-				return rest
-			}
-			data = data[min(2+int(binary.BigEndian.Uint16(data[2:])), len(data)):]
-		}
+		return jpegExif(data[jpegSignatureSize:])
 	}
 	return nil
 }
 
-// orientation returns EXIF's number from 1 to 8, and 1 where there is none.
-func orientation(data []byte) int {
-	const tag, entrySize = 0x112, 12
+// pngExif searches a PNG's chunks. Each has a length, a name, its content and a checksum.
+func pngExif(chunks []byte) []byte {
+	const emptyChunkSize = 12
+	for len(chunks) >= emptyChunkSize {
+		if string(chunks[4:8]) == "eXIf" {
+			return chunks[8:]
+		}
+		length := min(binary.BigEndian.Uint32(chunks), uint32(len(chunks)-emptyChunkSize))
+		chunks = chunks[emptyChunkSize+length:]
+	}
+	return nil
+}
+
+// jpegExif searches the segments before a JPEG's pixels. Each has 0xff, a marker, a length and its content.
+func jpegExif(segments []byte) []byte {
+	const startOfScan, app1 = 0xda, 0xe1
+	for len(segments) >= 4 && segments[0] == 0xff && segments[1] != startOfScan {
+		content, isExif := bytes.CutPrefix(segments[4:], []byte(exifPrefix))
+		if isExif && segments[1] == app1 {
+			return content
+		}
+		length := int(binary.BigEndian.Uint16(segments[2:]))
+		segments = segments[min(2+length, len(segments)):]
+	}
+	return nil
+}
+
+// orientationOf returns the orientation in a file's EXIF data. A picture without one is upright.
+func orientationOf(data []byte) orientation {
+	const orientationTag, headerSize, countSize, entrySize = 0x112, 8, 2, 12
 	tiff := exif(data)
-	if len(tiff) < 10 {
-		return 1
+	if len(tiff) < headerSize+countSize {
+		return orientation{}
 	}
 	var order binary.ByteOrder = binary.BigEndian
 	if tiff[0] == 'I' {
 		order = binary.LittleEndian
 	}
-	directory := tiff[min(order.Uint32(tiff[4:]), uint32(len(tiff)-2)):]
-	entries := directory[2:]
-	for left := order.Uint16(directory); left > 0 && len(entries) >= entrySize; left, entries = left-1, entries[entrySize:] {
-		if value := int(order.Uint16(entries[8:])); order.Uint16(entries) == tag && value >= 1 && value <= 8 {
-			return value
+
+	directory := tiff[min(order.Uint32(tiff[4:]), uint32(len(tiff)-countSize)):]
+	entries := directory[countSize:]
+	for i := range min(int(order.Uint16(directory)), len(entries)/entrySize) {
+		entry := entries[i*entrySize:]
+		found, isValid := orientations[order.Uint16(entry[8:])]
+		if order.Uint16(entry) == orientationTag && isValid {
+			return found
 		}
 	}
-	return 1
+	return orientation{}
 }

@@ -2,66 +2,80 @@ package picture
 
 import (
 	"image"
-	"image/draw"
+
+	"golang.org/x/image/draw"
 )
 
-// shrink returns a picture on white, no longer than side either way. Each pixel is
-// the mean of those that it stands for, taken a row at a time to spare memory.
-func shrink(from image.Image, side int) *image.RGBA {
-	b := from.Bounds()
-	longest := max(b.Dx(), b.Dy(), side)
-	out := image.NewRGBA(image.Rect(0, 0, max(1, b.Dx()*side/longest), max(1, b.Dy()*side/longest)))
-	if _, opaque := from.(*image.YCbCr); opaque && longest == side {
-		draw.Draw(out, out.Rect, from, b.Min, draw.Src)
+// maxAveragedSide is the longest side of a picture that is scaled by averaging all its pixels, which keeps thin lines
+// and small print. That needs 32 bytes for each source row and output column, or up to 134 MB at this size. A larger
+// picture is first sampled down to twice its final size, which is quick and needs no such buffer.
+const maxAveragedSide = 4096
+
+// fit returns the bounds of a picture that is scaled down, if need be, until neither side is longer than side.
+func fit(picture image.Image, side int) image.Rectangle {
+	size := picture.Bounds().Size()
+	size = size.Mul(side).Div(max(size.X, size.Y, side))
+	return image.Rect(0, 0, max(1, size.X), max(1, size.Y))
+}
+
+// shrink returns a copy of a picture on a white background, with neither side longer than side.
+func shrink(picture image.Image, side int) *image.RGBA {
+	out := image.NewRGBA(fit(picture, side))
+	draw.Draw(out, out.Rect, image.White, image.Point{}, draw.Src)
+	if out.Rect.Size() == picture.Bounds().Size() {
+		draw.Draw(out, out.Rect, picture, picture.Bounds().Min, draw.Over)
 		return out
 	}
-	width, height := out.Rect.Dx(), out.Rect.Dy()
-	row, sums := image.NewRGBA(image.Rect(0, 0, b.Dx(), 1)), make([]int, 4*width)
-	for y := range height {
-		clear(sums)
-		for source := y * b.Dy() / height; source < (y+1)*b.Dy()/height; source++ {
-			draw.Draw(row, row.Rect, from, image.Pt(b.Min.X, b.Min.Y+source), draw.Src)
-			at := 0
-			for x := range width {
-				sum := sums[4*x:][:4]
-				for end := (x + 1) * b.Dx() / width; at < end; at++ {
-					p := row.Pix[4*at:][:4]
-					white := 255 - int(p[3])
-					sum[0], sum[1], sum[2], sum[3] = sum[0]+int(p[0])+white, sum[1]+int(p[1])+white, sum[2]+int(p[2])+white, sum[3]+1
-				}
-			}
-		}
-		for x := range width {
-			sum, p := sums[4*x:], out.Pix[y*out.Stride+4*x:]
-			p[0], p[1], p[2], p[3] = byte(sum[0]/sum[3]), byte(sum[1]/sum[3]), byte(sum[2]/sum[3]), 255
-		}
+
+	if fit(picture, maxAveragedSide).Size() != picture.Bounds().Size() {
+		twice := fit(picture, 2*side)
+		sampled := image.NewRGBA(twice)
+		draw.ApproxBiLinear.Scale(sampled, twice, picture, picture.Bounds(), draw.Src, nil)
+		picture = sampled
 	}
+	draw.BiLinear.Scale(out, out.Rect, picture, picture.Bounds(), draw.Over, nil)
 	return out
 }
 
-// upright undoes an EXIF orientation: 2 to 4 mirror, and 5 to 8 also swap the axes.
-func upright(from *image.RGBA, orientation int) *image.RGBA {
-	if orientation < 2 {
-		return from
+// An orientation says how a picture must be mirrored, and then transposed, to be upright.
+type orientation struct{ mirrorsX, mirrorsY, swapsAxes bool }
+
+// orientations has the meaning of each value of EXIF's orientation tag.
+var orientations = map[uint16]orientation{
+	1: {},
+	2: {mirrorsX: true},
+	3: {mirrorsX: true, mirrorsY: true},
+	4: {mirrorsY: true},
+	5: {swapsAxes: true},
+	6: {swapsAxes: true, mirrorsY: true},
+	7: {swapsAxes: true, mirrorsX: true, mirrorsY: true},
+	8: {swapsAxes: true, mirrorsX: true},
+}
+
+// apply returns the upright picture.
+func (o orientation) apply(picture *image.RGBA) *image.RGBA {
+	if o == (orientation{}) {
+		return picture
 	}
-	width, height := from.Rect.Dx(), from.Rect.Dy()
-	out := image.NewRGBA(from.Rect)
-	if orientation >= 5 {
-		out = image.NewRGBA(image.Rect(0, 0, height, width))
+	size := picture.Rect.Size()
+	bounds := picture.Rect
+	if o.swapsAxes {
+		bounds = image.Rect(0, 0, size.Y, size.X)
 	}
-	for y := range height {
-		for x := range width {
+	out := image.NewRGBA(bounds)
+	for y := range size.Y {
+		for x := range size.X {
 			to := image.Pt(x, y)
-			if orientation == 2 || orientation == 3 || orientation >= 7 {
-				to.X = width - 1 - x
+			if o.mirrorsX {
+				to.X = size.X - 1 - x
 			}
-			if orientation == 3 || orientation == 4 || orientation == 6 || orientation == 7 {
-				to.Y = height - 1 - y
+			if o.mirrorsY {
+				to.Y = size.Y - 1 - y
 			}
-			if orientation >= 5 {
-				to.X, to.Y = to.Y, to.X
+			if o.swapsAxes {
+				to = image.Pt(to.Y, to.X)
 			}
-			out.SetRGBA(to.X, to.Y, from.RGBAAt(x, y))
+			out.SetRGBA(to.X, to.Y, picture.RGBAAt(x, y))
 		}
 	}
 	return out
