@@ -41,14 +41,14 @@ func captioner() sdk.Captioner {
 	}
 }
 
-// chat asks one model about pictures. Models differ in the options that they take, and their names do not tell, so
-// the options follow what the server says.
+// chat asks one vision model about pictures. Models differ in the options that they accept, and their names do not tell
+// which, so the options are adjusted whenever the server rejects one.
 type chat struct {
 	*endpoint.Client
 	model, prompt string
 
 	setsTemperature bool
-	// limitOption names the limit on tokens.
+	// limitOption is the name under which the limit on tokens is sent.
 	limitOption string
 	limit       int
 }
@@ -83,9 +83,9 @@ func caption(settings sdk.Settings, pictures []sdk.Image) ([]sdk.Caption, error)
 // describe returns an error only if no other picture would fare better.
 func (c *chat) describe(picture sdk.Image) (sdk.Caption, error) {
 	for {
-		data, err := c.Post(endpoint.Request{Body: c.body(picture), Control: c.body(blankPicture()), Strikes: 2})
+		data, err := c.Post(endpoint.Request{Body: c.body(picture), Control: c.body(blankPicture()), MaxFailures: 2})
 		if endpoint.IsRefusal(err) {
-			if c.avoid(err.Error()) {
+			if c.adjustOptions(err.Error()) {
 				continue
 			}
 			return sdk.Caption{Err: err}, nil
@@ -111,8 +111,8 @@ func failedCaption(reason string) sdk.Caption {
 	return sdk.Caption{Err: sdk.Errorf(sdk.Failed, "%s", reason)}
 }
 
-// avoid changes the option that a refusal names, and reports whether there was one.
-func (c *chat) avoid(refusal string) bool {
+// adjustOptions replaces or drops the option that a refusal names, and reports whether there was one.
+func (c *chat) adjustOptions(refusal string) bool {
 	switch {
 	case c.limitOption == "max_tokens" && strings.Contains(refusal, "max_completion_tokens"):
 		c.limitOption = "max_completion_tokens"
@@ -154,7 +154,7 @@ func answerOf(data []byte) (text string, wasCutShort bool) {
 	return strings.Join(words, " "), choice.FinishReason == "length"
 }
 
-// blankPicture is one that any vision model takes.
+// blankPicture returns a picture that any vision model accepts.
 func blankPicture() sdk.Image {
 	var data bytes.Buffer
 	_ = png.Encode(&data, image.NewGray(image.Rect(0, 0, 64, 64))) // Writing to memory cannot fail.

@@ -12,13 +12,13 @@ import (
 )
 
 func TestCaption(t *testing.T) {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if body, _ := io.ReadAll(r.Body); r.URL.Path == "/v1/chat/completions" && strings.Contains(string(body), `"data:image/png;base64,YWJj"`) {
-			_, _ = io.WriteString(w, `{"choices": [{"message": {"content": "A flow\nchart."}}]}`)
+	settings := chatServer(t, func(_ map[string]any, body string) (int, string) {
+		if !strings.Contains(body, `"data:image/png;base64,YWJj"`) {
+			return 200, ""
 		}
-	}))
-	defer server.Close()
-	got, err := caption(sdk.Settings{"url": server.URL, "model": "m"}, []sdk.Image{{MediaType: "image/png", Data: []byte("abc")}, {}})
+		return 200, `{"choices": [{"message": {"content": "A flow\nchart."}}]}`
+	})
+	got, err := caption(settings, []sdk.Image{{MediaType: "image/png", Data: []byte("abc")}, {}})
 	if err != nil || got[0].Text != "A flow chart." || got[1].Err == nil {
 		t.Errorf("got %v, %v", got, err)
 	}
@@ -29,8 +29,9 @@ func chatServer(t *testing.T, respond func(options map[string]any, body string) 
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		var options map[string]any
-		if err := json.Unmarshal(body, &options); err != nil {
-			t.Error(err)
+		err := json.Unmarshal(body, &options)
+		if err != nil || r.URL.Path != "/v1/chat/completions" {
+			t.Error(r.URL, err)
 		}
 		status, reply := respond(options, string(body))
 		answer(w, status, reply)
@@ -45,10 +46,11 @@ func TestCaptionByAReasoningModel(t *testing.T) {
 	requests := 0
 	settings := chatServer(t, func(options map[string]any, _ string) (int, string) {
 		requests++
-		switch limit, _ := options["max_completion_tokens"].(float64); {
+		limit, _ := options["max_completion_tokens"].(float64)
+		switch {
 		case options["max_tokens"] != nil:
-			return 400, `{"error": {"message": "Unsupported parameter: 'max_tokens' is not supported with this model. ` +
-				`Use 'max_completion_tokens' instead."}}`
+			return 400, `{"error": {"message": "Unsupported parameter: 'max_tokens' is not supported ` +
+				`with this model. Use 'max_completion_tokens' instead."}}`
 		case options["temperature"] != nil:
 			return 400, `{"error": {"message": "Unsupported value: 'temperature' does not support 0 with this model."}}`
 		case limit < 2000:

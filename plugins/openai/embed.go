@@ -9,10 +9,10 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// alwaysFits is a size, in bytes, that no model's window is too small for.
+// alwaysFits is a size, in bytes, that fits the context window of any embedding model.
 const alwaysFits = 120
 
-// piece is a window that awaits its vector.
+// A piece is a range of one input's text, which gets a vector of its own.
 type piece struct {
 	input int
 	sdk.Range
@@ -26,13 +26,13 @@ type job struct {
 	out    []sdk.Embedding
 }
 
-func (known *models) embed(settings sdk.Settings, purpose sdk.Purpose, inputs []sdk.Input) ([]sdk.Embedding, error) {
+func (mc *modelCache) embed(settings sdk.Settings, purpose sdk.Purpose, inputs []sdk.Input) ([]sdk.Embedding, error) {
 	c, err := newClient(settings)
 	if err != nil {
 		return nil, err
 	}
 	if purpose == sdk.Query {
-		c.Patience = endpoint.Search
+		c.Timeouts = endpoint.Search
 	}
 	j := job{
 		client: c, prefix: settings.String(string(purpose) + "_prefix"),
@@ -46,7 +46,7 @@ func (known *models) embed(settings sdk.Settings, purpose sdk.Purpose, inputs []
 		}
 		pieces = append(pieces, j.split(piece{i, sdk.Range{End: len(in.Text)}}, settings.Int("window"))...)
 	}
-	served := known.of(c)
+	served := mc.get(c)
 	if slices.ContainsFunc(pieces, func(p piece) bool { return len(j.text(p)) > alwaysFits }) {
 		j.client = served.strictClient(c)
 	}
@@ -56,7 +56,7 @@ func (known *models) embed(settings sdk.Settings, purpose sdk.Purpose, inputs []
 		}
 	}
 	if purpose == sdk.Passage {
-		// These vectors are about to be stored, and another model's could never be told from the rest.
+		// These vectors are about to be stored. If they came from another model, nothing could tell them apart later.
 		if err := served.confirm(c); err != nil {
 			return nil, err
 		}
@@ -71,8 +71,8 @@ func (j *job) split(whole piece, size int) (pieces []piece) {
 	return pieces
 }
 
-// send embeds pieces in order. Only the server has the tokenizer, so what it
-// refuses is halved until the text at fault is found, and that until it fits.
+// send embeds pieces in order. Only the server has the tokenizer, so a batch that it refuses is halved until the piece
+// at fault is found. If that piece is too long, it is halved in turn until its parts fit.
 func (j *job) send(pieces []piece) error {
 	texts := make([]string, len(pieces))
 	for i, p := range pieces {

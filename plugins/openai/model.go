@@ -9,26 +9,28 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// believedFor is how long a server is taken to have the model that it was last seen with. A name says little:
-// llama.cpp answers to any name with whichever file it was started on.
-const believedFor = 2 * time.Second
+// recheckAfter is how long a server is trusted to still run the model that it was last seen with. The name proves
+// little: llama.cpp answers to any name with whichever file it was started on.
+const recheckAfter = 2 * time.Second
 
-// models is what the worker has learnt of each model that it was asked for.
-type models struct {
+// A modelCache holds what the worker has learnt about each embedding model that it was asked for.
+type modelCache struct {
 	mu    sync.Mutex
 	byKey map[string]*model
 }
 
-// model is one name on one server.
+func newModelCache() *modelCache { return &modelCache{byKey: map[string]*model{}} }
+
+// A model is an embedding model, by its name on one server.
 type model struct {
 	mu sync.Mutex
-	// server is found out when it first matters.
+	// server is detected when the first long text is sent.
 	server serverKind
 	// reported is the vector of sampleText that the host was last told of, or nil.
 	reported []float32
-	// confirmed is when the server last gave a vector like it.
+	// confirmed is when the server last gave a vector that agrees with the reported one.
 	confirmed time.Time
-	// probe is the request for that vector whose outcome the host has yet to hear, or nil.
+	// probe is the latest request for that vector, until its outcome has been reported to the host.
 	probe *probe
 }
 
@@ -40,23 +42,23 @@ type probe struct {
 	ended  time.Time
 }
 
-func (known *models) of(c *client) *model {
+func (mc *modelCache) get(c *client) *model {
 	key := fmt.Sprint(c.URL.String(), " ", c.model, " ", c.dimensions)
-	known.mu.Lock()
-	defer known.mu.Unlock()
-	if known.byKey[key] == nil {
-		known.byKey[key] = new(model)
+	mc.mu.Lock()
+	defer mc.mu.Unlock()
+	if mc.byKey[key] == nil {
+		mc.byKey[key] = new(model)
 	}
-	return known.byKey[key]
+	return mc.byKey[key]
 }
 
-func (known *models) prepare(settings sdk.Settings, goal sdk.Goal) (sdk.Status, error) {
+func (mc *modelCache) prepare(settings sdk.Settings, goal sdk.Goal) (sdk.Status, error) {
 	c, err := newClient(settings)
 	if err != nil || goal == sdk.Inspect {
 		return sdk.Status{}, err
 	}
 	task := "waiting for " + c.model + " at " + c.URL.String()
-	vector, err := known.of(c).look(c)
+	vector, err := mc.get(c).sampleVector(c)
 	if err != nil {
 		return sdk.Status{}, err
 	}
@@ -71,9 +73,9 @@ func (known *models) prepare(settings sdk.Settings, goal sdk.Goal) (sdk.Status, 
 	}}, nil
 }
 
-// look returns the server's vector for sampleText. If that takes over a second it returns the last one, or nil, so
-// that a search is not turned away while Ollama loads a model again.
-func (m *model) look(c *client) ([]float32, error) {
+// sampleVector returns the server's vector for sampleText. If that takes over a second, it returns the previous vector,
+// or nil if there is none, so that a search is not turned away while Ollama reloads a model.
+func (m *model) sampleVector(c *client) ([]float32, error) {
 	p := m.startProbe(c)
 	select {
 	case <-p.done:
@@ -98,8 +100,9 @@ func (m *model) look(c *client) ([]float32, error) {
 func (m *model) startProbe(c *client) *probe {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if old := m.probe; old != nil {
-		if old.ended.IsZero() || time.Since(old.ended) < believedFor {
+	old := m.probe
+	if old != nil {
+		if old.ended.IsZero() || time.Since(old.ended) < recheckAfter {
 			return old
 		}
 		if old.err == nil {
@@ -122,7 +125,7 @@ func (m *model) startProbe(c *client) *probe {
 func (m *model) confirm(c *client) error {
 	m.mu.Lock()
 	reported := m.reported
-	isRecent := time.Since(m.confirmed) < believedFor
+	isRecent := time.Since(m.confirmed) < recheckAfter
 	m.mu.Unlock()
 	if reported == nil || isRecent {
 		return nil

@@ -1,4 +1,5 @@
 // Package openai is the stock embedder and captioner for any server with OpenAI's API, such as Ollama or llama.cpp.
+// embed.go and caption.go have the two plugins, and model.go checks which embedding model a server really runs.
 // docs/servers.md describes them for users.
 package openai
 
@@ -22,13 +23,14 @@ var (
 		Name: "url", Type: sdk.String, NeedsTrust: true,
 		Description: "The API's base, such as " + exampleURL + ". Without it, $" + urlVariable + ".",
 	}
-	// The model needs trust too, or a stranger's database could use this user's variables.
+	// The model setting needs trust too. Otherwise a stranger's database could set it alone, and send text to the
+	// server and with the key in this user's environment.
 	modelSetting = sdk.Setting{
 		Name: "model", Type: sdk.String, NeedsTrust: true, Description: "The model's name on that server.",
 	}
 )
 
-// Env names the variables that the plugins read, besides those of anole's own.
+// Env names the environment variables that the plugins read, besides those that start with ANOLE_.
 func Env() []string { return []string{keyVariable, urlVariable} }
 
 // Module returns the plugins. They contact nobody until they are used.
@@ -41,7 +43,7 @@ func Module() sdk.Module {
 }
 
 func embedder() sdk.Embedder {
-	known := &models{byKey: map[string]*model{}}
+	mc := newModelCache()
 	settings := []sdk.Setting{
 		urlSetting,
 		modelSetting,
@@ -65,10 +67,10 @@ func embedder() sdk.Embedder {
 			Name:        "openai",
 			Description: "Sends text to a server with OpenAI's embeddings API, such as Ollama or llama.cpp.",
 			Settings:    settings,
-			Prepare:     known.prepare,
+			Prepare:     mc.prepare,
 		},
 		Seconds: endpoint.CallSeconds,
-		Embed:   known.embed,
+		Embed:   mc.embed,
 	}
 }
 
@@ -81,7 +83,7 @@ func connect(section, path string, settings sdk.Settings) (*endpoint.Client, err
 			section, exampleURL)
 	}
 	api := endpoint.API{Section: section, Path: path, KeyVariable: keyVariable, Example: exampleURL}
-	// Both plugins take the whole address of the embeddings for the base, so that one url can serve both.
+	// A url that ends in /embeddings is reduced to its base, so that the same url also serves the captioner.
 	base = strings.TrimSuffix(strings.TrimRight(base, "/"), embeddingsPath)
 	return endpoint.New(api, base, endpoint.Ingest)
 }

@@ -13,19 +13,21 @@ import (
 	"testing"
 	"time"
 
+	"github.com/anole/anole/internal/testenv"
+	"github.com/anole/anole/plugins/internal/endpoint"
 	"github.com/anole/anole/sdk"
 )
 
 const secret = "sk-not-a-real-key"
 
-// fake gives each text the vector (length, 1), last text first.
+// fake is an embeddings server. It gives each text the vector (length, 1), and lists the last text first.
 type fake struct {
 	settings sdk.Settings
 	mu       sync.Mutex
 	requests [][]string
 }
 
-// newFake lets fault answer first. It reports whether it has.
+// newFake starts the server. The function fault sees each request first, and reports whether it has answered it.
 func newFake(t *testing.T, fault func(w http.ResponseWriter, try int, texts []string) bool) *fake {
 	t.Setenv("ANOLE_"+keyVariable, "")
 	t.Setenv(keyVariable, secret)
@@ -39,7 +41,8 @@ func newFake(t *testing.T, fault func(w http.ResponseWriter, try int, texts []st
 		f.mu.Lock()
 		defer f.mu.Unlock()
 		var req struct{ Input []string }
-		if err := json.NewDecoder(r.Body).Decode(&req); err != nil || r.URL.Path != "/v1/embeddings" || r.Header.Get("Authorization") != "Bearer "+secret {
+		err := json.NewDecoder(r.Body).Decode(&req)
+		if err != nil || r.URL.Path != "/v1/embeddings" || r.Header.Get("Authorization") != "Bearer "+secret {
 			t.Errorf("%s %v: %v", r.URL, r.Header, err)
 		}
 		f.requests = append(f.requests, req.Input)
@@ -121,17 +124,17 @@ func TestAModelThatIsSwappedIsNoticed(t *testing.T) {
 	f := newFake(t, func(w http.ResponseWriter, _ int, _ []string) bool {
 		return isSwapped.Load() && answer(w, http.StatusOK, `{"data":[{"embedding":[1,9]}]}`)
 	})
-	known := &models{byKey: map[string]*model{}}
-	before := ready(t, known.prepare, f.settings)
+	mc := newModelCache()
+	before := ready(t, mc.prepare, f.settings)
 	isSwapped.Store(true)
-	for _, m := range known.byKey {
+	for _, m := range mc.byKey {
 		m.confirmed = time.Time{}
 	}
-	_, err := known.embed(f.settings, sdk.Passage, []sdk.Input{{Text: "a"}})
+	_, err := mc.embed(f.settings, sdk.Passage, []sdk.Input{{Text: "a"}})
 	if err == nil || !strings.Contains(err.Error(), "another model") {
 		t.Errorf("embedding gave %v", err)
 	}
-	if after := ready(t, known.prepare, f.settings); sdk.SamplesAgree(before.Sample, after.Sample) {
+	if after := ready(t, mc.prepare, f.settings); sdk.SamplesAgree(before.Sample, after.Sample) {
 		t.Errorf("%v passes for %v", after, before)
 	}
 }
@@ -151,8 +154,11 @@ func ready(t *testing.T, prepare func(sdk.Settings, sdk.Goal) (sdk.Status, error
 
 func TestATextThatIsTooLongIsSplitAndOneThatIsRefusedFailsAlone(t *testing.T) {
 	f := newFake(t, func(w http.ResponseWriter, _ int, texts []string) bool {
-		return slices.Contains(texts, "bad") && answer(w, http.StatusBadRequest, `{"error":{"message":"no"}}`) ||
-			slices.ContainsFunc(texts, func(s string) bool { return len(s) > 200 }) && answer(w, http.StatusInternalServerError, "input is too large")
+		if slices.Contains(texts, "bad") {
+			return answer(w, http.StatusBadRequest, `{"error":{"message":"no"}}`)
+		}
+		hasLongText := slices.ContainsFunc(texts, func(s string) bool { return len(s) > 200 })
+		return hasLongText && answer(w, http.StatusInternalServerError, "input is too large")
 	})
 	long := strings.Repeat("猫", 900)
 	out, err := f.embed("good", "bad", long)
@@ -172,12 +178,13 @@ func TestATextThatIsTooLongIsSplitAndOneThatIsRefusedFailsAlone(t *testing.T) {
 }
 
 func TestFailuresAreExplainedAndNotRepeated(t *testing.T) {
+	const wrongKey = `{"error":{"message":"wrong key ` + secret + `"}}`
 	for _, c := range []struct {
 		status     int
 		body, want string
 		code       sdk.Code
 	}{
-		{401, `{"error":{"message":"wrong key ` + secret + `"}}`, "wrong key [key]; set OPENAI_API_KEY", sdk.Unavailable},
+		{401, wrongKey, "wrong key [key]; set OPENAI_API_KEY", sdk.Unavailable},
 		{404, "no such model", "check the url", sdk.InvalidSettings},
 		{307, "", "307", sdk.InvalidSettings},
 		{429, `{"error":{"message":"pay","code":"insufficient_quota"}}`, "add credit", sdk.Unavailable},
@@ -192,14 +199,16 @@ func TestFailuresAreExplainedAndNotRepeated(t *testing.T) {
 			return answer(w, c.status, c.body)
 		})
 		_, err := f.embed("a", "b")
-		if e, _ := errors.AsType[*sdk.Error](err); e == nil || e.Code != c.code || !strings.Contains(e.Message, c.want) || len(f.requests) != 1 {
+		e, _ := errors.AsType[*sdk.Error](err)
+		if e == nil || e.Code != c.code || !strings.Contains(e.Message, c.want) || len(f.requests) != 1 {
 			t.Errorf("%+v: %v after %d requests", c, err, len(f.requests))
 		}
 	}
 }
 
 func TestPrepareNamesTheModelAndChecksTheSettings(t *testing.T) {
-	f, prepare := newFake(t, nil), Module().Embedders[0].Prepare
+	f := newFake(t, nil)
+	prepare := Module().Embedders[0].Prepare
 	first := ready(t, prepare, f.settings)
 	// Databases have this ID stored.
 	if first.Dimensions != 2 || first.ID != "openai-5cf476c71c7464e4f0219cfd" {
@@ -209,14 +218,42 @@ func TestPrepareNamesTheModelAndChecksTheSettings(t *testing.T) {
 	if again := ready(t, prepare, sdk.Settings{"model": "m"}); again != first {
 		t.Error(again)
 	}
+	withPassword := strings.Replace(f.settings.String("url"), "//", "//me:pass@", 1)
 	for want, settings := range map[string]sdk.Settings{
 		"needs a server and a model": {},
 		"not an address":             {"model": "m", "url": "localhost:11434"},
-		"would be stored":            {"model": "m", "url": strings.Replace(f.settings.String("url"), "//", "//me:pass@", 1)},
+		"would be stored":            {"model": "m", "url": withPassword},
 		"gave 2 dimensions":          {"model": "m", "dimensions": 3},
 	} {
 		if _, err := prepare(settings, sdk.Load); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v: got %v, want %q", settings, err, want)
 		}
+	}
+}
+
+// A server that is mistaken for another kind would truncate long texts for as long as the worker lives.
+func TestOllamaIsDetectedAfterItFailedToAnswer(t *testing.T) {
+	var isHanging atomic.Bool
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if isHanging.Load() {
+			<-r.Context().Done()
+			return
+		}
+		answer(w, http.StatusOK, `{"version": "0.9.0", "embeddings": [[1, 2]]}`)
+	}))
+	defer server.Close()
+	c, err := newClient(sdk.Settings{"url": server.URL, "model": "m"})
+	testenv.Must(t, err)
+	var served model
+
+	usual := endpoint.Search.Answer
+	endpoint.Search.Answer = time.Millisecond
+	isHanging.Store(true)
+	served.strictClient(c)
+	endpoint.Search.Answer = usual
+	isHanging.Store(false)
+
+	if !served.strictClient(c).isOllama {
+		t.Error("the server is still not known to be Ollama")
 	}
 }

@@ -10,12 +10,12 @@ import (
 
 const (
 	embeddingsPath = "/embeddings"
-	// sampleText is embedded to see that a server is sound, and which model it has. Databases store its vector, so
-	// it must never change.
+	// sampleText is embedded to check that a server works, and which model it runs. Databases store its vector, so it
+	// must never change.
 	sampleText = "A small green lizard sat on the warm wall."
 )
 
-// client asks one model of one server, for the length of one call.
+// A client sends one call's requests to one embedding model.
 type client struct {
 	*endpoint.Client
 	model      string
@@ -33,7 +33,7 @@ func newClient(settings sdk.Settings) (*client, error) {
 }
 
 // ollama returns the client for Ollama's own API, or nil if the address cannot be Ollama's. Through OpenAI's API,
-// Ollama cuts a long text short without a word, and only its own can be told to refuse the text instead.
+// Ollama silently truncates a long text. Only its own API can be told to refuse the text instead.
 func (c *client) ollama() *client {
 	root, found := strings.CutSuffix(c.URL.Path, "/v1"+embeddingsPath)
 	if !found {
@@ -50,10 +50,11 @@ const (
 	otherServer
 )
 
-// detect finds out whether the server behind a client from [client.ollama] has that API.
+// detect finds out whether the server behind a client from [client.ollama] has Ollama's API. A server that does not
+// answer stays unknown, and is asked again by the next call.
 func (c *client) detect() serverKind {
 	reply, err := c.At(strings.TrimSuffix(c.URL.Path, "embed") + "version").Get()
-	if endpoint.IsTransient(err) {
+	if endpoint.IsTemporary(err) {
 		return unknownServer
 	}
 	var about struct{ Version string }
@@ -98,10 +99,10 @@ func (c *client) sample() ([]float32, error) {
 
 // vectors returns one vector for each text.
 func (c *client) vectors(texts []string) ([][]float32, error) {
-	request := endpoint.Request{Body: c.body(texts...), Control: c.body(sampleText), Strikes: 3}
+	request := endpoint.Request{Body: c.body(texts...), Control: c.body(sampleText), MaxFailures: 3}
 	if len(texts) > 1 {
 		// The halves of a batch are sent next, which is another try in itself.
-		request.Strikes = 1
+		request.MaxFailures = 1
 	}
 	reply, err := c.Post(request)
 	if err != nil {

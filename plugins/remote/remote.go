@@ -12,7 +12,7 @@ var api = endpoint.API{
 	Section: "reranker", Path: "/rerank", KeyVariable: "RERANK_API_KEY", Example: "http://localhost:8080/v1",
 }
 
-// Env names the variables that the plugin reads, besides those of anole's own.
+// Env names the environment variables that the plugin reads, besides those that start with ANOLE_.
 func Env() []string { return []string{api.KeyVariable} }
 
 // Module returns the plugin. It contacts nobody until a search uses it.
@@ -43,8 +43,8 @@ func connect(settings sdk.Settings) (*endpoint.Client, error) {
 		return nil, sdk.Errorf(sdk.InvalidSettings,
 			"it needs a server: anole config set reranker.plugin=remote reranker.url=%s", api.Example)
 	}
-	patience := endpoint.Search
-	// The host ends the search's wait, at a time that the user can set.
-	patience.Answer = endpoint.Ingest.Answer
-	return endpoint.New(api, base, patience)
+	timeouts := endpoint.Search
+	// The host has its own deadline for reranking, which the user can set, so the client must not give up first.
+	timeouts.Answer = endpoint.Ingest.Answer
+	return endpoint.New(api, base, timeouts)
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// request has only the fields that all the servers take. Each then scores every document.
+// request has only the fields that all these servers accept. Without a top_n, each of them scores every document.
 type request struct {
 	Model     string   `json:"model,omitempty"`
 	Query     string   `json:"query"`
@@ -26,6 +26,7 @@ func rerank(settings sdk.Settings, search sdk.Search, candidates []sdk.Candidate
 	if search.Query == "" {
 		return nil, sdk.Errorf(sdk.Unsupported, "a reranking server needs a query in words")
 	}
+	// Passages are sent whole at first, and in ever smaller pieces while the server finds them too long.
 	size := 0
 	for _, c := range candidates {
 		size = max(size, len(c.Text))
@@ -60,11 +61,12 @@ func documentsOf(candidates []sdk.Candidate, size int) (documents []string, owne
 		if c.Title != "" && !slices.Contains(path, c.Title) {
 			path = append([]string{c.Title}, path...)
 		}
-		above := strings.Join(path, " > ")
+		breadcrumb := strings.Join(path, " > ")
 		// The headings shrink with the pieces, so that halving always helps.
-		above = strings.ToValidUTF8(above[:min(len(above), max(size, 2*endpoint.MinPiece))], "")
+		room := max(size, 2*endpoint.MinPiece)
+		breadcrumb = strings.ToValidUTF8(breadcrumb[:min(len(breadcrumb), room)], "")
 		for _, piece := range endpoint.Split(c.Text, sdk.Range{End: len(c.Text)}, size) {
-			document := strings.TrimSpace(above + "\n" + c.Text[piece.Start:piece.End])
+			document := strings.TrimSpace(breadcrumb + "\n" + c.Text[piece.Start:piece.End])
 			documents = append(documents, endpoint.NotBlank(document))
 			owners = append(owners, i)
 		}

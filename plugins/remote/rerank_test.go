@@ -14,8 +14,11 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// ask reranks texts on a server that, like Cohere's, refuses unknown fields.
-func ask(t *testing.T, respond func(documents []string) (int, string), first float64, texts ...string) ([]sdk.Score, error) {
+// A responder gives the status and the body with which a server answers some documents.
+type responder func(documents []string) (int, string)
+
+// ask reranks texts, which all have the given first score, on a server that refuses unknown fields as Cohere's does.
+func ask(t *testing.T, respond responder, first float64, texts ...string) ([]sdk.Score, error) {
 	t.Setenv("OPENAI_API_KEY", "another company's")
 	t.Setenv("ANOLE_RERANK_API_KEY", "ours")
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {

@@ -1,5 +1,5 @@
 // Package endpoint is the HTTP client of the plugins that use a model on a server. It checks the server's address,
-// sends the key, tries again where that may help, and explains what fails.
+// sends the API key, retries where that may help, and explains what fails. Begin with [New] and [Client.Post].
 package endpoint
 
 import (
@@ -19,27 +19,30 @@ import (
 
 const maxReply = 256 << 20
 
-// web follows no redirect, because the user trusted one address with their text and key.
-var web = &http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+// httpClient follows no redirect, because the user trusted one address with their text and key.
+var httpClient = &http.Client{
+	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+}
 
-// An API is one thing that a server may offer.
+// An API is one service that a server may offer, such as embeddings or reranking.
 type API struct {
 	// Section is where the plugin's settings are, such as "embedder".
 	Section string
 	// Path follows the server's base address, as "/embeddings" does.
 	Path string
-	// KeyVariable names the variable that has the key. The same name after "ANOLE_" goes first.
+	// KeyVariable names the environment variable with the API key, such as OPENAI_API_KEY. ANOLE_OPENAI_API_KEY then
+	// takes precedence over it.
 	KeyVariable string
 	// Example is a base address to show in messages.
 	Example string
 }
 
-// A Client asks one server. It is not safe for concurrent use.
+// A Client sends requests to one server. It is not safe for concurrent use.
 type Client struct {
 	// URL is where requests go.
 	URL url.URL
-	// Patience bounds each request.
-	Patience Patience
+	// Timeouts bounds each request.
+	Timeouts Timeouts
 
 	api API
 	key string
@@ -48,7 +51,7 @@ type Client struct {
 }
 
 // New returns a client for the API at a base address. It contacts nobody.
-func New(api API, base string, patience Patience) (*Client, error) {
+func New(api API, base string, timeouts Timeouts) (*Client, error) {
 	address, err := url.Parse(base)
 	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
 		return nil, sdk.Errorf(sdk.InvalidSettings, "the url is not an address such as %s", api.Example)
@@ -57,14 +60,14 @@ func New(api API, base string, patience Patience) (*Client, error) {
 		return nil, sdk.Errorf(sdk.InvalidSettings,
 			"the url has a password or a key, which would be stored with the database: set %s instead", api.KeyVariable)
 	}
-	// Users give the bare server, the base, or the whole address.
+	// Users may give http://host, http://host/v1 or http://host/v1/embeddings, and all three mean the same.
 	path := strings.TrimRight(address.Path, "/")
 	if !strings.HasSuffix(path, api.Path) {
 		path = cmp.Or(path, "/v1") + api.Path
 	}
 	address.Path = path
 	key := cmp.Or(os.Getenv("ANOLE_"+api.KeyVariable), os.Getenv(api.KeyVariable))
-	return &Client{URL: *address, Patience: patience, api: api, key: strings.TrimSpace(key)}, nil
+	return &Client{URL: *address, Timeouts: timeouts, api: api, key: strings.TrimSpace(key)}, nil
 }
 
 // At returns a client for another path on the same server.
@@ -74,7 +77,7 @@ func (c *Client) At(path string) *Client {
 	return &other
 }
 
-// Get asks once, and does not try again.
+// Get sends one GET request, without retries, and returns the reply's body.
 func (c *Client) Get() ([]byte, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), Search.Answer)
 	defer cancel()
@@ -86,7 +89,7 @@ func (c *Client) post(request any) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), c.Patience.Answer)
+	ctx, cancel := context.WithTimeout(context.Background(), c.Timeouts.Answer)
 	defer cancel()
 	return c.send(ctx, http.MethodPost, body)
 }
@@ -100,7 +103,7 @@ func (c *Client) send(ctx context.Context, method string, body []byte) ([]byte, 
 	if c.key != "" {
 		request.Header.Set("Authorization", "Bearer "+c.key)
 	}
-	response, err := web.Do(request)
+	response, err := httpClient.Do(request)
 	if err != nil {
 		return nil, c.noAnswer(errors.Unwrap(err))
 	}

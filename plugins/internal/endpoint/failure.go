@@ -16,9 +16,9 @@ import (
 )
 
 var (
-	// ErrRefused is the fault of something in the request.
+	// ErrRefused means that the server rejected something in the request.
 	ErrRefused = errors.New("the server refused it")
-	// ErrTooLong is a refusal that a shorter text would not meet.
+	// ErrTooLong means that the server rejected a text for its length.
 	ErrTooLong = errors.New("the server found it too long")
 
 	tooLong = regexp.MustCompile(
@@ -37,16 +37,24 @@ func (c *Client) noAnswer(err error) error {
 	switch {
 	case isDown && !c.wasReached, errors.Is(err, http.ErrSchemeMismatch):
 		// Nobody should wait for a server that is not running. One that was there a moment ago may be restarting.
-		return sdk.Errorf(sdk.Unavailable, "cannot reach %s: %v; start the server, or correct %s.url",
-			&c.URL, err, c.api.Section)
+		return outagef("cannot reach %s: %v; start the server, or correct %s.url", &c.URL, err, c.api.Section)
 	case isUntrusted:
-		return sdk.Errorf(sdk.Unavailable, "cannot reach %s: %v; have this machine trust its certificate", &c.URL, err)
+		return outagef("cannot reach %s: %v; have this machine trust its certificate", &c.URL, err)
 	case errors.Is(err, context.DeadlineExceeded):
-		return sdk.Errorf(sdk.Unavailable, "%s did not answer within %v; check the server", &c.URL, c.Patience.Answer)
+		return outagef("%s did not answer within %v; check the server", &c.URL, c.Timeouts.Answer)
 	}
 	c.wasReached = true
 	cause := fmt.Sprintf("the connection to %s failed: %s", &c.URL, c.Excerpt(err.Error()))
 	return &transient{cause: cause, mayBeInput: !isDown}
+}
+
+// An outage is a failure to get any answer. It is not retried, but the server may be back for a later call.
+type outage struct{ error }
+
+func (o outage) Unwrap() error { return o.error }
+
+func outagef(format string, args ...any) error {
+	return outage{sdk.Errorf(sdk.Unavailable, format, args...)}
 }
 
 // failure explains a status other than OK.
@@ -59,7 +67,7 @@ func (c *Client) failure(response *http.Response, body []byte) error {
 	case status == http.StatusUnauthorized, status == http.StatusForbidden:
 		return sdk.Errorf(sdk.Unavailable, "%s; set %s to a key that it accepts", cause, c.api.KeyVariable)
 	case status == http.StatusPaymentRequired, strings.Contains(string(body), `"insufficient_quota"`):
-		// OpenAI says so with the status of a rate limit, but no wait ends it.
+		// OpenAI reports an empty account with the status of a rate limit, but waiting does not help.
 		return sdk.Errorf(sdk.Unavailable, "%s; add credit to the account", cause)
 	case status == http.StatusTooManyRequests:
 		return &transient{cause: cause, wait: wait, isLimit: true}
@@ -68,7 +76,7 @@ func (c *Client) failure(response *http.Response, body []byte) error {
 	case noPictures.MatchString(message):
 		return sdk.Errorf(sdk.InvalidSettings, "%s; choose a model that takes pictures", cause)
 	case status == http.StatusRequestEntityTooLarge, tooLong.MatchString(message):
-		// The words count and not the status, because llama.cpp says so with a 500.
+		// The message decides, whatever the status, because llama.cpp reports a long text with a 500.
 		return fmt.Errorf("%w: %s", ErrTooLong, cause)
 	case status == http.StatusBadRequest, status == http.StatusUnprocessableEntity:
 		return fmt.Errorf("%w: %s", ErrRefused, cause)
@@ -79,7 +87,7 @@ func (c *Client) failure(response *http.Response, body []byte) error {
 	return &transient{cause: cause, wait: wait, mayBeInput: wait == 0}
 }
 
-// messageOf finds the words in an error's body. A body of any other shape is shown as it is.
+// messageOf extracts the message from an error's JSON body. A body of an unknown shape is returned as it is.
 func messageOf(body []byte) string {
 	var nested struct{ Error struct{ Message string } }
 	var flat struct{ Error, Message, Detail string }
@@ -95,11 +103,12 @@ func (c *Client) Unexpected(format string, args ...any) error {
 		&c.URL, fmt.Sprintf(format, args...), c.api.Section, c.api.Path)
 }
 
-// Excerpt shortens a server's words. They are stored with a failed file, so the key is taken out.
+// Excerpt shortens a server's message. It also removes the API key, as the message is stored with a failed file.
 func (c *Client) Excerpt(text string) string {
 	if c.key != "" {
 		text = strings.ReplaceAll(text, c.key, "[key]")
 	}
-	words := strings.Fields(text[:min(len(text), 4096)])
+	const maxBytesRead = 4096
+	words := strings.Fields(text[:min(len(text), maxBytesRead)])
 	return fmt.Sprintf("%.300s", strings.Join(words, " "))
 }

@@ -12,25 +12,26 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// Patience says how long one request may keep its caller waiting.
-type Patience struct {
-	// Answer is the time for one try.
+// Timeouts bound how long one request, with its retries, may keep its caller waiting.
+type Timeouts struct {
+	// Answer is the time allowed for one attempt.
 	Answer time.Duration
-	// Failing is the most that is spent between tries while the server fails.
+	// Failing is the total pause between attempts while the server fails.
 	Failing time.Duration
-	// Limited takes its place for a rate limit, or a wait that the server asks for.
+	// Limited is the total pause between attempts under a rate limit, or when the server asks for a wait.
 	Limited time.Duration
 }
 
 var (
 	// Search is for a user who is waiting, and who gets a plainer answer without the server.
-	Search = Patience{Answer: 20 * time.Second, Failing: 4 * time.Second, Limited: 8 * time.Second}
+	Search = Timeouts{Answer: 20 * time.Second, Failing: 4 * time.Second, Limited: 8 * time.Second}
 	// Ingest allows for a large model on a small machine, and outlasts limits that are counted by the minute.
-	Ingest = Patience{Answer: 10 * time.Minute, Failing: 25 * time.Second, Limited: 3 * time.Minute}
+	Ingest = Timeouts{Answer: 10 * time.Minute, Failing: 25 * time.Second, Limited: 3 * time.Minute}
 )
 
-// CallSeconds is the time that a plugin asks of the host for a call. It is long because the client ends a request
-// itself. The host would stop the worker instead, and then wait as long again for each item of the call.
+// CallSeconds is the deadline that a plugin asks the host to give each call. It is long because the client times out
+// its own requests. If the host's deadline came first, the host would stop the worker and then retry each item of the
+// call separately, waiting as long again for each.
 const CallSeconds = 3600
 
 const (
@@ -47,16 +48,16 @@ type Request struct {
 	// Control, if not nil, is a small body that any sound server takes. Servers answer 500, or drop the connection,
 	// both when they are unwell and when one input upsets them. If the control goes through, it was the input.
 	Control any
-	// Strikes is how often Body must fail while Control succeeds, before [ErrRefused] is returned.
-	Strikes int
+	// MaxFailures is how often Body must fail while Control succeeds, before [ErrRefused] is returned.
+	MaxFailures int
 }
 
-// transient is a failure that another try may not meet.
+// A transient is a failure that a retry may overcome.
 type transient struct {
 	cause string
-	// wait is how long the server asked us to wait, or zero.
+	// wait is how long the server asked the client to wait, or zero.
 	wait time.Duration
-	// isLimit says that the server is sound, and wants fewer requests.
+	// isLimit marks a rate limit: the server works, but wants fewer requests.
 	isLimit bool
 	// mayBeInput says that the request's content could have caused it.
 	mayBeInput bool
@@ -64,16 +65,17 @@ type transient struct {
 
 func (t *transient) Error() string { return t.cause }
 
-// IsTransient reports whether a failure of [Client.Get] may pass.
-func IsTransient(err error) bool {
-	_, isTransient := errors.AsType[*transient](err)
-	return isTransient
+// IsTemporary reports whether a failure of [Client.Get] is due to the state of the server, so that the same request may
+// succeed later.
+func IsTemporary(err error) bool {
+	return errors.As(err, new(*transient)) || errors.As(err, new(outage))
 }
 
 // Post sends a request until it succeeds or there is no point in trying again, and returns the reply's body.
 func (c *Client) Post(request Request) ([]byte, error) {
 	var waits backoff
-	for strikes := 0; ; {
+	failures := 0
+	for {
 		reply, err := c.post(request.Body)
 		failure, isTransient := errors.AsType[*transient](err)
 		if !isTransient {
@@ -85,13 +87,13 @@ func (c *Client) Post(request Request) ([]byte, error) {
 			if err != nil {
 				return nil, err
 			}
-			strikes++
-			if strikes >= request.Strikes {
+			failures++
+			if failures >= request.MaxFailures {
 				return nil, fmt.Errorf("%w: %s", ErrRefused, failure.cause)
 			}
 			continue
 		}
-		if err := waits.pause(failure, c.Patience); err != nil {
+		if err := waits.pause(failure, c.Timeouts); err != nil {
 			return nil, err
 		}
 	}
@@ -100,15 +102,15 @@ func (c *Client) Post(request Request) ([]byte, error) {
 // backoff counts the pauses between the tries of one request.
 type backoff struct {
 	last time.Duration
-	// failing and limited are the time spent under each of the two bounds of a [Patience].
+	// failing and limited are the time spent under each of the two bounds of a [Timeouts].
 	failing, limited time.Duration
 }
 
 // pause waits for the next try, or returns the error to give up with.
-func (b *backoff) pause(failure *transient, patience Patience) error {
-	spent, bound := &b.failing, patience.Failing
+func (b *backoff) pause(failure *transient, timeouts Timeouts) error {
+	spent, bound := &b.failing, timeouts.Failing
 	if failure.isLimit || failure.wait > 0 {
-		spent, bound = &b.limited, patience.Limited
+		spent, bound = &b.limited, timeouts.Limited
 	}
 	left := bound - *spent
 	if failure.wait > left {
@@ -127,28 +129,33 @@ func (b *backoff) pause(failure *transient, patience Patience) error {
 
 var waitInWords = regexp.MustCompile(`(?i)retry after (\d+) second`)
 
-// askedWait returns the wait that a server asks for, or zero. Azure also says it in its message, which is all that
+// askedWait returns the wait that a server asks for, or zero. Azure also states it in its message, which is all that
 // some gateways pass on.
 func askedWait(header http.Header, message string) time.Duration {
-	if wait := durationOf(header.Get("Retry-After-Ms"), time.Millisecond); wait > 0 {
-		return wait
+	var inMessage time.Duration
+	match := waitInWords.FindStringSubmatch(message)
+	if match != nil {
+		inMessage = durationOf(match[1], time.Second)
 	}
-	if wait := durationOf(header.Get("Retry-After"), time.Second); wait > 0 {
-		return wait
-	}
-	if when, err := http.ParseTime(header.Get("Retry-After")); err == nil {
-		return max(0, time.Until(when))
-	}
-	if words := waitInWords.FindStringSubmatch(message); words != nil {
-		return durationOf(words[1], time.Second)
-	}
-	return 0
+	return cmp.Or(durationOf(header.Get("Retry-After-Ms"), time.Millisecond), RetryAfter(header), inMessage)
 }
 
+// RetryAfter returns the wait in a Retry-After header, which holds seconds or a date. It is zero if there is none.
+func RetryAfter(header http.Header) time.Duration {
+	value := header.Get("Retry-After")
+	date, err := http.ParseTime(value)
+	if err == nil {
+		return max(0, time.Until(date))
+	}
+	return durationOf(value, time.Second)
+}
+
+// durationOf returns zero for anything but a positive number.
 func durationOf(number string, unit time.Duration) time.Duration {
+	const maxCount = 1e9 // Many more seconds would overflow a Duration.
 	count, err := strconv.ParseFloat(number, 64)
 	if err != nil || !(count > 0) {
 		return 0
 	}
-	return time.Duration(min(count, 1e9) * float64(unit))
+	return time.Duration(min(count, maxCount) * float64(unit))
 }

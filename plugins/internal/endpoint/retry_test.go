@@ -15,11 +15,11 @@ func TestWaits(t *testing.T) {
 	azure := `{"error":{"code":"429","message":"Exceeded call rate limit. Please retry after 55 seconds."}}`
 	for _, c := range []struct {
 		name     string
-		patience Patience
-		// The server answers with the status, header and body until the client has waited for mendsAfter.
-		status       int
-		header, body string
-		mendsAfter   time.Duration
+		timeouts Timeouts
+		// The server answers with the status, header and body until the client has waited for recoversAfter.
+		status        int
+		header, body  string
+		recoversAfter time.Duration
 
 		waited  time.Duration
 		failure string
@@ -40,7 +40,7 @@ func TestWaits(t *testing.T) {
 			sleep = func(d time.Duration) { waited.Add(int64(d)) }
 			defer func() { sleep = time.Sleep }()
 			server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-				if time.Duration(waited.Load()) >= c.mendsAfter {
+				if time.Duration(waited.Load()) >= c.recoversAfter {
 					return
 				}
 				if name, value, found := strings.Cut(c.header, ": "); found {
@@ -50,11 +50,11 @@ func TestWaits(t *testing.T) {
 				_, _ = io.WriteString(w, c.body)
 			}))
 			defer server.Close()
-			client, err := New(API{Path: "/x"}, server.URL, c.patience)
+			client, err := New(API{Path: "/x"}, server.URL, c.timeouts)
 			if err != nil {
 				t.Fatal(err)
 			}
-			_, err = client.Post(Request{Body: "input", Control: "control", Strikes: 3})
+			_, err = client.Post(Request{Body: "input", Control: "control", MaxFailures: 3})
 			if (err == nil) != (c.failure == "") || err != nil && !strings.Contains(err.Error(), c.failure) {
 				t.Errorf("got %v, want %q", err, c.failure)
 			}

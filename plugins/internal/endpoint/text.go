@@ -17,7 +17,8 @@ func Split(text string, whole sdk.Range, size int) []sdk.Range {
 		return []sdk.Range{whole}
 	}
 	cut := len(part) / 2
-	if space := strings.IndexAny(part[cut:cut+cut/4], " \n"); space >= 0 {
+	space := strings.IndexAny(part[cut:cut+cut/4], " \n")
+	if space >= 0 {
 		cut += space
 	}
 	for back := 1; back < utf8.UTFMax && !utf8.RuneStart(part[cut]); back++ {
