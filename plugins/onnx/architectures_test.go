@@ -19,15 +19,15 @@ const (
 func needHub(t *testing.T, name string) sentence.Spec {
 	t.Helper()
 	_, src, err := choose(sentence.Embedding, sdk.Settings{"model": name})
-	check(t, err)
+	testenv.Must(t, err)
 	if testenv.InCI() {
-		check(t, src.fetch(func(sdk.Progress) {}))
+		testenv.Must(t, src.fetch(func(sdk.Progress) {}))
 	}
 	spec, _, err := src.locate()
 	if isMissing(err) {
 		testenv.Lacks(t, "%s is not on this machine; CI=true downloads it", name)
 	}
-	check(t, err)
+	testenv.Must(t, err)
 	return spec
 }
 
@@ -59,7 +59,7 @@ func TestByteLevelTextIsCutAtAParagraph(t *testing.T) {
 	needHub(t, roBERTa)
 	paragraph := strings.TrimSpace(strings.Repeat("Check the valve and note it. ", 40))
 	input := sdk.Input{Context: "Valves", Text: paragraph + "\n\n" + paragraph}
-	got := embedOne(t, fresh(), sdk.Settings{"model": roBERTa}, sdk.Passage, input)
+	got := embedOne(t, newWorker(), sdk.Settings{"model": roBERTa}, sdk.Passage, input)
 	if len(got) != 2 || got[0].End != len(paragraph) || got[1].Start != len(paragraph)+2 {
 		t.Errorf("got %d windows, and the first is %v", len(got), got[0].Range)
 	}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/anole/anole/internal/testenv"
 	"github.com/anole/anole/sdk"
 )
 
@@ -28,7 +29,7 @@ func drawing(t *testing.T, ink color.RGBA, covers func(x, y int) bool) sdk.Input
 		}
 	}
 	var data bytes.Buffer
-	check(t, png.Encode(&data, canvas))
+	testenv.Must(t, png.Encode(&data, canvas))
 	return sdk.Input{Image: &sdk.Image{Data: data.Bytes()}}
 }
 
@@ -58,7 +59,7 @@ func TestRealCLIPMatchesPicturesWithTheirWords(t *testing.T) {
 			e := clipEmbedder()
 			settings := sdk.Settings{"model": model, "precision": string(p)}
 			_, _, err := fetch(e, settings)
-			check(t, err)
+			testenv.Must(t, err)
 			var pictures [][]float32
 			for _, pair := range pairs {
 				pictures = append(pictures, embedOne(t, e, settings, sdk.Passage, pair.picture)[0].Vector)

@@ -15,12 +15,11 @@ import (
 func TestCLIPMatchesTransformers(t *testing.T) {
 	folder, err := filepath.Abs("testdata/clip")
 	testenv.Must(t, err)
-	e, settings := clipEmbedder(), sdk.Settings{"model": folder}
-	for status := (sdk.Status{}); status.Model == nil; {
-		if status, err = e.Prepare(settings, sdk.Fetch); err != nil {
-			testenv.Lacks(t, "ONNX Runtime cannot be had: %v", err)
-		}
-	}
+	needRuntime(t)
+	e := clipEmbedder()
+	settings := sdk.Settings{"model": folder}
+	_, _, err = fetch(e, settings)
+	testenv.Must(t, err)
 	var expected []struct {
 		Text, Picture string
 		Vector        []float32
@@ -51,17 +50,17 @@ func TestCLIPMatchesTransformers(t *testing.T) {
 func TestCLIPUsesQuantizedFilesOnlyWhenAsked(t *testing.T) {
 	needRuntime(t)
 	dir := t.TempDir()
-	check(t, os.CopyFS(dir, os.DirFS("testdata/clip")))
+	testenv.Must(t, os.CopyFS(dir, os.DirFS("testdata/clip")))
 	idAt := func(p precision) string {
 		model, _, err := fetch(clipEmbedder(), sdk.Settings{"model": dir, "precision": string(p)})
-		check(t, err)
+		testenv.Must(t, err)
 		return model.ID
 	}
 	before := idAt("")
 	for _, half := range []string{"text", "vision"} {
 		graph := filepath.Join(dir, "onnx", half+"_model")
 		data, err := os.ReadFile(graph + ".onnx")
-		check(t, err)
+		testenv.Must(t, err)
 		const emptyComment = "\x32\x00"
 		testenv.Write(t, graph+"_quantized.onnx", emptyComment+string(data))
 	}

@@ -8,13 +8,24 @@ import (
 
 // embedder serves every sentence model that it is asked for.
 type embedder struct {
-	shelf[*sentence.Encoder]
-	// A query has its own lane, so it never queues behind an ingest.
-	queries, passages *cores.Lane
+	modelCache[*sentence.Encoder]
+	lanes lanes
+}
+
+// lanes keep queries apart from passages, so that a search never queues behind an ingest.
+type lanes struct{ queries, passages *cores.Lane }
+
+func newLanes() lanes { return lanes{queries: cores.NewLane(), passages: cores.NewLane()} }
+
+func (l lanes) of(purpose sdk.Purpose) *cores.Lane {
+	if purpose == sdk.Query {
+		return l.queries
+	}
+	return l.passages
 }
 
 func newEmbedder() *embedder {
-	e := &embedder{queries: cores.NewLane(), passages: cores.NewLane()}
+	e := &embedder{lanes: newLanes()}
 	e.task = sentence.Embedding
 	e.open = func(spec sentence.Spec) (*sentence.Encoder, int, error) {
 		encoder, err := sentence.OpenEncoder(spec)
@@ -31,9 +42,5 @@ func (e *embedder) embed(settings sdk.Settings, purpose sdk.Purpose, inputs []sd
 	if err != nil {
 		return nil, err
 	}
-	lane := e.passages
-	if purpose == sdk.Query {
-		lane = e.queries
-	}
-	return encoder.Embed(lane, purpose, inputs), nil
+	return encoder.Embed(e.lanes.of(purpose), purpose, inputs), nil
 }

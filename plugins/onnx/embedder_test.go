@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/anole/anole/internal/testenv"
 	"github.com/anole/anole/plugins/onnx/internal/cores"
 	"github.com/anole/anole/sdk"
 )
@@ -24,11 +25,14 @@ func TestTheEndOfALongTextIsEmbedded(t *testing.T) {
 	query := embedOne(t, shared, nil, sdk.Query, sdk.Input{Text: "Antarctic birds"})[0].Vector
 	for _, purpose := range []sdk.Purpose{sdk.Passage, sdk.Query} {
 		windows := embedOne(t, shared, nil, purpose, sdk.Input{Text: text})
-		first, last := windows[0], windows[len(windows)-1]
+		first := windows[0]
+		last := windows[len(windows)-1]
 		if first.Start != 0 || last.End != len(text) || !strings.HasSuffix(text[:first.End], "time.") {
 			t.Errorf("%s: the windows are %v to %v of %d bytes", purpose, first.Range, last.Range, len(text))
 		}
-		if near, far := cosine(query, last.Vector), cosine(query, first.Vector); near < far+0.2 {
+		near := cosine(query, last.Vector)
+		far := cosine(query, first.Vector)
+		if near < far+0.2 {
 			t.Errorf("%s: the last window scores %.2f and the first %.2f", purpose, near, far)
 		}
 	}
@@ -62,14 +66,16 @@ func TestEachInputOfABatchStandsAlone(t *testing.T) {
 	needModel(t)
 	inputs := []sdk.Input{{Text: "short"}, {Image: &sdk.Image{}}, {Text: filler(4)}, {}, {Text: "\u200b\x00 "}}
 	out, err := shared.Embed(nil, sdk.Passage, inputs)
-	check(t, err)
+	testenv.Must(t, err)
 	for i, in := range inputs {
 		if in.Image != nil {
 			wantError(t, out[i].Err, sdk.Unsupported, "pictures")
 			continue
 		}
-		got, alone := out[i].Windows[0], embedOne(t, shared, nil, sdk.Passage, in)[0]
-		if got.Range != (sdk.Range{End: len(in.Text)}) || len(got.Vector) != 384 || !slices.Equal(got.Vector, alone.Vector) {
+		got := out[i].Windows[0]
+		alone := embedOne(t, shared, nil, sdk.Passage, in)[0]
+		isWhole := got.Range == sdk.Range{End: len(in.Text)}
+		if !isWhole || len(got.Vector) != 384 || !slices.Equal(got.Vector, alone.Vector) {
 			t.Errorf("input %d has the range %v, or another vector than alone", i, got.Range)
 		}
 	}
@@ -78,13 +84,17 @@ func TestEachInputOfABatchStandsAlone(t *testing.T) {
 func TestAQueryIsAnsweredWhilePassagesHoldEveryCore(t *testing.T) {
 	needModel(t)
 	e := newEmbedder()
-	busy, release := make(chan struct{}, 4096), make(chan struct{})
+	busy := make(chan struct{}, 4096)
+	release := make(chan struct{})
 	defer close(release)
-	go e.passages.Each(cap(busy), func(int) { busy <- struct{}{}; <-release })
+	go e.lanes.passages.Each(cap(busy), func(int) {
+		busy <- struct{}{}
+		<-release
+	})
 	for range cores.Count() {
 		<-busy
 	}
-	// Nor has it been prepared, like a worker that was restarted.
+	// The embedder has not been prepared either, like that of a worker that was restarted.
 	out, err := e.embed(nil, sdk.Query, []sdk.Input{{Text: "urgent"}})
 	if err != nil || len(out[0].Windows) != 1 {
 		t.Fatal(out, err)
@@ -95,14 +105,15 @@ func BenchmarkEmbed(b *testing.B) {
 	for _, p := range []precision{quantized, full} {
 		b.Run(string(p), func(b *testing.B) {
 			tok := tokenizerOf(b, needStock(b, defaultModel, p))
-			inputs, tokens := make([]sdk.Input, 64), 0
+			inputs := make([]sdk.Input, 64)
+			tokens := 0
 			for i := range inputs {
 				inputs[i].Text = filler(5 + i/4) // 50 to 200 tokens
 				tokens += len(tok.Tokens(inputs[i].Text)) + 2
 			}
 			for b.Loop() {
 				_, err := shared.Embed(sdk.Settings{"precision": string(p)}, sdk.Passage, inputs)
-				check(b, err)
+				testenv.Must(b, err)
 			}
 			b.ReportMetric(float64(tokens*b.N)/b.Elapsed().Seconds(), "tokens/s")
 		})
@@ -113,12 +124,13 @@ func BenchmarkQuery(b *testing.B) {
 	needModel(b)
 	for b.Loop() {
 		_, err := shared.Embed(nil, sdk.Query, []sdk.Input{{Text: "how do I rotate the keys?"}})
-		check(b, err)
+		testenv.Must(b, err)
 	}
 }
 
 func BenchmarkTokenize(b *testing.B) {
-	tok, text := tokenizerOf(b, needModel(b)), filler(1000)
+	tok := tokenizerOf(b, needModel(b))
+	text := filler(1000)
 	tokens := 0
 	for b.Loop() {
 		tokens += len(tok.Tokens(text))

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/anole/anole/internal/testenv"
 	"github.com/anole/anole/plugins/onnx/internal/sentence"
 	"github.com/anole/anole/sdk"
 )
@@ -21,7 +22,7 @@ func TestTheEnginesGiveOneIDAndNearlyTheSameVectors(t *testing.T) {
 	for _, engine := range []sentence.Engine{sentence.Builtin, sentence.Runtime} {
 		useEngine(t, engine)
 		ids = append(ids, inspect(t, nil).ID)
-		e := fresh()
+		e := newWorker()
 		for _, text := range texts {
 			vectors = append(vectors, embedOne(t, e, nil, sdk.Passage, sdk.Input{Text: text})[0].Vector)
 		}
@@ -41,11 +42,11 @@ func TestTheBuiltinEncoderNeedsNoRuntime(t *testing.T) {
 	newMirror(t, nil)
 	useEngine(t, sentence.Builtin)
 	t.Setenv("ANOLE_ORT_LIBRARY", filepath.Join(t.TempDir(), "absent.so"))
-	_, _, err := fetch(fresh(), mirrored)
-	check(t, err)
-	inspect(t, mirrored)
+	_, _, err := fetch(newWorker(), mirrorSettings)
+	testenv.Must(t, err)
+	inspect(t, mirrorSettings)
 
-	_, _, err = fetch(fresh(), tinyModel(t, nil))
+	_, _, err = fetch(newWorker(), tinyModel(t, nil))
 	if codeOf(err) != sdk.Unavailable {
 		t.Errorf("an export without the runtime gives %v", err)
 	}
@@ -53,7 +54,7 @@ func TestTheBuiltinEncoderNeedsNoRuntime(t *testing.T) {
 
 func TestAnUnknownEngineIsRefused(t *testing.T) {
 	t.Setenv("ANOLE_ENCODER", "fastest")
-	_, _, err := fetch(fresh(), sdk.Settings{"model": tiny(t, "bert")})
+	_, _, err := fetch(newWorker(), sdk.Settings{"model": tiny(t, "bert")})
 	wantError(t, err, sdk.Unavailable, "builtin or onnxruntime")
 }
 
@@ -68,15 +69,15 @@ func TestDamagedPreparedFilesAreWrittenAgain(t *testing.T) {
 			emptyCaches(t)
 			settings := sdk.Settings{"model": tiny(t, "bert")}
 			in := sdk.Input{Text: "mended"}
-			want := embedOne(t, fresh(), settings, sdk.Query, in)[0].Vector
+			want := embedOne(t, newWorker(), settings, sdk.Query, in)[0].Vector
 			paths, _ := filepath.Glob(filepath.Join(os.Getenv("ANOLE_CACHE"), pattern))
 			intact, err := os.ReadFile(paths[0])
-			check(t, err)
+			testenv.Must(t, err)
 			flipped := slices.Clone(intact)
 			flipped[len(flipped)/2] ^= 0x40
 			for _, damaged := range [][]byte{intact[:100], flipped, nil} {
-				check(t, os.WriteFile(paths[0], damaged, 0o644))
-				got := embedOne(t, fresh(), settings, sdk.Query, in)[0].Vector
+				testenv.Must(t, os.WriteFile(paths[0], damaged, 0o644))
+				got := embedOne(t, newWorker(), settings, sdk.Query, in)[0].Vector
 				mended, _ := os.ReadFile(paths[0])
 				if !slices.Equal(got, want) || !slices.Equal(mended, intact) {
 					t.Errorf("a damaged file of %d bytes was used or kept", len(damaged))
@@ -91,10 +92,10 @@ func TestTheBuiltinEncoderDoesWithoutACache(t *testing.T) {
 	emptyCaches(t)
 	settings := sdk.Settings{"model": tiny(t, "bert")}
 	in := sdk.Input{Text: "nowhere to write"}
-	want := embedOne(t, fresh(), settings, sdk.Query, in)[0].Vector
+	want := embedOne(t, newWorker(), settings, sdk.Query, in)[0].Vector
 	// No user can make a folder where a file is.
 	t.Setenv("ANOLE_CACHE", folder(t, map[string]string{"packed": "a file"}))
-	if !slices.Equal(embedOne(t, fresh(), settings, sdk.Query, in)[0].Vector, want) {
+	if !slices.Equal(embedOne(t, newWorker(), settings, sdk.Query, in)[0].Vector, want) {
 		t.Error("the vectors differ from those with a cache")
 	}
 }
@@ -107,7 +108,7 @@ func TestWorkersThatStartTogetherShareThePackedWeights(t *testing.T) {
 	var workers sync.WaitGroup
 	for i := range vectors {
 		workers.Go(func() {
-			out, err := fresh().Embed(settings, sdk.Query, []sdk.Input{{Text: "together"}})
+			out, err := newWorker().Embed(settings, sdk.Query, []sdk.Input{{Text: "together"}})
 			if err != nil {
 				t.Error(err)
 				return
@@ -125,7 +126,7 @@ func TestWorkersThatStartTogetherShareThePackedWeights(t *testing.T) {
 func tinyWith(t *testing.T, fields string) sdk.Settings {
 	dir := tiny(t, "bert")
 	config, err := os.ReadFile(filepath.Join(dir, "config.json"))
-	check(t, err)
+	testenv.Must(t, err)
 	return sdk.Settings{"model": folder(t, map[string]string{
 		// The last of two equal keys holds.
 		"config.json":           strings.TrimSuffix(strings.TrimSpace(string(config)), "}") + "," + fields + "}",
@@ -142,7 +143,7 @@ func TestTheBuiltinEncoderFollowsTheConfiguration(t *testing.T) {
 	embed := func(fields string, p precision) []float32 {
 		settings := tinyWith(t, fields)
 		settings["precision"] = string(p)
-		return embedOne(t, fresh(), settings, sdk.Passage, sdk.Input{Text: "a cat and a dog"})[0].Vector
+		return embedOne(t, newWorker(), settings, sdk.Passage, sdk.Input{Text: "a cat and a dog"})[0].Vector
 	}
 	unchanged := embed(`"hidden_act": "gelu"`, full)
 	for _, fields := range []string{`"hidden_act": "relu"`, `"num_attention_heads": 1`, `"layer_norm_eps": 0.5`} {
@@ -165,7 +166,7 @@ func TestWeightsThatDoNotFitTheirFolderAreRefused(t *testing.T) {
 		"intermediate.dense":    `"intermediate_size": 4000000000000`,
 		"token_type_embeddings": `"type_vocab_size": 7`,
 	} {
-		_, _, err := fetch(fresh(), tinyWith(t, fields))
+		_, _, err := fetch(newWorker(), tinyWith(t, fields))
 		wantError(t, err, sdk.InvalidSettings, words)
 	}
 }

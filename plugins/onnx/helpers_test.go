@@ -1,7 +1,6 @@
 package onnx
 
 import (
-	"encoding/json"
 	"errors"
 	"math"
 	"os"
@@ -19,8 +18,8 @@ import (
 // shared keeps the real models loaded from one test to the next.
 var shared = Module().Embedders[0]
 
-// fresh is the plugin of a worker that has just started.
-func fresh() sdk.Embedder { return Module().Embedders[0] }
+// newWorker returns the embedder of a worker that has just started, with no model loaded.
+func newWorker() sdk.Embedder { return Module().Embedders[0] }
 
 // fetch polls as the host does, and returns what it was told on the way.
 func fetch(e sdk.Embedder, settings sdk.Settings) (*sdk.Model, []sdk.Progress, error) {
@@ -37,7 +36,7 @@ func fetch(e sdk.Embedder, settings sdk.Settings) (*sdk.Model, []sdk.Progress, e
 // needRuntime fetches ONNX Runtime into the user's cache.
 func needRuntime(t testing.TB) {
 	t.Helper()
-	err := withRuntime(func(sdk.Progress) {}, func() error { return nil })
+	err := fetchWithRuntime(func(sdk.Progress) {}, func() error { return nil })
 	if err != nil {
 		testenv.Lacks(t, "%v", err)
 	}
@@ -55,7 +54,8 @@ func useEngine(t testing.TB, engine sentence.Engine) {
 // needModel fetches the default model into the user's caches.
 func needModel(t testing.TB) sentence.Spec {
 	t.Helper()
-	if _, _, err := fetch(shared, nil); codeOf(err) == sdk.Unavailable {
+	_, _, err := fetch(shared, nil)
+	if codeOf(err) == sdk.Unavailable {
 		testenv.Lacks(t, "%v", err)
 	}
 	return needStock(t, defaultModel, quantized)
@@ -65,20 +65,21 @@ func needModel(t testing.TB) sentence.Spec {
 // more than a gigabyte.
 func needStock(t testing.TB, name string, p precision) sentence.Spec {
 	t.Helper()
-	task := catalog()[slices.IndexFunc(catalog(), func(m stockModel) bool { return m.isCalled(name) })].task
+	models := catalog()
+	task := models[slices.IndexFunc(models, func(m stockModel) bool { return m.hasName(name) })].task
 	c, src, err := choose(task, sdk.Settings{"model": name, "precision": string(p)})
-	check(t, err)
+	testenv.Must(t, err)
 	if name != defaultModel {
 		needModel(t)
 	}
-	if os.Getenv("CI") == "true" {
-		check(t, src.fetch(func(sdk.Progress) {}))
+	if testenv.InCI() {
+		testenv.Must(t, src.fetch(func(sdk.Progress) {}))
 	}
 	spec, _, err := src.locate()
 	if isMissing(err) {
 		testenv.Lacks(t, "%s is not on this machine; CI=true downloads it", c.name)
 	}
-	check(t, err)
+	testenv.Must(t, err)
 	return spec
 }
 
@@ -86,7 +87,7 @@ func needStock(t testing.TB, name string, p precision) sentence.Spec {
 func tiny(t testing.TB, name string) string {
 	t.Helper()
 	dir, err := filepath.Abs(filepath.Join("testdata", "tiny", name))
-	check(t, err)
+	testenv.Must(t, err)
 	return dir
 }
 
@@ -112,11 +113,11 @@ func folder(t *testing.T, files map[string]string) string {
 	dir := t.TempDir()
 	for name, content := range files {
 		path := filepath.Join(dir, name)
-		check(t, os.MkdirAll(filepath.Dir(path), 0o755))
+		testenv.Must(t, os.MkdirAll(filepath.Dir(path), 0o755))
 		if filepath.IsAbs(content) {
-			check(t, os.Symlink(content, path))
+			testenv.Must(t, os.Symlink(content, path))
 		} else {
-			check(t, os.WriteFile(path, []byte(content), 0o644))
+			testenv.Must(t, os.WriteFile(path, []byte(content), 0o644))
 		}
 	}
 	return dir
@@ -125,16 +126,14 @@ func folder(t *testing.T, files map[string]string) string {
 func embedOne(t *testing.T, e sdk.Embedder, settings sdk.Settings, purpose sdk.Purpose, in sdk.Input) []sdk.Window {
 	t.Helper()
 	out, err := e.Embed(settings, purpose, []sdk.Input{in})
-	check(t, err)
-	check(t, out[0].Err)
+	testenv.Must(t, err)
+	testenv.Must(t, out[0].Err)
 	return out[0].Windows
 }
 
 func fixture[T any](t *testing.T, name string) (rows []T) {
 	t.Helper()
-	data, err := os.ReadFile(name)
-	check(t, err)
-	check(t, json.Unmarshal(data, &rows))
+	testenv.Must(t, readJSON(name, &rows))
 	return rows
 }
 
@@ -142,13 +141,15 @@ func cosine(a, b []float32) float64 {
 	var ab, aa, bb float64
 	for i := range a {
 		x, y := float64(a[i]), float64(b[i])
-		ab, aa, bb = ab+x*y, aa+x*x, bb+y*y
+		ab += x * y
+		aa += x * x
+		bb += y * y
 	}
 	return ab / math.Sqrt(aa*bb)
 }
 
 func codeOf(err error) sdk.Code {
-	if e := new(sdk.Error); errors.As(err, &e) {
+	if e, ok := errors.AsType[*sdk.Error](err); ok {
 		return e.Code
 	}
 	return ""
@@ -158,12 +159,5 @@ func wantError(t *testing.T, err error, code sdk.Code, words string) {
 	t.Helper()
 	if err == nil || codeOf(err) != code || !strings.Contains(err.Error(), words) {
 		t.Fatalf("got the error %v (%s), want %s with %q", err, codeOf(err), code, words)
-	}
-}
-
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
 	}
 }

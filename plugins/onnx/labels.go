@@ -3,7 +3,6 @@ package onnx
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -20,13 +19,26 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-const labelModel, labelCommit = "google/vit-base-patch16-224", "3f49326eb077187dfe1c2a2bb15fbd74e6ab91e3"
+const (
+	labelModel  = "google/vit-base-patch16-224"
+	labelCommit = "3f49326eb077187dfe1c2a2bb15fbd74e6ab91e3"
+)
 
 var (
-	labelNames   = hub.File{Repo: labelModel, Commit: labelCommit, Name: "config.json", Size: 69665, Sum: "abdf73cc4ce79495a83f32a8c9265daa7a1363f5a3efa4704c88a6e7f45ad19d"}
-	labelWeights = hub.File{Repo: labelModel, Commit: labelCommit, Name: "model.safetensors", Size: 346293852, Sum: "1cea07110a4a47edc51420b2dda6f3b8b58e7256e8f44b4ea6aa9696162ccb5d"}
-	// The middle square keeps shapes true, and gives steadier labels than the whole picture squeezed.
-	labelPixels = pixels.Recipe{Side: graph.ViTSide, Shortest: graph.ViTSide, Mean: [3]float32{0.5, 0.5, 0.5}, Std: [3]float32{0.5, 0.5, 0.5}}
+	labelIdentity = sdk.Model{ID: labelCommit, Name: labelModel, Images: true}
+	labelConfig   = hub.File{
+		Repo: labelModel, Commit: labelCommit, Name: "config.json", Size: 69665,
+		Sum: "abdf73cc4ce79495a83f32a8c9265daa7a1363f5a3efa4704c88a6e7f45ad19d",
+	}
+	labelWeights = hub.File{
+		Repo: labelModel, Commit: labelCommit, Name: "model.safetensors", Size: 346293852,
+		Sum: "1cea07110a4a47edc51420b2dda6f3b8b58e7256e8f44b4ea6aa9696162ccb5d",
+	}
+	// Cropping to the central square keeps shapes true, and gives steadier labels than squeezing the whole picture.
+	labelPreprocessor = pixels.Preprocessor{
+		Side: graph.ViTSide, Shortest: graph.ViTSide,
+		Mean: [3]float32{0.5, 0.5, 0.5}, Std: [3]float32{0.5, 0.5, 0.5},
+	}
 )
 
 // labeller captions a picture with the likeliest of ImageNet's thousand labels.
@@ -36,65 +48,75 @@ type labeller struct {
 
 	mu      sync.Mutex
 	session *ort.Session
-	names   map[int]string
+	// names has a list of synonyms for each of the classifier's outputs.
+	names map[int]string
 }
 
 func labelsCaptioner() sdk.Captioner {
 	l := &labeller{lane: cores.NewLane()}
+	settings := []sdk.Setting{{
+		Name: "model", Type: sdk.String, Default: labelModel, Choices: []string{labelModel},
+		Description: "The classifier.",
+	}, {
+		Name: "labels", Type: sdk.Integer, Default: 10, Range: []float64{1, 50},
+		Description: "Labels in a caption.",
+	}}
+	known := sdk.KnownModel{
+		Name: labelModel, Images: true, Bytes: labelWeights.Size, Description: "Labels for photographs",
+	}
 	return sdk.Captioner{
 		Info: sdk.Info{
-			Name: "labels", Description: "Names what a photograph most likely shows, with a model on this machine.",
-			Settings: []sdk.Setting{
-				{Name: "model", Type: sdk.String, Default: labelModel, Choices: []string{labelModel}, Description: "The classifier."},
-				{Name: "labels", Type: sdk.Integer, Default: 10, Range: []float64{1, 50}, Description: "Labels in a caption."},
-			},
-			Models:  []sdk.KnownModel{{Name: labelModel, Images: true, Bytes: labelWeights.Size, Description: "Labels for photographs"}},
-			Prepare: func(_ sdk.Settings, goal sdk.Goal) (sdk.Status, error) { return l.preparer.prepare(l, goal) },
+			Name:        "labels",
+			Description: "Names what a photograph most likely shows, with a model on this machine.",
+			Settings:    settings,
+			Models:      []sdk.KnownModel{known},
+			Prepare:     func(_ sdk.Settings, goal sdk.Goal) (sdk.Status, error) { return l.preparer.prepare(l, goal) },
 		},
 		Caption: l.caption,
 	}
 }
 
 func (*labeller) locate() (config string, model transformer.Model, _ error) {
-	config, hasConfig := labelNames.Find()
+	config, hasConfig := labelConfig.Find()
 	weights, hasWeights := labelWeights.Find()
 	if !hasConfig || !hasWeights {
-		return "", model, fmt.Errorf("the model %s %w", labelModel, errMissing)
+		return "", model, missingModel(labelModel)
 	}
-	return config, graph.ViT(weights, true), nil
+	return config, graph.ViT(weights), nil
 }
 
 func (l *labeller) inspect() (sdk.Model, error) {
 	_, _, err := l.locate()
-	return sdk.Model{ID: labelCommit, Name: labelModel, Images: true}, cmp.Or(ort.Supported(), err, findRuntime(anyLibrary))
+	return labelIdentity, cmp.Or(ort.Supported(), err, findRuntime(acceptWithoutLoading))
 }
 
 func (l *labeller) load() (sdk.Model, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	identity := sdk.Model{ID: labelCommit, Name: labelModel, Images: true}
 	if l.session != nil {
-		return identity, nil
+		return labelIdentity, nil
 	}
 	config, model, err := l.locate()
-	if err = cmp.Or(ort.Supported(), err, findRuntime(ort.Start)); err != nil {
-		return identity, err
+	err = cmp.Or(ort.Supported(), err, findRuntime(ort.Start))
+	if err != nil {
+		return labelIdentity, err
 	}
 	folder, err := graph.Folder(model)
 	if err != nil {
-		return identity, err
+		return labelIdentity, err
 	}
 	path, err := folder.Find()
 	if err != nil {
-		return identity, err
+		return labelIdentity, err
 	}
 	var labels struct{ ID2Label map[int]string }
 	if err := readJSON(config, &labels); err != nil {
-		return identity, err
+		return labelIdentity, err
 	}
 	l.names = labels.ID2Label
-	l.session, err = ort.Open(path, []onnxfile.Port{{Name: "pixel_values", Type: onnxfile.Float32}}, "logits", true)
-	return identity, err
+	inputs := []onnxfile.Port{{Name: "pixel_values", Type: onnxfile.Float32}}
+	l.session, err = ort.Open(path, inputs, "logits", ort.AsWritten)
+	return labelIdentity, err
 }
 
 func readJSON(path string, into any) error {
@@ -106,8 +128,8 @@ func readJSON(path string, into any) error {
 }
 
 func (l *labeller) fetch(report download.Report) error {
-	return withRuntime(report, func() error {
-		for _, f := range []hub.File{labelNames, labelWeights} {
+	return fetchWithRuntime(report, func() error {
+		for _, f := range []hub.File{labelConfig, labelWeights} {
 			if err := f.Fetch(report); err != nil {
 				return err
 			}
@@ -129,12 +151,14 @@ func (l *labeller) caption(settings sdk.Settings, pictures []sdk.Image) ([]sdk.C
 		return nil, err
 	}
 	captions := make([]sdk.Caption, len(pictures))
-	l.lane.Each(len(pictures), func(i int) { captions[i].Text, captions[i].Err = l.label(pictures[i], settings.Int("labels")) })
+	l.lane.Each(len(pictures), func(i int) {
+		captions[i].Text, captions[i].Err = l.label(pictures[i], settings.Int("labels"))
+	})
 	return captions, nil
 }
 
 func (l *labeller) label(picture sdk.Image, count int) (string, error) {
-	values, err := labelPixels.Read(picture)
+	values, err := labelPreprocessor.Read(picture)
 	if err != nil {
 		return "", err
 	}
@@ -149,7 +173,7 @@ func (l *labeller) label(picture sdk.Image, count int) (string, error) {
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(logits.Floats[b], logits.Floats[a]) })
 	names := make([]string, count)
 	for i := range names {
-		names[i] = l.names[order[i]] // each is a list of synonyms
+		names[i] = l.names[order[i]]
 	}
 	return strings.Join(names, "; "), nil
 }

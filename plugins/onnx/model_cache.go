@@ -12,43 +12,46 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// shelf holds the models of one task, each a T once it is loaded. A model stays
-// loaded until the worker stops, which it does when idle.
-type shelf[T any] struct {
+// idDigits is how much of a model's fingerprint goes into its ID. Databases store the ID, so this must not change.
+const idDigits = 24
+
+// A modelCache holds the models of one task. T is the type of a loaded model. A model stays loaded until the worker
+// stops, which it does when idle.
+type modelCache[T any] struct {
 	task sentence.Task
 	open func(sentence.Spec) (loaded T, dimensions int, err error)
 
 	mu     sync.Mutex
-	models map[choice]*shelved[T]
+	models map[choice]*cachedModel[T]
 }
 
-func (s *shelf[T]) model(settings sdk.Settings) (*shelved[T], error) {
-	c, src, err := choose(s.task, settings)
+func (mc *modelCache[T]) model(settings sdk.Settings) (*cachedModel[T], error) {
+	c, src, err := choose(mc.task, settings)
 	if err != nil {
 		return nil, err
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.models == nil {
-		s.models = map[choice]*shelved[T]{}
+	mc.mu.Lock()
+	defer mc.mu.Unlock()
+	if mc.models == nil {
+		mc.models = map[choice]*cachedModel[T]{}
 	}
-	if s.models[c] == nil {
-		s.models[c] = &shelved[T]{choice: c, source: src, open: s.open}
+	if mc.models[c] == nil {
+		mc.models[c] = &cachedModel[T]{choice: c, source: src, open: mc.open}
 	}
-	return s.models[c], nil
+	return mc.models[c], nil
 }
 
-func (s *shelf[T]) prepare(settings sdk.Settings, goal sdk.Goal) (sdk.Status, error) {
-	m, err := s.model(settings)
+func (mc *modelCache[T]) prepare(settings sdk.Settings, goal sdk.Goal) (sdk.Status, error) {
+	m, err := mc.model(settings)
 	if err != nil {
 		return sdk.Status{}, err
 	}
 	return m.preparer.prepare(m, goal)
 }
 
-// loaded returns a model to run. A worker that was restarted has not been prepared.
-func (s *shelf[T]) loaded(settings sdk.Settings) (none T, _ error) {
-	m, err := s.model(settings)
+// loaded returns the model that the settings ask for, and loads it first if need be.
+func (mc *modelCache[T]) loaded(settings sdk.Settings) (none T, _ error) {
+	m, err := mc.model(settings)
 	if err == nil {
 		err = m.preparer.await(m)
 	}
@@ -58,32 +61,32 @@ func (s *shelf[T]) loaded(settings sdk.Settings) (none T, _ error) {
 	return m.loaded, nil
 }
 
-// shelved is one model at one precision.
-type shelved[T any] struct {
+// A cachedModel is one model at one precision, with one pair of prompts.
+type cachedModel[T any] struct {
 	choice
 	source   source
 	open     func(sentence.Spec) (T, int, error)
 	preparer preparer
 
 	mu sync.Mutex
-	// packed is set by a fetch that could not write the cache.
+	// packed holds the built-in encoder's weights in memory, if the fetch could not write them to the cache.
 	packed []byte
-	// Both are set by the first load that succeeds, and never again.
+	// loaded and identity are set by the first load that succeeds, and never again.
 	loaded   T
 	identity sdk.Model
 }
 
-func (m *shelved[T]) inspect() (sdk.Model, error) {
+func (m *cachedModel[T]) inspect() (sdk.Model, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.identity.ID != "" {
 		return m.identity, nil
 	}
-	_, identity, err := m.locate(anyLibrary)
+	_, identity, err := m.locate(acceptWithoutLoading)
 	return identity, err
 }
 
-func (m *shelved[T]) load() (sdk.Model, error) {
+func (m *cachedModel[T]) load() (sdk.Model, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if m.identity.ID != "" {
@@ -99,12 +102,13 @@ func (m *shelved[T]) load() (sdk.Model, error) {
 		return identity, m.explain(spec, err)
 	}
 	m.identity = identity
-	go debug.FreeOSMemory() // an idle worker would keep the garbage of loading
+	// An idle worker collects no garbage, so it would hold on to the memory that loading used.
+	go debug.FreeOSMemory()
 	return identity, nil
 }
 
 // locate finds the model's files, and hands the runtime's library to open if the model needs it.
-func (m *shelved[T]) locate(open func(library string) error) (sentence.Spec, sdk.Model, error) {
+func (m *cachedModel[T]) locate(open func(library string) error) (sentence.Spec, sdk.Model, error) {
 	spec, precision, err := m.source.locate()
 	if err != nil {
 		return spec, sdk.Model{}, err
@@ -113,7 +117,7 @@ func (m *shelved[T]) locate(open func(library string) error) (sentence.Spec, sdk
 	if err != nil {
 		return spec, sdk.Model{}, m.explain(spec, err)
 	}
-	identity := sdk.Model{ID: string(precision) + "-" + sum[:24], Name: m.name, Dimensions: spec.Dimensions}
+	identity := sdk.Model{ID: string(precision) + "-" + sum[:idDigits], Name: m.name, Dimensions: spec.Dimensions}
 	engine, err := spec.Engine()
 	if engine == sentence.Runtime {
 		err = findRuntime(open)
@@ -121,7 +125,7 @@ func (m *shelved[T]) locate(open func(library string) error) (sentence.Spec, sdk
 	return spec, identity, err
 }
 
-func (m *shelved[T]) fetch(report download.Report) error {
+func (m *cachedModel[T]) fetch(report download.Report) error {
 	// A runtime that is needed and cannot work makes the model's download pointless.
 	engine := sentence.Runtime
 	if m.precision == quantized {
@@ -132,7 +136,7 @@ func (m *shelved[T]) fetch(report download.Report) error {
 		}
 	}
 	if engine == sentence.Runtime {
-		return withRuntime(report, func() error {
+		return fetchWithRuntime(report, func() error {
 			_, err := m.fetchModel(report)
 			return err
 		})
@@ -141,11 +145,12 @@ func (m *shelved[T]) fetch(report download.Report) error {
 	if err != nil || engine == sentence.Builtin {
 		return err
 	}
-	return withRuntime(report, func() error { return nil }) // The model has turned out to be an export.
+	// The model has turned out to be an ONNX export, which needs the runtime after all.
+	return fetchWithRuntime(report, func() error { return nil })
 }
 
 // fetchModel downloads and prepares the model, and returns the engine that it needs.
-func (m *shelved[T]) fetchModel(report download.Report) (sentence.Engine, error) {
+func (m *cachedModel[T]) fetchModel(report download.Report) (sentence.Engine, error) {
 	err := m.source.fetch(report)
 	if err != nil {
 		return "", err
@@ -164,8 +169,8 @@ func (m *shelved[T]) fetchModel(report download.Report) (sentence.Engine, error)
 	return spec.Engine()
 }
 
-// explain leaves to the source the failures that may be the model's.
-func (m *shelved[T]) explain(spec sentence.Spec, err error) error {
+// explain lets the source describe a failure, unless the cache is at fault and not the model.
+func (m *cachedModel[T]) explain(spec sentence.Spec, err error) error {
 	if errors.Is(err, prepared.ErrUnwritten) || errors.Is(err, prepared.ErrCache) {
 		return err
 	}

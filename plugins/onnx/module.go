@@ -1,5 +1,9 @@
-// Package onnx is the stock plugin that runs models on this machine, with an encoder
-// of its own or with ONNX Runtime. docs/models.md describes it for users.
+// Package onnx is the stock plugin that runs models on this machine, with a built-in encoder or with ONNX Runtime.
+// docs/models.md describes it for users.
+//
+// To follow a model from its name to its vectors, read source.go (where its files come from), model_cache.go (how it is
+// identified and loaded), preparer.go (how a download is polled) and then internal/sentence (how it is run). clip.go
+// and labels.go are the two models for pictures.
 package onnx
 
 import (
@@ -9,7 +13,8 @@ import (
 
 // Module returns the plugin. It reads and loads nothing until it is prepared.
 func Module() sdk.Module {
-	e, r := newEmbedder(), newReranker()
+	e := newEmbedder()
+	r := newReranker()
 	return sdk.Module{
 		Name:    "onnx",
 		Version: "1",
@@ -42,11 +47,12 @@ func Module() sdk.Module {
 
 func settingsOf(task sentence.Task) []sdk.Setting {
 	return []sdk.Setting{{
-		Name:        "model",
-		Type:        sdk.String,
-		Description: "The name of a " + string(task) + " on the Hugging Face hub, or the absolute path of a folder with one.",
-		Default:     defaultOf(task),
-		NeedsTrust:  true,
+		Name: "model",
+		Type: sdk.String,
+		Description: "The name of a " + string(task) + " on the Hugging Face hub, " +
+			"or the absolute path of a folder with one.",
+		Default:    defaultOf(task),
+		NeedsTrust: true,
 	}, {
 		Name:        "precision",
 		Type:        sdk.String,

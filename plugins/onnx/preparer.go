@@ -2,6 +2,7 @@ package onnx
 
 import (
 	"errors"
+	"fmt"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -15,8 +16,10 @@ import (
 // pollWait is how long a call waits for a download before it reports progress.
 const pollWait = 150 * time.Millisecond
 
-// errMissing ends a sentence about something that a fetch would bring.
+// errMissing marks a failure that a fetch would put right.
 var errMissing = errors.New("has not been downloaded yet, or its copy is damaged")
+
+func missingModel(name string) error { return fmt.Errorf("the model %s %w", name, errMissing) }
 
 func isMissing(err error) bool {
 	return errors.Is(err, errMissing) || errors.Is(err, ortlib.ErrMissing)
@@ -24,10 +27,11 @@ func isMissing(err error) bool {
 
 // model is anything that is downloaded once and loaded by each worker.
 type model interface {
-	// inspect and load use only this machine, and are cheap once it is loaded.
+	// inspect identifies the model, and load also makes it ready to run. Neither uses the network, and both are cheap
+	// once it is loaded.
 	inspect() (sdk.Model, error)
 	load() (sdk.Model, error)
-	// fetch downloads or writes what they found missing, and may take minutes.
+	// fetch downloads or writes whatever is missing, and may take minutes.
 	fetch(download.Report) error
 }
 
@@ -42,7 +46,8 @@ type preparer struct {
 type job struct {
 	progress atomic.Pointer[sdk.Progress]
 	done     chan struct{}
-	err      error // set before done is closed
+	// err is set before done is closed.
+	err error
 }
 
 func (p *preparer) prepare(m model, goal sdk.Goal) (sdk.Status, error) {
@@ -50,8 +55,9 @@ func (p *preparer) prepare(m model, goal sdk.Goal) (sdk.Status, error) {
 	case sdk.Inspect:
 		return status(m.inspect())
 	case sdk.Load:
-		// With every file here, all that a fetch does is prepare them for the engine.
-		if identity, err := m.load(); !errors.Is(err, prepared.ErrUnwritten) {
+		// If every file is here, a fetch downloads nothing, and only converts the weights for the engine.
+		identity, err := m.load()
+		if !errors.Is(err, prepared.ErrUnwritten) {
 			return status(identity, err)
 		}
 		return p.fetch(m)
@@ -61,10 +67,12 @@ func (p *preparer) prepare(m model, goal sdk.Goal) (sdk.Status, error) {
 	return sdk.Status{}, sdk.Errorf(sdk.Unsupported, "the goal %q is unknown", goal)
 }
 
+// fetch starts a download unless the model loads without one, and waits up to pollWait for it to end.
 func (p *preparer) fetch(m model) (sdk.Status, error) {
 	p.mu.Lock()
 	if p.job == nil {
-		if identity, err := m.load(); !isMissing(err) && !errors.Is(err, prepared.ErrUnwritten) {
+		identity, err := m.load()
+		if !isMissing(err) && !errors.Is(err, prepared.ErrUnwritten) {
 			p.mu.Unlock()
 			return status(identity, err)
 		}
@@ -78,14 +86,14 @@ func (p *preparer) fetch(m model) (sdk.Status, error) {
 		return sdk.Status{Progress: j.progress.Load()}, nil
 	case <-j.done:
 	}
-	// The outcome is told once, so that the next fetch tries again.
+	// The outcome is reported only once, so that the next fetch tries again.
 	p.mu.Lock()
 	if p.job == j {
 		p.job = nil
 	}
 	p.mu.Unlock()
-	// Even after a failure: nobody may have asked for hours, and another
-	// process may have had better luck.
+	// The model is loaded even if the download failed. That may have been hours ago, and another process may have
+	// fetched it since.
 	identity, err := m.load()
 	if err != nil && j.err != nil {
 		err = j.err
@@ -103,7 +111,7 @@ func start(m model) *job {
 	return j
 }
 
-// status counts any failure without a code as one that may pass.
+// status turns the outcome of a load into the answer for the host. A failure without a code counts as temporary.
 func status(identity sdk.Model, err error) (sdk.Status, error) {
 	switch {
 	case err == nil:
@@ -116,10 +124,11 @@ func status(identity sdk.Model, err error) (sdk.Status, error) {
 	return sdk.Status{}, sdk.Errorf(sdk.Unavailable, "%v", err)
 }
 
-// await returns once a model is loaded. A worker that was restarted has not been prepared.
+// await returns once a model is loaded. Each call needs it, since the host does not prepare a restarted worker again.
 func (p *preparer) await(m model) error {
 	for {
-		if status, err := p.prepare(m, sdk.Load); err != nil || status.Model != nil {
+		status, err := p.prepare(m, sdk.Load)
+		if err != nil || status.Model != nil {
 			return err
 		}
 	}

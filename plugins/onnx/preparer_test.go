@@ -8,13 +8,15 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/anole/anole/internal/testenv"
 	"github.com/anole/anole/plugins/onnx/internal/ort"
 	"github.com/anole/anole/plugins/onnx/internal/sentence"
 	"github.com/anole/anole/sdk"
 )
 
 func TestOnlyFetchDownloads(t *testing.T) {
-	m, e := newMirror(t, nil), fresh()
+	m := newMirror(t, nil)
+	e := newWorker()
 	for _, goal := range []sdk.Goal{sdk.Inspect, sdk.Load} {
 		_, err := e.Prepare(nil, goal)
 		wantError(t, err, sdk.Unavailable, "not been downloaded")
@@ -31,60 +33,66 @@ func TestOnlyFetchDownloads(t *testing.T) {
 }
 
 func TestFetchReportsProgressAndDoesNotHoldUpOthers(t *testing.T) {
-	m, e := newMirror(t, nil), fresh()
+	m := newMirror(t, nil)
+	e := newWorker()
 	m.weights.Lock()
 	want := sdk.Progress{Task: "downloading model.safetensors", Total: int64(len(m.files[sentence.WeightsFile]))}
 	for {
-		status, err := e.Prepare(mirrored, sdk.Fetch)
-		check(t, err)
+		status, err := e.Prepare(mirrorSettings, sdk.Fetch)
+		testenv.Must(t, err)
 		if *status.Progress == want {
 			break
 		}
 	}
-	_, err := e.Prepare(mirrored, sdk.Load)
+	_, err := e.Prepare(mirrorSettings, sdk.Load)
 	m.weights.Unlock()
 	wantError(t, err, sdk.Unavailable, "not been downloaded")
 
-	model, _, err := fetch(e, mirrored)
+	model, _, err := fetch(e, mirrorSettings)
 	if err != nil || model.Dimensions != 16 || m.downloads.Load() != 1 {
 		t.Fatalf("got %v, %v after %d downloads", model, err, m.downloads.Load())
 	}
 }
 
 func TestFetchTriesAgainAfterAFailure(t *testing.T) {
-	m, e := newMirror(t, nil), fresh()
+	m := newMirror(t, nil)
+	e := newWorker()
 	m.refuse.Store(true)
-	_, _, err := fetch(e, mirrored)
+	_, _, err := fetch(e, mirrorSettings)
 	wantError(t, err, sdk.Unavailable, "403 Forbidden; check HF_TOKEN")
 	m.refuse.Store(false)
-	_, _, err = fetch(e, mirrored)
-	check(t, err)
+	_, _, err = fetch(e, mirrorSettings)
+	testenv.Must(t, err)
 }
 
 func TestADamagedModelIsFetchedAgain(t *testing.T) {
 	m := newMirror(t, nil)
-	_, _, err := fetch(fresh(), mirrored)
-	check(t, err)
+	_, _, err := fetch(newWorker(), mirrorSettings)
+	testenv.Must(t, err)
 	weights, _ := filepath.Glob(filepath.Join(m.home, "hub/*/snapshots/*/model.safetensors"))
 	f, err := os.OpenFile(weights[0], os.O_WRONLY, 0)
-	check(t, err)
+	testenv.Must(t, err)
 	_, err = f.WriteAt([]byte("wrong weights"), 10<<10)
-	check(t, err)
-	check(t, f.Close())
+	testenv.Must(t, err)
+	testenv.Must(t, f.Close())
 
-	e := fresh()
-	_, err = e.Prepare(mirrored, sdk.Load)
+	e := newWorker()
+	_, err = e.Prepare(mirrorSettings, sdk.Load)
 	wantError(t, err, sdk.Unavailable, "damaged")
-	_, _, err = fetch(e, mirrored)
-	check(t, err)
+	_, _, err = fetch(e, mirrorSettings)
+	testenv.Must(t, err)
 	in := sdk.Input{Text: "mended"}
-	if !slices.Equal(embedOne(t, e, mirrored, sdk.Query, in)[0].Vector, embedOne(t, fresh(), sdk.Settings{"model": tiny(t, "bert")}, sdk.Query, in)[0].Vector) {
+	got := embedOne(t, e, mirrorSettings, sdk.Query, in)[0].Vector
+	want := embedOne(t, newWorker(), sdk.Settings{"model": tiny(t, "bert")}, sdk.Query, in)[0].Vector
+	if !slices.Equal(got, want) {
 		t.Error("the vectors differ from an intact model's")
 	}
 }
 
 func TestNothingIsDownloadedForARuntimeThatCannotWork(t *testing.T) {
-	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { t.Errorf("asked for %s", r.URL) }))
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		t.Errorf("asked for %s", r.URL)
+	}))
 	defer server.Close()
 	t.Setenv("HF_ENDPOINT", server.URL)
 	t.Setenv("HF_HUB_CACHE", t.TempDir())
@@ -94,6 +102,6 @@ func TestNothingIsDownloadedForARuntimeThatCannotWork(t *testing.T) {
 	if ort.Supported() != nil {
 		why = "CGO_ENABLED=1"
 	}
-	_, _, err := fetch(fresh(), sdk.Settings{"precision": string(full)})
+	_, _, err := fetch(newWorker(), sdk.Settings{"precision": string(full)})
 	wantError(t, err, sdk.Unavailable, why)
 }

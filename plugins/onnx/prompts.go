@@ -7,24 +7,26 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// E5 models were trained with these, and say so only in their model cards.
+// E5 models were trained with these prompts.
 const (
 	e5Query   = "query: "
 	e5Passage = "passage: "
 )
 
-// e5Name matches an E5 model's name, a folder called after it, and its
-// snapshot in the Hugging Face cache. The instructed ones take other prompts.
+// e5Name matches an E5 model's name, a folder that is named after it, and its snapshot in the Hugging Face cache. It
+// leaves out the "instruct" variants, which take other prompts.
 const e5Name = `(?i)\be5-(small|base|large)(-v2|-unsupervised)?([/\\]snapshots[/\\]\w+)?$`
 
-// addCardPrompts gives a model the prompts that its files leave out.
+// addCardPrompts gives an E5 model the prompts that are in its model card and not in its files.
 func addCardPrompts(spec *sentence.Spec, name string) {
-	if e5, _ := regexp.MatchString(e5Name, name); e5 && spec.QueryPrompt == "" && spec.PassagePrompt == "" {
-		spec.QueryPrompt, spec.PassagePrompt = e5Query, e5Passage
+	isE5, _ := regexp.MatchString(e5Name, name)
+	if isE5 && spec.QueryPrompt == "" && spec.PassagePrompt == "" {
+		spec.QueryPrompt = e5Query
+		spec.PassagePrompt = e5Passage
 	}
 }
 
-// The settings have the names that the openai embedder's have.
+// These settings have the same names in the openai embedder.
 const (
 	queryPrefixKey   = "query_prefix"
 	passagePrefixKey = "passage_prefix"

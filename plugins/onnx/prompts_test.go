@@ -18,7 +18,7 @@ func TestPrefixesReplaceTheModelsPrompts(t *testing.T) {
 	if inspect(t, same).ID != id || inspect(t, swapped).ID == id || inspect(t, none).ID == id {
 		t.Error("the ID does not follow the prompts in force")
 	}
-	e := fresh()
+	e := newWorker()
 	text := sdk.Input{Text: "check valve"}
 	got := embedOne(t, e, swapped, sdk.Passage, text)[0].Vector
 	want := embedOne(t, e, own, sdk.Query, text)[0].Vector
@@ -29,7 +29,8 @@ func TestPrefixesReplaceTheModelsPrompts(t *testing.T) {
 
 func TestAPrefixReachesAStockModel(t *testing.T) {
 	needModel(t)
-	got := embedOne(t, fresh(), sdk.Settings{"query_prefix": "find: "}, sdk.Query, sdk.Input{Text: "keys"})[0].Vector
+	settings := sdk.Settings{"query_prefix": "find: "}
+	got := embedOne(t, newWorker(), settings, sdk.Query, sdk.Input{Text: "keys"})[0].Vector
 	want := embedOne(t, shared, nil, sdk.Query, sdk.Input{Text: "find: keys"})[0].Vector
 	if !(cosine(got, want) > 0.999) {
 		t.Errorf("the cosine is %v", cosine(got, want))

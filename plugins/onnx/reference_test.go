@@ -10,6 +10,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/anole/anole/internal/testenv"
 	"github.com/anole/anole/plugins/onnx/internal/digest"
 	"github.com/anole/anole/plugins/onnx/internal/sentence"
 	"github.com/anole/anole/plugins/onnx/internal/tokenizer"
@@ -27,11 +28,12 @@ func eachModel(t *testing.T, file string, test func(t *testing.T, settings sdk.S
 	if len(fixtures) == 0 {
 		t.Fatal("no model has", file)
 	}
+	ways := []struct {
+		precision precision
+		engine    sentence.Engine
+	}{{full, sentence.Runtime}, {quantized, sentence.Runtime}, {quantized, sentence.Builtin}}
 	for _, fixture := range fixtures {
-		for _, way := range []struct {
-			precision precision
-			engine    sentence.Engine
-		}{{full, sentence.Runtime}, {quantized, sentence.Runtime}, {quantized, sentence.Builtin}} {
+		for _, way := range ways {
 			p := way.precision
 			name := filepath.Base(filepath.Dir(fixture))
 			t.Run(path.Join(name, string(p), string(way.engine)), func(t *testing.T) {
@@ -54,7 +56,7 @@ func TestVectorsMatchSentenceTransformers(t *testing.T) {
 
 func checkVectors(t *testing.T, settings sdk.Settings, file string) {
 	floor := map[any]float64{"full": 0.99999, "int8": 0.98}[settings["precision"]]
-	e := fresh()
+	e := newWorker()
 	least := 1.0
 	for _, want := range fixture[struct {
 		Purpose sdk.Purpose
@@ -77,14 +79,21 @@ func TestLogitsMatchCrossEncoder(t *testing.T) {
 		tolerance := 1e-4
 		if settings["precision"] == "int8" {
 			// The stock model's logits span twenty, and a tiny one's about one.
-			tolerance = map[bool]float64{false: 0.3, true: 0.08}[strings.Contains(file, "tiny")]
+			tolerance = 0.3
+			if strings.Contains(file, "tiny") {
+				tolerance = 0.08
+			}
 		}
-		r, worst := Module().Rerankers[0], 0.0
+		r := Module().Rerankers[0]
+		worst := 0.0
 		for i, want := range fixture[struct{ Logit float64 }](t, file) {
-			scores, err := r.Rerank(settings, sdk.Search{Query: pairs[i].Query}, []sdk.Candidate{{Text: pairs[i].Passage}})
-			check(t, err)
+			candidates := []sdk.Candidate{{Text: pairs[i].Passage}}
+			scores, err := r.Rerank(settings, sdk.Search{Query: pairs[i].Query}, candidates)
+			testenv.Must(t, err)
 			got := scores[0].Parts["cross_encoder"]
-			if worst = max(worst, math.Abs(got-want.Logit)); !(math.Abs(got-want.Logit) <= tolerance) {
+			difference := math.Abs(got - want.Logit)
+			worst = max(worst, difference)
+			if !(difference <= tolerance) {
 				t.Errorf("pair %d has the logit %.5f, want %.5f", i, got, want.Logit)
 			}
 		}
@@ -95,13 +104,14 @@ func TestLogitsMatchCrossEncoder(t *testing.T) {
 func tokenizerOf(t testing.TB, spec sentence.Spec) tokenizer.Tokenizer {
 	t.Helper()
 	tok, err := spec.ReadTokenizer()
-	check(t, err)
+	testenv.Must(t, err)
 	return tok
 }
 
 func idsAndStarts(tokens []tokenizer.Token) (ids, starts []int) {
 	for _, token := range tokens {
-		ids, starts = append(ids, int(token.ID)), append(starts, token.Start)
+		ids = append(ids, int(token.ID))
+		starts = append(starts, token.Start)
 	}
 	return ids, starts
 }
@@ -134,6 +144,8 @@ func TestStockTokensEqualHuggingFace(t *testing.T) {
 	}
 }
 
+// checkPlanes tokenizes every code point of some Unicode planes, each between two letters, and compares a hash of the
+// ids with that of Hugging Face's.
 func checkPlanes(t *testing.T, tok tokenizer.Tokenizer, file string) {
 	for _, want := range fixture[struct {
 		Plane  rune

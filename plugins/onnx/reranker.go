@@ -9,7 +9,7 @@ import (
 // reranker serves every cross-encoder that it is asked for. It has no deadline
 // of its own: the host stops a worker a second after giving up on its call.
 type reranker struct {
-	shelf[*sentence.CrossEncoder]
+	modelCache[*sentence.CrossEncoder]
 	lane *cores.Lane
 }
 

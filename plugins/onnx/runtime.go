@@ -17,10 +17,10 @@ func findRuntime(open func(library string) error) error {
 	return ortlib.Find(open)
 }
 
-// anyLibrary accepts a copy of ONNX Runtime without loading it.
-func anyLibrary(string) error { return nil }
+// acceptWithoutLoading is an argument for [findRuntime] that only checks that a copy of the library exists.
+func acceptWithoutLoading(string) error { return nil }
 
-// checkRuntime fails if ONNX Runtime cannot work here, and not if it has only to be downloaded.
+// checkRuntime fails if ONNX Runtime cannot work on this machine. A library that only needs downloading is no failure.
 func checkRuntime() error {
 	err := findRuntime(ort.Start)
 	if errors.Is(err, ortlib.ErrMissing) {
@@ -29,15 +29,17 @@ func checkRuntime() error {
 	return err
 }
 
-// withRuntime fetches a model, and then ONNX Runtime if that is missing.
-func withRuntime(report download.Report, fetchModel func() error) error {
+// fetchWithRuntime fetches a model, and then ONNX Runtime if that is missing.
+func fetchWithRuntime(report download.Report, fetchModel func() error) error {
 	// A runtime that cannot work makes the model's download pointless.
-	runtime := findRuntime(ort.Start)
-	if runtime != nil && !errors.Is(runtime, ortlib.ErrMissing) {
-		return runtime
+	runtimeErr := findRuntime(ort.Start)
+	needsDownload := errors.Is(runtimeErr, ortlib.ErrMissing)
+	if runtimeErr != nil && !needsDownload {
+		return runtimeErr
 	}
-	// The model goes first because, offline, it fails soonest.
-	if err := fetchModel(); err != nil || runtime == nil {
+	// The model goes first because, offline, its download fails soonest.
+	err := fetchModel()
+	if err != nil || !needsDownload {
 		return err
 	}
 	return ortlib.Fetch(report)

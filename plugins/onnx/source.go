@@ -29,7 +29,7 @@ const (
 	full      precision = "full"
 )
 
-// choice is what the settings ask for, the same under every alias.
+// A choice is the model that the settings ask for. All aliases of a model give the same choice.
 type choice struct {
 	task      sentence.Task
 	name      string
@@ -38,6 +38,7 @@ type choice struct {
 	queryPrefix, passagePrefix prefix
 }
 
+// choose reads the settings, and decides whether the model is a folder, a stock model or another one on the hub.
 func choose(task sentence.Task, settings sdk.Settings) (choice, source, error) {
 	c := choice{
 		task:          task,
@@ -47,7 +48,8 @@ func choose(task sentence.Task, settings sdk.Settings) (choice, source, error) {
 		passagePrefix: prefixOf(settings, passagePrefixKey),
 	}
 	if c.precision != quantized && c.precision != full {
-		return c, nil, sdk.Errorf(sdk.InvalidSettings, "the precision %q is unknown; use %s or %s", c.precision, quantized, full)
+		return c, nil, sdk.Errorf(sdk.InvalidSettings,
+			"the precision %q is unknown; use %s or %s", c.precision, quantized, full)
 	}
 	if filepath.IsAbs(c.name) {
 		c.name = filepath.Clean(c.name)
@@ -55,10 +57,12 @@ func choose(task sentence.Task, settings sdk.Settings) (choice, source, error) {
 	}
 	var names []string
 	for _, m := range catalog() {
-		switch called := m.isCalled(c.name); {
-		case called && m.task != task:
-			return c, nil, sdk.Errorf(sdk.InvalidSettings, "%s is a %s, and not a %s such as %s", m.Name, m.task, task, defaultOf(task))
-		case called:
+		isChosen := m.hasName(c.name)
+		switch {
+		case isChosen && m.task != task:
+			return c, nil, sdk.Errorf(sdk.InvalidSettings,
+				"%s is a %s, and not a %s such as %s", m.Name, m.task, task, defaultOf(task))
+		case isChosen:
 			c.name = m.Name
 			return c, stockSource{c, m}, nil
 		case m.task == task:
@@ -68,8 +72,8 @@ func choose(task sentence.Task, settings sdk.Settings) (choice, source, error) {
 	if hub.IsName(c.name) {
 		return c, hubSource{c}, nil
 	}
-	return c, nil, sdk.Errorf(sdk.InvalidSettings,
-		"the model %q is unknown; use %s, another %s of the hub as OWNER/NAME, or the absolute path of a folder with one",
+	return c, nil, sdk.Errorf(sdk.InvalidSettings, "the model %q is unknown; use %s, "+
+		"another %s of the hub as OWNER/NAME, or the absolute path of a folder with one",
 		c.name, strings.Join(names, ", "), task)
 }
 
@@ -80,7 +84,7 @@ func (c choice) readWeights(files sentence.Files) (sentence.Spec, error) {
 	return spec, err
 }
 
-// readGraph describes it from an export's graph and the files beside that.
+// readGraph describes the chosen model from an ONNX export and the files beside it.
 func (c choice) readGraph(files sentence.Files, graph string) (sentence.Spec, error) {
 	spec, err := files.ReadGraph(c.task, graph)
 	c.setPrompts(&spec)

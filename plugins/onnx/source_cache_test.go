@@ -12,7 +12,7 @@ import (
 // cacheAsPython puts the tiny BERT where huggingface_hub would, and returns the repository's folder.
 func cacheAsPython(t *testing.T, m *mirror) string {
 	root := filepath.Join(m.home, "hub", "models--someone--tiny")
-	check(t, os.CopyFS(filepath.Join(root, "snapshots", "c0ffee"), os.DirFS(tiny(t, "bert"))))
+	testenv.Must(t, os.CopyFS(filepath.Join(root, "snapshots", "c0ffee"), os.DirFS(tiny(t, "bert"))))
 	testenv.Write(t, filepath.Join(root, "refs", "main"), "c0ffee")
 	return root
 }
@@ -24,8 +24,8 @@ func TestAModelThatPythonCachedNeedsNoHub(t *testing.T) {
 			cacheAsPython(t, m)
 			hubAddress := os.Getenv("HF_ENDPOINT")
 			t.Setenv(variable, value)
-			model, _, err := fetch(fresh(), mirrored)
-			check(t, err)
+			model, _, err := fetch(newWorker(), mirrorSettings)
+			testenv.Must(t, err)
 			local := inspect(t, sdk.Settings{"model": tiny(t, "bert")})
 			if model.ID != local.ID {
 				t.Errorf("its ID is %s, and its folder's is %s", model.ID, local.ID)
@@ -34,7 +34,7 @@ func TestAModelThatPythonCachedNeedsNoHub(t *testing.T) {
 			// The hub may have moved on by the time that it can be reached.
 			t.Setenv("HF_HUB_OFFLINE", "")
 			t.Setenv("HF_ENDPOINT", hubAddress)
-			_, _, err = fetch(fresh(), mirrored)
+			_, _, err = fetch(newWorker(), mirrorSettings)
 			if err != nil || m.requests.Load() != 0 {
 				t.Errorf("got %v after %d requests", err, m.requests.Load())
 			}
@@ -45,11 +45,11 @@ func TestAModelThatPythonCachedNeedsNoHub(t *testing.T) {
 func TestACachedModelWhosePoolingIsUnknownIsNotGuessedAt(t *testing.T) {
 	root := cacheAsPython(t, newMirror(t, nil))
 	t.Setenv("HF_HUB_OFFLINE", "1")
-	check(t, os.Remove(filepath.Join(root, "snapshots", "c0ffee", "modules.json")))
-	_, _, err := fetch(fresh(), mirrored)
+	testenv.Must(t, os.Remove(filepath.Join(root, "snapshots", "c0ffee", "modules.json")))
+	_, _, err := fetch(newWorker(), mirrorSettings)
 	wantError(t, err, sdk.Unavailable, "HF_HUB_OFFLINE")
 
 	testenv.Write(t, filepath.Join(root, ".no_exist", "c0ffee", "modules.json"), "")
-	_, _, err = fetch(fresh(), mirrored)
-	check(t, err)
+	_, _, err = fetch(newWorker(), mirrorSettings)
+	testenv.Must(t, err)
 }

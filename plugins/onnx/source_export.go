@@ -9,7 +9,7 @@ import (
 	"github.com/anole/anole/plugins/onnx/internal/sentence"
 )
 
-// quantizedGraphs are the names that exporters give to a graph in int8, in our order of preference.
+// quantizedGraphs are the names that exporters give to a graph in int8, in order of preference.
 var quantizedGraphs = []string{
 	"model_quantized.onnx", "model_int8.onnx", "model_uint8.onnx", "model_quint8_avx2.onnx",
 	"model_qint8_arm64.onnx", "model_qint8_avx512.onnx", "model_qint8_avx512_vnni.onnx",
@@ -32,15 +32,15 @@ func (c choice) chooseGraph(has func(name string) bool) (string, precision, erro
 		}
 		return candidates[at]
 	}
-	whole := find("model.onnx")
-	small := find(quantizedGraphs...)
+	fullGraph := find("model.onnx")
+	int8Graph := find(quantizedGraphs...)
 	switch {
-	case small != "" && c.precision == quantized:
-		return small, quantized, nil
-	case whole != "":
-		return whole, full, nil
-	case small != "":
-		return "", "", fmt.Errorf("it has only %s, which needs the precision %s", path.Base(small), quantized)
+	case int8Graph != "" && c.precision == quantized:
+		return int8Graph, quantized, nil
+	case fullGraph != "":
+		return fullGraph, full, nil
+	case int8Graph != "":
+		return "", "", fmt.Errorf("it has only %s, which needs the precision %s", path.Base(int8Graph), quantized)
 	}
 	return "", "", errNoModelFile
 }

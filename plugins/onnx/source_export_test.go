@@ -9,6 +9,7 @@ import (
 
 	"google.golang.org/protobuf/encoding/protowire"
 
+	"github.com/anole/anole/internal/testenv"
 	"github.com/anole/anole/plugins/onnx/internal/sentence"
 	"github.com/anole/anole/sdk"
 )
@@ -32,11 +33,11 @@ func exportMirror(t *testing.T, changes map[string]string) *mirror {
 
 func TestARepositorysExportRunsWithItsPoolingAndPrompts(t *testing.T) {
 	m := exportMirror(t, nil)
-	e := fresh()
-	_, _, err := fetch(e, mirrored)
-	check(t, err)
-	passage := embedOne(t, e, mirrored, sdk.Passage, sdk.Input{Text: "east east"})[0].Vector
-	query := embedOne(t, e, mirrored, sdk.Query, sdk.Input{Text: "east east"})[0].Vector
+	e := newWorker()
+	_, _, err := fetch(e, mirrorSettings)
+	testenv.Must(t, err)
+	passage := embedOne(t, e, mirrorSettings, sdk.Passage, sdk.Input{Text: "east east"})[0].Vector
+	query := embedOne(t, e, mirrorSettings, sdk.Query, sdk.Input{Text: "east east"})[0].Vector
 	if !slices.Equal(passage, []float32{1, 0}) || !(cosine(query, []float32{1, 1}) > 0.99999) {
 		t.Errorf("the passage is %v and the query %v", passage, query)
 	}
@@ -61,7 +62,7 @@ func TestAnUnusableExportIsRefusedBeforeItIsFetched(t *testing.T) {
 	} {
 		t.Run(words, func(t *testing.T) {
 			m := exportMirror(t, changes)
-			_, _, err := fetch(fresh(), mirrored)
+			_, _, err := fetch(newWorker(), mirrorSettings)
 			wantError(t, err, sdk.InvalidSettings, words)
 			wantError(t, err, sdk.InvalidSettings, "the openai embedder")
 			if m.largeGraphs.Load() != 0 {

@@ -15,18 +15,19 @@ import (
 type folderSource struct{ choice }
 
 func (s folderSource) locate() (sentence.Spec, precision, error) {
-	spec, found, err := s.read()
+	spec, precision, err := s.read()
 	if err != nil {
 		return spec, "", s.explain(spec, err)
 	}
-	return spec, found, nil
+	return spec, precision, nil
 }
 
 // exportFirst lists the architectures whose export is preferred to their weights in a folder. Databases hold vectors
 // of such exports, and the weights would give the model another ID.
 var exportFirst = []string{"distilbert", "roberta", "camembert"}
 
-// read otherwise prefers the weights to an export, so that a copy of a model gives the vectors of the original.
+// read prefers the safetensors to an export, except as exportFirst says, so that a copy of a model gives the same
+// vectors as the original.
 func (s folderSource) read() (sentence.Spec, precision, error) {
 	var spec sentence.Spec
 	info, err := os.Stat(s.name)
@@ -37,23 +38,24 @@ func (s folderSource) read() (sentence.Spec, precision, error) {
 		return spec, "", errors.New("it is a file and not a folder")
 	}
 	files := sentence.Folder(s.name)
-	graph, found, noExport := s.chooseGraph(func(name string) bool { return files(name) != "" })
-	var refusal error
+	graph, graphPrecision, exportErr := s.chooseGraph(func(name string) bool { return files(name) != "" })
+	var weightsErr error
 	if files(sentence.WeightsFile) != "" {
-		spec, refusal = s.readWeights(files)
-		if refusal == nil && (noExport != nil || !slices.Contains(exportFirst, spec.Transformer.Type)) {
+		spec, weightsErr = s.readWeights(files)
+		if weightsErr == nil && (exportErr != nil || !slices.Contains(exportFirst, spec.Transformer.Type)) {
 			return spec, s.precision, nil
 		}
 	}
-	if noExport != nil {
-		return spec, "", cmp.Or(refusal, noExport)
+	if exportErr != nil {
+		return spec, "", cmp.Or(weightsErr, exportErr)
 	}
 	spec, err = s.readGraph(files, files(graph))
-	return spec, found, err
+	return spec, graphPrecision, err
 }
 
 func (folderSource) fetch(download.Report) error { return nil }
 
 func (s folderSource) explain(_ sentence.Spec, err error) error {
-	return sdk.Errorf(sdk.InvalidSettings, "cannot use the model in %s: %v; mend the folder or choose another model", s.name, err)
+	return sdk.Errorf(sdk.InvalidSettings,
+		"cannot use the model in %s: %v; mend the folder or choose another model", s.name, err)
 }

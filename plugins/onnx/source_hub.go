@@ -16,10 +16,10 @@ import (
 // graphTail is how much of the end of a graph is searched for its inputs and outputs.
 const graphTail = 2 << 20
 
-// hubSource is any other model of the hub, as it was when first fetched.
+// A hubSource is a model on the hub that is not in the catalog, at the commit that was first fetched.
 type hubSource struct{ choice }
 
-// repoFiles gives the paths of a repository's files, and remembers the first that could not be had.
+// repoFiles gives the paths of a repository's files, downloading them on demand, and remembers the first failure.
 type repoFiles struct {
 	repo hub.Repo
 	// report is nil if nothing may be downloaded.
@@ -37,12 +37,12 @@ func (r *repoFiles) path(name string) string {
 	}
 	path, found := file.Find()
 	if !found && r.failed == nil {
-		r.failed = fmt.Errorf("the model %s %w", file.Repo, errMissing)
+		r.failed = missingModel(file.Repo)
 	}
 	return path
 }
 
-// withoutWeights is like path, but hides the one large file.
+// withoutWeights is like path, but hides the safetensors, so that a model can be judged before they are downloaded.
 func (r *repoFiles) withoutWeights(name string) string {
 	if name == sentence.WeightsFile {
 		return ""
@@ -50,8 +50,9 @@ func (r *repoFiles) withoutWeights(name string) string {
 	return r.path(name)
 }
 
-// decisiveFiles must be known to exist or not before another client's copy is used: without its modules.json, a
-// model would be pooled by the mean whatever it was trained with.
+// decisiveFiles names the files whose absence changes how the model is run. Another client's cached copy is used only
+// if it tells whether they exist. Without its modules.json, for example, a model would get mean pooling whatever it was
+// trained with.
 func (s hubSource) decisiveFiles() []string {
 	if s.task == sentence.Ranking {
 		return nil
@@ -59,8 +60,9 @@ func (s hubSource) decisiveFiles() []string {
 	return []string{"modules.json"}
 }
 
-// plan returns the name of the file with the network: the weights if we can run them, or else an export's graph.
-func (s hubSource) plan(files *repoFiles) (string, precision, error) {
+// chooseNetwork returns the name of the file with the network: the safetensors if their architecture is supported, or
+// else an export's graph.
+func (s hubSource) chooseNetwork(files *repoFiles) (string, precision, error) {
 	var refusal error
 	if files.repo.Has(sentence.WeightsFile) {
 		_, refusal = s.readWeights(files.withoutWeights)
@@ -77,7 +79,7 @@ func (s hubSource) plan(files *repoFiles) (string, precision, error) {
 
 // read describes the model from all of its files.
 func (s hubSource) read(files *repoFiles) (sentence.Spec, precision, error) {
-	network, found, err := s.plan(files)
+	network, found, err := s.chooseNetwork(files)
 	if err != nil {
 		return sentence.Spec{}, "", err
 	}
@@ -97,12 +99,12 @@ func (s hubSource) read(files *repoFiles) (sentence.Spec, precision, error) {
 func (s hubSource) locate() (sentence.Spec, precision, error) {
 	files := &repoFiles{repo: hub.Known(s.name, s.decisiveFiles()...)}
 	if files.repo == nil {
-		return sentence.Spec{}, "", fmt.Errorf("the model %s %w", s.name, errMissing)
+		return sentence.Spec{}, "", missingModel(s.name)
 	}
 	spec, found, err := s.read(files)
 	err = cmp.Or(files.failed, s.explain(spec, err))
 	if err == nil {
-		files.repo.Keep(s.name)
+		files.repo.PinIfNew(s.name)
 	}
 	return spec, found, err
 }
@@ -117,7 +119,7 @@ func (s hubSource) fetch(report download.Report) error {
 		return err
 	}
 	files := &repoFiles{repo: repo, report: report}
-	spec, err := s.vet(files)
+	spec, err := s.validate(files)
 	if err == nil {
 		spec, _, err = s.read(files)
 	}
@@ -128,17 +130,17 @@ func (s hubSource) fetch(report download.Report) error {
 	return repo.Pin(s.name)
 }
 
-// vet fetches everything but the weights, and refuses a model that we cannot run.
-func (s hubSource) vet(files *repoFiles) (sentence.Spec, error) {
+// validate fetches everything but the weights, and refuses a model that cannot be run.
+func (s hubSource) validate(files *repoFiles) (sentence.Spec, error) {
 	var spec sentence.Spec
-	network, _, err := s.plan(files)
+	network, _, err := s.chooseNetwork(files)
 	if err != nil {
 		return spec, err
 	}
 	if network == sentence.WeightsFile {
 		spec, err = s.readWeights(files.withoutWeights)
 	} else {
-		spec, err = s.vetGraph(files, files.repo[network])
+		spec, err = s.validateGraph(files, files.repo[network])
 	}
 	if err != nil {
 		return spec, err
@@ -147,8 +149,8 @@ func (s hubSource) vet(files *repoFiles) (sentence.Spec, error) {
 	return spec, err
 }
 
-// vetGraph judges an export by the end of its graph.
-func (s hubSource) vetGraph(files *repoFiles, graph hub.File) (sentence.Spec, error) {
+// validateGraph judges an export by its inputs and outputs, for which only the end of its graph is downloaded.
+func (s hubSource) validateGraph(files *repoFiles, graph hub.File) (sentence.Spec, error) {
 	files.failed = cmp.Or(files.failed, checkRuntime())
 	if files.failed != nil {
 		return sentence.Spec{}, files.failed

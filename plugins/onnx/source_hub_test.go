@@ -13,13 +13,14 @@ import (
 	"testing"
 	"time"
 
+	"github.com/anole/anole/internal/testenv"
 	"github.com/anole/anole/plugins/onnx/internal/digest"
 	"github.com/anole/anole/plugins/onnx/internal/sentence"
 	"github.com/anole/anole/sdk"
 )
 
-// mirrored is the one model that a mirror has.
-var mirrored = sdk.Settings{"model": "someone/tiny"}
+// mirrorSettings choose the one model that a mirror has.
+var mirrorSettings = sdk.Settings{"model": "someone/tiny"}
 
 // mirror is a hub with the tiny BERT, for a machine with empty caches.
 type mirror struct {
@@ -30,7 +31,7 @@ type mirror struct {
 	// largeGraphs counts the whole downloads of an export's weights.
 	largeGraphs atomic.Int32
 	refuse      atomic.Bool
-	// weights holds them back while it is locked.
+	// weights holds back the download of the weights while it is locked.
 	weights sync.Mutex
 }
 
@@ -39,7 +40,7 @@ func newMirror(t *testing.T, changes map[string]string) *mirror {
 	needModel(t)
 	m := &mirror{home: emptyCaches(t), files: map[string]string{}}
 	dir := os.DirFS(tiny(t, "bert"))
-	check(t, fs.WalkDir(dir, ".", func(name string, entry fs.DirEntry, err error) error {
+	testenv.Must(t, fs.WalkDir(dir, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
@@ -48,7 +49,8 @@ func newMirror(t *testing.T, changes map[string]string) *mirror {
 		return err
 	}))
 	for name, content := range changes {
-		if m.files[name] = content; content == "" {
+		m.files[name] = content
+		if content == "" {
 			delete(m.files, name)
 		}
 	}
@@ -67,11 +69,13 @@ func (m *mirror) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case r.URL.Path == "/api/models/someone/tiny/tree/c0ffee":
 		var entries []map[string]any
 		for name, content := range m.files {
-			entries = append(entries, map[string]any{"type": "file", "path": name, "size": len(content), "oid": digest.Bytes([]byte(content))})
+			sum := digest.Bytes([]byte(content))
+			entries = append(entries, map[string]any{"type": "file", "path": name, "size": len(content), "oid": sum})
 		}
 		_ = json.NewEncoder(w).Encode(entries)
 	case !isFile:
-		http.Error(w, "no such model", http.StatusUnauthorized) // as the hub answers
+		// The hub gives the same answer for a model that is missing as for one that is private.
+		http.Error(w, "no such model", http.StatusUnauthorized)
 	case m.refuse.Load():
 		http.Error(w, "no", http.StatusForbidden)
 	case name == sentence.WeightsFile:
@@ -90,13 +94,14 @@ func (m *mirror) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func TestAModelOfTheHubEqualsItsFolderAndThenNeedsNoNetwork(t *testing.T) {
 	m := newMirror(t, nil)
-	model, _, err := fetch(fresh(), mirrored)
-	check(t, err)
-	if local := inspect(t, sdk.Settings{"model": tiny(t, "bert")}); model.ID != local.ID {
+	model, _, err := fetch(newWorker(), mirrorSettings)
+	testenv.Must(t, err)
+	local := inspect(t, sdk.Settings{"model": tiny(t, "bert")})
+	if model.ID != local.ID {
 		t.Errorf("its ID is %s, and its folder's is %s", model.ID, local.ID)
 	}
 	before := m.requests.Load()
-	again, _, err := fetch(fresh(), mirrored)
+	again, _, err := fetch(newWorker(), mirrorSettings)
 	if err != nil || *again != *model || m.requests.Load() != before {
 		t.Errorf("got %v, %v after %d more requests", again, err, m.requests.Load()-before)
 	}
@@ -104,14 +109,15 @@ func TestAModelOfTheHubEqualsItsFolderAndThenNeedsNoNetwork(t *testing.T) {
 
 func TestAMistypedNameIsNotAnOutage(t *testing.T) {
 	newMirror(t, nil)
-	_, _, err := fetch(fresh(), sdk.Settings{"model": "someone/tniy"})
+	_, _, err := fetch(newWorker(), sdk.Settings{"model": "someone/tniy"})
 	wantError(t, err, sdk.InvalidSettings, "check the name")
 }
 
 func TestAnUnusableModelIsRefusedBeforeItsWeightsAreFetched(t *testing.T) {
 	bertWith := func(field string) map[string]string {
-		return map[string]string{"1_Pooling/config.json": "", "config.json": `{"model_type": "bert", "vocab_size": 8, "hidden_size": 4,
-			"intermediate_size": 4, "num_hidden_layers": 1, "num_attention_heads": 1, ` + field + `}`}
+		const sizes = `"model_type": "bert", "vocab_size": 8, "hidden_size": 4,
+			"intermediate_size": 4, "num_hidden_layers": 1, "num_attention_heads": 1`
+		return map[string]string{"1_Pooling/config.json": "", "config.json": "{" + sizes + ", " + field + "}"}
 	}
 	for words, changes := range map[string]map[string]string{
 		"t5, and only BERT, DistilBERT": {"config.json": `{"model_type": "t5"}`},
@@ -123,7 +129,7 @@ func TestAnUnusableModelIsRefusedBeforeItsWeightsAreFetched(t *testing.T) {
 	} {
 		t.Run(words, func(t *testing.T) {
 			m := newMirror(t, changes)
-			_, _, err := fetch(fresh(), mirrored)
+			_, _, err := fetch(newWorker(), mirrorSettings)
 			wantError(t, err, sdk.InvalidSettings, words)
 			if m.downloads.Load() != 0 {
 				t.Error("the weights were fetched")

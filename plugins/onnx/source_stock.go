@@ -17,13 +17,14 @@ type stockSource struct {
 func (s stockSource) locate() (sentence.Spec, precision, error) {
 	paths := map[string]string{}
 	for _, f := range s.model.files {
-		var found bool
-		if paths[f.Name], found = f.Find(); !found {
-			return sentence.Spec{}, "", fmt.Errorf("the model %s %w", s.name, errMissing)
+		path, found := f.Find()
+		if !found {
+			return sentence.Spec{}, "", missingModel(s.name)
 		}
+		paths[f.Name] = path
 	}
 	spec, err := s.readWeights(func(name string) string { return paths[name] })
-	spec.Recipe = s.model.recipe
+	spec.Params = s.model.params
 	s.setPrompts(&spec)
 	return spec, s.precision, err
 }
@@ -37,10 +38,11 @@ func (s stockSource) fetch(report download.Report) error {
 	return nil
 }
 
-// explain suspects the disk first: these files are known to work.
+// explain first checks the weights against their checksum again: intact stock files are known to work.
 func (s stockSource) explain(spec sentence.Spec, err error) error {
 	digest.Forget(spec.Transformer.Weights)
-	if _, _, missing := s.locate(); missing != nil {
+	_, _, missing := s.locate()
+	if missing != nil {
 		return missing
 	}
 	engine, _ := spec.Engine()

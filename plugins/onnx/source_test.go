@@ -10,14 +10,15 @@ import (
 
 	"google.golang.org/protobuf/encoding/protowire"
 
+	"github.com/anole/anole/internal/testenv"
 	"github.com/anole/anole/plugins/onnx/internal/sentence"
 	"github.com/anole/anole/sdk"
 )
 
 func inspect(t *testing.T, settings sdk.Settings) sdk.Model {
 	t.Helper()
-	status, err := fresh().Prepare(settings, sdk.Inspect)
-	check(t, err)
+	status, err := newWorker().Prepare(settings, sdk.Inspect)
+	testenv.Must(t, err)
 	return *status.Model
 }
 
@@ -31,8 +32,10 @@ func TestTheStockModelKeepsItsID(t *testing.T) {
 		}
 	}
 	copied := folder(t, map[string]string{
-		sentence.WeightsFile: spec.Transformer.Weights, "config.json": filepath.Join(filepath.Dir(spec.Tokenizer), "config.json"),
-		"tokenizer.json": spec.Tokenizer, "sentence_bert_config.json": `{"max_seq_length": 256}`,
+		sentence.WeightsFile:        spec.Transformer.Weights,
+		"config.json":               filepath.Join(filepath.Dir(spec.Tokenizer), "config.json"),
+		"tokenizer.json":            spec.Tokenizer,
+		"sentence_bert_config.json": `{"max_seq_length": 256}`,
 	})
 	if got := inspect(t, sdk.Settings{"model": copied}); got.ID != want.ID {
 		t.Errorf("a copy in a folder has the ID %s", got.ID)
@@ -45,13 +48,13 @@ func TestUnknownSettingsAreRefused(t *testing.T) {
 		"absolute path": {"model": "./models/mine"},
 		"int8 or full":  {"precision": "half"},
 	} {
-		_, err := fresh().Prepare(settings, sdk.Fetch)
+		_, err := newWorker().Prepare(settings, sdk.Fetch)
 		wantError(t, err, sdk.InvalidSettings, words)
 	}
 }
 
-// tinyGraph looks each id up in a table of five rows of two floats, which is
-// in weights.bin. Unlike MiniLM it takes one input, of 32-bit integers.
+// tinyGraph returns an ONNX file that looks each id up in a table of five rows of two floats, which is in weights.bin.
+// Unlike MiniLM it takes one input, of 32-bit integers. The numbers are those of the fields in onnx.proto.
 func tinyGraph(input, output string) string {
 	field := func(n protowire.Number, value string) string {
 		return string(protowire.AppendString(protowire.AppendTag(nil, n, protowire.BytesType), value))
@@ -65,7 +68,8 @@ func tinyGraph(input, output string) string {
 	gather := field(1, "table") + field(1, input) + field(2, output) + field(4, "Gather")
 	table := number(1, 5) + number(1, 2) + number(2, 1) + field(8, "table") +
 		field(13, field(1, "location")+field(2, "weights.bin")) + number(14, 1)
-	graph := field(1, gather) + field(2, "tiny") + field(5, table) + field(11, port(input, 6)) + field(12, port(output, 1))
+	ports := field(11, port(input, 6)) + field(12, port(output, 1))
+	graph := field(1, gather) + field(2, "tiny") + field(5, table) + ports
 	return number(1, 8) + field(7, graph) + field(8, number(2, 13))
 }
 
@@ -86,7 +90,8 @@ func tinyModel(t *testing.T, changes map[string]string) sdk.Settings {
 
 func TestAFolderIsFedTheInputsThatItDeclares(t *testing.T) {
 	needRuntime(t)
-	e, settings := fresh(), tinyModel(t, map[string]string{"config.json": `{"max_position_embeddings": 16}`})
+	e := newWorker()
+	settings := tinyModel(t, map[string]string{"config.json": `{"max_position_embeddings": 16}`})
 	model, progress, err := fetch(e, settings)
 	if err != nil || model.Dimensions != 2 || progress != nil {
 		t.Fatal(model, progress, err)
@@ -105,7 +110,8 @@ func denseStep(settings string) map[string]string {
 	header := `{"linear.weight": {"dtype": "F32", "shape": [3, 2], "data_offsets": [0, 24]},
 		"linear.bias": {"dtype": "F32", "shape": [3], "data_offsets": [24, 36]}}`
 	return map[string]string{
-		"modules.json":        `[{"type": "Pooling", "path": "1_Pooling"}, {"type": "Dense", "path": "2_Dense"}, {"type": "Normalize"}]`,
+		"modules.json": `[{"type": "Pooling", "path": "1_Pooling"}, {"type": "Dense", "path": "2_Dense"},
+			{"type": "Normalize"}]`,
 		"2_Dense/config.json": `{"in_features": 2, "out_features": 3` + settings + `}`,
 		"2_Dense/model.safetensors": string(binary.LittleEndian.AppendUint64(nil, uint64(len(header)))) + header +
 			one + zero + zero + one + one + one + one + zero + zero,
@@ -121,7 +127,7 @@ func TestADenseStepFollowsThePooling(t *testing.T) {
 		`, "activation_function": "torch.nn.modules.linear.Identity"`: {1.25, 0.5, 0.75},
 	} {
 		settings := tinyModel(t, denseStep(more))
-		got := embedOne(t, fresh(), settings, sdk.Passage, sdk.Input{Text: "north north"})[0].Vector
+		got := embedOne(t, newWorker(), settings, sdk.Passage, sdk.Input{Text: "north north"})[0].Vector
 		if inspect(t, settings).Dimensions != 3 || len(got) != 3 || !(cosine(got, want) > 0.999999) {
 			t.Errorf("with %q: got %v, want the direction of %v", more, got, want)
 		}
@@ -174,7 +180,7 @@ func TestAnUnusableFolderIsRefusedWithItsReason(t *testing.T) {
 	} {
 		settings := tinyModel(t, changes)
 		settings["precision"] = string(full)
-		_, _, err := fetch(fresh(), settings)
+		_, _, err := fetch(newWorker(), settings)
 		wantError(t, err, sdk.InvalidSettings, words)
 	}
 }

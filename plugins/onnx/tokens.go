@@ -5,8 +5,8 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// TokenCounter returns a function that says how many tokens a sentence model reads for a text that fits in its window,
-// with the two around it. Benchmarks use it. The model must have been fetched.
+// TokenCounter returns a function that counts the tokens that a sentence model reads for a text within its window,
+// including the start and end tokens. Benchmarks use it. The model must have been fetched.
 func TokenCounter(settings sdk.Settings) (func(text string) int, error) {
 	_, src, err := choose(sentence.Embedding, settings)
 	if err != nil {
@@ -20,5 +20,5 @@ func TokenCounter(settings sdk.Settings) (func(text string) int, error) {
 	if err != nil {
 		return nil, err
 	}
-	return func(text string) int { return len(tokenizer.Tokens(text)) + 2 }, nil
+	return func(text string) int { return len(tokenizer.Tokens(text)) + sentence.EndTokens }, nil
 }

@@ -1,3 +1,5 @@
+// Package clip runs a CLIP model in the layout of transformers.js, which has one ONNX graph for text and one for
+// pictures. Begin with [Read] and [Model.Embed].
 package clip
 
 import (
@@ -6,9 +8,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/anole/anole/plugins/onnx/internal/digest"
 	"github.com/anole/anole/plugins/onnx/internal/onnxfile"
@@ -18,22 +18,30 @@ import (
 )
 
 const (
-	// window is in tokens, without the two around a text.
+	// window is the most tokens of a text that CLIP reads at once, without the start and end tokens.
 	window = 75
-	// longestWord is in bytes, and more than a window holds. It bounds the work of merging.
+	// longestWord is in bytes. It is more than a window holds, and bounds the work of merging.
 	longestWord = 1000
 )
 
-// Files names all that a model has at one precision, the small ones first.
+const (
+	configFile       = "config.json"
+	preprocessorFile = "preprocessor_config.json"
+	tokenizerFile    = "tokenizer.json"
+)
+
+// Files names the files of a model at one precision, the small ones first. Their order is a part of the model's ID.
 func Files(quantized bool) []string {
-	suffix := ".onnx"
-	if quantized {
-		suffix = "_quantized.onnx"
-	}
 	return []string{
-		"config.json", "preprocessor_config.json", "tokenizer.json",
-		"onnx/text_model" + suffix, "onnx/vision_model" + suffix,
+		configFile, preprocessorFile, tokenizerFile, graphFile("text", quantized), graphFile("vision", quantized),
 	}
+}
+
+func graphFile(tower string, quantized bool) string {
+	if quantized {
+		return "onnx/" + tower + "_model_quantized.onnx"
+	}
+	return "onnx/" + tower + "_model.onnx"
 }
 
 // Model is safe for concurrent use. Each half loads when it is first needed, so a
@@ -42,62 +50,82 @@ type Model struct {
 	ID         string
 	Dimensions int
 
-	recipe       pixels.Recipe
-	tokenizer    func() (*tokenizer, error)
+	preprocessor pixels.Preprocessor
+	tokenizer    func() (*bpe, error)
 	text, vision func() (*tower, error)
 }
 
 // Read describes a model from the paths of its [Files]. The runtime must be started before it is run.
 func Read(paths map[string]string, quantized bool) (*Model, error) {
-	files := Files(quantized)
-	textGraph, visionGraph := files[3], files[4]
+	var sums []byte
+	for _, name := range Files(quantized) {
+		sum, err := digest.File(paths[name])
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		sums = append(sums, sum...)
+	}
+
 	var config struct {
 		Dimensions int `json:"projection_dim"`
 	}
-	processor := struct {
+	if err := readJSON(paths[configFile], &config); err != nil {
+		return nil, fmt.Errorf("%s: %w", configFile, err)
+	}
+	preprocessor, err := readPreprocessor(paths[preprocessorFile])
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", preprocessorFile, err)
+	}
+
+	lazyTower := func(name, output string) func() (*tower, error) {
+		return sync.OnceValues(func() (*tower, error) { return openTower(paths[graphFile(name, quantized)], output) })
+	}
+	return &Model{
+		ID:           "clip-" + digest.Bytes(sums)[:24],
+		Dimensions:   cmp.Or(config.Dimensions, 512),
+		preprocessor: preprocessor,
+		tokenizer:    sync.OnceValues(func() (*bpe, error) { return readTokenizer(paths[tokenizerFile]) }),
+		text:         lazyTower("text", "text_embeds"),
+		vision:       lazyTower("vision", "image_embeds"),
+	}, nil
+}
+
+func readJSON(path string, into any) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(data, into)
+}
+
+// readPreprocessor takes the values of OpenAI's original CLIP for those that the file leaves out.
+func readPreprocessor(path string) (pixels.Preprocessor, error) {
+	config := struct {
 		Size     json.RawMessage
 		CropSize json.RawMessage `json:"crop_size"`
 		Mean     [3]float32      `json:"image_mean"`
 		Std      [3]float32      `json:"image_std"`
 	}{Mean: [3]float32{0.48145466, 0.4578275, 0.40821073}, Std: [3]float32{0.26862954, 0.26130258, 0.27577711}}
-	var sums []byte
-	for i, name := range files {
-		sum, err := digest.File(paths[name])
-		if sums = append(sums, sum...); err == nil && i < 2 {
-			var data []byte
-			if data, err = os.ReadFile(paths[name]); err == nil {
-				err = json.Unmarshal(data, []any{&config, &processor}[i])
-			}
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-	}
-	return &Model{
-		ID: "clip-" + digest.Bytes(sums)[:24], Dimensions: cmp.Or(config.Dimensions, 512),
-		recipe: pixels.Recipe{Side: side(processor.CropSize), Shortest: side(processor.Size), Bicubic: true, Mean: processor.Mean, Std: processor.Std},
-		text:   sync.OnceValues(func() (*tower, error) { return openTower(paths[textGraph], "text_embeds") }),
-		vision: sync.OnceValues(func() (*tower, error) { return openTower(paths[visionGraph], "image_embeds") }),
-		tokenizer: sync.OnceValues(func() (*tokenizer, error) {
-			data, err := os.ReadFile(paths["tokenizer.json"])
-			if err != nil {
-				return nil, err
-			}
-			return parseTokenizer(data)
-		}),
-	}, nil
+	err := readJSON(path, &config)
+	return pixels.Preprocessor{
+		Side: side(config.CropSize), Shortest: side(config.Size), Bicubic: true, Mean: config.Mean, Std: config.Std,
+	}, err
 }
 
 // side reads a size, which is a number in older files and an object in newer ones.
 func side(size json.RawMessage) (n int) {
+	const usual, largest = 224, 2048
 	var sides map[string]int
 	if json.Unmarshal(size, &n) != nil && json.Unmarshal(size, &sides) == nil {
 		n = cmp.Or(sides["shortest_edge"], sides["height"])
 	}
-	return min(cmp.Or(max(n, 0), 224), 2048)
+	if n <= 0 {
+		return usual
+	}
+	return min(n, largest)
 }
 
-// tower is one half of the model.
+// A tower is one half of the model: the text encoder or the image encoder.
 type tower struct {
 	*ort.Session
 	inputs []onnxfile.Port
@@ -108,7 +136,7 @@ func openTower(path, output string) (*tower, error) {
 	if err != nil {
 		return nil, err
 	}
-	session, err := ort.Open(path, signature.Inputs, output, false)
+	session, err := ort.Open(path, signature.Inputs, output, ort.Optimized)
 	return &tower{session, signature.Inputs}, err
 }
 
@@ -116,7 +144,8 @@ func openTower(path, output string) (*tower, error) {
 func (t *tower) run(offered map[string]ort.Tensor) ([]float32, error) {
 	inputs := make([]ort.Tensor, len(t.inputs))
 	for i, port := range t.inputs {
-		if inputs[i] = offered[port.Name]; inputs[i].Shape == nil {
+		inputs[i] = offered[port.Name]
+		if inputs[i].Shape == nil {
 			return nil, sdk.Errorf(sdk.InvalidSettings, "the model asks for %s, which CLIP does not have", port.Name)
 		}
 	}
@@ -133,11 +162,12 @@ func (m *Model) Embed(input sdk.Input) ([]sdk.Window, error) {
 	if err != nil {
 		return nil, err
 	}
-	values, err := m.recipe.Read(*input.Image)
+	values, err := m.preprocessor.Read(*input.Image)
 	if err != nil {
 		return nil, err
 	}
-	vector, err := vision.run(map[string]ort.Tensor{"pixel_values": {Shape: []int64{1, 3, int64(m.recipe.Side), int64(m.recipe.Side)}, Floats: values}})
+	side := int64(m.preprocessor.Side)
+	vector, err := vision.run(map[string]ort.Tensor{"pixel_values": {Shape: []int64{1, 3, side, side}, Floats: values}})
 	return []sdk.Window{{Vector: vector}}, err
 }
 
@@ -150,34 +180,29 @@ func (m *Model) embedText(text string) (windows []sdk.Window, _ error) {
 	if err != nil {
 		return nil, err
 	}
+	// An empty text gets one window too.
 	for start := 0; start < len(text) || windows == nil; {
-		ids, end := t.take(text, start)
-		shape, positions := []int64{1, int64(len(ids))}, make([]int64, len(ids))
-		for i := range positions {
-			positions[i] = int64(i)
-		}
-		vector, err := tower.run(map[string]ort.Tensor{
-			"input_ids": {Shape: shape, Ints: ids}, "position_ids": {Shape: shape, Ints: positions},
-			"attention_mask": {Shape: shape, Ints: slices.Repeat([]int64{1}, len(ids))},
-		})
+		ids, end := t.nextWindow(text, start)
+		vector, err := tower.run(textInputs(ids))
 		if err != nil {
 			return nil, err
 		}
-		windows, start = append(windows, sdk.Window{Range: sdk.Range{Start: start, End: end}, Vector: vector}), end
+		windows = append(windows, sdk.Window{Range: sdk.Range{Start: start, End: end}, Vector: vector})
+		start = end
 	}
 	return windows, nil
 }
 
-// take returns the ids of as many words from start on as fit the window, and where they end.
-func (t *tokenizer) take(text string, start int) (ids []int64, end int) {
-	end = start
-	for word := range strings.FieldsSeq(text[start:]) {
-		more := t.word(strings.ToValidUTF8(word[:min(len(word), longestWord)], ""))
-		if len(ids) > 0 && len(ids)+len(more) > window {
-			break
-		}
-		ids, end = append(ids, more[:min(len(more), window)]...), end+strings.Index(text[end:], word)+len(word)
+// textInputs returns every input that an export of the text encoder may ask for.
+func textInputs(ids []int64) map[string]ort.Tensor {
+	shape := []int64{1, int64(len(ids))}
+	positions := make([]int64, len(ids))
+	for i := range positions {
+		positions[i] = int64(i)
 	}
-	end = len(text) - len(strings.TrimLeftFunc(text[end:], unicode.IsSpace))
-	return slices.Concat([]int64{t.ids[startToken]}, ids, []int64{t.ids[endToken]}), end
+	return map[string]ort.Tensor{
+		"input_ids":      {Shape: shape, Ints: ids},
+		"position_ids":   {Shape: shape, Ints: positions},
+		"attention_mask": {Shape: shape, Ints: slices.Repeat([]int64{1}, len(ids))},
+	}
 }

@@ -1,68 +1,79 @@
-// Package clip runs CLIP, as transformers.js lays it out: a graph for text and one for pictures.
 package clip
 
 import (
-	"encoding/json"
 	"errors"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/anole/anole/plugins/onnx/internal/tokenizer"
 )
 
-const startToken, endToken, wordEnd = "<|startoftext|>", "<|endoftext|>", "</w>"
+const (
+	startToken = "<|startoftext|>"
+	// endToken also stands for whatever the vocabulary lacks.
+	endToken = "<|endoftext|>"
+	// wordEnd follows the last symbol of each piece.
+	wordEnd = "</w>"
+)
 
+// pieces returns the pattern by which CLIP cuts a word before it merges the bytes of each piece.
 var pieces = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`<\|startoftext\|>|<\|endoftext\|>|'s|'t|'re|'ve|'m|'ll|'d|\p{L}+|\p{N}|[^\p{L}\p{N}]+`)
 })
 
-// tokenizer is CLIP's byte-level BPE.
-type tokenizer struct {
-	ids   map[string]int64
+// bpe is CLIP's byte-level BPE tokenizer.
+type bpe struct {
+	ids map[string]int64
+	// ranks orders the pairs of symbols that can be merged. The lowest rank is merged first.
 	ranks map[[2]string]int
-	// symbols stand for bytes, so that none is a space or a control character.
+	// symbols has the vocabulary's spelling of each byte.
 	symbols [256]string
 }
 
-func parseTokenizer(data []byte) (*tokenizer, error) {
+func readTokenizer(path string) (*bpe, error) {
 	var file struct {
 		Model struct {
 			Vocab  map[string]int64
-			Merges []json.RawMessage
+			Merges tokenizer.Merges
 		}
 	}
-	if err := json.Unmarshal(data, &file); err != nil {
+	if err := readJSON(path, &file); err != nil {
 		return nil, err
 	}
-	t := &tokenizer{ids: file.Model.Vocab, ranks: make(map[[2]string]int, len(file.Model.Merges))}
-	if _, ok := t.ids[endToken]; !ok {
+	if _, ok := file.Model.Vocab[endToken]; !ok {
 		return nil, errors.New("it is not CLIP's tokenizer")
 	}
-	for rank, merge := range file.Model.Merges {
-		// Older files have "a b", and newer ones ["a", "b"].
-		var pair [2]string
-		if json.Unmarshal(merge, &pair[0]) == nil {
-			pair[0], pair[1], _ = strings.Cut(pair[0], " ")
-		} else if err := json.Unmarshal(merge, &pair); err != nil {
-			return nil, err
-		}
-		t.ranks[pair] = rank
+	ranks := make(map[[2]string]int, len(file.Model.Merges))
+	for rank, pair := range file.Model.Merges {
+		ranks[pair] = rank
 	}
-	next := rune(256)
-	for b := range t.symbols {
-		if t.symbols[b] = string(rune(b)); b <= ' ' || b >= 0x7f && b <= 0xa0 || b == 0xad {
-			t.symbols[b], next = string(next), next+1
+	return &bpe{ids: file.Model.Vocab, ranks: ranks, symbols: tokenizer.ByteSymbols()}, nil
+}
+
+// nextWindow returns the ids of as many words from start on as fit the window, and the offset of the next word.
+func (t *bpe) nextWindow(text string, start int) (ids []int64, end int) {
+	end = start
+	for word := range strings.FieldsSeq(text[start:]) {
+		wordIDs := t.word(strings.ToValidUTF8(word[:min(len(word), longestWord)], ""))
+		if len(ids) > 0 && len(ids)+len(wordIDs) > window {
+			break
 		}
+		ids = append(ids, wordIDs[:min(len(wordIDs), window)]...)
+		end += strings.Index(text[end:], word) + len(word)
 	}
-	return t, nil
+	end = len(text) - len(strings.TrimLeftFunc(text[end:], unicode.IsSpace))
+	return slices.Concat([]int64{t.ids[startToken]}, ids, []int64{t.ids[endToken]}), end
 }
 
 // word returns the ids of text that has no white space.
-func (t *tokenizer) word(text string) (ids []int64) {
-	// Go lowers the dotted capital I to one letter, and Unicode to two.
-	for _, piece := range pieces().FindAllString(strings.ToLower(strings.ReplaceAll(norm.NFC.String(text), "İ", "i\u0307")), -1) {
+func (t *bpe) word(text string) (ids []int64) {
+	for _, piece := range pieces().FindAllString(tokenizer.ToLower(norm.NFC.String(text)), -1) {
 		parts := []string{piece}
 		if piece != startToken && piece != endToken {
 			parts = t.merge(piece)
@@ -78,17 +89,21 @@ func (t *tokenizer) word(text string) (ids []int64) {
 	return ids
 }
 
-func (t *tokenizer) merge(piece string) []string {
+// merge starts with a symbol for each byte, and joins the neighbours of the lowest rank until no pair has a rank.
+func (t *bpe) merge(piece string) []string {
 	parts := make([]string, len(piece))
 	for i := range parts {
 		parts[i] = t.symbols[piece[i]]
 	}
 	parts[len(parts)-1] += wordEnd
 	for {
-		best, least := -1, 0
+		best := -1
+		bestRank := math.MaxInt
 		for i := range len(parts) - 1 {
-			if rank, ok := t.ranks[[2]string{parts[i], parts[i+1]}]; ok && (best < 0 || rank < least) {
-				best, least = i, rank
+			rank, canMerge := t.ranks[[2]string{parts[i], parts[i+1]}]
+			if canMerge && rank < bestRank {
+				best = i
+				bestRank = rank
 			}
 		}
 		if best < 0 {

@@ -1,9 +1,6 @@
 package clip
 
 import (
-	"encoding/json"
-	"errors"
-	"os"
 	"slices"
 	"testing"
 
@@ -11,16 +8,16 @@ import (
 )
 
 func TestIDsEqualHuggingFaces(t *testing.T) {
-	vocabulary, err := os.ReadFile("../../testdata/clip/tokenizer.json")
-	data, dataErr := os.ReadFile("../../testdata/clip/expected.json")
-	tokens, parseErr := parseTokenizer(vocabulary)
+	tokens, err := readTokenizer("../../testdata/clip/tokenizer.json")
+	testenv.Must(t, err)
 	var expected []struct {
 		Text string
 		IDs  []int64
 	}
-	testenv.Must(t, errors.Join(err, dataErr, parseErr, json.Unmarshal(data, &expected)))
+	testenv.Must(t, readJSON("../../testdata/clip/expected.json", &expected))
 	for _, want := range expected {
-		if got, _ := tokens.take(want.Text, 0); want.IDs != nil && !slices.Equal(got, want.IDs) {
+		got, _ := tokens.nextWindow(want.Text, 0)
+		if want.IDs != nil && !slices.Equal(got, want.IDs) {
 			t.Errorf("%q: got %v, want %v", want.Text, got, want.IDs)
 		}
 	}

@@ -9,7 +9,8 @@ import (
 
 func TestCallersShareEveryCoreAndNoMore(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		lane, release := NewLane(), make(chan struct{})
+		lane := NewLane()
+		release := make(chan struct{})
 		width := cap(lane.slots)
 		var started atomic.Int32
 		var callers sync.WaitGroup

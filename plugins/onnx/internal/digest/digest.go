@@ -1,5 +1,5 @@
-// Package digest gives the SHA-256 of files, and remembers it for large ones so
-// that a start does not read them twice.
+// Package digest gives the SHA-256 of files. It caches the sums of large ones, so that a worker need not read a model's
+// weights each time that it starts.
 package digest
 
 import (
@@ -17,11 +17,11 @@ import (
 )
 
 const (
-	// A smaller file is hashed about as fast as its note is read.
-	worthNoting = 1 << 20
-	// A file younger than the coarsest file system's clock tick could change
-	// again and keep its time.
-	settled = 2 * time.Second
+	// A file under minCachedSize is hashed about as fast as its cache entry is read.
+	minCachedSize = 1 << 20
+	// minCachedAge is the clock tick of the coarsest file system. A younger file could change again and keep its
+	// modification time.
+	minCachedAge = 2 * time.Second
 )
 
 // File returns a file's SHA-256 in hex. It reads the file only if its size or
@@ -31,28 +31,28 @@ func File(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	note := ""
-	if info.Size() >= worthNoting && time.Since(info.ModTime()).Abs() >= settled {
-		note = notePath(path)
+	entry := ""
+	if info.Size() >= minCachedSize && time.Since(info.ModTime()).Abs() >= minCachedAge {
+		entry = entryPath(path)
 	}
-	if note == "" {
+	if entry == "" {
 		return Read(path)
 	}
 	stamp := fmt.Sprintf("%d %d %s ", info.Size(), info.ModTime().UnixNano(), identity(path))
-	noted, _ := os.ReadFile(note)
-	if sum, ok := strings.CutPrefix(string(noted), stamp); ok && len(sum) == 2*sha256.Size {
+	cached, _ := os.ReadFile(entry)
+	sum, isCurrent := strings.CutPrefix(string(cached), stamp)
+	if isCurrent && len(sum) == 2*sha256.Size {
 		return sum, nil
 	}
-	sum, err := Read(path)
+	sum, err = Read(path)
 	if err == nil {
-		// A note that is lost or torn only costs another read.
-		_ = os.WriteFile(note, []byte(stamp+sum), 0o600)
+		// An entry that is lost or half written only costs another read.
+		_ = os.WriteFile(entry, []byte(stamp+sum), 0o600)
 	}
 	return sum, err
 }
 
-// Is reports whether a file exists and has the given sum: a SHA-256, or else
-// its ID in Git.
+// Is reports whether a file exists and has the given sum, which is either a SHA-256 or a Git blob ID.
 func Is(path, sum string) bool {
 	read := File
 	if IsGitID(sum) {
@@ -62,7 +62,7 @@ func Is(path, sum string) bool {
 	return err == nil && got == sum
 }
 
-// IsGitID tells a sum of Git's from a SHA-256. The hub lists its small files by it.
+// IsGitID tells a Git blob ID from a SHA-256. The hub lists its small files by the former.
 func IsGitID(sum string) bool { return len(sum) == 2*sha1.Size }
 
 func gitID(path string) (string, error) {
@@ -74,8 +74,9 @@ func gitID(path string) (string, error) {
 // Forget makes the next [File] read the file. It is for a file that turns out
 // to be broken although nothing has written to it.
 func Forget(path string) {
-	if note := notePath(path); note != "" {
-		_ = os.Remove(note)
+	entry := entryPath(path)
+	if entry != "" {
+		_ = os.Remove(entry)
 	}
 }
 
@@ -99,8 +100,8 @@ func Bytes(data []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// notePath is empty where there is no cache.
-func notePath(path string) string {
+// entryPath returns where the cache holds a file's sum, or "" if there is no cache.
+func entryPath(path string) string {
 	dir, err := cachedir.Path("digests")
 	if err != nil {
 		return ""

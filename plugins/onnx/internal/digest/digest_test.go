@@ -7,17 +7,16 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/anole/anole/internal/testenv"
 )
 
 func writeOld(t *testing.T, path string, fill byte) string {
 	t.Helper()
-	data, old := bytes.Repeat([]byte{fill}, worthNoting), time.Unix(1e9, 0)
-	if err := os.WriteFile(path, data, 0o644); err != nil {
-		t.Fatal(err)
-	}
-	if err := os.Chtimes(path, old, old); err != nil {
-		t.Fatal(err)
-	}
+	data := bytes.Repeat([]byte{fill}, minCachedSize)
+	old := time.Unix(1e9, 0)
+	testenv.Must(t, os.WriteFile(path, data, 0o644))
+	testenv.Must(t, os.Chtimes(path, old, old))
 	return Bytes(data)
 }
 
@@ -28,24 +27,24 @@ func TestAnUnchangedFileIsNotReadAgain(t *testing.T) {
 	if !Is(path, sum) {
 		t.Fatal("the first reading is wrong")
 	}
-	// An answer that only the note could give shows that the file was not read.
-	note, _ := os.ReadFile(notePath(path))
-	planted := strings.Repeat("0", len(sum))
-	if err := os.WriteFile(notePath(path), bytes.Replace(note, []byte(sum), []byte(planted), 1), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	if !Is(path, planted) {
+	// An answer that only the cache could give shows that the file was not read.
+	entry, _ := os.ReadFile(entryPath(path))
+	forged := strings.Repeat("0", len(sum))
+	testenv.Write(t, entryPath(path), strings.Replace(string(entry), sum, forged, 1))
+	if !Is(path, forged) {
 		t.Error("the file was read again")
 	}
-	if Forget(path); !Is(path, sum) {
-		t.Error("the note was used after Forget")
+	Forget(path)
+	if !Is(path, sum) {
+		t.Error("the cached sum was used after Forget")
 	}
 }
 
 func TestAReplacementOfTheSameSizeAndDateIsNoticed(t *testing.T) {
 	t.Setenv("ANOLE_CACHE", t.TempDir())
 	path := filepath.Join(t.TempDir(), "weights")
-	before, after := writeOld(t, path, 'a'), writeOld(t, path+".new", 'b')
+	before := writeOld(t, path, 'a')
+	after := writeOld(t, path+".new", 'b')
 	if identity(path) == "" {
 		t.Skip("this system gives only sizes and dates")
 	}

@@ -8,8 +8,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// identity changes even when a file is replaced by one of the same size and
-// date, as a retrained model copied with its times would be.
+// identity returns a file's inode and change time. They differ even when a file is replaced by one of the same size and
+// modification time, such as a retrained model that was copied with its times.
 func identity(path string) string {
 	var st unix.Stat_t
 	if unix.Stat(path, &st) != nil {

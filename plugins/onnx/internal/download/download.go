@@ -1,5 +1,5 @@
-// Package download fetches files whose checksum is known. A file appears under
-// its name whole and verified, or not at all.
+// Package download fetches files whose checksum is known. A file appears under its name whole and verified, or not at
+// all. Begin with [Get], which resumes and retries the requests that transfer.go makes.
 package download
 
 import (
@@ -15,7 +15,7 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// Report is told of progress, often.
+// A Report receives progress, and is called often.
 type Report func(sdk.Progress)
 
 // File is something to download.
@@ -40,7 +40,7 @@ var ErrOffline = errors.New("HF_HUB_OFFLINE forbids downloads")
 // Offline reports whether the user has forbidden downloads.
 func Offline() bool { return IsOn("HF_HUB_OFFLINE") }
 
-// IsOn reads a switch in the environment as Hugging Face's clients do.
+// IsOn reads a boolean environment variable as Hugging Face's clients do.
 func IsOn(variable string) bool {
 	switch strings.ToLower(os.Getenv(variable)) {
 	case "1", "true", "yes", "on":
@@ -49,12 +49,14 @@ func IsOn(variable string) bool {
 	return false
 }
 
-// Patience is how long a download may go without a byte.
-func Patience() time.Duration {
-	if s, err := strconv.ParseFloat(os.Getenv("HF_HUB_DOWNLOAD_TIMEOUT"), 64); err == nil && s > 0 {
-		return time.Duration(min(s, 86400) * float64(time.Second))
+// StallTimeout is how long a download may go without receiving a byte.
+func StallTimeout() time.Duration {
+	const usual, longest = 30 * time.Second, 24 * time.Hour
+	seconds, err := strconv.ParseFloat(os.Getenv("HF_HUB_DOWNLOAD_TIMEOUT"), 64)
+	if err != nil || !(seconds > 0) {
+		return usual
 	}
-	return 30 * time.Second
+	return time.Duration(min(seconds, longest.Seconds()) * float64(time.Second))
 }
 
 // Get downloads the file. The caller holds a [Lock] that covers Partial.
@@ -67,31 +69,41 @@ func Get(f File, report Report) error {
 			return err
 		}
 	}
+	// An attempt that gets further than any before it does not count as a failure.
 	furthest := SizeOf(f.Partial)
-	for failures := 0; ; {
-		resumed := SizeOf(f.Partial) > 0
-		err := f.transfer(report)
-		if err == nil {
-			if err = Verify(f.Partial, f.Sum); err == nil {
-				return os.Rename(f.Partial, f.Path)
-			}
-			if os.Remove(f.Partial) != nil || !resumed {
-				return err
-			}
-			err = passing{err} // the earlier bytes may be the bad ones
-		}
-		if size := SizeOf(f.Partial); size > furthest {
-			furthest = size
-		} else {
+	failures := 0
+	for {
+		err := f.attempt(report)
+		size := SizeOf(f.Partial)
+		if size <= furthest {
 			failures++
 		}
+		furthest = max(furthest, size)
 		if !awaitRetry(err, failures, report) {
 			return err
 		}
 	}
 }
 
-// Verify reads a file and says so if its sum is not the one given.
+// attempt fetches the rest of the file, verifies all of it, and gives it its name.
+func (f File) attempt(report Report) error {
+	isResumed := SizeOf(f.Partial) > 0
+	if err := f.transfer(report); err != nil {
+		return err
+	}
+	mismatch := Verify(f.Partial, f.Sum)
+	if mismatch == nil {
+		return os.Rename(f.Partial, f.Path)
+	}
+	err := os.Remove(f.Partial)
+	if err == nil && isResumed {
+		// The bytes of the earlier attempt may be the bad ones.
+		return retryable{mismatch}
+	}
+	return mismatch
+}
+
+// Verify reads a file, and returns an error unless it has the given sum.
 func Verify(path, want string) error {
 	if digest.IsGitID(want) {
 		if !digest.Is(path, want) {
@@ -101,7 +113,8 @@ func Verify(path, want string) error {
 	}
 	got, err := digest.Read(path)
 	if err == nil && got != want {
-		return fmt.Errorf("what arrived has the SHA-256 %.12s… and not %.12s…, so a proxy or mirror may have changed it", got, want)
+		return fmt.Errorf("what arrived has the SHA-256 %.12s… and not %.12s…, "+
+			"so a proxy or mirror may have changed it", got, want)
 	}
 	return err
 }

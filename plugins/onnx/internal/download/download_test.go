@@ -1,7 +1,6 @@
 package download
 
 import (
-	"errors"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -12,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/anole/anole/internal/testenv"
 	"github.com/anole/anole/plugins/onnx/internal/digest"
 	"github.com/anole/anole/sdk"
 )
@@ -37,12 +37,18 @@ func cutShort(w http.ResponseWriter, _ *http.Request) {
 	w.(http.Flusher).Flush()
 }
 
+// hang sends nothing more until the client gives up.
+func hang(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
+
 func ignore(sdk.Progress) {}
 
-// serve answers with each handler in turn, and then keeps to the last. It
-// returns the file to get, and a function for the ranges asked so far.
+// serve answers with each handler in turn, and then repeats the last. It returns the file to get, and a function that
+// lists the ranges that were requested so far.
 func serve(t *testing.T, handlers ...http.HandlerFunc) (File, func() []string) {
 	t.Setenv("HF_HUB_OFFLINE", "")
+	sleep = func(time.Duration) {}
+	t.Cleanup(func() { sleep = time.Sleep })
+
 	var mu sync.Mutex
 	var ranges []string
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -58,7 +64,11 @@ func serve(t *testing.T, handlers ...http.HandlerFunc) (File, func() []string) {
 		URL: server.URL, Sum: digest.Bytes([]byte(content)), Size: int64(len(content)),
 		Path: filepath.Join(dir, "file"), Partial: filepath.Join(dir, "partial"),
 	}
-	return f, func() []string { mu.Lock(); defer mu.Unlock(); return ranges }
+	return f, func() []string {
+		mu.Lock()
+		defer mu.Unlock()
+		return ranges
+	}
 }
 
 func TestGetRecovers(t *testing.T) {
@@ -77,10 +87,10 @@ func TestGetRecovers(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			f, ranges := serve(t, c.handlers...)
-			if err := errors.Join(os.WriteFile(f.Partial, []byte(c.partial), 0o644), Get(f, ignore)); err != nil {
-				t.Fatal(err)
-			}
-			if got, _ := os.ReadFile(f.Path); string(got) != content || !slices.Equal(ranges(), c.ranges) {
+			testenv.Write(t, f.Partial, c.partial)
+			testenv.Must(t, Get(f, ignore))
+			got, _ := os.ReadFile(f.Path)
+			if string(got) != content || !slices.Equal(ranges(), c.ranges) {
 				t.Errorf("got %d bytes with the ranges %q, want %q", len(got), ranges(), c.ranges)
 			}
 		})
@@ -88,18 +98,22 @@ func TestGetRecovers(t *testing.T) {
 }
 
 func TestGetFailsAndLeavesNoFile(t *testing.T) {
+	stall := func(w http.ResponseWriter, r *http.Request) {
+		cutShort(w, r)
+		hang(w, r)
+	}
 	for name, c := range map[string]struct {
-		handler http.HandlerFunc
-		words   string
-		kept    int64
+		handler     http.HandlerFunc
+		words       string
+		partialSize int64
 	}{
 		"a proxy's page": {text("<html>Sign in</html>"), "web page", 0},
 		"other bytes":    {text(strings.Repeat("x", 1000)), "SHA-256", 0},
 		"too many bytes": {text(content + content), "SHA-256", 0},
 		"a refusal":      {status(403), "403 Forbidden", 0},
 		"endless breaks": {cutShort, "connection broke", 400},
-		"a stall":        {func(w http.ResponseWriter, r *http.Request) { cutShort(w, r); <-r.Context().Done() }, "nothing arrived", 400},
-		"no answer":      {func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }, "nothing arrived", 0},
+		"a stall":        {stall, "nothing arrived", 400},
+		"no answer":      {hang, "nothing arrived", 0},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f, _ := serve(t, c.handler)
@@ -109,8 +123,8 @@ func TestGetFailsAndLeavesNoFile(t *testing.T) {
 			if err := Get(f, ignore); err == nil || !strings.Contains(err.Error(), c.words) {
 				t.Errorf("got %v, want %q", err, c.words)
 			}
-			if _, err := os.Stat(f.Path); err == nil || SizeOf(f.Partial) != c.kept {
-				t.Errorf("the file exists, or %d bytes were kept and not %d", SizeOf(f.Partial), c.kept)
+			if _, err := os.Stat(f.Path); err == nil || SizeOf(f.Partial) != c.partialSize {
+				t.Errorf("the file exists, or %d bytes were kept and not %d", SizeOf(f.Partial), c.partialSize)
 			}
 		})
 	}

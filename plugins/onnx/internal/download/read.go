@@ -37,7 +37,7 @@ func (f File) read(from, limit int64, report Report) ([]byte, error) {
 }
 
 func (f File) readOnce(from, limit int64) ([]byte, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), Patience())
+	ctx, cancel := context.WithTimeout(context.Background(), StallTimeout())
 	defer cancel()
 	resp, err := f.request(ctx, from)
 	if err != nil {

@@ -37,10 +37,12 @@ func TestTheWaitIsTheOneThatIsAskedFor(t *testing.T) {
 
 func TestARateLimitIsWaitedOut(t *testing.T) {
 	f, _ := serve(t, limited("RateLimit", `"api";r=0;t=0`), whole)
+	var waited time.Duration
+	sleep = func(d time.Duration) { waited += d }
 	var task string
 	got, err := Read(f.URL, "", 1<<20, func(p sdk.Progress) { task = p.Task })
-	if err != nil || string(got) != content || !strings.HasPrefix(task, "waiting 1s") {
-		t.Errorf("got %d bytes and %v, after the task %q", len(got), err, task)
+	if err != nil || string(got) != content || waited != time.Second || !strings.HasPrefix(task, "waiting 1s") {
+		t.Errorf("got %d bytes and %v, after %v and the task %q", len(got), err, waited, task)
 	}
 }
 

@@ -18,14 +18,16 @@ import (
 const (
 	connectTimeout = 6 * time.Second
 	// sizeLimit bounds a file of unknown size.
-	sizeLimit = 1 << 30
+	sizeLimit    = 1 << 30
+	bufferSize   = 128 << 10
+	maxRedirects = 10
 )
 
 // StatusError is a server's refusal.
 type StatusError struct {
 	Host string
 	Code int
-	// Wait is how long the server asks us to stay away, if it says.
+	// Wait is how long the server asks the client to wait, or zero.
 	Wait time.Duration
 }
 
@@ -42,10 +44,10 @@ func (f File) transfer(report Report) error {
 	task := "downloading " + f.Name
 	report(sdk.Progress{Task: task, Done: have, Total: f.Size})
 
-	patience := Patience()
+	stallTimeout := StallTimeout()
 	ctx, cancel := context.WithCancelCause(context.Background())
 	defer cancel(nil)
-	stall := time.AfterFunc(patience, func() { cancel(fmt.Errorf("nothing arrived for %v", patience)) })
+	stall := time.AfterFunc(stallTimeout, func() { cancel(fmt.Errorf("nothing arrived for %v", stallTimeout)) })
 	defer stall.Stop()
 
 	resp, err := f.request(ctx, have)
@@ -53,10 +55,12 @@ func (f File) transfer(report Report) error {
 		return err
 	}
 	defer resp.Body.Close()
-	if have, err = f.startOf(resp, have); err != nil {
+	have, err = f.startOf(resp, have)
+	if err != nil {
 		return err
 	}
-	total, limit := f.Size, f.Size
+	total := f.Size
+	limit := f.Size
 	if f.Size == 0 {
 		limit = sizeLimit
 		if resp.ContentLength > 0 {
@@ -73,7 +77,8 @@ func (f File) transfer(report Report) error {
 		return err
 	}
 	// One byte too many is enough to fail the checksum.
-	body, buf := io.LimitReader(resp.Body, limit-have+1), make([]byte, 128<<10)
+	body := io.LimitReader(resp.Body, limit-have+1)
+	buf := make([]byte, bufferSize)
 	for {
 		n, readErr := body.Read(buf)
 		if _, err := out.WriteAt(buf[:n], have); err != nil {
@@ -87,9 +92,9 @@ func (f File) transfer(report Report) error {
 		case ctx.Err() != nil:
 			return context.Cause(ctx)
 		case readErr != nil:
-			return passing{fmt.Errorf("the connection broke: %w", readErr)}
+			return retryable{fmt.Errorf("the connection broke: %w", readErr)}
 		}
-		stall.Reset(patience)
+		stall.Reset(stallTimeout)
 	}
 }
 
@@ -119,35 +124,41 @@ func (f File) send(ctx context.Context, from int64) (*http.Response, error) {
 	} else if from < 0 {
 		req.Header.Set("Range", fmt.Sprintf("bytes=%d", from))
 	}
-	client := http.Client{
-		CheckRedirect: keepTokenHome,
+	resp, err := newClient().Do(req)
+	failure, hasFailed := errors.AsType[*url.Error](err)
+	if !hasFailed {
+		return resp, err
+	}
+	// Only the host is named, because the URL of a redirect is long and carries a signature.
+	host := req.URL.Host
+	failedURL, err := url.Parse(failure.URL)
+	if err == nil && failedURL.Host != "" {
+		host = failedURL.Host
+	}
+	return nil, fmt.Errorf("cannot reach %s: %w", host, failure.Err)
+}
+
+func newClient() *http.Client {
+	return &http.Client{
+		CheckRedirect: dropTokenOffOrigin,
 		Transport: &http.Transport{
 			Proxy:               http.ProxyFromEnvironment,
 			DialContext:         (&net.Dialer{Timeout: connectTimeout}).DialContext,
 			TLSHandshakeTimeout: 2 * connectTimeout,
 			DisableKeepAlives:   true,
-			DisableCompression:  true, // ranges count the bytes as stored
+			DisableCompression:  true, // Ranges count the bytes as they are stored.
 		},
 	}
-	resp, err := client.Do(req)
-	if failed := new(url.Error); errors.As(err, &failed) {
-		// The full URL of a redirect is long, and carries a signature.
-		host := req.URL.Host
-		if u, err := url.Parse(failed.URL); err == nil && u.Host != "" {
-			host = u.Host
-		}
-		return nil, fmt.Errorf("cannot reach %s: %w", host, failed.Err)
-	}
-	return resp, err
 }
 
-// keepTokenHome is stricter than net/http, which lets a token follow a
+// dropTokenOffOrigin is stricter than net/http, which lets a token follow a
 // redirect to a subdomain or to another port.
-func keepTokenHome(req *http.Request, via []*http.Request) error {
-	if len(via) >= 10 {
+func dropTokenOffOrigin(req *http.Request, via []*http.Request) error {
+	if len(via) >= maxRedirects {
 		return errors.New("too many redirects")
 	}
-	if home := via[0].URL; req.URL.Host != home.Host || req.URL.Scheme != home.Scheme {
+	origin := via[0].URL
+	if req.URL.Host != origin.Host || req.URL.Scheme != origin.Scheme {
 		req.Header.Del("Authorization")
 	}
 	return nil
@@ -156,18 +167,21 @@ func keepTokenHome(req *http.Request, via []*http.Request) error {
 // startOf returns the offset in the file at which a response's body starts.
 func (f File) startOf(resp *http.Response, asked int64) (int64, error) {
 	refusal := &StatusError{Host: resp.Request.URL.Host, Code: resp.StatusCode, Wait: askedWait(resp.Header)}
-	switch code := resp.StatusCode; {
+	code := resp.StatusCode
+	startsAsAsked := strings.HasPrefix(resp.Header.Get("Content-Range"), fmt.Sprintf("bytes %d-", asked))
+	switch {
 	case code == http.StatusOK && strings.HasPrefix(resp.Header.Get("Content-Type"), "text/html"):
 		return 0, fmt.Errorf("%s sent a web page instead, so a proxy may want you to sign in", refusal.Host)
 	case code == http.StatusOK:
 		return 0, nil
-	case code == http.StatusPartialContent && strings.HasPrefix(resp.Header.Get("Content-Range"), fmt.Sprintf("bytes %d-", asked)):
+	case code == http.StatusPartialContent && startsAsAsked:
 		return asked, nil
 	case code == http.StatusPartialContent, code == http.StatusRequestedRangeNotSatisfiable:
-		_ = os.Remove(f.Partial) // start again without a range
-		return 0, passing{refusal}
+		// Without a partial file, the next attempt asks for no range.
+		_ = os.Remove(f.Partial)
+		return 0, retryable{refusal}
 	case code == http.StatusTooManyRequests, code >= http.StatusInternalServerError:
-		return 0, passing{refusal}
+		return 0, retryable{refusal}
 	}
 	return 0, refusal
 }

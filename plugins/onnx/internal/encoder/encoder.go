@@ -1,7 +1,7 @@
 // Package encoder runs a model of the BERT family in int8, with the kernels of package kernel and no other runtime.
 //
 // The weights are packed once into a file in the cache, which every process then maps. pack.go writes that file's
-// arrays in the order in which this file takes them.
+// arrays in the order in which this file reads them. run.go is the forward pass.
 package encoder
 
 import (
@@ -23,7 +23,7 @@ type sizes struct {
 	width, inner int
 	// head is the size of one head, and heads that of all of them side by side.
 	head, heads int
-	// span is the length of a head's bias for distances.
+	// span is the length of one head's table of relative position biases.
 	span int
 }
 
@@ -57,7 +57,8 @@ type Encoder struct {
 	pooler, classifier    transformer.Linear
 }
 
-// layer starts with the normalisation that ends the one before it, as that also quantizes this one's input.
+// A layer starts with the normalisation that ends the previous layer, because that step also quantizes this layer's
+// input.
 type layer struct {
 	first       kernel.Norm
 	qkv, output kernel.Matrix
@@ -91,7 +92,7 @@ func New(packed []byte, model transformer.Model) (*Encoder, error) {
 		e.activation = kernel.ReLU
 	}
 	file := &arrays{data: packed}
-	e.take(file)
+	e.readArrays(file)
 	if file.used != len(packed) {
 		return nil, fmt.Errorf("the packed weights have %d bytes where %d are expected", len(packed), file.used)
 	}
@@ -106,7 +107,7 @@ func (e *Encoder) Close() error {
 	return e.mapped.Unmap()
 }
 
-func (e *Encoder) take(file *arrays) {
+func (e *Encoder) readArrays(file *arrays) {
 	m := e.model
 	floats := func(n int) []float32 { return next[float32](file, n) }
 	norm := func() kernel.Norm {
@@ -146,7 +147,7 @@ func (e *Encoder) take(file *arrays) {
 	}
 }
 
-// cacheLine aligns each array of the file.
+// cacheLine is the alignment of each array in the file.
 const cacheLine = 64
 
 // element is what an array may hold, in this machine's byte order.

@@ -8,38 +8,32 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/anole/anole/internal/testenv"
 	"github.com/anole/anole/plugins/onnx/internal/kernel"
 	"github.com/anole/anole/plugins/onnx/internal/transformer"
 	"github.com/anole/anole/sdk"
 )
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // openTiny packs and opens one of the models with random weights.
 func openTiny(t *testing.T, name string) *Encoder {
 	t.Setenv("ANOLE_CACHE", t.TempDir())
 	dir := filepath.Join("..", "..", "testdata", "tiny", name)
 	data, err := os.ReadFile(filepath.Join(dir, "config.json"))
-	check(t, err)
+	testenv.Must(t, err)
 	config, err := transformer.ParseConfig(data)
-	check(t, err)
+	testenv.Must(t, err)
 	model := transformer.Model{
 		Config: config, Weights: filepath.Join(dir, "model.safetensors"), Int8: true,
 		Classifier: strings.HasSuffix(name, "-cross"),
 	}
 	folder, err := Folder(model)
-	check(t, err)
-	check(t, folder.Write(func(sdk.Progress) {}))
+	testenv.Must(t, err)
+	testenv.Must(t, folder.Write(func(sdk.Progress) {}))
 	path, err := folder.Find()
-	check(t, err)
+	testenv.Must(t, err)
 	e, err := Open(path, model)
-	check(t, err)
-	t.Cleanup(func() { check(t, e.Close()) })
+	testenv.Must(t, err)
+	t.Cleanup(func() { testenv.Must(t, e.Close()) })
 	return e
 }
 

@@ -34,7 +34,7 @@ func Pack(out io.Writer, m transformer.Model) error {
 	return cmp.Or(err, p.err)
 }
 
-// packer writes the arrays that [Encoder.take] reads.
+// packer writes the arrays that [Encoder.readArrays] reads.
 type packer struct {
 	model transformer.Model
 	sizes
@@ -50,8 +50,9 @@ func (p *packer) pack(weights *transformer.Reader) {
 	}
 	norm := weights.EmbeddingNorm()
 	ones := slices.Repeat([]float32{1}, len(norm.Scale))
-	// carry undoes the balancing of one normalisation, where its output is added up for the next. Only those before a
-	// feed-forward network are balanced: the weights of the others say too little about their outputs.
+	// Balancing scales down the output of a normalisation, and carry scales it back up where the residual connection
+	// adds it to the next one. Only the normalisation before a feed-forward network is balanced: the weights of the
+	// others say too little about the range of their outputs.
 	carry := ones
 	for i := range p.model.Layers {
 		l := weights.Layer(i)
@@ -60,12 +61,12 @@ func (p *packer) pack(weights *transformer.Reader) {
 		}
 		p.norm(norm, carry)
 		p.scaleQueries(l.QKV)
-		p.matrix(l.QKV, p.width, 3*p.heads, same, p.inHeads)
-		p.matrix(l.Output, p.heads, p.width, p.inHeads, same)
+		p.matrix(l.QKV, p.width, 3*p.heads, sameIndex, p.indexInHeads)
+		p.matrix(l.Output, p.heads, p.width, p.indexInHeads, sameIndex)
 		carry = transformer.Balance(l.AttentionNorm, l.Up)
 		p.norm(l.AttentionNorm, ones)
-		p.matrix(l.Up, p.width, p.inner, same, same)
-		p.matrix(l.Down, p.inner, p.width, same, same)
+		p.matrix(l.Up, p.width, p.inner, sameIndex, sameIndex)
+		p.matrix(l.Down, p.inner, p.width, sameIndex, sameIndex)
 		norm = l.OutputNorm
 	}
 	p.norm(norm, carry)
@@ -80,8 +81,8 @@ func (p *packer) pack(weights *transformer.Reader) {
 func (p *packer) embeddings(weights *transformer.Reader) {
 	var scales []float32
 	for part := range weights.Words() {
-		small, more := transformer.Quantize(part, p.model.Width, math.MaxInt8)
-		write(p, small)
+		quantized, more := transformer.Quantize(part, p.model.Width, math.MaxInt8)
+		write(p, quantized)
 		scales = append(scales, more...)
 	}
 	p.endArray()
@@ -127,8 +128,8 @@ func (p *packer) norm(n transformer.Norm, carry []float32) {
 	p.row(n.Shift)
 }
 
-// scaleQueries moves attention's constant factor into the weights, along with the change from powers of e to those of
-// two.
+// scaleQueries folds two constants into the query weights: attention's 1/√d, and the log₂e that lets softmax use powers
+// of two.
 func (p *packer) scaleQueries(qkv transformer.Linear) {
 	width := p.model.Width
 	factor := float32(math.Log2E / math.Sqrt(float64(width/p.model.Heads)))
@@ -139,11 +140,11 @@ func (p *packer) scaleQueries(qkv transformer.Linear) {
 	}
 }
 
-// same is the place of an input or an output whose padding is all at the end.
-func same(i int) int { return i }
+// sameIndex is the padded index of an input or an output, where all the padding comes at the end.
+func sameIndex(i int) int { return i }
 
-// inHeads is the place of a query's, key's or value's dimension, where each head has padding of its own.
-func (p *packer) inHeads(i int) int {
+// indexInHeads is the padded index of a dimension of a query, key or value, where each head has padding of its own.
+func (p *packer) indexInHeads(i int) int {
 	width := p.model.Width
 	size := width / p.model.Heads
 	return i/width*p.heads + i%width/size*p.head + i%size
@@ -151,9 +152,9 @@ func (p *packer) inHeads(i int) int {
 
 // matrix pads a layer to the given sizes, moving each input and output to its place, and writes it packed.
 func (p *packer) matrix(l transformer.Linear, inputs, outputs int, inputAt, outputAt func(int) int) {
-	places := make([]int, l.Inputs)
-	for i := range places {
-		places[i] = inputAt(i)
+	indexes := make([]int, l.Inputs)
+	for i := range indexes {
+		indexes[i] = inputAt(i)
 	}
 	weights := make([]float32, inputs*outputs)
 	biases := make([]float32, outputs)
@@ -161,7 +162,7 @@ func (p *packer) matrix(l transformer.Linear, inputs, outputs int, inputAt, outp
 		biases[outputAt(output)] = bias
 		row := weights[outputAt(output)*inputs:]
 		for i, weight := range l.Matrix[output*l.Inputs:][:l.Inputs] {
-			row[places[i]] = weight
+			row[indexes[i]] = weight
 		}
 	}
 	writeArray(p, kernel.Pack(weights, biases).Panels)

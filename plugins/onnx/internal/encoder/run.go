@@ -9,8 +9,9 @@ import (
 	"github.com/anole/anole/plugins/onnx/internal/transformer"
 )
 
-// Run reads one sequence of tokens, the last few of which may be a pair's second text. It lends use the result: the
-// state of each token in turn, or a classifier's one score.
+// Run encodes one sequence of tokens. The argument second counts those at the end that belong to the second text of a
+// pair. It calls use with the state of each token in turn, or with a classifier's one score. That result is valid only
+// during the call.
 func (e *Encoder) Run(ids []int64, second int, use func(result []float32)) error {
 	err := e.check(ids, second)
 	if err != nil {
@@ -25,7 +26,7 @@ func (e *Encoder) Run(ids []int64, second int, use func(result []float32)) error
 	return nil
 }
 
-// check refuses what only a tokenizer of another model could give.
+// check refuses tokens that could only come from another model's tokenizer.
 func (e *Encoder) check(ids []int64, second int) error {
 	m := e.model
 	if len(ids) == 0 || len(ids) > m.Window() {
@@ -80,7 +81,8 @@ func (w *workspace) run(ids []int64, second int) []float32 {
 	return w.states.Values[:tokens*width]
 }
 
-// embed starts each token's state, and leaves its position as the change to add to it.
+// embed sets each token's state to its word and type embeddings. Its position embedding becomes the change that the
+// first normalisation adds.
 func (w *workspace) embed(b block, ids []int64, firstText int) {
 	width := w.model.Width
 	for i := range b.rows {
@@ -114,7 +116,7 @@ func (w *workspace) project(b block, l *layer) {
 	w.inputs.Multiply(w.qkv, b.first, b.rows, l.qkv)
 }
 
-// attend finds what each of the first tokens attends to.
+// attend computes attention over all the tokens, for the first wanted of them.
 func (w *workspace) attend(tokens, wanted int) {
 	for i := range w.model.Heads {
 		column := i * w.head

@@ -7,15 +7,15 @@ import (
 	"github.com/anole/anole/plugins/onnx/internal/kernel"
 )
 
-// workspace is all the memory that one text needs. It is used again without being cleared: the kernels fill whole
-// tiles, and so compute on what earlier texts left in the rows after this one's, but no real row reads the outcome.
+// A workspace is all the memory that one text needs. It is reused without being cleared. The kernels fill whole tiles,
+// so they also compute on rows that an earlier text left behind, but no row of the current text depends on those.
 type workspace struct {
 	*Encoder
 	// longest is the most tokens that it has room for.
 	longest int
-	// These have a row for each token of the text.
+	// states, qkv and mixed have a row for each token of the text.
 	states, qkv, mixed *kernel.Table
-	// inputs, changes and hidden have one for each token of a block.
+	// inputs, changes and hidden have a row for each token of a block.
 	inputs          *kernel.Block
 	changes, hidden *kernel.Table
 	attention       *kernel.Attention
@@ -39,7 +39,7 @@ func (e *Encoder) newWorkspace(tokens int) *workspace {
 	}
 }
 
-// block is some tokens in a row.
+// A block is a run of consecutive tokens.
 type block struct{ first, rows int }
 
 func (w *workspace) blocks(tokens int) iter.Seq[block] {

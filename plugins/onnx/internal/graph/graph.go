@@ -1,4 +1,5 @@
-// Package graph writes a transformer as an ONNX graph, for ONNX Runtime.
+// Package graph writes a transformer as an ONNX graph, for ONNX Runtime. text.go has the text models, vit.go the vision
+// transformer, and int8.go the quantized forms of their layers.
 package graph
 
 import (
@@ -27,7 +28,7 @@ func Folder(m transformer.Model) (prepared.Folder, error) {
 			if m.Type == vit {
 				w.buildViT()
 			} else {
-				w.build()
+				w.buildText()
 			}
 		})
 	}
@@ -89,12 +90,12 @@ func (w *writer) exactDense(x value, l transformer.Linear) value {
 }
 
 func transpose[T any](values []T, width int) []T {
-	turned := make([]T, len(values))
+	transposed := make([]T, len(values))
 	height := len(values) / width
 	for row := range height {
 		for column, x := range values[row*width:][:width] {
-			turned[column*height+row] = x
+			transposed[column*height+row] = x
 		}
 	}
-	return turned
+	return transposed
 }

@@ -6,10 +6,10 @@ import (
 )
 
 const (
-	// matrixLimit bounds an int8 weight that is multiplied. Without VNNI, x86
-	// adds two products with bytes in 16 bits, and larger ones would overflow.
+	// matrixLimit bounds an int8 weight that is multiplied. Without VNNI, x86 adds two products of a weight and a byte
+	// in 16 bits, and larger weights would overflow that sum.
 	matrixLimit = 64
-	// tableLimit bounds one that is only looked up.
+	// tableLimit bounds an int8 weight that is only looked up.
 	tableLimit = 127
 )
 
@@ -21,9 +21,9 @@ func (w *writer) words(ids value) value {
 	var scales []float32
 	table := onnxfile.Stream(w.Builder, func(yield func([]int8) bool) {
 		for part := range w.weights.Words() {
-			small, more := transformer.Quantize(part, w.Width, tableLimit)
+			quantized, more := transformer.Quantize(part, w.Width, tableLimit)
 			scales = append(scales, more...)
-			if !yield(small) {
+			if !yield(quantized) {
 				return
 			}
 		}
@@ -44,8 +44,8 @@ func (w *writer) dense(x value, l transformer.Linear) value {
 }
 
 func (w *writer) product(x value, l transformer.Linear, bias value) value {
-	small, scales := transformer.Quantize(l.Matrix, l.Inputs, matrixLimit)
-	matrix := onnxfile.Constant(w.Builder, transpose(small, l.Inputs), l.Inputs, len(l.Bias))
+	quantized, scales := transformer.Quantize(l.Matrix, l.Inputs, matrixLimit)
+	matrix := onnxfile.Constant(w.Builder, transpose(quantized, l.Inputs), l.Inputs, len(l.Bias))
 	return w.Op(onnxfile.Microsoft+"DynamicQuantizeMatMul", in{x, matrix, w.vector(scales), "", bias})
 }
 

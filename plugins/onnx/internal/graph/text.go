@@ -5,8 +5,8 @@ import (
 	"github.com/anole/anole/plugins/onnx/internal/transformer"
 )
 
-// build writes the whole network. It reads one sequence, so it has no mask.
-func (w *writer) build() {
+// buildText writes the whole network. It reads one sequence, so it has no mask.
+func (w *writer) buildText() {
 	input := func(name string) value {
 		return w.Input(onnxfile.Port{Name: name, Type: onnxfile.Int64, Shape: []int64{1, 0}})
 	}

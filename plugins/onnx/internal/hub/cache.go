@@ -31,8 +31,8 @@ func (f File) Find() (string, bool) {
 	return "", false
 }
 
-// cache is a folder in Hugging Face's layout. Its clients link a snapshot's
-// files to blobs where they can, and also accept plain files, which we write.
+// A cache is a folder in Hugging Face's layout. Its clients make each file of a snapshot a link to a blob where they
+// can. They also accept plain files, which is what this package writes.
 type cache string
 
 func (f File) folder() string { return "models--" + strings.ReplaceAll(f.Repo, "/", "--") }
@@ -49,14 +49,16 @@ func (c cache) lock(f File) string {
 	return filepath.Join(string(c), ".locks", f.folder(), f.Sum+".lock")
 }
 
-// caches yields Hugging Face's cache and then ours, which serves when the
-// first is read-only or there is no home folder.
+// caches yields Hugging Face's cache and then anole's own, which serves when the first is read-only or there is no home
+// folder.
 func caches(yield func(cache) bool) {
-	if dir := sharedCache(); dir != "" && !yield(cache(dir)) {
+	shared := sharedCache()
+	if shared != "" && !yield(cache(shared)) {
 		return
 	}
-	if dir, err := cachedir.Path("models"); err == nil {
-		yield(cache(dir))
+	own, err := cachedir.Path("models")
+	if err == nil {
+		yield(cache(own))
 	}
 }
 
@@ -71,7 +73,7 @@ func hubHome() string {
 	return expandHome(dir)
 }
 
-// expandHome replaces a leading tilde, because a client's JSON configuration has no shell to do so.
+// expandHome replaces a leading tilde. No shell has done so if the variable comes from an MCP client's configuration.
 func expandHome(path string) string {
 	rest, found := strings.CutPrefix(filepath.ToSlash(path), "~/")
 	if !found {
@@ -81,7 +83,7 @@ func expandHome(path string) string {
 	return under(home, rest)
 }
 
-// under returns "" if the folder is unknown.
+// under joins a folder and a name, but returns "" if the folder is unknown.
 func under(folder, name string) string {
 	if folder == "" {
 		return ""
@@ -94,7 +96,8 @@ var errNoCache = errors.New("there is no cache folder")
 func writableCache(f File) (cache, error) {
 	err := errNoCache
 	for c := range caches {
-		if err = tryWrite(c.lock(f), c.partial(f), c.snapshot(f, f.Commit)); err == nil {
+		err = tryWrite(c.lock(f), c.partial(f), c.snapshot(f, f.Commit))
+		if err == nil {
 			return c, nil
 		}
 	}

@@ -1,5 +1,5 @@
-// Package hub finds and fetches files of Hugging Face repositories. It shares
-// the cache of Hugging Face's own clients.
+// Package hub finds and fetches files of Hugging Face repositories, and shares the cache of Hugging Face's own clients.
+// Begin with [Open], which lists a repository, and [File.Fetch].
 package hub
 
 import (
@@ -56,15 +56,17 @@ func (f File) fetch(report download.Report) error {
 		Path:    c.snapshot(f, f.Commit),
 		Partial: c.partial(f),
 	}
-	unlock, err := download.Lock(c.lock(f), func() sdk.Progress {
+	watch := func() sdk.Progress {
 		return sdk.Progress{Task: "downloading " + get.Name, Done: download.SizeOf(get.Partial), Total: f.Size}
-	}, report)
+	}
+	unlock, err := download.Lock(c.lock(f), watch, report)
 	if err != nil {
 		return err
 	}
 	defer unlock()
+	// Another process may have fetched the file while this one waited for the lock.
 	if _, ok := f.Find(); ok {
-		return nil // another process had the lock
+		return nil
 	}
 	err = download.Get(get, report)
 	if status(err) == http.StatusNotFound {
@@ -111,8 +113,9 @@ func endpoint() string {
 	return strings.TrimRight(cmp.Or(os.Getenv("HF_ENDPOINT"), publicHub), "/") + "/"
 }
 
+// status returns the HTTP status with which the hub refused a request, or zero for any other outcome.
 func status(err error) int {
-	if refusal := new(download.StatusError); errors.As(err, &refusal) {
+	if refusal, ok := errors.AsType[*download.StatusError](err); ok {
 		return refusal.Code
 	}
 	return 0

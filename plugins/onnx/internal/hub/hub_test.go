@@ -1,7 +1,6 @@
 package hub
 
 import (
-	"errors"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -11,13 +10,17 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/anole/anole/internal/testenv"
 	"github.com/anole/anole/plugins/onnx/internal/digest"
 	"github.com/anole/anole/sdk"
 )
 
 const content = "weights"
 
-var file = File{Repo: "owner/model", Commit: "c0ffee", Name: "onnx/model.onnx", Sum: digest.Bytes([]byte(content)), Size: int64(len(content))}
+var file = File{
+	Repo: "owner/model", Commit: "c0ffee", Name: "onnx/model.onnx",
+	Sum: digest.Bytes([]byte(content)), Size: int64(len(content)),
+}
 
 func ignore(sdk.Progress) {}
 
@@ -25,7 +28,8 @@ func ignore(sdk.Progress) {}
 func serve(t *testing.T, revision string) *atomic.Int32 {
 	var downloads atomic.Int32
 	mux := http.NewServeMux()
-	mux.HandleFunc("/mirror/owner/model/resolve/"+revision+"/onnx/model.onnx", func(w http.ResponseWriter, _ *http.Request) {
+	path := "/mirror/owner/model/resolve/" + revision + "/onnx/model.onnx"
+	mux.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
 		downloads.Add(1)
 		_, _ = w.Write([]byte(content))
 	})
@@ -76,14 +80,9 @@ func TestAnotherClientsCopyIsUsed(t *testing.T) {
 	downloads := serve(t, file.Commit)
 	repo := filepath.Join(os.Getenv("HF_HUB_CACHE"), "models--owner--model")
 	link := filepath.Join(repo, "snapshots/later/onnx/model.onnx")
-	if err := errors.Join(
-		os.MkdirAll(filepath.Dir(link), 0o755),
-		os.MkdirAll(filepath.Join(repo, "blobs"), 0o755),
-		os.WriteFile(filepath.Join(repo, "blobs", file.Sum), []byte(content), 0o644),
-		os.Symlink("../../../blobs/"+file.Sum, link),
-	); err != nil {
-		t.Fatal(err)
-	}
+	testenv.Write(t, filepath.Join(repo, "blobs", file.Sum), content)
+	testenv.Must(t, os.MkdirAll(filepath.Dir(link), 0o755))
+	testenv.Must(t, os.Symlink("../../../blobs/"+file.Sum, link))
 	if got := mustFetch(t); got != link || downloads.Load() != 0 {
 		t.Errorf("used %s after %d downloads", got, downloads.Load())
 	}
@@ -92,9 +91,7 @@ func TestAnotherClientsCopyIsUsed(t *testing.T) {
 func TestOurCacheServesWhenTheSharedOneCannotBeWritten(t *testing.T) {
 	serve(t, file.Commit)
 	notAFolder := filepath.Join(t.TempDir(), "file")
-	if err := os.WriteFile(notAFolder, nil, 0o644); err != nil {
-		t.Fatal(err)
-	}
+	testenv.Write(t, notAFolder, "")
 	t.Setenv("HF_HUB_CACHE", notAFolder)
 	if got := mustFetch(t); !strings.HasPrefix(got, os.Getenv("ANOLE_CACHE")) {
 		t.Errorf("the file is at %s", got)

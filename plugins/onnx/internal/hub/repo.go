@@ -22,10 +22,10 @@ type Repo map[string]File
 // ErrNoRepo says that the hub answered, and does not offer a repository.
 var ErrNoRepo = errors.New("the hub has no such model, or offers it only with a token")
 
-// longestListing is far beyond a repository's listing, or its description.
-const longestListing = 16 << 20
+// maxListingBytes is far beyond a repository's listing, or its description.
+const maxListingBytes = 16 << 20
 
-// IsName reports whether a repository could be called so.
+// IsName reports whether name has the form of a repository's name, OWNER/NAME.
 func IsName(name string) bool {
 	const part = `\w([\w.-]{0,94}\w)?`
 	shaped, _ := regexp.MatchString(`^`+part+`/`+part+`$`, name)
@@ -38,8 +38,8 @@ func (r Repo) Has(name string) bool {
 	return listed
 }
 
-// Known returns a repository's files without using the network, or nil: those that were pinned or else, when the hub
-// may not be asked, those that another client has cached. The decisive files are as for [cached].
+// Known returns a repository's files without using the network, or nil. They are the pinned ones or else, in offline
+// mode, those that another client has cached. See [cached] for the decisive files.
 func Known(name string, decisive ...string) Repo {
 	repo := Pinned(name)
 	if repo == nil && download.Offline() {
@@ -48,8 +48,8 @@ func Known(name string, decisive ...string) Repo {
 	return repo
 }
 
-// Open returns a repository's files: those that were pinned, or else those that the hub lists, or else, if it does
-// not, those that another client has cached.
+// Open returns a repository's files. It prefers the pinned ones, then the hub's listing, and last those that another
+// client has cached.
 func Open(name string, report download.Report, decisive ...string) (Repo, error) {
 	repo := Pinned(name)
 	if repo != nil {
@@ -81,13 +81,13 @@ func List(name string, report download.Report) (Repo, error) {
 		Size       int64
 		LFS        object
 	}
-	err := ask(name+"/revision/main", &head, report)
+	err := getJSON(name+"/revision/main", &head, report)
 	switch status(err) {
 	case http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound:
 		return nil, fmt.Errorf("%w (%w)", ErrNoRepo, err)
 	}
 	if err == nil {
-		err = ask(name+"/tree/"+head.Commit+"?recursive=true", &entries, report)
+		err = getJSON(name+"/tree/"+head.Commit+"?recursive=true", &entries, report)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("look up %s: %w; %s", name, err, remedy(err))
@@ -110,16 +110,16 @@ func (r Repo) add(f File) {
 
 func isHex(s string) bool { return s != "" && strings.Trim(s, "0123456789abcdef") == "" }
 
-func ask(question string, answer any, report download.Report) error {
-	data, err := download.Read(endpoint()+"api/models/"+question, token(), longestListing, report)
-	if err == nil && json.Unmarshal(data, answer) != nil {
+func getJSON(path string, into any, report download.Report) error {
+	data, err := download.Read(endpoint()+"api/models/"+path, token(), maxListingBytes, report)
+	if err == nil && json.Unmarshal(data, into) != nil {
 		return errors.New("the answer is not the hub's")
 	}
 	return err
 }
 
-// Pin makes r what a name means on this machine from now on. Following the
-// main branch instead would one day change the vectors under a database.
+// Pin fixes the commit that a name means on this machine from now on. Following the main branch instead would one day
+// change the model under a database's vectors.
 func (r Repo) Pin(name string) error {
 	path, err := pinPath(name)
 	if err != nil {
@@ -129,15 +129,15 @@ func (r Repo) Pin(name string) error {
 	if err != nil {
 		return err
 	}
-	defer os.Remove(f.Name()) // it is gone unless we failed
+	defer os.Remove(f.Name()) // After the rename, there is nothing to remove.
 	if err := errors.Join(json.NewEncoder(f).Encode(r), f.Close()); err != nil {
 		return err
 	}
 	return os.Rename(f.Name(), path)
 }
 
-// Keep pins a repository that [Known] has returned and that has proved usable, unless it is pinned already.
-func (r Repo) Keep(name string) {
+// PinIfNew pins a repository that [Known] has returned and that has proved usable, unless it is pinned already.
+func (r Repo) PinIfNew(name string) {
 	if len(r) > 0 && Pinned(name) == nil {
 		_ = r.Pin(name) // The model works without a cache that can be written.
 	}
@@ -147,7 +147,8 @@ func (r Repo) Keep(name string) {
 func Pinned(name string) Repo {
 	var r Repo
 	path, _ := pinPath(name)
-	if data, err := os.ReadFile(path); err != nil || json.Unmarshal(data, &r) != nil {
+	data, err := os.ReadFile(path)
+	if err != nil || json.Unmarshal(data, &r) != nil {
 		return nil
 	}
 	return r

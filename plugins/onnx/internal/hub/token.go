@@ -8,10 +8,11 @@ import (
 	"github.com/anole/anole/plugins/onnx/internal/download"
 )
 
-// token returns the user's token for the endpoint in use, or "". The file of hf auth login does not say which hub it
-// is for, so a mirror gets only a token that is in the environment, as the mirror's address is.
+// token returns the user's token for the endpoint in use, or "". The file that "hf auth login" saves does not say which
+// hub it is for, so it is sent only to the public hub. A mirror gets a token only from the environment, where its
+// address is set too.
 func token() string {
-	given := strings.TrimSpace(cmp.Or(os.Getenv("HF_TOKEN"), os.Getenv("HUGGING_FACE_HUB_TOKEN")))
+	given := strings.TrimSpace(os.Getenv("HF_TOKEN"))
 	if given != "" || endpoint() != publicHub+"/" || download.IsOn("HF_HUB_DISABLE_IMPLICIT_TOKEN") {
 		return given
 	}

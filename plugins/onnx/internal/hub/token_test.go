@@ -8,6 +8,7 @@ import (
 )
 
 func TestTheSavedTokenIsForThePublicHubAlone(t *testing.T) {
+	variables := []string{"HF_ENDPOINT", "HF_TOKEN", "HF_TOKEN_PATH", "HF_HUB_DISABLE_IMPLICIT_TOKEN"}
 	home := testenv.Folder(t, map[string]string{"token": "saved\n", "other": "moved"})
 	for name, c := range map[string]struct{ variable, value, want string }{
 		"by default":         {"HF_ENDPOINT", "", "saved"},
@@ -19,9 +20,7 @@ func TestTheSavedTokenIsForThePublicHubAlone(t *testing.T) {
 		"turned off":         {"HF_HUB_DISABLE_IMPLICIT_TOKEN", "1", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			for _, variable := range []string{
-				"HF_ENDPOINT", "HF_TOKEN", "HUGGING_FACE_HUB_TOKEN", "HF_TOKEN_PATH", "HF_HUB_DISABLE_IMPLICIT_TOKEN",
-			} {
+			for _, variable := range variables {
 				t.Setenv(variable, "")
 			}
 			t.Setenv("HF_HOME", home)

@@ -10,7 +10,7 @@ const BiasMargin = 32
 type Attention struct {
 	set  *Set
 	size int
-	// queries and scores have a column for each of those queries, and inverses has a number.
+	// queries and scores have a column for each query of a tile, and inverses has one number for each.
 	queries, scores, inverses []float32
 	noBias                    []float32
 }
@@ -32,16 +32,16 @@ type Head struct {
 	// QKV is from [NewStrips], and has a row for each of the Tokens.
 	QKV    *Table
 	Tokens int
-	// These are the columns at which the head's parts start. The product of a query and a key is the logarithm, to the
-	// base two, of that key's weight.
+	// Query, Key and Value are the columns at which the head's three parts start. The dot product of a query and a key
+	// is the base-two logarithm of that key's weight.
 	Query, Key, Value int
 	// Bias is added to that product, unless it is nil. Its middle entry is for a token and itself, and the one after
 	// that for a query that follows its key.
 	Bias []float32
 }
 
-// Attend writes what each of the first tokens attends to, in the columns that the head's queries have. The table that
-// receives it is from [NewRows].
+// Attend computes attention for the first wanted tokens, and writes it to the columns of out that the head's queries
+// have in QKV. The table out must come from [NewRows].
 func (a *Attention) Attend(out *Table, h Head, wanted int) {
 	s := a.set
 	columns := s.attentionColumns

@@ -13,7 +13,7 @@ type trial struct {
 	tokens, inputs, outputs, headSize int
 }
 
-// sample is small enough to run at every start. It makes each loop of each kernel turn at least twice.
+// sample is small enough to run at every start, and large enough that each loop of each kernel runs at least twice.
 var sample = trial{tokens: 13, inputs: 2 * Align, outputs: Align, headSize: 2 * HeadAlign}
 
 var sampleResults = sync.OnceValue(func() map[string][]float32 { return sample.run(portable) })
@@ -63,7 +63,8 @@ func (t trial) run(s *Set) map[string][]float32 {
 	for first := 0; first < t.tokens; first += block.Rows() {
 		rows := min(block.Rows(), t.tokens-first)
 		for row := range rows {
-			// Sixteenths stay clear of the ties between two codes. Some lie outside the extent, and must saturate.
+			// Multiples of 1/16 never fall halfway between two codes, where kernels may round differently. Some lie
+			// outside the extent, and must saturate.
 			x := random(t.inputs, 150)
 			for i := range x {
 				x[i] = float32(int(x[i])) / 16
@@ -86,7 +87,7 @@ func (t trial) run(s *Set) map[string][]float32 {
 func (t *Table) firstRows(n int) []float32 {
 	values := make([]float32, n*t.width)
 	for i := range values {
-		values[i] = t.Values[t.place(i/t.width, i%t.width)]
+		values[i] = t.Values[t.index(i/t.width, i%t.width)]
 	}
 	return values
 }

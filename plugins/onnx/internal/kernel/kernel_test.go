@@ -93,7 +93,7 @@ func TestAttentionSurvivesScoresThatAreFarApart(t *testing.T) {
 		qkv := NewStrips(2, 3*HeadAlign)
 		for token, parts := range [][]float32{{1000, 1000, 3}, {-1000, 2000, 7}} {
 			for i, value := range parts {
-				qkv.Values[qkv.place(token, i*HeadAlign)] = value
+				qkv.Values[qkv.index(token, i*HeadAlign)] = value
 			}
 		}
 		out := NewRows(2, HeadAlign)

@@ -5,9 +5,10 @@ import (
 	"math"
 )
 
-// A packed matrix is a run of panels, each with the weights of a strip of outputs. A panel has a line for each quad of
-// inputs, in which each output has its four weights. Three lines of floats end it: the sum of each output's weights,
-// their scale, and its bias. Every set of kernels reads this one layout from start to end.
+// A packed matrix is a sequence of panels, each with the weights of one strip, which is 16 outputs. A panel has one
+// cache line for each quad, which is 4 inputs, and in that line each output has its four weights side by side. Three
+// lines of floats end the panel: the sum of each output's weights, their scale, and its bias. Every set of kernels
+// reads this one layout from start to end.
 const (
 	strip = 16
 	quad  = 4
@@ -31,16 +32,16 @@ type Matrix struct {
 // PackedSize is the length of a matrix's panels.
 func PackedSize(inputs, outputs int) int { return outputs / strip * (inputs*strip + termsSize) }
 
-// Pack quantizes a row of weights for each bias.
+// Pack quantizes a matrix, given as one row of weights and one bias for each output.
 func Pack(weights, biases []float32) Matrix {
 	m := Matrix{Inputs: len(weights) / len(biases), Outputs: len(biases)}
 	m.Panels = make([]byte, PackedSize(m.Inputs, m.Outputs))
-	small := make([]int8, m.Inputs)
+	quantized := make([]int8, m.Inputs)
 	for output, bias := range biases {
-		scale := quantizeWeights(small, weights[output*m.Inputs:][:m.Inputs])
+		scale := quantizeWeights(quantized, weights[output*m.Inputs:][:m.Inputs])
 		column := m.Panels[PackedSize(m.Inputs, output)+output%strip*quad:]
 		sum := 0
-		for i, weight := range small {
+		for i, weight := range quantized {
 			column[i/quad*line+i%quad] = byte(weight)
 			sum += int(weight)
 		}
@@ -53,14 +54,14 @@ func Pack(weights, biases []float32) Matrix {
 }
 
 // quantizeWeights rounds a row to whole multiples of the finest scale that keeps to laneLimit, and returns the scale.
-func quantizeWeights(small []int8, row []float32) float32 {
+func quantizeWeights(quantized []int8, row []float32) float32 {
 	// A row of zeros still needs a scale, and one weight alone must fit in a byte.
 	scale := max(fullestLane(row)/(laneLimit-1), 1e-30)
 	for {
 		for i, weight := range row {
-			small[i] = int8(math.RoundToEven(float64(weight / scale)))
+			quantized[i] = int8(math.RoundToEven(float64(weight / scale)))
 		}
-		if fullestLane(small) <= laneLimit {
+		if fullestLane(quantized) <= laneLimit {
 			return scale
 		}
 		scale *= 1.01 // Too many of a lane's weights were rounded up.
@@ -74,7 +75,8 @@ func fullestLane[T int8 | float32](row []T) float32 {
 		for _, first := range [...]int{start, start + 2} {
 			var sum, sizes float64
 			for i := first; i < start+strip; i += quad {
-				a, b := float64(row[i]), float64(row[i+1])
+				a := float64(row[i])
+				b := float64(row[i+1])
 				sum += a + b
 				sizes += math.Abs(a) + math.Abs(b)
 			}
@@ -84,7 +86,7 @@ func fullestLane[T int8 | float32](row []T) float32 {
 	return float32(fullest)
 }
 
-// step gives a row's codes their meaning: a code stands for size * (code + offset).
+// A step dequantizes a row. Each code, which is a quantized value, stands for size * (code + offset).
 type step struct{ size, offset float32 }
 
 // Block is the quantized inputs of a product, with a row for each of a few tokens. Each row has a scale of its own,
@@ -118,7 +120,7 @@ func (b *Block) Share(rows int) int {
 func (b *Block) Put(row int, x []float32, extent Extent) {
 	s := b.set
 	size := max((extent.high-extent.low)/math.MaxUint8, 1e-30)
-	// Zero has a code of its own, because an activation gives little else.
+	// Zero gets an exact code, because most outputs of an activation are at or near zero.
 	zero := float32(math.RoundToEven(float64(-extent.low / size)))
 	if s.signedCodes {
 		zero += math.MinInt8
@@ -126,7 +128,7 @@ func (b *Block) Put(row int, x []float32, extent Extent) {
 	b.steps[row] = step{size, -zero}
 	inTile := row % s.tileRows
 	tile := b.codes[(row-inTile)*len(x):][:s.tileRows*len(x)]
-	s.round(tile[inTile*strip:], s.tileRows*strip, whole(x), 1/size, zero)
+	s.round(tile[inTile*strip:], s.tileRows*strip, mustBePadded(x), 1/size, zero)
 }
 
 // Multiply applies a matrix to the first rows of the block, and writes the results to a table from the given row on.
@@ -136,11 +138,11 @@ func (b *Block) Multiply(out *Table, firstRow, rows int, m Matrix) {
 	codes := b.codes[:rows*m.Inputs]
 	values := out.area(firstRow, rows, 0, m.Outputs)
 	size := PackedSize(m.Inputs, s.tileColumns)
-	// At this pace the next panels have been fetched just as the last tile is done.
+	// The kernel prefetches the next panels at a pace that finishes just as the last tile is done.
 	tiles := rows / s.tileRows
 	ahead := min(line, RoundUp(strip*strip, tiles)/tiles)
 	for first := 0; first < m.Outputs; first += s.tileColumns {
 		panels := m.Panels[PackedSize(m.Inputs, first):][:size]
-		s.product(values[out.place(0, first):], out.stride, out.gap, codes, b.steps[:rows], panels, m.Inputs, ahead)
+		s.product(values[out.index(0, first):], out.stride, out.gap, codes, b.steps[:rows], panels, m.Inputs, ahead)
 	}
 }

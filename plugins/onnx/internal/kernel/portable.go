@@ -51,7 +51,8 @@ func round(codes []byte, stride int, x []float32, factor, zero float32) {
 	}
 }
 
-// extent returns the least and the greatest of zero and x. So do the kernels that change x, of its new values.
+// extent returns the least and the greatest of zero and the values of x. The kernels that change x return the same for
+// its new values.
 func extent(x []float32) (low, high float32) {
 	return min(0, slices.Min(x)), max(0, slices.Max(x))
 }

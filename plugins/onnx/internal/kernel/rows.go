@@ -6,8 +6,8 @@ import "math"
 // for [Block.Put].
 type Extent struct{ low, high float32 }
 
-// whole returns a row, after making sure that no kernel would run past its end.
-func whole(x []float32) []float32 {
+// mustBePadded returns a row, after making sure that no kernel would run past its end.
+func mustBePadded(x []float32) []float32 {
 	if len(x) == 0 || len(x)%Align != 0 {
 		panic("kernel: a row is not padded")
 	}
@@ -16,7 +16,7 @@ func whole(x []float32) []float32 {
 
 // Measure returns the extent of a row.
 func (s *Set) Measure(x []float32) Extent {
-	low, high := s.extent(whole(x))
+	low, high := s.extent(mustBePadded(x))
 	return Extent{low, high}
 }
 
@@ -35,7 +35,7 @@ func (s *Set) Activate(x []float32, a Activation) Extent {
 	if a == ReLU {
 		activate = s.relu
 	}
-	low, high := activate(whole(x))
+	low, high := activate(mustBePadded(x))
 	return Extent{low, high}
 }
 
@@ -50,7 +50,7 @@ type Norm struct {
 
 // Normalize adds a change to a row, and normalises it in place.
 func (s *Set) Normalize(x, change []float32, n *Norm) Extent {
-	sum, squares := s.residual(whole(x), n.Carry[:len(x)], change[:len(x)])
+	sum, squares := s.residual(mustBePadded(x), n.Carry[:len(x)], change[:len(x)])
 	mean := float64(sum) / float64(n.Width)
 	variance := max(float64(squares)/float64(n.Width)-mean*mean, 0)
 	factor := 1 / math.Sqrt(variance+float64(n.Epsilon))

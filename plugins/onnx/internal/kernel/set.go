@@ -1,7 +1,8 @@
 // Package kernel is the arithmetic of the built-in encoder: int8 products, attention, activations and normalisation.
 //
-// A [Set] has one version of each kernel, in assembly or in plain Go. The assembly checks no bounds and handles no
-// remainders, so the methods here check the first, and callers pad their rows to a multiple of [Align] with zeros.
+// A [Set] has one version of each kernel, in assembly or in plain Go. Begin with portable.go, which has the plain ones,
+// and matrix.go, which explains how the weights are laid out. The assembly checks no bounds, so the methods here do. It
+// also handles no remainders, so callers pad their rows with zeros to a multiple of [Align].
 package kernel
 
 import (

@@ -12,14 +12,14 @@ type Table struct {
 	stride, gap int
 }
 
-// NewRows returns a table in which each row lies together. A cache line follows each, so that they are an odd number
-// of lines apart, and a column spreads over the whole cache and not over a few of its sets.
+// NewRows returns a table in which each row is contiguous. One cache line of padding follows each row, so that rows are
+// an odd number of lines apart. A column then spreads over the whole cache, and not over a few of its sets.
 func NewRows(rows, width int) *Table {
 	stride := width + strip
 	return &Table{Values: floats((rows + spareRows) * stride), width: width, stride: stride, gap: strip}
 }
 
-// NewStrips returns a table in which each strip of columns lies together. That is the order in which a product writes,
+// NewStrips returns a table in which each strip of columns is contiguous. That is the order in which a product writes,
 // and in which attention reads.
 func NewStrips(rows, width int) *Table {
 	gap := ((rows + spareRows) | 1) * strip
@@ -29,11 +29,12 @@ func NewStrips(rows, width int) *Table {
 // Row returns a row of a table from [NewRows].
 func (t *Table) Row(i int) []float32 { return t.Values[i*t.stride:][:t.width] }
 
-func (t *Table) place(row, column int) int { return row*t.stride + column/strip*t.gap + column%strip }
+func (t *Table) index(row, column int) int { return row*t.stride + column/strip*t.gap + column%strip }
 
-// area returns the values from the first of some rows and columns to the last, and so checks their bounds.
+// area returns the values from the first to the last of some rows and columns. Slicing them checks the bounds that the
+// assembly does not.
 func (t *Table) area(row, rows, column, columns int) []float32 {
-	return t.Values[t.place(row, column) : t.place(row+rows-1, column+columns-1)+1]
+	return t.Values[t.index(row, column) : t.index(row+rows-1, column+columns-1)+1]
 }
 
 // floats returns n zeros that start on a cache line, as Go's allocator places any multiple of 4 KB.

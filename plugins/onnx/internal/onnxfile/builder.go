@@ -12,7 +12,8 @@ const (
 
 	microsoftDomain = "com.microsoft"
 	formatVersion   = 8
-	opset           = 17 // the first with LayerNormalization
+	// Opset 17 is the first with LayerNormalization.
+	opset = 17
 )
 
 // Value names a tensor of a graph. The empty one leaves an input out.
@@ -62,19 +63,30 @@ func (p Port) encode() message {
 // Attribute is a constant parameter of an operator.
 type Attribute message
 
+// These are values of ONNX's AttributeProto.AttributeType.
+const (
+	floatAttribute = 1
+	intAttribute   = 2
+	intsAttribute  = 7
+)
+
+func newAttribute(name string, kind int) message {
+	return message{}.withText(attributeName, name).withNumber(attributeType, kind)
+}
+
 // Float returns an attribute that is a real number.
 func Float(name string, value float32) Attribute {
-	return Attribute(message{}.withText(attributeName, name).withNumber(attributeType, 1).withFloat(attributeFloat, value))
+	return Attribute(newAttribute(name, floatAttribute).withFloat(attributeFloat, value))
 }
 
 // Int returns an attribute that is a whole number.
 func Int(name string, value int) Attribute {
-	return Attribute(message{}.withText(attributeName, name).withNumber(attributeType, 2).withNumber(attributeInt, value))
+	return Attribute(newAttribute(name, intAttribute).withNumber(attributeInt, value))
 }
 
 // Ints returns an attribute that is a list.
 func Ints(name string, values ...int) Attribute {
-	m := message{}.withText(attributeName, name).withNumber(attributeType, 7)
+	m := newAttribute(name, intsAttribute)
 	for _, v := range values {
 		m = m.withNumber(attributeInts, v)
 	}
@@ -121,7 +133,8 @@ func (b *Builder) newValue() Value {
 
 // Finish returns the graph's file, or the first failure to write its data.
 func (b *Builder) Finish() ([]byte, error) {
-	return message{}.withNumber(modelVersion, formatVersion).withBytes(modelGraph, b.graph).
-		withBytes(modelOpset, message{}.withNumber(opsetVersion, opset)).
-		withBytes(modelOpset, message{}.withText(opsetDomain, microsoftDomain).withNumber(opsetVersion, 1)), b.err
+	standardOps := message{}.withNumber(opsetVersion, opset)
+	microsoftOps := message{}.withText(opsetDomain, microsoftDomain).withNumber(opsetVersion, 1)
+	model := message{}.withNumber(modelVersion, formatVersion).withBytes(modelGraph, b.graph)
+	return model.withBytes(modelOpset, standardOps).withBytes(modelOpset, microsoftOps), b.err
 }

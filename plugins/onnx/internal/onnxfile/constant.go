@@ -10,8 +10,10 @@ import (
 const (
 	// pageSize aligns the tensors of the data file, which the runtime maps.
 	pageSize = 4096
-	// A smaller tensor stays in the graph, where shape inference can read it.
-	leastExternal = 4 * pageSize
+	// A tensor under minExternalBytes stays in the graph, where shape inference can read it.
+	minExternalBytes = 4 * pageSize
+	// externalLocation is the value of TensorProto.DataLocation for a tensor in a data file.
+	externalLocation = 1
 )
 
 // Element is a type that a constant can hold.
@@ -22,42 +24,54 @@ func Constant[T Element](b *Builder, values []T, shape ...int) Value {
 	return Stream(b, slices.Values([][]T{values}), shape...)
 }
 
-// Stream adds a tensor that comes in parts, and keeps none of a large one.
+// Stream adds a tensor that comes in parts. Of a large one, it holds only one part in memory at a time.
 func Stream[T Element](b *Builder, parts iter.Seq[[]T], shape ...int) Value {
-	name, element, size := b.newValue(), Int64, 8
-	switch any(T(0)).(type) {
-	case float32:
-		element, size = Float32, 4
-	case int8:
-		element, size = Int8, 1
-	}
+	name := b.newValue()
+	element, size := elementOf[T]()
 	tensor := message{}.withText(tensorName, string(name)).withNumber(tensorElement, int(element))
 	for _, n := range shape {
 		tensor = tensor.withNumber(tensorDimension, n)
 		size *= n
 	}
-	external := size >= leastExternal
-	if external {
-		b.write(make([]byte, -b.written&(pageSize-1)))
-		for _, entry := range [][2]string{{"location", b.dataName}, {"offset", strconv.Itoa(b.written)}, {"length", strconv.Itoa(size)}} {
-			tensor = tensor.withBytes(tensorExternal, message{}.withText(entryKey, entry[0]).withText(entryValue, entry[1]))
-		}
-	}
+
+	// binary.Append fails only for a type that is not an Element.
 	var raw []byte
-	for part := range parts {
-		raw, _ = binary.Append(raw, binary.LittleEndian, part) // fails only for other types
-		if external {
-			b.write(raw)
-			raw = raw[:0]
+	if size < minExternalBytes {
+		for part := range parts {
+			raw, _ = binary.Append(raw, binary.LittleEndian, part)
 		}
-	}
-	if external {
-		tensor = tensor.withNumber(tensorLocation, 1)
-	} else {
 		tensor = tensor.withBytes(tensorData, raw)
+	} else {
+		tensor = b.startExternal(tensor, size)
+		for part := range parts {
+			raw, _ = binary.Append(raw[:0], binary.LittleEndian, part)
+			b.write(raw)
+		}
 	}
 	b.graph = b.graph.withBytes(graphInitializer, tensor)
 	return name
+}
+
+// elementOf returns ONNX's name for a type, and the size of one value in bytes.
+func elementOf[T Element]() (ElementType, int) {
+	switch any(T(0)).(type) {
+	case float32:
+		return Float32, 4
+	case int8:
+		return Int8, 1
+	}
+	return Int64, 8
+}
+
+// startExternal pads the data file to a page, and records in a tensor that its bytes are the next to be written there.
+func (b *Builder) startExternal(tensor message, size int) message {
+	b.write(make([]byte, -b.written&(pageSize-1)))
+	entry := func(key, value string) message { return message{}.withText(entryKey, key).withText(entryValue, value) }
+	return tensor.
+		withBytes(tensorExternal, entry("location", b.dataName)).
+		withBytes(tensorExternal, entry("offset", strconv.Itoa(b.written))).
+		withBytes(tensorExternal, entry("length", strconv.Itoa(size))).
+		withNumber(tensorLocation, externalLocation)
 }
 
 func (b *Builder) write(data []byte) {

@@ -87,7 +87,8 @@ func (m message) all(field protowire.Number) []message {
 }
 
 func (m message) first(field protowire.Number) message {
-	if values := m.all(field); len(values) > 0 {
+	values := m.all(field)
+	if len(values) > 0 {
 		return values[0]
 	}
 	return nil

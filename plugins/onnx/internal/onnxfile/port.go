@@ -1,4 +1,5 @@
-// Package onnxfile reads and writes the ONNX file format, as far as we need it.
+// Package onnxfile reads and writes the small part of the ONNX file format that this plugin needs. [ReadSignature]
+// finds a graph's inputs and outputs, and a [Builder] writes a new graph.
 package onnxfile
 
 // Port is an input or an output of a graph.

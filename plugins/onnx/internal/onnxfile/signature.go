@@ -25,17 +25,25 @@ func ReadSignature(path string) (Signature, error) {
 		return Signature{}, err
 	}
 	defer f.Close()
-	if info, err := f.Stat(); err == nil && info.Size() == 0 {
+	info, err := f.Stat()
+	if err == nil && info.Size() == 0 {
 		return Signature{}, errNotONNX
 	}
 	data, err := mmap.Map(f, mmap.RDONLY, 0)
 	if err != nil {
 		return Signature{}, err
 	}
-	defer data.Unmap() //nolint:errcheck // the mapping is whole and ours
+	sig := signatureOf(message(data).first(modelGraph))
+	if err := data.Unmap(); err != nil {
+		return Signature{}, err
+	}
+	if len(sig.Inputs) == 0 || len(sig.Outputs) == 0 {
+		return Signature{}, errNotONNX
+	}
+	return sig, nil
+}
 
-	var sig Signature
-	graph := message(data).first(modelGraph)
+func signatureOf(graph message) (sig Signature) {
 	weights := map[string]bool{}
 	for _, tensor := range graph.all(graphInitializer) {
 		weights[string(tensor.first(tensorName))] = true
@@ -47,17 +55,16 @@ func ReadSignature(path string) (Signature, error) {
 		}
 	}
 	for _, value := range graph.all(graphInput) {
-		if p := portOf(value); !weights[p.Name] { // old exporters list weights as inputs
-			sig.Inputs = append(sig.Inputs, p)
+		// Old exporters list the weights as inputs too.
+		port := portOf(value)
+		if !weights[port.Name] {
+			sig.Inputs = append(sig.Inputs, port)
 		}
 	}
 	for _, value := range graph.all(graphOutput) {
 		sig.Outputs = append(sig.Outputs, portOf(value))
 	}
-	if len(sig.Inputs) == 0 || len(sig.Outputs) == 0 {
-		return Signature{}, errNotONNX
-	}
-	return sig, nil
+	return sig
 }
 
 func portOf(value message) Port {

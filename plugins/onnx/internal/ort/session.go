@@ -13,7 +13,7 @@ import (
 	"github.com/anole/anole/plugins/onnx/internal/onnxfile"
 )
 
-// Supported says why this build cannot run graphs, if it cannot.
+// Supported returns an error if this build cannot run graphs. One with cgo can.
 func Supported() error { return nil }
 
 var starting sync.Mutex
@@ -33,7 +33,8 @@ func Start(library string) error {
 	if err := binding.InitializeEnvironment(); err != nil {
 		return err
 	}
-	return binding.DisableTelemetry() // Windows has a channel of its own
+	// On Windows, telemetry has a channel of its own.
+	return binding.DisableTelemetry()
 }
 
 // Session is a loaded graph. Each run uses the calling thread alone, and many
@@ -43,26 +44,25 @@ type Session struct {
 	inputs  []onnxfile.Port
 }
 
-// Open loads a graph, after [Start], to compute one of its outputs. A graph
-// that is finished runs as it is written: the runtime's optimizer would only
-// fuse its normalizations into an operator that is eight times slower.
-func Open(path string, inputs []onnxfile.Port, output string, finished bool) (*Session, error) {
+// Open loads a graph, after [Start], to compute one of its outputs.
+func Open(path string, inputs []onnxfile.Port, output string, optimization Optimization) (*Session, error) {
 	level := binding.GraphOptimizationLevel(binding.GraphOptimizationLevelEnableAll)
-	if finished {
+	if optimization == AsWritten {
 		level = binding.GraphOptimizationLevelDisableAll
 	}
 	options, err := binding.NewSessionOptions()
 	if err != nil {
 		return nil, err
 	}
-	defer options.Destroy() //nolint:errcheck // fails only when done twice
-	if err := errors.Join(
+	defer func() { _ = options.Destroy() }() // It fails only when it is done twice.
+	err = errors.Join(
 		options.SetGraphOptimizationLevel(level),
 		options.SetIntraOpNumThreads(1),
 		options.SetInterOpNumThreads(1),
-		// A plan is kept for each shape of input, and ours all differ.
+		// The runtime would cache a memory plan for each shape of input, and nearly every text has another length.
 		options.SetMemPattern(false),
-	); err != nil {
+	)
+	if err != nil {
 		return nil, err
 	}
 	names := make([]string, len(inputs))

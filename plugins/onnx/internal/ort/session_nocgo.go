@@ -21,7 +21,7 @@ func Start(string) error { return errNoCgo }
 type Session struct{}
 
 // Open fails without cgo.
-func Open(string, []onnxfile.Port, string, bool) (*Session, error) { return nil, errNoCgo }
+func Open(string, []onnxfile.Port, string, Optimization) (*Session, error) { return nil, errNoCgo }
 
 // Run fails without cgo.
 func (*Session) Run([]Tensor) (Tensor, error) { return Tensor{}, errNoCgo }

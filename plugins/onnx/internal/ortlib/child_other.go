@@ -4,5 +4,5 @@ package ortlib
 
 import "syscall"
 
-// dieWithParent has no means here: an orphan finishes its download and exits.
+// dieWithParent cannot be done on this system, so an orphaned package manager finishes its download and exits.
 func dieWithParent() *syscall.SysProcAttr { return nil }

@@ -20,38 +20,41 @@ const (
 func Fetch(report download.Report) error {
 	b, _ := ownBuild()
 	if err := b.fetch(b.routes(releases), report); err != nil {
-		return fmt.Errorf("download ONNX Runtime %s: %w; try again online, or install it and set ANOLE_ORT_LIBRARY to its shared library", b.version, err)
+		return fmt.Errorf("download ONNX Runtime %s: %w; "+
+			"try again online, or install it and set ANOLE_ORT_LIBRARY to its shared library", b.version, err)
 	}
 	return nil
 }
 
-// route is one way to the library.
+// A route is one way to download the library.
 type route struct {
 	name string
 	archive
-	// member is how the library's path in the archive ends.
+	// member is the end of the library's path inside the archive.
 	member string
 	// get downloads the archive into an empty folder, and returns its path.
 	get func(dir string, report download.Report) (string, error)
 }
 
-// routes puts the user's package managers first, because they know the mirror
-// and the credentials that a closed network needs.
+// routes puts the user's package managers first, because they know the mirror and the credentials that a closed network
+// needs.
 func (b build) routes(releases string) []route {
+	fromRelease := func(dir string, report download.Report) (string, error) {
+		name := "onnxruntime-" + b.release.target
+		f := download.File{
+			Name: "ONNX Runtime",
+			URL:  releases + "/v" + b.version + "/" + name,
+			Sum:  b.release.sha256,
+			Path: filepath.Join(dir, name),
+			// The partial file lies outside dir, which is deleted, so that a later attempt can resume it.
+			Partial: filepath.Join(filepath.Dir(dir), name+".partial"),
+		}
+		return f.Path, download.Get(f, report)
+	}
 	return []route{
 		{"pip", b.wheel, "onnxruntime/capi/" + b.file, b.pip},
 		{"npm", b.node, b.node.target, b.npm},
-		{"GitHub", b.release, "/lib/" + b.file, func(dir string, report download.Report) (string, error) {
-			name := "onnxruntime-" + b.release.target
-			f := download.File{
-				Name:    "ONNX Runtime",
-				URL:     releases + "/v" + b.version + "/" + name,
-				Sum:     b.release.sha256,
-				Path:    filepath.Join(dir, name),
-				Partial: filepath.Join(filepath.Dir(dir), name+".partial"), // outlives dir
-			}
-			return f.Path, download.Get(f, report)
-		}},
+		{"GitHub", b.release, "/lib/" + b.file, fromRelease},
 	}
 }
 
@@ -63,22 +66,22 @@ func (b build) fetch(routes []route, report download.Report) error {
 	if err != nil {
 		return err
 	}
-	unlock, err := download.Lock(filepath.Join(dir, "lock"), func() sdk.Progress {
-		return sdk.Progress{Task: downloading, Done: largestFile(dir)}
-	}, report)
+	watch := func() sdk.Progress { return sdk.Progress{Task: downloading, Done: largestFile(dir)} }
+	unlock, err := download.Lock(filepath.Join(dir, "lock"), watch, report)
 	if err != nil {
 		return err
 	}
 	defer unlock()
+	// Another process may have fetched the library while this one waited for the lock.
 	if _, ok := b.cached(); ok {
-		return nil // another process had the lock
+		return nil
 	}
 	var failures []string
 	for _, r := range routes {
 		if r.sha256 == "" {
 			continue
 		}
-		err := b.follow(r, dir, report)
+		err := b.fetchBy(r, dir, report)
 		if err == nil {
 			return nil
 		}
@@ -87,9 +90,10 @@ func (b build) fetch(routes []route, report download.Report) error {
 	return errors.New(strings.Join(failures, "; "))
 }
 
-func (b build) follow(r route, dir string, report download.Report) error {
+func (b build) fetchBy(r route, dir string, report download.Report) error {
 	work := filepath.Join(dir, "work")
-	if err := os.RemoveAll(work); err != nil { // a killed process left it
+	// A process that was killed may have left the folder behind.
+	if err := os.RemoveAll(work); err != nil {
 		return err
 	}
 	if err := os.Mkdir(work, 0o700); err != nil {

@@ -19,6 +19,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"github.com/anole/anole/internal/testenv"
 	"github.com/anole/anole/plugins/onnx/internal/digest"
 	"github.com/anole/anole/plugins/onnx/internal/download"
 	"github.com/anole/anole/sdk"
@@ -37,7 +38,7 @@ func newMachine(t *testing.T) *machine {
 	m := &machine{t: t, bin: t.TempDir()}
 	for _, tool := range []string{"cp", "sleep"} {
 		path, err := exec.LookPath(tool)
-		check(t, errors.Join(err, os.Symlink(path, filepath.Join(m.bin, tool))))
+		testenv.Must(t, errors.Join(err, os.Symlink(path, filepath.Join(m.bin, tool))))
 	}
 	t.Setenv("PATH", m.bin)
 	t.Setenv("ANOLE_CACHE", t.TempDir())
@@ -46,8 +47,8 @@ func newMachine(t *testing.T) *machine {
 	wheel := zipOf(t, "onnxruntime/capi/lib.so.9", "pip")
 	node := tarOf(t, "package/bin/napi-v6/os/cpu/lib.so", "npm")
 	release := tarOf(t, "onnxruntime-os-9/lib/lib.so.9", "GitHub")
-	check(t, os.WriteFile(filepath.Join(m.bin, "wheel"), wheel, 0o644))
-	check(t, os.WriteFile(filepath.Join(m.bin, "node"), node, 0o644))
+	testenv.Must(t, os.WriteFile(filepath.Join(m.bin, "wheel"), wheel, 0o644))
+	testenv.Must(t, os.WriteFile(filepath.Join(m.bin, "node"), node, 0o644))
 	m.build = build{
 		version: "9", file: "lib.so.9",
 		wheel:   archive{"os_cpu", digest.Bytes(wheel), int64(len(wheel))},
@@ -72,7 +73,7 @@ const (
 
 func (m *machine) install(scripts map[string]string) {
 	for name, script := range scripts {
-		check(m.t, os.WriteFile(filepath.Join(m.bin, name), []byte("#!/bin/sh\n"+script+"\n"), 0o755))
+		testenv.Must(m.t, os.WriteFile(filepath.Join(m.bin, name), []byte("#!/bin/sh\n"+script+"\n"), 0o755))
 	}
 }
 
@@ -116,7 +117,8 @@ func TestFetchSaysWhyEachRouteFailed(t *testing.T) {
 	m.install(map[string]string{"pip": "echo 'WARNING: old'; echo 'ERROR: no network' >&2; exit 1"})
 	m.release.sha256 = strings.Repeat("0", 64)
 	got, err := m.library()
-	if want := "pip: ERROR: no network; npm: not installed; GitHub: what arrived has"; got != "" || !strings.HasPrefix(fmt.Sprint(err), want) {
+	const want = "pip: ERROR: no network; npm: not installed; GitHub: what arrived has"
+	if got != "" || !strings.HasPrefix(fmt.Sprint(err), want) {
 		t.Errorf("got the library %q and the error %v", got, err)
 	}
 }
@@ -146,7 +148,7 @@ func TestTheLibraryIsFetchedOnceAndAgainWhenDamaged(t *testing.T) {
 			t.Fatalf("%d downloads in %d rounds", n, round+1)
 		}
 		path, _ := m.cached()
-		check(t, os.WriteFile(path, []byte("GitHug"), 0o755))
+		testenv.Must(t, os.WriteFile(path, []byte("GitHug"), 0o755))
 	}
 }
 
@@ -154,9 +156,9 @@ func zipOf(t *testing.T, name, content string) []byte {
 	var buf bytes.Buffer
 	w := zip.NewWriter(&buf)
 	f, err := w.Create(name)
-	check(t, err)
+	testenv.Must(t, err)
 	_, err = f.Write([]byte(content))
-	check(t, errors.Join(err, w.Close()))
+	testenv.Must(t, errors.Join(err, w.Close()))
 	return buf.Bytes()
 }
 
@@ -164,9 +166,9 @@ func tarOf(t *testing.T, name, content string) []byte {
 	var buf bytes.Buffer
 	zipped := gzip.NewWriter(&buf)
 	w := tar.NewWriter(zipped)
-	check(t, w.WriteHeader(&tar.Header{Name: "link/" + name, Typeflag: tar.TypeSymlink, Linkname: name}))
-	check(t, w.WriteHeader(&tar.Header{Name: name, Size: int64(len(content))}))
+	testenv.Must(t, w.WriteHeader(&tar.Header{Name: "link/" + name, Typeflag: tar.TypeSymlink, Linkname: name}))
+	testenv.Must(t, w.WriteHeader(&tar.Header{Name: name, Size: int64(len(content))}))
 	_, err := w.Write([]byte(content))
-	check(t, errors.Join(err, w.Close(), zipped.Close()))
+	testenv.Must(t, errors.Join(err, w.Close(), zipped.Close()))
 	return buf.Bytes()
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/anole/anole/plugins/onnx/internal/digest"
 )
 
-// oldestMinor is the oldest 1.x that has the C API of our binding.
+// oldestMinor is the oldest version 1.x whose C API the Go binding can use.
 const oldestMinor = 23
 
 // ErrMissing says that there is no usable library, and that [Fetch] can get one.
@@ -22,23 +22,27 @@ var ErrMissing = errors.New("ONNX Runtime has not been downloaded yet")
 // Find offers each copy of the library on this machine to open, by absolute
 // path, until one is accepted. It does not use the network.
 func Find(open func(path string) error) error {
-	if path := os.Getenv("ANOLE_ORT_LIBRARY"); path != "" {
-		if err := openChosen(path, open); err != nil {
-			return fmt.Errorf("ANOLE_ORT_LIBRARY is unusable: %w; set it to the shared library of ONNX Runtime 1.%d or later, or unset it",
-				err, oldestMinor)
+	chosen := os.Getenv("ANOLE_ORT_LIBRARY")
+	if chosen != "" {
+		if err := openChosen(chosen, open); err != nil {
+			return fmt.Errorf("ANOLE_ORT_LIBRARY is unusable: %w; "+
+				"set it to the shared library of ONNX Runtime 1.%d or later, or unset it", err, oldestMinor)
 		}
 		return nil
 	}
-	// A copy of ours comes first: it is there only if no installed one would do.
-	b, published := ownBuild()
-	var failure error
-	if path, ok := b.cached(); published && ok {
-		if failure = open(path); failure == nil {
+
+	// A downloaded copy comes first, as it exists only if no installed one would do.
+	b, isPublished := ownBuild()
+	var loadErr error
+	if path, ok := b.cached(); ok {
+		loadErr = open(path)
+		if loadErr == nil {
 			return nil
 		}
+		// If the copy turns out to be damaged, the remedy is another download.
 		digest.Forget(path)
 		if !digest.Is(path, filepath.Base(filepath.Dir(path))) {
-			failure = nil
+			loadErr = nil
 		}
 	}
 	for _, path := range installed(libraryDirs()) {
@@ -46,11 +50,14 @@ func Find(open func(path string) error) error {
 			return nil
 		}
 	}
+
 	switch {
-	case failure != nil:
-		return fmt.Errorf("ONNX Runtime does not load: %w; it needs glibc 2.28, macOS 14 or the Visual C++ runtime, or set ANOLE_ORT_LIBRARY to a build for this system", failure)
-	case !published:
-		return fmt.Errorf("ONNX Runtime is not published for %s/%s; build it and set ANOLE_ORT_LIBRARY", runtime.GOOS, runtime.GOARCH)
+	case loadErr != nil:
+		return fmt.Errorf("ONNX Runtime does not load: %w; it needs glibc 2.28, macOS 14 or the Visual C++ runtime, "+
+			"or set ANOLE_ORT_LIBRARY to a build for this system", loadErr)
+	case !isPublished:
+		return fmt.Errorf("ONNX Runtime is not published for %s/%s; build it and set ANOLE_ORT_LIBRARY",
+			runtime.GOOS, runtime.GOARCH)
 	}
 	return ErrMissing
 }
@@ -60,9 +67,11 @@ func openChosen(path string, open func(string) error) error {
 	if err != nil {
 		return err
 	}
-	if info, err := os.Stat(path); err != nil {
+	info, err := os.Stat(path)
+	if err != nil {
 		return err
-	} else if info.IsDir() {
+	}
+	if info.IsDir() {
 		return fmt.Errorf("%s is a folder", path)
 	}
 	return open(path)
@@ -73,8 +82,8 @@ func (b build) dir() (string, error) {
 	return cachedir.Path(filepath.Join("onnxruntime", b.version+"-"+runtime.GOOS+"-"+runtime.GOARCH))
 }
 
-// cached returns an intact copy that we fetched. Each publisher's library is a
-// different file, so a copy's folder is named for its checksum.
+// cached returns an intact copy that was downloaded earlier. Each publisher's library is a different file, so a copy's
+// folder is named after its checksum.
 func (b build) cached() (string, bool) {
 	if b.file == "" {
 		return "", false
@@ -85,7 +94,8 @@ func (b build) cached() (string, bool) {
 	}
 	entries, _ := os.ReadDir(dir)
 	for _, e := range entries {
-		if path := filepath.Join(dir, e.Name(), b.file); digest.Is(path, e.Name()) {
+		path := filepath.Join(dir, e.Name(), b.file)
+		if digest.Is(path, e.Name()) {
 			return path, true
 		}
 	}
@@ -96,10 +106,14 @@ func (b build) cached() (string, bool) {
 func libraryDirs() []string {
 	dirs := filepath.SplitList(os.Getenv("LD_LIBRARY_PATH"))
 	dirs = append(dirs, filepath.SplitList(os.Getenv("DYLD_LIBRARY_PATH"))...)
-	prefixes := []string{os.Getenv("VIRTUAL_ENV"), os.Getenv("CONDA_PREFIX"), os.Getenv("HOME") + "/.local", "/opt/homebrew", "/usr/local", "/usr"}
+	prefixes := []string{
+		os.Getenv("VIRTUAL_ENV"), os.Getenv("CONDA_PREFIX"), os.Getenv("HOME") + "/.local",
+		"/opt/homebrew", "/usr/local", "/usr",
+	}
 	for _, prefix := range prefixes {
 		if prefix != "" {
-			dirs = append(dirs, prefix+"/lib", prefix+"/lib64", prefix+"/lib/*-linux-gnu", prefix+"/lib/python3*/*-packages/onnxruntime/capi")
+			wheels := prefix + "/lib/python3*/*-packages/onnxruntime/capi"
+			dirs = append(dirs, prefix+"/lib", prefix+"/lib64", prefix+"/lib/*-linux-gnu", wheels)
 		}
 	}
 	return dirs
@@ -111,13 +125,15 @@ func installed(dirs []string) []string {
 	var found []string
 	for _, dir := range dirs {
 		if !filepath.IsAbs(dir) {
-			continue // the working folder may be a stranger's
+			// A relative path could load a stranger's library from the working folder.
+			continue
 		}
 		paths, _ := filepath.Glob(filepath.Join(dir, "libonnxruntime.*"))
 		for _, path := range paths {
 			_, rest, _ := strings.Cut(filepath.Base(path), ".1.")
 			minor, _, _ := strings.Cut(rest, ".")
-			if n, err := strconv.Atoi(minor); err == nil && n >= oldestMinor {
+			n, err := strconv.Atoi(minor)
+			if err == nil && n >= oldestMinor {
 				found = append(found, path)
 			}
 		}

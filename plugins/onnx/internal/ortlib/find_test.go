@@ -7,20 +7,15 @@ import (
 	"slices"
 	"strings"
 	"testing"
-)
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+	"github.com/anole/anole/internal/testenv"
+)
 
 // libraries puts empty files where the system's loader would look.
 func libraries(t *testing.T, names ...string) string {
 	dir := t.TempDir()
 	for _, name := range names {
-		check(t, os.WriteFile(filepath.Join(dir, name), nil, 0o644))
+		testenv.Must(t, os.WriteFile(filepath.Join(dir, name), nil, 0o644))
 	}
 	t.Setenv("LD_LIBRARY_PATH", dir)
 	t.Setenv("ANOLE_ORT_LIBRARY", "")
@@ -38,10 +33,11 @@ func TestFindTriesEachRecentCopyAndThenAsksForADownload(t *testing.T) {
 		}
 		return errors.New("for another processor")
 	})
-	if want := []string{"libonnxruntime.1.23.2.dylib", "libonnxruntime.so.1.31.1"}; !slices.Equal(tried, want) || !errors.Is(err, ErrMissing) {
+	want := []string{"libonnxruntime.1.23.2.dylib", "libonnxruntime.so.1.31.1"}
+	if !slices.Equal(tried, want) || !errors.Is(err, ErrMissing) {
 		t.Errorf("tried %v and got %v", tried, err)
 	}
-	check(t, Find(func(string) error { return nil }))
+	testenv.Must(t, Find(func(string) error { return nil }))
 }
 
 func TestTheWorkingFolderIsNotSearched(t *testing.T) {

@@ -18,20 +18,27 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
+const pollInterval = 100 * time.Millisecond
+
 var errNotInstalled = errors.New("not installed")
+
+// pipCommands are the ways to start pip, in order of preference.
+var pipCommands = [][]string{{"pip3"}, {"pip"}, {"python3", "-m", "pip"}, {"python", "-m", "pip"}, {"py", "-m", "pip"}}
 
 // pip asks for one exact wheel, whatever the user's Python is: only the C
 // library in it is used. Nothing is installed and no package code runs.
 func (b build) pip(dir string, report download.Report) (string, error) {
-	for _, pip := range [][]string{{"pip3"}, {"pip"}, {"python3", "-m", "pip"}, {"python", "-m", "pip"}, {"py", "-m", "pip"}} {
+	for _, pip := range pipCommands {
 		if _, err := exec.LookPath(pip[0]); err != nil {
 			continue
 		}
 		wheel := fmt.Sprintf("onnxruntime-%s-cp312-cp312-%s.whl", b.version, b.wheel.target)
-		return filepath.Join(dir, wheel), runManager(dir, b.wheel.size, report, append(pip,
-			"download", "onnxruntime=="+b.version, "--dest", dir, "--no-deps", "--only-binary=:all:",
+		command := slices.Concat(pip, []string{
+			"download", "onnxruntime==" + b.version, "--dest", dir, "--no-deps", "--only-binary=:all:",
 			"--platform", b.wheel.target, "--implementation", "cp", "--python-version", "3.12", "--abi", "cp312",
-			"--retries", "1", "--quiet", "--no-input", "--disable-pip-version-check"))
+			"--retries", "1", "--quiet", "--no-input", "--disable-pip-version-check",
+		})
+		return filepath.Join(dir, wheel), runManager(dir, b.wheel.size, report, command)
 	}
 	return "", errNotInstalled
 }
@@ -40,11 +47,12 @@ func (b build) npm(dir string, report download.Report) (string, error) {
 	if _, err := exec.LookPath("npm"); err != nil {
 		return "", errNotInstalled
 	}
-	// With a cache of its own, its progress shows and the package is not kept.
-	return filepath.Join(dir, "onnxruntime-node-"+b.version+".tgz"), runManager(dir, b.node.size, report, []string{
+	// With its cache inside dir, npm's progress can be watched, and no second copy of the package stays behind.
+	command := []string{
 		"npm", "pack", "onnxruntime-node@" + b.version, "--cache", filepath.Join(dir, "cache"),
 		"--ignore-scripts", "--fetch-retries=0", "--no-update-notifier", "--loglevel=error",
-	})
+	}
+	return filepath.Join(dir, "onnxruntime-node-"+b.version+".tgz"), runManager(dir, b.node.size, report, command)
 }
 
 // runManager runs a package manager with dir as its working and temporary
@@ -53,11 +61,15 @@ func (b build) npm(dir string, report download.Report) (string, error) {
 func runManager(dir string, size int64, report download.Report, args []string) error {
 	var output bytes.Buffer
 	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, &output, &output, time.Second
+	cmd.Dir = dir
+	cmd.Stdout = &output
+	cmd.Stderr = &output
+	cmd.WaitDelay = time.Second
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "HF_TOKEN=") })
 	cmd.Env = append(cmd.Env, "TMPDIR="+dir, "TEMP="+dir, "TMP="+dir)
 	cmd.SysProcAttr = dieWithParent()
-	runtime.LockOSThread() // "parent" means the thread that started it
+	// To Linux, the parent is the thread that started the child, so that thread must live on.
+	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	if err := cmd.Start(); err != nil {
 		return err
@@ -66,31 +78,42 @@ func runManager(dir string, size int64, report download.Report, args []string) e
 	go func() { done <- cmd.Wait() }()
 
 	var have int64
-	for moved, patience := time.Now(), download.Patience(); ; {
+	lastGrowth := time.Now()
+	stallTimeout := download.StallTimeout()
+	for {
 		report(sdk.Progress{Task: downloading, Done: min(have, size), Total: size})
 		select {
 		case err := <-done:
 			if err != nil {
-				return errors.New(cmp.Or(complaint(output.String()), err.Error()))
+				return errors.New(cmp.Or(firstError(output.String()), err.Error()))
 			}
 			return nil
-		case <-time.After(100 * time.Millisecond):
+		case <-time.After(pollInterval):
 		}
-		if now := largestFile(dir); now != have {
-			have, moved = now, time.Now()
-		} else if have < size && time.Since(moved) > patience || time.Since(moved) > 3*patience {
-			// npm goes through a finished download once more, hence the longer wait.
+		arrived := largestFile(dir)
+		if arrived != have {
+			have = arrived
+			lastGrowth = time.Now()
+		}
+		allowed := stallTimeout
+		if have >= size {
+			// npm goes through a finished download once more.
+			allowed *= 3
+		}
+		if time.Since(lastGrowth) > allowed {
 			_ = cmd.Process.Kill()
-			return fmt.Errorf("nothing arrived for %v (%w)", patience, <-done)
+			return fmt.Errorf("nothing arrived for %v (%w)", stallTimeout, <-done)
 		}
 	}
 }
 
-// complaint picks the first error from a package manager's output.
-func complaint(output string) string {
+// firstError picks the first error from a package manager's output.
+func firstError(output string) string {
 	lines := strings.Split(strings.TrimSpace(output), "\n")
 	line := lines[len(lines)-1]
-	if i := slices.IndexFunc(lines, func(l string) bool { return strings.HasPrefix(l, "ERROR") || strings.HasPrefix(l, "npm ") }); i >= 0 {
+	isError := func(line string) bool { return strings.HasPrefix(line, "ERROR") || strings.HasPrefix(line, "npm ") }
+	i := slices.IndexFunc(lines, isError)
+	if i >= 0 {
 		line = lines[i]
 	}
 	return fmt.Sprintf("%.200s", strings.TrimSpace(line))

@@ -28,7 +28,8 @@ func unpack(archive, member, dest string) (string, error) {
 	content, err := find(f, member)
 	if errors.Is(err, io.EOF) {
 		return "", fmt.Errorf("it has no %s", member)
-	} else if err != nil {
+	}
+	if err != nil {
 		return "", err
 	}
 
@@ -63,7 +64,8 @@ func findInTar(f *os.File, member string) (io.Reader, error) {
 	if err != nil {
 		return nil, err
 	}
-	for r := tar.NewReader(unzipped); ; {
+	r := tar.NewReader(unzipped)
+	for {
 		header, err := r.Next()
 		if err != nil {
 			return nil, err

@@ -1,4 +1,5 @@
-// Package prepared keeps in the cache what is made from a model's weights, so that it is made once.
+// Package prepared caches the files that are made from a model's weights, such as packed weights or an ONNX graph, so
+// that they are made only once.
 package prepared
 
 import (
@@ -16,7 +17,7 @@ import (
 )
 
 const (
-	// sumsFile is written last, and vouches for the rest of a folder.
+	// sumsFile lists the checksums of the other files. It is written last, so a folder that matches it is complete.
 	sumsFile = "sums"
 	partial  = ".partial"
 )
@@ -40,7 +41,7 @@ type Folder struct {
 	files []File
 }
 
-// New describes the folder of a given name, among those of one kind. Its files are written in the order given.
+// New describes the folder kind/name in the cache. Its files are written in the order given.
 func New(kind, name string, files ...File) (Folder, error) {
 	dir, err := cachedir.Path(kind)
 	if err != nil {
@@ -51,9 +52,9 @@ func New(kind, name string, files ...File) (Folder, error) {
 
 // Find returns the path of the last file, if the cache has all of them intact.
 func (f Folder) Find() (string, error) {
-	noted, _ := os.ReadFile(f.path(sumsFile))
+	recorded, _ := os.ReadFile(f.path(sumsFile))
 	found, err := f.sums()
-	if err != nil || found != string(noted) {
+	if err != nil || found != string(recorded) {
 		return "", ErrUnwritten
 	}
 	return f.path(f.files[len(f.files)-1].Name), nil

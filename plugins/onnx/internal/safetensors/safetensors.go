@@ -31,12 +31,15 @@ type entry struct {
 
 // Read reads the header of a file of the given size, which must stay open.
 func Read(r io.ReaderAt, size int64) (*File, error) {
+	// The file has the header's length, the header in JSON, and then the data.
+	const lengthSize = 8
 	var length uint64
 	whole := io.NewSectionReader(r, 0, size)
-	if binary.Read(whole, binary.LittleEndian, &length) != nil || length > uint64(min(size-8, longestHeader)) {
+	err := binary.Read(whole, binary.LittleEndian, &length)
+	if err != nil || length > uint64(min(size-lengthSize, longestHeader)) {
 		return nil, errNotWhole
 	}
-	start := 8 + int64(length)
+	start := lengthSize + int64(length)
 	f := &File{data: io.NewSectionReader(r, start, size-start)}
 	if json.NewDecoder(io.LimitReader(whole, int64(length))).Decode(&f.entries) != nil {
 		return nil, errNotWhole
@@ -57,10 +60,11 @@ func (f *File) Has(name string) bool {
 
 // Tensor is an array of floating-point numbers that is still on disk.
 type Tensor struct {
-	name  string
-	data  *io.SectionReader
-	kind  string
-	width int // of a number, in bytes
+	name string
+	data *io.SectionReader
+	kind string
+	// width is the size of one number in bytes.
+	width int
 }
 
 // Tensor returns a tensor, which must have the given shape.
@@ -81,7 +85,8 @@ func (f *File) Tensor(name string, shape ...int) (Tensor, error) {
 	default:
 		return Tensor{}, fmt.Errorf("its tensor %s holds %s, and only F32, F16 and BF16 are supported", name, e.Type)
 	}
-	size := float64(t.width) // a product of integers could wrap around to the right size
+	// The size is computed in floats, as a product of integers could overflow to the expected size.
+	size := float64(t.width)
 	for _, n := range shape {
 		size *= float64(n)
 	}
@@ -120,8 +125,10 @@ func (t Tensor) Floats(from, n int) ([]float32, error) {
 // exponent is the bits of a float32 that are all set in an infinity or a NaN.
 const exponent = 0x7f800000
 
+// fromHalf converts an IEEE 754 half-precision number.
 func fromHalf(h uint16) float32 {
-	sign, rest := uint32(h&0x8000)<<16, uint32(h&0x7fff)<<13
+	sign := uint32(h&0x8000) << 16
+	rest := uint32(h&0x7fff) << 13
 	if h&0x7c00 == 0x7c00 {
 		return math.Float32frombits(sign | exponent | rest)
 	}

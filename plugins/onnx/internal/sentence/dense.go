@@ -15,7 +15,7 @@ const (
 	identity = "torch.nn.modules.linear.Identity"
 )
 
-// Dense is a layer that follows the pooling, as LaBSE has one.
+// A Dense is a linear layer that follows the pooling. LaBSE has one, for example.
 type Dense struct {
 	// Weights is the path of a safetensors file.
 	Weights         string
@@ -42,15 +42,16 @@ func (f Files) dense(dir string) (Dense, error) {
 	case d.Weights == "" || min(d.Inputs, d.Outputs) <= 0:
 		return d, fmt.Errorf("its Dense step needs a config.json with its sizes, and a %s, in %q", WeightsFile, dir)
 	case !d.Tanh && c.Activation != identity:
-		return d, fmt.Errorf("its Dense step has the activation %s, and only Tanh and Identity are supported", c.Activation)
+		return d, fmt.Errorf("its Dense step has the activation %s, and only Tanh and Identity are supported",
+			c.Activation)
 	case c.Residual || c.From != pooledOutput || c.To != pooledOutput:
 		return d, needsExport("Dense step that does more than transform the pooled vector")
 	}
 	return d, nil
 }
 
-// layer is a Dense with its weights. It sees one vector for each window, which
-// is too little work to be worth a graph.
+// A layer is a Dense with its weights loaded. It is applied to one vector for each window, which is so little work that
+// plain Go will do.
 type layer struct {
 	Dense
 	matrix, bias []float32
@@ -93,7 +94,8 @@ func (l layer) apply(vector []float32) ([]float32, error) {
 		for j, weight := range l.matrix[i*l.Inputs:][:l.Inputs] {
 			sum += weight * vector[j]
 		}
-		if out[i] = sum; l.Tanh {
+		out[i] = sum
+		if l.Tanh {
 			out[i] = float32(math.Tanh(float64(sum)))
 		}
 	}

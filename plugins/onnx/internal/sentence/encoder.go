@@ -12,22 +12,22 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// leastRoom is the fewest tokens that a window must have beside its prompt.
-const leastRoom = 12
+// minRoom is the fewest tokens that a window must have beside its prompt.
+const minRoom = 12
 
 // Encoder is a loaded model. It is safe for concurrent use.
 type Encoder struct {
 	// Dimensions is the length of its vectors.
 	Dimensions int
 
-	recipe Recipe
+	params Params
 	layers []layer
 	network
 }
 
 // OpenEncoder loads a model and tries it. ONNX Runtime must have been started if it is the engine.
 func OpenEncoder(spec Spec) (*Encoder, error) {
-	e := &Encoder{recipe: spec.Recipe}
+	e := &Encoder{params: spec.Params}
 	for _, d := range spec.Dense {
 		l, err := d.load()
 		if err != nil {
@@ -35,17 +35,17 @@ func OpenEncoder(spec Spec) (*Encoder, error) {
 		}
 		e.layers = append(e.layers, l)
 	}
-	if err := e.open(spec, Embedding, e.try); err != nil {
+	if err := e.open(spec, Embedding, e.selfTest); err != nil {
 		return nil, err
 	}
 	return e, nil
 }
 
-// try finds now what would otherwise fail every input, and learns the dimensions.
-func (e *Encoder) try() error {
+// selfTest runs the model once. That finds at once what would otherwise fail every input, and gives the dimensions.
+func (e *Encoder) selfTest() error {
 	for _, purpose := range []sdk.Purpose{sdk.Query, sdk.Passage} {
-		if e.recipe.Window-2-len(e.prompt(purpose)) < leastRoom {
-			return fmt.Errorf("its window of %d tokens leaves no room for text", e.recipe.Window)
+		if e.params.Window-EndTokens-len(e.prompt(purpose)) < minRoom {
+			return fmt.Errorf("its window of %d tokens leaves no room for text", e.params.Window)
 		}
 	}
 	vector, err := e.vector(nil, nil, 0)
@@ -56,19 +56,20 @@ func (e *Encoder) try() error {
 // run is one window of one input: the unit of work for a core.
 type run struct {
 	input int
-	// lead is the prompt and the context.
-	lead, tokens []tokenizer.Token
-	vector       *[]float32
-	err          error
+	// prefix is the prompt and the context.
+	prefix, tokens []tokenizer.Token
+	vector         *[]float32
+	err            error
 }
 
-func (r run) size() int { return len(r.lead) + len(r.tokens) }
+func (r run) size() int { return len(r.prefix) + len(r.tokens) }
 
 // Embed returns an embedding for each input, using all of a lane's cores.
 func (e *Encoder) Embed(lane *cores.Lane, purpose sdk.Purpose, inputs []sdk.Input) []sdk.Embedding {
 	prompt := e.prompt(purpose)
+	// A model may leave its prompt out of the pooling, along with the start token.
 	skip := 0
-	if e.recipe.SkipPrompt && len(prompt) > 0 {
+	if e.params.SkipPrompt && len(prompt) > 0 {
 		skip = 1 + len(prompt)
 	}
 
@@ -79,20 +80,21 @@ func (e *Encoder) Embed(lane *cores.Lane, purpose sdk.Purpose, inputs []sdk.Inpu
 			embeddings[i].Err = sdk.Errorf(sdk.Unsupported, "this model reads only text, not pictures")
 			return
 		}
-		lead, windows := e.split(purpose, prompt, inputs[i])
+		prefix, windows := e.split(purpose, prompt, inputs[i])
 		embeddings[i].Windows = make([]sdk.Window, len(windows))
 		for j, w := range windows {
 			embeddings[i].Windows[j].Range = w.Range
-			planned[i] = append(planned[i], run{input: i, lead: lead, tokens: w.Tokens, vector: &embeddings[i].Windows[j].Vector})
+			vector := &embeddings[i].Windows[j].Vector
+			planned[i] = append(planned[i], run{input: i, prefix: prefix, tokens: w.Tokens, vector: vector})
 		}
 	})
 
-	// With the longest first, no core is left with a long one while others idle.
+	// The longest windows go first, so that no core is left with a long one while the others idle.
 	runs := slices.Concat(planned...)
 	slices.SortFunc(runs, func(a, b run) int { return b.size() - a.size() })
 	lane.Each(len(runs), func(i int) {
 		r := &runs[i]
-		*r.vector, r.err = e.vector(r.lead, r.tokens, skip)
+		*r.vector, r.err = e.vector(r.prefix, r.tokens, skip)
 	})
 	for _, r := range runs {
 		if r.err != nil {
@@ -105,9 +107,9 @@ func (e *Encoder) Embed(lane *cores.Lane, purpose sdk.Purpose, inputs []sdk.Inpu
 // promptText returns a prompt's words, and the white space after them. To Unigram and BPE, that space is part of the
 // word that follows.
 func (e *Encoder) promptText(purpose sdk.Purpose) (words, space string) {
-	prompt := e.recipe.PassagePrompt
+	prompt := e.params.PassagePrompt
 	if purpose == sdk.Query {
-		prompt = e.recipe.QueryPrompt
+		prompt = e.params.QueryPrompt
 	}
 	words = strings.TrimRight(prompt, " \n")
 	return words, prompt[len(words):]
@@ -118,8 +120,8 @@ func (e *Encoder) prompt(purpose sdk.Purpose) []tokenizer.Token {
 	return e.tokenizer.Tokens(words)
 }
 
-// tokensAfter returns the tokens of a text that follows some white space. As in sentence-transformers, the white space
-// at either end of the whole sequence is not read.
+// tokensAfter returns the tokens of a text that follows the given white space. As in sentence-transformers, white space
+// at either end of the whole sequence is dropped. The tokens' offsets are into text.
 func (e *Encoder) tokensAfter(space, text string) []tokenizer.Token {
 	if !e.tokenizer.Frame().ReadsSpace {
 		return e.tokenizer.Tokens(text)
@@ -141,34 +143,37 @@ func (e *Encoder) tokensAfter(space, text string) []tokenizer.Token {
 func (e *Encoder) split(
 	purpose sdk.Purpose, prompt []tokenizer.Token, in sdk.Input,
 ) ([]tokenizer.Token, []window.Window) {
-	room := e.recipe.Window - 2 - len(prompt)
+	room := e.params.Window - EndTokens - len(prompt)
 	_, space := e.promptText(purpose)
 	var context []tokenizer.Token
 	if in.Context != "" {
 		context = e.tokensAfter(space, in.Context)
 		space = "\n"
 	}
-	if n := room / 4; len(context) > n {
-		for n > 0 && context[n].Joined {
-			n--
+	// The context gets a quarter of the room at most, and is cut between words.
+	limit := room / 4
+	if len(context) > limit {
+		for limit > 0 && context[limit].Joined {
+			limit--
 		}
-		context = context[:n]
+		context = context[:limit]
 	}
-	return slices.Concat(prompt, context), window.Split(in.Text, e.tokensAfter(space, in.Text), room-len(context))
+	windows := window.Split(in.Text, e.tokensAfter(space, in.Text), room-len(context))
+	return slices.Concat(prompt, context), windows
 }
 
 // vector embeds one window, leaving its first skip tokens out of the pooling.
-func (e *Encoder) vector(lead, tokens []tokenizer.Token, skip int) ([]float32, error) {
+func (e *Encoder) vector(prefix, tokens []tokenizer.Token, skip int) ([]float32, error) {
 	frame := e.tokenizer.Frame()
-	s := sequence{ids: make([]int64, 0, len(lead)+len(tokens)+2)}
-	s.mark(frame.First)
-	s.add(lead)
+	s := sequence{ids: make([]int64, 0, len(prefix)+len(tokens)+EndTokens)}
+	s.addID(frame.First)
+	s.add(prefix)
 	s.add(tokens)
-	s.mark(frame.Last)
+	s.addID(frame.Last)
 	var vector []float32
 	err := e.run(s, func(out output) {
 		if out.tokenWidth > 0 {
-			vector = e.recipe.Pooling.pool(out.values, out.tokenWidth, skip)
+			vector = e.params.Pooling.pool(out.values, out.tokenWidth, skip)
 		} else {
 			vector = slices.Clone(out.values)
 		}
@@ -177,7 +182,8 @@ func (e *Encoder) vector(lead, tokens []tokenizer.Token, skip int) ([]float32, e
 		return nil, err
 	}
 	for _, l := range e.layers {
-		if vector, err = l.apply(vector); err != nil {
+		vector, err = l.apply(vector)
+		if err != nil {
 			return nil, err
 		}
 	}

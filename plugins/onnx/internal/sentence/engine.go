@@ -15,7 +15,7 @@ import (
 	"github.com/anole/anole/plugins/onnx/internal/prepared"
 )
 
-// Engine is what does a model's arithmetic. It is no part of the model's ID.
+// An Engine runs a model. It is no part of the model's ID, because both engines give nearly the same vectors.
 type Engine string
 
 // The engines, by their names in ANOLE_ENCODER.
@@ -71,7 +71,8 @@ func (s *Spec) Prepare(report download.Report) error {
 	}
 	var packed bytes.Buffer
 	err = encoder.Pack(&packed, *s.Transformer)
-	s.Packed = bytes.Clone(packed.Bytes()) // The buffer has grown by up to as much again.
+	// The clone drops the buffer's spare capacity, which can be as large as the weights.
+	s.Packed = bytes.Clone(packed.Bytes())
 	return err
 }
 
@@ -85,7 +86,7 @@ func (s Spec) prepared(engine Engine) (prepared.Folder, error) {
 // load hands the model to its engine.
 func (s Spec) load(task Task) (runner, error) {
 	if s.Transformer == nil {
-		return openSession(s.Graph, task, false)
+		return openSession(s.Graph, task, ort.Optimized)
 	}
 	model := *s.Transformer
 	if s.Packed != nil {
@@ -98,14 +99,15 @@ func (s Spec) load(task Task) (runner, error) {
 	}
 	folder, err := s.prepared(engine)
 	if err != nil {
-		return nil, prepared.ErrUnwritten // There is no cache, and Prepare says so if that matters.
+		// There is no cache folder. Prepare reports that, unless the engine can do without one.
+		return nil, prepared.ErrUnwritten
 	}
 	path, err := folder.Find()
 	if err != nil {
 		return nil, err
 	}
 	if engine == Runtime {
-		return openSession(path, task, true)
+		return openSession(path, task, ort.AsWritten)
 	}
 	loaded, err := encoder.Open(path, model)
 	return newBuiltin(loaded, model), err

@@ -15,41 +15,32 @@ import (
 // WeightsFile is the name of a model's weights.
 const WeightsFile = "model.safetensors"
 
-// Files gives the path of a model's file from its name in the layout that
-// sentence-transformers saves, or "" if the model has no such file.
+// Files gives the path of a model's file from its name in the layout that sentence-transformers saves, or "" if the
+// model has no such file.
 //
-// Where the files are silent, we assume what that library does: mean pooling,
-// and a window as long as the model allows.
+// What the files leave out gets that library's default: mean pooling, and a window as long as the model allows.
 type Files func(name string) string
 
 // Folder returns the files in a folder.
 func Folder(dir string) Files {
 	return func(name string) string {
 		path := filepath.Join(dir, name)
-		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		info, err := os.Stat(path)
+		if err != nil || !info.Mode().IsRegular() {
 			return ""
 		}
 		return path
 	}
 }
 
-// First returns the path of the first of names that the model has, or "".
-func (f Files) First(names ...string) string {
-	for _, name := range names {
-		if path := f(name); path != "" {
-			return path
-		}
-	}
-	return ""
-}
-
 // ReadWeights reads how to use a model from its safetensors. It does not open
 // them, so it can refuse a model whose weights are not here yet.
 func (f Files) ReadWeights(task Task, quantized bool) (Spec, error) {
-	data, err := os.ReadFile(f("config.json"))
-	if f("config.json") == "" {
-		err = errors.New("it has no config.json")
+	configPath := f("config.json")
+	if configPath == "" {
+		return Spec{}, errors.New("it has no config.json")
 	}
+	data, err := os.ReadFile(configPath)
 	if err != nil {
 		return Spec{}, err
 	}
@@ -58,14 +49,16 @@ func (f Files) ReadWeights(task Task, quantized bool) (Spec, error) {
 	case err != nil:
 		return Spec{}, err
 	case task == Ranking && config.Labels != 1:
-		return Spec{}, fmt.Errorf("it gives %d scores for a pair of texts, and a cross-encoder gives one", config.Labels)
+		return Spec{}, errScoreCount(config.Labels)
 	case task == Ranking && !config.HasHead():
 		return Spec{}, fmt.Errorf("a cross-encoder of the type %s is not run from its weights", config.Type)
 	case task == Embedding && config.Labels > 0 && f("1_Pooling/config.json") == "":
 		return Spec{}, errClassifier
 	}
 	s, err := f.read(task == Embedding)
-	s.Transformer = &transformer.Model{Config: config, Weights: f(WeightsFile), Int8: quantized, Classifier: task == Ranking}
+	s.Transformer = &transformer.Model{
+		Config: config, Weights: f(WeightsFile), Int8: quantized, Classifier: task == Ranking,
+	}
 	s.Window = min(s.Window, config.Window())
 	if task == Embedding {
 		s.Dimensions = cmp.Or(s.Dimensions, config.Width)
@@ -105,9 +98,13 @@ func (f Files) ReadSignature(task Task, graph string, sig onnxfile.Signature) (S
 	return s, err
 }
 
-// read reads what lies around the network.
-func (f Files) read(pools bool) (Spec, error) {
-	s := Spec{Tokenizer: f.First("tokenizer.json", "vocab.txt"), Recipe: Recipe{Pooling: Mean}}
+// read reads everything but the network: the tokenizer's name, the window and the prompts. It also reads the pooling
+// and the steps after it, if the network does not include them.
+func (f Files) read(needsPooling bool) (Spec, error) {
+	s := Spec{Tokenizer: f("tokenizer.json"), Params: Params{Pooling: Mean}}
+	if s.Tokenizer == "" {
+		s.Tokenizer = f("vocab.txt")
+	}
 	var err error
 	switch {
 	case s.Tokenizer == "":
@@ -115,7 +112,7 @@ func (f Files) read(pools bool) (Spec, error) {
 	case filepath.Ext(s.Tokenizer) == ".txt":
 		s.TokenizerConfig = f("tokenizer_config.json")
 	}
-	if pools {
+	if needsPooling {
 		err = cmp.Or(s.readModules(f), err)
 	}
 	return s, cmp.Or(err, s.readWindow(f), s.readPrompts(f))

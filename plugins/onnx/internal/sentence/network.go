@@ -18,8 +18,8 @@ type network struct {
 
 // runner is a model as an engine has loaded it.
 type runner interface {
-	// run reads one sequence. That needs no padding, and keeps an int8 result from depending on the texts around it.
-	// It lends the output to use.
+	// run encodes one sequence. Running each by itself needs no padding, and keeps an int8 result from depending on the
+	// other texts of a batch. The output is valid only during the call of use.
 	run(s sequence, use func(output)) error
 	Close() error
 }
@@ -27,12 +27,12 @@ type runner interface {
 // output is a row of values for each token, or one row for the whole sequence.
 type output struct {
 	values []float32
-	// tokenWidth is the length of a token's row, and zero for the other kind.
+	// tokenWidth is the length of a token's row, or zero if there is one row for the whole sequence.
 	tokenWidth int
 }
 
-// open loads a model, and keeps it only if it passes try. ONNX Runtime must have been started if it is the engine.
-func (n *network) open(spec Spec, task Task, try func() error) error {
+// open loads a model, and keeps it only if it passes selfTest. ONNX Runtime must have been started if it is the engine.
+func (n *network) open(spec Spec, task Task, selfTest func() error) error {
 	var tokenizerErr, err error
 	var reading sync.WaitGroup
 	reading.Go(func() { n.tokenizer, tokenizerErr = spec.ReadTokenizer() })
@@ -43,7 +43,7 @@ func (n *network) open(spec Spec, task Task, try func() error) error {
 	}
 	err = tokenizerErr
 	if err == nil {
-		err = try()
+		err = selfTest()
 	}
 	if err != nil {
 		return errors.Join(err, n.Close())
@@ -76,10 +76,10 @@ type sequence struct {
 	second int
 }
 
-func (s *sequence) mark(id int32) { s.ids = append(s.ids, int64(id)) }
+func (s *sequence) addID(id int32) { s.ids = append(s.ids, int64(id)) }
 
 func (s *sequence) add(tokens []tokenizer.Token) {
 	for _, t := range tokens {
-		s.mark(t.ID)
+		s.addID(t.ID)
 	}
 }

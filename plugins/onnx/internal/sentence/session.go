@@ -25,7 +25,7 @@ type session struct {
 	inputs []onnxfile.Port
 }
 
-func openSession(path string, task Task, finished bool) (_ runner, err error) {
+func openSession(path string, task Task, optimization ort.Optimization) (_ runner, err error) {
 	defer func() {
 		if err != nil {
 			err = fmt.Errorf("%s: %w", filepath.Base(path), err)
@@ -39,14 +39,16 @@ func openSession(path string, task Task, finished bool) (_ runner, err error) {
 	if err != nil {
 		return nil, err
 	}
-	loaded, err := ort.Open(path, sig.Inputs, output.Name, finished)
+	loaded, err := ort.Open(path, sig.Inputs, output.Name, optimization)
 	return session{loaded, sig.Inputs}, err
 }
 
-// choosePorts checks that we can feed every input, and returns the output to read.
+// choosePorts checks that every input is one that can be supplied, and returns the output to read.
 func choosePorts(sig onnxfile.Signature, task Task) (onnxfile.Port, error) {
 	for _, in := range sig.Inputs {
-		if (sequence{}).feed(in.Name) == nil || in.Type != onnxfile.Int64 && in.Type != onnxfile.Int32 {
+		isKnown := sequence{}.inputValues(in.Name) != nil
+		isInteger := in.Type == onnxfile.Int64 || in.Type == onnxfile.Int32
+		if !isKnown || !isInteger {
 			return onnxfile.Port{}, fmt.Errorf("it needs the input %q, and a %s takes only integer "+
 				"input_ids, attention_mask, token_type_ids and position_ids", in.Name, task)
 		}
@@ -56,7 +58,8 @@ func choosePorts(sig onnxfile.Signature, task Task) (onnxfile.Port, error) {
 		wanted = []string{scoreOutput}
 	}
 	for _, name := range wanted {
-		if i := slices.IndexFunc(sig.Outputs, func(p onnxfile.Port) bool { return p.Name == name }); i >= 0 {
+		i := slices.IndexFunc(sig.Outputs, func(p onnxfile.Port) bool { return p.Name == name })
+		if i >= 0 {
 			return sig.Outputs[i], nil
 		}
 	}
@@ -73,7 +76,7 @@ func (g session) run(s sequence, use func(output)) error {
 	tokens := int64(len(s.ids))
 	inputs := make([]ort.Tensor, len(g.inputs))
 	for i, port := range g.inputs {
-		inputs[i] = ort.Tensor{Shape: []int64{1, tokens}, Ints: s.feed(port.Name)}
+		inputs[i] = ort.Tensor{Shape: []int64{1, tokens}, Ints: s.inputValues(port.Name)}
 	}
 	out, err := g.Run(inputs)
 	if err != nil {
@@ -91,8 +94,8 @@ func (g session) run(s sequence, use func(output)) error {
 	return nil
 }
 
-// feed returns the values of a named input, or nil for a name that we do not know.
-func (s sequence) feed(name string) []int64 {
+// inputValues returns the values of a named input, or nil for a name that we do not know.
+func (s sequence) inputValues(name string) []int64 {
 	values := make([]int64, len(s.ids))
 	var ones []int64
 	switch name {

@@ -1,5 +1,8 @@
-// Package sentence runs the two kinds of model that sentence-transformers has:
-// one embeds a text, and a cross-encoder scores a pair.
+// Package sentence runs the two kinds of model that sentence-transformers has: an [Encoder] embeds a text, and a
+// [CrossEncoder] scores a pair of texts.
+//
+// Begin with [Spec], which folder.go and params.go read from a model's files. engine.go then hands it to the built-in
+// encoder or to ONNX Runtime.
 package sentence
 
 import (
@@ -37,12 +40,12 @@ type Spec struct {
 	Dense []Dense
 	// Dimensions is zero if only a run can tell.
 	Dimensions int
-	Recipe
+	Params
 }
 
-// Recipe is everything but files that decides a text's vector.
-type Recipe struct {
-	// Window is the most tokens that the model reads, with the two around a text.
+// Params are the settings that, together with the model's files, decide a text's vector.
+type Params struct {
+	// Window is the most tokens that the model reads, including the [EndTokens].
 	Window  int
 	Pooling Pooling
 	// QueryPrompt and PassagePrompt go before a text.
@@ -51,6 +54,9 @@ type Recipe struct {
 	SkipPrompt bool
 	Lowercase  bool
 }
+
+// EndTokens is how many special tokens frame a text: one before it, and one after it.
+const EndTokens = 2
 
 // revision must go up with any change to this code that moves a vector, such
 // as how context and text are joined.
@@ -76,7 +82,8 @@ func (s Spec) Fingerprint() (string, error) {
 		return "", err
 	}
 	for _, d := range s.Dense {
-		facts, data = fmt.Appendf(facts, " dense %t %t", d.Bias, d.Tanh), append(data, d.Weights)
+		facts = fmt.Appendf(facts, " dense %t %t", d.Bias, d.Tanh)
+		data = append(data, d.Weights)
 	}
 	for _, path := range append([]string{s.Graph, s.Tokenizer, s.TokenizerConfig}, data...) {
 		if path == "" {
@@ -114,7 +121,8 @@ func (s Spec) ReadTokenizer() (tokenizer.Tokenizer, error) {
 	}
 	var config []byte
 	if s.TokenizerConfig != "" {
-		if config, err = os.ReadFile(s.TokenizerConfig); err != nil {
+		config, err = os.ReadFile(s.TokenizerConfig)
+		if err != nil {
 			return nil, err
 		}
 	}

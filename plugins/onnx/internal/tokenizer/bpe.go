@@ -19,7 +19,7 @@ type byteLevel struct {
 	merges  map[[2]int32]merge
 
 	composes, lowercase bool
-	// addsSpace makes the first word look like any other.
+	// addsSpace puts a space before the text, so that its first word gets the same tokens as any other.
 	addsSpace bool
 }
 
@@ -85,7 +85,7 @@ func (b *byteLevel) normalize(text string) (string, []source) {
 		end := at + norm.NFC.NextBoundaryInString(text[at:], true)
 		part := text[at:end]
 		if b.lowercase {
-			part = strings.ToLower(strings.ReplaceAll(part, "İ", "i\u0307"))
+			part = ToLower(part)
 		}
 		if b.composes {
 			part = norm.NFC.String(part)

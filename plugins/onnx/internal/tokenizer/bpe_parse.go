@@ -9,14 +9,14 @@ import (
 
 func (f *file) byteLevel(lowercase bool) (Tokenizer, error) {
 	splitters := f.PreTokenizer.parts()
-	if len(splitters) != 1 || splitters[0].Type != "ByteLevel" || !unlessDenied(splitters[0].UseRegex) {
+	if len(splitters) != 1 || splitters[0].Type != "ByteLevel" || !trueByDefault(splitters[0].UseRegex) {
 		return nil, errors.New("it is a BPE tokenizer that does not cut words as RoBERTa's byte-level one does")
 	}
 	m := &f.Model
 	if m.TailPrefix != "" || m.WordSuffix != "" || m.Dropout != 0 || m.ByteFallback || m.IgnoreMerges || m.FuseUnknown {
 		return nil, errors.New("it is a BPE tokenizer that does not merge bytes as RoBERTa's does")
 	}
-	b := &byteLevel{lowercase: lowercase, addsSpace: unlessDenied(splitters[0].PrefixSpace)}
+	b := &byteLevel{lowercase: lowercase, addsSpace: trueByDefault(splitters[0].PrefixSpace)}
 	for _, s := range f.Normalizer.parts() {
 		switch s.Type {
 		case "NFC":
@@ -57,20 +57,28 @@ func (f *file) byteLevel(lowercase bool) (Tokenizer, error) {
 	return b, b.readMerges(m.Merges)
 }
 
-// readBytes finds each byte's token. The vocabulary spells the bytes that cannot be printed as the letters from Ā on.
+// ByteSymbols returns how a byte-level vocabulary spells each byte. A printable byte stands for itself, and the others
+// are given the letters from Ā on, so that a space is Ġ.
+func ByteSymbols() (symbols [256]string) {
+	substitute := 'Ā'
+	for value := range symbols {
+		symbols[value] = string(rune(value))
+		if value <= ' ' || value >= 0x7f && value <= 0xa0 || value == 0xad {
+			symbols[value] = string(substitute)
+			substitute++
+		}
+	}
+	return symbols
+}
+
+// readBytes finds each byte's token.
 func (b *byteLevel) readBytes(unknown string) {
 	unknownID, found := b.idOf(unknown)
 	if !found {
 		unknownID = noToken
 	}
-	substitute := 'Ā'
-	for value := range b.byteIDs {
-		spelling := rune(value)
-		if value <= ' ' || value >= 0x7f && value <= 0xa0 || value == 0xad {
-			spelling = substitute
-			substitute++
-		}
-		id, found := b.idOf(string(spelling))
+	for value, symbol := range ByteSymbols() {
+		id, found := b.idOf(symbol)
 		if !found {
 			id = unknownID
 		}
@@ -78,20 +86,25 @@ func (b *byteLevel) readBytes(unknown string) {
 	}
 }
 
-func (b *byteLevel) readMerges(data json.RawMessage) error {
-	// Older files have "a b", and newer ones ["a", "b"].
+// Merges are the pairs of symbols that BPE joins, in the order in which it joins them.
+type Merges [][2]string
+
+// UnmarshalJSON reads the "a b" of older files, and the ["a", "b"] of newer ones.
+func (m *Merges) UnmarshalJSON(data []byte) error {
 	var lines []string
-	var pairs [][2]string
-	err := json.Unmarshal(data, &lines)
-	if err == nil {
-		for _, line := range lines {
-			left, right, _ := strings.Cut(line, " ")
-			pairs = append(pairs, [2]string{left, right})
-		}
-	} else {
-		err = json.Unmarshal(data, &pairs)
+	if json.Unmarshal(data, &lines) != nil {
+		return json.Unmarshal(data, (*[][2]string)(m))
 	}
-	if err != nil {
+	for _, line := range lines {
+		left, right, _ := strings.Cut(line, " ")
+		*m = append(*m, [2]string{left, right})
+	}
+	return nil
+}
+
+func (b *byteLevel) readMerges(data json.RawMessage) error {
+	var pairs Merges
+	if err := pairs.UnmarshalJSON(data); err != nil {
 		return fmt.Errorf("its merges are damaged: %w", err)
 	}
 	b.merges = make(map[[2]int32]merge, len(pairs))

@@ -5,9 +5,8 @@ import (
 	"unicode/utf8"
 )
 
-// Hugging Face classifies characters by tables older than Go's. The characters
-// that have joined a class since, all in rare scripts, are letters to it, and
-// so must be to us. A test compares the code points one by one.
+// Hugging Face classifies characters by Unicode tables that are older than Go's. It treats those that have joined a
+// class since, all in rare scripts, as ordinary letters, so this package must too. A test compares every code point.
 var (
 	laterFormats = spans{
 		{0x890, 0x891}, {0x8e2, 0x8e2}, {0x110cd, 0x110cd}, {0x13430, 0x1343f},

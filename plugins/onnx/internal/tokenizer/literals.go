@@ -7,7 +7,10 @@ import (
 
 // literals are tokens, such as "[SEP]", that are matched before normalizing.
 type literals struct {
-	list   []literal // longest first
+	// list has the longest literals first.
+	list []literal
+	// starts is true for each byte with which a literal
+	// starts.
 	starts [256]bool
 }
 

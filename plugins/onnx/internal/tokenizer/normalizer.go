@@ -1,6 +1,7 @@
 package tokenizer
 
 import (
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -40,3 +41,6 @@ func (n normalizer) appendCased(dst []rune, r rune) []rune {
 	}
 	return append(dst, unicode.ToLower(r))
 }
+
+// ToLower is [strings.ToLower] as Hugging Face has it. Go lowers İ to one character, and Unicode to two.
+func ToLower(text string) string { return strings.ToLower(strings.ReplaceAll(text, "İ", "i\u0307")) }

@@ -22,14 +22,14 @@ type file struct {
 	Model         struct {
 		Type  string     `json:"type"`
 		Vocab vocabulary `json:"vocab"`
-		// WordPiece's
+		// These are for WordPiece.
 		Unknown     string `json:"unk_token"`
 		TailPrefix  string `json:"continuing_subword_prefix"`
 		LongestWord int    `json:"max_input_chars_per_word"`
-		// Unigram's
+		// These are for Unigram.
 		UnknownID    *int32 `json:"unk_id"`
 		ByteFallback bool   `json:"byte_fallback"`
-		// BPE's
+		// These are for BPE.
 		Merges       json.RawMessage `json:"merges"`
 		WordSuffix   string          `json:"end_of_word_suffix"`
 		Dropout      float64         `json:"dropout"`
@@ -41,31 +41,31 @@ type file struct {
 // stage is a normalizer or a pre-tokenizer, with the fields of each type that we know.
 type stage struct {
 	Type string `json:"type"`
-	// Sequence's
+	// These are for a Sequence.
 	Normalizers   []stage `json:"normalizers"`
 	PreTokenizers []stage `json:"pretokenizers"`
-	// BertNormalizer's
+	// These are for a BertNormalizer.
 	CleanText    bool  `json:"clean_text"`
 	SplitHan     bool  `json:"handle_chinese_chars"`
 	StripAccents *bool `json:"strip_accents"`
 	Lowercase    bool  `json:"lowercase"`
-	// Precompiled's, Strip's and Replace's
+	// These are for Precompiled, Strip and Replace.
 	CharMap    []byte                 `json:"precompiled_charsmap"`
 	StripLeft  bool                   `json:"strip_left"`
 	StripRight bool                   `json:"strip_right"`
 	Pattern    struct{ Regex string } `json:"pattern"`
 	Content    string                 `json:"content"`
-	// Metaspace's
+	// These are for Metaspace.
 	Replacement string `json:"replacement"`
 	PrefixSpace *bool  `json:"add_prefix_space"`
 	Prepend     string `json:"prepend_scheme"`
 	Split       *bool  `json:"split"`
-	// ByteLevel's, with PrefixSpace
+	// UseRegex is for ByteLevel, which also has PrefixSpace.
 	UseRegex *bool `json:"use_regex"`
 }
 
-// unlessDenied reads a flag that is on by default.
-func unlessDenied(flag *bool) bool { return flag == nil || *flag }
+// trueByDefault reads a flag that is on by default.
+func trueByDefault(flag *bool) bool { return flag == nil || *flag }
 
 // parts returns the stages that s stands for, in order.
 func (s stage) parts() (parts []stage) {
@@ -120,7 +120,7 @@ func (p postProcessor) ends() (first, last string) {
 // whatever the file says.
 func Parse(data []byte, lowercase bool) (Tokenizer, error) {
 	var f file
-	// Another kind of model has another shape, and is better refused by name.
+	// The kind is checked before this error, as an unsupported kind may not decode, and is better refused by name.
 	err := json.Unmarshal(data, &f)
 	kind := f.Model.Type
 	f.PostProcessor = f.PostProcessor.framing()
@@ -131,14 +131,14 @@ func Parse(data []byte, lowercase bool) (Tokenizer, error) {
 		return nil, fmt.Errorf("it is not a WordPiece, Unigram or BPE tokenizer: %w", err)
 	case kind == "BPE", f.Model.Merges != nil:
 		return f.byteLevel(lowercase)
-	case kind == "Unigram", f.Model.UnknownID != nil: // old files do not name their kind
+	case kind == "Unigram", f.Model.UnknownID != nil: // Old files do not name their kind.
 		return f.unigram(lowercase)
 	}
 	return f.wordPiece(lowercase)
 }
 
-// fill sets what WordPiece and Unigram have. find returns the id of a piece in c's vocabulary.
-func (f *file) fill(c *common, find func(string) (int32, bool)) error {
+// readCommon sets what WordPiece and Unigram have. find returns the id of a piece in c's vocabulary.
+func (f *file) readCommon(c *common, find func(string) (int32, bool)) error {
 	c.vocabulary = f.Model.Vocab
 	c.vocabulary.index()
 	first, last := f.PostProcessor.ends()
@@ -158,11 +158,15 @@ func (f *file) fill(c *common, find func(string) (int32, bool)) error {
 func (f *file) readFrame(c *common, find func(string) (int32, bool)) error {
 	first, last := f.PostProcessor.ends()
 	c.frame = bertFrame
-	switch p := f.PostProcessor; {
-	case len(p.Pair) >= 5:
-		c.frame.Separators, c.frame.Typed = len(p.Pair)-4, p.Pair[len(p.Pair)-2]["Sequence"].Type == 1
-	case p.Type == "RobertaProcessing":
-		c.frame.Separators, c.frame.Typed = 2, false
+	pair := f.PostProcessor.Pair
+	switch {
+	case len(pair) >= 5:
+		// The template has the first token, a text, the separators, the other text and the last token.
+		c.frame.Separators = len(pair) - 4
+		c.frame.Typed = pair[len(pair)-2]["Sequence"].Type == 1
+	case f.PostProcessor.Type == "RobertaProcessing":
+		c.frame.Separators = 2
+		c.frame.Typed = false
 	}
 	if first == "" || last == "" {
 		return errors.New("it does not put one token before a text and one after it, as BERT's does")
@@ -173,10 +177,12 @@ func (f *file) readFrame(c *common, find func(string) (int32, bool)) error {
 // resolve sets id to that of a special token.
 func (c *common) resolve(id *int32, name string, find func(string) (int32, bool)) error {
 	l, ok := c.literals.at(name)
-	if *id = l.ID; ok && l.Text == name {
+	if ok && l.Text == name {
+		*id = l.ID
 		return nil
 	}
-	if *id, ok = find(name); !ok {
+	*id, ok = find(name)
+	if !ok {
 		return fmt.Errorf("its vocabulary lacks %q", name)
 	}
 	return nil

@@ -1,8 +1,8 @@
-// Package tokenizer turns text into the ids that a model was trained on.
+// Package tokenizer turns text into the ids that a model was trained on. It has WordPiece, Unigram and byte-level BPE,
+// each in a file of that name. Begin with [Parse], which chooses among them.
 //
-// Wrong ids raise no error, only worse vectors, so the package follows Hugging
-// Face's tokenizers library to the character and refuses a file that asks for
-// anything it does not implement.
+// Wrong ids raise no error, and only give worse vectors. So the package follows Hugging Face's tokenizers library to
+// the character, and refuses a file that asks for anything that it does not implement.
 package tokenizer
 
 // Tokenizer is safe for concurrent use.
@@ -12,14 +12,14 @@ type Tokenizer interface {
 	Frame() Frame
 }
 
-// Frame is what a model expects around the texts of a sequence.
+// A Frame describes the special tokens that a model expects around its texts, such as [CLS] and [SEP].
 type Frame struct {
 	First, Last int32
 	// Separators is how many times Last goes between the texts of a pair.
 	Separators int
 	// Typed says that a pair's second text, and the Last after it, have type 1.
 	Typed bool
-	// ReadsSpace says that white space has tokens, and that a word has other ones after a space.
+	// ReadsSpace says that white space has tokens, and that a word's tokens depend on whether a space precedes it.
 	ReadsSpace bool
 }
 
@@ -46,11 +46,11 @@ func (c *common) Frame() Frame { return c.frame }
 
 // find returns a piece's id, where the vocabulary lists ids and not scores.
 func (c *common) find(piece []byte) (int32, bool) {
-	place, ok := c.vocabulary.find(piece)
+	index, ok := c.vocabulary.find(piece)
 	if !ok {
 		return 0, false
 	}
-	return int32(c.vocabulary.numbers[place]), true
+	return int32(c.vocabulary.numbers[index]), true
 }
 
 func (c *common) idOf(piece string) (int32, bool) { return c.find([]byte(piece)) }

@@ -46,15 +46,18 @@ func (u *unigram) Tokens(text string) []Token {
 		if !ok {
 			continue
 		}
-		before, end := text[:at], at+len(special.Text)
+		before := text[:at]
+		end := at + len(special.Text)
 		if special.TakesLeft {
 			before = strings.TrimRightFunc(before, unicode.IsSpace)
 		}
 		l.addText(before, from)
 		l.tokens = append(l.tokens, Token{Start: at, End: end, ID: special.ID})
-		if from, at = end, end-1; special.TakesRight {
+		from = end
+		if special.TakesRight {
 			from = len(text) - len(strings.TrimLeftFunc(text[end:], unicode.IsSpace))
 		}
+		at = end - 1
 	}
 	l.addText(text, from)
 	return l.tokens
@@ -71,7 +74,8 @@ type lattice struct {
 
 // node is the best spelling of a word's first letters, by its last piece.
 type node struct {
-	offset int // in lattice.bytes
+	// offset is where those letters end in lattice.bytes.
+	offset int
 	score  float64
 	from   int
 	id     int32
@@ -109,8 +113,10 @@ func (l *lattice) endWord() {
 	l.findBest()
 	first := len(l.tokens)
 	for to := len(l.word); to > 0; {
-		id, from := l.nodes[to].id, l.nodes[to].from
-		for id == l.unknown && from > 0 && l.nodes[from].id == id { // a run of unknowns is one token
+		id := l.nodes[to].id
+		from := l.nodes[to].from
+		// A run of unknown characters is one token.
+		for id == l.unknown && from > 0 && l.nodes[from].id == id {
 			from = l.nodes[from].from
 		}
 		joined := from == 1 || from > 1 && !standsAlone(l.word[from-1].rune) && !standsAlone(l.word[from].rune)
@@ -121,14 +127,15 @@ func (l *lattice) endWord() {
 	l.word = l.word[:0]
 }
 
-// standsAlone is where BERT would end a word. Without it, a page of Chinese
-// would be one word, with no good place to cut.
+// standsAlone is true of the characters that BERT treats as words by themselves. Without this rule, a page of Chinese
+// would be one word, with no good place to cut it into windows.
 func standsAlone(r rune) bool { return isPunctuation(r) || isHan(r) }
 
 // findBest is Viterbi's algorithm. Of two equal spellings, the one with the
 // longer last piece stays.
 func (l *lattice) findBest() {
-	l.bytes, l.nodes = l.bytes[:0], append(l.nodes[:0], node{})
+	l.bytes = l.bytes[:0]
+	l.nodes = append(l.nodes[:0], node{})
 	for _, c := range l.word {
 		l.bytes = utf8.AppendRune(l.bytes, c.rune)
 		l.nodes = append(l.nodes, node{offset: len(l.bytes), score: math.Inf(-1)})
@@ -147,8 +154,11 @@ func (l *lattice) findBest() {
 			default:
 				score = math.Inf(-1)
 			}
-			if score += start.score; score > end.score {
-				end.score, end.from, end.id = score, from, id
+			score += start.score
+			if score > end.score {
+				end.score = score
+				end.from = from
+				end.id = id
 			}
 			if end.offset-start.offset >= l.vocabulary.longest {
 				break

@@ -12,14 +12,17 @@ import (
 const unknownPenalty = 10
 
 func (f *file) unigram(lowercase bool) (Tokenizer, error) {
-	u, m := new(unigram), &f.Model
+	m := &f.Model
 	if m.ByteFallback || m.UnknownID == nil || *m.UnknownID < 0 || int(*m.UnknownID) >= len(m.Vocab.numbers) {
 		return nil, errors.New("it spells unknown characters in bytes, or has no token for them")
 	}
-	u.unknown, u.unknownScore = *m.UnknownID, slices.Min(m.Vocab.numbers)-unknownPenalty
+	u := new(unigram)
+	u.unknown = *m.UnknownID
+	u.unknownScore = slices.Min(m.Vocab.numbers) - unknownPenalty
 
 	splitters := f.PreTokenizer.parts()
-	if u.dropsSpace = len(splitters) == 2 && splitters[0].Type == "WhitespaceSplit"; u.dropsSpace {
+	u.dropsSpace = len(splitters) == 2 && splitters[0].Type == "WhitespaceSplit"
+	if u.dropsSpace {
 		splitters = splitters[1:]
 	}
 	if len(splitters) != 1 || !splitters[0].marksEveryWord() {
@@ -40,12 +43,12 @@ func (f *file) unigram(lowercase bool) (Tokenizer, error) {
 		}
 		u.steps = append(u.steps, step)
 	}
-	return u, f.fill(&u.common, func(piece string) (int32, bool) { return u.vocabulary.find([]byte(piece)) })
+	return u, f.readCommon(&u.common, func(piece string) (int32, bool) { return u.vocabulary.find([]byte(piece)) })
 }
 
 func (s stage) marksEveryWord() bool {
 	return s.Type == "Metaspace" && s.Replacement == string(wordMark) && cmp.Or(s.Prepend, "always") == "always" &&
-		unlessDenied(s.PrefixSpace) && unlessDenied(s.Split)
+		trueByDefault(s.PrefixSpace) && trueByDefault(s.Split)
 }
 
 func (s stage) squeezes() bool {
@@ -90,14 +93,17 @@ func (s stage) strip(letters []letter) []letter {
 
 // squeeze replaces each run of several spaces.
 func (s stage) squeeze(letters []letter) []letter {
-	out, spaced := letters[:0], false
+	out := letters[:0]
+	afterSpace := false
 	for _, l := range letters {
-		if spaced && l.rune == ' ' {
+		if afterSpace && l.rune == ' ' {
 			last := &out[len(out)-1]
-			last.rune, last.end = []rune(s.Content)[0], l.end
+			last.rune = []rune(s.Content)[0]
+			last.end = l.end
 			continue
 		}
-		out, spaced = append(out, l), l.rune == ' '
+		out = append(out, l)
+		afterSpace = l.rune == ' '
 	}
 	return out
 }

@@ -12,13 +12,15 @@ import (
 // vocabulary finds pieces by their bytes. It is a few flat arrays, which for
 // 250,000 pieces load faster than a map and give the collector nothing to scan.
 type vocabulary struct {
-	text []byte   // the pieces, end to end
-	ends []uint32 // of each piece in text
+	// text has the pieces end to end, and ends has the offset at which each one ends.
+	text []byte
+	ends []uint32
 	// numbers has what the file gives for each piece: WordPiece's id, or
 	// Unigram's score.
 	numbers []float64
-	longest int // in bytes
-	// slots is a hash table with linear probing, of a piece's place plus one.
+	// longest is the size of the longest piece in bytes.
+	longest int
+	// slots is a hash table with linear probing. A slot holds a piece's index plus one, or zero if it is free.
 	slots []int32
 	seed  maphash.Seed
 }
@@ -32,7 +34,8 @@ func (v *vocabulary) add(piece []byte, number float64) {
 
 // index must follow the last add. Of two equal pieces the later one counts.
 func (v *vocabulary) index() {
-	v.slots, v.seed = make([]int32, 1<<bits.Len(uint(2*len(v.ends)))), maphash.MakeSeed()
+	v.slots = make([]int32, 1<<bits.Len(uint(2*len(v.ends))))
+	v.seed = maphash.MakeSeed()
 	for i := range v.ends {
 		*v.slot(v.piece(i)) = int32(i + 1)
 	}
@@ -54,13 +57,13 @@ func (v *vocabulary) slot(piece []byte) *int32 {
 	}
 }
 
-// find returns a piece's place, in the order of adding.
+// find returns a piece's index, in the order of adding.
 func (v *vocabulary) find(piece []byte) (int32, bool) {
 	if len(piece) > v.longest {
 		return 0, false
 	}
-	place := *v.slot(piece)
-	return place - 1, place != 0
+	entry := *v.slot(piece)
+	return entry - 1, entry != 0
 }
 
 var errVocabulary = errors.New("its vocabulary is not made of pieces and numbers")

@@ -10,8 +10,10 @@ import (
 type wordPiece struct {
 	common
 	normalizer
-	tailPrefix  string // marks a piece that continues a word
-	longestWord int    // in characters; a longer word is unknown
+	// tailPrefix marks a piece that continues a word, as in "##ing".
+	tailPrefix string
+	// longestWord is in characters. A longer word becomes the unknown token.
+	longestWord int
 }
 
 func (w *wordPiece) Tokens(text string) []Token {
@@ -48,14 +50,17 @@ func (w *wordPiece) Tokens(text string) []Token {
 type scanner struct {
 	*wordPiece
 	tokens []Token
-	word   []byte // normalized
-	chars  []char
-	piece  []byte // being looked up
+	// word is the normalized word so far, and chars has its characters.
+	word  []byte
+	chars []char
+	// piece is a buffer for the piece that is being looked up.
+	piece []byte
 }
 
 // char ties a character of the normalized word to its source in the text.
 type char struct {
-	at         int // offset in scanner.word
+	// at is its offset in scanner.word.
+	at         int
 	start, end int
 }
 
@@ -75,9 +80,11 @@ func (s *scanner) endWord() {
 	}
 	before := len(s.tokens)
 	if len(s.chars) > s.longestWord || !s.spell() {
-		s.tokens = append(s.tokens[:before], Token{Start: s.chars[0].start, End: s.chars[len(s.chars)-1].end, ID: s.unknown})
+		unknown := Token{Start: s.chars[0].start, End: s.chars[len(s.chars)-1].end, ID: s.unknown}
+		s.tokens = append(s.tokens[:before], unknown)
 	}
-	s.word, s.chars = s.word[:0], s.chars[:0]
+	s.word = s.word[:0]
+	s.chars = s.chars[:0]
 }
 
 // spell appends the word's pieces, and reports whether they make up all of it.

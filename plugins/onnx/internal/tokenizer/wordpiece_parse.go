@@ -10,8 +10,8 @@ import (
 
 func (f *file) wordPiece(lowercase bool) (Tokenizer, error) {
 	if f.Normalizer.Type != "BertNormalizer" || f.PreTokenizer.Type != "BertPreTokenizer" {
-		return nil, fmt.Errorf("it prepares text with %q and %q, and only BertNormalizer and BertPreTokenizer are supported",
-			f.Normalizer.Type, f.PreTokenizer.Type)
+		return nil, fmt.Errorf("it prepares text with %q and %q, "+
+			"and only BertNormalizer and BertPreTokenizer are supported", f.Normalizer.Type, f.PreTokenizer.Type)
 	}
 	w := &wordPiece{tailPrefix: f.Model.TailPrefix, longestWord: f.Model.LongestWord}
 	w.normalizer = normalizer{
@@ -20,7 +20,7 @@ func (f *file) wordPiece(lowercase bool) (Tokenizer, error) {
 		stripAccents: *cmp.Or(f.Normalizer.StripAccents, &f.Normalizer.Lowercase),
 		lowercase:    f.Normalizer.Lowercase || lowercase,
 	}
-	if err := f.fill(&w.common, w.idOf); err != nil {
+	if err := f.readCommon(&w.common, w.idOf); err != nil {
 		return nil, err
 	}
 	return w, w.resolve(&w.unknown, f.Model.Unknown, w.idOf)

@@ -1,8 +1,8 @@
 package transformer
 
-// family is what sets an architecture apart. A new one needs an entry in families and nothing else, so long as it
-// computes what BERT does.
-type family struct {
+// An architecture has the names under which a kind of model stores its tensors. A new one needs only an entry in
+// architectures, so long as it computes what BERT does.
+type architecture struct {
 	// prefix goes before the encoder's tensors in a model that has a head.
 	prefix string
 	// layer goes before the names of a layer's tensors, and has a place for its number.
@@ -17,7 +17,7 @@ type family struct {
 	complete func(c *Config, padding int)
 }
 
-var bert = family{
+var bert = architecture{
 	prefix:        "bert.",
 	layer:         "encoder.layer.%d.",
 	query:         "attention.self.query",
@@ -33,8 +33,8 @@ var bert = family{
 	complete:      func(*Config, int) {},
 }
 
-// families has each architecture by its model_type.
-var families = map[string]family{
+// architectures has each architecture by its model_type.
+var architectures = map[string]architecture{
 	"bert":        bert,
 	"distilbert":  distilbert(),
 	"roberta":     roberta(),
@@ -43,12 +43,12 @@ var families = map[string]family{
 	"mpnet":       mpnet(),
 }
 
-// supported names the families for messages.
+// supported names the architectures for messages.
 const supported = "BERT, DistilBERT, RoBERTa, XLM-RoBERTa, CamemBERT and MPNet"
 
-// distilbert has no head here, because its classifier has a ReLU where the others have a tanh.
-func distilbert() family {
-	return family{
+// distilbert has no cross-encoder head here, because its classifier has a ReLU where the others have a tanh.
+func distilbert() architecture {
+	return architecture{
 		prefix:        "distilbert.",
 		layer:         "transformer.layer.%d.",
 		query:         "attention.q_lin",
@@ -66,27 +66,27 @@ func distilbert() family {
 	}
 }
 
-func roberta() family {
-	f := bert
-	f.prefix = "roberta."
-	f.pooler = "classifier.dense"
-	f.classifier = "classifier.out_proj"
-	f.complete = func(c *Config, padding int) { c.FirstPosition = padding + 1 }
-	return f
+func roberta() architecture {
+	a := bert
+	a.prefix = "roberta."
+	a.pooler = "classifier.dense"
+	a.classifier = "classifier.out_proj"
+	a.complete = func(c *Config, padding int) { c.FirstPosition = padding + 1 }
+	return a
 }
 
-func mpnet() family {
-	f := roberta()
-	f.prefix = "mpnet."
-	f.query = "attention.attn.q"
-	f.key = "attention.attn.k"
-	f.value = "attention.attn.v"
-	f.output = "attention.attn.o"
-	f.attentionNorm = "attention.LayerNorm"
-	f.distances = "encoder.relative_attention_bias.weight"
-	f.complete = func(c *Config, _ int) {
+func mpnet() architecture {
+	a := roberta()
+	a.prefix = "mpnet."
+	a.query = "attention.attn.q"
+	a.key = "attention.attn.k"
+	a.value = "attention.attn.v"
+	a.output = "attention.attn.o"
+	a.attentionNorm = "attention.LayerNorm"
+	a.distances = "encoder.relative_attention_bias.weight"
+	a.complete = func(c *Config, _ int) {
 		c.FirstPosition = 2
 		c.TokenTypes = 0
 	}
-	return f
+	return a
 }

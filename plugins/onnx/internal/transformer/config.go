@@ -44,7 +44,7 @@ var functions = map[string]Function{"gelu": GELU, "gelu_new": TanhGELU, "gelu_py
 // Function returns the activation that the model names.
 func (c Config) Function() Function { return functions[c.Activation] }
 
-// ParseConfig reads a config.json, and refuses a model that we would run wrongly.
+// ParseConfig reads a config.json, and refuses a model that would give wrong results if it were run as a BERT.
 func ParseConfig(data []byte) (Config, error) {
 	c := struct {
 		Config
@@ -54,13 +54,19 @@ func ParseConfig(data []byte) (Config, error) {
 		Decoder       bool           `json:"is_decoder"`
 		Names         map[string]any `json:"id2label"`
 		Code          map[string]any `json:"auto_map"`
-	}{Config: Config{Positions: 512, TokenTypes: 2, Activation: "gelu", Epsilon: 1e-12}, PositionKind: "absolute", Padding: 1}
-	// Another architecture has other fields, and is better refused by name.
+	}{
+		// These are the defaults of Hugging Face's transformers.
+		Config:       Config{Positions: 512, TokenTypes: 2, Activation: "gelu", Epsilon: 1e-12},
+		PositionKind: "absolute",
+		Padding:      1,
+	}
+	// The architecture is checked before this error, as an unsupported one may not decode, and is better refused by
+	// name.
 	err := json.Unmarshal(data, &c)
 	if err == nil && c.Type == "distilbert" {
 		err = c.readDistilBERT(data)
 	}
-	family, known := families[c.Type]
+	architecture, known := architectures[c.Type]
 	switch {
 	case !known && (c.Type != "" || err == nil):
 		return Config{}, fmt.Errorf("its architecture is %s, and only %s are run from their weights",
@@ -76,15 +82,19 @@ func ParseConfig(data []byte) (Config, error) {
 	case c.Function() == unknownFunction:
 		return Config{}, fmt.Errorf("its activation is %s, and only GELU and ReLU are supported", c.Activation)
 	}
-	family.complete(&c.Config, c.Padding)
-	if min(c.Vocabulary, c.Width, c.Inner, c.Layers, c.Heads, c.Window()) <= 0 || c.FirstPosition < 0 || c.Width%c.Heads != 0 {
+	architecture.complete(&c.Config, c.Padding)
+	hasSizes := min(c.Vocabulary, c.Width, c.Inner, c.Layers, c.Heads, c.Window()) > 0
+	if !hasSizes || c.FirstPosition < 0 || c.Width%c.Heads != 0 {
 		return Config{}, errors.New("config.json lacks the model's sizes, or they do not fit together")
 	}
 	for _, name := range c.Architectures {
-		switch _, head, _ := strings.Cut(name, "For"); head {
+		// The name is one like BertForSequenceClassification.
+		_, head, _ := strings.Cut(name, "For")
+		switch head {
 		case "SequenceClassification":
 			c.Labels = cmp.Or(len(c.Names), 2)
-		case "TokenClassification", "QuestionAnswering": // never a single score
+		case "TokenClassification", "QuestionAnswering":
+			// These never give a single score, however few labels they name.
 			c.Labels = max(len(c.Names), 2)
 		}
 	}
@@ -110,7 +120,7 @@ func (c *Config) readDistilBERT(data []byte) error {
 }
 
 // HasHead reports whether the architecture can be run as a cross-encoder.
-func (c Config) HasHead() bool { return families[c.Type].classifier != "" }
+func (c Config) HasHead() bool { return architectures[c.Type].classifier != "" }
 
 // Window is the most tokens that the model has positions for.
 func (c Config) Window() int { return c.Positions - c.FirstPosition }

@@ -2,16 +2,16 @@ package transformer
 
 import "math"
 
-// MPNet's code fixes both, whatever config.json says.
+// MPNet's code fixes the number of buckets and the farthest distance, whatever config.json says.
 const (
 	distanceBuckets = 32
 	farthest        = 128
 )
 
 // HasDistances reports whether attention has a bias for the distance between two tokens, as MPNet's does.
-func (c Config) HasDistances() bool { return families[c.Type].distances != "" }
+func (c Config) HasDistances() bool { return architectures[c.Type].distances != "" }
 
-// Distances is that bias.
+// Distances is a model's relative position bias.
 type Distances struct {
 	heads   int
 	learned []float32
@@ -19,7 +19,7 @@ type Distances struct {
 
 // Distances reads the bias of a model that has one.
 func (r *Reader) Distances() Distances {
-	return Distances{r.config.Heads, r.Tensor(r.family.distances, distanceBuckets, r.config.Heads)}
+	return Distances{r.config.Heads, r.Tensor(r.names.distances, distanceBuckets, r.config.Heads)}
 }
 
 // Bias is what a head adds to a token's attention to another, which is so many places after it.

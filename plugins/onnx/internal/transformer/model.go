@@ -1,5 +1,5 @@
 // Package transformer reads a model of the BERT family from the files that its authors publish. Package encoder runs
-// what it reads, and package graph writes it out for ONNX Runtime.
+// what it reads, and package graph writes it out for ONNX Runtime. architecture.go lists the supported architectures.
 package transformer
 
 import (

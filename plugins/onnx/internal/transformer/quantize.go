@@ -21,20 +21,24 @@ func Balance(n Norm, next Linear) []float32 {
 }
 
 // Quantize rounds each row to whole multiples of a scale of its own.
-func Quantize(values []float32, width int, limit float32) (small []int8, scales []float32) {
-	small = make([]int8, len(values))
+func Quantize(values []float32, width int, limit float32) (quantized []int8, scales []float32) {
+	quantized = make([]int8, len(values))
 	for at := 0; at < len(values); at += width {
-		row, largest := values[at:at+width], float32(1e-30) // a row of zeros still needs a scale
+		row := values[at : at+width]
+		// Even a row of zeros needs a scale.
+		largest := float32(1e-30)
 		for _, x := range row {
-			if size := math.Float32frombits(math.Float32bits(x) &^ (1 << 31)); size > largest {
+			const signBit = 1 << 31
+			size := math.Float32frombits(math.Float32bits(x) &^ signBit)
+			if size > largest {
 				largest = size
 			}
 		}
 		scale := largest / limit
 		for i, x := range row {
-			small[at+i] = int8(math.RoundToEven(float64(x / scale)))
+			quantized[at+i] = int8(math.RoundToEven(float64(x / scale)))
 		}
 		scales = append(scales, scale)
 	}
-	return small, scales
+	return quantized, scales
 }

@@ -18,19 +18,19 @@ const rowsAtOnce = 1024
 // no use: ask [Reader.Failed] before computing with it.
 type Reader struct {
 	config Config
-	family family
+	names  architecture
 	file   *safetensors.File
 	err    error
 }
 
-// Read lends a reader to use, and returns its first failure.
+// Read calls use with a reader that is valid only during that call, and returns the reader's first failure.
 func (m Model) Read(use func(*Reader)) error {
 	f, err := os.Open(m.Weights)
 	if err != nil {
 		return err
 	}
 	defer f.Close()
-	r := &Reader{config: m.Config, family: families[m.Type]}
+	r := &Reader{config: m.Config, names: architectures[m.Type]}
 	r.file, r.err = safetensors.Read(f, download.SizeOf(m.Weights))
 	if r.err == nil {
 		use(r)
@@ -45,8 +45,8 @@ func (m Model) Read(use func(*Reader)) error {
 func (r *Reader) Failed() bool { return r.err != nil }
 
 func (r *Reader) locate(name string) string {
-	if r.file.Has(r.family.prefix + name) {
-		return r.family.prefix + name
+	if r.file.Has(r.names.prefix + name) {
+		return r.names.prefix + name
 	}
 	return name
 }
@@ -80,13 +80,13 @@ func (r *Reader) Words() iter.Seq[[]float32] {
 	return r.rows("embeddings.word_embeddings.weight", 0, r.config.Vocabulary, r.config.Width)
 }
 
-// Positions does the same for each place in the window.
+// Positions is like [Reader.Words], for each position in the window.
 func (r *Reader) Positions() iter.Seq[[]float32] {
 	c := r.config
 	return r.rows("embeddings.position_embeddings.weight", c.FirstPosition, c.Positions, c.Width)
 }
 
-// TokenTypes does the same for each text of a pair, in a model that has such types.
+// TokenTypes is like [Reader.Words], for each text of a pair. Not every model has such types.
 func (r *Reader) TokenTypes() iter.Seq[[]float32] {
 	return r.rows("embeddings.token_type_embeddings.weight", 0, r.config.TokenTypes, r.config.Width)
 }
@@ -133,21 +133,21 @@ type Layer struct {
 
 // Layer reads a layer by its number.
 func (r *Reader) Layer(number int) Layer {
-	f := r.family
-	name := fmt.Sprintf(f.layer, number)
+	names := r.names
+	layer := fmt.Sprintf(names.layer, number)
 	width := r.config.Width
 	return Layer{
-		QKV:           r.Linear(width, width, name+f.query, name+f.key, name+f.value),
-		Output:        r.Linear(width, width, name+f.output),
-		AttentionNorm: r.Norm(name + f.attentionNorm),
-		Up:            r.Linear(width, r.config.Inner, name+f.up),
-		Down:          r.Linear(r.config.Inner, width, name+f.down),
-		OutputNorm:    r.Norm(name + f.outputNorm),
+		QKV:           r.Linear(width, width, layer+names.query, layer+names.key, layer+names.value),
+		Output:        r.Linear(width, width, layer+names.output),
+		AttentionNorm: r.Norm(layer + names.attentionNorm),
+		Up:            r.Linear(width, r.config.Inner, layer+names.up),
+		Down:          r.Linear(r.config.Inner, width, layer+names.down),
+		OutputNorm:    r.Norm(layer + names.outputNorm),
 	}
 }
 
 // Head reads the two layers that make a score of the first token's state. There is a tanh between them.
 func (r *Reader) Head() (pooler, classifier Linear) {
 	width := r.config.Width
-	return r.Linear(width, width, r.family.pooler), r.Linear(width, 1, r.family.classifier)
+	return r.Linear(width, width, r.names.pooler), r.Linear(width, 1, r.names.classifier)
 }

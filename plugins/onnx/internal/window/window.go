@@ -27,7 +27,8 @@ func Split(text string, tokens []tokenizer.Token, limit int) []Window {
 		next := tokens[n].Start
 		end := len(strings.TrimRightFunc(text[:next], unicode.IsSpace))
 		windows = append(windows, Window{sdk.Range{Start: start, End: end}, tokens[:n]})
-		start, tokens = next, tokens[n:]
+		start = next
+		tokens = tokens[n:]
 	}
 	return append(windows, Window{sdk.Range{Start: start, End: len(text)}, tokens})
 }
@@ -40,11 +41,14 @@ func cut(text string, tokens []tokenizer.Token, limit int) int {
 	share := len(tokens) / ((len(tokens) + planned - 1) / planned)
 	near := share - share/4
 
-	best, strongest := share, insideCharacter
+	// The search goes below near only while it has found nothing better than the inside of a word.
+	best := share
+	strongest := insideCharacter
 	for n := min(limit, share+share/4); n > 0 && (n >= near || strongest <= insideWord); n-- {
 		b := boundaryBetween(text, tokens[n-1], tokens[n])
 		if b > strongest || b == strongest && abs(n-share) < abs(best-share) {
-			best, strongest = n, b
+			best = n
+			strongest = b
 		}
 	}
 	return best
@@ -58,7 +62,8 @@ type boundary int
 const (
 	insideCharacter boundary = iota
 	insideWord
-	touching // beside punctuation, or between Chinese characters
+	// touching is a boundary without a space: beside punctuation, or between Chinese characters.
+	touching
 	space
 	line
 	sentence
@@ -73,7 +78,8 @@ func boundaryBetween(text string, before, after tokenizer.Token) boundary {
 		return insideWord
 	}
 	gap := text[before.End:after.Start]
-	lines, spaced := strings.Count(gap, "\n"), strings.ContainsFunc(gap, unicode.IsSpace)
+	lines := strings.Count(gap, "\n")
+	spaced := strings.ContainsFunc(gap, unicode.IsSpace)
 	// A sentence may end inside a few quotes, brackets or emphasis marks.
 	tail := strings.TrimRight(text[max(0, before.End-16):before.End], closers)
 	last, _ := utf8.DecodeLastRuneInString(tail)

@@ -41,7 +41,8 @@ func TestSplitPrefersTheStrongestBoundary(t *testing.T) {
 			if i > 0 {
 				got = append(got, text[end:w.Start])
 			}
-			got, end = append(got, text[w.Start:w.End]), w.End
+			got = append(got, text[w.Start:w.End])
+			end = w.End
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("%s: got %q, want %q", name, got, want)
@@ -51,15 +52,19 @@ func TestSplitPrefersTheStrongestBoundary(t *testing.T) {
 
 func TestSplitCoversAnyText(t *testing.T) {
 	tok := letters(t)
-	pieces := []string{"a", "B", "xxxxxxxxxxxx", "한", "字", "á", "\u0301", "🎉", " ", "\n", ". ", "。", "\x00", "\u200b", "[SEP]"}
+	piece := rapid.SampledFrom([]string{
+		"a", "B", "xxxxxxxxxxxx", "한", "字", "á", "\u0301", "🎉", " ", "\n", ". ", "。", "\x00", "\u200b", "[SEP]",
+	})
 	rapid.Check(t, func(t *rapid.T) {
-		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), rapid.IntRange(0, 200).Draw(t, "least"), 300).Draw(t, "pieces"), "")
+		least := rapid.IntRange(0, 200).Draw(t, "least")
+		text := strings.Join(rapid.SliceOfN(piece, least, 300).Draw(t, "pieces"), "")
 		limit := rapid.IntRange(9, 60).Draw(t, "limit")
 		tokens := tok.Tokens(text)
-		var kept []tokenizer.Token
+		var covered []tokenizer.Token
 		end := 0
 		for _, w := range Split(text, tokens, limit) {
-			if len(w.Tokens) > limit || w.Start < end || strings.TrimSpace(text[end:w.Start]) != "" || !utf8.ValidString(text[w.Start:w.End]) {
+			followsLast := w.Start >= end && strings.TrimSpace(text[end:w.Start]) == ""
+			if len(w.Tokens) > limit || !followsLast || !utf8.ValidString(text[w.Start:w.End]) {
 				t.Fatalf("window %v of %d tokens follows %d", w.Range, len(w.Tokens), end)
 			}
 			for _, token := range w.Tokens {
@@ -67,10 +72,11 @@ func TestSplitCoversAnyText(t *testing.T) {
 					t.Fatalf("token %v is outside its window %v", token, w.Range)
 				}
 			}
-			kept, end = append(kept, w.Tokens...), w.End
+			covered = append(covered, w.Tokens...)
+			end = w.End
 		}
-		if end != len(text) || !slices.Equal(kept, tokens) {
-			t.Fatalf("the windows end at %d of %d, with %d of %d tokens", end, len(text), len(kept), len(tokens))
+		if end != len(text) || !slices.Equal(covered, tokens) {
+			t.Fatalf("the windows end at %d of %d, with %d of %d tokens", end, len(text), len(covered), len(tokens))
 		}
 	})
 }

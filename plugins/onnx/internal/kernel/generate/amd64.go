@@ -6,7 +6,7 @@ import (
 	"strconv"
 )
 
-// x86 has what its levels share. Go's assembler takes operands in the reverse of Intel's order.
+// x86 has the steps that all its levels share. Go's assembler takes operands in the reverse of Intel's order.
 type x86 struct{ f *function }
 
 var x86Operations = map[operation]string{
@@ -91,7 +91,7 @@ func (avx2) registers() (scalars, vectors []operand) { return x86Scalars, number
 
 func (m avx2) clear(v operand) { m.f.emit("VPXOR", v, v, v) }
 
-// constant stays in memory, for lack of registers.
+// constant leaves the value in memory, because AVX2 has no registers to spare.
 func (m avx2) constant(bits uint32) operand {
 	name := fmt.Sprintf("lanes%08x", bits)
 	m.f.constants[name] = bits

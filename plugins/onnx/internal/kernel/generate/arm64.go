@@ -5,10 +5,11 @@ import (
 	"strings"
 )
 
-// neon is arm64 with the dot product. Go's assembler lacks most of its arithmetic, which is given as words.
+// neon is arm64 with the dot product extension. Go's assembler lacks most of its vector arithmetic, so those
+// instructions are written as raw words.
 type neon struct{ f *function }
 
-// Steps use these two for what x86 does within one instruction.
+// These two registers are scratch space, for the steps that take x86 one instruction and arm64 several.
 const (
 	neonScratch        = "V31"
 	neonScratchPointer = "R17"

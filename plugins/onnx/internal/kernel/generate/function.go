@@ -94,9 +94,11 @@ func (f *function) tile(rows, columns int) [][]operand {
 
 // borrow runs body, and then frees the registers that it took.
 func (f *function) borrow(body func()) {
-	scalars, vectors := f.freeScalars, f.freeVectors
+	scalars := f.freeScalars
+	vectors := f.freeVectors
 	body()
-	f.freeScalars, f.freeVectors = scalars, vectors
+	f.freeScalars = scalars
+	f.freeVectors = vectors
 }
 
 // floatArgument fills a free register with an argument.
