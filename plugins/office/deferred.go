@@ -51,6 +51,7 @@ func (d *deferred) innerTable(w *compose.Writer, write func()) (mark string) {
 	return mark
 }
 
+// comment returns a comment as the document shows it, or "" if it is empty.
 func comment(author, text string) string {
 	author = compose.Squeeze(author)
 	text = compose.Squeeze(text)

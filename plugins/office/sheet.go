@@ -9,7 +9,7 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// These are far beyond what a spreadsheet has. They keep a damaged reference from overflowing.
+// These limits are far beyond any real spreadsheet. They keep a damaged reference from overflowing.
 const (
 	lastSheetRow    = 1 << 24
 	lastSheetColumn = 1 << 15

@@ -12,7 +12,7 @@ type gridCell struct {
 	pieces                     []Line
 }
 
-// cells returns the cells, row by row, with the pieces that are in each.
+// cells returns the cells of a lattice, row by row, with the pieces that are in each.
 func (l lattice) cells(pieces []Line) (cells []*gridCell) {
 	rows := len(l.ys) - 1
 	width := len(l.xs) - 1
@@ -37,6 +37,7 @@ func (l lattice) cells(pieces []Line) (cells []*gridCell) {
 		}
 		cells = append(cells, cell)
 	}
+
 	for _, piece := range pieces {
 		row := sort.Search(rows-1, func(i int) bool { return l.ys[i+1] > piece.middle() })
 		column := sort.Search(width-1, func(i int) bool { return l.xs[i+1] > piece.centre() })
@@ -67,7 +68,8 @@ func (l lattice) table(pieces []Line) *table {
 	for i := 1; i < len(l.xs); i++ {
 		t.columns = append(t.columns, Box{Left: l.xs[i-1], Right: l.xs[i]})
 	}
-	filled, crowded := 0, 0
+
+	var filled, crowded int
 	filledInRow := make([]int, len(t.rows))
 	isBold := slices.Repeat([]bool{true}, len(t.rows))
 	for _, cell := range cells {
@@ -82,6 +84,9 @@ func (l lattice) table(pieces []Line) *table {
 			crowded++
 		}
 	}
+
+	// A table needs two rows with several filled cells, and a fifth of all its cells filled. If more than one in twelve
+	// of those is crowded, the rules frame only groups of cells.
 	fullRows := count(filledInRow, func(n int) bool { return n > 1 })
 	isOneRow := len(t.rows) == 1 && filled > 2
 	isTooEmpty := fullRows < 2 && !isOneRow || 5*filled < len(cells)

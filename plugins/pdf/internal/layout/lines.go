@@ -41,7 +41,7 @@ type Line struct {
 	// isSpread says that it has a wide space.
 	isSpread bool
 	rotated  bool
-	// words and order are only kept while a page is arranged. The order is that of drawing.
+	// words are held only while the page is arranged. order is the line's position in the order of drawing.
 	words []Word
 	order int
 }
@@ -74,7 +74,8 @@ func Arrange(content Content, previous Page) Page {
 	return page
 }
 
-// linesOf joins the pieces that are left side by side, and lets go of their words.
+// linesOf joins the pieces that still stand side by side once the tables are found, and drops their words to free
+// memory.
 func linesOf(pieces []Line) (lines []Line) {
 	const longestLine = 2000
 	for _, piece := range pieces {

@@ -25,7 +25,7 @@ func titleOf(claimed string, pages []Page, bodySize float32) string {
 // largestText also reports whether other text on the page is as large.
 func largestText(lines []Line, bodySize float32) (text string, hasRival bool) {
 	const longestTitle = 300
-	// Rotated text is a stamp up the margin.
+	// Rotated text is a stamp that runs up the margin.
 	lines = slices.DeleteFunc(slices.Clone(lines), func(line Line) bool {
 		return len(letters(line.Text)) < 3 || line.rotated
 	})
