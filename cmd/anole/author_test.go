@@ -2,87 +2,15 @@ package main
 
 import (
 	"archive/zip"
-	"bytes"
-	"errors"
-	"os"
-	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"testing/fstest"
 
 	"github.com/anole/anole/cmd/anole/internal/scaffold"
-	"github.com/anole/anole/host"
-	"github.com/anole/anole/host/plugintest"
-	"github.com/anole/anole/internal/cachedir"
 	"github.com/anole/anole/internal/testenv"
 )
-
-// tool runs a program that must succeed, and returns what it printed.
-func tool(t *testing.T, dir string, args ...string) string {
-	t.Helper()
-	cmd := exec.Command(args[0], args[1:]...)
-	cmd.Dir = dir
-	out, err := cmd.CombinedOutput()
-	if err != nil {
-		t.Fatalf("%v: %v\n%s", args, err, out)
-	}
-	return string(out)
-}
-
-// needRust also lets every crate share one build of the SDK's dependencies.
-func needRust(t *testing.T) {
-	t.Helper()
-	if out, _ := exec.Command("rustup", "target", "list", "--installed").Output(); !strings.Contains(string(out), "wasm32-unknown-unknown") {
-		testenv.Lacks(t, "there is no Rust with the target wasm32-unknown-unknown")
-	}
-	target, err := cachedir.Path("test-cargo")
-	must(t, err)
-	t.Setenv("CARGO_TARGET_DIR", target)
-	// Optimising would take most of these tests' time.
-	t.Setenv("CARGO_PROFILE_RELEASE_LTO", "off")
-	t.Setenv("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0")
-}
-
-// shareRustSDK points a new plugin to the SDK in this repository, which is then compiled once for all.
-func shareRustSDK(t *testing.T, folder string) {
-	t.Helper()
-	shared, err := filepath.Abs("../../sdk/rust")
-	must(t, err)
-	edit(t, filepath.Join(folder, "Cargo.toml"), `path = "anole-sdk"`, "path = '"+shared+"'")
-}
-
-// edit replaces the first occurrence of a text in a file.
-func edit(t *testing.T, path, old, replacement string) {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	must(t, err)
-	if !strings.Contains(string(text), old) {
-		t.Fatalf("%s lacks %q", path, old)
-	}
-	testenv.Write(t, path, strings.Replace(string(text), old, replacement, 1))
-}
-
-func needPython(t *testing.T, modules string) {
-	t.Helper()
-	if err := exec.Command("python3", "-c", "import "+modules).Run(); err != nil {
-		testenv.Lacks(t, "python3 lacks %s; see .ci/requirements.txt", modules)
-	}
-}
-
-// conforms expects every check to pass, without a warning.
-func conforms(t *testing.T, dir string, args ...string) {
-	t.Helper()
-	report := reply[plugintest.Report](t, command(dir, append([]string{"plugin", "test", "--timeout=1m"}, args...)...))
-	for _, check := range report.Checks {
-		if check.Status != plugintest.Passed {
-			t.Errorf("%+v", check)
-		}
-	}
-	if len(report.Checks) < 4 {
-		t.Errorf("too few checks: %+v", report)
-	}
-}
 
 const tinyPDF = `%PDF-1.4
 1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj
@@ -93,126 +21,193 @@ BT /F 9 Tf 9 9 Td (Oaks) Tj ET
 endstream endobj
 trailer <</Root 1 0 R>>`
 
+func tinyWordFile(t *testing.T) string {
+	const document = "<document><body><p><t>a</t></p></body></document>"
+	var file strings.Builder
+	archive := zip.NewWriter(&file)
+	must(t, archive.AddFS(fstest.MapFS{"word/document.xml": {Data: []byte(document)}}))
+	must(t, archive.Close())
+	return file.String()
+}
+
+// The stock plugins pass the checks that "anole plugin test" makes of anyone's.
 func TestStockPluginsConform(t *testing.T) {
-	for _, name := range []string{"structure", "recursive", "words", "hash", "metadata", "hybrid", "redact", "glossary"} {
-		conforms(t, ".", name)
+	t.Parallel()
+	w := sampleWorkspace(t)
+	for name := range strings.FieldsSeq("structure recursive words hash metadata hybrid redact glossary") {
+		w.conforms(name)
 	}
-	conforms(t, "../../examples/docs", "text", "onboarding.md", "reference/webhooks.mdx", "reference/glossary.txt")
-	site := testenv.Folder(t, map[string]string{"index.html": `<a href="a.html">A</a>`, "a.html": "<p>Oaks"})
-	conforms(t, site, "web", ".")
-	dir := testenv.Folder(t, map[string]string{
-		"code": "func a() {}\n", "table": "a,b\n1,2\n", "data": `{"a": ["b"]}`, "html": "<h1 id=a>A</h1><p>b",
-		"office": "", "pdf": tinyPDF,
-	})
-	var archive bytes.Buffer
-	w := zip.NewWriter(&archive)
-	must(t, errors.Join(w.AddFS(fstest.MapFS{"word/document.xml": {Data: []byte("<document><body><p><t>a</t></p></body></document>")}}), w.Close()))
-	testenv.Write(t, filepath.Join(dir, "office"), archive.String())
-	for _, name := range []string{"code", "table", "data", "html", "office", "pdf"} {
-		// A Word file has no lines or pages to mark, which draws a warning.
-		must(t, os.Rename(filepath.Join(dir, name), filepath.Join(dir, "sample")))
-		reply[any](t, command(dir, "plugin", "test", "--timeout=1m", name, "sample"))
+	w.conforms("text", "docs/onboarding.md", "docs/reference/webhooks.mdx", "docs/reference/glossary.txt")
+
+	site := newWorkspace(t, map[string]string{"index.html": `<a href="a.html">A</a>`, "a.html": "<p>Oaks"})
+	site.conforms("web", ".")
+
+	for loader, content := range map[string]string{
+		"code":   "func a() {}\n",
+		"table":  "a,b\n1,2\n",
+		"data":   `{"a": ["b"]}`,
+		"html":   "<h1 id=a>A</h1><p>b",
+		"office": tinyWordFile(t),
+		"pdf":    tinyPDF,
+	} {
+		// Warnings are allowed here, because a Word file has no lines or pages to mark.
+		w.write("sample", content)
+		w.run("plugin", "test", "--timeout=1m", loader, "sample")
 	}
+}
+
+func TestStockModelsConform(t *testing.T) {
+	t.Parallel()
 	needModel(t)
-	conforms(t, ".", "onnx")
-	conforms(t, ".", "cross-encoder")
+	w := newWorkspace(t, nil)
+	w.conforms("onnx")
+	needModel(t, crossEncoder)
+	w.conforms("cross-encoder")
 }
 
+// shareRustSDK points a new plugin to the SDK in this repository, which is then compiled once for all.
+func (w *workspace) shareRustSDK() {
+	w.edit("Cargo.toml", `path = "anole-sdk"`, "path = '"+absolute(w.T, "../../sdk/rust")+"'")
+}
+
+// What "anole plugin new" writes passes its own tests and its language's linters, and then builds, conforms and
+// installs.
 func TestEveryTemplateWorks(t *testing.T) {
-	mypyCache := t.TempDir()
+	t.Parallel()
 	for _, language := range scaffold.Languages {
-		for _, kind := range scaffold.Kinds {
-			t.Run(language+"/"+kind, func(t *testing.T) {
-				if kind != "loader" && !testenv.InCI() {
-					t.Skip("building every template takes minutes; .ci/run does it")
-				}
-				dir, name := t.TempDir(), "My-"+kind
-				folder := filepath.Join(dir, name)
-				reply[any](t, command(dir, "plugin", "new", name, "--kind", kind, "--lang", language))
-				switch language {
-				case "go":
-					// A Wasm plugin needs nothing from the network, nor from earlier downloads.
-					t.Setenv("GOPROXY", "off")
-					t.Setenv("GOMODCACHE", t.TempDir())
-					tool(t, folder, "go", "test", "-trimpath")
-					if diff := tool(t, folder, "gofmt", "-d", "main.go", "main_test.go"); diff != "" {
-						t.Error(diff)
-					}
-				case "rust":
-					needRust(t)
-					if kind != "loader" {
-						shareRustSDK(t, folder)
-					}
-					tool(t, folder, "cargo", "test")
-					tool(t, folder, "cargo", "fmt", "--check")
-					tool(t, folder, "cargo", "clippy", "--all-targets", "--", "--deny=warnings")
-				case "python":
-					needPython(t, "grpc, grpc_health, ruff, mypy")
-					tool(t, folder, "python3", "-m", "unittest")
-					tool(t, folder, "python3", "-m", "ruff", "check", "main.py", "test_main.py")
-					tool(t, folder, "python3", "-m", "ruff", "format", "--diff", "main.py", "test_main.py")
-					tool(t, folder, "python3", "-m", "mypy", "--strict", "--ignore-missing-imports",
-						"--cache-dir", mypyCache, ".")
-				}
-				// Building a Python plugin would download the packages that python3 has already.
-				file := filepath.Join(name, "main.py")
-				if language != "python" {
-					file = reply[buildReply](t, command(dir, "plugin", "build", name)).File
-				}
-				conforms(t, dir, file)
-				if r := reply[host.InstallReply](t, command(dir, "plugin", "install", file)); r.Plugins[0].Name != name || string(r.Plugins[0].Kind) != kind {
-					t.Errorf("%+v", r)
-				}
-			})
-		}
+		t.Run(language, func(t *testing.T) {
+			t.Parallel()
+			// The kinds of one language take turns, because they share its build cache.
+			cache := t.TempDir()
+			for _, kind := range scaffold.Kinds {
+				t.Run(kind, func(t *testing.T) { checkTemplate(t, language, kind, cache) })
+			}
+		})
 	}
 }
 
-func TestAGoTemplateBecomesAProcess(t *testing.T) {
-	dir := t.TempDir()
-	reply[any](t, command(dir, "plugin", "new", "native"))
-	download := exec.Command("go", "-C", filepath.Join(dir, "native"), "mod", "download")
-	if out, err := download.CombinedOutput(); err != nil {
-		testenv.Lacks(t, "the modules that sdk/process needs cannot be downloaded: %s", out)
+func checkTemplate(t *testing.T, language, kind, cache string) {
+	if kind != "loader" {
+		testenv.OnlyInCI(t, "building every template takes minutes")
 	}
-	source := filepath.Join(dir, "native", "main.go")
-	edit(t, source, "import (", "import (\n\t\""+module+"sdk/process\"")
-	edit(t, source, "func main() {}", "func main() { process.Serve(module) }")
+	w := newWorkspace(t, nil)
+	name := "My-" + kind
+	w.run("plugin", "new", name, "--kind", kind, "--lang", language)
 
-	file := reply[buildReply](t, command(dir, "plugin", "build", "native")).File
-	conforms(t, dir, file)
-	installed := reply[host.InstallReply](t, command(dir, "plugin", "install", file))
-	if installed.Plugins[0].Runtime != "process" {
+	var file string
+	switch language {
+	case "go":
+		// A Wasm plugin needs nothing from the network, nor from earlier downloads.
+		w.setenv("GOPROXY", "off")
+		w.setenv("GOMODCACHE", t.TempDir())
+		source := w.subfolder(name)
+		source.tool("go", "test")
+		if diff := source.tool("gofmt", "-d", "main.go", "main_test.go"); diff != "" {
+			t.Error(diff)
+		}
+		file = w.buildPlugin(name)
+	case "rust":
+		w.needRust()
+		source := w.subfolder(name)
+		if kind != "loader" {
+			source.shareRustSDK()
+		}
+		source.tool("cargo", "test")
+		source.tool("cargo", "fmt", "--check")
+		source.tool("cargo", "clippy", "--all-targets", "--", "--deny=warnings")
+		file = w.buildPlugin(name)
+	case "python":
+		needPython(t, "grpc, grpc_health, ruff, mypy")
+		source := w.subfolder(name)
+		source.tool("python3", "-m", "unittest")
+		source.tool("python3", "-m", "ruff", "check", "main.py", "test_main.py")
+		source.tool("python3", "-m", "ruff", "format", "--diff", "main.py", "test_main.py")
+		source.tool("python3", "-m", "mypy", "--strict", "--ignore-missing-imports", "--cache-dir", cache, ".")
+		// Building it would only download the packages that python3 has already.
+		file = filepath.Join(name, "main.py")
+	}
+
+	w.conforms(file)
+	installed := w.install(file).Plugins[0]
+	if installed.Name != name || string(installed.Kind) != kind {
 		t.Errorf("%+v", installed)
 	}
 }
 
-// Each mistake is made in the plugin that plugin new writes.
+func TestAGoTemplateBecomesAProcess(t *testing.T) {
+	t.Parallel()
+	testenv.OnlyInCI(t, "it downloads and compiles gRPC")
+	w := newWorkspace(t, nil)
+	w.run("plugin", "new", "native")
+	w.tool("go", "-C", "native", "mod", "download")
+	w.edit("native/main.go", "import (", "import (\n\t\""+module+"sdk/process\"")
+	w.edit("native/main.go", "func main() {}", "func main() { process.Serve(module) }")
+
+	file := w.buildPlugin("native")
+	w.conforms(file)
+	if installed := w.install(file); installed.Plugins[0].Runtime != "process" {
+		t.Errorf("%+v", installed)
+	}
+}
+
+// Each mistake is made in the plugin that "anole plugin new" writes.
 func TestMistakesAreToldInTheAuthorsTerms(t *testing.T) {
-	for _, c := range []struct{ language, kind, old, new, test, run string }{
-		{"go", "loader", "return nil, nil", `panic("no words")`, "an empty text: loader \"slip\"", "log: panic: no words"},
-		{"go", "chunker", "at, lines := 0, 0", "at, lines := 0, 0; doc.Text = doc.Text[:len(doc.Text)/4]", "are in no chunk", ""},
-		{"go", "embedder", `input.Context+" "+input.Text`, `" "`, "no nearer to its own text", ""},
-		{"go", "reranker", "hit.Score + lift", "hit.Score + 2*lift", "with weight=1", ""},
-		{"rust", "loader", "return Ok(vec![]);", `panic!("no words");`, "no words", "src/lib.rs"},
+	t.Parallel()
+	for _, c := range []struct {
+		language, kind string
+		right, wrong   string
+		// These are what "anole plugin test" and "anole plugin run" must say.
+		fromTest, fromRun string
+	}{
+		{
+			language: "go", kind: "loader",
+			right: "return nil, nil", wrong: `panic("no words")`,
+			fromTest: `an empty text: loader "slip"`, fromRun: "log: panic: no words",
+		},
+		{
+			language: "go", kind: "chunker",
+			right: "at, lines := 0, 0", wrong: "at, lines := 0, 0; doc.Text = doc.Text[:len(doc.Text)/4]",
+			fromTest: "are in no chunk",
+		},
+		{
+			language: "go", kind: "embedder",
+			right: `input.Context+" "+input.Text`, wrong: `" "`,
+			fromTest: "no nearer to its own text",
+		},
+		{
+			language: "go", kind: "reranker",
+			right: "hit.Score + lift", wrong: "hit.Score + 2*lift",
+			fromTest: "with weight=1",
+		},
+		{
+			language: "rust", kind: "loader",
+			right: "return Ok(vec![]);", wrong: `panic!("no words");`,
+			fromTest: "no words", fromRun: "src/lib.rs",
+		},
 	} {
 		t.Run(c.language+"/"+c.kind, func(t *testing.T) {
-			if c.language == "rust" {
-				needRust(t)
+			if c.kind != "loader" {
+				testenv.OnlyInCI(t, "each mistake is another module to compile")
 			}
-			dir := testenv.Folder(t, map[string]string{"empty": ""})
-			reply[any](t, command(dir, "plugin", "new", "slip", "--kind", c.kind, "--lang", c.language))
-			source := filepath.Join(dir, "slip", map[string]string{"go": "main.go", "rust": "src/lib.rs"}[c.language])
-			edit(t, source, c.old, c.new)
+			w := newWorkspace(t, map[string]string{"empty": ""})
+			w.run("plugin", "new", "slip", "--kind", c.kind, "--lang", c.language)
+			source := "slip/main.go"
 			if c.language == "rust" {
-				shareRustSDK(t, filepath.Join(dir, "slip"))
+				w.needRust()
+				w.subfolder("slip").shareRustSDK()
+				source = "slip/src/lib.rs"
 			}
-			reply[any](t, command(dir, "plugin", "build", "slip"))
-			for want, args := range map[string][]string{c.test: {"test", "slip/slip.wasm"}, c.run: {"run", "slip/slip.wasm", "empty"}} {
-				out, err := command(dir, append([]string{"plugin"}, args...)...).CombinedOutput()
-				if exit, _ := errors.AsType[*exec.ExitError](err); want != "" && (exit == nil || exit.ExitCode() != 1 || !strings.Contains(string(out), want)) {
-					t.Errorf("%v: %v, and no %q in:\n%s", args, err, want, out)
+			w.edit(source, c.right, c.wrong)
+			file := w.buildPlugin("slip")
+
+			says := func(text string, args ...string) {
+				if status := w.fails(regexp.QuoteMeta(text), args...); status != 1 {
+					t.Errorf("%v: the exit status is %d", args, status)
 				}
+			}
+			says(c.fromTest, "plugin", "test", file)
+			if c.fromRun != "" {
+				says(c.fromRun, "plugin", "run", file, "empty")
 			}
 		})
 	}

@@ -1,9 +1,8 @@
 package main
 
 import (
+	"fmt"
 	"maps"
-	"os"
-	"strconv"
 	"syscall"
 	"testing"
 	"time"
@@ -11,114 +10,129 @@ import (
 	"github.com/anole/anole/internal/testenv"
 )
 
-// crash is a command, and the file whose coming starts the time in which it is killed.
-type crash struct {
-	name, sign string
-	prepare    func(*world) []string
+// An operation is a kind of work that a kill can interrupt.
+type operation struct {
+	name string
+	// marker is the file in the database that exists while this work is being done.
+	marker string
+	// prepare changes the notes, and returns the command that does the work.
+	prepare func(*notebook) []string
 }
 
-var crashes = []crash{
-	{"ingest", "lease.lock.pid", edits(150, "ingest", "notes")},
-	{"delete", "lease.lock.pid", func(w *world) []string {
+var operations = []operation{
+	{"ingest", "lease.lock.pid", afterChanges(150, "ingest", "notes")},
+	{"delete", "lease.lock.pid", func(n *notebook) []string {
 		args := []string{"delete"}
 		for range 10 {
-			source := w.pick()
-			w.remove(source)
+			source := n.pick()
+			n.remove(source)
 			args = append(args, source)
 		}
-		for range 10 {
-			w.write(w.newName())
-		}
+		n.add(10)
 		return args
 	}},
-	{"merge", "merge.lock.pid", edits(60, "sync")},
-	{"rebuild", "draft.db", edits(5, "rebuild")},
-	{"compaction", "store.db.new", func(w *world) []string {
-		w.rewriteAll()
+	{"merge", "merge.lock.pid", afterChanges(60, "sync")},
+	{"rebuild", "draft.db", afterChanges(5, "rebuild")},
+	{"compaction", "store.db.new", func(n *notebook) []string {
+		n.rewriteAll()
 		return []string{"sync"}
 	}},
-	{"new vectors", "draft.db", edits(0, "ingest", "notes", "--force-rebuild")},
+	{"new vectors", "draft.db", afterChanges(0, "ingest", "notes", "--force-rebuild")},
 }
 
-// interrupt runs a command, and kills it or a worker some time after its sign, or never if that is negative.
-// It returns for how long the sign was seen.
-func (w *world) interrupt(c crash, args []string, after time.Duration, worker bool) (seen time.Duration, killed bool) {
-	cmd := command(w.dir, args...)
-	must(w, cmd.Start())
+func afterChanges(changes int, args ...string) func(*notebook) []string {
+	return func(n *notebook) []string {
+		n.change(changes)
+		return args
+	}
+}
+
+// A killPlan says how long after the start of an operation a process is killed, and which.
+type killPlan struct {
+	after time.Duration
+	// worker chooses one of the workers instead of the host.
+	worker bool
+}
+
+// interrupt runs a command and follows a plan. It returns how long the operation was seen to last, and whether the
+// kill came in time.
+func (n *notebook) interrupt(op operation, args []string, plan killPlan) (lasted time.Duration, killed bool) {
+	cmd := n.start(args...)
 	ended := make(chan struct{})
 	go func() {
-		_ = cmd.Wait() // what it left behind is judged
+		_ = cmd.Wait() // Only what it leaves behind is judged.
 		close(ended)
 	}()
-	var since time.Time
+
+	var began time.Time
 	for {
 		select {
 		case <-ended:
-			return seen, killed && (worker || !cmd.ProcessState.Exited())
+			return lasted, killed && (plan.worker || !cmd.ProcessState.Exited())
 		case <-time.After(200 * time.Microsecond):
 		}
-		workers := children(cmd.Process.Pid)
-		// An ingest also takes the merge lock before it has a worker, only to sweep.
-		if _, err := os.Stat(w.path(".anole/" + c.sign)); err != nil || killed || c.name == "merge" && len(workers) == 0 {
+		if killed || !n.exists(".anole/"+op.marker) {
 			continue
-		} else if since.IsZero() {
-			since = time.Now()
 		}
-		if seen = time.Since(since); after < 0 || seen < after {
-			continue
-		} else if !worker {
+		workers := childrenOf(cmd.Process.Pid)
+		if op.name == "merge" && len(workers) == 0 {
+			continue // Before it has a worker, an ingest takes the merge lock only to remove leftover files.
+		}
+		if began.IsZero() {
+			began = time.Now()
+		}
+		lasted = time.Since(began)
+
+		switch {
+		case lasted < plan.after:
+		case !plan.worker:
 			killed = cmd.Process.Kill() == nil
-		} else if len(workers) > 0 {
-			pid, _ := strconv.Atoi(workers[w.IntN(len(workers))])
-			killed = syscall.Kill(pid, syscall.SIGKILL) == nil
+		case len(workers) > 0:
+			killed = syscall.Kill(workers[n.random.IntN(len(workers))], syscall.SIGKILL) == nil
 		}
 	}
 }
 
+// After a kill at a random moment, every document is whole, and the next run gives what a fresh ingest would.
 // ANOLE_CRASHES=500 makes a long run of it, and ANOLE_SEED another one.
 func TestCrashesLoseNothing(t *testing.T) {
-	w := indexed(t, t.TempDir(), 100)
-	spans, hits := map[string]time.Duration{}, map[string]int{}
-	for round, left := 0, testenv.Number("ANOLE_CRASHES", 30); left > 0; round++ {
-		c, before := crashes[round%len(crashes)], maps.Clone(w.files)
-		args, after := c.prepare(w), time.Duration(-1)
-		if span := spans[c.name]; span > 0 {
-			after = time.Duration(w.Int64N(int64(span)))
-		}
-		worker := c.name != "delete" && w.IntN(4) == 0
-		if seen, killed := w.interrupt(c, args, after, worker); killed {
-			hits[c.name]++
-			left--
-		} else {
-			spans[c.name] = seen
-		}
-		if round > 100+10*testenv.Number("ANOLE_CRASHES", 30) {
-			t.Fatalf("the kills miss: %v", hits)
-		}
+	t.Parallel()
+	n := indexedNotebook(newWorkspace(t, nil), 100)
+	wanted := testenv.Number("ANOLE_CRASHES", testenv.Size(6, 30))
+	durations := map[string]time.Duration{}
+	kills := map[string]int{}
+	total := 0
 
-		stored := w.stored()
-		for source, doc := range stored {
-			if doc.Text != before[source] && doc.Text != w.files[source] {
-				t.Fatalf("round %d, %s: %s is neither its old nor its new text", round, c.name, source)
-			}
+	// One kind of work may be too short to be hit.
+	for round := 0; total < wanted || len(kills) < len(operations)-1; round++ {
+		if round > 100+10*wanted {
+			t.Fatalf("the kills miss: %v", kills)
 		}
-		for source := range before {
-			if stored[source] == nil && w.files[source] != "" {
-				t.Fatalf("round %d, %s: %s is lost", round, c.name, source)
-			}
+		op := operations[round%len(operations)]
+		before := maps.Clone(n.texts)
+		args := op.prepare(n)
+
+		// The first run of an operation is left alone, to learn how long it lasts.
+		plan := killPlan{after: time.Hour, worker: op.name != "delete" && n.random.IntN(4) == 0}
+		if duration := durations[op.name]; duration > 0 {
+			plan.after = time.Duration(n.random.Int64N(int64(duration)))
 		}
-		if c.sign == "draft.db" {
-			w.run(args...)
+		lasted, killed := n.interrupt(op, args, plan)
+		n.checkNothingLost(fmt.Sprintf("round %d, %s", round, op.name), before)
+
+		if killed && op.marker == "draft.db" {
+			n.run(args...)
 		}
-		w.run("sync")
-		w.agrees()
-		w.run("ingest", "notes", "--embedder=hash", "--db=.clean")
-		same(t, w.stored(), dump(t, w.path(".clean")))
-		must(t, os.RemoveAll(w.path(".clean")))
+		n.sync()
+		n.checkUpToDate()
+		if !killed {
+			durations[op.name] = lasted
+			continue
+		}
+		checkSame(t, n.stored(), readDatabase(t, n.ingestAfresh()))
+		kills[op.name]++
+		total++
 	}
-	w.run("doctor")
-	t.Log("kills:", hits)
-	if len(hits) < len(crashes)-1 {
-		t.Errorf("some work was never interrupted: %v", hits)
-	}
+	n.run("doctor")
+	t.Log("kills:", kills)
 }

@@ -1,12 +1,12 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,83 +15,100 @@ import (
 	"github.com/anole/anole/internal/testenv"
 )
 
-// attempt runs a command that may fail, but only with a code and a remedy. Its reply goes into r.
-func attempt(t *testing.T, cmd *exec.Cmd, r any) (e host.Error) {
-	t.Helper()
-	var stderr strings.Builder
-	cmd.Args, cmd.Stderr = append(cmd.Args, "--json"), &stderr
-	out, err := cmd.Output()
-	if json.Unmarshal(out, &e) != nil || e.Code != "" && (err == nil || e.Resolution.Action == "") {
-		t.Fatalf("%v: %v\n%s\n%s", cmd.Args, err, out, &stderr)
-	}
-	if e.Code == "" && r != nil {
-		must(t, json.Unmarshal(out, r))
-	}
-	return e
+// A damage changes the bytes of a file. If it returns nil, the file is deleted.
+type damage func(data []byte, random *rand.Rand) []byte
+
+func deleteFile([]byte, *rand.Rand) []byte { return nil }
+
+func emptyFile([]byte, *rand.Rand) []byte { return []byte{} }
+
+func cutShort(data []byte, random *rand.Rand) []byte { return data[:random.IntN(len(data))] }
+
+func flipAnyBit(data []byte, random *rand.Rand) []byte {
+	data[random.IntN(len(data))] ^= 1 << random.IntN(8)
+	return data
 }
 
-// harm changes a file in the nth way: it is deleted, emptied, cut, or has a bit flipped.
-func (w *world) harm(path string, n int) {
-	data, err := os.ReadFile(path)
-	must(w, err)
-	switch {
-	case n == 0:
-		must(w, os.Remove(path))
-		return
-	case n == 1 || len(data) == 0:
-		data = nil
-	case n < 5:
-		data = data[:w.IntN(len(data))]
-	case n%2 == 0:
-		data[w.IntN(len(data))] ^= 1 << w.IntN(8)
-	default: // the start of a page has its structure, which a flip elsewhere seldom hits
-		data[min(len(data)-1, w.IntN(len(data))&^8191+w.IntN(80))] ^= 1 << w.IntN(8)
-	}
-	must(w, os.WriteFile(path, data, 0o666))
+// flipHeaderBit aims at the start of a page, which has its structure. A flip elsewhere seldom hits that.
+func flipHeaderBit(data []byte, random *rand.Rand) []byte {
+	const pageSize, headerSize = 8192, 80
+	page := random.IntN(len(data)) / pageSize * pageSize
+	data[min(len(data)-1, page+random.IntN(headerSize))] ^= 1 << random.IntN(8)
+	return data
 }
 
-// ANOLE_FLIPS=500 makes a long run of it.
+// damagesFor returns what is done to a file of the database, each time to a sound copy.
+func damagesFor(name string) []damage {
+	flips := 2
+	switch filepath.Ext(name) {
+	case ".db":
+		flips = testenv.Number("ANOLE_FLIPS", testenv.Size(2, 14))
+	case ".seg":
+	default:
+		return []damage{deleteFile} // The other files are locks, and hold nothing.
+	}
+	cuts := testenv.Size(1, 3)
+	return slices.Concat(
+		[]damage{deleteFile, emptyFile},
+		slices.Repeat([]damage{cutShort}, cuts),
+		slices.Repeat([]damage{flipAnyBit, flipHeaderBit}, flips/2))
+}
+
+// A damaged index is made again without an error. A damaged store may be refused, until doctor --repair and an ingest
+// mend it. Neither ever gives wrong text. ANOLE_FLIPS=500 makes a long run of it.
 func TestDamageGivesNoWrongText(t *testing.T) {
-	w := indexed(t, t.TempDir(), 25)
-	w.run(edits(3, "sync")(w)...)
-	db, pristine := w.path(".anole"), w.path(".pristine")
-	must(t, os.Rename(db, pristine))
-	must(t, fs.WalkDir(os.DirFS(pristine), ".", func(name string, e fs.DirEntry, err error) error {
-		if err != nil || e.IsDir() {
+	t.Parallel()
+	n := indexedNotebook(newWorkspace(t, nil), 25)
+	n.change(3)
+	n.sync()
+	database, sound := n.path(".anole"), n.path(".sound")
+	must(t, os.Rename(database, sound))
+
+	must(t, fs.WalkDir(os.DirFS(sound), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
 			return err
 		}
-		for n := range map[string]int{".db": 5 + testenv.Number("ANOLE_FLIPS", 12), ".seg": 6}[filepath.Ext(name)] + 1 {
-			must(t, os.RemoveAll(db))
-			must(t, os.CopyFS(db, os.DirFS(pristine)))
-			w.harm(filepath.Join(db, name), n)
-			w.survives(fmt.Sprintf("%s, harm %d", name, n), name == "store.db")
+		for i, damage := range damagesFor(name) {
+			must(t, os.RemoveAll(database))
+			must(t, os.CopyFS(database, os.DirFS(sound)))
+			file := filepath.Join(database, name)
+			if data := damage([]byte(testenv.Read(t, file)), n.random); data == nil {
+				must(t, os.Remove(file))
+			} else {
+				must(t, os.WriteFile(file, data, 0o666))
+			}
+			n.checkRecovery(fmt.Sprintf("%s, damage %d", name, i), name == "store.db")
 		}
 		return nil
 	}))
 }
 
-func (w *world) survives(what string, mayFail bool) {
-	check := func(e host.Error) bool {
-		if e.Code != "" && (!mayFail || e.Code != fault.DatabaseDamaged) {
-			w.Fatalf("%s: %+v", what, e)
+func (n *notebook) checkRecovery(what string, mayRefuse bool) {
+	checkCode := func(code string) {
+		if code != "" && (!mayRefuse || code != fault.DatabaseDamaged) {
+			n.Fatalf("%s: the error is %s", what, code)
 		}
-		return e.Code == ""
 	}
+
 	var found host.SearchReply
-	if check(attempt(w.T, command(w.dir, "search", "grows", "--search-mode=fulltext", "--top-k=1000"), &found)) && len(found.Results) < len(w.files) {
-		w.Fatalf("%s: only %d hits", what, len(found.Results))
+	failure := attempt(n.T, n.command("search", "grows", "--search-mode=fulltext", "--top-k=1000"), &found)
+	checkCode(failure.Code)
+	if failure.Code == "" && len(found.Results) < len(n.texts) {
+		n.Fatalf("%s: only %d hits", what, len(found.Results))
 	}
-	for _, r := range found.Results {
-		if !strings.Contains(w.files[r.Document.Source], r.Text) {
-			w.Fatalf("%s: %s does not say %q", what, r.Document.Source, r.Text)
+	for _, hit := range found.Results {
+		if !strings.Contains(n.texts[hit.Document.Source], hit.Text) {
+			n.Fatalf("%s: %s does not say %q", what, hit.Document.Source, hit.Text)
 		}
 	}
-	check(attempt(w.T, command(w.dir, "config", "set", "description=trees"), nil))
-	var d host.Diagnosis
-	if attempt(w.T, command(w.dir, "doctor"), &d); !d.OK {
-		check(host.Error{Code: d.Checks[0].Code})
-		w.run("doctor", "--repair")
-		w.run("ingest", "notes", "--embedder=hash")
+	checkCode(attempt(n.T, n.command("config", "set", "description=trees"), nil).Code)
+
+	var diagnosis host.Diagnosis
+	attempt(n.T, n.command("doctor"), &diagnosis)
+	if !diagnosis.OK {
+		checkCode(diagnosis.Checks[0].Code)
+		n.run("doctor", "--repair")
+		n.ingest("notes", "--embedder=hash")
 	}
-	w.agrees()
+	n.checkUpToDate()
 }

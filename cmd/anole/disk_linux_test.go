@@ -2,64 +2,73 @@ package main
 
 import (
 	"fmt"
+	"maps"
 	"os"
-	"os/exec"
-	"strings"
 	"syscall"
 	"testing"
 
 	"github.com/anole/anole/host"
 	"github.com/anole/anole/internal/fault"
-	"github.com/anole/anole/internal/testenv"
 )
 
-// ownDisk puts a world's database on a file system of its own, and returns a way to change that.
-// It returns nil for a user who may not mount.
-func (w *world) ownDisk() func(flags uintptr, options string) {
-	db := w.path(".anole")
-	must(w, os.Mkdir(db, 0o777))
-	if syscall.Mount("tmpfs", db, "tmpfs", 0, "size=64m") != nil {
-		return nil
+const roomyDisk = "size=64m"
+
+// mountDisk puts the database on a file system of its own. It reports whether this user may do that.
+func (w *workspace) mountDisk() bool {
+	database := w.path(".anole")
+	must(w, os.Mkdir(database, 0o777))
+	if syscall.Mount("tmpfs", database, "tmpfs", 0, roomyDisk) != nil {
+		return false
 	}
-	w.Cleanup(func() { must(w, syscall.Unmount(db, syscall.MNT_DETACH)) })
-	return func(flags uintptr, options string) {
-		must(w, syscall.Mount("", db, "", syscall.MS_REMOUNT|flags, options))
-	}
+	w.Cleanup(func() { must(w, syscall.Unmount(database, syscall.MNT_DETACH)) })
+	return true
+}
+
+func (w *workspace) remountDisk(flags uintptr, options string) {
+	must(w, syscall.Mount("", w.path(".anole"), "", syscall.MS_REMOUNT|flags, options))
+}
+
+// shrinkDisk leaves only some kilobytes free.
+func (w *workspace) shrinkDisk(freeKB int64) {
+	var disk syscall.Statfs_t
+	must(w, syscall.Statfs(w.path(".anole"), &disk))
+	used := int64(disk.Blocks-disk.Bfree) * disk.Bsize
+	w.remountDisk(0, fmt.Sprintf("size=%d", used+freeKB<<10))
 }
 
 func TestFullDiskLosesNothing(t *testing.T) {
-	w := newWorld(t, t.TempDir(), "notes", 60)
-	remount := w.ownDisk()
-	w.run("ingest", "notes", "--embedder=hash")
+	t.Parallel()
+	w := newWorkspace(t, nil)
+	isMounted := w.mountDisk()
+	n := indexedNotebook(w, 60)
 	refusals := 0
-	for i, spare := range []int64{0, 0, 16, 64, 128, 200, 400, 600} {
-		before := w.stored()
-		args := edits(30, []string{"sync", "rebuild"}[i%2])(w)
-		cmd := command(w.dir, args...)
-		if remount != nil {
-			var disk syscall.Statfs_t
-			must(t, syscall.Statfs(w.path(".anole"), &disk))
-			remount(0, fmt.Sprintf("size=%d", int64(disk.Blocks-disk.Bfree)*disk.Bsize+spare<<10))
+	for i, freeKB := range []int64{0, 0, 16, 64, 128, 200, 400, 600} {
+		name := []string{"sync", "rebuild"}[i%2]
+		when := fmt.Sprintf("%s with %d KB", name, freeKB)
+		before := maps.Clone(n.texts)
+		n.change(30)
+
+		cmd := n.command(name)
+		if isMounted {
+			n.shrinkDisk(freeKB)
 		} else {
-			cmd = exec.Command("sh", "-c", fmt.Sprintf(`ulimit -f %d && exec "$@"`, 2*spare+8), "sh", binary, args[0])
-			cmd.Dir = w.dir
+			// A limit on the size of a file, in blocks of 512 bytes, stands in for a full disk.
+			cmd = n.program("sh", "-c", fmt.Sprintf(`ulimit -f %d && exec "$@"`, 2*freeKB+8), "sh", binary, name)
 		}
-		if e := attempt(t, cmd, nil); e.Code == fault.DiskFull {
+		failure := attempt(t, cmd, nil)
+		if failure.Code == fault.DiskFull {
 			refusals++
-		} else if e.Code != "" {
-			t.Fatalf("%s with %d KB: %+v", args, spare, e)
+		} else if failure.Code != "" {
+			t.Fatalf("%s: %+v", when, failure)
 		}
-		after := w.stored()
-		for source, doc := range before {
-			if now := after[source]; w.files[source] != "" && (now == nil || now.Text != doc.Text && now.Text != w.files[source]) {
-				t.Fatalf("%s with %d KB lost %s", args, spare, source)
-			}
+		n.checkNothingLost(when, before)
+		n.search("oak")
+
+		if isMounted {
+			n.remountDisk(0, roomyDisk)
 		}
-		if w.run("search", "oak"); remount != nil {
-			remount(0, "size=64m")
-		}
-		w.run(args...)
-		w.agrees()
+		n.run(name)
+		n.checkUpToDate()
 	}
 	if refusals < 2 {
 		t.Errorf("the disk was full only %d times", refusals)
@@ -67,45 +76,29 @@ func TestFullDiskLosesNothing(t *testing.T) {
 }
 
 func TestReadOnlyDatabaseIsSearchedAndExported(t *testing.T) {
-	w := newWorld(t, t.TempDir(), "notes", 10)
-	remount := w.ownDisk()
-	w.run("ingest", "notes", "--embedder=hash")
+	t.Parallel()
+	w := newWorkspace(t, nil)
+	isMounted := w.mountDisk()
+	n := indexedNotebook(w, 10)
 	switch {
-	case remount != nil:
-		remount(syscall.MS_RDONLY, "")
+	case isMounted:
+		n.remountDisk(syscall.MS_RDONLY, "")
 	case os.Geteuid() == 0:
 		t.Skip("root can write anywhere, and may not mount here")
 	default:
-		tool(t, w.dir, "chmod", "-R", "a-w", ".anole")
-		defer tool(t, w.dir, "chmod", "-R", "u+w", ".anole")
+		n.tool("chmod", "-R", "a-w", ".anole")
+		defer n.tool("chmod", "-R", "u+w", ".anole")
 	}
-	testenv.Write(t, w.path("notes/new.txt"), "oak")
-	for _, args := range [][]string{{"sync"}, {"rebuild"}, {"delete", w.pick()}, {"config", "set", "description=trees"}} {
-		if e := attempt(t, command(w.dir, args...), nil); e.Code != fault.DatabaseReadOnly {
-			t.Errorf("%s: %+v", args, e)
-		}
-	}
-	w.run("doctor")
-	if w.agrees(); reply[host.TransferReply](t, command(w.dir, "export", "copy")).Documents != 10 {
-		t.Error("the export is short")
-	}
-}
 
-func TestSuspendedWriterIsNamed(t *testing.T) {
-	t.Parallel()
-	w := newWorld(t, t.TempDir(), "notes", 2000)
-	first := command(w.dir, "ingest", "notes", "--embedder=hash")
-	must(t, first.Start())
-	defer func() { _ = first.Process.Kill() }()
-	testenv.Eventually(t, "it has the lease", func() bool {
-		pid, _ := os.ReadFile(w.path(".anole/lease.lock.pid"))
-		return len(pid) > 0
-	})
-	must(t, first.Process.Signal(syscall.SIGSTOP))
-	if e := attempt(t, command(w.dir, "ingest", "notes"), nil); e.Code != fault.DatabaseBusy || !strings.Contains(e.Message, fmt.Sprint("process ", first.Process.Pid)) {
-		t.Errorf("%+v", e)
+	n.write("notes/new.txt", "oak")
+	n.failsWith(fault.DatabaseReadOnly, "sync")
+	n.failsWith(fault.DatabaseReadOnly, "rebuild")
+	n.failsWith(fault.DatabaseReadOnly, "delete", n.pick())
+	n.failsWith(fault.DatabaseReadOnly, "config", "set", "description=trees")
+
+	n.run("doctor")
+	n.checkUpToDate()
+	if exported := reply[host.TransferReply](t, n.command("export", "copy")); exported.Documents != 10 {
+		t.Errorf("the export is short: %+v", exported)
 	}
-	must(t, first.Process.Signal(syscall.SIGCONT))
-	must(t, first.Wait())
-	w.agrees()
 }

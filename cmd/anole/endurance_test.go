@@ -3,44 +3,55 @@ package main
 import (
 	"io/fs"
 	"path/filepath"
+	"sync"
 	"testing"
 
-	"github.com/anole/anole/host"
 	"github.com/anole/anole/internal/testenv"
 )
 
-// Each writer has its own folder and so its own reference, though all commit,
-// merge and rebuild in one database. Every command opens it anew.
+// Three writers commit, merge and rebuild in one database at once. Each has its own folder, and so its own reference.
+// ANOLE_STEPS=200 makes a long run of it.
 func TestProcessesAgreeWithAMap(t *testing.T) {
-	dir := testenv.Folder(t, nil)
-	reply[any](t, command(dir, "config", "set", "embedder.plugin=hash"))
+	t.Parallel()
+	shared := newWorkspace(t, nil)
+	shared.configure(quickSettings...)
+	// With t.Parallel, the writers might have to wait for each other's turn.
+	var writers sync.WaitGroup
 	for _, folder := range []string{"a", "b", "c"} {
-		t.Run(folder, func(t *testing.T) {
-			t.Parallel()
-			w := newWorld(t, dir, folder, 20)
-			w.run("ingest", folder)
-			s := serve(t, dir)
-			for range testenv.Number("ANOLE_STEPS", 12) {
-				switch source := w.pick(); w.IntN(6) {
-				case 0:
-					w.run("delete", source)
-					delete(w.files, source) // its file stays, and must not come back
-				case 1:
-					w.run("rebuild")
-				default:
-					w.run(edits(1+w.IntN(8), "ingest", folder)(w)...)
-				}
-				w.agrees()
-				source := w.pick()
-				if found := s.search(w.files[source][len(w.files[source])-16:]); len(found.Results) == 0 || found.Results[0].Document.Source != source {
-					t.Fatalf("a server that stayed open does not find %s: %+v", source, found)
-				}
-			}
+		writers.Go(func() {
+			t.Run(folder, func(t *testing.T) {
+				writeAtRandom(newNotebook(&workspace{T: t, dir: shared.dir}, folder, 20))
+			})
 		})
+	}
+	writers.Wait()
+}
+
+func writeAtRandom(n *notebook) {
+	n.ingest(n.folder)
+	s := n.serve()
+	for range testenv.Number("ANOLE_STEPS", testenv.Size(5, 12)) {
+		switch n.random.IntN(6) {
+		case 0:
+			source := n.pick()
+			n.run("delete", source)
+			delete(n.texts, source) // Its file stays, and must not come back.
+		case 1:
+			n.run("rebuild")
+		default:
+			n.change(1 + n.random.IntN(8))
+			n.ingest(n.folder)
+		}
+		n.checkUpToDate()
+
+		source := n.pick()
+		if found := s.search(lastWord(n.texts[source])); firstHit(found).Document.Source != source {
+			n.Fatalf("a server that stayed open does not find %s: %+v", source, found)
+		}
 	}
 }
 
-func size(t *testing.T, dir string) (total int64) {
+func folderSize(t *testing.T, dir string) (total int64) {
 	must(t, filepath.Walk(dir, func(_ string, info fs.FileInfo, err error) error {
 		if err == nil {
 			total += info.Size()
@@ -50,23 +61,31 @@ func size(t *testing.T, dir string) (total int64) {
 	return total
 }
 
+func countSegments(database string) int {
+	files, _ := filepath.Glob(database + "/index-*/*")
+	return len(files)
+}
+
 func TestRewritesDoNotGrowTheDatabase(t *testing.T) {
-	w := indexed(t, t.TempDir(), 300)
-	var worst int64
-	for range 10 {
-		w.rewriteAll()
-		w.run("sync")
-		worst = max(worst, size(t, w.path(".anole")))
+	t.Parallel()
+	const notes = 300
+	n := indexedNotebook(newWorkspace(t, nil), notes)
+	database := n.path(".anole")
+	var largest int64
+	for range testenv.Size(4, 10) {
+		n.rewriteAll()
+		n.sync()
+		largest = max(largest, folderSize(t, database))
 	}
-	w.run("ingest", "notes", "--embedder=hash", "--db=.clean")
-	segments := func(db string) int {
-		files, _ := filepath.Glob(w.path(db + "/index-*/*"))
-		return len(files)
+
+	fresh := n.ingestAfresh()
+	if size := folderSize(t, fresh); largest > 2*size {
+		t.Errorf("it grew to %d bytes, and a fresh one has %d", largest, size)
 	}
-	if fresh := size(t, w.path(".clean")); worst > 2*fresh || segments(".anole") > segments(".clean") {
-		t.Errorf("%d bytes in %d segments, and a fresh one has %d in %d", worst, segments(".anole"), fresh, segments(".clean"))
+	if got, want := countSegments(database), countSegments(fresh); got > want {
+		t.Errorf("it has %d segments, and a fresh one %d", got, want)
 	}
-	if r := reply[host.Stats](t, command(w.dir, "stats")); r.TotalDocuments != 300 {
-		t.Errorf("%+v", r)
+	if stats := n.stats(); stats.TotalDocuments != notes {
+		t.Errorf("%+v", stats)
 	}
 }

@@ -6,97 +6,111 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/anole/anole/host"
 	"github.com/anole/anole/internal/testenv"
 )
 
-func example(t *testing.T, name string) string {
-	path, err := filepath.Abs("../../examples/plugins/" + name)
-	must(t, err)
-	return path
+// A plain run still tests these two examples natively, in their own packages.
+const compilesAnExample = "it compiles an example to Wasm"
+
+func examplePath(t *testing.T, name string) string {
+	return absolute(t, "../../examples/plugins/"+name)
 }
 
-func buildExample(t *testing.T, name string) string {
-	return reply[buildReply](t, command(".", "plugin", "build", example(t, name))).File
+func TestExampleLoaderInGo(t *testing.T) {
+	t.Parallel()
+	testenv.OnlyInCI(t, compilesAnExample)
+	w := newWorkspace(t, nil)
+	w.useExampleLoader("subtitles", w.buildPlugin(examplePath(t, "subtitles")))
+	w.checkCites("lamp oil", "00:01:12")
 }
 
-func TestExampleLoaders(t *testing.T) {
-	for name, c := range map[string]struct {
-		plugin          func(*testing.T) []string
-		query, citation string
-	}{
-		"subtitles": {func(t *testing.T) []string { return []string{buildExample(t, "subtitles")} }, "lamp oil", "00:01:12"},
-		"calendar": {func(t *testing.T) []string {
-			needRust(t)
-			return []string{buildExample(t, "calendar")}
-		}, "lifts", ":14-17"},
-		"mail": {func(t *testing.T) []string {
-			needPython(t, "grpc, grpc_health")
-			return []string{"--interpreter=python3", example(t, "mail/mail.py")}
-		}, "espresso", "Café hours"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			dir, plugin := t.TempDir(), c.plugin(t)
-			conforms(t, dir, plugin...)
-			must(t, os.CopyFS(dir, os.DirFS(example(t, name+"/testdata"))))
-			reply[any](t, command(dir, append([]string{"plugin", "install"}, plugin...)...))
-			reply[any](t, command(dir, "ingest", ".", "--embedder=hash"))
-			if found := reply[host.SearchReply](t, command(dir, "search", c.query)); !strings.Contains(found.Results[0].Citation, c.citation) {
-				t.Errorf("%+v", found.Results)
-			}
-		})
+func TestExampleLoaderInRust(t *testing.T) {
+	t.Parallel()
+	w := newWorkspace(t, nil)
+	w.needRust()
+	w.useExampleLoader("calendar", w.buildPlugin(examplePath(t, "calendar")))
+	w.checkCites("lifts", ":14-17")
+}
+
+func TestExampleLoaderInPython(t *testing.T) {
+	t.Parallel()
+	needPython(t, "grpc, grpc_health")
+	w := newWorkspace(t, nil)
+	w.useExampleLoader("mail", "--interpreter=python3", examplePath(t, "mail/mail.py"))
+	w.checkCites("espresso", "Café hours")
+}
+
+// useExampleLoader tests and installs a plugin, and ingests the sample files of its example.
+func (w *workspace) useExampleLoader(example string, plugin ...string) {
+	w.conforms(plugin...)
+	must(w, os.CopyFS(w.dir, os.DirFS(examplePath(w.T, example+"/testdata"))))
+	w.install(plugin...)
+	w.ingest(".", "--embedder=hash")
+}
+
+// checkCites looks for a text in the citation of a query's best hit.
+func (w *workspace) checkCites(query, text string) {
+	w.Helper()
+	if found := w.search(query); !strings.Contains(firstHit(found).Citation, text) {
+		w.Errorf("want %s in the first citation: %+v", text, found.Results)
 	}
 }
 
 func TestExampleSource(t *testing.T) {
+	t.Parallel()
 	needPython(t, "grpc, grpc_health, sqlite3")
-	dir := testenv.Folder(t, nil)
-	change := func(sql string) {
-		tool(t, dir, "python3", "-c", "import sqlite3, sys; sqlite3.connect('shop.db').executescript(sys.argv[1])", sql)
+	w := newWorkspace(t, nil)
+	execute := func(sql string) {
+		w.tool("python3", "-c", "import sqlite3, sys; sqlite3.connect('shop.db').executescript(sys.argv[1])", sql)
 	}
-	change(`CREATE TABLE notes (id TEXT PRIMARY KEY, body);
+	execute(`CREATE TABLE notes (id TEXT PRIMARY KEY, body);
 		INSERT INTO notes VALUES ('a b', 'oak'), ('c#d', 'elm'), ('e/f', 'yew')`)
-	address := "sqlite:" + filepath.Join(dir, "shop.db") + "?table=notes"
-	script := example(t, "sqlite/sqlite.py")
-	conforms(t, dir, "--interpreter=python3", script, address)
-	reply[any](t, command(dir, "plugin", "install", "--interpreter=python3", script))
-	reply[any](t, command(dir, "config", "set", "embedder.plugin=none", "sources.sqlite.page_size=2"))
-	if r := reply[host.IngestReply](t, command(dir, "ingest", address)); r.DocumentsProcessed != 3 {
+	address := "sqlite:" + w.path("shop.db") + "?table=notes"
+	script := examplePath(t, "sqlite/sqlite.py")
+	w.conforms("--interpreter=python3", script, address)
+	w.install("--interpreter=python3", script)
+	w.configure("embedder.plugin=none", "sources.sqlite.page_size=2")
+	if r := w.ingest(address); r.DocumentsProcessed != 3 {
 		t.Fatalf("%+v", r)
 	}
 
-	change("UPDATE notes SET body = 'birch' WHERE body = 'elm'; DELETE FROM notes WHERE body = 'yew'")
-	if r := reply[host.IngestReply](t, command(dir, "sync")); r.DocumentsProcessed != 1 || r.Documents != 2 {
+	execute("UPDATE notes SET body = 'birch' WHERE body = 'elm'; DELETE FROM notes WHERE body = 'yew'")
+	if r := w.sync(); r.DocumentsProcessed != 1 || r.Documents != 2 {
 		t.Fatalf("%+v", r)
 	}
-	found := reply[host.SearchReply](t, command(dir, "search", "birch"))
-	if text, err := command(dir, "read", found.Results[0].Citation).Output(); !strings.Contains(string(text), "birch") {
-		t.Errorf("reading %s: %q, %v", found.Results[0].Citation, text, err)
+	citation := firstHit(w.search("birch")).Citation
+	if text := w.tool(binary, "read", citation); !strings.Contains(text, "birch") {
+		t.Errorf("%s reads as %q", citation, text)
 	}
 }
 
 func TestExampleReranker(t *testing.T) {
-	dir := testenv.Folder(t, map[string]string{
+	t.Parallel()
+	testenv.OnlyInCI(t, compilesAnExample)
+	w := newWorkspace(t, map[string]string{
 		"old.md": "---\ndate: 2001-01-01\n---\nThe wifi password is on the fridge.",
 		"new.md": "The wifi password is now behind the door.",
 	})
-	file := buildExample(t, "recency")
-	conforms(t, dir, file)
-	reply[any](t, command(dir, "plugin", "install", file))
-	reply[any](t, command(dir, "ingest", ".", "--embedder=hash"))
-	reply[any](t, command(dir, "config", "set", "reranker.plugin=recency", "reranker.weight=1"))
+	file := w.buildPlugin(examplePath(t, "recency"))
+	w.conforms(file)
+	w.install(file)
+	w.ingest(".", "--embedder=hash")
+	w.configure("reranker.plugin=recency", "reranker.weight=1")
 	for strategy, want := range map[string]string{"metadata": "old.md", "recency": "new.md"} {
-		if found := reply[host.SearchReply](t, command(dir, "search", "the wifi password is on", "--rerank-strategy", strategy)); !strings.HasPrefix(found.Results[0].Citation, want) {
+		found := w.search("the wifi password is on", "--rerank-strategy", strategy)
+		if firstHit(found).Document.Source != want {
 			t.Errorf("%s: %+v", strategy, found.Results)
 		}
 	}
 }
 
 func TestExampleOfTheGoAPI(t *testing.T) {
+	t.Parallel()
 	needModel(t)
-	program, dir := filepath.Join(t.TempDir(), "embed.exe"), sample(t)
-	tool(t, ".", "go", "build", "-o", program, "../../examples/embed")
-	if first, _, _ := strings.Cut(tool(t, dir, program, "docs", question), "\n"); !strings.Contains(first, "secrets.md:12-28") {
+	program := filepath.Join(t.TempDir(), "embed.exe")
+	must(t, goBuild(nil, "-o", program, "../../examples/embed"))
+	first, _, _ := strings.Cut(tool(t, sample(t), program, "docs", question), "\n")
+	if !strings.Contains(first, "secrets.md:12-28") {
 		t.Error(first)
 	}
 }

@@ -2,100 +2,111 @@ package main
 
 import (
 	"bufio"
-	"fmt"
+	"encoding/json"
 	"io"
 	"net/http"
 	"os"
 	"os/exec"
-	"path/filepath"
+	"slices"
 	"strings"
-	"sync"
 	"testing"
-
-	"github.com/anole/anole/internal/testenv"
 )
 
-// listen starts a command on a free port and returns its URL. An interrupt must end it well.
+// listen starts a command on a free port and returns its URL. After the test, an interrupt must end it with status 0.
 func listen(t *testing.T, cmd *exec.Cmd) string {
+	stderr, stderrWriter := io.Pipe()
+	cmd.Stderr = stderrWriter
 	cmd.Args = append(cmd.Args, "--http", ":0")
-	stderr, w := io.Pipe()
-	cmd.Stderr = w
 	must(t, cmd.Start())
 	ended := make(chan error, 1)
 	go func() {
 		ended <- cmd.Wait()
-		_ = w.Close()
+		_ = stderrWriter.Close()
 	}()
 	t.Cleanup(func() {
 		must(t, cmd.Process.Signal(os.Interrupt))
 		must(t, <-ended)
 	})
-	var said []string
-	for lines := bufio.NewScanner(stderr); lines.Scan(); said = append(said, lines.Text()) {
+
+	var printed []string
+	lines := bufio.NewScanner(stderr)
+	for lines.Scan() {
 		if url, ok := strings.CutPrefix(lines.Text(), "Listening on "); ok {
 			go func() { _, _ = io.Copy(io.Discard, stderr) }()
 			return url
 		}
+		printed = append(printed, lines.Text())
 	}
-	t.Fatalf("it did not listen: %q", said)
+	t.Fatalf("it did not listen: %q", printed)
 	return ""
 }
 
-// post returns the response, with its body read.
-func post(url, body string, header ...string) (*http.Response, string) {
-	req, _ := http.NewRequest(http.MethodPost, url, strings.NewReader(body))
-	header = append(header, "Content-Type", "application/json", "Accept", "application/json, text/event-stream")
-	for i := 0; i < len(header); i += 2 {
-		req.Header.Set(header[i], header[i+1])
-	}
-	response, err := http.DefaultClient.Do(req)
+// statusOf returns the status of a GET, or 0 if there is no response.
+func statusOf(url string) int {
+	response, err := http.Get(url)
 	if err != nil {
-		return new(http.Response), err.Error()
+		return 0
+	}
+	defer response.Body.Close()
+	return response.StatusCode
+}
+
+// post sends JSON, with headers that are pairs of a name and a value. If there is no response, the status is 0 and
+// the body is the error.
+func post(url, content string, headers ...string) (status int, body string) {
+	request, err := http.NewRequest(http.MethodPost, url, strings.NewReader(content))
+	if err != nil {
+		return 0, err.Error()
+	}
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Accept", "application/json, text/event-stream")
+	for header := range slices.Chunk(headers, 2) {
+		request.Header.Set(header[0], header[1])
+	}
+
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return 0, err.Error()
 	}
 	defer response.Body.Close()
 	data, _ := io.ReadAll(response.Body)
-	return response, string(data)
+	return response.StatusCode, string(data)
 }
 
-// callOverHTTP calls a tool in the stateless protocol.
-func callOverHTTP(url, name, arguments string, header ...string) string {
-	const meta = `{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}`
-	_, body := post(url, fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":%q,"arguments":%s,"_meta":%s}}`, name, arguments, meta), //nolint:bodyclose // post closes it
-		append(header, "MCP-Protocol-Version", "2026-07-28", "Mcp-Method", "tools/call", "Mcp-Name", name)...)
+// callOverHTTP calls a tool in the stateless protocol, and returns the body of the response.
+func callOverHTTP(url, name, arguments string, headers ...string) string {
+	const protocol = "2026-07-28"
+	params := object{
+		"name":      name,
+		"arguments": json.RawMessage(arguments),
+		"_meta": object{
+			"io.modelcontextprotocol/protocolVersion":    protocol,
+			"io.modelcontextprotocol/clientCapabilities": object{},
+		},
+	}
+	request := object{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}
+	headers = append(headers, "MCP-Protocol-Version", protocol, "Mcp-Method", "tools/call", "Mcp-Name", name)
+	_, body := post(url, encodeJSON(request), headers...)
 	return body
 }
 
 func TestManyClientsSearchOverHTTPDuringAnIngest(t *testing.T) {
-	dir := testenv.Folder(t, nil)
-	writeNotes(t, filepath.Join(dir, "old"), "oak", 50)
-	writeNotes(t, filepath.Join(dir, "new"), "elm", 500)
-	tool(t, dir, binary, "ingest", "old", "--embedder", "hash")
-	cmd := command(dir, "serve", "--read-only")
-	cmd.Env = append(os.Environ(), "ANOLE_TOKEN=secret")
-	url := listen(t, cmd)
+	t.Parallel()
+	w := newWorkspace(t, nil)
+	writeNotes(t, w.path("old"), "oak", 50)
+	writeNotes(t, w.path("new"), "elm", 500)
+	w.ingest("old", "--embedder=hash")
+	w.setenv("ANOLE_TOKEN", "secret")
+	url := listen(t, w.command("serve", "--read-only"))
 	if body := callOverHTTP(url, "search", `{"query":"oak"}`); !strings.Contains(body, "FORBIDDEN") {
 		t.Errorf("without the token: %s", body)
 	}
-	ingested := make(chan struct{})
-	var wg sync.WaitGroup
-	for range 32 {
-		wg.Go(func() {
-			for done := false; !done; {
-				select {
-				case <-ingested:
-					done = true
-				default:
-				}
-				if body := callOverHTTP(url, "search", `{"query":"oak","top_k":10}`, "Authorization", "Bearer secret"); !strings.Contains(body, `"results_count":10`) {
-					t.Errorf("%.500s", body)
-					return
-				}
-			}
-		})
+
+	client := func() {
+		body := callOverHTTP(url, "search", `{"query":"oak","top_k":10}`, "Authorization", "Bearer secret")
+		if !strings.Contains(body, `"results_count":10`) {
+			t.Errorf("%.500s", body)
+		}
 	}
-	out, err := command(dir, "ingest", "new").CombinedOutput()
-	close(ingested)
-	if wg.Wait(); err != nil {
-		t.Fatalf("%v: %s", err, out)
-	}
+	w.repeatDuring([]string{"ingest", "new"}, slices.Repeat([]func(){client}, 32)...)
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -18,66 +17,86 @@ import (
 	"github.com/anole/anole/plugins/stock"
 )
 
-// These tests run the real binary, with its plugins in Wasm.
+// These tests run the real binary, with its plugins in Wasm. The scripts in testdata/script are the place to begin:
+// they read like a terminal. The tests in Go are for what a script cannot do, and workspace_test.go has their helpers.
 
-var (
-	must   = testenv.Must
-	binary string
-)
+// binary is the path of the anole that TestMain has built.
+var binary string
 
 func TestMain(m *testing.M) {
-	stock.Main() // some tests open an engine themselves
+	stock.Main() // Some tests open an engine themselves.
 	dir, err := os.MkdirTemp("", "anole-test-")
-	if err == nil {
-		binary, err = build(dir)
+	if err != nil {
+		panic(err)
 	}
-	if err == nil {
-		err = os.Setenv("XDG_CONFIG_HOME", filepath.Join(dir, "config"))
+	defer os.RemoveAll(dir)
+	if err := setUp(dir); err != nil {
+		panic(err)
 	}
-	status := 1
-	if err == nil {
-		status = m.Run()
-	} else {
-		fmt.Fprintln(os.Stderr, err)
-	}
-	_ = os.RemoveAll(dir)
-	os.Exit(status)
+	m.Run()
 }
 
-func build(dir string, env ...string) (string, error) {
-	path := filepath.Join(dir, "anole")
-	if runtime.GOOS == "windows" {
-		path += ".exe"
+// setUp builds the binary, and keeps the tests away from the user's own settings.
+func setUp(dir string) (err error) {
+	binary, err = build(dir)
+	if err != nil {
+		return err
 	}
-	cmd := exec.Command("go", "build", "-o", path, ".")
+	if !testenv.InCI() {
+		// A plain run uses the models that the machine has, and downloads none.
+		if err := os.Setenv("HF_HUB_OFFLINE", "1"); err != nil {
+			return err
+		}
+	}
+	return os.Setenv("XDG_CONFIG_HOME", filepath.Join(dir, "config"))
+}
+
+// build compiles anole into a folder, and returns its path.
+func build(dir string, env ...string) (string, error) {
+	program := filepath.Join(dir, "anole")
+	if runtime.GOOS == "windows" {
+		program += ".exe"
+	}
+	return program, goBuild(env, "-o", program, ".")
+}
+
+// goBuild leaves out the debugging information, which would take most of the linker's time.
+func goBuild(env []string, args ...string) error {
+	cmd := exec.Command("go", append([]string{"build", "-ldflags=-s -w"}, args...)...)
 	cmd.Env = append(os.Environ(), env...)
 	if out, err := cmd.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("go build: %w\n%s", err, out)
+		return fmt.Errorf("go build: %w\n%s", err, out)
 	}
-	return path, nil
+	return nil
 }
 
-func TestScripts(t *testing.T) { runScripts(t, "testdata/script") }
+func TestScripts(t *testing.T) {
+	t.Parallel()
+	runScripts(t, "testdata/script")
+}
 
 func TestPythonScripts(t *testing.T) {
+	t.Parallel()
 	needPython(t, "grpc, grpc_health")
 	runScripts(t, "testdata/python")
 }
 
+// runScripts gives each script in a folder an empty home and no network. Only the cache is shared, so that
+// each Wasm module is compiled once.
 func runScripts(t *testing.T, dir string) {
-	compiled, err := cachedir.Path("")
+	cache, err := cachedir.Path("")
 	must(t, err)
 	testscript.Run(t, testscript.Params{
 		Dir: dir,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("PATH", filepath.Dir(binary)+string(os.PathListSeparator)+env.Getenv("PATH"))
 			env.Setenv("HOME", filepath.Join(env.WorkDir, ".home"))
-			env.Setenv("ANOLE_CACHE", compiled)
+			env.Setenv("ANOLE_CACHE", cache)
 			env.Setenv("HF_HUB_OFFLINE", "1")
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			// misfit RUNTIME VERSION FILE builds that plugin.
+			// misfit RUNTIME VERSION FILE builds the plugin that misbehaves on request.
 			"misfit": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Check(buildMisfit(args[0], args[1], ts.MkAbs(args[2])))
 			},
@@ -95,36 +114,4 @@ func runScripts(t *testing.T, dir string) {
 			},
 		},
 	})
-}
-
-func command(dir string, args ...string) *exec.Cmd {
-	cmd := exec.Command(binary, args...)
-	cmd.Dir = dir
-	return cmd
-}
-
-// reply runs a command that must succeed, and decodes its JSON.
-func reply[R any](t *testing.T, cmd *exec.Cmd) (r R) {
-	t.Helper()
-	cmd.Args = append(cmd.Args, "--json")
-	out, err := cmd.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		t.Fatalf("%v: %v\n%s", cmd.Args, err, exit.Stderr)
-	}
-	must(t, errors.Join(err, json.Unmarshal(out, &r)))
-	return r
-}
-
-// sample returns a folder with a copy of the sample corpus in docs.
-func sample(t *testing.T) string {
-	dir := testenv.Folder(t, nil)
-	must(t, os.CopyFS(filepath.Join(dir, "docs"), os.DirFS("../../examples/docs")))
-	return dir
-}
-
-func needModel(t *testing.T) {
-	t.Helper()
-	if out, err := command(t.TempDir(), "models", "pull", "--quiet").CombinedOutput(); err != nil {
-		testenv.Lacks(t, "the default model cannot be had: %s", out)
-	}
 }

@@ -1,9 +1,6 @@
 package main
 
 import (
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -11,42 +8,57 @@ import (
 	"github.com/anole/anole/internal/testenv"
 )
 
-const question = "how do I rotate the keys?"
+const (
+	miniLM       = "sentence-transformers/all-MiniLM-L6-v2"
+	crossEncoder = "cross-encoder/ms-marco-MiniLM-L6-v2"
+
+	// question is answered in the sample corpus, by answerFile.
+	question   = "how do I rotate the keys?"
+	answerFile = "docs/operations/secrets.md"
+)
+
+// checkAnswer expects a hybrid search without warnings, whose best hit is in answerFile.
+func checkAnswer(t *testing.T, found host.SearchReply) {
+	t.Helper()
+	if found.SearchMode != "hybrid" || len(found.Warnings) > 0 || firstHit(found).Document.Source != answerFile {
+		t.Fatalf("%+v", found)
+	}
+}
 
 func TestSearchWithTheRealModel(t *testing.T) {
+	t.Parallel()
 	needModel(t)
-	dir := sample(t)
-	tail := strings.Repeat("Quarterly figures are filed by the accounts office. ", 120) +
+	w := sampleWorkspace(t)
+	long := strings.Repeat("Quarterly figures are filed by the accounts office. ", 120) +
 		strings.Repeat("A kitten is asleep on the windowsill. ", 25) + "It purrs."
-	testenv.Write(t, filepath.Join(dir, "docs", "long.txt"), tail)
+	w.write("docs/long.txt", long)
 
-	r := reply[host.SearchReply](t, command(dir, "search", question, "docs"))
-	if top := r.Results[0]; r.SearchMode != "hybrid" || len(r.Warnings) > 0 || !strings.HasPrefix(top.Citation, "docs/operations/secrets.md:") ||
-		top.Headings[1] != "Rotating the signing keys" || top.Score < 0.5 {
-		t.Errorf("%+v", r)
+	found := w.search(question, "docs")
+	checkAnswer(t, found)
+	if hit := firstHit(found); hit.Headings[1] != "Rotating the signing keys" || hit.Score < 0.5 {
+		t.Errorf("%+v", hit)
 	}
-	if r := reply[host.SearchReply](t, command(dir, "search", "zxqv blorf wug")); len(r.Results)+len(r.More) > 0 {
-		t.Errorf("nonsense finds %+v", r)
+	if found := w.search("zxqv blorf wug"); len(found.Results)+len(found.More) > 0 {
+		t.Errorf("nonsense finds %+v", found)
 	}
 
-	// One chunk of several windows: only the last has the answer, and no word of the query.
-	reply[host.IngestReply](t, command(dir, "config", "set", "chunker.plugin=words", "chunker.size=5000"))
-	r = reply[host.SearchReply](t, command(dir, "search", "napping cat", "docs/long.txt", "-k=1", "--search-mode", "vector"))
-	if r.Results[0].Text != tail {
-		t.Errorf("the end of a long chunk was not found: %+v", r.Results[0])
+	// The long text is now one chunk of several windows. Only the last has the answer, and no word of the query.
+	w.configure("chunker.plugin=words", "chunker.size=5000")
+	hit := firstHit(w.search("napping cat", "docs/long.txt", "-k=1", "--search-mode=vector"))
+	if hit.Text != long {
+		t.Errorf("the end of a long chunk was not found: %+v", hit)
 	}
 }
 
 func TestBuildWithoutCgoSearchesByMeaning(t *testing.T) {
+	t.Parallel()
+	testenv.OnlyInCI(t, "it compiles the program again")
 	needModel(t)
 	pure, err := build(t.TempDir(), "CGO_ENABLED=0")
 	must(t, err)
-	cmd := exec.Command(pure, "search", question, "docs")
-	cmd.Dir = sample(t)
+	w := sampleWorkspace(t)
 	// With no PATH there is no pip and no npm, and the new cache has no ONNX Runtime.
-	cmd.Env = append(os.Environ(), "PATH=", "ANOLE_CACHE="+t.TempDir())
-	r := reply[host.SearchReply](t, cmd)
-	if r.SearchMode != "hybrid" || len(r.Warnings) > 0 || r.Results[0].Document.Source != "docs/operations/secrets.md" {
-		t.Errorf("%+v", r)
-	}
+	w.setenv("PATH", "")
+	w.setenv("ANOLE_CACHE", t.TempDir())
+	checkAnswer(t, reply[host.SearchReply](t, w.program(pure, "search", question, "docs")))
 }

@@ -1,9 +1,6 @@
 package main
 
 import (
-	"bufio"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -16,133 +13,123 @@ import (
 	"github.com/anole/anole/internal/testenv"
 )
 
+// tinyCLIP is a model with random weights, and two pictures.
 const tinyCLIP = "../../plugins/onnx/testdata/clip"
 
-// catalog has two pictures, and a page that shows one.
-func catalog(t *testing.T) string {
-	needModel(t)
-	dir := testenv.Folder(t, map[string]string{"notes/garden.md": "# Garden\n\n![The old greenhouse](../img/a.png)\n\nWater the ferns."})
-	for to, from := range map[string]string{"img/a.png": "wide.png", "img/red_tractor.png": "tall.png"} {
-		data, err := os.ReadFile(filepath.Join(tinyCLIP, from))
-		must(t, err)
-		testenv.Write(t, filepath.Join(dir, to), string(data))
-	}
-	return dir
+// pictureWorkspace has two pictures, and a page that shows one.
+func pictureWorkspace(t *testing.T) *workspace {
+	return newWorkspace(t, map[string]string{
+		"notes/garden.md":     "# Garden\n\n![The old greenhouse](../img/a.png)\n\nWater the ferns.",
+		"img/a.png":           testenv.Read(t, tinyCLIP+"/wide.png"),
+		"img/red_tractor.png": testenv.Read(t, tinyCLIP+"/tall.png"),
+	})
 }
 
 func TestPicturesAreFoundByWordsAndByExample(t *testing.T) {
-	dir := catalog(t)
-	if out, err := command(dir, "models", "pull", "--quiet", "google/vit-base-patch16-224").CombinedOutput(); err != nil {
-		testenv.Lacks(t, "the captioner's model cannot be had: %s", out)
-	}
-	t.Setenv("HF_HUB_OFFLINE", "1")
-	ingest := func(args ...string) host.IngestReply {
+	t.Parallel()
+	needModel(t)
+	needModel(t, "google/vit-base-patch16-224")
+	w := pictureWorkspace(t)
+	w.setenv("HF_HUB_OFFLINE", "1")
+	findsFirst := func(want string, args ...string) host.SearchReply {
 		t.Helper()
-		return reply[host.IngestReply](t, command(dir, append([]string{"ingest", "."}, args...)...))
-	}
-	first := func(want string, args ...string) host.SearchReply {
-		t.Helper()
-		found := reply[host.SearchReply](t, command(dir, append([]string{"search", "-k=10", "--explain"}, args...)...))
-		if len(found.Results) == 0 || found.Results[0].Document.Source != want {
+		found := w.search(append([]string{"-k=10", "--explain"}, args...)...)
+		if firstHit(found).Document.Source != want {
 			t.Fatalf("%v: got %+v, want %s", args, found, want)
 		}
 		return found
 	}
-	if r := ingest(); r.Documents != 1 || !strings.Contains(r.Skipped[0].Reason, "--mode multimodal") {
+	r := w.ingest(".")
+	if r.Documents != 1 || !strings.Contains(r.Skipped[0].Reason, "--mode multimodal") {
 		t.Fatalf("%+v", r)
 	}
 
-	// A CLIP that cannot be had leaves the captions.
-	reply[any](t, command(dir, "config", "set", "image_embedder.model=nobody/clip"))
-	if r := ingest("--mode=multimodal"); r.Documents != 3 || r.DocumentsUnchanged != 1 || !strings.Contains(r.Warnings[0], "captions only") {
+	// If the CLIP model cannot be had, pictures are still found by their captions.
+	w.configure("image_embedder.model=nobody/clip")
+	r = w.ingest(".", "--mode=multimodal")
+	if r.Documents != 3 || r.DocumentsUnchanged != 1 || !strings.Contains(r.Warnings[0], "captions only") {
 		t.Fatalf("%+v", r)
 	}
-	stats := reply[host.Stats](t, command(dir, "stats"))
+	stats := w.stats()
 	if !strings.Contains(stats.Model, "MiniLM") || !strings.Contains(fmt.Sprint(stats.Warnings), "nobody/clip") {
 		t.Errorf("%+v", stats)
 	}
-	hit := first("img/a.png", "glasshouse", "--content-type=image").Results[0]
+	hit := firstHit(findsFirst("img/a.png", "glasshouse", "--content-type=image"))
 	if hit.Document.ContentID == "" || hit.Metadata["width"] != 101.0 || strings.Count(hit.Text, ";") != 9 {
 		t.Errorf("%+v", hit)
 	}
-	first("img/red_tractor.png", "farm vehicle")
-	first("notes/garden.md", "when do the ferns need water?")
-	first("img/a.png", "--image", "img/a.png")
+	findsFirst("img/red_tractor.png", "farm vehicle")
+	findsFirst("notes/garden.md", "when do the ferns need water?")
+	findsFirst("img/a.png", "--image", "img/a.png")
 
-	// One that comes later adds vectors, with no file read again. Without captions, they alone find a picture.
+	// A CLIP model that comes later adds vectors, with no file read again.
 	clip := filepath.Join(testenv.Folder(t, nil), "clip")
 	must(t, os.CopyFS(clip, os.DirFS(tinyCLIP)))
-	if r := ingest("--model", clip); r.DocumentsProcessed != 0 || r.Model != clip || len(r.Warnings) > 0 {
+	r = w.ingest(".", "--model", clip)
+	if r.DocumentsProcessed != 0 || r.Model != clip || len(r.Warnings) > 0 {
 		t.Fatalf("%+v", r)
 	}
-	stats = reply[host.Stats](t, command(dir, "stats"))
+	stats = w.stats()
 	if stats.Model != clip || stats.ModelDimensions == 384 || len(stats.Warnings) > 0 {
 		t.Errorf("%+v", stats)
 	}
-	refusal, _ := command(dir, "config", "set", "image_embedder.precision=int8").CombinedOutput()
-	if !strings.Contains(string(refusal), "MISMATCH") {
-		t.Errorf("%s", refusal)
-	}
-	reply[any](t, command(dir, "config", "set", "captioner.plugin=none"))
-	reply[any](t, command(dir, "rebuild"))
+	w.fails("MISMATCH", "config", "set", "image_embedder.precision=int8")
+	w.configure("captioner.plugin=none")
+	w.run("rebuild")
 
 	// Without that model a rebuild keeps the vectors, and one that would have to make them again stops.
 	must(t, os.Rename(clip, clip+".away"))
-	reply[any](t, command(dir, "rebuild"))
-	if out, _ := command(dir, "ingest", ".", "--force-rebuild").CombinedOutput(); !strings.Contains(string(out), "the database is unchanged") {
-		t.Errorf("%s", out)
-	}
+	w.run("rebuild")
+	w.fails("the database is unchanged", "ingest", ".", "--force-rebuild")
 	must(t, os.Rename(clip+".away", clip))
-	if found := first("img/red_tractor.png", "--image", "img/red_tractor.png"); found.SearchMode != "vector" || found.Results[0].Explain["cosine"] < 0.999 {
+
+	// There are no captions now, so the vectors alone find a picture.
+	found := findsFirst("img/red_tractor.png", "--image", "img/red_tractor.png")
+	if found.SearchMode != "vector" || firstHit(found).Explain["cosine"] < 0.999 {
 		t.Errorf("%+v", found)
 	}
-	if out, _ := command(dir, "ingest", ".", "--model=clip-vit-base-patch16").CombinedOutput(); !strings.Contains(string(out), "MISMATCH") {
-		t.Errorf("%s", out)
-	}
-	if r := ingest("--mode=text", "--force-rebuild"); r.Documents != 1 {
+	w.fails("MISMATCH", "ingest", ".", "--model=clip-vit-base-patch16")
+	if r := w.ingest(".", "--mode=text", "--force-rebuild"); r.Documents != 1 {
 		t.Errorf("%+v", r)
 	}
 }
 
-func TestPicturesOverMCP(t *testing.T) {
-	dir := catalog(t)
-	web := httptest.NewServer(http.FileServer(http.Dir(tinyCLIP)))
-	defer web.Close()
-	reply[any](t, command(dir, "config", "set", "captioner.plugin=none", "image_embedder.plugin=none"))
-	reply[any](t, command(dir, "ingest", "notes"))
-	call := func(flag, tool string, arguments map[string]any, want ...string) {
-		t.Helper()
-		server := command(dir, "serve", flag)
-		in, inErr := server.StdinPipe()
-		out, outErr := server.StdoutPipe()
-		must(t, errors.Join(inErr, outErr, server.Start()))
-		data, err := json.Marshal(arguments)
-		must(t, err)
-		_, err = fmt.Fprintf(in, `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}}
-{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":%q,"arguments":%s}}`+"\n", tool, data)
-		var line string
-		for lines := bufio.NewReader(out); err == nil && !strings.Contains(line, `"id":2,"result"`); {
-			line, err = lines.ReadString('\n')
-		}
-		must(t, errors.Join(err, in.Close(), server.Wait()))
-		for _, text := range want {
-			if text, absent := strings.CutPrefix(text, "!"); strings.Contains(line, text) == absent {
-				t.Errorf("%s %v, looking for %s: %.900s", tool, arguments, text, line)
-			}
+// expect looks for some texts in the whole result of a tool. A text that starts with "!" must be absent.
+func (s *server) expect(name string, arguments object, texts ...string) {
+	s.t.Helper()
+	result := string(s.request("tools/call", object{"name": name, "arguments": arguments}))
+	for _, want := range texts {
+		text, mustLack := strings.CutPrefix(want, "!")
+		if strings.Contains(result, text) == mustLack {
+			s.t.Errorf("%s %v, looking for %s: %.900s", name, arguments, want, result)
 		}
 	}
-	remote := map[string]any{"source": web.URL + "/wide.png", "title": "Harbour at dusk", "metadata": map[string]any{"by": "drone"}}
-	call("--quiet", "ingest_image", remote, "--allow-private-urls")
-	call("--quiet", "ingest_image", map[string]any{"source": "notes/garden.md"}, "cannot be read as a picture")
-	call("--quiet", "get_stats", map[string]any{}, `"mode":"text"`)
-	call("--allow-private-urls", "ingest_image", remote, `"source_type":"url"`, `"mode":"multimodal"`)
-	call("--quiet", "ingest_image", map[string]any{"source": "img/a.png"}, `"source_type":"file"`, `"documents":3`)
-	reply[any](t, command(dir, "ingest", "."))
-	reply[any](t, command(dir, "rebuild"))
+}
 
-	query := map[string]any{"query": "harbour", "top_k": 1}
-	call("--quiet", "search", query, `"type":"image"`, "Harbour at dusk", "drone", "contentId", "!structuredContent")
-	call("--images=base64", "multimodal_search", query, "image_data", `!"type":"image"`)
-	call("--images=none", "search", query, "structuredContent", "!image_data", `!"type":"image"`)
-	call("--quiet", "multimodal_search", map[string]any{"image": filepath.Join(t.TempDir(), "a.png")}, "OUTSIDE_ROOTS")
+func TestPicturesOverMCP(t *testing.T) {
+	t.Parallel()
+	w := pictureWorkspace(t)
+	web := httptest.NewServer(http.FileServer(http.Dir(tinyCLIP)))
+	defer web.Close()
+	w.configure("embedder.plugin=hash", "captioner.plugin=none", "image_embedder.plugin=none")
+	w.ingest("notes")
+	remote := object{"source": web.URL + "/wide.png", "title": "Harbour at dusk", "metadata": object{"by": "drone"}}
+
+	// A refused picture leaves the database in text mode.
+	s := w.serve()
+	s.expect("ingest_image", remote, "--allow-private-urls")
+	s.expect("ingest_image", object{"source": "notes/garden.md"}, "cannot be read as a picture")
+	s.expect("get_stats", object{}, `"mode":"text"`)
+
+	w.serve("--allow-private-urls").expect("ingest_image", remote, `"source_type":"url"`, `"mode":"multimodal"`)
+	s.expect("ingest_image", object{"source": "img/a.png"}, `"source_type":"file"`, `"documents":3`)
+	w.ingest(".")
+	w.run("rebuild")
+
+	const imageBlock = `"type":"image"`
+	query := object{"query": "harbour", "top_k": 1}
+	s.expect("search", query, imageBlock, "Harbour at dusk", "drone", "contentId", "!structuredContent")
+	w.serve("--images=base64").expect("multimodal_search", query, "image_data", "!"+imageBlock)
+	w.serve("--images=none").expect("search", query, "structuredContent", "!image_data", "!"+imageBlock)
+	w.serve().expect("multimodal_search", object{"image": filepath.Join(t.TempDir(), "a.png")}, "OUTSIDE_ROOTS")
 }

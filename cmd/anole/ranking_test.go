@@ -3,7 +3,6 @@ package main
 import (
 	"flag"
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -22,10 +21,13 @@ func openSample(t *testing.T, embedder string) (*host.Engine, *eval.Set) {
 	engine, err := host.Open(host.Options{Database: filepath.Join(dir, ".anole"), Modules: stock.Modules()})
 	must(t, err)
 	t.Cleanup(func() { must(t, engine.Close()) })
-	reply, err := engine.Ingest(t.Context(), host.IngestRequest{Paths: []string{dir}, Settings: map[string]any{"embedder.plugin": embedder}})
-	if must(t, err); reply.Chunks == 0 {
-		t.Fatalf("nothing was indexed: %+v", reply)
+	request := host.IngestRequest{Paths: []string{dir}, Settings: object{"embedder.plugin": embedder}}
+	ingested, err := engine.Ingest(t.Context(), request)
+	must(t, err)
+	if ingested.Chunks == 0 {
+		t.Fatalf("nothing was indexed: %+v", ingested)
 	}
+
 	questions, err := eval.ReadQuestions("../../examples/questions.jsonl", "")
 	must(t, err)
 	set, err := eval.Against(t.Context(), engine, questions)
@@ -36,6 +38,7 @@ func openSample(t *testing.T, embedder string) (*host.Engine, *eval.Set) {
 // A change to the ranking shows here as a diff. The embedder is hash because a
 // model's arithmetic differs from one processor to the next.
 func TestRankingsArePinned(t *testing.T) {
+	t.Parallel()
 	engine, set := openSample(t, "hash")
 	var got strings.Builder
 	for _, q := range set.Questions {
@@ -50,35 +53,36 @@ func TestRankingsArePinned(t *testing.T) {
 	if *updateRankings {
 		testenv.Write(t, file, got.String())
 	}
-	want, err := os.ReadFile(file)
-	if must(t, err); got.String() != string(want) {
+	if got.String() != testenv.Read(t, file) {
 		t.Errorf("the rankings have changed; run this test with -update-rankings and judge the diff:\n%s", &got)
 	}
 }
 
 func TestTheModelsAnswerTheSampleQuestions(t *testing.T) {
+	t.Parallel()
 	needModel(t)
 	engine, set := openSample(t, "onnx")
-	report, err := set.Measure(t.Context(), []eval.Method{{SearchMode: "hybrid", RerankingStrategy: eval.NoReranker}})
+	method := eval.Method{SearchMode: "hybrid", RerankingStrategy: eval.NoReranker}
+	report, err := set.Measure(t.Context(), []eval.Method{method})
 	must(t, err)
 	if run := report.Runs[0]; run.MRR < 0.9 || len(run.Misses) > 0 || *run.AUC < 0.95 {
 		t.Errorf("AUC %v, %+v", *run.AUC, run)
 	}
 
-	if out, err := command(t.TempDir(), "models", "pull", "--quiet", "cross-encoder/ms-marco-MiniLM-L6-v2").CombinedOutput(); err != nil {
-		testenv.Lacks(t, "the cross-encoder cannot be had: %s", out)
-	}
-	var firsts [2]string
-	var leads [2]float64
-	for i, strategy := range []string{eval.NoReranker, "cross-encoder"} {
-		reply, err := engine.Search(t.Context(), host.SearchRequest{Query: question, RerankStrategy: strategy})
-		if must(t, err); reply.RerankingStrategy != strategy || reply.Results[0].Score < 0.5 {
-			t.Fatalf("%+v", reply)
+	// best returns the first hit, and how many times higher it scores than the second.
+	best := func(strategy string) (citation string, lead float64) {
+		found, err := engine.Search(t.Context(), host.SearchRequest{Query: question, RerankStrategy: strategy})
+		must(t, err)
+		if found.RerankingStrategy != strategy || found.Results[0].Score < 0.5 {
+			t.Fatalf("%+v", found)
 		}
-		firsts[i] = reply.Results[0].Citation
-		leads[i] = reply.Results[0].Score / reply.Results[1].Score
+		return found.Results[0].Citation, found.Results[0].Score / found.Results[1].Score
 	}
-	if firsts[0] != firsts[1] || leads[1] < 1.5*leads[0] {
-		t.Errorf("reranking should keep the answer first and widen its lead: %q lead by %v", firsts, leads)
+	needModel(t, crossEncoder)
+	answer, lead := best(eval.NoReranker)
+	reranked, rerankedLead := best("cross-encoder")
+	if reranked != answer || rerankedLead < 1.5*lead {
+		t.Errorf("reranking should keep %s first and widen its lead of %v, but %s leads by %v",
+			answer, lead, reranked, rerankedLead)
 	}
 }

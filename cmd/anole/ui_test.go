@@ -51,8 +51,8 @@ func TestPageInABrowser(t *testing.T) {
 		http.StatusForbidden:    {"Authorization", "Bearer sesame", "Origin", "https://example.com"},
 		http.StatusOK:           {"Authorization", "Bearer sesame"},
 	} {
-		if response, body := post(url+"api/search?q=keys", "", header...); response.StatusCode != want { //nolint:bodyclose // post closes it
-			t.Errorf("%q: %s %s", header, response.Status, body)
+		if status, body := post(url+"api/search?q=keys", "", header...); status != want {
+			t.Errorf("%q: %d %s", header, status, body)
 		}
 	}
 	if stored() != before {

@@ -8,10 +8,12 @@ import (
 	"testing"
 )
 
-// ClusterVariable has the HOST:PORT of an OpenSearch that tests may fill, such as one from .ci/opensearch.
+// ClusterVariable is the environment variable with the HOST:PORT of an OpenSearch that tests may fill,
+// such as one that .ci/opensearch has started.
 const ClusterVariable = "ANOLE_TEST_OPENSEARCH"
 
-// Cluster returns the address of a database that is the same for the same key, and is deleted after the test.
+// Cluster returns the address of a database in OpenSearch, which is deleted after the test.
+// The same key gives the same database.
 func Cluster(t testing.TB, key string) string {
 	t.Helper()
 	node := os.Getenv(ClusterVariable)
@@ -20,7 +22,8 @@ func Cluster(t testing.TB, key string) string {
 	}
 	name := fmt.Sprintf("test-%.8x", sha256.Sum256([]byte(key)))
 	t.Cleanup(func() {
-		req, _ := http.NewRequest(http.MethodDelete, "http://"+node+"/"+name+".anole-*", nil)
+		req, err := http.NewRequest(http.MethodDelete, "http://"+node+"/"+name+".anole-*", nil)
+		Must(t, err)
 		resp, err := http.DefaultClient.Do(req)
 		Must(t, err)
 		Must(t, resp.Body.Close())

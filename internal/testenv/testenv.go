@@ -1,7 +1,13 @@
 // Package testenv has what tests in several packages need from their surroundings.
+//
+// There are two kinds of run. A plain "go test" is quick, and skips what the machine lacks. The full check, .ci/run,
+// sets CI=true: it then skips nothing, and runs the long form of each test. [Lacks], [OnlyInCI] and [Size] are how a
+// test tells the two apart.
 package testenv
 
 import (
+	"bytes"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -22,13 +28,27 @@ func Lacks(t testing.TB, format string, args ...any) {
 // InCI reports whether this is the full check, which can afford what would make a developer's run slow.
 func InCI() bool { return os.Getenv("CI") == "true" }
 
+// OnlyInCI skips a test that is too heavy for a plain run. The reason says what makes it so.
+func OnlyInCI(t testing.TB, reason string) {
+	t.Helper()
+	if !InCI() {
+		t.Skipf("%s, so it runs only with CI=true", reason)
+	}
+}
+
+// Size returns how much work a test should do: a little in a plain run, and more in CI.
+func Size(plain, inCI int) int {
+	if InCI() {
+		return inCI
+	}
+	return plain
+}
+
 // Folder returns a new temporary folder, by its real path, with the given files.
 func Folder(t testing.TB, files map[string]string) string {
 	t.Helper()
 	dir, err := filepath.EvalSymlinks(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
+	Must(t, err)
 	for name, text := range files {
 		Write(t, filepath.Join(dir, name), text)
 	}
@@ -42,6 +62,27 @@ func Write(t testing.TB, path, text string) {
 	Must(t, os.WriteFile(path, []byte(text), 0o666))
 }
 
+// Read returns the content of a file.
+func Read(t testing.TB, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	Must(t, err)
+	return string(data)
+}
+
+// IsOnDisk reports whether any file under a folder contains a text.
+func IsOnDisk(t testing.TB, dir, text string) bool {
+	t.Helper()
+	found := false
+	Must(t, filepath.WalkDir(dir, func(path string, _ fs.DirEntry, _ error) error {
+		// Reading fails for a folder, a held lock and a file that has just gone. None of those has any text.
+		data, _ := os.ReadFile(path)
+		found = found || bytes.Contains(data, []byte(text))
+		return nil
+	}))
+	return found
+}
+
 // Must ends the test at an error.
 func Must(t testing.TB, err error) {
 	t.Helper()
@@ -53,10 +94,12 @@ func Must(t testing.TB, err error) {
 // Eventually waits until a condition holds. Its limit only ends a test that would hang, and measures nothing.
 func Eventually(t testing.TB, what string, holds func() bool) {
 	t.Helper()
-	for end := time.Now().Add(time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(end) {
+	deadline := time.Now().Add(time.Minute)
+	for !holds() {
+		if time.Now().After(deadline) {
 			t.Fatalf("it never happened: %s", what)
 		}
+		time.Sleep(20 * time.Millisecond)
 	}
 }
 
@@ -70,7 +113,7 @@ func NodePackage(t testing.TB, name string) string {
 	return dir
 }
 
-// Number returns that in a variable, so that a long run can have other numbers than CI.
+// Number returns the number in an environment variable, such as ANOLE_SEED, or else a default.
 func Number(name string, otherwise int) int {
 	if n, err := strconv.Atoi(os.Getenv(name)); err == nil {
 		return n

@@ -110,14 +110,7 @@ func (u user) finds(words string, want ...string) {
 }
 
 // isOnDisk reports whether any file of the database has a word.
-func (u user) isOnDisk(word string) (found bool) {
-	must(u, filepath.WalkDir(u.path(".anole"), func(path string, _ fs.DirEntry, _ error) error {
-		data, _ := os.ReadFile(path) // A folder has none, and a lock cannot be read.
-		found = found || bytes.Contains(data, []byte(word))
-		return nil
-	}))
-	return found
-}
+func (u user) isOnDisk(word string) bool { return testenv.IsOnDisk(u, u.path(".anole"), word) }
 
 // A client talks MCP to a server on its standard streams.
 type client struct {
