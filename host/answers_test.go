@@ -9,29 +9,14 @@ import (
 	"github.com/anole/anole/host"
 )
 
-var keywordsOnly = settings{"embedder.plugin": "none"}
-
-func (k *kb) brief(query string) *host.SearchReply {
-	k.Helper()
-	return k.search(host.SearchRequest{Query: query, Brief: true})
-}
-
-func (k *kb) wantIDs(req host.SearchRequest, want ...string) *host.SearchReply {
-	k.Helper()
-	reply := k.search(req)
-	if got := ids(reply); !slices.Equal(got, want) {
-		k.Errorf("%+v finds %q, want %q (warnings %q)", req, got, want, reply.Warnings)
-	}
-	return reply
-}
-
 func TestBriefReplyJoinsNeighboursAndFoldsCopies(t *testing.T) {
 	var page strings.Builder
 	for n := range 40 {
 		fmt.Fprintf(&page, "The walrus of colony %d dives for clams.\n\n", n)
 	}
 	files := manyNotes(20)
-	files["v1/walrus.md"], files["v2/walrus.md"] = page.String(), page.String()
+	files["v1/walrus.md"] = page.String()
+	files["v2/walrus.md"] = page.String()
 	k := newKB(t, files)
 	k.ingest(keywordsOnly, ".")
 
@@ -41,7 +26,8 @@ func TestBriefReplyJoinsNeighboursAndFoldsCopies(t *testing.T) {
 	}
 	hit := reply.Results[0]
 	places := slices.Sorted(slices.Values(append(hit.Also, hit.Citation)))
-	if hit.Text != strings.TrimSpace(page.String()) || !slices.Equal(places, []string{"v1/walrus.md:1-79", "v2/walrus.md:1-79"}) {
+	wantPlaces := []string{"v1/walrus.md:1-79", "v2/walrus.md:1-79"}
+	if hit.Text != strings.TrimSpace(page.String()) || !slices.Equal(places, wantPlaces) {
 		t.Errorf("%+v", hit)
 	}
 	if apart := k.search(host.SearchRequest{Query: "walrus clams", Brief: true, TopK: 10}); len(apart.Results) < 4 {
@@ -69,7 +55,8 @@ func TestBriefReplyListsWhatItDoesNotQuote(t *testing.T) {
 		t.Fatalf("%+v", reply)
 	}
 	for _, mention := range reply.More {
-		if !strings.Contains(k.read(mention.Citation).Text, "walrus") || !slices.Equal(mention.Headings, []string{"Diving"}) {
+		text := k.read(mention.Citation).Text
+		if !strings.Contains(text, "walrus") || !slices.Equal(mention.Headings, []string{"Diving"}) {
 			t.Errorf("%+v", mention)
 		}
 	}
@@ -79,9 +66,14 @@ func TestNothingRelevantGivesAdvice(t *testing.T) {
 	k := newKB(t, map[string]string{"a.md": "The oak is what it is.", "b.md": "The elm is in the field."})
 	k.ingest(hashed, ".")
 	k.wantIDs(host.SearchRequest{Query: "what is it", Mode: "vector", Brief: true})
-	for query, advice := range map[string]string{"kjhgfd qwerpo": "try other words", "the": "common words", "what is it": "common words"} {
+	for query, advice := range map[string]string{
+		"kjhgfd qwerpo": "try other words",
+		"the":           "common words",
+		"what is it":    "common words",
+	} {
 		reply := k.brief(query)
-		if wantWarning(t, reply.Warnings, advice); len(reply.Results)+len(reply.More) > 0 {
+		wantWarning(t, reply.Warnings, advice)
+		if len(reply.Results)+len(reply.More) > 0 {
 			t.Errorf("%q: %+v", query, reply)
 		}
 	}
@@ -110,21 +102,12 @@ func TestDatesFilterAndSort(t *testing.T) {
 	}
 	k.wantIDs(host.SearchRequest{Query: "walrus", After: "2025-06-30", Before: "2025-06-30"}, "2025-06-30.md")
 	k.wantIDs(host.SearchRequest{Query: "walrus", After: "2025", ExcludeSource: "2025*"}, "new.md")
-	wantWarning(t, k.wantIDs(host.SearchRequest{Query: "walrus", After: "2030-01-01"}).Warnings, "2024-02-01 to 2026-01-01")
+	reply = k.wantIDs(host.SearchRequest{Query: "walrus", After: "2030-01-01"})
+	wantWarning(t, reply.Warnings, "2024-02-01 to 2026-01-01")
 	_, err := k.Search(t.Context(), host.SearchRequest{Query: "walrus", After: "someday"})
 	wantCode(t, err, "INVALID_ARGUMENT")
 
-	var listed []string
-	for req := (host.ListRequest{Sort: "date", Before: "2025-12-31", Limit: 2}); ; {
-		page, err := k.List(t.Context(), req)
-		must(t, err)
-		for _, d := range page.Documents {
-			listed = append(listed, d.DocID)
-		}
-		if req.Cursor = page.NextCursor; req.Cursor == "" {
-			break
-		}
-	}
+	listed := k.listAll(host.ListRequest{Sort: "date", Before: "2025-12-31", Limit: 2})
 	if !slices.Equal(listed, []string{"new.md", "2025-06-30.md", "old.md"}) {
 		t.Error(listed)
 	}
@@ -132,7 +115,11 @@ func TestDatesFilterAndSort(t *testing.T) {
 
 func TestSimilarToLeavesOutItsOwnDocument(t *testing.T) {
 	for _, s := range []settings{hashed, keywordsOnly} {
-		k := newKB(t, map[string]string{"a.md": "walrus tusks clams", "b.md": "walrus tusks ice", "c.md": "oak bark acorn"})
+		k := newKB(t, map[string]string{
+			"a.md": "walrus tusks clams",
+			"b.md": "walrus tusks ice",
+			"c.md": "oak bark acorn",
+		})
 		k.ingest(s, ".")
 		for _, example := range []string{"a.md", "a.md:1-1"} {
 			k.wantIDs(host.SearchRequest{SimilarTo: example, Brief: true}, "b.md")
@@ -141,6 +128,7 @@ func TestSimilarToLeavesOutItsOwnDocument(t *testing.T) {
 	}
 }
 
+// A filter need not be exact in its letter case or its path. One that admits nothing says what there is.
 func TestFiltersAreReadAsMeant(t *testing.T) {
 	word := formats["docx"]([]topic{{"Plan", []string{"walrus"}}})
 	k := newKB(t, map[string]string{"all/docs/notes/a.md": "walrus", "all/docs/B.TXT": "walrus", "all/c.docx": word})
@@ -161,8 +149,14 @@ func TestFiltersAreReadAsMeant(t *testing.T) {
 func TestUnreadFilesAreNamedUnlessPrivate(t *testing.T) {
 	needsFolder(t)
 	k := newKB(t, map[string]string{
-		"n/a.md": "An oak.", "n/budget 2025.docx": "PK\x03\x04 cut short", "n/budget.numbers": "\x00", "n/holiday.numbers": "\x00",
-		"n/.budget.numbers": "\x00", "n/budget-draft.numbers": "\x00", "n/budget.pem": "key", "n/.gitignore": "*-draft.*\n",
+		"n/a.md":                 "An oak.",
+		"n/budget 2025.docx":     "PK\x03\x04 cut short",
+		"n/budget.numbers":       "\x00",
+		"n/holiday.numbers":      "\x00",
+		"n/.budget.numbers":      "\x00",
+		"n/budget-draft.numbers": "\x00",
+		"n/budget.pem":           "key",
+		"n/.gitignore":           "*-draft.*\n",
 		"private/budget.numbers": "\x00",
 	})
 	k.ingest(keywordsOnly, "n", "private")
@@ -171,11 +165,13 @@ func TestUnreadFilesAreNamedUnlessPrivate(t *testing.T) {
 	for _, file := range assistant.brief("what is the budget").Unread {
 		named = append(named, file.Source)
 	}
-	if slices.Sort(named); !slices.Equal(named, []string{"n/budget 2025.docx", "n/budget.numbers"}) {
+	slices.Sort(named)
+	if !slices.Equal(named, []string{"n/budget 2025.docx", "n/budget.numbers"}) {
 		t.Error(named)
 	}
 	for name, reason := range map[string]string{"n/budget.numbers": "no loader", "n/budget-draft.numbers": "ignored"} {
-		if _, err := assistant.Read(t.Context(), host.ReadRequest{Source: name}); err == nil || !strings.Contains(err.Error(), reason) {
+		_, err := assistant.Read(t.Context(), host.ReadRequest{Source: name})
+		if err == nil || !strings.Contains(err.Error(), reason) {
 			t.Errorf("%s: %v", name, err)
 		}
 	}

@@ -1,38 +1,13 @@
 package host_test
 
 import (
-	"archive/tar"
 	"archive/zip"
 	"bytes"
-	"compress/gzip"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"testing"
 )
-
-// tarOf takes pairs of a name and a content.
-func tarOf(t *testing.T, members ...string) string {
-	var out strings.Builder
-	w := tar.NewWriter(&out)
-	for member := range slices.Chunk(members, 2) {
-		must(t, w.WriteHeader(&tar.Header{Name: member[0], Size: int64(len(member[1]))}))
-		_, err := io.WriteString(w, member[1])
-		must(t, err)
-	}
-	must(t, w.Close())
-	return out.String()
-}
-
-func gzipped(t *testing.T, data string) string {
-	var out strings.Builder
-	w := gzip.NewWriter(&out)
-	_, err := io.WriteString(w, data)
-	must(t, err)
-	must(t, w.Close())
-	return out.String()
-}
 
 // rawZip has one member, whose header need not tell the truth.
 func rawZip(t *testing.T, header zip.FileHeader, data string) string {
@@ -50,9 +25,9 @@ func rawZip(t *testing.T, header zip.FileHeader, data string) string {
 func TestAPDFInAMailInAnArchiveIsCitedToItsPage(t *testing.T) {
 	pdf := pdfOf([]topic{{"Rent", []string{"It is due monthly."}}, {"Garden", []string{"The walnut stays."}}})
 	mail := messageOf("Lease", multipart("mixed", "\nSee the plan.", attached("plan.pdf", pdf)))
-	k := newKB(t, map[string]string{"pack.zip": packOf("mail/lease.eml", mail)})
-	k.expect(k.ingest(noModel, "."), counts{2, 0, 0, 0, 0})
-	if got := k.only("walnut").Citation; got != "pack.zip#mail/lease.eml#plan.pdf#page=2" {
+	k := newKB(t, map[string]string{"pack.zip": zipOf("mail/lease.eml", mail)})
+	k.expect(k.ingest(keywordsOnly, "."), counts{processed: 2})
+	if got := k.onlyHit("walnut").Citation; got != "pack.zip#mail/lease.eml#plan.pdf#page=2" {
 		t.Errorf("it is cited as %s", got)
 	}
 }
@@ -62,13 +37,13 @@ func TestMembersOfArchivesMeetTheRulesForFiles(t *testing.T) {
 		"a.tar": tarOf(t, "./notes/a.md", "oak", "../../up.md", "elm", "key.txt", privateKey,
 			".env.md", "hidden", "__MACOSX/a.md", "hidden", "passwords.csv", "hidden,1"),
 		"b.tar.gz": gzipped(t, tarOf(t, "in.tgz", gzipped(t, tarOf(t, "b.md", "ash")))),
-		"c.zip":    packOf("B\x81cher.txt", "fir", `dos\path.txt`, "yew"),
-		"d.zip":    packOf("\x84\xae\xa3\xae\xa2\xae\xe0 \xa0\xe0\xa5\xad\xa4\xeb.txt", "pine"),
+		"c.zip":    zipOf("B\x81cher.txt", "fir", `dos\path.txt`, "yew"),
+		"d.zip":    zipOf("\x84\xae\xa3\xae\xa2\xae\xe0 \xa0\xe0\xa5\xad\xa4\xeb.txt", "pine"),
 		"tar.zip":  tarOf(t, "e.md", "larch"),
 		"text.zip": "rowan",
 		"key.zip":  privateKey,
 	})
-	reply := k.ingest(noModel, ".")
+	reply := k.ingest(keywordsOnly, ".")
 	wantProblems(t, reply.Errors, map[string]string{"key.zip": "not an archive"})
 	wantProblems(t, reply.Skipped, map[string]string{
 		"a.tar#key.txt": "secrets", "a.tar#passwords.csv": "secrets",
@@ -85,12 +60,12 @@ func TestMembersOfArchivesMeetTheRulesForFiles(t *testing.T) {
 func TestBrokenArchivesAndBombsAreRefused(t *testing.T) {
 	zeros := string(make([]byte, 9<<20))
 	deflated := gzipped(t, zeros)[10:]
-	inner := packOf("a.bin", zeros)
+	inner := zipOf("a.bin", zeros)
 	whole := tarOf(t, "a.md", "oak", "b.md", "elm")
 	packed := gzipped(t, whole)
 
 	// Both entries of the directory are made to point at the first member.
-	overlapping := []byte(packOf("a.md", "oak", "b.md", "oak"))
+	overlapping := []byte(zipOf("a.md", "oak", "b.md", "oak"))
 	const offsetField = 42
 	clear(overlapping[bytes.LastIndex(overlapping, []byte("PK\x01\x02"))+offsetField:][:4])
 
@@ -104,15 +79,15 @@ func TestBrokenArchivesAndBombsAreRefused(t *testing.T) {
 		"cut.tar":     whole[:1024],
 		"cut.tgz":     packed[:len(packed)-4],
 		"lone.tgz":    gzipped(t, "oak"),
-		"ratio.zip":   packOf("a.txt", zeros, "b.txt", zeros),
+		"ratio.zip":   zipOf("a.txt", zeros, "b.txt", zeros),
 		"ratio.tgz":   gzipped(t, tarOf(t, "a.txt", zeros+zeros)),
 		"lie.zip":     rawZip(t, zip.FileHeader{Name: "a.txt", Method: zip.Deflate, UncompressedSize64: 9}, deflated),
-		"nested.zip":  packOf("1.zip", inner, "2.zip", inner),
+		"nested.zip":  zipOf("1.zip", inner, "2.zip", inner),
 		"overlap.zip": string(overlapping),
-		"many.zip":    packOf(many...),
-		"some.zip":    packOf("huge.txt", zeros+zeros, "good.md", "walnut"),
+		"many.zip":    zipOf(many...),
+		"some.zip":    zipOf("huge.txt", zeros+zeros, "good.md", "walnut"),
 	})
-	wantProblems(t, k.ingest(noModel, ".").Errors, map[string]string{
+	wantProblems(t, k.ingest(keywordsOnly, ".").Errors, map[string]string{
 		"locked.zip": "encrypted", "cut.zip": "cut short", "cut.tar": "cut short", "cut.tgz": "cut short",
 		"lone.tgz": "no tar archive", "ratio.zip": "too large", "ratio.tgz": "too large", "lie.zip#a.txt": "damaged",
 		"nested.zip#2.zip": "too large", "overlap.zip": "overlap", "many.zip": "50000 members",

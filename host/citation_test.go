@@ -37,7 +37,8 @@ func TestEveryCitationReadsBackToItsPassage(t *testing.T) {
 			files[stem+"."+extension] = formats[extension](randomTopics(random))
 		}
 		k := newKB(t, files)
-		k.expect(k.ingest(settings{"embedder.plugin": "none", "chunker.plugin": chunker}, "."), counts{len(formats), 0, 0, 0, 0})
+		reply := k.ingest(settings{"embedder.plugin": "none", "chunker.plugin": chunker}, ".")
+		k.expect(reply, counts{processed: len(formats)})
 		for name := range files {
 			k.checkCitations(name)
 		}
@@ -72,7 +73,9 @@ func (k *kb) checkCitations(name string) {
 }
 
 func TestOutlineLeadsToWholeSections(t *testing.T) {
-	k := newKB(t, map[string]string{"a.md": "# Trees\n\n## Oak\n\nIt is hard.\n\n### Cork\n\nIt floats.\n\n## Elm\n\nIt bends.\n"})
+	k := newKB(t, map[string]string{
+		"a.md": "# Trees\n\n## Oak\n\nIt is hard.\n\n### Cork\n\nIt floats.\n\n## Elm\n\nIt bends.\n",
+	})
 	k.ingest(hashed, ".")
 	reply, err := k.Read(t.Context(), host.ReadRequest{Source: "a.md", Outline: true})
 	must(t, err)
@@ -93,15 +96,17 @@ func TestOutlineLeadsToWholeSections(t *testing.T) {
 func TestPagesOfADocumentAddUpToIt(t *testing.T) {
 	text := strings.Repeat("Él ve un roble 🌳 en el año.\n", 9000)
 	k := newKB(t, map[string]string{"a.txt": text})
-	k.ingest(settings{"embedder.plugin": "none"}, ".")
+	k.ingest(keywordsOnly, ".")
 	var pages strings.Builder
-	for req := (host.ReadRequest{Source: "a.txt", MaxChars: 30_001}); ; {
+	req := host.ReadRequest{Source: "a.txt", MaxChars: 30_001}
+	for {
 		page, err := k.Read(t.Context(), req)
 		must(t, err)
 		pages.WriteString(page.Text)
-		if req.Offset = page.NextOffset; req.Offset == 0 {
+		if page.NextOffset == 0 {
 			break
 		}
+		req.Offset = page.NextOffset
 	}
 	if pages.String() != k.read("a.txt").Text {
 		t.Errorf("the pages have %d bytes, and the file %d", pages.Len(), len(text))

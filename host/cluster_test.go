@@ -1,7 +1,6 @@
 package host_test
 
 import (
-	"errors"
 	"math"
 	"os"
 	"slices"
@@ -12,14 +11,17 @@ import (
 	"github.com/anole/anole/internal/testenv"
 )
 
+// The same documents rank alike in a folder, in a cluster, and in a folder again after a trip through the cluster.
 func TestBackendsRankAlike(t *testing.T) {
 	needsFolder(t)
 	// The long text has some fifty chunks that are all alike. With many more, the backends break the ties among them
 	// differently, and the mean length of the candidates' surroundings moves the scores.
 	local := newKB(t, map[string]string{
-		"docs/ja/東京.md":  "# 東京\n\n東京都の天気は晴れです。京都は雨です。",
-		"docs/code.md":   "---\nteam: Ops\nyear: 2024\ntags: [db, pool]\n---\nSet max_conn_idle below max_conn, as in DEC-0054-keys.md. C++ and a|b need 100% care.",
-		"docs/long.txt":  strings.Repeat("Die Bäume wachsen und die Blätter fallen über den Fluss.\n\n", 600) + "Das Ende ist ein Eichhörnchen.",
+		"docs/ja/東京.md": "# 東京\n\n東京都の天気は晴れです。京都は雨です。",
+		"docs/code.md": "---\nteam: Ops\nyear: 2024\ntags: [db, pool]\n---\n" +
+			"Set max_conn_idle below max_conn, as in DEC-0054-keys.md. C++ and a|b need 100% care.",
+		"docs/long.txt": strings.Repeat("Die Bäume wachsen und die Blätter fallen über den Fluss.\n\n", 600) +
+			"Das Ende ist ein Eichhörnchen.",
 		"docs/a [1].txt": "An odd name for the keys.",
 	})
 	must(t, os.CopyFS(local.path("docs/sample"), os.DirFS("../examples/docs")))
@@ -29,39 +31,55 @@ func TestBackendsRankAlike(t *testing.T) {
 	shared := openKB(t, local.dir, inCluster(t, local.dir))
 	_, err = shared.Import(t.Context(), local.path("there"), false)
 	must(t, err)
-	shared.expect(shared.ingest(nil, "docs"), counts{0, local.ingest(nil, "docs").Documents, 0, 0, 0})
+	shared.expect(shared.ingest(nil, "docs"), counts{unchanged: local.stats().TotalDocuments})
 	_, err = shared.Export(t.Context(), local.path("back"))
 	must(t, err)
 	returned := openKB(t, local.dir, func(o *host.Options) { o.Database = local.path(".returned") })
 	_, err = returned.Import(t.Context(), local.path("back"), false)
 	must(t, err)
 
-	var requests []host.SearchRequest
-	for _, query := range []string{
-		"how do I rotate the keys?", "max_conn", "DEC-0054", "C++", "天気", "京都", "rotat the singing keys", "deploymnet", `"signing keys" days`,
-		`"keys signing"`, "Eichhörnchen Baum", "contraseña", "who is on call", "a|b 100%",
-	} {
-		requests = append(requests, host.SearchRequest{Query: query, Mode: "fulltext"}, host.SearchRequest{Query: query})
-	}
-	for _, source := range []string{"docs/sample/operations", "*.txt", "docs/**/{api,secrets}.md", "code.md", "a [1].txt", "nowhere"} {
-		requests = append(requests, host.SearchRequest{Query: "the signing keys", Source: source})
-	}
-	for _, f := range []host.Filter{{Key: "team", Op: "=", Value: "ops"}, {Key: "tags", Op: "!=", Value: "db"}, {Key: "year", Op: ">=", Value: "2023.5"}, {Key: "modified", Op: "<=", Value: "2001"}} {
-		requests = append(requests, host.SearchRequest{Query: "the signing keys", Filters: []host.Filter{f}})
-	}
-	for _, req := range requests {
+	for _, req := range variedSearches() {
 		req.TopK = 3
 		want := local.search(req)
 		for name, other := range map[string]*kb{"the cluster": shared, "its export": returned} {
 			got := other.search(req)
-			if !slices.Equal(got.Warnings, want.Warnings) || !slices.EqualFunc(got.Results, want.Results, func(a, b host.Result) bool {
-				// Among unrelated passages, rounding decides the order.
-				return math.Abs(a.Score-b.Score) < 0.01 && (b.Score < 0.1 || a.Text == b.Text && a.Snippet == b.Snippet && a.Document == b.Document)
-			}) {
+			if !slices.Equal(got.Warnings, want.Warnings) || !slices.EqualFunc(got.Results, want.Results, areAlike) {
 				t.Errorf("%+v: %s gives %q %v, want %q %v", req, name, ids(got), scores(got), ids(want), scores(want))
 			}
 		}
 	}
+}
+
+// variedSearches use each feature of queries and filters that a backend has to implement.
+func variedSearches() (all []host.SearchRequest) {
+	for _, query := range []string{
+		"how do I rotate the keys?", "max_conn", "DEC-0054", "C++", "天気", "京都", "rotat the singing keys",
+		"deploymnet", `"signing keys" days`, `"keys signing"`, "Eichhörnchen Baum", "contraseña", "who is on call",
+		"a|b 100%",
+	} {
+		all = append(all, host.SearchRequest{Query: query, Mode: "fulltext"}, host.SearchRequest{Query: query})
+	}
+	for _, source := range []string{
+		"docs/sample/operations", "*.txt", "docs/**/{api,secrets}.md", "code.md", "a [1].txt", "nowhere",
+	} {
+		all = append(all, host.SearchRequest{Query: "the signing keys", Source: source})
+	}
+	for _, filter := range []host.Filter{
+		{Key: "team", Op: "=", Value: "ops"},
+		{Key: "tags", Op: "!=", Value: "db"},
+		{Key: "year", Op: ">=", Value: "2023.5"},
+		{Key: "modified", Op: "<=", Value: "2001"},
+	} {
+		all = append(all, host.SearchRequest{Query: "the signing keys", Filters: []host.Filter{filter}})
+	}
+	return all
+}
+
+func areAlike(a, b host.Result) bool {
+	isSamePassage := a.Text == b.Text && a.Snippet == b.Snippet && a.Document == b.Document
+	// Among unrelated passages, rounding decides the order.
+	isUnrelated := b.Score < 0.1
+	return math.Abs(a.Score-b.Score) < 0.01 && (isSamePassage || isUnrelated)
 }
 
 func scores(reply *host.SearchReply) (all []float64) {
@@ -80,28 +98,36 @@ func TestMachinesPruneOnlyTheirOwnFiles(t *testing.T) {
 		return openKB(t, dir, func(o *host.Options) { o.Database = address })
 	}
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
-	a := machine(map[string]string{"docs/a.md": "oak", "docs/gone.md": "oak", "docs/both.md": "elm", "docs/same.md": "yew"})
+	a := machine(map[string]string{
+		"docs/a.md":    "oak",
+		"docs/gone.md": "oak",
+		"docs/both.md": "elm",
+		"docs/same.md": "yew",
+	})
 	b := machine(map[string]string{"docs/b.md": "oak", "docs/both.md": "ash", "docs/same.md": "yew"})
-	a.do(a.Ingest(t.Context(), host.IngestRequest{Paths: []string{a.path("docs")}, Settings: hashed, Exclude: []string{"b.md"}}))
+	req := a.request(hashed, "docs")
+	req.Exclude = []string{"b.md"}
+	a.run(req)
 	r := b.ingest(nil, "docs")
-	b.expect(r, counts{1, 1, 0, 0, 1})
+	b.expect(r, counts{processed: 1, unchanged: 1, failed: 1})
 	wantWarning(t, []string{r.Errors[0].Reason}, "another file under this name")
-	must(t, errors.Join(os.Remove(a.path("docs/gone.md")), os.Remove(b.path("docs/same.md"))))
+	a.remove("docs/gone.md")
+	b.remove("docs/same.md")
 	_, err := a.Export(t.Context(), a.path("all"))
 	must(t, err)
 	_, err = b.Import(t.Context(), a.path("all"), true)
 	must(t, err)
-	b.do(b.Sync(t.Context()))
-	b.do(b.Rebuild(t.Context()))
+	b.sync()
+	b.rebuild()
 	b.finds("oak yew", "docs/a.md", "docs/b.md", "docs/gone.md", "docs/same.md")
 	a.finds("elm", "docs/both.md")
 	a.finds("ash")
-	a.do(a.Sync(t.Context()))
+	a.sync()
 	b.finds("oak elm", "docs/a.md", "docs/b.md", "docs/both.md")
 	_, err = b.Delete(t.Context(), b.path("docs"))
 	must(t, err)
-	must(t, os.Remove(a.path("docs/same.md")))
-	a.do(a.Sync(t.Context()))
+	a.remove("docs/same.md")
+	a.sync()
 	b.finds("oak elm yew", "docs/a.md", "docs/both.md")
 }
 

@@ -147,9 +147,7 @@ func TestAPrototypeFollowsItsBodyAndAnOverloadLeads(t *testing.T) {
 			"export function padTo(a: any) {\n  return a;\n}\n",
 	})
 	k.ingest(hashed, ".")
-	if got := ids(k.search(host.SearchRequest{Query: "join_texts", TopK: 2})); got[0] != "join.c" || got[1] != "join.h" {
-		t.Errorf("got %q", got)
-	}
+	k.wantIDs(host.SearchRequest{Query: "join_texts", TopK: 2}, "join.c", "join.h")
 	if first := k.search(host.SearchRequest{Query: "padTo"}).Results[0]; !strings.Contains(first.Text, "Pads a text") {
 		t.Errorf("got %q", first.Text)
 	}
@@ -172,7 +170,7 @@ func TestTestsAndDocumentationGiveWayUnlessAskedFor(t *testing.T) {
 		files[fmt.Sprintf("other/%d.go", i)] = fmt.Sprintf("package other\n\nvar unrelated%d = lookUp(%d)\n", i, i)
 	}
 	k := newKB(t, files)
-	k.ingest(settings{"embedder.plugin": "none"}, ".")
+	k.ingest(keywordsOnly, ".")
 	for query, want := range map[string]string{
 		"where is an expired lease renewed":          "pool/timer.go",
 		"tests in which an expired lease is renewed": "_test.go",

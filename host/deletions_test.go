@@ -2,7 +2,6 @@ package host_test
 
 import (
 	"fmt"
-	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -11,22 +10,18 @@ import (
 	"github.com/anole/anole/host"
 )
 
-func (k *kb) rename(from, to string) {
-	k.Helper()
-	must(k, os.Rename(k.path(from), k.path(to)))
-}
-
+// What the user has deleted stays out when its file goes away and comes back, until it is edited or named.
 func TestDeletionOutlastsItsFilesAbsence(t *testing.T) {
 	k := newKB(t, map[string]string{"n/a.md": "oak", "n/d/b.md": "oak", "n/d/c.book": "one:oak\ntwo:medlar"})
-	k.ingest(keywords, "n")
+	k.ingest(keywordsOnly, "n")
 	k.delete("n/d/b.md", "n/d/c.book#one")
 
 	k.rename("n/d", "away")
-	k.expect(k.do(k.Sync(t.Context())), counts{0, 1, 1, 0, 0})
+	k.syncExpecting(counts{unchanged: 1, removed: 1})
 	if k.isOnDisk("medlar") {
 		t.Error("the text of a file that has gone is still on the disk")
 	}
-	k.do(k.Rebuild(t.Context()))
+	k.rebuild()
 	k.rename("away", "n/d")
 	k.assistant().ingest(nil, "n", "n/d/b.md")
 	k.finds("oak", "n/a.md")
@@ -38,7 +33,7 @@ func TestDeletionOutlastsItsFilesAbsence(t *testing.T) {
 
 func TestAssistantCannotTakeOverTheUsersDeletion(t *testing.T) {
 	k := newKB(t, map[string]string{"a.book": "one:oak\ntwo:elm"})
-	k.ingest(keywords, ".")
+	k.ingest(keywordsOnly, ".")
 	k.delete("a.book#one")
 	k.assistant().delete("a.book#two")
 	k.assistant().ingest(nil, "a.book")
@@ -82,7 +77,7 @@ func twoSites() map[string]string {
 func (k *kb) servedSite(name string, options host.CatalogOptions) (*kb, *host.IngestReply) {
 	options.Folders = []string{k.path(name)}
 	server := openKB(k.T, k.dir, func(o *host.Options) { o.Catalog = options })
-	return server, k.do(server.Ingest(k.Context(), host.IngestRequest{Sites: true, Settings: keywords}))
+	return server, server.run(host.IngestRequest{Sites: true, Settings: keywordsOnly})
 }
 
 func TestSiteKeepsItsLabelWhileItIsAway(t *testing.T) {
@@ -91,16 +86,16 @@ func TestSiteKeepsItsLabelWhileItIsAway(t *testing.T) {
 	first, _ := k.servedSite("a/site", host.CatalogOptions{})
 	for _, name := range []string{"a/site/docs/public/_index.json", "a"} {
 		k.rename(name, "away")
-		k.do(first.Sync(t.Context()))
+		first.sync()
 		_, r := k.servedSite("b/site", host.CatalogOptions{})
-		k.expect(r, counts{0, 0, 0, 0, 1})
+		k.expect(r, counts{failed: 1})
 		k.rename("away", name)
-		k.expect(k.do(first.Sync(t.Context())), counts{0, 1, 0, 0, 0})
+		k.expect(first.sync(), counts{unchanged: 1})
 	}
 
 	k.delete(k.path("a/site"))
 	_, r := k.servedSite("b/site", host.CatalogOptions{})
-	k.expect(r, counts{1, 0, 0, 0, 0})
+	k.expect(r, counts{processed: 1})
 }
 
 func TestRefusedSiteIsNotReadAsPlainFiles(t *testing.T) {
@@ -129,6 +124,7 @@ func TestSiteOfHiddenPagesCanBeDeleted(t *testing.T) {
 	}
 }
 
+// A picture is found by the alt texts of the pages that show it, whichever engine has ingested those.
 func TestAltTextsFollowEveryWriter(t *testing.T) {
 	k := newKB(t, map[string]string{".captions": "", "n/a.md": "![quince](b.png)", "n/b.png": picture(1)})
 	k.ingest(k.multimodal(), "n")
@@ -145,10 +141,13 @@ func TestAltTextsFollowEveryWriter(t *testing.T) {
 	k.finds("sorrel", "n/a.md", "n/c.png")
 }
 
+// An assistant may give its own text the id of a document that it cannot see. It then notices no difference from an
+// id that is free, and the hidden document is unharmed.
 func TestChosenIDTellsNothingOfWhatIsHidden(t *testing.T) {
 	needsFolder(t)
 	files := twoSites()
-	files["n/pub/a.md"], files["n/priv/b.md"] = "elm", "quince"
+	files["n/pub/a.md"] = "elm"
+	files["n/priv/b.md"] = "quince"
 	k := newKB(t, files)
 	k.servedSite("a/site", host.CatalogOptions{Visibility: "all"})
 	k.ingest(nil, "n")
@@ -158,7 +157,7 @@ func TestChosenIDTellsNothingOfWhatIsHidden(t *testing.T) {
 	} {
 		want := []string{id, id + ".x", id + "~"}
 		for _, docID := range append(want, id) {
-			k.do(server.AddText(t.Context(), host.TextRequest{DocID: docID, Text: "medlar"}))
+			k.must(server.AddText(t.Context(), host.TextRequest{DocID: docID, Text: "medlar"}))
 		}
 		server.finds("medlar", want...)
 		list, err := server.List(t.Context(), host.ListRequest{})
@@ -180,14 +179,14 @@ func TestChosenIDTellsNothingOfWhatIsHidden(t *testing.T) {
 
 func TestSearchGoesOnWithoutAnIngestedPath(t *testing.T) {
 	k := newKB(t, map[string]string{"a/1.md": "elm", "b/sub/2.md": "oak"})
-	k.ingest(keywords, "a", "b")
+	k.ingest(keywordsOnly, "a", "b")
 	k.rename("b", "away")
 	k.write("a/1.md", "oak")
 	beforeSearch := func(name string) (*host.IngestReply, error) {
 		return k.Ingest(t.Context(), host.IngestRequest{Paths: []string{k.path("a"), k.path(name)}, Unattended: true})
 	}
 	for _, name := range []string{"b", "b/sub"} {
-		wantWarning(t, k.do(beforeSearch(name)).Warnings, "is missing")
+		wantWarning(t, k.must(beforeSearch(name)).Warnings, "is missing")
 		k.finds("oak", "a/1.md", "b/sub/2.md")
 	}
 	for _, name := range []string{"c", "a/typo"} {
@@ -201,11 +200,11 @@ func TestDeletedFileReturnsByTheNameThatRepliesGive(t *testing.T) {
 		t.Skip("other systems respell or refuse such names")
 	}
 	k := newKB(t, map[string]string{"n/cafe\u0301/cafe\u0301.md": "oak", "n/a\xe8.md": "oak", "n/a\xe9.md": "oak"})
-	k.ingest(keywords, "n")
+	k.ingest(keywordsOnly, "n")
 	for _, caller := range []*kb{k, k.assistant()} {
 		for _, name := range []string{"n/caf\u00e9/caf\u00e9.md", "n/a%E8.md"} {
 			caller.delete(name)
-			k.expect(caller.ingest(nil, name), counts{1, 0, 0, 0, 0})
+			k.expect(caller.ingest(nil, name), counts{processed: 1})
 		}
 	}
 }
@@ -214,12 +213,12 @@ func TestUsersMetadataWins(t *testing.T) {
 	k := newKB(t, map[string]string{"n/d/a.md": "oak"})
 	attach := func(caller *kb, name string, metadata settings, want string) {
 		t.Helper()
-		k.do(caller.Ingest(t.Context(), host.IngestRequest{Paths: []string{k.path(name)}, Metadata: metadata}))
+		caller.attach(name, metadata)
 		if got := encode(t, k.read("n/d/a.md").Metadata); got != want {
 			t.Errorf("after %v on %s: got %s, want %s", metadata, name, got, want)
 		}
 	}
-	k.ingest(keywords)
+	k.ingest(keywordsOnly)
 	attach(k, "n/d", settings{"level": "secret"}, `{"level":"secret"}`)
 	// An assistant may still correct what it has attached itself.
 	for _, name := range []string{"n/d", "n/d/a.md", "n"} {

@@ -46,13 +46,6 @@ func encoded(t *testing.T, name, text string) string {
 	return data
 }
 
-func (k *kb) textOf(source string) string {
-	k.Helper()
-	reply, err := k.Read(k.Context(), host.ReadRequest{Source: source})
-	must(k, err)
-	return reply.Text
-}
-
 func TestLegacyEncodingsAreGuessed(t *testing.T) {
 	files, want := map[string]string{}, map[string]string{}
 	for name, texts := range legacyTexts {
@@ -65,7 +58,7 @@ func TestLegacyEncodingsAreGuessed(t *testing.T) {
 	k := newKB(t, files)
 	wantWarning(t, k.ingest(hashed, ".").Warnings, "shift_jis-0.txt: it is not Unicode, and was read as Shift_JIS")
 	for file, text := range want {
-		if got := k.textOf(file); got != text {
+		if got := k.read(file).Text; got != text {
 			t.Errorf("%s reads as %q, want %q", file, got, text)
 		}
 	}
@@ -104,11 +97,11 @@ func TestASettingOverrulesTheGuess(t *testing.T) {
 	const text = "Le café est fermé à midi."
 	k := newKB(t, map[string]string{"old.txt": encoded(t, "macintosh", text), "new.txt": text})
 	k.ingest(hashed, ".")
-	if k.textOf("old.txt") == text {
+	if k.read("old.txt").Text == text {
 		t.Fatal("the guess is right, so the setting is not tested")
 	}
 	reply := k.ingest(settings{"loaders.text.encoding": "macintosh"}, ".")
-	if k.textOf("old.txt") != text || k.textOf("new.txt") != text || len(reply.Warnings) > 0 {
-		t.Errorf("got %q and %q, with %q", k.textOf("old.txt"), k.textOf("new.txt"), reply.Warnings)
+	if k.read("old.txt").Text != text || k.read("new.txt").Text != text || len(reply.Warnings) > 0 {
+		t.Errorf("got %q and %q, with %q", k.read("old.txt").Text, k.read("new.txt").Text, reply.Warnings)
 	}
 }

@@ -1,14 +1,21 @@
 package host_test
 
 import (
+	"archive/tar"
 	"archive/zip"
+	"compress/gzip"
 	"fmt"
+	"image"
+	"image/png"
 	"io"
+	"math/rand/v2"
 	"slices"
 	"strings"
+	"testing"
 )
 
-// A topic is a heading with its paragraphs. Each format writes it as its own unit: a section, a page, a slide or a sheet.
+// A topic is a heading with its paragraphs. Each format writes it as its own unit: a section, a page, a slide or a
+// sheet.
 type topic struct {
 	heading    string
 	paragraphs []string
@@ -48,9 +55,10 @@ var formats = map[string]func([]topic) string{
 		return zipped(map[string]string{"content.xml": "<d><body><text>" + body + "</text></body></d>"})
 	},
 	"pptx": func(all []topic) string {
-		parts := partsOf(all, "ppt/%s.xml", "<sld><spTree><sp><txBody><p><r><t>%s</t></r></p>", "<p><r><t>%s</t></r></p>",
-			"</txBody></sp></spTree></sld>")
-		parts["ppt/presentation.xml"] = "<presentation><sldIdLst>" + each(all, `<sldId r:id=%q/>`) + "</sldIdLst></presentation>"
+		const line = "<p><r><t>%s</t></r></p>"
+		parts := partsOf(all, "ppt/%s.xml", "<sld><spTree><sp><txBody>"+line, line, "</txBody></sp></spTree></sld>")
+		slides := each(all, `<sldId r:id=%q/>`)
+		parts["ppt/presentation.xml"] = "<presentation><sldIdLst>" + slides + "</sldIdLst></presentation>"
 		parts["ppt/_rels/presentation.xml.rels"] = relationships(all, "slide")
 		return zipped(parts)
 	},
@@ -64,8 +72,9 @@ var formats = map[string]func([]topic) string{
 	"epub": func(all []topic) string {
 		parts := partsOf(all, "%s.xhtml", "<h1>%s</h1>", "<p>%s</p>", "")
 		parts["META-INF/container.xml"] = `<c><rootfile full-path="p.opf"/></c>`
-		parts["p.opf"] = "<p><manifest>" + each(all, `<item id=%[1]q href="%[1]s.xhtml" media-type="application/xhtml+xml"/>`) +
-			"</manifest><spine>" + each(all, "<itemref idref=%q/>") + "</spine></p>"
+		items := each(all, `<item id=%[1]q href="%[1]s.xhtml" media-type="application/xhtml+xml"/>`)
+		spine := each(all, "<itemref idref=%q/>")
+		parts["p.opf"] = "<p><manifest>" + items + "</manifest><spine>" + spine + "</spine></p>"
 		return zipped(parts)
 	},
 	"pdf": pdfOf,
@@ -102,20 +111,19 @@ func partsOf(all []topic, name, heading, paragraph, ending string) map[string]st
 }
 
 func relationships(all []topic, kind string) string {
-	return "<Relationships>" + each(all, `<Relationship Id=%[1]q Type="x/`+kind+`" Target="%[1]s.xml"/>`) + "</Relationships>"
+	entries := each(all, `<Relationship Id=%[1]q Type="x/`+kind+`" Target="%[1]s.xml"/>`)
+	return "<Relationships>" + entries + "</Relationships>"
 }
 
 func zipped(parts map[string]string) string {
-	var out strings.Builder
-	archive := zip.NewWriter(&out)
+	var members []string
 	for name, content := range parts {
-		part, _ := archive.Create(name) // A builder takes anything.
-		_, _ = io.WriteString(part, content)
+		members = append(members, name, content)
 	}
-	_ = archive.Close()
-	return out.String()
+	return zipOf(members...)
 }
 
+// pdfOf gives each topic a page.
 func pdfOf(all []topic) string {
 	var kids, objects string
 	for i, t := range all {
@@ -135,3 +143,70 @@ func pdfOf(all []topic) string {
 /Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>> endobj
 %strailer <</Root 1 0 R>>`, len(all), kids, objects)
 }
+
+// sections is a page whose sections are each long enough to be a chunk.
+func sections(words ...string) string {
+	var page strings.Builder
+	for _, word := range words {
+		fmt.Fprintf(&page, "## About %s\n\n%s\n\n", word, strings.Repeat("The "+word+" grows here. ", 20))
+	}
+	return page.String()
+}
+
+// manyNotes returns short notes in the folder d.
+func manyNotes(n int) map[string]string {
+	files := map[string]string{}
+	for i := range n {
+		files[fmt.Sprintf("d/%04d.md", i)] = fmt.Sprint("note number", i)
+	}
+	return files
+}
+
+// zipOf takes pairs of a name and a content.
+func zipOf(members ...string) string {
+	var out strings.Builder
+	w := zip.NewWriter(&out)
+	for member := range slices.Chunk(members, 2) {
+		f, _ := w.Create(member[0]) // A builder cannot fail.
+		_, _ = io.WriteString(f, member[1])
+	}
+	_ = w.Close()
+	return out.String()
+}
+
+// tarOf takes pairs of a name and a content.
+func tarOf(t *testing.T, members ...string) string {
+	var out strings.Builder
+	w := tar.NewWriter(&out)
+	for member := range slices.Chunk(members, 2) {
+		must(t, w.WriteHeader(&tar.Header{Name: member[0], Size: int64(len(member[1]))}))
+		_, err := io.WriteString(w, member[1])
+		must(t, err)
+	}
+	must(t, w.Close())
+	return out.String()
+}
+
+func gzipped(t *testing.T, data string) string {
+	var out strings.Builder
+	w := gzip.NewWriter(&out)
+	_, err := io.WriteString(w, data)
+	must(t, err)
+	must(t, w.Close())
+	return out.String()
+}
+
+// picture returns a PNG file that no other seed gives.
+func picture(seed uint64) string {
+	img := image.NewGray(image.Rect(0, 0, 16, 16))
+	random := rand.New(rand.NewPCG(seed, 0))
+	for i := range img.Pix {
+		img.Pix[i] = uint8(random.Uint32())
+	}
+	var file strings.Builder
+	_ = png.Encode(&file, img) // A builder cannot fail.
+	return file.String()
+}
+
+// privateKey has the form of a key, and is none.
+var privateKey = "-----BEGIN PRIVATE KEY-----\n" + strings.Repeat("A", 64) + "\n-----END PRIVATE KEY-----\n"

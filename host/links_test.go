@@ -2,17 +2,13 @@ package host_test
 
 import (
 	"fmt"
-	"os"
 	"testing"
-
-	"github.com/anole/anole/host"
 )
 
 // expectLinks compares a document's links and its backlinks.
 func expectLinks(t *testing.T, k *kb, source, want string) {
 	t.Helper()
-	r, err := k.Read(t.Context(), host.ReadRequest{Source: source})
-	must(t, err)
+	r := k.read(source)
 	if got := fmt.Sprint(r.Links, r.Backlinks); got != want {
 		t.Errorf("%s: %s, want %s", source, got, want)
 	}
@@ -20,8 +16,8 @@ func expectLinks(t *testing.T, k *kb, source, want string) {
 
 func TestLinksAndBacklinks(t *testing.T) {
 	k := newKB(t, map[string]string{
-		"home.md": "[a](ops/keys.md#top) [b](ops/) [[Key rotation|how]] [c](my%20notes) [d](https://example.com/keys.md) [e](#here) [f](gone.md) " +
-			"[[The Big Plan]] `[[code]]` [g](/dev/keys)",
+		"home.md": "[a](ops/keys.md#top) [b](ops/) [[Key rotation|how]] [c](my%20notes) " +
+			"[d](https://example.com/keys.md) [e](#here) [f](gone.md) [[The Big Plan]] `[[code]]` [g](/dev/keys)",
 		"ops/README.md":       "[[keys]] [up](../home.html)",
 		"ops/keys.md":         "oak",
 		"dev/keys.md":         "[[keys]] [[ops/keys#top]]",
@@ -38,7 +34,7 @@ func TestLinksAndBacklinks(t *testing.T) {
 	expectLinks(t, k, "ops/README.md", "[ops/keys.md home.md] [home.md]")
 	expectLinks(t, k, "plan.md", "[] [home.md]")
 
-	must(t, os.Remove(k.path("dev/keys.md")))
+	k.remove("dev/keys.md")
 	k.write("home.md", "[f](gone.md)")
 	k.write("gone.md", "back")
 	k.ingest(nil, ".")
@@ -60,7 +56,7 @@ func TestAliasesAndFrontMatterLink(t *testing.T) {
 	expectLinks(t, k, "monday.md", "[sourdough.md rye.md] []")
 	expectLinks(t, k, "sourdough.md", "[] [friday.md monday.md tuesday.md]")
 
-	must(t, os.Remove(k.path("sourdough.md")))
+	k.remove("sourdough.md")
 	k.ingest(nil, ".")
 	expectLinks(t, k, "monday.md", "[yeast.md rye.md] []")
 }

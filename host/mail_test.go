@@ -3,17 +3,14 @@ package host_test
 import (
 	"encoding/base64"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/anole/anole/host"
 	"github.com/anole/anole/host/plugin"
+	"github.com/anole/anole/internal/testenv"
 )
-
-var noModel = settings{"embedder.plugin": "none"}
 
 // messageOf returns a message with a subject, whose content starts with any further header fields.
 func messageOf(subject, content string) string {
@@ -38,36 +35,7 @@ func mailboxOf(messages ...string) string {
 }
 
 func outlookFile(t *testing.T, name string) string {
-	data, err := os.ReadFile(filepath.Join("testdata", "outlook", name))
-	must(t, err)
-	return string(data)
-}
-
-// only returns the one hit for a word, once its citation has led back to that word.
-func (k *kb) only(word string) host.Result {
-	k.Helper()
-	hits := k.search(host.SearchRequest{Query: word, Mode: "fulltext"}).Results
-	if len(hits) != 1 {
-		k.Fatalf("%q has %d hits, want 1", word, len(hits))
-	}
-	if text := k.read(hits[0].Citation).Text; !strings.Contains(text, word) {
-		k.Errorf("%s reads as %q, without %q", hits[0].Citation, text, word)
-	}
-	return hits[0]
-}
-
-// wantProblems checks that each source is listed with a reason that has some words, and that no other is.
-func wantProblems(t *testing.T, problems []host.Problem, want map[string]string) {
-	t.Helper()
-	for _, p := range problems {
-		words, isWanted := want[p.Source]
-		if !isWanted || !strings.Contains(p.Reason, words) {
-			t.Errorf("%s: %s; want %q", p.Source, p.Reason, words)
-		}
-	}
-	if len(problems) != len(want) {
-		t.Errorf("want %d problems, got:\n%s", len(want), reasons(problems))
-	}
+	return testenv.Read(t, "testdata/outlook/"+name)
 }
 
 func TestMailGivesOneBodyAndItsAttachments(t *testing.T) {
@@ -88,14 +56,14 @@ func TestMailGivesOneBodyAndItsAttachments(t *testing.T) {
 		"h.msg":  outlookFile(t, "ansi.msg"),
 		"i.msg":  outlookFile(t, "rtf.msg"),
 	})
-	wantProblems(t, k.ingest(noModel, ".").Errors, nil)
+	wantProblems(t, k.ingest(keywordsOnly, ".").Errors, nil)
 	for word, want := range map[string]string{
 		"alders": "a.eml", "yew": "a.eml", "дуб": "a.eml#note.txt", "spruce": "a.eml#Re: a-b.eml", "willow": "b.eml",
 		"chêne": "c.eml", "桜": "d.eml", "pine": "e.emlx", "juniper": "f.eml", "larch": "g.msg",
 		"cedar": "j.eml",
 		"rowan": "g.msg#Offer.msg", "hazel": "g.msg#Offer.msg#prices.md", "Берёза": "h.msg", "linden": "i.msg",
 	} {
-		if got := k.only(word).Document.DocID; got != want {
+		if got := k.onlyHit(word).Document.DocID; got != want {
 			t.Errorf("%q is in %s, want %s", word, got, want)
 		}
 	}
@@ -105,7 +73,7 @@ func TestMailGivesOneBodyAndItsAttachments(t *testing.T) {
 		"spruce": "Re: a/b 2025-03-31 [yard@example.org] <nil> <nil>",
 		"larch":  "Fw: Offer 2025-03-12 [Sales sales@example.org] <nil> [Office]",
 	} {
-		hit := k.only(word)
+		hit := k.onlyHit(word)
 		header := hit.Metadata
 		got := fmt.Sprintln(hit.Document.Title, hit.Document.Date, header["from"], header["to"], header["cc"])
 		if got != want+"\n" {
@@ -114,12 +82,8 @@ func TestMailGivesOneBodyAndItsAttachments(t *testing.T) {
 	}
 	k.finds("flags")
 	k.finds("yard", "a.eml#Re: a-b.eml")
-	filtered := k.search(host.SearchRequest{
-		Query: "larch rowan", Mode: "fulltext", Filters: []host.Filter{{Key: "from", Op: "=", Value: "sales@example.org"}},
-	})
-	if got := ids(filtered); !slices.Equal(got, []string{"g.msg"}) {
-		t.Errorf("the filter by sender admits %q", got)
-	}
+	bySender := []host.Filter{{Key: "from", Op: "=", Value: "sales@example.org"}}
+	k.wantIDs(host.SearchRequest{Query: "larch rowan", Mode: "fulltext", Filters: bySender}, "g.msg")
 }
 
 func TestAMessageOfAMailboxKeepsItsCitationAndItsVector(t *testing.T) {
@@ -129,17 +93,17 @@ func TestAMessageOfAMailboxKeepsItsCitationAndItsVector(t *testing.T) {
 	secret := messageOf("Four", "\nfir\n"+privateKey)
 	const name = "Mail/Work.sbd/Timber"
 	k := newKB(t, map[string]string{name: mailboxOf(oak, ash, deleted, secret)})
-	k.expect(k.ingest(hashed, "."), counts{2, 0, 0, 2, 0})
-	before := k.only("elm").Citation
+	k.expect(k.ingest(hashed, "."), counts{processed: 2, embedded: 2})
+	before := k.onlyHit("elm").Citation
 	if text := k.read(before).Text; !strings.HasSuffix(text, "From here on\nnote: elm\nFrom there") {
 		t.Errorf("the first message reads %q", text)
 	}
 
 	k.write(name, mailboxOf(messageOf("Five", "\nmaple"), ash, "Status: RO\n"+oak))
-	k.expect(k.ingest(hashed, "."), counts{3, 0, 0, 1, 0})
+	k.expect(k.ingest(hashed, "."), counts{processed: 3, embedded: 1})
 	k.write(name, mailboxOf(oak))
-	k.expect(k.ingest(hashed, "."), counts{1, 0, 2, 0, 0})
-	if after := k.only("elm").Citation; after != before {
+	k.expect(k.ingest(hashed, "."), counts{processed: 1, removed: 2})
+	if after := k.onlyHit("elm").Citation; after != before {
 		t.Errorf("the citation has changed from %s to %s", before, after)
 	}
 }
@@ -151,9 +115,9 @@ func TestALargeMailboxIsLoadedInPieces(t *testing.T) {
 	k := newKB(t, map[string]string{
 		"a.mbox": mailboxOf(twin, messageOf("Long", padding+"From here on, elm"), twin, messageOf("Last", "\noak")),
 	})
-	k.expect(k.ingest(noModel, "."), counts{4, 0, 0, 0, 0})
-	k.only("elm")
-	k.only("oak")
+	k.expect(k.ingest(keywordsOnly, "."), counts{processed: 4})
+	k.onlyHit("elm")
+	k.onlyHit("oak")
 	first := strings.TrimSuffix(ids(k.search(host.SearchRequest{Query: "ash", Mode: "fulltext"}))[0], " (2)")
 	if text := k.read(first + " (2)").Text; text != "ash" {
 		t.Errorf("the second copy of a message reads %q", text)
@@ -175,12 +139,12 @@ func TestMailThatCannotBeReadSaysWhy(t *testing.T) {
 		"plain.msg":   messageOf("Plain", "\nyew"),
 		"notes.msg":   "just pine",
 	})
-	wantProblems(t, k.ingest(noModel, ".").Errors, map[string]string{
+	wantProblems(t, k.ingest(keywordsOnly, ".").Errors, map[string]string{
 		"smime.eml": "encrypted", "pgp.eml": "encrypted", "cut.eml#a.pdf": "damaged", "cut.msg": "cut short",
 		"junk.eml": "not an e-mail message", "junk.mbox": "not a mailbox",
 	})
 	for _, word := range []string{"willow", "elm", "ash", "fir", "yew", "pine"} {
-		k.only(word)
+		k.onlyHit(word)
 	}
 }
 
@@ -195,9 +159,9 @@ func TestMailWithoutABlankLineKeepsItsText(t *testing.T) {
 		"f.eml": messageOf("F\nwrapped badly", "Content-Transfer-Encoding: quoted-printable\n\nwil=\nlow"),
 		"g.eml": "Content-Transfer-Encoding: base64\n" + messageOf("G\nwrapped badly", "\nbWFwbGU="),
 	})
-	wantProblems(t, k.ingest(noModel, ".").Errors, nil)
+	wantProblems(t, k.ingest(keywordsOnly, ".").Errors, nil)
 	for word := range strings.FieldsSeq("oak ash fir elm pine yew cedar larch hazel willow maple") {
-		k.only(word)
+		k.onlyHit(word)
 	}
 }
 
@@ -207,9 +171,9 @@ func TestAHeaderIsDecodedOnlyOnce(t *testing.T) {
 		"a.eml": "Subject: =?utf-8?q?Caf=C3=A9?=" + rest + "oak",
 		"b.eml": "Subject: Café" + rest + "elm",
 	})
-	k.ingest(noModel, ".")
+	k.ingest(keywordsOnly, ".")
 	for _, word := range []string{"oak", "elm"} {
-		hit := k.only(word)
+		hit := k.onlyHit(word)
 		if got := fmt.Sprint(hit.Document.Title, hit.Metadata["to"]); got != "Café[André a@example.org]" {
 			t.Errorf("the message with %q has %s", word, got)
 		}
@@ -220,18 +184,18 @@ func TestAPrivateKeyInAnEncodedBodyIsKeptOut(t *testing.T) {
 	body := base64.StdEncoding.EncodeToString([]byte("oak\n" + privateKey))
 	secret := messageOf("Key", "Content-Transfer-Encoding: base64\n\n"+body)
 	k := newKB(t, map[string]string{"a.eml": secret, "b.mbox": mailboxOf(secret, messageOf("Hi", "\nelm"))})
-	reply := k.ingest(noModel, ".")
+	reply := k.ingest(keywordsOnly, ".")
 	if got := reasons(reply.Skipped); strings.Count(got, "may hold secrets") != 2 {
 		t.Errorf("these were skipped:\n%s", got)
 	}
 	k.finds("oak")
-	k.only("elm")
+	k.onlyHit("elm")
 }
 
 func TestAnAttachmentWithoutAnExtensionIsKnownByItsContent(t *testing.T) {
 	pdf := pdfOf([]topic{{"Garden", []string{"The walnut stays."}}})
 	k := newKB(t, map[string]string{"a.eml": messageOf("Plan", multipart("mixed", "\nSee it.", attached("plan", pdf)))})
-	k.ingest(noModel, ".")
+	k.ingest(keywordsOnly, ".")
 	k.finds("walnut", "a.eml#plan.pdf")
 }
 
@@ -242,21 +206,22 @@ func TestAMailboxThatIsFreedInPiecesLosesNoMessage(t *testing.T) {
 	k := newKB(t, map[string]string{
 		"a.mbox": mailboxOf(first, messageOf("Two", padding+"ash"), messageOf("Three", "\nelm")),
 	})
-	k.expect(k.ingest(noModel, "."), counts{3, 0, 0, 0, 0})
+	k.expect(k.ingest(keywordsOnly, "."), counts{processed: 3})
 	for _, word := range []string{"oak", "ash", "elm"} {
-		k.only(word)
+		k.onlyHit(word)
 	}
 }
 
 func TestAnUpgradeReadsTheMailThatHadNoLoader(t *testing.T) {
 	k := newKB(t, map[string]string{
 		"a.eml":  messageOf("Hi", "\noak"),
-		"b.pack": packOf("b.eml", messageOf("Ho", "\nelm")),
+		"b.pack": zipOf("b.eml", messageOf("Ho", "\nelm")),
 	})
+	isMail := func(m plugin.Module) bool { return m.Description.Name == "mail" }
 	older := openKB(t, k.dir, func(opts *host.Options) {
-		opts.Modules = slices.DeleteFunc(opts.Modules, func(m plugin.Module) bool { return m.Description.Name == "mail" })
+		opts.Modules = slices.DeleteFunc(opts.Modules, isMail)
 	})
-	skipped := older.ingest(noModel, ".").Skipped
+	skipped := older.ingest(keywordsOnly, ".").Skipped
 	wantProblems(t, skipped, map[string]string{"a.eml": "no loader", "b.pack#b.eml": "no loader"})
-	k.expect(k.ingest(nil, "."), counts{2, 0, 0, 0, 0})
+	k.expect(k.ingest(nil, "."), counts{processed: 2})
 }

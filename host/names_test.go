@@ -9,39 +9,31 @@ import (
 	"github.com/anole/anole/host"
 )
 
-var keywords = settings{"embedder.plugin": "none"}
-
-func (k *kb) delete(names ...string) {
-	k.Helper()
-	_, err := k.Delete(k.Context(), names...)
-	must(k, err)
-}
-
-func (k *kb) syncsQuietly() {
-	k.Helper()
-	if r := k.do(k.Sync(k.Context())); len(r.Warnings) > 0 {
-		k.Errorf("sync warns %q", r.Warnings)
-	}
-}
-
 func TestDeleteNeverTakesANamesake(t *testing.T) {
-	k := newKB(t, map[string]string{"a.md": "oak", "sub/a.md": "oak", "bad.md": "\x00\x01\x02", "sub/bad.md": "oak", "sub/new.md": "oak"})
-	k.ingest(keywords, ".")
+	k := newKB(t, map[string]string{
+		"a.md":       "oak",
+		"sub/a.md":   "oak",
+		"bad.md":     "\x00\x01\x02",
+		"sub/bad.md": "oak",
+		"sub/new.md": "oak",
+	})
+	k.ingest(keywordsOnly, ".")
 	k.write("new.md", "not indexed yet")
 
 	t.Chdir(k.path("sub"))
 	_, err := k.Delete(t.Context(), "a.md")
 	wantCode(t, err, "INVALID_ARGUMENT", k.path("a.md"), k.path("sub/a.md"))
-	model := k.Confine()
-	_, err = model.Delete(t.Context(), "a.md")
+	assistant := k.Confine()
+	_, err = assistant.Delete(t.Context(), "a.md")
 	must(t, err)
-	_, err = model.Delete(t.Context(), "a.md")
+	_, err = assistant.Delete(t.Context(), "a.md")
 	wantCode(t, err, "NOT_FOUND")
 
 	t.Chdir(k.dir)
 	for name, cause := range map[string]string{"a.md": "was deleted", "bad.md": "binary", "new.md": "no document"} {
 		_, err := k.Delete(t.Context(), name)
-		if wantCode(t, err, "NOT_FOUND"); !strings.Contains(err.Error(), cause) {
+		wantCode(t, err, "NOT_FOUND")
+		if !strings.Contains(err.Error(), cause) {
 			t.Errorf("%v does not say %q", err, cause)
 		}
 	}
@@ -50,12 +42,12 @@ func TestDeleteNeverTakesANamesake(t *testing.T) {
 
 func TestDeletedFolderIsForgotten(t *testing.T) {
 	k := newKB(t, map[string]string{"docs/a.md": "oak", "docs/old/b.md": "oak", "private/c.md": "oak"})
-	k.ingest(keywords, "docs", "private")
+	k.ingest(keywordsOnly, "docs", "private")
 	k.delete("private", "docs/old")
 	k.write("private/d.md", "oak")
 	k.syncsQuietly()
 	k.finds("oak", "docs/a.md")
-	_, err := k.Confine().Ingest(t.Context(), host.IngestRequest{Paths: []string{k.path("private")}})
+	_, err := k.Confine().Ingest(t.Context(), k.request(nil, "private"))
 	wantCode(t, err, "OUTSIDE_ROOTS")
 
 	k.ingest(nil, "private")
@@ -65,23 +57,23 @@ func TestDeletedFolderIsForgotten(t *testing.T) {
 func TestMovedPathsLeaveNothingBehind(t *testing.T) {
 	k := newKB(t, map[string]string{"docs/a.md": "oak", "notes/b.md": "elm", "c.md": "yew"})
 	k.ingest(hashed, "docs", "c.md", ".")
-	must(t, os.Rename(k.path("docs"), k.path("manual")))
-	must(t, os.Remove(k.path("c.md")))
-	must(t, os.Rename(k.path("notes"), k.path("diary")))
+	k.rename("docs", "manual")
+	k.remove("c.md")
+	k.rename("notes", "diary")
 	must(t, os.Symlink("diary", k.path("notes")))
-	k.expect(k.ingest(nil, "."), counts{2, 0, 3, 0, 0})
+	k.expect(k.ingest(nil, "."), counts{processed: 2, removed: 3})
 	k.finds("elm", "diary/b.md")
 	k.syncsQuietly()
 }
 
 func TestMissingFolderOutlastsARebuild(t *testing.T) {
 	k := newKB(t, map[string]string{"disk/a.md": "oak", "b.md": "oak"})
-	k.ingest(keywords, "disk", "b.md")
-	must(t, os.RemoveAll(k.path("disk")))
-	must(t, os.Remove(k.path("b.md")))
-	k.do(k.Rebuild(t.Context()))
+	k.ingest(keywordsOnly, "disk", "b.md")
+	k.remove("disk")
+	k.remove("b.md")
+	k.rebuild()
 	k.finds("oak", "disk/a.md")
-	wantWarning(t, k.do(k.Sync(t.Context())).Warnings, "anole delete "+k.path("disk"))
+	wantWarning(t, k.sync().Warnings, "anole delete "+k.path("disk"))
 	k.delete(k.path("disk"))
 	k.syncsQuietly()
 }
@@ -91,7 +83,7 @@ func TestUnlistedFolderIsNotCalledIgnored(t *testing.T) {
 		t.Skip("permissions do not bind this user")
 	}
 	k := newKB(t, map[string]string{"a.md": "oak", "d/b.md": "oak"})
-	k.ingest(keywords, ".")
+	k.ingest(keywordsOnly, ".")
 	must(t, os.Chmod(k.path("d"), 0))
 	defer func() { must(t, os.Chmod(k.path("d"), 0o700)) }()
 	if r := k.ingest(nil, "."); r.DocumentErrors != 1 || len(r.Warnings) > 0 || r.Documents != 2 {
@@ -101,14 +93,15 @@ func TestUnlistedFolderIsNotCalledIgnored(t *testing.T) {
 
 func TestSourceFilterFromTheWorkingFolder(t *testing.T) {
 	k := newKB(t, map[string]string{"a/x.md": "oak", "a/sub/y.md": "oak", "b/z.md": "oak"})
-	k.ingest(keywords, ".")
+	k.ingest(keywordsOnly, ".")
 	t.Chdir(k.path("a"))
 	for source, want := range map[string][]string{
 		".": {"a/sub/y.md", "a/x.md"}, "./sub": {"a/sub/y.md"}, "sub": {"a/sub/y.md"}, "sub/*.md": {"a/sub/y.md"},
 		"../b/*.md": {"b/z.md"}, "b": {"b/z.md"},
 	} {
 		got := ids(k.search(host.SearchRequest{Query: "oak", Source: source}))
-		if slices.Sort(got); !slices.Equal(got, want) {
+		slices.Sort(got)
+		if !slices.Equal(got, want) {
 			t.Errorf("%s: %v", source, got)
 		}
 	}

@@ -4,12 +4,12 @@ import (
 	"archive/zip"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"strings"
 	"testing"
 
 	"github.com/anole/anole/host"
+	"github.com/anole/anole/internal/testenv"
 )
 
 // savedOfficeFiles returns the files that testdata/office describes.
@@ -24,9 +24,7 @@ func savedOfficeFiles(t *testing.T) map[string]string {
 		files[member.Name] = string(data)
 	}
 	for _, name := range []string{"lease.fodt", "costs.fods", "talk.fodp"} {
-		data, err := os.ReadFile("testdata/office/" + name)
-		must(t, err)
-		files[name] = string(data)
+		files[name] = testenv.Read(t, "testdata/office/"+name)
 	}
 	return files
 }
@@ -40,17 +38,20 @@ func TestOldFormatsReadAsTheirModernTwins(t *testing.T) {
 		has        string
 		word, cite string
 	}{
-		{"lease.docx", []string{".doc", ".rtf", ".fodt"}, "~~four~~ two guests, and 10⁶ ml of H₂O.\n", "南向き", "#chunk="},
+		{
+			"lease.docx", []string{".doc", ".rtf", ".fodt"}, "~~four~~ two guests, and 10⁶ ml of H₂O.\n",
+			"南向き", "#chunk=",
+		},
 		{"costs.xlsx", []string{".xls", ".ods", ".fods"}, "Jour: 1 March 2024 | Heure: 10:30", "Київ", "#倉庫:1-2"},
 		{"talk.pptx", []string{".ppt", ".odp", ".fodp"}, "| Séjour | | 창문 두 개 |", "Запасной", "#page=4"},
 	} {
-		want := k.textOf(c.modern)
+		want := k.read(c.modern).Text
 		if !strings.Contains(want, c.has) {
 			t.Errorf("%s lacks %q:\n%s", c.modern, c.has, want)
 		}
 		for _, extension := range c.twins {
 			twin := strings.TrimSuffix(c.modern, path.Ext(c.modern)) + extension
-			if got := k.textOf(twin); got != want {
+			if got := k.read(twin).Text; got != want {
 				t.Errorf("%s reads as\n%s\n\nand %s as\n%s", twin, got, c.modern, want)
 			}
 			hits := k.search(host.SearchRequest{Query: c.word, Mode: "fulltext", Source: twin}).Results
@@ -63,11 +64,9 @@ func TestOldFormatsReadAsTheirModernTwins(t *testing.T) {
 
 func TestTheStyleTitleGivesAnOldFileItsTitle(t *testing.T) {
 	for _, name := range []string{"titled.doc", "titled.rtf"} {
-		data, err := os.ReadFile("testdata/office/" + name)
-		must(t, err)
-		k := newKB(t, map[string]string{name: string(data)})
-		k.ingest(noModel, ".")
-		if got := k.only("walnut").Document.Title; got != "Garden rules" {
+		k := newKB(t, map[string]string{name: testenv.Read(t, "testdata/office/"+name)})
+		k.ingest(keywordsOnly, ".")
+		if got := k.onlyHit("walnut").Document.Title; got != "Garden rules" {
 			t.Errorf("the title of %s is %q", name, got)
 		}
 	}
@@ -85,7 +84,7 @@ func TestOldFormatsAreReadUnderWrongNames(t *testing.T) {
 }
 
 func TestArchivesAndMailAreReadUnderWrongNames(t *testing.T) {
-	archive := packOf("a.md", "oak")
+	archive := zipOf("a.md", "oak")
 	k := newKB(t, map[string]string{
 		"a.docx": archive,
 		"b.pdf":  archive,
@@ -95,14 +94,14 @@ func TestArchivesAndMailAreReadUnderWrongNames(t *testing.T) {
 		"f.eml":  messageOf("Hi", multipart("mixed", "\nSee it.", attached("a.doc", archive))),
 		"g.doc":  mailboxOf(messageOf("Hi", "Content-Transfer-Encoding: base64\n\nZWxt")),
 	})
-	wantProblems(t, k.ingest(noModel, ".").Errors, nil)
+	wantProblems(t, k.ingest(keywordsOnly, ".").Errors, nil)
 	k.finds("oak", "a.docx#a.md", "b.pdf#a.md", "c.xls#a.md", "d.txt#a.md", "e.eml#a.md", "f.eml#a.doc#a.md")
-	k.only("elm")
-	k.expect(k.ingest(nil, "."), counts{0, 8, 0, 0, 0})
+	k.onlyHit("elm")
+	k.expect(k.ingest(nil, "."), counts{unchanged: 8})
 
 	k.write("a.docx", savedOfficeFiles(t)["lease.docx"])
-	k.write("b.pdf", packOf("a.md", "ash"))
-	k.expect(k.ingest(nil, "."), counts{2, 6, 0, 0, 0})
+	k.write("b.pdf", zipOf("a.md", "ash"))
+	k.expect(k.ingest(nil, "."), counts{processed: 2, unchanged: 6})
 	k.finds("oak", "c.xls#a.md", "d.txt#a.md", "e.eml#a.md", "f.eml#a.doc#a.md")
 	k.finds("Zürich", "a.docx")
 	k.finds("ash", "b.pdf#a.md")
@@ -126,14 +125,14 @@ func TestExportsUnderTheNamesOfOffice2003AreRead(t *testing.T) {
 		"c.doc": "MIME-Version: 1.0\n" + multipart("related", page),
 		"d.xls": "<meta charset=utf-8><TABLE><tr><th>Town<th>Size<tr><td>Oslo<td>7</TABLE>",
 	})
-	wantProblems(t, k.ingest(noModel, ".").Errors, nil)
+	wantProblems(t, k.ingest(keywordsOnly, ".").Errors, nil)
 	for name, want := range map[string]string{
 		"a.xls": "# Q1\n\nTown | Size | Day\nTown: Bergen | Day: 2024-03-01",
 		"b.doc": "# Rent\n\nDue monthly\n\nDraft",
 		"c.doc": "Café",
 		"d.xls": "| Oslo | 7 |",
 	} {
-		if got := strings.TrimSpace(k.textOf(name)); !strings.HasSuffix(got, want) {
+		if got := strings.TrimSpace(k.read(name).Text); !strings.HasSuffix(got, want) {
 			t.Errorf("%s reads as %q, want %q", name, got, want)
 		}
 	}
@@ -193,7 +192,7 @@ func TestRTFKeepsWhatItsFormattingMeans(t *testing.T) {
 	k := newKB(t, files)
 	k.ingest(hashed, ".")
 	for name, text := range want {
-		if got := strings.TrimSpace(k.textOf(name)); got != text {
+		if got := strings.TrimSpace(k.read(name).Text); got != text {
 			t.Errorf("%s reads as %q, want %q", files[name], got, text)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"bytes"
 	"io"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -13,7 +12,8 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// zipLoader hands back each member. A comment is the archive's own text, and a member "convert" its conversion.
+// zipLoader reads a *.pack file, which is a ZIP archive, and returns each member as a part. The member "comment" is
+// instead the archive's own text, and "convert" its conversion to Markdown. A file that says "endless" contains itself.
 func zipLoader() sdk.Loader {
 	load := func(_ sdk.Settings, f sdk.File) (docs []sdk.Document, _ error) {
 		if string(f.Data) == "endless" {
@@ -26,8 +26,11 @@ func zipLoader() sdk.Loader {
 		for _, member := range archive.File {
 			r, _ := member.Open()
 			data, _ := io.ReadAll(r)
-			doc := sdk.Document{Part: &sdk.Part{Name: member.Name, Data: data}, Metadata: map[string]any{"packed": true}}
-			doc.Date = time.Date(2021, 5, 4, 0, 0, 0, 0, time.UTC)
+			doc := sdk.Document{
+				Part:     &sdk.Part{Name: member.Name, Data: data},
+				Metadata: map[string]any{"packed": true},
+				Date:     time.Date(2021, 5, 4, 0, 0, 0, 0, time.UTC),
+			}
 			switch member.Name {
 			case "comment":
 				doc = sdk.Document{Text: string(data)}
@@ -41,32 +44,13 @@ func zipLoader() sdk.Loader {
 	return sdk.Loader{Info: sdk.Info{Name: "pack"}, Match: []string{"*.pack"}, Load: load}
 }
 
-// packOf takes pairs of a name and a content.
-func packOf(members ...string) string {
-	var out strings.Builder
-	w := zip.NewWriter(&out)
-	for member := range slices.Chunk(members, 2) {
-		f, _ := w.Create(member[0]) // A builder cannot fail.
-		_, _ = io.WriteString(f, member[1])
-	}
-	_ = w.Close()
-	return out.String()
-}
-
-func reasons(problems []host.Problem) (text string) {
-	for _, p := range problems {
-		text += p.Source + ": " + p.Reason + "\n"
-	}
-	return text
-}
-
 func TestPartsAreCitedReadAndFiltered(t *testing.T) {
 	k := newKB(t, map[string]string{
-		"a.pack": packOf("comment", "oak note", "notes/a.md", "# Elm\n\noak elm", "notes/a.md", "oak twin",
-			`..\in.pack`, packOf("plan.book", "one:ash|oak yew")),
-		"b.pack": packOf("convert", "# Fir\n\noak fir"),
+		"a.pack": zipOf("comment", "oak note", "notes/a.md", "# Elm\n\noak elm", "notes/a.md", "oak twin",
+			`..\in.pack`, zipOf("plan.book", "one:ash|oak yew")),
+		"b.pack": zipOf("convert", "# Fir\n\noak fir"),
 	})
-	k.expect(k.ingest(hashed, "."), counts{5, 0, 0, 6, 0})
+	k.expect(k.ingest(hashed, "."), counts{processed: 5, embedded: 6})
 	for word, want := range map[string]string{
 		"note": "a.pack#chunk=0", "elm": "a.pack#notes/a.md:1-3", "twin": "a.pack#notes/a.md (2):1-1",
 		"yew": "a.pack#in.pack#plan.book#one#page=2", "fir": "b.pack:1-3",
@@ -79,33 +63,42 @@ func TestPartsAreCitedReadAndFiltered(t *testing.T) {
 			t.Errorf("%s has inherited nothing: %+v", word, hit)
 		}
 	}
-	for source, want := range map[string]int{"a.pack#notes/a.md": 1, "a.pack#notes": 2, "a.pack#in.pack": 1, "a.pack": 4} {
+	for source, want := range map[string]int{
+		"a.pack#notes/a.md": 1, "a.pack#notes": 2, "a.pack#in.pack": 1, "a.pack": 4,
+	} {
 		within := k.search(host.SearchRequest{Query: "oak", Mode: "fulltext", Source: source}).Results
 		without := k.search(host.SearchRequest{Query: "oak", Mode: "fulltext", ExcludeSource: source}).Results
 		listed, err := k.List(t.Context(), host.ListRequest{Source: source})
 		must(t, err)
 		if len(within) != want || len(without) != 5-want || len(listed.Documents) != want {
-			t.Errorf("%s admits %d, excludes all but %d, and lists %d", source, len(within), len(without), len(listed.Documents))
+			t.Errorf("%s admits %d, excludes all but %d, and lists %d",
+				source, len(within), len(without), len(listed.Documents))
 		}
 	}
-	k.expect(k.ingest(hashed, "."), counts{0, 5, 0, 0, 0})
-	_, err := k.Delete(t.Context(), "a.pack")
-	must(t, err)
+	k.expect(k.ingest(hashed, "."), counts{unchanged: 5})
+	k.delete("a.pack")
 	k.finds("oak", "b.pack")
 }
 
 func TestAPartFailsOrIsSkippedAlone(t *testing.T) {
-	key := "-----BEGIN PRIV" + "ATE KEY-----\n" + strings.Repeat("A", 64)
 	big := strings.Repeat("x ", 450_000)
 	k := newKB(t, map[string]string{
 		".anoleignore": "drafts/\n",
-		"a.pack": packOf("good.md", "oak", "later.md", "walnut", "bad.pack", "junk", "loop.pack", "endless", "a.bin", "oak",
-			".hidden/a.md", "oak", "passwords.csv", "oak,1", "drafts/a.md", "oak", "key.txt", "oak "+key, "huge.txt", big+big,
-			"1.txt", big, "2.txt", big, "3.txt", big, "4.txt", big, "5.txt", big),
+		"a.pack": zipOf(
+			"good.md", "oak", "later.md", "walnut",
+			// These are skipped.
+			"a.bin", "oak", ".hidden/a.md", "oak", "passwords.csv", "oak,1", "drafts/a.md", "oak",
+			"key.txt", "oak "+privateKey,
+			// These fail, but for 1.txt to 4.txt. With 5.txt, the parts together are too large.
+			"bad.pack", "junk", "loop.pack", "endless", "huge.txt", big+big,
+			"1.txt", big, "2.txt", big, "3.txt", big, "4.txt", big, "5.txt", big,
+		),
 	})
 	for range 2 {
 		reply := k.ingest(settings{"embedder.plugin": "none", "max_file_mb": 1}, ".")
-		for _, want := range []string{"#bad.pack: ", "#again.pack: it lies over 6", "#huge.txt: too large", "#5.txt: too large"} {
+		for _, want := range []string{
+			"#bad.pack: ", "#again.pack: it lies over 6", "#huge.txt: too large", "#5.txt: too large",
+		} {
 			if !strings.Contains(reasons(reply.Errors), want) || len(reply.Errors) != 4 {
 				t.Errorf("%q is not among the errors:\n%s", want, reasons(reply.Errors))
 			}
@@ -117,19 +110,20 @@ func TestAPartFailsOrIsSkippedAlone(t *testing.T) {
 	k.finds("oak", "a.pack#good.md")
 
 	k.write(".anoleignore", "later.md\n")
-	k.do(k.Sync(t.Context()))
+	k.sync()
 	k.finds("walnut")
 	k.finds("oak", "a.pack#drafts/a.md", "a.pack#good.md")
-	if !onCluster && k.isOnDisk("walnut") {
+	if k.isOnDisk("walnut") {
 		t.Error("a part that is now ignored is still on the disk")
 	}
 }
 
 func TestEachFileTypeMayHaveItsChunker(t *testing.T) {
 	text := strings.Repeat("oak ", 100)
-	k := newKB(t, map[string]string{"a.log": text, "a.md": text, "a.pack": packOf("b.LOG", text)})
+	k := newKB(t, map[string]string{"a.log": text, "a.md": text, "a.pack": zipOf("b.LOG", text)})
 	k.ingest(hashed, ".")
-	reply := k.ingest(settings{"chunkers.words.match": "*.log", "chunkers.words.size": 50, "chunkers.words.overlap": 0}, ".")
+	forLogs := settings{"chunkers.words.match": "*.log", "chunkers.words.size": 50, "chunkers.words.overlap": 0}
+	reply := k.ingest(forLogs, ".")
 	if reply.DocumentsProcessed != 2 || reply.DocumentsUnchanged != 1 {
 		t.Errorf("%+v", reply)
 	}
@@ -142,33 +136,31 @@ func TestEachFileTypeMayHaveItsChunker(t *testing.T) {
 
 func TestAFileIsReadAgainWhenTheLoaderThatPassedItOnChanges(t *testing.T) {
 	k := newKB(t, map[string]string{"a.csv": "<!DOCTYPE html><html><p>oak</p></html>"})
-	k.expect(k.ingest(hashed, "."), counts{1, 0, 0, 1, 0})
-	k.expect(k.ingest(hashed, "."), counts{0, 1, 0, 0, 0})
-	k.expect(k.ingest(settings{"loaders.table.separator": ";"}, "."), counts{1, 0, 0, 0, 0})
+	k.expect(k.ingest(hashed, "."), counts{processed: 1, embedded: 1})
+	k.expect(k.ingest(hashed, "."), counts{unchanged: 1})
+	k.expect(k.ingest(settings{"loaders.table.separator": ";"}, "."), counts{processed: 1})
 }
 
 func TestANewRuleReachesThePartsOfAFileThatIsNotLoadedAgain(t *testing.T) {
-	pack := packOf("a.md", "oak", "b.md", "oak", "drafts/c.md", "oak zq7xk9")
+	pack := zipOf("a.md", "oak", "b.md", "oak", "drafts/c.md", "oak zq7xk9")
 	k := newKB(t, map[string]string{"broken.pack": pack, "thinned.pack": pack})
 	k.ingest(hashed, ".")
-	_, err := k.Delete(t.Context(), "thinned.pack#a.md")
-	must(t, err)
+	k.delete("thinned.pack#a.md")
 	k.write("broken.pack", "junk")
 	k.write(".anoleignore", "drafts/\n")
 	for range 2 {
-		k.do(k.Sync(t.Context()))
+		k.sync()
 		k.finds("oak", "broken.pack#a.md", "broken.pack#b.md", "thinned.pack#b.md")
 	}
-	if !onCluster && k.isOnDisk("zq7xk9") {
+	if k.isOnDisk("zq7xk9") {
 		t.Error("the text of the ignored parts is on the disk")
 	}
 }
 
 func TestDeletingAPartTakesThoseWithinIt(t *testing.T) {
-	mail := packOf("comment", "oak note", "plan.md", "oak plan")
-	k := newKB(t, map[string]string{"a.pack": packOf("mail.pack", mail, "mail.pack.md", "oak")})
+	mail := zipOf("comment", "oak note", "plan.md", "oak plan")
+	k := newKB(t, map[string]string{"a.pack": zipOf("mail.pack", mail, "mail.pack.md", "oak")})
 	k.ingest(hashed, ".")
-	_, err := k.Delete(t.Context(), "a.pack#mail.pack")
-	must(t, err)
+	k.delete("a.pack#mail.pack")
 	k.finds("oak", "a.pack#mail.pack.md")
 }

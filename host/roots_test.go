@@ -25,16 +25,10 @@ func oaks(t *testing.T, names ...string) *kb {
 	return k
 }
 
-// mention names a path in passing, as a search does.
+// mention ingests a path as "anole search QUERY PATH" does: without the user having asked for an ingest.
 func (k *kb) mention(name string, exclude ...string) {
 	k.Helper()
-	k.do(k.Ingest(k.Context(), host.IngestRequest{Paths: []string{k.path(name)}, Exclude: exclude, Unattended: true}))
-}
-
-func (k *kb) isRefused(name string) {
-	k.Helper()
-	_, err := k.Ingest(k.Context(), host.IngestRequest{Paths: []string{k.path(name)}})
-	wantCode(k.T, err, "OUTSIDE_ROOTS")
+	k.run(host.IngestRequest{Paths: []string{k.path(name)}, Exclude: exclude, Unattended: true})
 }
 
 // storeRoots replaces the roots, to give a database those that an earlier release wrote.
@@ -55,8 +49,14 @@ func (k *kb) storeRoots(roots ...backend.Root) {
 
 func TestSubfolderThatBecomesIgnoredGoes(t *testing.T) {
 	for name, share := range map[string]func(*kb){
-		"searched":       func(k *kb) { k.ingest(nil, "n"); k.mention("n/sub") },
-		"ingested first": func(k *kb) { k.ingest(nil, "n/sub"); k.ingest(nil, "n") },
+		"searched": func(k *kb) {
+			k.ingest(nil, "n")
+			k.mention("n/sub")
+		},
+		"ingested first": func(k *kb) {
+			k.ingest(nil, "n/sub")
+			k.ingest(nil, "n")
+		},
 		"given as a root": func(k *kb) {
 			k.ingest(nil, "n")
 			k.assistant(k.path("n/sub")).ingest(nil, "n/sub")
@@ -67,7 +67,7 @@ func TestSubfolderThatBecomesIgnoredGoes(t *testing.T) {
 			k.write("n/.gitignore", "*.private.md")
 			share(k)
 			k.write("n/.gitignore", "*.private.md\nsub/")
-			k.do(k.Sync(t.Context()))
+			k.sync()
 			k.finds("oak")
 			k.assistant().isRefused("n/sub/b.md")
 
@@ -84,8 +84,8 @@ func TestFolderNamedInSpiteOfARuleStays(t *testing.T) {
 	k.write("n/.gitignore", "build/")
 	k.ingest(nil, "n/build", "n/.notes", "n/other")
 	k.ingest(nil, "n")
-	k.do(k.Ingest(t.Context(), host.IngestRequest{Paths: []string{k.path("n")}, Include: []string{"docs/**"}}))
-	k.do(k.Sync(t.Context()))
+	k.run(host.IngestRequest{Paths: []string{k.path("n")}, Include: []string{"docs/**"}})
+	k.sync()
 	k.finds("oak", "n/.notes/b.md", "n/build/a.md", "n/other/c.md")
 }
 
@@ -125,7 +125,7 @@ func TestEarlierReleasesExclusionReachesASubfolder(t *testing.T) {
 		backend.Root{Source: "n/sub", ByUser: true},
 		backend.Root{Source: "n", ByUser: true, Exclude: []string{"priv"}},
 	)
-	k.do(k.Sync(t.Context()))
+	k.sync()
 	k.finds("oak", "n/sub/b.md")
 }
 
@@ -144,7 +144,7 @@ func TestEarlierReleasesToolFilesAreJudgedWithTheirFolders(t *testing.T) {
 		roots = append(roots, backend.Root{Source: backend.Name(filepath.ToSlash(k.path("../" + name)))})
 	}
 	k.storeRoots(roots...)
-	k.do(k.Sync(t.Context()))
+	k.sync()
 	k.finds("oak", string(roots[3].Source), string(roots[2].Source))
 }
 
@@ -156,7 +156,7 @@ func TestServersGlobsBindItsAssistant(t *testing.T) {
 		server.isRefused(name)
 	}
 	server.ingest(nil, "b", ".")
-	k.do(k.Sync(t.Context()))
+	k.sync()
 	k.finds("oak", "a.md", "b/c.md")
 
 	k.exclude(".")
@@ -169,7 +169,7 @@ func TestServersExclusionHoldsInsideTheUsersRoot(t *testing.T) {
 	k.write("n/{b}[1]/priv/q.md", "oak")
 	server := &kb{t, k.Limit(nil, []string{"priv"}).Confine(k.path("n/{b}[1]")), k.dir}
 	server.ingest(nil, "n/{b}[1]")
-	k.do(k.Sync(t.Context()))
+	k.sync()
 	k.finds("oak", "n/priv/a.md", "n/{b}[1]/c.md")
 }
 
@@ -178,7 +178,7 @@ func TestAssistantCannotBringBackADeletedFolder(t *testing.T) {
 	t.Chdir(k.dir)
 	k.ingest(nil, "n", "m")
 	k.delete("m")
-	k.do(k.Rebuild(t.Context()))
+	k.rebuild()
 	k.write("m/new.md", "oak")
 	for _, name := range []string{"m/b.md", "m", "."} {
 		k.assistant().ingest(nil, name)
@@ -191,9 +191,9 @@ func TestAssistantCannotBringBackADeletedFolder(t *testing.T) {
 func TestNamedFileReturnsInsideAWatchedFolder(t *testing.T) {
 	k := newKB(t, map[string]string{"n/.gitignore": "todo.md", "n/todo.md": "oak"})
 	k.follow("n", "n/todo.md")
-	must(t, os.Remove(k.path("n/todo.md")))
+	k.remove("n/todo.md")
 	k.comesToFind("oak")
-	k.do(k.Sync(t.Context()))
+	k.sync()
 	k.write("n/todo.md", "elm")
 	k.comesToFind("elm", "n/todo.md")
 }
@@ -208,7 +208,7 @@ func TestGitIsAskedOncePerRepository(t *testing.T) {
 	k.write("bin/git", "#!/bin/sh\necho \"$*\" >> \"$0.calls\"\n")
 	must(t, os.Chmod(k.path("bin/git"), 0o700))
 	t.Setenv("PATH", k.path("bin"))
-	k.do(k.Sync(t.Context()))
+	k.sync()
 	if calls, _ := os.ReadFile(k.path("bin/git.calls")); strings.Count(string(calls), "\n") != 2 {
 		t.Errorf("want one call for the configuration and one for the files, got:\n%s", calls)
 	}

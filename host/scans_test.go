@@ -9,14 +9,13 @@ import (
 	"github.com/anole/anole/internal/testenv"
 )
 
+// A scan is read again when tesseract arrives or gains a language, and keeps its text when tesseract goes.
 func TestScansFollowTheToolsOfTheMachine(t *testing.T) {
 	needsFolder(t)
 	install := testenv.Tesseract(t, "eng")
-	data, err := os.ReadFile("../plugins/pdf/testdata/french.tif")
-	must(t, err)
-	scan := string(data)
+	scan := testenv.Read(t, "../plugins/pdf/testdata/french.tif")
 	withTesseract := os.Getenv("PATH")
-	k := newKB(t, map[string]string{"a.pack": packOf("scan.tif", scan, "a.md", "oak")})
+	k := newKB(t, map[string]string{"a.pack": zipOf("scan.tif", scan, "a.md", "oak")})
 	// Workers keep the PATH that they were started with, so another needs a new engine.
 	restart := func(path string) {
 		t.Setenv("PATH", path)
@@ -24,7 +23,7 @@ func TestScansFollowTheToolsOfTheMachine(t *testing.T) {
 	}
 	sync := func(processed int) *host.IngestReply {
 		t.Helper()
-		reply := k.do(k.Sync(t.Context()))
+		reply := k.sync()
 		if reply.DocumentsProcessed != processed {
 			t.Fatalf("want %d documents processed, got %+v", processed, reply)
 		}
@@ -45,9 +44,9 @@ func TestScansFollowTheToolsOfTheMachine(t *testing.T) {
 	sync(0)
 
 	restart(withTesseract)
-	k.do(k.Ingest(t.Context(), host.IngestRequest{Settings: settings{"loaders.ocr.enabled": false}}))
+	k.ingest(settings{"loaders.ocr.enabled": false})
 	sync(0)
-	k.do(k.Ingest(t.Context(), host.IngestRequest{Settings: settings{"loaders.ocr.enabled": true}}))
+	k.ingest(settings{"loaders.ocr.enabled": true})
 	if reply := sync(2); len(reply.Errors) > 0 {
 		t.Fatalf("%+v", reply)
 	}
@@ -61,11 +60,11 @@ func TestScansFollowTheToolsOfTheMachine(t *testing.T) {
 
 	restart(t.TempDir())
 	sync(0)
-	k.write("a.pack", packOf("scan.tif", scan, "a.md", "elm"))
+	k.write("a.pack", zipOf("scan.tif", scan, "a.md", "elm"))
 	sync(2)
-	must(t, os.Rename(k.path("a.pack"), k.path("b.pack")))
+	k.rename("a.pack", "b.pack")
 	sync(2)
-	if reply := k.do(k.Rebuild(t.Context())); len(reply.Errors) > 0 {
+	if reply := k.rebuild(); len(reply.Errors) > 0 {
 		t.Fatalf("%+v", reply)
 	}
 	k.finds("facture", "b.pack#scan.tif")

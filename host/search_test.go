@@ -22,10 +22,12 @@ func TestCitationsAreExact(t *testing.T) {
 	}
 	k.ingest(settings{"chunker.plugin": "structure"}, ".")
 	r := k.search(host.SearchRequest{Query: "elm"}).Results[0]
-	if r.Citation != "a.md:12-14" || !slices.Equal(r.Headings, []string{"Forest", "About elm"}) || r.Document.Title != "Trees" || r.Chunk != 1 {
+	if r.Citation != "a.md:12-14" || !slices.Equal(r.Headings, []string{"Forest", "About elm"}) ||
+		r.Document.Title != "Trees" || r.Chunk != 1 {
 		t.Errorf("%+v", r)
 	}
-	if r := k.search(host.SearchRequest{Query: "ok"}).Results[0]; r.Citation != "short.txt:1-1" || r.Document.Title != "short" {
+	r = k.search(host.SearchRequest{Query: "ok"}).Results[0]
+	if r.Citation != "short.txt:1-1" || r.Document.Title != "short" {
 		t.Errorf("%+v", r)
 	}
 }
@@ -33,55 +35,63 @@ func TestCitationsAreExact(t *testing.T) {
 func TestPagesAndSeveralDocumentsInAFile(t *testing.T) {
 	filler := strings.Repeat("Leaves fall. ", 60)
 	k := newKB(t, map[string]string{"a.book": "one:" + filler + "|oak " + filler + "\ntwo:elm\n"})
-	k.expect(k.ingest(hashed, "."), counts{2, 0, 0, 3, 0})
+	k.expect(k.ingest(hashed, "."), counts{processed: 2, embedded: 3})
 	r := k.search(host.SearchRequest{Query: "oak", ContentType: "book"}).Results[0]
 	if r.Citation != "a.book#one#page=2" || r.Page != 2 || r.Lines != [2]int{} || r.Document.DocID != "a.book#one" {
 		t.Errorf("%+v", r)
 	}
 	_, err := k.Read(t.Context(), host.ReadRequest{Source: "a.book"})
 	wantCode(t, err, "INVALID_ARGUMENT", "a.book#one", "a.book#two")
-	_, err = k.Delete(t.Context(), "a.book#one")
-	must(t, err)
-	k.do(k.Rebuild(t.Context()))
+	k.delete("a.book#one")
+	k.rebuild()
 	k.finds("oak")
 	k.finds("elm", "a.book#two")
 }
 
+// A request or the database chooses the reranker, and one that fails leaves the first order.
 func TestReranking(t *testing.T) {
-	k := newKB(t, map[string]string{"1.md": "oak", "2.md": "an oak in a field", "3.md": "the tallest oak that stands in the whole valley"})
+	k := newKB(t, map[string]string{
+		"1.md": "oak",
+		"2.md": "an oak in a field",
+		"3.md": "the tallest oak that stands in the whole valley",
+	})
 	k.ingest(hashed, ".")
 	first := ids(k.search(host.SearchRequest{Query: "oak"}))
 
 	reply := k.search(host.SearchRequest{Query: "oak", RerankStrategy: "longest", TopK: 1, Explain: true})
-	if r := reply.Results[0]; reply.RerankingStrategy != "longest" || r.Document.DocID != "3.md" || r.Score != 0.47 || r.Explain["length"] != 47 || first[0] == "3.md" {
+	r := reply.Results[0]
+	hasMovedUp := r.Document.DocID == "3.md" && first[0] != "3.md"
+	if !hasMovedUp || reply.RerankingStrategy != "longest" || r.Score != 0.47 || r.Explain["length"] != 47 {
 		t.Errorf("%+v after %v", reply, first)
 	}
 	reply = k.search(host.SearchRequest{Query: "oak", RerankStrategy: "broken"})
-	if wantWarning(t, reply.Warnings, "no idea about oak"); reply.RerankingStrategy != "disabled" || !slices.Equal(ids(reply), first) {
+	wantWarning(t, reply.Warnings, "no idea about oak")
+	if reply.RerankingStrategy != "disabled" || !slices.Equal(ids(reply), first) {
 		t.Errorf("%+v", reply)
 	}
 	_, err := k.Search(t.Context(), host.SearchRequest{Query: "oak", RerankStrategy: "nope"})
 	wantCode(t, err, "INVALID_ARGUMENT")
 
 	k.ingest(settings{"reranker.plugin": "shortest"})
-	if reply = k.search(host.SearchRequest{Query: "valley oak", MinScore: 0.8}); !slices.Equal(ids(reply), []string{"1.md", "2.md"}) {
-		t.Errorf("by the database's setting: %+v", reply)
-	}
-	if reply = k.search(host.SearchRequest{Query: "oak", Rerank: new(false)}); reply.RerankingStrategy != "disabled" {
+	k.wantIDs(host.SearchRequest{Query: "valley oak", MinScore: 0.8}, "1.md", "2.md")
+	reply = k.search(host.SearchRequest{Query: "oak", Rerank: new(false)})
+	if reply.RerankingStrategy != "disabled" {
 		t.Errorf("switched off: %+v", reply)
 	}
 }
 
 func TestReadAndList(t *testing.T) {
 	k := newKB(t, map[string]string{"x/a.md": "é1 é2 é3 é4 é5 é6 é7", "y/a.md": "oak", "y/b.md": "elm"})
-	k.ingest(settings{"embedder.plugin": "none", "chunker.plugin": "words", "chunker.size": 3, "chunker.overlap": 1}, ".")
+	k.ingest(settings{"chunker.plugin": "words", "chunker.size": 3, "chunker.overlap": 1, "embedder.plugin": "none"})
+	k.ingest(nil, ".")
 	for want, req := range map[string]host.ReadRequest{
 		"é3 é4 é5":       {Source: "x/a.md", Chunk: new(1)},
 		"é1 é2 é3 é4 é5": {Source: k.path("x/a.md"), Chunk: new(0), Context: 1},
 		"é2 é":           {Source: "x/a.md", Offset: 3, MaxChars: 4},
 		"elm":            {Source: "b.md"},
 	} {
-		if r, err := k.Read(t.Context(), req); err != nil || r.Text != want || r.NextOffset != req.Offset+req.MaxChars {
+		r, err := k.Read(t.Context(), req)
+		if err != nil || r.Text != want || r.NextOffset != req.Offset+req.MaxChars {
 			t.Errorf("%+v gave %+v, %v", req, r, err)
 		}
 	}
@@ -90,15 +100,7 @@ func TestReadAndList(t *testing.T) {
 	_, err = k.Read(t.Context(), host.ReadRequest{Source: "a.md"})
 	wantCode(t, err, "INVALID_ARGUMENT", "x/a.md", "y/a.md")
 
-	var listed []string
-	for req := (host.ListRequest{Source: "y", Limit: 1}); ; {
-		page, err := k.List(t.Context(), req)
-		must(t, err)
-		listed = append(listed, page.Documents[0].DocID)
-		if req.Cursor = page.NextCursor; req.Cursor == "" {
-			break
-		}
-	}
+	listed := k.listAll(host.ListRequest{Source: "y", Limit: 1})
 	if !slices.Equal(listed, []string{"y/a.md", "y/b.md"}) {
 		t.Errorf("listed %v", listed)
 	}

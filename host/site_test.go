@@ -20,8 +20,8 @@ import (
 	"github.com/anole/anole/plugins/stock"
 )
 
-// website is a server whose files a test can change. One that is a number is answered with that status, and one that
-// starts with "-> " with a redirect. ORIGIN stands for the server's own.
+// A website is a server whose files a test can change. A file that says "404" is answered with that status, and one
+// that says "-> /a" with a redirect. ORIGIN in a file stands for the server's URL.
 type website struct {
 	url string
 	// validator is "etag", "time" or "". Token, if set, is needed for every request.
@@ -97,7 +97,8 @@ func webPage(text string, links ...string) string {
 		`<p>An animal: %s.</p></section></main></body></html>`, menu.String(), text)
 }
 
-func headed(head, page string) string {
+// withHead adds a head element to a page.
+func withHead(head, page string) string {
 	return strings.Replace(page, "<body>", "<head>"+head+"</head><body>", 1)
 }
 
@@ -113,6 +114,7 @@ func (k *kb) hasPages(s *website, paths ...string) {
 	k.finds("animal", want...)
 }
 
+// A sync follows new, changed and removed pages, and downloads none again that the server says is unchanged.
 func TestASiteIsFollowed(t *testing.T) {
 	for _, validator := range []string{"etag", "time", ""} {
 		t.Run(validator, func(t *testing.T) {
@@ -123,7 +125,7 @@ func TestASiteIsFollowed(t *testing.T) {
 			})
 			s.validator = validator
 			k := openKB(t, newKB(t, nil).dir, inSandbox)
-			k.expect(k.do(k.tryAddress(s.url+"/docs/")), counts{3, 0, 0, 0, 0})
+			k.expect(k.ingestAddress(s.url+"/docs/"), counts{processed: 3})
 			k.finds("signpost")
 			if _, sent := s.log(); len(sent) != 3 {
 				t.Errorf("the first ingest has downloaded %q", sent)
@@ -134,7 +136,7 @@ func TestASiteIsFollowed(t *testing.T) {
 				t.Errorf("the citation %s: %v", citation, err)
 			}
 
-			k.syncs(counts{0, 3, 0, 0, 0})
+			k.syncExpecting(counts{unchanged: 3})
 			if _, sent := s.log(); validator != "" && len(sent) > 0 {
 				t.Errorf("the second sync has downloaded %q", sent)
 			}
@@ -143,7 +145,7 @@ func TestASiteIsFollowed(t *testing.T) {
 			s.set("/docs/new.html", webPage("heron"))
 			s.set("/docs/later.html", webPage("egret"))
 			s.set("/docs/b.html", "")
-			k.syncs(counts{3, 1, 1, 0, 0})
+			k.syncExpecting(counts{processed: 3, unchanged: 1, removed: 1})
 			k.hasPages(s, "/docs/", "/docs/a.html", "/docs/new.html", "/docs/later.html")
 			k.finds("otter")
 		})
@@ -157,10 +159,10 @@ func TestEndlessLinksEndAtTheLimit(t *testing.T) {
 	}))
 	defer server.Close()
 	k := openKB(t, newKB(t, nil).dir, inSandbox)
-	reply := k.do(k.tryAddress(server.URL+"/calendar/", func(r *host.IngestRequest) { r.MaxPages = 12 }))
-	k.expect(reply, counts{12, 0, 0, 0, 0})
+	reply := k.ingestAddress(server.URL+"/calendar/", func(r *host.IngestRequest) { r.MaxPages = 12 })
+	k.expect(reply, counts{processed: 12})
 	wantWarning(t, reply.Warnings, "limit of 12 pages")
-	wantWarning(t, k.syncs(counts{0, 12, 0, 0, 0}).Warnings, "limit of 12 pages")
+	wantWarning(t, k.syncExpecting(counts{unchanged: 12}).Warnings, "limit of 12 pages")
 }
 
 func TestWhichPagesOfASiteAreTaken(t *testing.T) {
@@ -179,10 +181,10 @@ func TestWhichPagesOfASiteAreTaken(t *testing.T) {
 		"/docs/notes.md":          "An animal: stoat.",
 		"/docs/old.html":          "-> a.html",
 		"/docs/away.html":         "-> " + other.url,
-		"/docs/copy.html":         headed(`<link rel="canonical" href="a.html">`, webPage("otter")),
-		"/docs/wrong.html":        headed(`<link rel="canonical" href="/docs/">`, webPage("weasel")),
-		"/docs/hub.html":          headed(`<meta name="robots" content="noindex">`, webPage("hub", "end.html")),
-		"/docs/end.html":          headed(`<meta name="robots" content="nofollow">`, webPage("end", "beyond.html")),
+		"/docs/copy.html":         withHead(`<link rel="canonical" href="a.html">`, webPage("otter")),
+		"/docs/wrong.html":        withHead(`<link rel="canonical" href="/docs/">`, webPage("weasel")),
+		"/docs/hub.html":          withHead(`<meta name="robots" content="noindex">`, webPage("hub", "end.html")),
+		"/docs/end.html":          withHead(`<meta name="robots" content="nofollow">`, webPage("end", "beyond.html")),
 		"/docs/bucket/index.html": webPage("vole"),
 		"/docs/orphan.html":       webPage("heron"),
 	})
@@ -193,7 +195,7 @@ func TestWhichPagesOfASiteAreTaken(t *testing.T) {
 	s.set("/map.xml.gz", packed.String())
 
 	k := newKB(t, nil)
-	k.expect(k.do(k.tryAddress(s.url+"/docs")), counts{7, 0, 0, 0, 0})
+	k.expect(k.ingestAddress(s.url+"/docs"), counts{processed: 7})
 	k.hasPages(s, "/docs/", "/docs/a.html", "/docs/notes.md", "/docs/wrong.html", "/docs/end.html",
 		"/docs/bucket/index.html", "/docs/orphan.html")
 	asked, _ := s.log()
@@ -205,12 +207,12 @@ func TestWhichPagesOfASiteAreTaken(t *testing.T) {
 	if asked, _ := other.log(); len(asked) > 0 {
 		t.Errorf("another origin was asked for %q", asked)
 	}
-	k.syncs(counts{0, 7, 0, 0, 0})
+	k.syncExpecting(counts{unchanged: 7})
 
 	// What is newly allowed is found through a page that has not changed, and what is newly forbidden goes.
 	s.set("/docs/secret.html", webPage("mole"))
 	s.set("/robots.txt", "User-agent: anole\nDisallow: /docs/wrong")
-	k.syncs(counts{1, 6, 1, 0, 0})
+	k.syncExpecting(counts{processed: 1, unchanged: 6, removed: 1})
 }
 
 func TestAnOutageRemovesNothing(t *testing.T) {
@@ -222,25 +224,25 @@ func TestAnOutageRemovesNothing(t *testing.T) {
 	}
 	s := newWebsite(t, maps.Clone(files))
 	k := newKB(t, nil)
-	k.expect(k.do(k.tryAddress(s.url)), counts{13, 0, 0, 0, 0})
+	k.expect(k.ingestAddress(s.url), counts{processed: 13})
 
 	s.set("/llms.txt", "- [Page](/1.html)")
 	s.set("/sitemap.xml", "<urlset><url><loc>ORIGIN/1.html</loc></url><url><lo")
-	wantWarning(t, k.syncs(counts{0, 13, 0, 0, 0}).Warnings, "sitemap")
+	wantWarning(t, k.syncExpecting(counts{unchanged: 13}).Warnings, "sitemap")
 	s.set("/3.html", "500")
-	k.syncs(counts{0, 12, 0, 0, 1})
+	k.syncExpecting(counts{unchanged: 12, failed: 1})
 	for _, answer := range []string{"503", "404", "403"} {
 		for path := range files {
 			s.set(path, answer)
 		}
-		k.syncs(counts{0, 0, 0, 0, 1})
+		k.syncExpecting(counts{failed: 1})
 	}
 	s.set("/", files["/"])
 	for i := range 12 {
 		s.set(fmt.Sprintf("/%d.html", i), "-> /")
 	}
-	wantWarning(t, k.syncs(counts{0, 1, 0, 0, 0}).Warnings, "outage")
-	k.expect(k.do(k.tryAddress(s.url)), counts{0, 1, 12, 0, 0})
+	wantWarning(t, k.syncExpecting(counts{unchanged: 1}).Warnings, "outage")
+	k.expect(k.ingestAddress(s.url), counts{unchanged: 1, removed: 12})
 }
 
 func TestAStartThatLeadsElsewhereNamesTheURLToUse(t *testing.T) {
@@ -260,7 +262,7 @@ func TestAStrangersAddressIsNotFetched(t *testing.T) {
 	s.token = "a-token-for-tests"
 	t.Setenv("DOCS_TOKEN", s.token)
 	k := newKB(t, nil)
-	k.do(k.tryAddress(s.url, func(r *host.IngestRequest) { r.TokenEnv = new("DOCS_TOKEN") }))
+	k.ingestAddress(s.url, func(r *host.IngestRequest) { r.TokenEnv = new("DOCS_TOKEN") })
 	if k.isOnDisk(s.token) {
 		t.Error("the token is stored")
 	}
@@ -269,8 +271,8 @@ func TestAStrangersAddressIsNotFetched(t *testing.T) {
 	s.log()
 
 	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
-	wantWarning(t, k.syncs(counts{}).Warnings, "anole trust")
-	k.do(k.Rebuild(k.Context()))
+	wantWarning(t, k.syncExpecting(counts{}).Warnings, "anole trust")
+	k.rebuild()
 	_, err = k.tryAddress(s.url)
 	wantCode(t, err, fault.NotTrusted)
 	if asked, _ := s.log(); len(asked) > 0 {
@@ -284,14 +286,14 @@ func TestAStrangersAddressIsNotFetched(t *testing.T) {
 		claims[i].Trusted = true
 	}
 	must(t, k.SetTrust(claims))
-	k.syncs(counts{0, 1, 0, 0, 0})
+	k.syncExpecting(counts{unchanged: 1})
 }
 
 func TestAnAssistantKeepsToPublicURLs(t *testing.T) {
 	needsFolder(t)
 	s := newWebsite(t, map[string]string{"/": webPage("home")})
 	k := newKB(t, map[string]string{"notes/a.txt": "words"})
-	k.ingest(settings{"embedder.plugin": "none"}, "notes")
+	k.ingest(keywordsOnly, "notes")
 	server := k.served("notes")
 	req := host.IngestRequest{Paths: []string{s.url}}
 	_, err := server.Ingest(k.Context(), req)
@@ -300,20 +302,20 @@ func TestAnAssistantKeepsToPublicURLs(t *testing.T) {
 		t.Errorf("%q was asked for", asked)
 	}
 	req.AllowPrivateURLs = true
-	k.expect(k.do(server.Ingest(k.Context(), req)), counts{1, 0, 0, 0, 0})
+	k.expect(server.run(req), counts{processed: 1})
 	server.hasPages(s, "/")
 }
 
+// A page under two addresses is one document, and the outer address takes it over when the inner is deleted.
 func TestAddressesThatOverlap(t *testing.T) {
 	s := newWebsite(t, map[string]string{"/": webPage("home", "api/"), "/api/": webPage("otter")})
 	k := newKB(t, nil)
-	k.do(k.tryAddress(s.url + "/api/"))
-	k.expect(k.do(k.tryAddress(s.url)), counts{1, 0, 0, 0, 0})
-	k.syncs(counts{0, 2, 0, 0, 0})
-	_, err := k.Delete(k.Context(), s.url+"/api")
-	must(t, err)
+	k.ingestAddress(s.url + "/api/")
+	k.expect(k.ingestAddress(s.url), counts{processed: 1})
+	k.syncExpecting(counts{unchanged: 2})
+	k.delete(s.url + "/api")
 	k.hasPages(s, "/")
-	k.syncs(counts{1, 1, 0, 0, 0})
+	k.syncExpecting(counts{processed: 1, unchanged: 1})
 }
 
 func TestASiteThatLeadsToItsLoginKeepsItsPages(t *testing.T) {
@@ -322,12 +324,12 @@ func TestASiteThatLeadsToItsLoginKeepsItsPages(t *testing.T) {
 	}
 	s := newWebsite(t, maps.Clone(pages))
 	k := newKB(t, nil)
-	k.do(k.tryAddress(s.url + "/"))
+	k.ingestAddress(s.url + "/")
 	s.set("/login", "<html><body><p>Sign in</p></body></html>")
 	for path := range pages {
 		s.set(path, "-> /login?next="+path)
 	}
-	reply := k.do(k.Sync(t.Context()))
+	reply := k.sync()
 	if got := reasons(reply.Errors); !strings.Contains(got, "all redirect to /login") {
 		t.Errorf("the errors are %q", got)
 	}
@@ -337,14 +339,14 @@ func TestASiteThatLeadsToItsLoginKeepsItsPages(t *testing.T) {
 	s.set("/", "-> /a.html")
 	s.set("/a.html", pages["/a.html"])
 	s.set("/b.html", pages["/b.html"])
-	k.do(k.Sync(t.Context()))
+	k.sync()
 	k.hasPages(s, "/a.html", "/b.html")
 }
 
 func TestDeletingACitationOfTheStartPageLeavesTheSite(t *testing.T) {
 	s := newWebsite(t, map[string]string{"/docs/": webPage("home", "a.html"), "/docs/a.html": webPage("otter")})
 	k := newKB(t, nil)
-	k.do(k.tryAddress(s.url + "/docs/"))
+	k.ingestAddress(s.url + "/docs/")
 	_, err := k.Delete(t.Context(), s.url+"/docs/#about")
 	wantCode(t, err, "NOT_FOUND")
 	k.hasPages(s, "/docs/", "/docs/a.html")
@@ -353,12 +355,11 @@ func TestDeletingACitationOfTheStartPageLeavesTheSite(t *testing.T) {
 func TestAPageThatWasIngestedAgainByNameCanBeDeleted(t *testing.T) {
 	s := newWebsite(t, map[string]string{"/docs/": webPage("home", "a.html"), "/docs/a.html": webPage("otter")})
 	k := newKB(t, nil)
-	k.do(k.tryAddress(s.url + "/docs/"))
-	k.do(k.tryAddress(s.url + "/docs/a.html"))
-	_, err := k.Delete(t.Context(), s.url+"/docs/a.html")
-	must(t, err)
+	k.ingestAddress(s.url + "/docs/")
+	k.ingestAddress(s.url + "/docs/a.html")
+	k.delete(s.url + "/docs/a.html")
 	k.hasPages(s, "/docs/")
-	k.do(k.Sync(t.Context()))
+	k.sync()
 	k.hasPages(s, "/docs/")
 }
 
@@ -369,16 +370,16 @@ func TestAddingATransformerErasesTheEarlierTextOfASite(t *testing.T) {
 		"/bad.html": webPage("poison"),
 	})
 	k := newKB(t, nil)
-	k.do(k.tryAddress(s.url + "/"))
+	k.ingestAddress(s.url + "/")
 	check := func(when string) {
 		k.hasPages(s, "/")
 		citation := k.search(host.SearchRequest{Query: "animal"}).Results[0].Citation
-		if strings.Contains(citation, "zq-7719") || !onCluster && k.isOnDisk("zq-7719") {
+		if strings.Contains(citation, "zq-7719") || k.isOnDisk("zq-7719") {
 			t.Errorf("%s, the anchor is kept, and the citation is %s", when, citation)
 		}
 	}
 	k.ingest(settings{"transformers": "redact,editor", "transformers.redact.patterns": `ZQ \d+`})
 	check("after the change of settings")
-	k.do(k.Sync(t.Context()))
+	k.sync()
 	check("after a sync")
 }

@@ -69,76 +69,75 @@ func (k *kb) shelve(books ...book) (address, prefix string) {
 	return "shelf:" + k.path("shelf.json"), "shelf://" + k.path("shelf.json") + "/"
 }
 
+func (k *kb) ingestAddress(address string, adjust ...func(*host.IngestRequest)) *host.IngestReply {
+	k.Helper()
+	return k.must(k.tryAddress(address, adjust...))
+}
+
 func (k *kb) tryAddress(address string, adjust ...func(*host.IngestRequest)) (*host.IngestReply, error) {
-	req := host.IngestRequest{Paths: []string{address}, Settings: settings{"embedder.plugin": "none"}}
+	req := host.IngestRequest{Paths: []string{address}, Settings: keywordsOnly}
 	for _, a := range adjust {
 		a(&req)
 	}
 	return k.Ingest(k.Context(), req)
 }
 
-func (k *kb) syncs(want counts) *host.IngestReply {
-	k.Helper()
-	reply := k.do(k.Sync(k.Context()))
-	k.expect(reply, want)
-	return reply
-}
-
 func TestASourceIsMirroredByVersion(t *testing.T) {
 	k := newKB(t, nil)
 	address, prefix := k.shelve(bookOf("a", "1", "otter"), bookOf("b", "1", "badger"), bookOf("c", "", "heron"))
-	k.expect(k.do(k.tryAddress(address)), counts{3, 0, 0, 0, 0})
+	k.expect(k.ingestAddress(address), counts{processed: 3})
 
 	// The first would fail if it were read.
 	k.shelve(bookOf("a", "1", ""), bookOf("b", "2", "marten"), bookOf("c", "", "heron"))
-	k.syncs(counts{1, 2, 0, 0, 0})
+	k.syncExpecting(counts{processed: 1, unchanged: 2})
 	k.finds("marten", prefix+"b")
 
 	k.shelve(bookOf("a", "2", ""), bookOf("c", "", "egret"))
-	if reply := k.syncs(counts{1, 0, 1, 0, 1}); reply.Errors[0].Source != prefix+"a" {
+	if reply := k.syncExpecting(counts{processed: 1, removed: 1, failed: 1}); reply.Errors[0].Source != prefix+"a" {
 		t.Errorf("the errors are %v", reply.Errors)
 	}
 	k.finds("otter", prefix+"a")
 	k.finds("marten")
 
 	k.shelve(bookOf("a", "2", "beaver"), bookOf("c", "", "egret"))
-	k.expect(k.do(k.Rebuild(k.Context())), counts{2, 0, 0, 0, 0})
+	k.expect(k.rebuild(), counts{processed: 2})
 
 	deleted, err := k.Delete(k.Context(), address)
 	must(t, err)
 	if deleted.DocumentsRemoved != 2 || k.isOnDisk("beaver") {
 		t.Errorf("deleted %+v", deleted)
 	}
-	k.syncs(counts{})
+	k.syncExpecting(counts{})
 }
 
 func TestAListingThatIsNotWholeRemovesNothing(t *testing.T) {
 	k := newKB(t, nil)
 	address, prefix := k.shelve(bookOf("a", "1", "otter"), bookOf("b", "1", "badger"))
-	k.do(k.tryAddress(address))
+	k.ingestAddress(address)
 
 	k.shelve(bookOf("a", "1", "otter"), book{Item: sdk.Item{ID: "c"}, Unlisted: true})
-	k.syncs(counts{0, 1, 0, 0, 1})
+	k.syncExpecting(counts{unchanged: 1, failed: 1})
 	k.write("shelf.json", "not JSON")
-	k.syncs(counts{0, 0, 0, 0, 1})
-	k.do(k.Rebuild(k.Context()))
+	k.syncExpecting(counts{failed: 1})
+	k.rebuild()
 	k.shelve(bookOf("a", "1", "otter"), bookOf("c", "1", "heron"))
-	reply := k.do(k.tryAddress(address, func(r *host.IngestRequest) { r.MaxPages = 1 }))
+	reply := k.ingestAddress(address, func(r *host.IngestRequest) { r.MaxPages = 1 })
 	wantWarning(t, reply.Warnings, "--max-pages")
 	k.finds("badger", prefix+"b")
 
-	k.expect(k.do(k.tryAddress(address, func(r *host.IngestRequest) { r.MaxPages = 9 })), counts{1, 1, 1, 0, 0})
+	reply = k.ingestAddress(address, func(r *host.IngestRequest) { r.MaxPages = 9 })
+	k.expect(reply, counts{processed: 1, unchanged: 1, removed: 1})
 }
 
 func TestAnItemDescribesItsDocuments(t *testing.T) {
 	k := newKB(t, map[string]string{"a.txt": "otter in a file"})
-	k.ingest(settings{"embedder.plugin": "none"}, "a.txt")
+	k.ingest(keywordsOnly, "a.txt")
 	b := bookOf("../a.txt", "1", "otter on a shelf")
 	b.Title = "Rivers"
 	b.Date = time.Date(2021, 3, 4, 0, 0, 0, 0, time.UTC)
 	b.Metadata = map[string]any{"team": "wet"}
 	address, prefix := k.shelve(b)
-	k.do(k.tryAddress(address))
+	k.ingestAddress(address)
 	k.finds("otter", "a.txt", prefix+b.ID)
 
 	results := k.search(host.SearchRequest{Query: "otter", Source: address}).Results
@@ -154,17 +153,16 @@ func TestAnItemDescribesItsDocuments(t *testing.T) {
 
 	b.Title = "Lakes"
 	k.shelve(b)
-	k.syncs(counts{1, 1, 0, 0, 0})
+	k.syncExpecting(counts{processed: 1, unchanged: 1})
 }
 
 func TestADeletedItemStaysOutUntilItIsNamed(t *testing.T) {
 	k := newKB(t, nil)
 	address, prefix := k.shelve(bookOf("a", "1", "otter"), bookOf("b", "1", "badger"))
-	k.do(k.tryAddress(address))
-	_, err := k.Delete(k.Context(), prefix+"a")
-	must(t, err)
-	k.syncs(counts{0, 1, 0, 0, 0})
-	k.expect(k.do(k.tryAddress(prefix+"a")), counts{1, 1, 0, 0, 0})
+	k.ingestAddress(address)
+	k.delete(prefix + "a")
+	k.syncExpecting(counts{unchanged: 1})
+	k.expect(k.ingestAddress(prefix+"a"), counts{processed: 1, unchanged: 1})
 }
 
 func TestAnAddressIsTheUsersOwn(t *testing.T) {
@@ -175,13 +173,13 @@ func TestAnAddressIsTheUsersOwn(t *testing.T) {
 	wantCode(t, err, fault.InvalidArgument)
 	_, err = k.tryAddress("nothing://here")
 	wantCode(t, err, fault.InvalidArgument)
-	k.do(k.tryAddress(address))
+	k.ingestAddress(address)
 
 	server := k.served("notes")
 	server.finds("otter", "notes/a.txt")
 	k.finds("otter", "notes/a.txt", prefix+"a")
 
 	k.shelve(bookOf("a", "2", "badger"))
-	k.do(k.assistant().Rebuild(k.Context()))
+	k.assistant().rebuild()
 	k.finds("otter", "notes/a.txt", prefix+"a")
 }

@@ -11,7 +11,7 @@ import (
 
 // evict does to a file or folder what iCloud Drive does to save space.
 func (k *kb) evict(name string) {
-	must(k, os.RemoveAll(k.path(name)))
+	k.remove(name)
 	k.write(filepath.Join(filepath.Dir(name), "."+filepath.Base(name)+".icloud"), "stub")
 }
 
@@ -24,15 +24,15 @@ func TestPlaceholdersKeepTheirDocuments(t *testing.T) {
 	for _, name := range []string{"n/a.md", "n/sub", "n/own/.gitignore", "todo.md"} {
 		k.evict(name)
 	}
-	k.do(k.Sync(k.Context()))
+	k.sync()
 	k.finds("oak elm ash yew fir", "n/a.md", "n/own/c.md", "n/sub/b.md", "todo.md")
-	k.do(k.Rebuild(k.Context()))
+	k.rebuild()
 	k.finds("oak elm ash yew fir", "n/a.md", "n/own/c.md", "n/sub/b.md", "todo.md")
 
 	k.write("n/a.md", "pine")
 	k.write("n/.anoleignore", "sub")
-	must(t, os.Remove(k.path(".todo.md.icloud")))
-	k.do(k.Sync(k.Context()))
+	k.remove(".todo.md.icloud")
+	k.sync()
 	k.finds("oak elm fir")
 	k.finds("pine", "n/a.md")
 }
@@ -42,7 +42,7 @@ func TestPlaceholderOfAPageKeepsItsDocument(t *testing.T) {
 	server, _ := k.servedSite("a/site", host.CatalogOptions{})
 	for _, name := range []string{"a/site/docs/p.md", "a/site/docs/public/_index.json"} {
 		k.evict(name)
-		k.do(server.Sync(k.Context()))
+		server.sync()
 		server.finds("oak", "site:/p")
 	}
 }
@@ -53,7 +53,7 @@ func TestWatchFollowsAStub(t *testing.T) {
 	k.evict("w/a.md")
 	k.follow("w")
 	k.finds("oak", "w/a.md")
-	must(t, os.Remove(k.path("w/.a.md.icloud")))
+	k.remove("w/.a.md.icloud")
 	k.comesToFind("oak")
 }
 
@@ -61,17 +61,17 @@ func TestRootRenamedInLetterCase(t *testing.T) {
 	for _, named := range []string{"top/notes", "top"} {
 		t.Run(named, func(t *testing.T) {
 			k := newKB(t, map[string]string{"top/Notes/a.md": "oak", "top/Notes/private/b.md": "oak"})
-			req := host.IngestRequest{Paths: []string{k.path("top/Notes")}, Settings: hashed}
+			req := k.request(hashed, "top/Notes")
 			req.Exclude = []string{"private"}
-			k.do(k.Ingest(k.Context(), req))
-			must(t, os.Rename(k.path("top/Notes"), k.path("top/notes")))
+			k.run(req)
+			k.rename("top/Notes", "top/notes")
 			// Where letter case matters, a link keeps the old name working, as macOS and Windows do.
 			if _, err := os.Stat(k.path("top/Notes")); err != nil {
 				must(t, os.Symlink("notes", k.path("top/Notes")))
 			}
 			k.ingest(nil, named)
 			k.finds("oak", "top/notes/a.md")
-			k.expect(k.do(k.Sync(k.Context())), counts{0, 1})
+			k.syncExpecting(counts{unchanged: 1})
 		})
 	}
 }
@@ -93,6 +93,6 @@ func TestDatabaseOfASyncedFolder(t *testing.T) {
 	t.Chdir(t.TempDir())
 	k.write("n/c.md", "oak")
 	named := openKB(t, dir, func(o *host.Options) { o.Database = k.Database() })
-	named.do(named.Sync(k.Context()))
+	named.sync()
 	named.finds("oak", "n/a.md", "n/c.md")
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/anole/anole/host"
 )
 
+// lines repeats a format whose two numbers are that of the line, and one that looks random.
 func lines(count int, format string) string {
 	var text strings.Builder
 	for n := range count {
@@ -55,7 +56,10 @@ func TestTablesSideBySideAreCitedApart(t *testing.T) {
 }
 
 func TestAnAddedRowEmbedsOnlyItsChunk(t *testing.T) {
-	files := map[string]string{"a.csv": "Tree,Age\n" + lines(2000, "oak %d,%d"), "a.log": lines(2000, "10:00:00 job %d took %d")}
+	files := map[string]string{
+		"a.csv": "Tree,Age\n" + lines(2000, "oak %d,%d"),
+		"a.log": lines(2000, "10:00:00 job %d took %d"),
+	}
 	k := newKB(t, files)
 	k.ingest(hashed, ".")
 	for name, text := range files {

@@ -2,7 +2,6 @@ package host_test
 
 import (
 	"errors"
-	"os"
 	"strings"
 	"testing"
 
@@ -25,7 +24,7 @@ func editor() sdk.Transformer {
 func TestTransformersRunInOrderOnTheirFiles(t *testing.T) {
 	k := newKB(t, map[string]string{
 		"a.md": "oak\nelm\n", "b.txt": "oak", "draft.md": "oak draft", "bad.md": "oak poison",
-		"a.pack": packOf("bad.md", "oak poison", "good.txt", "oak"),
+		"a.pack": zipOf("bad.md", "oak poison", "good.txt", "oak"),
 	})
 	reply := k.ingest(settings{
 		"embedder.plugin": "hash", "transformers": "editor,redact", "transformers.editor.match": "*.md",
@@ -42,46 +41,53 @@ func TestTransformersRunInOrderOnTheirFiles(t *testing.T) {
 	if hit.Text != "[redacted] a.md\n\noak\nelm" || hit.Citation != "a.md:1-2" {
 		t.Errorf("%s is %q", hit.Citation, hit.Text)
 	}
-	_, err := k.Ingest(t.Context(), host.IngestRequest{Settings: settings{"transformers.redact.patterns": "("}})
-	wantCode(t, err, "INVALID_ARGUMENT")
+	wantCode(t, k.tryIngest(settings{"transformers.redact.patterns": "("}), "INVALID_ARGUMENT")
 }
 
 func TestAddingATransformerErasesTheEarlierText(t *testing.T) {
 	const secret = "zq7xk9"
-	page := "---\nowner: " + secret + "\n---\n# Key " + secret + "\n\noak " + secret + " grows\n\n" + sections("elm", "yew")
+	page := "---\nowner: " + secret + "\n---\n# Key " + secret + "\n\noak " + secret + " grows\n\n" +
+		sections("elm", "yew")
 	k := newKB(t, map[string]string{
 		"here/a.md": page, "here/edited.md": "oak " + secret, "here/broken.book": "one:oak " + secret,
 		"away/a.md": "oak " + secret, "here/bad.md": "poison " + secret,
 	})
 	k.ingest(hashed, "here", "away")
-	k.do(k.AddText(t.Context(), host.TextRequest{DocID: "added", Text: "oak " + secret}))
+	k.must(k.AddText(t.Context(), host.TextRequest{DocID: "added", Text: "oak " + secret}))
 	k.write("here/edited.md", "oak")
 	k.write("here/broken.book", "panic:")
-	must(t, os.RemoveAll(k.path("away")))
-	k.do(k.Sync(t.Context()))
+	k.remove("away")
+	k.sync()
 
 	check := func(when string) {
 		k.finds(secret)
 		k.finds("oak", "added", "away/a.md", "here/a.md", "here/broken.book#one", "here/edited.md")
 		hit := k.search(host.SearchRequest{Query: "oak grows", Mode: "fulltext"}).Results[0]
-		if hit.Citation != "here/a.md:4-10" || hit.Document.Title != "Key [redacted]" || hit.Metadata["owner"] != "[redacted]" {
+		if hit.Citation != "here/a.md:4-10" || hit.Document.Title != "Key [redacted]" ||
+			hit.Metadata["owner"] != "[redacted]" {
 			t.Errorf("%s: %+v", when, hit)
 		}
-		if !onCluster && k.isOnDisk(secret) {
+		if k.isOnDisk(secret) {
 			t.Errorf("%s, the secret is on the disk", when)
 		}
 	}
-	k.ingest(settings{"transformers": "redact,editor", "transformers.redact.patterns": `zq\dxk\d`, "transformers.editor.match": "bad.md"})
+	k.ingest(settings{
+		"transformers":                 "redact,editor",
+		"transformers.redact.patterns": `zq\dxk\d`,
+		"transformers.editor.match":    "bad.md",
+	})
 	check("after the change of settings")
-	k.do(k.Sync(t.Context()))
+	k.sync()
 	check("after a sync")
-	k.do(k.Rebuild(t.Context()))
+	k.rebuild()
 	check("after a rebuild")
 }
 
 func TestAnExpanderFindsTheOtherName(t *testing.T) {
 	k := newKB(t, map[string]string{
-		"leave.md": "Paid time off is thirty days.", "short.md": "Book PTO in the portal.", "other.md": "Oaks grow slowly.",
+		"leave.md": "Paid time off is thirty days.",
+		"short.md": "Book PTO in the portal.",
+		"other.md": "Oaks grow slowly.",
 	})
 	k.ingest(hashed, ".")
 	k.finds("PTO", "short.md")

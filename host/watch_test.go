@@ -3,7 +3,6 @@ package host_test
 import (
 	"context"
 	"fmt"
-	"os"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -15,12 +14,8 @@ import (
 
 // follow watches some paths until stop is called, and counts the documents that later runs index.
 func (k *kb) follow(names ...string) (indexed *atomic.Int64, stop func()) {
-	req := host.IngestRequest{Settings: hashed}
-	for _, name := range names {
-		req.Paths = append(req.Paths, k.path(name))
-	}
-	w := k.Watch(req)
-	k.do(w.CatchUp(k.Context()))
+	w := k.Watch(k.request(hashed, names...))
+	k.must(w.CatchUp(k.Context()))
 	ctx, cancel := context.WithCancel(context.Background())
 	var wg sync.WaitGroup
 	indexed = new(atomic.Int64)
@@ -33,7 +28,10 @@ func (k *kb) follow(names ...string) (indexed *atomic.Int64, stop func()) {
 			}
 		})
 	})
-	stop = func() { cancel(); wg.Wait() }
+	stop = func() {
+		cancel()
+		wg.Wait()
+	}
 	k.Cleanup(stop)
 	return indexed, stop
 }
@@ -51,29 +49,28 @@ func TestWatchFollowsEveryKindOfChange(t *testing.T) {
 			t.Setenv("ANOLE_WATCH", how)
 			k := newKB(t, map[string]string{"w/a.md": "oak", "w/.gitignore": "later/", "w/later/x.md": "box"})
 			k.follow("w")
-			rename := func(from, to string) { must(t, os.Rename(k.path(from), k.path(to))) }
 
 			k.write("w/a.md", "elm")
 			k.comesToFind("elm", "w/a.md")
 			k.write("w/.a.md.tmp", "fir")
-			rename("w/.a.md.tmp", "w/a.md")
+			k.rename("w/.a.md.tmp", "w/a.md")
 			k.comesToFind("fir", "w/a.md")
 			k.write("w/new/deep/b.md", "ash")
 			k.comesToFind("ash", "w/new/deep/b.md")
-			rename("w/new", "w/moved")
+			k.rename("w/new", "w/moved")
 			k.comesToFind("ash", "w/moved/deep/b.md")
 			k.write("w/moved/deep/b.md", "yew")
 			k.comesToFind("yew", "w/moved/deep/b.md")
 			k.write("w/later/y.md", "pine")
-			must(t, os.RemoveAll(k.path("w/moved")))
+			k.remove("w/moved")
 			k.comesToFind("yew")
 			k.finds("pine")
 			k.write("w/.gitignore", "")
 			k.comesToFind("box", "w/later/x.md")
 
 			k.write("next/c.md", "larch")
-			rename("w", "old")
-			rename("next", "w")
+			k.rename("w", "old")
+			k.rename("next", "w")
 			k.comesToFind("larch fir", "w/c.md")
 			k.write("w/c.md", "cedar")
 			k.comesToFind("cedar", "w/c.md")
@@ -102,7 +99,7 @@ func TestWatchWaitsForWhatIsMissing(t *testing.T) {
 	k := newKB(t, map[string]string{"todo.md": "oak"})
 	k.follow("later", "todo.md")
 	k.finds("oak", "todo.md")
-	must(t, os.Remove(k.path("todo.md")))
+	k.remove("todo.md")
 	k.comesToFind("oak")
 	k.write("todo.md", "elm")
 	k.comesToFind("elm", "todo.md")
@@ -120,7 +117,7 @@ func TestWatchFollowsAnIgnoreFileAboveIt(t *testing.T) {
 
 func TestWatchDoesNotWaitForTheBacklog(t *testing.T) {
 	k := newKB(t, map[string]string{".model": "downloading", "w/a.md": "oak"})
-	w := k.Watch(host.IngestRequest{Paths: []string{k.path("w")}, Settings: k.steered()})
+	w := k.Watch(k.request(k.fakeModel(), "w"))
 	k.Start(w.CatchUp)
 	k = openKB(t, k.dir, func(o *host.Options) { o.Serving = true }).assistant()
 	k.comesToFind("oak", "w/a.md")

@@ -3,7 +3,6 @@ package host_test
 import (
 	"maps"
 	"math/rand/v2"
-	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -13,9 +12,15 @@ import (
 	"github.com/anole/anole/internal/testenv"
 )
 
+// After each random change, the database has just what the world expects, and tells no assistant more than it may.
 // ANOLE_STEPS=500 makes a long run of it, and ANOLE_SEED another one.
 func TestIndexMirrorsARandomWorld(t *testing.T) {
-	k := newKB(t, map[string]string{".captions": "", "a/sub/.keep": "", "b/.keep": "", "web/docs/public/_index.json": "[]"})
+	k := newKB(t, map[string]string{
+		".captions":                   "",
+		"a/sub/.keep":                 "",
+		"b/.keep":                     "",
+		"web/docs/public/_index.json": "[]",
+	})
 	w := &world{
 		kb: k, Rand: rand.New(rand.NewPCG(uint64(testenv.Number("ANOLE_SEED", 1)), 0)), multimodal: true,
 		files: map[string]string{}, texts: map[string]string{}, pages: map[string]*page{},
@@ -25,7 +30,7 @@ func TestIndexMirrorsARandomWorld(t *testing.T) {
 	for range 20 {
 		w.edit(w.newName([]string{".md", ".png"}[w.IntN(2)]))
 	}
-	w.share(w.kb)
+	w.applyChoices(w.kb)
 	// One assistant sees the whole database but for hidden pages, and the other is limited to a folder.
 	// A cluster is always named, and so is never limited.
 	readers := map[string]*kb{"": openKB(t, k.dir).assistant()}
@@ -33,13 +38,13 @@ func TestIndexMirrorsARandomWorld(t *testing.T) {
 		readers["a/sub/"] = k.served("a/sub")
 	}
 
-	for step := range testenv.Number("ANOLE_STEPS", 40) {
+	for step := range testenv.Number("ANOLE_STEPS", testenv.Size(16, 40)) {
 		before := w.expected()
 		for range 1 + w.IntN(4) {
 			w.change()
 		}
 		purges := w.update()
-		w.request()
+		w.addOrDelete()
 		w.checkDocuments()
 		if purges {
 			w.checkPurged(before)
@@ -58,11 +63,9 @@ func TestIndexMirrorsARandomWorld(t *testing.T) {
 
 // contents returns every document that an engine shows, by doc id.
 func (k *kb) contents() map[string]*host.ReadReply {
-	list, err := k.List(k.Context(), host.ListRequest{})
-	must(k, err)
 	docs := map[string]*host.ReadReply{}
-	for _, listed := range list.Documents {
-		docs[listed.DocID] = k.read(listed.DocID)
+	for _, id := range k.listAll(host.ListRequest{}) {
+		docs[id] = k.read(id)
 	}
 	return docs
 }
@@ -70,8 +73,9 @@ func (k *kb) contents() map[string]*host.ReadReply {
 // checkDocuments compares the database with what the world expects.
 func (w *world) checkDocuments() {
 	want, got := w.expected(), w.contents()
-	if ids, wanted := slices.Sorted(maps.Keys(got)), slices.Sorted(maps.Keys(want)); !slices.Equal(ids, wanted) {
-		w.Errorf("the database has %q, want %q", ids, wanted)
+	gotIDs, wantIDs := slices.Sorted(maps.Keys(got)), slices.Sorted(maps.Keys(want))
+	if !slices.Equal(gotIDs, wantIDs) {
+		w.Errorf("the database has %q, want %q", gotIDs, wantIDs)
 		return
 	}
 	for id, doc := range got {
@@ -83,8 +87,8 @@ func (w *world) checkDocuments() {
 			w.Errorf("%s is %q and stale because %q, want %s in it", id, doc.Text, doc.Stale, word)
 		}
 	}
-	if stats, err := w.Stats(w.Context()); err != nil || stats.EmbeddedChunks != stats.TotalChunks || stats.TotalDocuments != len(want) {
-		w.Errorf("%+v, %v", stats, err)
+	if stats := w.stats(); stats.EmbeddedChunks != stats.TotalChunks || stats.TotalDocuments != len(want) {
+		w.Errorf("%+v", stats)
 	}
 }
 
@@ -101,7 +105,8 @@ func (w *world) checkPurged(before map[string]string) {
 
 // checkReader has an assistant try for all that it should not see, and looks for any of that in what it is told.
 func (w *world) checkReader(reader *kb, scope string) {
-	all, secrets := w.expected(), map[string]string{}
+	all := w.expected()
+	secrets := map[string]string{}
 	visible := maps.Clone(w.texts)
 	for name, word := range w.files {
 		if all[name] != "" && strings.HasPrefix(name, scope) {
@@ -120,18 +125,18 @@ func (w *world) checkReader(reader *kb, scope string) {
 	for range 3 {
 		// Whatever comes of this, it must not show below.
 		if name := pickKey(w, secrets); name != "" {
-			_, _ = reader.Ingest(w.Context(), host.IngestRequest{Paths: []string{w.path(name)}})
+			_, _ = reader.Ingest(w.Context(), w.request(nil, name))
 			_, _ = reader.Delete(w.Context(), name)
 		}
 	}
 
-	stats, err := reader.Stats(w.Context())
-	must(w, err)
+	stats := reader.stats()
 	contents := reader.contents()
 	hits := reader.search(host.SearchRequest{Query: "note page text shows", TopK: 1000}).Results
 	told := encode(w.T, []any{contents, hits})
 	if len(contents) != len(visible) || stats.TotalDocuments != len(visible) || len(hits) != stats.TotalChunks {
-		w.Errorf("in %q there are %d documents and %d hits, counted as %+v, want %d", scope, len(contents), len(hits), stats, len(visible))
+		w.Errorf("in %q there are %d documents and %d hits, counted as %+v, want %d",
+			scope, len(contents), len(hits), stats, len(visible))
 	}
 	for name, word := range secrets {
 		// A page that may be seen can name a picture that may not.
@@ -144,10 +149,10 @@ func (w *world) checkReader(reader *kb, scope string) {
 // checkAgainstFreshIngest compares the database with a new one that is given only the present state of the world.
 func (w *world) checkAgainstFreshIngest() {
 	fresh := openKB(w.T, w.dir, w.withSite, func(o *host.Options) { o.Database = w.path(".fresh") })
-	defer func() { must(w, os.RemoveAll(w.path(".fresh"))) }()
-	w.share(fresh)
+	defer func() { w.remove(".fresh") }()
+	w.applyChoices(fresh)
 	for id, word := range w.texts {
-		w.do(fresh.AddText(w.Context(), host.TextRequest{DocID: id, Text: "A text about " + word}))
+		w.must(fresh.AddText(w.Context(), host.TextRequest{DocID: id, Text: "A text about " + word}))
 	}
 	for id := range fresh.contents() {
 		if w.deleted[id] {

@@ -32,6 +32,7 @@ type world struct {
 	// ignored and deleted are sets of files.
 	ignored, deleted map[string]bool
 
+	// excluded is set while the root a excludes "priv", and multimodal while pictures are indexed.
 	excluded, multimodal bool
 	// held is what the folder b had in the database when it vanished. It is nil while the folder is there.
 	held map[string]string
@@ -42,7 +43,7 @@ type page struct {
 	hide int
 }
 
-// The user has named a, a/sub and b. Those that are called own are excluded for a/sub, and priv at times for a.
+// The user has ingested a, a/sub and b. The root a/sub always excludes "own", and the root a at times excludes "priv".
 var folders = []string{"a", "a/priv", "a/sub", "a/sub", "a/sub/priv", "a/sub/own", "b", "b/priv"}
 
 func (w *world) word() string { return fmt.Sprint(1e15 + w.Int64N(1e15)) }
@@ -97,13 +98,14 @@ func (w *world) forget(name string) {
 // change makes one random change outside the database.
 func (w *world) change() {
 	name := w.pickFile()
-	switch kind := w.IntN(12); {
+	kind := w.IntN(12)
+	switch {
 	case kind < 3 || name == "":
 		w.edit(w.newName([]string{".md", ".md", ".md", ".png", ".png", "-secrets.yaml"}[w.IntN(6)]))
 	case kind < 5:
 		w.edit(name)
 	case kind == 5:
-		must(w, os.Remove(w.path(name)))
+		w.remove(name)
 		w.forget(name)
 	case kind == 6:
 		to := w.newName(strings.TrimLeft(path.Base(name), "0123456789"))
@@ -121,7 +123,8 @@ func (w *world) change() {
 
 func (w *world) toggleIgnored(name string) {
 	w.ignored[name] = !w.ignored[name]
-	top, file := name[:1], map[string]string{"a": "a/.gitignore", "b": "b/.anoleignore"}
+	top := name[:1]
+	file := map[string]string{"a": "a/.gitignore", "b": "b/.anoleignore"}
 	var rules []string
 	for name, ignored := range w.ignored {
 		if ignored && strings.HasPrefix(name, top) {
@@ -133,7 +136,8 @@ func (w *world) toggleIgnored(name string) {
 
 func (w *world) changeSite() {
 	name := pickKey(w, w.pages)
-	switch kind := w.IntN(4); {
+	kind := w.IntN(4)
+	switch {
 	case name == "" || kind == 0:
 		name = w.word()
 		w.pages[name] = &page{w.word(), w.IntN(2)}
@@ -157,20 +161,21 @@ func (w *world) changeSite() {
 // toggleFolder lets the root b vanish, or brings it back.
 func (w *world) toggleFolder() {
 	if w.held != nil {
-		must(w, os.Rename(w.path(".away"), w.path("b")))
+		w.rename(".away", "b")
 		w.held = nil
 		return
 	}
-	w.do(w.Sync(w.Context()))
+	w.sync()
 	held := w.expected()
 	maps.DeleteFunc(held, func(id, _ string) bool { return !strings.HasPrefix(id, "b/") })
-	must(w, os.Rename(w.path("b"), w.path(".away")))
+	w.rename("b", ".away")
 	w.held = held
 }
 
 // isSkipped reports whether a rule keeps a file out.
 func (w *world) isSkipped(name string) bool {
-	isExcluded := strings.HasPrefix(name, "a/sub/own/") || w.excluded && name[0] == 'a' && strings.Contains(name, "/priv/")
+	isPrivate := strings.HasPrefix(name, "a/") && strings.Contains(name, "/priv/")
+	isExcluded := strings.HasPrefix(name, "a/sub/own/") || w.excluded && isPrivate
 	return isExcluded || w.ignored[name] || strings.Contains(name, "secrets")
 }
 
@@ -194,13 +199,13 @@ func (w *world) withSite(o *host.Options) {
 	o.Catalog = host.CatalogOptions{Folders: []string{w.path("web")}, Visibility: "all"}
 }
 
-// share tells a database all that the user has said.
-func (w *world) share(k *kb) {
+// applyChoices gives a database the settings, folders and exclusions that the user has chosen.
+func (w *world) applyChoices(k *kb) {
 	s := w.kb.multimodal()
 	if !w.multimodal {
 		s["mode"] = "text"
 	}
-	k.do(k.Ingest(w.Context(), host.IngestRequest{Settings: s, Sites: true}))
+	k.run(host.IngestRequest{Settings: s, Sites: true})
 	k.exclude("a/sub", "own")
 	k.exclude("a", w.exclusions()...)
 	k.ingest(nil, "b")
@@ -213,15 +218,19 @@ func (w *world) exclusions() []string {
 	return nil
 }
 
-// update brings the database up to date in one of the ways that there are. It reports whether that purges all.
+// update brings the database up to date in one of the ways that there are. It reports whether that way also
+// erases all removed text from the disk.
 func (w *world) update() (purges bool) {
 	switch w.IntN(9) {
 	case 0:
-		w.do(w.Rebuild(w.Context()))
+		w.rebuild()
 	case 1:
 		w.multimodal = !w.multimodal
-		mode := map[bool]string{true: "multimodal", false: "text"}[w.multimodal]
-		w.do(w.Ingest(w.Context(), host.IngestRequest{Settings: settings{"mode": mode}, ForceRebuild: !w.multimodal}))
+		mode := "text"
+		if w.multimodal {
+			mode = "multimodal"
+		}
+		w.run(host.IngestRequest{Settings: settings{"mode": mode}, ForceRebuild: !w.multimodal})
 	case 2:
 		w.excluded = !w.excluded
 		w.exclude("a", w.exclusions()...)
@@ -230,24 +239,25 @@ func (w *world) update() (purges bool) {
 	case 5:
 		if w.held == nil {
 			paths := []string{w.path("a"), w.path("b")}
-			w.do(w.Ingest(w.Context(), host.IngestRequest{Paths: paths, Sites: true}))
+			w.run(host.IngestRequest{Paths: paths, Sites: true})
 			return false
 		}
 	}
-	w.do(w.Sync(w.Context()))
+	w.sync()
 	return true
 }
 
-// request makes one random request that adds or deletes a document.
-func (w *world) request() {
-	switch id := pickKey(w, w.expected()); {
+// addOrDelete makes one random request that adds or deletes a document.
+func (w *world) addOrDelete() {
+	id := pickKey(w, w.expected())
+	switch {
 	case w.IntN(2) == 0:
 		id = cmp.Or(pickKey(w, w.texts), "text")
 		if w.IntN(2) == 0 {
 			id = "text" + w.word()
 		}
 		w.texts[id] = w.word()
-		w.do(w.Confine().AddText(w.Context(), host.TextRequest{DocID: id, Text: "A text about " + w.texts[id]}))
+		w.must(w.Confine().AddText(w.Context(), host.TextRequest{DocID: id, Text: "A text about " + w.texts[id]}))
 	case w.texts[id] != "":
 		w.delete(id)
 		delete(w.texts, id)
@@ -266,14 +276,17 @@ func (w *world) kill(operation string) {
 	self, err := os.Executable()
 	must(w, err)
 	writer := exec.Command(self, killedWriter)
-	order := killOrder{w.Database(), w.path("web"), operation, 1 + w.IntN(3), time.Duration(w.IntN(20_000)) * time.Microsecond}
+	order := killOrder{
+		Database: w.Database(), Site: w.path("web"), Operation: operation,
+		Reports: 1 + w.IntN(3), After: time.Duration(w.IntN(20_000)) * time.Microsecond,
+	}
 	writer.Stdin = strings.NewReader(encode(w.T, order))
 	if out, _ := writer.CombinedOutput(); len(out) > 0 {
 		w.Fatalf("the writer: %s", out)
 	}
 }
 
-// A killOrder has a process kill itself some time After it has reported its progress some number of times.
+// A killOrder tells a process to begin an operation, and to kill itself a short time after some reports of progress.
 type killOrder struct {
 	Database, Site, Operation string
 	Reports                   int
@@ -284,7 +297,8 @@ func writeUntilKilled() {
 	var order killOrder
 	err := json.NewDecoder(os.Stdin).Decode(&order)
 	engine, openErr := host.Open(host.Options{
-		Database: order.Database, Modules: modules(), Catalog: host.CatalogOptions{Folders: []string{order.Site}, Visibility: "all"},
+		Database: order.Database, Modules: modules(),
+		Catalog: host.CatalogOptions{Folders: []string{order.Site}, Visibility: "all"},
 	})
 	self, findErr := os.FindProcess(os.Getpid())
 	if err := errors.Join(err, openErr, findErr); err != nil {
@@ -296,8 +310,11 @@ func writeUntilKilled() {
 			time.AfterFunc(order.After, func() { _ = self.Kill() })
 		}
 	})
-	operation := map[string]func(context.Context) (*host.IngestReply, error){"sync": engine.Sync, "rebuild": engine.Rebuild}
-	if _, err := operation[order.Operation](ctx); err != nil {
+	operation := engine.Sync
+	if order.Operation == "rebuild" {
+		operation = engine.Rebuild
+	}
+	if _, err := operation(ctx); err != nil {
 		log.Fatal(err)
 	}
 	_ = self.Kill()
