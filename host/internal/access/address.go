@@ -7,7 +7,8 @@ import (
 	"github.com/anole/anole/internal/fault"
 )
 
-// AddressClaim is for running a source on an address, with all that decides what it reaches and what it sends there.
+// AddressClaim returns the claim for running a source plugin on an address. It includes everything that decides what
+// the plugin reaches and what it sends there.
 func AddressClaim(a backend.Address) Claim {
 	text := "the address " + a.Name
 	if a.TokenEnv != "" {
@@ -16,23 +17,23 @@ func AddressClaim(a backend.Address) Claim {
 	if a.PublicOnly {
 		text += " if it is public"
 	}
-	return Claim{key: text, description: text}
+	return newClaim(text)
 }
 
-// SeesAddress reports whether the caller may know of an address and its items. A scope has those that the process was
-// started on. Like all else that a tool has added without a file, an assistant's address lies in every scope.
+// SeesAddress reports whether the caller may know of an address and its items. A scope includes the addresses that the
+// process was started on. An address that an assistant added lies in every scope, like all that has no file.
 func (p *Policy) SeesAddress(a backend.Address) bool {
 	return p.scope == nil || a.ByTool || slices.ContainsFunc(p.addresses, a.Is)
 }
 
-// AddressesInReach returns the addresses that a sync or a rebuild is to visit for this caller.
-// An assistant has an address visited only by naming it, so that the rules for URLs hold each time.
+// AddressesInReach returns the addresses that a sync or a rebuild visits for this caller. There are none for an
+// assistant, which must name an address to have it visited, so that the rules for URLs are checked each time.
 func (p *Policy) AddressesInReach(s backend.Settings) []backend.Address {
 	isOutOfReach := func(a backend.Address) bool { return p.assistant || !p.SeesAddress(a) }
 	return slices.DeleteFunc(slices.Clone(s.Addresses), isOutOfReach)
 }
 
-// MayRefresh refuses an assistant a stored address that is not its to visit.
+// MayRefresh returns an error if the caller is an assistant that may not visit a stored address again.
 func (p *Policy) MayRefresh(a backend.Address) error {
 	switch {
 	case !p.assistant || a.ByTool && a.TokenEnv == "":

@@ -9,26 +9,27 @@ import (
 	"github.com/anole/anole/internal/backend"
 )
 
-// lengthening is what a backend adds to a doc id until it is free.
-const lengthening = "~"
+// clashSuffix is what a backend appends to a doc id that is taken, as often as it needs to find a free one.
+const clashSuffix = "~"
 
-// aliases give documents the doc ids that they would have if nothing were hidden. A document whose id was taken is
-// stored under a longer one, which would confirm to the caller that a hidden document has that name.
+// aliases give documents the doc ids that they would have if the hidden documents did not exist. For example, a second
+// "notes.md" is stored as "notes.md~". If the first is hidden, the "~" would tell the caller that it exists, so the
+// caller sees the second as "notes.md".
 type aliases struct {
-	// entries have their aliases as doc ids, and are in order of those.
+	// entries are copies with the alias as their doc id, sorted by it.
 	entries []*backend.Entry
 	byKey   map[uint64]*backend.Entry
 	byDocID map[string]*backend.Entry
 }
 
-// newAliases works them out from the entries that a mask lists.
+// newAliases computes the aliases for a mask. Listed has the entries of the mask's listed sources.
 func newAliases(db backend.Reader, m *mask, listed []*backend.Entry) (aliases, error) {
-	lengthened, err := lengthenedInSight(db, m, listed)
+	suffixed, err := visibleWithSuffix(db, m, listed)
 	if err != nil {
 		return aliases{}, err
 	}
 	a := aliases{byKey: map[uint64]*backend.Entry{}, byDocID: map[string]*backend.Entry{}}
-	for _, e := range lengthened {
+	for _, e := range suffixed {
 		docID, err := a.shortestFree(db, m, e)
 		if err != nil {
 			return aliases{}, err
@@ -36,7 +37,8 @@ func newAliases(db backend.Reader, m *mask, listed []*backend.Entry) (aliases, e
 		alias := *e
 		alias.DocID = backend.Name(docID)
 		a.entries = append(a.entries, &alias)
-		a.byKey[e.Key], a.byDocID[docID] = &alias, &alias
+		a.byKey[e.Key] = &alias
+		a.byDocID[docID] = &alias
 	}
 	slices.SortFunc(a.entries, byDocID)
 	return a, nil
@@ -44,16 +46,17 @@ func newAliases(db backend.Reader, m *mask, listed []*backend.Entry) (aliases, e
 
 func byDocID(a, b *backend.Entry) int { return cmp.Compare(a.DocID, b.DocID) }
 
-// lengthenedInSight returns, in order, the documents in sight whose ids may have been lengthened for a hidden one.
-func lengthenedInSight(db backend.Reader, m *mask, listed []*backend.Entry) (found []*backend.Entry, err error) {
+// visibleWithSuffix returns, in order, the visible documents whose ids may have a suffix because of a hidden one.
+func visibleWithSuffix(db backend.Reader, m *mask, listed []*backend.Entry) (found []*backend.Entry, err error) {
 	candidates := listed
-	if !m.onlyListed {
-		if candidates, err = longerNamesakes(db, listed); err != nil {
+	if !m.listsVisible {
+		candidates, err = withSuffixedIDs(db, listed)
+		if err != nil {
 			return nil, err
 		}
 	}
 	for _, e := range candidates {
-		if strings.HasSuffix(string(e.DocID), lengthening) && !m.hides(string(e.Source)) {
+		if strings.HasSuffix(string(e.DocID), clashSuffix) && !m.hides(string(e.Source)) {
 			found = append(found, e)
 		}
 	}
@@ -61,12 +64,12 @@ func lengthenedInSight(db backend.Reader, m *mask, listed []*backend.Entry) (fou
 	return slices.CompactFunc(found, func(a, b *backend.Entry) bool { return a.Key == b.Key }), nil
 }
 
-// longerNamesakes returns the documents whose ids are those of some others, lengthened once or more.
-func longerNamesakes(db backend.Reader, others []*backend.Entry) (found []*backend.Entry, _ error) {
+// withSuffixedIDs returns the documents whose id is that of one of the others, followed by one or more suffixes.
+func withSuffixedIDs(db backend.Reader, others []*backend.Entry) (found []*backend.Entry, _ error) {
 	for len(others) > 0 {
 		var wanted backend.Wanted
 		for _, e := range others {
-			wanted.DocIDs = append(wanted.DocIDs, string(e.DocID)+lengthening)
+			wanted.DocIDs = append(wanted.DocIDs, string(e.DocID)+clashSuffix)
 		}
 		if err := db.Prefetch(wanted); err != nil {
 			return nil, err
@@ -86,19 +89,20 @@ func longerNamesakes(db backend.Reader, others []*backend.Entry) (found []*backe
 	return found, nil
 }
 
-// shortestFree returns the id that a document asked for, lengthened only for the documents in sight.
+// shortestFree returns the id that a document asked for, with only as many suffixes as the visible documents require.
 func (a aliases) shortestFree(db backend.Reader, m *mask, e *backend.Entry) (string, error) {
 	f, err := db.File(string(e.Source))
 	if err != nil {
 		return "", err
 	}
 	stored := string(e.DocID)
-	docID := strings.TrimRight(stored, lengthening)
-	// What was asked for may itself end that way.
-	if asked := cmp.Or(string(f.DocID), f.Source); len(asked) > len(docID) && strings.HasPrefix(stored, asked) {
+	docID := strings.TrimRight(stored, clashSuffix)
+	// The id that was asked for may itself end in the suffix.
+	asked := cmp.Or(string(f.DocID), f.Source)
+	if len(asked) > len(docID) && strings.HasPrefix(stored, asked) {
 		docID = asked
 	}
-	for ; docID != stored; docID += lengthening {
+	for ; docID != stored; docID += clashSuffix {
 		holder, err := db.Find(docID)
 		if err != nil {
 			return "", err
@@ -111,7 +115,7 @@ func (a aliases) shortestFree(db backend.Reader, m *mask, e *backend.Entry) (str
 	return docID, nil
 }
 
-// of returns an entry as the caller sees it. It may be nil.
+// of returns an entry as the caller sees it. It returns nil for nil.
 func (a aliases) of(e *backend.Entry) *backend.Entry {
 	if e == nil {
 		return nil
@@ -119,7 +123,7 @@ func (a aliases) of(e *backend.Entry) *backend.Entry {
 	return cmp.Or(a.byKey[e.Key], e)
 }
 
-// mergeInto returns a listing in order of doc id in which each document stands under its alias, if it has one.
+// mergeInto takes a listing that is sorted by doc id, and moves each document that has an alias to the alias's place.
 func (a aliases) mergeInto(stored iter.Seq2[*backend.Entry, error], from string) iter.Seq2[*backend.Entry, error] {
 	return func(yield func(*backend.Entry, error) bool) {
 		isBefore := func(e *backend.Entry) bool { return string(e.DocID) < from }

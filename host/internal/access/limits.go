@@ -9,11 +9,12 @@ import (
 	"github.com/anole/anole/internal/userpath"
 )
 
-// Limited returns the policy of a server that was given globs, which hold wherever its assistant ingests.
-// A nil list leaves what an earlier server was given.
+// Limited returns the policy of a server that was given --include and --exclude globs, which apply wherever its
+// assistant ingests. A nil list leaves in force the globs that an earlier server was given.
 func (p *Policy) Limited(include, exclude []string) *Policy {
 	limited := *p
-	limited.include, limited.exclude = include, exclude
+	limited.include = include
+	limited.exclude = exclude
 	return &limited
 }
 
@@ -31,10 +32,11 @@ func (p *Policy) Limit(t *Tree, path string) (folder string) {
 	return folder
 }
 
-// setLimit replaces those of a folder's limits that are not nil.
+// setLimit replaces the globs that servers have set for a folder. A nil list leaves the present globs.
 func (t *Tree) setLimit(folder string, include, exclude []string) {
 	limit := t.limits[folder]
-	limit.Source, limit.Origin = backend.Name(t.home.Source(folder)), t.home.Origin
+	limit.Source = backend.Name(t.home.Source(folder))
+	limit.Origin = t.home.Origin
 	if include != nil {
 		limit.Include = include
 	}
@@ -48,13 +50,14 @@ func (t *Tree) setLimit(folder string, include, exclude []string) {
 	clear(t.overruled)
 }
 
-// ReplaceLimit drops a server's globs for a folder, as far as the user now gives others for it.
+// ReplaceLimit drops a server's globs for a folder where the user now gives others. Each list that is not nil drops
+// the server's list of the same kind.
 func (t *Tree) ReplaceLimit(folder string, include, exclude []string) {
 	// Slicing keeps a nil list nil, and empties any other.
 	t.setLimit(folder, include[:0], exclude[:0])
 }
 
-// Store writes the roots and the limits into some settings.
+// Store writes the roots and the limits into a database's settings.
 func (t *Tree) Store(s *backend.Settings) {
 	s.Roots = t.Roots()
 	s.Limits = slices.Clone(t.foreignLimits)
@@ -63,7 +66,7 @@ func (t *Tree) Store(s *backend.Settings) {
 	}
 }
 
-// ToolPaths returns, in order, the paths that assistants have ingested, as far as the caller sees them.
+// ToolPaths returns, in order, the paths that assistants have ingested and that lie in the caller's scope.
 func (p *Policy) ToolPaths(s backend.Settings) (paths []string) {
 	for _, root := range p.Home.Roots(s) {
 		if (root.ByTool || !root.ByUser) && p.isIn(p.scope, string(root.Source)) {

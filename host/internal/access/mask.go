@@ -9,64 +9,52 @@ import (
 	"github.com/anole/anole/internal/backend"
 )
 
-// mask is what a caller sees of one version of a database.
+// A mask records what a caller sees of one version of a database.
 //
-// It is worked out from the side that is likely to be small, and is no more than the caller's own work: from the
-// records in a scope, or else from those of the sites.
+// It lists whichever side is likely to be small, so that building it does not take time in proportion to the whole
+// database. If a scope leaves files out, it lists what is visible. Otherwise it lists what the sites hide.
 type mask struct {
 	state backend.State
-	// listed has some sources. If onlyListed is set they are all that is seen, and otherwise all that is hidden.
-	listed     map[string]bool
-	onlyListed bool
-	// keys are those of the listed sources' documents, in order.
+	// listed is a set of sources: all that are visible if listsVisible is set, and otherwise all that are hidden.
+	listed       map[string]bool
+	listsVisible bool
+	// keys are the sorted keys of the listed sources' documents.
 	keys    []uint64
 	aliases aliases
 }
 
-func (m *mask) hides(source string) bool { return m.listed[source] != m.onlyListed }
+func (m *mask) hides(source string) bool { return m.listed[source] != m.listsVisible }
 
 func (p *Policy) newMask(db backend.Reader) (*mask, error) {
-	sight := p.Sight(db.State().Settings)
-	m := &mask{state: db.State(), listed: map[string]bool{}}
-	m.state.Settings = sight.settings(m.state.Settings)
-
-	var err error
-	if m.onlyListed, err = p.hasAnyOutOfScope(db); err != nil {
+	listsVisible, err := p.hasAnyOutOfScope(db)
+	if err != nil {
 		return nil, err
 	}
-	var prefixes []string
-	for _, site := range sight.sites {
-		prefixes = append(prefixes, p.Home.Prefix(site.docs), "site://")
-	}
+	whole := db.State()
+	sight := p.Sight(whole.Settings)
+	m := &mask{state: whole, listed: map[string]bool{}, listsVisible: listsVisible}
+	m.state.Settings = sight.settings(whole.Settings)
+
+	// Visible documents are counted up from zero, and hidden ones are subtracted from the database's counts.
 	sign := -1
-	m.state.Counts = m.state.Counts.Clone()
-	if m.onlyListed {
+	m.state.Counts = whole.Counts.Clone()
+	if listsVisible {
 		sign = 1
 		m.state.Counts = backend.Counts{}
-		prefixes = append(prefixes, "text://", "http://", "https://")
-		for path := range p.scope {
-			prefixes = append(prefixes, p.Home.Prefix(path))
-		}
-	}
-
-	// Of the two sides, those addresses are gone through that are on the listed one.
-	for _, a := range db.State().Settings.Addresses {
-		if p.SeesAddress(a) == m.onlyListed {
-			prefixes = append(prefixes, crawl.Prefixes(a.Name)...)
-		}
 	}
 
 	var files []*backend.File
-	for f, err := range backend.FilesIn(db, prefixes) {
+	for f, err := range backend.FilesIn(db, p.listedPrefixes(sight, whole.Settings, listsVisible)) {
 		if err != nil {
 			return nil, err
 		}
-		if sight.Sees(f) == m.onlyListed {
+		if sight.Sees(f) == listsVisible {
 			m.listed[f.Source] = true
 			m.state.Counts.AddFile(f, sign)
 			files = append(files, &backend.File{Keys: f.Keys})
 		}
 	}
+
 	entries, err := backend.Entries(db, files...)
 	if err != nil {
 		return nil, err
@@ -80,8 +68,27 @@ func (p *Policy) newMask(db backend.Reader) (*mask, error) {
 	return m, err
 }
 
-// hasAnyOutOfScope reports whether some file lies outside the scope. Most servers are about all of their database,
-// so it steps over the records that lie inside, and takes no time that grows with them.
+// listedPrefixes returns prefixes that cover every source which a mask may have to list.
+func (p *Policy) listedPrefixes(sight *Sight, whole backend.Settings, listsVisible bool) (prefixes []string) {
+	for _, site := range sight.sites {
+		prefixes = append(prefixes, p.Home.Prefix(site.docs), "site://")
+	}
+	if listsVisible {
+		prefixes = append(prefixes, "text://", "http://", "https://")
+		for path := range p.scope {
+			prefixes = append(prefixes, p.Home.Prefix(path))
+		}
+	}
+	for _, a := range whole.Addresses {
+		if p.SeesAddress(a) == listsVisible {
+			prefixes = append(prefixes, crawl.Prefixes(a.Name)...)
+		}
+	}
+	return prefixes
+}
+
+// hasAnyOutOfScope reports whether some file lies outside the scope. Most servers see all of their database, so it
+// skips each folder of the scope in one step, and its time does not grow with the number of files in them.
 func (p *Policy) hasAnyOutOfScope(db backend.Reader) (bool, error) {
 	if p.scope == nil {
 		return false, nil
@@ -104,7 +111,7 @@ func (p *Policy) hasAnyOutOfScope(db backend.Reader) (bool, error) {
 	return false, nil
 }
 
-// outerPrefixes returns what the sources that could be out of scope start with.
+// outerPrefixes returns prefixes that cover every source which could be out of scope.
 func (p *Policy) outerPrefixes() []string {
 	if !p.scope.Holds(p.Home.Base()) {
 		return []string{""}
@@ -117,7 +124,8 @@ func (p *Policy) outerPrefixes() []string {
 	return prefixes
 }
 
-// after returns the least source past one that is in scope, and past all others in the same folder of the scope.
+// after takes a source that is in scope, and returns where a scan should go on in order to skip it and all other
+// sources in the same folder of the scope.
 func (p *Policy) after(source string) string {
 	folder, _, isURL := strings.Cut(source, "://")
 	if isURL {
@@ -128,6 +136,7 @@ func (p *Policy) after(source string) string {
 	if !strings.HasPrefix(source, folder+"/") {
 		return source + "\x00"
 	}
+	// The byte after the slash sorts behind every path in the folder.
 	return folder + string('/'+1)
 }
 

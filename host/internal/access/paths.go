@@ -13,16 +13,19 @@ import (
 	"github.com/anole/anole/internal/userpath"
 )
 
-// A Grant is a path that the caller may have read.
+// maxRootsShown bounds the list of roots in an error.
+const maxRootsShown = 20
+
+// A Grant is a path that the caller is allowed to ingest.
 type Grant struct {
 	// Name is the path as the caller wrote it, and Path the real one. It need not exist.
 	Name, Path string
-	// Under is, for an assistant, the root whose skip rules let it through.
+	// Under is set for an assistant. It is the root whose skip rules the path has passed.
 	Under string
 }
 
-// Resolve turns the paths of a request into real ones, each once, and refuses any that the caller may not have read.
-// The settings must be the whole database's.
+// Resolve turns the paths of a request into real ones, without duplicates, and refuses any that the caller may not
+// ingest. The settings must be the whole database's.
 func (p *Policy) Resolve(s backend.Settings, names []string) ([]Grant, error) {
 	var grants []Grant
 	seen := map[string]bool{}
@@ -33,7 +36,8 @@ func (p *Policy) Resolve(s backend.Settings, names []string) ([]Grant, error) {
 		grant := Grant{Name: name, Path: userpath.Meant(name)}
 		if p.assistant {
 			var err error
-			if grant, err = p.resolveForAssistant(s, name); err != nil {
+			grant, err = p.resolveForAssistant(s, name)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -75,6 +79,7 @@ func (p *Policy) namedRoots(s backend.Settings) []string {
 	return roots
 }
 
+// assistantRoots returns the folders under which an assistant may ingest.
 func (p *Policy) assistantRoots(s backend.Settings) []string {
 	roots := p.namedRoots(s)
 	if p.workingFolder != "" && !slices.Contains(roots, p.workingFolder) {
@@ -83,23 +88,27 @@ func (p *Policy) assistantRoots(s backend.Settings) []string {
 	return roots
 }
 
+// resolveForAssistant refuses a path that lies outside the assistant's roots, or that the rules there skip.
 func (p *Policy) resolveForAssistant(s backend.Settings, name string) (Grant, error) {
 	roots := p.assistantRoots(s)
 	allowed := userpath.NewSet(roots...)
 	isUsable := func(path string) bool { return allowed.Holds(path) && userpath.Exists(path) }
 	path := userpath.Meant(name)
-	// An assistant knows sources better than it knows the server's working folder.
-	if asSource := userpath.Meant(p.Home.Path(name)); !isUsable(path) && isUsable(asSource) {
+	// An assistant sees sources in replies, but not the server's working folder, so the name may be a source.
+	asSource := userpath.Meant(p.Home.Path(name))
+	if !isUsable(path) && isUsable(asSource) {
 		path = asSource
 	}
 	if !allowed.Holds(path) {
-		return Grant{}, fault.Fix(fault.New(fault.OutsideRoots, "%s is outside the folders that this server may read", name),
+		err := fault.New(fault.OutsideRoots, "%s is outside the folders that this server may read", name)
+		return Grant{}, fault.Fix(err,
 			"Use a path under one of the options, or ask the user to start the server with --root DIR.",
-			roots[:min(len(roots), 20)]...)
+			roots[:min(len(roots), maxRootsShown)]...)
 	}
+
 	tree := p.Tree(s)
 	// Nobody named the working folder, so it does not overrule a root around it.
-	under := lower(userpath.NewSet(p.namedRoots(s)...).Nearest(path), tree.NearestByUser(path))
+	under := deeper(userpath.NewSet(p.namedRoots(s)...).Nearest(path), tree.NearestByUser(path))
 	if under == "" {
 		under = p.workingFolder
 	}
@@ -107,7 +116,8 @@ func (p *Policy) resolveForAssistant(s backend.Settings, name string) (Grant, er
 	if !tree.governs(under) && (tree.isOverruled(under) || tree.IsCovered(under)) {
 		under = tree.NearestByUser(under)
 	}
-	if folder := p.Limit(tree, path); Excludes(p.exclude, folder, path) {
+	folder := p.Limit(tree, path)
+	if Excludes(p.exclude, folder, path) {
 		return Grant{}, skipped(name, find.Excluded)
 	}
 	return Grant{Name: name, Path: path, Under: under}, checkNotSkipped(tree, under, path, name)
@@ -133,7 +143,8 @@ func checkNotSkipped(tree *Tree, root, path, name string) error {
 	}
 	if reason == "" {
 		var err error
-		if reason, err = find.Judge(root, path, tree.Rules(root)); err != nil {
+		reason, err = find.Judge(root, path, tree.Rules(root))
+		if err != nil {
 			return fault.Invalid("Ask the user to check the folder.", "cannot ingest %s: %w", name, err)
 		}
 	}
@@ -151,7 +162,7 @@ func skipped(name, reason string) error {
 	return fault.Fix(err, "If it should be searched, ask the user to run anole ingest on it.")
 }
 
-// startsWithPrivateKey lets a key be refused at once. An ingest searches all of each file, and would skip it anyway.
+// startsWithPrivateKey lets a key file be refused at once. An ingest searches the whole file, and would skip it anyway.
 func startsWithPrivateKey(path string) bool {
 	info, err := os.Stat(path)
 	if err != nil || !userpath.IsFile(info) || placeholder.Is(info) {
@@ -162,6 +173,7 @@ func startsWithPrivateKey(path string) bool {
 		return false
 	}
 	defer f.Close()
-	start, _ := io.ReadAll(io.LimitReader(f, 64<<10))
+	const sampleSize = 64 << 10
+	start, _ := io.ReadAll(io.LimitReader(f, sampleSize))
 	return find.HoldsPrivateKey(start)
 }

@@ -1,8 +1,11 @@
 // Package access decides what a caller may see, add and delete.
 //
-// A caller is the user or an assistant, and either may be limited to a scope. Every reply is made from [Policy.View],
-// and every path that is read has been through [Policy.Resolve] or [Tree.Rules], so no tool has a check of its own
-// that it could forget.
+// A caller is the user or an assistant. Either may be limited to a scope: the paths that its server or search was
+// started on. A root is a file or folder that has been ingested, or that an assistant may ingest.
+//
+// Begin with [Policy]. Every reply is made from [Policy.View], and every path that is read has been through
+// [Policy.Resolve] or [Tree.Rules], so no tool has a check of its own that it could forget. [Trust] records what the
+// user has allowed a database to do outside its own folder.
 package access
 
 import (
@@ -23,12 +26,14 @@ type Policy struct {
 	Trust   *Trust
 	Catalog *catalog.Catalog
 
-	// named says that the user chose the database, and so means all of it.
+	// named is set if the user chose the database by name. The caller then sees all of it.
 	named     bool
 	assistant bool
-	// paths are the real paths that the process was started on. Roots are those, and any others that it was given.
-	paths, roots []string
-	// addresses are those that the process was started on.
+	// paths are the real paths that the process was started on.
+	paths []string
+	// roots are the paths, and any further roots that the process was given.
+	roots []string
+	// addresses are the addresses that the process was started on.
 	addresses []string
 	// scope holds the roots if they are all that the caller sees. Otherwise it is nil.
 	scope userpath.Set
@@ -41,16 +46,16 @@ type Policy struct {
 	mask *atomic.Pointer[mask]
 }
 
-// New returns the user's own policy. Named says that the database was asked for, and not found near some path.
+// New returns the user's own policy. For named, see [Policy.IsNamed].
 func New(home location.Home, sites *catalog.Catalog, named bool) *Policy {
 	return &Policy{Home: home, Trust: &Trust{home: home}, Catalog: sites, named: named, mask: new(atomic.Pointer[mask])}
 }
 
-// IsNamed reports whether the database was asked for, and not found near some path.
+// IsNamed reports whether the user chose the database by name, as with --db. Otherwise it was found near some path.
 func (p *Policy) IsNamed() bool { return p.named }
 
-// Within returns the policy of a server or a search that was started on some paths and addresses, and with some further
-// roots.
+// Within returns the policy of a server or a search that was started on some paths and addresses, which are in names.
+// Roots are further folders that it may read.
 func (p *Policy) Within(names, roots []string) *Policy {
 	within := *p
 	paths, addresses := crawl.Split(names)
@@ -71,7 +76,8 @@ func (p *Policy) Within(names, roots []string) *Policy {
 func (p *Policy) ForAssistant(roots []string) *Policy {
 	assistant := p.Within(nil, roots)
 	assistant.assistant = true
-	// A client starts a server in whichever project is open. That says nothing if the server is about another folder.
+	// A client starts its servers in whichever project is open. So the working folder becomes a root only if the
+	// server was not started on something outside it.
 	wd, usable := location.WorkingFolder()
 	isElsewhere := func(path string) bool { return !userpath.Within(wd, path) }
 	isAboutOthers := len(assistant.addresses) > 0 || slices.ContainsFunc(assistant.paths, isElsewhere)
@@ -91,7 +97,7 @@ func realPaths(names []string) (paths []string) {
 // IsAssistant reports whether requests come from an assistant, and not from the user.
 func (p *Policy) IsAssistant() bool { return p.assistant }
 
-// UserOnly refuses an assistant the action that completes the sentence "only the user can".
+// UserOnly returns an error if the caller is an assistant. The action completes the sentence "only the user can".
 func (p *Policy) UserOnly(action string) error {
 	if p.assistant {
 		return fault.Invalid("Ask the user to do it at the command line.", "only the user can %s", action)
@@ -99,7 +105,7 @@ func (p *Policy) UserOnly(action string) error {
 	return nil
 }
 
-// MayDelete refuses a page of a site, for which its index alone speaks.
+// MayDelete returns an error for a page of a site, because only the site's index decides which pages exist.
 func (p *Policy) MayDelete(f *backend.File) error {
 	if f.Page == nil {
 		return nil
@@ -108,7 +114,8 @@ func (p *Policy) MayDelete(f *backend.File) error {
 		"%s is a page of the site %s", f.DocID, f.Page.Site)
 }
 
-// RecordScope adds the caller's scope to a database's settings. From then on [Policy.Boundaries] knows it.
+// RecordScope adds the caller's scope to a database's settings, so that [Policy.Boundaries] respects it in every
+// process.
 func (p *Policy) RecordScope(s *backend.Settings) {
 	if p.scope == nil {
 		return
@@ -124,8 +131,8 @@ func (p *Policy) RecordScope(s *backend.Settings) {
 	}
 }
 
-// Boundaries returns a test of whether words may be copied from one file's document into another's, as an alt text is.
-// They may not if some reader would see the second and not the first.
+// Boundaries returns a function that reports whether text, such as an alt text, may be copied from one file's document
+// into another's. It may not if some reader would see the destination but not the origin.
 func (p *Policy) Boundaries(s backend.Settings) (mayCopy func(from *backend.File, to string) bool) {
 	var scopes []userpath.Set
 	for _, names := range s.Scopes {
@@ -150,7 +157,7 @@ func (p *Policy) Boundaries(s backend.Settings) (mayCopy func(from *backend.File
 	}
 }
 
-// isIn reports whether a source lies in a scope. What was added without a file lies in all.
+// isIn reports whether a source lies in a scope. Sources without a file, such as added text, lie in every scope.
 func (p *Policy) isIn(scope userpath.Set, source string) bool {
 	return scope == nil || backend.IsURL(source) || scope.Holds(p.Home.Path(source))
 }

@@ -15,21 +15,23 @@ import (
 // PartOfSite is the reason for passing over the folder of a site's pages.
 const PartOfSite = "part of a site, which is read through its index"
 
-// Tree is this machine's roots, by path. It says whose skip rules hold where.
+// A Tree holds this machine's roots by path, and tells whose skip rules apply to a path.
 //
-// A path follows the rules of the nearest root that the user named, and the exclusions of all roots above that.
-// An assistant's root has no rules of its own, so it can never bring in what the user left out.
-// A tree remembers what it has read of ignore files and of git, so it serves one run.
+// For example, if the user has ingested both docs and docs/api, then docs/api/a.md follows the rules of docs/api, and
+// also the exclusions of docs. The nearest root that the user named governs a path, and the roots above it only
+// exclude. A root that an assistant added has no rules of its own, so it can never bring in what the user left out.
+//
+// A Tree caches what it has read from ignore files and from git, so use a new one for each run.
 type Tree struct {
 	home  location.Home
 	roots map[string]backend.Root
-	// order has the paths as they were first named. It may have some that were dropped since.
+	// order has the roots' paths in the order in which they were named. It may have some that were dropped since.
 	order []string
 	// foreign are the roots of a cluster's other machines.
 	foreign []backend.Root
-	// closed has the reason for passing over each folder that no walk may enter.
+	// closed maps each folder that no walk may enter to the reason.
 	closed map[string]string
-	// limits has the globs of servers, by folder. ForeignLimits are those of other machines.
+	// limits has the globs that servers were given, by folder. Those of other machines are in foreignLimits.
 	limits        map[string]backend.Root
 	foreignLimits []backend.Root
 
@@ -38,7 +40,7 @@ type Tree struct {
 	overruled map[string]bool
 }
 
-// Tree returns the roots in some settings.
+// Tree returns the tree of the roots in a database's settings.
 func (p *Policy) Tree(s backend.Settings) *Tree {
 	t := &Tree{
 		home:      p.Home,
@@ -94,11 +96,12 @@ func (t *Tree) Copy(from, to string) {
 	t.setLimit(to, t.limits[from].Include, t.limits[from].Exclude)
 }
 
-// Paths returns those of the roots, in the order in which they were named.
+// Paths returns the paths of the roots, in the order in which they were named.
 func (t *Tree) Paths() (paths []string) {
 	seen := map[string]bool{}
 	for _, path := range t.order {
-		if _, found := t.roots[path]; found && !seen[path] {
+		_, found := t.roots[path]
+		if found && !seen[path] {
 			seen[path] = true
 			paths = append(paths, path)
 		}
@@ -131,7 +134,7 @@ func (t *Tree) Nearest(path string) string {
 	return ""
 }
 
-// NearestByUser is [Tree.Nearest] among the roots that the user named, but for those that are overruled.
+// NearestByUser is like [Tree.Nearest], but counts only the roots that the user named and that are not overruled.
 func (t *Tree) NearestByUser(path string) string {
 	for above := range userpath.Upwards(path) {
 		if t.governs(above) {
@@ -144,8 +147,8 @@ func (t *Tree) NearestByUser(path string) string {
 // governs reports whether a path is a root that is walked by its own rules.
 func (t *Tree) governs(path string) bool { return t.roots[path].ByUser && !t.isOverruled(path) }
 
-// isOverruled reports whether a path is one of the user's folders that the root around it has come to skip.
-// Such a root stays, so that its options hold again when the rule is lifted.
+// isOverruled reports whether a path is one of the user's roots that the root around it now skips, for example after a
+// new ignore rule. Such a root is not dropped, so that its options apply again when the rule is lifted.
 func (t *Tree) isOverruled(path string) bool {
 	if !t.roots[path].Yields {
 		return false
@@ -174,7 +177,7 @@ func (t *Tree) judgeFromOutside(folder string) (reason string, judged bool) {
 	}
 	rules := t.Rules(outer)
 	rules.Nested = nil
-	// A folder that was shared whole is not narrowed by what is included around it.
+	// Only exclusions count here. A folder that the user named stays in, whatever the outer root's inclusions are.
 	rules.Include = append(rules.Include, "**")
 	reason, err := find.Judge(outer, folder, rules)
 	return reason, err == nil
@@ -194,12 +197,12 @@ func (t *Tree) Governor(path string) string {
 	if t.roots[under].ByUser {
 		return governor
 	}
-	return lower(governor, under)
+	return deeper(governor, under)
 }
 
-// guessUnder returns the folder to judge an assistant's root from, if it lies apart from the database and is from
-// before [backend.Root.Under] was recorded. That is where its path branches off from the database's and from the home
-// folder, so that every folder which the assistant may have chosen is judged.
+// guessUnder returns the folder from which to judge an assistant's root that lies outside the database's folder, and
+// was stored before [backend.Root.Under] was recorded. It chooses the point where the path branches off from the
+// database's path and from the home folder, so that every folder which the assistant may have chosen is judged.
 func (t *Tree) guessUnder(path string) string {
 	home := userpath.Real(userpath.Home())
 	branch := path
@@ -209,7 +212,8 @@ func (t *Tree) guessUnder(path string) string {
 		}
 		branch = above
 	}
-	// No rule applies to the folder at which a walk starts. Of hidden ones, only ~/.local often has documents.
+	// No rule applies to the folder at which a walk starts, so a hidden folder is judged from its parent.
+	// The exception is ~/.local, which often holds documents.
 	isHidden := strings.HasPrefix(filepath.Base(branch), ".") && branch != filepath.Join(home, ".local")
 	if branch == path || isHidden {
 		return filepath.Dir(branch)
@@ -217,28 +221,31 @@ func (t *Tree) guessUnder(path string) string {
 	return branch
 }
 
-// lower returns the one of two paths that lies in the other. Either may be "".
-func lower(a, b string) string {
+// deeper takes two paths of which one lies in the other, and returns the inner one. Either may be "".
+func deeper(a, b string) string {
 	if len(a) >= len(b) {
 		return a
 	}
 	return b
 }
 
-// Closed returns the reason why a path is read by no walk, or "".
+// Closed returns the reason why no walk may read a path, or "".
 func (t *Tree) Closed(path string) string {
 	for above := range userpath.Upwards(path) {
-		if reason := t.closed[above]; reason != "" {
+		reason := t.closed[above]
+		if reason != "" {
 			return reason
 		}
 	}
 	return ""
 }
 
-// Globs returns those that hold in a folder, relative to it. Exclusions add up, and only the nearest inclusions count.
+// Globs returns the globs that apply in a folder, relative to it. The exclusions of all roots above it add up, but only
+// the inclusions of the nearest root count.
 func (t *Tree) Globs(folder string) (globs find.Options) {
 	for above := range userpath.Upwards(folder) {
-		if root := t.roots[above]; root.ByUser {
+		root := t.roots[above]
+		if root.ByUser {
 			globs.Exclude = append(globs.Exclude, GlobsBelow(root, above, folder).Exclude...)
 		}
 		if limit, found := t.limits[above]; found {
@@ -246,7 +253,8 @@ func (t *Tree) Globs(folder string) (globs find.Options) {
 		}
 	}
 	globs.Include = slices.Clone(t.limits[folder].Include)
-	if nearest := t.NearestByUser(folder); nearest != "" {
+	nearest := t.NearestByUser(folder)
+	if nearest != "" {
 		globs.Include = GlobsBelow(t.roots[nearest], nearest, folder).Include
 	}
 	return globs
@@ -263,9 +271,10 @@ func (t *Tree) Rules(folder string) find.Options {
 	opts.Closed = t.closed
 	opts.Nested = t.governs
 	opts.Git = &t.git
-	// Naming a subfolder must not get around the ignore files of what was shared around it.
+	// Naming a subfolder must not get around the ignore files of a root above it.
 	for above := range userpath.Upwards(folder) {
-		if _, isRoot := t.roots[above]; isRoot || above == t.home.Base() {
+		_, isRoot := t.roots[above]
+		if isRoot || above == t.home.Base() {
 			opts.Top = above
 		}
 	}

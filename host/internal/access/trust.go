@@ -22,17 +22,17 @@ import (
 // not trust it for another.
 type Trust struct {
 	home location.Home
-	// granted lets a run go on where the record cannot be written.
+	// granted holds the keys of claims whose record could not be written, so that this process can go on.
 	granted sync.Map
 }
 
 func (t *Trust) file(claim Claim) string {
-	dir := location.UserFolder("XDG_CONFIG_HOME", ".config")
+	dir := location.ConfigFolder()
 	if dir == "" {
 		return ""
 	}
 	sum := sha256.Sum256([]byte(t.home.String() + "\x00" + claim.key))
-	return filepath.Join(dir, "anole", "trust", hex.EncodeToString(sum[:]))
+	return filepath.Join(dir, "trust", hex.EncodeToString(sum[:]))
 }
 
 // Has reports whether the user has granted a claim. The zero Claim needs no grant.
@@ -73,14 +73,15 @@ func createEmpty(file string) error {
 // Revoke undoes [Trust.Grant], for running processes too.
 func (t *Trust) Revoke(claim Claim) error {
 	t.granted.Delete(claim.key)
-	if err := os.Remove(t.file(claim)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	err := os.Remove(t.file(claim))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("cannot take back your trust in %s: %w", claim, err)
 	}
 	return nil
 }
 
-// ToRead returns the claim that reading a real path takes. It is zero inside the folder that holds the database.
-// A database placed straight in the home folder does not thereby own all of it, and a cluster owns nothing here.
+// ToRead returns the claim that is needed to read a real path. None is needed inside the folder that holds the
+// database, unless that is the whole home folder or file system, or the database is in a cluster.
 func (t *Trust) ToRead(path string) Claim {
 	base := t.home.Base()
 	if !t.home.Shared() && userpath.Within(base, path) && !location.TooWide(base) {

@@ -15,8 +15,10 @@ import (
 func TestGrantsOfARelease(t *testing.T) {
 	config := t.TempDir()
 	t.Setenv("XDG_CONFIG_HOME", config)
-	testenv.Must(t, os.CopyFS(filepath.Join(config, "anole/trust"), os.DirFS("../../../testdata/stored/statuses/trust")))
-	trust, another := &Trust{home: location.Folder("/srv/kb/.anole")}, &Trust{home: location.Folder("/srv/copy/.anole")}
+	stored := os.DirFS("../../../testdata/stored/statuses/trust")
+	testenv.Must(t, os.CopyFS(filepath.Join(config, "anole/trust"), stored))
+	trust := &Trust{home: location.Folder("/srv/kb/.anole")}
+	another := &Trust{home: location.Folder("/srv/copy/.anole")}
 	for _, claim := range []Claim{
 		ProgramClaim([]string{"/srv/kb/plugin.sh"}, "0f29979fed3348013738f533"),
 		ProcessClaim(sdk.KindChunker, "structure"),
@@ -25,7 +27,8 @@ func TestGrantsOfARelease(t *testing.T) {
 	} {
 		claim.description = "in other words"
 		if !trust.Has(claim) || another.Has(claim) {
-			t.Errorf("%q is trusted: %v, and for another database: %v", claim.key, trust.Has(claim), another.Has(claim))
+			t.Errorf("%q is trusted: %v, and for another database: %v",
+				claim.key, trust.Has(claim), another.Has(claim))
 		}
 	}
 }

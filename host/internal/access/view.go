@@ -18,7 +18,8 @@ func (p *Policy) View(db backend.Reader) (backend.Reader, error) {
 	m := p.mask.Load()
 	if m == nil || m.state.Version != state.Version {
 		var err error
-		if m, err = p.newMask(db); err != nil {
+		m, err = p.newMask(db)
+		if err != nil {
 			return nil, err
 		}
 		p.mask.Store(m)
@@ -39,7 +40,8 @@ func (p *Policy) Viewer(db backend.Viewer) backend.Viewer {
 	})
 }
 
-// maskedReader hands out no hidden key, so the methods that take one need no check.
+// A maskedReader reads a database through a mask. It never returns the key of a hidden document, so the methods that
+// take a key need no check.
 type maskedReader struct {
 	backend.Reader
 	mask *mask
@@ -59,7 +61,8 @@ func (r maskedReader) File(source string) (*backend.File, error) {
 }
 
 func (r maskedReader) Find(docID string) (*backend.Entry, error) {
-	if alias := r.mask.aliases.byDocID[docID]; alias != nil {
+	alias := r.mask.aliases.byDocID[docID]
+	if alias != nil {
 		return alias, nil
 	}
 	e, err := r.Reader.Find(docID)
@@ -76,7 +79,8 @@ func (r maskedReader) Entry(key uint64) (*backend.Entry, error) {
 
 func (r maskedReader) Document(key uint64) (*corpus.Document, error) {
 	doc, err := r.Reader.Document(key)
-	if alias := r.mask.aliases.byKey[key]; alias != nil && err == nil {
+	alias := r.mask.aliases.byKey[key]
+	if alias != nil && err == nil {
 		doc.DocID = string(alias.DocID)
 	}
 	return doc, err
@@ -100,12 +104,12 @@ func (r maskedReader) Labelled(label string, limit int) ([]*backend.Entry, error
 
 func (r maskedReader) Search(ctx context.Context, q corpus.Query) ([]corpus.Hit, error) {
 	switch {
-	case !r.mask.onlyListed:
+	case !r.mask.listsVisible:
 		q.Except = slices.Concat(q.Except, r.mask.keys)
 		slices.Sort(q.Except)
 	case len(r.mask.keys) == 0:
 		return nil, nil
-	case q.Only == nil: // Any keys that the caller gives have come from this reader.
+	case q.Only == nil: // Keys that the caller gives have come from this reader, so they are all visible.
 		q.Only = r.mask.keys
 	}
 	return r.Reader.Search(ctx, q)

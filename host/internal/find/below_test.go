@@ -28,8 +28,8 @@ func TestSubfolderTakesWhatItsRootTakes(t *testing.T) {
 	}
 	cases := []find.Options{{Include: []string{"a"}}, {Include: []string{"b/"}}, {Include: []string{"a/**", "*.md"}}}
 	for _, glob := range []string{
-		"old", "old/", "*.txt", "a/b/old", "/a/b/old", "./a/b/old/**", "a/b/*.txt", "*/*/old", "**/b/old", "a/**/old/*.md",
-		"a/{b,z}/c", "{a/b/old,a/b/c}/*.{md,rst}",
+		"old", "old/", "*.txt", "a/b/old", "/a/b/old", "./a/b/old/**", "a/b/*.txt", "*/*/old", "**/b/old",
+		"a/**/old/*.md", "a/{b,z}/c", "{a/b/old,a/b/c}/*.{md,rst}",
 	} {
 		cases = append(cases, find.Options{Exclude: []string{glob}}, find.Options{Include: []string{glob}})
 	}
@@ -40,7 +40,8 @@ func TestSubfolderTakesWhatItsRootTakes(t *testing.T) {
 		}
 	}
 	for _, glob := range []string{"a", "b", "a/**", "a/b/**"} {
-		if got := taken(sub, find.Options{Exclude: []string{glob}}.Below("a/b")); !slices.Contains(got, filepath.FromSlash("/x.md")) {
+		got := taken(sub, find.Options{Exclude: []string{glob}}.Below("a/b"))
+		if !slices.Contains(got, filepath.FromSlash("/x.md")) {
 			t.Errorf("%s keeps out the folder that was asked for: %v", glob, got)
 		}
 	}

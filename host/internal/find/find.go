@@ -1,5 +1,7 @@
-// Package find lists the files under a folder that are worth indexing, and
-// says why it passes over the others.
+// Package find lists the files under a folder that are worth indexing, and says why it passes over the others.
+//
+// Begin with [Walk]. The rules for one path are applied, in order, by walker.judge in walk.go: the user's globs
+// (glob.go), ignore files (ignore.go, pattern.go) and what is skipped by default (unwanted.go, secret.go).
 package find
 
 import (
@@ -13,7 +15,7 @@ import (
 	"github.com/anole/anole/internal/userpath"
 )
 
-// The reasons in [Entry.Skip].
+// These are the reasons in [Entry.Skip].
 const (
 	GitIgnored     = "ignored by .gitignore"
 	GitExcluded    = "ignored by .git/info/exclude"
@@ -49,11 +51,12 @@ type Options struct {
 	// Only, if not nil, confines the walk to these absolute paths and what lies
 	// under them.
 	Only []string
-	// Top, if it holds the root, is a folder from which ignore files count, also outside a repository.
+	// Top is a folder above the root from which ignore files apply, even outside a repository.
+	// It has no effect unless it holds the root.
 	Top string
-	// Nested, if not nil, reports whether a real path is a root of its own. The walk leaves it out without a word.
+	// Nested, if not nil, reports whether a real path is a root of its own. The walk makes no entry for such a path.
 	Nested func(path string) bool
-	// Closed has the reason for passing over each of some folders, by real path.
+	// Closed maps the real paths of folders that must not be entered to the reason for skipping them.
 	Closed map[string]string
 	// Enter, if not nil, is called just before a folder is listed.
 	Enter func(dir string)
@@ -136,16 +139,20 @@ func Judge(root, path string, opts Options) (reason string, err error) {
 func newWalker(root string, opts Options) (*walker, error) {
 	w := &walker{opts: opts, seen: map[string]bool{}, root: node{path: root, dir: true}}
 	var err error
-	if w.include, err = parseGlobs(opts.Include); err != nil {
+	w.include, err = parseGlobs(opts.Include)
+	if err != nil {
 		return nil, err
 	}
-	if w.exclude, err = parseGlobs(opts.Exclude); err != nil {
+	w.exclude, err = parseGlobs(opts.Exclude)
+	if err != nil {
 		return nil, err
 	}
-	if w.root.real, err = userpath.Resolve(root); err != nil {
+	w.root.real, err = userpath.Resolve(root)
+	if err != nil {
 		return nil, err
 	}
-	if w.root.rules, w.root.names, err = inheritedRules(w.root.real, opts); err != nil {
+	w.root.rules, w.root.names, err = inheritedRules(w.root.real, opts)
+	if err != nil {
 		return nil, err
 	}
 	w.root.included = len(w.include) == 0

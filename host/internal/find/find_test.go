@@ -98,13 +98,17 @@ func TestWalk(t *testing.T) {
 		},
 		"a hidden root is walked": {files: tree{".notes/a.md": ""}, root: ".notes", want: []string{"a.md"}},
 		"no rule applies to a file given as the root": {
-			files: tree{".gitignore": "*", ".git/HEAD": "", ".env": ""}, root: ".env", opts: Options{Exclude: []string{"*"}},
-			want: []string{". (named)"},
+			files: tree{".gitignore": "*", ".git/HEAD": "", ".env": ""},
+			root:  ".env",
+			opts:  Options{Exclude: []string{"*"}},
+			want:  []string{". (named)"},
 		},
 		"include": {
 			files: tree{"a.md": "", "a.txt": "", "sub/b.md": "", "sub/README": "", ".draft.md": "", ".cache/c.md": ""},
 			opts:  Options{Include: []string{"*.md", "README"}},
-			want:  []string{".cache/: hidden", ".draft.md: hidden", "a.md", "a.txt: not included", "sub/README (named)", "sub/b.md"},
+			want: []string{
+				".cache/: hidden", ".draft.md: hidden", "a.md", "a.txt: not included", "sub/README (named)", "sub/b.md",
+			},
 		},
 		"include of a folder": {
 			files: tree{"docs/api/a.txt": "", "docs/b.md": "", "src/deep/c.go": "", "lib": ""},
@@ -112,9 +116,15 @@ func TestWalk(t *testing.T) {
 			want:  []string{"docs/api/a.txt", "docs/b.md: not included", "lib: not included", "src/: not included"},
 		},
 		"include names what is skipped by default": {
-			files: tree{".github/a.md": "", ".github/.b": "", ".env.local": "", "node_modules/x/a.md": "", "node_modules/y/a.md": ""},
-			opts:  Options{Include: []string{".github", ".env*", "node_modules/x/*.md"}},
-			want:  []string{".env.local", ".github/.b: hidden", ".github/a.md", "node_modules/x/a.md", "node_modules/y/a.md: not included"},
+			files: tree{
+				".github/a.md": "", ".github/.b": "", ".env.local": "",
+				"node_modules/x/a.md": "", "node_modules/y/a.md": "",
+			},
+			opts: Options{Include: []string{".github", ".env*", "node_modules/x/*.md"}},
+			want: []string{
+				".env.local", ".github/.b: hidden", ".github/a.md",
+				"node_modules/x/a.md", "node_modules/y/a.md: not included",
+			},
 		},
 		"exclude wins": {
 			files: tree{"a.md": "", "old/a.md": "", "x/old/a.md": "", "x/b.md": "", "b.md": ""},
@@ -122,8 +132,10 @@ func TestWalk(t *testing.T) {
 			want:  []string{"a.md", "b.md: excluded", "old/: excluded", "x/b.md", "x/old/: excluded"},
 		},
 		"gitignore outside a repository": {
-			files: tree{".gitignore": "build/\n*.log\n", "build/a.md": "", "a.log": "", "x/.gitignore": "!b.log", "x/b.log": ""},
-			want:  []string{"a.log: " + GitIgnored, "build/: " + GitIgnored, "x/b.log"},
+			files: tree{
+				".gitignore": "build/\n*.log\n", "build/a.md": "", "a.log": "", "x/.gitignore": "!b.log", "x/b.log": "",
+			},
+			want: []string{"a.log: " + GitIgnored, "build/: " + GitIgnored, "x/b.log"},
 		},
 		"gitignore in UTF-16": {
 			files: tree{".gitignore": "\xff\xfea\x00\r\x00\n\x00", "a": "", "b": ""},
@@ -134,19 +146,26 @@ func TestWalk(t *testing.T) {
 			want:  []string{"x/a.md: " + AnoleIgnored, "x/b.md"},
 		},
 		"parents count within a repository": {
-			files: tree{".git/HEAD": "", ".gitignore": "/docs/a.md", ".anoleignore": "b.md", "docs/a.md": "", "docs/b.md": "", "docs/c.md": ""},
-			root:  "docs", want: []string{"a.md: " + GitIgnored, "b.md: " + AnoleIgnored, "c.md"},
+			files: tree{
+				".git/HEAD": "", ".gitignore": "/docs/a.md", ".anoleignore": "b.md",
+				"docs/a.md": "", "docs/b.md": "", "docs/c.md": "",
+			},
+			root: "docs", want: []string{"a.md: " + GitIgnored, "b.md: " + AnoleIgnored, "c.md"},
 		},
 		"parents do not count above a repository": {
-			files: tree{".gitignore": "*.md", "repo/.git/HEAD": "", "repo/a.md": ""}, root: "repo", want: []string{"a.md"},
+			files: tree{".gitignore": "*.md", "repo/.git/HEAD": "", "repo/a.md": ""},
+			root:  "repo", want: []string{"a.md"},
 		},
 		"a nested repository has its own rules": {
 			files: tree{".gitignore": "*.md", "repo/.git/info/exclude": "*.txt", "repo/a.md": "", "repo/a.txt": ""},
 			want:  []string{"repo/a.md", "repo/a.txt: " + GitExcluded},
 		},
 		"an ignored root is walked": {
-			files: tree{".git/HEAD": "", ".gitignore": "*", "x/notes/.gitignore": "b.md", "x/notes/a.md": "", "x/notes/b.md": ""},
-			root:  "x/notes", want: []string{"a.md", "b.md: " + GitIgnored},
+			files: tree{
+				".git/HEAD": "", ".gitignore": "*",
+				"x/notes/.gitignore": "b.md", "x/notes/a.md": "", "x/notes/b.md": "",
+			},
+			root: "x/notes", want: []string{"a.md", "b.md: " + GitIgnored},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -157,12 +176,21 @@ func TestWalk(t *testing.T) {
 
 func TestWalkStops(t *testing.T) {
 	root := write(t, t.TempDir(), tree{"a": "", "b": ""})
-	visits, stop := 0, errors.New("stop")
-	if err := Walk(t.Context(), root, Options{}, func(Entry) error { visits++; return stop }); !errors.Is(err, stop) || visits != 1 {
+	visits := 0
+	stop := errors.New("stop")
+	err := Walk(t.Context(), root, Options{}, func(Entry) error {
+		visits++
+		return stop
+	})
+	if !errors.Is(err, stop) || visits != 1 {
 		t.Errorf("after a failed visit: %v, %d visits", err, visits)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	if err := Walk(ctx, root, Options{}, func(Entry) error { cancel(); return nil }); !errors.Is(err, context.Canceled) {
+	err = Walk(ctx, root, Options{}, func(Entry) error {
+		cancel()
+		return nil
+	})
+	if !errors.Is(err, context.Canceled) {
 		t.Errorf("after cancelling: %v", err)
 	}
 	if err := Walk(t.Context(), filepath.Join(root, "missing"), Options{}, nil); !errors.Is(err, fs.ErrNotExist) {
@@ -174,7 +202,9 @@ func TestCheckGlobs(t *testing.T) {
 	if err := CheckGlobs([]string{"*.md", "docs/**", "{a,b}/[0-9]*"}); err != nil {
 		t.Error(err)
 	}
-	for glob, want := range map[string]string{"": "empty", "[a": "malformed", "{a": "malformed", "!*.md": "exclude", "../x": "leaves"} {
+	for glob, want := range map[string]string{
+		"": "empty", "[a": "malformed", "{a": "malformed", "!*.md": "exclude", "../x": "leaves",
+	} {
 		if err := CheckGlobs([]string{glob}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want an error with %q", glob, err, want)
 		}
@@ -182,7 +212,9 @@ func TestCheckGlobs(t *testing.T) {
 }
 
 func TestIgnoreFilesCountFromTheTop(t *testing.T) {
-	top := write(t, t.TempDir(), tree{".gitignore": "a.md", ".anoleignore": "/x/b.md", "x/a.md": "", "x/b.md": "", "x/c.md": ""})
+	top := write(t, t.TempDir(), tree{
+		".gitignore": "a.md", ".anoleignore": "/x/b.md", "x/a.md": "", "x/b.md": "", "x/c.md": "",
+	})
 	top, _ = filepath.EvalSymlinks(top)
 	walk(t, filepath.Join(top, "x"), Options{Top: top}).want(t, "a.md: "+GitIgnored, "b.md: "+AnoleIgnored, "c.md")
 }
@@ -199,7 +231,8 @@ func TestJudgeAgreesWithAWalk(t *testing.T) {
 		".gitignore": "build/", ".anoleignore": "*.log", ".docker/config.json": "", ".git/config": "", "id_rsa": "",
 		"build/x/a.md": "", "a.log": "", "old/a.md": "", "py/pyvenv.cfg": "", "py/a.md": "", "a.md": "", "sub/b.md": "",
 	}
-	root, opts := write(t, t.TempDir(), files), Options{Exclude: []string{"old"}}
+	root := write(t, t.TempDir(), files)
+	opts := Options{Exclude: []string{"old"}}
 	taken := walk(t, root, opts).files()
 	for name := range files {
 		reason, err := Judge(root, filepath.Join(root, name), opts)

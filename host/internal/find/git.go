@@ -54,7 +54,7 @@ func gitFileInCloud(top string) string {
 // Git remembers git's answers, so that many walks in one repository ask it once. It does not notice changes, and is
 // not safe for concurrent use. The zero value is ready.
 type Git struct {
-	// Both are by the top of the repository, which is "" outside any.
+	// Both maps are keyed by the top folder of the repository, which is "" outside any.
 	ignoreFiles map[string]string
 	tracked     map[string][]string
 }
@@ -129,11 +129,11 @@ func resolve(dir, path string) string {
 	return filepath.Join(dir, path)
 }
 
-// A repository knows which files git tracks. Git's ignore rules have no say over those.
+// A repository knows which files git tracks. Git's ignore rules do not apply to tracked files.
 type repository struct {
 	git *Git
 	top string
-	// depth is how many names of a path lead to its top.
+	// depth is the number of leading names in a node's path that lead to the repository's top.
 	depth int
 }
 
@@ -144,7 +144,8 @@ func (r *repository) tracks(names []string, dir bool) bool {
 	}
 	files := r.git.trackedFiles(r.top)
 	path := strings.Join(names[r.depth:], "/")
-	if _, found := slices.BinarySearch(files, path); found || !dir {
+	_, found := slices.BinarySearch(files, path)
+	if found || !dir {
 		return found
 	}
 	next, _ := slices.BinarySearch(files, path+"/")

@@ -18,7 +18,8 @@ func git(t *testing.T, dir string, args ...string) string {
 		t.Skip("git is not installed")
 	}
 	cmd := exec.Command("git", append([]string{
-		"-c", "core.excludesFile=", "-c", "core.ignoreCase=false", "-c", "user.name=test", "-c", "user.email=test@example.com",
+		"-c", "core.excludesFile=", "-c", "core.ignoreCase=false",
+		"-c", "user.name=test", "-c", "user.email=test@example.com",
 	}, args...)...)
 	cmd.Dir = dir
 	// A git hook that runs the tests has variables that point at its own repository.
@@ -33,17 +34,24 @@ func git(t *testing.T, dir string, args ...string) string {
 
 func pick[T any](r *rand.Rand, from ...T) T { return from[r.IntN(len(from))] }
 
+// patternParts are what random rules have between their slashes. The common ones are listed twice.
+var patternParts = []string{
+	"a", "b", "a", "b", "*", "*", "**", "**", "***", "?", "??", "a*", "*b", "*a*", "**b", "*.md", "a.md",
+	"[ab]", "[!a]", "[^a]*", "[a-c].md", "[c-a]", "[]a]", "[a-]", "[a/b]", "[a",
+	"[[:digit:]]*", "[[:alpha:]x]", "[[:no:]]", "[[:punct:]]*",
+	`\[x\]`, "[x]", `\#c`, "#c", `\!d`, "!d", "e f", `e\ f`, `\a`, `a\`, "{a,b}", "é", "[é]?", "A", "",
+}
+
 func randomRules(r *rand.Rand) string {
 	var out strings.Builder
 	out.WriteString(pick(r, "", "", "", "\uFEFF"))
 	for range r.IntN(6) {
 		parts := make([]string, pick(r, 1, 1, 1, 2, 2, 3))
 		for i := range parts {
-			parts[i] = pick(r, "a", "b", "a", "b", "*", "*", "**", "**", "***", "?", "??", "a*", "*b", "*a*", "**b", "*.md", "a.md",
-				"[ab]", "[!a]", "[^a]*", "[a-c].md", "[c-a]", "[]a]", "[a-]", "[a/b]", "[a", "[[:digit:]]*", "[[:alpha:]x]", "[[:no:]]",
-				"[[:punct:]]*", `\[x\]`, "[x]", `\#c`, "#c", `\!d`, "!d", "e f", `e\ f`, `\a`, `a\`, "{a,b}", "é", "[é]?", "A", "")
+			parts[i] = pick(r, patternParts...)
 		}
-		out.WriteString(pick(r, "", "", "!") + pick(r, "", "", "", "/") + strings.Join(parts, "/") + pick(r, "", "", "", "/"))
+		out.WriteString(pick(r, "", "", "!") + pick(r, "", "", "", "/"))
+		out.WriteString(strings.Join(parts, "/") + pick(r, "", "", "", "/"))
 		out.WriteString(pick(r, "", "", "", "", "", " ", "  ", `\ `, "\t") + pick(r, "\n", "\n", "\r\n"))
 	}
 	return out.String()
@@ -73,12 +81,13 @@ func TestIgnoresWhatGitIgnores(t *testing.T) {
 		want := strings.Split(git(t, root, "ls-files", "-z", "--others", "--exclude-standard"), "\x00")
 		want = slices.DeleteFunc(want, func(f string) bool { return f == "" || path.Base(f) == gitIgnore })
 		if len(want) == 0 && root != top {
-			continue // perhaps the root itself is ignored, which Walk overrules
+			continue // The root itself may be ignored, which Walk overrules.
 		}
 		got := walk(t, root, Options{}).files()
 		slices.Sort(got)
 		if !slices.Equal(got, want) {
-			t.Fatalf("seed %d, in %s, with rules %q:\nonly here: %q\nonly in git: %q", seed, root, rules, without(got, want), without(want, got))
+			t.Fatalf("seed %d, in %s, with rules %q:\nonly here: %q\nonly in git: %q",
+				seed, root, rules, without(got, want), without(want, got))
 		}
 	}
 }

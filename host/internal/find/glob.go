@@ -41,7 +41,8 @@ func parseGlobs(patterns []string) (globs, error) {
 		case !doublestar.ValidatePattern(pattern):
 			return nil, fmt.Errorf(`glob %q is malformed; close each [ and {, or put \ before it`, written)
 		case strings.HasPrefix(written, "!"):
-			return nil, fmt.Errorf(`glob %q starts with "!"; exclude the rest of it instead, or write \! for a name that does`, written)
+			return nil, fmt.Errorf(
+				`glob %q starts with "!"; exclude the rest of it instead, or write \! for a name that does`, written)
 		case pattern == ".." || strings.HasPrefix(pattern, "../"):
 			return nil, fmt.Errorf("glob %q leaves the folder being indexed; write it relative to that folder", written)
 		}
@@ -51,8 +52,12 @@ func parseGlobs(patterns []string) (globs, error) {
 }
 
 func (g glob) match(rel string, dir bool) bool {
-	if !dir && (g.dirOnly || strings.HasSuffix(g.pattern, "/**") && !g.match(path.Dir(rel), true)) {
-		return false // doublestar lets "a/**" match a file called a
+	if !dir && g.dirOnly {
+		return false
+	}
+	// Doublestar lets "a/**" match a file called "a", but only the files in a folder "a" should match.
+	if !dir && strings.HasSuffix(g.pattern, "/**") && !g.match(path.Dir(rel), true) {
+		return false
 	}
 	return doublestar.MatchUnvalidated(g.pattern, rel)
 }
@@ -61,24 +66,21 @@ func (gs globs) match(rel string, dir bool) bool {
 	return slices.ContainsFunc(gs, func(g glob) bool { return g.match(rel, dir) })
 }
 
-// name reports whether a glob picks out a file by its literal name.
-func (gs globs) name(rel string) bool {
+// namesFile reports whether a glob picks out a file by its literal name.
+func (gs globs) namesFile(rel string) bool {
 	return slices.ContainsFunc(gs, func(g glob) bool {
 		return isLiteral(g.parts[len(g.parts)-1]) && g.match(rel, false)
 	})
 }
 
-// spell reports whether a glob asks for the last name of a path in so many
-// words: "node_modules/x/*.md" does for node_modules and ".env*" for .env.local,
-// but "**/*.md" does for neither .cache nor .draft.md.
-func (gs globs) spell(rel string) bool {
+// asksFor reports whether a glob asks explicitly for the last name of a path, which then overrides the default rules.
+// "node_modules/x/*.md" asks for node_modules, and ".env*" for .env.local, but "**/*.md" asks for neither .cache nor
+// .draft.md.
+func (gs globs) asksFor(rel string) bool {
 	name := path.Base(rel)
 	for _, g := range gs {
 		for i, part := range g.parts {
-			explicit := isLiteral(part) || name[0] == '.' && (strings.HasPrefix(part, ".") || strings.HasPrefix(part, "{."))
-			// "*.lock" asks for lock files, but "*.json" does not ask for package-lock.json.
-			explicit = explicit || name[0] != '.' && reasonByName(part) != ""
-			if explicit && doublestar.MatchUnvalidated(strings.Join(g.parts[:i+1], "/"), rel) {
+			if isExplicit(part, name) && doublestar.MatchUnvalidated(strings.Join(g.parts[:i+1], "/"), rel) {
 				return true
 			}
 		}
@@ -86,14 +88,26 @@ func (gs globs) spell(rel string) bool {
 	return false
 }
 
-// reachInto reports whether a glob might match something below a folder.
-func (gs globs) reachInto(rel string) bool {
+// isExplicit reports whether one part of a glob is specific enough to ask for a name that is skipped by default.
+func isExplicit(part, name string) bool {
+	if isLiteral(part) {
+		return true
+	}
+	if name[0] == '.' {
+		return strings.HasPrefix(part, ".") || strings.HasPrefix(part, "{.")
+	}
+	// "*.lock" asks for lock files, but "*.json" does not ask for package-lock.json.
+	return reasonByName(part) != ""
+}
+
+// mayMatchBelow reports whether a glob might match something below a folder.
+func (gs globs) mayMatchBelow(rel string) bool {
 	return slices.ContainsFunc(gs, func(g glob) bool {
 		for i, name := range strings.Split(rel, "/") {
 			if i == len(g.parts) {
 				return false
 			}
-			// Braces may hold slashes, so the parts after one mean nothing.
+			// Anything may lie below "**". Braces may hold slashes, so the parts after them cannot be compared either.
 			if g.parts[i] == "**" || strings.Contains(g.parts[i], "{") {
 				return true
 			}

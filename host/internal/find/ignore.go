@@ -25,8 +25,9 @@ const (
 // An ignoreFile is the patterns of one file, in order.
 type ignoreFile struct {
 	patterns []pattern
-	depth    int // how many names of a path lead to the folder that it governs
-	reason   string
+	// depth is the number of leading names in a node's path that lead to the folder which the file governs.
+	depth  int
+	reason string
 }
 
 // rules are the ignore files in force in a folder, outermost first. As in
@@ -39,9 +40,10 @@ type rules struct {
 	repository *repository
 	// ignored is why git ignores the folder itself. It was entered only for the files that git tracks in it.
 	ignored string
-	// consult is told of each ignore file that is looked for.
+	// consult is [Options.Consult].
 	consult func(path string)
-	answers *Git
+	// gitCache has git's answers so far.
+	gitCache *Git
 }
 
 // lastMatch returns the verdict of the last pattern that fits a path. The reason is empty if that pattern is negated.
@@ -62,12 +64,12 @@ func lastMatch(files []ignoreFile, names []string, dir bool) (reason string, mat
 
 // ignore returns the reason for ignoring a path, if there is one, and the rules that a folder passes on.
 func (r rules) ignore(names []string, dir bool) (reason string, inside rules) {
-	if reason, matched := lastMatch(r.anole, names, dir); matched {
+	reason, matched := lastMatch(r.anole, names, dir)
+	if matched {
 		r.ignored = ""
 		return reason, r
 	}
 	if r.ignored == "" {
-		var matched bool
 		r.ignored, matched = lastMatch(r.git, names, dir)
 		if !matched {
 			r.ignored, _ = lastMatch([]ignoreFile{r.global}, names, dir)
@@ -79,22 +81,26 @@ func (r rules) ignore(names []string, dir bool) (reason string, inside rules) {
 	return r.ignored, r
 }
 
-// enter adds a folder's own ignore files. has may rule out a name without a system call.
+// enter returns the rules with a folder's own ignore files added. The function has reports whether the folder may hold
+// a name, which saves a system call for each file that is absent.
 func (r rules) enter(dir string, depth int, has func(name string) bool) (_ rules, err error) {
 	// A repository is not bound by the one around it.
 	if has(".git") && exists(filepath.Join(dir, ".git")) {
-		r.repository = &repository{git: r.answers, top: dir, depth: depth}
+		r.repository = &repository{git: r.gitCache, top: dir, depth: depth}
 		r.global.depth = depth
 		r.ignored = ""
-		if file := gitFileInCloud(dir); file != "" {
+		file := gitFileInCloud(dir)
+		if file != "" {
 			return r, fmt.Errorf("cannot tell what to ignore without %s: %w", file, placeholder.Err)
 		}
-		if r.git, err = r.add(nil, excludeFile(dir), depth, GitExcluded); err != nil {
+		r.git, err = r.add(nil, excludeFile(dir), depth, GitExcluded)
+		if err != nil {
 			return r, err
 		}
 	}
 	if has(gitIgnore) {
-		if r.git, err = r.add(r.git, filepath.Join(dir, gitIgnore), depth, GitIgnored); err != nil {
+		r.git, err = r.add(r.git, filepath.Join(dir, gitIgnore), depth, GitIgnored)
+		if err != nil {
 			return r, err
 		}
 	}
@@ -104,7 +110,7 @@ func (r rules) enter(dir string, depth int, has func(name string) bool) (_ rules
 	return r, err
 }
 
-// mayHave serves [rules.enter] in a folder that has not been listed.
+// mayHave is the argument of [rules.enter] for a folder that has not been listed.
 func mayHave(string) bool { return true }
 
 func (r rules) add(files []ignoreFile, path string, depth int, reason string) ([]ignoreFile, error) {
@@ -134,13 +140,14 @@ func inheritedRules(root string, opts Options) (r rules, names []string, err err
 		}
 	}
 	r.consult = opts.Consult
-	r.answers = cmp.Or(opts.Git, new(Git))
+	r.gitCache = cmp.Or(opts.Git, new(Git))
 	// The home folder may be another user's, as it is under sudo, and git then goes on without the file too.
-	r.global, _ = r.read(r.answers.globalIgnoreFile(root, repository), 0, GitGlobal)
+	r.global, _ = r.read(r.gitCache.globalIgnoreFile(root, repository), 0, GitGlobal)
 
 	folders, _ := within(dir, root)
 	for depth, folder := range folders {
-		if r, err = r.enter(dir, depth, mayHave); err != nil {
+		r, err = r.enter(dir, depth, mayHave)
+		if err != nil {
 			return r, nil, err
 		}
 		names = append(names, norm.NFC.String(folder))
@@ -154,7 +161,8 @@ func inheritedRules(root string, opts Options) (r rules, names []string, err err
 // overrule leaves out the patterns that ignore a folder which the user has named. Otherwise the "*" of a dotfiles
 // repository would empty it. The other patterns still hold inside it.
 func overrule(files []ignoreFile, folder []string) []ignoreFile {
-	if reason, _ := lastMatch(files, folder, true); reason == "" {
+	reason, _ := lastMatch(files, folder, true)
+	if reason == "" {
 		return files
 	}
 	var rest []ignoreFile
@@ -168,13 +176,12 @@ func overrule(files []ignoreFile, folder []string) []ignoreFile {
 
 // repositoryOf returns the top of the repository that holds a folder, or "".
 func repositoryOf(dir string) string {
-	for !exists(filepath.Join(dir, ".git")) {
-		if dir == filepath.Dir(dir) {
-			return ""
+	for above := range userpath.Upwards(dir) {
+		if exists(filepath.Join(above, ".git")) {
+			return above
 		}
-		dir = filepath.Dir(dir)
 	}
-	return dir
+	return ""
 }
 
 func exists(path string) bool {
@@ -182,8 +189,7 @@ func exists(path string) bool {
 	return err == nil
 }
 
-// readText returns the text of a regular file, and none for anything else,
-// since opening a FIFO would block.
+// readText returns the text of a regular file. For anything else it returns "", since opening a FIFO would block.
 func readText(path string) (string, error) {
 	if placeholder.IsAt(path) {
 		return "", fmt.Errorf("%s: %w", filepath.Base(path), placeholder.Err)

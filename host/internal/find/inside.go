@@ -8,7 +8,7 @@ import (
 // A Judger returns the reason for passing over a path within a file, such as a member of an archive, or "".
 type Judger func(name string) (reason string)
 
-// Inside returns a judge that treats a file under root as a folder. The file itself is taken to be wanted.
+// Inside returns a Judger that treats a file under root as a folder. It assumes that the file itself is wanted.
 func Inside(root, file string, opts Options) (Judger, error) {
 	if root == file {
 		root = filepath.Dir(file)
@@ -20,7 +20,8 @@ func Inside(root, file string, opts Options) (Judger, error) {
 	n := w.root
 	names, _ := within(root, file)
 	for _, name := range names {
-		if n.rules, err = n.rules.enter(n.path, len(n.names), mayHave); err != nil {
+		n.rules, err = n.rules.enter(n.path, len(n.names), mayHave)
+		if err != nil {
 			return nil, err
 		}
 		n = n.child(name, true)
@@ -36,7 +37,7 @@ func (w *walker) judgeBelow(file node) Judger {
 	file.included = true
 	return func(name string) string {
 		n := file
-		// No member is looked for on the disk, where a name might lead anywhere.
+		// A member's name could lead anywhere on the disk, so give the rules a path that cannot exist.
 		n.path = "\x00"
 		names := strings.Split(name, "/")
 		for i, name := range names {
@@ -44,7 +45,8 @@ func (w *walker) judgeBelow(file node) Judger {
 			if isInternal(name) || name == "__MACOSX" {
 				return Hidden
 			}
-			if reason := w.judge(&n); reason != "" {
+			reason := w.judge(&n)
+			if reason != "" {
 				return reason
 			}
 		}

@@ -25,8 +25,9 @@ func parsePatterns(text string) []pattern {
 		line, p.dirOnly = strings.CutSuffix(line, "/")
 		p.anchored = strings.Contains(line, "/")
 		p.parts = splitParts(strings.TrimPrefix(line, "/"))
-		if last := len(p.parts) - 1; p.anchored && p.parts[last] == anyDepth {
-			p.parts = append(p.parts, "*") // everything inside, but not the folder itself
+		last := len(p.parts) - 1
+		if p.anchored && p.parts[last] == anyDepth {
+			p.parts = append(p.parts, "*") // "a/**" matches everything inside a, but not a itself.
 		}
 		patterns = append(patterns, p)
 	}
@@ -64,7 +65,8 @@ func splitParts(s string) []string {
 			add(s[start:i])
 			start = i + 1
 		case '\\':
-			if i++; i < len(s) && s[i] == '/' {
+			i++
+			if i < len(s) && s[i] == '/' {
 				add(s[start : i-1])
 				start = i + 1
 			}
@@ -85,7 +87,8 @@ func (p pattern) match(names []string, dir bool) bool {
 		return matchName(p.parts[0], names[len(names)-1])
 	}
 	// Only the latest wildcard is ever retried, so no pattern takes exponential time.
-	part, name, retryPart, retryName := 0, 0, -1, 0
+	var part, name, retryName int
+	retryPart := -1
 	for name < len(names) {
 		switch {
 		case part < len(p.parts) && p.parts[part] == anyDepth:
@@ -105,14 +108,16 @@ func (p pattern) match(names []string, dir bool) bool {
 
 // matchName matches one name. Like git, it compares bytes and not characters.
 func matchName(pattern, name string) bool {
-	p, n, retryP, retryN := 0, 0, -1, 0
+	var p, n, retryN int
+	retryP := -1
 	for n < len(name) {
 		if p < len(pattern) && pattern[p] == '*' {
 			p++
 			retryP, retryN = p, n
 			continue
 		}
-		switch width, ok := matchByte(pattern[p:], name[n]); {
+		width, ok := matchByte(pattern[p:], name[n])
+		switch {
 		case ok:
 			p, n = p+width, n+1
 		case retryP < 0:

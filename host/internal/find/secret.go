@@ -17,8 +17,8 @@ var secretFiles = strings.Fields(`*.env *.pem *.key *.p8 *.p12 *.pfx *.jks *.key
 	client_secret*.json service-account*.json service_account*.json *firebase-adminsdk*.json
 	*.secret *.secrets *.token *.credentials *.creds *.password *.passwd *.htpasswd htpasswd *.netrc _netrc *.ovpn`)
 
-// copyEnding fits what is added to the name of a copy, as in "prod.env.bak". No loader takes such a file in a walk, but
-// an assistant can add it as plain text. A single digit is left alone, because it is the ending of a manual page.
+// copyEnding matches what is added to the name of a copy, as in "prod.env.bak". No loader takes such a file in a walk,
+// but an assistant can add it as plain text. A single digit is left alone, because it is the ending of a manual page.
 var copyEnding = regexp.MustCompile(`(?i)(~|\.(bak|backup|old|orig|save|copy|tmp|local|dev|staging|prod|production|` +
 	`\d[\d_-]+))+$`)
 
@@ -27,21 +27,22 @@ var dataExtensions = strings.Fields(`.json .yaml .yml .toml .ini .cfg .cnf .conf
 	.xlsx .dat`)
 
 var (
-	// secretTopic fits the last words of a name that says what the file holds, such as "prod secrets".
+	// secretTopic matches the last words of a name that says what the file holds, such as "prod secrets".
 	secretTopic = regexp.MustCompile(`(^| )(secrets?|credentials?|creds|passwords?|token|kube ?config|` +
 		`(access|api|secret|private|account|root) ?keys?|(access|api|auth|oauth|refresh) tokens)$`)
-	// secretText is narrower, because a text file may be prose: "trade secrets.txt" is, and "secrets.txt" is not.
+	// secretText is the narrower pattern for text files, which may be prose: "secrets.txt" matches, but "trade
+	// secrets.txt" does not.
 	secretText = regexp.MustCompile(`^(secrets?|token)$|(^| )(credentials|creds|passwords?|kube ?config|` +
 		`(access|api|secret|private) ?keys?|(access|api|auth) tokens?)$`)
-	// secretList fits a plural at the start, which says what the file holds whatever follows, as in "secrets-eu".
-	// aboutSecrets fits the words that make it a file about them instead.
+	// secretList matches a plural at the start, which says what the file holds whatever follows, as in "secrets-eu".
+	// aboutSecrets matches the words that make it a file about them instead.
 	secretList   = regexp.MustCompile(`^(secrets|credentials|creds|passwords) `)
 	aboutSecrets = regexp.MustCompile(` (schema|policy|manager|management|rotation|scan|scanning|api|of)( |$)`)
-	// tokenList fits the whole name of a file that has either credentials or a design system's values.
+	// tokenList matches the whole name of a file that has either credentials or a design system's values.
 	tokenList = regexp.MustCompile(`(?i)^tokens([-_. ].*)?\.(json|ya?ml|toml)$`)
-	// designValue fits what only the second kind has: the standard's key, a colour or a length.
+	// designValue matches what only the second kind has: the standard's key, a colour or a length.
 	designValue = regexp.MustCompile(`\$value\b|["']#[0-9a-fA-F]{3,8}["']|\b(rgba?|hsla?|oklch)\(|\b\d+(px|rem)\b`)
-	// qualifier fits the words that tell copies of such a file apart, as in "secrets-prod" and "credentials (1)".
+	// qualifier matches the words that tell copies of such a file apart, as in "secrets-prod" and "credentials (1)".
 	qualifier = regexp.MustCompile(
 		`( (prod|production|staging|stage|dev|development|test|qa|uat|local|old|new|copy|backup|bak|export|` +
 			`eu|us|uk|ap|asia|emea|apac|east|west|north|south|central))+$`)
@@ -71,22 +72,24 @@ func isSecretName(name string) bool {
 	return topic.MatchString(qualifier.ReplaceAllString(words, ""))
 }
 
-// holdsDesignTokens looks at a file's start, because design tokens and access tokens go by the same name.
+// holdsDesignTokens reports whether a file such as tokens.json has a design system's values and not access tokens. Both
+// go by the same name, so it looks at the file's start.
 func holdsDesignTokens(file string) bool {
 	if !tokenList.MatchString(filepath.Base(file)) {
 		return false
 	}
-	// A placeholder is not read anyway, and must not lose its documents for the lack of a look.
+	// Looking into a placeholder would download it. Assume that it is harmless, so that its documents are not removed.
 	return placeholder.IsAt(file) || designValue.Match(startOf(file))
 }
 
-// privateKey fits the start of a real key: its header, and a first line of its body. A text that only mentions the
-// header, or shows a key cut short, does not fit. Line breaks may be escaped, as they are in JSON.
+// privateKey matches the start of a real key: its header, and a first line of its body. A text that only mentions the
+// header, or shows a key cut short, does not match. Line breaks may be escaped, as they are in JSON.
 var privateKey = regexp.MustCompile(`^PRIVATE KEY( BLOCK)?-----` +
 	`(\s|\\[nr]|["',+>]|[A-Za-z-]+: [^\n\\]*)*[A-Za-z0-9+/]{60}`)
 
 // HoldsPrivateKey reports whether a file's bytes have a private key in PEM, OpenSSH, PGP or PuTTY form.
 func HoldsPrivateKey(data []byte) bool {
+	// The header and the first line of the body end within this many bytes.
 	const longestStart = 1 << 10
 	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
 		data, _ = toUTF8(data)

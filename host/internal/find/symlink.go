@@ -10,8 +10,8 @@ import (
 	"github.com/anole/anole/internal/userpath"
 )
 
-// followLinks settles the symlinks that the walk put aside, and those that it
-// meets behind them. It ends because no folder is entered twice.
+// followLinks handles the symlinks that the walk has deferred, and any more that it finds behind them.
+// It ends because no folder is entered twice.
 func (w *walker) followLinks() error {
 	for len(w.links) > 0 {
 		n := w.links[0]
@@ -26,8 +26,9 @@ func (w *walker) followLinks() error {
 	return nil
 }
 
+// link follows a symlink, unless it leaves the root or leads to something that is already covered or skipped.
 func (w *walker) link(n node) error {
-	own := n.real
+	linkPath := n.real
 	info, err := os.Stat(n.path)
 	if err == nil {
 		n.real, err = userpath.Resolve(n.path)
@@ -38,8 +39,8 @@ func (w *walker) link(n node) error {
 	case err != nil:
 		return w.skip(n, BrokenLink)
 	}
-	// Windows mounts a disk with a junction, which may be that disk's only name.
-	if n.real == own {
+	// Windows mounts a disk with a junction, which resolves to itself if it is that disk's only name.
+	if n.real == linkPath {
 		return w.take(n, func() (fs.FileInfo, error) { return info, nil })
 	}
 
@@ -52,7 +53,8 @@ func (w *walker) link(n node) error {
 		return w.skip(n, Duplicate)
 	}
 	if inside {
-		if reason := w.judgeTarget(n, names); reason != "" {
+		reason := w.judgeTarget(n, names)
+		if reason != "" {
 			return w.skip(n, reason)
 		}
 	}
@@ -74,7 +76,7 @@ func (w *walker) judgeTarget(link node, target []string) string {
 	if reason == Duplicate {
 		return Duplicate
 	}
-	if (err != nil || reason != "") && !w.include.name(w.relative(link)) {
+	if (err != nil || reason != "") && !w.include.namesFile(w.relative(link)) {
 		return LinksToSkipped
 	}
 	return ""

@@ -12,20 +12,24 @@ import (
 
 func TestSymlinks(t *testing.T) {
 	dir := write(t, t.TempDir(), tree{
-		"root/z.md": "", "root/sub/b.md": "", "root/.env": "", "out/c.md": "", "out/back": "-> ../root", "out/self": "-> .",
-		"root/a.md": "-> z.md", "root/alias": "-> sub", "root/sub/up": "-> ..", "root/broken": "-> nowhere", "root/cycle": "-> cycle",
-		"root/env.md": "-> .env", "root/out": "-> ../out", "root/out.md": "-> ../out/c.md", "root/parent": "-> ..", "link": "-> root",
+		"root/z.md": "", "root/sub/b.md": "", "root/.env": "",
+		"out/c.md": "", "out/back": "-> ../root", "out/self": "-> .",
+		"root/a.md": "-> z.md", "root/alias": "-> sub", "root/sub/up": "-> ..",
+		"root/broken": "-> nowhere", "root/cycle": "-> cycle", "root/env.md": "-> .env",
+		"root/out": "-> ../out", "root/out.md": "-> ../out/c.md", "root/parent": "-> ..", "link": "-> root",
 	})
 	common := []string{
 		".env: hidden", "sub/b.md", "z.md",
-		"a.md: " + Duplicate, "alias/: " + Duplicate, "broken: " + BrokenLink, "cycle: " + BrokenLink, "env.md: " + LinksToSkipped,
+		"a.md: " + Duplicate, "alias/: " + Duplicate,
+		"broken: " + BrokenLink, "cycle: " + BrokenLink, "env.md: " + LinksToSkipped,
 	}
 	for _, root := range []string{"root", "link"} {
 		root = filepath.Join(dir, root)
 		walk(t, root, Options{}).want(t, append(common,
 			"out/: "+LeavesRoot, "out.md: "+LeavesRoot, "parent/: "+LeavesRoot, "sub/up/: "+Duplicate)...)
 		walk(t, root, Options{Follow: func(string) bool { return true }}).want(t, append(common,
-			"out/c.md", "out.md: "+Duplicate, "parent/: "+Duplicate, "sub/up/: "+Duplicate, "out/back/: "+Duplicate, "out/self/: "+Duplicate)...)
+			"out/c.md", "out.md: "+Duplicate, "parent/: "+Duplicate, "sub/up/: "+Duplicate,
+			"out/back/: "+Duplicate, "out/self/: "+Duplicate)...)
 	}
 }
 
@@ -34,7 +38,8 @@ func TestLinkReachesWhatIsMerelyNotIncluded(t *testing.T) {
 		"src/README.md": "", "src/.gitignore": "key.md", "src/key.md": "",
 		"docs/index.md": "-> ../src/README.md", "docs/key.md": "-> ../src/key.md",
 	})
-	walk(t, root, Options{Include: []string{"/docs"}}).want(t, "src/: "+NotIncluded, "docs/index.md", "docs/key.md: "+LinksToSkipped)
+	walk(t, root, Options{Include: []string{"/docs"}}).
+		want(t, "src/: "+NotIncluded, "docs/index.md", "docs/key.md: "+LinksToSkipped)
 }
 
 func TestFollowIsAskedAboutEveryLink(t *testing.T) {

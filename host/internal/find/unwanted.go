@@ -13,13 +13,14 @@ import (
 	"github.com/anole/anole/internal/userpath"
 )
 
-// byName lists, in lower case, the files that would only bury the others.
+// byName lists, in lower case, the generated files that would only crowd out useful results.
 var byName = []struct {
 	reason string
 	globs  []string
 }{
 	{OfficeLock, []string{"~$*"}},
-	{LockFile, strings.Fields("*.lock *.lockb *-lock.json *-lock.yaml *.lock.json npm-shrinkwrap.json go.sum go.work.sum pylock.toml")},
+	{LockFile, strings.Fields(`*.lock *.lockb *-lock.json *-lock.yaml *.lock.json npm-shrinkwrap.json
+		go.sum go.work.sum pylock.toml`)},
 	{Minified, strings.Fields("*.min.js *.min.mjs *.min.css *-min.js *.bundle.js *.js.map *.css.map")},
 }
 
@@ -53,7 +54,7 @@ func reasonByName(name string) string {
 	return ""
 }
 
-// matchesAny takes globs that have no other wildcard than "*".
+// matchesAny reports whether a name matches one of the globs, which must have no other wildcard than "*".
 func matchesAny(globs []string, name string) bool {
 	return slices.ContainsFunc(globs, func(glob string) bool {
 		// Nearly every name fails at its end, which is quicker to test than the whole glob.
@@ -65,10 +66,15 @@ func matchesAny(globs []string, name string) bool {
 	})
 }
 
-// isMinified looks at a file's start, because bundlers give their output ordinary names.
+// isMinified reports whether over three quarters of a file's start lie in very long lines. The name is not enough,
+// because bundlers give their output ordinary names.
 func isMinified(file string) bool {
-	const shortest, longLine = 4 << 10, 500
-	if info, err := os.Lstat(file); err != nil || info.Size() < shortest {
+	const (
+		shortest = 4 << 10 // A smaller file does little harm.
+		longLine = 500     // People do not write lines of so many bytes.
+	)
+	info, err := os.Lstat(file)
+	if err != nil || info.Size() < shortest {
 		return false
 	}
 	head := startOf(file)
@@ -90,7 +96,7 @@ func startOf(file string) []byte {
 	}
 	f, err := os.Open(file)
 	if err != nil {
-		return nil // reading it will say why
+		return nil // The ingest will report the error when it reads the file.
 	}
 	defer f.Close()
 	head, _ := io.ReadAll(io.LimitReader(f, sample))

@@ -39,7 +39,8 @@ type node struct {
 }
 
 func (n node) child(name string, dir bool) node {
-	n.path, n.real = filepath.Join(n.path, name), filepath.Join(n.real, name)
+	n.path = filepath.Join(n.path, name)
+	n.real = filepath.Join(n.real, name)
 	// Rules are typed with composed letters, and macOS stores many names decomposed.
 	n.names = append(slices.Clip(n.names), norm.NFC.String(name))
 	n.dir = dir
@@ -57,6 +58,7 @@ func (w *walker) fail(n node, err error) error {
 // relative returns a node's path from the root, with forward slashes.
 func (w *walker) relative(n node) string { return strings.Join(n.names[len(w.root.names):], "/") }
 
+// folder lists a folder, and handles each of its entries.
 func (w *walker) folder(n node) error {
 	if w.opts.Enter != nil {
 		w.opts.Enter(n.path)
@@ -72,8 +74,9 @@ func (w *walker) folder(n node) error {
 	if w.isEnvironment(n, has) {
 		return w.skip(n, Dependencies)
 	}
-	// Going on without a folder's rules would index what they keep private.
-	if n.rules, err = n.rules.enter(n.path, len(n.names), has); err != nil {
+	// If a folder's ignore files cannot be read, skip the folder, or the walk would index what they keep private.
+	n.rules, err = n.rules.enter(n.path, len(n.names), has)
+	if err != nil {
 		return w.fail(n, err)
 	}
 	w.seen[n.real] = true
@@ -89,6 +92,7 @@ func (w *walker) folder(n node) error {
 	return nil
 }
 
+// entry skips, defers or takes one entry of a folder.
 func (w *walker) entry(parent node, e fs.DirEntry, siblings contents) error {
 	name, isStub := placeholder.StandsFor(e.Name())
 	// During a download, a file and its stub are both there.
@@ -107,7 +111,8 @@ func (w *walker) entry(parent node, e fs.DirEntry, siblings contents) error {
 		info, err := os.Stat(n.path)
 		n.dir = err == nil && info.IsDir()
 	}
-	if reason := w.judge(&n); reason != "" {
+	reason := w.judge(&n)
+	if reason != "" {
 		return w.skip(n, reason)
 	}
 	if isStub {
@@ -125,8 +130,9 @@ func (w *walker) isNested(n node) bool { return w.opts.Nested != nil && w.opts.N
 // judge returns the reason for passing over a node, if there is one, and notes
 // in the node what its contents inherit.
 func (w *walker) judge(n *node) string {
-	if reason := w.opts.Closed[n.real]; reason != "" {
-		return reason
+	closed := w.opts.Closed[n.real]
+	if closed != "" {
+		return closed
 	}
 	path := w.relative(*n)
 	if w.exclude.match(path, n.dir) {
@@ -137,11 +143,12 @@ func (w *walker) judge(n *node) string {
 		return reason
 	}
 	n.rules = inside
-	if reason := unwanted(n.path, n.dir); reason != "" && !w.include.spell(path) {
+	reason = unwanted(n.path, n.dir)
+	if reason != "" && !w.include.asksFor(path) {
 		return reason
 	}
 	n.included = n.included || w.include.match(path, n.dir)
-	if !n.included && (!n.dir || !w.include.reachInto(path)) {
+	if !n.included && (!n.dir || !w.include.mayMatchBelow(path)) {
 		return NotIncluded
 	}
 	return ""
@@ -150,7 +157,8 @@ func (w *walker) judge(n *node) string {
 // reach returns the reason why a walk from a folder would not take the path with the given names, if there is one.
 func (w *walker) reach(n node, names []string, dir bool) (reason string, err error) {
 	for i, name := range names {
-		if n.rules, err = n.rules.enter(n.path, len(n.names), mayHave); err != nil {
+		n.rules, err = n.rules.enter(n.path, len(n.names), mayHave)
+		if err != nil {
 			return "", err
 		}
 		n = n.child(name, dir || i < len(names)-1)
@@ -163,7 +171,8 @@ func (w *walker) reach(n node, names []string, dir bool) (reason string, err err
 		case w.isEnvironment(n, has):
 			return Dependencies, nil
 		}
-		if reason := w.judge(&n); reason != "" {
+		reason := w.judge(&n)
+		if reason != "" {
 			return reason, nil
 		}
 	}
@@ -180,7 +189,7 @@ func (w *walker) take(n node, stat func() (fs.FileInfo, error)) error {
 	}
 	info, err := stat()
 	switch {
-	case errors.Is(err, fs.ErrNotExist): // deleted since its folder was listed
+	case errors.Is(err, fs.ErrNotExist): // It was deleted after its folder was listed.
 		return nil
 	case err != nil:
 		return w.fail(n, err)
@@ -192,7 +201,7 @@ func (w *walker) take(n node, stat func() (fs.FileInfo, error)) error {
 		return w.skip(n, NotRegular)
 	}
 	w.seen[n.real] = true
-	return w.visit(Entry{Path: n.path, Info: info, Named: w.include.name(w.relative(n))})
+	return w.visit(Entry{Path: n.path, Info: info, Named: w.include.namesFile(w.relative(n))})
 }
 
 // isInternal reports whether a name belongs to git or to anole itself.
@@ -202,5 +211,5 @@ func isInternal(name string) bool { return name == ".git" || name == ".anole" }
 // names such as "env" are also given to ordinary folders.
 func (w *walker) isEnvironment(n node, has func(name string) bool) bool {
 	isRoot := len(n.names) == len(w.root.names)
-	return !isRoot && (has("pyvenv.cfg") || has("conda-meta")) && !w.include.spell(w.relative(n))
+	return !isRoot && (has("pyvenv.cfg") || has("conda-meta")) && !w.include.asksFor(w.relative(n))
 }

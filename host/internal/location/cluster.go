@@ -13,15 +13,15 @@ import (
 	"github.com/anole/anole/internal/userpath"
 )
 
-// Cluster returns this machine's home of a database that has no folder. Its base is $ANOLE_ROOT,
-// or the one that [Home.Keep] kept, or else the folder in which a local database would be.
+// Cluster returns this machine's home of a database that is stored in a cluster. Its base is $ANOLE_ROOT, or the one
+// that [Home.Keep] saved, or else the folder in which a local database would be. First is the first PATH, or "".
 func Cluster(address, first string) Home {
 	h := Home{name: address, base: os.Getenv("ANOLE_ROOT")}
 	if h.base == "" {
-		h.base = h.kept()
+		h.base = h.savedBase()
 	}
 	if h.base == "" {
-		local, _ := Locate("", first) // with no place for one, sources are absolute
+		local, _ := Locate("", first) // If no location is found, sources are absolute.
 		h.base = cmp.Or(local.base, filepath.Join(string(filepath.Separator), databaseName))
 	}
 	machine, _ := os.Hostname()
@@ -33,16 +33,17 @@ func Cluster(address, first string) Home {
 // Shared reports whether other machines may write the database.
 func (h Home) Shared() bool { return h.Origin != "" }
 
+// baseFile returns the path of the file in which a cluster's base is saved, or "".
 func (h Home) baseFile() string {
-	dir := UserFolder("XDG_CONFIG_HOME", ".config")
+	dir := ConfigFolder()
 	if dir == "" {
 		return ""
 	}
-	return filepath.Join(dir, "anole", "roots", fmt.Sprintf("%x", sha256.Sum256([]byte(h.name))))
+	return filepath.Join(dir, "roots", fmt.Sprintf("%x", sha256.Sum256([]byte(h.name))))
 }
 
-// kept returns "" unless the folder is still there.
-func (h Home) kept() string {
+// savedBase returns the base that [Home.Keep] saved, or "" if there is none or its folder is gone.
+func (h Home) savedBase() string {
 	base, _ := os.ReadFile(h.baseFile())
 	if _, err := os.Stat(string(base)); err != nil {
 		return ""
@@ -50,11 +51,16 @@ func (h Home) kept() string {
 	return string(base)
 }
 
-// Keep makes later runs name files as this one does, wherever they start. Where
-// nothing can be kept, as in a container, the working folder does not change either.
+// Keep saves the base, so that later runs name files as this one does, wherever they start. Failures are ignored:
+// where nothing can be saved, as in a container, the working folder does not change between runs either.
 func (h Home) Keep() {
 	h.recordOwner()
-	if file := h.baseFile(); h.Shared() && file != "" && h.kept() == "" && os.MkdirAll(filepath.Dir(file), 0o700) == nil {
+	file := h.baseFile()
+	if !h.Shared() || file == "" || h.savedBase() != "" {
+		return
+	}
+	err := os.MkdirAll(filepath.Dir(file), 0o700)
+	if err == nil {
 		_ = os.WriteFile(file, []byte(h.base), 0o600)
 	}
 }
@@ -64,17 +70,18 @@ func (h Home) Has(f *backend.File) bool {
 	return slices.Contains(f.Origins, h.Origin) || !h.Shared() && len(f.Origins) == 0
 }
 
-// mostOrigins bounds a record whose writers have a new name on every run.
-const mostOrigins = 16
+// maxOrigins bounds the origins of a file, since writers such as containers have a new name on every run.
+const maxOrigins = 16
 
-// Join returns the origins of a file that this machine has too.
+// Join returns the origins of a file with this machine among them.
 func (h Home) Join(others []backend.Name) []backend.Name {
 	if !h.Shared() {
 		return nil
-	} else if slices.Contains(others, h.Origin) {
+	}
+	if slices.Contains(others, h.Origin) {
 		return others
 	}
-	return append([]backend.Name{h.Origin}, others[:min(len(others), mostOrigins-1)]...)
+	return append([]backend.Name{h.Origin}, others[:min(len(others), maxOrigins-1)]...)
 }
 
 // Twin reports whether an origin is this very folder under another machine's name.
@@ -82,7 +89,7 @@ func (h Home) Twin(origin backend.Name) bool {
 	return origin != h.Origin && strings.HasSuffix(string(origin), ":"+filepath.ToSlash(h.base))
 }
 
-// Roots returns those that are on this machine.
+// Roots returns the roots that are on this machine.
 func (h Home) Roots(s backend.Settings) []backend.Root {
 	return slices.DeleteFunc(slices.Clone(s.Roots), func(root backend.Root) bool { return root.Origin != h.Origin })
 }

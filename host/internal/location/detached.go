@@ -19,11 +19,11 @@ const networkFolder = "UNC"
 
 // dataFolder returns the real path of one of anole's folders among the user's data, or "".
 func dataFolder(name string) string {
-	data := UserFolder("XDG_DATA_HOME", ".local/share")
+	data := userFolder("XDG_DATA_HOME", ".local/share")
 	if data == "" {
 		return ""
 	}
-	return userpath.Real(filepath.Join(data, "anole", name))
+	return userpath.Real(filepath.Join(data, name))
 }
 
 // detached returns the home that a folder's database has if it is detached. Top is [dataFolder] of "synced".
@@ -38,7 +38,8 @@ func detached(top, dir string) Home {
 
 // ownerOf returns the folder that a detached database belongs to. It reports false for any other database.
 func ownerOf(database string) (dir string, isDetached bool) {
-	top, parent := dataFolder("synced"), filepath.Dir(database)
+	top := dataFolder("synced")
+	parent := filepath.Dir(database)
 	if top == "" || !userpath.Within(top, parent) {
 		return "", false
 	}
@@ -85,7 +86,7 @@ func findDetached(dir string) (_ Home, found bool) {
 		return Home{}, false
 	}
 	home := detached(top, dir)
-	home.setAsideIfOrphaned()
+	home.renameIfOrphaned()
 	if !userpath.IsFolder(home.name) {
 		followMove(top, home)
 	}

@@ -5,7 +5,7 @@ import (
 	"github.com/anole/anole/internal/userpath"
 )
 
-// Prefix returns what the sources of all files at or below a real path start with. Others may start with it too.
+// Prefix returns a prefix of the sources of all files at or below a real path. Other sources may have it too.
 func (h Home) Prefix(path string) string {
 	// Sources inside the base are relative, so a folder that holds the base has no common prefix.
 	if userpath.Within(path, h.Base()) {

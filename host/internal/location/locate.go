@@ -3,7 +3,6 @@ package location
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 
 	"github.com/anole/anole/internal/fault"
@@ -22,7 +21,8 @@ func Locate(named, first string) (Home, error) {
 	return locate(first, wd, usable)
 }
 
-// namedHome takes the name that a detached database would have beside its files for that database.
+// namedHome returns the home of a database that was named with --db. "Dropbox/notes/.anole" also names the detached
+// database of Dropbox/notes, although no such folder exists.
 func namedHome(path string) Home {
 	if filepath.Base(path) == databaseName && !userpath.Exists(path) {
 		if home, found := findDetached(filepath.Dir(path)); found {
@@ -41,15 +41,16 @@ func LocateFor(paths []string) (Home, error) {
 	if usable && slices.ContainsFunc(paths, isOutside) {
 		candidates = slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !isOutside(path) })
 	}
-	// A path that is missing for now must not decide the place, if another can.
-	there := slices.IndexFunc(candidates, func(path string) bool { return userpath.Exists(userpath.Real(path)) })
-	first := candidates[max(there, 0)]
+	// A path that is missing for now must not decide the location, if another can.
+	exists := func(path string) bool { return userpath.Exists(userpath.Real(path)) }
+	first := candidates[max(slices.IndexFunc(candidates, exists), 0)]
 	if isOutside(first) {
 		return locate(first, "", false)
 	}
 	return locate(first, wd, usable)
 }
 
+// locate returns the nearest database above the first path or the working folder, or else the home for a new one.
 func locate(first, wd string, usable bool) (Home, error) {
 	var folder string
 	if first != "" {
@@ -77,7 +78,8 @@ func locate(first, wd string, usable bool) (Home, error) {
 	return Folder(fallback), nil
 }
 
-// Inner returns the database of the folder that was named as this one, or "".
+// Inner returns the path of the database that belongs to the folder at this home, or "". It helps a user who has
+// given --db the folder of the files by mistake.
 func (h Home) Inner() string {
 	if h.Shared() {
 		return ""
@@ -106,28 +108,10 @@ func databaseOf(dir string) (_ Home, found bool) {
 		return home, true
 	}
 	path := filepath.Join(dir, databaseName)
-	// Not through a link: a cloned repository could point at another of the user's databases.
+	// A link does not count, because a cloned repository could point it at another of the user's databases.
 	info, err := os.Lstat(path)
 	if err != nil || !info.IsDir() {
 		return Home{}, false
 	}
 	return Folder(path), true
-}
-
-// UserFolder returns the folder that an XDG variable names, or the system's
-// equivalent, or "".
-func UserFolder(variable, underHome string) string {
-	if dir := os.Getenv(variable); filepath.IsAbs(dir) {
-		return dir
-	}
-	switch runtime.GOOS {
-	case "windows":
-		underHome = "AppData/Local"
-	case "darwin":
-		underHome = "Library/Application Support"
-	}
-	if home := userpath.Home(); home != "" {
-		return filepath.Join(home, filepath.FromSlash(underHome))
-	}
-	return ""
 }

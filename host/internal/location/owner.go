@@ -19,8 +19,8 @@ func (h Home) isDetached() bool { return !h.Shared() && filepath.Dir(h.name) != 
 
 func (h Home) ownerFile() string { return h.name + ".owner" }
 
-// asideFor returns where the database of a folder waits while another folder has its path.
-func (h Home) asideFor(id string) string { return h.name + "@" + id }
+// orphanPath returns the name that the database of the folder with an id has while another folder has taken its path.
+func (h Home) orphanPath(id string) string { return h.name + "@" + id }
 
 // recordOwner writes both records for a detached database.
 func (h Home) recordOwner() {
@@ -71,9 +71,9 @@ func recordedPath(id string) string {
 	return string(path)
 }
 
-// setAsideIfOrphaned keeps a new folder from getting the documents of one that had its path before.
+// renameIfOrphaned keeps a new folder from getting the documents of one that had its path before.
 // The database is not removed, since that folder may only have been moved.
-func (h Home) setAsideIfOrphaned() {
+func (h Home) renameIfOrphaned() {
 	owner, isRecorded := h.owner()
 	if !isRecorded {
 		return
@@ -81,7 +81,7 @@ func (h Home) setAsideIfOrphaned() {
 	present := folderID(h.base)
 	// Only the times are compared, because a virtual drive may number its folders anew each time that it is mounted.
 	if present != "" && birthIn(present) != birthIn(owner) {
-		_ = os.Rename(h.name, h.asideFor(owner)) // Another process may have been quicker.
+		_ = os.Rename(h.name, h.orphanPath(owner)) // Another process may have been quicker.
 	}
 }
 
@@ -96,7 +96,7 @@ func followMove(top string, to Home) {
 		return
 	}
 	left := detached(top, former)
-	from := left.asideFor(id)
+	from := left.orphanPath(id)
 	if !userpath.IsFolder(from) {
 		// The database stays if it serves the folder that is there now, which may be this one under a second mount.
 		if recordedPath(folderID(former)) == former {

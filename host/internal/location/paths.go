@@ -1,4 +1,8 @@
-// Package location knows where things are: the database's folder, and the paths behind the names of its sources.
+// Package location finds a database's folder, and translates between paths and sources.
+//
+// A source is the name under which a file is stored: "docs/a.md" for /work/docs/a.md, if the database is /work/.anole.
+// Begin with [Locate], which returns a [Home]. The database of a folder that a sync client copies is stored elsewhere;
+// detached.go explains why and where.
 package location
 
 import (
@@ -10,8 +14,10 @@ import (
 
 // Home is where a database is, and what its sources are relative to.
 type Home struct {
-	// name is the real path of its folder, or its address in a cluster.
-	name, base string
+	// name is the real path of the database's folder, or its address in a cluster.
+	name string
+	// base is the folder that sources are relative to.
+	base string
 	// Origin tells this machine's files from those of a cluster's other writers. It is empty for a folder.
 	Origin backend.Name
 }
@@ -29,8 +35,8 @@ func (h Home) String() string { return h.name }
 // Base is the folder that holds the database, or that stands in for it if the database is detached or in a cluster.
 func (h Home) Base() string { return h.base }
 
-// Source names a real path: relative to the base when inside it, so that the
-// pair can be moved, and always with forward slashes.
+// Source returns the source for a real path, with forward slashes. It is relative if the path lies inside the base,
+// so that a folder can be moved together with its database.
 func (h Home) Source(path string) string {
 	if userpath.Within(h.Base(), path) {
 		path, _ = filepath.Rel(h.Base(), path)

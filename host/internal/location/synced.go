@@ -27,16 +27,16 @@ var markers = []string{
 
 var nextcloudJournal = regexp.MustCompile(`^\.(_?sync_[0-9a-f]{12}|csync_journal)\.db$`)
 
-// usualPlaces fits the path from the home folder to where sync clients put their folders unless told otherwise.
-var usualPlaces = regexp.MustCompile(`^(Library/(CloudStorage|Mobile Documents)|iCloudDrive|Nextcloud\d*|Google Drive` +
-	`|(Dropbox|My Drive)( \(.+\))?|OneDrive( - .+)?)$`)
+// defaultFolders matches the folders that sync clients use by default, relative to the home folder.
+var defaultFolders = regexp.MustCompile(`^(Library/(CloudStorage|Mobile Documents)|iCloudDrive|Nextcloud\d*` +
+	`|Google Drive|(Dropbox|My Drive)( \(.+\))?|OneDrive( - .+)?)$`)
 
 // isSynced reports whether a sync client copies a real folder, which need not exist yet.
 func isSynced(dir string) bool {
 	home := userpath.Real(userpath.Home())
 	for above := range userpath.Upwards(dir) {
 		fromHome, _ := filepath.Rel(home, above)
-		if usualPlaces.MatchString(filepath.ToSlash(fromHome)) || placeholder.IsAt(above) || hasMarker(above) {
+		if defaultFolders.MatchString(filepath.ToSlash(fromHome)) || placeholder.IsAt(above) || hasMarker(above) {
 			return true
 		}
 	}
@@ -55,7 +55,7 @@ func hasMarker(dir string) bool {
 	})
 }
 
-// announcedRoots returns the folders that sync clients have made known in some other place. Some may be "".
+// announcedRoots returns the folders that sync clients name in the registry, in variables or by links. Some may be "".
 func announcedRoots(home string) []string {
 	roots := registeredRoots()
 	for _, variable := range []string{"OneDrive", "OneDriveConsumer", "OneDriveCommercial"} {

@@ -10,8 +10,8 @@ import (
 	"github.com/anole/anole/internal/userpath"
 )
 
-// WorkingFolder returns the working folder, and whether it says anything about what the user wants. It does not if it
-// is one in which desktop clients and service managers start programs without meaning anything by it.
+// WorkingFolder returns the working folder, and whether it is usable as a sign of what the user wants. Folders such as
+// / and C:\Windows are not, because desktop clients and service managers start programs there by default.
 func WorkingFolder() (dir string, usable bool) {
 	wd, err := os.Getwd()
 	if err != nil {
@@ -28,7 +28,7 @@ func TooWide(dir string) bool {
 	return filepath.Dir(dir) == dir || home != "" && dir == userpath.Real(home)
 }
 
-// These fit the folders of the system and of installed programs. They go by name, because a client may have emptied
+// These match the folders of the system and of installed programs. They go by name, because a client may have emptied
 // the environment. Windows and macOS translate such names only for display.
 var (
 	windowsFolders = regexp.MustCompile(`(?i)^/(windows|program files( \(\w+\))?|programdata)(/|$)` +

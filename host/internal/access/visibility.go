@@ -9,16 +9,16 @@ import (
 	"github.com/anole/anole/internal/userpath"
 )
 
-// Sight says which records a caller sees, under one state of the settings.
+// Sight tells which records are visible to a caller, under one version of the settings.
 type Sight struct {
 	policy *Policy
-	// sites are those that the database or the process knows, whether in sight or not.
-	sites []siteInSight
-	// addresses has the names of those in sight.
+	// sites are all that the database or the process knows, whether visible or not.
+	sites []knownSite
+	// addresses tells for each address, by name, whether it is visible.
 	addresses map[string]bool
 }
 
-type siteInSight struct {
+type knownSite struct {
 	record backend.Site
 	// docs is the folder of its pages.
 	docs string
@@ -36,14 +36,14 @@ func (p *Policy) Sight(s backend.Settings) *Sight {
 		docs := p.Catalog.Of(record).Docs()
 		// A process without sites of its own sees those in its scope.
 		seen := p.Catalog.Serves(record) || len(p.Catalog.Sites) == 0 && (p.scope == nil || p.scope.Holds(docs))
-		sight.sites = append(sight.sites, siteInSight{record, docs, seen})
+		sight.sites = append(sight.sites, knownSite{record, docs, seen})
 	}
 	// Files may have been ingested from a folder before it was known as a site.
 	for _, site := range p.Catalog.Sites {
 		record := backend.Site{Label: site.Label, Source: backend.Name(p.Home.Source(site.Folder))}
 		isStored := func(stored backend.Site) bool { return stored.Source == record.Source }
 		if !slices.ContainsFunc(s.Sites, isStored) {
-			sight.sites = append(sight.sites, siteInSight{record, site.Docs(), false})
+			sight.sites = append(sight.sites, knownSite{record, site.Docs(), false})
 		}
 	}
 	return sight
@@ -65,13 +65,14 @@ func (s *Sight) isInScope(f *backend.File) bool {
 	return s.policy.isIn(s.policy.scope, f.Source)
 }
 
-// Covers is like [Sight.Sees], but is also true of the hidden pages of a site that is in sight.
-// The caller keeps those up to date, and says nothing of them.
+// Covers is like [Sight.Sees], but is also true of the hidden pages of a visible site.
+// The caller keeps those pages up to date, and leaves them out of its reports.
 func (s *Sight) Covers(f *backend.File) bool {
-	if site := s.siteOf(f.Source); site != nil {
-		return site.seen || s.policy.scope == nil
+	site := s.siteOf(f.Source)
+	if site == nil {
+		return s.isInScope(f)
 	}
-	return s.isInScope(f)
+	return site.seen || s.policy.scope == nil
 }
 
 // LeavesOut reports whether a database has a root, a site or an address beyond the caller's scope. The settings must be
@@ -82,7 +83,7 @@ func (p *Policy) LeavesOut(whole backend.Settings) bool {
 	return p.scope != nil && (count(seen) < count(whole) || len(seen.Sites) < len(whole.Sites))
 }
 
-func (s *Sight) siteOf(source string) *siteInSight {
+func (s *Sight) siteOf(source string) *knownSite {
 	for i, site := range s.sites {
 		if strings.HasPrefix(source, catalog.Fileless(site.record.Label)) ||
 			!backend.IsURL(source) && userpath.Within(site.docs, s.policy.Home.Path(source)) {
@@ -92,7 +93,7 @@ func (s *Sight) siteOf(source string) *siteInSight {
 	return nil
 }
 
-// settings returns a database's settings without the roots, sites and addresses that are out of sight.
+// settings returns a database's settings without the roots, sites and addresses that are not visible.
 func (s *Sight) settings(whole backend.Settings) backend.Settings {
 	seen := whole
 	seen.Scopes, seen.Limits = nil, nil
