@@ -12,13 +12,14 @@ import (
 	"github.com/anole/anole/internal/fault"
 )
 
+// maxDescription is in bytes. The description becomes part of a tool's description, whose length clients limit.
 const maxDescription = 500
 
 // Changes are a user's settings by dotted key, such as "chunker.size". Values
 // have TOML's types, or are strings as typed at a command line.
 type Changes map[string]any
 
-// Flatten accepts nested tables as well as dotted keys.
+// Flatten turns settings into changes. It accepts nested tables as well as dotted keys.
 func Flatten(settings map[string]any) Changes {
 	changes := Changes{}
 	for key, value := range settings {
@@ -37,8 +38,9 @@ func Flatten(settings map[string]any) Changes {
 	return changes
 }
 
-// Apply returns the configuration with the changes made. What they leave out stays, except that choosing another
-// plugin drops the old one's settings. Those of a reranker or an expander are kept for its next use.
+// Apply returns a copy of the configuration with the changes made. Settings that they do not mention stay, except that
+// choosing another plugin drops the old plugin's settings. Those of a reranker or an expander are saved for its next
+// use; see inactive.go.
 func (c Config) Apply(changes Changes) (Config, error) {
 	for _, list := range c.lists() {
 		*list = slices.Clone(*list)
@@ -53,7 +55,7 @@ func (c Config) Apply(changes Changes) (Config, error) {
 		if !chosen || name == old.Plugin() {
 			maps.Copy(*stage, old)
 		} else {
-			c.keep(section, old)
+			c.deactivate(section, old)
 		}
 		if chosen && section == "reranker" {
 			(*stage)[KeyEnabled] = name != NoReranker
@@ -61,10 +63,11 @@ func (c Config) Apply(changes Changes) (Config, error) {
 	}
 	for _, key := range changes.inOrder() {
 		if err := c.change(key, changes[key]); err != nil {
-			return c, fault.Invalid("Run anole config show to see the settings and their form.", "setting %s: %w", key, err)
+			return c, fault.Invalid("Run anole config show to see the settings and their form.",
+				"setting %s: %w", key, err)
 		}
 	}
-	c.restore(changes)
+	c.activate(changes)
 	return c, nil
 }
 
@@ -92,7 +95,8 @@ func (c *Config) change(key string, value any) (err error) {
 	return err
 }
 
-// inOrder returns the keys with whole lists first, and then the rules, since later keys set values in those.
+// inOrder returns the keys in the order in which they must be applied: whole lists, then the keys that make rules with
+// a match, and then the rest, which set values in those lists and rules.
 func (c Changes) inOrder() []string {
 	rank := func(key string) int {
 		switch {
@@ -107,6 +111,7 @@ func (c Changes) inOrder() []string {
 	return slices.SortedFunc(maps.Keys(c), byRank)
 }
 
+// set applies a key that belongs to no plugin.
 func (c *Config) set(key string, value any) (err error) {
 	switch key {
 	case "mode":
@@ -114,8 +119,10 @@ func (c *Config) set(key string, value any) (err error) {
 	case "max_file_mb":
 		c.MaxFileMB, err = megabytes(value)
 	case "description":
-		if c.Description, err = text(value); len(c.Description) > maxDescription {
-			err = fmt.Errorf("it has %d bytes, and at most %d fit a tool's description", len(c.Description), maxDescription)
+		c.Description, err = text(value)
+		if len(c.Description) > maxDescription {
+			err = fmt.Errorf("it has %d bytes, and at most %d fit a tool's description",
+				len(c.Description), maxDescription)
 		}
 	case "fulltext.language":
 		c.Fulltext.Language, err = text(value)
@@ -129,6 +136,8 @@ func (c *Config) set(key string, value any) (err error) {
 	return err
 }
 
+// set applies one key of a section. It checks the host's keys, for which an empty value means the default, and stores a
+// plugin's own settings unchecked.
 func (s Stage) set(section, key string, value any) (err error) {
 	takesMatch := section == loaders || section == chunkers || section == transformers
 	switch {
@@ -162,7 +171,8 @@ func text(value any) (string, error) {
 }
 
 func oneOf(value any, choices ...string) (string, error) {
-	if s, _ := value.(string); slices.Contains(choices, s) {
+	s, _ := value.(string)
+	if slices.Contains(choices, s) {
 		return s, nil
 	}
 	return "", fmt.Errorf("%q is not one of %s", fmt.Sprint(value), strings.Join(choices, ", "))

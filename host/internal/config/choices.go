@@ -15,11 +15,12 @@ type Choice struct {
 	Stage
 }
 
-// Choices lists the plugins that a configuration names, sharing its maps.
+// Choices lists the plugins that a configuration names. Changing a choice's stage changes the configuration.
 func (c *Config) Choices() []Choice {
 	var choices []Choice
 	add := func(kind sdk.Kind, section string, stage Stage, off string) {
-		if name := stage.Plugin(); name != "" && name != off {
+		name := stage.Plugin()
+		if name != "" && name != off {
 			choices = append(choices, Choice{kind, section, stage})
 		}
 	}
@@ -32,7 +33,8 @@ func (c *Config) Choices() []Choice {
 	for _, kind := range sdk.Kinds() {
 		// A list is named for its kind.
 		section := string(kind) + "s"
-		if list := c.lists()[section]; list != nil {
+		list := c.lists()[section]
+		if list != nil {
 			for _, entry := range *list {
 				add(kind, section+"."+entry.Plugin(), entry, "")
 			}

@@ -1,4 +1,6 @@
-// Package config is a database's settings, and how a user's changes apply to them.
+// Package config defines a database's settings, and how a user's changes apply to them.
+//
+// Begin with [Config] and [Config.Apply]. This package knows no plugins: package stages checks their settings.
 package config
 
 import (
@@ -8,13 +10,13 @@ import (
 	"maps"
 )
 
-// The modes of a database.
+// These are the modes of a database.
 const (
 	Text       = "text"
 	Multimodal = "multimodal"
 )
 
-// Names with a meaning of their own in place of a plugin's.
+// These names turn a stage off, so no plugin may have them.
 const (
 	NoEmbedder = "none"
 	NoReranker = "disabled"
@@ -47,16 +49,16 @@ type Config struct {
 	Expanders []Stage `json:"expanders,omitempty"`
 }
 
-// Fulltext is how keywords are matched.
+// Fulltext says how keywords are matched.
 type Fulltext struct {
 	Language string `json:"language"`
 	Fuzzy    bool   `json:"fuzzy"`
 }
 
-// Stage chooses a plugin. Its keys are the host's own, below, and the plugin's settings.
+// A Stage chooses a plugin and configures it. It has the host's keys, listed below, and the plugin's own settings.
 type Stage map[string]any
 
-// The keys of a stage that belong to the host.
+// These keys of a stage belong to the host, and not to the plugin.
 const (
 	KeyPlugin  = "plugin"
 	KeyRuntime = "runtime"
@@ -81,7 +83,7 @@ func (s Stage) String(key string) string {
 // Plugin returns the plugin's name.
 func (s Stage) Plugin() string { return s.String(KeyPlugin) }
 
-// Settings returns the values that are the plugin's.
+// Settings returns the plugin's own settings, without the host's keys.
 func (s Stage) Settings() map[string]any {
 	settings := map[string]any{}
 	maps.Copy(settings, s)
@@ -111,25 +113,28 @@ func Decode(stored json.RawMessage) (Config, error) {
 	if err := json.Unmarshal(stored, &c); err != nil {
 		return c, fmt.Errorf("read the database's settings: %w", err)
 	}
-	// JSON has one kind of number, and TOML would show 500 as 500.0.
-	var all []Stage
 	for _, stage := range c.stages() {
-		all = append(all, *stage)
+		stage.restoreIntegers()
 	}
 	for _, list := range c.lists() {
-		all = append(all, *list...)
-	}
-	for _, stage := range all {
-		for key, value := range stage {
-			if f, ok := value.(float64); ok && f == float64(int64(f)) {
-				stage[key] = int64(f)
-			}
+		for _, entry := range *list {
+			entry.restoreIntegers()
 		}
 	}
 	return c, nil
 }
 
-// The stock plugins for pictures.
+// restoreIntegers turns whole numbers back into integers. JSON decodes them as floats, which TOML would show as 500.0.
+func (s Stage) restoreIntegers() {
+	for key, value := range s {
+		number, isNumber := value.(float64)
+		if isNumber && number == float64(int64(number)) {
+			s[key] = int64(number)
+		}
+	}
+}
+
+// These are the stock plugins for pictures.
 const (
 	PictureLoader    = "image"
 	PictureEmbedder  = "clip"

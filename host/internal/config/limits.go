@@ -10,6 +10,8 @@ import (
 	"time"
 )
 
+const defaultMaxFileMB = 100
+
 var sizeForm = regexp.MustCompile(`^(\d+(?:\.\d+)?) *(?:([MG])(?:I?B)?)?$`)
 
 // Limits returns a stage's time for a call and its memory in bytes. Zero stands for the default.
@@ -17,7 +19,10 @@ func (s Stage) Limits() (timeout time.Duration, memory int64, err error) {
 	if value, set := s[KeyTimeout]; set {
 		timeout, err = duration(value)
 	}
-	if value, set := s[KeyMemory]; set && err == nil {
+	if err != nil {
+		return 0, 0, err
+	}
+	if value, set := s[KeyMemory]; set {
 		memory, err = size(value)
 	}
 	return timeout, memory, err
@@ -42,7 +47,7 @@ func size(value any) (int64, error) {
 	if match == nil {
 		return 0, fmt.Errorf(`the memory %q is not a size such as "256MB" or "2GB"`, fmt.Sprint(value))
 	}
-	megabytes, _ := strconv.ParseFloat(match[1], 64) // the pattern admits only numbers
+	megabytes, _ := strconv.ParseFloat(match[1], 64) // The pattern admits only numbers.
 	if match[2] == "G" {
 		megabytes *= 1 << 10
 	}
@@ -53,7 +58,7 @@ func size(value any) (int64, error) {
 }
 
 // MaxFileSize is the size in bytes of the largest file that is read.
-func (c *Config) MaxFileSize() int64 { return cmp.Or(c.MaxFileMB, 100) << 20 }
+func (c *Config) MaxFileSize() int64 { return cmp.Or(c.MaxFileMB, defaultMaxFileMB) << 20 }
 
 func megabytes(value any) (int64, error) {
 	const most = 1024

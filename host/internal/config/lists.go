@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// The sections that are lists of plugins, such as [[loaders]].
+// These sections are lists of plugins, such as [[loaders]].
 const (
 	loaders      = "loaders"
 	chunkers     = "chunkers"
@@ -25,8 +25,8 @@ func (c *Config) lists() map[string]*[]Stage {
 	}
 }
 
-// Defaults returns the entry of a list that has a plugin's settings for whatever the plugin itself asks for:
-// the one without a match.
+// Defaults returns a plugin's entry without a match, whose settings apply to the files that the plugin itself asks for.
+// If the list has none, it returns a new entry.
 func Defaults(list []Stage, name string) (entry Stage, stored bool) {
 	for _, entry := range list {
 		if entry.Plugin() == name && entry.String(KeyMatch) == "" {
@@ -68,7 +68,8 @@ func setInList(section string, list []Stage, name, key string, value any) ([]Sta
 func setRules(section string, list []Stage, name string, value any) ([]Stage, error) {
 	isRule := func(entry Stage) bool { return entry.Plugin() == name && entry.String(KeyMatch) != "" }
 	template, hasDefaults := Defaults(list, name)
-	if at := slices.IndexFunc(list, isRule); at >= 0 && !hasDefaults {
+	at := slices.IndexFunc(list, isRule)
+	if at >= 0 && !hasDefaults {
 		template = list[at]
 	}
 	globs, areSeveral := value.([]any)
@@ -90,7 +91,8 @@ func setRules(section string, list []Stage, name string, value any) ([]Stage, er
 
 // replaceList returns the list that a file's tables give, or the names of plugins with commas between them.
 func replaceList(section string, old []Stage, value any) ([]Stage, error) {
-	if names, isText := value.(string); isText && (section == transformers || names == "") {
+	names, isText := value.(string)
+	if isText && (section == transformers || names == "") {
 		return chooseByName(old, names), nil
 	}
 	tables, isList := value.([]any)

@@ -22,10 +22,11 @@ const (
 	maxRedirects    = 10
 )
 
-// IsURL tells a URL from a path. One letter before the colon is a drive on Windows.
-func IsURL(location string) bool {
-	return regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]+://`).MatchString(location)
-}
+// urlStart needs two letters before the colon, because one letter is a drive on Windows.
+var urlStart = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9+.-]+://`)
+
+// IsURL reports whether a plugin's location is a URL, and not a path.
+func IsURL(location string) bool { return urlStart.MatchString(location) }
 
 // Download fetches a Wasm module over HTTPS or from loopback. It runs nothing, and keeps the bytes only in memory.
 func Download(ctx context.Context, address string) (*File, error) {
@@ -102,7 +103,7 @@ func checkRedirect(next *http.Request, earlier []*http.Request) error {
 	return nil
 }
 
-// checkRoute refuses a request that the network could alter, and one that another machine aims at this one.
+// checkRoute refuses a request that could be altered on its way, and a redirect from another machine to this one.
 func checkRoute(from, to *url.URL) error {
 	switch {
 	case to.Scheme != "https" && (to.Scheme != "http" || !isLoopback(to)):

@@ -13,7 +13,10 @@ type pages map[string]string
 func (p pages) RoundTrip(request *http.Request) (*http.Response, error) {
 	page, exists := p[request.URL.String()]
 	response := &http.Response{
-		StatusCode: http.StatusOK, Header: http.Header{}, Body: io.NopCloser(strings.NewReader(page)), ContentLength: -1,
+		StatusCode:    http.StatusOK,
+		Header:        http.Header{},
+		Body:          io.NopCloser(strings.NewReader(page)),
+		ContentLength: -1,
 	}
 	switch {
 	case !exists:

@@ -14,7 +14,8 @@ func defaultInterpreter(path string, mode fs.FileMode) string {
 		return ""
 	}
 	own := filepath.Join(filepath.Dir(path), ".venv", "bin", "python")
-	if _, err := os.Stat(own); err == nil {
+	_, err := os.Stat(own)
+	if err == nil {
 		return own
 	}
 	return "python3"

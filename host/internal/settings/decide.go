@@ -21,7 +21,7 @@ const (
 	imageModelKey = "image_embedder." + config.KeyModel
 )
 
-// Rules judge one caller's changes.
+// Rules decide which changes of settings one caller may make.
 type Rules struct {
 	Access *access.Policy
 	// Defaults are what a new database starts from. They are the user's, whoever creates the database.
@@ -31,7 +31,7 @@ type Rules struct {
 // Decision is a change of settings that has been checked and not yet made.
 type Decision struct {
 	Settings backend.Settings
-	// Claims are what the caller vouches for by making the change.
+	// Claims are what the user grants by making the change.
 	Claims []access.Claim
 }
 
@@ -44,8 +44,8 @@ func (r Rules) InForce(s Snapshot) config.Config {
 	return checked.Config
 }
 
-// startFrom returns the configuration that changes apply to. For a new database
-// it has the defaults, but for the plugins that the changes replace.
+// startFrom returns the configuration that changes apply to. For a new database it includes the user's defaults, except
+// those for a plugin or a model that the changes replace.
 func (r Rules) startFrom(s Snapshot, changes config.Changes) (*stages.Checked, error) {
 	defaults := config.Changes{}
 	for key, value := range r.Defaults {
@@ -59,8 +59,8 @@ func (r Rules) startFrom(s Snapshot, changes config.Changes) (*stages.Checked, e
 	return s.Plugins.Change(s.Config, defaults)
 }
 
-// Decide works out the settings that some changes lead to, or why they may not be made. It changes nothing.
-// With rebuild, what is stored does not bind them.
+// Decide returns the settings that some changes lead to, or an error if they may not be made. It stores nothing.
+// If the database is about to be rebuilt, the changes need not agree with the stored vectors and pictures.
 func (r Rules) Decide(ctx context.Context, now Snapshot, given map[string]any, rebuild bool) (Decision, error) {
 	changes := config.Flatten(given)
 	checked, err := r.apply(now, changes)
@@ -68,15 +68,14 @@ func (r Rules) Decide(ctx context.Context, now Snapshot, given map[string]any, r
 		return Decision{}, err
 	}
 	next := checked.Config
-	if err := r.checkOthersKeepTheirs(now, changes, next); err != nil {
+	if err := r.checkHarmlessToOthers(now, changes, next); err != nil {
 		return Decision{}, err
 	}
 	if !rebuild {
 		if err := checkPicturesStay(now, next); err != nil {
 			return Decision{}, err
 		}
-		err = checkImageEmbedder(ctx, now, checked)
-		if err != nil {
+		if err := checkImageEmbedder(ctx, now, checked); err != nil {
 			return Decision{}, err
 		}
 	}
@@ -90,18 +89,20 @@ func (r Rules) Decide(ctx context.Context, now Snapshot, given map[string]any, r
 		delete(d.Settings.Models, corpus.ImageSpace)
 	}
 	if stages.Fingerprint(now.Config.Embedder) != stages.Fingerprint(next.Embedder) {
-		binding := now.Counts.Embedded > 0 && !rebuild
-		if err := checkEmbedder(ctx, now, checked, binding); err != nil {
+		mustMatchStored := now.Counts.Embedded > 0 && !rebuild
+		if err := checkEmbedder(ctx, now, checked, mustMatchStored); err != nil {
 			return Decision{}, err
 		}
-		if !binding {
+		if !mustMatchStored {
 			delete(d.Settings.Models, corpus.TextSpace)
 			d.Settings.NoModel = ""
 		}
 	}
 	d.Settings.Language = next.Fulltext.Language
-	if d.Settings.Config, err = json.Marshal(next); err != nil {
-		return Decision{}, fault.Invalid("Use strings, finite numbers and booleans.", "the settings cannot be stored: %w", err)
+	d.Settings.Config, err = json.Marshal(next)
+	if err != nil {
+		return Decision{}, fault.Invalid("Use strings, finite numbers and booleans.",
+			"the settings cannot be stored: %w", err)
 	}
 	return d, nil
 }
@@ -116,7 +117,8 @@ func (r Rules) apply(now Snapshot, changes config.Changes) (*stages.Checked, err
 		if err != nil {
 			return nil, err
 		}
-		now.Config, defaultClaims = start.Config, start.Claims
+		now.Config = start.Config
+		defaultClaims = start.Claims
 	}
 	resolveModel(now, changes, byUser)
 	checked, err := now.Plugins.Change(now.Config, changes)
@@ -127,15 +129,17 @@ func (r Rules) apply(now Snapshot, changes config.Changes) (*stages.Checked, err
 		if model, given := changes[modelKey].(string); given {
 			return nil, UnknownModel(now.Plugins, model)
 		}
-		return nil, fault.Invalid("Ask the user to set it with anole config set.", "only the user can choose %s", checked.Claims[0])
+		return nil, fault.Invalid("Ask the user to set it with anole config set.",
+			"only the user can choose %s", checked.Claims[0])
 	}
 	checked.Claims = append(checked.Claims, defaultClaims...)
 	return checked, nil
 }
 
-// checkOthersKeepTheirs refuses an assistant that sees part of a database a change that could cost the rest its
-// documents, captions or vectors. Letting pictures in and choosing a reranker are the two changes that cannot.
-func (r Rules) checkOthersKeepTheirs(now Snapshot, changes config.Changes, next config.Config) error {
+// checkHarmlessToOthers applies to an assistant that sees only part of a database. It refuses any change that could
+// cost the other parts their documents, captions or vectors. Only two changes cannot: switching to multimodal mode,
+// and choosing a reranker.
+func (r Rules) checkHarmlessToOthers(now Snapshot, changes config.Changes, next config.Config) error {
 	if !r.Access.IsAssistant() || !r.Access.LeavesOut(now.Settings) {
 		return nil
 	}
@@ -156,15 +160,18 @@ func (r Rules) checkOthersKeepTheirs(now Snapshot, changes config.Changes, next 
 // checkPicturesStay refuses a configuration under which the stored pictures or their vectors would be of no use.
 func checkPicturesStay(now Snapshot, next config.Config) error {
 	if now.Config.Mode == config.Multimodal && next.Mode != config.Multimodal && now.Counts.Documents > 0 {
-		return fault.Fix(fault.New(fault.ModeMismatch, "the database is multimodal, and text mode would drop its pictures"),
-			"Keep the stored mode, or rebuild the database in the new one.",
-			"Leave the mode out", "Ingest with --force-rebuild (force_rebuild over MCP)", "Use another database with --db")
+		err := fault.New(fault.ModeMismatch, "the database is multimodal, and text mode would drop its pictures")
+		return fault.Fix(err, "Keep the stored mode, or rebuild the database in the new one.",
+			"Leave the mode out",
+			"Ingest with --force-rebuild (force_rebuild over MCP)",
+			"Use another database with --db")
 	}
 	stored, bound := now.Settings.Models[corpus.ImageSpace]
 	if !bound || now.Counts.Pictures == 0 || next.ImageEmbedder.Plugin() == config.NoEmbedder {
 		return nil
 	}
-	if name := ReportedModel(next); name != stored.Name && name != ReportedModel(now.Config) {
+	name := ReportedModel(next)
+	if name != stored.Name && name != ReportedModel(now.Config) {
 		return stages.Mismatch(stored, sdk.Model{Name: name})
 	}
 	return nil

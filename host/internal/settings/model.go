@@ -19,64 +19,77 @@ func TakesModel(info sdk.Info) bool {
 	return slices.ContainsFunc(info.Settings, func(s sdk.Setting) bool { return s.Name == config.KeyModel })
 }
 
-// resolveImageModel takes a CLIP that is given as the model for the model of pictures.
-// Only the user can give a folder, here and in [resolveModel].
+// resolveImageModel moves a CLIP model that is given as the text model to the image embedder, which is what was meant.
+// Only the user can give a model as a folder, here and in [resolveModel].
 func resolveImageModel(now Snapshot, changes config.Changes, byUser bool) {
-	isCLIP := func(name string) bool {
+	isCLIPFolder := func(name string) bool {
 		return byUser && userpath.Exists(filepath.Join(userpath.Expand(name), "onnx", "vision_model.onnx"))
 	}
 	_, clip := now.Plugins.Find(sdk.KindEmbedder, config.PictureEmbedder)
-	if name, given := changes[modelKey].(string); given && changes[embedderKey] == nil && (stages.KnownModel(clip, name) != nil || isCLIP(name)) {
+	name, given := changes[modelKey].(string)
+	if given && changes[embedderKey] == nil && (stages.KnownModel(clip, name) != nil || isCLIPFolder(name)) {
 		changes[imageModelKey] = name
 		delete(changes, modelKey)
 	}
-	if name, given := changes[imageModelKey].(string); given && isCLIP(name) {
+
+	name, given = changes[imageModelKey].(string)
+	if given && isCLIPFolder(name) {
 		changes[imageModelKey] = userpath.Real(name)
 	}
 }
 
-// resolveModel spells out what a user means by a model given alone.
+// resolveModel completes changes that name a model: it chooses the embedder to run it, and makes a folder absolute.
 func resolveModel(now Snapshot, changes config.Changes, byUser bool) {
 	name, given := changes[modelKey].(string)
 	if !given {
 		return
 	}
-	chosen, explicit := changes[embedderKey].(string)
-	// Replies report an embedder without models, such as hash, as the model.
-	if module, info := now.Plugins.Find(sdk.KindEmbedder, name); (module != nil && !TakesModel(info) || name == config.NoEmbedder) &&
-		(!explicit || chosen == name) {
+	embedder, isExplicit := changes[embedderKey].(string)
+
+	// Replies report an embedder without models, such as hash, as the model, so its name is accepted as one too.
+	module, info := now.Plugins.Find(sdk.KindEmbedder, name)
+	namesEmbedder := module != nil && !TakesModel(info) || name == config.NoEmbedder
+	if namesEmbedder && (!isExplicit || embedder == name) {
 		changes[embedderKey] = name
 		delete(changes, modelKey)
 		return
 	}
-	if !explicit {
-		chosen = now.Config.Embedder.Plugin()
-		if _, info := now.Plugins.Find(sdk.KindEmbedder, chosen); !TakesModel(info) {
-			chosen = config.ModelEmbedder
-			changes[embedderKey] = chosen
+
+	if !isExplicit {
+		embedder = now.Config.Embedder.Plugin()
+		_, current := now.Plugins.Find(sdk.KindEmbedder, embedder)
+		if !TakesModel(current) {
+			embedder = config.ModelEmbedder
+			changes[embedderKey] = embedder
 		}
 	}
-	// The worker has its own working folder, and so will later runs.
-	if _, info := now.Plugins.Find(sdk.KindEmbedder, chosen); byUser && chosen == config.ModelEmbedder && stages.KnownModel(info, name) == nil {
-		if userpath.IsFolder(userpath.Expand(name)) {
-			changes[modelKey] = userpath.Real(name)
-		}
+	if !byUser || embedder != config.ModelEmbedder {
+		return
+	}
+
+	// A relative path would mean another folder to the worker, and to later runs.
+	_, info = now.Plugins.Find(sdk.KindEmbedder, embedder)
+	if stages.KnownModel(info, name) == nil && userpath.IsFolder(userpath.Expand(name)) {
+		changes[modelKey] = userpath.Real(name)
 	}
 }
 
-// checkEmbedder refuses a newly chosen embedder that cannot work or, where the
-// stored vectors are binding, one that is not their model under another name.
-// It downloads only a model that is about to be used and that the plugin does
-// not list, because only the hub can tell such a name from a slip.
-func checkEmbedder(ctx context.Context, now Snapshot, c *stages.Checked, binding bool) error {
+// checkEmbedder refuses a newly chosen embedder that cannot work. With mustMatchStored, it also refuses one whose model
+// did not make the stored vectors, though the same model may go by another name.
+//
+// It downloads a model only if that is about to be used and the plugin does not list it, because then only the hub
+// can tell a real name from a typing error.
+func checkEmbedder(ctx context.Context, now Snapshot, c *stages.Checked, mustMatchStored bool) error {
 	model := sdk.Model{Name: TextModel(c.Config)}
-	known := c.Embedder != nil && stages.KnownModel(c.Embedder.Info, model.Name) != nil
-	if c.Embedder != nil && now.Plugins.Trusted(c) && (binding || !known && TakesModel(c.Embedder.Info)) {
+	mayRun := c.Embedder != nil && now.Plugins.Trusted(c)
+	isUnlisted := mayRun && TakesModel(c.Embedder.Info) && stages.KnownModel(c.Embedder.Info, model.Name) == nil
+	if mayRun && (mustMatchStored || isUnlisted) {
 		goal := sdk.Fetch
-		if binding {
+		if mustMatchStored {
 			goal = sdk.Load
 		}
-		switch found, err := now.Plugins.Reach(ctx, c.Embedder, goal); {
+		found, err := now.Plugins.Reach(ctx, c.Embedder, goal)
+		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case stages.CodeOf(err) == sdk.InvalidSettings:
@@ -85,7 +98,7 @@ func checkEmbedder(ctx context.Context, now Snapshot, c *stages.Checked, binding
 			model = found
 		}
 	}
-	if binding {
+	if mustMatchStored {
 		return stages.Mismatch(now.Settings.Models[corpus.TextSpace], model)
 	}
 	return nil
@@ -115,19 +128,18 @@ func checkImageEmbedder(ctx context.Context, now Snapshot, c *stages.Checked) er
 
 // InvalidModel explains why an embedder has refused its model.
 func InvalidModel(plugins *stages.Registry, s *stages.Stage, cause error) error {
+	err := fault.New(fault.ModelValidation, "%w", cause)
 	if s.Name != config.ModelEmbedder {
-		return fault.Fix(fault.New(fault.ModelValidation, "%w", cause), "Correct the settings of "+s.Name+"; anole plugin list shows them.")
+		return fault.Fix(err, "Correct the settings of "+s.Name+"; anole plugin list shows them.")
 	}
-	return fault.Fix(fault.New(fault.ModelValidation, "%w", cause),
-		"Choose a stock model, one of the hub as OWNER/NAME, or a folder that holds a sentence model.", modelNames(plugins)...)
+	return fault.Fix(err,
+		"Choose a stock model, one of the hub as OWNER/NAME, or a folder that holds a sentence model.",
+		modelNames(plugins)...)
 }
 
-// TextModel is what a configuration calls its text model.
+// TextModel returns the name of a configuration's embedding model for text, or that of its embedder if it has none.
 func TextModel(c config.Config) string {
-	if name := c.Embedder.String(config.KeyModel); name != "" {
-		return name
-	}
-	return c.Embedder.Plugin()
+	return cmp.Or(c.Embedder.String(config.KeyModel), c.Embedder.Plugin())
 }
 
 // EmbedsPictures reports whether a configuration asks for vectors of pictures.
@@ -136,7 +148,7 @@ func EmbedsPictures(c config.Config) bool {
 	return c.Mode == config.Multimodal && name != "" && name != config.NoEmbedder
 }
 
-// ReportedModel is the model that replies name: in multimodal mode, that of pictures.
+// ReportedModel returns the embedding model that replies name. In multimodal mode it is the one for pictures.
 func ReportedModel(c config.Config) string {
 	if EmbedsPictures(c) {
 		c.Embedder = c.ImageEmbedder
@@ -144,10 +156,11 @@ func ReportedModel(c config.Config) string {
 	return TextModel(c)
 }
 
-// UnknownModel refuses an assistant a model that is not stock.
+// UnknownModel returns the error for an assistant that asks for a model which is not stock.
 func UnknownModel(plugins *stages.Registry, name string) error {
 	return fault.Fix(fault.New(fault.ModelValidation, "%q is not a stock model", name),
-		"Choose one of the options. The user can give any other with --model at the command line.", modelNames(plugins)...)
+		"Choose one of the options. The user can give any other with --model at the command line.",
+		modelNames(plugins)...)
 }
 
 func modelNames(plugins *stages.Registry) (names []string) {

@@ -19,17 +19,19 @@ func (s Snapshot) Module(name string) *stages.Module {
 	return nil
 }
 
-// WithModule returns the database's state with a record, or nothing, in the place
-// of a module, and with the settings of that module's plugins brought into line.
+// WithModule returns the snapshot after a module has been installed or replaced, or removed if the record is nil.
+// The settings of that module's plugins are adapted to the change.
 func (s Snapshot) WithModule(name string, record *backend.Module) (next Snapshot, warnings []string, err error) {
 	next = s
-	next.Settings.Modules = slices.DeleteFunc(slices.Clone(s.Settings.Modules), func(m backend.Module) bool { return m.Name == name })
+	hasName := func(m backend.Module) bool { return m.Name == name }
+	next.Settings.Modules = slices.DeleteFunc(slices.Clone(s.Settings.Modules), hasName)
 	if record != nil {
 		next.Settings.Modules = slices.Insert(next.Settings.Modules, 0, *record)
 	}
 	next.Plugins = s.Plugins.With(next.Settings.Modules)
-	if m := next.Module(name); m != nil {
-		if err := next.Plugins.CheckNames(m); err != nil {
+	installed := next.Module(name)
+	if installed != nil {
+		if err := next.Plugins.CheckNames(installed); err != nil {
 			return next, nil, err
 		}
 	}
@@ -37,11 +39,13 @@ func (s Snapshot) WithModule(name string, record *backend.Module) (next Snapshot
 	if old == nil {
 		return next, nil, nil
 	}
-	if next.Config, warnings, err = next.Plugins.Carry(s.Config, old); err != nil {
+	next.Config, warnings, err = next.Plugins.Carry(s.Config, old)
+	if err != nil {
 		return next, nil, err
 	}
 	if record == nil && len(old.Description.Loaders) > 0 && s.Counts.Documents > 0 {
-		warnings = append(warnings, fmt.Sprintf("documents that %s has read stay searchable; anole delete removes them", name))
+		warnings = append(warnings,
+			fmt.Sprintf("documents that %s has read stay searchable; anole delete removes them", name))
 	}
 	next.Settings.Config, err = json.Marshal(next.Config)
 	return next, warnings, err

@@ -1,4 +1,6 @@
 // Package settings says which settings hold in a database, and which changes to them are allowed.
+//
+// [Read] returns a [Snapshot] of the settings, and [Rules.Decide] checks a change against it.
 package settings
 
 import (
@@ -12,7 +14,7 @@ import (
 	"github.com/anole/anole/internal/userpath"
 )
 
-// Snapshot is what a database said of itself at one moment.
+// Snapshot is a database's state, configuration and plugins at one moment.
 type Snapshot struct {
 	backend.State
 	Config config.Config
@@ -20,7 +22,7 @@ type Snapshot struct {
 	Plugins *stages.Registry
 }
 
-// Read takes a snapshot. Of the plugins it uses only the stock ones.
+// Read takes a snapshot. Its registry has the stock modules of the given one, and the database's own modules.
 func Read(ctx context.Context, db backend.Viewer, plugins *stages.Registry) (s Snapshot, err error) {
 	err = db.View(ctx, func(db backend.Reader) error {
 		s.State = db.State()
@@ -37,7 +39,7 @@ func Read(ctx context.Context, db backend.Viewer, plugins *stages.Registry) (s S
 // IsNew reports whether no settings have been stored yet.
 func (s Snapshot) IsNew() bool { return len(s.Settings.Config) == 0 }
 
-// Claims lists, each once, all that the database asks for which needs trust.
+// Claims lists everything in the database that needs the user's trust, without duplicates.
 func (s Snapshot) Claims(policy *access.Policy) (claims []access.Claim) {
 	asked := s.Plugins.Claims(s.Config)
 	for _, root := range policy.Home.Roots(s.Settings) {

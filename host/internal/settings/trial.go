@@ -11,8 +11,8 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// tryOut calls each plugin that has been given new settings. Only the plugin knows whether they fit together or a
-// pattern is sound, and stored ones that are not would fail every ingest or search.
+// tryOut makes a trial call to each plugin that has been given new settings. Only the plugin knows whether they fit
+// together, or whether a pattern is valid, and bad settings would fail every ingest or search once they were stored.
 func tryOut(ctx context.Context, now Snapshot, next config.Config, changes config.Changes) error {
 	before := now.Config.Choices()
 	for _, choice := range next.Choices() {
@@ -21,7 +21,8 @@ func tryOut(ctx context.Context, now Snapshot, next config.Config, changes confi
 			continue
 		}
 		// Any other failure is for the ingest or the search to report.
-		if err := try(ctx, now.Plugins, choice); stages.CodeOf(err) == sdk.InvalidSettings {
+		err := try(ctx, now.Plugins, choice)
+		if stages.CodeOf(err) == sdk.InvalidSettings {
 			return fault.Invalid("Correct the settings, and give together those that depend on each other.", "%w", err)
 		}
 	}

@@ -23,8 +23,8 @@ func (r *Registry) Resolve(kind sdk.Kind, choice config.Stage) (*Stage, error) {
 	return s, nil
 }
 
-// Hold is [Registry.Resolve] for a stage that may turn out not to be needed. If
-// it is not trusted, only a call to it fails.
+// Hold is like [Registry.Resolve], for a stage that may turn out not to be needed. It returns a stage that is not
+// trusted too, and only calls to that stage fail.
 func (r *Registry) Hold(kind sdk.Kind, choice config.Stage) (*Stage, error) {
 	s, err := r.build(kind, choice)
 	if err != nil {
@@ -44,7 +44,8 @@ func (r *Registry) Hold(kind sdk.Kind, choice config.Stage) (*Stage, error) {
 			s.Refusal = fault.Fix(fault.New(fault.NotTrusted, "%s", cause), remedy)
 			break
 		}
-		s.Process, s.Warning = false, cause+", so it runs in the sandbox. "+remedy
+		s.Process = false
+		s.Warning = cause + ", so it runs in the sandbox. " + remedy
 	}
 	return s, nil
 }
@@ -57,12 +58,13 @@ func (r *Registry) Claims(c config.Config) (claims []access.Claim) {
 		}
 	}
 	for _, choice := range c.Choices() {
-		// A choice that cannot be built runs nothing.
-		if s, err := r.build(choice.Kind, choice.Stage); err == nil {
-			byKey := s.claims()
-			for _, key := range slices.Sorted(maps.Keys(byKey)) {
-				claims = append(claims, byKey[key])
-			}
+		s, err := r.build(choice.Kind, choice.Stage)
+		if err != nil {
+			continue // A choice that cannot be built runs nothing.
+		}
+		byKey := s.claims()
+		for _, key := range slices.Sorted(maps.Keys(byKey)) {
+			claims = append(claims, byKey[key])
 		}
 	}
 	return claims

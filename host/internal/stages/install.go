@@ -25,7 +25,8 @@ func (r *Registry) Inspect(ctx context.Context, file *modfile.File) (record back
 		return record, fault.Fix(fault.New(fault.PluginFailed, "%w", err),
 			"Nothing was installed. For more, run anole plugin test on the file.")
 	}
-	if !slices.ContainsFunc(sdk.Kinds(), func(kind sdk.Kind) bool { return len(description.Plugins(kind)) > 0 }) {
+	offers := func(kind sdk.Kind) bool { return len(description.Plugins(kind)) > 0 }
+	if !slices.ContainsFunc(sdk.Kinds(), offers) {
 		return record, fault.Fix(fault.New(fault.PluginFailed, "the module %s offers no plugin", description.Name),
 			"Add a plugin, such as a loader, to its description.")
 	}
@@ -44,57 +45,67 @@ func (r *Registry) Try(ctx context.Context, m *Module) error {
 	return err
 }
 
-// CheckNames refuses a module with a plugin that settings could not tell from another.
+// CheckNames refuses a module if one of its plugins has a name that is reserved or taken, since settings choose
+// plugins by name.
 func (r *Registry) CheckNames(m *Module) error {
 	for _, kind := range sdk.Kinds() {
 		for _, info := range m.Description.Plugins(kind) {
-			if kind == sdk.KindEmbedder && info.Name == config.NoEmbedder || kind == sdk.KindReranker && info.Name == config.NoReranker {
-				return fault.Invalid("Give it another name.", "the %s name %q means that there is none", kind, info.Name)
-			}
-			for _, other := range r.modules {
-				switch taken := slices.ContainsFunc(other.Description.Plugins(kind), func(i sdk.Info) bool { return i.Name == info.Name }); {
-				case !taken || other == m:
-				case other.Installed == nil:
-					return fault.Invalid("Give yours another name. An installed loader comes before the stock ones, whatever it is called.",
-						"there is a stock %s named %q", kind, info.Name)
-				default:
-					return fault.Invalid("Rename one, or run anole plugin remove "+other.Description.Name,
-						"the installed module %s also has a %s named %q", other.Description.Name, kind, info.Name)
-				}
+			if err := r.checkName(m, kind, info.Name); err != nil {
+				return err
 			}
 		}
 	}
 	return nil
 }
 
-// Carry adapts a configuration to the registry, from which the module old has
-// gone or in which it has been replaced. Settings that the user made stay if
-// they are still valid, and those that were old's defaults follow the new ones.
+func (r *Registry) checkName(m *Module, kind sdk.Kind, name string) error {
+	if kind == sdk.KindEmbedder && name == config.NoEmbedder || kind == sdk.KindReranker && name == config.NoReranker {
+		return fault.Invalid("Give it another name.", "the %s name %q means that there is none", kind, name)
+	}
+	for _, other := range r.modules {
+		_, isTaken := other.plugin(kind, name)
+		if !isTaken || other == m {
+			continue
+		}
+		if other.Installed == nil {
+			return fault.Invalid(
+				"Give yours another name. An installed loader comes before the stock ones, whatever it is called.",
+				"there is a stock %s named %q", kind, name)
+		}
+		return fault.Invalid("Rename one, or run anole plugin remove "+other.Description.Name,
+			"the installed module %s also has a %s named %q", other.Description.Name, kind, name)
+	}
+	return nil
+}
+
+// Carry adapts a configuration to the registry, after the module old has been removed or replaced. Settings that the
+// user made stay if they are still valid, and settings that had the old defaults get the new ones.
 func (r *Registry) Carry(c config.Config, old *Module) (_ config.Config, warnings []string, err error) {
-	if c, err = c.Apply(nil); err != nil { // for a copy
+	c, err = c.Apply(nil) // This makes a deep copy.
+	if err != nil {
 		return c, nil, err
 	}
 	for _, choice := range c.Choices() {
-		infos := old.Description.Plugins(choice.Kind)
-		at := slices.IndexFunc(infos, func(i sdk.Info) bool { return i.Name == choice.Plugin() })
-		if at < 0 {
+		oldInfo, wasOffered := old.plugin(choice.Kind, choice.Plugin())
+		if !wasOffered {
 			continue
 		}
-		switch module, info := r.Find(choice.Kind, choice.Plugin()); {
+		module, info := r.Find(choice.Kind, choice.Plugin())
+		switch {
 		case module != nil:
-			warnings = append(warnings, carrySettings(choice, infos[at], info)...)
+			warnings = append(warnings, carrySettings(choice, oldInfo, info)...)
 			if module.Wasm == nil || module.Command == nil {
 				delete(choice.Stage, config.KeyRuntime)
 			}
 		case choice.Kind == sdk.KindTransformer:
-			// Without it, the next sync would store what it has kept out.
-			return c, nil, fault.Invalid("Take it out first: anole config set transformers=NAMES, with those that stay.",
-				"the database would lose its transformer, %s", choice.Plugin())
+			// Without the transformer, the next sync would store the text that it has been removing.
+			const remedy = "Take it out first: anole config set transformers=NAMES, with those that stay."
+			return c, nil, fault.Invalid(remedy, "the database would lose its transformer, %s", choice.Plugin())
 		case choice.IsListed():
 			c.Unlist(choice)
 		default:
-			return c, nil, fault.Invalid(fmt.Sprintf("Choose another first: anole config set %s.plugin=NAME", choice.Section),
-				"the database would lose its %s, %s", choice.Kind, choice.Plugin())
+			remedy := fmt.Sprintf("Choose another first: anole config set %s.plugin=NAME", choice.Section)
+			return c, nil, fault.Invalid(remedy, "the database would lose its %s, %s", choice.Kind, choice.Plugin())
 		}
 	}
 	return c, warnings, nil
@@ -105,11 +116,15 @@ func carrySettings(choice config.Choice, old, now sdk.Info) (warnings []string) 
 	oldDefaults, _ := supervisor.CheckSettings(old, nil)
 	settings := choice.Settings()
 	for _, key := range slices.Sorted(maps.Keys(settings)) {
-		if was, has := oldDefaults[key]; has && Fingerprint(was) == Fingerprint(settings[key]) {
+		value := settings[key]
+		oldDefault, hadDefault := oldDefaults[key]
+		if hadDefault && Fingerprint(oldDefault) == Fingerprint(value) {
 			delete(choice.Stage, key)
-		} else if _, err := supervisor.CheckSettings(now, map[string]any{key: settings[key]}); err != nil {
+			continue
+		}
+		if _, err := supervisor.CheckSettings(now, map[string]any{key: value}); err != nil {
 			delete(choice.Stage, key)
-			warnings = append(warnings, fmt.Sprintf("%s.%s=%v was dropped: %v", choice.Section, key, settings[key], err))
+			warnings = append(warnings, fmt.Sprintf("%s.%s=%v was dropped: %v", choice.Section, key, value, err))
 		}
 	}
 	return warnings

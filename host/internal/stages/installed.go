@@ -24,6 +24,16 @@ type Module struct {
 	verify func() error
 }
 
+// plugin returns the description of one of the module's plugins.
+func (m *Module) plugin(kind sdk.Kind, name string) (_ sdk.Info, found bool) {
+	for _, info := range m.Description.Plugins(kind) {
+		if info.Name == name {
+			return info, true
+		}
+	}
+	return sdk.Info{}, false
+}
+
 // outputVersion differs between builds of a plugin that could give different output.
 func (m *Module) outputVersion(kind sdk.Kind, info sdk.Info) string {
 	switch {
@@ -36,11 +46,12 @@ func (m *Module) outputVersion(kind sdk.Kind, info sdk.Info) string {
 	return info.Version + "@" + m.Installed.SHA256
 }
 
-// versionedKinds are those whose plugins can spare their files a new reading by having a version of their own.
+// versionedKinds are the kinds of plugin that can declare a version of their own. While it stays the same, a new build
+// of the module does not cause files to be read again.
 var versionedKinds = []sdk.Kind{sdk.KindLoader, sdk.KindTransformer, sdk.KindChunker}
 
 func (m *Module) hasOwnVersion(kind sdk.Kind, name string) bool {
-	// Without the module's version there is none to fill in, and so any that a plugin has is its own.
+	// Plugins gives the module's version to each plugin that has none. Clear it, so that only their own remain.
 	bare := m.Description
 	bare.Version = ""
 	return slices.Contains(versionedKinds, kind) &&
@@ -88,16 +99,19 @@ func (r *Registry) moduleOf(record backend.Module, pin string) *Module {
 		return m
 	}
 	path := r.home.Path(string(record.Program))
-	if m.Command = []string{path}; record.Interpreter != "" {
+	m.Command = []string{path}
+	if record.Interpreter != "" {
 		m.Command = []string{string(record.Interpreter), path}
 	}
 	m.Claim = access.ProgramClaim(m.Command, pin)
 	m.verify = func() error {
-		switch sum, err := modfile.SumFile(path); {
+		sum, err := modfile.SumFile(path)
+		switch {
 		case err != nil:
 			return fmt.Errorf("%w: put it back, or run anole plugin remove %s", err, record.Name)
 		case sum != record.SHA256:
-			return fmt.Errorf("%s has changed since it was installed: if you changed it, run anole plugin install on it again", path)
+			return fmt.Errorf(
+				"%s has changed since it was installed: if you changed it, run anole plugin install on it again", path)
 		}
 		return nil
 	}
@@ -110,7 +124,8 @@ func (r *Registry) wasm(record backend.Module) (wasm []byte, err error) {
 		return err
 	})
 	if err == nil && modfile.Sum(wasm) != record.SHA256 {
-		err = fmt.Errorf("the database's copy of %s has changed since it was installed: run anole plugin install on it again", record.Name)
+		err = fmt.Errorf("the database's copy of %s has changed since it was installed: "+
+			"run anole plugin install on it again", record.Name)
 	}
 	return wasm, err
 }

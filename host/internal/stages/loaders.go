@@ -17,8 +17,10 @@ type loaderRule struct {
 	*Stage
 	// off is why the database's settings leave out the files that it reads, or "".
 	off string
-	// isChosen says that the rule is the database's own, and isFallback that its loader is another's fallback.
-	isChosen, isFallback bool
+	// isChosen is set for a rule from the database's settings, as opposed to one that the loader declares.
+	isChosen bool
+	// isFallback is set if another loader leaves its incomplete pages to this one.
+	isFallback bool
 }
 
 // Loaders returns a database's own rules, followed by those that the installed
@@ -38,7 +40,8 @@ func (r *Registry) Loaders(c config.Config) (Loaders, error) {
 		return err
 	}
 	for _, choice := range c.Loaders {
-		if glob := choice.String(config.KeyMatch); glob != "" {
+		glob := choice.String(config.KeyMatch)
+		if glob != "" {
 			if err := add(choice, glob); err != nil {
 				return nil, err
 			}

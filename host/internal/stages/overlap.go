@@ -9,7 +9,7 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// An Overlap is files, or addresses, that two plugins ask for. The first in order gets them.
+// An Overlap is a set of files, or of addresses, that two plugins ask for. The earlier plugin gets them.
 type Overlap struct {
 	Kind sdk.Kind
 	// Matches are the globs or the schemes that they share.
@@ -32,7 +32,7 @@ type pluginName struct {
 // InUse reports whether any file or address goes to a loader or a source.
 func (o *Overlaps) InUse(kind sdk.Kind, name string) bool { return o.used[pluginName{kind, name}] }
 
-// A bid is one plugin's wish for the files of one glob, or for the addresses of one scheme.
+// A bid is one plugin's request for the files of one glob, or for the addresses of one scheme.
 type bid struct {
 	pluginName
 	match   string
@@ -94,7 +94,8 @@ func (r *Registry) bids(c config.Config) (bids []bid) {
 		}
 	}
 	for _, rule := range c.Loaders {
-		if glob := rule.String(config.KeyMatch); glob != "" {
+		glob := rule.String(config.KeyMatch)
+		if glob != "" {
 			addGlob(rule.Plugin(), glob, false)
 		}
 	}
@@ -116,8 +117,8 @@ func (r *Registry) bids(c config.Config) (bids []bid) {
 // wildcard matches the parts of a glob that stand for one character or more.
 var wildcard = regexp.MustCompile(`\*\*|\*|\?|\[[^]]*\]`)
 
-// covers reports whether b asks for all that other does. It tries a name that only wildcards can match where other
-// has them, so `*.gz` covers `*.tar.gz` and not the reverse.
+// covers reports whether b asks for all that other does: `*.gz` covers `*.tar.gz`, but not the reverse. It replaces the
+// wildcards of other by bytes that only a wildcard can match, and tests that name against b.
 func (b bid) covers(other bid) bool {
 	if b.kind != other.kind {
 		return false

@@ -6,10 +6,9 @@ import (
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/sdk"
-	"github.com/anole/anole/sdk/wire"
 )
 
-// AnyPicture finds the loader of pictures, which tells their formats apart by content.
+// AnyPicture is an extension that leads to the loader of pictures, which tells their formats apart by content.
 const AnyPicture = ".jpg"
 
 // LoadPicture decodes a picture as an ingest would, whatever the database's mode.
@@ -24,12 +23,23 @@ func (r *Registry) LoadPicture(ctx context.Context, c config.Config, name string
 		if loader == nil {
 			continue
 		}
-		var loaded []wire.Loaded
-		if loaded, err = r.Load(ctx, loader.Plugin, []sdk.File{{Name: as, Data: data}}); err == nil {
-			if err = loaded[0].Err; err == nil && len(loaded[0].Documents) > 0 && loaded[0].Documents[0].Image != nil {
-				return loaded[0].Documents[0].Image, nil
-			}
+		var picture *sdk.Image
+		picture, err = r.loadImage(ctx, loader, sdk.File{Name: as, Data: data})
+		if picture != nil {
+			return picture, nil
 		}
 	}
 	return nil, fault.Invalid("Give a JPEG, PNG, GIF or WebP picture.", "%s cannot be read as a picture: %v", name, err)
+}
+
+// loadImage returns the picture that a loader finds in a file, or nil if it finds none.
+func (r *Registry) loadImage(ctx context.Context, loader *Stage, file sdk.File) (*sdk.Image, error) {
+	loaded, err := r.Load(ctx, loader.Plugin, []sdk.File{file})
+	if err != nil {
+		return nil, err
+	}
+	if loaded[0].Err != nil || len(loaded[0].Documents) == 0 {
+		return nil, loaded[0].Err
+	}
+	return loaded[0].Documents[0].Image, nil
 }

@@ -15,9 +15,8 @@ import (
 const ModelJob = "download"
 
 const (
-	// freshFor is how long the outcome of a preparation is believed. It is well
-	// under a worker's idle time, so a restarted worker is asked again which
-	// model it has, and a server that was offline tries again.
+	// freshFor is how long the outcome of a preparation is reused. It is well under a worker's idle time, so a
+	// restarted worker is asked again which model it has, and a server that was offline tries again.
 	freshFor = time.Minute
 	// pollEvery spaces the questions to a plugin that answers at once.
 	pollEvery = 50 * time.Millisecond
@@ -35,8 +34,9 @@ type preparation struct {
 func (r *Registry) Begin(s *Stage) *jobs.Job {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if p := r.prepared[s.Fingerprint]; p != nil && (p.ended.IsZero() || time.Since(p.ended) < freshFor) {
-		return p.job
+	earlier := r.prepared[s.Fingerprint]
+	if earlier != nil && (earlier.ended.IsZero() || time.Since(earlier.ended) < freshFor) {
+		return earlier.job
 	}
 	p := new(preparation)
 	r.prepared[s.Fingerprint] = p
@@ -54,22 +54,23 @@ func (r *Registry) Begin(s *Stage) *jobs.Job {
 func (r *Registry) ForgetFailure(s *Stage) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if p := r.prepared[s.Fingerprint]; p != nil && p.job.Status().Err != nil {
+	p := r.prepared[s.Fingerprint]
+	if p != nil && p.job.Status().Err != nil {
 		delete(r.prepared, s.Fingerprint)
 	}
 }
 
-// Ready prepares a stage, once for all callers, and returns its model if it has
-// one. It always waits for a model to load, and for a download only if patient.
-func (r *Registry) Ready(ctx context.Context, s *Stage, patient bool) (sdk.Model, error) {
+// Ready prepares a stage, once for all callers, and returns its model if it has one. It always waits for a model to
+// load. Without waitForDownload, it returns [ErrDownloading] if the model must be downloaded first.
+func (r *Registry) Ready(ctx context.Context, s *Stage, waitForDownload bool) (sdk.Model, error) {
 	status := r.Begin(s).Watch(ctx, func(p progress.Progress) bool {
 		if p.Task == "" {
 			return true
 		}
-		if patient {
+		if waitForDownload {
 			progress.Report(ctx, p)
 		}
-		return patient
+		return waitForDownload
 	})
 	switch {
 	case ctx.Err() != nil:
@@ -127,12 +128,15 @@ func Mismatch(stored, now sdk.Model) error {
 	var err *fault.Error
 	switch {
 	case stored.Name != now.Name:
-		err = fault.New(fault.ModelMismatch, "the database holds vectors of %s, which cannot be mixed with %s", stored.Name, now.Name)
+		err = fault.New(fault.ModelMismatch,
+			"the database holds vectors of %s, which cannot be mixed with %s", stored.Name, now.Name)
 	case now.Dimensions != 0 && now.Dimensions != stored.Dimensions:
-		err = fault.New(fault.DimensionMismatch, "the database holds vectors of %s with %d dimensions, and it now gives %d",
+		err = fault.New(fault.DimensionMismatch,
+			"the database holds vectors of %s with %d dimensions, and it now gives %d",
 			stored.Name, stored.Dimensions, now.Dimensions)
 	default:
-		err = fault.New(fault.ModelMismatch, "the files or settings of %s are not those that made the database's vectors", stored.Name)
+		err = fault.New(fault.ModelMismatch,
+			"the files or settings of %s are not those that made the database's vectors", stored.Name)
 	}
 	return fault.Fix(err, "Keep the stored model, or embed everything again.",
 		"Leave the model and embedder out, to keep "+stored.Name,

@@ -1,6 +1,8 @@
-// Package stages turns a database's configuration into plugins that can be
-// called: it finds each one, checks its settings, and holds back whatever this
-// user has not trusted.
+// Package stages turns a database's configuration into plugins that can be called. It finds each plugin, checks its
+// settings, and holds back whatever this user has not trusted.
+//
+// Begin with [Registry.Resolve], which returns a [Stage]. [Registry.Loaders] chooses the loader for a file, and
+// [Registry.Change] checks a new configuration.
 package stages
 
 import (
@@ -44,8 +46,11 @@ type shared struct {
 	prepared  map[string]*preparation
 }
 
-// NewRegistry has only the given modules; see [Registry.With]. It starts no worker.
-func NewRegistry(s *supervisor.Supervisor, modules []plugin.Module, db backend.Viewer, home location.Home, trust *access.Trust, jobs *jobs.List) *Registry {
+// NewRegistry returns a registry of the stock modules. [Registry.With] adds the installed ones. No worker is started.
+func NewRegistry(
+	s *supervisor.Supervisor, modules []plugin.Module,
+	db backend.Viewer, home location.Home, trust *access.Trust, jobs *jobs.List,
+) *Registry {
 	common := &shared{
 		Supervisor: s, db: db, home: home, trust: trust, jobs: jobs,
 		installed: map[string]*Module{}, prepared: map[string]*preparation{},
@@ -63,7 +68,7 @@ type Stage struct {
 	Info sdk.Info
 	// Fingerprint differs between stages that could give different output.
 	Fingerprint string
-	// Warning says what of the configuration was set aside.
+	// Warning says which part of the configuration was not followed, if any.
 	Warning string
 	// RecordStart matches from the line break after which a loader lets a file be cut. It is nil if there is none.
 	RecordStart *regexp.Regexp
@@ -90,10 +95,8 @@ func (r *Registry) Plugins(kind sdk.Kind) []sdk.Info {
 // Find returns a plugin and its module, which is nil if there is none.
 func (r *Registry) Find(kind sdk.Kind, name string) (*Module, sdk.Info) {
 	for _, m := range r.modules {
-		for _, info := range m.Description.Plugins(kind) {
-			if info.Name == name {
-				return m, info
-			}
+		if info, found := m.plugin(kind, name); found {
+			return m, info
 		}
 	}
 	return nil, sdk.Info{}
@@ -101,12 +104,14 @@ func (r *Registry) Find(kind sdk.Kind, name string) (*Module, sdk.Info) {
 
 // Exists returns an error that lists the choices, unless there is such a plugin.
 func (r *Registry) Exists(kind sdk.Kind, name string) error {
-	if module, _ := r.Find(kind, name); module == nil {
+	module, _ := r.Find(kind, name)
+	if module == nil {
 		return r.unknown(kind, name)
 	}
 	return nil
 }
 
+// build returns the stage for a choice, with its settings checked. It does not check trust.
 func (r *Registry) build(kind sdk.Kind, choice config.Stage) (*Stage, error) {
 	module, info := r.Find(kind, choice.Plugin())
 	if module == nil {
@@ -114,9 +119,11 @@ func (r *Registry) build(kind sdk.Kind, choice config.Stage) (*Stage, error) {
 	}
 	settings, err := supervisor.CheckSettings(info, choice.Settings())
 	if err != nil {
-		return nil, fault.Invalid("Correct the setting, in a --config file or with anole config set.", "%s: %w", kind, err)
+		return nil, fault.Invalid("Correct the setting, in a --config file or with anole config set.",
+			"%s: %w", kind, err)
 	}
-	if known := KnownModel(info, settings.String(config.KeyModel)); known != nil {
+	known := KnownModel(info, settings.String(config.KeyModel))
+	if known != nil {
 		settings[config.KeyModel] = known.Name
 	}
 	runtime := choice.String(config.KeyRuntime)
@@ -124,17 +131,25 @@ func (r *Registry) build(kind sdk.Kind, choice config.Stage) (*Stage, error) {
 	if runtime == "wasm" && !hasSandbox || runtime == "process" && module.Command == nil {
 		return nil, fault.Invalid("Choose the other runtime.", "the %s %s has no runtime %q", kind, info.Name, runtime)
 	}
-	s := &Stage{Kind: kind, Info: info, module: module, Plugin: supervisor.Plugin{
-		Module: module.Module, Process: runtime == "process" || module.Wasm == nil, Name: info.Name, Settings: settings, Verify: module.verify,
-	}}
-	if s.Limits.Timeout, s.Limits.Memory, err = choice.Limits(); err != nil {
+
+	s := &Stage{Kind: kind, Info: info, module: module}
+	s.Plugin = supervisor.Plugin{
+		Module:   module.Module,
+		Process:  runtime == "process" || module.Wasm == nil,
+		Name:     info.Name,
+		Settings: settings,
+		Verify:   module.verify,
+	}
+	s.Limits.Timeout, s.Limits.Memory, err = choice.Limits()
+	if err != nil {
 		return nil, fault.Invalid("Correct the limit with anole config set.", "the %s %s: %w", kind, info.Name, err)
 	}
 	s.Limits.LeastTime = supervisor.LeastTime(module.Description, kind, info.Name)
 	for _, loader := range module.Description.Loaders {
 		if kind == sdk.KindLoader && loader.Name == info.Name {
 			s.Unpacks = loader.Unpacks
-			if s.RecordStart, err = supervisor.RecordStart(loader); err != nil {
+			s.RecordStart, err = supervisor.RecordStart(loader)
+			if err != nil {
 				return nil, err
 			}
 			s.Fallback = loader.Fallback

@@ -20,7 +20,7 @@ type Rule struct {
 	Glob string
 }
 
-// Rules returns those of a list in a configuration. A plugin that is not trusted fails only when it is called.
+// Rules returns the rules in one list of a configuration. A plugin that is not trusted fails only when it is called.
 func (r *Registry) Rules(kind sdk.Kind, list []config.Stage) (Rules, error) {
 	var rules Rules
 	for _, choice := range list {

@@ -43,5 +43,6 @@ func (r *Registry) knownSchemes() string {
 	return "The schemes now are: " + strings.Join(slices.Compact(schemes), ", ") + "."
 }
 
-// FetchesThroughHost reports whether a source is known to have no other way to the network than asking the host.
+// FetchesThroughHost reports whether a source is known to reach the network only through the host. That is true of
+// sandboxed sources and of the stock ones.
 func (s *Stage) FetchesThroughHost() bool { return !s.Process || s.module.Installed == nil }

@@ -6,19 +6,19 @@ import (
 	"strings"
 )
 
-// A reranker or an expander that is not the chosen one keeps its settings in a list, [[rerankers]] or [[expanders]].
-// The chosen one has no entry there, so each plugin's settings are in one place.
+// A reranker or an expander is inactive if it is not the chosen one. Its settings then wait in a list, [[rerankers]] or
+// [[expanders]]. The chosen one has no entry there, so each plugin's settings are in one place.
 
-// keptIn names the list for each section that has one.
-var keptIn = map[string]string{"reranker": rerankers, "expander": expanders}
+// inactiveLists names the list for each section that has one.
+var inactiveLists = map[string]string{"reranker": rerankers, "expander": expanders}
 
 // IsKept reports whether the choice only holds the settings of a plugin that is not the chosen one.
-func (c Choice) IsKept() bool { return c.IsListed() && keptIn[string(c.Kind)] != "" }
+func (c Choice) IsKept() bool { return c.IsListed() && inactiveLists[string(c.Kind)] != "" }
 
-// ChangedBy reports whether some changes give a value to one of the choice's keys. Naming a plugin gives none to the
-// settings that the database had for it.
+// ChangedBy reports whether some changes give a value to one of the choice's keys. Merely choosing a plugin does not
+// count as giving a value to the settings that the database had saved for it.
 func (c Choice) ChangedBy(changes Changes, key string) bool {
-	list := keptIn[c.Section]
+	list := inactiveLists[c.Section]
 	if c.IsListed() {
 		list, _, _ = strings.Cut(c.Section, ".")
 	}
@@ -38,8 +38,8 @@ func (c *Config) RerankerNamed(name string) (choice Stage, section string) {
 	if name == c.Reranker.Plugin() {
 		return c.Reranker, "reranker"
 	}
-	kept, _ := Defaults(c.Rerankers, name)
-	choice = maps.Clone(kept)
+	own, _ := Defaults(c.Rerankers, name)
+	choice = maps.Clone(own)
 	if _, hasOwn := choice[KeyTimeout]; hasOwn {
 		return choice, rerankers + "." + name
 	}
@@ -49,7 +49,8 @@ func (c *Config) RerankerNamed(name string) (choice Stage, section string) {
 	return choice, "reranker"
 }
 
-// chosenFor returns the chosen plugin of the section whose others are in a list, and "" for any other list.
+// chosenFor takes the name of a list of inactive plugins, and returns the section and the name of the chosen one.
+// For any other list it returns "".
 func (c *Config) chosenFor(list string) (section, name string) {
 	switch list {
 	case rerankers:
@@ -60,9 +61,9 @@ func (c *Config) chosenFor(list string) (section, name string) {
 	return "", ""
 }
 
-// keep puts the settings of a plugin that is no longer the chosen one in its section's list, if there is one.
-func (c *Config) keep(section string, old Stage) {
-	list := c.lists()[keptIn[section]]
+// deactivate puts the settings of a plugin that is no longer the chosen one in its section's list, if there is one.
+func (c *Config) deactivate(section string, old Stage) {
+	list := c.lists()[inactiveLists[section]]
 	name := old.Plugin()
 	entry := maps.Clone(old)
 	delete(entry, KeyEnabled)
@@ -72,18 +73,19 @@ func (c *Config) keep(section string, old Stage) {
 	}
 }
 
-// restore moves the chosen plugins' settings out of the lists. A value that the changes give comes first.
-func (c *Config) restore(changes Changes) {
-	for section, listName := range keptIn {
+// activate moves the chosen plugins' settings out of the lists. A value that the changes give comes first.
+func (c *Config) activate(changes Changes) {
+	for section, listName := range inactiveLists {
 		_, name := c.chosenFor(listName)
 		list := c.lists()[listName]
-		entry, isKept := Defaults(*list, name)
-		if !isKept {
+		entry, isListed := Defaults(*list, name)
+		if !isListed {
 			continue
 		}
 		stage := *c.stages()[section]
 		for key, value := range entry {
-			if key == KeyPlugin || changes[section+"."+key] == nil && changes[listName+"."+name+"."+key] == nil {
+			isGiven := changes[section+"."+key] != nil || changes[listName+"."+name+"."+key] != nil
+			if key == KeyPlugin || !isGiven {
 				stage[key] = value
 			}
 		}
