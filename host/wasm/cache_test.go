@@ -16,7 +16,10 @@ import (
 //
 //	(module (func (export "seven") (result i32) i32.const 7))
 var seven = []byte("\x00asm\x01\x00\x00\x00" +
-	"\x01\x05\x01\x60\x00\x01\x7f" + "\x03\x02\x01\x00" + "\x07\x09\x01\x05seven\x00\x00" + "\x0a\x06\x01\x04\x00\x41\x07\x0b")
+	"\x01\x05\x01\x60\x00\x01\x7f" + // types
+	"\x03\x02\x01\x00" + // functions
+	"\x07\x09\x01\x05seven\x00\x00" + // exports
+	"\x0a\x06\x01\x04\x00\x41\x07\x0b") // code
 
 func runSeven(t *testing.T, cacheRoot string) {
 	t.Helper()
@@ -41,7 +44,8 @@ func entriesOf(t *testing.T, root string) []string {
 func TestCacheIsReused(t *testing.T) {
 	root := t.TempDir()
 	runSeven(t, root)
-	entry, written := entriesOf(t, root)[0], time.Unix(1e9, 0)
+	entry := entriesOf(t, root)[0]
+	written := time.Unix(1e9, 0)
 	if err := os.Chtimes(entry, written, written); err != nil {
 		t.Fatal(err)
 	}
@@ -57,7 +61,7 @@ func TestDamagedEntryIsReplaced(t *testing.T) {
 		"cut short": func(b []byte) []byte { return b[:len(b)/2] },
 		"an offset": func(b []byte) []byte {
 			const magic, count = 6, 4
-			b[magic+1+int(b[magic])+count] ^= 0x40 // which wazero would jump to
+			b[magic+1+int(b[magic])+count] ^= 0x40 // This is an offset that wazero would jump to.
 			return b
 		},
 	} {
@@ -93,7 +97,7 @@ func TestWorksWithoutACache(t *testing.T) {
 
 func TestWorkersShareANewCache(t *testing.T) {
 	root := t.TempDir()
-	runSeven(t, "") // wazero finds out its own version once, without a lock
+	runSeven(t, "") // On its first use, wazero looks up its own version without a lock.
 	var workers sync.WaitGroup
 	for range 6 {
 		workers.Go(func() { runSeven(t, root) })
@@ -107,7 +111,8 @@ func TestUnusedModulesArePruned(t *testing.T) {
 	root := t.TempDir()
 	ages := map[string]time.Duration{"old": wasmcache.UnusedFor + time.Hour, "recent": wasmcache.UnusedFor - time.Hour}
 	for name, age := range ages {
-		dir, used := filepath.Join(root, name), time.Now().Add(-age)
+		dir := filepath.Join(root, name)
+		used := time.Now().Add(-age)
 		if err := os.Mkdir(dir, 0o700); err != nil {
 			t.Fatal(err)
 		}

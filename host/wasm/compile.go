@@ -21,8 +21,9 @@ func compile(wasm []byte, cacheRoot string) (*extism.CompiledPlugin, error) {
 
 func compileIn(wasm []byte, dir string) (compiled *extism.CompiledPlugin, err error) {
 	defer func() {
-		// A module is a stranger's input to a large compiler.
-		if r := recover(); r != nil {
+		// The module is untrusted input, and may make the compiler panic.
+		r := recover()
+		if r != nil {
 			err = fmt.Errorf("%v", r)
 		}
 	}()
@@ -34,7 +35,8 @@ func compileIn(wasm []byte, dir string) (compiled *extism.CompiledPlugin, err er
 		}
 		config = config.WithCompilationCache(cache)
 	}
-	ctx := experimental.WithCompilationWorkers(context.Background(), min(runtime.GOMAXPROCS(0), 4))
+	const maxWorkers = 4
+	ctx := experimental.WithCompilationWorkers(context.Background(), min(runtime.GOMAXPROCS(0), maxWorkers))
 	// The manifest allows no hosts and no paths.
 	manifest := extism.Manifest{Wasm: []extism.Wasm{extism.WasmData{Data: wasm}}}
 	return extism.NewCompiledPlugin(ctx, manifest, extism.PluginConfig{RuntimeConfig: config, EnableWasi: true}, nil)

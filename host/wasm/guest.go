@@ -17,12 +17,13 @@ import (
 )
 
 const (
-	// keptMemory is the most that an instance may hold between calls. Wasm
+	// maxIdleMemory is the most that an instance may hold between calls. Wasm
 	// memory never shrinks, so only a new instance gives it back.
-	keptMemory = 128 << 20
+	maxIdleMemory = 128 << 20
 	// forwardedOutput is how much of one call's printing reaches the host's log.
 	forwardedOutput = 64 << 10
-	maxCause        = 1 << 10
+	// maxCause bounds the error message of a guest, in bytes.
+	maxCause = 1 << 10
 )
 
 var errNoExport = errors.New("the module has no such export")
@@ -51,15 +52,15 @@ func (g *guest) call(export string, request []byte) ([]byte, error) {
 	if errors.Is(err, errNoExport) {
 		return nil, err
 	}
-	if err != nil || g.memory.exceeded || g.memory.used > keptMemory {
+	if err != nil || g.memory.exceeded || g.memory.used > maxIdleMemory {
 		g.discard()
 	}
 	switch {
 	case err == nil:
 		return reply, nil
 	case g.memory.exceeded:
-		return nil, fmt.Errorf("ran out of memory at its limit of %d MiB: raise the limit if the input is meant to be this large",
-			g.memory.limit>>20)
+		return nil, fmt.Errorf("ran out of memory at its limit of %d MiB: "+
+			"raise the limit if the input is meant to be this large", g.memory.limit>>20)
 	}
 	return nil, errors.New(g.output.tail.Explain(err.Error()))
 }
@@ -115,12 +116,13 @@ func summarize(err error) error {
 func (g *guest) instantiate() (err error) {
 	defer func() {
 		// wazero panics when a memory cannot have its initial size.
-		if r := recover(); r != nil {
+		r := recover()
+		if r != nil {
 			err = fmt.Errorf("%v", r)
 		}
 	}()
-	// What this configuration leaves out is what the guest goes without:
-	// wazero's default clocks and random numbers are fixed sequences.
+	// The guest has only what this configuration grants. By default, wazero gives no files and no environment, and its
+	// clocks and random numbers are fixed sequences.
 	config := wazero.NewModuleConfig().WithStdout(&g.output).WithStderr(&g.output)
 	ctx := experimental.WithMemoryAllocator(context.Background(), &g.memory)
 	g.instance, err = g.compiled.Instance(ctx, extism.PluginInstanceConfig{ModuleConfig: config})
@@ -133,7 +135,7 @@ func (g *guest) instantiate() (err error) {
 
 func (g *guest) discard() {
 	if g.instance != nil {
-		_ = g.instance.Close(context.Background()) // it has no files to flush
+		_ = g.instance.Close(context.Background()) // It has no files to flush.
 		g.instance = nil
 	}
 	g.memory.release()
@@ -151,9 +153,10 @@ func (o *output) reset() {
 }
 
 func (o *output) Write(p []byte) (int, error) {
-	if n := min(len(p), forwardedOutput-o.forwarded); n > 0 {
+	n := min(len(p), forwardedOutput-o.forwarded)
+	if n > 0 {
 		o.forwarded += n
-		_, _ = os.Stderr.Write(p[:n]) // the guest should not fail for want of a log
+		_, _ = os.Stderr.Write(p[:n]) // A log that cannot be written must not fail the guest.
 	}
 	return o.tail.Write(p)
 }

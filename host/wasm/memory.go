@@ -27,7 +27,8 @@ func (b *budget) fits(size, have uint64) bool {
 	return !b.exceeded
 }
 
-// guestMemory returns the guest's own memory as it is now. Extism offers no way to it, but has its own made first.
+// guestMemory returns the guest's own memory as it is now. Extism has no accessor for it, but always allocates its own
+// memory first, so the guest's is the last.
 func (b *budget) guestMemory() []byte { return b.memories[len(b.memories)-1].data }
 
 // release frees every memory. No instance may be using them.
@@ -35,7 +36,8 @@ func (b *budget) release() {
 	for _, m := range b.memories {
 		m.region.free()
 	}
-	b.memories, b.used = nil, 0
+	b.memories = nil
+	b.used = 0
 }
 
 type memory struct {

@@ -7,7 +7,8 @@ const page = 64 << 10
 func TestMemoriesShareOneLimit(t *testing.T) {
 	b := budget{limit: 10 * page}
 	defer b.release()
-	first, second := b.Allocate(0, 1<<32), b.Allocate(0, 1<<32)
+	first := b.Allocate(0, 1<<32)
+	second := b.Allocate(0, 1<<32)
 	if first.Reallocate(6*page) == nil || second.Reallocate(4*page) == nil || b.exceeded {
 		t.Fatal("memory within the limit was refused")
 	}

@@ -23,4 +23,5 @@ func (r mappedRegion) grow(size uint64) []byte {
 	return r[:size:size]
 }
 
-func (r mappedRegion) free() { _ = unix.Munmap(r) } // fails only for a slice that Mmap did not return
+// free ignores the error, because Munmap fails only for a slice that Mmap did not return.
+func (r mappedRegion) free() { _ = unix.Munmap(r) }

@@ -12,6 +12,8 @@ const exportShare = "anole_share"
 
 var errBadShare = errors.New("gave a place that is not in its memory: see " + exportShare + " in the plugin contract")
 
+// runShared makes a call through the guest's own memory. The guest first gives the address for the request, and the
+// call itself then returns the place of the reply.
 func (g *guest) runShared(export string, request []byte) ([]byte, error) {
 	length := binary.LittleEndian.AppendUint64(nil, uint64(len(request)))
 	address, err := g.invoke(exportShare, length)
@@ -32,7 +34,7 @@ func (g *guest) runShared(export string, request []byte) ([]byte, error) {
 	return bytes.Clone(reply), err
 }
 
-// bytesAt returns the part of a memory that a place names by its address and its length.
+// bytesAt returns the part of a memory that a place refers to. A place is an address and a length, of 8 bytes each.
 func bytesAt(memory, place []byte) ([]byte, error) {
 	if len(place) != 16 {
 		return nil, errBadShare

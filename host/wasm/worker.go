@@ -1,9 +1,8 @@
-// Package wasm is the sandbox worker: a process that runs one WebAssembly
-// module on Extism and answers for it as a native plugin would.
+// Package wasm is the sandbox worker: a process that runs one WebAssembly module on Extism, and answers for it as a
+// native plugin would. Begin with [Main], and then guest.go.
 //
-// The guest gets bytes and nothing else: no files, network, environment or
-// real clock. It has no deadline here, because wazero's interruption triples a
-// guest's time. The host kills the worker instead.
+// The guest gets bytes and nothing else: no files, network, environment or real clock. It has no deadline here, because
+// wazero's interruption triples a guest's time. The host kills the worker instead.
 package wasm
 
 import (
@@ -30,7 +29,7 @@ func Main() {
 }
 
 type worker struct {
-	mu    sync.Mutex // an instance takes one call at a time
+	mu    sync.Mutex // An instance takes one call at a time.
 	guest *guest
 }
 
@@ -39,7 +38,7 @@ func (w *worker) handle(export string, request []byte) ([]byte, error) {
 	defer w.mu.Unlock()
 	reply, err := w.call(export, request)
 	if export == sandbox.ExportOpen {
-		// An idle process would sit on the compiler's garbage for minutes.
+		// An idle process would otherwise hold the compiler's garbage for minutes.
 		go debug.FreeOSMemory()
 	}
 	switch {

@@ -8,7 +8,8 @@ import (
 )
 
 const (
-	kept         = 64 << 10 // enough for a Go panic's message to outlast its trace
+	// tailSize is large enough that a Go panic's message is still there after its stack trace has been printed.
+	tailSize     = 64 << 10
 	excerptLines = 10
 	excerptWidth = 200
 )
@@ -22,9 +23,9 @@ type Buffer struct {
 func (b *Buffer) Write(p []byte) (int, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.tail = append(b.tail, p[max(0, len(p)-kept):]...)
-	if len(b.tail) > 2*kept {
-		b.tail = slices.Delete(b.tail, 0, len(b.tail)-kept)
+	b.tail = append(b.tail, p[max(0, len(p)-tailSize):]...)
+	if len(b.tail) > 2*tailSize {
+		b.tail = slices.Delete(b.tail, 0, len(b.tail)-tailSize)
 	}
 	return len(p), nil
 }
@@ -44,10 +45,13 @@ func (b *Buffer) Explain(cause string) string {
 	text := strings.ToValidUTF8(string(b.tail), "\uFFFD")
 	b.mu.Unlock()
 
-	lines := slices.DeleteFunc(strings.Split(text, "\n"), func(l string) bool { return strings.TrimSpace(l) == "" })
+	isBlank := func(line string) bool { return strings.TrimSpace(line) == "" }
+	lines := slices.DeleteFunc(strings.Split(text, "\n"), isBlank)
 	separator := "\n"
-	if i := slices.IndexFunc(lines, startsPanic); i >= 0 {
-		lines, separator = lines[i:min(len(lines), i+excerptLines)], ": "
+	panicAt := slices.IndexFunc(lines, startsPanic)
+	if panicAt >= 0 {
+		lines = lines[panicAt:min(len(lines), panicAt+excerptLines)]
+		separator = ": "
 	} else {
 		lines = lines[max(0, len(lines)-excerptLines):]
 	}

@@ -16,9 +16,9 @@ func killGroup(leader *os.Process) {
 	_ = leader.Kill()
 }
 
-// StartGuarded starts a process whose whole group ends with this one: a shell in
-// the group watches a pipe from here, and kills the group when it closes. It
-// returns a function that does the same, which must be called once.
+// StartGuarded starts a process whose whole group ends when this process does. A shell in the group watches a pipe from
+// this process, and kills the group when the pipe closes. The returned function kills the group too, and must be called
+// once.
 func StartGuarded(cmd *exec.Cmd) (kill func(), err error) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if err := cmd.Start(); err != nil {
@@ -28,7 +28,8 @@ func StartGuarded(cmd *exec.Cmd) (kill func(), err error) {
 	shell.Env = []string{}
 	shell.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: cmd.Process.Pid}
 	// The shell's Cmd holds the pipe open until it is waited for.
-	if _, err = shell.StdinPipe(); err == nil {
+	_, err = shell.StdinPipe()
+	if err == nil {
 		err = shell.Start()
 	}
 	if err != nil {
@@ -38,6 +39,6 @@ func StartGuarded(cmd *exec.Cmd) (kill func(), err error) {
 	}
 	return func() {
 		killGroup(cmd.Process)
-		_ = shell.Wait() // it was in the group
+		_ = shell.Wait() // The shell was in the group, so it has been killed too.
 	}, nil
 }

@@ -27,7 +27,7 @@ type Guest struct {
 
 // Encode returns the request to [ExportOpen].
 func (g Guest) Encode() []byte {
-	header, _ := json.Marshal(g) // a number and a string always encode
+	header, _ := json.Marshal(g) // A number and a string always encode.
 	return slices.Concat(header, []byte{'\n'}, g.Wasm)
 }
 

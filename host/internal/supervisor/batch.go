@@ -9,33 +9,34 @@ import (
 	"github.com/anole/anole/sdk/wire"
 )
 
-// batch is a call to a batched export, apart from its items.
+// A batch describes a call that takes a list of items and returns a result for each.
 type batch[In, Out any] struct {
 	wire   wire.Batch[In, Out]
 	kind   sdk.Kind
 	header wire.Header
-	pace   time.Duration
-	// errOf returns the place of a result's error.
+	// timePerMiB is what the size of a request adds to its timeout.
+	timePerMiB time.Duration
+	// errOf returns a pointer to a result's error.
 	errOf func(*Out) *error
-	// check holds a result without an error to the contract.
+	// check verifies that a result without an error keeps the contract.
 	check func(In, *Out) error
 }
 
-// run returns one result for each item. If the batch fails as a whole, each
-// item is sent again by itself. Halving would take fewer calls, but a guilty
-// item would then use up a deadline at every step.
+// run returns one result for each item. If the batch fails as a whole, each item is sent again by itself. Bisecting
+// would take fewer calls, but an item that hangs would then use up a whole timeout at every step.
 func (b batch[In, Out]) run(ctx context.Context, s *Supervisor, p Plugin, items []In) ([]Out, error) {
 	if len(items) == 0 {
 		return nil, nil
 	}
 	results, err := b.send(ctx, s, p, items)
-	switch code := codeOf(err); {
+	code := codeOf(err)
+	switch {
 	case err == nil:
 		return b.checked(p, items, results)
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case p.Strict || code == sdk.InvalidSettings || code == sdk.Unavailable:
-		return nil, blame(b.kind, p.Name, err)
+		return nil, pluginError(b.kind, p.Name, err)
 	case len(items) == 1:
 		return []Out{b.failed(p, err)}, nil
 	}
@@ -52,42 +53,46 @@ func (b batch[In, Out]) run(ctx context.Context, s *Supervisor, p Plugin, items 
 }
 
 func (b batch[In, Out]) send(ctx context.Context, s *Supervisor, p Plugin, items []In) ([]Out, error) {
-	b.header.Plugin, b.header.Settings = p.Name, p.Settings
+	b.header.Plugin = p.Name
+	b.header.Settings = p.Settings
 	request, err := b.wire.Request(b.header, items)
 	if err != nil {
 		return nil, fmt.Errorf("cannot be sent this input: %w", err)
 	}
-	reply, err := s.exchange(ctx, p, call{b.wire.Export, request, p.Limits.timeout(len(request), b.pace)})
+	reply, err := s.exchange(ctx, p, call{b.wire.Export, request, p.Limits.timeout(len(request), b.timePerMiB)})
 	if err != nil {
 		return nil, err
 	}
 	results, err := b.wire.Reply(reply, len(items))
-	return results, undecoded(err)
+	return results, decodeError(err)
 }
 
 func (b batch[In, Out]) checked(p Plugin, items []In, results []Out) ([]Out, error) {
 	for i := range results {
-		err := *b.errOf(&results[i])
-		if codeOf(err) == sdk.InvalidSettings {
-			// A Go loader or chunker has no way to say so but for one item.
-			return nil, blame(b.kind, p.Name, err)
+		refusal := *b.errOf(&results[i])
+		if codeOf(refusal) == sdk.InvalidSettings {
+			// Bad settings fail every item, but a loader or chunker written in Go can only report them for one.
+			return nil, pluginError(b.kind, p.Name, refusal)
 		}
-		if err == nil {
-			if err = b.check(items[i], &results[i]); err != nil && p.Strict {
-				return nil, blame(b.kind, p.Name, malformed(err))
-			} else if err != nil {
-				err = malformed(err)
-			}
+		if refusal != nil {
+			results[i] = b.failed(p, refusal)
+			continue
 		}
-		if err != nil {
-			results[i] = b.failed(p, err)
+
+		breach := b.check(items[i], &results[i])
+		if breach == nil {
+			continue
 		}
+		if p.Strict {
+			return nil, pluginError(b.kind, p.Name, malformed(breach))
+		}
+		results[i] = b.failed(p, malformed(breach))
 	}
 	return results, nil
 }
 
 func (b batch[In, Out]) failed(p Plugin, err error) Out {
 	var result Out
-	*b.errOf(&result) = blame(b.kind, p.Name, err)
+	*b.errOf(&result) = pluginError(b.kind, p.Name, err)
 	return result
 }

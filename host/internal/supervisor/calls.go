@@ -20,7 +20,8 @@ func (s *Supervisor) Describe(ctx context.Context, p Plugin) (sdk.Module, error)
 	case ctx.Err() != nil:
 		return sdk.Module{}, ctx.Err()
 	case err != nil:
-		return sdk.Module{}, blame("module", cmp.Or(p.Module.Description.Name, p.Name), unavailable(err))
+		name := cmp.Or(p.Module.Description.Name, p.Name)
+		return sdk.Module{}, pluginError("module", name, unavailable(err))
 	}
 	return w.description, nil
 }
@@ -35,7 +36,7 @@ func (s *Supervisor) Prepare(ctx context.Context, p Plugin, kind sdk.Kind, goal 
 	case ctx.Err() != nil:
 		return sdk.Status{}, ctx.Err()
 	}
-	return sdk.Status{}, blame(kind, p.Name, err)
+	return sdk.Status{}, pluginError(kind, p.Name, err)
 }
 
 func (s *Supervisor) prepare(ctx context.Context, p Plugin, kind sdk.Kind, goal sdk.Goal) (sdk.Status, error) {
@@ -43,16 +44,19 @@ func (s *Supervisor) prepare(ctx context.Context, p Plugin, kind sdk.Kind, goal 
 	if err != nil {
 		return sdk.Status{}, err
 	}
-	var status sdk.Status
-	switch reply, err := s.exchange(ctx, p, call{wire.ExportPrepare, request, p.Limits.timeout(0, 0)}); {
-	case errors.Is(err, errNoExport): // it has nothing to prepare
-	case err != nil:
+	reply, err := s.exchange(ctx, p, call{wire.ExportPrepare, request, p.Limits.timeout(0, 0)})
+	// A module without the export has nothing to prepare, and so has the zero status.
+	if err != nil && !errors.Is(err, errNoExport) {
 		return sdk.Status{}, err
-	default:
-		if status, err = wire.Status(reply); err != nil {
-			return sdk.Status{}, undecoded(err)
+	}
+	var status sdk.Status
+	if err == nil {
+		status, err = wire.Status(reply)
+		if err != nil {
+			return sdk.Status{}, decodeError(err)
 		}
 	}
+
 	if err := checkStatus(kind, goal, status); err != nil {
 		return sdk.Status{}, malformed(err)
 	}
@@ -65,7 +69,7 @@ func (s *Supervisor) prepare(ctx context.Context, p Plugin, kind sdk.Kind, goal 
 // Load returns the documents of each file.
 func (s *Supervisor) Load(ctx context.Context, p Plugin, files []sdk.File) ([]wire.Loaded, error) {
 	return batch[sdk.File, wire.Loaded]{
-		wire: wire.Load, kind: sdk.KindLoader, pace: parserPace,
+		wire: wire.Load, kind: sdk.KindLoader, timePerMiB: parserTimePerMiB,
 		errOf: func(l *wire.Loaded) *error { return &l.Err },
 		check: func(_ sdk.File, l *wire.Loaded) error { return checkDocuments(l.Documents) },
 	}.run(ctx, s, p, files)
@@ -74,7 +78,7 @@ func (s *Supervisor) Load(ctx context.Context, p Plugin, files []sdk.File) ([]wi
 // List returns the result of each step of a listing. It may ask for URLs first.
 func (s *Supervisor) List(ctx context.Context, p Plugin, steps []sdk.ListRequest) ([]wire.Listed, error) {
 	return batch[sdk.ListRequest, wire.Listed]{
-		wire: wire.List, kind: sdk.KindSource, pace: parserPace,
+		wire: wire.List, kind: sdk.KindSource, timePerMiB: parserTimePerMiB,
 		errOf: func(l *wire.Listed) *error { return &l.Err },
 		check: func(_ sdk.ListRequest, l *wire.Listed) error { return checkListing(l.Listing) },
 	}.run(ctx, s, p, steps)
@@ -83,7 +87,7 @@ func (s *Supervisor) List(ctx context.Context, p Plugin, steps []sdk.ListRequest
 // Read returns the bytes of each item. A result may ask for URLs first.
 func (s *Supervisor) Read(ctx context.Context, p Plugin, items []sdk.ReadRequest) ([]wire.Content, error) {
 	return batch[sdk.ReadRequest, wire.Content]{
-		wire: wire.Read, kind: sdk.KindSource, pace: parserPace,
+		wire: wire.Read, kind: sdk.KindSource, timePerMiB: parserTimePerMiB,
 		errOf: func(c *wire.Content) *error { return &c.Err },
 		check: func(sdk.ReadRequest, *wire.Content) error { return nil },
 	}.run(ctx, s, p, items)
@@ -97,7 +101,7 @@ func (s *Supervisor) Transform(ctx context.Context, p Plugin, docs []sdk.Documen
 		docs[i].Warnings = nil
 	}
 	return batch[sdk.Document, wire.Transformed]{
-		wire: wire.Transform, kind: sdk.KindTransformer, pace: parserPace,
+		wire: wire.Transform, kind: sdk.KindTransformer, timePerMiB: parserTimePerMiB,
 		errOf: func(t *wire.Transformed) *error { return &t.Err },
 		check: func(d sdk.Document, t *wire.Transformed) error { return checkChange(d.Text, t.Change) },
 	}.run(ctx, s, p, docs)
@@ -106,7 +110,7 @@ func (s *Supervisor) Transform(ctx context.Context, p Plugin, docs []sdk.Documen
 // Expand returns the alternatives to each query.
 func (s *Supervisor) Expand(ctx context.Context, p Plugin, queries []string) ([]wire.Expanded, error) {
 	return batch[string, wire.Expanded]{
-		wire: wire.Expand, kind: sdk.KindExpander, pace: modelPace,
+		wire: wire.Expand, kind: sdk.KindExpander, timePerMiB: modelTimePerMiB,
 		errOf: func(e *wire.Expanded) *error { return &e.Err },
 		check: func(_ string, e *wire.Expanded) error { return checkAlternatives(e.Alternatives) },
 	}.run(ctx, s, p, queries)
@@ -116,10 +120,12 @@ func (s *Supervisor) Expand(ctx context.Context, p Plugin, queries []string) ([]
 func (s *Supervisor) Chunk(ctx context.Context, p Plugin, docs []sdk.Document) ([]wire.Chunked, error) {
 	docs = slices.Clone(docs)
 	for i := range docs {
-		docs[i].Image, docs[i].Links, docs[i].Warnings = nil, nil, nil
+		docs[i].Image = nil
+		docs[i].Links = nil
+		docs[i].Warnings = nil
 	}
 	return batch[sdk.Document, wire.Chunked]{
-		wire: wire.Chunk, kind: sdk.KindChunker, pace: parserPace,
+		wire: wire.Chunk, kind: sdk.KindChunker, timePerMiB: parserTimePerMiB,
 		errOf: func(c *wire.Chunked) *error { return &c.Err },
 		check: func(d sdk.Document, c *wire.Chunked) error { return checkPieces("chunk", d.Text, c.Ranges) },
 	}.run(ctx, s, p, docs)
@@ -130,8 +136,9 @@ func (s *Supervisor) Chunk(ctx context.Context, p Plugin, docs []sdk.Document) (
 func (s *Supervisor) Embed(ctx context.Context, p Plugin, purpose sdk.Purpose, dimensions int, inputs []sdk.Input,
 ) ([]sdk.Embedding, error) {
 	return batch[sdk.Input, sdk.Embedding]{
-		wire: wire.Embed, kind: sdk.KindEmbedder, header: wire.Header{Purpose: purpose}, pace: modelPace,
-		errOf: func(e *sdk.Embedding) *error { return &e.Err },
+		wire: wire.Embed, kind: sdk.KindEmbedder, timePerMiB: modelTimePerMiB,
+		header: wire.Header{Purpose: purpose},
+		errOf:  func(e *sdk.Embedding) *error { return &e.Err },
 		check: func(in sdk.Input, e *sdk.Embedding) error {
 			if err := checkWindows(in, e.Windows); err != nil {
 				return err
@@ -145,16 +152,17 @@ func (s *Supervisor) Embed(ctx context.Context, p Plugin, purpose sdk.Purpose, d
 func (s *Supervisor) Rerank(ctx context.Context, p Plugin, search sdk.Search, candidates []sdk.Candidate,
 ) ([]sdk.Score, error) {
 	return batch[sdk.Candidate, sdk.Score]{
-		wire: wire.Rerank, kind: sdk.KindReranker, header: wire.Header{Search: &search}, pace: modelPace,
-		errOf: func(score *sdk.Score) *error { return &score.Err },
-		check: func(_ sdk.Candidate, score *sdk.Score) error { return checkScore(*score) },
+		wire: wire.Rerank, kind: sdk.KindReranker, timePerMiB: modelTimePerMiB,
+		header: wire.Header{Search: &search},
+		errOf:  func(score *sdk.Score) *error { return &score.Err },
+		check:  func(_ sdk.Candidate, score *sdk.Score) error { return checkScore(*score) },
 	}.run(ctx, s, p, candidates)
 }
 
 // Caption returns a caption for each picture.
 func (s *Supervisor) Caption(ctx context.Context, p Plugin, images []sdk.Image) ([]sdk.Caption, error) {
 	return batch[sdk.Image, sdk.Caption]{
-		wire: wire.Caption, kind: sdk.KindCaptioner, pace: modelPace,
+		wire: wire.Caption, kind: sdk.KindCaptioner, timePerMiB: modelTimePerMiB,
 		errOf: func(c *sdk.Caption) *error { return &c.Err },
 		check: func(_ sdk.Image, c *sdk.Caption) error { return checkCaption(c.Text) },
 	}.run(ctx, s, p, images)

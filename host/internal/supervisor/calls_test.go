@@ -25,7 +25,7 @@ func TestLoadCarriesBytesAndSettings(t *testing.T) {
 
 func TestDescribe(t *testing.T) {
 	inBoth(t, func(t *testing.T, r *rig) {
-		r.plugin.Module.Description = sdk.Module{} // as when a plugin is first installed
+		r.plugin.Module.Description = sdk.Module{} // The host knows no more when a plugin is first installed.
 		m, err := r.Describe(t.Context(), r.plugin)
 		if err != nil || m.Name != "misfit" || len(m.Captioners) != 1 {
 			t.Errorf("got %+v, %v", m, err)
@@ -91,7 +91,8 @@ func TestEmbed(t *testing.T) {
 
 func TestRerank(t *testing.T) {
 	inBoth(t, func(t *testing.T, r *rig) {
-		got, err := r.Rerank(t.Context(), r.plugin, sdk.Search{Query: "q"}, []sdk.Candidate{{Score: 0.25}, {Score: 0.75}})
+		candidates := []sdk.Candidate{{Score: 0.25}, {Score: 0.75}}
+		got, err := r.Rerank(t.Context(), r.plugin, sdk.Search{Query: "q"}, candidates)
 		if err != nil || got[0].Value != 0.5 || got[0].Parts["q"] != 1 {
 			t.Fatalf("got %+v, %v", got, err)
 		}

@@ -31,7 +31,8 @@ func checkAlternatives(alternatives []sdk.Alternative) error {
 		case strings.TrimSpace(alternative.Query) == "":
 			return fmt.Errorf("alternative %d has no query", i)
 		case alternative.Weight <= 0 || alternative.Weight > 1:
-			return fmt.Errorf("alternative %d has the weight %v, which is not above 0 and up to 1", i, alternative.Weight)
+			return fmt.Errorf("alternative %d has the weight %v, which is not above 0 and up to 1",
+				i, alternative.Weight)
 		}
 	}
 	return nil

@@ -11,7 +11,8 @@ func checkDefinitions(text string, definitions []sdk.Definition) error {
 	// An open definition is one that later ones may still lie in.
 	type opened struct {
 		index int
-		names int // in its path
+		// names is the length of the definition's path.
+		names int
 	}
 	var open []opened
 	for i := range definitions {

@@ -52,7 +52,8 @@ func checkDescription(m *sdk.Module) error {
 	}
 	for _, source := range m.Sources {
 		if len(source.Schemes) == 0 || slices.ContainsFunc(source.Schemes, isBadScheme) {
-			return fmt.Errorf(`source %q: give it schemes of two or more small letters and digits, such as "wiki"`, source.Name)
+			return fmt.Errorf(`source %q: give it schemes of two or more small letters and digits, such as "wiki"`,
+				source.Name)
 		}
 	}
 	for _, loader := range m.Loaders {
@@ -73,7 +74,8 @@ func RecordStart(loader sdk.Loader) (*regexp.Regexp, error) {
 	if loader.Split == "" {
 		return nil, nil
 	}
-	// Unlike "^", a line break joins the literal prefix, which package regexp finds many times faster.
+	// The pattern starts with a line break and not with "^". That makes it part of the literal prefix, which package
+	// regexp finds many times faster.
 	pattern, err := regexp.Compile(`\n(?:` + loader.Split + `)`)
 	if err != nil {
 		return nil, fmt.Errorf(`loader %q: its "split" is not a regular expression: %w`, loader.Name, err)
@@ -81,6 +83,7 @@ func RecordStart(loader sdk.Loader) (*regexp.Regexp, error) {
 	return pattern, nil
 }
 
+// checkDeclarations checks the settings that a plugin says it has.
 func checkDeclarations(settings []sdk.Setting) error {
 	names := map[string]bool{}
 	for _, s := range settings {

@@ -10,8 +10,7 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// The checks speak to a plugin's author, and count items from zero as the
-// author's code does.
+// The errors of these checks are read by a plugin's author, so they count items from zero, as the author's code does.
 
 // maxCoverage bounds how many times over pieces may cover their text. Each is
 // indexed and embedded, so heavy overlap multiplies the work.
@@ -83,7 +82,8 @@ func checkBlocks(text string, blocks []sdk.Block) error {
 		case b.Kind == sdk.BlockHeading && b.Level < 1:
 			return fmt.Errorf("block %d is a heading of level %d, but levels count from 1", i, b.Level)
 		case b.HeaderEnd != 0 && (b.HeaderEnd < b.Start || b.HeaderEnd > b.End || !onBoundary(text, b.HeaderEnd)):
-			return fmt.Errorf("block %d has its header end at %d, outside the block or inside a character", i, b.HeaderEnd)
+			return fmt.Errorf("block %d has its header end at %d, outside the block or inside a character",
+				i, b.HeaderEnd)
 		}
 		end = b.End
 	}
@@ -108,7 +108,8 @@ func checkMarks(text string, marks []sdk.Mark) error {
 
 // checkPieces checks the chunks or the windows of a text.
 func checkPieces(noun, text string, pieces []sdk.Range) error {
-	start, covered := -1, int64(0)
+	start := -1
+	var covered int64
 	for i, r := range pieces {
 		err := checkRange(text, r)
 		switch {
@@ -119,9 +120,12 @@ func checkPieces(noun, text string, pieces []sdk.Range) error {
 		case r.Start <= start:
 			return fmt.Errorf("%s %d starts at %d, not after the previous one at %d", noun, i, r.Start, start)
 		}
-		start, covered = r.Start, covered+int64(r.End-r.Start)
+		start = r.Start
+		covered += int64(r.End - r.Start)
 	}
-	if covered > maxCoverage*int64(len(text))+1<<20 {
+	// A short text may be covered more often, since that costs little.
+	const allowance = 1 << 20
+	if covered > maxCoverage*int64(len(text))+allowance {
 		return fmt.Errorf("the %ss cover the text more than %d times over: reduce their overlap", noun, maxCoverage)
 	}
 	return nil

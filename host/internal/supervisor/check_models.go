@@ -30,7 +30,7 @@ func checkStatus(kind sdk.Kind, goal sdk.Goal, s sdk.Status) error {
 	case s.Progress != nil || kind != sdk.KindEmbedder:
 		return nil
 	case s.Model == nil && goal == sdk.Inspect:
-		return nil // some models must be loaded to be known
+		return nil // Some models must be loaded before they can be identified.
 	case s.Model == nil || s.Model.ID == "":
 		return errors.New("an embedder that is ready must answer prepare with a model that has an id")
 	case goal != sdk.Inspect && s.Model.Dimensions < 1 || s.Model.Dimensions > maxDimensions:
@@ -40,10 +40,11 @@ func checkStatus(kind sdk.Kind, goal sdk.Goal, s sdk.Status) error {
 }
 
 func checkWindows(in sdk.Input, windows []sdk.Window) error {
-	switch whole := len(windows) == 1 && windows[0].Range == (sdk.Range{}); {
+	isEmptyWindow := len(windows) == 1 && windows[0].Range == (sdk.Range{})
+	switch {
 	case len(windows) == 0:
 		return errors.New("an input has neither windows nor an error")
-	case whole && (in.Image != nil || blank(in.Text)):
+	case isEmptyWindow && (in.Image != nil || isBlank(in.Text)):
 		return nil
 	case in.Image != nil:
 		return errors.New("a picture must have one window, from 0 to 0")
@@ -57,7 +58,7 @@ func checkWindows(in sdk.Input, windows []sdk.Window) error {
 	}
 	end := 0
 	for _, r := range append(ranges, sdk.Range{Start: len(in.Text)}) {
-		if r.Start > end && !blank(in.Text[end:r.Start]) {
+		if r.Start > end && !isBlank(in.Text[end:r.Start]) {
 			return fmt.Errorf("no window covers the text from %d to %d", end, r.Start)
 		}
 		end = max(end, r.End)
@@ -65,12 +66,12 @@ func checkWindows(in sdk.Input, windows []sdk.Window) error {
 	return nil
 }
 
-func blank(s string) bool { return strings.TrimSpace(s) == "" }
+func isBlank(s string) bool { return strings.TrimSpace(s) == "" }
 
 // normalize scales each vector to unit length, or says why it cannot.
 func normalize(windows []sdk.Window, dimensions int) error {
 	for i, w := range windows {
-		var squares float64 // which no float32 can overflow or vanish in
+		var squares float64 // The square of a float32 can neither overflow nor vanish in a float64.
 		for _, x := range w.Vector {
 			squares += float64(x) * float64(x)
 		}

@@ -10,8 +10,8 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// verdict checks that err has the phrase, or is nil if the phrase is empty.
-func verdict(t *testing.T, input any, err error, phrase string) {
+// wantPhrase checks that err has the phrase, or is nil if the phrase is empty.
+func wantPhrase(t *testing.T, input any, err error, phrase string) {
 	t.Helper()
 	if (err == nil) != (phrase == "") || err != nil && !strings.Contains(err.Error(), phrase) {
 		t.Errorf("%+v: got %v, want %q", input, err, phrase)
@@ -50,7 +50,7 @@ func TestCheckDocuments(t *testing.T) {
 		{sdk.Document{Key: "first"}, `two documents have the key "first"`},
 	} {
 		c.doc.Text = sample
-		verdict(t, c.doc, checkDocuments([]sdk.Document{{Key: "first"}, c.doc}), c.phrase)
+		wantPhrase(t, c.doc, checkDocuments([]sdk.Document{{Key: "first"}, c.doc}), c.phrase)
 	}
 }
 
@@ -60,7 +60,8 @@ func TestCheckDefinitions(t *testing.T) {
 	}
 	longScope := strings.Split(strings.Repeat("s", sdk.MaxPath-1), "")
 	for phrase, definitions := range map[string][]sdk.Definition{
-		"":                              {named(0, 8), named(0, 8, longScope...), named(0, 2), named(6, 8), named(8, 13)},
+		"": {named(0, 8), named(0, 8, longScope...), named(0, 2), named(6, 8), named(8, 13)},
+
 		"definition 0 runs from 0":      {named(0, 14)},
 		"has an empty name":             {named(0, 2, "")},
 		"outside its range":             {named(2, 2)},
@@ -71,7 +72,7 @@ func TestCheckDefinitions(t *testing.T) {
 		"definition 1 has a path of 33": {named(0, 8, longScope...), named(1, 2)},
 	} {
 		doc := sdk.Document{Text: sample, Definitions: definitions}
-		verdict(t, definitions, checkDocuments([]sdk.Document{doc}), phrase)
+		wantPhrase(t, definitions, checkDocuments([]sdk.Document{doc}), phrase)
 	}
 }
 
@@ -82,17 +83,18 @@ func TestCheckChunks(t *testing.T) {
 		"chunk 1 starts at 0": {span(0, 5), span(0, 8)},
 		"splits a character":  {span(4, 8)},
 	} {
-		verdict(t, chunks, checkPieces("chunk", sample, chunks), phrase)
+		wantPhrase(t, chunks, checkPieces("chunk", sample, chunks), phrase)
 	}
 	var suffixes []sdk.Range
 	for i := range 2000 {
 		suffixes = append(suffixes, span(i, 2000))
 	}
-	verdict(t, "every suffix", checkPieces("chunk", strings.Repeat("x", 2000), suffixes), "reduce their overlap")
+	wantPhrase(t, "every suffix", checkPieces("chunk", strings.Repeat("x", 2000), suffixes), "reduce their overlap")
 }
 
 func TestCheckWindows(t *testing.T) {
-	text, picture := sdk.Input{Text: sample}, sdk.Input{Image: &sdk.Image{}}
+	text := sdk.Input{Text: sample}
+	picture := sdk.Input{Image: &sdk.Image{}}
 	for _, c := range []struct {
 		input  sdk.Input
 		ranges []sdk.Range
@@ -114,7 +116,7 @@ func TestCheckWindows(t *testing.T) {
 		for _, r := range c.ranges {
 			windows = append(windows, sdk.Window{Range: r})
 		}
-		verdict(t, c, checkWindows(c.input, windows), c.phrase)
+		wantPhrase(t, c, checkWindows(c.input, windows), c.phrase)
 	}
 }
 
@@ -125,8 +127,12 @@ func TestNormalize(t *testing.T) {
 			t.Errorf("%v: got %v, %v", x, vector, err)
 		}
 	}
-	for phrase, vector := range map[string][]float32{"zeros": {0, 0}, "infinity": {1, float32(math.Inf(-1))}, "0 dimensions": nil} {
-		verdict(t, vector, normalize([]sdk.Window{{Vector: vector}}, 2), phrase)
+	for phrase, vector := range map[string][]float32{
+		"zeros":        {0, 0},
+		"infinity":     {1, float32(math.Inf(-1))},
+		"0 dimensions": nil,
+	} {
+		wantPhrase(t, vector, normalize([]sdk.Window{{Vector: vector}}, 2), phrase)
 	}
 }
 
@@ -143,15 +149,15 @@ func TestCheckDescription(t *testing.T) {
 		`the default of "b" must be`:     with(sdk.Setting{Name: "b", Type: sdk.Integer, Default: "many"}),
 	} {
 		m := sdk.Module{Name: "a", Version: "1", Chunkers: chunkers, Loaders: []sdk.Loader{{Info: sdk.Info{Name: "a"}}}}
-		verdict(t, chunkers, checkDescription(&m), phrase)
+		wantPhrase(t, chunkers, checkDescription(&m), phrase)
 	}
 }
 
 func TestDefaultTimeoutGrowsWithTheRequest(t *testing.T) {
 	got := []time.Duration{
-		Limits{}.timeout(100, parserPace).length,
-		Limits{}.timeout(100<<20, parserPace).length,
-		Limits{Timeout: time.Second}.timeout(100<<20, parserPace).length,
+		Limits{}.timeout(100, parserTimePerMiB).length,
+		Limits{}.timeout(100<<20, parserTimePerMiB).length,
+		Limits{Timeout: time.Second}.timeout(100<<20, parserTimePerMiB).length,
 	}
 	if want := []time.Duration{30 * time.Second, 1030 * time.Second, time.Second}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)

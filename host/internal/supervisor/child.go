@@ -18,51 +18,52 @@ import (
 // runner would hand the process the host's standard input, which may be the
 // MCP stream, and let it outlive the host.
 type child struct {
-	life   context.Context // the process is killed when this ends
-	cmd    *exec.Cmd
-	died   func(cause error)
-	output *output
-	stdout *handshake
+	lifetime context.Context // the process is killed when this ends
+	cmd      *exec.Cmd
+	onExit   func(cause error)
+	output   *output
+	stdout   *handshake
 
 	kill   context.CancelFunc
 	exited chan struct{}
 }
 
-func newChild(life context.Context, cmd *exec.Cmd, out *output, died func(error)) *child {
-	c := &child{cmd: cmd, died: died, output: out, exited: make(chan struct{})}
-	c.life, c.kill = context.WithCancel(life)
+func newChild(lifetime context.Context, cmd *exec.Cmd, out *output, onExit func(error)) *child {
+	c := &child{cmd: cmd, onExit: onExit, output: out, exited: make(chan struct{})}
+	c.lifetime, c.kill = context.WithCancel(lifetime)
 	c.stdout = newHandshake(c.output)
-	cmd.Stdout, cmd.Stderr = c.stdout, c.output
-	cmd.WaitDelay = 200 * time.Millisecond // a grandchild may hold the pipes open
+	cmd.Stdout = c.stdout
+	cmd.Stderr = c.output
+	cmd.WaitDelay = 200 * time.Millisecond // A grandchild may hold the pipes open after the child has gone.
 	return c
 }
 
 func (c *child) Start(context.Context) error {
 	started := make(chan error)
 	go func() {
-		// Linux signals a child when the thread that started it ends, so this
-		// one is kept for as long as the child lives.
+		// Linux signals a child when the thread that started it ends, so hold on to this thread while the child lives.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
 		defer close(c.exited)
 		defer c.stdout.close()
 
-		// Nothing is written to this pipe. Its end tells the child to exit.
+		// Nothing is written to this pipe. The child exits when it is closed.
 		_, err := c.cmd.StdinPipe()
-		var killFamily func()
+		var killGroup func()
 		if err == nil {
-			killFamily, err = procgroup.Start(c.cmd)
+			killGroup, err = procgroup.Start(c.cmd)
 		}
 		started <- err
 		if err != nil {
 			return
 		}
-		stop := context.AfterFunc(c.life, killFamily)
-		_ = c.cmd.Wait() // ProcessState says the same
+		stop := context.AfterFunc(c.lifetime, killGroup)
+		_ = c.cmd.Wait() // ProcessState has the same information.
+		// Descendants may have outlived the child.
 		if stop() {
-			killFamily()
+			killGroup()
 		}
-		c.died(errors.New(c.output.tail.Explain(fmt.Sprintf("crashed (%v)", c.cmd.ProcessState))))
+		c.onExit(errors.New(c.output.tail.Explain(fmt.Sprintf("crashed (%v)", c.cmd.ProcessState))))
 	}()
 	return <-started
 }

@@ -32,14 +32,19 @@ func TestSpinningWorkersDieWithTheHost(t *testing.T) {
 	}
 	defer os.RemoveAll(temp)
 
-	log := new(logBook)
+	log := new(logBuffer)
 	host := exec.Command(program, "host", guestPath)
-	host.Env, host.Stdout, host.Stderr = append(os.Environ(), "TMPDIR="+temp), log, log
+	host.Env = append(os.Environ(), "TMPDIR="+temp)
+	host.Stdout = log
+	host.Stderr = log
 	stdin, err := host.StdinPipe()
 	if err := errors.Join(err, host.Start()); err != nil {
 		t.Fatal(err)
 	}
-	kill := func() { _, _ = host.Process.Kill(), host.Wait() }
+	kill := func() {
+		_ = host.Process.Kill()
+		_ = host.Wait()
+	}
 	defer kill()
 	if err := os.Remove(program); err != nil {
 		t.Fatal(err)
@@ -54,8 +59,10 @@ func TestSpinningWorkersDieWithTheHost(t *testing.T) {
 		t.Fatalf("want two workers:\n%s", log)
 	}
 	for _, pid := range workers {
-		if !strings.HasPrefix(proc(pid, "cmdline"), program+"\x00anole-worker") || !strings.HasPrefix(proc(pid, "comm"), "anole-") {
-			t.Errorf("ps shows a worker as %q and %q", proc(pid, "cmdline"), proc(pid, "comm"))
+		commandLine := proc(pid, "cmdline")
+		name := proc(pid, "comm")
+		if !strings.HasPrefix(commandLine, program+"\x00anole-worker") || !strings.HasPrefix(name, "anole-") {
+			t.Errorf("ps shows a worker as %q and %q", commandLine, name)
 		}
 		theirs, _ := os.Readlink(fmt.Sprintf("/proc/%d/fd/0", pid))
 		if hosts, _ := os.Readlink(fmt.Sprintf("/proc/%d/fd/0", host.Process.Pid)); theirs == hosts {

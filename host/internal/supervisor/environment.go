@@ -32,17 +32,18 @@ func environment(host []string, process bool, asked []string) []string {
 	for _, entry := range host {
 		name, _, _ := strings.Cut(entry, "=")
 		name = strings.ToUpper(name)
-		if listed(everyWorker, name) || process && (listed(processes, name) || listed(asked, name)) && !listed(withheld, name) {
+		forProcesses := (listed(processes, name) || listed(asked, name)) && !listed(withheld, name)
+		if listed(everyWorker, name) || process && forProcesses {
 			env = append(env, entry)
 		}
 	}
-	// ONNX Runtime reports home unless told not to, whichever plugin loads it.
+	// ONNX Runtime sends telemetry unless told not to, whichever plugin loads it.
 	return append(env, "ORT_DISABLE_TELEMETRY=1")
 }
 
 func listed(patterns []string, name string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
-		prefix, open := strings.CutSuffix(pattern, "*")
-		return name == pattern || open && strings.HasPrefix(name, prefix)
+		prefix, isPrefix := strings.CutSuffix(pattern, "*")
+		return name == pattern || isPrefix && strings.HasPrefix(name, prefix)
 	})
 }

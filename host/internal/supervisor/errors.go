@@ -10,11 +10,15 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-const maxErrorLength = 4 << 10
+// These bound what a plugin can put into an error, in bytes.
+const (
+	maxErrorLength     = 4 << 10
+	maxExtensionLength = 16
+)
 
-// blame returns err as an [*sdk.Error] that names the plugin and has a code
+// pluginError returns err as an [*sdk.Error] that names the plugin and has a code
 // that the engine knows.
-func blame(kind sdk.Kind, name string, err error) error {
+func pluginError(kind sdk.Kind, name string, err error) error {
 	message := err.Error()
 	if len(message) > maxErrorLength {
 		message = message[:maxErrorLength] + "…"
@@ -22,14 +26,18 @@ func blame(kind sdk.Kind, name string, err error) error {
 	if message == "" {
 		message = "failed without saying why"
 	}
-	blamed := &sdk.Error{Code: codeOf(err), Message: fmt.Sprintf("%s %q: %s", kind, name, printable(message))}
-	if e, ok := errors.AsType[*sdk.Error](err); ok && len(e.LooksLike) <= 16 && path.Ext(e.LooksLike) == e.LooksLike {
-		blamed.LooksLike = printable(e.LooksLike)
+	named := &sdk.Error{Code: codeOf(err), Message: fmt.Sprintf("%s %q: %s", kind, name, printable(message))}
+
+	original, ok := errors.AsType[*sdk.Error](err)
+	if !ok {
+		return named
 	}
-	if e, ok := errors.AsType[*sdk.Error](err); ok {
-		blamed.IncompletePages = e.IncompletePages
+	named.IncompletePages = original.IncompletePages
+	extension := original.LooksLike
+	if len(extension) <= maxExtensionLength && path.Ext(extension) == extension {
+		named.LooksLike = printable(extension)
 	}
-	return blamed
+	return named
 }
 
 func codeOf(err error) sdk.Code {
@@ -43,7 +51,7 @@ func codeOf(err error) sdk.Code {
 	return sdk.Failed
 }
 
-// printable keeps a plugin's words from driving the user's terminal.
+// printable removes control characters, so that text from a plugin cannot send commands to the user's terminal.
 func printable(s string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) && r != '\n' && r != '\t' {
@@ -53,10 +61,11 @@ func printable(s string) string {
 	}, s)
 }
 
-// undecoded tells apart the two errors of the wire's decoders: a refusal,
-// which stands as it is, and a malformed message.
-func undecoded(err error) error {
-	if _, refused := errors.AsType[*sdk.Error](err); refused || err == nil {
+// decodeError interprets an error from decoding a reply. The plugin's own error is returned as it is, and any other
+// means that the reply is malformed.
+func decodeError(err error) error {
+	_, refused := errors.AsType[*sdk.Error](err)
+	if refused || err == nil {
 		return err
 	}
 	return malformed(err)

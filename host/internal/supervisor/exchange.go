@@ -18,9 +18,8 @@ type call struct {
 
 var errAbandoned = errors.New("a cancelled call did not end")
 
-// exchange sends a call to the plugin's worker and returns the reply. The
-// error is ctx's, an [*sdk.Error] if there is no worker to be had, or else the
-// failure of this very call.
+// exchange sends a call to the plugin's worker and returns the reply. The error is the context's, an [*sdk.Error] if no
+// worker can be started, or else the failure of this call.
 func (s *Supervisor) exchange(ctx context.Context, p Plugin, c call) ([]byte, error) {
 	if p.Refusal != nil {
 		return nil, sdk.Errorf(sdk.Unavailable, "%s", fault.Explain(p.Refusal))
@@ -30,8 +29,9 @@ func (s *Supervisor) exchange(ctx context.Context, p Plugin, c call) ([]byte, er
 	}
 	p.Limits.Memory = p.Limits.memoryFor(len(c.request), p.Process)
 	reply, err := s.attempt(ctx, p, c, false)
-	if death, ok := errors.AsType[*deathError](err); ok && death.doubtful {
-		// With the worker to itself, the call has nobody else to blame.
+	death, ok := errors.AsType[*deathError](err)
+	if ok && death.mayBeInnocent {
+		// Try again without other calls in the worker, so that a second crash is certainly this call's fault.
 		reply, err = s.attempt(ctx, p, c, true)
 	}
 	switch {
@@ -42,12 +42,13 @@ func (s *Supervisor) exchange(ctx context.Context, p Plugin, c call) ([]byte, er
 		return reply, nil
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
-	case s.life.Err() != nil:
+	case s.lifetime.Err() != nil:
 		return nil, unavailable(errClosed)
 	}
 	return nil, err
 }
 
+// attempt waits for a turn in the plugin's worker, and makes the call. To run alone, it takes all the turns.
 func (s *Supervisor) attempt(ctx context.Context, p Plugin, c call, alone bool) ([]byte, error) {
 	sl := s.enter(p)
 	turns := int64(1)

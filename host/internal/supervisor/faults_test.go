@@ -100,8 +100,8 @@ func TestGuestGetsBytesAndNothingElse(t *testing.T) {
 
 func TestProcessGetsAMinimalEnvironment(t *testing.T) {
 	passed := []string{"HF_HOME", "https_proxy", "npm_config_cache", "ANOLE_OFFLINE", "PIP_CERT"}
-	kept := []string{"AWS_SECRET_ACCESS_KEY", "ANOLE_TOKEN", "EXTISM_ENABLE_WASI_OUTPUT", "ORT_DISABLE_TELEMETRY"}
-	for _, name := range append(passed, kept...) {
+	withheld := []string{"AWS_SECRET_ACCESS_KEY", "ANOLE_TOKEN", "EXTISM_ENABLE_WASI_OUTPUT", "ORT_DISABLE_TELEMETRY"}
+	for _, name := range append(passed, withheld...) {
 		t.Setenv(name, "from-the-host")
 	}
 	env := newRig(t, true).ask("environment")
@@ -110,7 +110,7 @@ func TestProcessGetsAMinimalEnvironment(t *testing.T) {
 			t.Errorf("%s was not passed", name)
 		}
 	}
-	for _, name := range kept {
+	for _, name := range withheld {
 		if strings.Contains(env, name+"=from-the-host") {
 			t.Errorf("%s was passed", name)
 		}
@@ -132,7 +132,9 @@ func TestMalformedReplies(t *testing.T) {
 		"oops\n": "not the JSON",
 		"{}\n":   "0 items for a request of 1",
 		"huge":   "may have 512 MiB",
-		`{"items":[{"documents":[{"text":[0,9]}]}]}` + "\n":                             "outside the payload",
+
+		`{"items":[{"documents":[{"text":[0,9]}]}]}` + "\n": "outside the payload",
+
 		`{"items":[{"documents":[` + strings.Repeat("{},", 7_000_000) + "{}]}]}" + "\n": "more than",
 	} {
 		wantError(t, r.load(reply)[0].Err, sdk.Failed, cause)

@@ -15,9 +15,8 @@ import (
 func TestWorkerIsSharedThenStopsWhenIdle(t *testing.T) {
 	r := newRig(t, true)
 	r.idle = 500 * time.Millisecond
-	r.Warm(r.plugin)
 	r.expect("count", "1")
-	r.expect("sleep 700ms", "1") // a call is not idleness
+	r.expect("sleep 700ms", "1") // A worker is not idle during a call.
 	r.expect("count", "3")
 	r.log.await(t, "it was idle", 1)
 	r.expect("count", "1")
@@ -111,7 +110,8 @@ func TestCancelledShortCallKeepsItsWorker(t *testing.T) {
 func TestCancelDuringStart(t *testing.T) {
 	r := newRig(t, false)
 	ctx, cancel := context.WithCancel(t.Context())
-	read, returned := r.plugin.Module.Wasm, make(chan struct{})
+	read := r.plugin.Module.Wasm
+	returned := make(chan struct{})
 	r.plugin.Module.Wasm = func() ([]byte, error) {
 		cancel()
 		<-returned
@@ -143,7 +143,10 @@ func TestCloseEndsCalls(t *testing.T) {
 
 func TestCloseDuringStart(t *testing.T) {
 	inBoth(t, func(t *testing.T, r *rig) {
-		r.Warm(r.plugin)
+		// Unlike a call, this does not wait until the worker is ready.
+		if _, err := r.workerOf(r.enter(r.plugin)); err != nil {
+			t.Fatal(err)
+		}
 		r.Close()
 		r.log.await(t, "worker stopped", 1)
 	})

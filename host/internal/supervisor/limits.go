@@ -13,10 +13,10 @@ import (
 
 // Limits bound what a plugin may use. Zero stands for the default.
 type Limits struct {
-	// Timeout is the time on the clock for one call, from when the worker takes it. Without one a call
-	// has 30 seconds, and more for a large request, and its wait for a processor is not counted.
+	// Timeout is the wall-clock time for one call, from when the worker takes it. Without one, a call has
+	// defaultTimeout and more for a large request, and the time that it waits for a processor is not counted.
 	Timeout time.Duration
-	// LeastTime takes the place of those 30 seconds, for a plugin that asks for it.
+	// LeastTime replaces defaultTimeout, for a plugin that asks for another time.
 	LeastTime time.Duration
 	// Memory is in bytes: 1 GiB by default for Wasm, and 4 GiB for a process, or more for a
 	// large request. A process is held to it on Linux only.
@@ -26,7 +26,7 @@ type Limits struct {
 const (
 	wasmMemory    = 1 << 30
 	processMemory = 4 << 30
-	// memoryStep is how many bytes of a request earn another wasmMemory.
+	// memoryStep is the number of bytes in a request for which a worker gets another wasmMemory.
 	memoryStep = 32 << 20
 	// sandboxMemory is what a Wasm worker may hold besides its guest's memory
 	// and the messages: compiled code, tables and the stack.
@@ -34,7 +34,8 @@ const (
 	// memoryInterval is how often a busy worker's memory is looked at.
 	memoryInterval = 50 * time.Millisecond
 
-	// startTimeout bounds the handshake, and then describe.
+	defaultTimeout = 30 * time.Second
+	// startTimeout bounds the handshake, and then the call to describe.
 	startTimeout   = 30 * time.Second
 	compileTimeout = 5 * time.Minute
 	// cancelGrace is how long a call may run on after its caller has left. Most
@@ -44,10 +45,10 @@ const (
 	maxMessage = math.MaxInt32 - 16 // gRPC's limit, less the BytesValue around it
 )
 
-// Time per MiB of request. A model reads far more slowly than a parser.
+// Each MiB of a request adds this much to its timeout. A model reads far more slowly than a parser.
 const (
-	parserPace = 10 * time.Second
-	modelPace  = 10 * time.Minute
+	parserTimePerMiB = 10 * time.Second
+	modelTimePerMiB  = 10 * time.Minute
 )
 
 // LeastTime returns the time that one of a module's plugins asks for, up to an hour.
@@ -63,16 +64,17 @@ func LeastTime(module sdk.Module, kind sdk.Kind, name string) time.Duration {
 	case kind == sdk.KindCaptioner:
 		seconds = module.Captioners[i].Seconds
 	}
-	return time.Duration(min(max(seconds, 0), 3600)) * time.Second
+	const secondsPerHour = 3600
+	return time.Duration(min(max(seconds, 0), secondsPerHour)) * time.Second
 }
 
 // timeout returns the time for a request of size bytes.
-func (l Limits) timeout(size int, pace time.Duration) timeout {
+func (l Limits) timeout(size int, timePerMiB time.Duration) timeout {
 	if l.Timeout > 0 {
-		return timeout{length: l.Timeout, isByClock: true}
+		return timeout{length: l.Timeout, isWallClock: true}
 	}
-	forSize := time.Duration(float64(size) / (1 << 20) * float64(pace)).Truncate(time.Second)
-	return timeout{length: cmp.Or(l.LeastTime, 30*time.Second) + forSize}
+	forSize := time.Duration(float64(size) / (1 << 20) * float64(timePerMiB)).Truncate(time.Second)
+	return timeout{length: cmp.Or(l.LeastTime, defaultTimeout) + forSize}
 }
 
 // memoryFor returns the memory for a request of size bytes. It rises in whole steps, because each
@@ -104,8 +106,10 @@ func maxReply(request []byte) int {
 // decoded: the three bytes "{}," can become a whole document.
 func checkHeaderSize(request, reply []byte) error {
 	header, _, _ := bytes.Cut(reply, []byte{'\n'})
-	objects, values := bytes.Count(header, []byte{'{'}), bytes.Count(header, []byte{','})
-	if limit := 4_000_000 + len(request)/8; objects > limit || values > 8*limit {
+	objects := bytes.Count(header, []byte{'{'})
+	values := bytes.Count(header, []byte{','})
+	limit := 4_000_000 + len(request)/8
+	if objects > limit || values > 8*limit {
 		return fmt.Errorf("its header has more than %d objects or %d values", limit, 8*limit)
 	}
 	return nil

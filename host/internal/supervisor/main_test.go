@@ -43,11 +43,14 @@ func TestMain(m *testing.M) {
 }
 
 func build(dir string) error {
-	nativePath, guestPath = filepath.Join(dir, "misfit.exe"), filepath.Join(dir, "misfit.wasm")
+	nativePath = filepath.Join(dir, "misfit.exe")
+	guestPath = filepath.Join(dir, "misfit.wasm")
 	var builds errgroup.Group
 	goBuild := func(env []string, args ...string) {
-		cmd := exec.Command("go", append([]string{"build", "-race=false", "-buildvcs=false", "-ldflags=-s -w"}, args...)...)
-		cmd.Env, cmd.Stderr = append(os.Environ(), env...), os.Stderr
+		common := []string{"build", "-race=false", "-buildvcs=false", "-ldflags=-s -w"}
+		cmd := exec.Command("go", append(common, args...)...)
+		cmd.Env = append(os.Environ(), env...)
+		cmd.Stderr = os.Stderr
 		builds.Go(cmd.Run)
 	}
 	goBuild(nil, "-o", nativePath, "./testdata/misfit/native")
@@ -61,19 +64,20 @@ type rig struct {
 	*Supervisor
 	t      testing.TB
 	plugin Plugin
-	log    *logBook
+	log    *logBuffer
 }
 
 func newRig(t testing.TB, process bool) *rig {
-	log := new(logBook)
+	log := new(logBuffer)
 	s := New(Options{Log: slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug}))})
 	s.sandbox = []string{nativePath, "anole-worker", sandbox.Role}
 	t.Cleanup(s.Close)
-	return &rig{Supervisor: s, t: t, log: log, plugin: Plugin{Name: "misfit", Process: process, Module: &plugin.Module{
+	module := &plugin.Module{
 		Description: misfit.Module(),
 		Wasm:        func() ([]byte, error) { return os.ReadFile(guestPath) },
 		Command:     []string{nativePath, "anole-worker", "misfit"},
-	}}}
+	}
+	return &rig{Supervisor: s, t: t, log: log, plugin: Plugin{Name: "misfit", Process: process, Module: module}}
 }
 
 // inBoth runs a test against Wasm and against a process.
@@ -137,25 +141,25 @@ func wantError(t testing.TB, err error, code sdk.Code, phrases ...string) {
 	}
 }
 
-type logBook struct {
+type logBuffer struct {
 	mu   sync.Mutex
 	text strings.Builder
 }
 
-func (l *logBook) Write(p []byte) (int, error) {
+func (l *logBuffer) Write(p []byte) (int, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.text.Write(p)
 }
 
-func (l *logBook) String() string {
+func (l *logBuffer) String() string {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return l.text.String()
 }
 
 // await waits until a phrase has been logged so many times.
-func (l *logBook) await(t testing.TB, phrase string, times int) {
+func (l *logBuffer) await(t testing.TB, phrase string, times int) {
 	t.Helper()
 	if !eventually(time.Minute, func() bool { return strings.Count(l.String(), phrase) >= times }) {
 		t.Fatalf("the log never had %q %d times:\n%s", phrase, times, l)
@@ -163,7 +167,7 @@ func (l *logBook) await(t testing.TB, phrase string, times int) {
 }
 
 // pids returns the workers that have started, in order.
-func (l *logBook) pids() []int {
+func (l *logBuffer) pids() []int {
 	var pids []int
 	for _, match := range regexp.MustCompile(`pid=(\d+)`).FindAllStringSubmatch(l.String(), -1) {
 		pid, _ := strconv.Atoi(match[1])

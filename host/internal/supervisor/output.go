@@ -18,7 +18,7 @@ const (
 	linesPerSecond = 200
 )
 
-// lines cuts a stream into lines, and those to maxLine bytes.
+// lines splits a stream into lines, and truncates each to maxLine bytes.
 type lines struct{ partial []byte }
 
 func (l *lines) split(p []byte, emit func(line []byte)) {
@@ -48,17 +48,20 @@ func (o *output) Write(p []byte) (int, error) {
 	if o.log.Enabled(context.Background(), slog.LevelDebug) {
 		o.mu.Lock()
 		defer o.mu.Unlock()
-		if now := time.Now(); now.Sub(o.since) > time.Second {
-			o.since, o.logged = now, 0
+		now := time.Now()
+		if now.Sub(o.since) > time.Second {
+			o.since = now
+			o.logged = 0
 		}
 		o.lines.split(p, o.logLine)
 	}
-	_, _ = o.copy.Write(p) // the worker should not fail for want of a log
+	_, _ = o.copy.Write(p) // A log that cannot be written must not fail the worker.
 	return o.tail.Write(p)
 }
 
 func (o *output) logLine(line []byte) {
-	switch o.logged++; {
+	o.logged++
+	switch {
 	case o.logged <= linesPerSecond:
 		o.log.Debug("worker printed", "line", printable(string(line)))
 	case o.logged == linesPerSecond+1:
@@ -94,9 +97,10 @@ func (h *handshake) Write(p []byte) (int, error) {
 		}
 		to := h.rest
 		if !h.seen && handshakeLine.Match(line) {
-			to, h.seen = h.writer, true
+			to = h.writer
+			h.seen = true
 		}
-		_, _ = to.Write(append(line, '\n')) // both are read until the process ends
+		_, _ = to.Write(append(line, '\n')) // Both writers are read until the process ends.
 	})
 	return len(p), nil
 }

@@ -11,7 +11,7 @@ import (
 // processorTime returns the time that the process has run for, or zero if it is gone.
 func (c *child) processorTime() time.Duration {
 	// Only cgo could ask macOS directly. Its ps prints minutes and seconds, as in 12:03.45.
-	printed, err := exec.CommandContext(c.life, "/bin/ps", "-o", "time=", "-p", c.ID()).Output()
+	printed, err := exec.CommandContext(c.lifetime, "/bin/ps", "-o", "time=", "-p", c.ID()).Output()
 	if err != nil {
 		return 0
 	}

@@ -49,57 +49,65 @@ func CheckSettings(info sdk.Info, values map[string]any) (sdk.Settings, error) {
 	return settings, nil
 }
 
-// settingValue converts a value to its setting's type. The error continues a
-// sentence about the setting.
+// settingValue converts a value to its setting's type. The error continues a sentence about the setting.
 func settingValue(s sdk.Setting, given any) (any, error) {
-	refuse := func(want string) (any, error) {
-		if text, ok := given.(string); ok {
-			return nil, fmt.Errorf("must be %s, not %q", want, text)
-		}
-		return nil, fmt.Errorf("must be %s, not %v", want, given)
-	}
-	offered := func(v string) bool { return len(s.Choices) == 0 || slices.Contains(s.Choices, v) }
+	isNotOffered := func(choice string) bool { return len(s.Choices) > 0 && !slices.Contains(s.Choices, choice) }
 
 	switch s.Type {
 	case sdk.String:
 		text, ok := given.(string)
-		switch {
-		case !ok:
-			return refuse("a string")
-		case !offered(text):
-			return refuse("one of " + strings.Join(s.Choices, ", "))
+		if !ok {
+			return nil, mustBe("a string", given)
+		}
+		if isNotOffered(text) {
+			return nil, mustBe("one of "+strings.Join(s.Choices, ", "), given)
 		}
 		return text, nil
 	case sdk.Strings:
 		list, ok := toStrings(given)
-		switch {
-		case !ok:
-			return refuse("a list of strings")
-		case slices.ContainsFunc(list, func(v string) bool { return !offered(v) }):
-			return refuse("a list out of " + strings.Join(s.Choices, ", "))
+		if !ok {
+			return nil, mustBe("a list of strings", given)
+		}
+		if slices.ContainsFunc(list, isNotOffered) {
+			return nil, mustBe("a list out of "+strings.Join(s.Choices, ", "), given)
 		}
 		return list, nil
 	case sdk.Boolean:
-		if b, err := strconv.ParseBool(strings.TrimSpace(fmt.Sprint(given))); err == nil {
-			return b, nil
+		value, err := strconv.ParseBool(strings.TrimSpace(fmt.Sprint(given)))
+		if err != nil {
+			return nil, mustBe("true or false", given)
 		}
-		return refuse("true or false")
+		return value, nil
 	case sdk.Integer, sdk.Number:
-		// Going through text takes in every numeric type that a decoder might give.
-		n, err := strconv.ParseFloat(strings.TrimSpace(fmt.Sprint(given)), 64)
-		switch {
-		case s.Type == sdk.Integer && (err != nil || n != math.Trunc(n) || math.Abs(n) >= 1<<53):
-			return refuse("a whole number")
-		case err != nil || math.IsNaN(n) || math.IsInf(n, 0):
-			return refuse("a number")
-		case len(s.Range) == 2 && (n < s.Range[0] || n > s.Range[1]):
-			return refuse("from " + decimal(s.Range[0]) + " to " + decimal(s.Range[1]))
-		case s.Type == sdk.Integer:
-			return int64(n), nil
-		}
-		return n, nil
+		return numberValue(s, given)
 	}
 	return nil, fmt.Errorf("has the type %q, which this anole does not know: upgrade it", s.Type)
+}
+
+func numberValue(s sdk.Setting, given any) (any, error) {
+	// From here on, a float64 no longer holds every whole number.
+	const firstInexact = 1 << 53
+
+	// Going through text takes in every numeric type that a decoder might give.
+	n, err := strconv.ParseFloat(strings.TrimSpace(fmt.Sprint(given)), 64)
+	switch {
+	case s.Type == sdk.Integer && (err != nil || n != math.Trunc(n) || math.Abs(n) >= firstInexact):
+		return nil, mustBe("a whole number", given)
+	case err != nil || math.IsNaN(n) || math.IsInf(n, 0):
+		return nil, mustBe("a number", given)
+	case len(s.Range) == 2 && (n < s.Range[0] || n > s.Range[1]):
+		return nil, mustBe("from "+decimal(s.Range[0])+" to "+decimal(s.Range[1]), given)
+	case s.Type == sdk.Integer:
+		return int64(n), nil
+	}
+	return n, nil
+}
+
+func mustBe(want string, given any) error {
+	if text, ok := given.(string); ok {
+		return fmt.Errorf("must be %s, not %q", want, text)
+	}
+	return fmt.Errorf("must be %s, not %v", want, given)
 }
 
 func decimal(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
@@ -119,12 +127,14 @@ func toStrings(given any) ([]string, bool) {
 		}
 		return list, true
 	case string:
-		if typed := strings.TrimSpace(v); typed == "[]" || startsJSONList.MatchString(typed) {
+		typed := strings.TrimSpace(v)
+		if typed == "[]" || startsJSONList.MatchString(typed) {
 			err := json.Unmarshal([]byte(v), &list)
 			return list, err == nil
 		}
 		for _, item := range splitAtCommas(v) {
-			if item = strings.TrimSpace(item); item != "" {
+			item = strings.TrimSpace(item)
+			if item != "" {
 				list = append(list, item)
 			}
 		}
@@ -136,7 +146,7 @@ func toStrings(given any) ([]string, bool) {
 // startsJSONList tells ["a","b"] from a pattern such as [A-Z]+.
 var startsJSONList = regexp.MustCompile(`^\[\s*"`)
 
-// splitAtCommas leaves whole what stands in brackets, such as the {3,4} of a pattern.
+// splitAtCommas splits a list, but not at commas in brackets, such as that in the pattern \d{3,4}.
 func splitAtCommas(text string) (items []string) {
 	depth, start := 0, 0
 	for i := 0; i < len(text); i++ {

@@ -17,7 +17,8 @@ var tunable = sdk.Info{Name: "pieces", Settings: []sdk.Setting{
 
 func TestSettingsGetTheirDefaults(t *testing.T) {
 	got, err := CheckSettings(tunable, nil)
-	if want := (sdk.Settings{"size": int64(500), "weight": 1.0, "trim": false}); err != nil || !reflect.DeepEqual(got, want) {
+	want := sdk.Settings{"size": int64(500), "weight": 1.0, "trim": false}
+	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %#v, %v", got, err)
 	}
 }

@@ -10,22 +10,22 @@ import (
 	"github.com/anole/anole/host/plugin"
 )
 
-// key is what calls must have in common to share a worker.
-type key struct {
+// A workerKey is what calls must have in common to share a worker.
+type workerKey struct {
 	module  *plugin.Module
 	process bool
 	memory  int64
 }
 
-// slot is the place of one worker, and the queue for it. It outlasts crashes,
-// and goes when nobody has used it for a while.
+// A slot holds one worker and the queue of calls for it. It outlasts crashes of the worker, and is removed when nobody
+// has used it for a while.
 type slot struct {
-	key
+	workerKey
 	verify   func() error
 	maxCalls int64
 	turns    *semaphore.Weighted // first come, first served
 
-	// Guarded by Supervisor.mu.
+	// Supervisor.mu guards the fields below.
 	worker *worker
 	users  int
 	idle   *time.Timer
@@ -35,12 +35,12 @@ var errIdle = errors.New("it was idle")
 
 // enter returns the plugin's slot and keeps it until [Supervisor.leave].
 func (s *Supervisor) enter(p Plugin) *slot {
-	k := key{p.Module, p.Process, p.Limits.memory(p.Process)}
+	k := workerKey{p.Module, p.Process, p.Limits.memory(p.Process)}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	sl := s.slots[k]
 	if sl == nil {
-		sl = &slot{key: k, verify: p.Verify, maxCalls: 1}
+		sl = &slot{workerKey: k, verify: p.Verify, maxCalls: 1}
 		if p.Process {
 			sl.maxCalls = int64(max(1, p.Module.Description.MaxCalls))
 		}
@@ -56,7 +56,8 @@ func (s *Supervisor) enter(p Plugin) *slot {
 func (s *Supervisor) leave(sl *slot) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if sl.users--; sl.users == 0 && s.life.Err() == nil {
+	sl.users--
+	if sl.users == 0 && s.lifetime.Err() == nil {
 		sl.idle.Reset(s.idle)
 	}
 }
@@ -64,10 +65,10 @@ func (s *Supervisor) leave(sl *slot) {
 func (s *Supervisor) retire(sl *slot) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if sl.users > 0 || s.slots[sl.key] != sl {
-		return // a caller came while the timer fired
+	if sl.users > 0 || s.slots[sl.workerKey] != sl {
+		return // A caller came just as the timer fired.
 	}
-	delete(s.slots, sl.key)
+	delete(s.slots, sl.workerKey)
 	if sl.worker != nil {
 		sl.worker.stop(errIdle)
 	}
@@ -77,12 +78,13 @@ func (s *Supervisor) retire(sl *slot) {
 func (s *Supervisor) workerOf(sl *slot) (*worker, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.life.Err() != nil {
+	if s.lifetime.Err() != nil {
 		return nil, errClosed
 	}
-	if sl.worker == nil || sl.worker.life.Err() != nil {
-		w := newWorker(s.life, sl.key, s.log)
-		w.verify, w.output = sl.verify, s.output
+	if sl.worker == nil || sl.worker.lifetime.Err() != nil {
+		w := newWorker(s.lifetime, sl.workerKey, s.log)
+		w.verify = sl.verify
+		w.output = s.output
 		s.workers.Go(func() { w.run(s.sandbox) })
 		sl.worker = w
 	}
@@ -101,7 +103,7 @@ func (s *Supervisor) await(ctx context.Context, sl *slot) (*worker, error) {
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
-	if s.life.Err() != nil {
+	if s.lifetime.Err() != nil {
 		return nil, errClosed
 	}
 	return w, w.startErr

@@ -35,14 +35,14 @@ func (w *worker) run(sandboxCommand []string) {
 	}
 	close(w.ready)
 
-	<-w.life.Done()
+	<-w.lifetime.Done()
 	if w.conn != nil {
-		_ = w.conn.Close() // nothing is left to send
+		_ = w.conn.Close() // Nothing is left to send.
 	}
 	if w.child != nil {
 		w.child.close()
 	}
-	w.log.Debug("worker stopped", slog.Any("cause", context.Cause(w.life)))
+	w.log.Debug("worker stopped", slog.Any("cause", context.Cause(w.lifetime)))
 }
 
 func (w *worker) start(sandboxCommand []string) error {
@@ -67,7 +67,8 @@ func (w *worker) start(sandboxCommand []string) error {
 	if err := checkHeaderSize(request, reply); err != nil {
 		return malformed(err)
 	}
-	if w.description, err = wire.Description(reply); err != nil {
+	w.description, err = wire.Description(reply)
+	if err != nil {
 		return err
 	}
 	if err := checkDescription(&w.description); err != nil {
@@ -106,7 +107,7 @@ func (w *worker) startSandbox(command []string) error {
 	})
 	go request() //nolint:errcheck // the second call returns the same error
 
-	// The last argument is for whoever reads ps.
+	// The worker ignores the last argument, which only shows the module's name in ps.
 	if err := w.connect(append(slices.Clip(command), w.module.Description.Name)); err != nil {
 		return err
 	}
@@ -123,10 +124,10 @@ func (w *worker) connect(command []string) error {
 	if err != nil {
 		return err
 	}
-	w.child = newChild(w.life, cmd, &output{log: w.log, copy: w.output}, w.stop)
+	w.child = newChild(w.lifetime, cmd, &output{log: w.log, copy: w.output}, w.stop)
 
-	// The one connection is all that the socket is for. Removing it now, and
-	// not when the worker ends, leaves nothing behind a host that is killed.
+	// The socket is needed only to make one connection. If it is removed right afterwards, and not when the worker
+	// ends, a host that is killed leaves nothing behind.
 	var socketDir string
 	defer func() { _ = os.RemoveAll(socketDir) }()
 
@@ -142,7 +143,7 @@ func (w *worker) connect(command []string) error {
 		SkipHostEnv:      true,
 		StartTimeout:     startTimeout,
 		UnixSocketConfig: &goplugin.UnixSocketConfig{TempDir: socketParent()},
-		AutoMTLS:         runtime.GOOS == "windows", // where any user could reach the loopback port
+		AutoMTLS:         runtime.GOOS == "windows", // There the socket is a loopback port, open to any user.
 		Logger:           hclog.NewNullLogger(),
 		SyncStdout:       w.child.output,
 		SyncStderr:       w.child.output,
@@ -159,11 +160,12 @@ func (w *worker) connect(command []string) error {
 	return nil
 }
 
-// socketParent returns a temporary folder whose path leaves room for a
-// socket's, which may have about a hundred bytes.
+// socketParent returns a temporary folder for the worker's socket, whose whole path may have only about 100 bytes.
 func socketParent() string {
+	const longestParent = 60
 	dir := os.TempDir()
-	if _, err := os.Stat(dir); runtime.GOOS != "windows" && (err != nil || len(dir) > 60) {
+	_, err := os.Stat(dir)
+	if runtime.GOOS != "windows" && (err != nil || len(dir) > longestParent) {
 		return "/tmp"
 	}
 	return dir

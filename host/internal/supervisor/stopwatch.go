@@ -5,20 +5,20 @@ import "time"
 // timeout is the time that a call may take.
 type timeout struct {
 	length time.Duration
-	// isByClock says that the wait for a processor counts too.
-	isByClock bool
+	// isWallClock is set if time spent waiting for a processor counts too.
+	isWallClock bool
 }
 
 const (
-	// ticks is how often in a timeout's length the worker is looked at.
+	// ticks is the number of intervals into which a timeout is divided.
 	ticks = 10
-	// leastShare tells a worker that is short of processor time from one that is waiting for something
-	// else: the first still gets one part in so many.
-	leastShare = 100
+	// starvedShare tells a worker that is starved of processor time from one that is blocked on something else.
+	// The starved one still runs for more than 1/starvedShare of an interval.
+	starvedShare = 100
 )
 
-// stopwatch counts the time of a call, so that a busy machine fails no sound file while a plugin that
-// hangs is still stopped. A worker that computes is charged its processor time, and any other the clock's.
+// A stopwatch counts the time of a call, so that a busy machine does not make a good file time out, while a plugin that
+// hangs is still stopped. A worker that computes is charged its processor time, and any other the wall-clock time.
 type stopwatch struct {
 	timeout
 	charged time.Duration
@@ -27,17 +27,17 @@ type stopwatch struct {
 	used time.Duration
 }
 
-// interval is rounded up, so that ten in full are the whole length.
+// interval returns the time between ticks. It is rounded up, so that the full intervals add up to the whole length.
 func (s *stopwatch) interval() time.Duration { return (s.length + ticks - 1) / ticks }
 
 // tick is called after each interval, and reports whether the time is up. Where the worker's processor
 // time cannot be had, processorTime returns zero.
 func (s *stopwatch) tick(processorTime func() time.Duration) bool {
 	charge := s.interval()
-	if !s.isByClock {
+	if !s.isWallClock {
 		used := processorTime()
 		worked := used - s.used
-		if s.used > 0 && worked > charge/leastShare {
+		if s.used > 0 && worked > charge/starvedShare {
 			charge = min(charge, worked)
 		}
 		s.used = used

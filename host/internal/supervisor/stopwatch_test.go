@@ -21,7 +21,7 @@ func TestOnlyAWorkerThatIsShortOfProcessorTimeIsGivenLonger(t *testing.T) {
 		"with a tenth of a core":        {worked: 300 * time.Millisecond, want: 273 * time.Second},
 		"the same, with a user's limit": {Limits{Timeout: 30 * time.Second}, 300 * time.Millisecond, 30 * time.Second},
 	} {
-		watch := stopwatch{timeout: c.limits.timeout(0, parserPace)}
+		watch := stopwatch{timeout: c.limits.timeout(0, parserTimePerMiB)}
 		var used, clock time.Duration
 		for isUp := false; !isUp; {
 			clock += watch.interval()
@@ -39,7 +39,7 @@ func TestProcessorTimeRisesWithWork(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	c := &child{life: t.Context(), cmd: &exec.Cmd{Process: self}}
+	c := &child{lifetime: t.Context(), cmd: &exec.Cmd{Process: self}}
 	before := c.processorTime()
 	for range 1_000_000 {
 		if c.processorTime() > before {

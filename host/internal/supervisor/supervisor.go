@@ -1,10 +1,11 @@
-// Package supervisor runs plugins in worker processes and stands between them
-// and the engine. It starts a worker on first use, stops it when idle, kills it
-// at a deadline, and checks every reply.
+// Package supervisor runs plugins in worker processes, on behalf of the engine. It starts a worker on first use, stops
+// it when idle, kills it at a deadline, and checks every reply against the plugin contract.
 //
-// Apart from a context's own, every error is an [*sdk.Error] that names the
-// plugin. An error from a batched method means that no item can succeed;
-// any other failure is reported with the item that caused it.
+// Begin with calls.go, which has a method for each kind of plugin. A call goes from there through batch.go, which finds
+// the item that made a batch fail, and exchange.go, which waits for the plugin's slot, to the worker in worker.go.
+//
+// Apart from a context's own, every error is an [*sdk.Error] that names the plugin. An error from a batched method
+// means that no item can succeed. Any other failure is reported with the item that caused it.
 package supervisor
 
 import (
@@ -24,8 +25,6 @@ import (
 
 // Options configure a [Supervisor].
 type Options struct {
-	// Idle is how long an unused worker lives. The default is five minutes.
-	Idle time.Duration
 	// Log receives, at the debug level, what workers print and when they start
 	// and stop. The default discards it.
 	Log *slog.Logger
@@ -47,10 +46,13 @@ type Plugin struct {
 	Verify func() error
 	// Refusal, if set, fails every call, and nothing is started.
 	Refusal error
-	// Strict makes an error of any crash or breach of the contract in a batch,
-	// instead of finding the item at fault. Items then have only the plugin's own errors.
+	// Strict makes any crash or breach of the contract fail the whole call, without a search for the item at fault.
+	// The errors of items are then only those that the plugin itself returned.
 	Strict bool
 }
+
+// idleTimeout is how long an unused worker lives.
+const idleTimeout = 5 * time.Minute
 
 var errClosed = errors.New("the engine is closed")
 
@@ -61,25 +63,25 @@ type Supervisor struct {
 	output  io.Writer
 	sandbox []string // the command of a Wasm worker
 
-	life    context.Context // ends at Close, and every worker with it
-	end     context.CancelFunc
-	workers sync.WaitGroup
+	lifetime context.Context // It ends at Close, and every worker with it.
+	end      context.CancelFunc
+	workers  sync.WaitGroup
 
 	mu    sync.Mutex
-	slots map[key]*slot
+	slots map[workerKey]*slot
 }
 
 // New returns a supervisor. It starts nothing yet.
 func New(o Options) *Supervisor {
-	life, end := context.WithCancel(context.Background())
+	lifetime, end := context.WithCancel(context.Background())
 	return &Supervisor{
-		idle:    cmp.Or(o.Idle, 5*time.Minute),
-		log:     cmp.Or(o.Log, slog.New(slog.DiscardHandler)),
-		output:  cmp.Or(o.Output, io.Discard),
-		sandbox: reexec.Command(sandbox.Role),
-		life:    life,
-		end:     end,
-		slots:   make(map[key]*slot),
+		idle:     idleTimeout,
+		log:      cmp.Or(o.Log, slog.New(slog.DiscardHandler)),
+		output:   cmp.Or(o.Output, io.Discard),
+		sandbox:  reexec.Command(sandbox.Role),
+		lifetime: lifetime,
+		end:      end,
+		slots:    make(map[workerKey]*slot),
 	}
 }
 
@@ -93,15 +95,4 @@ func (s *Supervisor) Close() {
 	}
 	s.mu.Unlock()
 	s.workers.Wait()
-}
-
-// Warm starts the plugin's worker in the background. If that fails, the first
-// call tries again and reports why.
-func (s *Supervisor) Warm(p Plugin) {
-	if p.Refusal != nil {
-		return
-	}
-	sl := s.enter(p)
-	defer s.leave(sl)
-	_, _ = s.workerOf(sl)
 }

@@ -17,15 +17,15 @@ import (
 	"github.com/anole/anole/sdk/transport"
 )
 
-// worker is one life of a module's process.
+// A worker is one run of a module's process. After a crash, the slot gets a new worker.
 type worker struct {
-	key
+	workerKey
 	verify func() error
 	log    *slog.Logger
 	output io.Writer
 
-	life context.Context // ends when the process dies or is to be killed
-	stop context.CancelCauseFunc
+	lifetime context.Context // ends when the process dies or is to be killed
+	stop     context.CancelCauseFunc
 
 	ready chan struct{} // closed when the fields below are set
 	// startErr is why the worker is of no use.
@@ -42,16 +42,16 @@ var errNoExport = errors.New("does not implement the call")
 // deathError says that the worker died during a call.
 type deathError struct {
 	message string
-	// doubtful is set if the worker had other calls, before this one or beside
+	// mayBeInnocent is set if the worker had other calls, before this one or beside
 	// it, any of which may be the cause.
-	doubtful bool
+	mayBeInnocent bool
 }
 
 func (e *deathError) Error() string { return e.message }
 
-func newWorker(parent context.Context, k key, log *slog.Logger) *worker {
-	w := &worker{key: k, log: log.With("module", k.module.Description.Name), ready: make(chan struct{})}
-	w.life, w.stop = context.WithCancelCause(parent)
+func newWorker(parent context.Context, k workerKey, log *slog.Logger) *worker {
+	w := &worker{workerKey: k, log: log.With("module", k.module.Description.Name), ready: make(chan struct{})}
+	w.lifetime, w.stop = context.WithCancelCause(parent)
 	return w
 }
 
@@ -61,7 +61,7 @@ func (w *worker) call(c call, abandoned <-chan struct{}) ([]byte, error) {
 	w.calls.Add(1)
 	reply, err := w.invoke(c, abandoned)
 	if death, ok := errors.AsType[*deathError](err); ok {
-		death.doubtful = w.calls.Load() > 1
+		death.mayBeInnocent = w.calls.Load() > 1
 	}
 	return reply, err
 }
@@ -73,15 +73,15 @@ func (w *worker) invoke(c call, abandoned <-chan struct{}) ([]byte, error) {
 	}
 	done := make(chan result, 1)
 	go func() {
-		reply, err := transport.Call(w.life, w.conn, c.export, c.request, maxReply(c.request))
+		reply, err := transport.Call(w.lifetime, w.conn, c.export, c.request, maxReply(c.request))
 		done <- result{reply, err}
 	}()
 
 	watch := stopwatch{timeout: c.timeout}
 	ticker := time.NewTicker(watch.interval())
 	defer ticker.Stop()
-	meter := time.NewTicker(memoryInterval)
-	defer meter.Stop()
+	memoryTicker := time.NewTicker(memoryInterval)
+	defer memoryTicker.Stop()
 	var grace <-chan time.Time
 	for {
 		select {
@@ -95,29 +95,32 @@ func (w *worker) invoke(c call, abandoned <-chan struct{}) ([]byte, error) {
 				c.timeout.length)
 			w.stop(err)
 			return nil, err
-		case <-meter.C:
+		case <-memoryTicker.C:
 			if w.child.resident() > w.maxResident(c) {
-				w.stop(fmt.Errorf("ran out of memory at its limit of %d MiB: raise the limit if the input is meant to be this large",
-					w.memory>>20))
+				w.stop(fmt.Errorf("ran out of memory at its limit of %d MiB: "+
+					"raise the limit if the input is meant to be this large", w.memory>>20))
 			}
 		case <-abandoned:
-			abandoned, grace = nil, time.After(cancelGrace)
+			abandoned = nil
+			grace = time.After(cancelGrace)
 		case <-grace:
 			w.stop(errAbandoned)
 		}
 	}
 }
 
-// maxResident is the memory at which the worker is killed. A sandbox holds its
-// guest to the limit by itself, so this only catches what it cannot count.
+// maxResident returns the memory at which the worker is killed. A sandbox enforces its guest's limit by itself, so for
+// a sandbox this only catches the memory that it cannot count.
 func (w *worker) maxResident(c call) int64 {
 	if w.process {
 		return w.memory
 	}
-	return w.memory + sandboxMemory + 6*int64(len(c.request))
+	// The messages are copied several times between gRPC's buffers and the guest.
+	const messageCopies = 6
+	return w.memory + sandboxMemory + messageCopies*int64(len(c.request))
 }
 
-// explain puts an error of gRPC into the plugin's terms.
+// explain turns an error of gRPC into one that says what happened to the plugin.
 func (w *worker) explain(c call, err error) error {
 	st := status.Convert(err)
 	switch st.Code() {
@@ -131,13 +134,13 @@ func (w *worker) explain(c call, err error) error {
 	case codes.Unavailable, codes.Canceled:
 		// The connection breaks a moment before the exit status is known.
 		select {
-		case <-w.life.Done():
+		case <-w.lifetime.Done():
 		case <-time.After(time.Second):
 			w.stop(fmt.Errorf("broke its connection (%s)", st.Message()))
 		}
 	}
-	if w.life.Err() != nil {
-		return &deathError{message: context.Cause(w.life).Error()}
+	if w.lifetime.Err() != nil {
+		return &deathError{message: context.Cause(w.lifetime).Error()}
 	}
 	return errors.New(st.Message())
 }

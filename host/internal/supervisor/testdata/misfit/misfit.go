@@ -19,7 +19,8 @@ var version = "1"
 
 // Module offers one plugin of each kind, all named "misfit".
 func Module() sdk.Module {
-	info := sdk.Info{Name: "misfit", Prepare: prepare, Settings: []sdk.Setting{{Name: "suffix", Type: sdk.String, Default: "v" + version}}}
+	suffix := sdk.Setting{Name: "suffix", Type: sdk.String, Default: "v" + version}
+	info := sdk.Info{Name: "misfit", Prepare: prepare, Settings: []sdk.Setting{suffix}}
 	return sdk.Module{
 		Name: "misfit", Version: version, MaxCalls: 2,
 		Loaders:    []sdk.Loader{{Info: info, Match: []string{"*.odd"}, Load: load}},
@@ -43,7 +44,8 @@ func load(settings sdk.Settings, f sdk.File) ([]sdk.Document, error) {
 	beside := running.Add(1)
 
 	text := string(f.Data)
-	switch verb, argument, _ := strings.Cut(strings.TrimSpace(text), " "); verb {
+	verb, argument, _ := strings.Cut(strings.TrimSpace(text), " ")
+	switch verb {
 	case "loop":
 		fmt.Fprintln(os.Stderr, "looping")
 		for {
@@ -76,7 +78,7 @@ func load(settings sdk.Settings, f sdk.File) ([]sdk.Document, error) {
 		text = argument + " " + settings.String("suffix")
 	case "garble":
 		text = "\xff"
-	case "sleep": // answers with the number of calls that were running when it began
+	case "sleep": // It answers with the number of calls that were running when it began.
 		fmt.Fprintln(os.Stderr, "sleeping")
 		d, _ := time.ParseDuration(argument)
 		time.Sleep(d)
@@ -137,7 +139,7 @@ func embed(_ sdk.Settings, purpose sdk.Purpose, inputs []sdk.Input) ([]sdk.Embed
 			vector = []float32{4, 3}
 		}
 		switch in.Text {
-		case "nan", "nan!": // the loader fails on the first
+		case "nan", "nan!": // The second is for texts that must get past the loader, which fails on "nan".
 			vector[0] = float32(math.NaN())
 		case "wide":
 			vector = append(vector, 5)

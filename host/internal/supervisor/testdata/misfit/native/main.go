@@ -41,7 +41,8 @@ func main() {
 
 // parrot describes itself as told, and replies to load with the file's bytes.
 func parrot(description string) {
-	transport.Serve([]string{wire.ExportDescribe, wire.ExportLoad}, func(export string, request []byte) ([]byte, error) {
+	exports := []string{wire.ExportDescribe, wire.ExportLoad}
+	transport.Serve(exports, func(export string, request []byte) ([]byte, error) {
 		if export == wire.ExportDescribe {
 			return []byte(description + "\n"), nil
 		}
@@ -68,7 +69,8 @@ func host(wasmFile string) {
 		files := []sdk.File{{Data: []byte(lines.Text())}}
 		for _, native := range []bool{true, false} {
 			go func() {
-				_, err := s.Load(context.Background(), supervisor.Plugin{Module: module, Process: native, Name: "misfit"}, files)
+				target := supervisor.Plugin{Module: module, Process: native, Name: "misfit"}
+				_, err := s.Load(context.Background(), target, files)
 				log.Fatalf("the call ended: %v", err)
 			}()
 		}
