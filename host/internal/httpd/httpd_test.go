@@ -17,7 +17,10 @@ func start(t *testing.T, opts Options, handler http.HandlerFunc) (url string, st
 	ctx, cancel := context.WithCancel(t.Context())
 	ended := make(chan error)
 	go func() { ended <- l.Serve(ctx, handler, nil) }()
-	stop = sync.OnceValue(func() error { cancel(); return <-ended })
+	stop = sync.OnceValue(func() error {
+		cancel()
+		return <-ended
+	})
 	t.Cleanup(func() { testenv.Must(t, stop()) })
 	return "http://" + l.socket.Addr().String(), stop
 }
@@ -29,7 +32,8 @@ func status(t *testing.T, url, body string, header ...string) int {
 			req.Host = header[i+1]
 		}
 	}
-	response, err := (&http.Transport{DisableKeepAlives: true, ExpectContinueTimeout: stalled}).RoundTrip(req)
+	transport := &http.Transport{DisableKeepAlives: true, ExpectContinueTimeout: stallTimeout}
+	response, err := transport.RoundTrip(req)
 	if err != nil {
 		return 0
 	}
@@ -39,34 +43,52 @@ func status(t *testing.T, url, body string, header ...string) int {
 }
 
 func TestGuards(t *testing.T) {
-	url, _ := start(t, Options{Address: ":0", Token: "secret", Hosts: []string{"kb.test"}}, func(http.ResponseWriter, *http.Request) {})
+	opts := Options{Address: ":0", Token: "secret", Hosts: []string{"kb.test"}}
+	url, _ := start(t, opts, func(http.ResponseWriter, *http.Request) {})
 	if !strings.HasPrefix(url, "http://127.0.0.1:") {
 		t.Errorf("a bare port is %s", url)
 	}
 	for _, c := range []struct {
-		header []string
-		want   int
+		header, value string
+		want          int
 	}{
-		{nil, 200}, {[]string{"Authorization", ""}, 401}, {[]string{"Authorization", "Bearer secre"}, 401}, {[]string{"Authorization", "secret"}, 401},
-		{[]string{"Host", "localhost:1"}, 200}, {[]string{"Host", "[::1]:1"}, 200}, {[]string{"Host", "KB.test"}, 200},
-		{[]string{"Host", "other.test"}, 403}, {[]string{"Host", "localhost.other.test"}, 403}, {[]string{"Host", "192.0.2.1"}, 403},
-		{[]string{"Origin", url}, 200}, {[]string{"Origin", "https://kb.test"}, 200},
-		{[]string{"Origin", "http://other.test"}, 403}, {[]string{"Origin", "null"}, 403}, {[]string{"Origin", "http://127.0.0.1.other.test"}, 403},
+		{"Authorization", "Bearer secret", 200},
+		{"Authorization", "", 401},
+		{"Authorization", "Bearer secre", 401},
+		{"Authorization", "secret", 401},
+		{"Host", "localhost:1", 200},
+		{"Host", "[::1]:1", 200},
+		{"Host", "KB.test", 200},
+		{"Host", "other.test", 403},
+		{"Host", "localhost.other.test", 403},
+		{"Host", "192.0.2.1", 403},
+		{"Origin", url, 200},
+		{"Origin", "https://kb.test", 200},
+		{"Origin", "http://other.test", 403},
+		{"Origin", "null", 403},
+		{"Origin", "http://127.0.0.1.other.test", 403},
 	} {
-		if got := status(t, url, "{}", append([]string{"Authorization", "Bearer secret"}, c.header...)...); got != c.want {
-			t.Errorf("%v: %d, want %d", c.header, got, c.want)
+		got := status(t, url, "{}", "Authorization", "Bearer secret", c.header, c.value)
+		if got != c.want {
+			t.Errorf("%s: %s: got %d, want %d", c.header, c.value, got, c.want)
 		}
 	}
-	if health, large := status(t, url+Public, ""), status(t, url, strings.Repeat("x", MaxBody+1), "Authorization", "Bearer secret", "Expect", "100-continue"); health != 200 || large != 413 {
+
+	health := status(t, url+Public, "")
+	large := status(t, url, strings.Repeat("x", MaxBody+1), "Authorization", "Bearer secret", "Expect", "100-continue")
+	if health != 200 || large != 413 {
 		t.Errorf("health %d, a large body %d", health, large)
 	}
-	if _, err := Listen(Options{Address: "0.0.0.0:0"}, nil); err == nil || !strings.Contains(err.Error(), "no token") {
+
+	_, err := Listen(Options{Address: "0.0.0.0:0"}, nil)
+	if err == nil || !strings.Contains(err.Error(), "no token") {
 		t.Errorf("every address, without a token: %v", err)
 	}
 }
 
 func TestOverloadIsRefusedAndShutdownLetsRequestsFinish(t *testing.T) {
-	arrived, release := make(chan struct{}), make(chan struct{})
+	arrived := make(chan struct{})
+	release := make(chan struct{})
 	url, stop := start(t, Options{Address: ":0"}, func(_ http.ResponseWriter, r *http.Request) {
 		if r.ContentLength > 0 {
 			arrived <- struct{}{}

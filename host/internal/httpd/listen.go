@@ -1,5 +1,7 @@
-// Package httpd serves HTTP by one set of rules, whatever is served: loopback
-// by default, a token anywhere else, known hosts and origins, and limits.
+// Package httpd serves HTTP under the same rules for every route. It listens on loopback by default, requires a token
+// anywhere else, accepts only known hosts and origins, and limits the size and number of requests.
+//
+// Begin with [Listen]. The checks are in guard.go.
 package httpd
 
 import (
@@ -49,38 +51,56 @@ type Listener struct {
 
 // Listen binds the address, so that a mistake in it is known before any work starts.
 func Listen(opts Options, log *slog.Logger) (*Listener, error) {
-	address := opts.Address
-	if !strings.Contains(address, ":") {
-		address = ":" + address
-	}
-	host, port, err := net.SplitHostPort(address)
-	var at *net.TCPAddr
-	if err == nil {
-		at, err = net.ResolveTCPAddr("tcp", net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port))
-	}
+	host, at, err := resolve(opts.Address)
 	if err != nil {
-		return nil, fault.Invalid("Write HOST:PORT, or :PORT for this machine alone.", "cannot listen on %q: %w", opts.Address, err)
+		return nil, fault.Invalid("Write HOST:PORT, or :PORT for this machine alone.",
+			"cannot listen on %q: %w", opts.Address, err)
 	}
-	l := &Listener{Scheme: "Bearer", opts: opts, loopback: at.IP.IsLoopback(), log: cmp.Or(log, slog.New(slog.DiscardHandler))}
+	l := &Listener{
+		Scheme:   "Bearer",
+		opts:     opts,
+		loopback: at.IP.IsLoopback(),
+		log:      cmp.Or(log, slog.New(slog.DiscardHandler)),
+	}
 	if !l.loopback && opts.Token == "" {
-		return nil, fault.Invalid("Set ANOLE_TOKEN to a long random secret, or listen on loopback.", "%s can be reached from other machines, and there is no token", opts.Address)
+		return nil, fault.Invalid("Set ANOLE_TOKEN to a long random secret, or listen on loopback.",
+			"%s can be reached from other machines, and there is no token", opts.Address)
 	}
+
 	l.opts.Hosts = append([]string{"localhost", host}, opts.Hosts...)
-	if name, err := os.Hostname(); err == nil && !l.loopback {
+	name, err := os.Hostname()
+	if err == nil && !l.loopback {
 		l.opts.Hosts = append(l.opts.Hosts, name)
 	}
-	if l.socket, err = net.ListenTCP("tcp", at); err != nil {
+	l.socket, err = net.ListenTCP("tcp", at)
+	if err != nil {
 		return nil, fault.Fix(fault.New(fault.Failed, "%w", err), "Choose another port, or 0 for any that is free.")
 	}
 	return l, nil
 }
 
-// Serve answers until the context ends. It then takes no new request, calls
-// drain, if not nil, to end what would run for ever, and lets the rest finish.
+// resolve reads HOST:PORT, :PORT or PORT. It returns the host as it was written, and the address to bind.
+func resolve(address string) (host string, _ *net.TCPAddr, _ error) {
+	if !strings.Contains(address, ":") {
+		address = ":" + address
+	}
+	host, port, err := net.SplitHostPort(address)
+	if err != nil {
+		return "", nil, err
+	}
+	at, err := net.ResolveTCPAddr("tcp", net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port))
+	return host, at, err
+}
+
+// Serve answers requests until the context ends. It then takes no new ones, and lets the running ones finish.
+// Drain, if not nil, is called at that point to end requests that would run for ever, such as streams.
 func (l *Listener) Serve(ctx context.Context, routes http.Handler, drain func(grace context.Context)) error {
 	server := &http.Server{
-		Handler: l.guard(routes), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
-		ErrorLog: slog.NewLogLogger(l.log.Handler(), slog.LevelDebug),
+		Handler:           l.guard(routes),
+		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       2 * time.Minute,
+		MaxHeaderBytes:    64 << 10,
+		ErrorLog:          slog.NewLogLogger(l.log.Handler(), slog.LevelDebug),
 	}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(netutil.LimitListener(l.socket, maxConnections)) }()

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 )
 
-// Protocol 2025-03-26 requires a server to take JSON-RPC batches, and the library does not.
+// Protocol 2025-03-26 requires a server to accept JSON-RPC batches. The library does not, so this file adds them.
 
 const (
 	// maxBatch bounds the messages of a batch, whose responses are all held until the last is there.
@@ -68,7 +68,7 @@ func refusalInBatch(message json.RawMessage) json.RawMessage {
 	if err != nil || head.Method == "" && head.Result == nil && head.Error == nil {
 		return invalidRequest(nil, "this part of the batch is not a JSON-RPC message")
 	}
-	// The protocol forbids the first in a batch, and the second never ends.
+	// The protocol forbids initialize in a batch, and a subscription never ends, so the batch would not either.
 	if head.Method == mcp.MethodInitialize || head.Method == mcp.MethodSubscriptionsListen {
 		return invalidRequest(head.ID, fmt.Sprintf("send %s on its own, and not in a batch", head.Method))
 	}
@@ -124,7 +124,8 @@ func withBatches(transport http.Handler) http.HandlerFunc {
 			transport.ServeHTTP(w, withBody(r, body))
 			return
 		}
-		// The messages share their headers, so one that is turned away, as for an ended session, speaks for all.
+		// The messages share their headers. If the transport rejects one, as it does for an ended session, that
+		// rejection is the response to the whole batch.
 		var refusal *recording
 		var once sync.Once
 		answer := answerBatch(body, func(message []byte) json.RawMessage {

@@ -12,8 +12,9 @@ import (
 const (
 	// UsualBudget is the limit of Gemini CLI, and less than those of Claude Code and Claude Desktop.
 	UsualBudget = 40_000
-	// MinBudget has room for the replies that cannot be cut, and MaxBudget leaves some for pictures.
+	// MinBudget has room for the replies that cannot be shortened.
 	MinBudget = 8_000
+	// MaxBudget leaves room for pictures within the clients' limits on a whole result.
 	MaxBudget = 200_000
 )
 

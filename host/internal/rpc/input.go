@@ -17,7 +17,8 @@ import (
 // maxMessage bounds a request on stdio, which the library would read whatever its size.
 const maxMessage = 16 << 20
 
-// input passes on whole lines, answers an oversized one itself, and gives batches to a function.
+// input stands between standard input and the library. It passes on whole lines, answers an oversized one itself, and
+// gives batches to a function.
 type input struct {
 	lines   *bufio.Reader
 	out     io.Writer
@@ -40,25 +41,39 @@ func (in *input) Read(p []byte) (int, error) {
 		in.pending = in.pending[n:]
 		return n, nil
 	}
-	// The end cancels running calls. Held back for a moment, it lets requests piped in from a script get their replies.
-	for range 100 {
-		if time.Sleep(10 * time.Millisecond); in.calls.Load() == 0 {
-			break
-		}
-	}
+	in.awaitCalls()
 	return 0, in.err
 }
 
-func (in *input) line() (line []byte, err error) {
-	const ends = 200
-	oversized := false
-	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
-		var part []byte
-		part, err = in.lines.ReadSlice('\n')
-		if line = append(line, part...); len(line) > maxMessage || oversized {
-			oversized, line = true, append(line[:ends], line[len(line)-ends:]...)
+// awaitCalls waits up to a second for the running calls. The library cancels them at the end of the input, so without
+// this wait, requests that a script has piped in would get no replies.
+func (in *input) awaitCalls() {
+	for range 100 {
+		time.Sleep(10 * time.Millisecond)
+		if in.calls.Load() == 0 {
+			return
 		}
 	}
+}
+
+// line reads the next line. It returns none if the line is oversized or a batch, and so is not for the library.
+func (in *input) line() (line []byte, err error) {
+	// Of an oversized line, this many bytes are retained at each end.
+	const endSize = 200
+	oversized := false
+	for {
+		var part []byte
+		part, err = in.lines.ReadSlice('\n')
+		line = append(line, part...)
+		oversized = oversized || len(line) > maxMessage
+		if oversized {
+			line = append(line[:endSize], line[len(line)-endSize:]...)
+		}
+		if !errors.Is(err, bufio.ErrBufferFull) {
+			break
+		}
+	}
+
 	if oversized {
 		in.refuse(line)
 		return nil, err
@@ -70,24 +85,32 @@ func (in *input) line() (line []byte, err error) {
 	return line, err
 }
 
-// refuse looks for the request's id at the two ends of a line, where clients put it.
+// idField matches a request's id, and captures its value.
+const idField = `"id"\s*:\s*(-?\d{1,19}|"[\w.:-]{0,100}")`
+
+// outerID matches an id that comes before the first nested object of a request, or after the last one.
+var outerID = regexp.MustCompile(`^\s*\{[^{]*` + idField + `|` + idField + `[^{}]*\}\s*$`)
+
+// refuse answers an oversized request. It looks for the id at the two ends of the line, where clients put it.
 func (in *input) refuse(ends []byte) {
 	id := []byte("null")
-	const value = `"id"\s*:\s*(-?\d{1,19}|"[\w.:-]{0,100}")`
-	if m := regexp.MustCompile(`^\s*\{[^{]*` + value + `|` + value + `[^{}]*\}\s*$`).FindSubmatch(ends); m != nil {
-		id = slices.Concat(m[1], m[2])
+	match := outerID.FindSubmatch(ends)
+	if match != nil {
+		id = slices.Concat(match[1], match[2])
 	}
-	fmt.Fprintf(in.out, `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":"LIMIT_EXCEEDED: a request may have at most %d MB; save the text and give its path"}}`+"\n",
-		id, mcp.INVALID_REQUEST, maxMessage>>20)
+	message := fmt.Sprintf("LIMIT_EXCEEDED: a request may have at most %d MB; save the text and give its path",
+		maxMessage>>20)
+	fmt.Fprintf(in.out, `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%q}}`+"\n",
+		id, mcp.INVALID_REQUEST, message)
 }
 
-// wholeWrites keeps a refusal from landing inside one of the library's messages.
-type wholeWrites struct {
+// lockedWriter keeps our own responses from being written into the middle of one of the library's.
+type lockedWriter struct {
 	mu sync.Mutex
 	w  io.Writer
 }
 
-func (w *wholeWrites) Write(p []byte) (int, error) {
+func (w *lockedWriter) Write(p []byte) (int, error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return w.w.Write(p)

@@ -22,8 +22,8 @@ func Encode(value any) []byte {
 	return bytes.TrimSuffix(buf.Bytes(), []byte{'\n'})
 }
 
-// result carries a reply twice, because some clients read only the text and
-// others only the structured content.
+// result wraps a reply for the client. It has the reply twice, because some clients read only the text and others only
+// the structured content.
 func result(reply any, failed bool) *mcp.CallToolResult {
 	if whole, ok := reply.(*mcp.CallToolResult); ok {
 		return whole
@@ -40,7 +40,8 @@ func result(reply any, failed bool) *mcp.CallToolResult {
 // Fitting returns how many of the first items fit in room bytes.
 func Fitting[T any](items []T, room int) int {
 	for i, item := range items {
-		if room -= len(Encode(item)) + 1; room < 0 {
+		room -= len(Encode(item)) + 1
+		if room < 0 {
 			return i
 		}
 	}

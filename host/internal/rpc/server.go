@@ -34,20 +34,21 @@ func NewServer(name, version string, log *slog.Logger, options ...mcpserver.Serv
 	if log == nil {
 		log = slog.New(slog.DiscardHandler)
 	}
-	options = append(options, mcpserver.WithToolCapabilities(true), mcpserver.WithRecovery(), mcpserver.WithResourceRecovery())
+	options = append(options,
+		mcpserver.WithToolCapabilities(true), mcpserver.WithRecovery(), mcpserver.WithResourceRecovery())
 	return &Server{MCPServer: mcpserver.NewMCPServer(name, version, options...), Log: log}
 }
 
 type requestKey struct{}
 
-// Request returns the call that a tool's context is of.
+// Request returns the request that a tool has been called for, given the tool's context.
 func Request(ctx context.Context) mcp.CallToolRequest {
 	req, _ := ctx.Value(requestKey{}).(mcp.CallToolRequest)
 	return req
 }
 
-// Handler turns every failure into a result that the model can read: a Go
-// error would become a protocol error, which clients keep to themselves.
+// Handler returns the library's handler for a tool. It turns every failure into a result that the assistant can read.
+// A Go error would become a protocol error, which clients do not show to the assistant.
 func (s *Server) Handler(t Tool) mcpserver.ToolHandlerFunc {
 	return func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		s.calls.Add(1)
@@ -60,7 +61,8 @@ func (s *Server) Handler(t Tool) mcpserver.ToolHandlerFunc {
 		}
 		if relayed, ok := errors.AsType[ProtocolError](err); ok {
 			return nil, relayed.ForHandler()
-		} else if err != nil {
+		}
+		if err != nil {
 			return result(fitError(fault.From(err), s.Budget(ctx)), true), nil
 		}
 		return result(reply, false), nil
@@ -82,7 +84,7 @@ type ProtocolError struct{ mcp.JSONRPCErrorDetails }
 
 func (e ProtocolError) Error() string { return e.Message }
 
-// ForHandler returns the error in the form that a handler must.
+// ForHandler wraps the error so that the library preserves its code when a handler returns it.
 func (e ProtocolError) ForHandler() error { return mcpserver.NewHandlerError(e) }
 
 // JSONRPCError is how the library learns the code.
@@ -95,14 +97,14 @@ func (s *Server) Stdio(ctx context.Context, in io.Reader, out io.Writer) error {
 	stdio := mcpserver.NewStdioServer(s.MCPServer)
 	mcpserver.WithWorkerPoolSize(toolWorkers)(stdio)
 	stdio.SetErrorLogger(slog.NewLogLogger(s.Log.Handler(), slog.LevelDebug))
-	whole := &wholeWrites{w: out}
-	batches := &stdioBatches{server: s, out: whole}
+	locked := &lockedWriter{w: out}
+	batches := &stdioBatches{server: s, out: locked}
 	stdio.SetContextFunc(func(session context.Context) context.Context {
 		batches.session = session
 		return session
 	})
 	ctx, cancel := context.WithCancel(ctx)
-	err := stdio.Listen(ctx, newInput(in, whole, &s.calls, batches.start), whole)
+	err := stdio.Listen(ctx, newInput(in, locked, &s.calls, batches.start), locked)
 	cancel()
 	if errors.Is(err, context.Canceled) {
 		return nil
@@ -115,13 +117,16 @@ func (s *Server) Stdio(ctx context.Context, in io.Reader, out io.Writer) error {
 func (s *Server) HTTP(ctx context.Context, l *httpd.Listener, routes *http.ServeMux) error {
 	// Any process behind one address can answer any request, so a session is only an id.
 	transport := mcpserver.NewStreamableHTTPServer(s.MCPServer,
-		mcpserver.WithDisableLocalhostProtection(true), // the listener makes these checks for every route
-		mcpserver.WithSessionIdleTTL(10*time.Minute), mcpserver.WithHeartbeatInterval(time.Minute), mcpserver.WithStreamableHTTPLogger(s.Log))
+		mcpserver.WithDisableLocalhostProtection(true), // The listener makes these checks for every route.
+		mcpserver.WithSessionIdleTTL(10*time.Minute),
+		mcpserver.WithHeartbeatInterval(time.Minute),
+		mcpserver.WithStreamableHTTPLogger(s.Log),
+	)
 	routes.Handle("/mcp", withBatches(transport))
 	return l.Serve(ctx, routes, func(grace context.Context) {
 		for s.calls.Load() > 0 && grace.Err() == nil {
 			time.Sleep(10 * time.Millisecond)
 		}
-		_ = transport.Shutdown(grace) // it ends the streams, and owns no listener
+		_ = transport.Shutdown(grace) // This only ends the open streams, since the transport owns no listener.
 	})
 }

@@ -1,5 +1,5 @@
-// Package rpc has what the MCP server and the gateway share: how a tool is
-// declared, how replies are encoded, and the two transports.
+// Package rpc has what the MCP server and the gateway share: how a tool is declared, how replies are encoded, and the
+// two transports. Begin with [Tool], and then [Server].
 package rpc
 
 import (
@@ -62,12 +62,13 @@ type Param struct {
 	Bounds []float64
 	// Alias is another name that is accepted and not advertised.
 	Alias string
-	// Hidden keeps it out of the schema, which a model pays for in every conversation. It is still accepted.
+	// Hidden keeps the argument out of the schema, which costs an assistant tokens in every conversation.
+	// The argument is still accepted.
 	Hidden bool
 }
 
-// clientsOwn are the arguments that clients add to every call: the first by Gemini CLI, the second by Cursor.
-var clientsOwn = []string{"wait_for_previous", "random_string"}
+// clientArguments are added to every call by some clients, the first by Gemini CLI and the second by Cursor.
+var clientArguments = []string{"wait_for_previous", "random_string"}
 
 // Definition returns the tool as a client lists it.
 func (t Tool) Definition() mcp.Tool {
@@ -83,18 +84,25 @@ func (t Tool) Definition() mcp.Tool {
 		if p.Choices != nil {
 			property["enum"] = p.Choices
 		}
-		for i, bound := range p.Bounds {
-			property[[]string{"minimum", "maximum"}[i]] = bound
+		if len(p.Bounds) > 0 {
+			property["minimum"] = p.Bounds[0]
+		}
+		if len(p.Bounds) > 1 {
+			property["maximum"] = p.Bounds[1]
 		}
 		if p.Required {
 			schema.Required = append(schema.Required, p.Name)
 		}
 		schema.Properties[p.Name] = property
 	}
-	return mcp.Tool{Name: t.Name, Description: t.Description, InputSchema: schema, Annotations: mcp.ToolAnnotation{
-		Title: t.Title, ReadOnlyHint: new(t.Effect == Reads), DestructiveHint: new(t.Effect >= Destroys),
-		IdempotentHint: new(t.Effect != Unknown), OpenWorldHint: new(t.OpenWorld),
-	}}
+	annotations := mcp.ToolAnnotation{
+		Title:           t.Title,
+		ReadOnlyHint:    new(t.Effect == Reads),
+		DestructiveHint: new(t.Effect >= Destroys),
+		IdempotentHint:  new(t.Effect != Unknown),
+		OpenWorldHint:   new(t.OpenWorld),
+	}
+	return mcp.Tool{Name: t.Name, Description: t.Description, InputSchema: schema, Annotations: annotations}
 }
 
 // Arguments hold only values of their declared types.
@@ -114,7 +122,7 @@ func Optional[T any](a Arguments, name string) *T {
 	return nil
 }
 
-// Table returns nil also for an empty object, which is how some clients leave one unset.
+// Table returns an argument that is an object. It returns nil for an empty one, which some clients send for "unset".
 func Table(a Arguments, name string) map[string]any {
 	table := Get[map[string]any](a, name)
 	if len(table) == 0 {
@@ -132,9 +140,9 @@ func Cursor(a Arguments) (int, error) {
 	return from, nil
 }
 
-// Parse is lenient about form, because clients send "5" for 5, an object as a
-// JSON string, and "" or null for what they leave unset. It is strict about
-// names, because an ignored filter gives a wrong answer.
+// Parse checks and converts the arguments of a call. It is lenient about form, because clients send "5" for 5, an
+// object as a JSON string, and "" or null for what they leave unset. It is strict about names, because a filter that
+// is silently ignored gives a wrong answer.
 func (t Tool) Parse(raw any) (Arguments, error) {
 	var given map[string]any
 	if raw != nil && raw != "" {
@@ -148,7 +156,7 @@ func (t Tool) Parse(raw any) (Arguments, error) {
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		at := slices.IndexFunc(t.Params, func(p Param) bool { return p.Name == name || p.Alias == name && name != "" })
 		switch {
-		case at < 0 && slices.Contains(clientsOwn, name):
+		case at < 0 && slices.Contains(clientArguments, name):
 			continue
 		case at < 0 && t.Open:
 			args[name] = given[name]
@@ -156,14 +164,16 @@ func (t Tool) Parse(raw any) (Arguments, error) {
 		case at < 0:
 			return nil, fault.Invalid(t.usage(), "%s has no argument %q", t.Name, name)
 		}
-		p, value := t.Params[at], given[name]
+		p := t.Params[at]
+		value := given[name]
 		if value == nil || value == "" || name == p.Alias && args[p.Name] != nil {
 			continue
 		}
-		var err error
-		if args[p.Name], err = p.check(value); err != nil {
+		checked, err := p.check(value)
+		if err != nil {
 			return nil, fault.Invalid(t.usage(), "%s: %w", name, err)
 		}
+		args[p.Name] = checked
 	}
 	for _, p := range t.Params {
 		if p.Required && args[p.Name] == nil {
@@ -244,7 +254,9 @@ func texts(s string) (list []string, ok bool) {
 		text, ok := convert(Text, item)
 		if !ok {
 			return nil, false
-		} else if trimmed := strings.TrimSpace(text.(string)); trimmed != "" {
+		}
+		trimmed := strings.TrimSpace(text.(string))
+		if trimmed != "" {
 			list = append(list, trimmed)
 		}
 	}

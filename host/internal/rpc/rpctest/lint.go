@@ -9,14 +9,23 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 )
 
+// maxDescription is where Claude Code cuts a description, in bytes.
+const maxDescription = 2048
+
+var (
+	// portableName leaves room for the server's name, since Cursor allows 60 characters for both.
+	portableName     = regexp.MustCompile(`^[a-z][a-z_]{0,39}$`)
+	portableTypes    = []string{"string", "integer", "number", "boolean", "object"}
+	portableKeywords = []string{"type", "description", "enum", "items", "minimum", "maximum"}
+)
+
 // Lint fails a test for each tool that some client would reject or cut.
 func Lint(t *testing.T, tools []mcp.Tool) {
 	t.Helper()
-	// Cursor allows 60 characters with the server's name, and Claude Code 2 KB of description.
-	name := regexp.MustCompile(`^[a-z][a-z_]{0,39}$`)
 	for _, tool := range tools {
 		schema := tool.InputSchema
-		if !name.MatchString(tool.Name) || tool.Description == "" || len(tool.Description) > 2048 || schema.Type != "object" || schema.Defs != nil {
+		isDescribed := tool.Description != "" && len(tool.Description) <= maxDescription
+		if !portableName.MatchString(tool.Name) || !isDescribed || schema.Type != "object" || schema.Defs != nil {
 			t.Errorf("%s: %+v", tool.Name, tool)
 		}
 		for _, required := range schema.Required {
@@ -26,15 +35,23 @@ func Lint(t *testing.T, tools []mcp.Tool) {
 		}
 		for argument, value := range schema.Properties {
 			property, _ := value.(map[string]any)
-			kind, _ := property["type"].(string)
-			items, _ := property["items"].(map[string]any)
-			sound := slices.Contains([]string{"string", "integer", "number", "boolean", "object"}, kind) || kind == "array" && items["type"] == "string"
-			for key := range property {
-				sound = sound && slices.Contains([]string{"type", "description", "enum", "items", "minimum", "maximum"}, key)
-			}
-			if description, _ := property["description"].(string); !sound || description == "" || !name.MatchString(argument) {
+			if !portableName.MatchString(argument) || !isPortable(property) {
 				t.Errorf("%s.%s: %v", tool.Name, argument, property)
 			}
 		}
 	}
+}
+
+// isPortable reports whether the schema of an argument has a description, and only what every client understands.
+func isPortable(property map[string]any) bool {
+	for keyword := range property {
+		if !slices.Contains(portableKeywords, keyword) {
+			return false
+		}
+	}
+	description, _ := property["description"].(string)
+	kind, _ := property["type"].(string)
+	items, _ := property["items"].(map[string]any)
+	isListOfStrings := kind == "array" && items["type"] == "string"
+	return description != "" && (slices.Contains(portableTypes, kind) || isListOfStrings)
 }
