@@ -10,8 +10,8 @@ import (
 	"github.com/anole/anole/sdk/wire"
 )
 
-// A badServer stands between the host and a source, and gives one answer to the URLs that the source asks for.
-// The real server hears only of the first few, which are spared.
+// A badServer stands between the host and a source, and gives the same bad response to every URL that the source asks
+// for. Only the first few URLs, as many as spared says, go to the real server.
 type badServer struct {
 	crawl.Caller
 	name   string
@@ -22,8 +22,8 @@ type badServer struct {
 	passed []string
 }
 
-// mostRounds keeps a source that retries without end from being answered without end.
-const mostRounds = 32
+// maxRounds keeps a source that retries without end from being answered without end.
+const maxRounds = 32
 
 func (b *badServer) List(ctx context.Context, p supervisor.Plugin, steps []sdk.ListRequest) ([]wire.Listed, error) {
 	results := make([]wire.Listed, len(steps))
@@ -57,7 +57,7 @@ func (b *badServer) Read(ctx context.Context, p supervisor.Plugin, items []sdk.R
 
 // converse repeats a call, and answers its requests, until it has none but those for the real server.
 func (b *badServer) converse(web *sdk.Web, call func() ([]sdk.Request, error)) error {
-	for range mostRounds {
+	for range maxRounds {
 		wanted, err := call()
 		wanted = slices.DeleteFunc(slices.Clone(wanted), b.spares)
 		if err != nil || len(wanted) == 0 {
@@ -68,7 +68,7 @@ func (b *badServer) converse(web *sdk.Web, call func() ([]sdk.Request, error)) e
 			web.Fetched = append(web.Fetched, response)
 		}
 	}
-	return sdk.Errorf(sdk.Failed, "it asks for URLs in over %d rounds", mostRounds)
+	return sdk.Errorf(sdk.Failed, "it asks for URLs in over %d rounds", maxRounds)
 }
 
 func (b *badServer) spares(request sdk.Request) bool {

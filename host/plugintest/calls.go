@@ -25,8 +25,8 @@ func results[R, Out any](replies []R, split func(R) (Out, error)) []result[Out] 
 	return out
 }
 
-// alone sends one item, and makes an error of its refusal too.
-func alone[In, Out any](ctx context.Context, s *subject, c call[In, Out], in In) (none Out, err error) {
+// callOne sends one item. It returns the plugin's refusal of that item as an error too.
+func callOne[In, Out any](ctx context.Context, s *subject, c call[In, Out], in In) (none Out, err error) {
 	out, err := c(ctx, s, []In{in})
 	if err != nil {
 		return none, err
@@ -44,7 +44,7 @@ func chunk(ctx context.Context, s *subject, docs []sdk.Document) ([]result[[]sdk
 	return results(replies, func(r wire.Chunked) ([]sdk.Range, error) { return r.Ranges, r.Err }), err
 }
 
-func askChange(ctx context.Context, s *subject, docs []sdk.Document) ([]result[sdk.Change], error) {
+func callTransform(ctx context.Context, s *subject, docs []sdk.Document) ([]result[sdk.Change], error) {
 	replies, err := s.workers.Transform(ctx, s.plugin, docs)
 	return results(replies, func(r wire.Transformed) (sdk.Change, error) { return r.Change, r.Err }), err
 }

@@ -9,31 +9,31 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// mostQueries bounds how many lines of the samples are tried.
-const mostQueries = 100
+// maxQueries bounds how many lines of the samples are tried.
+const maxQueries = 100
 
-func (e *exam) expander(ctx context.Context) {
-	u := suite[string, []sdk.Alternative]{call: expand, same: slices.Equal[[]sdk.Alternative], ifUnsteady: Warning,
+func (t *tester) expander(ctx context.Context) {
+	checks := suite[string, []sdk.Alternative]{call: expand, same: slices.Equal[[]sdk.Alternative], ifVarying: Warning,
 		ordinary: []input[string]{{"a question", "Where do anoles live?"}}, odd: oddTexts}
-	for _, file := range e.samples {
+	for _, file := range t.samples {
 		for line := range strings.Lines(contentOf(file.Data).Text) {
 			query := strings.TrimSpace(line)
-			if query != "" && len(u.ordinary) < mostQueries {
-				u.ordinary = append(u.ordinary, input[string]{fmt.Sprintf("%.60q", query), query})
+			if query != "" && len(checks.ordinary) < maxQueries {
+				checks.ordinary = append(checks.ordinary, input[string]{fmt.Sprintf("%.60q", query), query})
 			}
 		}
 	}
-	if !u.run(ctx, e) {
+	if !checks.run(ctx, t) {
 		return
 	}
 
-	u.judge = repetition
-	results, problems := u.try(ctx, e.subject, u.ordinary, false)
-	e.record("offers only new wordings", Warning,
+	checks.judge = repetition
+	results, problems := checks.try(ctx, t.subject, checks.ordinary, false)
+	t.record("offers only new wordings", Warning,
 		"The user's own query is searched anyway, and each alternative costs a search.", problems...)
-	if len(e.samples) > 0 {
+	if len(t.samples) > 0 {
 		isExpanded := func(r result[[]sdk.Alternative]) bool { return len(r.value) > 0 }
-		e.record("expands a sample", Warning, "Each line of a sample is a query. Add one that it is meant for.",
+		t.record("expands a sample", Warning, "Each line of a sample is a query. Add one that it is meant for.",
 			problemIf(!slices.ContainsFunc(results, isExpanded), "it has no alternative to any of them")...)
 	}
 }

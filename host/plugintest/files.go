@@ -26,19 +26,20 @@ func pictureOf(file sdk.File) sdk.Image {
 	return sdk.Image{MediaType: http.DetectContentType(file.Data), Data: file.Data}
 }
 
-func (b *bench) inputOf(ctx context.Context, file sdk.File) (sdk.Input, error) {
-	if picture := pictureOf(file); strings.HasPrefix(picture.MediaType, "image/") {
+func (h *harness) inputOf(ctx context.Context, file sdk.File) (sdk.Input, error) {
+	picture := pictureOf(file)
+	if strings.HasPrefix(picture.MediaType, "image/") {
 		return sdk.Input{Image: &picture}, nil
 	}
-	doc, err := b.documentOf(ctx, file)
+	doc, err := h.documentOf(ctx, file)
 	return sdk.Input{Text: doc.Text}, err
 }
 
 // documentOf returns the first document that the stock loaders find in a file. One of an unknown type is read as text.
-func (b *bench) documentOf(ctx context.Context, file sdk.File) (sdk.Document, error) {
+func (h *harness) documentOf(ctx context.Context, file sdk.File) (sdk.Document, error) {
 	var stock []*subject
-	for i := range b.Stock {
-		stock = append(stock, b.subjectsOf(&b.Stock[i], &b.Stock[i].Description)...)
+	for i := range h.Stock {
+		stock = append(stock, h.subjectsOf(&h.Stock[i], &h.Stock[i].Description)...)
 	}
 	at := slices.IndexFunc(stock, func(s *subject) bool { return s.reads(file.Name) })
 	if at < 0 {
@@ -52,7 +53,7 @@ func (b *bench) documentOf(ctx context.Context, file sdk.File) (sdk.Document, er
 		return sdk.Document{}, err
 	}
 
-	docs, err := alone(ctx, loader, load, file)
+	docs, err := callOne(ctx, loader, load, file)
 	docs = slices.DeleteFunc(docs, func(d sdk.Document) bool { return d.Part != nil })
 	var doc sdk.Document
 	if len(docs) > 0 {
@@ -62,18 +63,15 @@ func (b *bench) documentOf(ctx context.Context, file sdk.File) (sdk.Document, er
 	return doc, err
 }
 
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
-// hitsOf makes a hit of each paragraph, all with the same scores so far.
+// hitsOf makes a hit of each of the first paragraphs, all with the same score.
 func (s *subject) hitsOf(source string, doc sdk.Document) (hits []sdk.Candidate) {
+	const maxHits = 30
 	for paragraph := range strings.SplitSeq(doc.Text, "\n\n") {
 		paragraph = strings.TrimSpace(paragraph)
-		if paragraph != "" && len(hits) < 30 {
+		if paragraph != "" && len(hits) < maxHits {
 			hits = append(hits, s.hit(sdk.Candidate{
-				Text: paragraph, Source: source, Title: doc.Title, Metadata: doc.Metadata, Modified: time.Now(), Score: 0.5,
+				Text: paragraph, Source: source, Title: doc.Title, Metadata: doc.Metadata,
+				Modified: time.Now(), Score: 0.5,
 			}))
 		}
 	}
@@ -82,7 +80,8 @@ func (s *subject) hitsOf(source string, doc sdk.Document) (hits []sdk.Candidate)
 
 // hit completes a candidate as the host would.
 func (s *subject) hit(c sdk.Candidate) sdk.Candidate {
-	c.ContentType, c.Scores = "text", map[string]float64{}
+	c.ContentType = "text"
+	c.Scores = map[string]float64{}
 	for _, name := range s.needs {
 		c.Scores[name] = c.Score
 	}

@@ -38,11 +38,12 @@ func oddDocuments() []input[sdk.Document] {
 	return fromTexts(func(text string) sdk.Document { return sdk.Document{Name: "odd", Text: text} })
 }
 
-// page has every kind of block.
+// page returns a document that has every kind of block.
 func page() sdk.Document {
 	doc := sdk.Document{Name: "animals/anoles.md", Title: "Anoles", ContentType: "text", Marks: []sdk.Mark{{Line: 1}}}
 	add := func(block sdk.Block, text string) {
-		if block.Range = (sdk.Range{Start: len(doc.Text), End: len(doc.Text) + len(text)}); block.Kind != "" {
+		block.Range = (sdk.Range{Start: len(doc.Text), End: len(doc.Text) + len(text)})
+		if block.Kind != "" {
 			doc.Blocks = append(doc.Blocks, block)
 		}
 		doc.Text += text + "\n\n"
@@ -65,7 +66,7 @@ func noise() []byte {
 	return data
 }
 
-// oddFiles are named so that the loader's first glob would match them.
+// oddFiles returns files with odd content, under a name that the loader's first glob matches.
 func oddFiles(match []string) (inputs []input[sdk.File]) {
 	name := "odd"
 	if len(match) > 0 {
@@ -108,7 +109,7 @@ func gradient(width, height int) sdk.Image {
 		picture.Pix[i] = byte(i % width * 255 / width)
 	}
 	var data bytes.Buffer
-	_ = png.Encode(&data, picture) // a buffer takes anything
+	_ = png.Encode(&data, picture) // Writing to a buffer cannot fail.
 	return sdk.Image{MediaType: "image/png", Data: data.Bytes()}
 }
 

@@ -11,27 +11,28 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-func (e *exam) loader(ctx context.Context) {
-	u := suite[sdk.File, []sdk.Document]{call: load, ifUnsteady: Failed, odd: oddFiles(e.match),
+func (t *tester) loader(ctx context.Context) {
+	checks := suite[sdk.File, []sdk.Document]{call: load, ifVarying: Failed, odd: oddFiles(t.match),
 		same: func(a, b []sdk.Document) bool { return reflect.DeepEqual(a, b) }}
-	for _, file := range e.samples {
-		if e.named || e.reads(file.Name) {
-			u.ordinary = append(u.ordinary, input[sdk.File]{file.Name, file})
-			u.odd = append(u.odd, damaged(file)...)
+	for _, file := range t.samples {
+		if t.samplesGiven || t.reads(file.Name) {
+			checks.ordinary = append(checks.ordinary, input[sdk.File]{file.Name, file})
+			checks.odd = append(checks.odd, damaged(file)...)
 		}
 	}
-	if len(u.ordinary) == 0 {
-		e.record("handles ordinary input", Warning,
-			"Name some files after the plugin, or put them in a folder testdata beside it.", "there is no sample to try")
+	if len(checks.ordinary) == 0 {
+		t.record("handles ordinary input", Warning,
+			"Name some files after the plugin, or put them in a folder testdata beside it.",
+			"there is no sample to try")
 	}
-	if !u.run(ctx, e) || len(u.ordinary) == 0 {
+	if !checks.run(ctx, t) || len(checks.ordinary) == 0 {
 		return
 	}
 
-	var empty, uncited, named, endless []string
+	var empty, uncited, nameDependent, endless []string
 	hasParts := false
-	for _, in := range u.ordinary {
-		docs, _ := alone(ctx, e.subject, load, in.value) // It has passed this already.
+	for _, in := range checks.ordinary {
+		docs, _ := callOne(ctx, t.subject, load, in.value) // It has passed this already.
 		if !slices.ContainsFunc(docs, hasContent) {
 			empty = append(empty, in.name+": there is no text")
 		}
@@ -40,30 +41,33 @@ func (e *exam) loader(ctx context.Context) {
 		}
 		for _, doc := range docs {
 			hasParts = hasParts || doc.Part != nil
-			if doc.Part != nil && e.comesBack(in.value, doc.Part) {
+			if doc.Part != nil && t.comesBack(in.value, doc.Part) {
 				endless = append(endless, in.name+": a part is the file itself, and would come back to this loader")
 			}
 		}
 
 		in.value.Name = "moved/renamed-" + path.Base(in.value.Name)
-		renamed, _ := alone(ctx, e.subject, load, in.value)
-		if !slices.EqualFunc(docs, renamed, func(a, b sdk.Document) bool { return a.Text == b.Text && a.Title == b.Title }) {
-			named = append(named, in.name+": the text or title changed with the name")
+		renamed, _ := callOne(ctx, t.subject, load, in.value)
+		if !slices.EqualFunc(docs, renamed, hasSameWords) {
+			nameDependent = append(nameDependent, in.name+": the text or title changed with the name")
 		}
 	}
-	e.record("finds something to search", Failed, "If the file has content but no text, return a no_text error.", empty...)
-	e.record("says where its text comes from", Warning, "Without marks, a hit cites only the file.", uncited...)
-	e.record("ignores the file's name", Warning,
-		"A renamed file would be embedded again. The host searches paths by itself.", named...)
+	t.record("finds something to search", Failed,
+		"If the file has content but no text, return a no_text error.", empty...)
+	t.record("says where its text comes from", Warning, "Without marks, a hit cites only the file.", uncited...)
+	t.record("ignores the file's name", Warning,
+		"A renamed file would be embedded again. The host searches paths by itself.", nameDependent...)
 	if hasParts {
-		e.record("hands its parts on", Failed,
-			"A part's extension, or else its name, chooses its loader.", atMost(endless)...)
+		t.record("hands its parts on", Failed,
+			"A part's extension, or else its name, chooses its loader.", firstFew(endless)...)
 	}
 }
 
 func hasContent(d sdk.Document) bool {
 	return strings.TrimSpace(d.Text) != "" || d.Image != nil || d.Part != nil && len(d.Part.Data) > 0
 }
+
+func hasSameWords(a, b sdk.Document) bool { return a.Text == b.Text && a.Title == b.Title }
 
 func lacksMarks(d sdk.Document) bool { return d.Text != "" && d.Image == nil && len(d.Marks) == 0 }
 

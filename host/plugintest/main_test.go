@@ -22,7 +22,8 @@ func TestMain(m *testing.M) {
 // module has plugins that are right, unless their setting "mistake" names one to make.
 func module() sdk.Module {
 	info := func(name string) sdk.Info {
-		return sdk.Info{Name: name, Description: "A test.", Settings: []sdk.Setting{{Name: "mistake", Type: sdk.String}}}
+		settings := []sdk.Setting{{Name: "mistake", Type: sdk.String}}
+		return sdk.Info{Name: name, Description: "A test.", Settings: settings}
 	}
 	return sdk.Module{
 		Name:    "pupil",

@@ -11,12 +11,12 @@ import (
 type Output struct {
 	Plugin string   `json:"plugin"`
 	Kind   sdk.Kind `json:"kind"`
-	// Items are a source's, and Alternatives an expander's.
+	// Items are set for a source, and Alternatives for an expander.
 	Items        []Item            `json:"items,omitempty"`
 	Alternatives []sdk.Alternative `json:"alternatives,omitempty"`
-	// Change is a transformer's.
+	// Change is set for a transformer.
 	Change *Change `json:"change,omitempty"`
-	// Documents are a loader's, or the one that a change leaves. The other kinds make Pieces.
+	// Documents are what a loader returned, or the document after a transformer's change. The other kinds give Pieces.
 	Documents []Document `json:"documents,omitempty"`
 	Pieces    []Piece    `json:"pieces,omitempty"`
 	Warnings  []string   `json:"warnings,omitempty"`

@@ -108,7 +108,10 @@ func TestRunTellsOfAPanicOnce(t *testing.T) {
 
 func TestRunListsAndReadsASite(t *testing.T) {
 	out := run(t, "", "", "site")
-	if len(out.Items) != 2 || filepath.Base(out.Items[1].ID) != "b.md" || out.Items[1].Text != "Elms" || out.Error != "" {
+	if len(out.Items) != 2 || out.Error != "" {
+		t.Fatalf("%+v", out)
+	}
+	if filepath.Base(out.Items[1].ID) != "b.md" || out.Items[1].Text != "Elms" {
 		t.Errorf("%+v", out)
 	}
 	out = run(t, "pages", "wrong id", "site")

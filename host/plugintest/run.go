@@ -16,19 +16,19 @@ import (
 // The input is an address or a folder for a source, a query for an expander, and otherwise a file. A transformer or
 // a chunker gets the file as the stock loaders read it, and a reranker gets its paragraphs as the hits for the query.
 func Run(ctx context.Context, t Target, input, query string) (*Output, error) {
-	b, err := open(ctx, t)
+	h, err := open(ctx, t)
 	if err != nil {
 		return nil, err
 	}
-	defer b.workers.Close()
-	s, err := b.choose(input, query)
+	defer h.workers.Close()
+	s, err := h.choose(input, query)
 	if err != nil {
 		return nil, err
 	}
 	if err := s.configure(t.Settings); err != nil {
 		return nil, err
 	}
-	run, err := b.runner(s, input, query)
+	run, err := h.runner(s, input, query)
 	if err != nil {
 		return nil, err
 	}
@@ -39,8 +39,8 @@ func Run(ctx context.Context, t Target, input, query string) (*Output, error) {
 		err = run(ctx, out)
 	}
 	// Once the workers have ended, all that they printed has arrived.
-	b.workers.Close()
-	out.Log = b.log.String()
+	h.workers.Close()
+	out.Log = h.log.String()
 	if err != nil {
 		out.Error = withoutLog(err.Error(), out.Log)
 	}
@@ -48,21 +48,21 @@ func Run(ctx context.Context, t Target, input, query string) (*Output, error) {
 }
 
 // choose returns the plugin that an input is for. Of several loaders that match a file, the host takes the first.
-func (b *bench) choose(input, query string) (*subject, error) {
-	if len(b.subjects) == 1 {
-		return b.subjects[0], nil
+func (h *harness) choose(input, query string) (*subject, error) {
+	if len(h.subjects) == 1 {
+		return h.subjects[0], nil
 	}
 	fits := func(s *subject) bool { return s.reads(input) || s.lists(input) }
-	at := slices.IndexFunc(b.subjects, fits)
+	at := slices.IndexFunc(h.subjects, fits)
 	if at < 0 || query != "" {
-		return nil, fault.Invalid("Pick one with --plugin: "+names(b.subjects)+".",
+		return nil, fault.Invalid("Pick one with --plugin: "+names(h.subjects)+".",
 			"the module has several plugins, and %s does not tell which is meant", input)
 	}
-	return b.subjects[at], nil
+	return h.subjects[at], nil
 }
 
 // runner checks that an input suits a plugin, and returns the function that fills in the output.
-func (b *bench) runner(s *subject, input, query string) (func(context.Context, *Output) error, error) {
+func (h *harness) runner(s *subject, input, query string) (func(context.Context, *Output) error, error) {
 	switch {
 	case s.kind == sdk.KindReranker && query == "":
 		return nil, fault.Invalid("Give one with --query.", "a reranker needs a query")
@@ -70,15 +70,15 @@ func (b *bench) runner(s *subject, input, query string) (func(context.Context, *
 		return nil, fault.Invalid("Give an address that starts with "+s.schemes[0]+":, or a folder to serve as a site.",
 			"%s is not an address of this source", input)
 	case s.kind == sdk.KindSource:
-		return func(ctx context.Context, out *Output) error { return b.runSource(ctx, s, input, out) }, nil
+		return func(ctx context.Context, out *Output) error { return h.runSource(ctx, s, input, out) }, nil
 	case s.kind == sdk.KindExpander:
 		return func(ctx context.Context, out *Output) (err error) {
-			out.Alternatives, err = alone(ctx, s, expand, cmp.Or(query, input))
+			out.Alternatives, err = callOne(ctx, s, expand, cmp.Or(query, input))
 			return err
 		}, nil
 	}
 	file, err := readFile(input)
-	return func(ctx context.Context, out *Output) error { return b.runOnFile(ctx, s, file, query, out) }, err
+	return func(ctx context.Context, out *Output) error { return h.runOnFile(ctx, s, file, query, out) }, err
 }
 
 // withoutLog takes from an error the lines that it quotes from a log, since the whole log is shown beside it.
@@ -95,33 +95,33 @@ func withoutLog(message, log string) string {
 	return strings.Join(append([]string{cause}, slices.DeleteFunc(lines[1:], isLogged)...), "\n")
 }
 
-func (b *bench) runOnFile(ctx context.Context, s *subject, file sdk.File, query string, out *Output) error {
+func (h *harness) runOnFile(ctx context.Context, s *subject, file sdk.File, query string, out *Output) error {
 	switch s.kind {
 	case sdk.KindLoader:
-		docs, err := alone(ctx, s, load, file)
+		docs, err := callOne(ctx, s, load, file)
 		for _, d := range docs {
 			out.Documents = append(out.Documents, show(d))
 		}
 		return err
 	case sdk.KindCaptioner:
-		text, err := alone(ctx, s, caption, pictureOf(file))
+		text, err := callOne(ctx, s, caption, pictureOf(file))
 		if err == nil {
 			out.Pieces = []Piece{{Text: text}}
 		}
 		return err
 	case sdk.KindEmbedder:
-		input, err := b.inputOf(ctx, file)
+		input, err := h.inputOf(ctx, file)
 		if err != nil {
 			return err
 		}
-		windows, err := alone(ctx, s, embed(sdk.Passage), input)
+		windows, err := callOne(ctx, s, embed(sdk.Passage), input)
 		for _, w := range windows {
 			out.Pieces = append(out.Pieces, Piece{Range: &w.Range, Text: input.Text[w.Start:w.End], Vector: w.Vector})
 		}
 		return err
 	}
 
-	doc, err := b.documentOf(ctx, file)
+	doc, err := h.documentOf(ctx, file)
 	if err != nil {
 		return err
 	}
@@ -129,7 +129,7 @@ func (b *bench) runOnFile(ctx context.Context, s *subject, file sdk.File, query 
 	case sdk.KindTransformer:
 		return runTransformer(ctx, s, doc, out)
 	case sdk.KindChunker:
-		ranges, err := alone(ctx, s, chunk, doc)
+		ranges, err := callOne(ctx, s, chunk, doc)
 		for _, r := range ranges {
 			out.Pieces = append(out.Pieces, Piece{Range: &r, Text: doc.Text[r.Start:r.End]})
 		}

@@ -12,16 +12,18 @@ import (
 	"time"
 
 	"github.com/anole/anole/host/internal/crawl"
+	"github.com/anole/anole/internal/userpath"
 	"github.com/anole/anole/sdk"
 	"github.com/anole/anole/sdk/wire"
 )
 
-// DefaultMaxItems is where a listing is cut short. An author lists an address often, and its server may be another's.
+// DefaultMaxItems is where a listing is cut short. An author runs the same listing often, perhaps against somebody
+// else's server.
 const DefaultMaxItems = 20
 
 // lists reports whether the subject is a source that can be given a sample: an address of its own, or a folder.
 func (s *subject) lists(sample string) bool {
-	return s.kind == sdk.KindSource && (slices.Contains(s.schemes, crawl.SchemeOf(sample)) || isFolder(sample))
+	return s.kind == sdk.KindSource && (slices.Contains(s.schemes, crawl.SchemeOf(sample)) || userpath.IsFolder(sample))
 }
 
 // A site is a source and one address to try it on.
@@ -33,9 +35,9 @@ type site struct {
 }
 
 // openSite serves a sample on loopback if it is a folder, and otherwise takes it as an address.
-func (b *bench) openSite(s *subject, sample string) (*site, error) {
-	options := crawl.Options{Address: sample, TokenEnv: b.TokenEnv, MaxItems: cmp.Or(b.MaxItems, DefaultMaxItems)}
-	if !isFolder(sample) {
+func (h *harness) openSite(s *subject, sample string) (*site, error) {
+	options := crawl.Options{Address: sample, TokenEnv: h.TokenEnv, MaxItems: cmp.Or(h.MaxItems, DefaultMaxItems)}
+	if !userpath.IsFolder(sample) {
 		options.Address = crawl.Clean(sample)
 		return &site{s, options, func() {}}, crawl.Check(sample)
 	}
@@ -88,8 +90,8 @@ func failuresOf(listing *crawl.Listing) (failures []string) {
 	return failures
 }
 
-func (b *bench) runSource(ctx context.Context, s *subject, sample string, out *Output) error {
-	site, err := b.openSite(s, sample)
+func (h *harness) runSource(ctx context.Context, s *subject, sample string, out *Output) error {
+	site, err := h.openSite(s, sample)
 	if err != nil {
 		return err
 	}

@@ -13,41 +13,41 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-func (e *exam) source(ctx context.Context) {
-	for _, scheme := range e.schemes {
+func (t *tester) source(ctx context.Context) {
+	for _, scheme := range t.schemes {
 		if err := crawl.Check(scheme + "://example.org/"); err != nil {
-			e.record("has schemes that are free", Failed, "Users could not give it an address.", err.Error())
+			t.record("has schemes that are free", Failed, "Users could not give it an address.", err.Error())
 			return
 		}
 	}
 	var crashes []string
-	addresses := slices.DeleteFunc(slices.Clone(e.addresses), func(address string) bool { return !e.lists(address) })
+	addresses := slices.DeleteFunc(slices.Clone(t.addresses), func(address string) bool { return !t.lists(address) })
 	if len(addresses) == 0 {
-		e.record("lists its address", Warning,
+		t.record("lists its address", Warning,
 			"Name an address after the plugin, or put a site in the folder testdata/site beside it.",
 			"there is no address to try")
 	}
 	for _, address := range addresses {
-		site, err := e.bench.openSite(e.subject, address)
+		site, err := t.harness.openSite(t.subject, address)
 		if err != nil {
-			e.record("lists its address", Failed, "Give an address, or a folder that you can read.", err.Error())
+			t.record("lists its address", Failed, "Give an address, or a folder that you can read.", err.Error())
 			continue
 		}
-		crashes = append(crashes, e.trySite(ctx, site)...)
+		crashes = append(crashes, t.trySite(ctx, site)...)
 		site.close()
 	}
-	crashes = append(crashes, e.crashesOnOddRequests(ctx)...)
-	e.record("survives odd input", Failed, "Return an error for what you cannot handle.", atMost(crashes)...)
+	crashes = append(crashes, t.crashesOnOddRequests(ctx)...)
+	t.record("survives odd input", Failed, "Return an error for what you cannot handle.", firstFew(crashes)...)
 }
 
 // trySite records the checks of one address, and returns the crashes that odd responses cause.
-func (e *exam) trySite(ctx context.Context, s *site) (crashes []string) {
+func (t *tester) trySite(ctx context.Context, s *site) (crashes []string) {
 	const advice = "anole plugin run shows the listing and the whole log."
-	listing, err := s.list(ctx, e.workers, crawl.Earlier{})
-	if !e.record("lists its address", Failed, advice, s.listingProblems(listing, err)...) {
+	listing, err := s.list(ctx, t.workers, crawl.Earlier{})
+	if !t.record("lists its address", Failed, advice, s.listingProblems(listing, err)...) {
 		return nil
 	}
-	e.record("reads what it lists", Failed, advice, s.unreadable(ctx, listing.Items)...)
+	t.record("reads what it lists", Failed, advice, s.unreadable(ctx, listing.Items)...)
 
 	var unversioned []string
 	for _, item := range listing.Items {
@@ -55,13 +55,14 @@ func (e *exam) trySite(ctx context.Context, s *site) (crashes []string) {
 			unversioned = append(unversioned, item.ID+" has none")
 		}
 	}
-	e.record("gives each item a version", Warning, "An item without one is read at every sync.", atMost(unversioned)...)
-	e.record("lists the same items again", Failed,
+	t.record("gives each item a version", Warning,
+		"An item without one is read at every sync.", firstFew(unversioned)...)
+	t.record("lists the same items again", Failed,
 		"List the known items too, since the host removes the rest. A version may change only when its item does.",
 		s.changes(ctx, listing)...)
 
 	hidden, crashes := s.withBadServers(ctx, listing)
-	e.record("fails when its server does", Failed,
+	t.record("fails when its server does", Failed,
 		"Return the error. The host takes a shorter listing for removals, and an error page for the item.", hidden...)
 	return crashes
 }
@@ -71,7 +72,7 @@ func (s *site) listingProblems(listing *crawl.Listing, err error) []string {
 	case err != nil:
 		return []string{err.Error()}
 	case len(listing.Failures) > 0:
-		return atMost(failuresOf(listing))
+		return firstFew(failuresOf(listing))
 	case listing.CutShort != "" && len(listing.Items) < s.options.MaxItems:
 		return []string{"the listing was cut short: " + listing.CutShort}
 	}
@@ -91,20 +92,20 @@ func (s *site) unreadable(ctx context.Context, items []sdk.Item) (problems []str
 		}
 	}
 	if len(problems) > 0 {
-		return atMost(problems)
+		return firstFew(problems)
 	}
 	return problemIf(size == 0, "every item is empty")
 }
 
 // changes lists a site as the next sync would, and says what that would remove or read again.
 func (s *site) changes(ctx context.Context, first *crawl.Listing) (problems []string) {
-	known := versionsOf(first)
-	second, err := s.list(ctx, s.workers, crawl.Earlier{Known: known, Complete: first.IsWhole(), Revisit: first.Revisit})
+	earlier := crawl.Earlier{Known: versionsOf(first), Complete: first.IsWhole(), Revisit: first.Revisit}
+	second, err := s.list(ctx, s.workers, earlier)
 	switch {
 	case err != nil:
 		return []string{err.Error()}
 	case len(second.Failures) > 0:
-		return atMost(failuresOf(second))
+		return firstFew(failuresOf(second))
 	}
 	versions := versionsOf(second)
 	for _, item := range first.Items {
@@ -113,10 +114,11 @@ func (s *site) changes(ctx context.Context, first *crawl.Listing) (problems []st
 		case !isListed && second.IsWhole():
 			problems = append(problems, item.ID+" is missing the second time")
 		case isListed && version != item.Version:
-			problems = append(problems, fmt.Sprintf("%s had the version %q, and then %q", item.ID, item.Version, version))
+			problems = append(problems,
+				fmt.Sprintf("%s had the version %q, and then %q", item.ID, item.Version, version))
 		}
 	}
-	return atMost(problems)
+	return firstFew(problems)
 }
 
 func versionsOf(listing *crawl.Listing) map[string]string {
@@ -130,10 +132,11 @@ func versionsOf(listing *crawl.Listing) map[string]string {
 // withBadServers lists and reads a site while its responses are spoiled. It returns the failures that the source
 // passes off as results, and its crashes. A source that fetches nothing through the host has neither.
 func (s *site) withBadServers(ctx context.Context, good *crawl.Listing) (hidden, crashes []string) {
+	const down = http.StatusInternalServerError
 	errorPage := []byte("The server is down.")
 	for _, server := range []*badServer{
-		{name: "a server that is down", status: http.StatusInternalServerError, body: errorPage},
-		{name: "a server that goes down after one URL", spared: 1, status: http.StatusInternalServerError, body: errorPage},
+		{name: "a server that is down", status: down, body: errorPage},
+		{name: "a server that goes down after one URL", spared: 1, status: down, body: errorPage},
 		{name: "empty responses", status: http.StatusOK},
 		{name: "responses of random bytes", status: http.StatusOK, body: noise()},
 		{name: "responses of other JSON", status: http.StatusOK, body: []byte("[null]")},
@@ -155,7 +158,7 @@ func (s *site) withBadServers(ctx context.Context, good *crawl.Listing) (hidden,
 			hidden = append(hidden, server.name+": it returns the error page as "+good.Items[0].ID)
 		}
 	}
-	return atMost(hidden), crashes
+	return firstFew(hidden), crashes
 }
 
 // crashesOnOddRequests sends addresses, cursors and items that the source has never seen. Nothing is fetched.

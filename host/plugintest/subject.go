@@ -1,5 +1,7 @@
-// Package plugintest tries a plugin outside any database, for its author:
-// [Test] holds it to the contract, and [Run] shows what it makes of one input.
+// Package plugintest lets a plugin's author try it outside any database. [Test] checks that it keeps the contract, and
+// [Run] shows what it makes of one input.
+//
+// The checks that are alike for every kind of plugin are in suite.go, and each kind has a file for its own.
 package plugintest
 
 import (
@@ -42,8 +44,8 @@ type Target struct {
 	Stock []plugin.Module
 }
 
-// bench runs the plugins of one module.
-type bench struct {
+// A harness runs the plugins of one module.
+type harness struct {
 	Target
 	workers  *supervisor.Supervisor
 	log      transcript
@@ -51,47 +53,53 @@ type bench struct {
 	subjects []*subject
 }
 
-// subject is one plugin on a bench.
+// A subject is one plugin under test.
 type subject struct {
 	workers *supervisor.Supervisor
 	plugin  supervisor.Plugin
 	kind    sdk.Kind
 	info    sdk.Info
-	// match is a loader's, schemes a source's, needs a reranker's and model an embedder's.
-	match, schemes, needs []string
-	model                 sdk.Model
+
+	// Each of these fields is set for one kind of plugin only.
+	match   []string  // a loader's globs
+	schemes []string  // a source's schemes
+	needs   []string  // the rerankers whose scores a reranker takes
+	model   sdk.Model // an embedder's model
 }
 
-// open starts the module. If it succeeds, close the bench's workers.
-func open(ctx context.Context, t Target) (*bench, error) {
-	b := &bench{Target: t}
+// open starts the module. If it succeeds, the caller must close the harness's workers.
+func open(ctx context.Context, t Target) (*harness, error) {
+	h := &harness{Target: t}
 	var module *plugin.Module
-	if info, err := os.Stat(t.File); err != nil || info.IsDir() {
-		if module = b.stock("", t.File); module != nil {
-			b.isStock, b.Plugin = true, cmp.Or(t.Plugin, t.File)
-		}
+	info, err := os.Stat(t.File)
+	if err != nil || info.IsDir() {
+		module = h.stock("", t.File)
 	}
-	if module == nil {
+	if module != nil {
+		h.isStock = true
+		h.Plugin = cmp.Or(t.Plugin, t.File)
+	} else {
 		file, err := modfile.Open(t.File, t.Interpreter)
 		if err != nil {
 			return nil, err
 		}
 		module = file.Module
 	}
-	b.workers = supervisor.New(supervisor.Options{Output: &b.log})
-	if err := b.describe(ctx, module); err != nil {
-		b.workers.Close()
+	h.workers = supervisor.New(supervisor.Options{Output: &h.log})
+	if err := h.describe(ctx, module); err != nil {
+		h.workers.Close()
 		return nil, err
 	}
-	return b, nil
+	return h, nil
 }
 
 // stock returns the stock module with such a plugin. An empty kind stands for any.
-func (b *bench) stock(kind sdk.Kind, name string) *plugin.Module {
-	for i := range b.Stock {
-		m := &b.Stock[i]
+func (h *harness) stock(kind sdk.Kind, name string) *plugin.Module {
+	hasName := func(info sdk.Info) bool { return info.Name == name }
+	for i := range h.Stock {
+		m := &h.Stock[i]
 		for _, k := range sdk.Kinds() {
-			if (kind == "" || kind == k) && slices.ContainsFunc(m.Description.Plugins(k), func(i sdk.Info) bool { return i.Name == name }) {
+			if (kind == "" || kind == k) && slices.ContainsFunc(m.Description.Plugins(k), hasName) {
 				return m
 			}
 		}
@@ -100,8 +108,8 @@ func (b *bench) stock(kind sdk.Kind, name string) *plugin.Module {
 }
 
 // describe asks the module for its plugins, and makes subjects of those that the target picks.
-func (b *bench) describe(ctx context.Context, module *plugin.Module) error {
-	description, err := b.workers.Describe(ctx, b.pluginOf(module))
+func (h *harness) describe(ctx context.Context, module *plugin.Module) error {
+	description, err := h.workers.Describe(ctx, h.pluginOf(module))
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
@@ -109,32 +117,32 @@ func (b *bench) describe(ctx context.Context, module *plugin.Module) error {
 		return fault.Fix(fault.New(fault.PluginFailed, "%w", err),
 			`See "describe" and the sections on running in docs/plugin-contract.md.`)
 	}
-	offered := b.subjectsOf(module, &description)
+	offered := h.subjectsOf(module, &description)
 	if len(offered) == 0 {
 		return fault.Fix(fault.New(fault.PluginFailed, "the module %s offers no plugin", description.Name),
 			"Add one, such as a loader, to its description.")
 	}
 	for _, s := range offered {
-		if b.Plugin == "" || b.Plugin == s.info.Name || b.Plugin == s.String() {
-			b.subjects = append(b.subjects, s)
+		if h.Plugin == "" || h.Plugin == s.info.Name || h.Plugin == s.String() {
+			h.subjects = append(h.subjects, s)
 		}
 	}
-	if len(b.subjects) == 0 {
-		return fault.Invalid("Choose among "+names(offered)+".", "the module has no plugin %q", b.Plugin)
+	if len(h.subjects) == 0 {
+		return fault.Invalid("Choose among "+names(offered)+".", "the module has no plugin %q", h.Plugin)
 	}
 	return nil
 }
 
-func (b *bench) pluginOf(module *plugin.Module) supervisor.Plugin {
-	limits := supervisor.Limits{Timeout: b.Timeout}
+func (h *harness) pluginOf(module *plugin.Module) supervisor.Plugin {
+	limits := supervisor.Limits{Timeout: h.Timeout}
 	return supervisor.Plugin{Module: module, Process: module.Wasm == nil, Strict: true, Limits: limits}
 }
 
 // subjectsOf returns all the plugins of a module, without their settings.
-func (b *bench) subjectsOf(module *plugin.Module, description *sdk.Module) (subjects []*subject) {
+func (h *harness) subjectsOf(module *plugin.Module, description *sdk.Module) (subjects []*subject) {
 	for _, kind := range sdk.Kinds() {
 		for i, info := range description.Plugins(kind) {
-			s := &subject{workers: b.workers, plugin: b.pluginOf(module), kind: kind, info: info}
+			s := &subject{workers: h.workers, plugin: h.pluginOf(module), kind: kind, info: info}
 			s.plugin.Name = info.Name
 			s.plugin.Limits.LeastTime = supervisor.LeastTime(*description, kind, info.Name)
 			switch kind {
@@ -165,7 +173,8 @@ func names(subjects []*subject) string {
 func (s *subject) configure(given map[string]any) error {
 	settings, err := supervisor.CheckSettings(s.info, given)
 	if err != nil {
-		return fault.Invalid("Correct --set. If the module has several plugins, pick one with --plugin.", "%s: %w", s, err)
+		return fault.Invalid("Correct --set. If the module has several plugins, pick one with --plugin.",
+			"%s: %w", s, err)
 	}
 	s.plugin.Settings = settings
 	return nil
@@ -207,11 +216,11 @@ type transcript struct {
 }
 
 func (t *transcript) Write(p []byte) (int, error) {
-	const most = 256 << 10
+	const maxSize = 256 << 10
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.text.Write(p)
-	t.text.Next(max(0, t.text.Len()-most))
+	t.text.Next(max(0, t.text.Len()-maxSize))
 	return len(p), nil
 }
 

@@ -11,133 +11,178 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// mostProblems ends a check early: a plugin that loops costs a deadline for each input.
-const mostProblems = 3
+// maxProblems ends a check early, because a plugin that loops costs a whole timeout for each input.
+const maxProblems = 3
 
-func atMost(problems []string) []string { return problems[:min(len(problems), mostProblems)] }
+func firstFew(problems []string) []string { return problems[:min(len(problems), maxProblems)] }
 
-// input is something to send, and its name in a sentence.
+// An input is something to send, with a name for it in the report.
 type input[In any] struct {
 	name  string
 	value In
 }
 
-// suite holds the checks that are alike for every kind.
+// A suite holds the checks that are alike for every kind of plugin.
 type suite[In, Out any] struct {
 	call call[In, Out]
 	// The plugin must accept the ordinary inputs. It may refuse the odd ones.
 	ordinary, odd []input[In]
 	// judge, if set, says what is wrong with a result that the host would accept.
 	judge func(In, Out) string
-	same  func(a, b Out) bool
-	// ifUnsteady is the status of a plugin whose results vary.
-	ifUnsteady string
+	// same reports whether two results count as equal.
+	same func(a, b Out) bool
+	// ifVarying is the status for a plugin that gives different results for the same input.
+	ifVarying string
 }
 
-// run reports whether the plugin handles ordinary input, so that more checks make sense.
-func (u suite[In, Out]) run(ctx context.Context, e *exam) bool {
-	first, problems := u.try(ctx, e.subject, u.ordinary, false)
-	if len(u.ordinary) > 0 && !e.record("handles ordinary input", Failed, "anole plugin run shows one input's result and the whole log.", problems...) {
+// run records the common checks. It reports whether the plugin handles ordinary input, so that more checks make sense.
+func (c suite[In, Out]) run(ctx context.Context, t *tester) bool {
+	ordinaryResults, problems := c.try(ctx, t.subject, c.ordinary, false)
+	if len(c.ordinary) > 0 {
+		t.record("handles ordinary input", Failed,
+			"anole plugin run shows one input's result and the whole log.", problems...)
+	}
+	if len(problems) > 0 {
 		return false
 	}
-	more, problems := u.try(ctx, e.subject, u.odd, true)
-	if !e.record("survives odd input", Failed, "Return an error for what you cannot handle. Offsets count bytes, and must not split a character.", problems...) {
+
+	oddResults, problems := c.try(ctx, t.subject, c.odd, true)
+	t.record("survives odd input", Failed,
+		"Return an error for what you cannot handle. Offsets count bytes, and must not split a character.", problems...)
+	if len(problems) > 0 {
 		return true
 	}
-	u.steady(ctx, e, slices.Concat(u.ordinary, u.odd), slices.Concat(first, more))
-	if len(e.info.Settings) > 0 {
-		e.record("works at the limits of its settings", Failed, "Narrow the setting's range, or return an invalid_settings error.", u.extremes(ctx, e)...)
+
+	c.checkRepeatable(ctx, t, slices.Concat(c.ordinary, c.odd), slices.Concat(ordinaryResults, oddResults))
+	if len(t.info.Settings) > 0 {
+		t.record("works at the limits of its settings", Failed,
+			"Narrow the setting's range, or return an invalid_settings error.", c.tryExtremes(ctx, t)...)
 	}
 	return true
 }
 
-// try sends each input by itself.
-func (u suite[In, Out]) try(ctx context.Context, s *subject, inputs []input[In], mayRefuse bool) (got []result[Out], problems []string) {
+// try sends each input by itself, and returns the results and the first few problems.
+func (c suite[In, Out]) try(
+	ctx context.Context, s *subject, inputs []input[In], mayRefuse bool,
+) (got []result[Out], problems []string) {
 	for _, in := range inputs {
-		out, err := u.call(ctx, s, []In{in.value})
-		var problem string
-		if refusal, ok := errors.AsType[*sdk.Error](err); ok && refusal.Code == sdk.Unsupported {
-			out, err = []result[Out]{{refusal: err}}, nil
+		out, err := c.call(ctx, s, []In{in.value})
+		if hasCode(err, sdk.Unsupported) {
+			// A plugin may refuse the whole call, which is then its refusal of the only item.
+			out = []result[Out]{{refusal: err}}
+			err = nil
 		}
+		got = append(got, out...)
+
+		var problem string
 		switch {
 		case err != nil:
 			problem = err.Error()
 		case out[0].refusal != nil && !mayRefuse:
 			problem = out[0].refusal.Error()
-		case out[0].refusal == nil && u.judge != nil:
-			problem = u.judge(in.value, out[0].value)
+		case out[0].refusal == nil && c.judge != nil:
+			problem = c.judge(in.value, out[0].value)
 		}
-		if got = append(got, out...); problem != "" {
-			if problems = append(problems, in.name+": "+problem); len(problems) == mostProblems {
-				break
-			}
+		if problem != "" {
+			problems = append(problems, in.name+": "+problem)
+		}
+		if len(problems) == maxProblems {
+			break
 		}
 	}
 	return got, problems
 }
 
-// steady sends the inputs again, together and in the opposite order.
-func (u suite[In, Out]) steady(ctx context.Context, e *exam, inputs []input[In], first []result[Out]) {
+// checkRepeatable sends the inputs again, in one batch and in the opposite order, and expects the first results.
+func (c suite[In, Out]) checkRepeatable(ctx context.Context, t *tester, inputs []input[In], first []result[Out]) {
+	const name = "gives the same results again, in a batch"
 	slices.Reverse(inputs)
 	slices.Reverse(first)
 	batch := make([]In, len(inputs))
 	for i, in := range inputs {
 		batch[i] = in.value
 	}
-	const name = "gives the same results again, in a batch"
-	second, err := u.call(ctx, e.subject, batch)
+	second, err := c.call(ctx, t.subject, batch)
 	if err != nil {
-		e.record(name, Failed, "Return one result for each item, in order.", err.Error())
+		t.record(name, Failed, "Return one result for each item, in order.", err.Error())
 		return
 	}
+
 	var problems []string
-	for i, b := range second {
-		a := first[i]
-		if differs := (a.refusal == nil) != (b.refusal == nil) || a.refusal == nil && !u.same(a.value, b.value); differs && len(problems) < mostProblems {
+	for i := range second {
+		if !c.sameOutcome(first[i], second[i]) {
 			problems = append(problems, inputs[i].name+": the result changed")
 		}
 	}
-	e.record(name, u.ifUnsteady, "The host chooses the batches and reuses old results. Keep nothing between calls, and do not depend on a map's order.", problems...)
+	const advice = "The host chooses the batches and reuses old results. " +
+		"Keep nothing between calls, and do not depend on a map's order."
+	t.record(name, c.ifVarying, advice, firstFew(problems)...)
 }
 
-// extremes tries each setting's least and greatest value, and each of its choices.
-func (u suite[In, Out]) extremes(ctx context.Context, e *exam) (problems []string) {
-	inputs := slices.Concat(u.ordinary, u.odd)
-	inputs = inputs[:min(len(inputs), 2)]
-	for _, setting := range e.info.Settings {
-		var values []any
-		for _, v := range setting.Range {
-			values = append(values, v)
-		}
-		for _, v := range setting.Choices {
-			values = append(values, v)
-		}
-		if setting.Type == sdk.Boolean {
-			values = append(values, true, false)
-		}
-		for _, value := range values {
-			s, given := *e.subject, map[string]any{}
-			maps.Copy(given, e.bench.Settings)
+// sameOutcome reports whether two results are both refusals, or have the same value.
+func (c suite[In, Out]) sameOutcome(a, b result[Out]) bool {
+	if a.refusal != nil || b.refusal != nil {
+		return a.refusal != nil && b.refusal != nil
+	}
+	return c.same(a.value, b.value)
+}
+
+// tryExtremes tries each setting at its extremes, one at a time.
+func (c suite[In, Out]) tryExtremes(ctx context.Context, t *tester) (problems []string) {
+	for _, setting := range t.info.Settings {
+		for _, value := range extremesOf(setting) {
+			given := map[string]any{}
+			maps.Copy(given, t.harness.Settings)
 			given[setting.Name] = value
-			var err error
-			if s.plugin.Settings, err = supervisor.CheckSettings(e.info, given); err == nil {
-				err = s.prepare(ctx, sdk.Load)
-			}
-			if err == nil {
-				_, err = u.call(ctx, &s, []In{inputs[0].value})
-			}
-			var found []string
-			if refusal, ok := errors.AsType[*sdk.Error](err); ok && (refusal.Code == sdk.InvalidSettings || refusal.Code == sdk.Unavailable) {
-				continue
-			} else if err != nil {
-				found = []string{err.Error()}
-			} else {
-				_, found = u.try(ctx, &s, inputs, true)
-			}
+			found := c.tryWith(ctx, *t.subject, given)
 			if len(found) > 0 {
 				problems = append(problems, fmt.Sprintf("with %s=%v, %s", setting.Name, value, found[0]))
 			}
 		}
 	}
 	return problems
+}
+
+// extremesOf returns a setting's least and greatest value, or each of its choices.
+func extremesOf(setting sdk.Setting) (values []any) {
+	for _, bound := range setting.Range {
+		values = append(values, bound)
+	}
+	for _, choice := range setting.Choices {
+		values = append(values, choice)
+	}
+	if setting.Type == sdk.Boolean {
+		values = append(values, true, false)
+	}
+	return values
+}
+
+// tryWith sends the first two inputs to a copy of a subject that has other settings. It is no problem if the plugin
+// refuses those settings, or is not available under them.
+func (c suite[In, Out]) tryWith(ctx context.Context, s subject, given map[string]any) (problems []string) {
+	inputs := slices.Concat(c.ordinary, c.odd)
+	inputs = inputs[:min(len(inputs), 2)]
+
+	var err error
+	s.plugin.Settings, err = supervisor.CheckSettings(s.info, given)
+	if err == nil {
+		err = s.prepare(ctx, sdk.Load)
+	}
+	if err == nil {
+		_, err = c.call(ctx, &s, []In{inputs[0].value})
+	}
+	if hasCode(err, sdk.InvalidSettings, sdk.Unavailable) {
+		return nil
+	}
+	if err != nil {
+		return []string{err.Error()}
+	}
+	_, problems = c.try(ctx, &s, inputs, true)
+	return problems
+}
+
+// hasCode reports whether an error is a plugin's, with one of the codes.
+func hasCode(err error, codes ...sdk.Code) bool {
+	refusal, ok := errors.AsType[*sdk.Error](err)
+	return ok && slices.Contains(codes, refusal.Code)
 }

@@ -7,10 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/anole/anole/internal/userpath"
 	"github.com/anole/anole/sdk"
 )
 
-// The statuses of a [Check].
+// These are the statuses of a [Check].
 const (
 	Passed  = "passed"
 	Warning = "warning"
@@ -37,22 +38,22 @@ type Check struct {
 // Test runs the conformance suite. Samples are what the plugin must accept: the paths of files, and for a source
 // addresses, or folders to serve as sites. Without any, those in a folder testdata beside the plugin are used.
 func Test(ctx context.Context, t Target, samples ...string) (*Report, error) {
-	b, err := open(ctx, t)
+	h, err := open(ctx, t)
 	if err != nil {
 		return nil, err
 	}
-	defer b.workers.Close()
+	defer h.workers.Close()
 
-	common := exam{bench: b, report: &Report{Success: true}, named: len(samples) > 0}
-	if !common.named && !b.isStock {
+	common := tester{harness: h, report: &Report{Success: true}, samplesGiven: len(samples) > 0}
+	if !common.samplesGiven && !h.isStock {
 		samples = testdataBeside(t.File)
 	}
 	for _, sample := range samples {
-		if slices.ContainsFunc(b.subjects, func(s *subject) bool { return s.lists(sample) }) {
+		if slices.ContainsFunc(h.subjects, func(s *subject) bool { return s.lists(sample) }) {
 			common.addresses = append(common.addresses, sample)
 			continue
 		}
-		if !common.named && isFolder(sample) {
+		if !common.samplesGiven && userpath.IsFolder(sample) {
 			continue
 		}
 		file, err := readFile(sample)
@@ -62,15 +63,15 @@ func Test(ctx context.Context, t Target, samples ...string) (*Report, error) {
 		common.samples = append(common.samples, file)
 	}
 
-	for _, s := range b.subjects {
+	for _, s := range h.subjects {
 		if err := s.configure(t.Settings); err != nil {
 			return nil, err
 		}
 	}
-	for _, s := range b.subjects {
-		e := common
-		e.subject = s
-		e.take(ctx)
+	for _, s := range h.subjects {
+		one := common
+		one.subject = s
+		one.runChecks(ctx)
 	}
 	return common.report, ctx.Err()
 }
@@ -88,60 +89,63 @@ func testdataBeside(file string) (samples []string) {
 	return samples
 }
 
-// exam puts one plugin through its checks.
-type exam struct {
+// A tester puts one plugin through its checks.
+type tester struct {
 	*subject
-	bench   *bench
+	harness *harness
 	report  *Report
 	samples []sdk.File
 	// addresses are the samples that are for a source.
 	addresses []string
-	// named says that the user named the samples, so that all are meant for the plugin.
-	named bool
+	// samplesGiven is set if the user named the samples, so that all of them are meant for the plugin.
+	samplesGiven bool
 }
 
-// record adds a check, which has the given status if there are problems.
-func (e *exam) record(name, status, advice string, problems ...string) bool {
-	check := Check{Plugin: e.String(), Name: name, Status: Passed}
+// record adds a check to the report, and reports whether it passed. If there are problems, it has the given status.
+func (t *tester) record(name, status, advice string, problems ...string) bool {
+	check := Check{Plugin: t.String(), Name: name, Status: Passed}
 	if len(problems) > 0 {
-		check.Status, check.Problems, check.Advice = status, problems, advice
+		check.Status = status
+		check.Problems = problems
+		check.Advice = advice
 	}
-	e.report.Checks = append(e.report.Checks, check)
-	e.report.Success = e.report.Success && check.Status != Failed
+	t.report.Checks = append(t.report.Checks, check)
+	t.report.Success = t.report.Success && check.Status != Failed
 	return len(problems) == 0
 }
 
-func (e *exam) take(ctx context.Context) {
+func (t *tester) runChecks(ctx context.Context) {
 	const describes = "describes itself"
-	switch name := e.info.Name; {
-	case !e.bench.isStock && e.bench.stock(e.kind, name) != nil:
-		e.record(describes, Failed, "It cannot be installed until it has another name.", "a stock "+string(e.kind)+" has this name")
-	case e.info.Description == "":
-		e.record(describes, Warning, "anole plugin list shows it to users.", "it has no description")
+	switch {
+	case !t.harness.isStock && t.harness.stock(t.kind, t.info.Name) != nil:
+		t.record(describes, Failed, "It cannot be installed until it has another name.",
+			"a stock "+string(t.kind)+" has this name")
+	case t.info.Description == "":
+		t.record(describes, Warning, "anole plugin list shows it to users.", "it has no description")
 	default:
-		e.record(describes, Passed, "")
+		t.record(describes, Passed, "")
 	}
-	if err := e.prepare(ctx, sdk.Fetch); err != nil {
-		e.record("gets ready", Failed, "If it needs settings, give them with --set KEY=VALUE.", err.Error())
+	if err := t.prepare(ctx, sdk.Fetch); err != nil {
+		t.record("gets ready", Failed, "If it needs settings, give them with --set KEY=VALUE.", err.Error())
 		return
 	}
-	switch e.kind {
+	switch t.kind {
 	case sdk.KindLoader:
-		e.loader(ctx)
+		t.loader(ctx)
 	case sdk.KindSource:
-		e.source(ctx)
+		t.source(ctx)
 	case sdk.KindTransformer:
-		e.transformer(ctx)
+		t.transformer(ctx)
 	case sdk.KindExpander:
-		e.expander(ctx)
+		t.expander(ctx)
 	case sdk.KindChunker:
-		e.chunker(ctx)
+		t.chunker(ctx)
 	case sdk.KindEmbedder:
-		e.embedder(ctx)
+		t.embedder(ctx)
 	case sdk.KindReranker:
-		e.reranker(ctx)
+		t.reranker(ctx)
 	case sdk.KindCaptioner:
-		e.captioner(ctx)
+		t.captioner(ctx)
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 func runTransformer(ctx context.Context, s *subject, doc sdk.Document, out *Output) error {
-	change, err := alone(ctx, s, askChange, doc)
+	change, err := callOne(ctx, s, callTransform, doc)
 	if err != nil {
 		return err
 	}
@@ -26,21 +26,21 @@ func runTransformer(ctx context.Context, s *subject, doc sdk.Document, out *Outp
 	return nil
 }
 
-func (e *exam) transformer(ctx context.Context) {
-	u := suite[sdk.Document, sdk.Change]{call: askChange, ifUnsteady: Failed,
+func (t *tester) transformer(ctx context.Context) {
+	checks := suite[sdk.Document, sdk.Change]{call: callTransform, ifVarying: Failed,
 		same:     func(a, b sdk.Change) bool { return reflect.DeepEqual(a, b) },
-		ordinary: e.documents(ctx), odd: oddDocuments()}
-	if !u.run(ctx, e) {
+		ordinary: t.documents(ctx), odd: oddDocuments()}
+	if !checks.run(ctx, t) {
 		return
 	}
-	_, refused := u.try(ctx, e.subject, u.odd, false)
-	e.record("accepts any text", Warning,
+	_, refused := checks.try(ctx, t.subject, checks.odd, false)
+	t.record("accepts any text", Warning,
 		"A document that it refuses is not stored. A picture comes with an empty text.", refused...)
 
 	changed := 0
 	var unsettled []string
-	for _, in := range u.ordinary {
-		change, _ := alone(ctx, e.subject, askChange, in.value) // It has passed this already.
+	for _, in := range checks.ordinary {
+		change, _ := callOne(ctx, t.subject, callTransform, in.value) // It has passed this already.
 		once := transform.Apply(in.value, change)
 		if change.Drop || len(change.Edits)+len(change.Replace)+len(change.Metadata) > 0 {
 			changed++
@@ -48,7 +48,7 @@ func (e *exam) transformer(ctx context.Context) {
 		if change.Drop {
 			continue
 		}
-		again, err := alone(ctx, e.subject, askChange, once)
+		again, err := callOne(ctx, t.subject, callTransform, once)
 		switch {
 		case err != nil:
 			unsettled = append(unsettled, fmt.Sprintf("%s, once changed: %v", in.name, err))
@@ -56,10 +56,10 @@ func (e *exam) transformer(ctx context.Context) {
 			unsettled = append(unsettled, in.name+": a second pass changes the text again")
 		}
 	}
-	e.record("leaves its own output alone", Warning,
+	t.record("leaves its own output alone", Warning,
 		"It may have missed something. A stored document whose file is gone may also come to it again.", unsettled...)
-	if len(e.samples) > 0 {
-		e.record("changes a sample", Warning, "Add a sample that it is meant for, or the checks say little.",
+	if len(t.samples) > 0 {
+		t.record("changes a sample", Warning, "Add a sample that it is meant for, or the checks say little.",
 			problemIf(changed == 0, "it changes nothing in any of them")...)
 	}
 }
