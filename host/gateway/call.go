@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"maps"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -22,8 +21,8 @@ import (
 
 const callTool = "call_tool"
 
-// redirect makes a call of call_tool out of one that names a discovered tool, as models often do although the tool is
-// not listed. A name that no server can have is left to get the protocol's error.
+// redirect rewrites a call that names a discovered tool into a call of call_tool. Assistants often make such calls,
+// although the tool is not listed. A name that belongs to no server is left alone, and gets the protocol's error.
 func (g *gateway) redirect(ctx context.Context, call *mcp.CallToolParams) {
 	if g.GetTool(call.Name) != nil {
 		return
@@ -43,33 +42,40 @@ func (g *gateway) callTool(ctx context.Context, a rpc.Arguments) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The decoded arguments have lost the digits of large numbers.
+	// Pass on the raw arguments, because decoding has rounded large numbers to float64.
 	var outer struct{ Arguments json.RawMessage }
-	_ = json.Unmarshal(unquoted(rpc.Request(ctx).Params.RawArguments), &outer) // they have been checked
+	_ = json.Unmarshal(unquoted(rpc.Request(ctx).Params.RawArguments), &outer) // They have been checked already.
 	return g.relay(ctx, e, outer.Arguments)
 }
 
-// resolve finds a tool. A name that begins with a server's asks that server, whose kept list may be old.
+// resolve finds a tool by name. If the name starts with a server's but the tool is unknown, it lists that server again,
+// because the cached list may be out of date.
 func (g *gateway) resolve(ctx context.Context, name string) (entry, error) {
-	exact := func(c *catalog) bool {
+	hasExactly := func(c *catalog) bool {
 		found := c.named(name)
-		return len(found) == 1 && found[0].full == name
+		return len(found) == 1 && found[0].fullName == name
 	}
-	var failure error
-	for _, s := range slices.Backward(g.servers) { // a__b before a
-		if strings.HasPrefix(name, s.Name+servers.Separator) && !exact(g.catalog.Load()) {
-			if err := s.Refresh(ctx); err != nil {
-				failure = cmp.Or(failure, s.Unreachable(err))
-			}
+	var unreachable error
+	// In reverse order of name, the server "a__b" is asked before the server "a".
+	for _, s := range slices.Backward(g.servers) {
+		if !strings.HasPrefix(name, s.Name+servers.Separator) || hasExactly(g.catalog.Load()) {
+			continue
+		}
+		if err := s.Refresh(ctx); err != nil {
+			unreachable = cmp.Or(unreachable, s.Unreachable(err))
 		}
 	}
-	if c := g.catalog.Load(); exact(c) {
-		return c.find(name)
-	} else if failure != nil {
-		return entry{}, failure
+	current := g.catalog.Load()
+	if hasExactly(current) {
+		return current.find(name)
 	}
-	e, err := g.await(ctx, exact).find(name)
-	if missing := g.missing(); fault.Is(err, fault.NotFound) && len(missing) > 0 {
+	if unreachable != nil {
+		return entry{}, unreachable
+	}
+
+	e, err := g.await(ctx, hasExactly).find(name)
+	missing := g.missingWarnings()
+	if fault.Is(err, fault.NotFound) && len(missing) > 0 {
 		fault.From(err).Message += "; " + strings.Join(missing, "; ")
 	}
 	return e, err
@@ -84,67 +90,92 @@ func unquoted(raw json.RawMessage) json.RawMessage {
 	return raw
 }
 
-// relay makes the call, with its progress coming back and its cancellation going on.
+// relay calls a tool on its server. Progress is passed back to the client, and a cancellation on to the server.
 func (g *gateway) relay(ctx context.Context, e entry, arguments json.RawMessage) (any, error) {
-	req := upstream.Request{Tool: e.Name, Arguments: object(unquoted(arguments))}
+	req := upstream.Request{Tool: e.Name, Arguments: objectOrNil(unquoted(arguments))}
 	if req.Arguments == nil {
 		req.Arguments = json.RawMessage("{}")
 	}
-	var progressed atomic.Bool
-	if meta := rpc.Request(ctx).Params.Meta; meta != nil {
-		if req.Meta = foreign(meta.AdditionalFields); meta.ProgressToken != nil {
-			req.Progress = func(fields map[string]any) {
-				fields["progressToken"] = meta.ProgressToken
-				progressed.Store(true)
-				_ = g.SendNotificationToClient(ctx, "notifications/progress", fields) // a slow client misses some
-			}
+	meta := rpc.Request(ctx).Params.Meta
+	if meta != nil {
+		req.Meta = endToEnd(meta.AdditionalFields)
+	}
+	var sentProgress atomic.Bool
+	if meta != nil && meta.ProgressToken != nil {
+		req.Progress = func(fields map[string]any) {
+			fields["progressToken"] = meta.ProgressToken
+			sentProgress.Store(true)
+			_ = g.SendNotificationToClient(ctx, "notifications/progress", fields) // A slow client misses some.
 		}
 	}
+
 	response, err := e.server.Call(ctx, req)
-	if progressed.Load() {
-		drain(ctx)
+	if sentProgress.Load() {
+		flushProgress(ctx)
 	}
 	if err != nil {
 		return nil, err
-	} else if response.Error != nil {
+	}
+	if response.Error != nil {
 		return nil, rpc.ProtocolError{JSONRPCErrorDetails: *response.Error}
 	}
-	var theirs struct {
+
+	result, ok := decodeResult(response.Result)
+	if !ok {
+		err := fault.New(fault.ServerFailed, "the server %s answered with something other than a tool's result: %.200s",
+			e.serverName, response.Result)
+		return nil, fault.Fix(err, "The tool may have run. Check its effect before you call it again.")
+	}
+	return result, nil
+}
+
+// decodeResult reads a server's result without decoding its content, so that it reaches the client unchanged.
+// It returns false for JSON that is not a tool's result.
+func decodeResult(raw json.RawMessage) (_ *mcp.CallToolResult, ok bool) {
+	var decoded struct {
 		Content           []verbatim
 		StructuredContent json.RawMessage
 		IsError           bool
 		Meta              map[string]json.RawMessage `json:"_meta"`
 	}
-	if err := json.Unmarshal(response.Result, &theirs); err != nil || theirs.Content == nil && theirs.StructuredContent == nil && len(response.Result) > len("{}") && !theirs.IsError {
-		return nil, fault.Fix(fault.New(fault.ServerFailed, "the server %s answered with something other than a tool's result: %.200s", e.serverName, response.Result),
-			"The tool may have run. Check its effect before you call it again.")
+	err := json.Unmarshal(raw, &decoded)
+	hasResultField := decoded.Content != nil || decoded.StructuredContent != nil || decoded.IsError
+	isEmpty := len(raw) <= len("{}")
+	if err != nil || !hasResultField && !isEmpty {
+		return nil, false
 	}
-	result := &mcp.CallToolResult{RawStructuredContent: theirs.StructuredContent, IsError: theirs.IsError}
-	if meta := foreign(theirs.Meta); len(meta) > 0 {
+
+	result := &mcp.CallToolResult{RawStructuredContent: decoded.StructuredContent, IsError: decoded.IsError}
+	meta := endToEnd(decoded.Meta)
+	if len(meta) > 0 {
 		result.Meta = &mcp.Meta{AdditionalFields: meta}
 	}
-	for _, block := range theirs.Content {
+	for _, block := range decoded.Content {
 		result.Content = append(result.Content, block)
 	}
-	return result, nil
+	return result, true
 }
 
-// foreign leaves out the keys of _meta that belong to one hop of the protocol.
-func foreign[V any](meta map[string]V) map[string]any {
-	kept := map[string]any{}
+// endToEnd returns the fields of _meta that are to be passed on. The protocol's own fields are for one hop only.
+func endToEnd[V any](meta map[string]V) map[string]any {
+	passed := map[string]any{}
 	for key, value := range meta {
-		kept[key] = value
+		if !strings.HasPrefix(key, "io.modelcontextprotocol/") {
+			passed[key] = value
+		}
 	}
-	maps.DeleteFunc(kept, func(key string, _ any) bool { return strings.HasPrefix(key, "io.modelcontextprotocol/") })
-	return kept
+	return passed
 }
 
-// drain lets queued progress go out first: the library writes it from another goroutine than the result.
-func drain(ctx context.Context) {
+// flushProgress waits up to 200 ms for queued progress to be sent. The library writes notifications from another
+// goroutine than results, so the result could otherwise overtake them.
+func flushProgress(ctx context.Context) {
 	session := mcpserver.ClientSessionFromContext(ctx)
 	for range 100 {
-		empty := session == nil || len(session.NotificationChannel()) == 0
-		if time.Sleep(2 * time.Millisecond); empty {
+		isEmpty := session == nil || len(session.NotificationChannel()) == 0
+		// Even an empty queue gets one pause, in which the last notification can be written.
+		time.Sleep(2 * time.Millisecond)
+		if isEmpty {
 			return
 		}
 	}
@@ -152,6 +183,6 @@ func drain(ctx context.Context) {
 
 // verbatim is a content block of any type, even one that is newer than the library.
 type verbatim struct {
-	mcp.Content // nil: only its unexported method is needed
+	mcp.Content // This is always nil. It only supplies the interface's unexported method.
 	json.RawMessage
 }

@@ -3,7 +3,6 @@ package gateway
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -15,37 +14,43 @@ import (
 	"github.com/anole/anole/internal/fault"
 )
 
-// Until so long after the start, a request waits for servers that have never been listed.
-// With no tools at all it waits longer, since an empty answer would send the model away.
 const (
+	// listingGrace is how long after the gateway's start a request waits for servers that have never been listed.
 	listingGrace = 5 * time.Second
-	firstTools   = 20 * time.Second
+	// emptyGrace replaces it while no tool at all is known, since an empty answer would make the assistant give up.
+	emptyGrace = 20 * time.Second
+	// maxSuggestions is the number of similar names that an error offers.
+	maxSuggestions = 5
 )
 
-// catalog is all the known tools at one moment.
+// A catalog holds all the known tools at one moment. It does not change once it is stored.
 type catalog struct {
 	entries []entry
 	set     *rank.Set
-	// pinned are the essential tools, and unpinned says why any other is not.
-	pinned   []entry
-	unpinned []string
-	// source is the JSON of a list that was given and not gathered.
+	// pinned are the essential tools, which clients see in the gateway's own list.
+	pinned []entry
+	// pinWarnings says for each essential tool that is not pinned why it is not.
+	pinWarnings []string
+	// source is the JSON that the catalog was made from, if a caller of /select-tools gave it.
 	source string
 }
 
+// An entry is one tool of a catalog.
 type entry struct {
 	upstream.Tool
-	// full is server__tool.
-	full       string
+	// fullName has the form server__tool.
+	fullName   string
 	serverName string
 	server     *upstream.Server
 }
 
 func (e entry) ranked() rank.Tool {
-	return rank.Tool{Server: e.serverName, Name: e.Name, Title: e.Title, Description: e.Description, Schema: e.InputSchema}
+	return rank.Tool{
+		Server: e.serverName, Name: e.Name, Title: e.Title, Description: e.Description, Schema: e.InputSchema,
+	}
 }
 
-// update gathers the servers' lists.
+// update builds a new catalog from the servers' latest lists.
 func (g *gateway) update() {
 	g.updating.Lock()
 	defer g.updating.Unlock()
@@ -55,8 +60,9 @@ func (g *gateway) update() {
 		group := rank.Group{Key: s.Key}
 		tools, _ := s.Tools()
 		for _, t := range tools {
-			e := entry{Tool: t, full: s.Name + servers.Separator + t.Name, serverName: s.Name, server: s}
-			c.entries, group.Tools = append(c.entries, e), append(group.Tools, e.ranked())
+			e := entry{Tool: t, fullName: s.Name + servers.Separator + t.Name, serverName: s.Name, server: s}
+			c.entries = append(c.entries, e)
+			group.Tools = append(group.Tools, e.ranked())
 		}
 		groups = append(groups, group)
 	}
@@ -65,21 +71,29 @@ func (g *gateway) update() {
 	g.catalog.Store(c)
 }
 
-// await gives the servers that are being listed for the first time a moment, or until enough is known.
-func (g *gateway) await(ctx context.Context, enough func(*catalog) bool) *catalog {
+// await returns the catalog, after waiting a while for the servers that are being listed for the first time.
+// It waits no longer once isEnough is true of the catalog.
+func (g *gateway) await(ctx context.Context, isEnough func(*catalog) bool) *catalog {
+	mayWait := func() bool {
+		c := g.catalog.Load()
+		grace := listingGrace
+		if len(c.entries) == 0 {
+			grace = emptyGrace
+		}
+		return !isEnough(c) && time.Since(g.started) <= grace
+	}
+
 	tick := time.NewTicker(10 * time.Millisecond)
 	defer tick.Stop()
 	for _, s := range g.servers {
-		for listing, waiting := s.Listing(), true; waiting; {
-			c := g.catalog.Load()
-			if age := time.Since(g.started); enough(c) || age > firstTools || age > listingGrace && len(c.entries) > 0 {
-				break
-			}
+		listed := s.Listing()
+		isListed := false
+		for !isListed && mayWait() {
 			select {
-			case <-listing:
-				waiting = false
+			case <-listed:
+				isListed = true
 			case <-ctx.Done():
-				return c
+				return g.catalog.Load()
 			case <-tick.C:
 			}
 		}
@@ -87,27 +101,36 @@ func (g *gateway) await(ctx context.Context, enough func(*catalog) bool) *catalo
 	return g.catalog.Load()
 }
 
-// missing says which servers' tools are not in the catalog.
-func (g *gateway) missing() (warnings []string) {
+// awaitAll is [gateway.await] for a caller that wants the tools of every server.
+func (g *gateway) awaitAll(ctx context.Context) *catalog {
+	return g.await(ctx, func(*catalog) bool { return false })
+}
+
+// missingWarnings returns a warning for each server whose tools are not in the catalog.
+func (g *gateway) missingWarnings() (warnings []string) {
+	const maxCause = 200
 	for _, s := range g.servers {
 		if _, listed := s.Tools(); listed {
 			continue
-		} else if h := s.Health(); h.LastError != "" {
-			cause, _, _ := strings.Cut(h.LastError, "\n")
-			warnings = append(warnings, fmt.Sprintf("the server %s has failed, so its tools are missing: %s", s.Name, rpc.Prefix(cause, 200)))
-		} else {
-			warnings = append(warnings, fmt.Sprintf("the server %s is still starting, so its tools are missing; ask again shortly", s.Name))
 		}
+		lastError := s.Health().LastError
+		state := "is still starting, so its tools are missing; ask again shortly"
+		if lastError != "" {
+			cause, _, _ := strings.Cut(lastError, "\n")
+			state = "has failed, so its tools are missing: " + rpc.Prefix(cause, maxCause)
+		}
+		warnings = append(warnings, "the server "+s.Name+" "+state)
 	}
 	return warnings
 }
 
-// named returns the tool with a full name, or else all that have it as their own.
+// named returns the tool whose full name is the given one, or else all the tools that their servers call so.
 func (c *catalog) named(name string) (found []entry) {
 	for _, e := range c.entries {
-		if e.full == name {
+		if e.fullName == name {
 			return []entry{e}
-		} else if e.Name == name {
+		}
+		if e.Name == name {
 			found = append(found, e)
 		}
 	}
@@ -126,34 +149,46 @@ func (c *catalog) find(name string) (entry, error) {
 	}
 	var names []string
 	for _, e := range found {
-		names = append(names, e.full)
+		names = append(names, e.fullName)
 	}
-	return entry{}, fault.Fix(fault.New(fault.InvalidArgument, "%q is a tool of %d servers: %s", name, len(found), strings.Join(names, ", ")), "Choose one of the options.", names...)
+	err := fault.New(fault.InvalidArgument, "%q is a tool of %d servers: %s",
+		name, len(found), strings.Join(names, ", "))
+	return entry{}, fault.Fix(err, "Choose one of the options.", names...)
 }
 
-// nearest compares pairs of letters, which forgives both a typo and words in another order.
+// nearest returns the full names of the tools that are spelled most like a name. Comparing bigrams forgives both a
+// typing error and words in another order.
 func (c *catalog) nearest(name string) (names []string) {
-	pairs := func(s string) map[string]bool {
-		set := map[string]bool{}
-		s = "_" + strings.NewReplacer("-", "_", ".", "_", " ", "_").Replace(strings.ToLower(s[:min(len(s), 200)])) + "_"
-		for i := 1; i < len(s); i++ {
-			set[s[i-1:i+1]] = true
-		}
-		return set
-	}
-	wanted, likeness := pairs(name), map[string]float64{}
+	wanted := bigrams(name)
+	similarity := map[string]float64{}
 	for _, e := range c.entries {
-		for _, theirs := range []map[string]bool{pairs(e.full), pairs(e.Name)} {
-			shared := 0
-			for pair := range theirs {
-				if wanted[pair] {
-					shared++
-				}
-			}
-			likeness[e.full] = max(likeness[e.full], float64(shared)/float64(len(wanted)+len(theirs)))
-		}
-		names = append(names, e.full)
+		similarity[e.fullName] = max(dice(wanted, bigrams(e.fullName)), dice(wanted, bigrams(e.Name)))
+		names = append(names, e.fullName)
 	}
-	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(likeness[b], likeness[a]) })
-	return names[:min(len(names), 5)]
+	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(similarity[b], similarity[a]) })
+	return names[:min(len(names), maxSuggestions)]
+}
+
+var separators = strings.NewReplacer("-", "_", ".", "_", " ", "_")
+
+// bigrams returns the pairs of adjacent bytes in a name, whatever its case and its separators.
+func bigrams(name string) map[string]bool {
+	const maxLength = 200
+	name = "_" + separators.Replace(strings.ToLower(name[:min(len(name), maxLength)])) + "_"
+	set := map[string]bool{}
+	for i := 1; i < len(name); i++ {
+		set[name[i-1:i+1]] = true
+	}
+	return set
+}
+
+// dice returns the Dice coefficient of two sets: 1 if they are equal, and 0 if they share nothing.
+func dice(a, b map[string]bool) float64 {
+	shared := 0
+	for member := range a {
+		if b[member] {
+			shared++
+		}
+	}
+	return 2 * float64(shared) / float64(len(a)+len(b))
 }

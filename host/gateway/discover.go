@@ -16,31 +16,42 @@ import (
 )
 
 const (
+	// defaultThreshold is the least score of a tool that is returned.
 	defaultThreshold = 0.1
-	// leastBest is what the best tool must score for a request to be about any of them. A model gives some tool more
-	// than the threshold by chance, while a right tool in fourth place may have no more than that.
-	leastBest = 0.18
+	// minBestScore is what the best tool must score for a request to be about any of them. The threshold cannot simply
+	// be raised to it: the embedding model gives some tool more than 0.1 by chance, but a right tool in fourth place
+	// may have no more than that.
+	minBestScore = 0.18
+	// maxEchoedQuery bounds the copy of the query in a reply, in bytes.
+	maxEchoedQuery = 1000
 )
 
-// isOffTopic reports whether a model has found no tool that stands out. A lowered threshold asks for weak hits too.
+// isOffTopic reports whether no tool stands out. It is false under a lowered threshold, which asks for weak hits too.
 func isOffTopic(hits []rank.Hit, threshold float64) bool {
-	return threshold >= defaultThreshold && len(hits) > 0 && hits[0].Score < leastBest
+	return threshold >= defaultThreshold && len(hits) > 0 && hits[0].Score < minBestScore
 }
 
 func (g *gateway) discoverTool() rpc.Tool {
 	return rpc.Tool{
 		Name: "discover_tools", Title: "Find tools", Open: true, Call: g.discover,
-		Description: "Find the tools for a task among those of all the connected servers, best first, with their input schemas. Run one with call_tool.",
+		Description: "Find the tools for a task among those of all the connected servers, best first, " +
+			"with their input schemas. Run one with call_tool.",
 		Params: []rpc.Param{
 			{Name: "query", Kind: rpc.Text, Description: "The task in plain words, or a tool's name"},
-			{Name: "limit", Kind: rpc.Integer, Bounds: []float64{1}, Description: fmt.Sprintf("The most tools to return (default %d)", g.opts.Limit)},
-			{Name: "similarity_threshold", Kind: rpc.Number, Bounds: []float64{0, 1}, Description: "The least score (default 0.1)"},
+			{
+				Name: "limit", Kind: rpc.Integer, Bounds: []float64{1},
+				Description: fmt.Sprintf("The most tools to return (default %d)", g.opts.Limit),
+			},
+			{
+				Name: "similarity_threshold", Kind: rpc.Number, Bounds: []float64{0, 1},
+				Description: "The least score (default 0.1)",
+			},
 			{Name: "cursor", Kind: rpc.Text, Description: "next_cursor of a reply that was cut"},
 		},
 	}
 }
 
-type found struct {
+type foundTool struct {
 	Name        string          `json:"name"`
 	Server      string          `json:"server,omitempty"`
 	Description string          `json:"description"`
@@ -48,9 +59,10 @@ type found struct {
 	Score       float64         `json:"score"`
 }
 
+// A discovery is the reply of discover_tools.
 type discovery struct {
-	Query string  `json:"query"`
-	Tools []found `json:"tools"`
+	Query string      `json:"query"`
+	Tools []foundTool `json:"tools"`
 	// SearchMode is "hybrid", "fulltext", or "none" for all tools unranked.
 	SearchMode string   `json:"search_mode"`
 	Warnings   []string `json:"warnings"`
@@ -66,103 +78,132 @@ func (g *gateway) discover(ctx context.Context, a rpc.Arguments) (any, error) {
 		return nil, err
 	}
 	delete(a, "cursor") // It would be taken for a part of the query.
-	d, err := g.selected(ctx, g.await(ctx, func(*catalog) bool { return false }), a)
+	d, err := g.rankTools(ctx, g.awaitAll(ctx), a)
 	if err != nil {
 		return nil, err
 	}
-	d.Warnings = append(d.Warnings, g.missing()...)
+	d.Warnings = append(d.Warnings, g.missingWarnings()...)
 	d.fit(from, g.Budget(ctx))
 	return d, nil
 }
 
-// queryOf takes the task from whatever a caller that knows another gateway has sent.
+// queryOf returns the task from the arguments. It also accepts the names that other gateways use for the query, and
+// failing those it joins all arguments that are strings.
 func queryOf(a rpc.Arguments) string {
+	text := func(name string) string { return strings.TrimSpace(rpc.Get[string](a, name)) }
 	for _, name := range []string{"query", "question", "content", "text", "description", "expression", "filename"} {
-		if s := strings.TrimSpace(rpc.Get[string](a, name)); s != "" {
-			return s
+		if text(name) != "" {
+			return text(name)
 		}
 	}
 	var all []string
 	for _, name := range slices.Sorted(maps.Keys(a)) {
-		if s := strings.TrimSpace(rpc.Get[string](a, name)); s != "" {
-			all = append(all, s)
+		if text(name) != "" {
+			all = append(all, text(name))
 		}
 	}
 	return strings.Join(all, " ")
 }
 
-// selected ranks a catalog. Whatever goes wrong, the caller still gets tools.
-func (g *gateway) selected(ctx context.Context, c *catalog, a rpc.Arguments) (*discovery, error) {
-	query, limit := queryOf(a), cmp.Or(rpc.Get[int](a, "limit"), g.opts.Limit)
+// rankTools returns the best tools of a catalog for a request. If they cannot be ranked, it returns them unranked with
+// a warning, so that the assistant still gets tools.
+func (g *gateway) rankTools(ctx context.Context, c *catalog, a rpc.Arguments) (*discovery, error) {
+	query := queryOf(a)
+	limit := min(cmp.Or(rpc.Get[int](a, "limit"), g.opts.Limit), len(c.entries))
 	threshold := *cmp.Or(rpc.Optional[float64](a, "similarity_threshold"), new(defaultThreshold))
-	d := &discovery{Query: rpc.Prefix(query, 1000), Tools: []found{}, SearchMode: "none", Warnings: []string{}}
-	add := func(e entry, score float64) {
-		d.Tools = append(d.Tools, found{e.full, e.serverName, e.Description, e.schema(), score})
+	d := &discovery{
+		Query:      rpc.Prefix(query, maxEchoedQuery),
+		Tools:      []foundTool{},
+		SearchMode: "none",
+		Warnings:   []string{},
 	}
-	all := func(warning string, most int) (*discovery, error) {
+	unranked := func(entries []entry, warning string) (*discovery, error) {
 		d.Warnings = append(d.Warnings, warning)
-		for _, e := range c.entries[:min(most, len(c.entries))] {
-			add(e, 0)
+		for _, e := range entries {
+			d.add(e, 0)
 		}
 		return d, ctx.Err()
 	}
 	if len(c.entries) == 0 {
-		return all("there are no tools to choose from", 0)
-	} else if query == "" {
-		return all("there is no query, so the tools are not ranked", limit)
+		return unranked(nil, "there are no tools to choose from")
 	}
-	hits, noModel, err := c.set.Search(ctx, query, min(limit, len(c.entries)))
+	if query == "" {
+		return unranked(c.entries[:limit], "there is no query, so the tools are not ranked")
+	}
+	hits, noModel, err := c.set.Search(ctx, query, limit)
 	if err != nil {
-		return all("ranking failed, so these are all the tools: "+fault.Explain(err), len(c.entries))
+		return unranked(c.entries, "ranking failed, so these are all the tools: "+fault.Explain(err))
 	}
-	if d.SearchMode = "hybrid"; noModel != "" {
-		d.SearchMode, d.Warnings = "fulltext", append(d.Warnings, "keyword search only: "+noModel)
+
+	d.SearchMode = "hybrid"
+	if noModel != "" {
+		d.SearchMode = "fulltext"
+		d.Warnings = append(d.Warnings, "keyword search only: "+noModel)
+	} else if isOffTopic(hits, threshold) {
+		threshold = max(threshold, minBestScore)
 	}
-	if noModel == "" && isOffTopic(hits, threshold) {
-		threshold = max(threshold, leastBest)
-	}
-	// A name asks for that tool first, as after a reply that was cut.
+
+	// If the query is a tool's name, that tool comes first. An assistant asks so for the tools of a truncated reply.
 	named := c.named(query)
 	for _, e := range named {
-		add(e, 1)
+		d.add(e, 1)
 	}
-	hits = slices.DeleteFunc(hits, func(h rank.Hit) bool {
-		return h.Score < threshold || slices.ContainsFunc(named, func(e entry) bool { return e.full == c.entries[h.Index].full })
-	})
-	for _, h := range hits {
-		add(c.entries[h.Index], h.Score)
+	for _, hit := range hits {
+		e := c.entries[hit.Index]
+		isNamed := slices.ContainsFunc(named, func(other entry) bool { return other.fullName == e.fullName })
+		if hit.Score >= threshold && !isNamed {
+			d.add(e, hit.Score)
+		}
 	}
-	if d.Tools = d.Tools[:min(limit, len(d.Tools))]; len(d.Tools) == 0 {
+	d.Tools = d.Tools[:min(limit, len(d.Tools))]
+	if len(d.Tools) == 0 {
 		const advice = "none of the %d tools scores %v or more; try other words, or a similarity_threshold of 0.05"
 		d.Warnings = append(d.Warnings, fmt.Sprintf(advice, len(c.entries), threshold))
 	}
 	return d, nil
 }
 
-// fit keeps the tools from one on that a reply has room for, each with its whole schema.
-func (d *discovery) fit(from, budget int) {
-	others := budget / 8
-	d.Query = rpc.Prefix(d.Query, others/4)
-	d.Warnings = d.Warnings[:rpc.Fitting(d.Warnings, others/2)]
-	rest := d.Tools[min(from, len(d.Tools)):]
-	room := budget - 2*others
-	for i := range rest {
-		if t := &rest[i]; len(t.Description)+len(t.InputSchema) > room/2 && rpc.Fitting(rest[i:i+1], room) == 0 {
-			t.shrink(room)
-		}
-	}
-	n := max(rpc.Fitting(rest, room), min(1, len(rest)))
-	if d.Tools = rest[:n]; n < len(rest) {
-		for _, t := range rest[n:] {
-			d.More = append(d.More, t.Name)
-		}
-		d.Truncated, d.NextCursor, d.More = true, strconv.Itoa(from+n), d.More[:rpc.Fitting(d.More, others)]
-	}
+func (d *discovery) add(e entry, score float64) {
+	d.Tools = append(d.Tools, foundTool{e.fullName, e.serverName, e.Description, e.schema(), score})
 }
 
-// shrink is for a tool that alone is too large. It keeps the names and types of the parameters.
-func (t *found) shrink(room int) {
-	if t.Description = rpc.Prefix(t.Description, room/4); rpc.Fitting([]found{*t}, room) == 1 {
+// fit cuts a reply to a budget. It starts at the tool with the index from, and has at least that tool. A schema is
+// shortened only if its tool alone is too large.
+func (d *discovery) fit(from, budget int) {
+	// An eighth of the budget is for the query and the warnings, and another for the names of the tools left out.
+	eighth := budget / 8
+	room := budget - 2*eighth
+	d.Query = rpc.Prefix(d.Query, eighth/4)
+	d.Warnings = d.Warnings[:rpc.Fitting(d.Warnings, eighth/2)]
+
+	rest := d.Tools[min(from, len(d.Tools)):]
+	for i := range rest {
+		isLarge := len(rest[i].Description)+len(rest[i].InputSchema) > room/2
+		if isLarge && !rest[i].fitsIn(room) {
+			rest[i].shrink(room)
+		}
+	}
+	count := max(rpc.Fitting(rest, room), min(1, len(rest)))
+	d.Tools = rest[:count]
+	if count == len(rest) {
+		return
+	}
+
+	d.Truncated = true
+	d.NextCursor = strconv.Itoa(from + count)
+	for _, t := range rest[count:] {
+		d.More = append(d.More, t.Name)
+	}
+	d.More = d.More[:rpc.Fitting(d.More, eighth)]
+}
+
+func (t *foundTool) fitsIn(room int) bool { return len(rpc.Encode(t)) < room }
+
+// shrink shortens a tool that is too large for a reply by itself. It first cuts the description, then reduces the
+// schema to the names and types of the parameters, and at last drops those too.
+func (t *foundTool) shrink(room int) {
+	t.Description = rpc.Prefix(t.Description, room/4)
+	if t.fitsIn(room) {
 		return
 	}
 	var outline struct {
@@ -173,10 +214,12 @@ func (t *found) shrink(room int) {
 		Required []string `json:"required,omitempty"`
 		Comment  string   `json:"$comment"`
 	}
-	_ = json.Unmarshal(t.InputSchema, &outline) // what has another shape is left out
+	_ = json.Unmarshal(t.InputSchema, &outline) // Whatever has another shape is left out.
 	outline.Comment = "The schema is too large to show whole."
-	if t.InputSchema = rpc.Encode(outline); len(t.InputSchema) > room/2 {
-		outline.Properties, outline.Required = nil, nil
+	t.InputSchema = rpc.Encode(outline)
+	if len(t.InputSchema) > room/2 {
+		outline.Properties = nil
+		outline.Required = nil
 		t.InputSchema = rpc.Encode(outline)
 	}
 }

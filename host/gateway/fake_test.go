@@ -19,7 +19,8 @@ import (
 var must = testenv.Must
 
 func TestMain(m *testing.M) {
-	if stock.Main(); len(os.Args) == 3 && os.Args[1] == "fake" {
+	stock.Main()
+	if len(os.Args) == 3 && os.Args[1] == "fake" {
 		fake(os.Args[2])
 		return
 	}
@@ -27,9 +28,11 @@ func TestMain(m *testing.M) {
 }
 
 // odd is a result that no library's types would carry whole.
-const odd = `{"_meta":{"x":9007199254740993},"content":[{"type":"hologram","n":9007199254740993},{"type":"text","text":"a","extra":1}],"isError":true,"structuredContent":{"n":1.10}}`
+const odd = `{"_meta":{"x":9007199254740993},` +
+	`"content":[{"type":"hologram","n":9007199254740993},{"type":"text","text":"a","extra":1}],` +
+	`"isError":true,"structuredContent":{"n":1.10}}`
 
-// fake is a server that writes what it is asked in the file log.
+// fake is an MCP server that appends a line to the file log for each request. Each tool does what its name says.
 func fake(log string) {
 	note := func(line string) {
 		f, _ := os.OpenFile(log, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o666)
@@ -46,9 +49,11 @@ func fake(log string) {
 		_, _ = io.Copy(io.Discard, os.Stdin)
 		return
 	}
-	tools := `{"name":"odd"},{"name":"fail"},{"name":"die"},{"name":"hang"},{"name":"freeze"},{"name":"grow"},{"name":"env"},{"name":"spare"},` +
-		`{"name":"huge","inputSchema":{"type":"object","properties":{"a":{"type":"string","description":"` + strings.Repeat("long ", 9000) + `"}}}}`
-	for lines := bufio.NewReader(os.Stdin); ; {
+	tools := `{"name":"odd"},{"name":"fail"},{"name":"die"},{"name":"hang"},{"name":"freeze"},{"name":"grow"},` +
+		`{"name":"env"},{"name":"spare"},{"name":"huge","inputSchema":{"type":"object","properties":` +
+		`{"a":{"type":"string","description":"` + strings.Repeat("long ", 9000) + `"}}}}`
+	lines := bufio.NewReader(os.Stdin)
+	for {
 		line, err := lines.ReadBytes('\n')
 		if err != nil {
 			return
@@ -65,11 +70,14 @@ func fake(log string) {
 		_ = json.Unmarshal(line, &m)
 		answer := func(result string) { fmt.Printf(`{"jsonrpc":"2.0","id":%s,"result":%s}`+"\n", m.ID, result) }
 		text := func(s string) { answer(fmt.Sprintf(`{"content":[{"type":"text","text":%q}]}`, s)) }
-		switch note(m.Method + m.Params.Name); m.Method + m.Params.Name + m.Params.Cursor {
+		note(m.Method + m.Params.Name)
+		switch m.Method + m.Params.Name + m.Params.Cursor {
 		case "initialize":
-			answer(`{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"fake","version":"1"}}`)
+			answer(`{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},` +
+				`"serverInfo":{"name":"fake","version":"1"}}`)
 		case "tools/list":
-			answer(`{"nextCursor":"2","tools":[{"name":"echo","description":"Repeat a message back","inputSchema":{"type":"object","$defs":{"a":{}}}}]}`)
+			answer(`{"nextCursor":"2","tools":[{"name":"echo","description":"Repeat a message back",` +
+				`"inputSchema":{"type":"object","$defs":{"a":{}}}}]}`)
 		case "tools/list2":
 			answer(`{"tools":[` + tools + `]}`)
 		case "tools/callecho":
@@ -79,13 +87,15 @@ func fake(log string) {
 		case "tools/callenv":
 			text(strings.Join(os.Environ(), " "))
 		case "tools/callfail":
-			fmt.Printf(`{"jsonrpc":"2.0","id":%s,"error":{"code":-32077,"message":"no","data":{"why":"so"}}}`+"\n", m.ID)
+			const failure = `{"code":-32077,"message":"no","data":{"why":"so"}}`
+			fmt.Printf(`{"jsonrpc":"2.0","id":%s,"error":%s}`+"\n", m.ID, failure)
 		case "tools/calldie":
 			os.Exit(3)
 		case "tools/callfreeze":
 			_, _ = io.Copy(io.Discard, lines)
 		case "tools/callhang":
-			fmt.Printf(`{"jsonrpc":"2.0","method":"notifications/progress","params":{"progressToken":%q,"progress":1,"message":"half"}}`+"\n", m.Params.Meta.ProgressToken)
+			params := fmt.Sprintf(`{"progressToken":%q,"progress":1,"message":"half"}`, m.Params.Meta.ProgressToken)
+			fmt.Printf(`{"jsonrpc":"2.0","method":"notifications/progress","params":%s}`+"\n", params)
 		case "tools/callgrow":
 			tools += `,{"name":"forecast","description":"Tell the weather"}`
 			fmt.Println(`{"jsonrpc":"2.0","method":"notifications/tools/list_changed"}`)
@@ -106,9 +116,14 @@ func newRig(t *testing.T, entries string) *rig {
 	r := &rig{t: t, dir: t.TempDir()}
 	t.Setenv("ANOLE_CACHE", filepath.Join(r.dir, "cache"))
 	for _, name := range []string{"a", "b", "c", "d"} {
-		entries = strings.ReplaceAll(entries, "FAKE("+name+")", fmt.Sprintf(`"command":%q,"args":["fake",%q]`, os.Args[0], filepath.Join(r.dir, name)))
+		command := fmt.Sprintf(`"command":%q,"args":["fake",%q]`, os.Args[0], filepath.Join(r.dir, name))
+		entries = strings.ReplaceAll(entries, "FAKE("+name+")", command)
 	}
-	r.opts = Options{Servers: filepath.Join(r.dir, "mcp.json"), Modules: stock.Modules(), Settings: map[string]any{"embedder.plugin": "none"}}
+	r.opts = Options{
+		Servers:  filepath.Join(r.dir, "mcp.json"),
+		Modules:  stock.Modules(),
+		Settings: map[string]any{"embedder.plugin": "none"},
+	}
 	testenv.Write(t, r.opts.Servers, `{"mcpServers":{`+entries+`}}`)
 	return r
 }
@@ -138,7 +153,8 @@ func (r *rig) start() *client {
 		must(r.t, <-ended)
 	})}
 	r.t.Cleanup(c.stop)
-	c.request("initialize", `{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}`)
+	c.request("initialize",
+		`{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}`)
 	fmt.Fprintln(c.in, `{"jsonrpc":"2.0","method":"notifications/initialized"}`)
 	return c
 }

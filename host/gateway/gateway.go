@@ -1,5 +1,8 @@
-// Package gateway puts many MCP servers behind three tools: one finds a tool by
-// meaning, one calls it, and one reports on the servers. docs/gateway.md describes it.
+// Package gateway puts many MCP servers behind three tools: discover_tools finds a tool by meaning, call_tool calls it,
+// and health_check reports on the servers. docs/gateway.md describes it for users.
+//
+// Begin with [Serve]. The first two tools are in discover.go and call.go, and both work on the catalog in catalog.go.
+// Below internal, package servers reads the configuration, upstream talks to one server, and rank orders the tools.
 package gateway
 
 import (
@@ -29,7 +32,7 @@ import (
 type Options struct {
 	// Servers is the path of a client's MCP configuration.
 	Servers string
-	// Essential names tools to show directly, besides those that the file does.
+	// Essential names tools to pin, which clients then see in the gateway's own list. The file may name more.
 	Essential []string
 	// MaxTools bounds the gateway's own list, its three tools included: 10 if zero.
 	MaxTools int
@@ -63,13 +66,22 @@ type gateway struct {
 	servers []*upstream.Server
 	model   *rank.Model
 
-	// updating orders the changes to catalog and to the pinned tools.
+	// updating serialises the changes to the catalog and to the pinned tools.
 	updating sync.Mutex
 	catalog  atomic.Pointer[catalog]
-	// offered is the latest list that /select-tools was given, since callers repeat theirs.
+	// offered caches the latest list that /select-tools was given, since callers send the same list again.
 	offered atomic.Pointer[catalog]
 	started time.Time
 }
+
+// The defaults of [Options].
+const (
+	defaultMaxTools     = 10
+	defaultLimit        = 30
+	defaultIdle         = 5 * time.Minute
+	defaultStartTimeout = time.Minute
+	defaultCallTimeout  = 10 * time.Minute
+)
 
 const instructions = "More tools are available than are listed. Before you say that something cannot be done, " +
 	"describe the task to discover_tools, and run the tool that fits with call_tool."
@@ -84,7 +96,8 @@ func Serve(ctx context.Context, opts Options, in io.Reader, out io.Writer) error
 	defer g.close()
 	var listener *httpd.Listener
 	if opts.HTTP.Address != "" {
-		if listener, err = httpd.Listen(httpd.Options(opts.HTTP), g.Log); err != nil {
+		listener, err = httpd.Listen(httpd.Options(opts.HTTP), g.Log)
+		if err != nil {
 			return err
 		}
 	}
@@ -97,50 +110,92 @@ func Serve(ctx context.Context, opts Options, in io.Reader, out io.Writer) error
 	if listener == nil {
 		return g.Stdio(ctx, in, out)
 	}
+
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	if in != nil {
 		go func() {
-			// An input on which nobody spoke is a service manager's, and its end means nothing.
-			heard := &counted{Reader: in}
-			if _ = g.Stdio(ctx, heard, out); heard.bytes.Load() > 0 {
+			input := &countingReader{Reader: in}
+			_ = g.Stdio(ctx, input, out)
+			// A service manager gives an empty input, whose end is no reason to stop serving HTTP.
+			if input.bytes.Load() > 0 {
 				cancel()
 			}
 		}()
 	}
+	return g.HTTP(ctx, listener, g.routes(listener))
+}
+
+// routes returns the HTTP routes other than /mcp.
+func (g *gateway) routes(listener *httpd.Listener) *http.ServeMux {
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET "+httpd.Public, func(w http.ResponseWriter, r *http.Request) {
 		health := g.health(rpc.UsualBudget)
 		if !listener.Authorised(r) {
-			health.Servers, health.Warnings = nil, nil
+			health = healthReply{Status: health.Status}
 		}
 		httpd.Reply(w, http.StatusOK, health)
 	})
 	routes.HandleFunc("POST /select-tools", g.selectTools)
-	return g.HTTP(ctx, listener, routes)
+	return routes
 }
 
-type counted struct {
+type countingReader struct {
 	io.Reader
 	bytes atomic.Int64
 }
 
-func (c *counted) Read(p []byte) (int, error) {
+func (c *countingReader) Read(p []byte) (int, error) {
 	n, err := c.Reader.Read(p)
 	c.bytes.Add(int64(n))
 	return n, err
 }
 
-func newGateway(opts Options) (_ *gateway, err error) {
-	opts.MaxTools, opts.Limit = cmp.Or(opts.MaxTools, 10), cmp.Or(opts.Limit, 30)
-	g := &gateway{opts: opts, started: time.Now()}
+func newGateway(opts Options) (*gateway, error) {
 	if err := rpc.CheckBudget(opts.MaxReply); err != nil {
 		return nil, err
 	}
-	if g.file, err = servers.Read(opts.Servers); err != nil {
+	opts.MaxTools = cmp.Or(opts.MaxTools, defaultMaxTools)
+	opts.Limit = cmp.Or(opts.Limit, defaultLimit)
+	file, err := servers.Read(opts.Servers)
+	if err != nil {
 		return nil, err
 	}
-	g.file.Essential = slices.Concat(opts.Essential, g.file.Essential)
+	file.Essential = slices.Concat(opts.Essential, file.Essential)
+
+	g := &gateway{opts: opts, file: file, started: time.Now()}
+	g.Server = rpc.NewServer("anole-gateway", opts.Version, opts.Log,
+		mcpserver.WithHooks(g.hooks()), mcpserver.WithInstructions(instructions))
+	g.MaxReply = opts.MaxReply
+	g.model, err = rank.NewModel(opts.Modules, opts.Settings, g.Log)
+	if err != nil {
+		return nil, err
+	}
+	for _, t := range g.tools() {
+		g.AddTool(t.Definition(), g.Handler(t))
+	}
+
+	shared := upstream.Options{
+		Version:      opts.Version,
+		Log:          g.Log,
+		Slots:        new(upstream.Slots),
+		Changed:      g.update,
+		Idle:         cmp.Or(opts.Idle, defaultIdle),
+		StartTimeout: cmp.Or(opts.StartTimeout, defaultStartTimeout),
+		CallTimeout:  cmp.Or(opts.CallTimeout, defaultCallTimeout),
+	}
+	for _, spec := range file.Servers {
+		g.servers = append(g.servers, upstream.New(spec, shared))
+	}
+	for _, warning := range file.Warnings {
+		g.Log.Warn(warning)
+	}
+	g.update()
+	return g, nil
+}
+
+// hooks make requests wait for the pinned tools, and send a call of any other unlisted tool to call_tool.
+func (g *gateway) hooks() *mcpserver.Hooks {
 	hooks := new(mcpserver.Hooks)
 	hooks.AddBeforeListTools(func(ctx context.Context, _ any, _ *mcp.ListToolsRequest) { g.awaitPinned(ctx) })
 	hooks.AddBeforeCallTool(func(ctx context.Context, _ any, req *mcp.CallToolRequest) {
@@ -149,26 +204,7 @@ func newGateway(opts Options) (_ *gateway, err error) {
 			g.redirect(ctx, &req.Params)
 		}
 	})
-	g.Server = rpc.NewServer("anole-gateway", opts.Version, opts.Log, mcpserver.WithHooks(hooks), mcpserver.WithInstructions(instructions))
-	g.MaxReply = opts.MaxReply
-	if g.model, err = rank.NewModel(opts.Modules, opts.Settings, g.Log); err != nil {
-		return nil, err
-	}
-	for _, t := range g.tools() {
-		g.AddTool(t.Definition(), g.Handler(t))
-	}
-	slots := new(upstream.Slots)
-	for _, spec := range g.file.Servers {
-		g.servers = append(g.servers, upstream.New(spec, upstream.Options{
-			Version: opts.Version, Log: g.Log, Slots: slots, Changed: g.update, Idle: cmp.Or(opts.Idle, 5*time.Minute),
-			StartTimeout: cmp.Or(opts.StartTimeout, time.Minute), CallTimeout: cmp.Or(opts.CallTimeout, 10*time.Minute),
-		}))
-	}
-	for _, warning := range g.file.Warnings {
-		g.Log.Warn(warning)
-	}
-	g.update()
-	return g, nil
+	return hooks
 }
 
 func (g *gateway) close() {
@@ -189,8 +225,9 @@ func (g *gateway) tools() []rpc.Tool {
 			{Name: "arguments", Kind: rpc.Object, Description: "As the tool's input_schema asks"},
 		},
 	}, {
-		Name: "health_check", Title: "Check the servers", Description: "Each server's state, number of tools and last error.",
-		Call: func(ctx context.Context, _ rpc.Arguments) (any, error) { return g.health(g.Budget(ctx)), nil },
+		Name: "health_check", Title: "Check the servers",
+		Description: "Each server's state, number of tools and last error.",
+		Call:        func(ctx context.Context, _ rpc.Arguments) (any, error) { return g.health(g.Budget(ctx)), nil },
 	}}
 }
 
@@ -202,10 +239,14 @@ type healthReply struct {
 }
 
 func (g *gateway) health(budget int) healthReply {
-	reply := healthReply{Status: "ok", Servers: []upstream.Health{}, Warnings: append(append([]string{}, g.file.Warnings...), g.catalog.Load().unpinned...)}
+	reply := healthReply{Status: "ok", Servers: []upstream.Health{}, Warnings: []string{}}
+	reply.Warnings = append(reply.Warnings, g.file.Warnings...)
+	reply.Warnings = append(reply.Warnings, g.catalog.Load().pinWarnings...)
 	for _, s := range g.servers {
 		h := s.Health()
-		if h.LastError = rpc.Prefix(h.LastError, budget/2/len(g.servers)); h.State == upstream.Failed {
+		// The servers' errors share half of the reply.
+		h.LastError = rpc.Prefix(h.LastError, budget/2/len(g.servers))
+		if h.State == upstream.Failed {
 			reply.Status = "degraded"
 		}
 		reply.Servers = append(reply.Servers, h)

@@ -37,7 +37,8 @@ func TestCallsPassUnchanged(t *testing.T) {
 	c.send("tools/call", `{"name":"call_tool","arguments":{"name":"hang"},"_meta":{"progressToken":77}}`)
 	expect(t, c.until("notifications/progress"), `"progressToken":77`, `"message":"half"`)
 	fmt.Fprintf(c.in, `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%d}}`+"\n", c.last)
-	testenv.Eventually(t, "the cancellation arrives", func() bool { return r.count("a", "notifications/cancelled") == 1 })
+	isCancelled := func() bool { return r.count("a", "notifications/cancelled") == 1 }
+	testenv.Eventually(t, "the cancellation arrives", isCancelled)
 	if n := r.count("a", "start"); n != 1 {
 		t.Errorf("the server started %d times", n)
 	}
@@ -56,7 +57,8 @@ func TestDiscoveredToolsAnswerToTheirOwnNames(t *testing.T) {
 func TestListsAreKeptAndRefreshed(t *testing.T) {
 	r := newRig(t, `"a":{FAKE(a)},"b":{FAKE(b)},"off":{FAKE(c),"disabled":true}`)
 	c := r.start()
-	expect(t, c.tool("discover_tools", `{"query":"repeat this"}`), "a__echo", "b__echo", `"$defs"`, `"search_mode":"fulltext"`, "keyword search only")
+	expect(t, c.tool("discover_tools", `{"query":"repeat this"}`),
+		"a__echo", "b__echo", `"$defs"`, `"search_mode":"fulltext"`, "keyword search only")
 	expect(t, c.call("echo"), "INVALID_ARGUMENT", `["a__echo","b__echo"]`)
 	c.call("a__grow")
 	c.awaitHealth(`"tools":11`)
@@ -86,7 +88,8 @@ func TestListsAreKeptAndRefreshed(t *testing.T) {
 func TestFailuresHarmNoOther(t *testing.T) {
 	r := newRig(t, `"a":{FAKE(a)},"crash":{FAKE(b),"env":{"MODE":"crash"}},"mute":{FAKE(c),"env":{"MODE":"mute"}},
 		"gone":{"command":"no-such-program"},"wrong":{"args":"x"}, /* and a comma */`)
-	r.opts.StartTimeout, r.opts.CallTimeout = 3*time.Second, time.Second
+	r.opts.StartTimeout = 3 * time.Second
+	r.opts.CallTimeout = time.Second
 	c := r.start()
 	expect(t, c.call("a__echo"), "!isError")
 	expect(t, c.call("a__die"), "SERVER_FAILED", "exit status 3", "not repeated")
@@ -95,7 +98,8 @@ func TestFailuresHarmNoOther(t *testing.T) {
 		t.Error("the call was repeated, or the server was not restarted")
 	}
 	expect(t, c.call("a__freeze"), "did not answer within 1s")
-	testenv.Eventually(t, "it is replaced, though the client keeps calling", func() bool { return !strings.Contains(c.call("a__echo"), "isError") })
+	answersAgain := func() bool { return !strings.Contains(c.call("a__echo"), "isError") }
+	testenv.Eventually(t, "it is replaced, though the client keeps calling", answersAgain)
 	expect(t, c.call("crash__echo"), "did not run", "exit status 7", "no API key")
 	c.awaitHealth("did not start within 3s")
 	expect(t, c.tool("health_check", "{}"), "degraded", "no-such-program", "args cannot be a JSON string")
@@ -137,16 +141,19 @@ func TestEssentialTools(t *testing.T) {
 
 func TestDiscoveryFitsAndSurvives(t *testing.T) {
 	c := newRig(t, `"a":{FAKE(a)}`).start()
-	expect(t, c.tool("discover_tools", `{"query":"huge","limit":1}`), `"score":1}`, `"a":{"type":"string"}`, "too large", "!long")
+	expect(t, c.tool("discover_tools", `{"query":"huge","limit":1}`),
+		`"score":1}`, `"a":{"type":"string"}`, "too large", "!long")
 	expect(t, c.tool("discover_tools", `{"query":"zebra"}`), `"tools":[]`, "similarity_threshold of 0.05")
 
 	c = newRig(t, `"a":{FAKE(a)}`).start()
 	t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "gone"))
-	expect(t, c.tool("discover_tools", `{"query":"zebra","limit":1}`), "ranking failed", "a__echo", "a__huge", `"search_mode":"none"`)
+	expect(t, c.tool("discover_tools", `{"query":"zebra","limit":1}`),
+		"ranking failed", "a__echo", "a__huge", `"search_mode":"none"`)
 
-	var all []found
+	var all []foundTool
 	for i := range 100 {
-		all = append(all, found{Name: fmt.Sprint(i), Description: strings.Repeat("\n", i*300), InputSchema: []byte("{}")})
+		description := strings.Repeat("\n", i*300)
+		all = append(all, foundTool{Name: fmt.Sprint(i), Description: description, InputSchema: []byte("{}")})
 	}
 	for from := 0; from < len(all); {
 		d := discovery{Tools: all}
@@ -184,12 +191,14 @@ func TestServersOverHTTP(t *testing.T) {
 			streamable.ServeHTTP(w, r)
 		}
 	}))
-	old, closed := httptest.NewServer(mcpserver.NewSSEServer(inner)), httptest.NewServer(nil)
+	old := httptest.NewServer(mcpserver.NewSSEServer(inner))
+	closed := httptest.NewServer(nil)
 	closed.Close()
 	t.Cleanup(remote.Close)
 	t.Cleanup(old.Close)
 	r := newRig(t, fmt.Sprintf(`"new":{"url":%q,"headers":{"Authorization":"Bearer key"}},"old":{"url":%q},
-		"modern":{"url":"`+remote.URL+`/modern","headers":{"Authorization":"Bearer key"},"disabledTools":["wait"]},"locked":{"url":%[1]q},"down":{"url":%[3]q}`,
+		"modern":{"url":"`+remote.URL+`/modern","headers":{"Authorization":"Bearer key"},"disabledTools":["wait"]},
+		"locked":{"url":%[1]q},"down":{"url":%[3]q}`,
 		remote.URL, old.URL+"/sse", closed.URL+"/mcp?key=hush"))
 	r.opts.CallTimeout = time.Second
 	c := r.start()

@@ -14,7 +14,7 @@ import (
 // keywordIndex is the engine's own index, in which each tool is a document of one chunk.
 type keywordIndex struct{ searcher *index.Searcher }
 
-// newKeywordIndex maps a temporary segment until the index is no longer used.
+// newKeywordIndex writes the tools to a temporary segment, which stays mapped until the index is garbage-collected.
 func newKeywordIndex(ctx context.Context, groups []Group, language *analysis.Language) (*keywordIndex, error) {
 	dir, err := os.MkdirTemp("", "anole-tools-")
 	if err != nil {
@@ -51,7 +51,8 @@ func newKeywordIndex(ctx context.Context, groups []Group, language *analysis.Lan
 	return k, nil
 }
 
-// search scores a tool by its share of the most that the request's words could score.
+// search returns the tools that match a text. A score is the tool's share of the most that the text's words could
+// score.
 func (k *keywordIndex) search(ctx context.Context, text string, limit int) (hits []Hit, _ error) {
 	found, err := k.searcher.Search(ctx, corpus.Query{Text: text, Fuzzy: true, Limit: limit, Explain: true})
 	runtime.KeepAlive(k)

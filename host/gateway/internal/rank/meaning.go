@@ -16,9 +16,10 @@ const (
 	namedShare       = 0.28
 	nameShare        = 0.12
 	descriptionShare = 0.25
-	// The first sentence says what a tool does, and would alone be lost in the advice that follows it.
+	// The first sentence says what a tool does. It is embedded apart too, or the advice that follows would drown it.
 	sentenceShare = 0.20
-	// A request for "a plumber" is near one word of "Hire plumbers, electricians and handymen", and less near the whole.
+	// A request for "a plumber" is near one word of "Hire plumbers, electricians and handymen", and less near the
+	// whole sentence.
 	nearestWordShare = 0.15
 )
 
@@ -31,7 +32,7 @@ type view struct {
 	share float32
 }
 
-// views returns the texts that a request is compared with. Words are the telling ones of the name and first sentence.
+// views returns the texts that a request is compared with, and the content words of the name and the first sentence.
 func (t Tool) views(language *analysis.Language) (texts []view, words []sdk.Input) {
 	name := clip(spelledOut(t.Name))
 	description := t.prose()
@@ -45,8 +46,8 @@ func (t Tool) views(language *analysis.Language) (texts []view, words []sdk.Inpu
 	var tokenizer analysis.Tokenizer
 	tokenizer.Scan(name+" "+sentence, func(token analysis.Token) {
 		word := sdk.Input{Text: string(token.Text)}
-		isTelling := token.Kind == analysis.Word && len(word.Text) > 1 && !language.IsStop(word.Text)
-		if isTelling && len(words) < maxWords && !slices.Contains(words, word) {
+		isContentWord := token.Kind == analysis.Word && len(word.Text) > 1 && !language.IsStop(word.Text)
+		if isContentWord && len(words) < maxWords && !slices.Contains(words, word) {
 			words = append(words, word)
 		}
 	})
@@ -148,11 +149,11 @@ func similarities(tools []meaning, request []float32) []float64 {
 // tools but the nearest.
 func baseline(cosines []float64) float64 {
 	const (
-		// A few tools may all be relevant, so the mean of this many is only half trusted.
+		// If there are few tools, they may all be relevant. So their mean is scaled down, by half at this number.
 		fewTools = 8
-		// Only a model whose cosines are all high explains a greater mean, however few the tools are.
-		squeezed = 0.6
-		highest  = 0.85
+		// A higher mean is trusted however few the tools are. Only a model whose cosines are all high gives one.
+		compressedMean = 0.6
+		maxBaseline    = 0.85
 	)
 	if len(cosines) < 2 {
 		return 0
@@ -163,8 +164,8 @@ func baseline(cosines []float64) float64 {
 	}
 	others := float64(len(cosines) - 1)
 	mean := sum / others
-	if mean > squeezed {
-		return min(mean, highest)
+	if mean > compressedMean {
+		return min(mean, maxBaseline)
 	}
 	return max(0, mean*others/(others+fewTools))
 }

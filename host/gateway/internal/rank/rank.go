@@ -1,7 +1,8 @@
-// Package rank finds the tools for a request by their meaning and by their keywords.
+// Package rank finds the tools for a request by their meaning and by their keywords. Begin with [Set.Search].
 //
-// It does not use the engine's hybrid ranking, which is made for passages. A request shares few words with its tool's
-// one line and many with others' by chance, so here keywords only add to what the model says.
+// It does not use the engine's hybrid ranking, which is made for passages. A request shares few words with the one-line
+// description of its tool, and many with other tools by chance. So here the embedding model decides the score
+// (meaning.go), and keywords only add a bonus (keywords.go).
 package rank
 
 import (
@@ -24,13 +25,13 @@ const (
 	keywordDepth = 100
 )
 
-// Group is one server's tools. Their vectors are kept on disk under Key, unless that is empty.
+// A Group is one server's tools. Their vectors are cached on disk under Key, or in memory if that is empty.
 type Group struct {
 	Key   string
 	Tools []Tool
 }
 
-// Set is some tools, which are indexed at their first search. It is safe for concurrent use.
+// A Set is a list of tools that can be searched. It is indexed at its first search, and is safe for concurrent use.
 type Set struct {
 	model    *Model
 	groups   []Group
@@ -44,13 +45,13 @@ type Set struct {
 	embeddedBy string
 }
 
-// NewSet does no work yet.
+// NewSet returns a set of the groups' tools. It does no work yet.
 func NewSet(model *Model, groups []Group) *Set {
 	language := sync.OnceValue(func() *analysis.Language { return languageOf(groups) })
 	return &Set{model: model, groups: groups, language: language, building: make(chan struct{}, 1)}
 }
 
-// languageOf reads all the descriptions, because one is too short to tell.
+// languageOf detects the tools' language from all their descriptions together, because one is too short to tell.
 func languageOf(groups []Group) *analysis.Language {
 	var sample strings.Builder
 	for _, g := range groups {
@@ -61,14 +62,15 @@ func languageOf(groups []Group) *analysis.Language {
 	return analysis.Detect(sample.String())
 }
 
-// Hit is a tool, by its place among those of all the groups.
+// A Hit is a tool that was found. Its Index counts through the tools of all the groups.
 type Hit struct {
 	Index int
 	// Score lies in 0 to 1, on the scale of a cosine: unrelated text is near 0.
 	Score float64
 }
 
-// Search returns the best tools first. If it had to do with keywords alone, noModel says why.
+// Search returns the best tools first. If the embedding model could not be used, noModel says why, and the tools are
+// ranked by keywords alone.
 func (s *Set) Search(ctx context.Context, text string, limit int) (hits []Hit, noModel string, err error) {
 	text = clip(text)
 	matches, err := s.byKeywords(ctx, text, max(limit, keywordDepth))
@@ -78,7 +80,7 @@ func (s *Set) Search(ctx context.Context, text string, limit int) (hits []Hit, n
 	scores, err := s.byMeaning(ctx, text)
 	if err != nil {
 		for _, match := range matches {
-			// A request is seldom in its tool's words, so on their own a few of them must count for more.
+			// A request seldom has many of its tool's words, so the square root lets a few of them pass the threshold.
 			hits = append(hits, Hit{match.Index, math.Sqrt(match.Score)})
 		}
 		return best(hits, limit), fault.Explain(err), ctx.Err()
@@ -92,7 +94,7 @@ func (s *Set) Search(ctx context.Context, text string, limit int) (hits []Hit, n
 	return best(hits, limit), "", nil
 }
 
-// best sorts hits, and gives the first ones the scores to show.
+// best returns the highest hits in order, with their scores rounded for display.
 func best(hits []Hit, limit int) []Hit {
 	slices.SortStableFunc(hits, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
 	hits = hits[:min(limit, len(hits))]

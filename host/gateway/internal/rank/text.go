@@ -15,22 +15,22 @@ import (
 // maxText bounds a description, and all of a tool's parameters.
 const maxText = 8 << 10
 
-// Tool is what there is to find a tool by.
+// Tool is the part of a tool's definition that is searched.
 type Tool struct {
 	Server, Name, Title, Description string
 	Schema                           json.RawMessage
 }
 
-var seam = regexp.MustCompile(`([a-z\d])([A-Z])|[_./:-]+`)
+var wordBoundary = regexp.MustCompile(`([a-z\d])([A-Z])|[_./:-]+`)
 
 // spelledOut turns an identifier into words, for a model that was trained on prose.
 func spelledOut(name string) string {
-	return strings.Join(strings.Fields(seam.ReplaceAllString(name, "$1 $2")), " ")
+	return strings.Join(strings.Fields(wordBoundary.ReplaceAllString(name, "$1 $2")), " ")
 }
 
 func clip(s string) string { return strings.ToValidUTF8(s[:min(len(s), maxText)], "") }
 
-// parameters returns a line for each, with its description and its choices.
+// parameters returns a line for each parameter, with its description and its choices.
 func (t Tool) parameters() (lines []string) {
 	var schema struct {
 		Properties map[string]struct {
@@ -38,7 +38,7 @@ func (t Tool) parameters() (lines []string) {
 			Enum        []string
 		}
 	}
-	_ = json.Unmarshal(t.Schema, &schema) // what has another shape is left out
+	_ = json.Unmarshal(t.Schema, &schema) // Whatever has another shape is left out.
 	for _, name := range slices.Sorted(maps.Keys(schema.Properties)) {
 		p := schema.Properties[name]
 		lines = append(lines, spelledOut(name)+": "+p.Description+" "+strings.Join(p.Enum, " "))
@@ -58,11 +58,14 @@ func (t Tool) prose() string {
 
 // boilerplate returns the parameters that so many of a server's tools take that they tell none apart.
 func (g Group) boilerplate() map[string]bool {
-	uses, common := map[string]int{}, map[string]bool{}
+	// A parameter is boilerplate if more than three tools, and more than a tenth of them, take it.
+	const fewTools = 3
+	uses := map[string]int{}
+	common := map[string]bool{}
 	for _, t := range g.Tools {
 		for _, line := range t.parameters() {
 			uses[line]++
-			common[line] = uses[line] > max(3, len(g.Tools)/10)
+			common[line] = uses[line] > max(fewTools, len(g.Tools)/10)
 		}
 	}
 	return common

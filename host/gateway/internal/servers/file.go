@@ -1,4 +1,5 @@
-// Package servers reads the file in which MCP clients list their servers.
+// Package servers reads the file in which MCP clients list their servers, in the dialects of all the usual clients.
+// [Read] returns a [Spec] for each server.
 package servers
 
 import (
@@ -37,12 +38,13 @@ type File struct {
 type Spec struct {
 	// Name has only characters that clients accept in a tool's name.
 	Name string `json:"-"`
-	// Broken is what is wrong with the entry. It harms no other.
+	// Broken says what is wrong with the server's entry, if anything. The other servers still work.
 	Broken error `json:"-"`
 
-	// Chain is the variable by which a gateway among a process's descendants knows those above it.
+	// Chain is an environment variable, as NAME=VALUE, that lists the files of all gateways above the server's process.
+	// It lets a gateway notice that it has started itself.
 	Chain string `json:"-"`
-	// Only, if not nil, and Except choose among its tools.
+	// Only, if not nil, lists the tools to offer, and Except lists those to leave out.
 	Only, Except []string
 
 	Command, Dir string
@@ -62,19 +64,22 @@ func (s Spec) Allows(tool string) bool {
 
 const chainVariable = "MCP_GATEWAY_CHAIN"
 
-var relative = regexp.MustCompile(`^\.\.?([/\\]|$)|\.([cm]?js|ts|py|jar|sh)$`)
+// pathLike matches a word of a command line that is probably a file or a folder.
+var pathLike = regexp.MustCompile(`^\.\.?([/\\]|$)|\.([cm]?js|ts|py|jar|sh)$`)
 
-// Key differs between configurations that may give different tools.
+func isRelativePath(word string) bool { return pathLike.MatchString(word) && !filepath.IsAbs(word) }
+
+// Key names the server's files in the cache. It differs between configurations that may give different tools.
 func (s Spec) Key() string {
 	// The same relative path is another program in another folder.
 	var folder string
-	if slices.ContainsFunc(append([]string{s.Command, s.Dir}, s.Args...), func(word string) bool { return relative.MatchString(word) && !filepath.IsAbs(word) }) {
-		folder, _ = filepath.Abs(s.Dir) // without a working folder there is nothing to confuse
+	if slices.ContainsFunc(append([]string{s.Command, s.Dir}, s.Args...), isRelativePath) {
+		folder, _ = filepath.Abs(s.Dir) // Without a working folder, no relative path works anyway.
 	}
 	return stages.Fingerprint(s, folder)
 }
 
-// entry has the keys of all the clients' dialects.
+// An entry is one server as it is written in the file. It has the keys of all the clients' dialects.
 type entry struct {
 	Type, Command, Cwd, EnvFile                          string
 	URL, HTTPURL, ServerURL                              string
@@ -99,18 +104,21 @@ func (w *word) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-const form = `Write {"mcpServers": {"NAME": {"command": "…", "args": […]}}}, or give a server a "url".`
+const formRemedy = `Write {"mcpServers": {"NAME": {"command": "…", "args": […]}}}, or give a server a "url".`
 
-// Read accepts comments and trailing commas, as VS Code does.
+// Read reads a client's configuration. It accepts comments and trailing commas, as VS Code does.
 func Read(path string) (*File, error) {
-	path = userpath.Real(userpath.Expand(path))
+	path = userpath.Real(path)
 	if strings.Contains(os.Getenv(chainVariable), stages.Fingerprint(path)) {
-		return nil, fault.Invalid("Take the gateway's own entry out of the file.", "the gateway for %s has been started by itself", path)
+		return nil, fault.Invalid("Take the gateway's own entry out of the file.",
+			"the gateway for %s has been started by itself", path)
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return nil, fault.Fix(fault.New(fault.NotFound, "read the list of servers: %w", err), "Give --servers a client's MCP configuration.")
+		return nil, fault.Fix(fault.New(fault.NotFound, "read the list of servers: %w", err),
+			"Give --servers a client's MCP configuration.")
 	}
+
 	var top struct {
 		MCPServers, Servers map[string]json.RawMessage
 		MCP                 struct{ Servers map[string]json.RawMessage }
@@ -121,11 +129,12 @@ func Read(path string) (*File, error) {
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			path += fmt.Sprint(":", 1+bytes.Count(data[:syntax.Offset], []byte("\n")))
 		}
-		return nil, fault.Invalid(form, "%s: %w", path, explain(err))
+		return nil, fault.Invalid(formRemedy, "%s: %w", path, explain(err))
 	}
 	if top.MCPServers == nil && top.Servers == nil && top.MCP.Servers == nil {
-		return nil, fault.Invalid(form, `%s has neither "mcpServers" nor "servers"`, path)
+		return nil, fault.Invalid(formRemedy, `%s has neither "mcpServers" nor "servers"`, path)
 	}
+
 	entries := map[string]json.RawMessage{}
 	for _, table := range []map[string]json.RawMessage{top.MCP.Servers, top.Servers, top.MCPServers} {
 		maps.Copy(entries, table)
@@ -137,6 +146,7 @@ func Read(path string) (*File, error) {
 	return f, nil
 }
 
+// explain rewords a JSON error that names Go's types.
 func explain(err error) error {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fmt.Errorf("%s cannot be a JSON %s", strings.ToLower(cmp.Or(wrong.Field, "the value")), wrong.Value)
@@ -144,51 +154,70 @@ func explain(err error) error {
 	return err
 }
 
-var unfit = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
+var unsafeInName = regexp.MustCompile(`[^A-Za-z0-9_-]+`)
 
+// add reads one server's entry in the file at path.
 func (f *File) add(path, name string, raw json.RawMessage) {
 	var e entry
-	err := explain(json.Unmarshal(raw, &e))
-	if e.Disabled || !*cmp.Or(e.Enabled, new(true)) {
+	malformed := explain(json.Unmarshal(raw, &e))
+	if e.Disabled || e.Enabled != nil && !*e.Enabled {
 		return
 	}
-	x := newExpander(path)
-	spec, invalid := e.spec(x)
-	if slices.Contains(spec.Args, "gateway") && slices.ContainsFunc(spec.Args, func(arg string) bool {
-		return userpath.Real(userpath.Expand(strings.TrimPrefix(arg, "--servers="))) == path
-	}) {
-		return // it is this gateway, which would start itself without end
+	variables := newExpander(path)
+	spec, invalid := e.spec(variables)
+	// The file usually lists this gateway too, which would start itself without end.
+	if spec.isGatewayFor(path) {
+		return
 	}
-	base := cmp.Or(strings.Trim(unfit.ReplaceAllString(name, "-"), "-"), "server")
-	spec.Name, spec.Chain = base, chainVariable+"="+os.Getenv(chainVariable)+stages.Fingerprint(path)
-	for n := 2; slices.ContainsFunc(f.Servers, func(s Spec) bool { return s.Name == spec.Name }); n++ {
-		spec.Name = fmt.Sprint(base, "-", n)
-	}
-	if err = cmp.Or(err, invalid); err != nil {
+
+	spec.Name = f.freeName(name)
+	spec.Chain = chainVariable + "=" + os.Getenv(chainVariable) + stages.Fingerprint(path)
+	if err := cmp.Or(malformed, invalid); err != nil {
 		spec.Broken = fmt.Errorf("its entry in %s is wrong: %w", path, err)
 	}
-	if x.hasUnsetValue {
-		f.Warnings = append(f.Warnings, "a $NAME in the env of the server "+spec.Name+" is not set, and stays as written")
-	}
-	for _, variable := range x.unset {
-		f.Warnings = append(f.Warnings, fmt.Sprintf("the server %s uses the variable %s, which is not set", spec.Name, variable))
-	}
-	for i, full := range f.Essential {
-		if tool, ours := strings.CutPrefix(full, name+Separator); ours {
-			f.Essential[i] = spec.Name + Separator + tool
+	f.Servers = append(f.Servers, spec)
+	f.Warnings = append(f.Warnings, variables.warnings(spec.Name)...)
+
+	// The user names essential tools by the server's name in the file, which may differ from its name here.
+	prefix := spec.Name + Separator
+	for i, fullName := range f.Essential {
+		if tool, isOurs := strings.CutPrefix(fullName, name+Separator); isOurs {
+			f.Essential[i] = prefix + tool
 		}
 	}
 	for _, tool := range e.Essential {
-		f.Essential = append(f.Essential, spec.Name+Separator+strings.TrimPrefix(tool, spec.Name+Separator))
+		f.Essential = append(f.Essential, prefix+strings.TrimPrefix(tool, prefix))
 	}
-	f.Servers = append(f.Servers, spec)
 }
 
+// isGatewayFor reports whether the server is a gateway that reads the file at a real path.
+func (s Spec) isGatewayFor(path string) bool {
+	namesFile := func(arg string) bool { return userpath.Real(strings.TrimPrefix(arg, "--servers=")) == path }
+	return slices.Contains(s.Args, "gateway") && slices.ContainsFunc(s.Args, namesFile)
+}
+
+// freeName turns a server's name into one that can be part of a tool's name, and that no other server has.
+func (f *File) freeName(written string) string {
+	base := cmp.Or(strings.Trim(unsafeInName.ReplaceAllString(written, "-"), "-"), "server")
+	name := base
+	hasName := func(s Spec) bool { return s.Name == name }
+	for n := 2; slices.ContainsFunc(f.Servers, hasName); n++ {
+		name = fmt.Sprint(base, "-", n)
+	}
+	return name
+}
+
+// spec returns the entry with its variables filled in, and what is wrong with it.
 func (e entry) spec(x *expander) (s Spec, err error) {
-	s.Only, s.Except = e.IncludeTools, slices.Concat(e.ExcludeTools, e.DisabledTools)
-	s.Env, s.Headers = map[string]string{}, map[string]string{}
+	s = Spec{
+		Only:    e.IncludeTools,
+		Except:  slices.Concat(e.ExcludeTools, e.DisabledTools),
+		Env:     map[string]string{},
+		Headers: map[string]string{},
+	}
 	if e.EnvFile != "" {
-		if s.Env, err = readEnvFile(userpath.Expand(x.expand(e.EnvFile))); err != nil {
+		s.Env, err = readEnvFile(userpath.Expand(x.expand(e.EnvFile)))
+		if err != nil {
 			return s, err
 		}
 	}
@@ -202,13 +231,21 @@ func (e entry) spec(x *expander) (s Spec, err error) {
 	for _, arg := range e.Args {
 		s.Args = append(s.Args, x.expandWord(string(arg)))
 	}
-	s.Command, s.Dir = userpath.Expand(x.expand(e.Command)), userpath.Expand(x.expand(e.Cwd))
-	s.URL, s.SSE = x.expand(cmp.Or(e.URL, e.HTTPURL, e.ServerURL)), e.Type == "sse"
+	s.Command = userpath.Expand(x.expand(e.Command))
+	s.Dir = userpath.Expand(x.expand(e.Cwd))
+	s.URL = x.expand(cmp.Or(e.URL, e.HTTPURL, e.ServerURL))
+	s.SSE = e.Type == "sse"
+
 	if (s.Command == "") == (s.URL == "") {
 		return s, errors.New(`it needs either "command" or "url"`)
 	}
-	if u, err := url.Parse(s.URL); s.URL != "" && (err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https") {
+	if s.URL != "" && !isHTTP(s.URL) {
 		return s, errors.New(`"url" must begin with http:// or https://`)
 	}
 	return s, nil
+}
+
+func isHTTP(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https")
 }

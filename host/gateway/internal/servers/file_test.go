@@ -12,18 +12,22 @@ import (
 
 func TestVSCodeForm(t *testing.T) {
 	t.Setenv("API_KEY", "k")
-	dir := testenv.Folder(t, map[string]string{".env": "# note\nexport A='1 # 2'\r\nB=3 # 4\n", ".vscode/mcp.json": "\uFEFF" + `{
+	const env = "# note\nexport A='1 # 2'\r\nB=3 # 4\n"
+	dir := testenv.Folder(t, map[string]string{".env": env, ".vscode/mcp.json": "\uFEFF" + `{
 		// comment
 		"servers": {
-			"a.b": {"type": "stdio", "command": "x", "args": ["${workspaceFolder}", "${NOPE:-d}", "${NOPE}", "${A}"], "envFile": "${workspaceFolder}/.env"},
+			"a.b": {"type": "stdio", "command": "x", "args": ["${workspaceFolder}", "${NOPE:-d}", "${NOPE}", "${A}"],
+				"envFile": "${workspaceFolder}/.env"},
 			"a/b": {"type": "sse", "url": "https://example.com/?${env:API_KEY}", "headers": {"K": "${input:api-key}"}},
 			"self": {"command": "anole", "args": ["gateway", "--servers", "${workspaceFolder}/.vscode/mcp.json"]},
 		}}`})
 	f, err := Read(filepath.Join(dir, ".vscode", "mcp.json"))
 	testenv.Must(t, err)
 	a, b := f.Servers[0], f.Servers[1]
-	want := `2 a-b [` + dir + ` d ${NOPE} 1 # 2] map[A:1 # 2 B:3] a-b-2 https://example.com/?k map[K:k] true [the server a-b uses the variable NOPE, which is not set]` + "\n"
-	if got := fmt.Sprintln(len(f.Servers), a.Name, a.Args, a.Env, b.Name, b.URL, b.Headers, b.SSE, f.Warnings); got != want {
+	want := `2 a-b [` + dir + ` d ${NOPE} 1 # 2] map[A:1 # 2 B:3] a-b-2 https://example.com/?k map[K:k] true ` +
+		"[the server a-b uses the variable NOPE, which is not set]\n"
+	got := fmt.Sprintln(len(f.Servers), a.Name, a.Args, a.Env, b.Name, b.URL, b.Headers, b.SSE, f.Warnings)
+	if got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 	name, value, _ := strings.Cut(a.Chain, "=")
@@ -34,7 +38,12 @@ func TestVSCodeForm(t *testing.T) {
 }
 
 func TestBadFiles(t *testing.T) {
-	for text, want := range map[string]string{"": "mcp.json:1", "{\n\n\"a\" 1}": "mcp.json:3", "{}": "neither", `{"mcpServers": []}`: "cannot be a JSON array"} {
+	for text, want := range map[string]string{
+		"":                   "mcp.json:1",
+		"{\n\n\"a\" 1}":      "mcp.json:3",
+		"{}":                 "neither",
+		`{"mcpServers": []}`: "cannot be a JSON array",
+	} {
 		_, err := Read(filepath.Join(testenv.Folder(t, map[string]string{"mcp.json": text}), "mcp.json"))
 		if !fault.Is(err, fault.InvalidArgument) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: %v", text, err)

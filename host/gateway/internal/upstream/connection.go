@@ -23,10 +23,11 @@ import (
 	"github.com/anole/anole/host/internal/logtail"
 )
 
+// maxTools stops the listing of a server that has pages without end.
 const maxTools = 10_000
 
 var (
-	// errStopped ends a connection that had no fault.
+	// errStopped is the cause when a connection is ended on purpose, because it is idle or the gateway is closing.
 	errStopped = errors.New("it was stopped")
 	errUnsent  = errors.New("the request was not sent")
 )
@@ -34,38 +35,44 @@ var (
 // connection is one run of a server, or one session with it.
 type connection struct {
 	spec servers.Spec
-	// life ends, with the cause, when the connection does. tasks outlast it briefly.
-	life  context.Context
-	end   context.CancelCauseFunc
-	tasks sync.WaitGroup
-	// ready is closed once it has started and been listed, or has ended.
+	// lifetime ends with the connection, and has the cause. The tasks finish shortly afterwards.
+	lifetime context.Context
+	end      context.CancelCauseFunc
+	tasks    sync.WaitGroup
+	// ready is closed once the server has started and been listed, or the connection has ended.
 	ready  chan struct{}
 	client *client.Client
-	stderr *logtail.Buffer // nil unless it is a process
+	stderr *logtail.Buffer // It is nil unless the server is a process.
 
-	// listing keeps an older list from replacing a newer.
+	// listing is held during each listing, so that an older list cannot replace a newer one.
 	listing sync.Mutex
-	// changed gets a value when the server says that its tools have.
+	// changed gets a value when the server says that its tools have changed.
 	changed chan struct{}
 	// running has each unanswered call, by its progress token.
 	running sync.Map
-	tokens  atomic.Int64
+	// calls is the number of the latest call.
+	calls atomic.Int64
 }
 
-// open shakes hands in the older protocol first: an older server may ignore the newer one's probe for 5 s.
+func (c *connection) isProcess() bool { return c.stderr != nil }
+
+// noPOST are the statuses with which a server of the older SSE transport refuses a POST to its first address.
+var noPOST = []int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed}
+
+// open connects to the server. If a URL refuses Streamable HTTP, it tries SSE.
 func (c *connection) open(ctx context.Context, version string) error {
 	if c.spec.Broken != nil {
 		return c.spec.Broken
 	}
 	err := c.handshake(ctx, version, c.spec.SSE)
-	if refused, ok := errors.AsType[*refusal](err); ok && !c.spec.SSE {
-		// The older transport takes no POST at its first address.
-		if slices.Contains([]int{http.StatusBadRequest, http.StatusNotFound, http.StatusMethodNotAllowed}, refused.status) && c.handshake(ctx, version, true) == nil {
-			return nil
-		}
-		return refused
+	refused, isRefused := errors.AsType[*refusal](err)
+	if !isRefused || c.spec.SSE {
+		return err
 	}
-	return err
+	if slices.Contains(noPOST, refused.status) && c.handshake(ctx, version, true) == nil {
+		return nil
+	}
+	return refused
 }
 
 func (c *connection) handshake(ctx context.Context, version string, sse bool) error {
@@ -73,36 +80,50 @@ func (c *connection) handshake(ctx context.Context, version string, sse bool) er
 	if err != nil {
 		return err
 	}
-	mine := client.NewClient(via)
-	c.client = mine
-	mine.OnNotification(c.notified)
+	mcpClient := client.NewClient(via)
+	c.client = mcpClient
+	mcpClient.OnNotification(c.notified)
 	if sse {
-		mine.OnConnectionLost(func(err error) { c.end(fmt.Errorf("its stream ended: %w", err)) })
+		mcpClient.OnConnectionLost(func(err error) { c.end(fmt.Errorf("its stream ended: %w", err)) })
 	}
-	if err := mine.Start(c.life); err != nil {
+	if err := mcpClient.Start(c.lifetime); err != nil {
 		return err
 	}
 	if c.spec.URL != "" {
-		context.AfterFunc(c.life, func() { _ = mine.Close() }) // it only tells the server
+		// Closing only tells the server that the session is over, so an error does not matter.
+		context.AfterFunc(c.lifetime, func() { _ = mcpClient.Close() })
 	}
-	for _, protocol := range []string{mcp.LATEST_LEGACY_PROTOCOL_VERSION, ""} {
-		_, failed := mine.Initialize(ctx, mcp.InitializeRequest{Params: mcp.InitializeParams{
-			ProtocolVersion: protocol, ClientInfo: mcp.Implementation{Name: "anole-gateway", Version: version},
+
+	if err := initialize(ctx, mcpClient, version); err != nil {
+		return err
+	}
+	if mcp.IsModernProtocol(mcpClient.ProtocolVersion()) {
+		// The error is ignored because not every server supports subscriptions.
+		go func() { _ = mcpClient.Listen(c.lifetime, mcp.SubscriptionFilter{ToolsListChanged: true}) }()
+	}
+	return nil
+}
+
+// initialize tries the older protocol first, because an older server may ignore the newer one's probe for 5 s.
+// If both fail, it returns the first error.
+func initialize(ctx context.Context, mcpClient *client.Client, version string) (firstErr error) {
+	const newest = ""
+	for _, protocol := range []string{mcp.LATEST_LEGACY_PROTOCOL_VERSION, newest} {
+		_, err := mcpClient.Initialize(ctx, mcp.InitializeRequest{Params: mcp.InitializeParams{
+			ProtocolVersion: protocol,
+			ClientInfo:      mcp.Implementation{Name: "anole-gateway", Version: version},
 		}})
-		if failed == nil {
-			if mcp.IsModernProtocol(mine.ProtocolVersion()) {
-				go func() { _ = mine.Listen(c.life, mcp.SubscriptionFilter{ToolsListChanged: true}) }() // not every server can
-			}
+		if err == nil {
 			return nil
 		}
-		err = cmp.Or(err, failed)
+		firstErr = cmp.Or(firstErr, err)
 	}
-	return err
+	return firstErr
 }
 
 func (c *connection) transport(sse bool) (transport.Interface, error) {
-	quiet := slog.New(slog.DiscardHandler) // its messages quote URLs, which may hold keys
-	web := &http.Client{Transport: refusals{}, CheckRedirect: sameOrigin}
+	quiet := slog.New(slog.DiscardHandler) // The library's messages quote URLs, which may hold keys.
+	web := &http.Client{Transport: refusalTransport{}, CheckRedirect: sameOrigin}
 	switch {
 	case c.spec.URL == "":
 		t, err := c.spawn()
@@ -112,9 +133,13 @@ func (c *connection) transport(sse bool) (transport.Interface, error) {
 			transport.WithHTTPClient(web), transport.WithMaxMessageBytes(maxMessage))
 		return tappedSSE{t}, err
 	}
-	t, err := transport.NewStreamableHTTP(c.spec.URL, transport.WithHTTPHeaders(c.spec.Headers), transport.WithHTTPLogger(quiet),
-		transport.WithHTTPBasicClient(web), transport.WithHTTPMaxMessageBytes(maxMessage),
-		transport.WithContinuousListening()) //nolint:staticcheck // it is how an older server says that its tools have changed
+	t, err := transport.NewStreamableHTTP(c.spec.URL,
+		transport.WithHTTPHeaders(c.spec.Headers),
+		transport.WithHTTPLogger(quiet),
+		transport.WithHTTPBasicClient(web),
+		transport.WithHTTPMaxMessageBytes(maxMessage),
+		transport.WithContinuousListening(), //nolint:staticcheck // Only so can an older server report new tools.
+	)
 	return tappedHTTP{t}, err
 }
 
@@ -126,15 +151,19 @@ func (c *connection) notified(n mcp.JSONRPCNotification) {
 		default:
 		}
 	case "notifications/progress":
-		if call, ok := c.running.Load(fmt.Sprint(n.Params.AdditionalFields["progressToken"])); ok {
-			call.(running).progress(n.Params.AdditionalFields)
+		token := fmt.Sprint(n.Params.AdditionalFields["progressToken"])
+		if call, ok := c.running.Load(token); ok {
+			call.(runningCall).progress(n.Params.AdditionalFields)
 		}
 	}
 }
 
+// list returns the server's tools from all pages, without those that have no name or repeat one.
 func (c *connection) list(ctx context.Context) (tools []Tool, _ error) {
 	var req mcp.ListToolsRequest
-	for seen, names := []mcp.Cursor{""}, map[string]bool{"": true}; len(tools) < maxTools; seen = append(seen, req.Params.Cursor) {
+	seenNames := map[string]bool{"": true}
+	seenCursors := map[mcp.Cursor]bool{"": true}
+	for len(tools) < maxTools {
 		response, err := tapped(ctx, mcp.MethodToolsList, func(ctx context.Context) error {
 			_, err := c.client.ListToolsByPage(ctx, req)
 			return err
@@ -143,7 +172,7 @@ func (c *connection) list(ctx context.Context) (tools []Tool, _ error) {
 		case err != nil:
 			return nil, err
 		case response.Error != nil && response.Error.Code == mcp.METHOD_NOT_FOUND:
-			return nil, nil // it offers other things than tools
+			return nil, nil // The server offers only other things than tools.
 		case response.Error != nil:
 			return nil, response.Error.AsError()
 		}
@@ -157,39 +186,47 @@ func (c *connection) list(ctx context.Context) (tools []Tool, _ error) {
 		for _, raw := range page.Tools {
 			// A field of the wrong type is left empty, and the tool can still be called.
 			var t Tool
-			if _ = json.Unmarshal(raw, &t); !names[t.Name] {
-				names[t.Name], tools = true, append(tools, t)
+			_ = json.Unmarshal(raw, &t)
+			if !seenNames[t.Name] {
+				seenNames[t.Name] = true
+				tools = append(tools, t)
 			}
 		}
-		if req.Params.Cursor = page.NextCursor; slices.Contains(seen, page.NextCursor) {
+
+		// The last page has the empty cursor, and a faulty server may go round in a circle.
+		if seenCursors[page.NextCursor] {
 			break
 		}
+		seenCursors[page.NextCursor] = true
+		req.Params.Cursor = page.NextCursor
 	}
 	return tools, nil
 }
 
-// neverRan reports whether a request that failed so cannot have reached a tool.
+// neverRan reports whether a request that failed with this error cannot have reached a tool.
 func neverRan(err error) bool {
 	op, ok := errors.AsType[*net.OpError](err)
 	return errors.Is(err, errUnsent) || ok && op.Op == "dial"
 }
 
-var address = regexp.MustCompile(`https?://[^\s"']+`)
+var urlPattern = regexp.MustCompile(`https?://[^\s"']+`)
 
-// fail ends the connection, and returns why it ended: a process's exit says more than a broken pipe.
+// fail ends the connection, and returns why it ended. It gives a process a moment to exit first, because an exit status
+// says more than a broken pipe.
 func (c *connection) fail(err error) error {
-	if c.stderr != nil {
-		within(grace, c.life.Done())
+	if c.isProcess() {
+		closesWithin(grace, c.lifetime.Done())
 		err = errors.New(c.stderr.Explain(err.Error()))
 	}
 	c.end(redacted(err))
-	return context.Cause(c.life)
+	return context.Cause(c.lifetime)
 }
 
-// redacted leaves only the host of each URL, because keys are put in all its other parts.
+// redacted shortens each URL in an error to its scheme and host, because any other part may hold an API key.
 func redacted(err error) error {
-	return errors.New(address.ReplaceAllStringFunc(err.Error(), func(s string) string {
-		if u, err := url.Parse(s); err == nil {
+	return errors.New(urlPattern.ReplaceAllStringFunc(err.Error(), func(s string) string {
+		u, err := url.Parse(s)
+		if err == nil {
 			return u.Scheme + "://" + u.Host
 		}
 		return "its URL"

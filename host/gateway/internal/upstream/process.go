@@ -57,7 +57,8 @@ func program(spec servers.Spec) string {
 
 func command(spec servers.Spec) *exec.Cmd {
 	cmd := exec.Command(program(spec), spec.Args...)
-	cmd.Dir, cmd.WaitDelay = spec.Dir, 200*time.Millisecond // a grandchild may hold stderr open
+	cmd.Dir = spec.Dir
+	cmd.WaitDelay = 200 * time.Millisecond // A grandchild may hold stderr open after the server has exited.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
 		return !slices.Contains(inherited, strings.ToUpper(name))
@@ -69,48 +70,52 @@ func command(spec servers.Spec) *exec.Cmd {
 	return cmd
 }
 
-// spawn starts the server's process, which lives as long as the connection, and ends it by exiting.
+// spawn starts the server's process. The connection ends when the process exits, and the other way round.
 func (c *connection) spawn() (*transport.Stdio, error) {
 	cmd := command(c.spec)
-	if _, err := os.Stat(cmd.Dir); err != nil && cmd.Dir != "" {
-		return nil, fmt.Errorf("its cwd: %w", err)
+	if cmd.Dir != "" {
+		if _, err := os.Stat(cmd.Dir); err != nil {
+			return nil, fmt.Errorf("its cwd: %w", err)
+		}
 	}
 	stdin, err := cmd.StdinPipe()
 	if err != nil {
 		return nil, err
 	}
 	// StdoutPipe would close at the exit, and lose a last reply.
-	stdout, theirs, err := os.Pipe()
+	stdout, childStdout, err := os.Pipe()
 	if err != nil {
 		return nil, err
 	}
 	c.stderr = new(logtail.Buffer)
-	cmd.Stdout, cmd.Stderr = theirs, c.stderr
+	cmd.Stdout = childStdout
+	cmd.Stderr = c.stderr
 	kill, err := procgroup.StartGuarded(cmd)
-	_ = theirs.Close()
+	_ = childStdout.Close()
 	if err != nil {
 		_ = stdout.Close()
 		return nil, err
 	}
 	exited := make(chan struct{})
 	c.tasks.Go(func() {
-		_ = cmd.Wait() // ProcessState says the same
+		_ = cmd.Wait() // ProcessState has the same information.
 		c.end(errors.New(c.stderr.Explain(fmt.Sprintf("it ended (%v)", cmd.ProcessState))))
 		close(exited)
 	})
 	c.tasks.Go(func() {
-		<-c.life.Done()
+		<-c.lifetime.Done()
 		_ = stdin.Close()
-		if !within(grace, exited) && cmd.Process.Signal(syscall.SIGTERM) == nil {
-			within(grace, exited)
+		if !closesWithin(grace, exited) && cmd.Process.Signal(syscall.SIGTERM) == nil {
+			closesWithin(grace, exited)
 		}
 		kill()
 		time.AfterFunc(grace, func() { _ = stdout.Close() })
 	})
-	return transport.NewIO(&lines{r: stdout, end: c.end}, unsent{stdin}, nil), nil
+	return transport.NewIO(&lineLimiter{r: stdout, end: c.end}, unsentMarker{stdin}, nil), nil
 }
 
-func within(d time.Duration, done <-chan struct{}) bool {
+// closesWithin waits up to a time for a channel to be closed, and reports whether it was.
+func closesWithin(d time.Duration, done <-chan struct{}) bool {
 	select {
 	case <-done:
 		return true
@@ -119,10 +124,10 @@ func within(d time.Duration, done <-chan struct{}) bool {
 	}
 }
 
-// unsent marks a failed write: the server has not seen the end of that request.
-type unsent struct{ io.WriteCloser }
+// An unsentMarker wraps a failed write in errUnsent, since the server has not seen the end of that request.
+type unsentMarker struct{ io.WriteCloser }
 
-func (u unsent) Write(p []byte) (int, error) {
+func (u unsentMarker) Write(p []byte) (int, error) {
 	n, err := u.WriteCloser.Write(p)
 	if err != nil {
 		err = fmt.Errorf("%w: %w", errUnsent, err)
@@ -130,18 +135,22 @@ func (u unsent) Write(p []byte) (int, error) {
 	return n, err
 }
 
-// lines ends a server whose message does not, before it takes the gateway's memory.
-type lines struct {
+// A lineLimiter ends the connection if a line is longer than maxMessage, before it takes the gateway's memory.
+type lineLimiter struct {
 	r      io.Reader
 	end    context.CancelCauseFunc
 	length int
 }
 
-func (l *lines) Read(p []byte) (int, error) {
+func (l *lineLimiter) Read(p []byte) (int, error) {
 	n, err := l.r.Read(p)
-	if i := bytes.LastIndexByte(p[:n], '\n'); i >= 0 {
-		l.length = n - i
-	} else if l.length += n; l.length > maxMessage {
+	lastBreak := bytes.LastIndexByte(p[:n], '\n')
+	if lastBreak >= 0 {
+		l.length = n - lastBreak
+		return n, err
+	}
+	l.length += n
+	if l.length > maxMessage {
 		l.end(fmt.Errorf("it sent a message of over %d MB", maxMessage>>20))
 		return 0, os.ErrClosed
 	}

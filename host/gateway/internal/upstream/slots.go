@@ -8,37 +8,49 @@ import (
 
 const (
 	// allSlots is a little under the number of calls that stdio runs at once.
-	allSlots     = 96
-	slotPatience = time.Second
+	allSlots = 96
+	// slotTimeout is short, because a call that waits for a slot holds one of the gateway's workers too.
+	slotTimeout = time.Second
 )
 
-// Slots share the gateway's running calls among servers. One may have twice as many
-// as are left, so 64 at most, and those that hang always leave room for the rest.
+// Slots limit the calls that run at once, so that servers which hang always leave room for the others. A server may
+// have up to twice as many slots as are free, which is 64 if it is the only busy one. The zero value is ready.
 type Slots struct {
-	mu    sync.Mutex
-	taken int
-	by    map[*Server]int
+	mu       sync.Mutex
+	taken    int
+	byServer map[*Server]int
 }
 
-// take waits briefly, since a waiting call holds one of the gateway's workers too.
-func (s *Slots) take(ctx context.Context, server *Server) bool {
-	for end := time.Now().Add(slotPatience); !s.change(server, 1); time.Sleep(2 * time.Millisecond) {
-		if ctx.Err() != nil || time.Now().After(end) {
+// acquire waits briefly for a slot, and reports whether it got one.
+func (s *Slots) acquire(ctx context.Context, server *Server) bool {
+	deadline := time.Now().Add(slotTimeout)
+	for !s.tryAcquire(server) {
+		if ctx.Err() != nil || time.Now().After(deadline) {
 			return false
 		}
+		time.Sleep(2 * time.Millisecond)
 	}
 	return true
 }
 
-func (s *Slots) change(server *Server, by int) bool {
+func (s *Slots) tryAcquire(server *Server) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if by > 0 && s.by[server] >= 2*(allSlots-s.taken) {
+	free := allSlots - s.taken
+	if s.byServer[server] >= 2*free {
 		return false
-	} else if s.by == nil {
-		s.by = map[*Server]int{}
 	}
-	s.by[server] += by
-	s.taken += by
+	if s.byServer == nil {
+		s.byServer = map[*Server]int{}
+	}
+	s.byServer[server]++
+	s.taken++
 	return true
+}
+
+func (s *Slots) release(server *Server) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.byServer[server]--
+	s.taken--
 }

@@ -9,26 +9,32 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 )
 
-// The library decodes replies into its own types, which drop unknown fields and
-// round large numbers. These transports also leave each reply, as it came, in its context.
+type (
+	rpcRequest  = transport.JSONRPCRequest
+	rpcResponse = transport.JSONRPCResponse
+)
+
+// The library decodes replies into its own types, which drop unknown fields and round large numbers. These transports
+// also store each reply, exactly as it came, in the tap that the request's context carries.
 type (
 	tappedStdio struct{ *transport.Stdio }
 	tappedHTTP  struct{ *transport.StreamableHTTP }
 	tappedSSE   struct{ *transport.SSE }
 )
 
-func (t tappedStdio) SendRequest(ctx context.Context, req transport.JSONRPCRequest) (*transport.JSONRPCResponse, error) {
+func (t tappedStdio) SendRequest(ctx context.Context, req rpcRequest) (*rpcResponse, error) {
 	return record(ctx, t.Stdio, req)
 }
 
-func (t tappedHTTP) SendRequest(ctx context.Context, req transport.JSONRPCRequest) (*transport.JSONRPCResponse, error) {
+func (t tappedHTTP) SendRequest(ctx context.Context, req rpcRequest) (*rpcResponse, error) {
 	return record(ctx, t.StreamableHTTP, req)
 }
 
-// RequiresLegacyProtocol is false although the transport listens, which it does only after an older handshake.
+// RequiresLegacyProtocol overrides the library, which would insist on the older protocol because the transport has
+// continuous listening. That listening starts only after an older handshake anyway.
 func (tappedHTTP) RequiresLegacyProtocol() bool { return false }
 
-func (t tappedSSE) SendRequest(ctx context.Context, req transport.JSONRPCRequest) (*transport.JSONRPCResponse, error) {
+func (t tappedSSE) SendRequest(ctx context.Context, req rpcRequest) (*rpcResponse, error) {
 	return record(ctx, t.SSE, req)
 }
 
@@ -36,22 +42,26 @@ type tapKey struct{}
 
 type tap struct {
 	method   mcp.MCPMethod
-	response *transport.JSONRPCResponse
+	response *rpcResponse
 }
 
 // tapped returns the reply to what send asks, even one that the library cannot decode.
-func tapped(ctx context.Context, method mcp.MCPMethod, send func(context.Context) error) (*transport.JSONRPCResponse, error) {
+func tapped(ctx context.Context, method mcp.MCPMethod, send func(context.Context) error) (*rpcResponse, error) {
 	t := &tap{method: method}
-	if err := send(context.WithValue(ctx, tapKey{}, t)); t.response == nil {
+	err := send(context.WithValue(ctx, tapKey{}, t))
+	if t.response == nil {
 		return nil, err
 	}
 	return t.response, nil
 }
 
-func record(ctx context.Context, via transport.Interface, req transport.JSONRPCRequest) (*transport.JSONRPCResponse, error) {
+// record sends a request, and stores the reply in the context's tap if it is the one that the tap waits for.
+func record(ctx context.Context, via transport.Interface, req rpcRequest) (*rpcResponse, error) {
 	response, err := via.SendRequest(ctx, req)
 	t, _ := ctx.Value(tapKey{}).(*tap)
-	if _, overHTTP := via.(transport.HTTPConnection); overHTTP && err != nil && ctx.Err() != nil && t != nil && !mcp.IsModernProtocol(req.Header.Get(mcp.HeaderProtocolVersion)) {
+	_, isHTTP := via.(transport.HTTPConnection)
+	isCancelled := err != nil && ctx.Err() != nil
+	if t != nil && isHTTP && isCancelled && !mcp.IsModernProtocol(req.Header.Get(mcp.HeaderProtocolVersion)) {
 		go cancelOverHTTP(context.WithoutCancel(ctx), via, req.ID)
 	}
 	if err != nil || t == nil || req.Method != string(t.method) {
@@ -63,18 +73,22 @@ func record(ctx context.Context, via transport.Interface, req transport.JSONRPCR
 	}
 	var kind struct{ ResultType mcp.ResultType }
 	if json.Unmarshal(response.Result, &kind) == nil && kind.ResultType == mcp.ResultTypeInputRequired {
-		return response, nil // the library goes on with the call
+		return response, nil // The call is not finished, and the library goes on with it.
 	}
-	// Shown no result, the library neither decodes it nor decides to call again.
+	// Give the library an empty result, so that it neither decodes the real one nor decides to call again.
 	t.response = response
-	return &transport.JSONRPCResponse{JSONRPC: response.JSONRPC, ID: response.ID, Result: json.RawMessage(`{"content":[]}`)}, nil
+	empty := json.RawMessage(`{"content":[]}`)
+	return &rpcResponse{JSONRPC: response.JSONRPC, ID: response.ID, Result: empty}, nil
 }
 
-// cancelOverHTTP says so. The library only hangs up, which the older protocol does not take for a cancellation.
+// cancelOverHTTP tells a server that a request is cancelled. The library only hangs up, which the older protocol does
+// not take for a cancellation.
 func cancelOverHTTP(ctx context.Context, via transport.Interface, id mcp.RequestId) {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	_ = via.SendNotification(ctx, mcp.JSONRPCNotification{JSONRPC: mcp.JSONRPC_VERSION, Notification: mcp.Notification{
-		Method: string(mcp.MethodNotificationCancelled), Params: mcp.NotificationParams{AdditionalFields: map[string]any{"requestId": id}},
-	}})
+	notification := mcp.Notification{
+		Method: string(mcp.MethodNotificationCancelled),
+		Params: mcp.NotificationParams{AdditionalFields: map[string]any{"requestId": id}},
+	}
+	_ = via.SendNotification(ctx, mcp.JSONRPCNotification{JSONRPC: mcp.JSONRPC_VERSION, Notification: notification})
 }
