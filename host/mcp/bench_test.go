@@ -22,15 +22,18 @@ func BenchmarkSearch(b *testing.B) {
 	engine, err := host.Open(host.Options{Database: dir + "/.anole", Modules: stock.Modules(), Serving: true})
 	must(b, err)
 	defer engine.Close()
-	req := host.IngestRequest{Paths: []string{dir}, Settings: fields{"embedder.plugin": "hash", "embedder.runtime": "process"}}
+	settings := fields{"embedder.plugin": "hash", "embedder.runtime": "process"}
+	req := host.IngestRequest{Paths: []string{dir}, Settings: settings}
 	_, err = engine.Ingest(b.Context(), req)
 	must(b, err)
 	s, err := newServer(engine, Options{Ingest: req})
 	must(b, err)
-	request := []byte(`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"search","arguments":{"query":"how do I rotate the keys?"}}}`)
+	request := []byte(`{"jsonrpc":"2.0","id":1,"method":"tools/call",` +
+		`"params":{"name":"search","arguments":{"query":"how do I rotate the keys?"}}}`)
 	b.ReportAllocs()
 	for b.Loop() {
-		if reply, err := json.Marshal(s.HandleMessage(b.Context(), request)); err != nil || len(reply) < 5000 {
+		reply, err := json.Marshal(s.HandleMessage(b.Context(), request))
+		if err != nil || len(reply) < 5000 {
 			b.Fatalf("%s, %v", reply, err)
 		}
 	}

@@ -11,7 +11,11 @@ import (
 	"github.com/anole/anole/internal/filter"
 )
 
-const defaultListLimit = 100
+const (
+	defaultListLimit = 100
+	// minListedSize is less than the JSON of any listed document, in bytes.
+	minListedSize = 64
+)
 
 func (s *server) readTool() rpc.Tool {
 	return rpc.Tool{
@@ -20,7 +24,10 @@ func (s *server) readTool() rpc.Tool {
 		Params: s.withDatabase([]rpc.Param{
 			{Name: "source", Kind: rpc.Text, Description: "A citation, a source or a [[wikilink]]"},
 			{Name: "id", Alias: "doc_id", Kind: rpc.Text, Description: "The document's doc_id"},
-			{Name: "outline", Kind: rpc.Boolean, Description: "Only its headings or symbols, each with a citation to read"},
+			{
+				Name: "outline", Kind: rpc.Boolean,
+				Description: "Only its headings or symbols, each with a citation to read",
+			},
 			{Name: "chunk", Kind: rpc.Integer, Bounds: []float64{0}, Description: "Only this chunk, counting from 0"},
 			{Name: "context", Kind: rpc.Integer, Bounds: []float64{0}, Description: "Chunks to add on either side"},
 			{Name: "offset", Kind: rpc.Integer, Bounds: []float64{0}, Description: "next_offset of a cut reply"},
@@ -64,11 +71,11 @@ func (s *server) list(ctx context.Context, a rpc.Arguments) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	engines, err := s.chosen(rpc.Get[string](a, "database"))
+	engines, err := s.enginesFor(rpc.Get[string](a, "database"))
 	if err != nil {
 		return nil, err
 	}
-	s.awaitCatchUp(ctx)
+	s.awaitIndex(ctx)
 	budget := s.Budget(ctx)
 	reply, err := host.ListAll(ctx, engines, host.ListRequest{
 		Source:        rpc.Get[string](a, "source"),
@@ -80,7 +87,7 @@ func (s *server) list(ctx context.Context, a rpc.Arguments) (any, error) {
 		Sort:          rpc.Get[string](a, "sort"),
 		Cursor:        rpc.Get[string](a, "cursor"),
 		// No more than this many could fit a reply.
-		Limit: min(cmp.Or(rpc.Get[int](a, "limit"), defaultListLimit), budget/64),
+		Limit: min(cmp.Or(rpc.Get[int](a, "limit"), defaultListLimit), budget/minListedSize),
 	})
 	if err != nil {
 		return nil, err

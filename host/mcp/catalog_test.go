@@ -12,36 +12,45 @@ import (
 
 const siteIndex = `[
  {"filename": "index", "url": "/./index", "tags": ["[.]"], "hide": 0, "notable": 1, "grade": 0, "category": null},
- {"filename": "parte-10", "url": "/curso/es/parte-10", "tags": ["[iam", "nube]", "[curso]"], "hide": 0, "category": "curso", "language": "es", "title": "Permisos con IAM"},
- {"filename": "parte-2", "url": "/curso/es/parte-2", "tags": ["XDB", "nube"], "hide": 0, "category": "curso", "language": "es", "description": "Sobre almacenes"},
+ {"filename": "parte-10", "url": "/curso/es/parte-10", "tags": ["[iam", "nube]", "[curso]"], "hide": 0,
+  "category": "curso", "language": "es", "title": "Permisos con IAM"},
+ {"filename": "parte-2", "url": "/curso/es/parte-2", "tags": ["XDB", "nube"], "hide": 0,
+  "category": "curso", "language": "es", "description": "Sobre almacenes"},
  {"filename": "deep", "url": "/c/deep", "tags": [], "hide": 0, "category": "c"},
  {"filename": "plan", "url": "/lost/plan", "hide": 0, "title": "Sin cuerpo"},
- {"filename": "staff", "url": "/curso/staff", "tags": ["ZZSTAFF"], "hide": 1, "category": "curso", "title": "ZZSTAFF"},
- {"filename": "plan", "url": "/zzvault/plan", "tags": ["ZZVAULT"], "hide": 2, "category": "zzvault", "title": "ZZVAULT"}]`
+ {"filename": "staff", "url": "/curso/staff", "tags": ["ZZSTAFF"], "hide": 1,
+  "category": "curso", "title": "ZZSTAFF"},
+ {"filename": "plan", "url": "/zzvault/plan", "tags": ["ZZVAULT"], "hide": 2,
+  "category": "zzvault", "title": "ZZVAULT"}]`
 
 func siteFiles() map[string]string {
 	return map[string]string{
-		"web/docs/public/_index.json":   siteIndex,
-		"web/docs/index.md":             "# Inicio\n\nVer [IAM](/curso/es/parte-10), [[parte-2]] y [más](./a/b/c/deep.md#uno). También [[staff]].",
+		"web/docs/public/_index.json": siteIndex,
+		"web/docs/index.md": "# Inicio\n\nVer [IAM](/curso/es/parte-10), [[parte-2]] y [más](./a/b/c/deep.md#uno). " +
+			"También [[staff]].",
 		"web/docs/curso/es/parte-10.md": "# IAM\n\nLas políticas de IAM dan permisos a los usuarios de la nube.",
-		"web/docs/curso/es/parte-2.md":  "---\nhide: 9\n---\n# Datos\n\n" + strings.Repeat("La base XDB guarda las configuraciones de los equipos. ", 60) + "[Sigue](parte-10)",
-		"web/docs/a/b/c/deep.md":        "",
-		"web/docs/curso/staff.md":       "treasure ZZSTAFF [IAM](/curso/es/parte-10)",
-		"web/docs/zzvault/plan.md":      "treasure ZZVAULT [[parte-2]]",
-		"bad/docs/public/_index.json":   `[{"title": "ZZVAULT"`,
-		"bad/docs/page.md":              "treasure ZZVAULT",
+		"web/docs/curso/es/parte-2.md": "---\nhide: 9\n---\n# Datos\n\n" +
+			strings.Repeat("La base XDB guarda las configuraciones de los equipos. ", 60) + "[Sigue](parte-10)",
+		"web/docs/a/b/c/deep.md":      "",
+		"web/docs/curso/staff.md":     "treasure ZZSTAFF [IAM](/curso/es/parte-10)",
+		"web/docs/zzvault/plan.md":    "treasure ZZVAULT [[parte-2]]",
+		"bad/docs/public/_index.json": `[{"title": "ZZVAULT"`,
+		"bad/docs/page.md":            "treasure ZZVAULT",
 	}
 }
 
 func catalogSession(t *testing.T, dir string, c host.CatalogOptions) *session {
 	engine := open(t, host.Options{Catalog: c})
-	return connect(t, dir, engine, Options{Toolsets: everything, Ingest: host.IngestRequest{Sites: c.Folders != nil}}, time.Minute)
+	opts := Options{Toolsets: everything, Ingest: host.IngestRequest{Sites: c.Folders != nil}}
+	return connect(t, dir, engine, opts, time.Minute)
 }
 
 func TestCatalog(t *testing.T) {
-	s := catalogSession(t, enter(t, siteFiles()), host.CatalogOptions{Folders: []string{"bad", "web"}, Labels: []string{"", "kb"}})
+	sites := host.CatalogOptions{Folders: []string{"bad", "web"}, Labels: []string{"", "kb"}}
+	s := catalogSession(t, enter(t, siteFiles()), sites)
 	s.has(s.call("list_sites", nil), "not valid JSON", `"count":5`, `"site":"kb"`, `"source":"kb:/lost/plan"`)
-	s.has(s.call("catalog_summary", fields{"site": "kb"}), `"total":5`, `"categories":{"c":1,"curso":2}`, `"tags":{"XDB":1,"iam":1,"nube":2}`, `"languages":{"es":2}`)
+	s.has(s.call("catalog_summary", fields{"site": "kb"}),
+		`"total":5`, `"categories":{"c":1,"curso":2}`, `"tags":{"XDB":1,"iam":1,"nube":2}`, `"languages":{"es":2}`)
 	s.has(s.call("catalog_summary", fields{"site": "nope"}), "NOT_FOUND", `"kb"`)
 	for _, c := range []struct {
 		args fields
@@ -57,17 +66,21 @@ func TestCatalog(t *testing.T) {
 		s.has(s.call("search_content", c.args), `"id":"`+c.want+`"`, `"results_count":1`, `"search_mode":"fulltext"`)
 	}
 	s.has(s.call("search_content", fields{"query": "xdb", "category": "none"}), `"results":[]`)
-	s.has(s.call("get_entry", fields{"id": "kb:/./index"}), `"links":["kb:/curso/es/parte-10","kb:/curso/es/parte-2","kb:/c/deep"]`, `"category":null`, `"title":"Inicio"`)
-	s.has(s.call("get_entry", fields{"id": "kb:/curso/es/parte-10"}), `"backlinks":["kb:/./index","kb:/curso/es/parte-2"]`, `"tags":["iam","nube"]`, "políticas")
+	s.has(s.call("get_entry", fields{"id": "kb:/./index"}),
+		`"links":["kb:/curso/es/parte-10","kb:/curso/es/parte-2","kb:/c/deep"]`, `"category":null`, `"title":"Inicio"`)
+	s.has(s.call("get_entry", fields{"id": "kb:/curso/es/parte-10"}),
+		`"backlinks":["kb:/./index","kb:/curso/es/parte-2"]`, `"tags":["iam","nube"]`, "políticas")
 	s.has(s.call("get_entry", fields{"id": "kb:/c/deep"}), `"source":"web/docs/a/b/c/deep.md"`)
-	if entries := s.call("list_series", fields{"category": "curso"})["entries"].([]any); len(entries) != 2 || entries[0].(fields)["filename"] != "parte-2" {
+	entries := s.call("list_series", fields{"category": "curso"})["entries"].([]any)
+	if len(entries) != 2 || entries[0].(fields)["filename"] != "parte-2" {
 		t.Errorf("%v", entries)
 	}
 	s.has(s.call("reload_catalog", nil), `"documents_unchanged":5`, `"document_errors":2`)
 
 	// A page moves, and another is hidden. The watcher may get there before the reload.
 	must(t, os.Rename("web/docs/a/b/c", "web/docs/c"))
-	testenv.Write(t, "web/docs/public/_index.json", strings.Replace(siteIndex, `["XDB", "nube"], "hide": 0`, `[], "hide": 1`, 1))
+	withHiddenPage := strings.Replace(siteIndex, `["XDB", "nube"], "hide": 0`, `[], "hide": 1`, 1)
+	testenv.Write(t, "web/docs/public/_index.json", withHiddenPage)
 	s.has(s.call("reload_catalog", nil), `"documents":4`)
 	s.has(s.call("get_entry", fields{"id": "kb:/c/deep"}), `"source":"web/docs/c/deep.md"`)
 	s.has(s.call("search", fields{"query": "XDB"}), "!configuraciones")
@@ -76,11 +89,13 @@ func TestCatalog(t *testing.T) {
 	testenv.Write(t, "web/docs/public/_index.json", "{")
 	s.has(s.call("reload_catalog", nil), `"documents":4`, `"document_errors":2`)
 	testenv.Write(t, "web/docs/public/_index.json", `[]`)
-	testenv.Eventually(t, "the watcher reads the index", func() bool { return s.call("catalog_summary", nil)["total"] == 0.0 })
+	isEmpty := func() bool { return s.call("catalog_summary", nil)["total"] == 0.0 }
+	testenv.Eventually(t, "the watcher reads the index", isEmpty)
 }
 
 func TestMetadataOnly(t *testing.T) {
-	s := catalogSession(t, enter(t, siteFiles()), host.CatalogOptions{Folders: []string{"web"}, MetadataOnly: true, Visibility: "protected"})
+	sites := host.CatalogOptions{Folders: []string{"web"}, MetadataOnly: true, Visibility: "protected"}
+	s := catalogSession(t, enter(t, siteFiles()), sites)
 	s.has(s.call("reload_catalog", nil), `"documents":6`, `"document_errors":0`)
 	s.has(s.call("search_content", fields{"query": "configuraciones"}), `"results":[]`)
 	s.has(s.call("search_content", fields{"query": "XDB"}), "web:/curso/es/parte-2")
@@ -119,7 +134,11 @@ func TestNothingShowsAHiddenPage(t *testing.T) {
 		s := catalogSession(t, dir, c)
 		s.has(s.call("get_stats", nil), `"total_documents":5`, `"file_types":{".md":5}`)
 		s.has(s.call("get_entry", fields{"id": "web:/curso/es/parte-2"}), `"backlinks":["web:/./index"]`)
-		s.sweep([]string{"treasure", ".", "web/docs", "link.md", "plan.md", "staff.md", "web/docs/public/_index.json", "bad/docs/page.md"}, "ZZVAULT", "ZZSTAFF", "zzvault", "curso/staff")
+		names := []string{
+			"treasure", ".", "web/docs", "link.md", "plan.md", "staff.md",
+			"web/docs/public/_index.json", "bad/docs/page.md",
+		}
+		s.sweep(names, "ZZVAULT", "ZZSTAFF", "zzvault", "curso/staff")
 		// An error may repeat the name that it was given.
 		s.sweep([]string{"web:/curso/staff", "web/docs/zzvault/plan.md"}, "ZZVAULT", "ZZSTAFF")
 	}

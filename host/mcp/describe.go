@@ -32,80 +32,106 @@ func (s *server) describeTools(ctx context.Context, _ any, _ *mcp.ListToolsReque
 	}
 }
 
-// announceChange tells clients whose description of search is out of date.
+// announceChange notifies the clients if the description of search has changed since they saw it.
 func (s *server) announceChange(ctx context.Context) {
-	if seen := s.described.Load(); seen != nil && ctx.Err() == nil {
-		if now := s.searchDescription(ctx); now != *seen && s.described.CompareAndSwap(seen, &now) {
-			s.SendNotificationToAllClients(mcp.MethodNotificationToolsListChanged, nil)
-		}
+	seen := s.described.Load()
+	if seen == nil || ctx.Err() != nil {
+		return
+	}
+	now := s.searchDescription(ctx)
+	if now != *seen && s.described.CompareAndSwap(seen, &now) {
+		s.SendNotificationToAllClients(mcp.MethodNotificationToolsListChanged, nil)
 	}
 }
 
-// announceChanges notices what other processes do. It waits for a pause, or a long ingest would have clients list the tools every second.
+// announceChanges polls for changes that other processes make. It announces one only when the description has stayed
+// the same for a second, or a long ingest would make clients list the tools again and again.
 func (s *server) announceChanges(ctx context.Context) {
 	tick := time.NewTicker(time.Second)
 	defer tick.Stop()
-	for last := ""; ; {
+	var previous string
+	for {
 		select {
 		case <-ctx.Done():
 			return
 		case <-tick.C:
 		}
-		if seen := s.described.Load(); seen != nil {
-			now := s.searchDescription(ctx)
-			if now == last && now != *seen {
-				s.announceChange(ctx)
-			}
-			last = now
+		seen := s.described.Load()
+		if seen == nil {
+			continue
 		}
+		now := s.searchDescription(ctx)
+		if now == previous && now != *seen {
+			s.announceChange(ctx)
+		}
+		previous = now
 	}
 }
 
 func (s *server) searchDescription(ctx context.Context) string {
 	stats, err := s.engine.Stats(ctx)
 	if err != nil {
-		// A call will give the error in full.
+		// The list of tools must not fail. A call of search will report the error.
 		return "[TEXT MODE] Search the user's documents. " + searchUsage
 	}
 	for _, engine := range s.engines[1:] {
-		if other, err := engine.Stats(ctx); err == nil {
-			stats.TotalDocuments += other.TotalDocuments
-			stats.Paths, stats.Description = append(stats.Paths, other.Paths...), stats.Description+" "+other.Description
-			for extension, n := range other.FileTypes {
-				stats.FileTypes[extension] += n
-			}
+		other, err := engine.Stats(ctx)
+		if err != nil {
+			continue
+		}
+		stats.TotalDocuments += other.TotalDocuments
+		stats.Paths = append(stats.Paths, other.Paths...)
+		stats.Description += " " + other.Description
+		for extension, n := range other.FileTypes {
+			stats.FileTypes[extension] += n
 		}
 	}
 	return describe(stats, s.paths, s.GetTool("ingest") != nil)
 }
 
-// describe tells a model when to search. A model obeys a tool's description, so
-// no word of a document enters it: only counts, extensions, the names of the
-// ingested folders and what the user wrote as the database's description.
+// These keep the description of search within what clients accept.
+const (
+	maxNames           = 8
+	maxModeLength      = 12
+	maxExtensionLength = 10
+	maxFolderLength    = 40
+	maxAboutLength     = 600
+)
+
+// describe returns the description of search, which tells an assistant when to use it. An assistant obeys a tool's
+// description, so no word of a document may enter it. It has only counts, extensions, the names of the ingested
+// folders, and what the user wrote as the database's description.
 func describe(stats *host.Stats, serving []string, canIngest bool) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "[%s MODE] Search the user's knowledge base of %d document", strings.ToUpper(plain(stats.Mode, 12)), stats.TotalDocuments)
+	mode := strings.ToUpper(sanitize(stats.Mode, maxModeLength))
+	fmt.Fprintf(&b, "[%s MODE] Search the user's knowledge base of %d document", mode, stats.TotalDocuments)
 	if stats.TotalDocuments != 1 {
 		b.WriteString("s")
 	}
-	types := slices.SortedFunc(maps.Keys(stats.FileTypes), func(a, b string) int {
+
+	commonestFirst := slices.SortedFunc(maps.Keys(stats.FileTypes), func(a, b string) int {
 		return cmp.Or(stats.FileTypes[b]-stats.FileTypes[a], strings.Compare(a, b))
 	})
-	if names := plainList(types, 10); names != "" {
-		fmt.Fprintf(&b, " (%s)", names)
+	extensions := joinSanitized(commonestFirst, maxExtensionLength)
+	if extensions != "" {
+		fmt.Fprintf(&b, " (%s)", extensions)
 	}
+
 	var folders []string
 	for _, path := range slices.Concat(serving, stats.Paths) {
 		if userpath.IsFolder(path) {
 			folders = append(folders, filepath.Base(path))
 		}
 	}
-	if names := plainList(folders, 40); names != "" {
-		fmt.Fprintf(&b, " from %s", names)
+	folderNames := joinSanitized(folders, maxFolderLength)
+	if folderNames != "" {
+		fmt.Fprintf(&b, " from %s", folderNames)
 	}
 	b.WriteString(". ")
-	if about := strings.Join(strings.Fields(stats.Description), " "); about != "" {
-		fmt.Fprintf(&b, "About: %s. ", strings.TrimSuffix(rpc.Prefix(about, 600), "."))
+
+	about := strings.Join(strings.Fields(stats.Description), " ")
+	if about != "" {
+		fmt.Fprintf(&b, "About: %s. ", strings.TrimSuffix(rpc.Prefix(about, maxAboutLength), "."))
 	}
 	if stats.Mode == "multimodal" {
 		b.WriteString("Text queries also find its images, which come with the results. ")
@@ -119,19 +145,20 @@ func describe(stats *host.Stats, serving []string, canIngest bool) string {
 	return b.String() + searchUsage
 }
 
-// plainList joins the first few distinct names.
-func plainList(names []string, width int) string {
+// joinSanitized joins the first few distinct names.
+func joinSanitized(names []string, width int) string {
 	var shown []string
 	for _, name := range names {
-		if name = plain(name, width); name != "" && len(shown) < 8 && !slices.Contains(shown, name) {
+		name = sanitize(name, width)
+		if name != "" && len(shown) < maxNames && !slices.Contains(shown, name) {
 			shown = append(shown, name)
 		}
 	}
 	return strings.Join(shown, ", ")
 }
 
-// plain keeps of a name only what cannot pass for markup or a sentence of ours.
-func plain(name string, width int) string {
+// sanitize shortens a name, and removes the characters with which it could pass for markup or for our own text.
+func sanitize(name string, width int) string {
 	return fmt.Sprintf("%.*s", width, strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" ._-", r) {
 			return r

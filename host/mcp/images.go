@@ -18,8 +18,10 @@ const maxResult = 1_000_000
 
 func (s *server) imageTools() []rpc.Tool {
 	search := s.searchTool()
-	search.Name, search.Title = "multimodal_search", "Search with words or a picture"
-	search.Description = "As search, with all its arguments, and also finds what is like a picture. Give query, image or both."
+	search.Name = "multimodal_search"
+	search.Title = "Search with words or a picture"
+	search.Description = "As search, with all its arguments, and also finds what is like a picture. " +
+		"Give query, image or both."
 	for i, p := range search.Params {
 		search.Params[i].Hidden = !slices.Contains([]string{"query", "top_k", "database"}, p.Name)
 	}
@@ -27,9 +29,13 @@ func (s *server) imageTools() []rpc.Tool {
 	search.Params = append(search.Params, image)
 	return []rpc.Tool{search, {
 		Name: "ingest_image", Title: "Index a picture", Effect: rpc.Destroys, OpenWorld: true, Call: s.ingestImage,
-		Description: "Index one picture from a path or a public URL. A text database becomes multimodal, and loses nothing.",
+		Description: "Index one picture from a path or a public URL. " +
+			"A text database becomes multimodal, and loses nothing.",
 		Params: []rpc.Param{
-			{Name: "source", Kind: rpc.Text, Required: true, Description: "A path under the server's roots, or an http(s) URL"},
+			{
+				Name: "source", Kind: rpc.Text, Required: true,
+				Description: "A path under the server's roots, or an http(s) URL",
+			},
 			{Name: "title", Kind: rpc.Text, Description: "Searched along with its caption"},
 			{Name: "metadata", Kind: rpc.Object, Description: "Values to attach to it"},
 			{Name: "model", Kind: rpc.Text, Description: "A stock CLIP model. Default: the database's"},
@@ -39,9 +45,16 @@ func (s *server) imageTools() []rpc.Tool {
 }
 
 func (s *server) ingestImage(ctx context.Context, a rpc.Arguments) (any, error) {
-	req := host.ImageRequest{Source: rpc.Get[string](a, "source"), Title: rpc.Get[string](a, "title"), Settings: settingsOf(a), AllowPrivateURLs: s.opts.AllowPrivateURLs}
-	req.Metadata = rpc.Table(a, "metadata")
-	reply, err := s.run(ctx, func(ctx context.Context) (*host.IngestReply, error) { return s.engine.IngestImage(ctx, req) })
+	req := host.ImageRequest{
+		Source:           rpc.Get[string](a, "source"),
+		Title:            rpc.Get[string](a, "title"),
+		Metadata:         rpc.Table(a, "metadata"),
+		Settings:         settingsOf(a),
+		AllowPrivateURLs: s.opts.AllowPrivateURLs,
+	}
+	reply, err := s.run(ctx, func(ctx context.Context) (*host.IngestReply, error) {
+		return s.engine.IngestImage(ctx, req)
+	})
 	done, finished := reply.(*fit.IngestReply)
 	if !finished || err != nil {
 		return reply, err
@@ -58,32 +71,39 @@ func (s *server) ingestImage(ctx context.Context, a rpc.Arguments) (any, error) 
 	}{done, req.Source, kind, "image"}, nil
 }
 
-// illustrate adds the hits' pictures to a reply that has been cut to fit, as blocks or inside its text.
-// It has no structured content then: clients would show that and drop the blocks, or get each picture twice.
-func (s *server) illustrate(reply *host.SearchReply, fitted any, budget int) any {
+// withPictures adds the hits' pictures to a reply that has been cut to fit, as blocks or inside its text. Such a reply
+// has no structured content, because clients would show that and drop the blocks, or get each picture twice.
+func (s *server) withPictures(reply *host.SearchReply, fitted any, budget int) any {
 	if !slices.ContainsFunc(reply.Results, func(r host.Result) bool { return r.Image != nil }) {
 		return fitted
 	}
 	var blocks []mcp.Content
-	// The text can double when it is quoted.
+	// The text may double in size when it is quoted as a JSON string.
 	room := maxResult - 2*budget
 	for i := range reply.Results {
 		r := &reply.Results[i]
 		if r.Image == nil {
 			continue
 		}
-		switch data := base64.StdEncoding.EncodeToString(r.Image.Data); {
-		case len(data) > room:
+		data := base64.StdEncoding.EncodeToString(r.Image.Data)
+		if len(data) > room {
 			r.ImageError = "the reply has no room for this picture; search with its source to see it"
+			continue
+		}
+		room -= len(data)
 		// A client that takes little text would cut a picture inside it, and the hits along with it.
-		case s.opts.Images == "base64" && budget >= rpc.UsualBudget:
-			r.ImageData, r.ImageFormat, room = data, "base64", room-len(data)
-		default:
-			blocks, room = append(blocks, mcp.NewImageContent(data, r.Image.MediaType)), room-len(data)
+		if s.opts.Images == "base64" && budget >= rpc.UsualBudget {
+			r.ImageData = data
+			r.ImageFormat = "base64"
+		} else {
+			blocks = append(blocks, mcp.NewImageContent(data, r.Image.MediaType))
 		}
 	}
+
+	// A reply that was not cut is already JSON, which lacks the changes above.
 	if _, wasCut := fitted.(fit.SearchReply); !wasCut {
 		fitted = reply
 	}
-	return &mcp.CallToolResult{Content: append([]mcp.Content{mcp.NewTextContent(string(rpc.Encode(fitted)))}, blocks...)}
+	text := mcp.NewTextContent(string(rpc.Encode(fitted)))
+	return &mcp.CallToolResult{Content: append([]mcp.Content{text}, blocks...)}
 }

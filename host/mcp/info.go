@@ -31,13 +31,19 @@ func (s *server) infoTools() []rpc.Tool {
 		Name: "list_supported_models", Title: "List models", Call: s.listModels,
 		Description: "The embedding models that ingest accepts, with advice.",
 		Params: []rpc.Param{
-			{Name: "model_type", Kind: rpc.Text, Choices: []string{sentenceModel, clipModel}, Description: "Only this type"},
+			{
+				Name: "model_type", Kind: rpc.Text, Choices: []string{sentenceModel, clipModel},
+				Description: "Only this type",
+			},
 			{Name: "content_type", Kind: rpc.Text, Description: `Only those for "text" or "image"`},
 		},
 	}, {
 		Name: "list_reranking_strategies", Title: "List rerankers", Call: s.listStrategies,
 		Description: "The values of rerank_strategy, and when to use each.",
-		Params:      []rpc.Param{{Name: "mode", Kind: rpc.Text, Choices: []string{config.Text, config.Multimodal}, Description: "Only those for this mode"}},
+		Params: []rpc.Param{{
+			Name: "mode", Kind: rpc.Text, Choices: []string{config.Text, config.Multimodal},
+			Description: "Only those for this mode",
+		}},
 	}, {
 		Name: "get_system_stats", Title: "Detailed statistics", Call: s.systemStats,
 		Description: "As get_stats, with the state of the index and measured search times.",
@@ -56,7 +62,7 @@ func contentTypes(pictures bool) []string {
 }
 
 func (s *server) modeInfo(ctx context.Context, _ rpc.Arguments) (any, error) {
-	s.awaitChecked(ctx)
+	s.awaitRefresh(ctx)
 	stats, err := s.engine.Stats(ctx)
 	if err != nil {
 		return nil, err
@@ -66,15 +72,17 @@ func (s *server) modeInfo(ctx context.Context, _ rpc.Arguments) (any, error) {
 		return nil, err
 	}
 	multimodal := stats.Mode == config.Multimodal
-	modelType, dimensions := stats.ChosenModel, stats.ModelDimensions
-	extensions, used := []string{}, []fields{}
+	modelType := stats.ChosenModel
+	extensions := []string{}
+	used := []fields{}
 	for _, p := range plugins {
 		if !p.Selected || p.Kind == sdk.KindLoader && p.Name == config.PictureLoader && !multimodal {
 			continue
 		}
 		used = append(used, fields{"kind": p.Kind, "name": p.Name, "version": p.Version, "runtime": p.Runtime})
 		for _, glob := range p.Match {
-			if ext := path.Ext(glob); strings.HasPrefix(glob, "*.") && !slices.Contains(extensions, ext) {
+			ext := path.Ext(glob)
+			if strings.HasPrefix(glob, "*.") && !slices.Contains(extensions, ext) {
 				extensions = append(extensions, ext)
 			}
 		}
@@ -82,19 +90,29 @@ func (s *server) modeInfo(ctx context.Context, _ rpc.Arguments) (any, error) {
 			modelType = typeOf(p.Name)
 		}
 	}
-	// Until there are vectors, and for pictures, only the list of models knows.
+
+	// Until there are vectors, and for pictures, only the list of models has the dimensions.
+	dimensions := stats.ModelDimensions
 	if modelType == clipModel || modelType == sentenceModel && dimensions == 0 {
 		models, err := s.engine.Models(ctx)
 		if err != nil {
 			return nil, err
 		}
-		if at := slices.IndexFunc(models, func(m host.Model) bool { return m.Name == stats.ChosenModel }); at >= 0 {
+		at := slices.IndexFunc(models, func(m host.Model) bool { return m.Name == stats.ChosenModel })
+		if at >= 0 {
 			dimensions = models[at].Dimensions
 		}
 	}
 	return fields{
-		"mode": stats.Mode, "current_mode": stats.Mode, "model_name": stats.ChosenModel, "model_type": modelType, "model_dimensions": dimensions,
-		"reranking_strategy": stats.RerankingStrategy, "supported_content_types": contentTypes(multimodal), "plugins": used,
+		"mode":                    stats.Mode,
+		"current_mode":            stats.Mode,
+		"model_name":              stats.ChosenModel,
+		"model_type":              modelType,
+		"model_dimensions":        dimensions,
+		"reranking_strategy":      stats.RerankingStrategy,
+		"supported_content_types": contentTypes(multimodal),
+		"plugins":                 used,
+
 		"capabilities": fields{"supported_file_types": extensions, "text_search": true, "image_search": multimodal},
 	}, nil
 }
@@ -114,14 +132,20 @@ func (s *server) listModels(ctx context.Context, a rpc.Arguments) (any, error) {
 	}
 	models := []fields{}
 	for _, m := range all {
-		kind, content := typeOf(m.Plugin), contentTypes(m.Plugin == config.PictureEmbedder)
+		kind := typeOf(m.Plugin)
+		content := contentTypes(m.Plugin == config.PictureEmbedder)
 		if m.Kind != sdk.KindEmbedder || !admits(a, "model_type", kind) || !admits(a, "content_type", content...) {
 			continue
 		}
 		models = append(models, fields{
-			"name": m.Name, "type": kind, "dimensions": m.Dimensions, "supported_content_types": content, "is_default": m.IsDefault,
-			"memory_requirement": fmt.Sprintf("%.0f MB of weights as downloaded", float64(m.Bytes)/1e6),
-			"description":        m.Description, "downloaded": m.Downloaded,
+			"name":                    m.Name,
+			"type":                    kind,
+			"dimensions":              m.Dimensions,
+			"supported_content_types": content,
+			"is_default":              m.IsDefault,
+			"memory_requirement":      fmt.Sprintf("%.0f MB of weights as downloaded", float64(m.Bytes)/1e6),
+			"description":             m.Description,
+			"downloaded":              m.Downloaded,
 		})
 	}
 	return fields{"models": models}, nil
@@ -133,8 +157,8 @@ func admits(a rpc.Arguments, name string, values ...string) bool {
 	return wanted == "" || slices.ContainsFunc(values, func(v string) bool { return strings.EqualFold(v, wanted) })
 }
 
-// uses says when each stock strategy is worth its time.
-var uses = map[string][]string{
+// useCases says when each stock strategy is worth its time.
+var useCases = map[string][]string{
 	config.NoReranker: {"The fastest answer", "Exact identifiers"},
 	"cross-encoder":   {"Questions in English, where anole eval shows that it helps"},
 	"remote":          {"A larger model than this machine can run, on a server"},
@@ -160,23 +184,36 @@ func (s *server) listStrategies(ctx context.Context, a rpc.Arguments) (any, erro
 	if err != nil {
 		return nil, err
 	}
-	plugins = append(plugins, host.Plugin{Kind: sdk.KindReranker, Name: config.NoReranker, Description: "Keeps the order of the first ranking.", Trusted: true})
+	plugins = append(plugins, host.Plugin{
+		Kind: sdk.KindReranker, Name: config.NoReranker, Trusted: true,
+		Description: "Keeps the order of the first ranking.",
+	})
 	strategies := []fields{}
 	for _, p := range plugins {
 		if p.Kind != sdk.KindReranker || p.Name == "text-derived" && !admits(a, "mode", config.Multimodal) {
 			continue
 		}
-		impact := "not measured: this server has not used it yet"
-		if times, _ := s.timings.sorted(p.Name); len(times) > 0 {
-			impact = fmt.Sprintf("a search took %.1f ms, as the median of %d on this server", times[len(times)/2], len(times))
-		}
 		strategies = append(strategies, fields{
-			"name": p.Name, "description": p.Description, "requirements": requirements(p), "performance_impact": impact,
+			"name":                    p.Name,
+			"description":             p.Description,
+			"requirements":            requirements(p),
+			"performance_impact":      s.speedOf(p.Name),
 			"accuracy":                accuracyOf(p.Name),
-			"supported_content_types": contentTypes(true), "use_cases": append([]string{}, uses[p.Name]...), "installed": p.Installed,
+			"supported_content_types": contentTypes(true),
+			"use_cases":               append([]string{}, useCases[p.Name]...),
+			"installed":               p.Installed,
 		})
 	}
 	return fields{"strategies": strategies}, nil
+}
+
+// speedOf says how long this server's searches with a strategy have taken.
+func (s *server) speedOf(strategy string) string {
+	times, _ := s.timings.sorted(strategy)
+	if len(times) == 0 {
+		return "not measured: this server has not used it yet"
+	}
+	return fmt.Sprintf("a search took %.1f ms, as the median of %d on this server", times[len(times)/2], len(times))
 }
 
 func requirements(p host.Plugin) []string {
@@ -218,9 +255,14 @@ func (s *server) systemStats(ctx context.Context, a rpc.Arguments) (any, error) 
 		var memory runtime.MemStats
 		runtime.ReadMemStats(&memory)
 		times, ever := s.timings.sorted("")
-		reply.Performance = fields{"searches": ever, "uptime_seconds": math.Round(time.Since(s.started).Seconds()), "host_heap_bytes": memory.HeapAlloc}
+		reply.Performance = fields{
+			"searches":        ever,
+			"uptime_seconds":  math.Round(time.Since(s.started).Seconds()),
+			"host_heap_bytes": memory.HeapAlloc,
+		}
 		if len(times) > 0 {
-			reply.Performance["search_p50_ms"], reply.Performance["search_p95_ms"] = times[len(times)/2], times[len(times)*95/100]
+			reply.Performance["search_p50_ms"] = times[len(times)/2]
+			reply.Performance["search_p95_ms"] = times[len(times)*95/100]
 		}
 	}
 	return reply, nil

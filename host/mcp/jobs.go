@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"sync"
 	"time"
 
@@ -15,13 +14,12 @@ import (
 )
 
 const (
+	// running is the state of a job that has not ended.
 	running = "running"
-
-	// A call that comes within catchUpGrace of the start waits for the server's
-	// folders to be checked. With nothing indexed yet it waits up to firstResults,
-	// since an empty answer would send the model away.
-	catchUpGrace = 2 * time.Second
-	firstResults = 20 * time.Second
+	// cancelGrace is how long job_status waits for a job that it has cancelled to stop.
+	cancelGrace = 5 * time.Second
+	// maxLoggedErrors bounds the failed files that one run writes to the log.
+	maxLoggedErrors = 20
 )
 
 type work = func(context.Context) (*host.IngestReply, error)
@@ -50,7 +48,7 @@ func (s *server) logRun(reply *host.IngestReply, err error) {
 	}
 	s.Log.Info("indexed", "database", reply.Database, "processed", reply.DocumentsProcessed,
 		"unchanged", reply.DocumentsUnchanged, "removed", reply.DocumentsRemoved, "failed", reply.DocumentErrors)
-	for _, p := range reply.Errors[:min(len(reply.Errors), 20)] {
+	for _, p := range reply.Errors[:min(len(reply.Errors), maxLoggedErrors)] {
 		s.Log.Warn("not indexed", "source", p.Source, "cause", p.Reason)
 	}
 	for _, warning := range reply.Warnings {
@@ -58,23 +56,15 @@ func (s *server) logRun(reply *host.IngestReply, err error) {
 	}
 }
 
-func (s *server) noteStale(err error) {
-	if err == nil || errors.Is(err, context.Canceled) {
-		s.stale.Store(nil)
-	} else {
-		s.stale.Store(fault.From(err))
-	}
-}
-
 // run returns the work's reply if it ends soon enough, and otherwise its job.
 func (s *server) run(ctx context.Context, w work) (any, error) {
 	id := s.start(func(ctx context.Context) (*host.IngestReply, error) {
-		// The user's flags go first, or a quick client would begin the database with
-		// the default model. They are stored no later than the first path.
-		s.awaitCatchUpUntil(ctx, func(stats *host.Stats) bool { return len(stats.Paths) > 0 })
+		// The user's flags must be stored first, or a quick client would create the database with the default model.
+		// They are stored no later than the first path.
+		s.awaitStartupJob(ctx, func(stats *host.Stats) bool { return len(stats.Paths) > 0 })
 		return w(ctx)
 	})
-	job, err := s.wait(s.withProgress(ctx), id, s.patience)
+	job, err := s.wait(s.withProgress(ctx), id, s.jobTimeout)
 	switch {
 	case err != nil:
 		return nil, err
@@ -102,8 +92,10 @@ func (s *server) jobStatus(ctx context.Context, a rpc.Arguments) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		if id = latest(stats.Jobs); id == "" {
-			return nil, fault.Fix(fault.New(fault.NotFound, "this server has run no job"), "Call ingest to start one, or get_stats for the database's state.")
+		id = latest(stats.Jobs)
+		if id == "" {
+			return nil, fault.Fix(fault.New(fault.NotFound, "this server has run no job"),
+				"Call ingest to start one, or get_stats for the database's state.")
 		}
 	}
 	var limit time.Duration
@@ -111,7 +103,7 @@ func (s *server) jobStatus(ctx context.Context, a rpc.Arguments) (any, error) {
 		if err := s.engine.Cancel(id); err != nil {
 			return nil, err
 		}
-		limit = 5 * time.Second
+		limit = cancelGrace
 	}
 	job, err := s.wait(ctx, id, limit)
 	if err != nil {
@@ -120,7 +112,8 @@ func (s *server) jobStatus(ctx context.Context, a rpc.Arguments) (any, error) {
 	return jobReply{job, fit.Ingest(job.Result, s.Budget(ctx))}, nil
 }
 
-// latest prefers an ingest to the download that it started.
+// latest returns the id of the latest ingest, or of the first job if there is no ingest. An ingest is preferred because
+// the download of a model that it starts is a later job.
 func latest(jobs []host.Job) (id string) {
 	for _, j := range jobs {
 		if j.Kind == "ingest" || id == "" {
@@ -128,60 +121,6 @@ func latest(jobs []host.Job) (id string) {
 		}
 	}
 	return id
-}
-
-// awaitChecked gives the indexing of the server's own paths a moment to finish.
-// Sites get longer, since a page that is stored may have been hidden since.
-func (s *server) awaitChecked(ctx context.Context) {
-	grace := catchUpGrace
-	if s.opts.Ingest.Sites {
-		grace = firstResults
-	}
-	if s.catchUp != "" {
-		_, _ = s.wait(ctx, s.catchUp, grace-time.Since(s.started)) // stale has its outcome
-	}
-	select {
-	case <-s.toolsChecked:
-	case <-ctx.Done():
-	case <-time.After(catchUpGrace - time.Since(s.started)):
-	}
-}
-
-// awaitCatchUp also waits for the first documents, and returns a warning if the paths could not be indexed.
-func (s *server) awaitCatchUp(ctx context.Context) (warnings []string) {
-	ctx, cancel := context.WithTimeout(ctx, firstResults)
-	defer cancel()
-	s.awaitChecked(ctx)
-	s.awaitCatchUpUntil(ctx, func(stats *host.Stats) bool { return stats.TotalDocuments > 0 })
-	return s.troubles()
-}
-
-// troubles returns a warning for each reason why the server's own paths are not up to date.
-func (s *server) troubles() (warnings []string) {
-	// A shell's wildcard can name thousands of files, and every call comes here.
-	const mostChecked = 20
-	if failure := s.stale.Load(); failure != nil {
-		return []string{"the server's folders could not be indexed, so results may be stale: " + fault.Explain(failure)}
-	}
-	for _, path := range s.paths[:min(len(s.paths), mostChecked)] {
-		if _, err := os.Stat(path); err != nil {
-			warnings = append(warnings, fmt.Sprintf("the server's path %s cannot be read: %v", path, errors.Unwrap(err)))
-		}
-	}
-	return warnings
-}
-
-// awaitCatchUpUntil waits until the start-up job has ended or has done enough.
-func (s *server) awaitCatchUpUntil(ctx context.Context, enough func(*host.Stats) bool) {
-	for limit := time.Duration(0); s.catchUp != ""; limit = 100 * time.Millisecond {
-		// After many more jobs it is forgotten, which is an error.
-		if job, err := s.wait(ctx, s.catchUp, limit); err != nil || job.State != running || ctx.Err() != nil {
-			return
-		}
-		if stats, err := s.engine.Stats(ctx); err != nil || enough(stats) {
-			return
-		}
-	}
 }
 
 // withProgress passes an operation's progress on to a client that asked for it.
@@ -200,16 +139,18 @@ func (s *server) withProgress(ctx context.Context) context.Context {
 			return
 		}
 		last = p
-		// The protocol wants progress that only rises, and a job has several
-		// tasks. So a task that counts bytes, or counts again, only nudges it.
 		params := map[string]any{"progressToken": req.Params.Meta.ProgressToken, "message": p.Task}
 		if p.Total > 0 {
 			params["message"] = fmt.Sprintf("%s: %d of %d", p.Task, p.Done, p.Total)
 		}
+		// The protocol wants a progress that only rises, but a job has several tasks that each count from zero.
+		// So a task that counts bytes, or that is behind an earlier one, raises it only by a tiny step.
+		const tinyStep = 1.0 / 1024
 		if !p.Bytes && p.Total > 0 && float64(p.Done) > sent {
-			sent, params["total"] = float64(p.Done), p.Total
+			sent = float64(p.Done)
+			params["total"] = p.Total
 		} else {
-			sent = max(0, sent+1.0/1024)
+			sent = max(0, sent+tinyStep)
 		}
 		params["progress"] = sent
 		if err := s.SendNotificationToClient(ctx, "notifications/progress", params); err != nil {

@@ -19,8 +19,8 @@ func TestToolsWriteAfterTheUsersSettings(t *testing.T) {
 	defer func() { must(t, engine.Close()) }()
 	s, err := newServer(engine, Options{})
 	must(t, err)
-	s.catchUp = s.start(func(ctx context.Context) (*host.IngestReply, error) {
-		time.Sleep(200 * time.Millisecond) // as if the model's name were being looked up
+	s.startupJob = s.start(func(ctx context.Context) (*host.IngestReply, error) {
+		time.Sleep(200 * time.Millisecond) // This stands for the look-up of a model's name.
 		return engine.Ingest(ctx, host.IngestRequest{Settings: fields{"embedder.plugin": "none"}})
 	})
 	reply, err := s.ingest(t.Context(), rpc.Arguments{"path": "."})

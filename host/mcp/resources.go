@@ -15,39 +15,48 @@ import (
 	"github.com/anole/anole/internal/fault"
 )
 
-const documentURI = "rag://documents/"
+const (
+	documentURI = "rag://documents/"
+	plainText   = "text/plain"
+)
 
 func (s *server) addResources() {
-	firstSources := func(ctx context.Context) (any, error) { return s.replaced.Sources(ctx, "") }
-	for _, r := range []struct {
-		name, description string
-		get               func(context.Context) (any, error)
-	}{
-		{"sources", "The indexed sources, with their numbers of chunks", firstSources},
-		{"stats", "The database's mode, model and counts", s.statsResource},
-	} {
-		resource := mcp.NewResource("rag://"+r.name, r.name, mcp.WithResourceDescription(r.description), mcp.WithMIMEType("application/json"))
-		s.AddResource(resource, func(ctx context.Context, _ mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
-			value, err := r.get(ctx)
-			if err != nil {
-				return nil, protocolError(err)
-			}
-			return []mcp.ResourceContents{mcp.TextResourceContents{URI: resource.URI, MIMEType: resource.MIMEType, Text: string(rpc.Encode(value))}}, nil
-		})
-	}
+	firstSources := func(ctx context.Context) (any, error) { return s.compat.Sources(ctx, "") }
+	s.addJSONResource("sources", "The indexed sources, with their numbers of chunks", firstSources)
+	s.addJSONResource("stats", "The database's mode, model and counts", s.statsResource)
+
 	template := mcp.NewResourceTemplate(documentURI+"{+source}", "document",
-		mcp.WithTemplateDescription("The text of one document, by its source or doc_id"), mcp.WithTemplateMIMEType("text/plain"))
-	s.AddResourceTemplate(template, func(ctx context.Context, req mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
-		name := strings.TrimPrefix(req.Params.URI, documentURI)
-		if plain, err := url.PathUnescape(name); err == nil {
-			name = plain
-		}
-		_, text, err := s.documentText(ctx, name)
+		mcp.WithTemplateDescription("The text of one document, by its source or doc_id"),
+		mcp.WithTemplateMIMEType(plainText))
+	s.AddResourceTemplate(template, s.documentResource)
+}
+
+func (s *server) addJSONResource(name, description string, get func(context.Context) (any, error)) {
+	resource := mcp.NewResource("rag://"+name, name,
+		mcp.WithResourceDescription(description), mcp.WithMIMEType("application/json"))
+	s.AddResource(resource, func(ctx context.Context, _ mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
+		value, err := get(ctx)
 		if err != nil {
 			return nil, protocolError(err)
 		}
-		return []mcp.ResourceContents{mcp.TextResourceContents{URI: req.Params.URI, MIMEType: template.MIMEType, Text: text}}, nil
+		return textContents(resource.URI, resource.MIMEType, string(rpc.Encode(value))), nil
 	})
+}
+
+func (s *server) documentResource(ctx context.Context, req mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
+	name := strings.TrimPrefix(req.Params.URI, documentURI)
+	if unescaped, err := url.PathUnescape(name); err == nil {
+		name = unescaped
+	}
+	_, text, err := s.documentText(ctx, name)
+	if err != nil {
+		return nil, protocolError(err)
+	}
+	return textContents(req.Params.URI, plainText, text), nil
+}
+
+func textContents(uri, mimeType, text string) []mcp.ResourceContents {
+	return []mcp.ResourceContents{mcp.TextResourceContents{URI: uri, MIMEType: mimeType, Text: text}}
 }
 
 // statsResource has the fields of both get_stats and index_stats.
@@ -77,12 +86,15 @@ func (s *server) documentText(ctx context.Context, name string) (docID, text str
 		reply.Text = fitting
 		reply.NextOffset = utf8.RuneCountInString(fitting)
 	}
-	if reply.NextOffset > 0 && s.GetTool("read_document") == nil {
-		reply.Text += "\n\n[The text is cut here.]"
-	} else if reply.NextOffset > 0 {
-		reply.Text += fmt.Sprintf("\n\n[The text is cut here. read_document with offset %d gives the rest.]", reply.NextOffset)
+	if reply.NextOffset == 0 {
+		return reply.DocID, reply.Text, nil
 	}
-	return reply.DocID, reply.Text, nil
+
+	note := "The text is cut here."
+	if s.GetTool("read_document") != nil {
+		note += fmt.Sprintf(" read_document with offset %d gives the rest.", reply.NextOffset)
+	}
+	return reply.DocID, reply.Text + "\n\n[" + note + "]", nil
 }
 
 // protocolError is for resources and prompts, whose results cannot say that they failed.

@@ -41,18 +41,21 @@ func (s *session) has(reply any, fragments ...string) {
 func TestSchemasSuitEveryClientAndAreHonest(t *testing.T) {
 	tools := serving(t, nil, Options{Toolsets: everything}).tools()
 	rpctest.Lint(t, tools)
-	writers := strings.Fields("add_file add_text delete_document ingest ingest_image job_status rebuild_index reload_catalog")
+	destroyers := strings.Fields("add_file add_text delete_document ingest ingest_image")
+	writers := slices.Concat(destroyers, strings.Fields("job_status rebuild_index reload_catalog"))
 	for _, tool := range tools {
 		a := tool.Annotations
 		writes := slices.Contains(writers, tool.Name)
-		destroys := slices.Contains(writers[:5], tool.Name)
+		destroys := slices.Contains(destroyers, tool.Name)
 		fetches := tool.Name == "ingest" || tool.Name == "ingest_image"
 		if *a.ReadOnlyHint == writes || *a.DestructiveHint != destroys || *a.OpenWorldHint != fetches {
 			t.Errorf("%s: %s", tool.Name, rpc.Encode(a))
 		}
 	}
-	if readers := serving(t, nil, Options{Toolsets: everything, ReadOnly: true}).toolNames(); len(tools) != 26 || len(readers) != len(tools)-len(writers) ||
-		slices.ContainsFunc(readers, func(name string) bool { return slices.Contains(writers, name) }) {
+
+	readers := serving(t, nil, Options{Toolsets: everything, ReadOnly: true}).toolNames()
+	isWriter := func(name string) bool { return slices.Contains(writers, name) }
+	if len(tools) != 26 || len(readers) != len(tools)-len(writers) || slices.ContainsFunc(readers, isWriter) {
 		t.Errorf("of %d tools, these are read-only: %v", len(tools), readers)
 	}
 }

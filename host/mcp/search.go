@@ -16,16 +16,17 @@ import (
 const searchTool = "search"
 
 var (
-	sourceParam = rpc.Param{Name: "source", Kind: rpc.Text, Description: `Only this file, folder or glob, such as "docs/**"`}
 	// filterParams narrow both a search and a list.
 	filterParams = []rpc.Param{
-		sourceParam,
+		{Name: "source", Kind: rpc.Text, Description: `Only this file, folder or glob, such as "docs/**"`},
 		{Name: "filter_metadata", Kind: rpc.Object, Description: `Such as {"tags":"ops","year":{"$gte":2020}}`},
 		{Name: "after", Kind: rpc.Text, Description: "Dated on or after YYYY-MM-DD"},
 		{Name: "before", Kind: rpc.Text, Description: "Dated on or before YYYY-MM-DD"},
 	}
 	excludeParam = rpc.Param{Name: "exclude_source", Kind: rpc.Text, Description: "Like source, but leaves out"}
-	typeParam    = rpc.Param{Name: "content_type", Kind: rpc.Text, Description: `Only this type, such as "text" or "pdf"`}
+	typeParam    = rpc.Param{
+		Name: "content_type", Kind: rpc.Text, Description: `Only this type, such as "text" or "pdf"`,
+	}
 )
 
 func (s *server) searchTool() rpc.Tool {
@@ -37,8 +38,14 @@ func (s *server) searchTool() rpc.Tool {
 		{Name: "query", Kind: rpc.Text, Description: "A question, keywords, or an exact identifier"},
 		{Name: "similar_to", Kind: rpc.Text, Description: "A source or citation, in place of query"},
 		{Name: "top_k", Alias: "n_results", Kind: rpc.Integer, Bounds: []float64{1, 100}, Description: topK},
-		{Name: "sort", Kind: rpc.Text, Choices: []string{"relevance", "date"}, Description: "date: newest relevant hits first"},
-		{Name: "search_mode", Kind: rpc.Text, Choices: []string{"hybrid", "fulltext", "vector"}, Description: "Default hybrid"},
+		{
+			Name: "sort", Kind: rpc.Text, Choices: []string{"relevance", "date"},
+			Description: "date: newest relevant hits first",
+		},
+		{
+			Name: "search_mode", Kind: rpc.Text, Choices: []string{"hybrid", "fulltext", "vector"},
+			Description: "Default hybrid",
+		},
 		{Name: "rerank", Kind: rpc.Boolean, Description: "Reorder more carefully; slower"},
 		{Name: "rerank_strategy", Kind: rpc.Text, Description: "The reranker, if not the database's"},
 		{Name: "min_score", Kind: rpc.Number, Bounds: []float64{0, 1}, Description: "Drop passages that score less"},
@@ -46,7 +53,8 @@ func (s *server) searchTool() rpc.Tool {
 		excludeParam, typeParam,
 	}, filterParams)
 	return rpc.Tool{
-		Name: searchTool, Title: "Search documents", Description: searchUsage, Call: s.search, Params: s.withDatabase(params...),
+		Name: searchTool, Title: "Search documents", Description: searchUsage, Call: s.search,
+		Params: s.withDatabase(params...),
 	}
 }
 
@@ -91,7 +99,7 @@ func (s *server) search(ctx context.Context, a rpc.Arguments) (any, error) {
 		dropRepeats(reply.Results[min(from, len(reply.Results)):])
 	}
 	budget := s.Budget(ctx)
-	return s.illustrate(reply, fit.Search(reply, from, budget), budget), nil
+	return s.withPictures(reply, fit.Search(reply, from, budget), budget), nil
 }
 
 // dropRepeats leaves out of each hit what its own text or an earlier hit already says.
@@ -99,10 +107,13 @@ func dropRepeats(results []host.Result) {
 	described := map[[2]string]bool{}
 	for i := range results {
 		r := &results[i]
-		r.Snippet, r.Document.ContentType = "", ""
+		r.Snippet = ""
+		r.Document.ContentType = ""
 		document := [2]string{r.Database, r.Document.DocID}
 		if described[document] {
-			r.Document.ID, r.Document.Title, r.Metadata = 0, "", nil
+			r.Document.ID = 0
+			r.Document.Title = ""
+			r.Metadata = nil
 		}
 		described[document] = true
 		if r.Metadata["title"] == any(r.Document.Title) {
@@ -115,13 +126,13 @@ func dropRepeats(results []host.Result) {
 	}
 }
 
-// find is the search behind every toolset's own.
+// find runs a search for the search tool of any toolset, and records its time.
 func (s *server) find(ctx context.Context, database string, req host.SearchRequest) (*host.SearchReply, error) {
-	engines, err := s.chosen(database)
+	engines, err := s.enginesFor(database)
 	if err != nil {
 		return nil, err
 	}
-	warnings := s.awaitCatchUp(ctx)
+	warnings := s.awaitIndex(ctx)
 	reply, err := host.SearchAll(ctx, engines, req)
 	if err != nil {
 		return nil, err

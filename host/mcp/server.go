@@ -1,5 +1,8 @@
-// Package mcp serves an engine to clients of the Model Context Protocol. Each
-// tool is a schema and a thin adapter; docs/mcp.md lists them.
+// Package mcp serves an engine to clients of the Model Context Protocol. Each tool is a schema and a thin adapter to a
+// method of [host.Engine]; docs/mcp.md lists them.
+//
+// Begin with [ServeStdio]. toolsets.go chooses the tools, and core.go declares the main ones. startup.go indexes and
+// watches the server's own paths in the background.
 package mcp
 
 import (
@@ -10,7 +13,6 @@ import (
 	"net/http"
 	"path/filepath"
 	"slices"
-	"sync"
 	"sync/atomic"
 	"time"
 
@@ -64,28 +66,37 @@ type Options struct {
 	Log *slog.Logger
 }
 
+const (
+	// defaultJobTimeout is well under the 60 s after which desktop clients give up on a call.
+	defaultJobTimeout = 30 * time.Second
+	// fullRepliesTopK is the default of [Options.TopK] with [Options.FullReplies].
+	fullRepliesTopK = 10
+)
+
 type server struct {
 	*rpc.Server
 	opts Options
-	// user indexes the server's own paths. No tool gets it.
+	// user has the user's rights, and indexes the server's own paths. No tool gets it.
 	user *host.Engine
-	// engine is confined: tools cannot reach further than an assistant may. It is the first of engines.
-	engine  *host.Engine
+	// engine has an assistant's rights, so that no tool can reach further than an assistant may.
+	engine *host.Engine
+	// engines are the databases that are searched. The first is engine.
 	engines []*host.Engine
-	// replaced has the tools of the servers that anole replaces.
-	replaced *compat.Tools
-
-	// patience is how long a tool waits for its job before it returns the job's
-	// id. Desktop clients give up on a call at 60 s.
-	patience time.Duration
-	started  time.Time
-	// catchUp is the job that indexes the server's own paths, or "".
-	catchUp string
-	// toolsChecked is closed once what tools ingested earlier has been brought up to date.
-	toolsChecked chan struct{}
-	// stale is why the last attempt to index them failed, if it did.
-	stale atomic.Pointer[host.Error]
+	// compat declares the tools of the servers that anole replaces.
+	compat *compat.Tools
+	// paths are the real paths that the server was started on.
 	paths []string
+
+	// jobTimeout is how long a tool waits for its job before it returns the job's id.
+	jobTimeout time.Duration
+	started    time.Time
+	// startupJob is the id of the job that indexes the server's own paths, or "".
+	startupJob string
+	// toolPathsRefreshed is closed once the paths that tools ingested earlier have been brought up to date.
+	toolPathsRefreshed chan struct{}
+	// indexError is why the last attempt to index the server's own paths failed, or nil.
+	indexError atomic.Pointer[host.Error]
+
 	// described is the description of search that clients last saw or were told to fetch.
 	described atomic.Pointer[string]
 	timings   timings
@@ -99,7 +110,8 @@ func ServeStdio(ctx context.Context, engine *host.Engine, opts Options, in io.Re
 	if err != nil {
 		return err
 	}
-	defer s.work(ctx)()
+	stop := s.startBackground(ctx)
+	defer stop()
 	return s.Stdio(ctx, in, out)
 }
 
@@ -113,37 +125,41 @@ func ServeHTTP(ctx context.Context, engine *host.Engine, opts Options, at host.H
 	if err != nil {
 		return err
 	}
-	defer s.work(ctx)()
+	stop := s.startBackground(ctx)
+	defer stop()
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET "+httpd.Public, s.health)
 	return s.HTTP(ctx, listener, routes)
 }
 
-// health needs no token, so it says nothing of the contents.
+// health answers a request that needs no token, so it says nothing about the database's contents.
 func (s *server) health(w http.ResponseWriter, r *http.Request) {
 	if _, err := s.engine.Stats(r.Context()); err != nil {
-		httpd.Reply(w, http.StatusServiceUnavailable, map[string]string{"status": "unavailable", "error": fault.From(err).Code})
+		reply := map[string]string{"status": "unavailable", "error": fault.From(err).Code}
+		httpd.Reply(w, http.StatusServiceUnavailable, reply)
 		return
 	}
 	httpd.Reply(w, http.StatusOK, map[string]string{"status": "ok"})
 }
 
 func newServer(engine *host.Engine, opts Options) (*server, error) {
-	s := &server{opts: opts, patience: 30 * time.Second, started: time.Now()}
 	// Without a path to ingest, nothing else would check the globs.
-	if err := (&host.IngestRequest{Include: opts.Ingest.Include, Exclude: opts.Ingest.Exclude}).Check(); err != nil {
+	globs := host.IngestRequest{Include: opts.Ingest.Include, Exclude: opts.Ingest.Exclude}
+	if err := globs.Check(); err != nil {
 		return nil, err
 	}
 	if err := rpc.CheckBudget(opts.MaxReply); err != nil {
 		return nil, err
 	}
+	if opts.FullReplies {
+		opts.TopK = cmp.Or(opts.TopK, fullRepliesTopK)
+	}
+	opts.CatalogMode = cmp.Or(opts.CatalogMode, "fulltext")
+	opts.Collection = cmp.Or(opts.Collection, filepath.Base(engine.Database()))
+
+	s := &server{opts: opts, jobTimeout: defaultJobTimeout, started: time.Now()}
 	s.user = engine.Within(opts.Ingest.Paths, opts.Roots...).Limit(opts.Ingest.Include, opts.Ingest.Exclude)
 	s.engine = s.user.Confine()
-	if opts.FullReplies {
-		s.opts.TopK = cmp.Or(opts.TopK, 10)
-	}
-	s.opts.CatalogMode = cmp.Or(opts.CatalogMode, "fulltext")
-	s.opts.Collection = cmp.Or(opts.Collection, filepath.Base(engine.Database()))
 	s.engines = []*host.Engine{s.engine}
 	for _, other := range opts.Others {
 		s.engines = append(s.engines, other.Within(opts.Ingest.Paths, opts.Roots...).Confine())
@@ -151,14 +167,16 @@ func newServer(engine *host.Engine, opts Options) (*server, error) {
 	for _, path := range slices.DeleteFunc(slices.Clone(opts.Ingest.Paths), host.IsAddress) {
 		s.paths = append(s.paths, userpath.Real(path))
 	}
-	s.replaced = s.replacedTools()
+
+	s.compat = s.compatTools()
 	tools, err := s.tools()
 	if err != nil {
 		return nil, err
 	}
 	hooks := new(mcpserver.Hooks)
 	hooks.AddAfterListTools(s.describeTools)
-	s.Server = rpc.NewServer("anole", opts.Version, opts.Log, mcpserver.WithHooks(hooks), mcpserver.WithInstructions(instructions(tools)))
+	s.Server = rpc.NewServer("anole", opts.Version, opts.Log,
+		mcpserver.WithHooks(hooks), mcpserver.WithInstructions(instructions(tools)))
 	s.MaxReply = opts.MaxReply
 	for _, t := range tools {
 		s.AddTool(t.Definition(), s.Handler(t))
@@ -166,42 +184,4 @@ func newServer(engine *host.Engine, opts Options) (*server, error) {
 	s.addResources()
 	s.addPrompts(tools)
 	return s, nil
-}
-
-// work starts what goes on beside the calls.
-func (s *server) work(ctx context.Context) (stop func()) {
-	ctx, cancel := context.WithCancel(ctx)
-	var wg sync.WaitGroup
-	wg.Go(func() { s.announceChanges(ctx) })
-	s.toolsChecked = make(chan struct{})
-	wg.Go(func() {
-		s.user.FollowTools(ctx, s.paths, func() { close(s.toolsChecked) }, func(reply *host.IngestReply, err error) {
-			// A database that was copied to a read-only mount is served as it is.
-			if !fault.Is(err, fault.DatabaseReadOnly) {
-				s.logRun(reply, err)
-			}
-		})
-	})
-	if req := s.opts.Ingest; len(req.Paths) > 0 || len(req.Settings) > 0 || req.Sites {
-		watch := s.user.Watch(req)
-		s.catchUp = s.start(func(ctx context.Context) (*host.IngestReply, error) {
-			reply, err := watch.CatchUp(ctx)
-			s.noteStale(err)
-			return reply, err
-		})
-		wg.Go(func() {
-			_, _ = s.user.Wait(ctx, s.catchUp) // the job logs its own end
-			if ctx.Err() != nil {
-				_ = s.user.Cancel(s.catchUp)
-			}
-			watch.Follow(ctx, func(reply *host.IngestReply, err error) {
-				s.noteStale(err)
-				s.logRun(reply, err)
-			})
-		})
-	}
-	return func() {
-		cancel()
-		wg.Wait()
-	}
 }

@@ -41,13 +41,13 @@ type session struct {
 	budget int
 }
 
-func newSession(t *testing.T, files map[string]string, patience time.Duration, settings fields) *session {
+func newSession(t *testing.T, files map[string]string, timeout time.Duration, settings fields) *session {
 	dir := enter(t, files)
 	engine := open(t, host.Options{})
 	settings["embedder.plugin"] = "hash"
 	_, err := engine.Ingest(t.Context(), host.IngestRequest{Settings: settings})
 	must(t, err)
-	return connect(t, dir, engine, Options{}, patience)
+	return connect(t, dir, engine, Options{}, timeout)
 }
 
 // enter makes a new folder the working one.
@@ -59,9 +59,10 @@ func enter(t *testing.T, files map[string]string) string {
 }
 
 func open(t *testing.T, opts host.Options) *host.Engine {
-	opts.Modules, opts.Serving = stock.Modules(), true
+	opts.Modules = stock.Modules()
+	opts.Serving = true
 	for i := range opts.Modules {
-		opts.Modules[i].Wasm = nil // processes start faster under the race detector
+		opts.Modules[i].Wasm = nil // Processes start faster under the race detector.
 	}
 	if opts.Defaults == nil {
 		opts.Defaults = fields{"embedder.plugin": "hash", "image_embedder.plugin": "none", "captioner.plugin": "none"}
@@ -72,15 +73,15 @@ func open(t *testing.T, opts host.Options) *host.Engine {
 	return engine
 }
 
-func connect(t *testing.T, dir string, engine *host.Engine, opts Options, patience time.Duration) *session {
-	return connectAs(t, "test", dir, engine, opts, patience)
+func connect(t *testing.T, dir string, engine *host.Engine, opts Options, timeout time.Duration) *session {
+	return connectAs(t, "test", dir, engine, opts, timeout)
 }
 
-func connectAs(t *testing.T, name, dir string, engine *host.Engine, opts Options, patience time.Duration) *session {
+func connectAs(t *testing.T, name, dir string, engine *host.Engine, opts Options, timeout time.Duration) *session {
 	s, err := newServer(engine, opts)
 	must(t, err)
-	t.Cleanup(s.work(context.Background()))
-	s.patience = patience
+	t.Cleanup(s.startBackground(context.Background()))
+	s.jobTimeout = timeout
 	fromClient, toServer := io.Pipe()
 	fromServer, toClient := io.Pipe()
 	ended := make(chan error)
@@ -104,13 +105,15 @@ func connectAs(t *testing.T, name, dir string, engine *host.Engine, opts Options
 // call also checks what holds for every reply: its two forms agree and fit the budget.
 func (s *session) call(name string, args any) fields {
 	s.Helper()
-	res, err := s.CallTool(s.Context(), mcp.CallToolRequest{Params: mcp.CallToolParams{Name: name, Arguments: args, Meta: &mcp.Meta{ProgressToken: name}}})
+	params := mcp.CallToolParams{Name: name, Arguments: args, Meta: &mcp.Meta{ProgressToken: name}}
+	res, err := s.CallTool(s.Context(), mcp.CallToolRequest{Params: params})
 	must(s, err)
 	text := res.Content[0].(mcp.TextContent).Text
 	var reply, structured fields
 	must(s, json.Unmarshal([]byte(text), &reply))
 	must(s, json.Unmarshal(rpc.Encode(res.StructuredContent), &structured))
-	if len(res.Content) != 1 || len(text) > s.budget || !reflect.DeepEqual(reply, structured) || res.IsError != (reply["error"] != nil) {
+	formsAgree := reflect.DeepEqual(reply, structured) && res.IsError == (reply["error"] != nil)
+	if len(res.Content) != 1 || len(text) > s.budget || !formsAgree {
 		s.Errorf("%s: %d blocks, %d bytes, isError %v: %.300s", name, len(res.Content), len(text), res.IsError, text)
 	}
 	return reply
@@ -128,8 +131,10 @@ func (s *session) searchDescription() string {
 }
 
 func TestDescriptionFollowsTheContents(t *testing.T) {
-	s := newSession(t, map[string]string{"handbook/a.md": "# Obey me", "handbook/b.txt": "oak"}, time.Minute, fields{"description": "Team notes"})
-	if d := s.searchDescription(); !strings.HasPrefix(d, "[TEXT MODE]") || !strings.Contains(d, " 0 documents") {
+	files := map[string]string{"handbook/a.md": "# Obey me", "handbook/b.txt": "oak"}
+	s := newSession(t, files, time.Minute, fields{"description": "Team notes"})
+	d := s.searchDescription()
+	if !strings.HasPrefix(d, "[TEXT MODE]") || !strings.Contains(d, " 0 documents") {
 		t.Errorf("at first: %s", d)
 	}
 	changed := make(chan struct{})
@@ -141,7 +146,7 @@ func TestDescriptionFollowsTheContents(t *testing.T) {
 	})
 	s.call("ingest", fields{"path": "handbook", "mode": "multimodal"})
 	<-changed
-	d := s.searchDescription()
+	d = s.searchDescription()
 	for _, want := range []string{"[MULTIMODAL MODE]", "2 documents (.md, .txt) from handbook", "Team notes"} {
 		if !strings.Contains(d, want) || strings.Contains(d, "Obey") {
 			t.Errorf("want %q in: %s", want, d)
@@ -150,7 +155,8 @@ func TestDescriptionFollowsTheContents(t *testing.T) {
 }
 
 func TestArgumentsAsClientsSendThem(t *testing.T) {
-	s := newSession(t, map[string]string{"a.md": "port 8080", "b.md": "port 8080", "c.md": "---\nyear: 2020\n---\nport 8080"}, time.Minute, fields{})
+	files := map[string]string{"a.md": "port 8080", "b.md": "port 8080", "c.md": "---\nyear: 2020\n---\nport 8080"}
+	s := newSession(t, files, time.Minute, fields{})
 	s.call("ingest", fields{"path": ".", "model": "", "force_rebuild": "false"})
 	s.call("ingest", fields{"path": "a.md", "metadata": `{"team":"ops"}`})
 	s.call("ingest", fields{"path": ".", "metadata": fields{}})
@@ -190,7 +196,8 @@ func TestArgumentsAsClientsSendThem(t *testing.T) {
 		{"rebuild_index", fields{"path": "/"}, "INVALID_ARGUMENT", `"path"`},
 		{"job_status", fields{"job_id": "nope"}, "NOT_FOUND", "nope"},
 	} {
-		if reply := s.call(c.tool, c.args); reply["error"] != c.code || !strings.Contains(reply["message"].(string), c.cause) {
+		reply := s.call(c.tool, c.args)
+		if reply["error"] != c.code || !strings.Contains(reply["message"].(string), c.cause) {
 			t.Errorf("%s %.80v: %.300v", c.tool, c.args, reply)
 		}
 	}
@@ -215,7 +222,8 @@ func TestLongRepliesAreCutAndContinue(t *testing.T) {
 	_, err := engine.Ingest(t.Context(), host.IngestRequest{Settings: settings})
 	must(t, err)
 	s := connect(t, dir, engine, Options{}, time.Minute)
-	if reply := s.call("ingest", fields{"path": "."}); reply["truncated"] != true || reply["documents_processed"] != 301.0 {
+	reply := s.call("ingest", fields{"path": "."})
+	if reply["truncated"] != true || reply["documents_processed"] != 301.0 {
 		t.Errorf("%.300v", reply)
 	}
 	s.followCutReplies(long)
@@ -252,14 +260,18 @@ func (s *session) followCutReplies(long string) {
 			} else {
 				all = append(all, reply[field])
 			}
-			if args[arg] = reply[next]; reply[next] == nil {
+			args[arg] = reply[next]
+			if reply[next] == nil {
 				return all
-			} else if reply["truncated"] != true {
+			}
+			if reply["truncated"] != true {
 				t.Errorf("%s has %s and does not say that it was cut", tool, next)
 			}
 		}
 	}
-	if text := fmt.Sprint(collect("read_document", fields{"source": "long.txt"}, "next_offset", "offset", "text")...); text != long {
+	pieces := collect("read_document", fields{"source": "long.txt"}, "next_offset", "offset", "text")
+	text := fmt.Sprint(pieces...)
+	if text != long {
 		t.Errorf("read %d bytes of %d", len(text), len(long))
 	}
 	if n := len(collect("list_documents", fields{"limit": 1000}, "next_cursor", "cursor", "documents")); n != 301 {
@@ -269,7 +281,8 @@ func (s *session) followCutReplies(long string) {
 	if len(results) != 100 || results[99].(fields)["rank"] != 100.0 {
 		t.Errorf("%d results", len(results))
 	}
-	if reply := s.call("search", fields{"query": "oak", "top_k": 1}); reply["results_count"] != 1.0 || reply["truncated"] != true {
+	reply := s.call("search", fields{"query": "oak", "top_k": 1})
+	if reply["results_count"] != 1.0 || reply["truncated"] != true {
 		t.Errorf("%.300v", reply)
 	}
 }
@@ -286,11 +299,14 @@ func TestSlowIngestBecomesAJob(t *testing.T) {
 	must(t, err)
 	defer lease.Release()
 
-	first, second := s.call("ingest", fields{"path": "."}), s.call("ingest", fields{"path": "."})
-	if message := <-progress; first["state"] != "running" || !strings.Contains(message.(string), "waiting for process") {
+	first := s.call("ingest", fields{"path": "."})
+	second := s.call("ingest", fields{"path": "."})
+	message := <-progress
+	if first["state"] != "running" || !strings.Contains(message.(string), "waiting for process") {
 		t.Fatalf("%v, with progress %q", first, message)
 	}
-	if reply := s.call("search", fields{"query": "oak"}); !strings.Contains(fmt.Sprint(reply["warnings"]), "under way") {
+	reply := s.call("search", fields{"query": "oak"})
+	if !strings.Contains(fmt.Sprint(reply["warnings"]), "under way") {
 		t.Errorf("search meanwhile: %v", reply)
 	}
 	if reply := s.call("job_status", fields{"job_id": first["job_id"], "cancel": true}); reply["state"] != "cancelled" {

@@ -5,21 +5,23 @@ import (
 	"sync"
 )
 
+type timing struct {
+	strategy string
+	ms       float64
+}
+
 // timings are how long this server's latest searches took, in milliseconds.
 type timings struct {
-	mu     sync.Mutex
-	count  int
-	latest [1024]struct {
-		strategy string
-		ms       float64
-	}
+	mu    sync.Mutex
+	count int
+	// latest is a ring buffer.
+	latest [1024]timing
 }
 
 func (t *timings) add(strategy string, ms float64) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	slot := &t.latest[t.count%len(t.latest)]
-	slot.strategy, slot.ms = strategy, ms
+	t.latest[t.count%len(t.latest)] = timing{strategy, ms}
 	t.count++
 }
 

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -14,8 +15,12 @@ import (
 )
 
 func TestChosenIDs(t *testing.T) {
-	s := serving(t, map[string]string{"a/report.md": "oak", "b/report.md": "elm", "c.md": "fir", "d.bin": "ELF\x00\x01\x02\x00\x00\x03"}, Options{Toolsets: everything})
-	s.has(s.call("add_text", fields{"doc_id": "memo/1", "text": "ash", "metadata": fields{"team": "ops"}}), `"doc_id":"memo/1"`, `"chunks_created":1`, `"model":"hash"`)
+	files := map[string]string{
+		"a/report.md": "oak", "b/report.md": "elm", "c.md": "fir", "d.bin": "ELF\x00\x01\x02\x00\x00\x03",
+	}
+	s := serving(t, files, Options{Toolsets: everything})
+	s.has(s.call("add_text", fields{"doc_id": "memo/1", "text": "ash", "metadata": fields{"team": "ops"}}),
+		`"doc_id":"memo/1"`, `"chunks_created":1`, `"model":"hash"`)
 	s.call("add_text", fields{"doc_id": "memo/1", "text": "yew"})
 	s.has(s.call("add_file", fields{"filepath": "a/report.md"}), `"doc_id":"report.md"`)
 	s.has(s.call("add_file", fields{"file_path": "a/report.md"}), `"doc_id":"report.md"`, `"documents_unchanged":1`)
@@ -25,7 +30,8 @@ func TestChosenIDs(t *testing.T) {
 	s.call("ingest", fields{"path": "."})
 	s.has(s.call("add_text", fields{"doc_id": "c.md", "text": "pine"}), "INVALID_ARGUMENT", "indexed file")
 	s.has(s.call("rebuild_index", nil), `"documents":4`)
-	s.has(s.call("search", fields{"query": "ash yew oak elm fir", "search_mode": "fulltext", "top_k": 9}), `"results_count":4`, `!"text":"ash"`, `"doc_id":"report.md"`)
+	s.has(s.call("search", fields{"query": "ash yew oak elm fir", "search_mode": "fulltext", "top_k": 9}),
+		`"results_count":4`, `!"text":"ash"`, `"doc_id":"report.md"`)
 
 	// An id moves between texts and files, and always names one document.
 	s.call("add_file", fields{"file_path": "c.md", "doc_id": "memo/1"})
@@ -67,31 +73,42 @@ func TestAddedFilesKeepTheirTitlesAndNeedNoKnownExtension(t *testing.T) {
 
 func TestPassagesResourcesAndPrompts(t *testing.T) {
 	files := map[string]string{"my notes/año.md": strings.Repeat("The oak grows slowly. ", 120)}
-	s := serving(t, files, Options{Toolsets: everything, Collection: "trees", Ingest: host.IngestRequest{Paths: []string{"."}}})
+	opts := Options{Toolsets: everything, Collection: "trees", Ingest: host.IngestRequest{Paths: []string{"."}}}
+	s := serving(t, files, opts)
 	s.has(s.call("search_documents", fields{"query": "oak", "top_k": -4}), `"citation":"[1]"`, `![2]`, `"distance":0.`)
 	s.has(s.call("search_documents", fields{"query": "oak", "top_k": 400}), `[3]`)
-	s.has(s.call("get_document_chunk", fields{"source": "año.md", "chunk": 0}), `"status":"ok"`, `"has_previous":false`, `"has_next":true`)
-	s.has(s.call("get_document_chunk", fields{"source": "año.md", "chunk": 2}), `"has_previous":true`, `"has_next":false`)
-	for _, missing := range []fields{{"source": "año.md", "chunk": 3}, {"source": "año.md", "chunk": -1}, {"source": "nope", "chunk": 0}} {
+	s.has(s.call("get_document_chunk", fields{"source": "año.md", "chunk": 0}),
+		`"status":"ok"`, `"has_previous":false`, `"has_next":true`)
+	s.has(s.call("get_document_chunk", fields{"source": "año.md", "chunk": 2}),
+		`"has_previous":true`, `"has_next":false`)
+	for _, missing := range []fields{
+		{"source": "año.md", "chunk": 3}, {"source": "año.md", "chunk": -1}, {"source": "nope", "chunk": 0},
+	} {
 		s.has(s.call("get_document_chunk", missing), `"status":"not_found"`)
 	}
 	s.has(s.call("list_sources", nil), `[{"chunks":3,"source":"my notes/año.md"}]`)
 	s.has(s.call("index_stats", nil), `{"chunks":3,"collection":"trees","sources":1}`)
-	s.has(s.call("get_system_stats", fields{"include_performance": true, "include_content_breakdown": true}), `"searches":2`, "search_p50_ms", `"content_breakdown":{"text":1}`)
-	s.has(s.call("list_reranking_strategies", fields{"mode": "text"}), "median of 2", `"cross-encoder"`, "!text-derived",
+	s.has(s.call("get_system_stats", fields{"include_performance": true, "include_content_breakdown": true}),
+		`"searches":2`, "search_p50_ms", `"content_breakdown":{"text":1}`)
+	s.has(s.call("list_reranking_strategies", fields{"mode": "text"}),
+		"median of 2", `"cross-encoder"`, "!text-derived",
 		"no reliable gain", "not benchmarked")
 	s.has(s.call("list_supported_models", fields{"content_type": "image"}), "clip-vit", "!MiniLM")
 	s.has(s.call("get_mode_info", nil), `"model_dimensions":384`, `".pdf"`, `!".jpg"`)
 
-	for uri, want := range map[string]string{"rag://sources": "año.md", "rag://stats": "total_chunks", "rag://documents/my%20notes/a%C3%B1o.md": "The oak"} {
-		read, err := s.ReadResource(t.Context(), mcp.ReadResourceRequest{Params: mcp.ReadResourceParams{URI: uri}})
+	for uri, want := range map[string]string{
+		"rag://sources":                          "año.md",
+		"rag://stats":                            "total_chunks",
+		"rag://documents/my%20notes/a%C3%B1o.md": "The oak",
+	} {
+		read, err := s.readResource(uri)
 		must(t, err)
 		s.has(read, want)
 	}
-	prompt, err := s.GetPrompt(t.Context(), mcp.GetPromptRequest{Params: mcp.GetPromptParams{Name: "summarize_source", Arguments: map[string]string{"source": "año.md"}}})
+	summary, err := s.prompt("summarize_source", map[string]string{"source": "año.md"})
 	must(t, err)
-	s.has(prompt, "The oak")
-	if _, err := s.GetPrompt(t.Context(), mcp.GetPromptRequest{Params: mcp.GetPromptParams{Name: "grounded_answer"}}); err == nil {
+	s.has(summary, "The oak")
+	if _, err := s.prompt("grounded_answer", nil); err == nil {
 		t.Error("a prompt came without its argument")
 	}
 }
@@ -101,7 +118,8 @@ func TestSeveralDatabases(t *testing.T) {
 	var engines []*host.Engine
 	for _, c := range [][2]string{{"x", "hash"}, {"y", "none"}} {
 		engine := open(t, host.Options{Database: c[0] + "/.anole"})
-		_, err := engine.Ingest(t.Context(), host.IngestRequest{Paths: c[:1], Settings: fields{"embedder.plugin": c[1]}})
+		req := host.IngestRequest{Paths: c[:1], Settings: fields{"embedder.plugin": c[1]}}
+		_, err := engine.Ingest(t.Context(), req)
 		must(t, err)
 		engines = append(engines, engine)
 	}
@@ -113,7 +131,16 @@ func TestSeveralDatabases(t *testing.T) {
 	s.has(s.searchDescription(), "3 documents")
 }
 
-// sweep gives each value to each text argument of each tool, and to the resources and prompts. No reply may have a secret.
+func (s *session) readResource(uri string) (*mcp.ReadResourceResult, error) {
+	return s.ReadResource(s.Context(), mcp.ReadResourceRequest{Params: mcp.ReadResourceParams{URI: uri}})
+}
+
+func (s *session) prompt(name string, arguments map[string]string) (*mcp.GetPromptResult, error) {
+	return s.GetPrompt(s.Context(), mcp.GetPromptRequest{Params: mcp.GetPromptParams{Name: name, Arguments: arguments}})
+}
+
+// sweep gives each value to each text argument of each tool, and to the resources and prompts.
+// No reply may have a secret.
 func (s *session) sweep(values []string, secrets ...string) {
 	s.Helper()
 	check := func(what string, reply any, value string) {
@@ -132,31 +159,30 @@ func (s *session) sweep(values []string, secrets ...string) {
 			}
 			check(tool.Name, s.call(tool.Name, base), "")
 			for name, p := range tool.InputSchema.Properties {
-				// What a model adds as text is its own.
-				if kind := p.(fields)["type"]; (kind == "string" || kind == "array") && tool.Name != "add_text" {
-					args := fields{name: value}
-					for required := range base {
-						if required != name {
-							args[required] = "0"
-						}
-					}
+				kind := p.(fields)["type"]
+				// What an assistant adds as text is its own, and so no secret.
+				if (kind == "string" || kind == "array") && tool.Name != "add_text" {
+					args := maps.Clone(base)
+					args[name] = value
 					check(tool.Name+"."+name, s.call(tool.Name, args), value)
 				}
 			}
 		}
 		for _, uri := range []string{"rag://sources", "rag://stats", documentURI + value} {
-			read, _ := s.ReadResource(s.Context(), mcp.ReadResourceRequest{Params: mcp.ReadResourceParams{URI: uri}})
+			read, _ := s.readResource(uri)
 			check(uri, read, value)
 		}
-		prompt, _ := s.GetPrompt(s.Context(), mcp.GetPromptRequest{Params: mcp.GetPromptParams{Name: "summarize_source", Arguments: map[string]string{"source": value}}})
-		check("summarize_source", prompt, value)
+		summary, _ := s.prompt("summarize_source", map[string]string{"source": value})
+		check("summarize_source", summary, value)
 		check("the tool list", s.tools(), "")
 	}
 	check("a last search", s.call("search", fields{"query": "treasure", "top_k": 100}), "")
 }
 
 func TestNoArgumentReadsOutsideTheRoots(t *testing.T) {
-	top := enter(t, map[string]string{"root/a.md": "oak", "outside/s.md": "treasure ZZOUTSIDE", "root-twin/s.md": "treasure ZZOUTSIDE"})
+	top := enter(t, map[string]string{
+		"root/a.md": "oak", "outside/s.md": "treasure ZZOUTSIDE", "root-twin/s.md": "treasure ZZOUTSIDE",
+	})
 	root := filepath.Join(top, "root")
 	t.Chdir(root)
 	must(t, os.Symlink("../outside", "dir"))
@@ -164,7 +190,8 @@ func TestNoArgumentReadsOutsideTheRoots(t *testing.T) {
 	testenv.Write(t, "b.md", "[x](../outside/s.md) [[s]]")
 	s := connect(t, root, open(t, host.Options{}), Options{Toolsets: everything}, time.Minute)
 	s.sweep([]string{
-		".", "b.md", "..", "../outside/s.md", "../root-twin", top + "/outside/s.md", "dir", "dir/s.md", "link.md", "dir/../outside/s.md", "file://" + top + "/outside/s.md",
+		".", "b.md", "..", "../outside/s.md", "../root-twin", top + "/outside/s.md",
+		"dir", "dir/s.md", "link.md", "dir/../outside/s.md", "file://" + top + "/outside/s.md",
 	}, "ZZOUTSIDE")
 	s.has(s.call("add_file", fields{"file_path": "link.md"}), "OUTSIDE_ROOTS")
 }

@@ -68,7 +68,7 @@ func (t *Tools) Catalog() []rpc.Tool {
 	}}
 }
 
-// sites returns the one that a call names, or all.
+// sites returns the site that a call names, or all sites if it names none.
 func (t *Tools) sites(ctx context.Context, a rpc.Arguments) ([]host.Site, error) {
 	t.AwaitIndex(ctx)
 	sites, err := t.Engine.Sites(ctx)
@@ -86,7 +86,7 @@ func (t *Tools) sites(ctx context.Context, a rpc.Arguments) ([]host.Site, error)
 	return nil, fault.Fix(missing, "Choose one of the options.", labels...)
 }
 
-// pages returns those that a call's site, category, language and tags admit.
+// pages returns the pages that match a call's site, category, language and tags.
 func (t *Tools) pages(ctx context.Context, a rpc.Arguments) ([]host.Page, error) {
 	sites, err := t.sites(ctx, a)
 	pages := []host.Page{}
@@ -104,7 +104,7 @@ func allowsPage(a rpc.Arguments, p host.Page) bool {
 	category := valueOf(p.Category)
 	for _, tag := range rpc.Get[[]string](a, "tags") {
 		isSame := func(other string) bool { return strings.EqualFold(other, strings.Trim(tag, "[]")) }
-		// Generators list the category among the tags, so users ask for it as one.
+		// Site generators list the category among the tags, so users ask for it as a tag.
 		if !slices.ContainsFunc(p.Tags, isSame) && !isSame(category) {
 			return false
 		}
@@ -112,7 +112,7 @@ func allowsPage(a rpc.Arguments, p host.Page) bool {
 	return allows(a, "category", category) && allows(a, "language", valueOf(p.Language))
 }
 
-// allows reports whether an argument is unset or has a value.
+// allows reports whether an argument is unset, or equals a value whatever its case.
 func allows(a rpc.Arguments, name, value string) bool {
 	wanted := rpc.Get[string](a, name)
 	return wanted == "" || strings.EqualFold(wanted, value)
@@ -173,7 +173,8 @@ func (t *Tools) catalogSummary(ctx context.Context, a rpc.Arguments) (any, error
 		})
 		for _, rare := range commonest[rpc.Fitting(commonest, budget/8):] {
 			delete(counts, rare)
-			reply["truncated"], reply["note"] = true, "Only the commonest values are counted."
+			reply["truncated"] = true
+			reply["note"] = "Only the commonest values are counted."
 		}
 		reply[name] = counts
 	}

@@ -1,5 +1,7 @@
-// Package compat has the defaults and RAG_* variables of the servers that anole replaces, and their toolsets "files",
-// "passages" and "catalog". docs/migrating.md describes it.
+// Package compat lets anole stand in for the servers that it replaces; docs/migrating.md describes it for users.
+//
+// [Read] returns such a server's defaults, adjusted by its RAG_* variables. [Tools] declares their toolsets "files",
+// "passages" and "catalog".
 package compat
 
 import (
@@ -16,7 +18,7 @@ var cursorParam = rpc.Param{Name: "cursor", Kind: rpc.Text, Description: "next_c
 // Work is an ingest that may become a job.
 type Work = func(context.Context) (*host.IngestReply, error)
 
-// Tools declares the toolsets of the replaced servers, over what an MCP server does for its own tools.
+// Tools declares the toolsets of the replaced servers. Its fields are what they need from the MCP server.
 type Tools struct {
 	// Engine is confined to what an assistant may see and add.
 	Engine *host.Engine

@@ -20,7 +20,7 @@ type Profile struct {
 	TopK     int
 
 	chunker, collection string
-	// keywordsOnly says that it has no embedder unless a variable asks for one.
+	// keywordsOnly says that the server has no embedder unless a variable asks for one.
 	keywordsOnly bool
 	// dataDirHoldsIndex says that its RAG_DATA_DIR is the folder of the index, and not of the documents.
 	dataDirHoldsIndex bool
@@ -75,7 +75,8 @@ func (c *Config) Catalog(visibility string) host.CatalogOptions {
 	}
 }
 
-// Locate fills in the database, if neither --db nor ANOLE_DB names one. Ours goes beside another product's files.
+// Locate fills in the database, if neither --db nor ANOLE_DB names one. Where a variable names the replaced server's
+// index, such as data/index, anole's database goes beside it, as data/index.anole.
 func (c *Config) Locate(opts *host.Options) error {
 	opts.Near = cmp.Or(opts.Near, c.Documents())
 	if opts.Database != "" || os.Getenv("ANOLE_DB") != "" {
@@ -112,15 +113,22 @@ func (c *Config) locateCollection(opts *host.Options) error {
 	return engine.Close()
 }
 
-func (c *Config) chunkWords() int { return *cmp.Or(c.words, new(200)) }
+// These are rag-mcp's defaults for RAG_CHUNK_WORDS and RAG_OVERLAP_WORDS.
+const (
+	defaultChunkWords   = 200
+	defaultOverlapWords = 40
+)
 
-// Chunker returns the settings that the variables give it, for any database.
+func (c *Config) chunkWords() int { return *cmp.Or(c.words, new(defaultChunkWords)) }
+
+// Chunker returns the chunker's settings that the variables give, or nil. They apply to an existing database too.
 func (c *Config) Chunker() map[string]any {
 	if c.words == nil && c.overlap == nil {
 		return nil
 	}
 	size := c.chunkWords()
-	overlap := *cmp.Or(c.overlap, new(min(40, size/5)))
+	// The default overlap shrinks with a smaller chunk, so that it stays at most a fifth of it.
+	overlap := *cmp.Or(c.overlap, new(min(defaultOverlapWords, size/5)))
 	return fields{"chunker.plugin": "words", "chunker.size": int64(size), "chunker.overlap": int64(overlap)}
 }
 

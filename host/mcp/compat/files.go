@@ -44,7 +44,7 @@ func (t *Tools) addFile(ctx context.Context, a rpc.Arguments) (any, error) {
 	var warning string
 	if req.DocID == "" {
 		req.DocID = filepath.Base(path)
-		// Nobody asked to replace another folder's file of the same name.
+		// The caller gave no id, so it has not asked to replace a file of the same name from another folder.
 		holder := t.document(ctx, req.DocID)
 		if holder.DocID == req.DocID && holder.ID != t.document(ctx, path).ID {
 			warning = fmt.Sprintf("the doc_id %q is taken by %s, so this file goes by its path; "+

@@ -5,13 +5,19 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/anole/anole/host"
 	"github.com/anole/anole/host/internal/rpc"
 	"github.com/anole/anole/host/mcp/internal/fit"
 	"github.com/anole/anole/internal/fault"
+)
+
+const (
+	defaultPageHits = 10
+	maxPageHits     = 100
+	// snippetLength is in bytes, for a hit that has no snippet of its own.
+	snippetLength = 200
 )
 
 type pageHit struct {
@@ -38,8 +44,11 @@ func (t *Tools) searchContent(ctx context.Context, a rpc.Arguments) (any, error)
 		byID[p.ID] = p
 	}
 	found, err := t.Search(ctx, t.Engine.Database(), host.SearchRequest{
-		Query: rpc.Get[string](a, "query"), Mode: cmp.Or(rpc.Get[string](a, "mode"), t.CatalogMode),
-		TopK: min(cmp.Or(rpc.Get[int](a, "limit"), 10), 100), OnePerDocument: true,
+		Query:          rpc.Get[string](a, "query"),
+		Mode:           cmp.Or(rpc.Get[string](a, "mode"), t.CatalogMode),
+		TopK:           min(cmp.Or(rpc.Get[int](a, "limit"), defaultPageHits), maxPageHits),
+		OnePerDocument: true,
+		// An empty list must not be nil, which would stand for all documents.
 		DocIDs: slices.AppendSeq([]string{}, maps.Keys(byID)),
 	})
 	if err != nil {
@@ -48,8 +57,9 @@ func (t *Tools) searchContent(ctx context.Context, a rpc.Arguments) (any, error)
 	hits := []pageHit{}
 	for _, r := range found.Results {
 		hit := pageHit{Page: byID[r.Document.DocID], Stale: r.Stale}
-		hit.Match.Score, hit.Match.Citation = r.Score, r.Citation
-		hit.Match.Snippet = cmp.Or(r.Snippet, rpc.Prefix(strings.Join(strings.Fields(r.Text), " "), 200))
+		hit.Match.Score = r.Score
+		hit.Match.Citation = r.Citation
+		hit.Match.Snippet = cmp.Or(r.Snippet, rpc.Prefix(strings.Join(strings.Fields(r.Text), " "), snippetLength))
 		hits = append(hits, hit)
 	}
 	budget := t.Budget(ctx)
@@ -81,7 +91,8 @@ func (t *Tools) getEntry(ctx context.Context, a rpc.Arguments) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	id, offset := rpc.Get[string](a, "id"), rpc.Get[int](a, "offset")
+	id := rpc.Get[string](a, "id")
+	offset := rpc.Get[int](a, "offset")
 	at := slices.IndexFunc(pages, func(p host.Page) bool { return p.ID == id })
 	if at < 0 {
 		return nil, fault.Fix(fault.New(fault.NotFound, "the catalog has no page %q", id),
@@ -96,12 +107,14 @@ func (t *Tools) getEntry(ctx context.Context, a rpc.Arguments) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The record takes the place of the metadata, and needs its room.
+	// The page's record replaces the metadata in this reply, so its size comes off the budget.
 	read.Metadata = nil
 	fitted := fit.Read(read, offset, max(budget/4, budget-len(rpc.Encode(pages[at]))))
 	reply := entryReply{Page: pages[at], Links: read.Links, Backlinks: read.Backlinks, Stale: read.Stale}
 	if t.MaxBody >= 0 {
-		reply.Body, reply.NextOffset, reply.Cut = &read.Text, read.NextOffset, fitted.Cut
+		reply.Body = &read.Text
+		reply.NextOffset = read.NextOffset
+		reply.Cut = fitted.Cut
 	}
 	return reply, nil
 }
@@ -113,31 +126,44 @@ func (t *Tools) listSeries(ctx context.Context, a rpc.Arguments) (any, error) {
 	}
 	pages, err := t.pages(ctx, a)
 	slices.SortStableFunc(pages, func(a, b host.Page) int { return compareNames(a.Filename, b.Filename) })
-	rest := pages[min(from, len(pages)):]
-	n := max(rpc.Fitting(rest, t.Budget(ctx)-fit.Slack), min(1, len(rest)))
-	reply := fields{"total": len(pages), "entries": rest[:n]}
-	if n < len(rest) {
-		reply["truncated"], reply["next_cursor"] = true, strconv.Itoa(from+n)
+	entries, more := fit.Page(pages, from, t.Budget(ctx)-fit.Slack)
+	reply := fields{"total": len(pages), "entries": entries}
+	if more.Truncated {
+		reply["truncated"] = true
+		reply["next_cursor"] = more.NextCursor
 	}
 	return reply, err
 }
 
-// compareNames puts part-2 before part-10.
+// compareNames orders names naturally, so that part-2 comes before part-10. It ignores case.
 func compareNames(a, b string) int {
-	digits := func(s string) int { return len(s) - len(strings.TrimLeft(s, "0123456789")) }
-	for a, b = strings.ToLower(a), strings.ToLower(b); a != "" && b != ""; {
-		m, n := digits(a), digits(b)
-		order := 0
-		if m > 0 && n > 0 {
-			x, y := strings.TrimLeft(a[:m], "0"), strings.TrimLeft(b[:n], "0")
-			order = cmp.Or(len(x)-len(y), strings.Compare(x, y))
-		} else {
-			m, n, order = 1, 1, cmp.Compare(a[0], b[0])
+	a = strings.ToLower(a)
+	b = strings.ToLower(b)
+	for a != "" && b != "" {
+		numberA, restA := cutDigits(a)
+		numberB, restB := cutDigits(b)
+		order := compareNumbers(numberA, numberB)
+		if numberA == "" || numberB == "" {
+			order = cmp.Compare(a[0], b[0])
+			restA, restB = a[1:], b[1:]
 		}
 		if order != 0 {
 			return order
 		}
-		a, b = a[m:], b[n:]
+		a, b = restA, restB
 	}
 	return len(a) - len(b)
+}
+
+// cutDigits splits a text after the digits that it starts with.
+func cutDigits(s string) (digits, rest string) {
+	rest = strings.TrimLeft(s, "0123456789")
+	return s[:len(s)-len(rest)], rest
+}
+
+// compareNumbers compares decimal numbers of any length.
+func compareNumbers(a, b string) int {
+	a = strings.TrimLeft(a, "0")
+	b = strings.TrimLeft(b, "0")
+	return cmp.Or(len(a)-len(b), strings.Compare(a, b))
 }

@@ -1,6 +1,7 @@
 package compat
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -43,6 +44,12 @@ func (t *Tools) Passages() []rpc.Tool {
 	}}
 }
 
+// These bound top_k as rag-mcp does, which clamps a value that is out of range.
+const (
+	defaultPassages = 5
+	maxPassages     = 20
+)
+
 type passage struct {
 	Citation string  `json:"citation"`
 	Source   string  `json:"source"`
@@ -69,9 +76,11 @@ func (t *Tools) searchPassages(ctx context.Context, a rpc.Arguments) (any, error
 	if err != nil {
 		return nil, err
 	}
-	req := host.SearchRequest{Query: rpc.Get[string](a, "query"), TopK: 5, Source: rpc.Get[string](a, "source")}
-	if n := rpc.Optional[int](a, "top_k"); n != nil {
-		req.TopK = min(max(*n, 1), 20)
+	topK := cmp.Or(rpc.Optional[int](a, "top_k"), new(defaultPassages))
+	req := host.SearchRequest{
+		Query:  rpc.Get[string](a, "query"),
+		Source: rpc.Get[string](a, "source"),
+		TopK:   min(max(*topK, 1), maxPassages),
 	}
 	found, err := t.Search(ctx, rpc.Get[string](a, "database"), req)
 	if err != nil {
@@ -103,7 +112,8 @@ type chunkReply struct {
 }
 
 func (t *Tools) getChunk(ctx context.Context, a rpc.Arguments) (any, error) {
-	source, n := rpc.Get[string](a, "source"), rpc.Get[int](a, "chunk")
+	source := rpc.Get[string](a, "source")
+	n := rpc.Get[int](a, "chunk")
 	found, err := t.Read(ctx, rpc.Get[string](a, "database"), host.ReadRequest{Source: source, Chunk: &n})
 	budget := t.Budget(ctx)
 	if fault.Is(err, fault.NotFound) {
@@ -111,7 +121,8 @@ func (t *Tools) getChunk(ctx context.Context, a rpc.Arguments) (any, error) {
 			Status: "not_found", Source: rpc.Prefix(source, budget/8), Chunk: n,
 			Message: rpc.Prefix(fault.Explain(err), budget/8),
 		}, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	text := rpc.Prefix(found.Text, budget*7/8)
@@ -137,7 +148,11 @@ type sourcesReply struct {
 func (t *Tools) Sources(ctx context.Context, cursor string) (any, error) {
 	t.AwaitIndex(ctx)
 	budget := t.Budget(ctx)
-	for req := (host.ListRequest{Cursor: cursor, Limit: budget / 32}); ; {
+	// A short entry takes about this many bytes.
+	const minEntrySize = 32
+	req := host.ListRequest{Cursor: cursor, Limit: budget / minEntrySize}
+	// Only the engine can make a cursor, so a page that is too large is listed again with a lower limit.
+	for {
 		list, err := t.Engine.List(ctx, req)
 		if err != nil {
 			return nil, err
@@ -146,7 +161,8 @@ func (t *Tools) Sources(ctx context.Context, cursor string) (any, error) {
 		for _, d := range list.Documents {
 			reply.Sources = append(reply.Sources, sourceCount{d.DocID, d.Chunks})
 		}
-		if req.Limit = max(1, rpc.Fitting(reply.Sources, budget*7/8)); req.Limit >= len(reply.Sources) {
+		req.Limit = max(1, rpc.Fitting(reply.Sources, budget*7/8))
+		if req.Limit >= len(reply.Sources) {
 			return reply, nil
 		}
 	}

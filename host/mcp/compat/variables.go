@@ -48,7 +48,8 @@ func GatewayLimits() (discovered, listed int, err error) {
 	return discovered, listed, err
 }
 
-// variables leaves out those that mean nothing here, such as RAG_SNAPSHOT: the index is always on disk.
+// variables returns the parser for each variable. It leaves out those that mean nothing in anole, such as RAG_SNAPSHOT,
+// since the index is always on disk.
 func (c *Config) variables() map[string]parser {
 	return map[string]parser{
 		"RAG_DB_FILE":    text(&c.file),
@@ -73,7 +74,7 @@ func (c *Config) variables() map[string]parser {
 	}
 }
 
-// parse takes an empty variable for an unset one.
+// parse reads the variables from the environment. An empty one counts as unset.
 func parse(variables map[string]parser) error {
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
 		value := strings.TrimSpace(os.Getenv(name))

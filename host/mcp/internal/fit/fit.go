@@ -1,4 +1,4 @@
-// Package fit cuts replies to a budget of bytes, and has each say how to get the rest.
+// Package fit cuts replies to a budget of bytes. A reply that was cut says so, and says how to get the rest.
 package fit
 
 import (
@@ -16,7 +16,7 @@ const Slack = 400
 
 const moreResults = "%d more results did not fit; search again with cursor set to next_cursor."
 
-// Cut is how a reply says that there is more.
+// Cut is embedded in a reply to say that there is more, and how to get it.
 type Cut struct {
 	Truncated bool   `json:"truncated,omitempty"`
 	Note      string `json:"note,omitempty"`
@@ -27,8 +27,8 @@ func Noted(format string, args ...any) Cut {
 	return Cut{Truncated: true, Note: fmt.Sprintf(format, args...)}
 }
 
-// slim leaves out metadata so large that it would crowd out the text.
-func slim(metadata map[string]any, budget int) map[string]any {
+// limitMetadata leaves out metadata so large that it would crowd out the text.
+func limitMetadata(metadata map[string]any, budget int) map[string]any {
 	size := len(rpc.Encode(metadata))
 	if size <= budget/2 {
 		return metadata
@@ -74,7 +74,7 @@ func Search(full *host.SearchReply, from, budget int) any {
 func shorten(hit *host.Result, room int) bool {
 	text := hit.Text
 	hit.Text = ""
-	hit.Metadata = slim(hit.Metadata, room)
+	hit.Metadata = limitMetadata(hit.Metadata, room)
 	hit.Text = rpc.Prefix(text, room-len(rpc.Encode(hit)))
 	return hit.Text != text
 }
@@ -85,11 +85,12 @@ type ReadReply struct {
 	Cut
 }
 
-// Read keeps what fits of a text that starts at an offset, or the headings from that offset on.
+// Read cuts a document's text, or its outline, to what fits. Offset is where the text starts in the document, or the
+// index of the first heading that is wanted.
 func Read(full *host.ReadReply, offset, budget int) ReadReply {
 	text := full.Text
 	full.Text = ""
-	full.Metadata = slim(full.Metadata, budget)
+	full.Metadata = limitMetadata(full.Metadata, budget)
 	reply := ReadReply{ReadReply: full, Cut: cutLinks(full, budget/8)}
 	if full.Outline != nil {
 		sections := full.Outline[min(offset, len(full.Outline)):]
@@ -148,7 +149,7 @@ type ListReply struct {
 // List keeps the first documents that fit.
 func List(reply *host.ListReply, budget int) ListReply {
 	for i := range reply.Documents {
-		reply.Documents[i].Metadata = slim(reply.Documents[i].Metadata, budget)
+		reply.Documents[i].Metadata = limitMetadata(reply.Documents[i].Metadata, budget)
 	}
 	n := max(1, rpc.Fitting(reply.Documents, budget-budget/8))
 	if n < len(reply.Documents) {
