@@ -43,7 +43,8 @@ func (m Mode) Create(path string) (*os.File, error) {
 
 // WriteFile makes a new file with the given content, in place of any by that name.
 func (m Mode) WriteFile(path string, data []byte) error {
-	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	err := os.Remove(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	file, err := m.Create(path)

@@ -11,10 +11,11 @@ import (
 func NoSpace(err error) bool {
 	codes := []syscall.Errno{syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG}
 	if runtime.GOOS == "windows" {
-		codes = []syscall.Errno{39, 112} // ERROR_HANDLE_DISK_FULL, ERROR_DISK_FULL
+		const errorHandleDiskFull, errorDiskFull = 39, 112
+		codes = []syscall.Errno{errorHandleDiskFull, errorDiskFull}
 	}
 	for _, code := range codes {
-		// bbolt keeps only the text of some causes.
+		// The text is compared too, because bbolt does not wrap some causes and only quotes them.
 		if errors.Is(err, code) || err != nil && strings.HasSuffix(err.Error(), ": "+code.Error()) {
 			return true
 		}

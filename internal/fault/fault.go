@@ -8,7 +8,7 @@ import (
 	"fmt"
 )
 
-// The codes of an [Error].
+// These are the codes of an [Error].
 const (
 	ModelMismatch       = "MODEL_MISMATCH"
 	DimensionMismatch   = "DIMENSION_MISMATCH"
@@ -51,10 +51,15 @@ type Resolution struct {
 // New returns an error whose message is formatted as by [fmt.Errorf].
 func New(code, format string, args ...any) *Error {
 	err := fmt.Errorf(format, args...)
-	return &Error{Code: code, Message: err.Error(), Resolution: Resolution{Options: []string{}}, cause: errors.Unwrap(err)}
+	return &Error{
+		Code:       code,
+		Message:    err.Error(),
+		Resolution: Resolution{Options: []string{}},
+		cause:      errors.Unwrap(err),
+	}
 }
 
-// Fix adds the remedy to a new error.
+// Fix adds a remedy to an error from [New]: an action in a sentence, and any options to choose from.
 func Fix(e *Error, action string, options ...string) *Error {
 	e.Resolution = Resolution{Action: action, Options: append([]string{}, options...)}
 	return e
@@ -87,7 +92,8 @@ func (e *Error) Unwrap() error { return e.cause }
 
 // Explain gives an error's cause and remedy as one text, for a warning.
 func Explain(err error) string {
-	if e, ok := errors.AsType[*Error](err); ok && e.Resolution.Action != "" {
+	e, ok := errors.AsType[*Error](err)
+	if ok && e.Resolution.Action != "" {
 		return e.Message + ". " + e.Resolution.Action
 	}
 	return err.Error()

@@ -14,8 +14,8 @@ import (
 // marker is the first argument of a worker, and how to find one in ps.
 const marker = "anole-worker"
 
-// asked records that the program looks for its role before doing anything else.
-var asked atomic.Bool
+// checksRole is set once [Is] has been called, which shows that the program can recognise that it is a worker.
+var checksRole atomic.Bool
 
 // Command returns the command that runs this program in a role.
 func Command(role string) []string { return []string{self(), marker, role} }
@@ -25,7 +25,8 @@ func self() string {
 	// This link still leads to the program after its file is replaced or deleted.
 	const link = "/proc/self/exe"
 	if runtime.GOOS == "linux" {
-		if _, err := os.Lstat(link); err == nil {
+		_, err := os.Lstat(link)
+		if err == nil {
 			return link
 		}
 	}
@@ -37,7 +38,7 @@ func self() string {
 
 // Is reports whether this process was started by [Command] for the role.
 func Is(role string) bool {
-	asked.Store(true)
+	checksRole.Store(true)
 	if !isWorker(os.Args) || os.Args[2] != role || os.Getenv(transport.Handshake.MagicCookieKey) == "" {
 		return false
 	}
@@ -54,9 +55,10 @@ func isWorker(args []string) bool { return len(args) >= 3 && args[1] == marker }
 func Cmd(command []string) (*exec.Cmd, error) {
 	cmd := exec.Command(command[0], command[1:]...)
 	if isWorker(command) && command[0] == self() {
-		// Such a child would run the program's main, and start children in turn.
-		if !asked.Load() || isWorker(os.Args) {
-			return nil, errors.New("this program cannot serve as its own worker: call stock.Main first in main or TestMain")
+		// A program that does not check its role would run its ordinary main in the child, and start more children.
+		if !checksRole.Load() || isWorker(os.Args) {
+			return nil, errors.New(
+				"this program cannot serve as its own worker: call stock.Main first in main or TestMain")
 		}
 		cmd.Args[0] = os.Args[0]
 	}

@@ -28,7 +28,7 @@ func finalPath(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	// Asking for no access gets in nobody's way, and downloads no cloud placeholder.
+	// A handle without any access rights blocks no other process, and downloads no cloud placeholder.
 	file, err := windows.CreateFile(name, 0, 0, nil, windows.OPEN_EXISTING, windows.FILE_FLAG_BACKUP_SEMANTICS, 0)
 	if err != nil {
 		return "", &fs.PathError{Op: "resolve", Path: path, Err: err}

@@ -41,13 +41,14 @@ func Fold(name string) string { return strings.ToLower(strings.ToUpper(norm.NFC.
 // SameButForCase reports whether a disk that overlooks letter case takes two names for one.
 func SameButForCase(a, b string) bool { return Fold(a) == Fold(b) }
 
-// MayBeRespelt reports whether [AsTyped] could have made a name of another.
+// MayBeRespelt reports whether [AsTyped] could have produced a name from a different one.
 func MayBeRespelt(typed string) bool {
 	return strings.ContainsFunc(typed, func(r rune) bool { return r == '%' || r >= utf8.RuneSelf })
 }
 
-// Meant is [Real] for a name that may have been typed, or copied from a reply. If nothing has that very name, it is
-// the path of the one file that [AsTyped] spells the same way.
+// Meant is [Real] for a name that may have been typed, or copied from a reply. For example, a typed "café.md" finds the
+// file that macOS stores with a separate accent. If no file has the exact name, it returns the path of the one file
+// that [AsTyped] spells the same way.
 func Meant(name string) string { return Real(onDisk(Real(name))) }
 
 // onDisk respells each part of an absolute path that its folder has under another spelling.
@@ -55,7 +56,8 @@ func onDisk(path string) string {
 	if path == filepath.Dir(path) || !MayBeRespelt(path) || Exists(path) {
 		return path
 	}
-	folder, name := onDisk(filepath.Dir(path)), filepath.Base(path)
+	folder := onDisk(filepath.Dir(path))
+	name := filepath.Base(path)
 	// A folder that cannot be listed has no other spelling to offer.
 	entries, _ := os.ReadDir(folder)
 	typed := AsTyped(name)

@@ -1,4 +1,7 @@
-// Package userpath reads a path as a user gave it, in one way for the command line and the engine.
+// Package userpath interprets the paths that users give, in the same way for the command line and the engine.
+//
+// A real path, as [Real] returns it, is absolute and has no links, so that one file always has one name. The rest of
+// anole compares and stores only real paths.
 package userpath
 
 import (
@@ -13,7 +16,7 @@ import (
 	"syscall"
 )
 
-// Home also works where a client has emptied the environment.
+// Home returns the user's home folder, or "". It also works where a client has emptied the environment.
 func Home() string {
 	if home, err := os.UserHomeDir(); err == nil {
 		return home
@@ -27,33 +30,46 @@ func Home() string {
 // Expand replaces a leading ~, which desktop clients pass on as it was typed.
 func Expand(path string) string {
 	if path == "~" || strings.HasPrefix(path, "~/") || strings.HasPrefix(path, "~"+string(filepath.Separator)) {
-		if home := Home(); home != "" {
+		home := Home()
+		if home != "" {
 			return filepath.Join(home, path[1:])
 		}
 	}
 	return path
 }
 
-// Real returns the one absolute name of a path, with links resolved as far as
-// the path exists.
+// Real returns the one absolute name of a path, with links resolved as far as the path exists.
 func Real(path string) string {
-	path = Expand(path)
-	// The system resolves ".." after links, and filepath.Abs before.
-	if wd, err := os.Getwd(); err == nil && filepath.IsLocal(strings.ReplaceAll(path, "..", "x")) {
-		path = wd + string(filepath.Separator) + path
-	} else if !filepath.IsAbs(path) {
-		if abs, err := filepath.Abs(path); err == nil {
-			path = abs
-		}
-	}
-	if resolved, err := Resolve(path); err == nil {
+	path = absolute(Expand(path))
+	resolved, err := Resolve(path)
+	if err == nil {
 		return resolved
 	}
 	path = filepath.Clean(path)
-	if parent := filepath.Dir(path); parent != path && filepath.IsAbs(parent) {
+	parent := filepath.Dir(path)
+	if parent != path && filepath.IsAbs(parent) {
 		return filepath.Join(Real(parent), filepath.Base(path))
 	}
 	return path
+}
+
+// absolute is like [filepath.Abs], but leaves each ".." in place. In "link/../a", the system follows the link first,
+// whereas Abs would shorten the path to "a".
+func absolute(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	// On Windows, paths such as `C:a` and `\a` are neither absolute nor relative to the working folder.
+	isRelative := filepath.IsLocal(strings.ReplaceAll(path, "..", "x"))
+	wd, err := os.Getwd()
+	if err == nil && isRelative {
+		return wd + string(filepath.Separator) + path
+	}
+	abs, err := filepath.Abs(path)
+	if err != nil {
+		return path
+	}
+	return abs
 }
 
 // Resolve returns the one name of a path that exists: without symlinks or junctions and, on macOS and Windows, in the
@@ -77,7 +93,7 @@ func IsFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// Exists reports whether there is anything at path, be it a broken link or something that cannot be looked at.
+// Exists reports whether there is anything at a path. A broken link counts, and so does a path that cannot be examined.
 func Exists(path string) bool {
 	_, err := os.Lstat(path)
 	return !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR)

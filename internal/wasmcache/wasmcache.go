@@ -1,4 +1,5 @@
-// Package wasmcache looks after the folders in which wazero keeps the native code of WebAssembly modules.
+// Package wasmcache manages the folders in which wazero caches the native code of WebAssembly modules. It removes
+// damaged entries before wazero can run them, and modules that have gone unused. Begin with [Compile].
 package wasmcache
 
 import (
@@ -34,7 +35,7 @@ func Compile[T any](root string, wasm []byte, compileIn func(dir string) (T, err
 	return compileIn("")
 }
 
-// Entries returns the paths of a module's sound entries, and removes the damaged ones.
+// Entries returns the paths of a module's intact entries, and removes the damaged ones.
 func Entries(root string, wasm []byte) []string { return openCache(root, wasm).entries() }
 
 // cache is the folder in which wazero keeps one module's native code.
@@ -54,11 +55,13 @@ func openCache(root string, wasm []byte) cache {
 	// A collision is harmless: wazero names the entries by SHA-256.
 	c := cache{filepath.Join(root, fmt.Sprintf("%08x", crc32.ChecksumIEEE(wasm))), map[string]bool{}}
 	now := time.Now()
-	if os.Chtimes(c.dir, now, now) != nil {
+	// The folder's time records its last use. If there is no folder yet, the cache is about to grow, so prune it first.
+	if err := os.Chtimes(c.dir, now, now); err != nil {
 		prune(root, now.Add(-UnusedFor))
 	}
 	for _, entry := range c.entries() {
-		if sum, err := os.ReadFile(entry + sumSuffix); err == nil && string(sum) == checksum(entry) {
+		sum, err := os.ReadFile(entry + sumSuffix)
+		if err == nil && string(sum) == checksum(entry) {
 			c.verified[entry] = true
 		} else {
 			_ = os.Remove(entry)
@@ -97,7 +100,8 @@ func (c cache) entries() []string {
 // checksum covers as much of a file as can be read.
 func checksum(path string) string {
 	sum := crc32.NewIEEE()
-	if f, err := os.Open(path); err == nil {
+	f, err := os.Open(path)
+	if err == nil {
 		defer f.Close()
 		_, _ = io.Copy(sum, f)
 	}
@@ -108,7 +112,8 @@ func checksum(path string) string {
 func prune(root string, before time.Time) {
 	modules, _ := os.ReadDir(root)
 	for _, module := range modules {
-		if info, err := module.Info(); err == nil && info.ModTime().Before(before) {
+		info, err := module.Info()
+		if err == nil && info.ModTime().Before(before) {
 			_ = os.RemoveAll(filepath.Join(root, module.Name()))
 		}
 	}
