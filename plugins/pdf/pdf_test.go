@@ -7,7 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/anole/anole/internal/cachedir"
 	"github.com/anole/anole/internal/testenv"
+	"github.com/anole/anole/internal/wasmcache"
 	"github.com/anole/anole/plugins/internal/loadtest"
 	"github.com/anole/anole/sdk"
 )
@@ -119,6 +121,19 @@ func TestRefusalsAreTrue(t *testing.T) {
 	_, err := plain.Load(sdk.Settings{"max_pages": 1}, sdk.File{Data: []byte(pdfOf("", "", "", ""))})
 	if err == nil || !strings.Contains(err.Error(), "2 pages, and the limit is 1") {
 		t.Error(err)
+	}
+}
+
+// wazero would run a damaged entry of its cache. Package wasmcache lists only those whose checksum it has recorded.
+func TestTheCompiledCodeIsCachedWithAChecksum(t *testing.T) {
+	_, err := pool()
+	testenv.Must(t, err)
+	root, err := cachedir.Path("pdfium")
+	if err != nil {
+		testenv.Lacks(t, "there is no cache folder: %v", err)
+	}
+	if len(wasmcache.Entries(root, []byte(cacheKey))) == 0 {
+		t.Error("no entry has a checksum")
 	}
 }
 

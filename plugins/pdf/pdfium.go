@@ -20,6 +20,7 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 
 	"github.com/anole/anole/internal/cachedir"
+	"github.com/anole/anole/internal/wasmcache"
 )
 
 const (
@@ -29,31 +30,28 @@ const (
 	scratchBytes = 64
 )
 
+// cacheKey stands in for PDFium's module, which the library does not export, as the name of its folder in the cache.
+// Within that folder, wazero tells the versions apart.
+const cacheKey = "pdfium"
+
 // pool compiles PDFium once for the process.
 var pool = sync.OnceValues(func() (pdfium.Pool, error) {
-	config := wazero.NewRuntimeConfig().WithDebugInfoEnabled(false).WithMemoryLimitPages(memoryPages).
-		WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling)
-	instances, err := newCachedPool(config)
-	if err != nil {
-		// The cache of compiled code only saves some seconds, so PDFs are still read if it is unusable.
-		return newPool(config)
-	}
-	return instances, nil
+	// The cache only saves some seconds, so PDFs are still read without one.
+	root, _ := cachedir.Path("pdfium")
+	return wasmcache.Compile(root, []byte(cacheKey), newPool)
 })
 
-func newCachedPool(config wazero.RuntimeConfig) (pdfium.Pool, error) {
-	dir, err := cachedir.Path("pdfium")
-	if err != nil {
-		return nil, err
+// newPool compiles PDFium, through a cache of native code unless cacheDir is empty.
+func newPool(cacheDir string) (pdfium.Pool, error) {
+	config := wazero.NewRuntimeConfig().WithDebugInfoEnabled(false).WithMemoryLimitPages(memoryPages).
+		WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling)
+	if cacheDir != "" {
+		cache, err := wazero.NewCompilationCacheWithDir(cacheDir)
+		if err != nil {
+			return nil, err
+		}
+		config = config.WithCompilationCache(cache)
 	}
-	cache, err := wazero.NewCompilationCacheWithDir(dir)
-	if err != nil {
-		return nil, err
-	}
-	return newPool(config.WithCompilationCache(cache))
-}
-
-func newPool(config wazero.RuntimeConfig) (pdfium.Pool, error) {
 	// The library's defaults would mount the whole disk, and write to stdout.
 	return webassembly.Init(webassembly.Config{
 		Context:       experimental.WithCompilationWorkers(context.Background(), min(runtime.GOMAXPROCS(0), 4)),
