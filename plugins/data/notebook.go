@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/anole/anole/plugins/internal/blobs"
 	"github.com/anole/anole/plugins/internal/compose"
 	"github.com/anole/anole/plugins/internal/page"
 	"github.com/anole/anole/sdk"
@@ -70,7 +71,7 @@ func (r *notebookReader) cell() {
 		case "cell_type":
 			kind = r.joined()
 		case "source", "input":
-			source = withoutBlobs(r.joined())
+			source = blobs.Replace(r.joined())
 		case "outputs":
 			for range r.members {
 				outputs = append(outputs, r.output())
@@ -108,7 +109,7 @@ func (r *notebookReader) output() string {
 	if text == "" {
 		text = htmlText(forms["text/html"])
 	}
-	return withoutBlobs(text)
+	return blobs.Replace(text)
 }
 
 func (r *notebookReader) readForms(forms map[string]string) {

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"github.com/anole/anole/plugins/internal/blobs"
 	"github.com/anole/anole/plugins/internal/compose"
 )
 
@@ -117,7 +118,7 @@ func (v *values) close() {
 }
 
 func (v *values) scalar(key, text string, line int) {
-	text = withoutBlobs(text)
+	text = blobs.Replace(text)
 	isItem := key == "" && len(v.stack) > 0 && len(text) <= longestJoined
 	e := event{kind: scalar, key: key, text: text, line: line}
 	size := v.pathLength(key) + len(text) + 2
@@ -142,7 +143,7 @@ func (v *values) comment(text string, line int) {
 	if text == "" {
 		return
 	}
-	text = withoutBlobs(text)
+	text = blobs.Replace(text)
 	v.noteMember(false)
 	v.add(event{kind: comment, text: text, line: line}, len(text)+1)
 }
