@@ -18,8 +18,7 @@ func isControl(r rune) bool {
 	return r < '\a' || r > '\r' && r < ' ' && r != '\x1b'
 }
 
-// isBinary reports whether data has more NUL bytes or control characters than
-// a faulty export leaves in text.
+// isBinary reports whether data has more NUL bytes (1%) or control characters (5%) than a faulty export leaves in text.
 func isBinary(data []byte) bool {
 	if bytes.Count(data, []byte{0}) > len(data)/100 {
 		return true

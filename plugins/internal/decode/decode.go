@@ -1,5 +1,7 @@
 // Package decode turns a text file's bytes into UTF-8, or says why it cannot. It guesses no encoding: text that is
 // not Unicode, and whose encoding nobody has named, goes back to the host to be converted.
+//
+// A loader of text calls [File].
 package decode
 
 import (
@@ -12,7 +14,7 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// File is [Document] for a loader that has the [Setting], which overrules what the file declares.
+// File is like [Document], but for a loader that offers the [Setting], which overrules what the file declares.
 func File(settings sdk.Settings, data []byte, declared string) (sdk.Document, error) {
 	name := settings.String(Setting.Name)
 	if name == "" {
@@ -49,7 +51,7 @@ func Document(data []byte, declared string) (sdk.Document, error) {
 	}, nil
 }
 
-// Member is [Document] for a file inside another, such as a book's chapter, which the host cannot convert alone.
+// Member is like [Document], but for a file inside another, such as a book's chapter, which the host cannot convert.
 // If it declares no encoding, it is read as a browser would.
 func Member(data []byte, declared string) (sdk.Document, error) {
 	doc, err := Document(data, declared)
@@ -106,7 +108,8 @@ func WithoutColours(text string) string {
 	for text != "" {
 		before, sequence, _ := strings.Cut(text, introducer)
 		out.WriteString(before)
-		if text = strings.TrimLeft(sequence, "0123456789;:?"); text != "" && text[0] >= '@' && text[0] <= '~' {
+		text = strings.TrimLeft(sequence, "0123456789;:?")
+		if text != "" && text[0] >= '@' && text[0] <= '~' {
 			text = text[1:]
 		}
 	}

@@ -95,6 +95,25 @@ func TestRefusalsNameTheCause(t *testing.T) {
 	}
 }
 
+func TestEightBitTextAfterUTF16IsNamed(t *testing.T) {
+	for _, order := range []binary.AppendByteOrder{binary.LittleEndian, binary.BigEndian} {
+		wide := string(asUTF16(byteOrderMark+"one\r\n", order))
+		for _, appended := range []string{"two\n", "three\n", "two \r\n", "café\n\n"} {
+			doc, err := Document([]byte(wide+appended), "")
+			isNamed := len(doc.Warnings) == 1 && strings.Contains(doc.Warnings[0], "8-bit")
+			if err != nil || !isNamed || !strings.HasPrefix(doc.Text, "one\n") {
+				t.Errorf("%q after %v gives %q, %q, %v", appended, order, doc.Text, doc.Warnings, err)
+			}
+		}
+		for _, text := range []string{"one", "one\n", "one\r\n\r\n", "ગુજરાતી", "ਪੰਜਾਬੀ ਹੈ", "密钥\n"} {
+			doc, err := Document(asUTF16(byteOrderMark+text, order), "")
+			if err != nil || doc.Warnings != nil {
+				t.Errorf("%q in %v gives %q, %v", text, order, doc.Warnings, err)
+			}
+		}
+	}
+}
+
 func TestNoiseIsNeverText(t *testing.T) {
 	random := rand.NewChaCha8([32]byte{})
 	for n := range 2000 {
@@ -107,7 +126,9 @@ func TestNoiseIsNeverText(t *testing.T) {
 }
 
 func FuzzText(f *testing.F) {
-	for _, seed := range []string{"a\r\nb", "\xff\xfea\x00", "\x00a\x00\n", "caf\xe9", "\x1b[31mé", "\xfe\xff\xd8\x3d\xde\x00"} {
+	for _, seed := range []string{
+		"a\r\nb", "\xff\xfea\x00", "\x00a\x00\n", "caf\xe9", "\x1b[31mé", "\xfe\xff\xd8\x3d\xde\x00",
+	} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {

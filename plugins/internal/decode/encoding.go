@@ -57,7 +57,8 @@ func encodingNamed(name string) encoding.Encoding {
 
 // markedEncoding returns the encoding that a byte order mark names, unless that is UTF-8.
 func markedEncoding(data []byte) encoding.Encoding {
-	switch start := string(data[:min(len(data), 4)]); {
+	start := string(data[:min(len(data), 4)])
+	switch {
 	case start == "\xff\xfe\x00\x00" || start == "\x00\x00\xfe\xff":
 		return utf32.UTF32(utf32.BigEndian, utf32.ExpectBOM)
 	case strings.HasPrefix(start, "\xff\xfe") || strings.HasPrefix(start, "\xfe\xff"):
@@ -66,11 +67,12 @@ func markedEncoding(data []byte) encoding.Encoding {
 	return nil
 }
 
-// isPlainlyUnicode keeps a setting that is meant for a folder's old files away from its new ones.
+// isPlainlyUnicode reports whether the setting should be ignored for a file. It is meant for a folder's old files, and
+// must not garble the new ones.
 func isPlainlyUnicode(data []byte, chosen encoding.Encoding) bool {
 	isASCII := !slices.ContainsFunc(data, func(b byte) bool { return b >= utf8.RuneSelf })
 	if chosen == japanese.ISO2022JP && isASCII {
-		return false // It is made of ASCII and escapes.
+		return false // That encoding uses only ASCII and escapes, so it is always valid UTF-8.
 	}
 	return markedEncoding(data) != nil || utf8.Valid(data) && !isBinary(bytes.TrimRight(data, padding))
 }
@@ -82,9 +84,15 @@ func convert(data []byte, from encoding.Encoding) []byte {
 }
 
 func toUTF8(data []byte, declared string) (text []byte, warnings []string, err error) {
-	if marked := markedEncoding(data); marked != nil {
-		return convert(data, marked), nil, nil
+	marked := markedEncoding(data)
+	if marked != nil {
+		if endsInEightBitLine(data) {
+			warnings = []string{"it starts as UTF-16 or UTF-32 but ends in 8-bit text, as `echo >>` leaves it, " +
+				"so its last lines are garbled; type them again and save it as UTF-8"}
+		}
+		return convert(data, marked), warnings, nil
 	}
+
 	if err := sniff.Signature(data, "text"); err != nil {
 		return nil, nil, err
 	}
@@ -93,20 +101,25 @@ func toUTF8(data []byte, declared string) (text []byte, warnings []string, err e
 		return nil, nil, errBinary
 	}
 	if utf8.Valid(text) {
-		if bytes.Contains(text, []byte("\x1b$B")) && bytes.Contains(text, []byte("\x1b(B")) {
-			warnings = []string{"it was read as UTF-8; if it is Japanese, give its loader the setting encoding=iso-2022-jp"}
+		hasJapaneseEscapes := bytes.Contains(text, []byte("\x1b$B")) && bytes.Contains(text, []byte("\x1b(B"))
+		if hasJapaneseEscapes {
+			warnings = []string{
+				"it was read as UTF-8; if it is Japanese, give its loader the setting encoding=iso-2022-jp",
+			}
 		}
 		return text, warnings, nil
 	}
 	if bytes.IndexByte(text, 0) >= 0 {
 		return nil, nil, errBinary
 	}
-	if first, isStray := strayByte(text); isStray {
+	first, isStray := strayByte(text)
+	if isStray {
 		warning := fmt.Sprintf("it is UTF-8 with stray bytes, which were replaced (the first is on line %d)",
 			lineAt(text, first))
 		return bytes.ToValidUTF8(text, []byte("\uFFFD")), []string{warning}, nil
 	}
-	// A file that calls itself Unicode and got this far is wrong.
+
+	// The bytes are not Unicode, even if the file declares that they are.
 	from := encodingNamed(declared)
 	if from == nil || strings.HasPrefix(strings.ToLower(declared), "utf") {
 		return nil, nil, errLegacy
@@ -114,8 +127,16 @@ func toUTF8(data []byte, declared string) (text []byte, warnings []string, err e
 	return convert(text, from), nil, nil
 }
 
-// strayByte finds the first invalid byte, and reports whether the text is UTF-8 all the same, as a log is in which a
-// character was cut in two. Read in a legacy encoding, every other character of it would be garbled.
+// endsInEightBitLine reports whether UTF-16 or UTF-32 ends as 8-bit text does. The decoder cannot tell, since any two
+// bytes are a character. A wide line end has a NUL beside it, and Gujarati and Gurmukhi have 0x0A in every character.
+func endsInEightBitLine(data []byte) bool {
+	line := bytes.TrimRight(data, "\r\n")
+	lastTwo := line[max(len(line)-2, 0):]
+	return bytes.HasSuffix(data, []byte("\n")) && !bytes.ContainsAny(lastTwo, "\x00\n")
+}
+
+// strayByte finds the first invalid byte, and reports whether the text is UTF-8 all the same, like a log in which one
+// character was cut in two. Reading such a file in a legacy encoding would garble all its other non-ASCII characters.
 func strayByte(text []byte) (first int, isStray bool) {
 	valid, invalid := 0, 0
 	for at := 0; at < len(text); {
