@@ -12,7 +12,8 @@ import (
 type block struct {
 	sdk.Range
 	heading bool
-	whole   bool // short enough never to be cut
+	// whole is true of a block that is short enough never to be cut.
+	whole bool
 	// longestRow is, for a table, the length up to which a row is not cut.
 	longestRow int
 	// headerEnd is where a table's header ends.
@@ -21,7 +22,7 @@ type block struct {
 
 func (b block) isProse() bool { return b.End == 0 }
 
-// blocks are those that have not been passed yet, in order.
+// blocks lists, in order, the blocks that end after the current position in the text.
 type blocks []block
 
 func blocksOf(doc sdk.Document, size int) blocks {
@@ -60,9 +61,11 @@ func (bs blocks) at(i int) block {
 // step reads the next thing that is not to be cut: a whole block or a table's row,
 // which may be longer than limit, or else a word.
 func (bs blocks) step(text string, i, limit int) step {
+	// A step must not cross the start or the end of a block.
 	edge := len(text)
 	if len(bs) > 0 {
-		if edge = bs[0].Start; edge <= i {
+		edge = bs[0].Start
+		if edge <= i {
 			edge = bs[0].End
 		}
 		edge = min(edge, len(text))
@@ -71,7 +74,7 @@ func (bs blocks) step(text string, i, limit int) step {
 	s, isRow := b.row(text[:edge], i)
 	switch {
 	case b.whole:
-		s = step{end: edge, chars: length(text[i:edge]), seam: afterParagraph}
+		s = step{end: edge, chars: runeCount(text[i:edge]), boundary: afterParagraph}
 	case !isRow:
 		s = nextWord(text[:edge], i, limit)
 	}
@@ -86,6 +89,6 @@ func (b block) row(text string, i int) (s step, ok bool) {
 	}
 	line, _, _ := strings.Cut(text[i:], "\n")
 	line = strings.TrimRightFunc(line, unicode.IsSpace)
-	s = step{end: i + len(line), chars: length(line), seam: afterLine}
+	s = step{end: i + len(line), chars: runeCount(line), boundary: afterLine}
 	return s, s.chars <= b.longestRow
 }

@@ -1,5 +1,8 @@
 // Package chunkers holds the stock ways of cutting a document into passages.
 //
+// Begin with [Structure], the default. It divides a document into sections (section.go), and then cuts each where that
+// costs least (cost.go). Source code is cut between its definitions instead (code.go).
+//
 // Every chunker returns ranges that have no white space at either end, start
 // in increasing order, and together cover every other character of the text.
 package chunkers
@@ -8,49 +11,53 @@ import "github.com/anole/anole/sdk"
 
 const maxSize = 1_000_000
 
-func sizeSetting(unit string, least, standard int) sdk.Setting {
+func sizeSetting(unit string, least, byDefault int) sdk.Setting {
 	return sdk.Setting{
 		Name:        "size",
 		Type:        sdk.Integer,
 		Description: "Greatest length of a chunk, in " + unit + ".",
-		Default:     standard,
+		Default:     byDefault,
 		Range:       []float64{float64(least), maxSize},
 	}
 }
 
-func overlapSetting(unit string, standard int) sdk.Setting {
+func overlapSetting(unit string, byDefault int) sdk.Setting {
 	return sdk.Setting{
 		Name:        "overlap",
 		Type:        sdk.Integer,
 		Description: "How many " + unit + " of a chunk's end are repeated in the next. Less than size.",
-		Default:     standard,
+		Default:     byDefault,
 		Range:       []float64{0, maxSize},
 	}
 }
 
-// read returns the value of an integer setting. The host has checked it, but
+// intSetting returns the value of an integer setting. The host has checked it, but
 // a program that calls a chunker directly has not.
-func read(settings sdk.Settings, s sdk.Setting) (int, error) {
+func intSetting(settings sdk.Settings, s sdk.Setting) (int, error) {
 	if _, ok := settings[s.Name]; !ok {
 		settings = sdk.Settings{s.Name: s.Default}
 	}
-	n, least, most := settings.Int(s.Name), int(s.Range[0]), int(s.Range[1])
+	n := settings.Int(s.Name)
+	least := int(s.Range[0])
+	most := int(s.Range[1])
 	if n < least || n > most {
 		return 0, sdk.Errorf(sdk.InvalidSettings, "%s is %d; set it between %d and %d", s.Name, n, least, most)
 	}
 	return n, nil
 }
 
+type cutFunc func(text string, size, overlap int) []sdk.Range
+
 // overlapping makes a chunker that reads only the text, and whose two settings
 // are a size and an overlap.
-func overlapping(info sdk.Info, size, overlap sdk.Setting, cut func(text string, size, overlap int) []sdk.Range) sdk.Chunker {
+func overlapping(info sdk.Info, size, overlap sdk.Setting, cut cutFunc) sdk.Chunker {
 	info.Settings = []sdk.Setting{size, overlap}
 	chunk := func(settings sdk.Settings, doc sdk.Document) ([]sdk.Range, error) {
-		n, err := read(settings, size)
+		n, err := intSetting(settings, size)
 		if err != nil {
 			return nil, err
 		}
-		shared, err := read(settings, overlap)
+		shared, err := intSetting(settings, overlap)
 		if err != nil {
 			return nil, err
 		}

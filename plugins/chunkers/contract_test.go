@@ -16,7 +16,8 @@ import (
 
 // TestMain fixes rapid's seed. -rapid.seed=0 draws a new one.
 func TestMain(m *testing.M) {
-	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "1000")); err != nil {
+	err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "1000"))
+	if err != nil {
 		panic(err)
 	}
 	os.Exit(m.Run())
@@ -49,12 +50,15 @@ func chunk(t failer, c sdk.Chunker, settings sdk.Settings, doc sdk.Document) (ra
 		if !utf8.ValidString(s) || s != strings.TrimSpace(s) {
 			t.Fatalf("%s: chunk %q is not trimmed or splits a character", c.Name, s)
 		}
-		if gap := doc.Text[min(last.End, r.Start):r.Start]; strings.TrimSpace(gap) != "" {
+		gap := doc.Text[min(last.End, r.Start):r.Start]
+		if strings.TrimSpace(gap) != "" {
 			t.Fatalf("%s: %q is in no chunk", c.Name, gap)
 		}
-		last, texts = r, append(texts, s)
+		last = r
+		texts = append(texts, s)
 	}
-	if tail := doc.Text[last.End:]; strings.TrimSpace(tail) != "" {
+	tail := doc.Text[last.End:]
+	if strings.TrimSpace(tail) != "" {
 		t.Fatalf("%s: the end, %q, is in no chunk", c.Name, tail)
 	}
 	return ranges, texts
@@ -73,16 +77,16 @@ func checkAll(t failer, doc sdk.Document, size, overlap int) {
 		}
 		return ranges
 	}
-	atMost(Recursive(), size, length)
+	atMost(Recursive(), size, runeCount)
 	atMost(Words(), size, func(s string) int { return len(strings.Fields(s)) })
 
 	size = max(size, 20)
 	settings["size"] = size
 	if len(doc.Blocks) == 0 {
-		atMost(Structure(), size, length)
+		atMost(Structure(), size, runeCount)
 		return
 	}
-	for _, r := range atMost(Structure(), 3*size, length) {
+	for _, r := range atMost(Structure(), 3*size, runeCount) {
 		for _, b := range blocksOf(doc, size) {
 			if b.whole && b.Start < r.End && r.End < b.End && len(doc.Marks) < 2 {
 				t.Fatalf("structure: block %q was cut", doc.Text[b.Start:b.End])
@@ -92,12 +96,15 @@ func checkAll(t failer, doc sdk.Document, size, overlap int) {
 }
 
 var pieces = []string{
-	"word", "Another", "end.", "so,", "see:", "e.g.", " ", " ", " ", "\n", "\n\n", "\t", "\u3000", "\u00A0", strings.Repeat(" ", 70),
-	"密钥", "。", "」", "e\u0301", "\u0301", "\u200D", "👩‍🔬", strings.Repeat("x", 90), "\n- ", "\n1. ", "\n# ", "\n## ", "\n```\n", "\na | b\n-|-\n",
+	"word", "Another", "end.", "so,", "see:", "e.g.", " ", " ", " ", "\n", "\n\n", "\t", "\u3000", "\u00A0",
+	strings.Repeat(" ", 70), "密钥", "。", "」", "e\u0301", "\u0301", "\u200D", "👩‍🔬",
+	strings.Repeat("x", 90), "\n- ", "\n1. ", "\n# ", "\n## ", "\n```\n", "\na | b\n-|-\n",
 }
 
 func drawText(t *rapid.T) string {
-	return strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), rapid.IntRange(0, 200).Draw(t, "least"), 300).Draw(t, "pieces"), "")
+	least := rapid.IntRange(0, 200).Draw(t, "least")
+	drawn := rapid.SliceOfN(rapid.SampledFrom(pieces), least, 300).Draw(t, "pieces")
+	return strings.Join(drawn, "")
 }
 
 func TestAnyMarkdown(t *testing.T) {
@@ -113,14 +120,20 @@ func TestAnyStructure(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		doc := sdk.Document{Text: drawText(t)}
 		after := func(i int) int { return advance(doc.Text, i, rapid.IntRange(0, 150).Draw(t, "gap")) }
-		for i, n := 0, rapid.IntRange(0, 20).Draw(t, "blocks"); n > 0; n-- {
-			b := sdk.Block{Kind: rapid.SampledFrom(kinds).Draw(t, "kind"), Level: rapid.IntRange(1, 3).Draw(t, "level")}
+		i := 0
+		for range rapid.IntRange(0, 20).Draw(t, "blocks") {
+			var b sdk.Block
+			b.Kind = rapid.SampledFrom(kinds).Draw(t, "kind")
+			b.Level = rapid.IntRange(1, 3).Draw(t, "level")
 			b.Start = after(i)
 			b.End = after(b.Start)
-			doc.Blocks, i = append(doc.Blocks, b), b.End
+			doc.Blocks = append(doc.Blocks, b)
+			i = b.End
 		}
-		for i, page := 0, rapid.IntRange(0, 5).Draw(t, "pages"); page > 0; i, page = after(i), page-1 {
-			doc.Marks = append(doc.Marks, sdk.Mark{At: i, Page: len(doc.Marks) + 1})
+		at := 0
+		for page := range rapid.IntRange(0, 5).Draw(t, "pages") {
+			doc.Marks = append(doc.Marks, sdk.Mark{At: at, Page: page + 1})
+			at = after(at)
 		}
 		checkAll(t, doc, rapid.IntRange(20, 100).Draw(t, "size"), 0)
 	})
@@ -146,7 +159,8 @@ func TestInvalidSettings(t *testing.T) {
 		{Structure(), sdk.Settings{"size": 0}, "size is 0"},
 	} {
 		_, err := c.chunker.Chunk(c.settings, sdk.Document{Text: "text"})
-		if e, ok := errors.AsType[*sdk.Error](err); !ok || e.Code != sdk.InvalidSettings || !strings.Contains(e.Message, c.says) {
+		e, ok := errors.AsType[*sdk.Error](err)
+		if !ok || e.Code != sdk.InvalidSettings || !strings.Contains(e.Message, c.says) {
 			t.Errorf("%s with %v: got %v, want %q", c.chunker.Name, c.settings, err, c.says)
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// Each case is a text with ¦ wherever it should be cut.
+// wantCuts checks the structure chunker on a text that has ¦ wherever it should be cut.
 func wantCuts(t *testing.T, size int, marked string, load func(string) sdk.Document) {
 	t.Helper()
 	want := strings.Split(marked, "¦")
@@ -24,34 +24,36 @@ func wantCuts(t *testing.T, size int, marked string, load func(string) sdk.Docum
 
 func TestStructure(t *testing.T) {
 	const sentence = "This sentence has forty letters in all. "
-	code := func(lines int) string { return "~~~\n" + strings.Repeat("run --the command\n", lines) + "~~~\n\n" }
-	for name, c := range map[string]struct {
+	commands := func(lines int) string { return strings.Repeat("run --the command\n", lines) }
+	code := func(lines int) string { return "~~~\n" + commands(lines) + "~~~\n\n" }
+	for _, c := range []struct {
+		name   string
 		size   int
 		marked string
 	}{
-		"siblings stay apart":                {200, "## A\n" + sentence + "\n¦## B\n" + sentence},
-		"headings go with their text":        {100, "# A\n## B\n### C\n" + sentence + "\n¦## Empty\n## D\n" + sentence},
-		"a short introduction joins":         {400, "# A\nAbout this page.\n## B\n" + sentence + "\n¦## C\n" + sentence},
-		"a longer one does not":              {200, "# A\n" + sentence + "\n¦## B\n" + sentence},
-		"a tiny section joins backwards":     {400, "## A\n" + sentence + "\n## B\nNone.\n¦## C\n" + sentence},
-		"a tiny section keeps its level":     {400, "### A\n" + sentence + "\n¦## B\nNone."},
-		"a last heading is not alone":        {100, "## A\n" + sentence + "\n# B"},
-		"a preamble does not take a heading": {400, "Hello.\n¦## A\n" + sentence},
-		"paragraphs before sentences":        {140, sentence + "\n\n¦" + sentence + sentence + sentence},
-		"even lengths":                       {210, sentence + sentence + sentence + "¦" + sentence + sentence + sentence},
-		"no crumb at the end":                {125, sentence + sentence + "¦" + sentence + "\n\nThe end."},
-		"items before sentences":             {100, "- " + sentence + "\n¦- " + sentence + sentence},
-		"abbreviations":                      {50, "Ask them first. ¦Then see e.g. Dr. J. Doe about the other keys."},
-		"sentences before wrapped lines":     {50, "One two three four. ¦Five six\nseven eight nine ten eleven."},
-		"Chinese sentences":                  {20, "他说：「每九十天轮换一次。」¦旧密钥在一天之内，仍然有效。"},
-		"no spaces at all":                   {20, strings.Repeat("x", 20) + "¦" + strings.Repeat("x", 20)},
-		"accents stay with their letters":    {21, strings.Repeat("e\u0301", 10) + "¦" + strings.Repeat("e\u0301", 10)},
-		"a long block stays whole":           {100, "# A\n\n" + code(10) + "¦" + sentence + sentence},
-		"with its lead-in":                   {100, sentence + sentence + "\n\n¦Run this:\n\n" + code(7)},
-		"and its last words":                 {100, code(7) + "Done."},
-		"a longer block is cut at lines":     {100, "~~~\n" + strings.Repeat(strings.Repeat("run --the command\n", 5)+"¦", 2) + strings.Repeat("run --the command\n", 5) + "~~~"},
+		{"siblings stay apart", 200, "## A\n" + sentence + "\n¦## B\n" + sentence},
+		{"headings go with their text", 100, "# A\n## B\n### C\n" + sentence + "\n¦## Empty\n## D\n" + sentence},
+		{"a short introduction joins", 400, "# A\nAbout this page.\n## B\n" + sentence + "\n¦## C\n" + sentence},
+		{"a longer one does not", 200, "# A\n" + sentence + "\n¦## B\n" + sentence},
+		{"a tiny section joins backwards", 400, "## A\n" + sentence + "\n## B\nNone.\n¦## C\n" + sentence},
+		{"a tiny section keeps its level", 400, "### A\n" + sentence + "\n¦## B\nNone."},
+		{"a last heading is not alone", 100, "## A\n" + sentence + "\n# B"},
+		{"a preamble does not take a heading", 400, "Hello.\n¦## A\n" + sentence},
+		{"paragraphs before sentences", 140, sentence + "\n\n¦" + sentence + sentence + sentence},
+		{"even lengths", 210, sentence + sentence + sentence + "¦" + sentence + sentence + sentence},
+		{"no fragment at the end", 125, sentence + sentence + "¦" + sentence + "\n\nThe end."},
+		{"items before sentences", 100, "- " + sentence + "\n¦- " + sentence + sentence},
+		{"abbreviations", 50, "Ask them first. ¦Then see e.g. Dr. J. Doe about the other keys."},
+		{"sentences before wrapped lines", 50, "One two three four. ¦Five six\nseven eight nine ten eleven."},
+		{"Chinese sentences", 20, "他说：「每九十天轮换一次。」¦旧密钥在一天之内，仍然有效。"},
+		{"no spaces at all", 20, strings.Repeat("x", 20) + "¦" + strings.Repeat("x", 20)},
+		{"accents stay with their letters", 21, strings.Repeat("e\u0301", 10) + "¦" + strings.Repeat("e\u0301", 10)},
+		{"a long block stays whole", 100, "# A\n\n" + code(10) + "¦" + sentence + sentence},
+		{"with its lead-in", 100, sentence + sentence + "\n\n¦Run this:\n\n" + code(7)},
+		{"and its last words", 100, code(7) + "Done."},
+		{"a longer block is cut at lines", 100, "~~~\n" + commands(5) + "¦" + commands(5) + "¦" + commands(5) + "~~~"},
 	} {
-		t.Run(name, func(t *testing.T) { wantCuts(t, c.size, c.marked, markdown) })
+		t.Run(c.name, func(t *testing.T) { wantCuts(t, c.size, c.marked, markdown) })
 	}
 }
 
@@ -83,7 +85,10 @@ func TestOverlappingChunkers(t *testing.T) {
 		text          string
 		want          []string
 	}{
-		{Recursive(), 30, 0, "One two three.\n\nFour five. Six seven eight nine ten.", []string{"One two three.", "Four five.", "Six seven eight nine ten."}},
+		{
+			Recursive(), 30, 0, "One two three.\n\nFour five. Six seven eight nine ten.",
+			[]string{"One two three.", "Four five.", "Six seven eight nine ten."},
+		},
 		{Recursive(), 14, 6, "one two three four five six", []string{"one two three", "three four", "four five six"}},
 		{Recursive(), 4, 1, "一二三四五六七", []string{"一二三四", "四五六七"}},
 		{Words(), 3, 1, " a b\nc  d e f ", []string{"a b\nc", "c  d e", "e f"}},
@@ -116,7 +121,8 @@ func TestAnEditMovesOnlyNearbyCuts(t *testing.T) {
 			return len(slices.DeleteFunc(after, func(text string) bool { return slices.Contains(before, text) }))
 		}
 		for end := 2940; end < 3000; end++ {
-			if n := countNew(chunksOf(lines[:end]), chunksOf(lines[:end+1])); n > 2 {
+			n := countNew(chunksOf(lines[:end]), chunksOf(lines[:end+1]))
+			if n > 2 {
 				t.Errorf("%s: appending line %d makes %d new chunks", name, end, n)
 			}
 		}
@@ -131,7 +137,7 @@ func TestAnEditMovesOnlyNearbyCuts(t *testing.T) {
 		}
 		for _, text := range whole {
 			hasWholeRows := strings.HasPrefix(text, "|") && strings.HasSuffix(text, "|")
-			if length(text) > 1000 || name == "table" && !hasWholeRows {
+			if runeCount(text) > 1000 || name == "table" && !hasWholeRows {
 				t.Errorf("%s: a chunk is too long, or cuts a row: %q", name, text)
 			}
 		}

@@ -23,9 +23,12 @@ func cutRecursive(text string, size, overlap int) []sdk.Range {
 	text = text[:all.End]
 
 	var chunks []sdk.Range
-	for start, covered := all.Start, 0; start < len(text); {
-		cut, ok := greatestSeam(text, start, covered, size, max(overlap, size/4))
-		if !ok { // the overlap and a stretch of white space leave no room for more
+	start := all.Start
+	covered := 0 // The chunks so far reach this offset.
+	for start < len(text) {
+		cut, found := strongestBoundary(text, start, covered, size, max(overlap, size/4))
+		if !found {
+			// The overlap and a stretch of white space have left no room for new text.
 			start = skipSpace(text, covered)
 			continue
 		}
@@ -33,26 +36,29 @@ func cutRecursive(text string, size, overlap int) []sdk.Range {
 		if cut.next == len(text) {
 			break
 		}
-		start, covered = overlapStart(text, start, cut, overlap), cut.end
+		start = overlapStart(text, start, cut, overlap)
+		covered = cut.end
 	}
 	return chunks
 }
 
-// greatestSeam returns the last of the greatest seams within size characters
-// of start and beyond covered. One that leaves no more than least characters
-// is taken only if there is no other.
-func greatestSeam(text string, start, covered, size, least int) (best step, ok bool) {
+// strongestBoundary returns the last of the strongest boundaries that lie within size characters of start and beyond
+// the offset covered. One that makes a chunk of at most tooShort characters is taken only if there is no other.
+func strongestBoundary(text string, start, covered, size, tooShort int) (best step, found bool) {
 	bestIsShort := true
-	for i, n := start, 0; i < len(text) && n < size; {
-		s := nextWord(text, i, size-n)
-		n += s.chars
-		if s.end > covered && (bestIsShort || s.seam >= best.seam) {
-			best, ok, bestIsShort = s, true, n <= least
+	chars := 0
+	for i := start; i < len(text) && chars < size; {
+		s := nextWord(text, i, size-chars)
+		chars += s.chars
+		if s.end > covered && (bestIsShort || s.boundary >= best.boundary) {
+			best = s
+			found = true
+			bestIsShort = chars <= tooShort
 		}
-		n += length(text[s.end:s.next])
+		chars += runeCount(text[s.end:s.next])
 		i = s.next
 	}
-	return best, ok
+	return best, found
 }
 
 // overlapStart returns where the chunk after a cut begins: at the first word
@@ -62,13 +68,16 @@ func overlapStart(text string, start int, cut step, overlap int) int {
 	if from <= start || from == cut.end {
 		return cut.next
 	}
-	if before, _ := utf8.DecodeLastRuneInString(text[:from]); unicode.IsSpace(before) {
+	before, _ := utf8.DecodeLastRuneInString(text[:from])
+	if unicode.IsSpace(before) {
 		return skipSpace(text, from)
 	}
-	if s := nextWord(text[:cut.end], from, overlap); s.next < cut.end {
+	s := nextWord(text[:cut.end], from, overlap)
+	if s.next < cut.end {
 		return s.next
 	}
-	if cut.next > cut.end { // part of a word is of no use to a reader
+	// If the text has spaces, part of a word is of no use to a reader.
+	if cut.next > cut.end {
 		return cut.next
 	}
 	return clusterStart(text, start, from)

@@ -20,7 +20,7 @@ func Structure() sdk.Chunker {
 			Settings:    []sdk.Setting{size},
 		},
 		Chunk: func(settings sdk.Settings, doc sdk.Document) ([]sdk.Range, error) {
-			n, err := read(settings, size)
+			n, err := intSetting(settings, size)
 			if err != nil {
 				return nil, err
 			}
@@ -37,47 +37,54 @@ func cutStructure(doc sdk.Document, size int) []sdk.Range {
 	blocks := blocksOf(doc, size)
 	for _, s := range sections(doc, size) {
 		text := doc.Text[:s.End]
-		left := length(text[s.Start:])
-		isLong := left > longSection*size
+		remaining := runeCount(text[s.Start:])
+		isLong := remaining > longSection*size
 		for start := s.Start; start < s.End; {
 			blocks = blocks.from(start)
-			cut := cheapestCut(text, blocks, start, newBalance(left, size, isLong))
+			cut := cheapestCut(text, blocks, start, newLengthTarget(remaining, size, isLong))
 			chunks = append(chunks, sdk.Range{Start: start, End: cut.end})
-			left -= length(text[start:cut.next])
+			remaining -= runeCount(text[start:cut.next])
 			start = cut.next
 		}
 	}
 	return chunks
 }
 
-// cheapestCut ends the chunk at start. It weighs every seam within the size by what
-// a cut there would break and by the lengths that it would leave.
-func cheapestCut(text string, ahead blocks, start int, lengths balance) step {
-	left, size := lengths.left, lengths.size
-	whole := step{end: len(text), next: len(text)}
-	if left <= size {
-		return whole
+// cheapestCut chooses the end of the chunk that begins at start. It weighs every boundary within the size by what a cut
+// there would break, and by the lengths that it would leave.
+func cheapestCut(text string, ahead blocks, start int, lengths lengthTarget) step {
+	atEnd := step{end: len(text), next: len(text)}
+	if lengths.remaining <= lengths.size {
+		return atEnd
 	}
 
-	best, least := whole, math.Inf(1)
-	for i, n := start, 0; i < len(text) && n < size; {
+	best := atEnd
+	leastCost := math.Inf(1)
+	chars := 0
+	for i := start; i < len(text) && chars < lengths.size; {
 		before := ahead.at(i)
-		s := ahead.step(text, i, size-n)
-		n += s.chars
+		s := ahead.step(text, i, lengths.size-chars)
+		chars += s.chars
 		ahead = ahead.from(s.next)
 
-		cost := breakCost(text, s, before, ahead.at(s.next)) + lengths.cost(n)
-		if cost < least && lengths.ideal == 0 {
-			cost += chance(text[:s.end])
+		cost := breakCost(text, s, before, ahead.at(s.next)) + lengths.cost(chars)
+		if cost < leastCost && lengths.ideal == 0 {
+			cost += tieBreak(text[:s.end])
 		}
-		if cost < least {
-			best, least = s, cost
+		if cost < leastCost {
+			best = s
+			leastCost = cost
 		}
-		// The few words that close a section may stay with a block too.
-		if before.whole && left-n < lengths.crumb && left <= 3*size && lengths.cost(left) < least {
-			best, least = whole, lengths.cost(left)
+
+		// The few words that close a section may stay with the block before them.
+		mayTakeRest := before.whole && lengths.remaining-chars < lengths.minQuotable &&
+			lengths.remaining <= 3*lengths.size
+		if mayTakeRest && lengths.cost(lengths.remaining) < leastCost {
+			best = atEnd
+			leastCost = lengths.cost(lengths.remaining)
 		}
-		n += length(text[s.end:s.next])
+
+		chars += runeCount(text[s.end:s.next])
 		i = s.next
 	}
 	return best

@@ -8,12 +8,12 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// length counts characters.
-func length(s string) int { return utf8.RuneCountInString(s) }
+// runeCount counts characters.
+func runeCount(s string) int { return utf8.RuneCountInString(s) }
 
 // fits reports whether s has no more than limit characters. It does not count those of a long text.
 func fits(s string, limit int) bool {
-	return len(s) <= limit || len(s) <= limit*utf8.UTFMax && length(s) <= limit
+	return len(s) <= limit || len(s) <= limit*utf8.UTFMax && runeCount(s) <= limit
 }
 
 // visibleASCII returns the length of the run of ASCII without spaces that
@@ -21,7 +21,8 @@ func fits(s string, limit int) bool {
 // is what costs most in Wasm.
 func visibleASCII(s string, limit int) int {
 	n := 0
-	for limit = min(limit, len(s)); n < limit && s[n] > ' ' && s[n] < utf8.RuneSelf; {
+	limit = min(limit, len(s))
+	for n < limit && s[n] > ' ' && s[n] < utf8.RuneSelf {
 		n++
 	}
 	return n
@@ -73,11 +74,13 @@ func clusterStart(text string, floor, cut int) int {
 		joiner         = '\u200D'
 		longestCluster = 16
 	)
-	for i, n := cut, 0; i > floor && n < longestCluster; n++ {
+	i := cut
+	for n := 0; i > floor && n < longestCluster; n++ {
 		r, _ := utf8.DecodeRuneInString(text[i:])
 		before, width := utf8.DecodeLastRuneInString(text[:i])
 		isSkinTone := r >= 0x1F3FB && r <= 0x1F3FF
-		if unicode.IsSpace(before) || r != joiner && before != joiner && !isSkinTone && !unicode.IsMark(r) {
+		continuesCluster := r == joiner || before == joiner || isSkinTone || unicode.IsMark(r)
+		if unicode.IsSpace(before) || !continuesCluster {
 			return i
 		}
 		i -= width

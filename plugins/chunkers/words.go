@@ -25,7 +25,8 @@ func Words() sdk.Chunker {
 func cutWords(text string, size, overlap int) []sdk.Range {
 	var chunks []sdk.Range
 	for start := skipSpace(text, 0); start < len(text); {
-		chunk, i := sdk.Range{Start: start}, start
+		chunk := sdk.Range{Start: start}
+		i := start
 		for n := 1; n <= size && i < len(text); n++ {
 			chunk.End = wordEnd(text, i)
 			i = skipSpace(text, chunk.End)
@@ -47,7 +48,8 @@ func wordEnd(text string, start int) int {
 	n := visibleASCII(text[start:], longestWord)
 	i := start + n
 	if n == 0 {
-		i, n = advance(text, start, 1), 1
+		i = advance(text, start, 1)
+		n = 1
 	}
 	for ; i < len(text) && text[i] != ' '; n++ {
 		r, width := utf8.DecodeRuneInString(text[i:])

@@ -19,19 +19,19 @@ const (
 // cutLines appends the chunks of the code from start to the end of a text. It cuts between lines, and not
 // inside one of the symbols, which are in order.
 func cutLines(chunks []sdk.Range, text string, start int, symbols []*symbol, size int) []sdk.Range {
-	left := length(text[start:])
-	isLong := left > longSection*size
+	remaining := runeCount(text[start:])
+	isLong := remaining > longSection*size
 	for start < len(text) {
 		for len(symbols) > 0 && symbols[0].End <= start {
 			symbols = symbols[1:]
 		}
-		lengths := newBalance(left, size, isLong)
+		lengths := newLengthTarget(remaining, size, isLong)
 		cut, found := cheapestLineEnd(text, start, symbols, lengths)
 		if !found {
 			cut = cheapestCut(text, nil, start, lengths)
 		}
 		chunks = append(chunks, sdk.Range{Start: start, End: cut.end})
-		left -= length(text[start:cut.next])
+		remaining -= runeCount(text[start:cut.next])
 		start = cut.next
 	}
 	return chunks
@@ -39,12 +39,12 @@ func cutLines(chunks []sdk.Range, text string, start int, symbols []*symbol, siz
 
 // cheapestLineEnd ends the chunk at start. It finds nothing if the first line
 // is too long for a chunk, or if all that is left fits in one.
-func cheapestLineEnd(text string, start int, symbols []*symbol, lengths balance) (best step, found bool) {
-	if lengths.left <= lengths.size {
+func cheapestLineEnd(text string, start int, symbols []*symbol, lengths lengthTarget) (best step, found bool) {
+	if lengths.remaining <= lengths.size {
 		return best, false
 	}
 	window := text[:advance(text, start, lengths.size+1)]
-	least := math.Inf(1)
+	leastCost := math.Inf(1)
 	chars := 0
 	for at := start; at < len(window); {
 		line, _, isWhole := strings.Cut(window[at:], "\n")
@@ -56,19 +56,19 @@ func cheapestLineEnd(text string, start int, symbols []*symbol, lengths balance)
 		for len(symbols) > 0 && symbols[0].End <= end {
 			symbols = symbols[1:]
 		}
-		cost := lineEndCost(line, text[end:next], text[next:]) + lengths.cost(chars+length(text[at:end]))
+		cost := lineEndCost(line, text[end:next], text[next:]) + lengths.cost(chars+runeCount(text[at:end]))
 		if len(symbols) > 0 && symbols[0].Start < end {
 			cost += inSymbolCost
 		}
-		if cost < least && lengths.ideal == 0 {
-			cost += chance(text[:end])
+		if cost < leastCost && lengths.ideal == 0 {
+			cost += tieBreak(text[:end])
 		}
-		if cost < least {
+		if cost < leastCost {
 			best = step{end: end, next: next}
-			least = cost
+			leastCost = cost
 			found = true
 		}
-		chars += length(text[at:next])
+		chars += runeCount(text[at:next])
 		at = next
 	}
 	return best, found

@@ -6,11 +6,11 @@ import (
 	"unicode/utf8"
 )
 
-// A seam is a place where text can be cut. Greater ones divide more.
-type seam int
+// A boundary is a place where text can be cut. A greater value is a stronger division.
+type boundary int
 
 const (
-	midWord seam = iota
+	midWord boundary = iota
 	afterWord
 	afterClause
 	afterLine
@@ -21,35 +21,37 @@ const (
 
 // A step is a word and the white space after it.
 type step struct {
-	end   int // where the word ends
-	next  int // where the following word starts
-	chars int // in the word
-	seam  seam
+	end      int // where the word ends
+	next     int // where the following word starts
+	chars    int // how many characters the word has
+	boundary boundary
 }
 
 // nextWord reads the word at start, but at most limit characters of it. In
 // text without spaces, a word runs to the next punctuation mark.
 func nextWord(text string, start, limit int) step {
 	chars := visibleASCII(text[start:], limit)
-	end, stopped := start+chars, false
+	end := start + chars
+	afterPunctuation := false
 	for end < len(text) && text[end] != ' ' {
 		r, width := utf8.DecodeRuneInString(text[end:])
-		if unicode.IsSpace(r) || stopped && !isWideStop(r) && !isCloser(r) {
+		if unicode.IsSpace(r) || afterPunctuation && !isCJKPunctuation(r) && !isCloser(r) {
 			break
 		}
 		if chars == limit {
 			end = clusterStart(text, start, end)
-			return step{end: end, next: end, chars: length(text[start:end]), seam: midWord}
+			return step{end: end, next: end, chars: runeCount(text[start:end]), boundary: midWord}
 		}
-		stopped = stopped || isWideStop(r)
+		afterPunctuation = afterPunctuation || isCJKPunctuation(r)
 		end += width
 		chars++
 	}
 	next := skipSpace(text, end)
-	return step{end: end, next: next, chars: chars, seam: seamBetween(text[start:end], text[end:next], text[next:])}
+	kind := boundaryBetween(text[start:end], text[end:next], text[next:])
+	return step{end: end, next: next, chars: chars, boundary: kind}
 }
 
-func seamBetween(word, gap, rest string) seam {
+func boundaryBetween(word, gap, rest string) boundary {
 	lines := 0
 	if gap != " " {
 		lines = strings.Count(gap, "\n")
@@ -70,7 +72,7 @@ func seamBetween(word, gap, rest string) seam {
 		return afterSentence
 	case lines == 1:
 		return afterLine
-	case last == ',' || last == ';' || last == ':' || isWideStop(last):
+	case last == ',' || last == ';' || last == ':' || isCJKPunctuation(last):
 		return afterClause
 	}
 	return afterWord
@@ -87,7 +89,7 @@ func endsSentence(word string, last rune, rest string) bool {
 	return false
 }
 
-// isAbbreviation also takes in initials and the numbers of list items.
+// isAbbreviation is also true of an initial such as "J." and of an item's number such as "12.".
 func isAbbreviation(word string) bool {
 	switch word {
 	case "e.g.", "i.e.", "vs.", "cf.", "Mr.", "Mrs.", "Ms.", "Dr.", "Prof.", "St.", "No.", "Fig.", "Sr.", "Sra.":
@@ -112,8 +114,8 @@ func startsItem(line string) bool {
 
 func isDigit(b byte) bool { return b >= '0' && b <= '9' }
 
-// isWideStop reports whether r is punctuation that needs no space after it.
-func isWideStop(r rune) bool {
+// isCJKPunctuation reports whether r is punctuation that needs no space after it.
+func isCJKPunctuation(r rune) bool {
 	return r >= '、' && strings.ContainsRune("。！？｡．、，；：", r)
 }
 

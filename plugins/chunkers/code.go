@@ -7,12 +7,14 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// A symbol is a definition, or several with one range, and its members.
+// A symbol is a definition with its members. Definitions that share a range, as in "int a, b;", are one symbol.
 type symbol struct {
 	sdk.Range
 	members []*symbol
-	// isRoutine is for a function or the like, and hasRoutines for what has one among its members, at any depth.
-	isRoutine, hasRoutines bool
+	// isRoutine is true of a function, a method or a constructor.
+	isRoutine bool
+	// hasRoutines is true if a member at any depth is a routine.
+	hasRoutines bool
 }
 
 var routineKinds = []string{"function", "method", "constructor"}
@@ -33,8 +35,8 @@ func symbolTree(doc sdk.Document) *symbol {
 		}
 		// A prototype, or a member of one line, says too little to be a hit of its own.
 		isPrototype := d.Secondary && strings.HasSuffix(text, ";")
-		isSlight := isPrototype || len(open) > 1 && !strings.Contains(text, "\n")
-		s := &symbol{Range: d.Range, isRoutine: slices.Contains(routineKinds, d.Kind) && !isSlight}
+		isTrivial := isPrototype || len(open) > 1 && !strings.Contains(text, "\n")
+		s := &symbol{Range: d.Range, isRoutine: slices.Contains(routineKinds, d.Kind) && !isTrivial}
 		for _, outer := range open {
 			outer.hasRoutines = outer.hasRoutines || s.isRoutine
 		}
@@ -75,7 +77,7 @@ func (c *codeCutter) add(r sdk.Range, s *symbol) {
 
 // divide cuts a range between the members of its symbol.
 func (c *codeCutter) divide(r sdk.Range, s *symbol, isFile bool) {
-	// The text from here on has not been cut yet, and has the members in shared.
+	// The text after from has not been cut yet. The members in it, which will share chunks, are in shared.
 	from := r.Start
 	var shared []*symbol
 	for _, member := range s.members {
@@ -126,9 +128,7 @@ func (c *codeCutter) addRun(r sdk.Range, symbols []*symbol, mayJoin bool) {
 
 // fits reports whether a range has at most some number of characters.
 func (c *codeCutter) fits(r sdk.Range, limit int) bool {
-	const longestCharacter = 4
-	bytes := r.End - r.Start
-	return bytes <= limit || bytes <= longestCharacter*limit && length(c.text[r.Start:r.End]) <= limit
+	return fits(c.text[r.Start:r.End], limit)
 }
 
 var labels = []string{"end", "private", "protected", "public"}
