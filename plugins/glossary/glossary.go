@@ -18,7 +18,10 @@ func Expander() sdk.Expander {
 			Version:     "1",
 			Description: "Also searches for the other names of the terms in a query.",
 			Settings: []sdk.Setting{
-				{Name: "terms", Type: sdk.Strings, Description: `Names for one thing, such as "PTO = paid time off = leave".`},
+				{
+					Name: "terms", Type: sdk.Strings,
+					Description: `Names for one thing, such as "PTO = paid time off = leave".`,
+				},
 				{
 					Name: "weight", Type: sdk.Number, Default: 0.95, Range: []float64{0.01, 1},
 					Description: "What a hit for another name counts, against 1 for the query as it was typed.",
@@ -42,8 +45,13 @@ func expand(settings sdk.Settings, query string) (alternatives []sdk.Alternative
 	}
 	runes := []rune(query)
 	mentions := findMentions(runes, entries)
+	count := 0
+	for _, m := range mentions {
+		count = max(count, len(m.others))
+	}
+
 	// The first alternative has each term's first other name, the second its second, and so on.
-	for n := 0; slices.ContainsFunc(mentions, func(m mention) bool { return n < len(m.others) }); n++ {
+	for n := range count {
 		alternative := sdk.Alternative{Query: reword(runes, mentions, n), Weight: settings.Float("weight")}
 		alternatives = append(alternatives, alternative)
 	}
@@ -64,7 +72,7 @@ func parse(terms []string) (entries [][]string, _ error) {
 	return entries, nil
 }
 
-// findMentions takes the longest name at each place. What the query quotes is meant as it is written.
+// findMentions takes the longest name at each place. It leaves alone what the query has in quotes.
 func findMentions(query []rune, entries [][]string) (mentions []mention) {
 	isQuoted := false
 	for at := 0; at < len(query); at++ {
@@ -100,9 +108,9 @@ func mentionAt(query []rune, start int, entries [][]string) mention {
 	return found
 }
 
-// endOf returns where a name ends that stands at a place in a query, with any plural s, or else zero.
+// endOf returns the end of a name, with any plural "s", if the query has that name at start. Otherwise it returns zero.
 func endOf(name string, query []rune, start int) int {
-	// Two capitals in lower case are likely another word, as IT and US are.
+	// A name of two letters must match in case, since "it" and "us" are not IT and US.
 	const shortestInAnyCase = 3
 	at := start
 	for _, r := range name {

@@ -8,7 +8,10 @@ import (
 )
 
 func TestQueriesGetTheOtherNames(t *testing.T) {
-	terms := []string{"PTO = paid time off = leave", "IT=help desk", "time = hours", "PR = pull request", "PR = press", "年休 = 有給休暇"}
+	terms := []string{
+		"PTO = paid time off = leave", "IT=help desk", "time = hours", "PR = pull request", "PR = press",
+		"年休 = 有給休暇",
+	}
 	for query, want := range map[string][]string{
 		"how much pto?":         {"how much paid time off?", "how much leave?"},
 		"Paid time-off from IT": {"PTO from help desk", "leave from help desk"},

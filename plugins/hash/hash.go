@@ -49,7 +49,8 @@ func dimensions(settings sdk.Settings) (int, error) {
 	}
 	n := settings.Int("dimensions")
 	if n < minDimensions || n > maxDimensions {
-		return 0, sdk.Errorf(sdk.InvalidSettings, "dimensions is %d; set it between %d and %d", n, minDimensions, maxDimensions)
+		return 0, sdk.Errorf(sdk.InvalidSettings,
+			"dimensions is %d; set it between %d and %d", n, minDimensions, maxDimensions)
 	}
 	return n, nil
 }
@@ -71,7 +72,8 @@ func embed(settings sdk.Settings, _ sdk.Purpose, inputs []sdk.Input) ([]sdk.Embe
 	out := make([]sdk.Embedding, len(inputs))
 	for i, in := range inputs {
 		if in.Image != nil {
-			out[i].Err = sdk.Errorf(sdk.Unsupported, "the hash embedder reads only text; choose a CLIP model for pictures")
+			out[i].Err = sdk.Errorf(sdk.Unsupported,
+				"the hash embedder reads only text; choose a CLIP model for pictures")
 			continue
 		}
 		out[i].Windows = []sdk.Window{{Range: sdk.Range{End: len(in.Text)}, Vector: vector(in, n)}}
@@ -85,7 +87,8 @@ func vector(in sdk.Input, dimensions int) []float32 {
 	v := make([]float32, dimensions)
 	add := func(text string, weight float32) {
 		for word := range words(text) {
-			if i := (word >> 1) % uint64(dimensions); word&1 == 0 {
+			i := (word >> 1) % uint64(dimensions)
+			if word&1 == 0 {
 				v[i] += weight
 			} else {
 				v[i] -= weight

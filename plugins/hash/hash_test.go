@@ -12,7 +12,8 @@ import (
 func embedOne(t *testing.T, settings sdk.Settings, in sdk.Input) []float32 {
 	t.Helper()
 	out, err := Embedder().Embed(settings, sdk.Passage, []sdk.Input{in})
-	if err != nil || len(out) != 1 || len(out[0].Windows) != 1 || out[0].Windows[0].Range != (sdk.Range{End: len(in.Text)}) {
+	whole := sdk.Range{End: len(in.Text)}
+	if err != nil || len(out) != 1 || len(out[0].Windows) != 1 || out[0].Windows[0].Range != whole {
 		t.Fatalf("got %+v, %v; want one window over the text", out, err)
 	}
 	return out[0].Windows[0].Vector
@@ -21,7 +22,9 @@ func embedOne(t *testing.T, settings sdk.Settings, in sdk.Input) []float32 {
 func cosine(a, b []float32) float64 {
 	var ab, aa, bb float32
 	for i := range a {
-		ab, aa, bb = ab+a[i]*b[i], aa+a[i]*a[i], bb+b[i]*b[i]
+		ab += a[i] * b[i]
+		aa += a[i] * a[i]
+		bb += b[i] * b[i]
 	}
 	return float64(ab) / math.Sqrt(float64(aa*bb))
 }
@@ -50,13 +53,14 @@ func TestSharedWordsBringTextsClose(t *testing.T) {
 
 func TestVectorIsNeverZero(t *testing.T) {
 	texts := []string{"", " ", "?!", "👍"}
-	for a := 'a'; a <= 'z'; a++ { // in eight dimensions, some of these pairs cancel
+	for a := 'a'; a <= 'z'; a++ { // In eight dimensions, some of these pairs cancel.
 		for b := 'a'; b < a; b++ {
 			texts = append(texts, string([]rune{a, ' ', b}))
 		}
 	}
 	for _, text := range texts {
-		if v := embedOne(t, sdk.Settings{"dimensions": 8}, sdk.Input{Text: text}); slices.Equal(v, make([]float32, 8)) {
+		v := embedOne(t, sdk.Settings{"dimensions": 8}, sdk.Input{Text: text})
+		if slices.Equal(v, make([]float32, 8)) {
 			t.Errorf("%q gives the zero vector", text)
 		}
 	}
@@ -66,11 +70,13 @@ func TestVectorIsNeverZero(t *testing.T) {
 func TestModelIDPinsTheVectors(t *testing.T) {
 	settings := sdk.Settings{"dimensions": 8.0}
 	status, err := Embedder().Prepare(settings, sdk.Inspect)
-	if want := (sdk.Model{ID: "hash-v1-8", Name: "hash", Dimensions: 8}); err != nil || *status.Model != want {
-		t.Fatalf("got %+v, %v; want %+v", status.Model, err, want)
+	wantModel := sdk.Model{ID: "hash-v1-8", Name: "hash", Dimensions: 8}
+	if err != nil || *status.Model != wantModel {
+		t.Fatalf("got %+v, %v; want %+v", status.Model, err, wantModel)
 	}
 	got := embedOne(t, settings, sdk.Input{Context: "Secrets", Text: "Rotate the keys, the 签名密钥."})
-	if want := []float32{0, 0, -0.70710677, 1, 1.4142135, 1, 0, -1}; !slices.Equal(got, want) {
+	want := []float32{0, 0, -0.70710677, 1, 1.4142135, 1, 0, -1}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %#v, want %#v", got, want)
 	}
 }
@@ -93,11 +99,12 @@ func TestSimilarWordsSpreadEvenly(t *testing.T) {
 		v := vector(sdk.Input{Text: string([]rune{'一' + i/side, '一' + i%side})}, len(counts))
 		counts[slices.IndexFunc(v, func(x float32) bool { return x != 0 })]++
 	}
-	chiSquared, mean := 0.0, float64(side*side)/defaultDimensions
+	chiSquared := 0.0
+	mean := float64(side*side) / defaultDimensions
 	for _, n := range counts {
 		chiSquared += (n - mean) * (n - mean) / mean
 	}
-	if chiSquared > 480 { // chance exceeds this less than once in a thousand times
+	if chiSquared > 480 { // Chance exceeds this less than once in a thousand times.
 		t.Errorf("chi-squared is %.0f over %d dimensions", chiSquared, len(counts))
 	}
 }

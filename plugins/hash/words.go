@@ -17,7 +17,8 @@ func extend(h uint64, r rune) uint64 { return (h ^ uint64(r)) * fnvPrime }
 
 // finish spreads FNV's weak low bits, from which the sign and the dimension come.
 func finish(h uint64) uint64 {
-	h = (h ^ h>>32) * 0x9E3779B97F4A7C15
+	const goldenRatio = 0x9E3779B97F4A7C15 // This is the usual multiplier of Fibonacci hashing.
+	h = (h ^ h>>32) * goldenRatio
 	return h ^ h>>32
 }
 
@@ -33,38 +34,46 @@ func hashString(s string) uint64 {
 // Korean each pair of neighbouring characters is a word, as is a lone one.
 func words(text string) iter.Seq[uint64] {
 	return func(yield func(uint64) bool) {
-		var (
-			h       = fnvOffset
-			pending bool // h holds a word that has not been yielded
-			last    rune // the previous character, if it was CJK
-		)
-		flush := func() bool {
-			more := !pending || yield(finish(h))
-			h, pending, last = fnvOffset, false, 0
+		// word is the hash of the word so far. It has yet to be yielded if isPending is true.
+		word := fnvOffset
+		isPending := false
+		// previousCJK is the previous character if that was Chinese, Japanese or Korean, and otherwise zero.
+		var previousCJK rune
+
+		endWord := func() (more bool) {
+			more = !isPending || yield(finish(word))
+			word = fnvOffset
+			isPending = false
+			previousCJK = 0
 			return more
 		}
 		for _, r := range text {
 			more := true
-			switch cjk := script.CJK(r); {
-			case cjk && last != 0:
-				more = yield(finish(extend(extend(fnvOffset, last), r)))
-				pending, last = false, r
-			case cjk:
-				more = flush()
-				h, pending, last = extend(h, r), true, r
+			isCJK := script.CJK(r)
+			switch {
+			case isCJK && previousCJK != 0:
+				more = yield(finish(extend(extend(fnvOffset, previousCJK), r)))
+				isPending = false
+				previousCJK = r
+			case isCJK:
+				more = endWord()
+				word = extend(word, r)
+				isPending = true
+				previousCJK = r
 			case inWord(r):
-				if last != 0 {
-					more = flush()
+				if previousCJK != 0 {
+					more = endWord()
 				}
-				h, pending = extend(h, unicode.ToLower(unicode.ToUpper(r))), true
+				word = extend(word, unicode.ToLower(unicode.ToUpper(r)))
+				isPending = true
 			default:
-				more = flush()
+				more = endWord()
 			}
 			if !more {
 				return
 			}
 		}
-		flush()
+		endWord()
 	}
 }
 

@@ -1,4 +1,6 @@
 // Package redact is the stock transformer that keeps keys, tokens and passwords out of a database.
+//
+// redact.go applies the replacements to a document, and secrets.go has the rules that find secrets.
 package redact
 
 import (
@@ -24,7 +26,10 @@ func Transformer() sdk.Transformer {
 				{Name: "patterns", Type: sdk.Strings, Description: "Regular expressions for more to replace. " +
 					"If one has a group (?P<secret>...), only that is replaced."},
 				{Name: "secrets", Type: sdk.Boolean, Default: true, Description: "Replace keys, tokens and passwords."},
-				{Name: "replacement", Type: sdk.String, Default: "[redacted]", Description: "What stands in their place."},
+				{
+					Name: "replacement", Type: sdk.String, Default: "[redacted]",
+					Description: "What stands in their place.",
+				},
 			},
 		},
 		Transform: transform,
@@ -43,7 +48,8 @@ func transform(settings sdk.Settings, doc sdk.Document) (sdk.Change, error) {
 	for _, source := range settings.Strings("patterns") {
 		pattern, err := compile(source)
 		if err != nil {
-			return sdk.Change{}, sdk.Errorf(sdk.InvalidSettings, "the pattern %q is not a regular expression: %v", source, err)
+			return sdk.Change{}, sdk.Errorf(sdk.InvalidSettings,
+				"the pattern %q is not a regular expression: %v", source, err)
 		}
 		r.patterns = append(r.patterns, pattern)
 	}
@@ -52,17 +58,18 @@ func transform(settings sdk.Settings, doc sdk.Document) (sdk.Change, error) {
 	for _, found := range r.find(doc.Text) {
 		change.Edits = append(change.Edits, sdk.Edit{Range: found, Text: r.replacement})
 	}
-	// These may have words that the text has not, such as front matter and the targets of links.
-	r.search(&change, doc.Title)
+
+	// The other fields may hold words that are not in the text, such as front matter and the targets of links.
+	r.addReplacements(&change, doc.Title)
 	for _, block := range doc.Blocks {
-		r.search(&change, block.Title)
+		r.addReplacements(&change, block.Title)
 	}
 	for _, mark := range doc.Marks {
-		r.search(&change, mark.Part)
+		r.addReplacements(&change, mark.Part)
 	}
 	for _, link := range doc.Links {
-		r.search(&change, link.Target)
-		r.search(&change, link.Text)
+		r.addReplacements(&change, link.Target)
+		r.addReplacements(&change, link.Text)
 	}
 	change.Metadata = r.metadata(doc.Metadata)
 	return change, nil
@@ -117,7 +124,7 @@ func secretOf(pattern *regexp.Regexp, match []int) sdk.Range {
 	return sdk.Range{Start: match[0], End: match[1]}
 }
 
-func (r redactor) search(change *sdk.Change, text string) {
+func (r redactor) addReplacements(change *sdk.Change, text string) {
 	if text == "" {
 		return
 	}
@@ -130,7 +137,7 @@ func (r redactor) search(change *sdk.Change, text string) {
 // A key that has something to replace itself is given nil, and its value moves to the new key.
 func (r redactor) metadata(all map[string]any) map[string]any {
 	changed := map[string]any{}
-	// Two keys may become one, and the same must win each time.
+	// Two keys may be redacted to the same one. Sorting makes the same value win each time.
 	for _, key := range slices.Sorted(maps.Keys(all)) {
 		clean, isChanged := r.value(key, all[key])
 		if !isChanged {
@@ -153,8 +160,9 @@ func (r redactor) value(key string, value any) (clean any, isChanged bool) {
 	case []any:
 		list := slices.Clone(v)
 		for i, item := range v {
-			if clean, isDirty := r.value(key, item); isDirty {
-				list[i] = clean
+			cleanItem, isItemChanged := r.value(key, item)
+			if isItemChanged {
+				list[i] = cleanItem
 				isChanged = true
 			}
 		}
@@ -172,7 +180,8 @@ func (r redactor) value(key string, value any) (clean any, isChanged bool) {
 	case float64:
 		return r.value(key, strconv.FormatFloat(v, 'f', -1, 64))
 	case string:
-		if len(r.find(key+": "+v)) > 0 && len(r.find(v)) == 0 && len(r.find(key)) == 0 {
+		isSecretByKey := len(r.find(key+": "+v)) > 0 && len(r.find(v)) == 0 && len(r.find(key)) == 0
+		if isSecretByKey {
 			return r.replacement, true
 		}
 		return r.replaceIn(v)

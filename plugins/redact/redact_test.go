@@ -11,7 +11,8 @@ import (
 // Each case has its secrets between « and ». A ~ keeps a scanner of repositories from taking them for real ones.
 var cases = []string{
 	"aws «AK~IAQ3EXAMPLE7KEY4ID», and ASIAN food",
-	"«gh~p_0a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R» «sk~-proj-Zx81kQ0aLmN2pR7sT4uV» task-0123456789abcdefg hf_hub_download_timeout",
+	"«gh~p_0a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R» «sk~-proj-Zx81kQ0aLmN2pR7sT4uV» " +
+		"task-0123456789abcdefg hf_hub_download_timeout",
 	"«xo~xb-1234567890-abcdefGHIJ» «AI~zaSyA1234567890abcdefghijklmnopqrstuv»",
 	"«ey~JhbGciOiJub25lIn0.eyJzdWIiOiIxMjMifQ.c2ln» is a JWT",
 	"postgres://app:«p@ss:w0rd»@db.example.org/main and https://example.org:8080/a@b",

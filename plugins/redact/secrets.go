@@ -9,22 +9,21 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// A rule is a pattern that is tried only where one of its starts occurs, in any case. As Wasm, a regular expression
-// that is tried everywhere would take longer than all the rest of an ingest.
+// A rule finds one kind of secret. Its pattern is tried only where one of its prefixes occurs, in any case, because as
+// Wasm a regular expression that is tried everywhere would take longer than all the rest of an ingest.
 type rule struct {
-	starts  []string
-	pattern *regexp.Regexp
-	// inWord lets it start in the middle of a word, as "password" does in dbPassword.
+	// prefixes are in lower case, and separated by spaces.
+	prefixes string
+	pattern  *regexp.Regexp
+	// inWord lets a match start in the middle of a word, as "password" does in dbPassword.
 	inWord bool
-	// isReal, if set, tells a secret from a word that stands for one.
+	// isReal, if set, tells a secret from a placeholder or a name.
 	isReal func(string) bool
 }
 
-func newRule(starts, pattern string) rule {
-	return rule{starts: strings.Fields(starts), pattern: regexp.MustCompile(`^(?:` + pattern + `)`)}
-}
+func anchored(pattern string) *regexp.Regexp { return regexp.MustCompile(`^(?:` + pattern + `)`) }
 
-// These are how the names of secrets end.
+// The name of a secret ends in one of these words.
 const (
 	passwordNames = `password|passwd|passwort|passphrase|pwd`
 	tokenNames    = `secret|token|key`
@@ -33,43 +32,58 @@ const (
 // inElement is what follows the name in an XML element's opening tag.
 const inElement = `>(?P<secret>[^\s<>][^<>\n]*)</`
 
-// assigned is what follows the name of a setting, in the syntax of most files and of a table's row.
-const assigned = `["'*]{0,2}[ \t]*(?::=|=>|[:=])\*{0,2}[ \t]*` +
-	`(?:"(?P<secret>[^"\n]+)"|'(?P<secret>[^'\n]+)'|` + "`(?P<secret>[^`\\n]+)`|"
+// assigned matches what follows the name of a setting in most files: a sign such as "=" or ":", and then a value that
+// is in quotes or matches the pattern bare.
+func assigned(bare string) string {
+	const (
+		sign   = `["'*]{0,2}[ \t]*(?::=|=>|[:=])\*{0,2}[ \t]*`
+		quoted = `"(?P<secret>[^"\n]+)"|'(?P<secret>[^'\n]+)'|` + "`(?P<secret>[^`\\n]+)`"
+	)
+	return sign + `(?:` + quoted + `|` + bare + `)`
+}
+
+// barePassword is a password without quotes. It may be any word that ends its line or its field. Otherwise it must have
+// a digit, since prose may follow the colon.
+const barePassword = `(?P<secret>[^\s"']*[^\s"',;])(?:[,;]|[ \t]*(?:\n|\z)| +[|#])|(?P<secret>[^\s"']*[0-9][^\s"',;]*)`
+
+const bareToken = `(?P<secret>[\w+/=.~-]{16,})`
 
 var rules = sync.OnceValue(func() []rule {
-	// A password may be any word, if it ends its line or its field. Otherwise prose follows the colon.
-	password := newRule("passw passphrase pwd", `(?i:`+passwordNames+`)`+assigned+
-		`(?P<secret>[^\s"']*[^\s"',;])(?:[,;]|[ \t]*(?:\n|\z)| +[|#])|(?P<secret>[^\s"']*[0-9][^\s"',;]*))`)
-	password.inWord = true
-	password.isReal = isLiteral
-	token := newRule("secret token key", `(?i:`+tokenNames+`)`+assigned+`(?P<secret>[\w+/=.~-]{16,}))`)
-	token.inWord = true
-	token.isReal = isRandom
-	passwordTag := newRule("passw passphrase pwd", `(?i:`+passwordNames+`)`+inElement)
-	passwordTag.inWord = true
-	passwordTag.isReal = isLiteral
-	tokenTag := newRule("secret token key", `(?i:`+tokenNames+`)`+inElement)
-	tokenTag.inWord = true
-	tokenTag.isReal = isRandom
-	inURL := newRule("://", `://[^\s/:@]*:(?P<secret>[^\s/]+)@[\w\[]`)
-	inURL.inWord = true
-	inURL.isReal = isLiteral
-	header := newRule("bearer basic", `(?i:bearer|basic) (?P<secret>[\w+/=.~-]{16,})`)
-	header.isReal = isRandom
-	prefixed := newRule("sk- sk_ rk_ gh github_pat_ glpat- xox xapp- hf_ npm_ pypi- whsec_ shpat_ dop_v1_",
-		`(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|hf_|npm_|pypi-|whsec_|shpat_|dop_v1_)`+
-			`[\w-]{16,}`)
-	prefixed.isReal = hasDigitOrCapital
+	const (
+		passwordPrefixes = "passw passphrase pwd"
+		passwordName     = `(?i:` + passwordNames + `)`
+		tokenPrefixes    = "secret token key"
+		tokenName        = `(?i:` + tokenNames + `)`
+	)
 	return []rule{
-		password, token, passwordTag, tokenTag, inURL, header, prefixed,
-		newRule("akia asia", `(?:AKIA|ASIA)[A-Z0-9]{16}\b`),
-		newRule("aiza", `AIza[\w-]{35}`),
-		newRule("sg.", `SG\.[\w-]{20,}\.[\w-]{20,}`),
-		newRule("eyj", `eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*`),
-		newRule("hooks.slack.com", `hooks\.slack\.com/services/(?P<secret>[\w/]+)`),
-		newRule("-----begin", `-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----`+
-			`(?:(?s:.*?)-----END [A-Z ]*-----|(?:\s*[\w+/=]{16,})+)`),
+		{
+			prefixes: passwordPrefixes, pattern: anchored(passwordName + assigned(barePassword)),
+			inWord: true, isReal: isLiteral,
+		},
+		{prefixes: tokenPrefixes, pattern: anchored(tokenName + assigned(bareToken)), inWord: true, isReal: isRandom},
+		{prefixes: passwordPrefixes, pattern: anchored(passwordName + inElement), inWord: true, isReal: isLiteral},
+		{prefixes: tokenPrefixes, pattern: anchored(tokenName + inElement), inWord: true, isReal: isRandom},
+		{
+			prefixes: "://", pattern: anchored(`://[^\s/:@]*:(?P<secret>[^\s/]+)@[\w\[]`),
+			inWord: true, isReal: isLiteral,
+		},
+		{prefixes: "bearer basic", pattern: anchored(`(?i:bearer|basic) ` + bareToken), isReal: isRandom},
+		{
+			prefixes: "sk- sk_ rk_ gh github_pat_ glpat- xox xapp- hf_ npm_ pypi- whsec_ shpat_ dop_v1_",
+			pattern: anchored(`(?:sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xapp-|hf_|npm_|` +
+				`pypi-|whsec_|shpat_|dop_v1_)[\w-]{16,}`),
+			isReal: hasDigitOrCapital,
+		},
+		{prefixes: "akia asia", pattern: anchored(`(?:AKIA|ASIA)[A-Z0-9]{16}\b`)},  // AWS
+		{prefixes: "aiza", pattern: anchored(`AIza[\w-]{35}`)},                     // Google
+		{prefixes: "sg.", pattern: anchored(`SG\.[\w-]{20,}\.[\w-]{20,}`)},         // SendGrid
+		{prefixes: "eyj", pattern: anchored(`eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*`)}, // JSON Web Token
+		{prefixes: "hooks.slack.com", pattern: anchored(`hooks\.slack\.com/services/(?P<secret>[\w/]+)`)},
+		{
+			prefixes: "-----begin",
+			pattern: anchored(`-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----` +
+				`(?:(?s:.*?)-----END [A-Z ]*-----|(?:\s*[\w+/=]{16,})+)`),
+		},
 	}
 })
 
@@ -80,16 +94,17 @@ func findSecrets(text string) (found []sdk.Range) {
 	found = findInTables(text)
 	lower := lowerASCII(text)
 	for _, r := range rules() {
-		for _, start := range r.starts {
-			found = r.appendMatches(found, text, lower, start)
+		for prefix := range strings.FieldsSeq(r.prefixes) {
+			found = r.appendMatches(found, text, lower, prefix)
 		}
 	}
 	return found
 }
 
-func (r rule) appendMatches(found []sdk.Range, text, lower, start string) []sdk.Range {
-	for at := 0; ; {
-		distance := strings.Index(lower[at:], start)
+func (r rule) appendMatches(found []sdk.Range, text, lower, prefix string) []sdk.Range {
+	at := 0
+	for {
+		distance := strings.Index(lower[at:], prefix)
 		if distance < 0 {
 			return found
 		}
@@ -99,7 +114,7 @@ func (r rule) appendMatches(found []sdk.Range, text, lower, start string) []sdk.
 			match = r.pattern.FindStringSubmatchIndex(text[at:min(at+longestSecret, len(text))])
 		}
 		if match == nil {
-			at += len(start)
+			at += len(prefix)
 			continue
 		}
 		secret := secretOf(r.pattern, match)
@@ -128,7 +143,7 @@ func lowerASCII(text string) string {
 
 func isLetterOrDigit(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' }
 
-// placeholder fits what stands for a secret in code or a manual: ${NAME}, <yours>, read() and the like.
+// placeholder matches what stands for a secret in code or a manual: ${NAME}, <yours>, read() and the like.
 var placeholder = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(?:\$[{(].*|\$[A-Za-z_]+|\{\{.*|<.*>|%\w+%|\[.*\]|\*+|[\w.]+[(\[].*[)\]]|[=:].*|` +
 		`(?i:string|str|none|null|nil|true|false|password))$`)
@@ -144,7 +159,8 @@ func isRandom(value string) bool {
 	}
 	changes := 0
 	for i := 1; i < len(value); i++ {
-		if kindOf(value[i]) != kindOf(value[i-1]) && isLetterOrDigit(value[i]) && isLetterOrDigit(value[i-1]) {
+		inWord := isLetterOrDigit(value[i]) && isLetterOrDigit(value[i-1])
+		if inWord && classOf(value[i]) != classOf(value[i-1]) {
 			changes++
 		}
 	}
@@ -152,8 +168,8 @@ func isRandom(value string) bool {
 	return changes >= 3 && strings.ContainsAny(value, "0123456789") || 2*changes >= len(value)-2
 }
 
-// kindOf returns the first character of the class that c is in.
-func kindOf(c byte) byte {
+// classOf returns 'a' for a small letter, 'A' for a capital and '0' for a digit.
+func classOf(c byte) byte {
 	switch {
 	case c >= 'a':
 		return 'a'

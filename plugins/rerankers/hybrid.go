@@ -9,8 +9,11 @@ const (
 
 // Hybrid returns the reranker that mixes the cross-encoder's score with that of [Metadata].
 func Hybrid() sdk.Reranker {
-	weight := func(name, of string, value float64) sdk.Setting {
-		return sdk.Setting{Name: name, Type: sdk.Number, Default: value, Range: []float64{0, 1}, Description: "The weight of the " + of + " reranker."}
+	weight := func(name, reranker string, value float64) sdk.Setting {
+		return sdk.Setting{
+			Name: name, Type: sdk.Number, Default: value, Range: []float64{0, 1},
+			Description: "The weight of the " + reranker + " reranker.",
+		}
 	}
 	return sdk.Reranker{
 		Info: sdk.Info{
@@ -31,17 +34,20 @@ func mix(settings sdk.Settings, _ sdk.Search, candidates []sdk.Candidate) ([]sdk
 	share := settings.Float(semantic) / total
 	scores := make([]sdk.Score, len(candidates))
 	for i, c := range candidates {
-		// The first ranking stands in for a reranker that failed, of which the host warns.
-		of := func(reranker string) float64 {
-			if score, ran := c.Scores[reranker]; ran {
-				return score
-			}
-			return c.Score
-		}
+		semanticScore := scoreOf(c, crossEncoder)
+		metadataScore := scoreOf(c, metadataName)
 		scores[i] = sdk.Score{
-			Value: min(1, share*of(crossEncoder)+(1-share)*of(metadataName)),
-			Parts: map[string]float64{semantic: of(crossEncoder), metadataName: of(metadataName), "semantic_weight": share},
+			Value: min(1, share*semanticScore+(1-share)*metadataScore),
+			Parts: map[string]float64{semantic: semanticScore, metadataName: metadataScore, "semantic_weight": share},
 		}
 	}
 	return scores, nil
+}
+
+// scoreOf returns a reranker's score. If that reranker failed, the search's own score stands in, and the host warns.
+func scoreOf(c sdk.Candidate, reranker string) float64 {
+	if score, ok := c.Scores[reranker]; ok {
+		return score
+	}
+	return c.Score
 }

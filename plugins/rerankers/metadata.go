@@ -1,4 +1,5 @@
-// Package rerankers has the stock rerankers that need no model.
+// Package rerankers has the stock rerankers that need no model of their own. [Metadata] matches the query
+// against a document's names, and [Hybrid] and [TextDerived] build on the scores of other rerankers.
 package rerankers
 
 import (
@@ -56,40 +57,43 @@ func byMetadata(settings sdk.Settings, search sdk.Search, candidates []sdk.Candi
 	query := wordsOf(search.Query)
 	scores := make([]sdk.Score, len(candidates))
 	// Most hits share their document with others, and its names need matching only once.
-	partsByDocument := map[[4]string]map[string]float64{}
+	type documentKey struct{ source, title, contentType, tags string }
+	partsByDocument := map[documentKey]map[string]float64{}
 	for i, c := range candidates {
-		document := [4]string{c.Source, c.Title, c.ContentType, strings.Join(sdk.Settings(c.Metadata).Strings(tags), "\x00")}
+		allTags := strings.Join(sdk.Settings(c.Metadata).Strings(tags), "\x00")
+		document := documentKey{c.Source, c.Title, c.ContentType, allTags}
 		parts := partsByDocument[document]
 		if parts == nil {
 			parts = matchNames(query, c)
 			partsByDocument[document] = parts
 		}
-		lift := 0.0
+		boost := 0.0
 		for _, part := range []string{fileName, title, tags, contentType} {
-			lift += settings.Float(part) * parts[part]
+			boost += settings.Float(part) * parts[part]
 		}
 		// Multiplying the odds keeps a hit that has nothing to do with the query low.
-		lifted := c.Score * math.Exp(lift)
-		scores[i] = sdk.Score{Value: min(1, lifted/(lifted+(1-c.Score))), Parts: parts}
+		boosted := c.Score * math.Exp(boost)
+		scores[i] = sdk.Score{Value: min(1, boosted/(boosted+(1-c.Score))), Parts: parts}
 	}
 	return scores, nil
 }
 
-// matchNames says how well each of the things that a hit's document is called matches a query.
+// matchNames scores a document's file name, title, tags and content type against a query, each from 0 to 1.
 func matchNames(query []string, c sdk.Candidate) map[string]float64 {
 	name := path.Base(c.Source)
 	extension := path.Ext(name)
 	parts := map[string]float64{
-		fileName: agreement(query, wordsOf(strings.TrimSuffix(name, extension))),
-		title:    agreement(query, wordsOf(c.Title)),
-		tags:     0, contentType: 0,
+		fileName:    agreement(query, wordsOf(strings.TrimSuffix(name, extension))),
+		title:       agreement(query, wordsOf(c.Title)),
+		tags:        0,
+		contentType: 0,
 	}
 	for _, tag := range sdk.Settings(c.Metadata).Strings(tags) {
-		parts[tags] = max(parts[tags], found(wordsOf(tag), query))
+		parts[tags] = max(parts[tags], shareFound(wordsOf(tag), query))
 	}
 	// Nearly everything is text, so that word asks for nothing.
 	kind := c.ContentType
-	if kind != "text" && found(wordsOf(kind+" "+extension+" "+typeWords[kind]), query) > 0 {
+	if kind != "text" && shareFound(wordsOf(kind+" "+extension+" "+typeWords[kind]), query) > 0 {
 		parts[contentType] = 1
 	}
 	return parts
@@ -98,14 +102,14 @@ func matchNames(query []string, c sdk.Candidate) map[string]float64 {
 // agreement is 1 if a name and a query have the same words. A long query that
 // holds a whole name scores more than one that shares a word with a long name.
 func agreement(query, name []string) float64 {
-	return found(name, query) * math.Sqrt(found(query, name))
+	return shareFound(name, query) * math.Sqrt(shareFound(query, name))
 }
 
-// found returns the share of words that are among others.
-func found(words, others []string) float64 {
+// shareFound returns the share of the words that are among the others, in any form.
+func shareFound(words, others []string) float64 {
 	n := 0
 	for _, word := range words {
-		if slices.ContainsFunc(others, func(other string) bool { return alike(word, other) }) {
+		if slices.ContainsFunc(others, func(other string) bool { return haveSameStem(word, other) }) {
 			n++
 		}
 	}

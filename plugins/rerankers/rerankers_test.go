@@ -12,7 +12,8 @@ func rerank(t *testing.T, r sdk.Reranker, changes sdk.Settings, query string, c 
 	t.Helper()
 	settings := sdk.Settings{}
 	for _, s := range r.Settings {
-		if settings[s.Name] = s.Default; changes[s.Name] != nil {
+		settings[s.Name] = s.Default
+		if changes[s.Name] != nil {
 			settings[s.Name] = changes[s.Name]
 		}
 	}
@@ -38,7 +39,8 @@ func TestEachPartLiftsAHitAndIsShown(t *testing.T) {
 				t.Errorf("%s: %+v", part, score)
 			}
 		}
-		if off := rerank(t, Metadata(), sdk.Settings{part: 0}, query, c); off.Value != c.Score {
+		off := rerank(t, Metadata(), sdk.Settings{part: 0}, query, c)
+		if off.Value != c.Score {
 			t.Errorf("%s with no weight: %+v", part, off)
 		}
 	}
@@ -46,21 +48,24 @@ func TestEachPartLiftsAHitAndIsShown(t *testing.T) {
 
 func TestScoresKeepTheirRange(t *testing.T) {
 	for _, first := range []float64{0, 1} {
-		if got := rerank(t, Metadata(), nil, "keys", sdk.Candidate{Title: "Keys", Score: first}); got.Value != first {
+		got := rerank(t, Metadata(), nil, "keys", sdk.Candidate{Title: "Keys", Score: first})
+		if got.Value != first {
 			t.Errorf("%v became %v", first, got.Value)
 		}
 	}
 }
 
 func TestWords(t *testing.T) {
-	if got, want := wordsOf("How to parseHTTP_v2 in 東京 (http)"), []string{"parse", "http", "v2", "東", "京"}; !slices.Equal(got, want) {
+	got := wordsOf("How to parseHTTP_v2 in 東京 (http)")
+	want := []string{"parse", "http", "v2", "東", "京"}
+	if !slices.Equal(got, want) {
 		t.Errorf("got %q", got)
 	}
 	for pair, want := range map[[2]string]bool{
 		{"key", "keys"}: true, {"rotate", "rotating"}: true, {"policy", "policies"}: true,
 		{"car", "card"}: false, {"2024", "20245"}: false, {"instance", "install"}: false,
 	} {
-		if alike(pair[0], pair[1]) != want || alike(pair[1], pair[0]) != want {
+		if haveSameStem(pair[0], pair[1]) != want || haveSameStem(pair[1], pair[0]) != want {
 			t.Errorf("%q: want %v", pair, want)
 		}
 	}
@@ -77,7 +82,8 @@ func TestHybridWeighsWhatRan(t *testing.T) {
 		{sdk.Settings{semantic: 0.1, metadataName: 0.1}, both, 0.55},
 		{nil, map[string]float64{metadataName: 0}, 0.35},
 	} {
-		if got := rerank(t, Hybrid(), c.settings, "", sdk.Candidate{Score: 0.5, Scores: c.scores}); math.Abs(got.Value-c.want) > 1e-9 {
+		got := rerank(t, Hybrid(), c.settings, "", sdk.Candidate{Score: 0.5, Scores: c.scores})
+		if math.Abs(got.Value-c.want) > 1e-9 {
 			t.Errorf("%+v: got %v", c, got.Value)
 		}
 	}

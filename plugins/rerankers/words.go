@@ -15,26 +15,30 @@ var stopWords = strings.Fields("a about an and are as at be by can do does for f
 // wordsOf returns the distinct words of a name or a query, in lower case. It
 // splits camelCase, and takes scripts without spaces a character at a time.
 func wordsOf(text string) (words []string) {
-	start, previous := -1, rune(0)
-	end := func(at int) {
+	start := -1 // This is where the current word starts, or -1 between words.
+	var previous rune
+	endWord := func(at int) {
 		if start < 0 {
 			return
 		}
 		word := strings.ToLower(text[start:at])
-		if start = -1; len(words) < maxWords && !slices.Contains(stopWords, word) && !slices.Contains(words, word) {
+		start = -1
+		if len(words) < maxWords && !slices.Contains(stopWords, word) && !slices.Contains(words, word) {
 			words = append(words, word)
 		}
 	}
 	for at, r := range text {
 		inWord := unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
-		if !inWord || unspaced(r) || unspaced(previous) || unicode.IsUpper(r) && unicode.IsLower(previous) {
-			end(at)
+		isCamelHump := unicode.IsUpper(r) && unicode.IsLower(previous)
+		if !inWord || unspaced(r) || unspaced(previous) || isCamelHump {
+			endWord(at)
 		}
-		if previous = r; inWord && start < 0 {
+		previous = r
+		if inWord && start < 0 {
 			start = at
 		}
 	}
-	end(len(text))
+	endWord(len(text))
 	return words
 }
 
@@ -42,29 +46,30 @@ func unspaced(r rune) bool {
 	return r >= 0x3000 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana)
 }
 
-// alike takes two words for forms of one if they differ only in a short ending.
+// haveSameStem reports whether two words differ only in a short ending, as "rotate" and "rotating" do.
 // That is cruder than a stemmer, and needs to know no language.
-func alike(a, b string) bool {
+func haveSameStem(a, b string) bool {
 	if len(a) > len(b) {
 		a, b = b, a
 	}
-	same := 0
-	for same < len(a) && a[same] == b[same] {
-		same++
+	stem := 0
+	for stem < len(a) && a[stem] == b[stem] {
+		stem++
 	}
+
+	const shortestStem, longStem, longestEnding = 3, 6, 4
 	switch {
-	case same == len(b):
+	case a == b:
 		return true
-	case same < 3:
+	case stem < shortestStem, strings.ContainsAny(b, "0123456789"):
 		return false
-	case strings.ContainsAny(b, "0123456789"):
-		return false
-	case same == 3:
-		return len(a) == 3 && b[same:] == "s"
+	case stem == shortestStem: // "keys" is a form of "key", but "card" is none of "car".
+		return b == a+"s"
 	}
-	spare := 1
-	if same >= 6 { // a long stem is seldom shared by chance
-		spare = 2
+	// The shorter word may have an ending too. A long stem is seldom shared by chance, and so allows a longer one.
+	shorterEnding := 1
+	if stem >= longStem {
+		shorterEnding = 2
 	}
-	return same > 3 && len(a)-same <= spare && len(b)-same <= 4
+	return len(a)-stem <= shorterEnding && len(b)-stem <= longestEnding
 }
