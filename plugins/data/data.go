@@ -1,5 +1,8 @@
-// Package data is the stock loader for JSON, YAML, TOML, XML and notebooks. It
-// writes each value on a line with the path of its keys.
+// Package data is the stock loader for JSON, YAML, TOML, XML and notebooks. It writes each value on a line with the
+// path of its keys, so {"db": {"port": 5432}} becomes "db.port: 5432".
+//
+// Each format has a reader, such as json.go, that reports the file's values in order. values.go groups them into
+// records, and printer.go writes the lines. Notebooks are prose and code, and notebook.go writes them directly.
 package data
 
 import (
@@ -15,12 +18,12 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// largestParsed is the most bytes of YAML or TOML that are given to a parser, which builds a tree of them.
-const largestParsed = 16 << 20
+// maxParsedBytes bounds the YAML or TOML that a parser is given at once, since it builds a tree of all of it.
+const maxParsedBytes = 16 << 20
 
-// A file that meets one of these is indexed as text.
+// After one of these errors, the file is indexed as plain text.
 var (
-	errValueTooLarge = fmt.Errorf("one value has over %d MB", largestParsed>>20)
+	errValueTooLarge = fmt.Errorf("one value has over %d MB", maxParsedBytes>>20)
 	errTooMuchText   = errors.New("with the keys beside each value it would be too large")
 )
 
@@ -45,7 +48,7 @@ func Loader() sdk.Loader {
 	return sdk.Loader{
 		Info: sdk.Info{
 			Name:        "data",
-			Version:     "3",
+			Version:     "4",
 			Description: "JSON, YAML, TOML, XML and notebooks, with each value beside its keys.",
 			Settings:    []sdk.Setting{decode.Setting},
 		},
@@ -66,22 +69,24 @@ func load(settings sdk.Settings, file sdk.File) ([]sdk.Document, error) {
 	if sniff.IsHTML(file.Data) {
 		return nil, decode.Mistaken(file.Data, f.name, "")
 	}
+
 	plain.ContentType = "data"
 	w := &compose.Writer{Document: sdk.Document{ContentType: "data", Warnings: plain.Warnings}}
 	err = f.read(w, plain.Text)
 	if err == nil && w.Full() {
 		err = errTooMuchText
 	}
-	refusal, isRefusal := errors.AsType[*sdk.Error](err)
+
+	coded, hasCode := errors.AsType[*sdk.Error](err)
 	switch {
-	case isRefusal:
-		return nil, refusal
+	case hasCode:
+		return nil, coded
 	case err != nil:
 		warning := fmt.Sprintf("it was indexed as text, because it cannot be read as %s (%.200s)",
 			f.name, compose.Squeeze(err.Error()))
 		plain.Warnings = append(plain.Warnings, warning)
 		return []sdk.Document{plain}, nil
-	case w.Len() == 0 && w.ContentType == "data": // It is {}, say, or nothing but comments.
+	case w.Len() == 0 && w.ContentType == "data": // The file has no values, like "{}".
 		return []sdk.Document{plain}, nil
 	}
 	return w.Finish("the notebook's cells are empty")

@@ -18,6 +18,8 @@ func readJSON(w *compose.Writer, text string) error {
 	if out.err != nil || errors.Is(err, compose.ErrTooDeep) || !looksLikeLines(text) {
 		return err
 	}
+
+	// Start again, and read each line by itself.
 	*w = compose.Writer{Document: empty}
 	return readJSONLines(w, text)
 }
@@ -33,12 +35,11 @@ func looksLikeLines(text string) bool {
 // readJSONLines keeps a malformed line as text, so that it does not spoil the others.
 func readJSONLines(w *compose.Writer, text string) error {
 	out := newValues(w, len(text))
-	number, malformed, firstMalformed := 0, 0, 0
+	var number, malformed, firstMalformed int
 	for line := range strings.Lines(text) {
 		number++
 		if isJSON(line) {
-			err := writeJSON(out, line, number)
-			if err != nil {
+			if err := writeJSON(out, line, number); err != nil {
 				return err
 			}
 			continue

@@ -33,11 +33,12 @@ func (s *jsonScanner) expected(what string) {
 	s.stop(fmt.Errorf("line %d: expected %s", s.line, what))
 }
 
-// peek returns the next byte that matters, or 0 at the end.
+// peek passes over white space and comments, and returns the next byte, or 0 at the end.
 func (s *jsonScanner) peek() byte {
 	text := s.text
 	for at := s.at; at < len(text); at++ {
-		switch c := text[at]; c {
+		c := text[at]
+		switch c {
 		case ' ', '\t':
 		case '\n':
 			s.line++

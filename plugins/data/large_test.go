@@ -19,7 +19,7 @@ func TestValuesAreNotHeldBackForLong(t *testing.T) {
 	for range 10_000 {
 		out.open("", 1)
 		out.scalar("name", "oak", 1)
-		if len(out.queue) > 2*largestRecord {
+		if len(out.queue) > 2*maxRecordBytes {
 			t.Fatalf("%d events are held back", len(out.queue))
 		}
 		out.close()
@@ -125,7 +125,7 @@ func FuzzYAMLPieces(f *testing.F) {
 }
 
 func TestAValueTooLargeToParseIsIndexedAsText(t *testing.T) {
-	list := "[" + strings.Repeat("1234567,", largestParsed/8) + "0]"
+	list := "[" + strings.Repeat("1234567,", maxParsedBytes/8) + "0]"
 	for name, data := range map[string]string{"a.yaml": "a: " + list, "a.toml": "a = " + list} {
 		d, _ := loadtest.Try(t, Loader(), name, data)
 		if d.Text != data || len(d.Warnings) != 1 || !strings.Contains(d.Warnings[0], "over 16 MB") {

@@ -12,10 +12,10 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// longestOutput is in bytes. Beyond it an output is a log or a dump, and would bury the notebook.
-const longestOutput = 4000
+// An output of over maxOutputBytes is a log or a dump, and would bury the notebook.
+const maxOutputBytes = 4000
 
-// notebookReader holds one cell at a time.
+// A notebookReader reads a Jupyter notebook, and holds only one cell in memory at a time.
 type notebookReader struct {
 	jsonScanner
 	out      *compose.Writer
@@ -38,7 +38,7 @@ func readNotebook(w *compose.Writer, text string) error {
 		return errors.New("it has no cells")
 	case len(r.cutCells) > 0:
 		w.Warn("only the first %d bytes of an output are indexed; %d had more, the first in cell %d",
-			longestOutput, len(r.cutCells), r.cutCells[0])
+			maxOutputBytes, len(r.cutCells), r.cutCells[0])
 	}
 	w.ContentType = "notebook"
 	return nil
@@ -88,8 +88,8 @@ func (r *notebookReader) cell() {
 		writeMarkdown(r.out, source)
 	}
 	for _, output := range outputs {
-		if len(output) > longestOutput {
-			output = strings.ToValidUTF8(output[:longestOutput], "") + "…"
+		if len(output) > maxOutputBytes {
+			output = strings.ToValidUTF8(output[:maxOutputBytes], "") + "…"
 			r.cutCells = append(r.cutCells, r.cells)
 		}
 		r.out.Paragraph(output)
@@ -101,7 +101,7 @@ func (r *notebookReader) output() string {
 	forms := map[string]string{}
 	r.readForms(forms)
 	plain := cmp.Or(forms["text/plain"], forms["text"])
-	if standsForObject(plain) && forms["name"] == "" {
+	if isObjectPlaceholder(plain) && forms["name"] == "" {
 		plain = ""
 	}
 	failure := strings.Trim(forms["ename"]+": "+forms["evalue"], ": ")
@@ -125,8 +125,8 @@ func (r *notebookReader) readForms(forms map[string]string) {
 	}
 }
 
-// standsForObject is true of what is printed in place of a picture or a widget, such as <Figure size 640x480>.
-func standsForObject(text string) bool {
+// isObjectPlaceholder is true of what is printed in place of a picture or a widget, such as <Figure size 640x480>.
+func isObjectPlaceholder(text string) bool {
 	return strings.HasPrefix(text, "<") && strings.HasSuffix(text, ">") && !strings.Contains(text, "\n")
 }
 
@@ -134,8 +134,9 @@ func htmlText(source string) string {
 	if source == "" {
 		return ""
 	}
-	// Far more than is kept of the text is enough of the source.
-	root, err := page.Parse(source[:min(len(source), 250*longestOutput)])
+	// Only the start of the text is kept, so there is no need to parse all of a huge source.
+	const maxSource = 250 * maxOutputBytes
+	root, err := page.Parse(source[:min(len(source), maxSource)])
 	if err != nil {
 		return source
 	}
@@ -164,7 +165,9 @@ func writeMarkdown(w *compose.Writer, source string) {
 	var prose strings.Builder
 	isFenced := false
 	for line := range strings.Lines(source) {
-		isFenced = isFenced != strings.HasPrefix(line, "```")
+		if strings.HasPrefix(line, "```") {
+			isFenced = !isFenced
+		}
 		marks, title, _ := strings.Cut(line, " ")
 		if isFenced || marks == "" || strings.Trim(marks, "#") != "" {
 			prose.WriteString(line)

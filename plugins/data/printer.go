@@ -8,10 +8,10 @@ import (
 )
 
 const (
-	// longestPath is in bytes. A longer path loses its start.
-	longestPath = 200
-	// longestRun is how many bytes are gathered before they go to the document.
-	longestRun = 64 << 10
+	// A path of over maxPathBytes loses its start.
+	maxPathBytes = 200
+	// maxRunBytes is how much text is gathered before it goes to the document.
+	maxRunBytes = 64 << 10
 )
 
 // printer writes each value on a line with the path of its keys. A path has no positions in lists: they would
@@ -94,7 +94,7 @@ func (p *printer) scalar(text string, line int) {
 	}
 	p.startLine(line)
 	// The value's own key is never cut, as it may be a whole sentence that is written nowhere else.
-	cut := min(len(p.path)-longestPath, p.pathEnds[len(p.pathEnds)-1])
+	cut := min(len(p.path)-maxPathBytes, p.pathEnds[len(p.pathEnds)-1])
 	if cut > 0 {
 		p.run = append(p.run, "…"...)
 		p.run = append(p.run, strings.ToValidUTF8(string(p.path[cut:]), "")...)
@@ -138,13 +138,13 @@ func (p *printer) startLine(line int) {
 	if p.mark.Fixed {
 		cited = p.mark.Line
 	}
-	if p.runLines > 0 && line == cited && len(p.run) < longestRun {
+	if p.runLines > 0 && line == cited && len(p.run) < maxRunBytes {
 		p.run = append(p.run, '\n')
 		p.runLines++
 		return
 	}
 	p.flush()
-	// A line that is alone would suit either kind of mark. The last mark's kind often spares it a new one.
+	// A single line suits either kind of mark. Keeping the last mark's kind often makes a new mark unnecessary.
 	p.mark.Line = line
 	p.runLines = 1
 }

@@ -18,7 +18,7 @@ type tomlReader struct {
 
 // readTOML parses one key with its value at a time.
 func readTOML(w *compose.Writer, text string) error {
-	if largestTOMLValue(text) > largestParsed {
+	if largestTOMLValue(text) > maxParsedBytes {
 		return errValueTooLarge
 	}
 	r := tomlReader{
@@ -31,8 +31,8 @@ func readTOML(w *compose.Writer, text string) error {
 	tableDepth := 1
 	for r.out.err == nil && r.parser.NextExpression() {
 		expression := r.parser.Expression()
-		r.hold(expression)
-		r.hold(expression.Next())
+		r.holdComment(expression)
+		r.holdComment(expression.Next())
 		switch expression.Kind {
 		case unstable.Comment:
 		case unstable.KeyValue:
@@ -67,7 +67,7 @@ func readTOML(w *compose.Writer, text string) error {
 // largestTOMLValue returns about the length of the largest array. It counts the brackets in strings too, and so
 // starts afresh at any line that is a table's heading.
 func largestTOMLValue(text string) int {
-	largest, length, depth := 0, 0, 0
+	var largest, length, depth int
 	for line := range strings.Lines(text) {
 		if strings.HasPrefix(line, "[") && !strings.Contains(line, ",") {
 			depth = 0
@@ -86,7 +86,7 @@ func largestTOMLValue(text string) int {
 	return largest
 }
 
-func (r *tomlReader) hold(n *unstable.Node) {
+func (r *tomlReader) holdComment(n *unstable.Node) {
 	if n != nil && n.Kind == unstable.Comment {
 		r.comments = append(r.comments, event{text: string(n.Data), line: r.lineOf(n)})
 	}

@@ -7,13 +7,14 @@ import (
 
 const (
 	// A record is at most what the structure chunker keeps whole by default.
-	largestRecord = 2000
+	maxRecordBytes = 2000
 	// A mapping that is not an item of a list is one record only while it is small.
-	largestGroup = 800
-	// A list of scalars goes on one line if each is this short, and all are together.
-	longestJoined, longestJoinedList = 80, 200
+	maxGroupBytes = 800
+	// A list of scalars goes on one line if neither an item nor the whole list has more bytes than these.
+	maxJoinedItem = 80
+	maxJoinedList = 200
 	// A longer list of numbers goes on lines of about this length.
-	longestNumbers = 1000
+	maxNumberLine = 1000
 )
 
 type eventKind uint8
@@ -39,16 +40,16 @@ type event struct {
 
 // container is a mapping or a list that has opened and not closed.
 type container struct {
-	// first is the number of its opening event, and before is the size of all earlier ones.
-	first, before int
-	pathLength    int
+	// firstEvent is the number of its opening event, and sizeBefore is the size of all earlier events.
+	firstEvent, sizeBefore int
+	pathLength             int
 	// isJoinable says that it has held only short scalars without keys, of joinedLength bytes in all.
 	isJoinable   bool
 	joinedLength int
 }
 
-// values takes a file's values in order, and has them printed. It holds them back only until it knows
-// whether they make a record, so its memory does not follow the size of the file.
+// values takes a file's values in order, and passes them to the printer. It holds them back only until it knows whether
+// they make a record, so its memory does not grow with the size of the file.
 type values struct {
 	printer  printer
 	fileSize int
@@ -56,13 +57,13 @@ type values struct {
 	queue   []event
 	printed int
 	stack   []container
-	// large counts the containers at the bottom of the stack that have outgrown a record.
-	large int
+	// oversized counts the containers at the bottom of the stack that have outgrown a record.
+	oversized int
 	// size is about the length of the text of all events so far.
 	size int
 	// numbers is the length of the numbers on the current line, or zero if the last event was no number.
 	numbers int
-	// err says why the reader of the file should stop.
+	// err is set when the format's reader should stop.
 	err error
 }
 
@@ -78,7 +79,7 @@ func (v *values) open(key string, line int) {
 	}
 	v.noteMember(false)
 	v.stack = append(v.stack, container{
-		first: v.printed + len(v.queue), before: v.size, pathLength: v.pathLength(key), isJoinable: true,
+		firstEvent: v.printed + len(v.queue), sizeBefore: v.size, pathLength: v.pathLength(key), isJoinable: true,
 	})
 	v.add(event{kind: opening, key: key, line: line}, 0)
 }
@@ -88,38 +89,38 @@ func (v *values) close() {
 	last := len(v.stack) - 1
 	c := v.stack[last]
 	v.stack = v.stack[:last]
-	v.large = min(v.large, last)
+	v.oversized = min(v.oversized, last)
 	v.numbers = 0
-	if c.first < v.printed {
+	if c.firstEvent < v.printed {
 		v.add(event{kind: closing}, 0)
 		return
 	}
-	start := &v.queue[c.first-v.printed]
-	members := v.queue[c.first-v.printed+1:]
+	start := &v.queue[c.firstEvent-v.printed]
+	members := v.queue[c.firstEvent-v.printed+1:]
 	switch {
 	case len(members) == 0:
 		start.kind = scalar
 		v.size += c.pathLength + 2
 		v.release()
 		return
-	case c.isJoinable && c.joinedLength <= longestJoinedList:
+	case c.isJoinable && c.joinedLength <= maxJoinedList:
 		for i := range members[1:] {
 			members[i+1].kind = nextScalar
 		}
-		v.size = c.before + c.pathLength + c.joinedLength + 2*len(members)
+		v.size = c.sizeBefore + c.pathLength + c.joinedLength + 2*len(members)
 	case last == 0 && start.key == "" && members[0].kind == opening && members[0].key == "":
 		// The items of an outermost list are records, however few they are.
 	case start.key == "":
-		start.isRecord = v.size-c.before <= largestRecord
+		start.isRecord = v.size-c.sizeBefore <= maxRecordBytes
 	default:
-		start.isRecord = v.size-c.before <= largestGroup
+		start.isRecord = v.size-c.sizeBefore <= maxGroupBytes
 	}
 	v.add(event{kind: closing}, 0)
 }
 
 func (v *values) scalar(key, text string, line int) {
 	text = blobs.Replace(text)
-	isItem := key == "" && len(v.stack) > 0 && len(text) <= longestJoined
+	isItem := key == "" && len(v.stack) > 0 && len(text) <= maxJoinedItem
 	e := event{kind: scalar, key: key, text: text, line: line}
 	size := v.pathLength(key) + len(text) + 2
 	numbers := v.numbers
@@ -129,7 +130,7 @@ func (v *values) scalar(key, text string, line int) {
 	}
 	if isItem && isNumber(text) {
 		v.numbers = len(text) + 2
-		if numbers > 0 && numbers < longestNumbers {
+		if numbers > 0 && numbers < maxNumberLine {
 			e.kind = nextScalar
 			size = len(text) + 2
 			v.numbers += numbers
@@ -166,7 +167,7 @@ func (v *values) pathLength(key string) int {
 	if len(v.stack) > 0 {
 		length += v.stack[len(v.stack)-1].pathLength
 	}
-	return min(length, longestPath)
+	return min(length, maxPathBytes)
 }
 
 func (v *values) add(e event, size int) {
@@ -177,12 +178,12 @@ func (v *values) add(e event, size int) {
 
 // release prints the events before the first container that may yet be a record.
 func (v *values) release() {
-	for v.large < len(v.stack) && v.size-v.stack[v.large].before > 2*largestRecord {
-		v.large++
+	for v.oversized < len(v.stack) && v.size-v.stack[v.oversized].sizeBefore > 2*maxRecordBytes {
+		v.oversized++
 	}
 	ready := len(v.queue)
-	if v.large < len(v.stack) {
-		ready = v.stack[v.large].first - v.printed
+	if v.oversized < len(v.stack) {
+		ready = v.stack[v.oversized].firstEvent - v.printed
 	}
 	if ready == 0 {
 		return

@@ -11,9 +11,9 @@ import (
 	"github.com/anole/anole/plugins/internal/markup"
 )
 
-// largestPassage is the most bytes of an element with text and elements that are read as one passage. A larger
-// one is a list with some stray text, or a whole book.
-const largestPassage = 64 << 10
+// An element that mixes text with elements is read as one passage, unless it has over maxPassageBytes. Then it is a
+// list with some stray text, or a whole book.
+const maxPassageBytes = 64 << 10
 
 // xmlReader goes through a file twice, since how an element is written depends on what comes after its start.
 type xmlReader struct {
@@ -29,9 +29,9 @@ func readXML(w *compose.Writer, text string) error {
 		out:   newValues(w, len(text)),
 		lines: lineCounter{text: text},
 	}
+	// The spare byte keeps the scanner from copying the data.
 	data := append(make([]byte, 0, len(text)+1), text...)
-	err := r.survey(markup.NewScanner(data))
-	if err != nil {
+	if err := r.survey(markup.NewScanner(data)); err != nil {
 		return err
 	}
 	r.Scanner = markup.NewScanner(data)
@@ -41,11 +41,12 @@ func readXML(w *compose.Writer, text string) error {
 	return r.out.finish()
 }
 
-// surveyed is what is known of an open element.
-type surveyed struct {
+// An openElement is what the first pass knows about an element that has not ended yet.
+type openElement struct {
 	offset              int
 	hasText, hasElement bool
-	// math is one more than the offset of the <math> around it, or zero. That may be no MathML, but a mark at school.
+	// math is one more than the offset of the <math> around it, or zero. A <math> counts as MathML only once it has
+	// one of MathML's own elements, since it may as well hold a school grade.
 	math int
 	// children has the first child of each name. Lists have few names, so later ones are not noted.
 	children [8]struct {
@@ -55,8 +56,9 @@ type surveyed struct {
 	names int
 }
 
+// survey is the first pass. It finds the passages, the repeated elements and the equations.
 func (r *xmlReader) survey(s *markup.Scanner) error {
-	open := make([]surveyed, compose.MaxDepth+1)
+	open := make([]openElement, compose.MaxDepth+1)
 	for s.Next() {
 		switch s.Kind() {
 		case markup.Start:
@@ -72,14 +74,15 @@ func (r *xmlReader) survey(s *markup.Scanner) error {
 				}
 			}
 			e.offset = s.Offset()
-			e.hasText, e.hasElement = false, false
+			e.hasText = false
+			e.hasElement = false
 			e.names = 0
 		case markup.Text:
 			e := &open[s.Depth()]
 			e.hasText = e.hasText || len(bytes.TrimSpace(s.Text())) > 0
 		case markup.End:
 			e := &open[s.Depth()+1]
-			if e.hasText && (!e.hasElement || s.Offset()-e.offset <= largestPassage) {
+			if e.hasText && (!e.hasElement || s.Offset()-e.offset <= maxPassageBytes) {
 				r.passages.Set(uint(e.offset))
 			}
 		}
@@ -90,7 +93,7 @@ func (r *xmlReader) survey(s *markup.Scanner) error {
 	return s.Err()
 }
 
-func (r *xmlReader) noteChild(parent *surveyed, name []byte, offset int) {
+func (r *xmlReader) noteChild(parent *openElement, name []byte, offset int) {
 	parent.hasElement = true
 	for i := range parent.names {
 		if bytes.Equal(parent.children[i].name, name) {
@@ -138,7 +141,10 @@ func (r *xmlReader) element() {
 	for r.out.err == nil && r.Next() && r.Kind() != markup.End {
 		if r.Kind() == markup.Start {
 			r.element()
-		} else if stray := bytes.TrimSpace(r.Text()); len(stray) > 0 {
+			continue
+		}
+		stray := bytes.TrimSpace(r.Text())
+		if len(stray) > 0 {
 			r.out.scalar("", string(stray), r.lines.at(r.Offset()))
 		}
 	}

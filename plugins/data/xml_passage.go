@@ -12,7 +12,8 @@ func (r *xmlReader) passage(attributes []event) (string, []event) {
 	var text inline.Builder
 	styles := make([]inline.Style, 1, 8)
 	isAfterElement := false
-	for depth := r.Depth(); r.NextWithin(depth); {
+	depth := r.Depth()
+	for r.NextWithin(depth) {
 		style := styles[len(styles)-1]
 		switch r.Kind() {
 		case markup.Text:

@@ -11,10 +11,12 @@ import (
 	"github.com/anole/anole/plugins/internal/compose"
 )
 
-// yamlPiece is about how many bytes are parsed at once. The parser builds a tree of thirty times that size.
-const yamlPiece = 256 << 10
+// yamlPieceBytes is about how much is parsed at once. The parser builds a tree of thirty times that size.
+const yamlPieceBytes = 256 << 10
 
-func readYAML(w *compose.Writer, text string) error { return readYAMLInPieces(w, text, yamlPiece) }
+func readYAML(w *compose.Writer, text string) error {
+	return readYAMLInPieces(w, text, yamlPieceBytes)
+}
 
 func readYAMLInPieces(w *compose.Writer, text string, pieceSize int) error {
 	if len(text) > pieceSize && strings.IndexAny(text, "[{") == 0 && isJSON(text) {
@@ -27,8 +29,7 @@ func readYAMLInPieces(w *compose.Writer, text string, pieceSize int) error {
 		for end < len(text) && documentEnd(text, end)-start <= pieceSize {
 			end = documentEnd(text, end)
 		}
-		err := r.document(start, end)
-		if err != nil {
+		if err := r.document(start, end); err != nil {
 			return err
 		}
 		start = end
@@ -41,23 +42,23 @@ type yamlReader struct {
 	text      string
 	lines     lineCounter
 	pieceSize int
-	// shift turns a line of the piece that was last parsed into a line of the file.
-	shift int
+	// lineOffset turns a line of the piece that was last parsed into a line of the file.
+	lineOffset int
 }
 
 // parse returns the documents in a part of the text.
 func (r *yamlReader) parse(start, end int) ([]*yaml.Node, error) {
 	piece := r.text[start:end]
-	if len(piece) > largestParsed {
+	if len(piece) > maxParsedBytes {
 		return nil, errValueTooLarge
 	}
-	r.shift = r.lines.at(start) - 1
+	r.lineOffset = r.lines.at(start) - 1
 	documents, err := parseYAML(piece)
 	if err != nil && strings.Contains(err.Error(), "unknown anchor") {
 		// The anchor may be in another piece. The parser remembers those of an earlier document.
 		documents, err = parseYAML(declareAnchors(piece) + "\n---\n" + strings.TrimPrefix(piece, "---"))
 		documents = documents[min(1, len(documents)):]
-		r.shift -= 2
+		r.lineOffset -= 2
 	}
 	switch {
 	case err != nil && strings.Contains(err.Error(), "max depth"):
@@ -97,7 +98,7 @@ func declareAnchors(text string) string {
 
 // write writes a node under a key that stands on a line of the piece.
 func (r *yamlReader) write(n *yaml.Node, key string, line int, keyComment string) {
-	line += r.shift
+	line += r.lineOffset
 	if len(n.Content) == 0 {
 		r.out.comment(strings.TrimSpace(keyComment+" "+comments(n)), line)
 		r.out.scalar(key, scalarText(n), line)
@@ -105,7 +106,7 @@ func (r *yamlReader) write(n *yaml.Node, key string, line int, keyComment string
 	}
 	r.out.open(key, line)
 	r.out.comment(strings.TrimSpace(keyComment+" "+comments(n)), line)
-	if isOwnTag(n) {
+	if hasCustomTag(n) {
 		r.out.scalar("", n.Tag, line)
 	}
 	r.writeMembers(n)
@@ -131,8 +132,8 @@ func comments(n *yaml.Node) string {
 	return strings.TrimSpace(n.HeadComment + " " + n.LineComment + " " + n.FootComment)
 }
 
-// isOwnTag is true of a tag such as !Ref, which changes what a value means.
-func isOwnTag(n *yaml.Node) bool {
+// hasCustomTag is true of a tag such as !Ref, which changes what a value means.
+func hasCustomTag(n *yaml.Node) bool {
 	return n.Style&yaml.TaggedStyle != 0 && !strings.HasPrefix(n.Tag, "!!")
 }
 
@@ -140,7 +141,7 @@ func scalarText(n *yaml.Node) string {
 	switch {
 	case n.Kind == yaml.AliasNode: // It is not expanded: a few lines of them can stand for gigabytes.
 		return "*" + n.Value
-	case isOwnTag(n):
+	case hasCustomTag(n):
 		return n.Tag + " " + n.Value
 	}
 	return n.Value

@@ -16,7 +16,7 @@ func documentEnd(text string, start int) int {
 	hasContent := false
 	for at := start; at < len(text); {
 		line := lineAt(text, at)
-		isMarker := startsWithSign(line, "---")
+		isMarker := startsWithIndicator(line, "---")
 		if hasContent && (isMarker || strings.HasPrefix(line, "%YAML") || strings.HasPrefix(line, "%TAG")) {
 			return at
 		}
@@ -50,12 +50,12 @@ func indentOf(line string) int {
 }
 
 func isItem(line string) bool {
-	return startsWithSign(strings.TrimLeft(line, " "), "-")
+	return startsWithIndicator(strings.TrimLeft(line, " "), "-")
 }
 
-// startsWithSign reports whether a line starts with a sign of YAML's, which white space must follow.
-func startsWithSign(line, sign string) bool {
-	return strings.HasPrefix(line, sign) && (len(line) == len(sign) || line[len(sign)] <= ' ')
+// startsWithIndicator reports whether a line starts with an indicator such as "-", which white space must follow.
+func startsWithIndicator(line, indicator string) bool {
+	return strings.HasPrefix(line, indicator) && (len(line) == len(indicator) || line[len(indicator)] <= ' ')
 }
 
 // firstContent returns the offset of the first line that is not blank, a comment or a document's marker.
@@ -127,7 +127,8 @@ func (r *yamlReader) entryEnd(start, end int) int {
 	for at < end {
 		line := lineAt(r.text, at)
 		at += len(line)
-		switch lineIndent := indentOf(line); {
+		lineIndent := indentOf(line)
+		switch {
 		case lineIndent < 0:
 			// What looks like an indented comment may be a line of a string.
 			if strings.IndexByte(line, '#') > indent {
@@ -145,7 +146,7 @@ func (r *yamlReader) entryEnd(start, end int) int {
 
 // startsNoEntry is true of a closing bracket, of the value of a key that has a ?, and of a document's end.
 func startsNoEntry(line string) bool {
-	return line[0] == ']' || line[0] == '}' || startsWithSign(line, ":") || startsWithSign(line, "...")
+	return line[0] == ']' || line[0] == '}' || startsWithIndicator(line, ":") || startsWithIndicator(line, "...")
 }
 
 // entries writes whole entries of the list or mapping that is open.
@@ -153,9 +154,9 @@ func (r *yamlReader) entries(start, end int) error {
 	documents, err := r.parse(start, end)
 	for _, document := range documents {
 		root := document.Content[0]
-		r.out.comment(strings.TrimSpace(comments(document)+" "+comments(root)), root.Line+r.shift)
+		r.out.comment(strings.TrimSpace(comments(document)+" "+comments(root)), root.Line+r.lineOffset)
 		if root.Kind == yaml.ScalarNode {
-			r.out.scalar("", root.Value, root.Line+r.shift)
+			r.out.scalar("", root.Value, root.Line+r.lineOffset)
 		}
 		r.writeMembers(root)
 	}
