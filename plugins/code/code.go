@@ -3,6 +3,8 @@
 //
 // It runs as a process, so that it outlives a parser that fails and still loads the file. The parsers themselves
 // are WebAssembly, and get the file's text and nothing else.
+//
+// Begin with load. Package symbols finds the definitions, and layout.go the declarations that indentation shows.
 package code
 
 import (
@@ -32,7 +34,7 @@ func Loader() sdk.Loader {
 			Settings:    []sdk.Setting{decode.Setting},
 		},
 		Match: globs(),
-		// The parser's own limits come first, because they do not cost the file.
+		// This is long enough for the parser's own limits to strike first, after which the file is still loaded.
 		Seconds: 300,
 		Load:    load,
 	}
@@ -43,6 +45,7 @@ func load(settings sdk.Settings, file sdk.File) ([]sdk.Document, error) {
 	if err != nil || strings.TrimSpace(doc.Text) == "" {
 		return nil, err
 	}
+
 	extension := strings.ToLower(path.Ext(file.Name))
 	language := languageOf(file.Name, doc.Text)
 	doc.ContentType = "code"
@@ -50,7 +53,7 @@ func load(settings sdk.Settings, file sdk.File) ([]sdk.Document, error) {
 	if isGenerated(doc.Text) {
 		doc.Metadata["role"] = "generated"
 	}
-	doc.Blocks = declarations(nil, scan(doc.Text, extension), 0, 0)
+	doc.Blocks = appendDeclarations(nil, scanLines(doc.Text, extension), 0, 0)
 
 	doc.Definitions, err = symbols.Find(language, extension, doc.Text)
 	// A parser that cannot start is no fault of the file, which is tried again by the next run.

@@ -10,10 +10,18 @@ import (
 
 var method = "    /**\n     * Adds.\n     */\n    int add() {\n" + strings.Repeat("        n++;\n\n", 90) + "    }"
 
-// sources are lists of declarations.
+// sources has the declarations of each file, which are joined by blank lines.
 var sources = map[string][]string{
-	"a.go":   {"package a", "// A is.\nfunc A() {\n\tx := '`'\n\n\ty()\n}", "const s = `\n\nfunc no() {}\n`", "var z = \"/*\""},
-	"a.PY":   {"@cache\ndef a():\n    \"\"\"Doc.\n\nnot code\n\"\"\"\n\n    pass", "try:\n    b()\n\nexcept E:\n    pass"},
+	"a.go": {
+		"package a",
+		"// A is.\nfunc A() {\n\tx := '`'\n\n\ty()\n}",
+		"const s = `\n\nfunc no() {}\n`",
+		"var z = \"/*\"",
+	},
+	"a.PY": {
+		"@cache\ndef a():\n    \"\"\"Doc.\n\nnot code\n\"\"\"\n\n    pass",
+		"try:\n    b()\n\nexcept E:\n    pass",
+	},
 	"a.rb":   {"def a\n  1\n\nend", "def b\nend"},
 	"a.java": {"class A {\n    int n;", method, method + "\n}"},
 }

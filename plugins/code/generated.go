@@ -42,7 +42,7 @@ func isGenerated(text string) bool {
 }
 
 func mentionsGenerator(words string) bool {
-	// The search for a word spares nearly every line the far slower expression.
+	// Looking for a word first keeps the far slower expression off nearly every line.
 	lower := strings.ToLower(words)
 	return (strings.Contains(lower, "generated") || strings.Contains(lower, "bison")) && notice.MatchString(words)
 }

@@ -25,11 +25,11 @@ var languages = map[string]string{
 	"ruby": ".rb .rake .gemspec Rakefile Gemfile Vagrantfile",
 	"rust": ".rs", "sass": ".scss .sass", "scala": ".scala", "scheme": ".scm", "shell": ".sh .bash .zsh",
 	"solidity": ".sol", "sql": ".sql", "starlark": ".bzl", "svelte": ".svelte", "swift": ".swift", "tex": ".tex",
-	"thrift": ".thrift", "typescript": ".ts .mts .cts .tsx", "verilog": ".v .sv", "vhdl": ".vhd", "visual-basic": ".vb",
-	"vue": ".vue", "zig": ".zig",
+	"thrift": ".thrift", "typescript": ".ts .mts .cts .tsx", "verilog": ".v .sv", "vhdl": ".vhd",
+	"visual-basic": ".vb", "vue": ".vue", "zig": ".zig",
 }
 
-// The host skips these unless the user names them, and then they need a loader.
+// onRequest lists files that the host skips unless the user names them. They then need a loader.
 const onRequest = ".env .env.* *.env *.lock go.sum *.pem *.key id_rsa id_dsa id_ecdsa id_ed25519"
 
 // byName has the language of each name and extension, in lower case.
@@ -56,7 +56,8 @@ func globs() []string {
 	return all
 }
 
-// languageOf returns "other" for a file that only a rule of the user's has brought here.
+// languageOf goes by a file's name, and by its text where an extension is ambiguous. It returns "other" for an unknown
+// name, which a user's rule may send to this loader.
 func languageOf(file, text string) string {
 	name := strings.ToLower(path.Base(file))
 	stem, _, _ := strings.Cut(name, ".")
@@ -76,7 +77,8 @@ func languageOf(file, text string) string {
 		}
 	}
 	for _, key := range []string{name, path.Ext(name), stem + ".*"} {
-		if language := byName[key]; language != "" {
+		language := byName[key]
+		if language != "" {
 			return language
 		}
 	}

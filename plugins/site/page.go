@@ -20,8 +20,8 @@ func (c *crawler) visitPage(at target) (sdk.Listing, error) {
 	switch {
 	case errors.Is(err, sdk.ErrPending):
 		return sdk.Listing{}, err
-	case leavesOrigin(err), err == nil && (isGone(response) || isRefused(response) && !at.Known):
-		// The page may come to be there while those that link to it stay as they are.
+	case leavesOrigin(err), err == nil && (isGone(response) || isClientError(response) && !at.Known):
+		// The page may appear later without any change to the pages that link to it, so it must be tried again.
 		return sdk.Listing{Revisit: true}, nil
 	case err != nil, response.Status != statusOK && response.Status != statusNotModified:
 		// It is listed without a version. Reading it then fails for it alone, and its last good text stays.
@@ -29,23 +29,23 @@ func (c *crawler) visitPage(at target) (sdk.Listing, error) {
 		return sdk.Listing{Items: []sdk.Item{item}}, nil
 	}
 
-	end := resolve(c.start, response.URL)
+	final := resolve(c.start, response.URL)
 	switch {
-	case end == nil || !c.wants(end):
+	case final == nil || !c.wants(final):
 		return sdk.Listing{Revisit: true}, nil
-	case keyOf(end) != keyOf(asked):
-		return c.leadTo(end), nil
+	case keyOf(final) != keyOf(asked):
+		return c.aliasOf(final), nil
 	case response.Status == statusNotModified:
 		item := sdk.Item{ID: at.URL, Version: at.Version, Extension: parseVersion(at.Version).extension}
 		return sdk.Listing{Items: []sdk.Item{item}}, nil
 	}
-	return c.listPage(end, response)
+	return c.listPage(final, response)
 }
 
 // fetchPage asks for a page, only if it has changed where that is possible, and under another spelling if need be.
 func (c *crawler) fetchPage(at target) (sdk.Response, error) {
 	response, err := c.fetch(at.URL, c.conditions(parseVersion(at.Version)))
-	// A bucket of files forbids what it does not have.
+	// Storage services such as S3 answer 403 for a file that they do not have.
 	if err != nil || !isGone(response) && response.Status != statusForbidden {
 		return response, err
 	}
@@ -61,8 +61,8 @@ func (c *crawler) fetchPage(at target) (sdk.Response, error) {
 	return response, nil
 }
 
-// leadTo is the result for a URL that is another name of a page.
-func (c *crawler) leadTo(page *url.URL) sdk.Listing {
+// aliasOf returns the listing for a URL that is only another name of a page.
+func (c *crawler) aliasOf(page *url.URL) sdk.Listing {
 	return sdk.Listing{Next: c.cursors([]*url.URL{page}), Revisit: true}
 }
 
@@ -86,8 +86,8 @@ func (c *crawler) listPage(u *url.URL, response sdk.Response) (sdk.Listing, erro
 		return out, err
 	}
 	if original != nil {
-		out.Next = append(c.leadTo(original).Next, out.Next...)
-		// A page may cease to be a copy, while its Markdown stays one.
+		out.Next = append(c.aliasOf(original).Next, out.Next...)
+		// An HTML page may stop being a copy, but the Markdown version of a page never does.
 		out.Revisit = version.extension != ".md"
 		return out, nil
 	}
@@ -100,12 +100,12 @@ func (c *crawler) listPage(u *url.URL, response sdk.Response) (sdk.Listing, erro
 	return out, nil
 }
 
-// originalOf returns the page of which this one is a copy, or nil. That page has been looked at, so that no mistake in
-// a site's markup can lose both.
+// originalOf returns the page of which this one is a copy, or nil. It fetches that page to be sure, so that a
+// mistake in a site's markup cannot lose both.
 func (c *crawler) originalOf(u *url.URL, copied page, extension string) (*url.URL, error) {
 	candidates := []*url.URL{copied.canonical}
 	if extension == ".md" {
-		candidates = htmlTwins(u)
+		candidates = htmlVersionsOf(u)
 	}
 	for _, candidate := range candidates {
 		if candidate == nil || keyOf(candidate) == keyOf(u) || !c.wants(candidate) {
@@ -115,30 +115,31 @@ func (c *crawler) originalOf(u *url.URL, copied page, extension string) (*url.UR
 		if errors.Is(err, sdk.ErrPending) {
 			return nil, err
 		}
-		end := resolve(c.start, response.URL)
-		if err != nil || response.Status != statusOK || extensionOf(response) != ".html" || end == nil {
+		final := resolve(c.start, response.URL)
+		if err != nil || response.Status != statusOK || extensionOf(response) != ".html" || final == nil {
 			continue
 		}
-		original := scan(end, response)
-		isCopyToo := original.canonical != nil && keyOf(original.canonical) != keyOf(end) && c.wants(original.canonical)
-		if keyOf(end) != keyOf(candidate) || original.noIndex || isCopyToo {
+		original := scan(final, response)
+		canonical := original.canonical
+		isCopyToo := canonical != nil && keyOf(canonical) != keyOf(final) && c.wants(canonical)
+		if keyOf(final) != keyOf(candidate) || original.noIndex || isCopyToo {
 			continue
 		}
 		// A page that a script writes has less text than its Markdown.
 		isThinner := 3*original.textBytes < copied.textBytes
 		// Some sites call their home page canonical everywhere.
-		isHome := extension == ".html" && plainPath(end) == c.top() && plainPath(u) != c.top()
+		isHome := extension == ".html" && normalPath(final) == c.rootPath() && normalPath(u) != c.rootPath()
 		isAlike := original.title == copied.title && original.textBytes == copied.textBytes
 		if !isThinner && (!isHome || isAlike) {
-			return end, nil
+			return final, nil
 		}
 	}
 	return nil, nil
 }
 
-// htmlTwins returns the URLs that a page may have if this is its Markdown, as llms.txt links to: a/b.md or a/b.html.md.
-// The page is to be preferred, as it has anchors to cite.
-func htmlTwins(markdown *url.URL) []*url.URL {
+// htmlVersionsOf returns the URLs that a page may have, given that of its Markdown, such as the a/b.md or a/b.html.md
+// that llms.txt links to. The HTML is preferred because it has anchors to cite.
+func htmlVersionsOf(markdown *url.URL) []*url.URL {
 	stem, isMarkdown := strings.CutSuffix(markdown.Path, ".md")
 	if !isMarkdown {
 		return nil
@@ -147,9 +148,9 @@ func htmlTwins(markdown *url.URL) []*url.URL {
 	if strings.HasSuffix(stem, ".html") {
 		paths = []string{stem, strings.TrimSuffix(stem, "index.html")}
 	}
-	var twins []*url.URL
-	for _, twin := range paths {
-		twins = append(twins, &url.URL{Scheme: markdown.Scheme, Host: markdown.Host, Path: twin})
+	var urls []*url.URL
+	for _, candidate := range paths {
+		urls = append(urls, &url.URL{Scheme: markdown.Scheme, Host: markdown.Host, Path: candidate})
 	}
-	return twins
+	return urls
 }

@@ -28,8 +28,8 @@ const (
 
 func isGone(r sdk.Response) bool { return r.Status == statusNotFound || r.Status == statusGone }
 
-// isRefused reports whether the server has said no for good, and is not just failing.
-func isRefused(r sdk.Response) bool {
+// isClientError reports whether the status is a 4xx that trying again would not change.
+func isClientError(r sdk.Response) bool {
 	return r.Status/100 == 4 && r.Status != statusTimeout && r.Status != statusTooMany
 }
 
@@ -41,7 +41,7 @@ func statusError(r sdk.Response) error {
 	return &sdk.Error{Code: sdk.Failed, Message: message}
 }
 
-// documentExtensions has the extension that chooses the loader, by that of a URL.
+// documentExtensions maps a URL's extension to the extension that chooses the loader.
 var documentExtensions = map[string]string{
 	".html": ".html", ".htm": ".html", ".xhtml": ".html", ".md": ".md", ".mdx": ".md", ".markdown": ".md",
 	".txt": ".txt", ".rst": ".rst", ".csv": ".csv", ".ipynb": ".ipynb", ".pdf": ".pdf", ".epub": ".epub",
@@ -50,7 +50,7 @@ var documentExtensions = map[string]string{
 
 const office = "application/vnd.openxmlformats-officedocument."
 
-// documentTypes has the same by media type.
+// documentTypes maps a media type to the extension that chooses the loader.
 var documentTypes = map[string]string{
 	"text/html": ".html", "application/xhtml+xml": ".html", "text/markdown": ".md", "text/x-markdown": ".md",
 	"application/pdf": ".pdf", "application/epub+zip": ".epub", "application/vnd.oasis.opendocument.text": ".odt",
@@ -59,7 +59,7 @@ var documentTypes = map[string]string{
 	office + "spreadsheetml.sheet":         ".xlsx",
 }
 
-// assets are the extensions of what is no document, and so is not even asked for.
+// assets lists the extensions of files that are not documents, and so are never requested.
 var assets = strings.Fields(`.css .mjs .map .wasm .json .xml .rss .atom .inv .webmanifest .woff .woff2 .ttf .otf .eot
 	.png .jpg .jpeg .gif .webp .avif .svg .ico .bmp .tif .tiff .mp3 .mp4 .m4a .ogg .wav .webm .mov .avi .mkv
 	.zip .gz .tgz .bz2 .xz .zst .7z .rar .tar .jar .whl .deb .rpm .dmg .pkg .msi .exe .iso .apk .bin .js`)
@@ -71,7 +71,8 @@ func extensionOf(r sdk.Response) string {
 	mediaType, _, _ := strings.Cut(strings.ToLower(r.Headers["content-type"]), ";")
 	mediaType = strings.TrimSpace(mediaType)
 	name := ""
-	if u, err := url.Parse(r.URL); err == nil {
+	u, err := url.Parse(r.URL)
+	if err == nil {
 		name = strings.ToLower(u.Path)
 	}
 	extension := cmp.Or(documentTypes[mediaType], documentExtensions[path.Ext(name)])
@@ -81,12 +82,13 @@ func extensionOf(r sdk.Response) string {
 	return extension
 }
 
-// A version is that of a page. The host gives it back in the next listing, when the page may not be sent again.
+// A version identifies the content of a page. The host hands it back in the next listing, for a conditional request.
 type version struct {
 	extension string
 	// robots identifies the rules under which the page's links were chosen.
 	robots string
-	// header is the one that asks whether the page still has the validator. It is "hash" if the server offers none.
+	// header is the conditional header, such as If-None-Match, in which to send the validator. If the server offers no
+	// validator, header is "hash" and the validator is a hash of the body.
 	header, validator string
 }
 
@@ -109,14 +111,17 @@ func (c *crawler) versionOf(r sdk.Response) version {
 	etag := r.Headers["etag"]
 	modified := timeOf(r, "last-modified")
 	// A page that was written in the second of this response could change again without its time doing so.
-	isSettled := !modified.IsZero() && !modified.Equal(timeOf(r, "date"))
+	isTimeReliable := !modified.IsZero() && !modified.Equal(timeOf(r, "date"))
 	switch {
 	case etag != "" && len(etag) <= maxValidator:
-		v.header, v.validator = "If-None-Match", etag
-	case isSettled:
-		v.header, v.validator = "If-Modified-Since", r.Headers["last-modified"]
+		v.header = "If-None-Match"
+		v.validator = etag
+	case isTimeReliable:
+		v.header = "If-Modified-Since"
+		v.validator = r.Headers["last-modified"]
 	default:
-		v.header, v.validator = "hash", hashOf(r.Body)
+		v.header = "hash"
+		v.validator = hashOf(r.Body)
 	}
 	return v
 }

@@ -31,7 +31,7 @@ type robots struct {
 func fetchRobots(web *sdk.Web, site *url.URL) (robots, error) {
 	response, err := web.Fetch(sdk.Request{URL: resolve(site, "/robots.txt").String()})
 	switch {
-	case leavesOrigin(err), err == nil && isRefused(response):
+	case leavesOrigin(err), err == nil && isClientError(response):
 		return parseRobots(nil)
 	case err != nil:
 		return robots{}, err
@@ -41,9 +41,10 @@ func fetchRobots(web *sdk.Web, site *url.URL) (robots, error) {
 	return parseRobots(response.Body)
 }
 
+// leavesOrigin reports whether the host refused a request because it led to another origin.
 func leavesOrigin(err error) bool {
-	refusal, isRefusal := errors.AsType[*sdk.Error](err)
-	return isRefusal && refusal.Code == sdk.Unsupported
+	coded, hasCode := errors.AsType[*sdk.Error](err)
+	return hasCode && coded.Code == sdk.Unsupported
 }
 
 var (
@@ -60,14 +61,16 @@ func parseRobots(data []byte) (robots, error) {
 	isBreak := func(c rune) bool { return c == '\n' || c == '\r' }
 	for line := range strings.FieldsFuncSeq(strings.ToValidUTF8(text, ""), isBreak) {
 		line, _, _ = strings.Cut(strings.TrimSpace(line), "#")
-		if sitemap := sitemapLine.FindStringSubmatch(line); sitemap != nil {
+		sitemap := sitemapLine.FindStringSubmatch(line)
+		if sitemap != nil {
 			r.sitemaps = append(r.sitemaps, sitemap[1])
 		}
 		rule := agentLine.FindString(line)
 		if rule == "" && rules.Len() > 0 {
 			rule = ruleLine.FindString(line)
 		}
-		if name, value, found := strings.Cut(rule, ":"); found {
+		name, value, found := strings.Cut(rule, ":")
+		if found {
 			fmt.Fprintf(&rules, "%s: %s\n", strings.TrimSpace(name), strings.TrimSpace(value))
 		}
 	}

@@ -30,8 +30,9 @@ var markdownLink = regexp.MustCompile(
 
 func scan(u *url.URL, response sdk.Response) page {
 	var p page
-	p.obey(response.Headers["x-robots-tag"])
-	switch extension := extensionOf(response); {
+	p.applyDirectives(response.Headers["x-robots-tag"])
+	extension := extensionOf(response)
+	switch {
 	case extension == ".html":
 		p.scanHTML(u, response.Body)
 	case extension == ".md", strings.HasSuffix(u.Path, "/llms.txt"):
@@ -44,14 +45,15 @@ func scan(u *url.URL, response sdk.Response) page {
 }
 
 func (p *page) addLink(base *url.URL, link string) {
-	if u := resolve(base, link); u != nil {
+	u := resolve(base, link)
+	if u != nil {
 		p.links = append(p.links, u)
 	}
 }
 
-// obey takes in directives such as "noindex, nofollow". Those after another crawler's name, as in "otherbot: noindex",
-// are not for us.
-func (p *page) obey(directives string) {
+// applyDirectives reads directives such as "noindex, nofollow". It ignores those that follow another crawler's name, as
+// in "otherbot: noindex".
+func (p *page) applyDirectives(directives string) {
 	isForUs := true
 	for directive := range strings.SplitSeq(strings.ToLower(directives), ",") {
 		name, rest, hasName := strings.Cut(strings.TrimSpace(directive), ":")
@@ -119,9 +121,10 @@ func (p *page) linkIn(tag atom.Atom, attributes map[string]string, base *url.URL
 	name := strings.ToLower(attributes["name"])
 	switch {
 	case tag == atom.Meta && (name == "robots" || name == agent):
-		p.obey(attributes["content"])
+		p.applyDirectives(attributes["content"])
 	case tag == atom.Meta && strings.EqualFold(attributes["http-equiv"], "refresh"):
-		if match := refresh.FindStringSubmatch(attributes["content"]); match != nil {
+		match := refresh.FindStringSubmatch(attributes["content"])
+		if match != nil {
 			// A page that leads on at once is a redirect.
 			p.noIndex = p.noIndex || match[1] == "0"
 			return match[2]

@@ -1,7 +1,8 @@
 // Package site is the stock source "web", which lists the pages of a site below a URL.
 //
-// Each cursor is a page or a sitemap. Links are always followed, and every page that is stored is asked for again, so
-// llms.txt and sitemaps can only add pages: one that is partial or down loses none.
+// The host drives the crawl. It calls list once to begin, and then once for each cursor that an earlier call returned.
+// A cursor is a page (page.go) or a sitemap (sitemap.go). Links are always followed, and every stored page is requested
+// again, so llms.txt and sitemaps can only add pages: no page is lost if one of those is incomplete or down.
 package site
 
 import (
@@ -33,7 +34,7 @@ func Source() sdk.Source {
 	}
 }
 
-// A crawler does one step on a site.
+// A crawler does one step of a crawl. It keeps nothing from one step to the next.
 type crawler struct {
 	web *sdk.Web
 	// start is the user's address.
@@ -91,14 +92,16 @@ func read(settings sdk.Settings, req sdk.ReadRequest) ([]byte, error) {
 func (c *crawler) begin(req sdk.ListRequest) (sdk.Listing, error) {
 	known := map[string]target{}
 	for _, id := range slices.Sorted(maps.Keys(req.Known)) {
-		if link := resolve(c.start, id); link != nil {
-			at := target{URL: id, Known: true}
-			// Unless the last listing was complete, the links of an unchanged page are needed too.
-			if req.Complete {
-				at.Version = req.Known[id]
-			}
-			known[keyOf(link)] = at
+		link := resolve(c.start, id)
+		if link == nil {
+			continue
 		}
+		at := target{URL: id, Known: true}
+		// Unless the last listing was complete, the links of an unchanged page are needed too.
+		if req.Complete {
+			at.Version = req.Known[id]
+		}
+		known[keyOf(link)] = at
 	}
 	first, isKnown := known[keyOf(c.start)]
 	if !isKnown {
@@ -109,7 +112,7 @@ func (c *crawler) begin(req sdk.ListRequest) (sdk.Listing, error) {
 	if err := c.checkStart(first, &out); err != nil {
 		return out, err
 	}
-	if err := c.checkNotDiverted(first, known); err != nil {
+	if err := c.checkNotAllRedirected(first, known); err != nil {
 		return out, err
 	}
 	out.Next = append(out.Next, first.cursor(keyOf(c.start)))
@@ -125,18 +128,18 @@ func (c *crawler) begin(req sdk.ListRequest) (sdk.Listing, error) {
 	return out, err
 }
 
-// checkStart fails unless the answer for the user's own URL is that of a site which is there and up.
+// checkStart fetches the user's own URL, and fails unless the response shows that the site exists and is up.
 func (c *crawler) checkStart(first target, out *sdk.Listing) error {
 	if !c.robots.allows(c.start) {
 		return fmt.Errorf("its robots.txt does not allow %s to be fetched", c.start)
 	}
 	response, err := c.fetchPage(first)
-	end := resolve(c.start, response.URL)
+	final := resolve(c.start, response.URL)
 	switch {
 	case errors.Is(err, sdk.ErrPending):
 		return err
-	case end != nil && response.URL != "" && !c.isBelow(end):
-		return fmt.Errorf("it redirects to %s; if that is the site, run anole ingest %s", end, folderOf(end))
+	case final != nil && response.URL != "" && !c.isBelow(final):
+		return fmt.Errorf("it redirects to %s; if that is the site, run anole ingest %s", final, folderOf(final))
 	case err != nil:
 		return err
 	case isGone(response) && !first.Known:

@@ -17,13 +17,13 @@ import (
 const (
 	// maxSitemapBytes is the protocol's own limit, once unpacked.
 	maxSitemapBytes = 50 << 20
-	// maxSitemaps bounds those that are taken from one index, which may be that of a vast site around ours.
+	// maxSitemaps bounds how many are taken from one index, which may cover a vast site around the user's folder.
 	maxSitemaps = 100
 )
 
-// usualPlaces returns where a file that describes the site may be: in the user's folder, and at the top.
-func (c *crawler) usualPlaces(name string) (links []string) {
-	for _, folder := range slices.Compact([]string{c.top(), ""}) {
+// wellKnownURLs returns where a file that describes the site may be: in the user's folder, and at the top.
+func (c *crawler) wellKnownURLs(name string) (links []string) {
+	for _, folder := range slices.Compact([]string{c.rootPath(), ""}) {
 		u := &url.URL{Scheme: c.start.Scheme, Host: c.start.Host, Path: folder + "/" + name}
 		if c.robots.allows(u) {
 			links = append(links, u.String())
@@ -32,33 +32,33 @@ func (c *crawler) usualPlaces(name string) (links []string) {
 	return links
 }
 
-// llmsLinks returns the links in the site's llms.txt, but for the Markdown of pages that are known.
+// llmsLinks returns the links in the site's llms.txt, except those to the Markdown versions of stored pages.
 func (c *crawler) llmsLinks(known map[string]target) (links []*url.URL, _ error) {
-	for _, place := range c.usualPlaces("llms.txt") {
-		response, err := c.fetch(place, nil)
+	for _, address := range c.wellKnownURLs("llms.txt") {
+		response, err := c.fetch(address, nil)
 		if errors.Is(err, sdk.ErrPending) {
 			return nil, err
 		}
 		// Some servers answer with their home page for whatever they do not have.
 		if err == nil && response.Status == statusOK && extensionOf(response) != ".html" {
-			links = append(links, scan(resolve(c.start, place), response).links...)
+			links = append(links, scan(resolve(c.start, address), response).links...)
 		}
 	}
-	isKnown := func(twin *url.URL) bool { return known[keyOf(twin)].Known }
-	hasKnownTwin := func(link *url.URL) bool { return slices.ContainsFunc(htmlTwins(link), isKnown) }
-	return slices.DeleteFunc(links, hasKnownTwin), nil
+	isKnown := func(candidate *url.URL) bool { return known[keyOf(candidate)].Known }
+	isCopyOfKnown := func(link *url.URL) bool { return slices.ContainsFunc(htmlVersionsOf(link), isKnown) }
+	return slices.DeleteFunc(links, isCopyOfKnown), nil
 }
 
-// sitemapCursors returns those for the sitemaps that robots.txt names, and for the usual places.
+// sitemapCursors returns cursors for the sitemaps that robots.txt names, and for the usual places.
 func (c *crawler) sitemapCursors() []sdk.Cursor {
 	cursors := c.namedSitemaps(c.robots.sitemaps)
-	for _, place := range c.usualPlaces("sitemap.xml") {
-		cursors = append(cursors, target{URL: place, Sitemap: true, Guessed: true}.cursor("sitemap "+place))
+	for _, address := range c.wellKnownURLs("sitemap.xml") {
+		cursors = append(cursors, target{URL: address, Sitemap: true, Guessed: true}.cursor("sitemap "+address))
 	}
 	return cursors
 }
 
-// namedSitemaps returns cursors for those at the site's origin. The ones in the user's folder come first.
+// namedSitemaps returns cursors for the sitemaps at the site's origin. Those in the user's folder come first.
 func (c *crawler) namedSitemaps(links []string) []sdk.Cursor {
 	var below, others []sdk.Cursor
 	for _, link := range links {
@@ -82,7 +82,7 @@ func (c *crawler) visitSitemap(at target) (sdk.Listing, error) {
 	switch {
 	case errors.Is(err, sdk.ErrPending):
 		return sdk.Listing{}, err
-	case at.Guessed && (leavesOrigin(err) || isRefused(response) || extensionOf(response) == ".html"):
+	case at.Guessed && (leavesOrigin(err) || isClientError(response) || extensionOf(response) == ".html"):
 		return sdk.Listing{}, nil
 	case err == nil && response.Status != statusOK:
 		err = statusError(response)
@@ -117,14 +117,15 @@ type sitemap struct {
 }
 
 // parseSitemap reads XML or a URL on each line, either of which may be gzipped.
-// With an error come the entries before it.
+// After an error it still returns the entries that it has read.
 func parseSitemap(data []byte) (entries sitemap, err error) {
 	if bytes.HasPrefix(data, []byte("\x1f\x8b")) {
 		unpacked, err := gzip.NewReader(bytes.NewReader(data))
 		if err != nil {
 			return entries, err
 		}
-		if data, err = io.ReadAll(io.LimitReader(unpacked, maxSitemapBytes)); err != nil {
+		data, err = io.ReadAll(io.LimitReader(unpacked, maxSitemapBytes))
+		if err != nil {
 			return entries, err
 		}
 	}

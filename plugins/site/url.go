@@ -29,7 +29,7 @@ func (t target) cursor(name string) sdk.Cursor {
 	if t == (target{URL: name}) {
 		return sdk.Cursor{Name: name}
 	}
-	state, _ := json.Marshal(t) // Strings and booleans always can be.
+	state, _ := json.Marshal(t) // Strings and booleans cannot fail to encode.
 	return sdk.Cursor{Name: name, State: string(state)}
 }
 
@@ -41,8 +41,8 @@ func targetOf(cursor sdk.Cursor) (t target, err error) {
 	return t, err
 }
 
-// idleParameter matches the parts of a query that change nothing: trackers, and the order of a server's file listing.
-var idleParameter = regexp.MustCompile(`^(utm_\w+=|fbclid=|gclid=|C=[NMSD](;O=[AD])?$|O=[AD]$|$)`)
+// ignoredParameter matches the parts of a query that change nothing: trackers, and the sort order of a file listing.
+var ignoredParameter = regexp.MustCompile(`^(utm_\w+=|fbclid=|gclid=|C=[NMSD](;O=[AD])?$|O=[AD]$|$)`)
 
 // resolve returns the http or https URL that a link leads to, without its fragment. It is nil for any other.
 func resolve(base *url.URL, link string) *url.URL {
@@ -60,35 +60,36 @@ func resolve(base *url.URL, link string) *url.URL {
 		u.Path = "/"
 	}
 	if u.RawQuery != "" {
-		parameters := slices.DeleteFunc(strings.Split(u.RawQuery, "&"), idleParameter.MatchString)
+		parameters := slices.DeleteFunc(strings.Split(u.RawQuery, "&"), ignoredParameter.MatchString)
 		u.RawQuery = strings.ReplaceAll(strings.Join(parameters, "&"), " ", "%20")
 	}
 	u.ForceQuery = false
 	return u
 }
 
-// plainPath gives /docs, /docs/ and /docs/index.html one spelling, which is the first. That of the top is "".
-func plainPath(u *url.URL) string {
-	plain := path.Clean(u.Path)
-	if name := path.Base(plain); name == "index.html" || name == "index.htm" {
-		plain = path.Dir(plain)
+// normalPath returns "/docs" for /docs, /docs/ and /docs/index.html alike, and "" for the top of a site.
+func normalPath(u *url.URL) string {
+	normal := path.Clean(u.Path)
+	name := path.Base(normal)
+	if name == "index.html" || name == "index.htm" {
+		normal = path.Dir(normal)
 	}
-	return strings.TrimSuffix(plain, "/")
+	return strings.TrimSuffix(normal, "/")
 }
 
 // keyOf is the same for all spellings of one page's URL.
 func keyOf(u *url.URL) string {
-	key := url.URL{Scheme: u.Scheme, Host: u.Host, Path: plainPath(u), RawQuery: u.RawQuery}
+	key := url.URL{Scheme: u.Scheme, Host: u.Host, Path: normalPath(u), RawQuery: u.RawQuery}
 	return key.String()
 }
 
 // otherSpellings returns the URLs that have the same key. Some servers answer only one of them.
 func otherSpellings(u *url.URL) (links []string) {
-	plain := plainPath(u)
-	if plain == u.Path && path.Ext(plain) != "" {
+	normal := normalPath(u)
+	if normal == u.Path && path.Ext(normal) != "" {
 		return nil
 	}
-	for _, spelling := range []string{plain + "/", plain + "/index.html", plain} {
+	for _, spelling := range []string{normal + "/", normal + "/index.html", normal} {
 		if spelling != u.Path && spelling != "" {
 			other := url.URL{Scheme: u.Scheme, Host: u.Host, Path: spelling, RawQuery: u.RawQuery}
 			links = append(links, other.String())
@@ -108,29 +109,33 @@ func folderOf(u *url.URL) string {
 
 func isFile(name string) bool { return documentExtensions[strings.ToLower(path.Ext(name))] != "" }
 
-// top returns the path that all pages lie below, without a slash at its end.
-func (c *crawler) top() string {
-	if name := path.Base(c.start.Path); name == "llms.txt" || name == "sitemap.xml" {
+// rootPath returns the path that all pages lie below, without a slash at its end.
+func (c *crawler) rootPath() string {
+	name := path.Base(c.start.Path)
+	if name == "llms.txt" || name == "sitemap.xml" {
 		return strings.TrimSuffix(path.Dir(c.start.Path), "/")
 	}
-	return plainPath(c.start)
+	return normalPath(c.start)
 }
 
 // isOneFile reports whether the address is that of a file, which has nothing below it.
-func (c *crawler) isOneFile() bool { return isFile(c.top()) && !strings.HasSuffix(c.start.Path, "/") }
-
-func (c *crawler) isBelow(u *url.URL) bool {
-	return u.Scheme == c.start.Scheme && u.Host == c.start.Host && strings.HasPrefix(plainPath(u)+"/", c.top()+"/")
+func (c *crawler) isOneFile() bool {
+	return isFile(c.rootPath()) && !strings.HasSuffix(c.start.Path, "/")
 }
 
-// repeats matches what generators write besides a site's pages, and which only repeats them: Sphinx's indexes and
-// sources, and the files for language models.
-var repeats = regexp.MustCompile(`/(genindex(-[^/]*)?|py-modindex)(\.html|/)$|/_sources/|/llms(-full|-small)?\.txt$`)
+func (c *crawler) isBelow(u *url.URL) bool {
+	isSameOrigin := u.Scheme == c.start.Scheme && u.Host == c.start.Host
+	return isSameOrigin && strings.HasPrefix(normalPath(u)+"/", c.rootPath()+"/")
+}
+
+// generatedCopies matches the files that only repeat a site's pages: Sphinx's indexes and sources, and llms.txt.
+var generatedCopies = regexp.MustCompile(
+	`/(genindex(-[^/]*)?|py-modindex)(\.html|/)$|/_sources/|/llms(-full|-small)?\.txt$`)
 
 // wants reports whether a URL is to be fetched.
 func (c *crawler) wants(u *url.URL) bool {
 	isExcluded := func(start string) bool { return start != "" && strings.HasPrefix(u.RequestURI(), start) }
-	isCopy := repeats.MatchString(u.Path) && keyOf(u) != keyOf(c.start)
+	isCopy := generatedCopies.MatchString(u.Path) && keyOf(u) != keyOf(c.start)
 	return c.isBelow(u) && len(u.String()) <= maxURL && !isAsset(u.Path) && !isCopy &&
 		!slices.ContainsFunc(c.exclude, isExcluded) && c.robots.allows(u)
 }

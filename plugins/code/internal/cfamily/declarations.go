@@ -54,7 +54,7 @@ func (s source) simplifyDeclarations(tokens []token) {
 				s.blankBody(tokens, closers, i)
 				i = closers[i]
 			case slices.ContainsFunc(left, func(t term) bool { return t.text == "enum" }):
-				// Its members are in capitals, and no macros.
+				// The members of an enum are in capitals, but are not macros.
 				i = closers[i]
 			}
 			terms = terms[:0]
@@ -83,7 +83,7 @@ func isAccessLabel(t term) bool {
 }
 
 // blankLabel takes out a label such as "public:", which may be one of Qt's that no grammar knows.
-// The label of a base class comes after its colon, and is not met here.
+// The label of a base class comes after its colon, and so never gets here.
 func (s source) blankLabel(terms []term, colon token) {
 	first := len(terms) - 1
 	if first > 0 && isAccessLabel(terms[first-1]) {
@@ -98,7 +98,8 @@ func matchBrackets(tokens []token) []int {
 	closers := make([]int, len(tokens))
 	var parentheses, braces []int
 	closeLast := func(open *[]int, at int) {
-		if last := len(*open) - 1; last >= 0 {
+		last := len(*open) - 1
+		if last >= 0 {
 			closers[(*open)[last]] = at
 			*open = (*open)[:last]
 		}
@@ -132,7 +133,7 @@ func opensBody(terms []term) bool {
 	return last.hasArguments() || last.text == "=" || last.text != "final" && last.isAnyOf(afterParameters)
 }
 
-// blankBody takes out the tokens between two braces, but for the statements that define a type.
+// blankBody takes out the tokens between two braces, except for the statements that define a type.
 func (s source) blankBody(tokens []token, closers []int, open int) {
 	end := closers[open]
 	from := open + 1

@@ -8,8 +8,8 @@ import (
 
 // A conditional is an #if whose #endif has not come yet.
 type conditional struct {
-	// depth is that of the brackets at its start, and kept is how many tokens had been kept by then.
-	depth, kept int
+	// depth counts the open brackets at its start, and firstToken is the index in the output of its first token.
+	depth, firstToken int
 	// skips says that the current branch is taken out, and skipsRest that all later ones are.
 	skips, skipsRest bool
 	// isDead says that the current branch is under "#if 0", where not even a macro is defined.
@@ -20,8 +20,8 @@ type conditional struct {
 //
 // The branches of a conditional all stay, since each may define something, unless one opens a bracket or is only
 // a part of a declaration. The others then say the same in another way, and are taken out.
-func (s source) removeDirectives(tokens []token) (kept []token, macros []sdk.Definition) {
-	kept = tokens[:0]
+func (s source) removeDirectives(tokens []token) (remaining []token, macros []sdk.Definition) {
+	remaining = tokens[:0]
 	// The first entry stands for the file.
 	open := []conditional{{}}
 	depth := 0
@@ -29,7 +29,7 @@ func (s source) removeDirectives(tokens []token) (kept []token, macros []sdk.Def
 		current := &open[len(open)-1]
 		if !t.isDirective() && !current.skips {
 			depth += bracketStep(t)
-			kept = append(kept, t)
+			remaining = append(remaining, t)
 			continue
 		}
 		s.blank(t.span())
@@ -48,20 +48,25 @@ func (s source) removeDirectives(tokens []token) (kept []token, macros []sdk.Def
 		case "if", "ifdef", "ifndef":
 			isDead := current.isDead || directive.text == "if" && argument.text == "0"
 			open = append(open, conditional{
-				depth: depth, kept: len(kept), skips: current.skips || isDead, skipsRest: current.skips, isDead: isDead,
+				depth:      depth,
+				firstToken: len(remaining),
+				skips:      current.skips || isDead,
+				skipsRest:  current.skips,
+				isDead:     isDead,
 			})
 		case "else", "elif", "elifdef", "elifndef":
 			if len(open) == 1 {
 				continue
 			}
-			current.skipsRest = current.skipsRest || depth != current.depth || isFragment(kept[current.kept:])
+			isIncomplete := depth != current.depth || isFragment(remaining[current.firstToken:])
+			current.skipsRest = current.skipsRest || isIncomplete
 			current.skips = current.skipsRest
 			current.isDead = open[len(open)-2].isDead
 		case "endif":
 			open = open[:max(len(open)-1, 1)]
 		}
 	}
-	return kept, macros
+	return remaining, macros
 }
 
 // isFragment reports whether the tokens of a branch start or stop in the middle of a declaration.

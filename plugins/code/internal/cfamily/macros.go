@@ -14,19 +14,19 @@ func IsMacroName(word string) bool {
 	return isCapitals || strings.HasPrefix(word, "__")
 }
 
-// A declaration is the terms up to a semicolon or a brace, which is its ender.
+// A declaration is the terms up to a semicolon or a brace, which is its terminator.
 type declaration struct {
-	terms []term
-	ender string
+	terms      []term
+	terminator string
 }
 
 // removeMacros takes out the macros that decorate a declaration, and returns the terms that are left. A word in
 // capitals may also be a type or the very name that is declared, so one goes only if the rest is complete without it.
-func (s source) removeMacros(terms []term, ender string) []term {
+func (s source) removeMacros(terms []term, terminator string) []term {
 	if !slices.ContainsFunc(terms, term.isMacro) {
 		return terms
 	}
-	d := declaration{terms, ender}
+	d := declaration{terms, terminator}
 	head := d.head()
 	name := d.nameIn(head)
 	typeMacro := d.typeMacroIn(head, name)
@@ -52,7 +52,7 @@ func (t term) isMacroCall() bool { return t.isMacro() && t.hasArguments() }
 
 var attributes = strings.Fields("__attribute__ __declspec __asm__ __asm __aligned __packed")
 
-// mayBeName reports whether a term looks like a macro, and is none that is known to be one.
+// mayBeName reports whether a term looks like a macro, but is not one of the known attributes.
 func (t term) mayBeName() bool { return t.isMacro() && !t.isAnyOf(attributes) }
 
 // head returns the words up to an initializer, a base class or a second declarator.
@@ -80,7 +80,7 @@ func (d declaration) head() (words []term) {
 
 // nameIn returns the index in the head of the name that is declared, or -1 if there is none.
 func (d declaration) nameIn(head []term) int {
-	// These are about the words that are neither macros nor qualifiers.
+	// A plain word is neither a macro nor a qualifier. These are the index of the last one, and their number.
 	last := -1
 	count := 0
 	for i, t := range head {
@@ -99,7 +99,7 @@ func (d declaration) nameIn(head []term) int {
 	}
 
 	isTagWord := head[last].isAnyOf(tagWords)
-	isTag := last > 0 && head[last-1].isAnyOf(tagWords) && d.ender != "{"
+	isTag := last > 0 && head[last-1].isAnyOf(tagWords) && d.terminator != "{"
 	isType := count == 1 || isTagWord || isTag || head[last].isAnyOf(builtinTypes)
 	first := slices.IndexFunc(head[last+1:], term.mayBeName)
 	call := slices.IndexFunc(head[last+1:], func(t term) bool { return t.mayBeName() && t.hasArguments() })
@@ -114,7 +114,7 @@ func (d declaration) nameIn(head []term) int {
 	}
 	// In "class EXPORT DB {" the last macro is the name, but "struct ALIGNED(8) {" has none.
 	for i, t := range slices.Backward(head) {
-		if t.mayBeName() && (!t.hasArguments() || d.ender != "{" || i > last+1) {
+		if t.mayBeName() && (!t.hasArguments() || d.terminator != "{" || i > last+1) {
 			return i
 		}
 	}
@@ -124,7 +124,7 @@ func (d declaration) nameIn(head []term) int {
 // nameAmongMacros is [declaration.nameIn] for a head such as "BOOL DONE", "TEST(a, b)" or "DECLARE(x)".
 func (d declaration) nameAmongMacros(head []term) int {
 	isOnlyCall := len(d.terms) == 1 && d.terms[0].isMacroCall()
-	if d.ender == "}" || d.ender == ";" && isOnlyCall {
+	if d.terminator == "}" || d.terminator == ";" && isOnlyCall {
 		return -1
 	}
 	for i, t := range slices.Backward(head) {
@@ -142,7 +142,7 @@ func (d declaration) typeMacroIn(head []term, name int) int {
 		return -1
 	}
 	// "struct" needs a tag after it, unless the name is that tag.
-	isNameATag := d.ender == "{" && !head[name].hasArguments() && d.terms[len(d.terms)-1].text != "="
+	isNameATag := d.terminator == "{" && !head[name].hasArguments() && d.terms[len(d.terms)-1].text != "="
 	macro := -1
 	for i, t := range head[:name] {
 		switch {

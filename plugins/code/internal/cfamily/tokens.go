@@ -6,7 +6,7 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// A token is a word, a literal, a whole directive, "::" or any other single character. Comments are none.
+// A token is a word, a literal, a whole directive, "::" or any other single character. Comments are left out.
 type token struct {
 	text string
 	at   int
@@ -41,8 +41,9 @@ func tokenize(text string) []token {
 			at++
 			continue
 		}
-		if n := commentLength(rest); n > 0 {
-			at += n
+		comment := commentLength(rest)
+		if comment > 0 {
+			at += comment
 			continue
 		}
 		n := 1
@@ -66,7 +67,7 @@ func tokenize(text string) []token {
 	return tokens
 }
 
-// commentLength returns that of the comment at the start of a text, or zero.
+// commentLength returns the length of the comment at the start of a text, or zero.
 func commentLength(text string) int {
 	switch {
 	case strings.HasPrefix(text, "//"):
@@ -103,7 +104,7 @@ func directiveLength(text string) int {
 	return min(n, len(text))
 }
 
-// literalLength returns that of the string or character at an offset. One that is not closed ends with its line.
+// literalLength measures the string or character literal at an offset. One that is not closed ends with its line.
 func literalLength(text string, at int) int {
 	const longestDelimiter = 16
 	rest := text[at:]
@@ -112,7 +113,8 @@ func literalLength(text string, at int) int {
 	case rest[0] != '"':
 	case before == "LR" || before == "8R" || strings.HasSuffix(before, "R") && !IsWordByte(before[0]):
 		// A raw string of C++.
-		if open := strings.IndexByte(rest[:min(len(rest), longestDelimiter+2)], '('); open > 0 {
+		open := strings.IndexByte(rest[:min(len(rest), longestDelimiter+2)], '(')
+		if open > 0 {
 			return lengthThrough(rest, open, ")"+rest[1:open]+`"`)
 		}
 	case strings.HasSuffix(before, "@") || before == "@$": // A verbatim string of C#, where a quote is doubled.

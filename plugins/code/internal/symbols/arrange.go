@@ -23,7 +23,7 @@ type node struct {
 }
 
 // arrange nests definitions as the contract asks, leaves out local variables, and widens each definition
-// to whole lines and to the leads above it.
+// to whole lines and to its leads, which are the comments, decorators and attributes above it.
 func arrange(text string, definitions []sdk.Definition, leads []sdk.Range) []sdk.Definition {
 	slices.SortFunc(leads, func(a, b sdk.Range) int { return cmp.Compare(a.End, b.End) })
 	w := widener{text: text, leads: leads}
@@ -153,12 +153,17 @@ func (w *widener) start(at, floor int) int {
 	at, isFirst := w.firstWord(at, floor)
 	for from := at; isFirst; {
 		i := sort.Search(len(w.leads), func(i int) bool { return w.leads[i].End > from }) - 1
-		if i < 0 || w.leads[i].Start < floor || w.leads[i].Start >= from || !isNear(w.text[w.leads[i].End:from]) {
+		if i < 0 {
 			break
 		}
-		from = w.leads[i].Start
+		lead := w.leads[i]
+		if lead.Start < floor || lead.Start >= from || !isNear(w.text[lead.End:from]) {
+			break
+		}
+		from = lead.Start
 		// A comment at the end of another line is not the definition's.
-		if first, found := w.firstWord(from, floor); found && first == from {
+		first, found := w.firstWord(from, floor)
+		if found && first == from {
 			at = from
 		}
 	}

@@ -37,7 +37,8 @@ func readMatches(text string, matches []treesitter.Match) (definitions []sdk.Def
 	return slices.DeleteFunc(definitions, func(d sdk.Definition) bool { return ignored[d.NameAt] }), leads
 }
 
-// precision settles which of two patterns has the say over a name. An arrow function, say, is also a constant.
+// precision decides between two patterns that match one name, such as an arrow function that is also a constant.
+// The higher value wins.
 func precision(d sdk.Definition) int {
 	switch {
 	case !slices.Contains([]string{"variable", "constant", "field", "property", "type"}, d.Kind):

@@ -41,7 +41,8 @@ func splitPath(text string, r sdk.Range) []name {
 	var word name
 	depth := 0
 	for at := r.Start; at < r.End; at++ {
-		switch c := text[at]; {
+		c := text[at]
+		switch {
 		// Only after a name does a bracket open arguments. Rust's "[T]" is a type.
 		case c == '<' || (c == '[' || c == '(') && (word.text != "" || depth > 0):
 			depth++
@@ -88,7 +89,8 @@ func readDeclarator(text string, r sdk.Range, d *sdk.Definition) []name {
 	length := pathLength(rest)
 	names := splitPath(text, sdk.Range{Start: start, End: start + length})
 	if strings.Contains(rest, "operator") {
-		if at := operator.FindStringIndex(rest); at != nil && at[0] <= length {
+		at := operator.FindStringIndex(rest)
+		if at != nil && at[0] <= length {
 			length = at[1]
 			names = splitPath(text, sdk.Range{Start: start, End: start + at[0] + len("operator")})
 			if len(names) > 0 {
@@ -96,6 +98,7 @@ func readDeclarator(text string, r sdk.Range, d *sdk.Definition) []name {
 			}
 		}
 	}
+
 	after := strings.TrimSpace(rest[length:])
 	if !strings.ContainsAny(prefix, "*&") {
 		after = strings.TrimLeft(after, ") ")
@@ -115,7 +118,8 @@ func readDeclarator(text string, r sdk.Range, d *sdk.Definition) []name {
 func pathLength(declarator string) int {
 	depth := 0
 	for i := range len(declarator) {
-		switch c := declarator[i]; {
+		c := declarator[i]
+		switch {
 		case c == '<':
 			depth++
 		case c == '>':

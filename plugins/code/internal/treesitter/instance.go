@@ -64,7 +64,7 @@ func (in *instance) run(q *Query, text string) ([]Match, error) {
 }
 
 func (in *instance) compile(ctx context.Context, q *Query) (*compiledQuery, error) {
-	if compiled := in.queries[q]; compiled != nil {
+	if compiled, ok := in.queries[q]; ok {
 		return compiled, nil
 	}
 	language, err := in.call(ctx, "tree_sitter_"+q.Grammar)
@@ -79,7 +79,9 @@ func (in *instance) compile(ctx context.Context, q *Query) (*compiledQuery, erro
 	if err != nil {
 		return nil, err
 	}
-	if offset := -1 - int(int32(query)); offset >= 0 {
+	// On failure the guest returns a negative number, which encodes the offset of the error.
+	offset := -1 - int(int32(query))
+	if offset >= 0 {
 		return nil, fmt.Errorf("the query for %s has an error at %.60q", q.Grammar, q.Source[offset:])
 	}
 	compiled := &compiledQuery{language: language, query: query}
@@ -133,7 +135,8 @@ func (in *instance) write(ctx context.Context, text string) (uint64, error) {
 // read returns the bytes whose address is in the high half of a number, and their count in the low half.
 // They are valid until the next call.
 func (in *instance) read(slice uint64) []byte {
-	data, _ := in.module.Memory().Read(uint32(slice>>32), uint32(slice)) // What lies outside the memory reads as empty.
+	// A range outside the memory reads as empty.
+	data, _ := in.module.Memory().Read(uint32(slice>>32), uint32(slice))
 	return data
 }
 

@@ -28,9 +28,11 @@ const (
 	// MaxCalls is how many calls of [Query.Run] may be in progress without their memory passing a process's limit.
 	MaxCalls = 4
 
-	memoryPages = 512 << 20 >> 16
-	// keptMemory is the most that an instance may hold between calls. Only a new one gives memory back.
-	keptMemory = 128 << 20
+	wasmPageSize = 64 << 10
+	memoryPages  = 512 << 20 / wasmPageSize
+	// maxIdleMemory is the most that an instance may hold between calls. Wasm memory never shrinks, so a larger
+	// instance is closed.
+	maxIdleMemory = 128 << 20
 )
 
 // A Query is a set of patterns for one grammar. It may use the predicates #any-of? and #not-any-of?.
@@ -62,7 +64,7 @@ func (q *Query) Run(text string) ([]Match, error) {
 		return nil, sdk.Errorf(sdk.Unavailable, "tree-sitter could not start: %v", err)
 	}
 	matches, err := in.run(q, text)
-	if err != nil || in.module.Memory().Size() > keptMemory {
+	if err != nil || in.module.Memory().Size() > maxIdleMemory {
 		in.close()
 		return matches, err
 	}

@@ -89,7 +89,8 @@ func build(work string) ([]byte, error) {
 			folder := filepath.Join(folders[c.name], c.grammars[grammar])
 			for _, name := range []string{"parser.c", "scanner.c"} {
 				source := filepath.Join(folder, name)
-				if _, err := os.Stat(source); err != nil && name == "scanner.c" {
+				_, err := os.Stat(source)
+				if err != nil && name == "scanner.c" {
 					continue
 				}
 				if err := compile(source, "-I"+folder); err != nil {
