@@ -26,12 +26,13 @@ func TestScriptsAndStrikeOuts(t *testing.T) {
 		"2<sup>n<sup>2</sup></sup>":                                                      "2^(n²)",
 		`m<sup><span style="vertical-align:super">2</span></sup>`:                        "m²",
 		"<s>four</s> <del>five</del><ins>six</ins> <strike>7</strike>":                   "~~four~~ ~~five~~six ~~7~~",
-		"<del><h1>Old</h1><p>one<p>two</del>":                                            "# ~~Old~~\n\n~~one~~\n\n~~two~~",
 		`<b style="TEXT-DECORATION: red line-through !important">£9</b>`:                 "~~£9~~",
 		`<div style="vertical-align: super">top</div>`:                                   "top",
 		`<span class="line-through">gone</span>`:                                         "~~gone~~",
 		`<?xml version="1.0"?><p>a<sup/>b</p>`:                                           "ab",
 		"<style>a:hover, p::after {text-decoration: line-through}</style><p><a>kept</a>": "kept",
+
+		"<del><h1>Old</h1><p>one<p>two</del>": "# ~~Old~~\n\n~~one~~\n\n~~two~~",
 		`<style>bad{color} .c1, .sale > b {color: red; text-decoration: line-through}
 		@media screen {.up{vertical-align:super}}</style>
 		<p class=sale><b>£9</b> <i class=c1>now</i> £5 a m<span class=up>2</span>
@@ -67,7 +68,8 @@ func TestTables(t *testing.T) {
 			"| Plan | API |\n|---|---|\n| Free | no |\n| Pro | yes |",
 		"<table><tr><th>Item<th>Sizes<tr><td>Hat<td><table><tr><td>S<td>3<tr><td>M<td>4</table></table>": "" +
 			"| Item | Sizes |\n|---|---|\n| Hat | S, 3; M, 4 |",
-		`<table><tr><th>Firm<th>Share<tr style="text-decoration:line-through"><td>Elm<td class=share><a href=a>9%</a>`: "" +
+		`<table><tr><th>Firm<th>Share<tr style="text-decoration:line-through">` +
+			`<td>Elm<td class=share><a href=a>9%</a>`: "" +
 			"| Firm | Share |\n|---|---|\n| ~~Elm~~ | ~~9%~~ |",
 		"<table><tr><td><p>Rates<table><tr><th>Day<th>Rate<tr><td>Monday<td>4</table></table>": "" +
 			"Rates\n\n| Day | Rate |\n|---|---|\n| Monday | 4 |",
@@ -110,7 +112,8 @@ func TestContentBesideMainIsKept(t *testing.T) {
 	wantQuietly(t, map[string]string{
 		`<header><img alt=Logo> Sign in<h1>Ferns</h1></header><div><main>` + prose + `</main>
 		<section><h2>Hours</h2>9 to 5</section><section class=newsletter>Join</section></div>
-		<div><div><h2>Prices</h2>£4 a pot</div></div><section><h2>More</h2><a href=a>Mosses</a></section>`: "# Ferns\n\n" +
+		<div><div><h2>Prices</h2>£4 a pot</div></div>
+		<section><h2>More</h2><a href=a>Mosses</a></section>`: "# Ferns\n\n" +
 			prose + "\n\n## Hours\n\n9 to 5\n\n## Prices\n\n£4 a pot",
 	})
 }
@@ -132,7 +135,8 @@ func TestWhatIsNotReadIsNamed(t *testing.T) {
 		t.Error(refusal.Message)
 	}
 	wantQuietly(t, map[string]string{
-		`<p>Seen<iframe src="https://www.youtube.com/embed/x"></iframe><iframe src=a.html width=300 height=250></iframe>`: "Seen",
+		`<p>Seen<iframe src="https://www.youtube.com/embed/x"></iframe>` +
+			`<iframe src=a.html width=300 height=250></iframe>`: "Seen",
 		`<iframe srcdoc="<p>Inside"></iframe>`: "Inside",
 	})
 }

@@ -1,4 +1,4 @@
-// Package web is the stock loader for HTML.
+// Package web is the stock loader for HTML. Most of the work is done by package page, which e-books share.
 package web
 
 import (
@@ -48,8 +48,9 @@ func load(settings sdk.Settings, file sdk.File) ([]sdk.Document, error) {
 	if strings.HasSuffix(strings.ToLower(file.Name), ".xhtml") || strings.HasPrefix(text, "<?xml") {
 		text = page.FromXHTML(text)
 	}
+
 	w := &compose.Writer{Document: sdk.Document{ContentType: "html", Warnings: source.Warnings}}
-	// Clutter is told by its share of the whole page, which a large one is never in memory for.
+	// Clutter is judged against the whole page, so it stays in a page that is too large to parse at once.
 	if !settings.Bool("whole_page") && len(text) <= page.LargestWhole {
 		err = write(w, text, page.RemoveClutter)
 	}

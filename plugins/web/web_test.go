@@ -19,9 +19,11 @@ c</pre></section><footer>Copyright</footer>`
 
 func TestOnlyTheContentIsKept(t *testing.T) {
 	d := loadtest.Want(t, Loader(), "a.html", sample,
-		"# Ferns\n\nThey like shade.\nда\n\n## Care\n\n3. Water\n  - weekly\n4. Wait\n\n| Kind | Height |\n|---|---|\n| Tree fern | 5 m |\n\n```\na  b\nc\n```")
+		"# Ferns\n\nThey like shade.\nда\n\n## Care\n\n3. Water\n  - weekly\n4. Wait\n\n"+
+			"| Kind | Height |\n|---|---|\n| Tree fern | 5 m |\n\n```\na  b\nc\n```")
 	loadtest.Cited(t, d, "Wait", sdk.Mark{Part: "cookie-care"})
-	if want := []sdk.Link{{Kind: sdk.LinkURL, Target: "shade.html", Text: "shade"}}; d.Title != "Ferns" || !slices.Equal(d.Links, want) {
+	want := []sdk.Link{{Kind: sdk.LinkURL, Target: "shade.html", Text: "shade"}}
+	if d.Title != "Ferns" || !slices.Equal(d.Links, want) {
 		t.Errorf("%+v", d)
 	}
 }
@@ -36,7 +38,8 @@ func TestAShortPageOfAGeneratedSite(t *testing.T) {
 
 func TestPagesWithoutContent(t *testing.T) {
 	loadtest.Want(t, Loader(), "a.html", "<nav><a href=a>Index</a></nav>", "Index")
-	loadtest.Refused(t, Loader(), "a.html", "<div id=app></div><noscript>Turn scripts on</noscript><script>go()</script>", sdk.NoText)
+	const app = "<div id=app></div><noscript>Turn scripts on</noscript><script>go()</script>"
+	loadtest.Refused(t, Loader(), "a.html", app, sdk.NoText)
 	loadtest.Refused(t, Loader(), "a.html", strings.Repeat("<div>", 10_000), sdk.TooLarge)
 }
 

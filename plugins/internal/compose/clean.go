@@ -46,15 +46,19 @@ func clean(text string) string {
 	if isClean(text) {
 		return strings.TrimRight(text, " \t\n")
 	}
-	return strings.TrimRight(strings.Map(func(r rune) rune {
-		switch {
-		case r >= ' ' && r <= '~' || r == '\n' || r == '\t':
-			return r
-		case r == '\u00ad' || r == '\u200b' || r == '\ufeff':
-			return -1
-		case r == '\u00a0' || unicode.IsControl(r):
-			return ' '
-		}
+	text = decode.WithoutColours(strings.ReplaceAll(text, "\r\n", "\n"))
+	return strings.TrimRight(strings.Map(cleanRune, text), " \t\n")
+}
+
+func cleanRune(r rune) rune {
+	const softHyphen, zeroWidthSpace, byteOrderMark, noBreakSpace = '\u00ad', '\u200b', '\ufeff', '\u00a0'
+	switch {
+	case r >= ' ' && r <= '~' || r == '\n' || r == '\t':
 		return r
-	}, decode.WithoutColours(strings.ReplaceAll(text, "\r\n", "\n"))), " \t\n")
+	case r == softHyphen || r == zeroWidthSpace || r == byteOrderMark:
+		return -1
+	case r == noBreakSpace || unicode.IsControl(r):
+		return ' '
+	}
+	return r
 }

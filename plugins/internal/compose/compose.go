@@ -1,6 +1,6 @@
-// Package compose writes a document for a loader whose file is not itself the
-// text. It keeps the offsets of blocks and marks, and sets structure down as
-// Markdown would, which both people and models read well.
+// Package compose builds the document for a format whose text has to be extracted, such as Word or HTML. It writes
+// headings, lists and code as Markdown, which people and assistants both read well, and records the offsets of the
+// blocks and marks. A loader fills a [Writer] and calls [Writer.Finish].
 package compose
 
 import (
@@ -19,6 +19,8 @@ const (
 	maxMarks    = 6_000_000
 	maxLinks    = 10_000
 	maxWarnings = 20
+	// maxValueBytes bounds a link or a value of metadata.
+	maxValueBytes = 4096
 )
 
 // MaxDepth is how deeply the elements or values of any format may nest.
@@ -34,20 +36,22 @@ type Writer struct {
 	HeadingsNameParts bool
 
 	text strings.Builder
-	// gap is the line ends owed before more text, and inList says that the last text was an item.
-	gap    string
+	// gap holds the line ends to write before any more text.
+	gap string
+	// inList is true if the last text was an item of a list.
 	inList bool
-	// next is the mark for the next text. here is what the marks so far say of the end of the text.
-	next    sdk.Mark
-	hasNext bool
-	here    sdk.Mark
-	links   map[sdk.Link]bool
+	// nextMark is the mark for the next text, if hasNextMark is true.
+	nextMark    sdk.Mark
+	hasNextMark bool
+	// impliedMark is the place that the marks so far give to the end of the text. No mark is needed to repeat it.
+	impliedMark sdk.Mark
+	links       map[sdk.Link]bool
 }
 
 // Mark says where the next text comes from.
 func (w *Writer) Mark(m sdk.Mark) {
-	w.next = m
-	w.hasNext = true
+	w.nextMark = m
+	w.hasNextMark = true
 }
 
 // Len is the length of the text so far.
@@ -59,14 +63,18 @@ func (w *Writer) Full() bool { return w.text.Len() > MaxText || len(w.Marks) > m
 // Outgrows reports whether the text is full, or out of all proportion to the bytes of the file that it came
 // from. Names that are repeated beside each value seldom double a file, but long ones beside millions of
 // short values would fill the memory.
-func (w *Writer) Outgrows(fileBytes int) bool { return w.Full() || w.Len() > 32<<20+4*fileBytes }
+func (w *Writer) Outgrows(fileBytes int) bool {
+	const allowance, maxGrowth = 32 << 20, 4
+	return w.Full() || w.Len() > allowance+maxGrowth*fileBytes
+}
 
-// Grow makes room for so many more bytes of text, which spares a large document its copies.
+// Grow makes room for n more bytes of text, so that a large document is not copied as it grows.
 func (w *Writer) Grow(n int) { w.text.Grow(n) }
 
 // Line writes text on a line of its own, and returns its range.
 func (w *Writer) Line(text string) sdk.Range {
-	if text = clean(text); text == "" || w.Full() {
+	text = clean(text)
+	if text == "" || w.Full() {
 		return sdk.Range{Start: w.Len(), End: w.Len()}
 	}
 	start := w.startLine(len(text))
@@ -77,7 +85,7 @@ func (w *Writer) Line(text string) sdk.Range {
 	return sdk.Range{Start: start, End: w.Len()}
 }
 
-// SqueezedLines is a faster [Writer.Line] for so many lines whose words have all been through [Squeeze].
+// SqueezedLines is a faster [Writer.Line] for a known number of lines whose words have been through [Squeeze].
 func (w *Writer) SqueezedLines(text []byte, lines int) sdk.Range {
 	if len(text) == 0 || w.Full() {
 		return sdk.Range{Start: w.Len(), End: w.Len()}
@@ -88,18 +96,18 @@ func (w *Writer) SqueezedLines(text []byte, lines int) sdk.Range {
 	return sdk.Range{Start: start, End: w.Len()}
 }
 
-// startLine writes what is owed before a text of some length, and returns where that text will start.
+// startLine writes the gap and the mark before a text of some length, and returns where that text will start.
 func (w *Writer) startLine(length int) int {
-	// Grow doubles the room. A write would add a quarter, and leave more behind than Wasm can use again.
+	// Grow doubles the capacity. A write would add only a quarter, and Wasm cannot reuse all the discarded copies.
 	w.text.Grow(len(w.gap) + length)
 	w.text.WriteString(w.gap)
 	w.advance(len(w.gap))
-	if w.hasNext && w.next != w.here {
-		w.here = w.next
-		w.next.At = w.Len()
-		w.Marks = appendDoubling(w.Marks, w.next)
+	if w.hasNextMark && w.nextMark != w.impliedMark {
+		w.impliedMark = w.nextMark
+		w.nextMark.At = w.Len()
+		w.Marks = appendDoubling(w.Marks, w.nextMark)
 	}
-	w.hasNext = false
+	w.hasNextMark = false
 	w.gap = "\n"
 	w.inList = false
 	return w.Len()
@@ -112,12 +120,15 @@ func appendDoubling[T any](list []T, item T) []T {
 	return append(list, item)
 }
 
-func (w *Writer) countsLines() bool { return !w.here.Fixed && (w.here.Line > 0 || w.here.Row > 0) }
+func (w *Writer) countsLines() bool {
+	return !w.impliedMark.Fixed && (w.impliedMark.Line > 0 || w.impliedMark.Row > 0)
+}
 
+// advance moves the implied mark down by some lines. A line or a row of zero means none, and stays zero.
 func (w *Writer) advance(lines int) {
 	if w.countsLines() {
-		w.here.Line += lines * min(w.here.Line, 1)
-		w.here.Row += lines * min(w.here.Row, 1)
+		w.impliedMark.Line += lines * min(w.impliedMark.Line, 1)
+		w.impliedMark.Row += lines * min(w.impliedMark.Row, 1)
 	}
 }
 
@@ -152,18 +163,22 @@ func (w *Writer) AddBlock(b sdk.Block) {
 
 // Heading writes a heading of a level from 1.
 func (w *Writer) Heading(level int, words string) {
-	if words = Squeeze(words); words == "" {
+	words = Squeeze(words)
+	if words == "" {
 		return
 	}
-	level = min(max(level, 1), 9)
-	if r := w.Paragraph(strings.Repeat("#", min(level, 6)) + " " + words); len(w.Blocks) < maxBlocks {
+	const maxLevel, maxMarkdownLevel = 9, 6
+	level = min(max(level, 1), maxLevel)
+	r := w.Paragraph(strings.Repeat("#", min(level, maxMarkdownLevel)) + " " + words)
+	if len(w.Blocks) < maxBlocks {
 		w.Blocks = append(w.Blocks, sdk.Block{Kind: sdk.BlockHeading, Range: r, Level: level, Title: words})
 	}
 }
 
 // Item writes an item of a list, at a depth from 0.
 func (w *Writer) Item(depth int, marker, text string) {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return
 	}
 	if w.inList {
@@ -171,7 +186,8 @@ func (w *Writer) Item(depth int, marker, text string) {
 	} else {
 		w.Break()
 	}
-	w.Line(strings.Repeat("  ", min(max(depth, 0), 8)) + marker + " " + text)
+	const maxIndents = 8
+	w.Line(strings.Repeat("  ", min(max(depth, 0), maxIndents)) + marker + " " + text)
 	w.Break()
 	w.inList = true
 }
@@ -186,24 +202,28 @@ func (w *Writer) Code(text string) {
 // Link records a link, once.
 func (w *Writer) Link(kind sdk.LinkKind, target, text string) {
 	link := sdk.Link{Kind: kind, Target: Squeeze(target), Text: Squeeze(text)}
-	if link.Target == "" || len(link.Target)+len(link.Text) > 4096 || w.links[link] || len(w.links) == maxLinks {
+	isTooLong := len(link.Target)+len(link.Text) > maxValueBytes
+	if link.Target == "" || isTooLong || w.links[link] || len(w.links) == maxLinks {
 		return
 	}
 	if w.links == nil {
 		w.links = map[sdk.Link]bool{}
 	}
-	w.links[link], w.Links = true, append(w.Links, link)
+	w.links[link] = true
+	w.Links = append(w.Links, link)
 }
 
 // Meta records a value of metadata, unless it is empty.
 func (w *Writer) Meta(key, value string) {
-	if value = Squeeze(value); value == "" || len(value) > 4096 {
+	value = Squeeze(value)
+	if value == "" || len(value) > maxValueBytes {
 		return
 	}
 	if w.Metadata == nil {
 		w.Metadata = map[string]any{}
 	}
-	if w.Metadata[key] = value; key == "tags" {
+	w.Metadata[key] = value
+	if key == "tags" {
 		var tags []any
 		for tag := range strings.FieldsFuncSeq(value, func(r rune) bool { return r == ',' || r == ';' }) {
 			tags = append(tags, strings.TrimSpace(tag))
@@ -224,11 +244,14 @@ func (w *Writer) Warn(format string, args ...any) {
 // says ifEmpty. The title defaults to a heading that opens the text and names all of it.
 func (w *Writer) Finish(ifEmpty string) ([]sdk.Document, error) {
 	if w.Full() {
-		return nil, sdk.Errorf(sdk.TooLarge, "the file has over %d MB or %d million pieces of text; split it or exclude it",
+		return nil, sdk.Errorf(sdk.TooLarge,
+			"the file has over %d MB or %d million pieces of text; split it or exclude it",
 			MaxText>>20, maxMarks/1_000_000)
-	} else if w.Len() == 0 {
+	}
+	if w.Len() == 0 {
 		return nil, sdk.Errorf(sdk.NoText, "%s", ifEmpty)
 	}
+
 	w.text.WriteByte('\n')
 	w.Text = w.text.String()
 	w.Title = Squeeze(w.Title)

@@ -7,21 +7,21 @@ import (
 	"unicode"
 )
 
-// partsTables reports whether an empty column stands between two tables. It may also be a gap that makes one
+// separatesTables reports whether an empty column stands between two tables. It may also be a gap that makes one
 // table easier to read, and then the amounts to its right mean nothing without the labels to its left.
-func partsTables(rows []Row, column int) bool {
+func separatesTables(rows []Row, column int) bool {
 	var left, right []Row
 	for _, row := range rows {
 		if row.at(column) != "" {
 			return false
 		}
-		left = appendWide(left, row.between(0, column))
-		right = appendWide(right, row.between(column, math.MaxInt))
+		left = appendUnlessTitle(left, row.between(0, column))
+		right = appendUnlessTitle(right, row.between(column, math.MaxInt))
 	}
 	if len(left) == 0 || len(right) < 2 || !holdsNames(right[0], right[1:]) {
 		return false
 	}
-	if slices.ContainsFunc(right[0].Cells, namesNothing) {
+	if slices.ContainsFunc(right[0].Cells, isFiller) {
 		return false
 	}
 	// Names beside a record are either the header of a table that starts lower, or the rest of that record.
@@ -29,10 +29,10 @@ func partsTables(rows []Row, column int) bool {
 		isAboveAmounts := func(cell Cell) bool {
 			return !isFigure(cell.Text) && isAmount(lastValue(right[1:], cell.First))
 		}
-		if every(right[0].Cells, isAboveAmounts) || standsOut(right) {
+		if every(right[0].Cells, isAboveAmounts) || isEmphasised(right) {
 			return true
 		}
-		if slices.EqualFunc(left, right, func(a, b Row) bool { return a.Row == b.Row }) && !listsFacts(left) {
+		if slices.EqualFunc(left, right, func(a, b Row) bool { return a.Row == b.Row }) && !startsForm(left) {
 			return false
 		}
 	}
@@ -51,8 +51,8 @@ func partsTables(rows []Row, column int) bool {
 	return 2*amounts < len(right)-1
 }
 
-// namesNothing is true of a cell such as ":" or "N/A", which a header does not have. "#" and "%" are names.
-func namesNothing(cell Cell) bool {
+// isFiller is true of a cell such as ":" or "N/A", which a header does not have. "#" and "%" are names.
+func isFiller(cell Cell) bool {
 	isPartOfName := func(r rune) bool { return !unicode.IsPunct(r) || r == '#' || r == '%' }
 	return !strings.ContainsFunc(cell.Text, isPartOfName) || standsForFigure(cell.Text, "")
 }
@@ -61,8 +61,8 @@ func every(cells []Cell, holds func(Cell) bool) bool {
 	return !slices.ContainsFunc(cells, func(cell Cell) bool { return !holds(cell) })
 }
 
-// appendWide leaves out titles and notes, which have only one cell.
-func appendWide(rows []Row, row Row) []Row {
+// appendUnlessTitle leaves out titles and notes, which have only one cell.
+func appendUnlessTitle(rows []Row, row Row) []Row {
 	if len(row.Cells) < 2 {
 		return rows
 	}
@@ -76,7 +76,7 @@ func sideBySide(rows []Row) [][]Row {
 	first := 0
 	for column := 1; column+1 < len(isUsed); column++ {
 		isGap := !isUsed[column] && isUsed[column+1]
-		if isGap && partsTables(columnsOf(rows[:min(len(rows), lookAhead)], first, math.MaxInt), column) {
+		if isGap && separatesTables(columnsOf(rows[:min(len(rows), lookAhead)], first, math.MaxInt), column) {
 			tables = append(tables, columnsOf(rows, first, column))
 			first = column
 		}

@@ -3,6 +3,9 @@
 //
 // A [Table] is part of a document, and is written as Markdown. A [Sheet] can be of any length, and is written
 // with its column's name beside each value.
+//
+// The rules that guess at headers are in header.go. In them a figure is a cell with digits and no letters, and an
+// amount is a figure that is neither a year nor a date.
 package grid
 
 import (

@@ -100,7 +100,9 @@ func TestSheetsNameEachValue(t *testing.T) {
 		"times as names":     {"Room,09:00,10:00\nA,Art,\nB,,Gym", "Room: B | 10:00: Gym"},
 		"dates above a note": {"Item,2024-12-31\nTea,3\nJam,4\nOwn figures", "Item: Own figures"},
 		"a total by groups":  {",Tea,,Jam,\nShop,Q1,Q2,Q1,Q2,All\nMill,,,,4,4", "Shop: Mill | Jam Q2: 4 | All: 4"},
-		"other years below":  {"Town,2020,2021\nYork,5,6\n\nPort,2022,2023\nHull,7,8", "Port: Hull | 2022: 7 | 2023: 8"},
+		"other years below": {
+			"Town,2020,2021\nYork,5,6\n\nPort,2022,2023\nHull,7,8", "Port: Hull | 2022: 7 | 2023: 8",
+		},
 		"the same corner":    {"Name,Role\nAl,Cook\n\nName,Town\nBo,York", "Name: Bo | Town: York"},
 		"a word after a gap": {"Name,Score\nAl,10\n\nBo,absent\nCy,30", "Name: Cy | Score: 30"},
 		"a fact that spans":  {"Branch:,North,<\nDay,Item,Sum\nMon,Tea,3", "Day: Mon | Item: Tea | Sum: 3"},
@@ -121,7 +123,8 @@ func TestSheetsNameEachValue(t *testing.T) {
 		"a long preface": {strings.Repeat("Note\n", 30) + "Item,Sum\nTea,3", "Item: Tea | Sum: 3"},
 	} {
 		text := sheetOf(t, c.drawing).Text
-		if got := text[strings.LastIndexByte(text, '\n')+1:]; got != c.lastLine {
+		got := text[strings.LastIndexByte(text, '\n')+1:]
+		if got != c.lastLine {
 			t.Errorf("%s: the last line should be %q:\n%s", name, c.lastLine, text)
 		}
 	}
@@ -165,7 +168,8 @@ func TestTablesPutEachValueUnderItsName(t *testing.T) {
 		},
 		"a span in the last header row": {
 			"!,Term,<,<\n,Early,<,Late\nArt,yes,no,no\nGym,no,no,no",
-			"| | Term Early | Term Early | Term Late |\n|---|---|---|---|\n| Art | yes | no | no |\n| Gym | no | no | no |",
+			"| | Term Early | Term Early | Term Late |\n|---|---|---|---|\n" +
+				"| Art | yes | no | no |\n| Gym | no | no | no |",
 		},
 		"a caption": {"Rates,<\nItem,Sum\nTea,3", "Rates\n\n| Item | Sum |\n|---|---|\n| Tea | 3 |"},
 		"column spans": {
@@ -191,7 +195,8 @@ func TestTablesPutEachValueUnderItsName(t *testing.T) {
 			continue
 		}
 		block := doc.Blocks[0]
-		if hasRule := strings.Contains(c.want, "---"); hasRule != strings.HasSuffix(doc.Text[:block.HeaderEnd], "---|") {
+		hasRule := strings.Contains(c.want, "---")
+		if hasRule != strings.HasSuffix(doc.Text[:block.HeaderEnd], "---|") {
 			t.Errorf("%s: the header ends at %d", name, block.HeaderEnd)
 		}
 	}
@@ -215,7 +220,8 @@ func TestCellsMakeWayForRowSpans(t *testing.T) {
 	}
 	w := new(compose.Writer)
 	table.Write(w)
-	if got := finish(t, w).Text; !strings.HasSuffix(got, "| Mon | Art | B2 |\n| Mon | Gym | B2 |\n| Tue | Law | B2 |") {
+	got := finish(t, w).Text
+	if !strings.HasSuffix(got, "| Mon | Art | B2 |\n| Mon | Gym | B2 |\n| Tue | Law | B2 |") {
 		t.Error(got)
 	}
 }
@@ -233,7 +239,8 @@ func FuzzNothingIsLost(f *testing.F) {
 		}
 		drawing += "\nend"
 		inSheet, inTable := sheetOf(t, drawing).Text, tableOf(t, drawing).Text
-		for _, cell := range strings.FieldsFunc(drawing, func(r rune) bool { return strings.ContainsRune(",<^!\n", r) }) {
+		isSyntax := func(r rune) bool { return strings.ContainsRune(",<^!\n", r) }
+		for _, cell := range strings.FieldsFunc(drawing, isSyntax) {
 			if !strings.Contains(inSheet, cell) || !strings.Contains(inTable, cell) {
 				t.Fatalf("%q is lost:\n%s\n\n%s", cell, inSheet, inTable)
 			}

@@ -5,15 +5,15 @@ import (
 	"strings"
 )
 
-// mostHeaderRows bounds a header that the file does not declare.
-const mostHeaderRows = 4
+// maxHeaderRows bounds a header that the file does not declare.
+const maxHeaderRows = 4
 
 // headerHeight returns how many of the first rows name the columns. That is none if the first holds values.
 func headerHeight(rows []Row) int {
-	if mostCells(rows) < 2 || listsFacts(rows) {
+	if mostCells(rows) < 2 || startsForm(rows) {
 		return 0
 	}
-	if !holdsNames(rows[0], rows[1:]) && !standsOut(rows) && !namesByFigures(rows[0], rows[1:]) {
+	if !holdsNames(rows[0], rows[1:]) && !isEmphasised(rows) && !namesByFigures(rows[0], rows[1:]) {
 		return 0
 	}
 	return extendHeader(rows, 1)
@@ -21,7 +21,7 @@ func headerHeight(rows []Row) int {
 
 // extendHeader returns the height of a header that is known to have at least so many of the rows.
 func extendHeader(rows []Row, height int) int {
-	for height < min(mostHeaderRows, len(rows)) && continuesHeader(rows[height-1:]) {
+	for height < min(maxHeaderRows, len(rows)) && continuesHeader(rows[height-1:]) {
 		// Third rows are rare. In a table of words, one with a label of its own is rather the first record.
 		row := rows[height]
 		first := rows[len(rows)-1].Cells[0].First
@@ -59,8 +59,8 @@ func isTitle(rows []Row) bool {
 	return !lacksOnlyCorner && (cells == 1 || 2*cells < width)
 }
 
-// holdsNames reports whether a row is mostly words. Years and dates count as words, as in "Town, 2020, 2021",
-// unless the rows below show that their column is one of dates.
+// holdsNames reports whether over four fifths of a row are words. Years and dates count as words, as in
+// "Town, 2020, 2021", unless the rows below show that their column is one of dates.
 func holdsNames(row Row, below []Row) bool {
 	values := 0
 	for _, cell := range row.Cells {
@@ -95,7 +95,9 @@ func continuesHeader(rows []Row) bool {
 	if len(rows) < 3 {
 		return false
 	}
-	upper, lower, below := rows[0], rows[1], rows[2:]
+	upper := rows[0]
+	lower := rows[1]
+	below := rows[2:]
 	if !holdsNames(upper, below) || !holdsNames(lower, below) {
 		return false
 	}
@@ -113,10 +115,10 @@ func continuesHeader(rows []Row) bool {
 // isRecordUnderSpans tells the first record from a second row of names, below a header such as "Name, Contact"
 // whose last name covers two columns. A record has a label of its own, and its spanned cells name no amounts.
 func isRecordUnderSpans(upper, lower Row, below []Row) bool {
-	stub := upper.Cells[0]
-	label := lower.at(stub.First)
-	hasLabel := stub.First == stub.Last && label != "" && label != stub.Text
-	if !hasLabel || repeatsNames(lower) || standsOut([]Row{lower, below[0]}) {
+	corner := upper.Cells[0]
+	label := lower.at(corner.First)
+	hasLabel := corner.First == corner.Last && label != "" && label != corner.Text
+	if !hasLabel || repeatsNames(lower) || isEmphasised([]Row{lower, below[0]}) {
 		return false
 	}
 	return !slices.ContainsFunc(upper.Cells, func(cell Cell) bool {

@@ -15,9 +15,9 @@ func isLabel(cell Cell) bool {
 
 func isValue(cell Cell) bool { return !isLabel(cell) }
 
-// listsFacts reports whether the rows start a form, such as "Name:, Alice" above "Town:, Leeds". Its first row
+// startsForm reports whether the rows start a form, such as "Name:, Alice" above "Town:, Leeds". Its first row
 // names no columns.
-func listsFacts(rows []Row) bool {
+func startsForm(rows []Row) bool {
 	if len(rows) < 2 || len(rows[0].Cells)%2 != 0 || !isLabel(rows[1].Cells[0]) {
 		return false
 	}
@@ -29,13 +29,13 @@ func listsFacts(rows []Row) bool {
 	return true
 }
 
-// continuesFacts reports whether a row goes on with a form.
-func continuesFacts(row Row) bool {
+// continuesForm reports whether a row goes on with a form.
+func continuesForm(row Row) bool {
 	return isLabel(row.Cells[0]) && (len(row.Cells) == 1 || slices.ContainsFunc(row.Cells, isValue))
 }
 
-// standsOut reports whether all of the first row is stressed, and not all of the second.
-func standsOut(rows []Row) bool {
+// isEmphasised reports whether all of the first row is stressed, and not all of the second.
+func isEmphasised(rows []Row) bool {
 	isStressed := func(cell Cell) bool { return cell.isStressed }
 	if len(rows) < 2 || len(rows[0].Cells) < 2 {
 		return false

@@ -62,7 +62,7 @@ func (r *records) writeFirst(rows []Row) {
 		r.isInBody = false
 	}
 	r.previous = row
-	r.isInForm = !r.isInBody && (listsFacts(rows) || r.isInForm && continuesFacts(row))
+	r.isInForm = !r.isInBody && (startsForm(rows) || r.isInForm && continuesForm(row))
 	switch {
 	case r.headerLeft > 0:
 		r.headerLeft--
@@ -153,7 +153,7 @@ func (r *records) startsAnother(rows []Row) bool {
 		return false
 	}
 	hasFigures := slices.ContainsFunc(rows[0].Cells, func(cell Cell) bool { return isFigure(cell.Text) })
-	if standsOut(rows) && !hasFigures {
+	if isEmphasised(rows) && !hasFigures {
 		return true
 	}
 	return r.hasOtherYears(rows) || slices.ContainsFunc(rows[0].Cells, func(cell Cell) bool {

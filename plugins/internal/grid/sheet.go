@@ -14,7 +14,7 @@ type Sheet struct {
 	w     *compose.Writer
 	queue []Row
 	lanes []*lane
-	// isTaken is true of the columns that cannot part two tables, since the last empty row.
+	// isTaken is true of the columns that cannot separate two tables, since the last empty row.
 	isTaken     []bool
 	previousRow int
 	// table is the text of the table that is being written.
@@ -98,14 +98,14 @@ func isBeforeCell(rows []Row, column int) bool {
 	return slices.ContainsFunc(rows, func(row Row) bool { return row.at(column+1) != "" })
 }
 
-// divideAt makes two lanes of the one that has an empty column, if that parts two tables.
+// divideAt makes two lanes of the one that has an empty column, if that separates two tables.
 func (s *Sheet) divideAt(rows []Row, column int) {
 	index := slices.IndexFunc(s.lanes, func(l *lane) bool { return l.first <= column && column <= l.last })
 	if index < 0 {
 		return
 	}
 	old := s.lanes[index]
-	if !partsTables(columnsOf(untilEmptyRow(rows), old.first, old.last), column) {
+	if !separatesTables(columnsOf(untilEmptyRow(rows), old.first, old.last), column) {
 		return
 	}
 	added := &lane{first: old.first, last: old.last}

@@ -9,10 +9,10 @@ import (
 )
 
 const (
-	// widestSpan bounds the columns that one cell adds to its table. Pages write colspan="999" for "all".
-	widestSpan = 64
-	// longestRepeated is in bytes. A longer text is written once, however many rows or columns it belongs to.
-	longestRepeated = 120
+	// maxColumnSpan bounds the columns that one cell adds to its table. Pages write colspan="999" for "all".
+	maxColumnSpan = 64
+	// A text of over maxRepeatedBytes is written once, however many rows or columns it belongs to.
+	maxRepeatedBytes = 120
 )
 
 // Table is a table in a document. It is filled row by row, as HTML writes one: a cell takes the next column
@@ -45,7 +45,7 @@ func (t *Table) AddRow(isHeader bool) {
 // AddCell adds a cell, which may be empty, to the current row. A span under 1 counts as 1.
 func (t *Table) AddCell(text string, columnSpan, rowSpan int) {
 	t.skipCovered()
-	last := t.column + min(max(columnSpan, 1), widestSpan) - 1
+	last := t.column + min(max(columnSpan, 1), maxColumnSpan) - 1
 	t.place(spanningCell{Cell: Cell{First: t.column, Last: last, Text: text}, rowsLeft: rowSpan - 1})
 }
 
@@ -107,10 +107,10 @@ func (t *Table) endRow() {
 
 // repeated returns what stands for a text in the further rows or columns that it covers.
 func repeated(text string) string {
-	if len(text) <= longestRepeated {
+	if len(text) <= maxRepeatedBytes {
 		return text
 	}
-	return strings.ToValidUTF8(text[:longestRepeated], "") + "…"
+	return strings.ToValidUTF8(text[:maxRepeatedBytes], "") + "…"
 }
 
 // Write adds the table to a document, as Markdown with one row of names. Tables that stand side by side
@@ -140,7 +140,7 @@ func (t *Table) isCaption(rows []Row) bool {
 		return top[0].Cells[0].First == 0 && top[0].Row <= t.declaredHeader
 	}
 	next := slices.IndexFunc(top, func(row Row) bool { return len(row.Cells) > 1 })
-	return headerHeight(top[next:]) > 0 || listsFacts(top[next:])
+	return headerHeight(top[next:]) > 0 || startsForm(top[next:])
 }
 
 func (t *Table) headerHeight(rows []Row) int {

@@ -1,4 +1,5 @@
-// Package loadtest is what the tests of the stock loaders share.
+// Package loadtest helps to test the stock loaders. [Want] checks a file's text, [Cited] and [Blocks] its structure,
+// and [Refused] an error. Every document that they load is also checked against the plugin contract.
 package loadtest
 
 import (
@@ -21,25 +22,49 @@ func Try(t testing.TB, loader sdk.Loader, name, data string) (sdk.Document, erro
 		settings[s.Name] = s.Default
 	}
 	docs, err := loader.Load(settings, sdk.File{Name: name, Data: []byte(data)})
-	if _, coded := errors.AsType[*sdk.Error](err); err != nil && !coded {
+	_, hasCode := errors.AsType[*sdk.Error](err)
+	if err != nil && !hasCode {
 		t.Fatalf("the error has no code: %v", err)
-	} else if len(docs) == 0 {
+	}
+	if len(docs) == 0 {
 		return sdk.Document{}, err
 	}
+
 	d := docs[0]
-	inside := func(at int) bool {
-		return at == len(d.Text) || at >= 0 && at < len(d.Text) && utf8.RuneStart(d.Text[at])
-	}
 	if !utf8.ValidString(d.Text) || strings.ContainsAny(d.Text, "\r\x00") || strings.TrimSpace(d.Text) == "" {
 		t.Fatalf("bad text: %q", d.Text)
 	}
+	checkBlocks(t, d)
+	checkDefinitions(t, d)
+	checkMarks(t, d)
+	return d, nil
+}
+
+// areBoundaries reports whether each offset is at the start of a character or at the end of the text.
+func areBoundaries(text string, offsets ...int) bool {
+	for _, at := range offsets {
+		if at < 0 || at > len(text) || at < len(text) && !utf8.RuneStart(text[at]) {
+			return false
+		}
+	}
+	return true
+}
+
+func checkBlocks(t testing.TB, d sdk.Document) {
+	t.Helper()
 	end := 0
 	for _, b := range d.Blocks {
-		if b.Start < end || b.End < b.Start || !inside(b.Start) || !inside(b.End) || (b.Kind == sdk.BlockHeading) != (b.Level > 0) {
+		isInOrder := end <= b.Start && b.Start <= b.End
+		hasRightLevel := (b.Kind == sdk.BlockHeading) == (b.Level > 0)
+		if !isInOrder || !hasRightLevel || !areBoundaries(d.Text, b.Start, b.End) {
 			t.Fatalf("bad block %+v in %+v", b, d)
 		}
 		end = b.End
 	}
+}
+
+func checkDefinitions(t testing.TB, d sdk.Document) {
+	t.Helper()
 	var open []sdk.Definition
 	for _, next := range d.Definitions {
 		for len(open) > 0 && open[len(open)-1].End <= next.Start {
@@ -47,24 +72,30 @@ func Try(t testing.TB, loader sdk.Loader, name, data string) (sdk.Document, erro
 		}
 		isNested := len(open) == 0 || open[len(open)-1].Start <= next.Start && next.End <= open[len(open)-1].End
 		hasName := next.Name != "" && next.Start <= next.NameAt && next.NameAt < next.End
-		if !isNested || !hasName || !inside(next.Start) || !inside(next.NameAt) || !inside(next.End) {
+		if !isNested || !hasName || !areBoundaries(d.Text, next.Start, next.NameAt, next.End) {
 			t.Fatalf("bad definition %+v in %+v", next, d)
 		}
 		open = append(open, next)
 	}
-	for i, m := range d.Marks {
-		if !inside(m.At) || i > 0 && m.At < d.Marks[i-1].At || min(m.Line, m.Page, m.Row) < 0 {
+}
+
+func checkMarks(t testing.TB, d sdk.Document) {
+	t.Helper()
+	previous := 0
+	for _, m := range d.Marks {
+		if m.At < previous || !areBoundaries(d.Text, m.At) || min(m.Line, m.Page, m.Row) < 0 {
 			t.Fatalf("bad mark %+v in %+v", m, d)
 		}
+		previous = m.At
 	}
-	return d, nil
 }
 
 // Want loads a file, and compares its text without the last line end.
 func Want(t testing.TB, loader sdk.Loader, name, data, text string) sdk.Document {
 	t.Helper()
 	d, err := Try(t, loader, name, data)
-	if got := strings.TrimSuffix(d.Text, "\n"); err != nil || got != text {
+	got := strings.TrimSuffix(d.Text, "\n")
+	if err != nil || got != text {
 		t.Fatalf("%s: error %v, text:\n%s\nwant:\n%s", name, err, got, text)
 	}
 	return d
@@ -83,17 +114,24 @@ func Refused(t testing.TB, loader sdk.Loader, name, data string, code sdk.Code) 
 
 // Place returns the place that a citation would give for an offset of the text.
 func Place(d sdk.Document, at int) sdk.Mark {
-	var got sdk.Mark
+	var place sdk.Mark
 	for _, m := range d.Marks {
-		if m.At <= at {
-			lines := strings.Count(d.Text[m.At:at], "\n")
-			if m.Fixed {
-				lines = 0
-			}
-			got = sdk.Mark{Line: m.Line + lines*min(m.Line, 1), Row: m.Row + lines*min(m.Row, 1), Page: m.Page, Part: m.Part}
+		if m.At > at {
+			break
+		}
+		place = sdk.Mark{Line: m.Line, Row: m.Row, Page: m.Page, Part: m.Part}
+		if m.Fixed {
+			continue
+		}
+		lines := strings.Count(d.Text[m.At:at], "\n")
+		if m.Line > 0 {
+			place.Line += lines
+		}
+		if m.Row > 0 {
+			place.Row += lines
 		}
 	}
-	return got
+	return place
 }
 
 // Cited expects the place that a citation would give for the first occurrence of some words.
@@ -111,9 +149,12 @@ func Blocks(t testing.TB, d sdk.Document, kind sdk.BlockKind, want ...string) {
 	t.Helper()
 	var got []string
 	for _, b := range d.Blocks {
-		if b.Kind == kind && kind == sdk.BlockHeading {
+		if b.Kind != kind {
+			continue
+		}
+		if kind == sdk.BlockHeading {
 			got = append(got, strings.Repeat("#", b.Level)+b.Title)
-		} else if b.Kind == kind {
+		} else {
 			got = append(got, d.Text[b.Start:b.End])
 		}
 	}
@@ -127,8 +168,9 @@ func Zip(parts ...string) string {
 	var out bytes.Buffer
 	w := zip.NewWriter(&out)
 	for part := range slices.Chunk(parts, 2) {
-		if f, err := w.Create(part[0]); err == nil {
-			_, _ = f.Write([]byte(part[1])) // a buffer takes anything
+		f, err := w.Create(part[0])
+		if err == nil {
+			_, _ = f.Write([]byte(part[1])) // Writing to a buffer cannot fail.
 		}
 	}
 	_ = w.Close()

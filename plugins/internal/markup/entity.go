@@ -24,7 +24,8 @@ func (s *Scanner) unescape(text []byte, hasEntities bool) []byte {
 	out := s.unescaped
 	out = append(out, text[:first]...)
 	for i := first; i < len(text); i++ {
-		switch c := text[i]; {
+		c := text[i]
+		switch {
 		case c == '&' && hasEntities:
 			length := 1 + bytes.IndexByte(text[i:min(i+longestEntity, len(text))], ';')
 			if length == 0 || bytes.IndexByte(text[i+1:i+length], '&') >= 0 {
@@ -64,7 +65,8 @@ func appendEntity(out, entity []byte) []byte {
 			base = 16
 			digits = digits[1:]
 		}
-		code, err := strconv.ParseUint(string(digits), base, 21)
+		const unicodeBits = 21
+		code, err := strconv.ParseUint(string(digits), base, unicodeBits)
 		if err != nil {
 			return append(out, entity...)
 		}

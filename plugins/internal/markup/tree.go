@@ -1,5 +1,7 @@
-// Package markup reads XML, as tokens or into a small tree. Names are local: the formats that
-// we read use few that clash, and each comes in several sets of namespaces.
+// Package markup reads XML, as tokens with a [Scanner] or as a tree of [Node].
+//
+// It drops namespaces, so <w:p> is just "p". The formats that we read have few names that clash, and each format comes
+// with several sets of namespaces.
 package markup
 
 import (
@@ -26,7 +28,8 @@ var declaration = sync.OnceValue(func() *regexp.Regexp {
 
 // Declared returns the encoding that an XML or HTML file claims, or "".
 func Declared(data []byte) string {
-	if m := declaration().FindSubmatch(data[:min(len(data), 4096)]); m != nil {
+	m := declaration().FindSubmatch(data[:min(len(data), 4096)])
+	if m != nil {
 		return string(m[1])
 	}
 	return ""
@@ -73,7 +76,7 @@ func (s *Scanner) element() *Node {
 	return n
 }
 
-// readChildren reports whether to go on.
+// readChildren reads up to the end of an element. It returns false after an error, or if take did.
 func (s *Scanner) readChildren(parent *Node, name string, take func(*Node) bool) bool {
 	for s.Next() && s.kind != End {
 		if s.kind == Text {
@@ -93,7 +96,7 @@ func (s *Scanner) readChildren(parent *Node, name string, take func(*Node) bool)
 	return s.err == nil
 }
 
-// intern spares a tree a copy of each name, of which a format has few.
+// intern lets the nodes of a tree share one string for each name. A format has only a few.
 func (s *Scanner) intern(name []byte) string {
 	const mostNames = 1000
 	text, isKnown := s.names[string(name)]
@@ -133,9 +136,9 @@ func (n *Node) Child(path ...string) *Node {
 	if len(path) == 0 {
 		return n
 	}
-	for _, kid := range n.Children() {
-		if kid.Name == path[0] {
-			return kid.Child(path[1:]...)
+	for _, child := range n.Children() {
+		if child.Name == path[0] {
+			return child.Child(path[1:]...)
 		}
 	}
 	return nil
@@ -147,8 +150,14 @@ func (n *Node) All(name string) iter.Seq[*Node] {
 }
 
 func (n *Node) all(name string, yield func(*Node) bool) bool {
-	for _, kid := range n.Children() {
-		if kid.Name == name && !yield(kid) || kid.Name != name && !kid.all(name, yield) {
+	for _, child := range n.Children() {
+		var more bool
+		if child.Name == name {
+			more = yield(child)
+		} else {
+			more = child.all(name, yield)
+		}
+		if !more {
 			return false
 		}
 	}
@@ -156,9 +165,11 @@ func (n *Node) all(name string, yield func(*Node) bool) bool {
 }
 
 // Find returns the first of [Node.All].
-func (n *Node) Find(name string) (first *Node) {
-	n.all(name, func(found *Node) bool { first = found; return false })
-	return first
+func (n *Node) Find(name string) *Node {
+	for found := range n.All(name) {
+		return found
+	}
+	return nil
 }
 
 // Content returns all the text below.
@@ -172,8 +183,8 @@ func (n *Node) Content() string {
 		return n.Kids[0].Content()
 	}
 	var text strings.Builder
-	for _, kid := range n.Kids {
-		text.WriteString(kid.Content())
+	for _, child := range n.Kids {
+		text.WriteString(child.Content())
 	}
 	return text.String()
 }

@@ -1,4 +1,5 @@
-// Package pack opens the ZIP files that Office documents and e-books are.
+// Package pack reads the parts of a zipped document, such as a DOCX or an EPUB, within limits on their unpacked size.
+// Begin with [Open].
 package pack
 
 import (
@@ -10,6 +11,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"strings"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -23,10 +25,12 @@ const (
 	maxUnpacked = 256 << 20
 	// maxWhole is for a part of which a tree is built.
 	maxWhole = 64 << 20
+	// encryptedFlag is the bit of a ZIP header that marks a part with a password.
+	encryptedFlag = 1
 )
 
-// Archive remembers its first failure, after which it reads nothing. A loader
-// can so go on as if parts were missing, and check Err at the end.
+// Archive is an open ZIP file. It remembers its first failure and reads nothing after it, so a loader can go on as if
+// the parts were missing, and check Err at the end.
 type Archive struct {
 	Err      error
 	parts    map[string]*zip.File
@@ -39,7 +43,7 @@ func Open(data []byte, ifText string) (*Archive, error) {
 		return nil, decode.Mistaken(data, "an Office document or an e-book", ifText)
 	}
 	r, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // nothing is written to disk
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // Nothing is written to disk, so any path is safe.
 		return nil, sdk.Errorf(sdk.Damaged, "the file is damaged or cut short (%v)", err)
 	}
 	a := &Archive{parts: map[string]*zip.File{}}
@@ -49,8 +53,10 @@ func Open(data []byte, ifText string) (*Archive, error) {
 	return a, nil
 }
 
+// key normalises a part's name, since programs differ in its case, slashes and escapes.
 func key(name string) string {
-	if plain, err := url.PathUnescape(name); err == nil {
+	plain, err := url.PathUnescape(name)
+	if err == nil {
 		name = plain
 	}
 	return strings.ToLower(path.Clean("/" + strings.ReplaceAll(name, `\`, "/")))
@@ -58,7 +64,8 @@ func key(name string) string {
 
 // Resolve returns the part that a reference in the part from leads to.
 func Resolve(from, reference string) string {
-	if reference, _, _ = strings.Cut(reference, "#"); strings.HasPrefix(reference, "/") {
+	reference, _, _ = strings.Cut(reference, "#")
+	if strings.HasPrefix(reference, "/") {
 		return key(reference)
 	}
 	return key(path.Join(path.Dir(from), reference))
@@ -93,7 +100,7 @@ func (a *Archive) read(name string, limit uint64, use func([]byte) error) {
 	}
 	a.unpacked += min(f.UncompressedSize64, maxUnpacked+1)
 	switch {
-	case f.Flags&1 != 0:
+	case f.Flags&encryptedFlag != 0:
 		a.Err = sdk.Errorf(sdk.Encrypted, "the file is encrypted; save a copy without the password")
 	case a.unpacked > maxUnpacked:
 		a.Err = sdk.Errorf(sdk.TooLarge, "too large: it unpacks to over %d MB; split the file or exclude it",
@@ -106,8 +113,8 @@ func (a *Archive) read(name string, limit uint64, use func([]byte) error) {
 		if err == nil {
 			err = use(part)
 		}
-		if refusal, ok := errors.AsType[*sdk.Error](err); ok {
-			a.Err = refusal
+		if coded, ok := errors.AsType[*sdk.Error](err); ok {
+			a.Err = coded
 		} else if err != nil {
 			a.Err = sdk.Errorf(sdk.Damaged, "the file is damaged: %s: %v", f.Name, err)
 		}
@@ -156,4 +163,26 @@ func (a *Archive) scan(name string, limit uint64, use func(*markup.Scanner)) {
 		use(s)
 		return s.Err()
 	})
+}
+
+// Nested calls use with an archive that was a part of this one, and returns its failure. What it unpacks counts
+// towards this archive's limit.
+func (a *Archive) Nested(data []byte, use func(*Archive)) error {
+	inner, err := Open(data, "")
+	if err != nil {
+		return err
+	}
+	inner.unpacked = a.unpacked
+	use(inner)
+	a.unpacked = inner.unpacked
+	return inner.Err
+}
+
+// Packed returns the time that the archive gives a part, or zero if there is no such part.
+func (a *Archive) Packed(name string) time.Time {
+	f := a.parts[key(name)]
+	if f == nil {
+		return time.Time{}
+	}
+	return f.Modified
 }

@@ -38,9 +38,9 @@ func (p *printer) structure(n *html.Node) bool {
 		if p.anchors {
 			p.Mark(sdk.Mark{Part: anchor(n)})
 		}
-		p.Heading(int(n.Data[1]-'0'), strings.TrimRight(p.gather(n, false), "¶§ \n"))
+		p.Heading(int(n.Data[1]-'0'), strings.TrimRight(p.flatText(n, false), "¶§ \n"))
 	case atom.Pre:
-		p.Code(p.gather(n, true))
+		p.Code(p.flatText(n, true))
 	case atom.Ul, atom.Ol:
 		p.list(n)
 	default:
@@ -57,7 +57,8 @@ func anchor(heading *html.Node) string {
 	if id == "" && isFirst(heading) {
 		id = Attr(heading.Parent, "id")
 	}
-	if len(id) > 200 {
+	const maxAnchor = 200
+	if len(id) > maxAnchor {
 		return ""
 	}
 	return compose.Squeeze(id)
@@ -65,9 +66,9 @@ func anchor(heading *html.Node) string {
 
 // isFirst reports whether only empty elements, such as further anchors, come before a node in its parent.
 func isFirst(n *html.Node) bool {
-	const mostBefore = 16
+	const maxBefore = 16
 	before := n.PrevSibling
-	for range mostBefore {
+	for range maxBefore {
 		if before == nil || before.FirstChild != nil {
 			break
 		}
@@ -80,7 +81,7 @@ func (p *printer) list(n *html.Node) {
 	number := firstNumber(n)
 	p.depth++
 	for item := range n.ChildNodes() {
-		if item.DataAtom == atom.Li && !unseen(item) {
+		if item.DataAtom == atom.Li && !isInvisible(item) {
 			p.flush()
 			p.marker = "-"
 			if n.DataAtom == atom.Ol {

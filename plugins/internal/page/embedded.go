@@ -11,8 +11,8 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// wordsOfMedia, in a frame's address or names, show that it holds a player, a map or a widget, and no text.
-var wordsOfMedia = strings.Fields(`youtube vimeo dailymotion spotify soundcloud video videos audio player flash swf mp
+// mediaWords, in a frame's address or names, show that it holds a player, a map or a widget, and no text.
+var mediaWords = strings.Fields(`youtube vimeo dailymotion spotify soundcloud video videos audio player flash swf mp
 	image png jpg jpeg gif webp svg maps widget widgets plugins like follow comments disqus recaptcha
 	doubleclick googlesyndication safeframe banner`)
 
@@ -69,6 +69,6 @@ func isDecoration(n *html.Node, source string) bool {
 	names := strings.Join([]string{address, Attr(n, "type"), Attr(n, "id"), Attr(n, "name"), Attr(n, "class")}, " ")
 	isPlayer := strings.Contains(Attr(n, "allow"), "autoplay")
 	return isPlayer || slices.ContainsFunc(wordsOf(names), func(word string) bool {
-		return slices.Contains(wordsOfMedia, word) || slices.Contains(clutterWords, word)
+		return slices.Contains(mediaWords, word) || slices.Contains(clutterWords, word)
 	})
 }

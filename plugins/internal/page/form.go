@@ -79,7 +79,7 @@ func isFilled(form *html.Node) bool {
 			return false
 		}
 		value := fieldValue(n)
-		hasAnswer = hasAnswer || value != "" && value != emptyBox && !unseen(n)
+		hasAnswer = hasAnswer || value != "" && value != emptyBox && !isInvisible(n)
 	}
 	return hasAnswer
 }

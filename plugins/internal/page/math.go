@@ -30,7 +30,8 @@ func (p *printer) equation(n *html.Node) bool {
 	case hasScriptAfter(n):
 	default:
 		// The glyphs of a rendering are placed one by one, so x² would read as x2.
-		if text := Text(n); text != "" || n.Data == "mjx-container" {
+		text := Text(n)
+		if text != "" || n.Data == "mjx-container" {
 			p.Warn("an equation has neither MathML nor TeX, so its symbols may be missing or out of order")
 			p.add(text)
 		}
@@ -102,9 +103,9 @@ func toMarkup(n *html.Node) *markup.Node {
 	for _, a := range n.Attr {
 		converted.Attrs = append(converted.Attrs, xml.Attr{Name: xml.Name{Local: a.Key}, Value: a.Val})
 	}
-	for kid := range n.ChildNodes() {
-		if kid.Type != html.CommentNode {
-			converted.Kids = append(converted.Kids, toMarkup(kid))
+	for child := range n.ChildNodes() {
+		if child.Type != html.CommentNode {
+			converted.Kids = append(converted.Kids, toMarkup(child))
 		}
 	}
 	return converted

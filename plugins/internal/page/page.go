@@ -1,4 +1,6 @@
 // Package page turns HTML into a document's text and structure.
+//
+// A loader calls [Parse] or [Trees], then [RemoveClutter] if it wants only a page's main content, and then [Write].
 package page
 
 import (
@@ -16,7 +18,7 @@ import (
 // Text returns the words below a node, on one line.
 func Text(n *html.Node) string {
 	p := printer{Writer: new(compose.Writer)}
-	return compose.Squeeze(p.gather(n, false))
+	return compose.Squeeze(p.flatText(n, false))
 }
 
 // Write adds the content below a node. With anchors, text is marked with the id
@@ -30,8 +32,9 @@ func Write(w *compose.Writer, n *html.Node, anchors bool) {
 type printer struct {
 	*compose.Writer
 	anchors bool
-	// line is the text of the current paragraph. If flat, everything goes there.
-	line       inline.Builder
+	// line is the text of the current paragraph.
+	line inline.Builder
+	// flat is true in a heading or a cell, where all text goes into line. code is true where line ends matter.
 	flat, code bool
 	// hasText says that something was added since the last flush.
 	hasText   bool
@@ -39,7 +42,7 @@ type printer struct {
 	isInFrame bool
 	// linkText gathers the words of the link that is open, if one is.
 	linkText *strings.Builder
-	// marker is owed to the next paragraph, which is an item at this depth.
+	// If marker is set, the next paragraph is a list item with that bullet or number, at this depth.
 	marker string
 	depth  int
 }
@@ -82,8 +85,8 @@ func (p *printer) flush() {
 	}
 }
 
-// gather returns the text below a node, and still records its links.
-func (p *printer) gather(n *html.Node, code bool) string {
+// flatText returns the text below a node, and still records its links.
+func (p *printer) flatText(n *html.Node, code bool) string {
 	inner := printer{Writer: p.Writer, flat: true, code: code, linkText: p.linkText, isInFrame: p.isInFrame}
 	inner.style.Struck = p.style.Struck
 	inner.children(n)
@@ -91,8 +94,8 @@ func (p *printer) gather(n *html.Node, code bool) string {
 }
 
 func (p *printer) children(n *html.Node) {
-	for kid := range n.ChildNodes() {
-		p.node(kid)
+	for child := range n.ChildNodes() {
+		p.node(child)
 	}
 }
 
@@ -102,7 +105,7 @@ func (p *printer) node(n *html.Node) {
 		p.add(n.Data)
 	case n.Type == html.TextNode:
 		p.add(strings.ReplaceAll(n.Data, "\n", " "))
-	case n.Type == html.ElementNode && !unseen(n):
+	case n.Type == html.ElementNode && !isInvisible(n):
 		p.styled(n)
 	}
 }
@@ -172,7 +175,8 @@ func (p *printer) picture(n *html.Node) {
 func (p *printer) link(n *html.Node) {
 	outer := p.linkText
 	p.linkText = new(strings.Builder)
-	if label := p.noteLabel(n); label != "" {
+	label := p.noteLabel(n)
+	if label != "" {
 		p.style.Position = inline.Baseline
 		p.add("[^" + label + "]")
 	} else {
@@ -221,8 +225,8 @@ func plainText(n *html.Node) string {
 	return compose.Squeeze(text.String())
 }
 
-// unseen is true of what a reader does not see as text.
-func unseen(n *html.Node) bool {
+// isInvisible is true of what a reader does not see as text.
+func isInvisible(n *html.Node) bool {
 	switch n.DataAtom {
 	case atom.Style, atom.Template, atom.Noscript, atom.Head, atom.Title, atom.Dialog, atom.Datalist, atom.Canvas,
 		atom.Audio, atom.Video, atom.Rt, atom.Rp, atom.Desc, atom.Noframes, atom.Noembed:
@@ -231,7 +235,7 @@ func unseen(n *html.Node) bool {
 		return !isMathScript(n)
 	case atom.Body, atom.Html: // It is hidden only until a script has run.
 		return false
-	case atom.Button: // One that is a question unfolds its answer.
+	case atom.Button: // A button that unfolds a section is its title, like a question in a FAQ.
 		return Attr(n, "aria-expanded") == ""
 	}
 	for _, a := range n.Attr {

@@ -28,7 +28,7 @@ func parse(text string, earlier Sheet) (*html.Node, Sheet, error) {
 	}
 	sheet := slices.Concat(earlier, sheetOf(root))
 	sheet.Apply(root)
-	return root, sheet[:min(len(sheet), mostRules)], nil
+	return root, sheet[:min(len(sheet), maxRules)], nil
 }
 
 // Trees parses a page of any size. One over [LargestWhole] gives several trees, to be written in turn.
@@ -38,8 +38,9 @@ func Trees(text string) iter.Seq2[*html.Node, error] {
 			yield(Parse(text))
 			return
 		}
+		const pieceBytes = 1 << 20
 		var sheet Sheet
-		for piece := range pieces(text, 1<<20) {
+		for piece := range pieces(text, pieceBytes) {
 			var root *html.Node
 			var err error
 			root, sheet, err = parse(piece, sheet)

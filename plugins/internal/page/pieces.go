@@ -11,8 +11,8 @@ import (
 	"golang.org/x/net/html/atom"
 )
 
-// longestHeader is the most bytes of a table's start that are repeated in each piece.
-const longestHeader = 16 << 10
+// maxHeaderBytes is the most bytes of a table's start that are repeated in each piece.
+const maxHeaderBytes = 16 << 10
 
 // openElement is an element that a cut would have to open again.
 type openElement struct {
@@ -29,7 +29,7 @@ type openElement struct {
 	spannedRows int
 }
 
-// splitter follows a page's tags, which takes no tree, to know where it can be cut.
+// A splitter follows a page's tags, without building a tree, to know where the page can be cut.
 type splitter struct {
 	text string
 	open []openElement
@@ -41,7 +41,8 @@ func pieces(text string, size int) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		s := splitter{text: text}
 		tokens := html.NewTokenizer(strings.NewReader(text))
-		prefix, start := "", 0
+		prefix := ""
+		start := 0
 		for at := 0; tokens.Next() != html.ErrorToken; {
 			end := at + len(tokens.Raw())
 			tag := text[at:end]
@@ -53,7 +54,7 @@ func pieces(text string, size int) iter.Seq[string] {
 				s.close(element)
 			default:
 				s.closeImplied(element)
-				if at-start >= size*s.reluctance(element) {
+				if at-start >= size*s.cutPenalty(element) {
 					if !yield(prefix + text[start:at]) {
 						return
 					}
@@ -84,7 +85,10 @@ func (s *splitter) innermost(names ...atom.Atom) int {
 func (s *splitter) close(name atom.Atom) {
 	if name == atom.Tr {
 		s.closeImplied(name)
-	} else if i := s.innermost(name); i >= 0 {
+		return
+	}
+	i := s.innermost(name)
+	if i >= 0 {
 		s.open = s.open[:i]
 	}
 }
@@ -103,8 +107,9 @@ func (s *splitter) closeImplied(name atom.Atom) {
 	}
 }
 
-// reluctance returns how many times its size a piece must have before it is cut at a start tag.
-func (s *splitter) reluctance(name atom.Atom) int {
+// cutPenalty returns how many times the usual size a piece must reach before it is cut at a start tag.
+// The worse the place is for a cut, the higher it is.
+func (s *splitter) cutPenalty(name atom.Atom) int {
 	table := s.innermost(atom.Table)
 	switch {
 	case !isBlock(name) || name == atom.Td || name == atom.Th:
@@ -163,7 +168,7 @@ func (e *openElement) noteCell(name atom.Atom) {
 	}
 	if e.rowStart > e.firstRow {
 		e.isInHeader = false
-		if e.hasNames && e.rowStart-e.start <= longestHeader {
+		if e.hasNames && e.rowStart-e.start <= maxHeaderBytes {
 			e.end = e.rowStart
 		}
 	}

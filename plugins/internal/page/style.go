@@ -13,8 +13,8 @@ import (
 	"github.com/anole/anole/plugins/internal/inline"
 )
 
-// mostRules bounds a sheet, as each rule is tried on each element. Real sheets have a handful that count.
-const mostRules = 200
+// maxRules bounds a sheet, as each rule is tried on each element. Real sheets have a handful that count.
+const maxRules = 200
 
 // Sheet is the rules of a style sheet that raise, lower or strike out text.
 type Sheet []rule
@@ -32,7 +32,7 @@ func ParseSheet(text string) Sheet {
 	var sheet Sheet
 	var selectors []string
 	parser := css.NewParser(source.NewInputString(text), false)
-	for len(sheet) < mostRules {
+	for len(sheet) < maxRules {
 		kind, _, property := parser.Next()
 		var value strings.Builder
 		for _, token := range parser.Values() {
@@ -71,7 +71,7 @@ func (s Sheet) with(selectors []string, declaration string) Sheet {
 func sheetOf(root *html.Node) Sheet {
 	var sheet Sheet
 	for n := range root.Descendants() {
-		if n.DataAtom == atom.Style && n.FirstChild != nil && len(sheet) < mostRules {
+		if n.DataAtom == atom.Style && n.FirstChild != nil && len(sheet) < maxRules {
 			sheet = append(sheet, ParseSheet(n.FirstChild.Data)...)
 		}
 	}
@@ -84,7 +84,7 @@ func (s Sheet) Apply(root *html.Node) {
 		return
 	}
 	for n := range root.Descendants() {
-		for _, r := range s[:min(len(s), mostRules)] {
+		for _, r := range s[:min(len(s), maxRules)] {
 			if n.Type == html.ElementNode && r.selector.Match(n) {
 				style := html.Attribute{Key: "style", Val: r.declaration + Attr(n, "style")}
 				n.Attr = slices.DeleteFunc(n.Attr, func(a html.Attribute) bool { return a.Key == "style" })

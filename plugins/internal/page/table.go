@@ -16,19 +16,19 @@ import (
 type row struct {
 	cells              []*html.Node
 	isHeader, isStruck bool
-	// left counts the rows from this one to the end of its group, beyond which no cell reaches.
-	left int
+	// rowsLeft counts the rows from this one to the end of its group, beyond which no cell reaches.
+	rowsLeft int
 }
 
-// table reports false for one that only lays the page out.
+// table writes a table of data. For a table that only lays the page out, it writes nothing and returns false.
 func (p *printer) table(n *html.Node) bool {
 	rows := rowsOf(n)
 	if p.code || !p.flat && isLayout(n, rows) {
 		return false
 	}
-	for kid := range n.ChildNodes() {
-		if kid.DataAtom == atom.Caption {
-			p.node(kid)
+	for child := range n.ChildNodes() {
+		if child.DataAtom == atom.Caption {
+			p.node(child)
 		}
 	}
 	if p.flat {
@@ -40,8 +40,8 @@ func (p *printer) table(n *html.Node) bool {
 		table.AddRow(r.isHeader)
 		for _, cell := range r.cells {
 			rowSpan := numberOr(cell, "rowspan", 1)
-			if rowSpan == 0 || rowSpan > r.left {
-				rowSpan = r.left
+			if rowSpan == 0 || rowSpan > r.rowsLeft {
+				rowSpan = r.rowsLeft
 			}
 			table.AddCell(p.cellText(r, cell), numberOr(cell, "colspan", 1), rowSpan)
 			if cell.DataAtom == atom.Th {
@@ -66,7 +66,7 @@ func (p *printer) flatTable(rows []row) {
 			lines = append(lines, line)
 		}
 	}
-	// The cells have their marks already.
+	// The cells' texts are marked as struck out already.
 	p.style.Struck = false
 	p.add(strings.Join(lines, "; "))
 }
@@ -74,7 +74,7 @@ func (p *printer) flatTable(rows []row) {
 func (p *printer) cellText(r row, cell *html.Node) string {
 	outer := p.style
 	p.style.Struck = outer.Struck || r.isStruck || styleOf(cell).Struck
-	text := p.gather(cell, false)
+	text := p.flatText(cell, false)
 	p.style = outer
 	text = compose.Squeeze(text)
 	if text == "" {
@@ -86,13 +86,13 @@ func (p *printer) cellText(r row, cell *html.Node) string {
 // iconName returns what a screen reader says for a cell that shows only an icon, such as a tick.
 func iconName(n *html.Node) string {
 	name := cmp.Or(Attr(n, "aria-label"), Attr(n, "title"))
-	for kid := range n.ChildNodes() {
+	for child := range n.ChildNodes() {
 		switch {
 		case name != "":
-		case kid.DataAtom == atom.Title && kid.FirstChild != nil:
-			name = kid.FirstChild.Data
-		case kid.Type == html.ElementNode && kid.DataAtom != atom.Table && !unseen(kid):
-			name = iconName(kid)
+		case child.DataAtom == atom.Title && child.FirstChild != nil:
+			name = child.FirstChild.Data
+		case child.Type == html.ElementNode && child.DataAtom != atom.Table && !isInvisible(child):
+			name = iconName(child)
 		}
 	}
 	return compose.Squeeze(name)
@@ -102,10 +102,10 @@ func iconName(n *html.Node) string {
 func rowsOf(table *html.Node) []row {
 	var rows []row
 	for _, kind := range []atom.Atom{atom.Thead, atom.Tbody, atom.Tfoot} {
-		for _, group := range seenChildren(table, kind) {
-			members := seenChildren(group, atom.Tr)
+		for _, group := range visibleChildren(table, kind) {
+			members := visibleChildren(group, atom.Tr)
 			for i, tr := range members {
-				r := row{cells: seenChildren(tr, atom.Td, atom.Th), left: len(members) - i}
+				r := row{cells: visibleChildren(tr, atom.Td, atom.Th), rowsLeft: len(members) - i}
 				r.isHeader = kind == atom.Thead || namesColumns(r.cells)
 				r.isStruck = styleOf(group).Struck || styleOf(tr).Struck
 				rows = append(rows, r)
@@ -115,14 +115,14 @@ func rowsOf(table *html.Node) []row {
 	return rows
 }
 
-func seenChildren(n *html.Node, names ...atom.Atom) []*html.Node {
-	var kids []*html.Node
-	for kid := range n.ChildNodes() {
-		if slices.Contains(names, kid.DataAtom) && !unseen(kid) {
-			kids = append(kids, kid)
+func visibleChildren(n *html.Node, names ...atom.Atom) []*html.Node {
+	var children []*html.Node
+	for child := range n.ChildNodes() {
+		if slices.Contains(names, child.DataAtom) && !isInvisible(child) {
+			children = append(children, child)
 		}
 	}
-	return kids
+	return children
 }
 
 // namesColumns is true of a row of <th>, whose first cell may be an empty <td>.
@@ -137,7 +137,7 @@ func namesColumns(cells []*html.Node) bool {
 // isLayout tells a table of a page's parts from one of data. A header earns the benefit of the doubt.
 func isLayout(table *html.Node, rows []row) bool {
 	hasHeader := slices.ContainsFunc(rows, func(r row) bool { return r.isHeader })
-	longest, wideRows := 0, 0
+	var longest, wideRows int
 	hasTable := false
 	for _, r := range rows {
 		if len(r.cells) > 1 {
@@ -147,7 +147,7 @@ func isLayout(table *html.Node, rows []row) bool {
 			length := 0
 			for n := range cell.Descendants() {
 				switch {
-				case n.Type == html.TextNode && !unseen(n.Parent):
+				case n.Type == html.TextNode && !isInvisible(n.Parent):
 					length += len(strings.TrimSpace(n.Data))
 				case n.DataAtom == atom.Table:
 					hasTable = true
@@ -160,11 +160,14 @@ func isLayout(table *html.Node, rows []row) bool {
 			longest = max(longest, length)
 		}
 	}
+
+	// A cell with more bytes of text than these holds a part of a page rather than a value.
+	const maxUnderHeader, maxAroundTable, maxOtherwise = 10_000, 300, 2000
 	switch {
 	case hasHeader && wideRows > 0:
-		return longest > 10_000
+		return longest > maxUnderHeader
 	case hasTable:
-		return wideRows < 2 || longest > 300 || hasWord(table, "role", "presentation", "none")
+		return wideRows < 2 || longest > maxAroundTable || hasWord(table, "role", "presentation", "none")
 	}
-	return longest > 2000
+	return longest > maxOtherwise
 }

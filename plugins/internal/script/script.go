@@ -3,16 +3,21 @@ package script
 
 import "unicode"
 
+// Comparing with these first keeps most text away from the slower tables of package unicode.
+const (
+	firstHangul = 0x1100
+	firstHan    = 0x2E80
+)
+
 // Unspaced reports whether r is Chinese or Japanese, which put no spaces
 // between words.
 func Unspaced(r rune) bool {
-	const longVowelMark = 'ー' // used only with kana, though Unicode files it under no script
-	return r >= 0x2E80 && (unicode.Is(unicode.Han, r) || unicode.Is(unicode.Hiragana, r) ||
-		unicode.Is(unicode.Katakana, r) || r == longVowelMark)
+	const longVowelMark = 'ー' // It is used only with kana, though Unicode gives it no script.
+	return r >= firstHan && (unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) || r == longVowelMark)
 }
 
 // CJK reports whether r is Chinese, Japanese or Korean. Korean has spaces, but
 // joins its particles to the words before them.
 func CJK(r rune) bool {
-	return Unspaced(r) || r >= 0x1100 && unicode.Is(unicode.Hangul, r)
+	return Unspaced(r) || r >= firstHangul && unicode.Is(unicode.Hangul, r)
 }

@@ -41,7 +41,8 @@ func translate(font, text string, lettersToo bool) (seen string, complete bool) 
 	}
 	complete = true
 	seen = strings.Map(func(r rune) rune {
-		code, isCode := byte(r), r >= firstPrivate && r <= lastPrivate
+		code := byte(r)
+		isCode := r >= firstPrivate && r <= lastPrivate
 		if !isCode && lettersToo && !unicode.IsSpace(r) {
 			code, isCode = charmap.Windows1252.EncodeRune(r)
 		}

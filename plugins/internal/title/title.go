@@ -73,7 +73,8 @@ func FromOpeningHeading(text string, blocks []sdk.Block) string {
 
 // ofWhole returns a heading's words if it stands above all the blocks that follow it.
 func ofWhole(heading sdk.Block, following []sdk.Block) string {
-	hasPeer, hasSectionAsPeer := false, false
+	// A peer is a later heading of the same level or a higher one.
+	var hasPeer, hasSectionAsPeer bool
 	for _, b := range following {
 		if b.Kind == sdk.BlockHeading && b.Level <= heading.Level {
 			hasPeer = true

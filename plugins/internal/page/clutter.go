@@ -15,49 +15,59 @@ var clutterWords = strings.Fields(`nav navbar navigation menu menubar sidebar si
 	sponsor sponsored related recommended pagination pager toc skip skiplink editsection headerlink permalink popup
 	modal toolbar navbox noprint`)
 
-// weight is the bytes of text below a node: in links, and not.
-type weight struct{ prose, linked, links int }
+// A weight measures the text below a node.
+type weight struct {
+	prose  int // bytes outside links
+	linked int // bytes inside links
+	links  int
+}
 
 type weights map[*html.Node]weight
 
-func (ws weights) measure(n *html.Node) (w weight) {
+// measure records the weights of a node and of all below it.
+func (all weights) measure(n *html.Node) (w weight) {
 	if n.DataAtom == atom.Select || n.DataAtom == atom.Iframe { // What they hold is not shown as text.
 		return weight{}
 	}
-	for kid := range n.ChildNodes() {
-		if kid.Type == html.TextNode {
-			w.prose += len(strings.TrimSpace(kid.Data))
-		} else if kid.Type == html.ElementNode && !unseen(kid) {
-			k := ws.measure(kid)
-			w = weight{w.prose + k.prose, w.linked + k.linked, w.links + k.links}
+	for child := range n.ChildNodes() {
+		if child.Type == html.TextNode {
+			w.prose += len(strings.TrimSpace(child.Data))
+		} else if child.Type == html.ElementNode && !isInvisible(child) {
+			below := all.measure(child)
+			w.prose += below.prose
+			w.linked += below.linked
+			w.links += below.links
 		}
 	}
 	if n.DataAtom == atom.A && Attr(n, "href") != "" {
-		w = weight{0, w.prose + w.linked, 1}
+		w = weight{linked: w.prose + w.linked, links: 1}
 	}
-	ws[n] = w
+	all[n] = w
 	return w
 }
 
 // RemoveClutter removes what surrounds a page's content. It errs towards keeping: text that is dropped can
 // never be found.
 func RemoveClutter(root *html.Node) {
-	ws := weights{}
-	total := ws.measure(root).prose
+	all := weights{}
+	total := all.measure(root).prose
 	content := root
 	// On a short page, the footer alone may have more words than the content.
-	rivals := total - ws.clutterBesideMain(root, total)
+	competing := total - all.clutterBesideMain(root, total)
 	for n := range root.Descendants() {
-		// One article among several is not the page.
-		if isMain(n) && ws[n].prose*2 > rivals || n.DataAtom == atom.Article && ws[n].prose*10 > ws[content].prose*9 {
+		// A <main> must have half of the prose. An <article> must have nine tenths, as it may be one of several.
+		isRealMain := isMain(n) && all[n].prose*2 > competing
+		isOnlyArticle := n.DataAtom == atom.Article && all[n].prose*10 > all[content].prose*9
+		if isRealMain || isOnlyArticle {
 			content = n
 		}
 	}
-	ws.prune(content, ws[content].prose, content != root)
+
+	all.prune(content, all[content].prose, content != root)
 	for ; content.Parent != nil; content = content.Parent {
 		for _, sibling := range slices.Collect(content.Parent.ChildNodes()) {
 			if sibling != content {
-				ws.pruneBeside(sibling, total)
+				all.pruneBeside(sibling, total)
 			}
 		}
 	}
@@ -66,7 +76,7 @@ func RemoveClutter(root *html.Node) {
 func isMain(n *html.Node) bool { return n.DataAtom == atom.Main || Attr(n, "role") == "main" }
 
 // clutterBesideMain returns the bytes of prose in the clutter around what a page first marks as its main content.
-func (ws weights) clutterBesideMain(root *html.Node, total int) (prose int) {
+func (all weights) clutterBesideMain(root *html.Node, total int) (prose int) {
 	for main := range root.Descendants() {
 		if !isMain(main) {
 			continue
@@ -75,7 +85,7 @@ func (ws weights) clutterBesideMain(root *html.Node, total int) (prose int) {
 			for sibling := range n.Parent.ChildNodes() {
 				// Much prose may be content, whatever it is called.
 				const longestClutter = 1000
-				w := ws[sibling]
+				w := all[sibling]
 				if sibling != n && w.prose < longestClutter && isClutter(sibling, w, false, total) {
 					prose += w.prose
 				}
@@ -87,9 +97,9 @@ func (ws weights) clutterBesideMain(root *html.Node, total int) (prose int) {
 }
 
 // pruneBeside removes a node that is outside what the page marks as its content, unless it is content too.
-func (ws weights) pruneBeside(n *html.Node, total int) {
+func (all weights) pruneBeside(n *html.Node, total int) {
 	const shortestProse = 200
-	if n.Type != html.ElementNode || isClutter(n, ws[n], false, total) {
+	if n.Type != html.ElementNode || isClutter(n, all[n], false, total) {
 		n.Parent.RemoveChild(n)
 		return
 	}
@@ -99,11 +109,11 @@ func (ws weights) pruneBeside(n *html.Node, total int) {
 	case atom.Section, atom.Article, atom.Table, atom.Dl, atom.Pre, atom.Form, atom.H1:
 	default:
 		isSection := hasHeading(n) && n.DataAtom != atom.Header
-		isProse := n.DataAtom == atom.P && ws[n].prose >= shortestProse
+		isProse := n.DataAtom == atom.P && all[n].prose >= shortestProse
 		if !isSection && !isProse {
 			// It may be a wrapper of something that is content.
-			for _, kid := range slices.Collect(n.ChildNodes()) {
-				ws.pruneBeside(kid, total)
+			for _, child := range slices.Collect(n.ChildNodes()) {
+				all.pruneBeside(child, total)
 			}
 			if n.FirstChild == nil {
 				n.Parent.RemoveChild(n)
@@ -111,33 +121,34 @@ func (ws weights) pruneBeside(n *html.Node, total int) {
 			return
 		}
 	}
-	ws.prune(n, total, false)
-	left := ws.measure(n)
+	all.prune(n, total, false)
+	left := all.measure(n)
 	if left.prose <= left.linked {
 		n.Parent.RemoveChild(n)
 	}
 }
 
 // prune removes the clutter below n. Inside says that the page marks n as content.
-func (ws weights) prune(n *html.Node, total int, inside bool) {
-	for _, kid := range slices.Collect(n.ChildNodes()) {
-		if kid.Type != html.ElementNode {
+func (all weights) prune(n *html.Node, total int, inside bool) {
+	for _, child := range slices.Collect(n.ChildNodes()) {
+		if child.Type != html.ElementNode {
 			continue
 		}
-		w := ws[kid]
-		// A wrapper of the whole page may have any name.
-		isUnwanted := w.prose*5 < total*2 && isClutter(kid, w, inside, total) ||
-			kid.DataAtom == atom.Nav && w.prose <= w.linked
+		w := all[child]
+		// An element with two fifths of the prose may be a wrapper of the page, whatever it is called.
+		isSmall := w.prose*5 < total*2
+		isMenu := child.DataAtom == atom.Nav && w.prose <= w.linked
+		isUnwanted := isSmall && isClutter(child, w, inside, total) || isMenu
 		switch {
-		case isUnwanted && kid.DataAtom == atom.Td: // It stays, so that the cells after it keep their columns.
-			kid.FirstChild, kid.LastChild = nil, nil
+		case isUnwanted && child.DataAtom == atom.Td: // It stays, so that the cells after it keep their columns.
+			child.FirstChild, child.LastChild = nil, nil
 		case isUnwanted:
-			n.RemoveChild(kid)
-		case kid.DataAtom == atom.Pre || kid.DataAtom == atom.Code: // Their classes name tokens.
-		case kid.DataAtom == atom.Table && hasHeaderRow(kid): // Its classes name columns, such as "share".
+			n.RemoveChild(child)
+		case child.DataAtom == atom.Pre || child.DataAtom == atom.Code: // Their classes name tokens.
+		case child.DataAtom == atom.Table && hasHeaderRow(child): // Its classes name columns, such as "share".
 		default:
-			isContent := kid.DataAtom == atom.Article || kid.DataAtom == atom.Main || kid.DataAtom == atom.Section
-			ws.prune(kid, total, inside || isContent)
+			isContent := child.DataAtom == atom.Article || child.DataAtom == atom.Main || child.DataAtom == atom.Section
+			all.prune(child, total, inside || isContent)
 		}
 	}
 }
@@ -147,6 +158,8 @@ func hasHeaderRow(table *html.Node) bool {
 	return len(rows) > 0 && rows[0].isHeader && len(rows[0].cells) > 1
 }
 
+// isClutter judges an element by its role, its tag, its share of links, and last by its class and id. Inside is true
+// within what the page marks as content, and total is the prose of the whole page.
 func isClutter(n *html.Node, w weight, inside bool, total int) bool {
 	switch Attr(n, "role") {
 	case "navigation", "banner", "contentinfo", "search", "complementary", "menu", "menubar", "dialog", "alertdialog":
@@ -160,7 +173,8 @@ func isClutter(n *html.Node, w weight, inside bool, total int) bool {
 	case atom.Header:
 		return !inside && w.linked > w.prose
 	case atom.Form:
-		return w.prose < 200 && !isFilled(n)
+		const maxSearchForm = 200
+		return w.prose < maxSearchForm && !isFilled(n)
 	case atom.H1, atom.H2, atom.H3, atom.H4, atom.H5, atom.H6, atom.Tr, atom.Th:
 		return false
 	case atom.Td:
@@ -169,12 +183,17 @@ func isClutter(n *html.Node, w weight, inside bool, total int) bool {
 		}
 	}
 	// A list of links is a menu, unless the page is little else or the text leads to it.
-	if !inside && total > 500 && w.links >= 4 && w.linked > 6*w.prose && !amidText(n) {
+	const minPageProse, minMenuLinks = 500, 4
+	isListOfLinks := w.links >= minMenuLinks && w.linked > 6*w.prose
+	if !inside && total > minPageProse && isListOfLinks && !followsText(n) {
 		return true
 	}
-	if inside && w.prose > 400 && w.prose > 3*w.linked {
+	// Within the content, a long passage stays whatever it is called.
+	const minPassage = 400
+	if inside && w.prose > minPassage && w.prose > 3*w.linked {
 		return false
 	}
+
 	names := Attr(n, "class")
 	// A section's id is often made of its heading, as in "cookie-settings".
 	if !inside && (w.links > 0 || !hasHeading(n)) {
@@ -190,7 +209,8 @@ func wordsOf(names string) []string {
 	return strings.FieldsFunc(strings.ToLower(names), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
-func amidText(n *html.Node) bool {
+// followsText reports whether an element is running text or a table, or is a list that a paragraph introduces.
+func followsText(n *html.Node) bool {
 	isList := n.DataAtom == atom.Ul || n.DataAtom == atom.Ol || n.DataAtom == atom.Dl
 	before := n.PrevSibling
 	for left := 6; isList && before != nil && left > 0; left-- {
@@ -203,8 +223,8 @@ func amidText(n *html.Node) bool {
 }
 
 func hasHeading(n *html.Node) bool {
-	for kid := range n.ChildNodes() {
-		if len(kid.Data) == 2 && kid.Data[0] == 'h' && kid.Type == html.ElementNode {
+	for child := range n.ChildNodes() {
+		if len(child.Data) == 2 && child.Data[0] == 'h' && child.Type == html.ElementNode {
 			return true
 		}
 	}
