@@ -60,6 +60,8 @@ func scanLines(text, extension string) (lines []line) {
 			l.role = continuesPrevious
 		case strings.IndexByte("#@/;", code[0]) >= 0 || strings.HasPrefix(code, "--"):
 			l.role = leadsNext
+		default:
+			l.role = mayStartDeclaration
 		}
 		lines = append(lines, l)
 		closer = syntax.closerAfter(code, closer)
