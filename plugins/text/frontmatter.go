@@ -11,7 +11,7 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// Limits on front matter, whose parsers are not linear on every input.
+// Front matter is limited because its parsers do not take linear time on every input.
 const (
 	maxFrontMatter = 64 << 10
 	maxDepth       = 16
@@ -22,84 +22,100 @@ var (
 	errTooDeep = errors.New("it is nested more than 16 deep")
 )
 
-// takeFrontMatter moves front matter from the text to the metadata. If it must
-// stay in the text, the result is the offset at which the Markdown begins.
-func takeFrontMatter(doc *sdk.Document) int {
-	header, whole, assign := splitFrontMatter(doc.Text)
-	if !startsWithField(header, assign) {
-		return 0 // a horizontal rule, with prose after it
-	}
-	metadata, err := parseFrontMatter(header, assign)
-	if err != nil {
-		doc.Warnings = append(doc.Warnings, fmt.Sprintf(
-			"the front matter was indexed as text because it cannot be read (%v); correct it to get its fields as metadata", err))
-	} else {
-		doc.Metadata, doc.Title = metadata, titleOf(metadata)
-	}
-	if body := doc.Text[whole.End:]; err == nil && !isBlank(body) {
-		body = strings.TrimLeft(body, "\n")
-		doc.Marks[0].Line += strings.Count(doc.Text[:len(doc.Text)-len(body)], "\n")
-		doc.Text = body
-		return 0
-	}
-	doc.Blocks = append(doc.Blocks, sdk.Block{Kind: sdk.BlockCode, Range: whole})
-	return whole.End
+// A frontMatter is the block of YAML between "---" lines, or of TOML between "+++" lines, that opens a page.
+type frontMatter struct {
+	sdk.Range // The range includes the delimiters.
+	// source lies between the delimiters. It starts with as many line ends as precede it in the file, so that the
+	// line numbers in a parser's messages are the file's.
+	source string
+	isTOML bool
 }
 
-// splitFrontMatter returns what lies between the delimiters, its range with
-// them, and the sign that follows a key: ":" in YAML and "=" in TOML.
-func splitFrontMatter(text string) (header string, whole sdk.Range, assign string) {
-	whole.Start = len(text) - len(strings.TrimLeft(text, " \t\n"))
-	first, _, _ := strings.Cut(text[whole.Start:], "\n")
-	delimiter := strings.TrimSpace(first)
-	switch delimiter {
-	case "---":
-		assign = ":"
-	case "+++":
-		assign = "="
-	default:
-		return "", sdk.Range{}, ""
+// takeFrontMatter moves front matter from the text to the metadata, and returns the offset at which the Markdown
+// begins. That is zero unless the front matter has to stay, because it is malformed or is all that the file has.
+func takeFrontMatter(doc *sdk.Document) int {
+	front, found := findFrontMatter(doc.Text)
+	if !found || !front.startsWithField() {
+		return 0 // The dashes, if any, are a horizontal rule.
 	}
-	start := whole.Start + len(first)
+
+	metadata, err := front.parse()
+	if err != nil {
+		doc.Warnings = append(doc.Warnings, fmt.Sprintf("the front matter was indexed as text because it cannot be "+
+			"read (%v); correct it to get its fields as metadata", err))
+	} else {
+		doc.Metadata = metadata
+		doc.Title = titleOf(metadata)
+	}
+
+	body := strings.TrimLeft(doc.Text[front.End:], "\n")
+	if err != nil || isBlank(body) {
+		doc.Blocks = append(doc.Blocks, sdk.Block{Kind: sdk.BlockCode, Range: front.Range})
+		return front.End
+	}
+	doc.Marks[0].Line += strings.Count(doc.Text[:len(doc.Text)-len(body)], "\n")
+	doc.Text = body
+	return 0
+}
+
+func findFrontMatter(text string) (front frontMatter, found bool) {
+	front.Start = len(text) - len(strings.TrimLeft(text, " \t\n"))
+	start := lineEnd(text, front.Start)
+	delimiter := strings.TrimSpace(text[front.Start:start])
+	if delimiter != "---" && delimiter != "+++" {
+		return frontMatter{}, false
+	}
+	front.isTOML = delimiter == "+++"
+
 	end := start
 	for line := range strings.Lines(text[start:]) {
-		if mark := strings.TrimRight(line, " \t\n\u00A0"); mark == delimiter || mark == "..." && assign == ":" {
-			whole.End = end + len(strings.TrimSuffix(line, "\n"))
-			// With the line ends before it, a parser's line numbers are the file's.
-			return strings.Repeat("\n", strings.Count(text[:start], "\n")) + text[start:end], whole, assign
+		mark := strings.TrimRight(line, " \t\n\u00A0")
+		if mark == delimiter || mark == "..." && !front.isTOML {
+			front.End = lineEnd(text, end)
+			front.source = strings.Repeat("\n", strings.Count(text[:start], "\n")) + text[start:end]
+			return front, true
 		}
 		end += len(line)
 	}
-	return "", sdk.Range{}, ""
+	return frontMatter{}, false
 }
 
-// startsWithField reports whether the first line that is not a comment sets a
-// key or opens a TOML table.
-func startsWithField(header, assign string) bool {
-	for line := range strings.Lines(header) {
-		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
-			key, value, found := strings.Cut(line, assign)
-			return found && strings.Count(key, " ") < 5 && !strings.HasPrefix(value, "//") || assign == "=" && line[0] == '['
+// startsWithField reports whether the first line that is not a comment sets a key or opens a TOML table.
+func (f frontMatter) startsWithField() bool {
+	const maxWordsInKey = 5
+	sign := ":"
+	if f.isTOML {
+		sign = "="
+	}
+	for line := range strings.Lines(f.source) {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
+			continue
 		}
+		key, value, hasSign := strings.Cut(line, sign)
+		isProse := strings.Count(key, " ") >= maxWordsInKey || strings.HasPrefix(value, "//") // See https://...
+		return hasSign && !isProse || f.isTOML && line[0] == '['
 	}
 	return false
 }
 
-func parseFrontMatter(header, assign string) (map[string]any, error) {
+func (f frontMatter) parse() (map[string]any, error) {
 	switch {
-	case len(header) > maxFrontMatter:
+	case len(f.source) > maxFrontMatter:
 		return nil, errTooLong
-	case assign == "=":
-		return parseTOML(header)
+	case f.isTOML:
+		return parseTOML(f.source)
 	}
-	return parseYAML(repairYAML(header))
+	return parseYAML(repairYAML(f.source))
 }
 
 // number returns a JSON number if that loses nothing. Version 1.10, postcode
 // 01234 and an ID of twenty digits stay as they were written.
 func number(written string) any {
+	const largestExactInteger = 1 << 53
 	f, err := strconv.ParseFloat(written, 64)
-	if err != nil || math.IsNaN(f) || math.Abs(f) > 1<<53 || strconv.FormatFloat(f, 'f', -1, 64) != written {
+	isExact := !math.IsNaN(f) && math.Abs(f) <= largestExactInteger
+	if err != nil || !isExact || strconv.FormatFloat(f, 'f', -1, 64) != written {
 		return written
 	}
 	return f

@@ -7,9 +7,10 @@ import (
 )
 
 var frontMatterCases = map[string]string{
+	"---\na: 12345678901234567890\nb: no\nc: True\nd:\n---": `{"a":"12345678901234567890","b":"no","c":true,"d":null}`,
+
 	"---\nday: 2025-03-01\nat: 2025-03-01 09:00:00\n---":      `{"at":"2025-03-01 09:00:00","day":"2025-03-01"}`,
 	"---\na: 3\nb: 0.5\nc: 1.10\nd: 01234\ne: .inf\n...":      `{"a":3,"b":0.5,"c":"1.10","d":"01234","e":".inf"}`,
-	"---\na: 12345678901234567890\nb: no\nc: True\nd:\n---":   `{"a":"12345678901234567890","b":"no","c":true,"d":null}`,
 	"---\n1: [x, {y: z}]\n---":                                `{"1":["x",{"y":"z"}]}`,
 	"---\na: &x {b: 1, c: 2}\nd: {<<: *x, c: 3}\n---":         `{"a":{"b":1,"c":2},"d":{"b":1,"c":3}}`,
 	"---\ntags: [a, 2024, a, '#b', [c]]\n---":                 `{"tags":["a","2024","b","c"]}`,
@@ -75,7 +76,8 @@ func TestFrontMatterHasLinks(t *testing.T) {
 }
 
 func TestMalformedFrontMatterStaysInTheText(t *testing.T) {
-	laughs := "a: &a [x,x,x,x,x,x,x,x]\nb: &b [*a,*a,*a,*a,*a,*a,*a,*a]\nc: &c [*b,*b,*b,*b,*b,*b,*b,*b]\nd: [*c,*c,*c,*c,*c,*c,*c,*c]"
+	laughs := "a: &a [x,x,x,x,x,x,x,x]\nb: &b [*a,*a,*a,*a,*a,*a,*a,*a]\n" +
+		"c: &c [*b,*b,*b,*b,*b,*b,*b,*b]\nd: [*c,*c,*c,*c,*c,*c,*c,*c]"
 	for header, cause := range map[string]string{
 		"---\na: 1\ntitle: Keys: a guide\n---":              "line 3",
 		"---\na: 1\na: 2\n---":                              `line 3: "a" is set twice`,
@@ -103,7 +105,10 @@ func TestMalformedFrontMatterStaysInTheText(t *testing.T) {
 
 func TestRulesAreNotFrontMatter(t *testing.T) {
 	for _, source := range []string{
-		"---\nSome prose.\n\n---\nMore.", "---\n# Slide\n---\nMore.", "---\ntitle: never closed\n", "---\nSee https://example.com\n---\nMore.",
+		"---\nSome prose.\n\n---\nMore.",
+		"---\n# Slide\n---\nMore.",
+		"---\ntitle: never closed\n",
+		"---\nSee https://example.com\n---\nMore.",
 	} {
 		if doc := loadOne(t, "a.md", source); doc.Text != source || doc.Metadata != nil || doc.Warnings != nil {
 			t.Errorf("%q: got %+v", source, doc)

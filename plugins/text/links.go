@@ -1,216 +1,186 @@
 package text
 
 import (
-	"cmp"
 	"path"
 	"strings"
+
+	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
+	"github.com/yuin/goldmark/v2/util"
 
 	"github.com/anole/anole/sdk"
 )
 
 const (
 	maxLinks     = 10_000
-	tooManyLinks = "only the first 10,000 links were recorded, though all of the text was indexed; split the file to keep the others"
+	tooManyLinks = "only the first 10,000 links were recorded, though all of the text was indexed; " +
+		"split the file to keep the others"
 
-	maxLabel   = 1000 // bytes between a link's brackets, as in CommonMark
-	maxTarget  = 4096
-	maxNesting = 8 // of brackets, and of parentheses in a target
+	maxLabelBytes  = 1000 // This is CommonMark's limit for what lies between a link's brackets.
+	maxTargetBytes = 4096
 )
 
-// definitions holds the targets of a page's reference links, by folded label.
-// Reading any inline Markdown needs them, since "[x]" is a link only if defined.
-type definitions map[string]string
-
-// collectLinks returns the distinct links in the values of the front matter and
-// in some ranges of a text, and whether they are all there.
-func (d definitions) collectLinks(values []string, text string, ranges []sdk.Range) (links []sdk.Link, all bool) {
+// links returns the distinct links in the values of the front matter and in the page. It stops soon after maxLinks.
+func (p *page) links(frontMatter []string) (links []sdk.Link) {
 	seen := map[sdk.Link]bool{}
-	add := func(source string, m match) {
-		isUsable := m.target != "" && len(m.target) <= maxTarget && !strings.HasPrefix(m.target, "data:")
-		if !isUsable || len(links) > maxLinks {
-			return
-		}
-		link := sdk.Link{Kind: m.kind, Target: unescape(m.target), Text: d.plain(source[m.text.Start:m.text.End], true)}
-		if !seen[link] {
+	add := func(link sdk.Link) {
+		isUsable := link.Target != "" && len(link.Target) <= maxTargetBytes && !strings.HasPrefix(link.Target, "data:")
+		if isUsable && !seen[link] {
 			seen[link] = true
 			links = append(links, link)
 		}
 	}
-	for _, value := range values {
-		for _, m := range wikiLinksIn(value) {
-			add(value, m)
+
+	for _, value := range frontMatter {
+		for _, link := range wikiLinksIn(value) {
+			add(link)
 		}
 	}
-	for _, r := range ranges {
+	for r := range inlinePieces(p.text, p.mayHaveLinks) {
 		if len(links) > maxLinks {
 			break
 		}
-		source := text[r.Start:r.End]
-		d.findLinks(source, func(m match) { add(source, m) })
+		source := p.text[r.Start:r.End]
+		visitLinks(p.parseInline(source), source, add)
 	}
-	return links[:min(len(links), maxLinks)], len(links) <= maxLinks
-}
-
-// wikiLinksIn returns the links to pages in a value of the front matter, where no other Markdown counts.
-func wikiLinksIn(value string) (links []match) {
-	if !strings.Contains(value, "[[") {
-		return nil
-	}
-	definitions{}.findLinks(value, func(m match) {
-		if m.kind == sdk.LinkWiki {
-			links = append(links, m)
-		}
-	})
 	return links
 }
 
-func foldLabel(label string) string { return strings.ToLower(strings.Join(strings.Fields(label), " ")) }
+// visitLinks visits the links below a node. A picture comes before the link that surrounds it.
+func visitLinks(node ast.Node, source string, visit func(sdk.Link)) {
+	for child := node.FirstChild(); child != nil; child = child.NextSibling() {
+		visitLinks(child, source, visit)
+	}
 
-// A match is a link as it stands in the source.
-type match struct {
-	sdk.Range
-	text   sdk.Range // the part that a reader sees
-	kind   sdk.LinkKind
-	target string
-}
-
-// findLinks visits the links in a paragraph.
-func (d definitions) findLinks(s string, visit func(match)) {
-	var (
-		open []int // brackets that wait to be closed
-		code codeSpans
-	)
-	for i := 0; i < len(s); i++ {
-		var m match
-		switch s[i] {
-		case '\\':
-			i++
-		case '`':
-			i = code.skip(s, i) - 1
-		case '<':
-			m = htmlLink(s, i)
-		case '[':
-			if m = wikiLink(s, i); m.kind == "" {
-				if len(open) == maxNesting {
-					open = open[:copy(open, open[1:])]
-				}
-				open = append(open, i)
-			}
-		case ']':
-			if last := len(open) - 1; last >= 0 {
-				m, open = d.bracketLink(s, open[last], i), open[:last]
-			}
+	sourceBytes := util.StringToReadOnlyBytes(source)
+	switch n := node.(type) {
+	case *ast.Link:
+		target := n.Destination.Value(sourceBytes)
+		visit(sdk.Link{Kind: sdk.LinkURL, Target: target, Text: visibleText(n, source, withAltText)})
+	case *ast.Image:
+		target := n.Destination.Value(sourceBytes)
+		visit(sdk.Link{Kind: sdk.LinkImage, Target: target, Text: visibleText(n, source, withAltText)})
+	case *ast.AutoLink:
+		// CommonMark also takes names such as <xref:System.String> for addresses.
+		address := unescape(n.Label.Str(sourceBytes))
+		if strings.Contains(address, "://") || strings.HasPrefix(address, "mailto:") {
+			visit(sdk.Link{Kind: sdk.LinkURL, Target: address, Text: oneLine(address)})
 		}
-		if m.kind != "" {
-			visit(m)
-			i = m.End - 1
-		}
+	case *ast.RawHTML:
+		visit(htmlLink(n.Value.Str(sourceBytes), source[htmlTagEnd(n):]))
+	case *wikiLinkNode:
+		visit(n.link)
 	}
 }
 
-// bracketLink reads an inline or reference link whose text lies between two brackets.
-func (d definitions) bracketLink(s string, left, right int) match {
-	if right-left > maxLabel {
-		return match{}
-	}
-	m := match{Range: sdk.Range{Start: left}, text: sdk.Range{Start: left + 1, End: right}, kind: sdk.LinkURL}
-	if left > 0 && s[left-1] == '!' {
-		m.Start, m.kind = left-1, sdk.LinkImage
-	}
-	label, rest := s[left+1:right], s[right+1:]
-	if inside, ok := strings.CutPrefix(rest, "("); ok {
-		target, after := destination(strings.TrimLeft(inside, " \t\n"))
-		if after, ok = strings.CutPrefix(skipTitle(after), ")"); ok {
-			m.target, m.End = target, len(s)-len(after)
-			return m
-		}
-	}
-	if inside, ok := strings.CutPrefix(rest, "["); ok {
-		if n := indexEither(inside, '[', ']'); n >= 0 && n <= maxLabel && inside[n] == ']' {
-			label, rest = cmp.Or(inside[:n], label), inside[n+1:]
-		}
-	}
-	if m.target, m.End = d[foldLabel(label)], len(s)-len(rest); m.target == "" {
-		return match{}
-	}
-	return m
+func htmlTagEnd(tag *ast.RawHTML) int {
+	lines := tag.Value.Indices()
+	return lines[len(lines)-1].Stop
 }
 
-// destination splits off the target that s starts with.
-func destination(s string) (target, rest string) {
-	if inside, ok := strings.CutPrefix(s, "<"); ok {
-		if n := indexEither(inside, '<', '>'); n >= 0 && inside[n] == '>' {
-			return inside[:n], inside[n+1:]
+// htmlLink reads the tag <a href="..."> or <img src="...">, given the source that follows it. Any other tag gives a
+// link without a target.
+func htmlLink(tag, after string) sdk.Link {
+	switch {
+	case strings.HasPrefix(tag, "<img"):
+		return sdk.Link{Kind: sdk.LinkImage, Target: attribute(tag, "src"), Text: oneLine(attribute(tag, "alt"))}
+	case strings.HasPrefix(tag, "<a "):
+		link := sdk.Link{Kind: sdk.LinkURL, Target: attribute(tag, "href")}
+		label, _, isClosed := strings.Cut(after, "<")
+		if isClosed && len(label) <= maxLabelBytes {
+			link.Text = oneLine(unescape(label))
 		}
-		return "", s
+		return link
 	}
-	depth := 0
-	for i := 0; i < len(s); i++ {
-		switch c := s[i]; {
-		case c == '\\':
-			i++
-		case c == '(':
-			if depth++; depth > maxNesting {
-				return "", s
-			}
-		case c == ')' && depth > 0:
-			depth--
-		case c == ')' || isSpace(c):
-			return s[:i], s[i:]
-		}
-	}
-	return s, ""
+	return sdk.Link{}
 }
 
-// skipTitle passes over white space and the title that may follow a target.
-func skipTitle(s string) string {
-	if s = strings.TrimLeft(s, " \t\n"); s == "" || s[0] != '"' && s[0] != '\'' && s[0] != '(' {
-		return s
+// attribute returns the quoted value of a tag's attribute, or "" if there is none.
+func attribute(tag, name string) string {
+	for _, quote := range [...]string{`"`, `'`} {
+		before, after, _ := strings.Cut(tag, name+"="+quote)
+		value, _, isClosed := strings.Cut(after, quote)
+		if isClosed && isSpace(before[len(before)-1]) {
+			return unescape(value)
+		}
 	}
-	end := s[0]
-	if end == '(' {
-		end = ')'
-	}
-	if n := indexEither(s[1:], s[0], end); n >= 0 && s[1+n] == end {
-		return strings.TrimLeft(s[n+2:], " \t\n")
-	}
-	return s
+	return ""
 }
 
-// wikiLink reads [[page]], [[page|text]] or an embedded ![[picture.png]].
-func wikiLink(s string, i int) match {
-	inside, ok := strings.CutPrefix(s[i:], "[[")
+// wikiLink reads the [[page]], [[page|text]] or embedded ![[picture.png]] that s starts with, and returns its length
+// in s. The length is zero if s starts with none.
+func wikiLink(s string) (link sdk.Link, length int) {
+	brackets, isEmbedded := strings.CutPrefix(s, "!")
+	inside, ok := strings.CutPrefix(brackets, "[[")
 	if !ok {
-		return match{}
+		return sdk.Link{}, 0
 	}
-	n := indexEither(inside, '[', ']')
-	if n <= 0 || n > maxLabel || !strings.HasPrefix(inside[n:], "]]") || strings.HasPrefix(inside[n:], "]](") ||
-		strings.Contains(inside[:n], "\n") {
-		return match{}
+	// Stopping at the next opening bracket too keeps the search linear when nothing is ever closed.
+	n := strings.IndexAny(inside, "[]\n")
+	if n <= 0 || n > maxLabelBytes {
+		return sdk.Link{}, 0
 	}
-	m := match{Range: sdk.Range{Start: i, End: i + n + 4}, text: sdk.Range{Start: i + 2, End: i + 2 + n}, kind: sdk.LinkWiki}
-	page, _, aliased := strings.Cut(inside[:n], "|")
-	if aliased {
-		m.text.Start += len(page) + 1
+	after, isClosed := strings.CutPrefix(inside[n:], "]]")
+	if !isClosed || strings.HasPrefix(after, "(") { // [[1]](notes.md) is an ordinary link.
+		return sdk.Link{}, 0
 	}
-	m.target = strings.TrimSpace(strings.TrimSuffix(page, `\`)) // in a table the bar is escaped
-	if i > 0 && s[i-1] == '!' {
-		m.Start--
-		switch strings.ToLower(path.Ext(m.target)) {
-		case ".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".bmp", ".avif":
-			m.kind = sdk.LinkImage
-		}
+
+	target, label, hasLabel := strings.Cut(inside[:n], "|")
+	if !hasLabel {
+		label = target
 	}
-	return m
+	target = strings.TrimSpace(strings.TrimSuffix(target, `\`)) // In a table the bar is escaped.
+	link = sdk.Link{Kind: sdk.LinkWiki, Target: unescape(target), Text: oneLine(unescape(label))}
+	if isEmbedded && isPicture(target) {
+		link.Kind = sdk.LinkImage
+	}
+	return link, len(s) - len(after)
 }
 
-// indexEither finds the first a or b. Searches for a closing mark stop at the
-// next opening one too, which keeps them linear when nothing is ever closed.
-func indexEither(s string, a, b byte) int {
-	for i := range len(s) {
-		if s[i] == a || s[i] == b {
-			return i
-		}
+func isPicture(name string) bool {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg", ".bmp", ".avif":
+		return true
 	}
-	return -1
+	return false
 }
+
+// wikiLinksIn returns the links to pages in a value of the front matter, where no other Markdown counts.
+func wikiLinksIn(value string) (links []sdk.Link) {
+	for value != "" {
+		link, length := wikiLink(value)
+		if link.Kind == sdk.LinkWiki {
+			links = append(links, link)
+		}
+		value = value[max(length, 1):]
+	}
+	return links
+}
+
+// wikiLinkParser adds wiki links to goldmark.
+type wikiLinkParser struct{}
+
+func (wikiLinkParser) Trigger() []byte { return []byte("![") }
+
+func (wikiLinkParser) Parse(_ ast.Node, reader text.Reader, _ parser.Context) ast.Node {
+	line, _ := reader.PeekLine()
+	link, length := wikiLink(util.BytesToReadOnlyString(line))
+	if length == 0 {
+		return nil
+	}
+	reader.Advance(length)
+	node := &wikiLinkNode{link: link}
+	node.Init(node)
+	return node
+}
+
+type wikiLinkNode struct {
+	ast.BaseInline
+	link sdk.Link
+}
+
+var kindWikiLink = ast.NewNodeKind("WikiLink")
+
+func (*wikiLinkNode) Kind() ast.NodeKind          { return kindWikiLink }
+func (n *wikiLinkNode) Dump([]byte) *ast.NodeDump { return ast.NewNodeDump(n, nil) }

@@ -1,7 +1,10 @@
 // Package text is the stock loader for plain text, logs and light markup.
 //
-// A document's text is the file's own, markup included, so that a hit can be
-// quoted and its lines cited. Markdown is only scanned for its structure.
+// A document's text is the file's own, markup included, so that a hit can be quoted and its lines cited. The markup is
+// parsed only to find headings, code, tables, links and tags.
+//
+// Begin with load in loader.go, which hands each format to its own file. For a smaller loader to copy, see package
+// table.
 package text
 
 import (
@@ -9,35 +12,49 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/anole/anole/plugins/internal/blobs"
 	"github.com/anole/anole/plugins/internal/decode"
 	"github.com/anole/anole/plugins/internal/sniff"
 	"github.com/anole/anole/plugins/internal/title"
 	"github.com/anole/anole/sdk"
 )
 
+const (
+	// maxBlocks bounds memory on a file of nothing but headings.
+	maxBlocks     = 1_000_000
+	tooManyBlocks = "only the first 1,000,000 headings, code blocks and tables were recognised, " +
+		"and the rest were indexed as prose without a heading; split the file"
+)
+
 var (
-	markdownFiles = []string{"*.md", "*.markdown", "*.mdx", "*.mdown", "*.mkd", "*.mkdn", "*.mdwn", "*.mdc", "*.qmd", "*.rmd"}
-	plainFiles    = []string{
+	markdownFiles = []string{
+		"*.md", "*.markdown", "*.mdx", "*.mdown", "*.mkd", "*.mkdn", "*.mdwn", "*.mdc", "*.qmd", "*.rmd",
+	}
+	otherFiles = []string{
 		"*.txt", "*.text", "*.rst", "*.adoc", "*.asciidoc", "*.log",
 		"README", "LICENSE", "LICENCE", "LICENSE-MIT", "LICENSE-APACHE", "UNLICENSE", "COPYING", "COPYRIGHT", "NOTICE",
 		"PATENTS", "AUTHORS", "CONTRIBUTORS", "CONTRIBUTING", "MAINTAINERS", "CREDITS", "THANKS",
 		"CHANGELOG", "CHANGES", "HISTORY", "NEWS", "NOTES", "INSTALL", "FAQ",
 	}
-	// scanners find the structure of the formats besides Markdown.
-	scanners = map[string]func(string) []sdk.Block{".rst": restructuredText, ".adoc": asciiDoc, ".asciidoc": asciiDoc, ".log": logEntries}
+	// scanners find the blocks of the formats besides Markdown.
+	scanners = map[string]func(text string) []sdk.Block{
+		".rst":      restructuredText,
+		".adoc":     asciiDoc,
+		".asciidoc": asciiDoc,
+		".log":      logEntries,
+	}
 )
 
-// Loader returns the "text" loader. A file that it is given and whose name is
-// not that of a markup or a log is read as plain text.
+// Loader returns the "text" loader. It reads a file as plain text unless the name is that of a markup or a log.
 func Loader() sdk.Loader {
 	return sdk.Loader{
 		Info: sdk.Info{
 			Name:        "text",
-			Version:     "4",
+			Version:     "5",
 			Description: "Plain text, Markdown, MDX, reStructuredText, AsciiDoc and logs.",
 			Settings:    []sdk.Setting{decode.Setting},
 		},
-		Match: slices.Concat(markdownFiles, plainFiles),
+		Match: slices.Concat(markdownFiles, otherFiles),
 		Load:  load,
 	}
 }
@@ -47,61 +64,34 @@ func load(settings sdk.Settings, file sdk.File) ([]sdk.Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc.Text = withoutInlineFiles(withoutDrawing(doc.Text))
+	doc.Text = blobs.ShortenDataURLs(withoutDrawing(doc.Text))
 	if isBlank(doc.Text) {
 		return nil, nil
 	}
-	switch ext := strings.ToLower(path.Ext(file.Name)); {
-	case slices.Contains(markdownFiles, "*"+ext):
-		readMarkdown(&doc, ext == ".mdx")
-	case scanners[ext] != nil:
-		doc.Blocks = scanners[ext](doc.Text)
-		if len(doc.Blocks) > maxBlocks {
-			firstLost := doc.Blocks[maxBlocks].Start
-			doc.Blocks = doc.Blocks[:maxBlocks]
-			endBlocks(&doc, firstLost)
-		}
+
+	extension := strings.ToLower(path.Ext(file.Name))
+	scan, hasScanner := scanners[extension]
+	switch {
+	case slices.Contains(markdownFiles, "*"+extension):
+		readMarkdown(&doc, extension == ".mdx")
+	case hasScanner:
+		addBlocks(&doc, scan(doc.Text))
 		doc.Title = title.FromHeadings(doc.Text, doc.Blocks)
-	case ext == ".txt" && sniff.IsHTML(file.Data):
-		return nil, &sdk.Error{Code: sdk.Unsupported, LooksLike: ".html", Message: "the file is a web page; give it its true extension"}
+	case extension == ".txt" && sniff.IsHTML(file.Data):
+		message := "the file is a web page; give it its true extension"
+		return nil, &sdk.Error{Code: sdk.Unsupported, LooksLike: ".html", Message: message}
 	}
 	return []sdk.Document{doc}, nil
 }
 
-func readMarkdown(doc *sdk.Document, mdx bool) {
-	start := takeFrontMatter(doc)
-	s := scan(doc.Text, start, mdx)
-	doc.Blocks = append(doc.Blocks, s.blocks...)
-	if s.firstLost > 0 {
-		endBlocks(doc, s.firstLost)
+// addBlocks adds up to maxBlocks to a document. If there are more, a heading without a title closes the open sections
+// at that point, so that later hits do not carry the last heading that was recognised.
+func addBlocks(doc *sdk.Document, blocks []sdk.Block) {
+	doc.Blocks = append(doc.Blocks, blocks[:min(len(blocks), maxBlocks)]...)
+	if len(blocks) <= maxBlocks {
+		return
 	}
-	if doc.Title == "" {
-		// Front matter that stayed in the text does not keep a heading from opening the page.
-		doc.Title = title.FromHeadings(strings.Repeat(" ", start)+doc.Text[start:], s.blocks)
-	}
-
-	links, allLinks := s.definitions.collectLinks(leaves(nil, doc.Metadata), doc.Text, s.linked)
-	doc.Links = links
-	if !allLinks {
-		doc.Warnings = append(doc.Warnings, tooManyLinks)
-	}
-
-	tags, allTags := s.definitions.collectTags(doc.Text, s.tagged)
-	if !allTags {
-		doc.Warnings = append(doc.Warnings, tooManyTags)
-	}
-	if doc.Metadata == nil && len(tags) > 0 {
-		doc.Metadata = map[string]any{}
-	}
-	mergeTags(doc.Metadata, tags)
-	normalizeAliases(doc.Metadata)
-}
-
-// endBlocks says that structure is not recognised from an offset on. A heading without a title closes the open
-// sections there, so that later hits do not carry the last heading that was recognised.
-func endBlocks(doc *sdk.Document, at int) {
+	at := blocks[maxBlocks].Start
 	doc.Blocks = append(doc.Blocks, sdk.Block{Kind: sdk.BlockHeading, Range: sdk.Range{Start: at, End: at}, Level: 1})
 	doc.Warnings = append(doc.Warnings, tooManyBlocks)
 }
-
-func isBlank(s string) bool { return strings.TrimSpace(s) == "" }

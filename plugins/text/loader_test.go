@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -28,7 +29,8 @@ func checkDocument(t *testing.T, doc sdk.Document, data []byte) {
 	t.Helper()
 	file, _ := decode.Document(data, "")
 	before, ok := strings.CutSuffix(file.Text, doc.Text)
-	if !ok || isBlank(doc.Text) || len(doc.Marks) != 1 || doc.Marks[0] != (sdk.Mark{Line: 1 + strings.Count(before, "\n")}) {
+	firstLine := sdk.Mark{Line: 1 + strings.Count(before, "\n")}
+	if !ok || isBlank(doc.Text) || len(doc.Marks) != 1 || doc.Marks[0] != firstLine {
 		t.Fatalf("text %.60q with marks %v is not the end of the file", doc.Text, doc.Marks)
 	}
 	if before != "" && doc.Metadata == nil {
@@ -40,7 +42,8 @@ func checkDocument(t *testing.T, doc sdk.Document, data []byte) {
 		if b.Start < end || b.End <= b.Start || b.End > len(doc.Text) || !utf8.ValidString(doc.Text[b.Start:b.End]) {
 			t.Fatalf("block %+v is misplaced after offset %d", b, end)
 		}
-		if isHeading := b.Kind == sdk.BlockHeading; isHeading != (b.Level > 0) || isHeading != (b.Title != "") || !utf8.ValidString(b.Title) {
+		isHeading := b.Kind == sdk.BlockHeading
+		if isHeading != (b.Level > 0) || isHeading != (b.Title != "") || !utf8.ValidString(b.Title) {
 			t.Errorf("malformed block %+v", b)
 		}
 		end = b.End
@@ -81,7 +84,8 @@ func TestTitle(t *testing.T) {
 
 func TestBlankFileHasNoDocuments(t *testing.T) {
 	for _, source := range []string{"", " \r\n\t\n", "\uFEFF", "\xff\xfe\n\x00"} {
-		if docs, err := Loader().Load(nil, sdk.File{Name: "a.md", Data: []byte(source)}); docs != nil || err != nil {
+		docs, err := Loader().Load(nil, sdk.File{Name: "a.md", Data: []byte(source)})
+		if docs != nil || err != nil {
 			t.Errorf("%q: got %v, %v", source, docs, err)
 		}
 	}
@@ -131,9 +135,11 @@ func TestLongLogKeepsItsEntriesWhole(t *testing.T) {
 	}
 }
 
-// A scanner that looked to the end for each of these would not finish.
+// A parser that searched to the end of the text for each closing mark would not finish.
 func TestNothingEverClosed(t *testing.T) {
-	for _, opening := range []string{"[", "[[", "[a](", "[a](b (", "[a][", "[a](<", "<a ", "<!--\n", "<pre>\n", "{`\n", "import {\n\n", "- "} {
+	for _, opening := range []string{
+		"[", "[[", "[a](", "[a](b (", "[a][", "[a](<", "<a ", "<!--\n", "<pre>\n", "{`\n", "import {\n\n", "- ",
+	} {
 		source := strings.Repeat(opening, 500_000/len(opening))
 		if doc := loadOne(t, "a.mdx", source); doc.Text != source || doc.Links != nil {
 			t.Errorf("%q: the text changed or has links", opening)
@@ -147,6 +153,29 @@ func TestNothingEverClosedBesideATag(t *testing.T) {
 		if got := fmt.Sprint(loadOne(t, "a.md", source).Metadata); got != "map[tags:[tag]]" {
 			t.Errorf("%q: got %.80s", opening, got)
 		}
+	}
+}
+
+func TestAnyMixOfMarkupKeepsTheContract(t *testing.T) {
+	pieces := []string{
+		"\n", "\n", "\n", "\n\n", " ", "  ", "    ", "\t", "é", "word", "\uFEFF", "\u00A0", "\\", "&amp;",
+		"# ", "#", "#tag", "===", "---", "-", "- ", "1. ", "> ", ">", "```", "~~~", "`", "*", "_", "|", "a|b\n-|-",
+		"[", "]", "[[", "]]", "![", "](x)", "[a]: x", "[^1]: x", "[a]", "<", "<a href='x'>", "<a\nhref='x'>", "<code>",
+		"<!--", "-->", "<pre>", "</pre>", "<table>", "</table>", "<h1>", "</h1>",
+		"$$", "$", "%%", "{`", "`}", "import ",
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for i := range 5000 {
+		var source strings.Builder
+		// Some pages are padded, so that a piece ends within the markup.
+		if i%50 == 0 {
+			source.WriteString("> " + strings.Repeat("x", maxPieceBytes-random.IntN(50)))
+		}
+		for range 1 + random.IntN(25) {
+			source.WriteString(pieces[random.IntN(len(pieces))])
+		}
+		source.WriteString([]string{"x", "x\n", "\n>"}[random.IntN(3)])
+		loadOne(t, []string{"a.md", "a.mdx"}[random.IntN(2)], source.String())
 	}
 }
 

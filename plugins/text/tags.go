@@ -5,6 +5,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/yuin/goldmark/v2/ast"
+
 	"github.com/anole/anole/sdk"
 )
 
@@ -17,30 +19,20 @@ const (
 	maxTagBytes = 200
 )
 
-// inlineCode holds the HTML elements whose content is not prose.
-var inlineCode = map[string]bool{"code": true, "kbd": true, "pre": true, "samp": true, "script": true, "style": true}
+// codeElements holds the HTML elements whose content is not prose.
+var codeElements = map[string]bool{"code": true, "kbd": true, "pre": true, "samp": true, "script": true, "style": true}
 
-// A tagFinder collects the tags in a page's prose, such as #baking and #project/active, by Obsidian's rules.
-type tagFinder struct {
-	text        string
-	definitions definitions
-	// resume is the offset at which prose goes on. A comment can run over several paragraphs.
-	resume int
-	// unclosed holds the closing marks that the rest of the text lacks, so that each is sought in vain only once.
-	unclosed map[string]bool
-	tags     nameList
-}
-
-// collectTags returns the distinct tags in some ranges of a text, and whether they are all there.
-func (d definitions) collectTags(text string, ranges []sdk.Range) (tags []string, all bool) {
-	f := tagFinder{text: text, definitions: d, unclosed: map[string]bool{}}
-	for _, r := range ranges {
-		f.scan(r)
-		if len(f.tags.names) > maxTags {
-			return f.tags.names[:maxTags], false
+// tags returns the distinct tags in the page's prose, such as #baking and #project/active, by Obsidian's rules.
+// It stops soon after maxTags.
+func (p *page) tags() []string {
+	finder := tagFinder{text: p.text}
+	for piece := range inlinePieces(p.text, p.mayHaveTags) {
+		if len(finder.tags.names) > maxTags {
+			break
 		}
+		finder.visit(p.parseInline(p.text[piece.Start:piece.End]), piece)
 	}
-	return f.tags.names, true
+	return finder.tags.names
 }
 
 // mayAffectTags reports whether a paragraph could hold a tag, or open a comment that hides one.
@@ -59,37 +51,73 @@ func mayAffectTags(s string) bool {
 	return false
 }
 
-func (f *tagFinder) scan(r sdk.Range) {
-	s := f.text[r.Start:r.End]
-	var code codeSpans
-	i := max(f.resume-r.Start, 0)
-	for i < len(s) && len(f.tags.names) <= maxTags {
-		switch s[i] {
-		case '\\':
+type tagFinder struct {
+	text string
+	// resume is the offset at which prose goes on after a formula or a comment, which can span several paragraphs.
+	resume int
+	marks  markFinder
+	tags   nameList
+}
+
+// visit finds the tags below a node of a paragraph's syntax tree.
+func (f *tagFinder) visit(node ast.Node, paragraph sdk.Range) {
+	switch n := node.(type) {
+	case *ast.Link, *ast.Image:
+		// A link's text may name an anchor, as its target does.
+	case *ast.Text:
+		words := n.Value.Index()
+		f.scan(paragraph, words.Start, words.Stop)
+	case *ast.RawHTML:
+		start := paragraph.Start + n.Pos()
+		end := paragraph.Start + htmlTagEnd(n)
+		element, _, _ := strings.Cut(strings.Trim(f.text[start:end], "<>"), " ")
+		if start >= f.resume && codeElements[element] {
+			f.resume = f.skipPast("</"+element+">", end)
+		}
+	default:
+		for child := node.FirstChild(); child != nil; child = child.NextSibling() {
+			f.visit(child, paragraph)
+		}
+	}
+}
+
+// scan finds the tags in a stretch of plain text. Its offsets count from the start of the paragraph.
+func (f *tagFinder) scan(paragraph sdk.Range, start, end int) {
+	base := paragraph.Start
+	s := f.text[base:paragraph.End]
+	i := max(start, f.resume-base)
+	for i < end {
+		switch {
+		case s[i] == '\\':
 			i += 2
-		case '`':
-			i = code.skip(s, i)
-		case '$':
+		case s[i] == '$':
 			i = skipFormula(s, i)
-		case '[':
-			i = f.skipLink(s, i)
-		case '{':
+		case s[i] == '{':
 			i = skipAnchor(s, i)
-		case '%', '<':
-			i = f.skipMarkup(r, r.Start+i) - r.Start
-		case '#':
+		case strings.HasPrefix(s[i:], "%%"):
+			i = f.skipPast("%%", base+i+len("%%")) - base
+		case strings.HasPrefix(s[i:], "<!--"):
+			i = f.skipPast("-->", base+i+len("<!--")) - base
+		case s[i] == '#':
 			f.tags.add(tagName(s, i))
 			i++
 		default:
 			i++
 		}
 	}
-	f.resume = r.Start + i
+	f.resume = base + i
 }
 
-// Each of the skip functions returns the end of what opens at an offset, or the next offset if nothing does.
+// skipPast returns the end of the next closing mark in the text. If there is none, the opening mark was only text.
+func (f *tagFinder) skipPast(closing string, from int) int {
+	at := f.marks.index(f.text, closing, from)
+	if at < 0 {
+		return from
+	}
+	return at + len(closing)
+}
 
-// skipFormula passes over $x$ and $$x$$. The dollars in "$5 and $6" are prices.
+// skipFormula returns the end of the $x$ or $$x$$ at offset i. In "$5 and $6" it passes over only the first dollar.
 func skipFormula(s string, i int) int {
 	start := i + runOf(s[i:], '$')
 	n := strings.IndexByte(s[start:], '$')
@@ -106,7 +134,7 @@ func skipFormula(s string, i int) int {
 	return start
 }
 
-// skipAnchor passes over the opening of a heading's id, as in "Keys { #rotate }".
+// skipAnchor returns the offset after the brace at i, or after the "#" if the brace opens an id: "Keys { #rotate }".
 func skipAnchor(s string, i int) int {
 	for _, opening := range [...]string{"{ #", "{: #", "{/* #"} {
 		if strings.HasPrefix(s[i:], opening) {
@@ -114,52 +142,6 @@ func skipAnchor(s string, i int) int {
 		}
 	}
 	return i + 1
-}
-
-// skipLink passes over a link's text as well as its target, since either may name an anchor.
-func (f *tagFinder) skipLink(s string, i int) int {
-	link := wikiLink(s, i)
-	n := indexEither(s[i+1:], '[', ']')
-	if link.kind == "" && n >= 0 && s[i+1+n] == ']' {
-		link = f.definitions.bracketLink(s, i, i+1+n)
-	}
-	return max(link.End, i+1)
-}
-
-// skipMarkup passes over a comment, an HTML tag or an element of code. Its offsets are those of the whole text.
-func (f *tagFinder) skipMarkup(paragraph sdk.Range, at int) int {
-	rest := f.text[at:paragraph.End]
-	switch {
-	case strings.HasPrefix(rest, "%%"):
-		return f.skipPast("%%", at+len("%%"))
-	case strings.HasPrefix(rest, "<!--"):
-		return f.skipPast("-->", at+len("<!--"))
-	case rest[0] != '<':
-		return at + 1
-	}
-	inside, ok := tagAt(rest, 0)
-	if !ok {
-		return at + 1
-	}
-	end := at + len(inside) + len("<>")
-	element, _, _ := strings.Cut(inside, " ")
-	if inlineCode[element] {
-		return f.skipPast("</"+element+">", end)
-	}
-	return end
-}
-
-// skipPast returns the end of the next closing mark. If there is none, the opening mark was only text.
-func (f *tagFinder) skipPast(closing string, from int) int {
-	if f.unclosed[closing] {
-		return from
-	}
-	n := strings.Index(f.text[from:], closing)
-	if n < 0 {
-		f.unclosed[closing] = true
-		return from
-	}
-	return from + n + len(closing)
 }
 
 // startsWord reports whether only emphasis or a quote's marker lies between offset i and a space or a table's bar.
@@ -187,9 +169,9 @@ func tagName(s string, i int) string {
 
 func isTagCharacter(r rune) bool {
 	if r < utf8.RuneSelf {
-		return isLetter(byte(r)) || isDigit(byte(r)) || r == '_' || r == '-' || r == '/'
+		return isAlphanumeric(byte(r)) || r == '_' || r == '-' || r == '/'
 	}
-	// Emoji are symbols, and some are several that are joined.
+	// Emoji are symbols, and some of them consist of several symbols with joiners between.
 	const zeroWidthJoiner, zeroWidthNonJoiner = '\u200D', '\u200C'
 	return unicode.In(r, unicode.L, unicode.M, unicode.N, unicode.So, unicode.Sk) ||
 		r == zeroWidthJoiner || r == zeroWidthNonJoiner

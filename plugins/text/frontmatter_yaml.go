@@ -17,8 +17,8 @@ func parseYAML(header string) (map[string]any, error) {
 	if err := decoder.Decode(&root); err != nil {
 		return nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
 	}
-	more := !errors.Is(decoder.Decode(new(yaml.Node)), io.EOF)
-	if more || len(root.Content) != 1 || root.Content[0].Kind != yaml.MappingNode {
+	hasSecondDocument := !errors.Is(decoder.Decode(new(yaml.Node)), io.EOF)
+	if hasSecondDocument || len(root.Content) != 1 || root.Content[0].Kind != yaml.MappingNode {
 		return nil, errors.New(`it is not a list of "key: value" lines`)
 	}
 	r := yamlReader{budget: 1024 + 8*len(header)}
@@ -27,12 +27,14 @@ func parseYAML(header string) (map[string]any, error) {
 }
 
 type yamlReader struct {
-	budget int // bytes that may still be produced; aliases can multiply a few lines without end
+	// budget is how many more bytes may be produced. Aliases can make gigabytes of a few lines.
+	budget int
 	err    error
 }
 
 func (r *yamlReader) value(n *yaml.Node, depth int) any {
-	switch r.budget -= 1 + len(n.Value); {
+	r.budget -= 1 + len(n.Value)
+	switch {
 	case r.budget < 0:
 		r.err = errors.New("its aliases repeat too much")
 	case depth > maxDepth:
@@ -68,21 +70,26 @@ func (r *yamlReader) mapping(n *yaml.Node, depth int) map[string]any {
 	fields := make(map[string]any, len(n.Content)/2)
 	var inherited []any
 	for i := 0; i+1 < len(n.Content) && r.err == nil; i += 2 {
-		key, value := n.Content[i], r.value(n.Content[i+1], depth+1)
+		key := n.Content[i]
+		value := r.value(n.Content[i+1], depth+1)
 		r.budget -= len(key.Value)
-		switch _, repeated := fields[key.Value]; {
+		_, repeated := fields[key.Value]
+		switch {
 		case key.Kind != yaml.ScalarNode:
 			r.err = fmt.Errorf("line %d: a key is not plain text; put a value that starts with {{ in quotes", key.Line)
 		case repeated:
 			r.err = fmt.Errorf("line %d: %q is set twice", key.Line, key.Value)
 		case key.Tag == "!!merge":
-			if inherited, _ = value.([]any); inherited == nil {
+			inherited, _ = value.([]any)
+			if inherited == nil {
 				inherited = []any{value}
 			}
 		default:
 			fields[key.Value] = value
 		}
 	}
+
+	// "<<: *defaults" supplies the keys that the mapping does not set itself.
 	for _, parent := range inherited {
 		defaults, _ := parent.(map[string]any)
 		for key, value := range defaults {

@@ -12,13 +12,15 @@ func parseTOML(header string) (map[string]any, error) {
 	var p unstable.Parser
 	p.Reset([]byte(header))
 	root := map[string]any{}
-	table, depth := root, 0
+	table := root
+	depth := 0
 	for p.NextExpression() {
 		var err error
-		if n := p.Expression(); n.Kind == unstable.KeyValue {
-			err = setTOML(table, n, depth)
+		expression := p.Expression()
+		if expression.Kind == unstable.KeyValue {
+			err = setTOML(table, expression, depth)
 		} else {
-			table, depth, err = openTOML(root, n)
+			table, depth, err = openTOML(root, expression)
 		}
 		if err != nil {
 			return nil, err
@@ -33,7 +35,8 @@ func openTOML(root map[string]any, n *unstable.Node) (map[string]any, int, error
 	if err != nil {
 		return nil, 0, err
 	}
-	if list, ok := parent[key].([]any); n.Kind == unstable.ArrayTable && (ok || parent[key] == nil) {
+	list, isList := parent[key].([]any)
+	if n.Kind == unstable.ArrayTable && (isList || parent[key] == nil) {
 		parent[key] = append(list, map[string]any{})
 	}
 	table, err := subtable(parent, key)
@@ -52,18 +55,20 @@ func setTOML(table map[string]any, n *unstable.Node, depth int) error {
 	return err
 }
 
-// followKey walks a dotted key and returns its last part, with the table that holds it.
-func followKey(table map[string]any, n *unstable.Node, depth int) (map[string]any, string, int, error) {
-	var key string
+// followKey walks a dotted key such as a.b.c. It returns the table a.b, the key c, and the depth of c.
+func followKey(table map[string]any, n *unstable.Node, depth int) (_ map[string]any, key string, _ int, err error) {
 	for parts := n.Key(); parts.Next(); {
-		if depth++; depth > maxDepth {
+		depth++
+		if depth > maxDepth {
 			return nil, "", 0, errTooDeep
 		}
-		if key = string(parts.Node().Data); !parts.IsLast() {
-			var err error
-			if table, err = subtable(table, key); err != nil {
-				return nil, "", 0, err
-			}
+		key = string(parts.Node().Data)
+		if parts.IsLast() {
+			break
+		}
+		table, err = subtable(table, key)
+		if err != nil {
+			return nil, "", 0, err
 		}
 	}
 	return table, key, depth, nil
@@ -75,7 +80,8 @@ func subtable(parent map[string]any, key string) (map[string]any, error) {
 		parent[key] = map[string]any{}
 	}
 	value := parent[key]
-	if list, ok := value.([]any); ok && len(list) > 0 {
+	list, ok := value.([]any)
+	if ok && len(list) > 0 {
 		value = list[len(list)-1]
 	}
 	table, ok := value.(map[string]any)

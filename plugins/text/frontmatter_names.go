@@ -87,7 +87,7 @@ func splitNames(value any) (names []string) {
 	for _, item := range items {
 		links := wikiLinksIn(item)
 		for _, link := range links {
-			names = append(names, link.target)
+			names = append(names, link.Target)
 		}
 		if len(links) == 0 {
 			names = append(names, strings.TrimSpace(item))

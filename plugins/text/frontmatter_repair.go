@@ -15,7 +15,8 @@ func repairYAML(header string) string {
 	lines := strings.Split(header, "\n")
 	inTags := false
 	// While a string is open, the lines that are indented beyond its key belong to it.
-	inString, stringColumn := false, 0
+	inString := false
+	stringColumn := 0
 	for n, text := range lines {
 		if isBlank(text) || inString && indentOf(text) > stringColumn {
 			continue
@@ -24,16 +25,16 @@ func repairYAML(header string) string {
 		if l.key != "" && l.column == 0 {
 			inTags = strings.EqualFold(l.key, "tags") || strings.EqualFold(l.key, "tag")
 		}
-		hasLead := !isBlank(l.lead)
-		inString = hasLead && l.value != "" && !strings.ContainsAny(l.value[:1], "[{#&")
+		hasPrefix := !isBlank(l.prefix)
+		inString = hasPrefix && l.value != "" && !strings.ContainsAny(l.value[:1], "[{#&")
 		stringColumn = l.column
-		if inTags && hasLead {
+		if inTags && hasPrefix {
 			l.value = withoutHashes(l.value)
 		}
-		if hasLead && bareLinkEnd(l.value, 0) > 0 {
-			lines[n] = l.lead + quoteValue(l.value)
+		if hasPrefix && bareLinkLength(l.value) > 0 {
+			lines[n] = l.prefix + quoteValue(l.value)
 		} else {
-			lines[n] = l.lead + quoteListedLinks(l.value)
+			lines[n] = l.prefix + quoteListedLinks(l.value)
 		}
 	}
 	return strings.Join(lines, "\n")
@@ -41,10 +42,10 @@ func repairYAML(header string) string {
 
 // A yamlLine is a line such as "  - key: value", in which each part is optional.
 type yamlLine struct {
-	lead   string // all that precedes the value
+	prefix string // This is all that precedes the value.
 	key    string
 	value  string
-	column int // of the key, or else of the last dash
+	column int // This is the column of the key, or else of the last dash.
 }
 
 func splitYAMLLine(text string) yamlLine {
@@ -60,12 +61,12 @@ func splitYAMLLine(text string) yamlLine {
 		l.column = len(text) - len(rest)
 		rest = strings.TrimLeft(rest[len(key)+1:], " \t")
 	}
-	l.lead = text[:len(text)-len(rest)]
+	l.prefix = text[:len(text)-len(rest)]
 	l.value = rest
 	return l
 }
 
-// withoutHashes takes the marks from "#a #b" and "[a, #b]". It leaves a real comment, such as "# none yet".
+// withoutHashes takes the "#" signs from "#a #b" and "[a, #b]". It leaves a real comment, such as "# none yet".
 func withoutHashes(value string) string {
 	trimmed := strings.TrimSpace(value)
 	if strings.HasPrefix(trimmed, "[") && strings.Index(trimmed, "]") == len(trimmed)-1 {
@@ -81,16 +82,16 @@ func withoutHashes(value string) string {
 	return strings.Join(words, " ")
 }
 
-// bareLinkEnd returns the end of the [[link]] at offset i, or zero. [[1, 2]] and [["a"]] are lists, and no links.
-func bareLinkEnd(s string, i int) int {
-	link := wikiLink(s, i)
-	if link.target == "" || link.target[0] == '"' || link.target[0] == '\'' {
+// bareLinkLength measures the [[link]] that s starts with, or returns zero. [[1, 2]] and [["a"]] are lists, not links.
+func bareLinkLength(s string) int {
+	link, length := wikiLink(s)
+	if link.Target == "" || s[0] == '!' || link.Target[0] == '"' || link.Target[0] == '\'' {
 		return 0
 	}
-	if strings.Contains(link.target, ",") && !strings.ContainsFunc(link.target, unicode.IsLetter) {
+	if strings.Contains(link.Target, ",") && !strings.ContainsFunc(link.Target, unicode.IsLetter) {
 		return 0
 	}
-	return link.End
+	return length
 }
 
 // quoteValue quotes a value that starts with a link, and drops any comment after its last one.
@@ -108,8 +109,8 @@ func quoteListedLinks(value string) string {
 	var out strings.Builder
 	startsItem := true
 	for i := 0; i < len(value); {
-		end := bareLinkEnd(value, i)
-		if startsItem && end > 0 && endsItem(value[end:]) {
+		end := i + bareLinkLength(value[i:])
+		if startsItem && end > i && endsItem(value[end:]) {
 			out.WriteString(quote(value[i:end]))
 			i = end
 			continue
