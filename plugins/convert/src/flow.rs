@@ -1,7 +1,7 @@
 //! Writes the running text of Word and PowerPoint files, as office_oxide gives it.
 
 use crate::odf::{TextStyle, Xml, HIDDEN_SLIDE};
-use crate::office::{warn_of_fields, write_properties, UNREAD_OBJECT};
+use crate::office::{form_field_warnings, write_properties, UNREAD_OBJECT};
 use crate::outline::{Outline, Role};
 use crate::title::opens_with_title;
 use anole_sdk::Document;
@@ -16,6 +16,7 @@ pub fn convert(parsed: &office_oxide::Document, data: &[u8]) -> Document {
     if content.sections.iter().flat_map(|section| &section.elements).any(is_embedded_object) {
         warnings.push(UNREAD_OBJECT.into());
     }
+
     let mut xml = Xml::default();
     if let Some(deck) = parsed.as_ppt() {
         write_properties(&mut xml, deck.summary_properties());
@@ -24,13 +25,14 @@ pub fn convert(parsed: &office_oxide::Document, data: &[u8]) -> Document {
         body(&mut xml, "office:presentation", |xml| slides.for_each(|section| slide(xml, section)));
         return xml.finish("ppt", warnings);
     }
+
     write_properties(&mut xml, parsed.as_doc().and_then(|text| text.summary_properties()));
-    margins(&mut xml, &content.sections);
+    headers_and_footers(&mut xml, &content.sections);
     let opening = content.sections.first().and_then(|section| section.elements.first());
     let is_title_next = matches!(opening, Some(Element::Heading(_))) && parsed.as_doc().is_some_and(opens_with_title);
     let mut text = Text { outline: Outline::of_word_file(data), is_title_next };
     body(&mut xml, "office:text", |xml| content.sections.iter().for_each(|part| text.blocks(xml, &part.elements)));
-    warnings.extend(warn_of_fields(data));
+    warnings.extend(form_field_warnings(data));
     xml.finish("doc", warnings)
 }
 
@@ -43,19 +45,19 @@ fn is_embedded_object(element: &Element) -> bool {
     matches!(element, Element::Image(image) if image.data.is_none())
 }
 
-fn margins(xml: &mut Xml, sections: &[Section]) {
+fn headers_and_footers(xml: &mut Xml, sections: &[Section]) {
     xml.element("office:master-styles", &[], |xml| {
         for section in sections {
             let headers = [&section.first_page_header, &section.header, &section.even_page_header];
             let footers = [&section.first_page_footer, &section.footer, &section.even_page_footer];
             for margin in headers.into_iter().chain(footers).flatten() {
-                page_margin(xml, |xml| Text::default().blocks(xml, &margin.content));
+                header_or_footer(xml, |xml| Text::default().blocks(xml, &margin.content));
             }
         }
     });
 }
 
-pub fn page_margin(xml: &mut Xml, content: impl FnOnce(&mut Xml)) {
+pub fn header_or_footer(xml: &mut Xml, content: impl FnOnce(&mut Xml)) {
     xml.element("style:master-page", &[], |xml| xml.element("style:header", &[], content));
 }
 
@@ -81,6 +83,7 @@ fn text_box(xml: &mut Xml, class: &str, content: impl FnOnce(&mut Xml)) {
     xml.element("draw:frame", &[("presentation:class", class)], |xml| xml.element("draw:text-box", &[], content));
 }
 
+/// Writes blocks of text, and corrects their headings and numbers by the outline.
 #[derive(Default)]
 struct Text {
     outline: Outline,

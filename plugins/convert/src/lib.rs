@@ -9,8 +9,8 @@ mod odf;
 mod office;
 mod outline;
 mod rtf;
-mod rtf_look;
-mod rtf_source;
+mod rtf_format;
+mod rtf_rewrite;
 mod title;
 mod workbook;
 

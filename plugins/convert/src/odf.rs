@@ -34,7 +34,7 @@ pub struct TextStyle {
 #[derive(Default)]
 pub struct Xml {
     text: String,
-    /// Each style has the number that is its name.
+    /// Maps each style to a number, which serves as its name in the XML.
     styles: BTreeMap<TextStyle, usize>,
 }
 

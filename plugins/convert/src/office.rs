@@ -54,7 +54,7 @@ fn convert_compound_file(data: &[u8]) -> Result<Document> {
 }
 
 fn convert(data: &[u8], format: DocumentFormat) -> Result<Document> {
-    let parsed = office_oxide::Document::from_reader(Cursor::new(data.to_vec()), format).map_err(explain)?;
+    let parsed = office_oxide::Document::from_reader(Cursor::new(data.to_vec()), format).map_err(to_plugin_error)?;
     match parsed.as_xls() {
         Some(sheets) => workbook::convert(sheets),
         None => Ok(flow::convert(&parsed, data)),
@@ -72,8 +72,9 @@ pub fn write_properties(xml: &mut Xml, properties: Option<&SummaryProperties>) {
     });
 }
 
-/// Neither library gives the values of these fields, whose names are in a file as ASCII or as UTF-16.
-pub fn warn_of_fields(data: &[u8]) -> Vec<String> {
+/// Warns of check boxes and drop-down lists, whose values neither library reads. A file that has any contains
+/// the names of their field types, as ASCII or as UTF-16.
+pub fn form_field_warnings(data: &[u8]) -> Vec<String> {
     let has = |name: &str| {
         let wide: Vec<u8> = name.bytes().flat_map(|byte| [byte, 0]).collect();
         contains(data, name.as_bytes()) || contains(data, &wide)
@@ -89,7 +90,7 @@ pub fn contains(data: &[u8], part: &[u8]) -> bool {
     memchr::memmem::find(data, part).is_some()
 }
 
-fn explain(error: OfficeError) -> Error {
+fn to_plugin_error(error: OfficeError) -> Error {
     match error {
         OfficeError::Doc(DocError::Encrypted)
         | OfficeError::Ppt(PptError::Encrypted)

@@ -7,7 +7,7 @@
 use anydoc::model::{inlines_to_plain_text, Block, CellSlot, List};
 use std::collections::{HashMap, VecDeque};
 
-/// What a paragraph is.
+/// A paragraph's level as a heading and its number, if it has them.
 #[derive(Default)]
 pub struct Role {
     pub heading_level: Option<u8>,
@@ -42,7 +42,7 @@ impl Outline {
         }
     }
 
-    /// `number` is that of the first block, if the blocks are an item of a list.
+    /// If the blocks are an item of a list, `number` is the number of that item. It goes to the first block.
     fn add_blocks(&mut self, blocks: &[Block], mut number: Option<String>) {
         for block in blocks {
             let number = number.take();
@@ -86,7 +86,7 @@ pub fn number_of(list: &List, index: usize) -> Option<String> {
     list.ordered().then(|| list.items[index].marker_label.clone().unwrap_or_else(plain))
 }
 
-/// The two libraries differ in spaces and symbols.
+/// Reduces a text to its letters and digits, because the two libraries differ in spaces and symbols.
 fn key_of(text: &str) -> String {
     text.chars().filter(|character| character.is_alphanumeric()).collect()
 }

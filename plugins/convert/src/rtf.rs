@@ -1,11 +1,11 @@
 //! Writes Rich Text Format, as anydoc gives it.
 
-use crate::flow::{body, page_margin};
+use crate::flow::{body, header_or_footer};
 use crate::odf::{TextStyle, Xml};
-use crate::office::{contains, damaged, warn_of_fields, UNREAD_OBJECT};
+use crate::office::{contains, damaged, form_field_warnings, UNREAD_OBJECT};
 use crate::outline::number_of;
-use crate::rtf_look::true_style;
-use crate::rtf_source::{prepare, COMMENT, MARGIN, SYMBOL_FONTS, TITLE_LEVEL};
+use crate::rtf_format::decode_style;
+use crate::rtf_rewrite::{prepare, COMMENT, HEADER_OR_FOOTER, SYMBOL_FONTS, TITLE_LEVEL};
 use anole_sdk::{Code, Document, Error, Result};
 use anydoc::model::{inlines_to_plain_text, Block, CellSlot, Inline, LinkTarget, List, Table};
 use anydoc::{ConvertError, Format};
@@ -16,7 +16,7 @@ pub fn convert(data: &[u8]) -> Result<Document> {
         ConvertError::ResourceLimit { .. } => Error::new(Code::TooLarge, format!("too large: {error}; split the file")),
         other => damaged(other),
     })?;
-    let mut warnings = warn_of_fields(data);
+    let mut warnings = form_field_warnings(data);
     if contains(data, br"\objdata") {
         warnings.push(UNREAD_OBJECT.into());
     }
@@ -28,8 +28,8 @@ pub fn convert(data: &[u8]) -> Result<Document> {
     let text = Text { notes };
     let mut xml = Xml::default();
     xml.element("office:master-styles", &[], |xml| {
-        for note in parsed.notes.iter().filter(|note| opens_with(&note.blocks, MARGIN)) {
-            page_margin(xml, |xml| text.blocks(xml, &note.blocks));
+        for note in parsed.notes.iter().filter(|note| opens_with(&note.blocks, HEADER_OR_FOOTER)) {
+            header_or_footer(xml, |xml| text.blocks(xml, &note.blocks));
         }
     });
     body(&mut xml, "office:text", |xml| text.blocks(xml, &parsed.blocks));
@@ -43,7 +43,7 @@ fn opens_with(blocks: &[Block], marker: char) -> bool {
 /// Writes text without its marks. `font` is that of the next character, whose mark may have ended the last span.
 fn write_span(xml: &mut Xml, text: &str, style: TextStyle, font: &mut Option<&str>) {
     let mut plain = String::new();
-    for character in text.chars().filter(|character| ![MARGIN, COMMENT].contains(character)) {
+    for character in text.chars().filter(|character| ![HEADER_OR_FOOTER, COMMENT].contains(character)) {
         if let Some((_, name)) = SYMBOL_FONTS.iter().find(|(mark, _)| *mark == character) {
             *font = Some(name);
         } else if let Some(name) = font.take() {
@@ -87,7 +87,7 @@ impl Text<'_> {
     fn table(&self, xml: &mut Xml, table: &Table) {
         xml.element("table:table", &[], |xml| {
             for row in &table.grid {
-                // anydoc guesses a header, which is left to the code that does so for every format.
+                // anydoc's guess at a header row is ignored, because the loader guesses one for every format.
                 xml.row(false, |xml| {
                     for slot in row {
                         if let CellSlot::Origin(cell) = slot {
@@ -104,7 +104,7 @@ impl Text<'_> {
         for inline in content {
             match inline {
                 Inline::Text { text, style } => {
-                    if let Some(style) = true_style(*style) {
+                    if let Some(style) = decode_style(*style) {
                         write_span(xml, text, style, &mut font);
                     }
                 }
@@ -125,7 +125,7 @@ impl Text<'_> {
         let Some(note) = self.notes.get(id) else { return };
         if opens_with(note, COMMENT) {
             xml.comment(None, |xml| self.blocks(xml, note));
-        } else if !opens_with(note, MARGIN) {
+        } else if !opens_with(note, HEADER_OR_FOOTER) {
             xml.note(|xml| self.blocks(xml, note));
         }
     }

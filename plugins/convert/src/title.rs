@@ -1,7 +1,7 @@
 //! Finds out whether a Word file opens with a paragraph in the style Title.
 //!
-//! office_oxide guesses that a short first paragraph is a heading, and then no longer tells its style. It keeps its
-//! paragraphs private, and shows them only to a debugger. Its version is pinned.
+//! office_oxide guesses that a short first paragraph is a heading, and then no longer tells its style. Its paragraphs
+//! are private, so the style is read from their `Debug` output. That is safe because the library's version is pinned.
 
 use office_oxide::doc::DocDocument;
 use std::fmt::{self, Write};

@@ -20,7 +20,7 @@ struct NumberFormats {
 }
 
 pub fn convert(workbook: &XlsDocument) -> Result<Document> {
-    // The library keeps these fields private, and shows them only to a debugger. Its version is pinned.
+    // These fields are private, so they are parsed from their `Debug` output. The library's version is pinned.
     let formats: NumberFormats = match workbook.sheets.first() {
         Some(sheet) => serde_dbgfmt::from_dbg(&sheet.formats)?,
         None => NumberFormats::default(),

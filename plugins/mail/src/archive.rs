@@ -8,17 +8,17 @@ use anole_sdk::{Code, Document, Error, File, Part, Result, Settings};
 use encoding_rs::Encoding;
 use std::io;
 
-/// As many as the host takes of an archive.
-const MOST_MEMBERS: usize = 50_000;
-/// For a call in which the host does not say how much may be unpacked.
-const DEFAULT_ROOM: u64 = 400 << 20;
+/// The host accepts no more members than this from one archive.
+const MAX_MEMBERS: usize = 50_000;
+/// The limit in bytes when the host gives none, as when the plugin is run by itself.
+const DEFAULT_MAX_UNPACKED: u64 = 400 << 20;
 
 /// A file in an archive.
 struct Member {
-    /// Archives do not always say in which encoding.
+    /// The name is raw bytes, because archives do not always say which encoding they use.
     name: Vec<u8>,
     content: Result<Vec<u8>>,
-    /// In RFC 3339.
+    /// The time of the last change, in RFC 3339.
     modified: Option<String>,
 }
 
@@ -26,12 +26,15 @@ pub fn load(settings: &Settings, file: &File) -> Result<Vec<Document>> {
     if file.data.is_empty() {
         return Ok(Vec::new());
     }
-    let room = match settings.integer("max_unpacked") {
-        0 => DEFAULT_ROOM,
+    let max_unpacked = match settings.integer("max_unpacked") {
+        0 => DEFAULT_MAX_UNPACKED,
         given => given as u64,
     };
-    let members =
-        if tarball::is_tarball(file.data) { tarball::read(file.data, room)? } else { zipped::read(file.data, room)? };
+    let members = if tarball::is_tarball(file.data) {
+        tarball::read(file.data, max_unpacked)?
+    } else {
+        zipped::read(file.data, max_unpacked)?
+    };
     let encoding = guess_encoding(&members);
     Ok(members.into_iter().map(|member| member.into_document(encoding)).collect())
 }
@@ -55,14 +58,14 @@ impl Member {
             Err(error) => Part { name, error: Some(error), ..Part::default() },
         };
         let mut document = Document::from(part);
-        // Under this key, a date that the member gives itself counts first.
+        // The time goes into the metadata, and not into `date`, so that a date in the member's content wins.
         document.metadata.extend(self.modified.map(|time| ("modified".into(), time.into())));
         document
     }
 }
 
-fn too_large(room: u64) -> Error {
-    let limit = match room >> 20 {
+fn too_large(max_unpacked: u64) -> Error {
+    let limit = match max_unpacked >> 20 {
         0 => "more than the archives around it leave room for".into(),
         megabytes => format!("over {megabytes} MB, which is the limit for this archive"),
     };
@@ -70,7 +73,7 @@ fn too_large(room: u64) -> Error {
 }
 
 fn too_many() -> Error {
-    let message = format!("too large: it has over {MOST_MEMBERS} members; unpack it or exclude it");
+    let message = format!("too large: it has over {MAX_MEMBERS} members; unpack it or exclude it");
     Error::new(Code::TooLarge, message)
 }
 

@@ -15,6 +15,7 @@ pub fn decode(bytes: &[u8], declared: Option<&'static Encoding>, warnings: &mut 
     }
     let lost = text.matches(char::REPLACEMENT_CHARACTER).count();
     let beyond_ascii = text.chars().filter(|c| !c.is_ascii()).count();
+    // If at most a tenth of the non-ASCII characters were lost, the encoding is right and the text is damaged.
     if lost * 10 <= beyond_ascii {
         warnings.push(format!("some bytes are not {}, and were replaced", encoding.name()));
         return text.into_owned();

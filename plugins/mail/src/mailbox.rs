@@ -1,6 +1,6 @@
 //! Mailboxes in the mbox format. Each message goes back to the host as a part, so it fails alone.
 
-use crate::message::Keys;
+use crate::message::UniqueKeys;
 use crate::{mime, misnamed};
 use anole_sdk::{Document, File, Part, Result, Settings};
 use mail_parser::MessageParser;
@@ -28,7 +28,7 @@ pub fn load(_: &Settings, file: &File) -> Result<Vec<Document>> {
     }
     let mut starts: Vec<_> = message_starts(data).collect();
     starts.push(data.len());
-    let mut keys = Keys::default();
+    let mut keys = UniqueKeys::default();
     let mut documents = Vec::new();
     for bounds in starts.windows(2) {
         let data = unescape(&data[bounds[0]..bounds[1]]);
@@ -58,6 +58,7 @@ pub fn has_one_message(data: &[u8]) -> bool {
 fn starts_message(data: &[u8]) -> bool {
     static PATTERN: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(&format!("^{SEPARATOR}")).expect("the pattern is valid"));
+    // The pattern sees only this many bytes, which is ample for a separator and the name of a field.
     const LONGEST: usize = 2048;
     data.starts_with(b"From ") && PATTERN.is_match(&String::from_utf8_lossy(&data[..data.len().min(LONGEST)]))
 }
@@ -99,7 +100,7 @@ fn key_of(headers: &mail_parser::Message, data: &[u8]) -> String {
         hash.update(data.get(body_start..).unwrap_or_default().trim_ascii());
     }
     let digits = &hash.digest().to_string()[..10];
-    match headers.date().filter(|date| mime::is_real(date)) {
+    match headers.date().filter(|date| mime::is_valid_date(date)) {
         Some(date) => format!("{:04}-{:02}-{:02}-{digits}", date.year, date.month, date.day),
         None => digits.into(),
     }

@@ -8,12 +8,12 @@ use std::collections::HashMap;
 /// The html loader keeps all of a file with this extension, and takes no title from it.
 const HTML_BODY: &str = ".mail.html";
 /// Bounds the people of one field, because metadata comes back with every hit.
-const MOST_PEOPLE: usize = 200;
+const MAX_PEOPLE: usize = 200;
 
 #[derive(Default)]
 pub struct Message {
     pub subject: String,
-    /// In RFC 3339.
+    /// When the message was sent, in RFC 3339.
     pub date: Option<String>,
     pub from: Vec<Person>,
     pub to: Vec<Person>,
@@ -36,7 +36,7 @@ pub enum Body {
     #[default]
     Empty,
     Text(String),
-    /// Bytes for the loader of an extension.
+    /// An extension such as `.rtf`, and the bytes for its loader.
     Other(&'static str, Vec<u8>),
 }
 
@@ -55,7 +55,7 @@ impl Body {
     }
 }
 
-/// Leaves out URLs, which plain text spells out and HTML hides.
+/// Counts letters and digits. It leaves out URLs, which plain text spells out and HTML hides.
 fn count_letters(text: &str) -> usize {
     let words = text.split_whitespace().filter(|word| !word.contains("://"));
     words.flat_map(str::chars).filter(|c| c.is_alphanumeric()).count()
@@ -102,14 +102,14 @@ impl Message {
         }
         let fields = [("from", &self.from), ("to", &self.to), ("cc", &self.cc), ("bcc", &self.bcc)];
         for (field, people) in fields {
-            if people.len() > MOST_PEOPLE {
-                let warning = format!("only the first {MOST_PEOPLE} people in \"{field}\" are kept");
+            if people.len() > MAX_PEOPLE {
+                let warning = format!("only the first {MAX_PEOPLE} people in \"{field}\" are kept");
                 self.warnings.push(warning);
             }
             // Names and addresses are values of their own, so that a filter can ask for either.
-            let kept = people.iter().take(MOST_PEOPLE);
+            let first_people = people.iter().take(MAX_PEOPLE);
             let mut values: Vec<_> =
-                kept.flat_map(|person| [one_line(&person.name), one_line(&person.address)]).collect();
+                first_people.flat_map(|person| [one_line(&person.name), one_line(&person.address)]).collect();
             values.retain(|value| !value.is_empty());
             values.dedup();
             if !values.is_empty() {
@@ -153,7 +153,7 @@ pub fn attachment_name(given: &str, media_type: &str, data: &[u8]) -> String {
 }
 
 /// Returns the name for an attached message that has none.
-pub fn name_after(subject: &str, extension: &str) -> String {
+pub fn name_from_subject(subject: &str, extension: &str) -> String {
     let name: String = one_line(subject).replace(['/', '\\', '#'], "-").chars().take(80).collect();
     // A name that starts with a dot would count as hidden.
     let name = name.trim_matches(['.', ' ']);
@@ -164,11 +164,11 @@ pub fn encrypted() -> Error {
     Error::new(Code::Encrypted, "the message is encrypted; save a decrypted copy of it")
 }
 
-/// Numbers the keys that a file has used already, as the host does with names.
+/// Turns a second "a" into "a (2)", as the host does with the names of parts.
 #[derive(Default)]
-pub struct Keys(HashMap<String, usize>);
+pub struct UniqueKeys(HashMap<String, usize>);
 
-impl Keys {
+impl UniqueKeys {
     pub fn unique(&mut self, key: String) -> String {
         let uses = self.0.entry(key.clone()).or_default();
         *uses += 1;

@@ -109,7 +109,7 @@ pub fn read_headers(parsed: &mail_parser::Message) -> Message {
 
 fn read_fields(parsed: &mail_parser::Message) -> Message {
     let received = parsed.received().and_then(|received| received.date);
-    let date = parsed.date().copied().into_iter().chain(received).find(is_real);
+    let date = parsed.date().copied().into_iter().chain(received).find(is_valid_date);
     Message {
         subject: parsed.subject().unwrap_or_default().into(),
         date: date.map(|date| date.to_rfc3339()),
@@ -122,8 +122,8 @@ fn read_fields(parsed: &mail_parser::Message) -> Message {
     }
 }
 
-/// The library lets 31 February pass, and the host would refuse the message for it.
-pub fn is_real(date: &DateTime) -> bool {
+/// Reports whether a date exists. The library lets 31 February pass, and the host would refuse the message for it.
+pub fn is_valid_date(date: &DateTime) -> bool {
     date.is_valid() && DateTime::from_timestamp(date.to_timestamp_local()).day == date.day
 }
 

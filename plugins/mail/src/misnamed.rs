@@ -26,7 +26,7 @@ const TAR_SIGNATURE_AT: usize = 257;
 /// Returns the error for a file that is not the `expected` thing, such as "a mailbox".
 pub fn refuse(data: &[u8], expected: &str) -> Error {
     match identify(data) {
-        Some((what, extension)) => is_instead(what, extension, expected),
+        Some((what, extension)) => wrong_format(what, extension, expected),
         None => {
             let message = format!("the file is not {expected}, or its start is damaged");
             Error::new(Code::Damaged, message)
@@ -35,7 +35,7 @@ pub fn refuse(data: &[u8], expected: &str) -> Error {
 }
 
 /// Returns the error by which the host tries the loader for another extension.
-pub fn is_instead(what: &str, extension: &str, expected: &str) -> Error {
+pub fn wrong_format(what: &str, extension: &str, expected: &str) -> Error {
     let message = format!("the file is {what}, not {expected}; give it its true extension");
     Error::new(Code::Unsupported, message).looks_like(extension)
 }

@@ -6,7 +6,7 @@
 
 mod properties;
 
-use crate::message::{self, Body, Keys, Message, Person};
+use crate::message::{self, Body, Message, Person, UniqueKeys};
 use crate::{mime, misnamed};
 use anole_sdk::{Code, Document, Error, Part, Result};
 use mail_parser::MessageParser;
@@ -14,8 +14,8 @@ use properties::{Container, Properties};
 
 pub const SIGNATURE: &[u8] = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1";
 
-/// As many as the host allows of files within files.
-const MOST_NESTED: usize = 6;
+/// Attached messages may nest as deeply as the host lets files nest.
+const MAX_DEPTH: usize = 6;
 
 const CLASS: u16 = 0x001A;
 const SUBJECT: u16 = 0x0037;
@@ -46,21 +46,21 @@ pub fn read(data: &[u8]) -> Result<Vec<Document>> {
 }
 
 fn read_message(properties: &Properties, depth: usize) -> Result<Vec<Document>> {
-    if depth > MOST_NESTED {
-        let reason = format!("it lies over {MOST_NESTED} messages deep; save it by itself");
+    if depth > MAX_DEPTH {
+        let reason = format!("it lies over {MAX_DEPTH} messages deep; save it by itself");
         return Err(Error::new(Code::TooLarge, reason));
     }
     let mut message = read_envelope(properties)?;
-    let mut keys = Keys::default();
+    let mut keys = UniqueKeys::default();
     let mut inner_documents = Vec::new();
     for attachment in properties.attachments()? {
         let Some(inner) = attachment.attached_message(ATTACHMENT_DATA)? else {
             message.attachments.push(read_attachment(&attachment)?);
             continue;
         };
-        let name = keys.unique(message::name_after(&inner.text(&[SUBJECT])?, ".msg"));
+        let name = keys.unique(message::name_from_subject(&inner.text(&[SUBJECT])?, ".msg"));
         match read_message(&inner, depth + 1) {
-            Ok(documents) => inner_documents.extend(place_under(&name, documents, &mut keys)),
+            Ok(documents) => inner_documents.extend(nest_under(&name, documents, &mut keys)),
             Err(error) => message.attachments.push(Part { name, error: Some(error), ..Part::default() }),
         }
     }
@@ -81,7 +81,7 @@ fn read_message(properties: &Properties, depth: usize) -> Result<Vec<Document>> 
 }
 
 /// Gives the documents of an attached message the keys that they would have if it were a part.
-fn place_under(name: &str, mut documents: Vec<Document>, keys: &mut Keys) -> Vec<Document> {
+fn nest_under(name: &str, mut documents: Vec<Document>, keys: &mut UniqueKeys) -> Vec<Document> {
     documents[0].key = name.into();
     for document in &mut documents[1..] {
         let named_part = document.part.as_mut().filter(|part| !part.name.is_empty());
@@ -112,7 +112,7 @@ fn read_envelope(properties: &Properties) -> Result<Message> {
         ..Message::default()
     };
     for recipient in properties.recipients()? {
-        // The high bits are flags.
+        // The low four bits are 1 for To, 2 for Cc and 3 for Bcc. The others are flags.
         let field = match recipient.integer(RECIPIENT_TYPE).unwrap_or_default() & 0xF {
             2 => &mut message.cc,
             3 => &mut message.bcc,
@@ -146,7 +146,7 @@ fn read_body(properties: &Properties, warnings: &mut Vec<String>) -> Result<Body
     let compressed = properties.bytes(RTF_BODY)?.filter(|bytes| bytes.len() > RTF_HEADER);
     let Some(compressed) = compressed else { return Ok(body) };
     match compressed_rtf::decompress_rtf(&compressed) {
-        // It returns each byte as a character.
+        // The library returns each byte as a character.
         Ok(rtf) => Ok(Body::Other(".rtf", rtf.chars().map(|c| c as u8).collect())),
         Err(error) => {
             warnings.push(format!("the body is damaged, and was left out ({error})"));

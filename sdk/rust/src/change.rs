@@ -9,14 +9,14 @@ use std::collections::BTreeMap;
 /// What a transformer does to a document. The default does nothing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Change {
-    /// In order, and not overlapping. The host moves blocks and marks along, so citations stay
-    /// exact. It replaces the same words in the title, headings, links and metadata.
+    /// The edits must be in order and must not overlap. The host moves blocks and marks along, so
+    /// citations stay exact. It replaces the same words in the title, headings, links and metadata.
     #[serde(skip_serializing_if = "is_default")]
     pub edits: Vec<Edit>,
-    /// Further replacements for those, of words that are not in the text.
+    /// Replacements in the title, headings, links and metadata, for words that are not in the text.
     #[serde(skip_serializing_if = "is_default")]
     pub replace: BTreeMap<String, String>,
-    /// Is added to the document's. A null removes its key.
+    /// Entries to add to the document's metadata. A null removes its key.
     #[serde(skip_serializing_if = "is_default")]
     pub metadata: Map<String, Value>,
     /// Leaves the whole document out.
@@ -45,7 +45,7 @@ impl Edit {
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Alternative {
     pub query: String,
-    /// What its hits count for, above 0 and up to 1. Those of the user's own query count 1.
+    /// Scales the scores of its hits. It is above 0 and at most 1, the weight of the user's query.
     #[serde(serialize_with = "serialize_number")]
     pub weight: f64,
 }

@@ -1,5 +1,7 @@
+//! What a loader takes and returns.
+
 use crate::wire::is_default;
-use crate::{Code, Error, Result};
+use crate::{Code, Error, Result, LEGACY_TEXT};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
@@ -13,9 +15,16 @@ pub struct File<'a> {
 
 impl File<'_> {
     /// Returns the file as UTF-8 with `\n` line ends and no byte order mark.
+    ///
+    /// For text in a legacy encoding, such as windows-1252, the error asks the host to convert the
+    /// file and to call the loader again. Pass it on with `?`.
     pub fn text(&self) -> Result<String> {
-        let text = std::str::from_utf8(self.data)
-            .map_err(|_| Error::new(Code::Unsupported, "the file is not UTF-8; convert it"))?;
+        let Ok(text) = std::str::from_utf8(self.data) else {
+            let error = Error::new(Code::Unsupported, "the file is not UTF-8; convert it");
+            // UTF-16 and binary files have zero bytes, and the host's conversion would garble them.
+            let is_legacy = !self.data.contains(&0);
+            return Err(if is_legacy { error.looks_like(LEGACY_TEXT) } else { error });
+        };
         let text = text.strip_prefix('\u{feff}').unwrap_or(text);
         Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
     }
@@ -33,7 +42,7 @@ pub struct Document {
     pub key: String,
     #[serde(skip_serializing_if = "is_default")]
     pub title: String,
-    /// `text` if empty.
+    /// The type of content, such as `image` or `pdf`. Empty means `text`.
     #[serde(skip_serializing_if = "is_default")]
     pub content_type: String,
     /// The text to search and to quote, with `\n` line ends.
@@ -42,13 +51,13 @@ pub struct Document {
     #[serde(skip)]
     pub image: Option<Image>,
     /// Makes the document a file within the file, for the host to load. The `title`, `date` and
-    /// `metadata` then go to what the part gives, unless that has its own.
+    /// `metadata` then go to the documents that the part gives, unless those have their own.
     #[serde(skip)]
     pub part: Option<Part>,
     /// The date that the content gives itself, in RFC 3339: `2025-03-01T12:00:00Z`.
     #[serde(skip_serializing_if = "is_default")]
     pub date: Option<String>,
-    /// `tags` is a list of strings.
+    /// Any JSON values. The key `tags` must hold a list of strings.
     #[serde(skip_serializing_if = "is_default")]
     pub metadata: Map<String, Value>,
     #[serde(skip_serializing_if = "is_default")]
@@ -111,7 +120,7 @@ pub struct Block {
     pub kind: String,
     pub start: usize,
     pub end: usize,
-    /// Of a heading, from 1.
+    /// A heading's depth, from 1.
     #[serde(skip_serializing_if = "is_default")]
     pub level: usize,
     #[serde(skip_serializing_if = "is_default")]
@@ -147,7 +156,7 @@ pub struct Definition {
 #[serde(default)]
 pub struct Mark {
     pub at: usize,
-    /// From 1. Like `row`, it goes up by one at every `\n` after the mark.
+    /// The line in the file, from 1. Like `row`, it goes up by one at every `\n` after the mark.
     #[serde(skip_serializing_if = "is_default")]
     pub line: usize,
     #[serde(skip_serializing_if = "is_default")]

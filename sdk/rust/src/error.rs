@@ -1,3 +1,5 @@
+//! How a plugin refuses an input or a call.
+
 use crate::wire::is_default;
 use serde::{Deserialize, Serialize};
 use std::fmt;

@@ -1,4 +1,4 @@
-//! The ends of a call inside the sandbox.
+//! How a request enters the sandbox and its reply leaves it.
 
 use crate::Module;
 use std::cell::Cell;
@@ -11,17 +11,17 @@ thread_local! {
     static SHARED_REPLY: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
 }
 
-/// Makes room for the next request, and tells the host where.
+/// Allocates a buffer for the next request, and returns its address to the host.
 pub fn share() -> i32 {
     let Ok(length) = extism_pdk::input_bytes().try_into() else { return 1 };
     drop(SHARED_REPLY.take());
-    let mut room = vec![0; u64::from_le_bytes(length) as usize];
-    let address = room.as_mut_ptr() as u64;
-    SHARED_REQUEST.set(Some(room));
+    let mut buffer = vec![0; u64::from_le_bytes(length) as usize];
+    let address = buffer.as_mut_ptr() as u64;
+    SHARED_REQUEST.set(Some(buffer));
     output(address.to_le_bytes().into())
 }
 
-/// Answers the request in the shared room, or else in Extism's input.
+/// Answers the request in the shared buffer, or else in Extism's input.
 pub fn call(module: fn() -> Module, export: &str) -> i32 {
     static MODULE: OnceLock<Module> = OnceLock::new();
     let module = MODULE.get_or_init(|| {
@@ -33,9 +33,9 @@ pub fn call(module: fn() -> Module, export: &str) -> i32 {
         return output(module.serve(export, &extism_pdk::input_bytes()));
     };
     let reply = module.serve(export, &request);
-    let place = [reply.as_ptr() as u64, reply.len() as u64];
+    let address_and_length = [reply.as_ptr() as u64, reply.len() as u64];
     SHARED_REPLY.set(reply);
-    output(place.map(u64::to_le_bytes).concat())
+    output(address_and_length.map(u64::to_le_bytes).concat())
 }
 
 fn output(bytes: Vec<u8>) -> i32 {

@@ -21,7 +21,7 @@ pub enum Goal {
 /// The answer to a [`Goal`]. The host asks again while there is `progress`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Status {
-    /// An embedder that is ready must give it.
+    /// An embedder that is ready must name its model.
     #[serde(skip_serializing_if = "is_default")]
     pub model: Option<Model>,
     #[serde(skip_serializing_if = "is_default")]
@@ -39,7 +39,7 @@ pub struct Model {
     pub name: String,
     #[serde(skip_serializing_if = "is_default")]
     pub dimensions: usize,
-    /// It takes pictures as well as text.
+    /// Whether the model takes pictures as well as text.
     #[serde(skip_serializing_if = "is_default")]
     pub images: bool,
 }
@@ -95,7 +95,7 @@ pub struct Input {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Window {
     pub range: Range,
-    /// Finite, and not all zero.
+    /// The numbers must be finite, and not all zero.
     pub vector: Vec<f32>,
 }
 
@@ -104,7 +104,7 @@ pub struct Window {
 #[serde(default)]
 pub struct Search {
     pub query: String,
-    /// In RFC 3339. A guest has no clock of its own.
+    /// The time of the search, in RFC 3339. A guest has no clock of its own.
     pub now: Option<String>,
 }
 
@@ -119,7 +119,7 @@ pub struct Candidate {
     pub content_type: String,
     pub headings: Vec<String>,
     pub metadata: Map<String, Value>,
-    /// In RFC 3339.
+    /// When the document was last changed, in RFC 3339.
     pub modified: Option<String>,
     /// Its score so far, from 0 to 1.
     pub score: f64,
@@ -130,8 +130,8 @@ pub struct Candidate {
 /// A hit's new score.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Score {
-    /// From 0 to 1.
+    /// The score, from 0 to 1, that replaces the candidate's.
     pub value: f64,
-    /// Shown by `--explain`.
+    /// The named terms behind the value, which `--explain` shows.
     pub parts: BTreeMap<String, f64>,
 }

@@ -1,3 +1,5 @@
+//! How plugins are declared and gathered into a module.
+
 use crate::wire::is_default;
 use crate::{
     Alternative, Candidate, Change, Document, File, Goal, Image, Input, KnownModel, ListRequest,

@@ -21,7 +21,7 @@ impl<T> From<Result<T>> for Outcome<T> {
 }
 
 impl<T> Outcome<T> {
-    /// Returns a source's outcome. A result that it made without a URL that it wanted is not whole.
+    /// Returns a source's outcome. If the source is waiting for a URL, its result is discarded.
     pub fn of_source(web: &Web, result: Result<T>) -> Self {
         let fetch = web.wanted();
         if fetch.is_empty() {

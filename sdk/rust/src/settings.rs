@@ -1,3 +1,5 @@
+//! How settings are declared and read.
+
 use crate::wire::is_default;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};

@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 pub struct ListRequest {
     /// What the user named, with its scheme.
     pub address: String,
-    /// One that an earlier step has returned. Its name is empty in the first step.
+    /// A cursor that an earlier step has returned. Its name is empty in the first step.
     pub cursor: Cursor,
     /// In the first step, the version of each item that the host has stored, by its id.
     pub known: BTreeMap<String, String>,
@@ -22,7 +22,7 @@ pub struct ListRequest {
     pub web: Web,
 }
 
-/// A place from which a listing goes on: the next page of an API, or a link.
+/// A position from which a listing continues: the next page of an API, or a link.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Cursor {
@@ -47,7 +47,7 @@ pub struct Listing {
     /// The cursors to visit. The listing ends when none is left.
     #[serde(skip_serializing_if = "is_default")]
     pub next: Vec<Cursor>,
-    /// Asks the host to visit this step's cursor in the next listing too, if that is told `complete`.
+    /// Asks the host to visit this step's cursor in the next listing too, if that one is `complete`.
     /// It is for a source that skips what is unchanged, and so would not come upon the cursor again.
     #[serde(skip_serializing_if = "is_default")]
     pub revisit: bool,
@@ -71,7 +71,7 @@ pub struct Item {
     /// Like `date` and `metadata`, it goes to those of the item's documents that have none.
     #[serde(skip_serializing_if = "is_default")]
     pub title: String,
-    /// In RFC 3339.
+    /// The item's date, in RFC 3339.
     #[serde(skip_serializing_if = "is_default")]
     pub date: Option<String>,
     #[serde(skip_serializing_if = "is_default")]

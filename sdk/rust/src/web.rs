@@ -40,7 +40,7 @@ impl Request {
     }
 }
 
-/// What a request came to, after any redirects.
+/// The answer to a request, after any redirects.
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default)]
 pub struct Response {
@@ -48,7 +48,7 @@ pub struct Response {
     /// Where the redirects ended, or where one would have left the origin.
     pub url: String,
     pub status: u16,
-    /// Their names are in lower case.
+    /// The names of the headers are in lower case.
     pub headers: BTreeMap<String, String>,
     #[serde(skip)]
     pub body: Vec<u8>,

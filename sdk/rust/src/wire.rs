@@ -5,6 +5,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::Value;
 
+/// A start and an end offset into the payload.
 pub(crate) type Span = [usize; 2];
 
 pub(crate) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -38,8 +39,7 @@ impl<'a> Request<'a> {
         let end = end.ok_or_else(|| failed("the request has no newline after its header"))?;
         let mut header = serde_json::from_slice(&message[..end])?;
         drop_nulls(&mut header);
-        let (header, payload) = (serde_json::from_value(header)?, &message[end + 1..]);
-        Ok(Self { header, payload })
+        Ok(Self { header: serde_json::from_value(header)?, payload: &message[end + 1..] })
     }
 
     /// Decodes each item's plain fields, and lets `fill` add those in the payload.
@@ -65,7 +65,10 @@ impl<'a> Request<'a> {
     }
 
     pub fn documents(&self) -> Result<Vec<Document>> {
-        self.items(|document: &mut Document, json| self.text(json).map(|text| document.text = text))
+        self.items(|document: &mut Document, json| {
+            document.text = self.text(json)?;
+            Ok(())
+        })
     }
 
     /// Returns the responses that come with an item of a source.
@@ -131,6 +134,7 @@ pub(crate) fn number(value: f64) -> Result<Value> {
     if !value.is_finite() {
         return Err(failed(format!("a score or a weight is {value}")));
     }
+    // Below this bound a float holds every integer exactly.
     let whole = value.fract() == 0.0 && value.abs() < 1e15;
     Ok(if whole { (value as i64).into() } else { value.into() })
 }

@@ -11,15 +11,22 @@ fn module() -> Module {
 }
 
 fn load(_: &Settings, file: &File) -> Result<Vec<Document>> {
-    let (mut events, mut open) = (Vec::new(), Vec::new());
-    let (mut event, mut seen) = (Document::default(), HashMap::new());
+    let mut events = Vec::new();
+    let mut event = Document::default();
+    // The components that have begun and not yet ended, outermost first.
+    let mut open = Vec::new();
+    let mut uid_counts = HashMap::new();
     for (number, line) in unfold(&file.text()?) {
         let Some((name, value)) = property(&line) else { continue };
         match name {
             "BEGIN" => open.push(value.to_string()),
-            "END" if open.pop().as_deref() == Some("VEVENT") => {
+            "END" => {
+                let ended = open.pop();
+                if ended.as_deref() != Some("VEVENT") {
+                    continue;
+                }
                 // The changed dates of a series share its UID, and keys must differ.
-                let count = seen.entry(event.key.clone()).or_insert(0);
+                let count = uid_counts.entry(event.key.clone()).or_insert(0);
                 *count += 1;
                 event.key = format!("{}-{count}", event.key);
                 event.content_type = "event".into();
@@ -35,10 +42,14 @@ fn load(_: &Settings, file: &File) -> Result<Vec<Document>> {
     Ok(events)
 }
 
+/// Adds a property to an event, with a mark for each line so that citations name the right one.
 fn add(event: &mut Document, line: usize, name: &str, value: &str) {
     let mut value = unescape(value);
     match name {
-        "UID" => return event.key = value,
+        "UID" => {
+            event.key = value;
+            return;
+        }
         "SUMMARY" => event.title = value.clone(),
         "DTSTART" => {
             let Some(day) = value.get(..8).filter(|day| day.is_ascii()) else { return };
@@ -87,7 +98,10 @@ fn each_event_is_a_document() {
     let data = include_bytes!("../testdata/team.ics");
     let events = load(&Settings::default(), &File { name: "team.ics", data }).unwrap();
     assert_eq!(events.len(), 2);
-    assert_eq!(events[1].text, "2025-04-02\nFire drill\nCar park, north gate\nLeave by the stairs.\nDo not use the lifts.\n");
+    assert_eq!(
+        events[1].text,
+        "2025-04-02\nFire drill\nCar park, north gate\nLeave by the stairs.\nDo not use the lifts.\n"
+    );
     assert_eq!((&*events[1].key, events[1].marks[4].line), ("drill-1", 17));
     assert_eq!(events[0].text, "2025-03-14\nBudget review\n");
 }

@@ -1,6 +1,6 @@
 //! Tar files, plain or compressed with gzip.
 
-use super::{damaged, too_large, too_many, Member, MOST_MEMBERS};
+use super::{damaged, too_large, too_many, Member, MAX_MEMBERS};
 use crate::mime;
 use anole_sdk::{Code, Error, Result};
 use flate2::bufread::MultiGzDecoder;
@@ -23,9 +23,9 @@ fn starts_as_tar(data: &[u8]) -> bool {
     stated == header.cksum().ok() || block.iter().all(|&byte| byte == 0)
 }
 
-pub fn read(data: &[u8], room: u64) -> Result<Vec<Member>> {
+pub fn read(data: &[u8], max_unpacked: u64) -> Result<Vec<Member>> {
     if !data.starts_with(GZIP) {
-        return read_stream(data, room);
+        return read_stream(data, max_unpacked);
     }
     let mut start = Vec::new();
     MultiGzDecoder::new(data).take(BLOCK as u64).read_to_end(&mut start).map_err(damaged)?;
@@ -33,26 +33,26 @@ pub fn read(data: &[u8], room: u64) -> Result<Vec<Member>> {
         let message = "the file is compressed with gzip, but holds no tar archive; unpack it";
         return Err(Error::new(Code::Unsupported, message));
     }
-    read_stream(MultiGzDecoder::new(data), room)
+    read_stream(MultiGzDecoder::new(data), max_unpacked)
 }
 
-fn read_stream(stream: impl Read, room: u64) -> Result<Vec<Member>> {
-    // Headers count too, since a long name is as good for a bomb as a member is.
+fn read_stream(stream: impl Read, max_unpacked: u64) -> Result<Vec<Member>> {
+    // The limit covers headers too, since a very long name can exhaust memory just as a large member can.
     const FOR_HEADERS: u64 = 1 << 20;
-    let mut stream = stream.take(room + FOR_HEADERS);
-    let members = read_members(&mut stream, room).and_then(|members| {
+    let mut stream = stream.take(max_unpacked + FOR_HEADERS);
+    let members = read_members(&mut stream, max_unpacked).and_then(|members| {
         check_end(&mut stream)?;
         Ok(members)
     });
     if stream.limit() == 0 {
-        return Err(too_large(room));
+        return Err(too_large(max_unpacked));
     }
     members
 }
 
-fn read_members(stream: impl Read, room: u64) -> Result<Vec<Member>> {
+fn read_members(stream: impl Read, max_unpacked: u64) -> Result<Vec<Member>> {
     let mut members = Vec::new();
-    let mut left = room;
+    let mut left = max_unpacked;
     for entry in tar::Archive::new(stream).entries().map_err(damaged)? {
         let mut entry = entry.map_err(damaged)?;
         let kind = entry.header().entry_type();
@@ -61,11 +61,11 @@ fn read_members(stream: impl Read, room: u64) -> Result<Vec<Member>> {
         if !is_file || name.ends_with(b"/") {
             continue;
         }
-        if members.len() == MOST_MEMBERS {
+        if members.len() == MAX_MEMBERS {
             return Err(too_many());
         }
         // A member cannot be passed over without unpacking it, so one that is too large ends the archive.
-        left = left.checked_sub(entry.size()).ok_or_else(|| too_large(room))?;
+        left = left.checked_sub(entry.size()).ok_or_else(|| too_large(max_unpacked))?;
         let mut data = Vec::with_capacity(entry.size() as usize);
         entry.read_to_end(&mut data).map_err(damaged)?;
         let modified = entry.header().mtime().ok().and_then(time_of);
@@ -83,8 +83,8 @@ fn check_end(mut rest: impl Read) -> Result<()> {
     Ok(())
 }
 
-/// Programs that keep no times write zero.
+/// Returns a Unix time in RFC 3339, unless it is a placeholder: programs that store no times write zero.
 fn time_of(seconds: u64) -> Option<String> {
     let time = DateTime::from_timestamp(u32::try_from(seconds).ok()?.into());
-    (time.year > 1980 && mime::is_real(&time)).then(|| time.to_rfc3339())
+    (time.year > 1980 && mime::is_valid_date(&time)).then(|| time.to_rfc3339())
 }

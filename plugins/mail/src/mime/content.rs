@@ -21,7 +21,7 @@ pub fn read(parsed: &mail_parser::Message, message: &mut Message) {
     let mut plain = texts(&parsed.text_body);
     let rich = texts(&parsed.html_body);
     if plain.is_empty() && rich.is_empty() {
-        // It takes a damaged body for an attachment.
+        // The library takes a damaged body for an attachment.
         plain.extend(parsed.attachments.iter().find(|index| could_be_body(part_at(index))));
     }
     let in_body: HashSet<_> = plain.iter().chain(&rich).collect();
@@ -100,7 +100,7 @@ fn text_of(parsed: &mail_parser::Message, part: &MessagePart, warnings: &mut Vec
         Some(decode) if declared.is_none() && bytes.is_ascii() => decode(&bytes),
         _ => charset::decode(&bytes, declared, warnings),
     };
-    // This says that a space at the end of a line was only put there to break a word.
+    // `delsp=yes` says that a space at the end of a line was only put there to break a word.
     if attribute(part, "delsp").is_some_and(|value| value.eq_ignore_ascii_case("yes")) {
         return text.replace(" \r\n", "").replace(" \n", "");
     }
@@ -134,7 +134,7 @@ fn to_utf8(bytes: &[u8], encoding: &'static Encoding) -> Vec<u8> {
 fn name_of(part: &MessagePart) -> String {
     if let Some(attached) = part.message() {
         let name = part.attachment_name().or(attached.subject()).unwrap_or_default();
-        return message::name_after(name.trim_end_matches(".eml"), ".eml");
+        return message::name_from_subject(name.trim_end_matches(".eml"), ".eml");
     }
     let kind = part.content_type().map_or("text", |kind| kind.ctype());
     let media_type = format!("{kind}/{}", subtype(part));

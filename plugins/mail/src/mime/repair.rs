@@ -39,7 +39,7 @@ fn boundaries_of<'a>(parsed: &'a mail_parser::Message) -> HashSet<&'a [u8]> {
 fn missing_blank_line(part: &[&[u8]], has_boundary_after: bool) -> Option<usize> {
     let length = part.iter().take_while(|line| !line.trim_ascii().is_empty()).count();
     let header = &part[..length];
-    let Some(first_text) = header.iter().position(|line| !is_of_header(line)) else {
+    let Some(first_text) = header.iter().position(|line| !is_header_line(line)) else {
         let runs_into_boundary = length > 0 && length == part.len() && has_boundary_after;
         return runs_into_boundary.then_some(length);
     };
@@ -54,7 +54,7 @@ fn missing_blank_line(part: &[&[u8]], has_boundary_after: bool) -> Option<usize>
 }
 
 /// Reports whether a line starts a field or continues one.
-fn is_of_header(line: &[u8]) -> bool {
+fn is_header_line(line: &[u8]) -> bool {
     let name = line.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(byte)).count();
     line[0].is_ascii_whitespace() || name > 0 && line[name..].trim_ascii_start().starts_with(b":")
 }

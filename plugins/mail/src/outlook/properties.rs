@@ -11,7 +11,7 @@ use std::path::PathBuf;
 
 /// The stream with a folder's numbers and times: a header, and then 16 bytes for each.
 const FIXED: &str = "__properties_version1.0";
-// The length of that header.
+// The length of that header: in the top message, in an attached one, and in a recipient or attachment.
 const TOP_HEADER: usize = 32;
 const ATTACHED_HEADER: usize = 24;
 const CHILD_HEADER: usize = 8;
@@ -70,7 +70,7 @@ pub struct Properties<'a> {
     container: &'a Container<'a>,
     folder: PathBuf,
     fixed: Vec<u8>,
-    /// That of the texts which are not Unicode.
+    /// The encoding of the texts that are not Unicode.
     encoding: Option<&'static Encoding>,
 }
 
@@ -149,7 +149,7 @@ impl<'a> Properties<'a> {
         charset::decode(bytes, encoding, &mut self.container.warnings.borrow_mut())
     }
 
-    /// Returns what had to be guessed of the file's texts since the last call.
+    /// Returns the warnings about guessed encodings that have gathered since the last call.
     pub fn take_warnings(&self) -> Vec<String> {
         self.container.warnings.take()
     }
@@ -175,6 +175,6 @@ impl<'a> Properties<'a> {
         const SECONDS_FROM_1601_TO_1970: i64 = 11_644_473_600;
         let ticks = ids.iter().filter_map(|&id| self.fixed(id));
         let seconds = ticks.map(|ticks| (ticks / TICKS_IN_SECOND) as i64 - SECONDS_FROM_1601_TO_1970);
-        seconds.map(DateTime::from_timestamp).find(mime::is_real).map(|date| date.to_rfc3339())
+        seconds.map(DateTime::from_timestamp).find(mime::is_valid_date).map(|date| date.to_rfc3339())
     }
 }

@@ -1,20 +1,21 @@
 //! Prepares RTF for anydoc, which would lose some of its meaning.
 //!
-//! Formatting travels as [`Look`] says. What else anydoc would drop travels as noncharacters, which no text has.
+//! Superscripts and hidden text are encoded as [`Formatting`] describes. Whatever else anydoc would drop is marked
+//! with Unicode noncharacters, which real text never contains. `rtf.rs` reads those marks back.
 
 use crate::office::contains;
-use crate::rtf_look::Look;
+use crate::rtf_format::Formatting;
 use std::collections::HashMap;
 
-/// These open a footnote that is really a header or a footer, or a comment.
-pub const MARGIN: char = '\u{fdd0}';
+/// anydoc keeps footnotes, so headers, footers and comments are rewritten as footnotes that open with these marks.
+pub const HEADER_OR_FOOTER: char = '\u{fdd0}';
 pub const COMMENT: char = '\u{fdd1}';
 /// Each of these precedes a character that is set in its font, where `m` may be drawn as μ.
 pub const SYMBOL_FONTS: [(char, &str); 2] = [('\u{fdd2}', "Symbol"), ('\u{fdd3}', "Wingdings")];
-/// The style Title travels as the deepest level of heading. The rare true ones of that level move up by one.
+/// The style Title is encoded as the deepest level of heading. The rare real headings of that level move up by one.
 pub const TITLE_LEVEL: u8 = 9;
-/// No control word has this name. It only ends the one before it.
-const NOTHING: &str = r"\unused ";
+/// Stands in for a control word that was removed. It means nothing, but it ends the control word before it.
+const DELIMITER: &str = r"\unused ";
 
 pub fn prepare(mut rest: &[u8]) -> Vec<u8> {
     let mut rewriter = Rewriter { group: Group { fallback_length: 1, ..Group::default() }, ..Rewriter::default() };
@@ -25,18 +26,19 @@ pub fn prepare(mut rest: &[u8]) -> Vec<u8> {
     rewriter.out
 }
 
-/// What holds until a group's closing brace.
+/// The state that holds until a group's closing brace.
 #[derive(Clone, Copy, Default)]
 struct Group {
-    place: Place,
+    destination: Destination,
     font: usize,
-    /// So many characters follow each Unicode one, for readers that do not know Unicode.
+    /// How many characters follow each Unicode one, for readers that do not know Unicode.
     fallback_length: usize,
-    look: Look,
+    formatting: Formatting,
 }
 
+/// What a group contains, which RTF calls its destination.
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Place {
+enum Destination {
     #[default]
     Text,
     Fonts,
@@ -80,24 +82,27 @@ impl Rewriter {
         length
     }
 
+    /// Writes the marks that must precede the character with which the source starts.
     fn before_character(&mut self, source: &[u8]) {
         let is_named = |name: &str| source.get(..name.len()).is_some_and(|s| s.eq_ignore_ascii_case(name.as_bytes()));
         let starts_name = !self.is_within_name;
         self.is_within_name |= !matches!(source[0], b' ' | b';');
-        match self.group.place {
+        match self.group.destination {
             _ if self.fallback_left > 0 => self.fallback_left -= 1,
-            Place::Text => self.mark_font(),
-            Place::Fonts if starts_name => {
+            Destination::Text => self.mark_font(),
+            Destination::Fonts if starts_name => {
                 let is_font = |name| is_named(&format!("{name};")) || is_named(&format!("{name}{{"));
                 if let Some((mark, _)) = SYMBOL_FONTS.iter().find(|(_, name)| is_font(name)) {
                     self.font_marks.insert(self.group.font, *mark);
                 }
             }
             // Some programs give the style of a heading no level, as its name implies one.
-            Place::Styles if starts_name => {
+            Destination::Styles if starts_name => {
                 if is_named("Title;") {
                     self.write_level(TITLE_LEVEL);
-                } else if let Some(level) = (1..=9).find(|level| is_named(&format!("heading {level};"))) {
+                }
+                let heading_level = (1..=9).find(|level| is_named(&format!("heading {level};")));
+                if let Some(level) = heading_level {
                     self.write_level(level.min(TITLE_LEVEL - 1));
                 }
             }
@@ -111,6 +116,7 @@ impl Rewriter {
         }
     }
 
+    /// Handles the control word, such as `\fs24 `, with which the source starts, and returns its length.
     fn control_word(&mut self, source: &[u8]) -> usize {
         let letters = source[1..].iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
         let (word, after) = source[1..].split_at(letters);
@@ -124,25 +130,25 @@ impl Rewriter {
         self.fallback_left = 0;
         if matches!(word, b"listtext" | b"pntext") && self.is_number_in_cell(source) {
             // anydoc numbers no list in a table, so the number as it was last shown becomes text.
-            self.write(NOTHING);
+            self.write(DELIMITER);
             return length;
         }
         match word {
             b"intbl" => self.is_in_row = true,
             b"row" => self.is_in_row = false,
             b"bin" => length = length.saturating_add(number.unwrap_or(0)).min(source.len()),
-            b"fonttbl" => self.group.place = Place::Fonts,
-            b"stylesheet" => self.group.place = Place::Styles,
+            b"fonttbl" => self.group.destination = Destination::Fonts,
+            b"stylesheet" => self.group.destination = Destination::Styles,
             b"listtable" | b"listtext" | b"pntext" | b"pn" | b"fldinst" | b"pict" => {
-                self.group.place = Place::OtherDefinitions;
+                self.group.destination = Destination::OtherDefinitions;
             }
             b"f" => self.group.font = number.unwrap_or(0),
             b"plain" => {
                 self.group.font = 0;
-                self.group.look = Look::default();
+                self.group.formatting = Formatting::default();
             }
             b"uc" => self.group.fallback_length = number.unwrap_or(1),
-            b"u" if self.group.place == Place::Text => {
+            b"u" if self.group.destination == Destination::Text => {
                 self.mark_font();
                 self.fallback_left = self.group.fallback_length;
             }
@@ -167,16 +173,16 @@ impl Rewriter {
 
     /// Writes what takes the place of a control word, and reports whether anything does.
     fn replace(&mut self, word: &[u8], number: Option<usize>) -> bool {
-        if self.group.look.apply(word, number != Some(0)) {
-            self.write(self.group.look.control_words());
+        if self.group.formatting.apply(word, number != Some(0)) {
+            self.write(self.group.formatting.control_words());
             return true;
         }
         match word {
-            b"b" | b"i" => self.write(NOTHING),
+            b"b" | b"i" => self.write(DELIMITER),
             b"outlinelevel" if number == Some(usize::from(TITLE_LEVEL - 1)) => self.write_level(TITLE_LEVEL - 1),
             b"header" | b"headerl" | b"headerr" | b"headerf" | b"footer" | b"footerl" | b"footerr" | b"footerf" => {
                 self.write(r"\footnote");
-                self.write_mark(MARGIN);
+                self.write_mark(HEADER_OR_FOOTER);
             }
             b"annotation" => {
                 self.write(r"\footnote");
