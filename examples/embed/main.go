@@ -14,7 +14,7 @@ import (
 )
 
 func main() {
-	stock.Main() // the engine starts this same program as its workers
+	stock.Main() // The engine starts this same program as its workers, which never return from this call.
 	if len(os.Args) != 3 {
 		log.Fatal("usage: embed FOLDER QUERY")
 	}
@@ -29,6 +29,7 @@ func search(ctx context.Context, folder, query string) error {
 		return err
 	}
 	defer engine.Close()
+
 	ingested, err := engine.Ingest(ctx, host.IngestRequest{Paths: []string{folder}})
 	if err != nil {
 		return err
@@ -36,6 +37,7 @@ func search(ctx context.Context, folder, query string) error {
 	for _, problem := range ingested.Errors {
 		log.Printf("%s: %s", problem.Source, problem.Reason)
 	}
+
 	found, err := engine.Search(ctx, host.SearchRequest{Query: query, TopK: 3})
 	if err != nil {
 		return err

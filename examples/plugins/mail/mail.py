@@ -16,10 +16,11 @@ import anole_sdk as sdk
 def load(_: sdk.Settings, file: sdk.File) -> Iterator[sdk.Document]:
     """Yields a document for each message, and one for each of its attachments."""
     is_mailbox = file.data.startswith(b"From ")
+    entries = re.split(rb"(?m)^From .*\n", file.data) if is_mailbox else [file.data]
     seen = set()
-    for raw in re.split(rb"(?m)^From .*\n", file.data) if is_mailbox else [file.data]:
+    for raw in entries:
         message = email.message_from_bytes(raw, policy=email.policy.default)
-        # A key must survive edits to the rest of the mailbox, so it is no position.
+        # A key must survive edits to the rest of the mailbox, unlike a position.
         key = field(message, "Message-ID").strip("<>")
         key = key or hashlib.sha256(raw.strip()).hexdigest()[:16]
         if key in seen:

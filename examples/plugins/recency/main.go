@@ -9,17 +9,30 @@ import (
 	"github.com/anole/anole/sdk/wasm"
 )
 
-func init() {
-	wasm.Register(sdk.Module{Name: "recency", Version: "1.0.0", Rerankers: []sdk.Reranker{{
-		Info: sdk.Info{Name: "recency", Description: "Prefers newer documents.", Settings: []sdk.Setting{
-			{Name: "weight", Type: sdk.Number, Default: 0.3, Range: []float64{0, 1}, Description: "The share of its score that a very old hit loses."},
-			{Name: "half_life", Type: sdk.Number, Default: 180, Range: []float64{1, 36500}, Description: "The age in days at which it loses half of that."},
-		}},
-		Rerank: rerank,
-	}}})
+var recency = sdk.Reranker{
+	Info: sdk.Info{
+		Name:        "recency",
+		Description: "Prefers newer documents.",
+		Settings: []sdk.Setting{
+			{
+				Name: "weight", Type: sdk.Number, Default: 0.3, Range: []float64{0, 1},
+				Description: "The share of its score that a very old hit loses.",
+			},
+			{
+				Name: "half_life", Type: sdk.Number, Default: 180, Range: []float64{1, 36500},
+				Description: "The age in days at which it loses half of that.",
+			},
+		},
+	},
+	Rerank: rerank,
 }
 
-func main() {} // a guest's main never runs
+func init() {
+	wasm.Register(sdk.Module{Name: "recency", Version: "1.0.0", Rerankers: []sdk.Reranker{recency}})
+}
+
+// A Wasm plugin's main never runs.
+func main() {}
 
 func rerank(settings sdk.Settings, search sdk.Search, hits []sdk.Candidate) ([]sdk.Score, error) {
 	scores := make([]sdk.Score, len(hits))
@@ -36,8 +49,10 @@ func rerank(settings sdk.Settings, search sdk.Search, hits []sdk.Candidate) ([]s
 // dateOf trusts a document's own date over its file's, which a copy or a checkout resets.
 func dateOf(hit sdk.Candidate) time.Time {
 	text, _ := hit.Metadata["date"].(string)
-	if date, err := time.Parse(time.DateOnly, text[:min(len(text), len(time.DateOnly))]); err == nil {
-		return date
+	day := text[:min(len(text), len(time.DateOnly))]
+	date, err := time.Parse(time.DateOnly, day)
+	if err != nil {
+		return hit.Modified
 	}
-	return hit.Modified
+	return date
 }

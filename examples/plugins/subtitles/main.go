@@ -20,7 +20,8 @@ func init() {
 	}}})
 }
 
-func main() {} // a guest's main never runs
+// A Wasm plugin's main never runs.
+func main() {}
 
 var (
 	timing = regexp.MustCompile(`^((?:\d+:)?\d\d:\d\d)[.,]\d+ *-->`)
@@ -31,20 +32,28 @@ func load(_ sdk.Settings, file sdk.File) ([]sdk.Document, error) {
 	if !utf8.Valid(file.Data) {
 		return nil, sdk.Errorf(sdk.Unsupported, "the file is not UTF-8; convert it")
 	}
+
 	doc := sdk.Document{ContentType: "subtitles"}
 	var text strings.Builder
-	moment := "" // of the cue that is being read
+	// A cue is a line of times and then the words, up to a blank line. Outside a cue, moment is empty.
+	moment := ""
 	for line := range strings.SplitSeq(string(file.Data), "\n") {
-		if m := timing.FindStringSubmatch(line); m != nil {
-			moment = m[1]
-		} else if strings.TrimSpace(line) == "" {
+		if match := timing.FindStringSubmatch(line); match != nil {
+			moment = match[1]
+			continue
+		}
+		if strings.TrimSpace(line) == "" {
 			moment = ""
-		} else if words := strings.Fields(html.UnescapeString(markup.ReplaceAllString(line, ""))); moment != "" && len(words) > 0 {
+		}
+		words := strings.Fields(html.UnescapeString(markup.ReplaceAllString(line, "")))
+		if moment != "" && len(words) > 0 {
 			doc.Marks = append(doc.Marks, sdk.Mark{At: text.Len(), Part: moment})
 			text.WriteString(strings.Join(words, " ") + "\n")
 		}
 	}
-	if doc.Text = text.String(); doc.Text == "" {
+
+	doc.Text = text.String()
+	if doc.Text == "" {
 		return nil, sdk.Errorf(sdk.NoText, "there are no subtitles in the file")
 	}
 	return []sdk.Document{doc}, nil

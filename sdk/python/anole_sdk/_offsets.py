@@ -10,7 +10,7 @@ STRIDE = 256
 
 
 def utf8(text: str) -> bytes:
-    """Encodes a text. Half a surrogate pair becomes U+FFFD, which moves no index."""
+    """Encodes a text. A lone surrogate becomes U+FFFD, so that indexes stay valid."""
     try:
         return text.encode()
     except UnicodeEncodeError:

@@ -22,7 +22,7 @@ T = TypeVar("T")
 Offset = Annotated[int, "offset"]
 """An index into a string, as in a slice. It travels as a count of bytes."""
 Text = Annotated[str, "text"]
-"""A string that travels in the payload. The offsets beside it are into it."""
+"""A string that travels in the payload. The offsets beside it index it."""
 Vector = Annotated[Sequence[float], "vector"]
 """Numbers that travel in the payload, as 32-bit floats."""
 
@@ -116,7 +116,7 @@ class Writer:
         self.offsets = Offsets("")
 
     def use_text(self, text: str) -> None:
-        """Names the text that the offsets from here on are into."""
+        """Sets the text that the offsets written from now on refer to."""
         self.offsets = Offsets(text)
 
     def message(self, header: Json) -> bytes:

@@ -130,7 +130,7 @@ class Document:
 
 @dataclass
 class Edit:
-    """Puts a text in the place of a range of the document's. Either may be empty."""
+    """Puts a text in place of a range of the document's text. Either may be empty."""
 
     start: Offset
     end: Offset
@@ -142,12 +142,12 @@ class Change:
     """What a transformer does to a document. `Change()` does nothing."""
 
     edits: list[Edit] = field(default_factory=list)
-    """In order and apart. The host replaces the same words in the title and metadata."""
+    """Ordered and not overlapping. The host edits the title and metadata alike."""
     _: KW_ONLY
     replace: dict[str, str] = field(default_factory=dict)
     """Further replacements for the title and metadata, of words not in the text."""
     metadata: dict[str, Any] = field(default_factory=dict)
-    """Is added to the document's. None removes a key."""
+    """Entries to add to the document's metadata. None removes a key."""
     drop: bool = False
     """Leaves the whole document out."""
     warnings: list[str] = field(default_factory=list)

@@ -75,7 +75,7 @@ class Loader(Plugin):
     match: Sequence[str] = ()
     """The files that it reads, as globs such as "*.srt"."""
     seconds: int = 0
-    """How long a call may take, if the work does not follow the size of the file."""
+    """How long a call may take, if the work does not grow with the file's size."""
     fallback: str = ""
     """A slower loader, for the files that this one leaves with incomplete pages."""
     prepare: Prepare | None = field(default=None, metadata=LOCAL)

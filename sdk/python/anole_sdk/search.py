@@ -12,7 +12,7 @@ class Search:
     """The question that the hits answer."""
 
     query: str
-    """Is empty in a search by picture."""
+    """The text that was asked. It is empty in a search by picture."""
     now: datetime = field(default_factory=lambda: datetime.now(UTC))
 
 
@@ -49,4 +49,4 @@ class Alternative:
 
     query: str
     weight: float
-    """What its hits count for, above 0 and up to 1. The user's own query counts 1."""
+    """Scales its hits' scores: above 0 and up to 1, the weight of the user's query."""

@@ -9,7 +9,7 @@ from .web import Web
 
 @dataclass
 class Cursor:
-    """A place from which a listing goes on: the next page of an API, or a link."""
+    """A position from which a listing continues: the next page of an API, or a link."""
 
     name: str
     """Tells cursors apart. The host visits each name once."""
@@ -52,7 +52,7 @@ class ListRequest:
     address: str
     """What the user named, with its scheme."""
     cursor: Cursor | None = None
-    """One that an earlier step has returned, or None in the first."""
+    """A cursor that an earlier step has returned, or None in the first."""
     _: KW_ONLY
     known: dict[str, str] = field(default_factory=dict)
     """In the first step, the version of each item that the host has stored, by id."""

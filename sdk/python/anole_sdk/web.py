@@ -17,7 +17,7 @@ class Request:
 
 @dataclass
 class Response:
-    """What a request came to, after any redirects."""
+    """The answer to a request, after any redirects."""
 
     request: Request
     _: KW_ONLY
@@ -25,7 +25,7 @@ class Response:
     """Where the redirects ended."""
     status: int = 0
     headers: dict[str, str] = field(default_factory=dict)
-    """Their names are in lower case."""
+    """The names of the headers are in lower case."""
     body: bytes = b""
     error: Error | None = None
     """Why there is no response."""

@@ -14,13 +14,13 @@ def decode(message: bytes) -> Any:
     line, _, payload = message.partition(b"\n")
 
     def fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        kept = {}
+        decoded = {}
         for name, value in pairs:
             if name in SPANS and isinstance(value, list):
                 value = payload[value[0] : value[1]]
             if value not in ([], b""):
-                kept[name] = value
-        return kept
+                decoded[name] = value
+        return decoded
 
     return json.loads(line, object_pairs_hook=fields)
 

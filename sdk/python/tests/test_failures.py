@@ -1,4 +1,4 @@
-"""An author's mistakes fail as little as possible, and are told in their terms."""
+"""An author's mistakes fail as little as possible, and are explained clearly."""
 
 import sys
 import unittest
