@@ -22,88 +22,105 @@ type app struct {
 	databases            []string
 	json, quiet, verbose bool
 
-	// running says that the command line was accepted.
-	running bool
+	// accepted says that cobra accepted the command line, so a later error is not one of parsing.
+	accepted bool
 	// serving says that stdout belongs to the MCP client.
 	serving bool
+	// manyDatabases says that the command takes --db more than once.
+	manyDatabases bool
+	// pathsOnly says that the command sees only the documents under its PATHs, as a server and a search do.
+	pathsOnly bool
 
-	// several says that the command takes --db more than once.
-	several bool
-	// limited says that the command is about its PATHs alone, as a server and a search are.
-	limited            bool
-	compat, visibility string
-	// replaced is the configuration of the server that --compat names.
-	replaced *compat.Config
+	// compatName and visibility are flags of serve. They are here because opening the database depends on them.
+	compatName, visibility string
+	// compatConfig is the configuration of the server that --compat names.
+	compatConfig *compat.Config
 
-	// others are the databases after the first.
-	engine   *host.Engine
-	others   []*host.Engine
-	out, err *term.Printer
-	meter    *term.Meter
+	// engine is the first database, and others are those of any further --db.
+	engine *host.Engine
+	others []*host.Engine
+
+	stdout, stderr *term.Printer
+	meter          *term.Meter
 }
 
 func newApp() *app {
-	return &app{out: term.New(os.Stdout), err: term.New(os.Stderr), meter: term.NewMeter(os.Stderr)}
+	return &app{stdout: term.New(os.Stdout), stderr: term.New(os.Stderr), meter: term.NewMeter(os.Stderr)}
 }
 
 // open opens the database for the given PATHs, and returns a context that shows progress.
-func (a *app) open(cmd *cobra.Command, paths []string) (ctx context.Context, err error) {
-	if len(a.databases) > 1 && !a.several {
-		return nil, usageError{fault.Invalid("Give --db once.", "%s works on one database at a time", cmd.Name())}
-	} else if slices.Contains(a.databases, "") {
-		// A script's unset variable must not aim it at the nearest database.
-		return nil, usageError{fault.Invalid("Name a folder, or leave --db out.", "--db is empty")}
+func (a *app) open(cmd *cobra.Command, paths []string) (context.Context, error) {
+	if len(a.databases) > 1 && !a.manyDatabases {
+		return nil, invalidUsage("Give --db once.", "%s works on one database at a time", cmd.Name())
 	}
+	if slices.Contains(a.databases, "") {
+		// A script whose variable is unset must not end up working on the nearest database.
+		return nil, invalidUsage("Name a folder, or leave --db out.", "--db is empty")
+	}
+
+	servesOnlySites := len(a.compatConfig.Sites) > 0 && len(paths) == 0
 	opts := host.Options{
-		Modules: stock.Modules(), Log: a.logger(), Serving: a.serving,
-		Defaults: a.replaced.Defaults(len(a.replaced.Sites) > 0 && len(paths) == 0),
-		Catalog:  a.replaced.Catalog(a.visibility),
+		Modules:  stock.Modules(),
+		Log:      a.logger(),
+		Serving:  a.serving,
+		Defaults: a.compatConfig.Defaults(servesOnlySites),
+		Catalog:  a.compatConfig.Catalog(a.visibility),
 	}
 	if len(a.databases) > 0 {
 		opts.Database = a.databases[0]
 	}
-	if a.limited {
+	localPaths := slices.DeleteFunc(slices.Clone(paths), host.IsAddress)
+	if a.pathsOnly {
 		opts.Paths = paths
+	} else if len(localPaths) > 0 {
+		opts.Near = localPaths[0]
 	}
-	paths = slices.DeleteFunc(slices.Clone(paths), host.IsAddress)
-	if !a.limited && len(paths) > 0 {
-		opts.Near = paths[0]
-	}
-	if err := a.replaced.Locate(&opts); err != nil {
+	if err := a.compatConfig.Locate(&opts); err != nil {
 		return nil, err
 	}
-	if a.engine, err = host.Open(opts); err != nil {
+
+	engine, err := host.Open(opts)
+	if err != nil {
 		return nil, asUsage(err)
 	}
-	if opts.Database == "" && os.Getenv("ANOLE_DB") == "" && len(paths) > 0 && !a.quiet {
-		a.warn(surprises(a.engine.Database(), a.engine.Base(), paths[0], a.limited))
+	a.engine = engine
+	isNamed := opts.Database != "" || os.Getenv("ANOLE_DB") != ""
+	if !isNamed && len(localPaths) > 0 && !a.quiet {
+		a.warnOfSurprisingDatabase(localPaths[0])
 	}
-	if err := a.openOthers(opts); err != nil || a.quiet || a.serving {
-		return cmd.Context(), err
+	if err := a.openOthers(opts); err != nil {
+		return nil, err
 	}
-	return host.WithProgress(cmd.Context(), func(p host.Progress) { a.meter.Show(p.Task, p.Done, p.Total, unitOf(p)) }), nil
+
+	if a.quiet || a.serving {
+		return cmd.Context(), nil
+	}
+	return host.WithProgress(cmd.Context(), a.showProgress), nil
 }
 
-func unitOf(p host.Progress) string {
+func (a *app) showProgress(p host.Progress) {
+	unit := cmp.Or(p.Unit, "files")
 	if p.Bytes {
-		return term.Bytes
+		unit = term.Bytes
 	}
-	return cmp.Or(p.Unit, "files")
+	a.meter.Show(p.Task, p.Done, p.Total, unit)
 }
 
 // openOthers opens each further --db once, however it is spelt.
 func (a *app) openOthers(opts host.Options) error {
 	opts.Catalog.Folders = nil
-	for _, opts.Database = range a.databases[min(1, len(a.databases)):] {
+	for _, database := range a.databases[min(1, len(a.databases)):] {
+		opts.Database = database
 		other, err := host.Open(opts)
 		if err != nil {
 			return err
 		}
-		if slices.ContainsFunc(a.engines(), func(e *host.Engine) bool { return e.Database() == other.Database() }) {
-			_ = other.Close() // it has started nothing
-		} else {
-			a.others = append(a.others, other)
+		isSame := func(e *host.Engine) bool { return e.Database() == other.Database() }
+		if slices.ContainsFunc(a.engines(), isSame) {
+			_ = other.Close() // The duplicate has started nothing.
+			continue
 		}
+		a.others = append(a.others, other)
 	}
 	return nil
 }
@@ -122,16 +139,20 @@ func (a *app) logger() *slog.Logger {
 
 func (a *app) close() {
 	a.meter.Clear()
-	if a.engine != nil {
-		for _, engine := range a.engines() {
-			_ = engine.Close() // nothing is buffered, so there is nothing to lose
-		}
-		a.engine, a.others = nil, nil
+	if a.engine == nil {
+		return
 	}
+	for _, engine := range a.engines() {
+		_ = engine.Close() // Nothing is buffered, so there is nothing to lose.
+	}
+	a.engine = nil
+	a.others = nil
 }
 
-// action makes the common kind of command: open the database, get a reply, print it.
-func action[R any](a *app, get func(ctx context.Context, args []string) (R, error), show func(R)) func(*cobra.Command, []string) error {
+// action makes the common kind of command, which opens the database, gets a reply and prints it.
+func action[R any](
+	a *app, get func(ctx context.Context, args []string) (R, error), show func(R),
+) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		ctx, err := a.open(cmd, nil)
 		if err != nil {
@@ -150,35 +171,44 @@ func (a *app) print(reply any, show func()) error {
 	a.meter.Clear()
 	if !a.json {
 		show()
-		return a.out.Err()
+		return a.stdout.Err()
 	}
-	if err := a.out.JSON(reply); err != nil {
+	if err := a.stdout.JSON(reply); err != nil {
 		return fmt.Errorf("write the reply: %w", err)
 	}
 	return nil
 }
 
+// printOutcome prints a reply, and then returns failure if the work that it reports did not succeed.
+func (a *app) printOutcome(reply any, show func(), succeeded bool, failure error) error {
+	err := a.print(reply, show)
+	if err != nil || succeeded {
+		return err
+	}
+	return failure
+}
+
 func (a *app) warn(warnings []string) {
 	a.meter.Clear()
 	for _, w := range warnings {
-		a.err.Line(term.Yellow("warning: "), term.Plain(w))
+		a.stderr.Line(term.Yellow("warning: "), term.Plain(w))
 	}
 }
 
-// fail tells people on stderr and, with --json, programs on stdout.
+// fail reports an error on stderr. With --json it also writes the error to stdout, for programs.
 func (a *app) fail(e *fault.Error) {
 	if a.json && !a.serving {
-		_ = a.print(e, nil) // stderr gets it as well
+		_ = a.print(e, nil) // If this write fails, stderr still gets the error.
 	}
-	a.err.Line(term.Red("error: "), term.Plain(e.Message), term.Dim(" ["+e.Code+"]"))
-	a.err.Line(term.Plain(e.Resolution.Action))
+	a.stderr.Line(term.Red("error: "), term.Plain(e.Message), term.Dim(" ["+e.Code+"]"))
+	a.stderr.Line(term.Plain(e.Resolution.Action))
 	for _, option := range e.Resolution.Options {
-		a.err.Line(term.Plain("  - " + option))
+		a.stderr.Line(term.Plain("  - " + option))
 	}
 }
 
-// count writes "1 chunk" or "2 chunks".
-func count(n int, noun string) string {
+// plural returns "1 chunk" or "2 chunks".
+func plural(n int, noun string) string {
 	if n != 1 {
 		noun += "s"
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 
@@ -25,39 +26,47 @@ func (a *app) configCommand() *cobra.Command {
 			return a.engine.Config(ctx)
 		}, a.showConfig),
 	}
+	return parentCommand("config", "Show or change the database's settings", show, a.configSetCommand())
+}
+
+func (a *app) configSetCommand() *cobra.Command {
 	var forceRebuild bool
-	set := &cobra.Command{
+	cmd := &cobra.Command{
 		Use:   "set KEY=VALUE...",
 		Short: "Change settings",
 		Long: `Change settings. Searches follow at once. A change to a loader or the chunker
 applies to each file at its next ingest; 'anole sync' does them all.`,
 		Example: `  anole config set description="Team handbook" fulltext.language=spanish
   anole config set chunker.plugin=words chunker.size=120`,
-		Args: needs("KEY=VALUE", 0),
+		Args: needsArgs("KEY=VALUE"),
+		RunE: func(cmd *cobra.Command, args []string) error { return a.setConfig(cmd, args, forceRebuild) },
 	}
-	failed := 0
-	change := action(a, func(ctx context.Context, args []string) (map[string]any, error) {
-		settings, err := pairs(args)
-		if err != nil {
-			return nil, err
-		}
-		reply, err := a.engine.Ingest(ctx, host.IngestRequest{Settings: settings, ForceRebuild: forceRebuild})
-		if err != nil {
-			return nil, err
-		}
-		a.warn(reply.Warnings)
-		a.showFailed(a.err, reply.Errors)
-		failed = reply.DocumentErrors
-		return a.engine.Config(ctx)
-	}, a.showConfig)
-	set.RunE = func(cmd *cobra.Command, args []string) error {
-		if err := change(cmd, args); err != nil || failed == 0 {
-			return err
-		}
-		return errPartial
+	cmd.Flags().BoolVar(&forceRebuild, "force-rebuild", false, "make the database anew; needed to change its model")
+	return cmd
+}
+
+// setConfig changes settings by an ingest without paths, and prints the settings that then hold.
+func (a *app) setConfig(cmd *cobra.Command, args []string, forceRebuild bool) error {
+	ctx, err := a.open(cmd, nil)
+	if err != nil {
+		return err
 	}
-	set.Flags().BoolVar(&forceRebuild, "force-rebuild", false, "make the database anew; needed to change its model")
-	return parent("config", "Show or change the database's settings", show, set)
+	changes, err := parsePairs(args)
+	if err != nil {
+		return err
+	}
+	reply, err := a.engine.Ingest(ctx, host.IngestRequest{Settings: changes, ForceRebuild: forceRebuild})
+	if err != nil {
+		return err
+	}
+	a.warn(reply.Warnings)
+	showFailed(a.stderr, reply.Errors)
+
+	settings, err := a.engine.Config(ctx)
+	if err != nil {
+		return err
+	}
+	return a.printOutcome(settings, func() { a.showConfig(settings) }, reply.DocumentErrors == 0, errPartial)
 }
 
 func (a *app) showConfig(settings map[string]any) {
@@ -66,7 +75,7 @@ func (a *app) showConfig(settings map[string]any) {
 		a.warn([]string{"the settings have no TOML form; use --json: " + err.Error()})
 		return
 	}
-	a.out.Line(term.Plain(strings.TrimSpace(string(text))))
+	a.stdout.Line(term.Plain(strings.TrimSpace(string(text))))
 }
 
 func readConfig(path string) (map[string]any, error) {
@@ -76,11 +85,13 @@ func readConfig(path string) (map[string]any, error) {
 	}
 	settings := map[string]any{}
 	err = toml.Unmarshal(bytes.TrimPrefix(data, []byte("\ufeff")), &settings)
+	if err == nil {
+		return settings, nil
+	}
+	location := path
 	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, column := bad.Position()
-		return nil, fault.Invalid("Correct the file; anole config show prints an example.", "%s:%d:%d: %w", path, line, column, err)
-	} else if err != nil {
-		return nil, fault.Invalid("Correct the file; anole config show prints an example.", "%s: %w", path, err)
+		location = fmt.Sprintf("%s:%d:%d", path, line, column)
 	}
-	return settings, nil
+	return nil, fault.Invalid("Correct the file; anole config show prints an example.", "%s: %w", location, err)
 }

@@ -18,11 +18,13 @@ from its files. SOURCE is a whole doc id, source or path. Your own files are not
 touched. A document stays out until its file changes or you ingest it by name.
 Deleting a folder or an address that you ingested also forgets it: sync no longer
 visits it.`,
-		Args: needs("a SOURCE", 0),
+		Args: needsArgs("a SOURCE"),
 		RunE: action(a, func(ctx context.Context, sources []string) (*host.DeleteReply, error) {
 			return a.engine.Delete(ctx, sources...)
 		}, func(r *host.DeleteReply) {
-			a.out.Line(term.Green("Removed "+count(r.DocumentsRemoved, "document")), term.Plain(" ("+count(r.ChunksRemoved, "chunk")+")"))
+			documents := plural(r.DocumentsRemoved, "document")
+			chunks := plural(r.ChunksRemoved, "chunk")
+			a.stdout.Line(term.Green("Removed "+documents), term.Plain(" ("+chunks+")"))
 			a.warn(r.Warnings)
 		}),
 	}

@@ -25,22 +25,20 @@ The exit status is 1 if a check is an error, and 0 if there are only warnings.`,
 			if err != nil {
 				return err
 			}
-			d, err := a.engine.Doctor(ctx, repair)
-			if err == nil {
-				err = a.print(d, func() { a.showDiagnosis(d) })
+			diagnosis, err := a.engine.Doctor(ctx, repair)
+			if err != nil {
+				return err
 			}
-			if err == nil && !d.OK {
-				return errReported
-			}
-			return err
+			return a.printOutcome(diagnosis, func() { a.showDiagnosis(diagnosis) }, diagnosis.OK, errReported)
 		},
 	}
-	cmd.Flags().BoolVar(&repair, "repair", false, "replace a damaged store by what is whole in it, and keep the old file")
+	cmd.Flags().BoolVar(&repair, "repair", false,
+		"replace a damaged store by what is whole in it, and keep the old file")
 	return cmd
 }
 
 func (a *app) showDiagnosis(d *host.Diagnosis) {
-	a.out.Line(term.Cyan(term.OneLine(d.Database)))
+	a.stdout.Line(term.Cyan(term.OneLine(d.Database)))
 	colours := map[string]func(string) term.Span{"ok": term.Green, "warning": term.Yellow, "error": term.Red}
 	const indent = "\n                  "
 	for _, c := range d.Checks {
@@ -49,6 +47,7 @@ func (a *app) showDiagnosis(d *host.Diagnosis) {
 			text += " [" + c.Code + "]"
 		}
 		text = strings.ReplaceAll(strings.TrimSpace(text+"\n"+c.Remedy), "\n", indent)
-		a.out.Line(colours[c.Status](fmt.Sprintf("%-8s", c.Status)), term.Bold(fmt.Sprintf("%-10s", c.Name)), term.Plain(text))
+		status := colours[c.Status](fmt.Sprintf("%-8s", c.Status))
+		a.stdout.Line(status, term.Bold(fmt.Sprintf("%-10s", c.Name)), term.Plain(text))
 	}
 }

@@ -16,7 +16,7 @@ func (a *app) exportCommand() *cobra.Command {
 		Short: "Write the database to one file, to keep or to share",
 		Long: `Write the documents, vectors, settings and Wasm plugins to one file. The database
 can be in use meanwhile. The file has no deleted text, but does have a site's hidden pages.`,
-		Args: needs("a FILE", 1),
+		Args: needsOneArg("a FILE"),
 		RunE: action(a, func(ctx context.Context, args []string) (*host.TransferReply, error) {
 			return a.engine.Export(ctx, args[0])
 		}, func(r *host.TransferReply) { a.showTransfer("Exported", r, r.File) }),
@@ -28,7 +28,7 @@ func (a *app) importCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import FILE",
 		Short: "Make the database from an export, without embedding anything",
-		Args:  needs("a FILE", 1),
+		Args:  needsOneArg("a FILE"),
 		RunE: action(a, func(ctx context.Context, args []string) (*host.TransferReply, error) {
 			return a.engine.Import(ctx, args[0], force)
 		}, func(r *host.TransferReply) { a.showTransfer("Imported", r, r.Database) }),
@@ -43,6 +43,6 @@ func (a *app) showTransfer(verb string, r *host.TransferReply, to string) {
 	if r.Bytes < 1e6 {
 		size = fmt.Sprintf("%.1f kB", float64(r.Bytes)/1e3)
 	}
-	a.out.Line(term.Plain(fmt.Sprintf("%s %s (%s, %s) to ", verb, count(r.Documents, "document"), count(r.Chunks, "chunk"), size)),
-		term.Cyan(term.OneLine(to)))
+	contents := fmt.Sprintf("%s (%s, %s)", plural(r.Documents, "document"), plural(r.Chunks, "chunk"), size)
+	a.stdout.Line(term.Plain(verb+" "+contents+" to "), term.Cyan(term.OneLine(to)))
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/anole/anole/host"
-	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/internal/filter"
 )
 
@@ -31,21 +30,23 @@ func (c choice) Set(s string) error {
 	return nil
 }
 
-// globs reads a repeated flag, for which one empty value is an empty list.
-func globs(args []string) []string {
+// parseGlobs reads a repeated flag. `--include ”` gives an empty list, which clears the stored globs.
+// Without the flag the list is nil, which keeps them.
+func parseGlobs(args []string) []string {
 	if slices.Equal(args, []string{""}) {
 		return []string{}
 	}
 	return args
 }
 
-// pairs reads KEY=VALUE arguments. A key that is repeated gets a list.
-func pairs(args []string) (map[string]any, error) {
+// parsePairs reads KEY=VALUE arguments. A key that is repeated gets a list.
+func parsePairs(args []string) (map[string]any, error) {
 	var values map[string]any
 	for _, arg := range args {
 		key, value, ok := strings.Cut(arg, "=")
-		if key = strings.TrimSpace(key); !ok || key == "" {
-			return nil, usageError{fault.Invalid("Write KEY=VALUE.", "%q has no key and value", arg)}
+		key = strings.TrimSpace(key)
+		if !ok || key == "" {
+			return nil, invalidUsage("Write KEY=VALUE.", "%q has no key and value", arg)
 		}
 		if values == nil {
 			values = map[string]any{}
@@ -62,7 +63,7 @@ func pairs(args []string) (map[string]any, error) {
 	return values, nil
 }
 
-func filters(args []string) ([]host.Filter, error) {
+func parseFilters(args []string) ([]host.Filter, error) {
 	var list []host.Filter
 	for _, arg := range args {
 		condition, err := filter.Parse(arg)
@@ -74,6 +75,15 @@ func filters(args []string) ([]host.Filter, error) {
 	return list, nil
 }
 
+// addSettings adds the values of flags to settings. An empty value is a flag that was not given, and is left out.
+func addSettings(settings map[string]any, flags map[string]string) {
+	for key, value := range flags {
+		if value != "" {
+			settings[key] = value
+		}
+	}
+}
+
 // filterFlags narrow a search or a list to some documents.
 type filterFlags struct {
 	source, excludeSource, contentType, after, before string
@@ -82,9 +92,11 @@ type filterFlags struct {
 
 func (f *filterFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.source, "source", "", "only documents whose source is, lies under or matches `GLOB`")
-	flags.StringVar(&f.excludeSource, "exclude-source", "", "no documents whose source is, lies under or matches `GLOB`")
+	flags.StringVar(&f.excludeSource, "exclude-source", "",
+		"no documents whose source is, lies under or matches `GLOB`")
 	flags.StringVar(&f.contentType, "content-type", "", "only documents of this `TYPE`")
-	flags.StringArrayVar(&f.conditions, "filter", nil, "only documents whose metadata has `KEY=VALUE`; also !=, >, >=, < and <= (repeatable)")
+	flags.StringArrayVar(&f.conditions, "filter", nil,
+		"only documents whose metadata has `KEY=VALUE`; also !=, >, >=, < and <= (repeatable)")
 	flags.StringVar(&f.after, "after", "", "only documents dated on or after `DATE`")
 	flags.StringVar(&f.before, "before", "", "only documents dated on or before `DATE`")
 }

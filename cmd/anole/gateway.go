@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"io"
 	"os"
 	"time"
@@ -10,14 +11,17 @@ import (
 
 	"github.com/anole/anole/host/gateway"
 	"github.com/anole/anole/host/mcp/compat"
-	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/plugins/stock"
 )
 
+type gatewayFlags struct {
+	gateway.Options
+	http            httpFlags
+	embedder, model string
+}
+
 func (a *app) gatewayCommand() *cobra.Command {
-	var opts gateway.Options
-	var http httpFlags
-	var embedder, model string
+	var f gatewayFlags
 	cmd := &cobra.Command{
 		Use:   "gateway --servers FILE",
 		Short: "Put many MCP servers behind three tools",
@@ -28,43 +32,52 @@ FILE is a client's usual configuration, with "mcpServers" or "servers". Each ser
 is started once to be listed, and after that only when one of its tools is called.`,
 		Example: `  {"mcpServers": {"tools": {"command": "anole", "args": ["gateway", "--servers", "~/mcp.json"]}}}`,
 		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			a.serving = true
-			if opts.Servers == "" {
-				return usageError{fault.Invalid("Give --servers FILE, a client's MCP configuration.", "gateway needs a list of servers")}
-			} else if min(opts.Idle, opts.StartTimeout, opts.CallTimeout) <= 0 || opts.MaxTools < 0 {
-				return usageError{fault.Invalid("Give a positive value, such as 30s for a time.", "a limit is zero or negative")}
-			}
-			opts.Settings = map[string]any{}
-			for key, value := range map[string]string{"embedder.plugin": embedder, "embedder.model": model} {
-				if value != "" {
-					opts.Settings[key] = value
-				}
-			}
-			opts.Modules, opts.Version, opts.Log, opts.HTTP = stock.Modules(), version(), a.logger(), http.options(a, "/mcp")
-			discovered, listed, err := compat.GatewayLimits()
-			if err != nil {
-				return usageError{err}
-			}
-			opts.Limit = discovered
-			opts.MaxTools = cmp.Or(opts.MaxTools, listed)
-			var in io.Reader = os.Stdin
-			if info, err := os.Stdin.Stat(); http.Address != "" && (err != nil || info.Mode()&os.ModeCharDevice != 0) {
-				in = nil // a terminal is no client, and reading it would stop a background job
-			}
-			return asUsage(gateway.Serve(cmd.Context(), opts, in, os.Stdout))
-		},
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.runGateway(cmd.Context(), &f) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&opts.Servers, "servers", "", "the `FILE` that lists the servers")
-	flags.StringSliceVar(&opts.Essential, "essential", nil, "a `LIST` of tools to show directly, as server__tool")
-	flags.IntVar(&opts.MaxTools, "max-tools", 0, "the most tools to show, the gateway's three included (default 10)")
-	flags.DurationVar(&opts.Idle, "idle", 5*time.Minute, "how long an unused server runs")
-	flags.DurationVar(&opts.StartTimeout, "start-timeout", time.Minute, "how long a server may take to start")
-	flags.DurationVar(&opts.CallTimeout, "call-timeout", 10*time.Minute, "how long a call may go without an answer or progress")
-	flags.StringVar(&embedder, "embedder", "", "the `PLUGIN` that embeds tools: onnx (the default), hash or none")
-	flags.StringVar(&model, "model", "", "the embedder's `MODEL`")
-	registerMaxReply(flags, &opts.MaxReply)
-	http.register(flags, "", "also serve /mcp, /health and /select-tools at `ADDR`")
+	flags.StringVar(&f.Servers, "servers", "", "the `FILE` that lists the servers")
+	flags.StringSliceVar(&f.Essential, "essential", nil, "a `LIST` of tools to show directly, as server__tool")
+	flags.IntVar(&f.MaxTools, "max-tools", 0, "the most tools to show, the gateway's three included (default 10)")
+	flags.DurationVar(&f.Idle, "idle", 5*time.Minute, "how long an unused server runs")
+	flags.DurationVar(&f.StartTimeout, "start-timeout", time.Minute, "how long a server may take to start")
+	flags.DurationVar(&f.CallTimeout, "call-timeout", 10*time.Minute,
+		"how long a call may go without an answer or progress")
+	flags.StringVar(&f.embedder, "embedder", "", "the `PLUGIN` that embeds tools: onnx (the default), hash or none")
+	flags.StringVar(&f.model, "model", "", "the embedder's `MODEL`")
+	registerMaxReply(flags, &f.MaxReply)
+	f.http.register(flags, "", "also serve /mcp, /health and /select-tools at `ADDR`")
 	return cmd
+}
+
+func (a *app) runGateway(ctx context.Context, f *gatewayFlags) error {
+	a.serving = true
+	opts := f.Options
+	if opts.Servers == "" {
+		return invalidUsage("Give --servers FILE, a client's MCP configuration.", "gateway needs a list of servers")
+	}
+	if min(opts.Idle, opts.StartTimeout, opts.CallTimeout) <= 0 || opts.MaxTools < 0 {
+		return invalidUsage("Give a positive value, such as 30s for a time.", "a limit is zero or negative")
+	}
+	maxDiscovered, maxListed, err := compat.GatewayLimits()
+	if err != nil {
+		return usageError{err}
+	}
+
+	opts.Limit = maxDiscovered
+	opts.MaxTools = cmp.Or(opts.MaxTools, maxListed)
+	opts.Modules = stock.Modules()
+	opts.Version = version()
+	opts.Log = a.logger()
+	opts.HTTP = f.http.options(a, "/mcp")
+	opts.Settings = map[string]any{}
+	addSettings(opts.Settings, map[string]string{"embedder.plugin": f.embedder, "embedder.model": f.model})
+
+	// With --http, stdin is read only if a client may be on it. Reading a terminal would stop a background job.
+	var in io.Reader = os.Stdin
+	info, err := os.Stdin.Stat()
+	mayHaveClient := err == nil && info.Mode()&os.ModeCharDevice == 0
+	if f.http.Address != "" && !mayHaveClient {
+		in = nil
+	}
+	return asUsage(gateway.Serve(ctx, opts, in, os.Stdout))
 }

@@ -19,6 +19,6 @@ func (f *httpFlags) register(flags *pflag.FlagSet, address, usage string) {
 
 func (f *httpFlags) options(a *app, path string) host.HTTP {
 	f.Token = os.Getenv("ANOLE_TOKEN")
-	f.Listening = func(url string) { a.err.Line(term.Plain("Listening on "), term.Cyan(url+path)) }
+	f.Listening = func(url string) { a.stderr.Line(term.Plain("Listening on "), term.Cyan(url+path)) }
 	return f.HTTP
 }

@@ -25,9 +25,12 @@ type ingestFlags struct {
 func (f *ingestFlags) register(flags *pflag.FlagSet) {
 	f.registerSettings(flags)
 	flags.StringVar(&f.strategy, "rerank-strategy", "", "the `NAME` of the reranker for later searches, or disabled")
-	flags.StringArrayVar(&f.meta, "meta", nil, "attach `KEY=VALUE` to every document (repeatable; '' clears the stored ones)")
-	flags.StringArrayVar(&f.include, "include", nil, "index only files that match `GLOB` (repeatable; '' clears the stored ones)")
-	flags.StringArrayVar(&f.exclude, "exclude", nil, "pass over files that match `GLOB` (repeatable; '' clears the stored ones)")
+	flags.StringArrayVar(&f.meta, "meta", nil,
+		"attach `KEY=VALUE` to every document (repeatable; '' clears the stored ones)")
+	flags.StringArrayVar(&f.include, "include", nil,
+		"index only files that match `GLOB` (repeatable; '' clears the stored ones)")
+	flags.StringArrayVar(&f.exclude, "exclude", nil,
+		"pass over files that match `GLOB` (repeatable; '' clears the stored ones)")
 	flags.Func("max-pages", "list at most `N` pages of an address (default: as stored, at first 2000 for a site)",
 		f.setMaxPages)
 	flags.Func("token-env", "send an address the token in the variable `NAME` ('' for none)", func(name string) error {
@@ -47,58 +50,83 @@ func (f *ingestFlags) setMaxPages(text string) (err error) {
 // registerSettings adds the flags that decide how a document is indexed.
 func (f *ingestFlags) registerSettings(flags *pflag.FlagSet) {
 	flags.Var(oneOf(&f.mode, "text", "multimodal"), "mode", "what to index (default: as stored, at first text)")
-	flags.StringVar(&f.embedder, "embedder", "", "the embedder's `NAME`: onnx, openai, hash, none or an installed one (default: as stored, at first onnx)")
+	flags.StringVar(&f.embedder, "embedder", "",
+		"the embedder's `NAME`: onnx, openai, hash, none or an installed one (default: as stored, at first onnx)")
 	flags.StringVar(&f.model, "model", "", "a model's `NAME` from 'anole models list', or a folder with one")
 	flags.StringVar(&f.chunker, "chunker", "", "the chunker's `NAME`: structure, recursive, words or an installed one")
-	flags.StringVar(&f.config, "config", "", "a TOML `FILE` of settings, as 'anole config show' prints; flags win over it")
+	flags.StringVar(&f.config, "config", "",
+		"a TOML `FILE` of settings, as 'anole config show' prints; flags win over it")
 	flags.BoolVar(&f.forceRebuild, "force-rebuild", false, "make the database anew; needed to change its model")
 }
 
-func (f *ingestFlags) request(paths []string, replaced *compat.Config) (host.IngestRequest, error) {
-	req := host.IngestRequest{Paths: paths, Include: globs(f.include), Exclude: globs(f.exclude), ForceRebuild: f.forceRebuild, Settings: map[string]any{}}
-	req.MaxPages = f.maxPages
-	req.TokenEnv = f.tokenEnv
-	var err error
-	if slices.Equal(f.meta, []string{""}) {
-		req.Metadata = map[string]any{}
-	} else if req.Metadata, err = pairs(f.meta); err != nil {
-		return req, err
+// request builds the request for some paths. Flags win over the file of --config, and both over --compat.
+func (f *ingestFlags) request(paths []string, compatConfig *compat.Config) (host.IngestRequest, error) {
+	metadata, err := f.metadata()
+	if err != nil {
+		return host.IngestRequest{}, err
+	}
+	req := host.IngestRequest{
+		Paths:        paths,
+		Include:      parseGlobs(f.include),
+		Exclude:      parseGlobs(f.exclude),
+		Metadata:     metadata,
+		MaxPages:     f.maxPages,
+		TokenEnv:     f.tokenEnv,
+		ForceRebuild: f.forceRebuild,
+		Settings:     map[string]any{},
 	}
 	if err := req.Check(); err != nil {
 		return req, usageError{err}
 	}
+
 	if f.config != "" {
-		if req.Settings, err = readConfig(f.config); err != nil {
+		req.Settings, err = readConfig(f.config)
+		if err != nil {
 			return req, err
 		}
-		f.overrule(req.Settings)
+		f.dropOverridden(req.Settings)
 	}
 	if len(paths) > 0 && f.chunker == "" && req.Settings["chunker"] == nil {
-		maps.Copy(req.Settings, replaced.Chunker())
+		maps.Copy(req.Settings, compatConfig.Chunker())
 	}
-	for key, value := range map[string]string{
-		"mode": f.mode, "embedder.plugin": f.embedder, "embedder.model": f.model, "chunker.plugin": f.chunker, "reranker.plugin": f.strategy,
-	} {
-		if value != "" {
-			req.Settings[key] = value
-		}
-	}
+	addSettings(req.Settings, map[string]string{
+		"mode":            f.mode,
+		"embedder.plugin": f.embedder,
+		"embedder.model":  f.model,
+		"chunker.plugin":  f.chunker,
+		"reranker.plugin": f.strategy,
+	})
 	return req, nil
 }
 
-// overrule takes out of a file's settings those that the flags make meaningless:
-// a size of 1000 is characters to one chunker and words to another.
-func (f *ingestFlags) overrule(file map[string]any) {
-	for section, chosen := range map[string]string{"embedder": f.embedder, "chunker": f.chunker, "reranker": f.strategy} {
+// metadata reads --meta. A single empty value gives an empty map, which clears the stored metadata.
+func (f *ingestFlags) metadata() (map[string]any, error) {
+	if slices.Equal(f.meta, []string{""}) {
+		return map[string]any{}, nil
+	}
+	return parsePairs(f.meta)
+}
+
+// dropOverridden removes from a file's settings those that the flags make meaningless. For example, --chunker drops
+// the file's section for another chunker, since a size of 1000 is characters to one chunker and words to another.
+func (f *ingestFlags) dropOverridden(file map[string]any) {
+	chosenPlugins := map[string]string{"embedder": f.embedder, "chunker": f.chunker, "reranker": f.strategy}
+	for section, chosen := range chosenPlugins {
 		table, _ := file[section].(map[string]any)
-		if plugin := table["plugin"]; chosen != "" && plugin != nil && plugin != chosen {
+		plugin := table["plugin"]
+		if chosen != "" && plugin != nil && plugin != chosen {
 			delete(file, section)
 		}
 	}
-	if table, _ := file["embedder"].(map[string]any); f.model != "" && f.embedder == "" && (table["plugin"] == "hash" || table["plugin"] == "none") {
+
+	// --model by itself implies an embedder that takes a model.
+	embedder, _ := file["embedder"].(map[string]any)
+	takesNoModel := embedder["plugin"] == "hash" || embedder["plugin"] == "none"
+	if f.model != "" && f.embedder == "" && takesNoModel {
 		delete(file, "embedder")
 	}
-	if table, _ := file["reranker"].(map[string]any); f.strategy != "" {
-		delete(table, "enabled")
+	if f.strategy != "" {
+		reranker, _ := file["reranker"].(map[string]any)
+		delete(reranker, "enabled")
 	}
 }

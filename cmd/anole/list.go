@@ -14,16 +14,16 @@ import (
 
 func (a *app) listCommand() *cobra.Command {
 	var order string
-	var only filterFlags
+	var filters filterFlags
 	var unread bool
 	list := action(a, func(ctx context.Context, _ []string) (*host.ListReply, error) {
-		conditions, err := filters(only.conditions)
+		conditions, err := parseFilters(filters.conditions)
 		if err != nil {
 			return nil, err
 		}
 		req := host.ListRequest{
-			Source: only.source, ExcludeSource: only.excludeSource, ContentType: only.contentType,
-			Filters: conditions, After: only.after, Before: only.before, Sort: order,
+			Source: filters.source, ExcludeSource: filters.excludeSource, ContentType: filters.contentType,
+			Filters: conditions, After: filters.after, Before: filters.before, Sort: order,
 		}
 		if err := req.Check(); err != nil {
 			return nil, usageError{err}
@@ -40,11 +40,11 @@ func (a *app) listCommand() *cobra.Command {
 			if unread {
 				return action(a, a.unread, a.showUnread)(cmd, args)
 			}
-			a.several = true
+			a.manyDatabases = true
 			return list(cmd, args)
 		},
 	}
-	only.register(cmd.Flags())
+	filters.register(cmd.Flags())
 	cmd.Flags().Var(oneOf(&order, "source", "date"), "sort", "by source, or the newest first (default source)")
 	cmd.Flags().BoolVar(&unread, "unread", false, "list the files that failed or were skipped instead, and why")
 	for _, name := range []string{"source", "exclude-source", "content-type", "filter", "after", "before", "sort"} {
@@ -53,15 +53,18 @@ func (a *app) listCommand() *cobra.Command {
 	return cmd
 }
 
+// maxIDWidth keeps one long doc id from pushing the other columns of every line off the screen.
+const maxIDWidth = 60
+
 func (a *app) showList(r *host.ListReply) {
 	width := 0
 	for _, d := range r.Documents {
-		width = min(max(width, utf8.RuneCountInString(d.DocID)), 60)
+		width = min(max(width, utf8.RuneCountInString(d.DocID)), maxIDWidth)
 	}
 	for _, d := range r.Documents {
-		a.out.Line(
+		a.stdout.Line(
 			term.Cyan(fmt.Sprintf("%-*s", width, term.OneLine(d.DocID))),
-			term.Dim(fmt.Sprintf("  %-10s  %s  ", count(d.Chunks, "chunk"), d.Date)),
+			term.Dim(fmt.Sprintf("  %-10s  %s  ", plural(d.Chunks, "chunk"), d.Date)),
 			term.Plain(term.OneLine(d.Title)),
 			term.Dim(strings.TrimRight("  "+term.OneLine(d.Database), " ")),
 		)
@@ -75,15 +78,16 @@ type unreadReply struct {
 
 func (a *app) unread(ctx context.Context, _ []string) (unreadReply, error) {
 	files, err := a.engine.Unread(ctx)
+	// An empty list must not be null in JSON.
 	return unreadReply{append([]host.UnreadFile{}, files...)}, err
 }
 
 func (a *app) showUnread(r unreadReply) {
 	if len(r.Unread) == 0 {
-		a.err.Line(term.Plain("Every file was read."))
+		a.stderr.Line(term.Plain("Every file was read."))
 	}
 	for _, file := range r.Unread {
-		a.out.Line(term.Cyan(term.OneLine(file.Source)), term.Plain(": "+term.OneLine(file.Reason)))
-		a.out.Line(term.Dim("   " + term.OneLine(file.Remedy)))
+		a.stdout.Line(term.Cyan(term.OneLine(file.Source)), term.Plain(": "+term.OneLine(file.Reason)))
+		a.stdout.Line(term.Dim("   " + term.OneLine(file.Remedy)))
 	}
 }

@@ -1,16 +1,16 @@
 // Command anole turns a folder into a knowledge base that the command line and
 // any MCP client can search, with citations.
+//
+// This package only parses command lines and prints replies; package host does the work. Begin with [app.root],
+// which lists the commands. Each one is in the file of its name, and app.go has what they share.
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/signal"
-	"strconv"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -27,16 +27,11 @@ const (
 	exitPartial = 3
 )
 
-// errPartial ends a command that has already listed the files it could not do.
+// errPartial ends a command that has already listed the files that failed.
 var errPartial = errors.New("some files failed")
 
 // errReported ends a command whose reply has already said how it failed.
 var errReported = errors.New("failed")
-
-// usageError is a command line that could never work, whatever the database holds.
-type usageError struct{ error }
-
-func (u usageError) Unwrap() error { return u.error }
 
 func main() {
 	stock.Main()
@@ -52,39 +47,28 @@ func run() int {
 	app := newApp()
 	cmd, err := app.root().ExecuteContextC(ctx)
 	app.close()
-	if err == nil {
+	switch {
+	case err == nil:
 		return 0
-	}
-	if errors.Is(err, errPartial) {
+	case errors.Is(err, errPartial):
 		return exitPartial
-	} else if errors.Is(err, errReported) {
+	case errors.Is(err, errReported):
 		return exitFailed
 	}
-	if !app.running {
+
+	if !app.accepted {
 		// Cobra refused the command line, perhaps before it came to --json.
 		app.json = app.json || wantsJSON(os.Args[1:])
-		err = refused(cmd, err)
+		err = rewordCobraError(cmd, err)
 	}
 	app.fail(fault.From(err))
-	if _, usage := errors.AsType[usageError](err); usage {
+	if _, isUsage := errors.AsType[usageError](err); isUsage {
 		return exitUsage
 	}
 	return exitFailed
 }
 
-// refused puts cobra's complaint on one line, and in a user's words.
-func refused(cmd *cobra.Command, err error) error {
-	text, names, guessed := strings.Cut(err.Error(), "\n\nDid you mean this?")
-	if guessed {
-		text += "; perhaps you meant " + strings.Join(strings.Fields(names), " or ")
-	}
-	if bad, ok := errors.AsType[*strconv.NumError](err); ok {
-		want := cmp.Or(map[string]string{"ParseInt": "give a whole number", "ParseBool": "give true or false"}[bad.Func], "give a number")
-		text = strings.TrimSuffix(text, bad.Error()) + want
-	}
-	return usageError{fault.Invalid(fmt.Sprintf("Run %s --help for the usage.", cmd.CommandPath()), "%s", text)}
-}
-
+// wantsJSON looks for --json in a command line that could not be parsed.
 func wantsJSON(args []string) bool {
 	for _, arg := range args {
 		if arg == "--json" || arg == "--" {
@@ -109,58 +93,47 @@ Exit status: 0 done, 1 failed, 2 wrong usage, 3 done except for some files.`,
 		SilenceUsage:  true,
 	}
 	flags := root.PersistentFlags()
-	flags.StringArrayVar(&a.databases, "db", nil, "the database: a `DIR`, or opensearch://HOST:9200/NAME (default: $ANOLE_DB, or the nearest .anole)")
+	flags.StringArrayVar(&a.databases, "db", nil,
+		"the database: a `DIR`, or opensearch://HOST:9200/NAME (default: $ANOLE_DB, or the nearest .anole)")
 	flags.BoolVar(&a.json, "json", false, "print the reply as JSON")
 	flags.BoolVarP(&a.quiet, "quiet", "q", false, "show no progress")
 	flags.BoolVar(&a.verbose, "verbose", false, "log what plugins and workers do")
 
-	for _, group := range []struct {
-		title    string
-		commands []*cobra.Command
-	}{
-		{"Search", []*cobra.Command{a.searchCommand(), a.serveCommand(), a.uiCommand(), a.gatewayCommand(), a.readCommand(), a.listCommand()}},
-		{"Keep a database", []*cobra.Command{
-			a.ingestCommand(), a.syncCommand(), a.deleteCommand(), a.rebuildCommand(), a.statsCommand(), a.configCommand(),
-			a.exportCommand(), a.importCommand(), a.doctorCommand(),
-		}},
-		{"Extend", []*cobra.Command{a.pluginCommand(), a.trustCommand()}},
-		{"Other", []*cobra.Command{a.evalCommand(), a.modelsCommand(), a.versionCommand()}},
-	} {
-		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
-		for _, cmd := range group.commands {
-			cmd.GroupID = group.title
-			root.AddCommand(cmd)
-		}
-	}
+	addGroup(root, "Search",
+		a.searchCommand(), a.serveCommand(), a.uiCommand(), a.gatewayCommand(), a.readCommand(), a.listCommand())
+	addGroup(root, "Keep a database",
+		a.ingestCommand(), a.syncCommand(), a.deleteCommand(), a.rebuildCommand(), a.statsCommand(),
+		a.configCommand(), a.exportCommand(), a.importCommand(), a.doctorCommand())
+	addGroup(root, "Extend", a.pluginCommand(), a.trustCommand())
+	addGroup(root, "Other", a.evalCommand(), a.modelsCommand(), a.versionCommand())
 	root.SetHelpCommandGroupID("Other")
 	root.SetCompletionCommandGroupID("Other")
+
 	root.InitDefaultCompletionCmd()
 	if completion, _, err := root.Find([]string{"completion"}); err == nil {
-		completion.RunE = func(*cobra.Command, []string) error { return errors.New("completion needs a shell, such as bash") }
+		completion.RunE = func(*cobra.Command, []string) error {
+			return errors.New("completion needs a shell, such as bash")
+		}
 	}
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) (err error) {
-		a.running = !cmd.HasSubCommands()
-		a.replaced, err = compat.Read(a.compat)
+		a.accepted = !cmd.HasSubCommands()
+		a.compatConfig, err = compat.Read(a.compatName)
 		return asUsage(err)
 	}
 	return root
 }
 
-// needs refuses too few arguments by naming what is missing.
-func needs(what string, most int) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 {
-			return fmt.Errorf("%s needs %s", cmd.Name(), what)
-		}
-		if most > 0 && len(args) > most {
-			return fmt.Errorf("%s takes only %s, and got %d arguments", cmd.Name(), what, len(args))
-		}
-		return nil
+// addGroup adds commands under one title of the help.
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+	for _, cmd := range commands {
+		cmd.GroupID = title
+		root.AddCommand(cmd)
 	}
 }
 
-// parent makes a command that only holds others, so that a wrong or missing one is a usage error.
-func parent(use, short string, children ...*cobra.Command) *cobra.Command {
+// parentCommand makes a command that only holds others, so that a wrong or missing one is a usage error.
+func parentCommand(use, short string, children ...*cobra.Command) *cobra.Command {
 	cmd := &cobra.Command{Use: use, Short: short, Args: cobra.NoArgs, RunE: func(*cobra.Command, []string) error {
 		return fmt.Errorf("%s needs a command, such as %s", use, children[0].Name())
 	}}

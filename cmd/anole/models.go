@@ -39,7 +39,7 @@ OWNER/NAME. Without NAME, it is the database's model, or else the default.`,
 			return a.engine.Pull(ctx, strings.Join(args, ""))
 		}, a.showModel),
 	}
-	return parent("models", "List or download models", list, pull)
+	return parentCommand("models", "List or download models", list, pull)
 }
 
 func (a *app) showModel(m *host.Model) {
@@ -48,7 +48,7 @@ func (a *app) showModel(m *host.Model) {
 		facts[0] = "default " + facts[0]
 	}
 	if m.Dimensions > 0 {
-		facts = append(facts, count(m.Dimensions, "dimension"))
+		facts = append(facts, plural(m.Dimensions, "dimension"))
 	}
 	if m.Bytes > 0 {
 		facts = append(facts, fmt.Sprintf("%.0f MB", float64(m.Bytes)/1e6))
@@ -57,8 +57,8 @@ func (a *app) showModel(m *host.Model) {
 	if m.Downloaded {
 		state = term.Green("  downloaded")
 	}
-	a.out.Line(term.Cyan(m.Name), term.Plain("  "+strings.Join(facts, ", ")), state)
+	a.stdout.Line(term.Cyan(m.Name), term.Plain("  "+strings.Join(facts, ", ")), state)
 	if m.Description != "" {
-		a.out.Line(term.Dim("  " + m.Description))
+		a.stdout.Line(term.Dim("  " + m.Description))
 	}
 }

@@ -19,7 +19,7 @@ type pluginList struct {
 }
 
 func (a *app) pluginCommand() *cobra.Command {
-	return parent("plugin", "Write, test and install plugins",
+	return parentCommand("plugin", "Write, test and install plugins",
 		a.pluginListCommand(), a.pluginInstallCommand(), a.pluginRemoveCommand(),
 		a.pluginNewCommand(), a.pluginBuildCommand(), a.pluginTestCommand(), a.pluginRunCommand())
 }
@@ -35,7 +35,7 @@ func (a *app) pluginListCommand() *cobra.Command {
 		}, func(l pluginList) {
 			for i, p := range l.Plugins {
 				if i == 0 || l.Plugins[i-1].Kind != p.Kind {
-					a.out.Line(term.Bold(string(p.Kind) + "s"))
+					a.stdout.Line(term.Bold(string(p.Kind) + "s"))
 				}
 				a.showPlugin(p)
 			}
@@ -47,12 +47,12 @@ func (a *app) pluginRemoveCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "remove NAME",
 		Short: "Remove an installed plugin, and any others of its module",
-		Args:  needs("a NAME", 1),
+		Args:  needsOneArg("a NAME"),
 		RunE: action(a, func(ctx context.Context, args []string) (*host.InstallReply, error) {
 			return a.engine.RemovePlugin(ctx, args[0])
 		}, func(r *host.InstallReply) {
 			a.warn(r.Warnings)
-			a.out.Line(term.Green("Removed "+r.Module), term.Plain(" from "+r.Database))
+			a.stdout.Line(term.Green("Removed "+r.Module), term.Plain(" from "+r.Database))
 		}),
 	}
 }
@@ -62,19 +62,22 @@ func (a *app) showPlugin(p host.Plugin) {
 	if p.Installed {
 		origin = fmt.Sprintf("%s %.12s", p.Module, p.SHA256)
 	}
-	line := []term.Span{term.Cyan("  " + p.Name), term.Plain(" " + p.Version), term.Dim("  " + p.Runtime + ", " + origin)}
+	line := []term.Span{
+		term.Cyan("  " + p.Name), term.Plain(" " + p.Version), term.Dim("  " + p.Runtime + ", " + origin),
+	}
 	if !p.Trusted {
 		line = append(line, term.Yellow("  not trusted: see anole trust"))
 	} else if p.Selected {
 		line = append(line, term.Green("  in use"))
 	}
-	a.out.Line(line...)
-	showPluginDetails(a.out, p)
+	a.stdout.Line(line...)
+	showPluginDetails(a.stdout, p)
 }
 
 func showPluginDetails(to *term.Printer, p host.Plugin) {
 	show := func(label string, words ...string) {
-		if text := strings.Join(words, " "); text != "" {
+		text := strings.Join(words, " ")
+		if text != "" {
 			to.Line(term.Dim("    " + term.OneLine(label+text)))
 		}
 	}
@@ -110,8 +113,8 @@ func nextStep(p host.Plugin) string {
 		// This form adds to the list, and so leaves any other transformer in it.
 		return fmt.Sprintf("To use it: anole config set 'transformers.%s.match=*'", p.Name)
 	case p.Kind == sdk.KindChunker:
-		return fmt.Sprintf("To use it: anole config set chunker.plugin=%s, or for some files 'chunkers.%[1]s.match=*.EXT'",
-			p.Name)
+		return fmt.Sprintf("To use it: anole config set chunker.plugin=%s, "+
+			"or for some files 'chunkers.%[1]s.match=*.EXT'", p.Name)
 	case p.Kind == sdk.KindReranker:
 		return "To use it: anole search QUERY --rerank-strategy " + p.Name
 	case p.Kind == sdk.KindCaptioner, p.Kind == sdk.KindExpander:

@@ -28,7 +28,7 @@ func (a *app) pluginNewCommand() *cobra.Command {
 		Use:     "new NAME",
 		Short:   "Write a small working plugin, with a test, in the folder NAME",
 		Example: "  anole plugin new subtitles --kind loader --lang go",
-		Args:    needs("a NAME", 1),
+		Args:    needsOneArg("a NAME"),
 		RunE: func(_ *cobra.Command, args []string) error {
 			spec.Folder = filepath.Clean(args[0])
 			if err := spec.Check(); err != nil {
@@ -39,8 +39,8 @@ func (a *app) pluginNewCommand() *cobra.Command {
 				return err
 			}
 			return a.print(newReply{true, spec.Folder, files}, func() {
-				a.out.Line(term.Green("Wrote "+spec.Folder), term.Plain(": "+strings.Join(files, ", ")))
-				a.out.Line(term.Plain("Next: anole plugin build " + spec.Folder))
+				a.stdout.Line(term.Green("Wrote "+spec.Folder), term.Plain(": "+strings.Join(files, ", ")))
+				a.stdout.Line(term.Plain("Next: anole plugin build " + spec.Folder))
 			})
 		},
 	}
@@ -58,13 +58,17 @@ A Go plugin that imports sdk/process becomes the program DIR/NAME instead.
 For a plugin in Python, it installs what requirements.txt lists in DIR/.venv.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			file, err := scaffold.Build(cmd.Context(), append(args, ".")[0], os.Stderr)
+			folder := "."
+			if len(args) > 0 {
+				folder = args[0]
+			}
+			file, err := scaffold.Build(cmd.Context(), folder, os.Stderr)
 			if err != nil {
 				return err
 			}
 			return a.print(buildReply{true, file}, func() {
-				a.out.Line(term.Green("Built " + file))
-				a.out.Line(term.Plain("Next: anole plugin test " + file))
+				a.stdout.Line(term.Green("Built " + file))
+				a.stdout.Line(term.Plain("Next: anole plugin test " + file))
 			})
 		},
 	}

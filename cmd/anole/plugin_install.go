@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -27,7 +26,7 @@ shown its sum and what it offers, and asked.`,
 		Example: `  anole plugin install subtitles/subtitles.wasm
   anole plugin install https://example.org/subtitles.wasm --sha256 SUM
   anole plugin install --interpreter .venv/bin/python mail.py`,
-		Args: needs("a FILE or URL", 1),
+		Args: needsOneArg("a FILE or URL"),
 	}
 	cmd.RunE = action(a, func(ctx context.Context, args []string) (*host.InstallReply, error) {
 		// A script whose variable is unset must not install without the check that it meant to make.
@@ -35,7 +34,7 @@ shown its sum and what it offers, and asked.`,
 			return nil, fault.Invalid("Give the 64 hexadecimal digits, or leave the flag out.", "--sha256 is empty")
 		}
 		request.Path = args[0]
-		if term.New(os.Stdin).Terminal() && a.err.Terminal() {
+		if a.canAsk() {
 			request.Confirm = a.confirmInstall
 		}
 		return a.engine.InstallPlugin(ctx, request)
@@ -46,18 +45,18 @@ shown its sum and what it offers, and asked.`,
 }
 
 func (a *app) confirmInstall(ctx context.Context, offer *host.InstallReply) bool {
-	a.err.Line(term.Plain("The module "), term.Bold(offer.Module), term.Plain(" has the SHA-256"))
-	a.err.Line(term.Plain("  " + offer.SHA256))
-	a.err.Line(term.Plain("and offers, in the sandbox:"))
+	a.stderr.Line(term.Plain("The module "), term.Bold(offer.Module), term.Plain(" has the SHA-256"))
+	a.stderr.Line(term.Plain("  " + offer.SHA256))
+	a.stderr.Line(term.Plain("and offers, in the sandbox:"))
 	for _, p := range offer.Plugins {
-		a.err.Line(term.Plain("  "+string(p.Kind)), term.Cyan(" "+p.Name), term.Plain(" "+term.OneLine(p.Version)))
-		showPluginDetails(a.err, p)
+		a.stderr.Line(term.Plain("  "+string(p.Kind)), term.Cyan(" "+p.Name), term.Plain(" "+term.OneLine(p.Version)))
+		showPluginDetails(a.stderr, p)
 	}
 	if offer.Replaced {
-		a.err.Line(term.Yellow("It would replace the installed module of that name."))
+		a.stderr.Line(term.Yellow("It would replace the installed module of that name."))
 	}
 	for _, warning := range offer.Warnings {
-		a.err.Line(term.Yellow(term.OneLine(warning)))
+		a.stderr.Line(term.Yellow(term.OneLine(warning)))
 	}
 	return a.confirm(ctx, "Install it? [y/N]")
 }
@@ -68,9 +67,9 @@ func (a *app) showInstalled(r *host.InstallReply) {
 	if r.Replaced {
 		verb = "Replaced "
 	}
-	a.out.Line(term.Green(verb+r.Module), term.Plain(" in "+r.Database))
+	a.stdout.Line(term.Green(verb+r.Module), term.Plain(" in "+r.Database))
 	for _, p := range r.Plugins {
 		a.showPlugin(p)
-		a.out.Line(term.Plain("    " + nextStep(p)))
+		a.stdout.Line(term.Plain("    " + nextStep(p)))
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/anole/anole/host/plugintest"
 )
 
-// These bound what is shown of a part or an item. With --json, all of it is.
+// These bound what is shown of a part or an item. --json shows all of it.
 const (
 	previewLines = 5
 	previewWidth = 120
@@ -23,7 +23,8 @@ func (a *app) showOutput(o *plugintest.Output) {
 		a.showItem(item)
 	}
 	for _, alternative := range o.Alternatives {
-		a.out.Line(term.Bold(fmt.Sprintf("weight %.2f  ", alternative.Weight)), term.Plain(term.OneLine(alternative.Query)))
+		weight := fmt.Sprintf("weight %.2f  ", alternative.Weight)
+		a.stdout.Line(term.Bold(weight), term.Plain(term.OneLine(alternative.Query)))
 	}
 	if o.Change != nil {
 		a.showChange(o.Change)
@@ -36,13 +37,13 @@ func (a *app) showOutput(o *plugintest.Output) {
 	}
 	results := len(o.Items) + len(o.Alternatives) + len(o.Documents) + len(o.Pieces)
 	if results == 0 && o.Change == nil && o.Error == "" {
-		a.out.Line(term.Plain("The " + string(o.Kind) + " returned nothing."))
+		a.stdout.Line(term.Plain("The " + string(o.Kind) + " returned nothing."))
 	}
 
 	a.warn(o.Warnings)
-	a.indent(a.err, "log: ", o.Log)
+	a.stderr.Indented(term.Dim("log: "), o.Log)
 	if o.Error != "" {
-		a.err.Line(term.Red("error: "), term.Plain(o.Error))
+		a.stderr.Line(term.Red("error: "), term.Plain(o.Error))
 	}
 }
 
@@ -50,16 +51,16 @@ func (a *app) showOutput(o *plugintest.Output) {
 func (a *app) showField(name string, value any) {
 	text, _ := json.Marshal(value)
 	if !slices.Contains([]string{"null", `""`, "[]", "{}", `"0001-01-01T00:00:00Z"`}, string(text)) {
-		a.out.Line(term.Dim("  "+name+": "), term.Plain(string(text)))
+		a.stdout.Line(term.Dim("  "+name+": "), term.Plain(string(text)))
 	}
 }
 
 func (a *app) showLoaded(number int, d plugintest.Document) {
 	if d.Part == nil {
-		a.out.Line(term.Bold(fmt.Sprintf("document %d ", number)), term.Cyan(term.OneLine(d.Title)))
+		a.stdout.Line(term.Bold(fmt.Sprintf("document %d ", number)), term.Cyan(term.OneLine(d.Title)))
 	} else {
 		name := cmp.Or(d.Part.Name, "the whole file, converted")
-		a.out.Line(term.Bold(fmt.Sprintf("part %d ", number)), term.Cyan(term.OneLine(name)))
+		a.stdout.Line(term.Bold(fmt.Sprintf("part %d ", number)), term.Cyan(term.OneLine(name)))
 		a.showField("title", d.Title)
 	}
 	a.showField("key", d.Key)
@@ -72,7 +73,7 @@ func (a *app) showLoaded(number int, d plugintest.Document) {
 	a.showField("links", d.Links)
 	a.showField("warnings", d.Warnings)
 	a.showField("image", d.Image)
-	a.indent(a.out, "  │ ", d.Text)
+	a.stdout.Indented(term.Dim("  │ "), d.Text)
 	if d.Part != nil {
 		a.showField("extension", d.Part.Extension)
 		a.showField("error", d.Part.Error)
@@ -81,7 +82,7 @@ func (a *app) showLoaded(number int, d plugintest.Document) {
 }
 
 func (a *app) showItem(item plugintest.Item) {
-	a.out.Line(term.Bold("item "), term.Cyan(term.OneLine(item.ID)))
+	a.stdout.Line(term.Bold("item "), term.Cyan(term.OneLine(item.ID)))
 	a.showField("version", item.Version)
 	a.showField("extension", item.Extension)
 	a.showField("title", item.Title)
@@ -96,23 +97,24 @@ func (a *app) showContent(content plugintest.Content) {
 	shown := 0
 	for line := range strings.Lines(content.Text) {
 		if shown == previewLines {
-			a.out.Line(term.Dim("  │ …"))
+			a.stdout.Line(term.Dim("  │ …"))
 			return
 		}
-		a.out.Line(term.Dim("  │ "), term.Plain(fmt.Sprintf("%.*s", previewWidth, strings.TrimRight(line, "\r\n"))))
+		a.stdout.Line(term.Dim("  │ "), term.Plain(fmt.Sprintf("%.*s", previewWidth, strings.TrimRight(line, "\r\n"))))
 		shown++
 	}
 }
 
 func (a *app) showChange(change *plugintest.Change) {
 	if change.Drop {
-		a.out.Line(term.Plain("The transformer drops the document."))
+		a.stdout.Line(term.Plain("The transformer drops the document."))
 		return
 	}
-	a.out.Line(term.Bold(count(len(change.Edits), "edit")))
+	a.stdout.Line(term.Bold(plural(len(change.Edits), "edit")))
 	for _, edit := range change.Edits {
-		place := fmt.Sprintf("  bytes %d-%d: ", edit.Start, edit.End)
-		a.out.Line(term.Dim(place), term.Plain(fmt.Sprintf("%.*q → %.*q", previewWidth, edit.Old, previewWidth, edit.Text)))
+		location := fmt.Sprintf("  bytes %d-%d: ", edit.Start, edit.End)
+		replacement := fmt.Sprintf("%.*q → %.*q", previewWidth, edit.Old, previewWidth, edit.Text)
+		a.stdout.Line(term.Dim(location), term.Plain(replacement))
 	}
 	a.showField("replace", change.Replace)
 	a.showField("metadata", change.Metadata)
@@ -127,10 +129,10 @@ func (a *app) showPiece(number int, p plugintest.Piece) {
 		head += fmt.Sprintf(", %d dimensions, from %.3f", len(p.Vector), p.Vector[:min(4, len(p.Vector))])
 	}
 	if p.Score != nil {
-		a.out.Line(term.Bold(fmt.Sprintf("%s score %.3f", head, p.Value)))
+		a.stdout.Line(term.Bold(fmt.Sprintf("%s score %.3f", head, p.Value)))
 		a.showField("parts", p.Parts)
 	} else {
-		a.out.Line(term.Bold(head))
+		a.stdout.Line(term.Bold(head))
 	}
-	a.indent(a.out, "  │ ", p.Text)
+	a.stdout.Indented(term.Dim("  │ "), p.Text)
 }

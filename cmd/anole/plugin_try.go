@@ -17,25 +17,28 @@ type targetFlags struct {
 	set []string
 }
 
-func (f *targetFlags) add(timeout time.Duration, cmd *cobra.Command) *cobra.Command {
+// addTo registers the flags with a command, and returns that command.
+func (f *targetFlags) addTo(timeout time.Duration, cmd *cobra.Command) *cobra.Command {
 	cmd.Flags().StringVar(&f.Interpreter, "interpreter", "", "the `PROGRAM` that runs FILE, if FILE is a script")
 	cmd.Flags().StringVar(&f.Plugin, "plugin", "", "the `NAME` or KIND/NAME of one plugin, if FILE has several")
 	cmd.Flags().StringArrayVar(&f.set, "set", nil, "a setting, as `KEY=VALUE`; may be repeated")
 	cmd.Flags().DurationVar(&f.Timeout, "timeout", timeout, "the `TIME` that one call may take")
-	cmd.Flags().StringVar(&f.TokenEnv, "token-env", "", "the environment `VARIABLE` with the token for a source's address")
+	cmd.Flags().StringVar(&f.TokenEnv, "token-env", "",
+		"the environment `VARIABLE` with the token for a source's address")
 	cmd.Flags().IntVar(&f.MaxItems, "max-pages", plugintest.DefaultMaxItems, "the `NUMBER` of a source's items to try")
 	return cmd
 }
 
 func (f *targetFlags) target(file string) (_ plugintest.Target, err error) {
-	f.File, f.Stock = file, stock.Modules()
-	f.Settings, err = pairs(f.set)
+	f.File = file
+	f.Stock = stock.Modules()
+	f.Settings, err = parsePairs(f.set)
 	return f.Target, err
 }
 
 func (a *app) pluginTestCommand() *cobra.Command {
 	var flags targetFlags
-	return flags.add(10*time.Second, &cobra.Command{
+	return flags.addTo(10*time.Second, &cobra.Command{
 		Use:   "test FILE [SAMPLE...]",
 		Short: "Check that a plugin keeps the contract",
 		Long: `Check that a plugin keeps the contract, on ordinary and on odd input. FILE is Wasm,
@@ -45,7 +48,7 @@ The plugin must accept each SAMPLE, which is a file. An expander gets its lines 
 queries. For a source, it is an address, or a folder to serve as a site. The default
 is the files in a folder testdata beside FILE, and for a source testdata/site.`,
 		Example: "  anole plugin test subtitles/subtitles.wasm films/metropolis.srt",
-		Args:    needs("a FILE", -1),
+		Args:    needsArgs("a FILE"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			target, err := flags.target(args[0])
 			if err != nil {
@@ -55,44 +58,45 @@ is the files in a folder testdata beside FILE, and for a source testdata/site.`,
 			if err != nil {
 				return err
 			}
-			if err = a.print(report, func() { a.showChecks(report) }); err == nil && !report.Success {
-				return errReported
-			}
-			return err
+			return a.printOutcome(report, func() { a.showChecks(report) }, report.Success, errReported)
 		},
 	})
 }
 
 func (a *app) showChecks(r *plugintest.Report) {
-	marks := map[string]term.Span{plugintest.Passed: term.Green("  ok    "), plugintest.Warning: term.Yellow("  warn  "), plugintest.Failed: term.Red("  FAIL  ")}
+	marks := map[string]term.Span{
+		plugintest.Passed:  term.Green("  ok    "),
+		plugintest.Warning: term.Yellow("  warn  "),
+		plugintest.Failed:  term.Red("  FAIL  "),
+	}
 	failed := 0
 	for i, c := range r.Checks {
 		if i == 0 || r.Checks[i-1].Plugin != c.Plugin {
-			a.out.Line(term.Bold(c.Plugin))
+			a.stdout.Line(term.Bold(c.Plugin))
 		}
-		a.out.Line(marks[c.Status], term.Plain(c.Name))
+		a.stdout.Line(marks[c.Status], term.Plain(c.Name))
 		for _, problem := range c.Problems {
-			a.indent(a.out, "        ", problem)
+			a.stdout.Indented(term.Dim("        "), problem)
 		}
 		if c.Advice != "" {
-			a.out.Line(term.Dim("        " + c.Advice))
+			a.stdout.Line(term.Dim("        " + c.Advice))
 		}
 		if c.Status == plugintest.Failed {
 			failed++
 		}
 	}
 	if r.Success {
-		a.out.Line(term.Green("Passed " + count(len(r.Checks), "check")))
+		a.stdout.Line(term.Green("Passed " + plural(len(r.Checks), "check")))
 	} else {
-		a.out.Line(term.Red(fmt.Sprintf("Failed %d of %s", failed, count(len(r.Checks), "check"))))
+		a.stdout.Line(term.Red(fmt.Sprintf("Failed %d of %s", failed, plural(len(r.Checks), "check"))))
 	}
 }
 
 func (a *app) pluginRunCommand() *cobra.Command {
 	var flags targetFlags
 	var query string
-	// The input may be large, so it has the time that an ingest would give it.
-	cmd := flags.add(0, &cobra.Command{
+	// The input may be large, so the default timeout is zero, which gives a call the time that an ingest would.
+	cmd := flags.addTo(0, &cobra.Command{
 		Use:   "run FILE INPUT",
 		Short: "Show what a plugin makes of one input, and what it logs",
 		Long: `Show what a plugin makes of INPUT, and what it logs. FILE is Wasm, a program, or the
@@ -106,7 +110,8 @@ is an address, or a folder to serve as a site.`,
   anole plugin run wiki/wiki.wasm wiki:https://wiki.example.org/
   anole plugin run jargon/jargon.wasm "who owns the db?"`,
 		Args: func(cmd *cobra.Command, args []string) error {
-			return needs("a FILE and an INPUT", 1)(cmd, args[min(1, len(args)):])
+			afterFile := args[min(1, len(args)):]
+			return needsOneArg("a FILE and an INPUT")(cmd, afterFile)
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			target, err := flags.target(args[0])
@@ -117,16 +122,9 @@ is an address, or a folder to serve as a site.`,
 			if err != nil {
 				return err
 			}
-			if err = a.print(out, func() { a.showOutput(out) }); err == nil && out.Error != "" {
-				return errReported
-			}
-			return err
+			return a.printOutcome(out, func() { a.showOutput(out) }, out.Error == "", errReported)
 		},
 	})
 	cmd.Flags().StringVar(&query, "query", "", "the `QUERY` for a reranker")
 	return cmd
-}
-
-func (a *app) indent(p *term.Printer, margin, text string) {
-	p.Indented(term.Dim(margin), text)
 }

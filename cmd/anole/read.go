@@ -8,7 +8,6 @@ import (
 
 	"github.com/anole/anole/cmd/anole/internal/term"
 	"github.com/anole/anole/host"
-	"github.com/anole/anole/internal/fault"
 )
 
 func (a *app) readCommand() *cobra.Command {
@@ -24,7 +23,7 @@ a [[wikilink]], or the end of one source.`,
   anole read docs/ops.md:12-30
   anole read ops.md --outline
   anole read ops.md --chunk 3 --context 1`,
-		Args: needs("a SOURCE", 1),
+		Args: needsOneArg("a SOURCE"),
 	}
 	cmd.RunE = action(a, func(ctx context.Context, args []string) (*host.ReadReply, error) {
 		req := host.ReadRequest{Source: args[0], Context: int(around), Outline: outline}
@@ -33,14 +32,14 @@ a [[wikilink]], or the end of one source.`,
 		}
 		reply, err := a.engine.Read(ctx, req)
 		if err == nil && around > 0 && reply.Chunk == nil {
-			return nil, usageError{fault.Invalid("Add --chunk N, or give a citation.", "--context needs a passage to surround")}
+			return nil, invalidUsage("Add --chunk N, or give a citation.", "--context needs a passage to surround")
 		}
 		return reply, err
 	}, func(r *host.ReadReply) {
 		if outline {
 			a.showOutline(r.Outline)
 		} else {
-			a.out.Line(term.Plain(strings.TrimSuffix(r.Text, "\n")))
+			a.stdout.Line(term.Plain(strings.TrimSuffix(r.Text, "\n")))
 		}
 		if r.Stale != "" {
 			a.warn([]string{"stale: " + r.Stale})
@@ -54,10 +53,10 @@ a [[wikilink]], or the end of one source.`,
 
 func (a *app) showOutline(sections []host.Section) {
 	if len(sections) == 0 {
-		a.err.Line(term.Plain("The document has no headings or symbols."))
+		a.stderr.Line(term.Plain("The document has no headings or symbols."))
 	}
 	for _, s := range sections {
 		indent := strings.Repeat("  ", max(s.Level-1, 0))
-		a.out.Line(term.Plain(indent+term.OneLine(s.Heading)+"  "), term.Cyan(term.OneLine(s.Citation)))
+		a.stdout.Line(term.Plain(indent+term.OneLine(s.Heading)+"  "), term.Cyan(term.OneLine(s.Citation)))
 	}
 }

@@ -17,7 +17,9 @@ place. Searches go on meanwhile, and a rebuild that is stopped resumes. Unchange
 text keeps its vectors. To change the model, use 'anole ingest --force-rebuild'.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.runIngest(cmd, nil, func(ctx context.Context) (*host.IngestReply, error) { return a.engine.Rebuild(ctx) })
+			return a.runIngest(cmd, nil, func(ctx context.Context) (*host.IngestReply, error) {
+				return a.engine.Rebuild(ctx)
+			})
 		},
 	}
 }

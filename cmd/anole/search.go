@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,7 +13,7 @@ import (
 func (a *app) searchCommand() *cobra.Command {
 	req := host.SearchRequest{Brief: true}
 	var rerank bool
-	var only filterFlags
+	var filters filterFlags
 	cmd := &cobra.Command{
 		Use:   "search QUERY [PATH...]",
 		Short: "Find the passages that answer a question",
@@ -33,22 +34,28 @@ the first.`,
 			if req.Image != "" || req.SimilarTo != "" {
 				return nil
 			}
-			return needs("a QUERY, --similar-to or --image", 0)(cmd, args)
+			return needsArgs("a QUERY, --similar-to or --image")(cmd, args)
 		},
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if len(args) > 0 && req.SimilarTo == "" {
-				req.Query, args = args[0], args[1:]
+				req.Query = args[0]
+				args = args[1:]
 			}
 			if cmd.Flags().Changed("rerank") {
 				req.Rerank = &rerank
 			}
-			req.Source, req.ExcludeSource, req.ContentType = only.source, only.excludeSource, only.contentType
-			req.After, req.Before = only.after, only.before
-			if req.Filters, err = filters(only.conditions); err != nil {
+			req.Source = filters.source
+			req.ExcludeSource = filters.excludeSource
+			req.ContentType = filters.contentType
+			req.After = filters.after
+			req.Before = filters.before
+			req.Filters, err = parseFilters(filters.conditions)
+			if err != nil {
 				return err
 			}
+
 			if cmd.Flags().Changed("top-k") && req.TopK < 1 {
-				return usageError{fault.Invalid("Ask for one result or more.", "--top-k is %d", req.TopK)}
+				return invalidUsage("Ask for one result or more.", "--top-k is %d", req.TopK)
 			}
 			if err := req.Check(); err != nil {
 				return usageError{err}
@@ -58,11 +65,13 @@ the first.`,
 	}
 	flags := cmd.Flags()
 	flags.IntVarP(&req.TopK, "top-k", "k", 0, "quote the `N` best passages, relevant or not")
-	flags.Var(oneOf(&req.Sort, "relevance", "date"), "sort", "the best first, or the newest of the relevant (default relevance)")
-	flags.Var(oneOf(&req.Mode, "hybrid", "fulltext", "vector"), "search-mode", "keywords and meaning, or only one (default hybrid)")
+	flags.Var(oneOf(&req.Sort, "relevance", "date"), "sort",
+		"the best first, or the newest of the relevant (default relevance)")
+	flags.Var(oneOf(&req.Mode, "hybrid", "fulltext", "vector"), "search-mode",
+		"keywords and meaning, or only one (default hybrid)")
 	flags.BoolVar(&rerank, "rerank", false, "reorder the best passages with the database's reranker")
 	flags.StringVar(&req.RerankStrategy, "rerank-strategy", "", "rerank with the reranker of this `NAME`")
-	only.register(flags)
+	filters.register(flags)
 	flags.StringVar(&req.SimilarTo, "similar-to", "", "find what is like this `SOURCE` or citation, in place of QUERY")
 	flags.StringVar(&req.Image, "image", "", "find what is like the picture in `FILE`; QUERY is then optional")
 	flags.Float64Var(&req.MinScore, "min-score", 0, "drop passages under this `SCORE`")
@@ -71,32 +80,58 @@ the first.`,
 }
 
 func (a *app) search(cmd *cobra.Command, req host.SearchRequest, paths []string) error {
-	a.several, a.limited = true, true
+	a.manyDatabases = true
+	a.pathsOnly = true
 	ctx, err := a.open(cmd, paths)
 	if err != nil {
 		return err
 	}
-	var warnings []string
-	partial := false
+	refreshed := new(host.IngestReply)
 	if len(paths) > 0 {
 		a.engine = a.engine.Within(paths)
-		if warnings, partial, err = a.refresh(ctx, paths); err != nil {
+		refreshed, err = a.refresh(ctx, paths)
+		if err != nil {
 			return err
 		}
 	}
+
 	reply, err := host.SearchAll(ctx, a.engines(), req)
 	if err != nil {
 		return err
 	}
-	for _, w := range warnings {
-		// The search gives its own account of missing vectors.
-		if !strings.Contains(w, "keyword only") || len(reply.Warnings) == 0 {
-			reply.Warnings = append(reply.Warnings, w)
+	for _, warning := range refreshed.Warnings {
+		// The search has its own warning about missing vectors, so the ingest's would repeat it.
+		if !strings.Contains(warning, "keyword only") || len(reply.Warnings) == 0 {
+			reply.Warnings = append(reply.Warnings, warning)
 		}
 	}
-	err = a.print(reply, func() { a.showHits(reply) })
-	if err == nil && partial {
-		return errPartial
+	return a.printOutcome(reply, func() { a.showHits(reply) }, refreshed.DocumentErrors == 0, errPartial)
+}
+
+// refresh is the ingest that comes before a search. It reports on stderr, and only if there was something to do.
+func (a *app) refresh(ctx context.Context, paths []string) (*host.IngestReply, error) {
+	reply, err := a.engine.Ingest(ctx, host.IngestRequest{Paths: paths, Unattended: true})
+	a.meter.Clear()
+	if fault.Is(err, fault.DatabaseReadOnly) {
+		// A read-only database that exists can still be searched as it is.
+		if _, statsErr := a.engine.Stats(ctx); statsErr == nil {
+			warning := "the files were not checked for changes: " + err.Error()
+			return &host.IngestReply{Warnings: []string{warning}}, nil
+		}
 	}
-	return err
+	if fault.Is(err, fault.NotFound) {
+		const hint = "Put a query of several words in quotes: what follows it is a PATH. "
+		missing := fault.From(err)
+		return nil, fault.Fix(missing, hint+missing.Resolution.Action)
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	changes := reply.DocumentsProcessed + reply.DocumentsRemoved + reply.EmbeddingsGenerated
+	if changes > 0 && !a.quiet {
+		a.stderr.Line(ingestSummary(reply)...)
+	}
+	showFailed(a.stderr, reply.Errors)
+	return reply, nil
 }

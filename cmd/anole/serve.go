@@ -13,7 +13,6 @@ import (
 
 	"github.com/anole/anole/host/mcp"
 	"github.com/anole/anole/host/mcp/compat"
-	"github.com/anole/anole/internal/fault"
 )
 
 type serveFlags struct {
@@ -42,90 +41,101 @@ more than once, searches cover all and tools write to the first.`,
 In a client's configuration:
   {"mcpServers": {"notes": {"command": "anole", "args": ["serve", "~/notes"]}}}`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			a.serving, a.several, a.limited = true, true, true
+			a.serving = true
+			a.manyDatabases = true
+			a.pathsOnly = true
 			return a.serve(cmd, &f, paths)
 		},
 	}
 	flags := cmd.Flags()
 	f.register(flags)
 	f.http.register(flags, "", "serve Streamable HTTP at `ADDR`/mcp instead of stdio")
-	flags.StringSliceVar(&f.Toolsets, "toolsets", nil, "the `LIST` of core, info, images, files, passages and catalog, or all (default core,info,images)")
-	flags.Var(oneOf(&a.compat, compat.Servers()...), "compat", "take the tools and defaults of this server")
+	flags.StringSliceVar(&f.Toolsets, "toolsets", nil,
+		"the `LIST` of core, info, images, files, passages and catalog, or all (default core,info,images)")
+	flags.Var(oneOf(&a.compatName, compat.Servers()...), "compat", "take the tools and defaults of this server")
 	flags.BoolVar(&f.ReadOnly, "read-only", false, "leave out the tools that change the database")
-	flags.BoolVar(&f.FullReplies, "full-replies", false, "answer every search with ten passages, each with its snippet and metadata")
+	flags.BoolVar(&f.FullReplies, "full-replies", false,
+		"answer every search with ten passages, each with its snippet and metadata")
 	flags.StringArrayVar(&f.sites, "site", nil, "serve the catalog of the site in `DIR`, or LABEL=DIR (repeatable)")
-	flags.StringVar(&a.visibility, "visibility", "", "the `LEVEL` of pages to show: public (the default), protected or all")
+	flags.StringVar(&a.visibility, "visibility", "",
+		"the `LEVEL` of pages to show: public (the default), protected or all")
 	flags.Var(oneOf(&f.Images, "block", "base64", "none"), "images", "how a hit carries its picture (default block)")
-	flags.BoolVar(&f.AllowPrivateURLs, "allow-private-urls", false, "let the client ingest URLs on this machine and its network")
+	flags.BoolVar(&f.AllowPrivateURLs, "allow-private-urls", false,
+		"let the client ingest URLs on this machine and its network")
 	flags.StringArrayVar(&f.Roots, "root", nil, "let the client ingest files under `DIR` (repeatable)")
 	registerMaxReply(flags, &f.MaxReply)
+	// A server always watches. The flag exists so that serve takes every flag of ingest.
 	flags.Bool("watch", true, "")
-	_ = flags.MarkHidden("watch") // a server always does, and takes every flag of ingest
+	_ = flags.MarkHidden("watch")
 	return cmd
 }
 
 func (a *app) serve(cmd *cobra.Command, f *serveFlags, paths []string) error {
-	replaced := a.replaced
-	opts := f.Options
+	config := a.compatConfig
 	if len(f.sites) > 0 {
-		replaced.Sites, replaced.Labels = labelled(f.sites, replaced.Labels)
+		config.Sites, config.Labels = parseSites(f.sites, config.Labels)
 	}
-	documents := replaced.Documents()
-	if documents != "" {
-		opts.Roots = append(opts.Roots, documents)
-		if len(paths) == 0 {
-			paths = []string{documents}
-		}
+	documents := config.Documents()
+	if documents != "" && len(paths) == 0 {
+		paths = []string{documents}
 	}
-	var err error
-	if opts.Ingest, err = f.request(paths, replaced); err != nil {
+	ingest, err := f.request(paths, config)
+	if err != nil {
 		return err
 	}
+
 	ctx, err := a.open(cmd, paths)
 	if err != nil {
 		return err
 	}
-	a.warn(slices.Concat(absent("site", replaced.Sites), absent("root", f.Roots)))
-	if opts.Ingest.Sites = len(replaced.Sites) > 0; opts.Ingest.Sites && f.embedder+f.model+f.config == "" {
-		a.addVectors(ctx, opts.Ingest.Settings)
+	a.warnOfMissingFolders("site", config.Sites)
+	a.warnOfMissingFolders("root", f.Roots)
+	ingest.Sites = len(config.Sites) > 0
+	choosesEmbedder := cmp.Or(f.embedder, f.model, f.config) != ""
+	if ingest.Sites && !choosesEmbedder {
+		a.addVectors(ctx, ingest.Settings)
 	}
+
+	opts := a.serverOptions(f.Options)
+	opts.Ingest = ingest
+	if documents != "" {
+		opts.Roots = append(opts.Roots, documents)
+	}
+	if f.http.Address != "" {
+		return asUsage(mcp.ServeHTTP(ctx, a.engine, opts, f.http.options(a, "/mcp")))
+	}
+	return asUsage(mcp.ServeStdio(ctx, a.engine, opts, os.Stdin, os.Stdout))
+}
+
+// serverOptions completes the options that flags have set, with the defaults of --compat and the open databases.
+func (a *app) serverOptions(opts mcp.Options) mcp.Options {
+	config := a.compatConfig
 	if len(opts.Toolsets) == 0 {
-		opts.Toolsets = replaced.Toolsets
+		opts.Toolsets = config.Toolsets
 	}
 	for i, name := range opts.Toolsets {
 		opts.Toolsets[i] = strings.TrimSpace(name)
 	}
-	opts.Images = cmp.Or(opts.Images, replaced.Images)
-	opts.TopK = replaced.TopK
-	opts.FullReplies = opts.FullReplies || a.compat != ""
-	opts.Collection = replaced.Collection
-	opts.CatalogMode = replaced.SearchMode
-	opts.MaxBody = replaced.MaxBody
-	opts.Version, opts.Log, opts.Others = version(), a.logger(), a.others
-	if f.http.Address != "" {
-		err = mcp.ServeHTTP(ctx, a.engine, opts, f.http.options(a, "/mcp"))
-	} else {
-		err = mcp.ServeStdio(ctx, a.engine, opts, os.Stdin, os.Stdout)
-	}
-	return asUsage(err)
+	opts.Images = cmp.Or(opts.Images, config.Images)
+	opts.TopK = config.TopK
+	opts.FullReplies = opts.FullReplies || a.compatName != ""
+	opts.Collection = config.Collection
+	opts.CatalogMode = config.SearchMode
+	opts.MaxBody = config.MaxBody
+	opts.Version = version()
+	opts.Log = a.logger()
+	opts.Others = a.others
+	return opts
 }
 
-// asUsage is for the errors of a server that never started, which only its flags can have caused.
-func asUsage(err error) error {
-	if fault.Is(err, fault.InvalidArgument) {
-		return usageError{err}
-	}
-	return err
-}
-
-// addVectors gives a catalog that began without an embedder the one that the variables now ask for.
+// addVectors adds an embedder to the settings if the database has none and the environment now asks for vectors.
 func (a *app) addVectors(ctx context.Context, settings map[string]any) {
-	if !a.replaced.WantsVectors() {
+	if !a.compatConfig.WantsVectors() {
 		return
 	}
 	stats, err := a.engine.Stats(ctx)
 	if err == nil && stats.Model == "none" {
-		maps.Copy(settings, a.replaced.Embedder())
+		maps.Copy(settings, a.compatConfig.Embedder())
 	}
 }
 
@@ -133,12 +143,15 @@ func registerMaxReply(flags *pflag.FlagSet, into *int) {
 	flags.IntVar(into, "max-reply", 0, "cut replies at `BYTES` (default 40000, and 9800 for Codex)")
 }
 
-// labelled reads DIR or LABEL=DIR. A site without a label takes the one in its place among others.
-func labelled(sites, others []string) (folders, labels []string) {
-	labels = append(others, make([]string, len(sites))...) //nolint:gocritic // others is not used again
+// parseSites reads the values of --site, each DIR or LABEL=DIR. A site without a label takes the one at its
+// position in defaultLabels.
+func parseSites(sites, defaultLabels []string) (folders, labels []string) {
+	labels = slices.Concat(defaultLabels, make([]string, len(sites)))
 	for i, site := range sites {
-		if label, dir, ok := strings.Cut(site, "="); ok && !strings.ContainsAny(label, `/\`) {
-			labels[i], site = label, dir
+		label, dir, hasLabel := strings.Cut(site, "=")
+		if hasLabel && !strings.ContainsAny(label, `/\`) {
+			labels[i] = label
+			site = dir
 		}
 		folders = append(folders, site)
 	}

@@ -28,7 +28,7 @@ func (a *app) showStats(s *host.Stats) {
 	row := func(label string, values ...string) {
 		for _, value := range values {
 			if value != "" {
-				a.out.Line(term.Bold(fmt.Sprintf("%-12s", label)), term.Plain(term.OneLine(value)))
+				a.stdout.Line(term.Bold(fmt.Sprintf("%-12s", label)), term.Plain(term.OneLine(value)))
 				label = ""
 			}
 		}
@@ -43,14 +43,15 @@ func (a *app) showStats(s *host.Stats) {
 	row("Mode", s.Mode)
 	row("Model", model)
 	row("Documents", fmt.Sprint(s.TotalDocuments))
-	row("File types", strings.Join(tallies(s.FileTypes), ", "))
+	row("File types", strings.Join(formatCounts(s.FileTypes), ", "))
 	row("Chunks", fmt.Sprintf("%d (%d with vectors)", s.TotalChunks, s.EmbeddedChunks))
-	row("Skipped", tallies(s.SkippedFiles)...)
-	row("Failed", tallies(s.FailedFiles)...)
+	row("Skipped", formatCounts(s.SkippedFiles)...)
+	row("Failed", formatCounts(s.FailedFiles)...)
 	a.warn(s.Warnings)
 }
 
-func tallies(counts map[string]int) (lines []string) {
+// formatCounts returns a line such as "3 pdf" for each name, in order.
+func formatCounts(counts map[string]int) (lines []string) {
 	for _, name := range slices.Sorted(maps.Keys(counts)) {
 		lines = append(lines, strings.TrimSpace(fmt.Sprint(counts[name], " ", name)))
 	}

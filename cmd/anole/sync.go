@@ -18,7 +18,9 @@ such as an unmounted disk, are kept and marked as stale. The text of files that
 have gone is erased from the database's files.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.runIngest(cmd, nil, func(ctx context.Context) (*host.IngestReply, error) { return a.engine.Sync(ctx) })
+			return a.runIngest(cmd, nil, func(ctx context.Context) (*host.IngestReply, error) {
+				return a.engine.Sync(ctx)
+			})
 		},
 	}
 }

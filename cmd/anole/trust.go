@@ -1,11 +1,8 @@
 package main
 
 import (
-	"bufio"
 	"context"
-	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -38,16 +35,18 @@ asks for later needs trust again. On a terminal you are asked first.`,
 				return reply, err
 			}
 			pending := slices.ContainsFunc(claims, func(c host.Claim) bool { return !c.Trusted })
-			if pending && !revoke && !yes && term.New(os.Stdin).Terminal() && a.err.Terminal() {
-				if showClaims(a.err, reply); !a.confirm(ctx, "Trust all of this? [y/N]") {
-					return reply, fault.Fix(fault.New(fault.Cancelled, "nothing was trusted"), "The database can be searched as it is.")
+			if pending && !revoke && !yes && a.canAsk() {
+				showClaims(a.stderr, reply)
+				if !a.confirm(ctx, "Trust all of this? [y/N]") {
+					declined := fault.New(fault.Cancelled, "nothing was trusted")
+					return reply, fault.Fix(declined, "The database can be searched as it is.")
 				}
 			}
 			for i := range claims {
 				claims[i].Trusted = !revoke
 			}
 			return reply, a.engine.SetTrust(claims)
-		}, func(r trustReply) { showClaims(a.out, r) }),
+		}, func(r trustReply) { showClaims(a.stdout, r) }),
 	}
 	cmd.Flags().BoolVar(&list, "list", false, "only show what the database asks for")
 	cmd.Flags().BoolVar(&revoke, "revoke", false, "take your trust back")
@@ -68,20 +67,5 @@ func showClaims(p *term.Printer, r trustReply) {
 			state = term.Green("  trusted      ")
 		}
 		p.Line(state, term.Plain(term.OneLine(c.Description)))
-	}
-}
-
-func (a *app) confirm(ctx context.Context, question string) bool {
-	a.err.Line(term.Bold(question))
-	answer := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(os.Stdin).ReadString('\n') // no answer is a no
-		answer <- strings.ToLower(strings.TrimSpace(line))
-	}()
-	select {
-	case line := <-answer:
-		return line == "y" || line == "yes"
-	case <-ctx.Done():
-		return false
 	}
 }

@@ -15,11 +15,13 @@ import (
 // release is set by the linker in a release's binaries.
 var release string
 
-// version is otherwise the module's, as the Go toolchain stamped it.
+// version returns the release's version or else the module's, as the Go toolchain recorded it.
 func version() string {
 	if release != "" {
 		return release
-	} else if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
+	}
+	info, ok := debug.ReadBuildInfo()
+	if ok && strings.HasPrefix(info.Main.Version, "v") {
 		return info.Main.Version[1:]
 	}
 	return "0.1.0-dev"
@@ -32,10 +34,11 @@ func (a *app) versionCommand() *cobra.Command {
 		Args:  cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			platform := runtime.GOOS + "/" + runtime.GOARCH
-			reply := map[string]any{"version": version(), "go": runtime.Version(), "platform": platform, "plugin_contract": sdk.Contract}
-			return a.print(reply, func() {
-				a.out.Line(term.Bold("anole "+version()), term.Dim(fmt.Sprintf(" (%s, %s, plugin contract %d)", runtime.Version(), platform, sdk.Contract)))
-			})
+			reply := map[string]any{
+				"version": version(), "go": runtime.Version(), "platform": platform, "plugin_contract": sdk.Contract,
+			}
+			details := fmt.Sprintf(" (%s, %s, plugin contract %d)", runtime.Version(), platform, sdk.Contract)
+			return a.print(reply, func() { a.stdout.Line(term.Bold("anole "+version()), term.Dim(details)) })
 		},
 	}
 }

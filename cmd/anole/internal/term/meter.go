@@ -10,6 +10,14 @@ import (
 	"github.com/schollz/progressbar/v3"
 )
 
+const (
+	// firstLineDelay keeps quick work from printing anything where there is no terminal.
+	firstLineDelay = 2 * time.Second
+	lineInterval   = 5 * time.Second
+	// brailleSpinner is the number of a spinner's style in package progressbar.
+	brailleSpinner = 14
+)
+
 // Meter shows the progress of one task at a time: as a bar on a terminal, and
 // elsewhere as a line now and then.
 type Meter struct {
@@ -23,7 +31,7 @@ type Meter struct {
 	began      time.Time
 	doneBefore int64
 	bar        *progressbar.ProgressBar
-	// next is when to show something next. Quick work shows nothing at all.
+	// next is the earliest time for the next line, where there is no terminal.
 	next time.Time
 }
 
@@ -40,13 +48,16 @@ func (m *Meter) Show(task string, done, total int64, unit string) {
 	now := time.Now()
 	if task != m.task || total != m.total {
 		m.clear()
-		m.task, m.total = task, total
-		m.began, m.doneBefore = now, done
+		m.task = task
+		m.total = total
+		m.began = now
+		m.doneBefore = done
 		m.next = now
 		if unit != Bytes && total > 0 && !m.terminal {
-			m.next = now.Add(2 * time.Second)
+			m.next = now.Add(firstLineDelay)
 		}
 	}
+
 	left := timeLeft(now.Sub(m.began), done-m.doneBefore, total-done)
 	switch {
 	case m.terminal:
@@ -56,6 +67,7 @@ func (m *Meter) Show(task string, done, total int64, unit string) {
 		m.bar.Describe(Safe(task) + left)
 		_ = m.bar.Set64(done) // A meter that cannot be drawn is no reason to stop.
 	case now.Before(m.next):
+		// The last line is too recent for another.
 	case total == 0 && done > 0 && unit != Bytes:
 		m.line("%s: %d so far", Safe(task), done)
 	case total == 0:
@@ -81,19 +93,25 @@ func timeLeft(elapsed time.Duration, done, rest int64) string {
 
 func (m *Meter) line(format string, args ...any) {
 	fmt.Fprintf(m.w, format+"\n", args...)
-	m.next = time.Now().Add(5 * time.Second)
+	m.next = time.Now().Add(lineInterval)
 }
 
 func (m *Meter) newBar(bytes bool) *progressbar.ProgressBar {
 	total := m.total
 	options := []progressbar.Option{
-		progressbar.OptionSetWriter(m.w), progressbar.OptionSetDescription(Safe(m.task)), progressbar.OptionSetWidth(20),
-		progressbar.OptionThrottle(80 * time.Millisecond), progressbar.OptionSetRenderBlankState(true),
-		progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false),
-		progressbar.OptionUseANSICodes(true), progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionSpinnerType(14),
+		progressbar.OptionSetWriter(m.w),
+		progressbar.OptionSetDescription(Safe(m.task)),
+		progressbar.OptionSetWidth(20),
+		progressbar.OptionThrottle(80 * time.Millisecond),
+		progressbar.OptionSetRenderBlankState(true),
+		progressbar.OptionSetPredictTime(false),
+		progressbar.OptionSetElapsedTime(false),
+		progressbar.OptionUseANSICodes(true),
+		progressbar.OptionSetSpinnerChangeInterval(0),
+		progressbar.OptionSpinnerType(brailleSpinner),
 	}
 	if total == 0 {
-		total = -1 // a spinner
+		total = -1 // This makes the bar a spinner.
 	} else {
 		options = append(options, progressbar.OptionShowCount(), progressbar.OptionShowBytes(bytes))
 	}
@@ -111,5 +129,6 @@ func (m *Meter) clear() {
 	if m.bar != nil {
 		fmt.Fprint(m.w, "\r\x1b[2K")
 	}
-	m.bar, m.task = nil, ""
+	m.bar = nil
+	m.task = ""
 }

@@ -1,10 +1,11 @@
-// Package term writes for people: colour where it is wanted, a progress meter,
-// and never a document's own control characters.
+// Package term writes output for people. A [Printer] writes lines, in colour where that is wanted, and never lets
+// a document's control characters reach the terminal. A [Meter] shows progress.
 package term
 
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -49,7 +50,7 @@ func isTerminal(f *os.File) bool { return xterm.IsTerminal(int(f.Fd())) && os.Ge
 // Terminal reports whether a person is looking at the stream.
 func (p *Printer) Terminal() bool { return p.terminal }
 
-// Err returns the first error that a write met.
+// Err returns the first error from a write.
 func (p *Printer) Err() error { return p.err }
 
 // Line writes spans and a newline.
@@ -59,12 +60,11 @@ func (p *Printer) Line(spans ...Span) {
 		b.WriteString(p.render(s))
 	}
 	b.WriteByte('\n')
-	if _, err := io.WriteString(p.w, b.String()); p.err == nil {
-		p.err = err
-	}
+	_, err := io.WriteString(p.w, b.String())
+	p.err = cmp.Or(p.err, err)
 }
 
-// Indented writes each line of a text after a margin. The text may have millions, so they share their writes.
+// Indented writes each line of a text after a margin. The text may have millions of lines, so it is buffered.
 func (p *Printer) Indented(margin Span, text string) {
 	out := bufio.NewWriterSize(p.w, 64<<10)
 	prefix := p.render(margin)
@@ -75,9 +75,7 @@ func (p *Printer) Indented(margin Span, text string) {
 		_ = out.WriteByte('\n')
 	}
 	err := out.Flush()
-	if p.err == nil {
-		p.err = err
-	}
+	p.err = cmp.Or(p.err, err)
 }
 
 func (p *Printer) render(s Span) string {
@@ -88,7 +86,7 @@ func (p *Printer) render(s Span) string {
 	return "\x1b[" + s.style + "m" + text + "\x1b[0m"
 }
 
-// Safe makes visible the characters that would steer a terminal: controls other
+// Safe makes visible the characters that could control a terminal: controls other
 // than tab and newline, overrides of the text's direction, and bytes that are not UTF-8.
 func Safe(s string) string {
 	if isSafe(s) {
@@ -99,26 +97,27 @@ func Safe(s string) string {
 		case r == '\n' || r == '\t':
 			return r
 		case r < ' ':
-			return '␀' + r
-		case steers(r):
+			return '␀' + r // Unicode has a picture for each of these, in the same order.
+		case isControl(r):
 			return unicode.ReplacementChar
 		}
 		return r
 	}, strings.ToValidUTF8(s, string(unicode.ReplacementChar)))
 }
 
-// isSafe spares a long text a call for each character.
+// isSafe is the fast path of [Safe], which would otherwise make a call for each character of a long text.
 func isSafe(s string) bool {
 	for _, r := range s {
 		isPlain := r >= ' ' && r <= '~' || r == '\n' || r == '\t'
-		if !isPlain && (steers(r) || r == unicode.ReplacementChar) {
+		if !isPlain && (isControl(r) || r == unicode.ReplacementChar) {
 			return false
 		}
 	}
 	return true
 }
 
-func steers(r rune) bool { return unicode.IsControl(r) || r == '\u202d' || r == '\u202e' }
+// isControl also counts the two characters that override the direction of text.
+func isControl(r rune) bool { return unicode.IsControl(r) || r == '\u202d' || r == '\u202e' }
 
 // JSON writes a value, with an escape for each character that [Safe] would not let through.
 func (p *Printer) JSON(value any) error {
@@ -133,14 +132,14 @@ func (p *Printer) JSON(value any) error {
 	}
 	out := bufio.NewWriter(p.w)
 	for _, r := range data.String() {
-		if r > ' ' && steers(r) {
+		if r > ' ' && isControl(r) {
 			fmt.Fprintf(out, `\u%04x`, r)
 		} else {
-			_, _ = out.WriteRune(r) // Flush reports it
+			_, _ = out.WriteRune(r) // Flush reports any failure.
 		}
 	}
 	return out.Flush()
 }
 
-// OneLine keeps a name from passing for two lines of output.
+// OneLine makes newlines visible, so that a name cannot pass for two lines of output.
 func OneLine(s string) string { return strings.ReplaceAll(s, "\n", "␊") }

@@ -17,20 +17,21 @@ func (a *app) showHits(reply *host.SearchReply) {
 		a.showResult(r)
 	}
 	if len(reply.More) > 0 {
-		a.out.Line(term.Bold("More:"))
+		a.stdout.Line(term.Bold("More:"))
 	}
 	for _, m := range reply.More {
 		headings := term.OneLine(strings.TrimRight("  "+strings.Join(m.Headings, " > "), " "))
-		a.out.Line(term.Plain("   "), term.Cyan(term.OneLine(m.Citation)), details(m.Score, m.Database), term.Plain(headings))
+		citation := term.Cyan(term.OneLine(m.Citation))
+		a.stdout.Line(term.Plain("   "), citation, hitDetails(m.Score, m.Database), term.Plain(headings))
 	}
 	if len(reply.Results) == 0 {
-		a.err.Line(term.Plain("Nothing found."))
+		a.stderr.Line(term.Plain("Nothing found."))
 	}
 	for _, wording := range reply.Expansions {
-		a.err.Line(term.Plain(fmt.Sprintf("Also searched for %q.", wording)))
+		a.stderr.Line(term.Plain(fmt.Sprintf("Also searched for %q.", wording)))
 	}
 	for _, c := range reply.Corrections {
-		a.err.Line(term.Plain(fmt.Sprintf("Took %q for a typo of %q.", c.Word, c.Replacement)))
+		a.stderr.Line(term.Plain(fmt.Sprintf("Took %q for a typo of %q.", c.Word, c.Replacement)))
 	}
 	for _, file := range reply.Unread {
 		a.warn([]string{file.Source + " was not searched: " + file.Reason})
@@ -38,8 +39,8 @@ func (a *app) showHits(reply *host.SearchReply) {
 	a.warn(reply.Warnings)
 }
 
-// details is what follows a citation.
-func details(score float64, others ...string) term.Span {
+// hitDetails returns what follows a citation: the score, and any date or database.
+func hitDetails(score float64, others ...string) term.Span {
 	line := fmt.Sprintf("  %.2f  %s", score, term.OneLine(strings.Join(others, "  ")))
 	return term.Dim(strings.TrimRight(line, " "))
 }
@@ -47,27 +48,27 @@ func details(score float64, others ...string) term.Span {
 func (a *app) showResult(r host.Result) {
 	const indent = "   "
 	rank := term.Bold(fmt.Sprintf("%d. ", r.Rank))
-	a.out.Line(rank, term.Cyan(term.OneLine(r.Citation)), details(r.Score, r.Document.Date, r.Database))
+	a.stdout.Line(rank, term.Cyan(term.OneLine(r.Citation)), hitDetails(r.Score, r.Document.Date, r.Database))
 	if len(r.Headings) > 0 {
-		a.out.Line(term.Plain(indent), term.Bold(strings.Join(r.Headings, " > ")))
+		a.stdout.Line(term.Plain(indent), term.Bold(strings.Join(r.Headings, " > ")))
 	}
 	if r.Stale != "" {
-		a.out.Line(term.Plain(indent), term.Yellow("stale: "+term.OneLine(r.Stale)))
+		a.stdout.Line(term.Plain(indent), term.Yellow("stale: "+term.OneLine(r.Stale)))
 	}
 	if r.Explain != nil {
 		var parts []string
 		for _, name := range slices.Sorted(maps.Keys(r.Explain)) {
 			parts = append(parts, fmt.Sprintf("%s %.3f", name, r.Explain[name]))
 		}
-		a.out.Line(term.Plain(indent), term.Yellow(strings.Join(parts, ", ")))
+		a.stdout.Line(term.Plain(indent), term.Yellow(strings.Join(parts, ", ")))
 	}
 	for _, line := range passageLines(r) {
-		a.out.Line(append([]term.Span{term.Dim(indent + "│")}, line...)...)
+		a.stdout.Line(append([]term.Span{term.Dim(indent + "│")}, line...)...)
 	}
 	if len(r.Also) > 0 {
-		a.out.Line(term.Dim(indent+"also in "), term.Cyan(term.OneLine(strings.Join(r.Also, ", "))))
+		a.stdout.Line(term.Dim(indent+"also in "), term.Cyan(term.OneLine(strings.Join(r.Also, ", "))))
 	}
-	a.out.Line()
+	a.stdout.Line()
 }
 
 // passageLines returns the lines of a passage, with its matches in bold.
@@ -87,7 +88,8 @@ func passageLines(r host.Result) (lines [][]term.Span) {
 				spans = append(spans, term.Plain(piece))
 			}
 		}
-		lines, at = append(lines, spans), at+len(line)
+		lines = append(lines, spans)
+		at += len(line)
 	}
 	return lines
 }
