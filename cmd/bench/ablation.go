@@ -16,12 +16,10 @@ import (
 	"github.com/anole/anole/store"
 )
 
-func init() { suites = append(suites, ablationSuite) }
+// minRelevantScore is the score under which a hit is taken to have nothing to do with the question.
+const minRelevantScore = 0.3
 
-// leastRelevant is the score under which a hit is taken to have nothing to do with the question.
-const leastRelevant = 0.3
-
-func ablationSuite(b *bench) *cobra.Command {
+func (b *bench) ablationSuite() *cobra.Command {
 	var collections, modes, names []string
 	all := slices.Concat(bm25.Parts, fusion.Parts)
 	for _, part := range all {
@@ -40,12 +38,7 @@ func ablationSuite(b *bench) *cobra.Command {
 				}
 				parts = append(parts, all[i])
 			}
-			for _, name := range collections {
-				if err := b.ablate(cmd.Context(), name, modes, parts); err != nil {
-					return fmt.Errorf("%s: %w", name, err)
-				}
-			}
-			return nil
+			return forEach(collections, func(name string) error { return b.ablate(cmd.Context(), name, modes, parts) })
 		},
 	}
 	flags := cmd.Flags()
@@ -99,35 +92,26 @@ func (b *bench) measureRanking(ctx context.Context, db backend.Reader, set *embe
 		}
 		ranking, bestScore := set.documentsOf(hits, question)
 		rankings = append(rankings, ranking)
+		isRelevant := indicator(bestScore >= minRelevantScore)
 		if len(question.Grades) > 0 {
-			answerable = append(answerable, bestScore)
+			answerable = append(answerable, isRelevant)
 		} else {
-			unanswerable = append(unanswerable, bestScore)
+			unanswerable = append(unanswerable, isRelevant)
 		}
 	}
 	metrics := eval.Mean(set.Questions, rankings)
 	b.record(system, set.Name+"_ndcg_at_10", metrics.NDCG)
 	b.record(system, set.Name+"_recall_at_10", metrics.Recall10)
-	b.record(system, set.Name+"_answered", shareRelevant(answerable))
+	b.record(system, set.Name+"_answered", mean(answerable))
 	if len(unanswerable) > 0 {
-		b.record(system, set.Name+"_off_topic_answered", shareRelevant(unanswerable))
+		b.record(system, set.Name+"_off_topic_answered", mean(unanswerable))
 	}
 	return nil
 }
 
-func shareRelevant(scores []float64) float64 {
-	relevant := 0.0
-	for _, score := range scores {
-		if score >= leastRelevant {
-			relevant++
-		}
-	}
-	return relevant / float64(len(scores))
-}
-
 // query returns what the engine would ask of the store for question i.
 func (s *embeddedSet) query(i int, mode string) corpus.Query {
-	// So many passages come from ten documents, also where documents are long.
+	// The limit is high enough for the passages to come from ten documents, even if those are long.
 	q := corpus.Query{Fuzzy: true, Limit: 6 * eval.Depth}
 	if mode != "vector" {
 		q.Text = s.Questions[i].Text

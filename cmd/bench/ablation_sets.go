@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/gob"
 	"errors"
@@ -19,7 +20,7 @@ import (
 type embeddedSet struct {
 	Name, Database string
 	Questions      []eval.Question
-	// Vectors has one for each question.
+	// Vectors has the vector of each question.
 	Vectors [][]float32
 	// Names has what the questions call each document, by its key.
 	Names map[uint64]string
@@ -68,6 +69,7 @@ func (b *bench) embedSet(ctx context.Context, name, dir string) (*embeddedSet, e
 		defer other.engine.Close()
 		databases = append(databases, other.engine.Database())
 	}
+
 	set := &embeddedSet{Name: name, Database: filepath.Join(dir, "db"), Questions: c.Questions}
 	if err := os.RemoveAll(set.Database); err != nil {
 		return nil, err
@@ -84,19 +86,16 @@ func (b *bench) embedSet(ctx context.Context, name, dir string) (*embeddedSet, e
 	if err := b.addOffTopic(set, asked); err != nil {
 		return nil, err
 	}
-	var texts []string
-	for _, question := range set.Questions {
-		texts = append(texts, question.Text)
-	}
+
 	settings := sdk.Settings{}
 	if c.model != "" {
 		settings["model"] = c.model
 	}
-	set.Vectors, err = embedTexts(ctx, settings, sdk.Query, texts)
+	set.Vectors, err = embedTexts(ctx, settings, sdk.Query, questionTexts(set.Questions))
 	return set, err
 }
 
-// addOffTopic lends the questions that the PowerShell pages cannot answer to English collections that have few.
+// addOffTopic adds off-topic questions, from the PowerShell sets, to the English collections that have few.
 // SciFact gets none, because it does answer those about health.
 func (b *bench) addOffTopic(set *embeddedSet, collection string) error {
 	file := map[string]string{
@@ -127,10 +126,7 @@ func namesByKey(ctx context.Context, path string, set *eval.Set) (map[uint64]str
 				return err
 			}
 			source := string(entry.Source)
-			names[entry.Key] = source
-			if name := set.Name(host.Document{Source: source}); name != "" {
-				names[entry.Key] = name
-			}
+			names[entry.Key] = cmp.Or(set.Name(host.Document{Source: source}), source)
 		}
 		return nil
 	})

@@ -12,17 +12,14 @@ import (
 	"github.com/anole/anole/cmd/internal/eval"
 	"github.com/anole/anole/host"
 	"github.com/anole/anole/internal/coderank"
-	"github.com/anole/anole/plugins/stock"
 )
-
-func init() { suites = append(suites, codeSuite) }
 
 type codeOptions struct {
 	sets, modes             []string
 	peers, ablation, misses bool
 }
 
-func codeSuite(b *bench) *cobra.Command {
+func (b *bench) codeSuite() *cobra.Command {
 	var o codeOptions
 	cmd := &cobra.Command{
 		Use:   "code CHECKOUTS",
@@ -30,7 +27,9 @@ func codeSuite(b *bench) *cobra.Command {
 		Long: "CHECKOUTS is a folder with cobra, flask, rack, redux and bbolt, " +
 			"each at the commit or version that its questions name.",
 		Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error { return b.code(cmd.Context(), args[0], o) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return forEach(o.sets, func(set string) error { return b.codeSet(cmd.Context(), args[0], set, o) })
+		},
 	}
 	flags := cmd.Flags()
 	flags.StringSliceVar(&o.sets, "sets", []string{"files", "passages", "own"}, "the `NAMES` of the sets of questions")
@@ -38,25 +37,16 @@ func codeSuite(b *bench) *cobra.Command {
 	flags.BoolVar(&o.peers, "peers", true, "measure the peers too")
 	flags.BoolVar(&o.ablation, "ablation", false, "also measure anole without each of its rules for code")
 	flags.BoolVar(&o.misses, "misses", false, "show the questions that anole does not answer with its first hits")
-	cmd.AddCommand(ctagsSuite(b))
+	cmd.AddCommand(b.ctagsSuite())
 	return cmd
 }
 
-// A repository is an indexed copy of some of a checkout, with the questions about it.
+// A repository is an indexed copy of a checkout, or of a part of one, with the questions about it.
 type repository struct {
 	// dir is the copy. The database is in it, so that sources are the paths that the labels have.
 	dir       string
 	engine    *host.Engine
 	questions []codeQuestion
-}
-
-func (b *bench) code(ctx context.Context, checkouts string, o codeOptions) error {
-	for _, set := range o.sets {
-		if err := b.codeSet(ctx, checkouts, set, o); err != nil {
-			return fmt.Errorf("%s: %w", set, err)
-		}
-	}
-	return nil
 }
 
 func (b *bench) codeSet(ctx context.Context, checkouts, set string, o codeOptions) error {
@@ -90,9 +80,15 @@ func (b *bench) codeSet(ctx context.Context, checkouts, set string, o codeOption
 
 func (b *bench) measureAnole(ctx context.Context, set, mode string, repositories []*repository, o codeOptions) error {
 	system := "anole-" + mode
-	search := func(r *repository) ([][]span, error) { return r.searchAll(ctx, mode) }
-	if err := b.measureCode(system, set, repositories, search, o.misses); err != nil || !o.ablation {
+	search := func(r *repository, question int) ([]span, error) {
+		results, err := r.search(ctx, r.questions[question].Query, mode)
+		return spansOf(results), err
+	}
+	if err := b.measureCode(system, set, repositories, search, o.misses); err != nil {
 		return err
+	}
+	if !o.ablation {
+		return nil
 	}
 	for _, part := range coderank.Parts {
 		restore := part.TurnOff()
@@ -125,7 +121,7 @@ func (b *bench) openRepository(ctx context.Context, checkout, root string, embed
 		return nil, err
 	}
 
-	engine, err := host.Open(host.Options{Database: filepath.Join(dir, ".anole"), Modules: stock.Modules()})
+	engine, err := openEngine(filepath.Join(dir, ".anole"))
 	if err != nil {
 		return nil, err
 	}
@@ -139,26 +135,8 @@ func (b *bench) openRepository(ctx context.Context, checkout, root string, embed
 }
 
 func (r *repository) search(ctx context.Context, query, mode string) ([]host.Result, error) {
-	reply, err := r.engine.Search(ctx, host.SearchRequest{Query: query, Mode: mode, TopK: eval.Depth, Explain: true})
-	if err != nil {
-		return nil, err
-	}
-	if reply.SearchMode != mode {
-		return nil, fmt.Errorf("a %s search did not run: %q", mode, reply.Warnings)
-	}
-	return reply.Results, nil
-}
-
-func (r *repository) searchAll(ctx context.Context, mode string) ([][]span, error) {
-	var rankings [][]span
-	for _, q := range r.questions {
-		results, err := r.search(ctx, q.Query, mode)
-		if err != nil {
-			return nil, err
-		}
-		rankings = append(rankings, spansOf(results))
-	}
-	return rankings, nil
+	request := host.SearchRequest{Query: query, Mode: mode, TopK: eval.Depth, Explain: true}
+	return searchStrictly(ctx, r.engine, request)
 }
 
 func spansOf(results []host.Result) (spans []span) {
@@ -168,38 +146,37 @@ func spansOf(results []host.Result) (spans []span) {
 	return spans
 }
 
+// A codeSearch returns the hits for the question at an index of a repository's questions.
+type codeSearch func(r *repository, question int) ([]span, error)
+
 // measureCode records a system's mean over each set, and over each kind of question in it.
-func (b *bench) measureCode(
-	system, set string, repositories []*repository, search func(*repository) ([][]span, error), showMisses bool,
-) error {
+func (b *bench) measureCode(system, set string, repositories []*repository, search codeSearch, showMisses bool) error {
 	var metrics []string
 	values := map[string][]float64{}
 	for _, r := range repositories {
-		rankings, err := search(r)
-		if err != nil {
-			return fmt.Errorf("%s: %w", system, err)
-		}
 		for i, q := range r.questions {
-			ranks := q.ranksIn(rankings[i])
-			metric, value := set+"_"+q.Kind+"_mrr_at_10", reciprocalRank(ranks)
+			hits, err := search(r, i)
+			if err != nil {
+				return fmt.Errorf("%s: %w", system, err)
+			}
+			ranks := q.ranksIn(hits)
+			metric := set + "_" + q.Kind + "_mrr_at_10"
+			value := reciprocalRank(ranks)
 			if set == "files" {
-				metric, value = set+"_ndcg_at_10", ndcg(ranks, len(q.labels))
+				metric = set + "_ndcg_at_10"
+				value = ndcg(ranks, len(q.labels))
 			}
 			if !slices.Contains(metrics, metric) {
 				metrics = append(metrics, metric)
 			}
 			values[metric] = append(values[metric], value)
 			if showMisses && value < 1 {
-				logf("%.2f %q wants %v, and got %v", value, q.Query, q.labels, rankings[i][:min(len(rankings[i]), 5)])
+				logf("%.2f %q wants %v, and got %v", value, q.Query, q.labels, hits[:min(len(hits), 5)])
 			}
 		}
 	}
 	for _, metric := range metrics {
-		sum := 0.0
-		for _, value := range values[metric] {
-			sum += value
-		}
-		b.record(system, metric, sum/float64(len(values[metric])))
+		b.record(system, metric, mean(values[metric]))
 	}
 	return nil
 }

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -19,19 +17,14 @@ type ctagsOptions struct {
 	misses bool
 }
 
-func ctagsSuite(b *bench) *cobra.Command {
+func (b *bench) ctagsSuite() *cobra.Command {
 	var o ctagsOptions
 	cmd := &cobra.Command{
 		Use:   "ctags REPOSITORY...",
 		Short: "How often a name that Universal Ctags finds defined once has its definition as the first hit",
 		Args:  cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, checkouts []string) error {
-			for _, checkout := range checkouts {
-				if err := b.ctags(cmd.Context(), checkout, o); err != nil {
-					return fmt.Errorf("%s: %w", checkout, err)
-				}
-			}
-			return nil
+			return forEach(checkouts, func(checkout string) error { return b.ctags(cmd.Context(), checkout, o) })
 		},
 	}
 	cmd.Flags().StringVar(&o.mode, "mode", "fulltext", "the search `MODE`; fulltext embeds nothing")
@@ -63,8 +56,8 @@ var notDefinitions = []string{
 	"package", "packageName", "namespace", "unknown", "alias", "anonMember", "implementation", "local",
 }
 
-// fewestNames leaves out a language that a repository has only a script in.
-const fewestNames = 50
+// minNames leaves out a language in which a repository has no more than a script or two.
+const minNames = 50
 
 func (b *bench) ctags(ctx context.Context, checkout string, o ctagsOptions) error {
 	checkout, err := filepath.Abs(checkout)
@@ -82,7 +75,7 @@ func (b *bench) ctags(ctx context.Context, checkout string, o ctagsOptions) erro
 	}
 	for _, language := range slices.Sorted(maps.Keys(byLanguage)) {
 		tags := byLanguage[language]
-		if len(tags) < fewestNames {
+		if len(tags) < minNames {
 			continue
 		}
 		prefix := filepath.Base(checkout) + "_" + strings.ToLower(language)
@@ -93,33 +86,26 @@ func (b *bench) ctags(ctx context.Context, checkout string, o ctagsOptions) erro
 	return nil
 }
 
-// measureTags records the share of an even sample that comes first: of all names, and of those that are no values.
+// measureTags searches for a sample of the names, and records how often the definition is the first hit.
 func (b *bench) measureTags(ctx context.Context, r *repository, prefix string, tags []tag, o ctagsOptions) error {
-	count := min(len(tags), o.sample)
-	var all, routines struct{ names, first float64 }
-	for i := range count {
-		t := tags[i*len(tags)/count]
+	var all, functionsAndTypes []float64
+	for _, t := range evenSample(tags, o.sample) {
 		isFirst, err := r.hasFirst(ctx, t, o)
 		if err != nil {
 			return err
 		}
-		point := 0.0
-		if isFirst {
-			point = 1
-		}
-		all.names++
-		all.first += point
+		all = append(all, indicator(isFirst))
 		if !t.isValue() {
-			routines.names++
-			routines.first += point
+			functionsAndTypes = append(functionsAndTypes, indicator(isFirst))
 		}
 	}
+
 	system := "anole-" + o.mode
-	b.record(system, prefix+"_names", all.names)
-	b.record(system, prefix+"_first", all.first/all.names)
-	if routines.names > 0 {
-		b.record(system, prefix+"_functions_and_types", routines.names)
-		b.record(system, prefix+"_functions_and_types_first", routines.first/routines.names)
+	b.record(system, prefix+"_names", float64(len(all)))
+	b.record(system, prefix+"_first", mean(all))
+	if len(functionsAndTypes) > 0 {
+		b.record(system, prefix+"_functions_and_types", float64(len(functionsAndTypes)))
+		b.record(system, prefix+"_functions_and_types_first", mean(functionsAndTypes))
 	}
 	return nil
 }
@@ -152,12 +138,13 @@ func uniqueTags(ctx context.Context, dir string) (map[string][]tag, error) {
 	if err != nil {
 		return nil, fmt.Errorf("run Universal Ctags, which must be installed: %w", err)
 	}
+	tags, err := decodeAll[tag](out)
+	if err != nil {
+		return nil, err
+	}
+
 	byName := map[string][]tag{}
-	for decoder := json.NewDecoder(bytes.NewReader(out)); decoder.More(); {
-		var t tag
-		if err := decoder.Decode(&t); err != nil {
-			return nil, err
-		}
+	for _, t := range tags {
 		byName[t.Name] = append(byName[t.Name], t)
 	}
 	byLanguage := map[string][]tag{}

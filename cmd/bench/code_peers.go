@@ -1,10 +1,8 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -19,63 +17,33 @@ import (
 	"github.com/anole/anole/internal/analysis"
 )
 
+var sembleScript = script{"semble_peer.py", []string{"semble==0.7.0"}}
+
 func (b *bench) measureCodePeers(ctx context.Context, set string, repositories []*repository) error {
-	grep := func(r *repository) ([][]span, error) { return r.ripgrepAll(ctx) }
+	grep := func(r *repository, question int) ([]span, error) {
+		return ripgrep(ctx, r.dir, r.questions[question].Query)
+	}
 	if err := b.measureCode("ripgrep", set, repositories, grep, false); err != nil {
 		return err
 	}
-	system, rankings, err := b.runSemble(ctx, repositories)
-	if err != nil {
-		return err
-	}
-	lookUp := func(r *repository) ([][]span, error) { return rankings[r.dir], nil }
-	return b.measureCode(system, set, repositories, lookUp, false)
-}
 
-// runSemble returns semble's rankings by each repository's folder. The system is "semble", or "semble-keywords" if
-// its model could not be had.
-func (b *bench) runSemble(ctx context.Context, repositories []*repository) (string, map[string][][]span, error) {
-	python, err := b.python(ctx, "semble==0.7.0")
-	if err != nil {
-		return "", nil, err
-	}
-	cmd, err := b.script(ctx, python, "semble_peer.py")
-	if err != nil {
-		return "", nil, err
-	}
+	// semble answers all questions in one run. Its input and its rankings are by each repository's folder.
 	queries := map[string][]string{}
 	for _, r := range repositories {
 		for _, q := range r.questions {
 			queries[r.dir] = append(queries[r.dir], q.Query)
 		}
 	}
-	input, err := json.Marshal(queries)
-	if err != nil {
-		return "", nil, err
+	var semble struct {
+		// System is "semble", or "semble-keywords" if its model could not be downloaded.
+		System   string
+		Rankings map[string][][]span
 	}
-	cmd.Stdin = bytes.NewReader(input)
-	out, err := cmd.Output()
-	if err != nil {
-		return "", nil, fmt.Errorf("semble: %w", err)
+	if err := b.runScript(ctx, sembleScript, queries, &semble); err != nil {
+		return err
 	}
-	var reply struct {
-		System   string              `json:"system"`
-		Rankings map[string][][]span `json:"rankings"`
-	}
-	err = json.Unmarshal(out, &reply)
-	return reply.System, reply.Rankings, err
-}
-
-func (r *repository) ripgrepAll(ctx context.Context) ([][]span, error) {
-	var rankings [][]span
-	for _, q := range r.questions {
-		ranking, err := ripgrep(ctx, r.dir, q.Query)
-		if err != nil {
-			return nil, err
-		}
-		rankings = append(rankings, ranking)
-	}
-	return rankings, nil
+	lookUp := func(r *repository, question int) ([]span, error) { return semble.Rankings[r.dir][question], nil }
+	return b.measureCode(semble.System, set, repositories, lookUp, false)
 }
 
 var identifiers = regexp.MustCompile(`\w+`)
@@ -85,11 +53,11 @@ func grepWords(query string) []string {
 	words := identifiers.FindAllString(strings.ToLower(query), -1)
 	slices.Sort(words)
 	words = slices.Compact(words)
-	telling := slices.DeleteFunc(slices.Clone(words), analysis.Lookup("english").IsStop)
-	if len(telling) == 0 {
+	keywords := slices.DeleteFunc(slices.Clone(words), analysis.Lookup("english").IsStop)
+	if len(keywords) == 0 {
 		return words
 	}
-	return telling
+	return keywords
 }
 
 // ripgrep ranks files by how many of a query's words they have, and then by their matching lines. A file's hit is
@@ -117,6 +85,7 @@ func ripgrep(ctx context.Context, dir, query string) ([]span, error) {
 			}
 		}
 	}
+
 	names := slices.SortedFunc(maps.Keys(files), func(a, b string) int {
 		return cmp.Or(files[b].words-files[a].words, files[b].lines-files[a].lines, strings.Compare(a, b))
 	})
@@ -147,7 +116,9 @@ func grepLines(ctx context.Context, dir, word string) (map[string][]int, error) 
 		line, err := strconv.Atoi(number)
 		name = path.Clean(name)
 		// A line is listed once for each match in it.
-		if seen := lines[name]; err == nil && (seen == nil || seen[len(seen)-1] != line) {
+		seen := lines[name]
+		isRepeat := len(seen) > 0 && seen[len(seen)-1] == line
+		if err == nil && !isRepeat {
 			lines[name] = append(seen, line)
 		}
 	}

@@ -1,13 +1,8 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
-	"io/fs"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -45,16 +40,12 @@ func (s span) covers(label span) bool {
 }
 
 func (b *bench) codeQuestions(set string) ([]codeQuestion, error) {
-	data, err := b.codeQuestionsFile(set)
+	questions, err := b.readCodeQuestions(set)
 	if err != nil {
 		return nil, err
 	}
-	var questions []codeQuestion
-	for decoder := json.NewDecoder(bytes.NewReader(data)); decoder.More(); {
-		var q codeQuestion
-		if err := decoder.Decode(&q); err != nil {
-			return nil, err
-		}
+	for i := range questions {
+		q := &questions[i]
 		if q.Path != "" {
 			q.labels = append(q.labels, q.span)
 		}
@@ -67,20 +58,15 @@ func (b *bench) codeQuestions(set string) ([]codeQuestion, error) {
 			}
 			q.labels = append(q.labels, label)
 		}
-		questions = append(questions, q)
 	}
 	return questions, nil
 }
 
-func (b *bench) codeQuestionsFile(set string) ([]byte, error) {
+func (b *bench) readCodeQuestions(set string) ([]codeQuestion, error) {
 	if set == "own" {
-		return ownFiles.ReadFile("questions/code.jsonl")
+		return readJSONLines[codeQuestion](ownFiles.ReadFile, "questions/code.jsonl")
 	}
-	path, err := b.dataset(filepath.Join("code", set+".jsonl"))
-	if err != nil {
-		return nil, err
-	}
-	return os.ReadFile(path)
+	return readDataset[codeQuestion](b, "code", set+".jsonl")
 }
 
 func byRepository(questions []codeQuestion) (groups [][]codeQuestion) {
@@ -124,62 +110,4 @@ func ndcg(ranks []int, labels int) float64 {
 		ideal += 1 / math.Log2(float64(i+2))
 	}
 	return gain / ideal
-}
-
-// sourceExtensions are those of the languages of the repositories that have a root.
-var sourceExtensions = []string{".go", ".py", ".rb", ".ts"}
-
-// mirrorCheckout makes a copy have the source files under a checkout's root or, if root is empty, all of its files.
-// It leaves hidden files alone, such as the database, and rewrites only what differs.
-func mirrorCheckout(copyDir, checkout, root string) error {
-	wanted := map[string]bool{}
-	err := eachVisibleFile(checkout, root, func(name string) error {
-		if root != "" && !slices.Contains(sourceExtensions, filepath.Ext(name)) {
-			return nil
-		}
-		wanted[name] = true
-		return copyIfChanged(filepath.Join(copyDir, name), filepath.Join(checkout, name))
-	})
-	if err != nil {
-		return err
-	}
-	return eachVisibleFile(copyDir, "", func(name string) error {
-		if wanted[name] {
-			return nil
-		}
-		return os.Remove(filepath.Join(copyDir, name))
-	})
-}
-
-// eachVisibleFile visits the regular files under a folder of dir, by their paths from dir.
-func eachVisibleFile(dir, folder string, visit func(name string) error) error {
-	start := filepath.ToSlash(filepath.Clean(folder))
-	return fs.WalkDir(os.DirFS(dir), start, func(name string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return err
-		}
-		isHidden := name != start && strings.HasPrefix(entry.Name(), ".")
-		switch {
-		case isHidden && entry.IsDir():
-			return fs.SkipDir
-		case isHidden || !entry.Type().IsRegular():
-			return nil
-		}
-		return visit(name)
-	})
-}
-
-func copyIfChanged(to, from string) error {
-	data, err := os.ReadFile(from)
-	if err != nil {
-		return err
-	}
-	old, err := os.ReadFile(to)
-	if err == nil && bytes.Equal(old, data) {
-		return nil
-	}
-	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
-		return err
-	}
-	return os.WriteFile(to, data, 0o666)
 }

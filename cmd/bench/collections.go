@@ -10,7 +10,6 @@ import (
 
 	"github.com/anole/anole/cmd/internal/eval"
 	"github.com/anole/anole/host"
-	"github.com/anole/anole/plugins/stock"
 )
 
 // ownFiles are the project's own questions and notes. All are model-labelled.
@@ -35,7 +34,7 @@ type collection struct {
 // of the work. The caller closes the engine.
 func (b *bench) openCollection(ctx context.Context, name string) (*collection, error) {
 	documents, questions, _ := strings.Cut(name, "/")
-	engine, err := host.Open(host.Options{Database: b.database(documents), Modules: stock.Modules()})
+	engine, err := openEngine(b.database(documents))
 	if err != nil {
 		return nil, err
 	}
@@ -156,12 +155,7 @@ func (b *bench) indexPhotos(ctx context.Context, c *collection) error {
 	if err != nil {
 		return err
 	}
-	for i, question := range questions {
-		questions[i].Grades = map[string]int{}
-		for id, grade := range question.Grades {
-			questions[i].Grades[fmt.Sprintf("%012s.jpg", id)] = grade
-		}
-	}
+	relabel(questions, func(id string) string { return fmt.Sprintf("%012s.jpg", id) })
 	c.corpus = c.engine.Database() + ".corpus"
 	if _, err := os.Stat(c.corpus); err != nil {
 		if err := replaceFolder(c.corpus, filepath.Join(dir, "images")); err != nil {
@@ -180,13 +174,6 @@ func (c *collection) indexFolder(ctx context.Context, settings map[string]any, q
 	return err
 }
 
-func replaceFolder(folder, from string) error {
-	if err := os.RemoveAll(folder); err != nil {
-		return err
-	}
-	return os.CopyFS(folder, os.DirFS(from))
-}
-
 func (b *bench) ownQuestions(name string) ([]eval.Question, error) {
 	file, err := b.ownFile(name, name)
 	if err != nil {
@@ -195,15 +182,32 @@ func (b *bench) ownQuestions(name string) ([]eval.Question, error) {
 	return eval.ReadQuestions(file, "")
 }
 
-// ownFile writes one of [ownFiles] to a place in the cache, and returns its path.
-func (b *bench) ownFile(name, place string) (string, error) {
+// ownFile writes one of [ownFiles] to a path under the cache's folder "questions", and returns the whole path.
+func (b *bench) ownFile(name, target string) (string, error) {
 	data, err := ownFiles.ReadFile("questions/" + name)
 	if err != nil {
 		return "", err
 	}
-	file := filepath.Join(b.cache, "questions", place)
+	file := filepath.Join(b.cache, "questions", target)
 	if err := os.MkdirAll(filepath.Dir(file), 0o777); err != nil {
 		return "", err
 	}
 	return file, os.WriteFile(file, data, 0o666)
+}
+
+func questionTexts(questions []eval.Question) (texts []string) {
+	for _, question := range questions {
+		texts = append(texts, question.Text)
+	}
+	return texts
+}
+
+// relabel replaces the name of each right document.
+func relabel(questions []eval.Question, rename func(string) string) {
+	for i, question := range questions {
+		questions[i].Grades = map[string]int{}
+		for name, grade := range question.Grades {
+			questions[i].Grades[rename(name)] = grade
+		}
+	}
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/anole/anole/store"
 )
 
-// copyDocuments adds the files of one database to another, in order of source, after edit has seen each.
+// copyDocuments adds the files of one database to another, in order of source, and lets edit change each first.
 // Nothing is embedded again.
 func copyDocuments(ctx context.Context, from, to string, edit func(backend.Put)) error {
 	original := store.Open(from)

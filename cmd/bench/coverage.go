@@ -13,10 +13,7 @@ import (
 	"github.com/anole/anole/cmd/internal/eval"
 	"github.com/anole/anole/host"
 	"github.com/anole/anole/internal/backend"
-	"github.com/anole/anole/plugins/stock"
 )
-
-func init() { suites = append(suites, coverageSuite) }
 
 // nonsense has queries that no collection answers. Some hold real words, so that keywords find something.
 var nonsense = []string{
@@ -28,7 +25,7 @@ var nonsense = []string{
 	"purple keys wobble under the soup",
 }
 
-func coverageSuite(b *bench) *cobra.Command {
+func (b *bench) coverageSuite() *cobra.Command {
 	var collection, split string
 	var percents []float64
 	cmd := &cobra.Command{
@@ -55,25 +52,15 @@ func (b *bench) coverage(ctx context.Context, collection, split string, percents
 			return fmt.Errorf("--percents has %g: give shares above 0 and below 100", percent)
 		}
 	}
-	dir, err := b.dataset(collection)
+	c, err := b.openCollection(ctx, collection+"/"+split)
 	if err != nil {
 		return err
 	}
-	questions, err := eval.ReadBEIR(dir, split)
-	if err != nil {
-		return err
-	}
-	database := filepath.Join(b.cache, "quality", collection)
-	engine, err := host.Open(host.Options{Database: database, Modules: stock.Modules()})
-	if err != nil {
-		return err
-	}
+	engine := c.engine
 	defer engine.Close()
-	logf("indexing %s into %s", collection, database)
-	if _, err := eval.Ingest(ctx, engine, dir, host.IngestRequest{}, questions); err != nil {
-		return err
-	}
-	questions = labelByFileName(questions)
+	database := engine.Database()
+	questions := c.Questions
+	relabel(questions, eval.FileName)
 
 	keywords, err := askAll(ctx, engine, "fulltext", questions)
 	if err != nil {
@@ -92,6 +79,7 @@ func (b *bench) coverage(ctx context.Context, collection, split string, percents
 	if err := b.recordNonsense(ctx, engine, "hybrid-100%"); err != nil {
 		return err
 	}
+
 	for _, percent := range percents {
 		if err := b.partialCoverage(ctx, database, percent, questions, keywords, full); err != nil {
 			return fmt.Errorf("with %g%% embedded: %w", percent, err)
@@ -115,7 +103,7 @@ func (b *bench) partialCoverage(
 	if err != nil {
 		return err
 	}
-	engine, err := host.Open(host.Options{Database: partialDatabase, Modules: stock.Modules()})
+	engine, err := openEngine(partialDatabase)
 	if err != nil {
 		return err
 	}

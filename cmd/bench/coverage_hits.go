@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"math"
 	"path"
 	"slices"
@@ -37,15 +36,12 @@ func askAll(ctx context.Context, engine *host.Engine, mode string, questions []e
 
 func searchHits(ctx context.Context, engine *host.Engine, mode, query string) ([]documentHit, error) {
 	request := host.SearchRequest{Query: query, Mode: mode, TopK: passagesPerSearch, Rerank: new(false)}
-	reply, err := engine.Search(ctx, request)
+	results, err := searchStrictly(ctx, engine, request)
 	if err != nil {
 		return nil, err
 	}
-	if reply.SearchMode != mode {
-		return nil, fmt.Errorf("a %s search could not run: %q", mode, reply.Warnings)
-	}
 	var hits []documentHit
-	for _, result := range reply.Results {
+	for _, result := range results {
 		file := path.Base(result.Document.Source)
 		if indexOfFile(hits, file) < 0 {
 			hits = append(hits, documentHit{file, result.Score})
@@ -70,21 +66,18 @@ func (lists hitLists) accuracy(questions []eval.Question) eval.Metrics {
 
 // shareOfHits returns the share of each question's first hits, down to depth, that are among the given files.
 func (lists hitLists) shareOfHits(files map[string]bool, depth int) float64 {
-	var among, total float64
+	var isAmong []float64
 	for _, hits := range lists {
 		for _, hit := range hits[:min(len(hits), depth)] {
-			total++
-			if files[hit.file] {
-				among++
-			}
+			isAmong = append(isAmong, indicator(files[hit.file]))
 		}
 	}
-	return among / total
+	return mean(isAmong)
 }
 
 // scoreErrors compares what the best keyword hit of a question scores without its vectors and with them.
 // It leaves out the questions whose best keyword hit is embedded already, or is not in both rankings.
-func scoreErrors(partial, full, keywords hitLists, embedded map[string]bool) (mean, meanAbsolute float64) {
+func scoreErrors(partial, full, keywords hitLists, embedded map[string]bool) (meanError, meanAbsoluteError float64) {
 	var sum, absoluteSum, count float64
 	for i, hits := range keywords {
 		if len(hits) == 0 || embedded[hits[0].file] {
@@ -120,18 +113,4 @@ func splitLabels(questions []eval.Question, embedded map[string]bool) (withVecto
 		withoutVectors = append(withoutVectors, eval.Question{Text: question.Text, Grades: without})
 	}
 	return withVectors, withoutVectors
-}
-
-// labelByFileName replaces the BEIR ids in the labels by the names of the files that [eval.Ingest] writes.
-func labelByFileName(questions []eval.Question) []eval.Question {
-	var labelled []eval.Question
-	for _, question := range questions {
-		grades := map[string]int{}
-		for id, grade := range question.Grades {
-			grades[eval.FileName(id)] = grade
-		}
-		question.Grades = grades
-		labelled = append(labelled, question)
-	}
-	return labelled
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 
@@ -11,8 +10,6 @@ import (
 	"github.com/anole/anole/cmd/internal/eval"
 )
 
-func init() { suites = append(suites, encoderSuite) }
-
 // The plugin reads which engine to use from this variable whenever it loads a model.
 const (
 	engineVariable = "ANOLE_ENCODER"
@@ -20,7 +17,7 @@ const (
 	runtimeEngine  = "onnxruntime"
 )
 
-func encoderSuite(b *bench) *cobra.Command {
+func (b *bench) encoderSuite() *cobra.Command {
 	var model string
 	var texts int
 	var collections []string
@@ -35,13 +32,7 @@ func encoderSuite(b *bench) *cobra.Command {
 					return err
 				}
 			}
-			for _, name := range collections {
-				err := b.encoderAccuracy(cmd.Context(), name)
-				if err != nil {
-					return fmt.Errorf("%s: %w", name, err)
-				}
-			}
-			return nil
+			return forEach(collections, func(name string) error { return b.encoderAccuracy(cmd.Context(), name) })
 		},
 	}
 	flags := cmd.Flags()
@@ -54,19 +45,19 @@ func encoderSuite(b *bench) *cobra.Command {
 
 // encoderAccuracy ranks a collection with each engine, and as after an upgrade: old passages and new queries.
 func (b *bench) encoderAccuracy(ctx context.Context, name string) error {
-	for _, way := range []struct{ system, passages, queries string }{
+	for _, pairing := range []struct{ system, passages, queries string }{
 		{runtimeEngine, runtimeEngine, runtimeEngine},
 		{builtinEngine + "-on-old-passages", runtimeEngine, builtinEngine},
 		{builtinEngine, builtinEngine, builtinEngine},
 	} {
-		// Each engine's passages have a database of their own, which the first way to open it fills.
-		apart := &bench{data: b.data, cache: filepath.Join(b.cache, "encoder", way.passages)}
-		report, err := apart.rankWith(ctx, name, way.queries)
+		// Each engine's passages have a database of their own, which the first pairing to open it fills.
+		separate := &bench{data: b.data, cache: filepath.Join(b.cache, "encoder", pairing.passages)}
+		report, err := separate.rankWith(ctx, name, pairing.queries)
 		if err != nil {
 			return err
 		}
 		for _, run := range report.Runs {
-			b.record(way.system, name+"_"+run.SearchMode+"_ndcg_at_10", run.NDCG)
+			b.record(pairing.system, name+"_"+run.SearchMode+"_ndcg_at_10", run.NDCG)
 		}
 	}
 	return nil
@@ -82,13 +73,5 @@ func (b *bench) rankWith(ctx context.Context, name, engine string) (*eval.Report
 		return nil, err
 	}
 	defer set.engine.Close()
-	methods := []eval.Method{
-		{SearchMode: "vector", RerankingStrategy: eval.NoReranker},
-		{SearchMode: "hybrid", RerankingStrategy: eval.NoReranker},
-	}
-	report, err := set.Measure(ctx, methods)
-	if err == nil && len(report.Runs) < len(methods) {
-		err = fmt.Errorf("not every method ran: %q", report.Warnings)
-	}
-	return report, err
+	return measureStrictly(ctx, set.Set, []string{"vector", "hybrid"}, nil)
 }

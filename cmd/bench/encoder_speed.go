@@ -15,7 +15,7 @@ import (
 // miniLMWeights is how many multiply-adds the default model's weights take for a token.
 const miniLMWeights = 6 * (4*384*384 + 2*384*1536)
 
-// textsInTurn is few, so that both engines and the peak meet the same load on the machine.
+// textsInTurn is small, so that both engines and the measurement of the peak see the same load on the machine.
 const textsInTurn = 20
 
 // textSet is texts of one kind.
@@ -38,7 +38,7 @@ func (s *stopwatch) time(work func()) {
 	s.wall += time.Since(started)
 }
 
-// contender is the plugin with a model loaded by one engine, and what it has done with a set of texts.
+// contender is an embedding model as one engine has loaded it, and what that engine has done with a set of texts.
 type contender struct {
 	engine   string
 	embedder sdk.Embedder
@@ -59,19 +59,19 @@ func (b *bench) encoderSpeed(ctx context.Context, model string, count int) error
 	if err != nil {
 		return err
 	}
-	abstracts, err := b.textFields("corpus.jsonl")
+	abstracts, err := b.abstractTexts("corpus.jsonl")
 	if err != nil {
 		return err
 	}
-	queries, err := b.textFields("queries.jsonl")
+	queries, err := b.abstractTexts("queries.jsonl")
 	if err != nil {
 		return err
 	}
-	for _, w := range []textSet{
+	for _, set := range []textSet{
 		{"passages", sdk.Passage, evenSample(abstracts, count), textsInTurn},
 		{"queries", sdk.Query, evenSample(queries, 2*count), 1},
 	} {
-		err := b.takeTurns(ctx, w, ours, theirs)
+		err := b.takeTurns(ctx, set, ours, theirs)
 		if err != nil {
 			return err
 		}
@@ -79,31 +79,20 @@ func (b *bench) encoderSpeed(ctx context.Context, model string, count int) error
 	return nil
 }
 
-func evenSample(texts []string, count int) []string {
-	sample := make([]string, min(count, len(texts)))
-	for i := range sample {
-		sample[i] = texts[i*len(texts)/len(sample)]
-	}
-	return sample
-}
-
 func loadContender(ctx context.Context, engine string, settings sdk.Settings) (contender, error) {
 	c := contender{engine: engine, embedder: onnx.Module().Embedders[0], settings: settings}
-	err := os.Setenv(engineVariable, engine)
-	var status sdk.Status
-	for err == nil && status.Model == nil {
-		status, err = c.embedder.Prepare(settings, sdk.Fetch)
-		err = cmp.Or(err, ctx.Err())
+	if err := os.Setenv(engineVariable, engine); err != nil {
+		return c, err
 	}
-	return c, err
+	return c, loadModel(ctx, c.embedder, settings)
 }
 
 // takeTurns gives the two engines the same texts in turns.
-func (b *bench) takeTurns(ctx context.Context, w textSet, ours, theirs contender) error {
+func (b *bench) takeTurns(ctx context.Context, set textSet, ours, theirs contender) error {
 	var peakTime stopwatch
 	var peakWork float64
-	for turn := range slices.Chunk(w.texts, textsInTurn) {
-		err := cmp.Or(ours.embed(w, turn), theirs.embed(w, turn), ctx.Err())
+	for turn := range slices.Chunk(set.texts, textsInTurn) {
+		err := cmp.Or(ours.embed(set, turn), theirs.embed(set, turn), ctx.Err())
 		if err != nil {
 			return err
 		}
@@ -119,30 +108,27 @@ func (b *bench) takeTurns(ctx context.Context, w textSet, ours, theirs contender
 	}
 
 	peakRate := peakWork / peakTime.processor.Seconds()
-	b.record("processor", w.name+"_peak_g_multiply_adds_per_s", peakRate/1e9)
-	b.record("both", w.name+"_tokens_in_a_window", tokens/float64(len(ours.windows)))
+	b.record("processor", set.name+"_peak_g_multiply_adds_per_s", peakRate/1e9)
+	b.record("both", set.name+"_tokens_in_a_window", tokens/float64(len(ours.windows)))
 	for _, c := range []contender{theirs, ours} {
 		rate := tokens / c.processor.Seconds()
-		b.record(c.engine, w.name+"_tokens_per_s", tokens/c.wall.Seconds())
-		b.record(c.engine, w.name+"_tokens_per_processor_s", rate)
+		b.record(c.engine, set.name+"_tokens_per_s", tokens/c.wall.Seconds())
+		b.record(c.engine, set.name+"_tokens_per_processor_s", rate)
 		if c.settings.String("model") == "" && peakRate > 0 {
-			b.record(c.engine, w.name+"_share_of_peak", rate*miniLMWeights/peakRate)
+			b.record(c.engine, set.name+"_share_of_peak", rate*miniLMWeights/peakRate)
 		}
 	}
-	b.record(ours.engine, w.name+"_times_as_fast", theirs.processor.Seconds()/ours.processor.Seconds())
-	b.recordCosines(w.name, ours.windows, theirs.windows)
+	b.record(ours.engine, set.name+"_times_as_fast", theirs.processor.Seconds()/ours.processor.Seconds())
+	b.recordCosines(set.name, ours.windows, theirs.windows)
 	return nil
 }
 
-func (c *contender) embed(w textSet, texts []string) error {
-	for batch := range slices.Chunk(texts, w.batch) {
-		inputs := make([]sdk.Input, len(batch))
-		for i, text := range batch {
-			inputs[i].Text = text
-		}
+func (c *contender) embed(set textSet, texts []string) error {
+	for batch := range slices.Chunk(texts, set.batch) {
+		inputs := embedderInputs(batch)
 		var embeddings []sdk.Embedding
 		var err error
-		c.time(func() { embeddings, err = c.embedder.Embed(c.settings, w.purpose, inputs) })
+		c.time(func() { embeddings, err = c.embedder.Embed(c.settings, set.purpose, inputs) })
 		if err != nil {
 			return err
 		}
@@ -161,15 +147,12 @@ func (c *contender) embed(w textSet, texts []string) error {
 
 func (b *bench) recordCosines(name string, ours, theirs []sdk.Window) {
 	cosines := make([]float64, len(ours))
-	var sum float64
 	for i, window := range ours {
 		for j, x := range window.Vector {
 			cosines[i] += float64(x) * float64(theirs[i].Vector[j])
 		}
-		sum += cosines[i]
 	}
-	slices.Sort(cosines)
-	b.record(builtinEngine, name+"_mean_cosine", sum/float64(len(cosines)))
-	b.record(builtinEngine, name+"_first_percentile_cosine", cosines[len(cosines)/100])
-	b.record(builtinEngine, name+"_least_cosine", cosines[0])
+	b.record(builtinEngine, name+"_mean_cosine", mean(cosines))
+	b.record(builtinEngine, name+"_first_percentile_cosine", percentile(cosines, 1))
+	b.record(builtinEngine, name+"_least_cosine", slices.Min(cosines))
 }

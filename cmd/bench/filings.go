@@ -1,21 +1,15 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/anole/anole/host"
-	"github.com/anole/anole/plugins/stock"
 )
-
-func init() { suites = append(suites, filingsSuite) }
 
 const (
 	// filingsHits is how many hits an evidence page must be among.
@@ -31,7 +25,7 @@ type filingQuestion struct {
 	Pages    []int  `json:"pages"`
 }
 
-func filingsSuite(b *bench) *cobra.Command {
+func (b *bench) filingsSuite() *cobra.Command {
 	var showsRanks bool
 	cmd := &cobra.Command{
 		Use:   "filings",
@@ -48,11 +42,15 @@ func (b *bench) filings(ctx context.Context, showsRanks bool) error {
 	if err != nil {
 		return err
 	}
-	questions, err := readFilingQuestions(filepath.Join(dir, "questions.jsonl"))
+	questions, err := readDataset[filingQuestion](b, "filings", "questions.jsonl")
 	if err != nil {
 		return err
 	}
-	engine, err := host.Open(host.Options{Database: b.database("filings"), Modules: stock.Modules()})
+	if len(questions) == 0 {
+		return fmt.Errorf("%s has no questions", dir)
+	}
+
+	engine, err := openEngine(b.database("filings"))
 	if err != nil {
 		return err
 	}
@@ -78,7 +76,7 @@ func (b *bench) searchFilings(
 ) error {
 	found := 0
 	for _, question := range questions {
-		request := host.SearchRequest{Query: question.Question, TopK: filingsHits}
+		request := host.SearchRequest{Query: question.Question, Mode: "hybrid", TopK: filingsHits}
 		if scope == "given_file" {
 			request.Source = "**/" + question.File
 		}
@@ -109,37 +107,14 @@ func (b *bench) searchFilings(
 func (q filingQuestion) rankOfEvidence(
 	ctx context.Context, engine *host.Engine, request host.SearchRequest,
 ) (int, error) {
-	reply, err := engine.Search(ctx, request)
+	hits, err := searchStrictly(ctx, engine, request)
 	if err != nil {
 		return 0, err
 	}
-	if reply.SearchMode != "hybrid" {
-		return 0, fmt.Errorf("the search was %s and not hybrid: %q", reply.SearchMode, reply.Warnings)
-	}
-	for i, hit := range reply.Results {
+	for i, hit := range hits {
 		if filepath.Base(hit.Document.Source) == q.File && slices.Contains(q.Pages, hit.Page) {
 			return i + 1, nil
 		}
 	}
 	return 0, nil
-}
-
-func readFilingQuestions(path string) ([]filingQuestion, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	var questions []filingQuestion
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	for decoder.More() {
-		var question filingQuestion
-		if err := decoder.Decode(&question); err != nil {
-			return nil, fmt.Errorf("read %s: %w", path, err)
-		}
-		questions = append(questions, question)
-	}
-	if len(questions) == 0 {
-		return nil, fmt.Errorf("%s has no questions", path)
-	}
-	return questions, nil
 }

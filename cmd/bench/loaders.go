@@ -6,15 +6,12 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
 )
 
-func init() { suites = append(suites, loadersSuite) }
-
-func loadersSuite(b *bench) *cobra.Command {
+func (b *bench) loadersSuite() *cobra.Command {
 	var pdf string
 	var rounds int
 	cmd := &cobra.Command{
@@ -59,6 +56,7 @@ type loaderFile struct {
 func (b *bench) compareLoaders(ctx context.Context, oldBinary, newBinary string, file loaderFile, rounds int) error {
 	binaries := []string{oldBinary, newBinary}
 	var clock, processor [2][]float64
+	// Round 0 only compiles the Wasm modules, and is not counted.
 	for round := range rounds + 1 {
 		for i, binary := range binaries {
 			path := file.path
@@ -82,8 +80,8 @@ func (b *bench) compareLoaders(ctx context.Context, oldBinary, newBinary string,
 }
 
 func (b *bench) recordSpeedup(metric string, seconds [2][]float64) {
-	before := slices.Sorted(slices.Values(seconds[0]))[len(seconds[0])/2]
-	after := slices.Sorted(slices.Values(seconds[1]))[len(seconds[1])/2]
+	before := median(seconds[0])
+	after := median(seconds[1])
 	b.record("old", metric+"_s", before)
 	b.record("new", metric+"_s", after)
 	b.record("new", metric+"_speedup", before/after)

@@ -1,5 +1,8 @@
 // Command bench measures anole and its peers in one run. docs/benchmarks.md has
 // the method and the results.
+//
+// Each suite is a subcommand, in the files that start with its name. The other files have what suites share,
+// such as the test collections, the peers' installation and a small MCP client.
 package main
 
 import (
@@ -35,14 +38,12 @@ type bench struct {
 	rows  []row
 }
 
-// suites is filled by each suite's own file.
-var suites []func(*bench) *cobra.Command
-
 func main() {
 	stock.Main()
 	if reexec.Is(recorderRole) {
 		process.Serve(recorder())
 	}
+
 	b := new(bench)
 	root := &cobra.Command{Use: "bench SUITE", Short: "Measure anole and its peers in one run", SilenceUsage: true}
 	root.PersistentFlags().BoolVar(&b.json, "json", false, "print a list of {system, metric, value}")
@@ -53,9 +54,11 @@ func main() {
 	}
 	root.PersistentPostRunE = func(*cobra.Command, []string) error { return b.print() }
 	root.CompletionOptions.DisableDefaultCmd = true
-	for _, suite := range suites {
-		root.AddCommand(suite(b))
-	}
+	root.AddCommand(
+		b.ablationSuite(), b.codeSuite(), b.coverageSuite(), b.encoderSuite(), b.filingsSuite(), b.loadersSuite(),
+		b.notesSuite(), b.qualitySuite(), b.repliesSuite(), b.rerankSuite(), b.serversSuite(), b.textSuite(),
+		b.toolsSuite(), b.vectorsSuite(),
+	)
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := root.ExecuteContext(ctx)
@@ -69,6 +72,16 @@ func main() {
 func (b *bench) record(system, metric string, value float64) {
 	b.rows = append(b.rows, row{system, metric, value})
 	logf("%s %s = %.4g", system, metric, value)
+}
+
+// forEach measures each of some named things, such as collections, and stops at the first that fails.
+func forEach(names []string, measure func(name string) error) error {
+	for _, name := range names {
+		if err := measure(name); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return nil
 }
 
 func logf(format string, args ...any) { fmt.Fprintf(os.Stderr, format+"\n", args...) }

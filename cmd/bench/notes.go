@@ -26,8 +26,6 @@ const (
 	fewNoteRuns = 3
 )
 
-func init() { suites = append(suites, notesSuite) }
-
 type notesRun struct {
 	*bench
 	binary string
@@ -37,11 +35,11 @@ type notesRun struct {
 // cost is what a command took, in seconds. Except on Windows, its processor time includes its workers'.
 type cost struct {
 	elapsed, processor float64
-	// megabytes is the peak of its and its workers' memory, without mapped files. It is measured only on Linux.
+	// megabytes is the peak memory of the command and its workers, without mapped files. Only Linux gives it.
 	megabytes float64
 }
 
-func notesSuite(b *bench) *cobra.Command {
+func (b *bench) notesSuite() *cobra.Command {
 	r := &notesRun{bench: b}
 	var embedders []string
 	cmd := &cobra.Command{
@@ -54,13 +52,11 @@ func notesSuite(b *bench) *cobra.Command {
 			}
 			if r.binary == "" {
 				r.binary, err = b.buildAnole(cmd.Context())
-			}
-			for _, embedder := range embedders {
-				if err == nil {
-					err = r.compare(cmd.Context(), embedder)
+				if err != nil {
+					return err
 				}
 			}
-			return err
+			return forEach(embedders, func(embedder string) error { return r.compare(cmd.Context(), embedder) })
 		},
 	}
 	cmd.Flags().IntVar(&r.notes, "notes", 100_000, "compare `N` notes with a tenth as many")
@@ -85,9 +81,9 @@ func (r *notesRun) compare(ctx context.Context, embedder string) error {
 		// The larger ingest comes between the smaller ones, in case the machine's load changes.
 		if run == 0 {
 			many, err = r.ingest(ctx, embedder, r.notes)
-		}
-		if err != nil {
-			return err
+			if err != nil {
+				return err
+			}
 		}
 	}
 	r.recordGrowth(embedder, "s", few, many, func(c cost) float64 { return c.elapsed })
@@ -101,13 +97,13 @@ func (r *notesRun) compare(ctx context.Context, embedder string) error {
 // recordGrowth compares the larger ingest with the median of the smaller ones.
 func (r *notesRun) recordGrowth(embedder, unit string, few []cost, many cost, figure func(cost) float64) {
 	slices.SortFunc(few, func(a, b cost) int { return cmp.Compare(figure(a), figure(b)) })
-	median := figure(few[len(few)/2])
-	r.record(embedder, fmt.Sprintf("%d_notes_%s", r.notes/10, unit), median)
+	typical := figure(few[len(few)/2])
+	r.record(embedder, fmt.Sprintf("%d_notes_%s", r.notes/10, unit), typical)
 	r.record(embedder, fmt.Sprintf("%d_notes_%s", r.notes, unit), figure(many))
-	r.record(embedder, "ratio_"+unit, figure(many)/median)
+	r.record(embedder, "ratio_"+unit, figure(many)/typical)
 }
 
-// ingest puts so many notes into a new database.
+// ingest puts a number of notes into a new database.
 func (r *notesRun) ingest(ctx context.Context, embedder string, notes int) (cost, error) {
 	dir, err := r.once(fmt.Sprint("notes-", notes), func(dir string) error { return writeNotes(dir, notes) })
 	if err != nil {
@@ -130,7 +126,7 @@ func (r *notesRun) ingest(ctx context.Context, embedder string, notes int) (cost
 	return took, nil
 }
 
-// costOf runs a command.
+// costOf runs a command, and samples its memory until it ends.
 func costOf(cmd *exec.Cmd) (took cost, err error) {
 	start := time.Now()
 	if err := cmd.Start(); err != nil {
@@ -138,7 +134,8 @@ func costOf(cmd *exec.Cmd) (took cost, err error) {
 	}
 	ended := make(chan error)
 	go func() { ended <- cmd.Wait() }()
-	for tick := time.Tick(250 * time.Millisecond); ; {
+	tick := time.Tick(250 * time.Millisecond)
+	for {
 		select {
 		case <-tick:
 			megabytes, _ := memory(cmd.Process.Pid, "Anonymous") // The command may just have ended.

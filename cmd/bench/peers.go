@@ -1,10 +1,15 @@
 package main
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"embed"
+	"encoding/json"
 	"fmt"
+	"io"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,28 +19,13 @@ import (
 //go:embed peers
 var scripts embed.FS
 
-// peerCommand runs a peer's program with its telemetry off and its chatter on stderr.
+// peerCommand runs a peer's program with its telemetry off and its messages on stderr.
 func peerCommand(ctx context.Context, name string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, name, args...)
-	cmd.Env = append(os.Environ(), "ORT_DISABLE_TELEMETRY=1", "ANONYMIZED_TELEMETRY=False", "HF_HUB_DISABLE_TELEMETRY=1")
+	cmd.Env = append(os.Environ(),
+		"ORT_DISABLE_TELEMETRY=1", "ANONYMIZED_TELEMETRY=False", "HF_HUB_DISABLE_TELEMETRY=1")
 	cmd.Stderr = os.Stderr
 	return cmd
-}
-
-// once returns a folder of the cache that fill has completed, now or in an earlier run.
-func (b *bench) once(name string, fill func(dir string) error) (string, error) {
-	dir := filepath.Join(b.cache, name)
-	done := filepath.Join(dir, ".done")
-	if _, err := os.Stat(done); err == nil {
-		return dir, nil
-	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return "", err
-	}
-	if err := fill(dir); err != nil {
-		return "", fmt.Errorf("prepare %s: %w", name, err)
-	}
-	return dir, os.WriteFile(done, nil, 0o666)
 }
 
 // python returns the interpreter of an environment that has the given packages.
@@ -47,38 +37,87 @@ func (b *bench) python(ctx context.Context, requirements ...string) (string, err
 		if err := peerCommand(ctx, "python3", "-m", "venv", dir).Run(); err != nil {
 			return err
 		}
-		return peerCommand(ctx, filepath.Join(dir, "bin", "pip"), append([]string{"install", "--quiet"}, requirements...)...).Run()
+		args := append([]string{"install", "--quiet"}, requirements...)
+		return peerCommand(ctx, filepath.Join(dir, "bin", "pip"), args...).Run()
 	})
 	return filepath.Join(dir, "bin", "python"), err
 }
 
-// script returns the command that runs a file of the peers folder.
-func (b *bench) script(ctx context.Context, python, name string, args ...string) (*exec.Cmd, error) {
-	source, err := scripts.ReadFile("peers/" + name)
+// A script is a file of the peers folder, and the Python packages that it needs.
+type script struct {
+	name         string
+	requirements []string
+}
+
+// scriptCommand installs a script and its packages, and returns the command that runs it.
+func (b *bench) scriptCommand(ctx context.Context, s script, args ...string) (*exec.Cmd, error) {
+	python, err := b.python(ctx, s.requirements...)
 	if err != nil {
 		return nil, err
 	}
-	path := filepath.Join(b.cache, name)
-	return peerCommand(ctx, python, append([]string{path}, args...)...), os.WriteFile(path, source, 0o666)
-}
-
-// dataset returns the path of a test collection, or says where to get it.
-func (b *bench) dataset(name string) (string, error) {
-	path := filepath.Join(b.data, name)
-	if _, err := os.Stat(path); err != nil {
-		return "", fmt.Errorf("%w: put the collections of docs/benchmarks.md in a folder and name it with --data", err)
+	source, err := scripts.ReadFile("peers/" + s.name)
+	if err != nil {
+		return nil, err
 	}
-	return path, nil
+	path := filepath.Join(b.cache, s.name)
+	if err := os.WriteFile(path, source, 0o666); err != nil {
+		return nil, err
+	}
+	return peerCommand(ctx, python, append([]string{path}, args...)...), nil
 }
 
-// powershell returns the folder of the unpacked PowerShell documentation.
-func (b *bench) powershell(ctx context.Context) (string, error) {
-	dir, err := b.once("powershell-docs", func(dir string) error {
-		archive, err := b.dataset("powershell-docs.tar.xz")
+// runScript gives a script its input as JSON, and decodes what it prints into output.
+func (b *bench) runScript(ctx context.Context, s script, input, output any, args ...string) error {
+	cmd, err := b.scriptCommand(ctx, s, args...)
+	if err != nil {
+		return err
+	}
+	encoded, err := json.Marshal(input)
+	if err != nil {
+		return err
+	}
+	cmd.Stdin = bytes.NewReader(encoded)
+	printed, err := cmd.Output()
+	if err != nil {
+		return fmt.Errorf("%s: %w", s.name, err)
+	}
+	return json.Unmarshal(printed, output)
+}
+
+// quantizedMiniLM returns a folder with the int8 export of the default model and its tokenizer.
+func (b *bench) quantizedMiniLM(ctx context.Context) (string, error) {
+	return b.once("minilm-int8", func(dir string) error {
+		return fetchMiniLM(ctx, dir, "onnx/model_quantized.onnx", "tokenizer.json")
+	})
+}
+
+// fetchMiniLM copies files of the published ONNX export into dir, for peers that want them there.
+func fetchMiniLM(ctx context.Context, dir string, files ...string) error {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return err
+	}
+	hub := cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co")
+	return forEach(files, func(file string) error {
+		data, err := download(ctx, hub+"/Xenova/all-MiniLM-L6-v2/resolve/main/"+file)
 		if err != nil {
 			return err
 		}
-		return peerCommand(ctx, "tar", "-C", dir, "-xf", archive).Run()
+		return os.WriteFile(filepath.Join(dir, filepath.Base(file)), data, 0o666)
 	})
-	return filepath.Join(dir, "powershell"), err
+}
+
+func download(ctx context.Context, url string) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return nil, err
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("%s: %s", url, response.Status)
+	}
+	return io.ReadAll(response.Body)
 }

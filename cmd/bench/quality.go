@@ -2,21 +2,22 @@ package main
 
 import (
 	"context"
-	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/anole/anole/cmd/internal/eval"
 )
 
-func init() { suites = append(suites, qualitySuite) }
-
 type qualityOptions struct {
 	peers     bool
 	rerankers []string
 }
 
-func qualitySuite(b *bench) *cobra.Command {
+func (b *bench) qualitySuite() *cobra.Command {
 	var o qualityOptions
 	var collections []string
 	cmd := &cobra.Command{
@@ -24,12 +25,7 @@ func qualitySuite(b *bench) *cobra.Command {
 		Short: "Accuracy by document, against bm25s, MiniLM alone and their rank fusion",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			for _, name := range collections {
-				if err := b.quality(cmd.Context(), name, o); err != nil {
-					return fmt.Errorf("%s: %w", name, err)
-				}
-			}
-			return nil
+			return forEach(collections, func(name string) error { return b.quality(cmd.Context(), name, o) })
 		},
 	}
 	cmd.Flags().StringSliceVar(&collections, "collections", []string{
@@ -48,24 +44,17 @@ func (b *bench) quality(ctx context.Context, name string, o qualityOptions) erro
 		return err
 	}
 	defer set.engine.Close()
-	systems := []string{"anole-fulltext", "anole-vector", "anole"}
-	var methods []eval.Method
-	for _, mode := range []string{"fulltext", "vector", "hybrid"} {
-		methods = append(methods, eval.Method{SearchMode: mode, RerankingStrategy: eval.NoReranker})
-	}
-	for _, name := range o.rerankers {
-		systems = append(systems, "anole+"+name)
-		methods = append(methods, eval.Method{SearchMode: "hybrid", RerankingStrategy: name})
-	}
-	report, err := set.Measure(ctx, methods)
+	report, err := measureStrictly(ctx, set.Set, []string{"fulltext", "vector", "hybrid"}, o.rerankers)
 	if err != nil {
 		return err
 	}
-	if len(report.Runs) < len(methods) {
-		return fmt.Errorf("not every method ran: %q", report.Warnings)
-	}
 	for _, warning := range report.Warnings {
 		logf("warning: %s", warning)
+	}
+
+	systems := []string{"anole-fulltext", "anole-vector", "anole"}
+	for _, reranker := range o.rerankers {
+		systems = append(systems, "anole+"+reranker)
 	}
 	for i, run := range report.Runs {
 		b.recordAccuracy(systems[i], name, run.Metrics)
@@ -93,4 +82,35 @@ func bestOfKind(questions []eval.Question, scores []float64, kind string) (best 
 		}
 	}
 	return best
+}
+
+var qualityScript = script{
+	"quality_peers.py", []string{"bm25s==0.3.17", "PyStemmer==3.1.0", "onnxruntime==1.31.1", "tokenizers==0.23.3"},
+}
+
+// qualityPeers has the peers rank a collection, and judges them by the code that judges anole.
+func (b *bench) qualityPeers(ctx context.Context, name string, c *collection) error {
+	model, err := b.quantizedMiniLM(ctx)
+	if err != nil {
+		return err
+	}
+	language := "english"
+	if strings.HasPrefix(name, "german") {
+		language = "german"
+	}
+	var bySystem map[string][][]string
+	cache := filepath.Join(b.cache, "quality")
+	err = b.runScript(ctx, qualityScript, questionTexts(c.Questions), &bySystem, c.corpus, model, cache, language)
+	if err != nil {
+		return err
+	}
+
+	for _, system := range slices.Sorted(maps.Keys(bySystem)) {
+		rankings := bySystem[system]
+		for i, question := range c.Questions {
+			rankings[i] = slices.DeleteFunc(rankings[i], func(id string) bool { return id == question.Origin })
+		}
+		b.recordAccuracy(system, name, eval.Mean(c.Questions, rankings))
+	}
+	return nil
 }

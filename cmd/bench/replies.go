@@ -14,12 +14,10 @@ import (
 	"github.com/anole/anole/cmd/internal/eval"
 )
 
-func init() { suites = append(suites, repliesSuite) }
-
 // stopWordQueries have nothing to search for.
 var stopWordQueries = []string{"the", "what is it", "of the and", "how do I", "to be or not"}
 
-func repliesSuite(b *bench) *cobra.Command {
+func (b *bench) repliesSuite() *cobra.Command {
 	var binary, questions, split string
 	cmd := &cobra.Command{
 		Use:   "replies DATABASE",
@@ -45,7 +43,7 @@ func repliesSuite(b *bench) *cobra.Command {
 	return cmd
 }
 
-// defaultReply is what a model gets for a query and no other argument.
+// defaultReply is what an assistant gets for a query and no other argument.
 type defaultReply struct {
 	SearchMode string `json:"search_mode"`
 	Results    []struct {
@@ -66,10 +64,11 @@ func askByDefault(server *session, query string) (*defaultReply, error) {
 	return reply, json.Unmarshal([]byte(text), reply)
 }
 
-// places returns the citations of what is quoted, and of what is only listed.
-func (r *defaultReply) places() (quoted, listed []string) {
+// citations returns the citations of what is quoted, and of what is only listed.
+func (r *defaultReply) citations() (quoted, listed []string) {
 	for _, hit := range r.Results {
-		quoted = append(append(quoted, hit.Citation), hit.Also...)
+		quoted = append(quoted, hit.Citation)
+		quoted = append(quoted, hit.Also...)
 	}
 	for _, mention := range r.More {
 		listed = append(listed, mention.Citation)
@@ -90,8 +89,7 @@ func (b *bench) replies(server *session, questions []eval.Question) error {
 	if err := awaitModel(server); err != nil {
 		return err
 	}
-	var sizes []int
-	var quotedRight, namedRight int
+	var sizes, isQuoted, isCited []float64
 	var offTopic []string
 	for _, q := range questions {
 		if len(q.Grades) == 0 {
@@ -102,22 +100,18 @@ func (b *bench) replies(server *session, questions []eval.Question) error {
 		if err != nil {
 			return err
 		}
-		sizes = append(sizes, reply.characters)
-		quoted, listed := reply.places()
-		if citesAnswer(quoted, q) {
-			quotedRight++
-		}
-		if citesAnswer(slices.Concat(quoted, listed), q) {
-			namedRight++
-		}
+		sizes = append(sizes, float64(reply.characters))
+		quoted, listed := reply.citations()
+		isQuoted = append(isQuoted, indicator(citesAnswer(quoted, q)))
+		isCited = append(isCited, indicator(citesAnswer(slices.Concat(quoted, listed), q)))
 	}
 	if len(sizes) == 0 {
 		return errors.New("no question has an answer")
 	}
-	slices.Sort(sizes)
-	b.record("anole", "median_characters", float64(sizes[len(sizes)/2]))
-	b.record("anole", "right_page_quoted", float64(quotedRight)/float64(len(sizes)))
-	b.record("anole", "right_page_quoted_or_listed", float64(namedRight)/float64(len(sizes)))
+
+	b.record("anole", "median_characters", median(sizes))
+	b.record("anole", "right_page_quoted", mean(isQuoted))
+	b.record("anole", "right_page_quoted_or_listed", mean(isCited))
 	return errors.Join(
 		b.recordSilence(server, "off_topic", offTopic),
 		b.recordSilence(server, "nonsense", nonsense),
@@ -128,7 +122,8 @@ func (b *bench) replies(server *session, questions []eval.Question) error {
 // awaitModel waits until the server has loaded its model, before which it answers by keyword.
 func awaitModel(server *session) error {
 	for range 60 {
-		if reply, err := askByDefault(server, "a first question"); err != nil || reply.SearchMode == "hybrid" {
+		reply, err := askByDefault(server, "a first question")
+		if err != nil || reply.SearchMode == "hybrid" {
 			return err
 		}
 		time.Sleep(time.Second)

@@ -6,18 +6,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"github.com/anole/anole/cmd/internal/eval"
 )
-
-func init() { suites = append(suites, rerankSuite) }
-
-// unreranked is the strategy that the others are compared with.
-const unreranked = "disabled"
 
 type rerankRun struct {
 	serversRun
@@ -26,8 +21,13 @@ type rerankRun struct {
 	strategies       []string
 }
 
-func rerankSuite(b *bench) *cobra.Command {
-	r := &rerankRun{serversRun: serversRun{bench: b}}
+// newRerankRun uses the pages and the queries of the servers suite.
+func newRerankRun(b *bench) *rerankRun {
+	return &rerankRun{serversRun: serversRun{bench: b, workload: fullWorkload}}
+}
+
+func (b *bench) rerankSuite() *cobra.Command {
+	r := newRerankRun(b)
 	cmd := &cobra.Command{
 		Use:   "rerank",
 		Short: "What a reranker adds to a search over MCP",
@@ -39,7 +39,6 @@ func rerankSuite(b *bench) *cobra.Command {
 	flags.StringVar(&r.embedder, "embedder", "onnx", "the embedder's `NAME`")
 	flags.StringSliceVar(&r.modules, "install", nil, "the `FILES` of plugins to install first")
 	flags.StringSliceVar(&r.strategies, "rerankers", []string{"metadata"}, "the `NAMES` to measure")
-	flags.BoolVar(&r.reuse, "reuse", false, "keep the database of the last run, which must be of the same version")
 	return cmd
 }
 
@@ -69,10 +68,8 @@ func (r *rerankRun) run(ctx context.Context) error {
 }
 
 func (r *rerankRun) prepare(ctx context.Context, database string) error {
-	if !r.reuse {
-		if err := os.RemoveAll(database); err != nil {
-			return err
-		}
+	if err := os.RemoveAll(database); err != nil {
+		return err
 	}
 	commands := [][]string{{"ingest", r.docs, "--embedder", r.embedder}}
 	for _, module := range r.modules {
@@ -89,12 +86,12 @@ func (r *rerankRun) prepare(ctx context.Context, database string) error {
 
 // measure asks each query with every strategy in turn, so that whatever else the machine does falls on all alike.
 func (r *rerankRun) measure(server *session, queries []string) error {
-	strategies := append([]string{unreranked}, r.strategies...)
+	strategies := append([]string{eval.NoReranker}, r.strategies...)
 	wall := map[string][]float64{}
 	processor := map[string][]float64{}
 	for i, query := range queries {
-		// Whichever came first would otherwise pay for the query's vector.
-		if _, _, err := timeSearch(server, query, unreranked); err != nil {
+		// The strategy that comes first would otherwise pay for the query's vector.
+		if _, _, err := timeSearch(server, query, eval.NoReranker); err != nil {
 			return err
 		}
 		for turn := range strategies {
@@ -105,17 +102,19 @@ func (r *rerankRun) measure(server *session, queries []string) error {
 			}
 			// The first query starts the workers.
 			if i > 0 {
-				wall[strategy] = append(wall[strategy], onClock.Seconds()*1000)
-				processor[strategy] = append(processor[strategy], onProcessor.Seconds()*1000)
+				wall[strategy] = append(wall[strategy], milliseconds(onClock))
+				processor[strategy] = append(processor[strategy], milliseconds(onProcessor))
 			}
 		}
 	}
-	middle := func(samples []float64) float64 { return slices.Sorted(slices.Values(samples))[len(samples)/2] }
-	r.record(unreranked, "search_p50_ms", middle(wall[unreranked]))
-	r.record(unreranked, "processor_p50_ms", middle(processor[unreranked]))
+
+	baseWall := median(wall[eval.NoReranker])
+	baseProcessor := median(processor[eval.NoReranker])
+	r.record(eval.NoReranker, "search_p50_ms", baseWall)
+	r.record(eval.NoReranker, "processor_p50_ms", baseProcessor)
 	for _, strategy := range r.strategies {
-		r.record(strategy, "added_p50_ms", middle(wall[strategy])-middle(wall[unreranked]))
-		r.record(strategy, "added_processor_p50_ms", middle(processor[strategy])-middle(processor[unreranked]))
+		r.record(strategy, "added_p50_ms", median(wall[strategy])-baseWall)
+		r.record(strategy, "added_processor_p50_ms", median(processor[strategy])-baseProcessor)
 	}
 	return nil
 }
@@ -129,23 +128,4 @@ func timeSearch(server *session, query, strategy string) (onClock, onProcessor t
 		err = fmt.Errorf("%s failed: %s", strategy, reply)
 	}
 	return onClock, processorTime(server.cmd.Process.Pid) - before, err
-}
-
-// processorTime sums what the threads of a process, and of all below it, have used. It is zero except on Linux.
-func processorTime(pid int) (total time.Duration) {
-	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*", pid))
-	for _, thread := range threads {
-		// A thread may end meanwhile, and then adds nothing.
-		counters, _ := os.ReadFile(thread + "/schedstat")
-		first, _, _ := strings.Cut(string(counters), " ")
-		nanoseconds, _ := strconv.ParseInt(first, 10, 64)
-		total += time.Duration(nanoseconds)
-
-		children, _ := os.ReadFile(thread + "/children")
-		for child := range strings.FieldsSeq(string(children)) {
-			pid, _ := strconv.Atoi(child)
-			total += processorTime(pid)
-		}
-	}
-	return total
 }

@@ -2,9 +2,7 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,31 +13,37 @@ import (
 	"github.com/spf13/cobra"
 )
 
-const serverHits = 10
+const (
+	// serverHits is how many hits each search asks for.
+	serverHits = 10
+	// minReplyBytes is far less than that many hits take, so a shorter reply has found nothing.
+	minReplyBytes = 500
+)
 
 // A workload is how much each server is given to do.
 type workload struct {
-	// name keeps its pages and databases apart from the other's.
+	// name keeps its pages and databases apart from those of the other workload.
 	name string
 	// folders are in the docs-conceptual folder of the PowerShell pages.
 	folders []string
-	// Each round starts a server, and has a first search and so many warm ones.
+	// Each round starts a server, and makes a first search and then this number of warm searches.
 	rounds, searches int
 }
 
 var (
-	fullWorkload  = workload{name: "server", folders: []string{"security", "samples", "install"}, rounds: 5, searches: 40}
+	fullWorkload = workload{
+		name: "server", folders: []string{"security", "samples", "install"}, rounds: 5, searches: 40,
+	}
 	trialWorkload = workload{name: "trial", folders: []string{"security/app-control"}, rounds: 1, searches: 5}
 )
-
-func init() { suites = append(suites, (*bench).serversSuite) }
 
 type serversRun struct {
 	*bench
 	workload
-	verbose, reuse bool
-	docs           string
-	pages          []string
+	verbose bool
+	// docs is the folder that has the pages.
+	docs  string
+	pages []page
 }
 
 func (b *bench) serversSuite() *cobra.Command {
@@ -56,15 +60,19 @@ func (b *bench) serversSuite() *cobra.Command {
 				r.workload = trialWorkload
 				rate = "none"
 			}
-			if err := r.compare(cmd.Context(), systems); err != nil || rate == "none" {
+			if err := r.compare(cmd.Context(), systems); err != nil {
 				return err
+			}
+			if rate == "none" {
+				return nil
 			}
 			return b.tokenRate(cmd.Context(), rate)
 		},
 	}
-	cmd.Flags().StringSliceVar(&systems, "systems", []string{"anole", "mcp-local-rag", "chroma-mcp"}, "the servers to run")
-	cmd.Flags().StringVar(&rate, "token-rate", ".", "the `FOLDER` of the PowerShell pages on which to compare with bare ONNX Runtime, or none")
-	cmd.Flags().BoolVar(&r.reuse, "reuse", false, "search the databases of the last run, and do not measure ingest")
+	cmd.Flags().StringSliceVar(&systems, "systems", []string{"anole", "mcp-local-rag", "chroma-mcp"},
+		"the servers to run")
+	cmd.Flags().StringVar(&rate, "token-rate", ".",
+		"the `FOLDER` of the PowerShell pages on which to compare with bare ONNX Runtime, or none")
 	cmd.Flags().BoolVar(&trial, "trial", false, "only see that the servers install and answer, on a few pages")
 	cmd.Flags().BoolVar(&r.verbose, "verbose", false, "show the servers' logs")
 	return cmd
@@ -83,7 +91,7 @@ func (r *serversRun) compare(ctx context.Context, systems []string) error {
 			return fmt.Errorf("there is no server %q", name)
 		}
 		s, err := known[name](ctx)
-		if err == nil && !r.reuse {
+		if err == nil {
 			err = r.fill(s)
 		}
 		if err != nil {
@@ -95,22 +103,23 @@ func (r *serversRun) compare(ctx context.Context, systems []string) error {
 	if err != nil {
 		return err
 	}
-	// The servers take turns, so that whatever else the machine does falls on all alike.
-	samples := make([]map[string][]float64, len(servers))
-	for round := range r.rounds {
-		for i, s := range servers {
-			if round == 0 {
-				samples[i] = map[string][]float64{}
-			}
-			if err := r.round(s, queries[round*(r.searches+1):][:r.searches+1], samples[i]); err != nil {
+
+	samples := map[string]map[string][]float64{}
+	for _, s := range servers {
+		samples[s.name] = map[string][]float64{}
+	}
+	// The servers take turns, so that any other load on the machine affects them all alike.
+	perRound := r.searches + 1
+	for batch := range slices.Chunk(queries[:r.rounds*perRound], perRound) {
+		for _, s := range servers {
+			if err := r.round(s, batch, samples[s.name]); err != nil {
 				return fmt.Errorf("%s: %w", s.name, err)
 			}
 		}
 	}
-	for i, s := range servers {
+	for _, s := range servers {
 		for _, metric := range []string{"handshake_ms", "first_result_ms", "search_p50_ms", "rss_mb", "pss_mb"} {
-			slices.Sort(samples[i][metric])
-			r.record(s.name, metric, samples[i][metric][len(samples[i][metric])/2])
+			r.record(s.name, metric, median(samples[s.name][metric]))
 		}
 	}
 	return nil
@@ -121,40 +130,33 @@ func (r *serversRun) copyPages(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.docs, err = r.once(r.name+"-pages", func(dir string) (err error) {
-		for _, folder := range r.folders {
-			to := filepath.Join(dir, folder)
-			err = errors.Join(err, os.RemoveAll(to), os.CopyFS(to, os.DirFS(filepath.Join(all, "docs-conceptual", folder))))
-		}
-		return err
+	r.docs, err = r.once(r.name+"-pages", func(dir string) error {
+		return forEach(r.folders, func(folder string) error {
+			return replaceFolder(filepath.Join(dir, folder), filepath.Join(all, "docs-conceptual", folder))
+		})
 	})
 	if err != nil {
 		return err
 	}
-	return filepath.WalkDir(r.docs, func(path string, _ fs.DirEntry, err error) error {
-		if filepath.Ext(path) == ".md" {
-			r.pages = append(r.pages, path)
-		}
-		return err
-	})
+	r.pages, err = readPages(r.docs)
+	return err
 }
 
 // queries are made from the pages' headings, and none is asked twice.
-func (r *serversRun) queries() (queries []string, err error) {
+func (r *serversRun) queries() ([]string, error) {
 	heading := regexp.MustCompile(`(?m)^#{1,3} (\w[^\n]{15,80})$`)
+	var queries []string
 	for _, page := range r.pages {
-		text, err := os.ReadFile(page)
-		if err != nil {
-			return nil, err
-		}
-		for _, match := range heading.FindAllSubmatch(text, -1) {
-			if q := "what about " + string(match[1]) + "?"; !slices.Contains(queries, q) {
-				queries = append(queries, q)
+		for _, match := range heading.FindAllStringSubmatch(page.text, -1) {
+			query := "what about " + match[1] + "?"
+			if !slices.Contains(queries, query) {
+				queries = append(queries, query)
 			}
 		}
 	}
-	if need := r.rounds * (r.searches + 1); len(queries) < need {
-		return nil, fmt.Errorf("the pages gave %d queries, and %d are needed", len(queries), need)
+	needed := r.rounds * (r.searches + 1)
+	if len(queries) < needed {
+		return nil, fmt.Errorf("the pages gave %d queries, and %d are needed", len(queries), needed)
 	}
 	return queries, nil
 }
@@ -173,7 +175,7 @@ func (r *serversRun) connect(cmd *exec.Cmd) (*session, error) {
 // fill times the ingest of all pages into a new database. One page goes into
 // another first, so that downloads and compilation are not counted.
 func (r *serversRun) fill(s mcpServer) error {
-	timed := func(docs string, pages []string) (time.Duration, error) {
+	timed := func(docs string, pages []page) (time.Duration, error) {
 		if err := os.RemoveAll(r.database(s)); err != nil {
 			return 0, err
 		}
@@ -186,7 +188,7 @@ func (r *serversRun) fill(s mcpServer) error {
 		err = s.ingest(session, docs, pages)
 		return time.Since(start), err
 	}
-	if _, err := timed(r.pages[0], r.pages[:1]); err != nil {
+	if _, err := timed(r.pages[0].path, r.pages[:1]); err != nil {
 		return err
 	}
 	took, err := timed(r.docs, r.pages)
@@ -196,10 +198,11 @@ func (r *serversRun) fill(s mcpServer) error {
 	return err
 }
 
+// round starts a server, asks it the queries, and adds what it measures to samples, by metric.
 func (r *serversRun) round(s mcpServer, queries []string, samples map[string][]float64) error {
 	start := time.Now()
 	lap := func(metric string) {
-		samples[metric] = append(samples[metric], float64(time.Since(start))/float64(time.Millisecond))
+		samples[metric] = append(samples[metric], milliseconds(time.Since(start)))
 	}
 	session, err := r.connect(s.command(r.database(s), r.docs, true))
 	if err != nil {
@@ -207,19 +210,23 @@ func (r *serversRun) round(s mcpServer, queries []string, samples map[string][]f
 	}
 	defer session.close()
 	lap("handshake_ms")
+
 	for i, query := range queries {
 		metric := "first_result_ms"
 		if i > 0 {
-			start, metric = time.Now(), "search_p50_ms"
+			metric = "search_p50_ms"
+			start = time.Now()
 		}
 		reply, err := s.search(session, query)
 		lap(metric)
 		if err != nil {
 			return err
-		} else if len(reply) < 500 {
+		}
+		if len(reply) < minReplyBytes {
 			return fmt.Errorf("%q found nothing: %s", query, reply)
 		}
 	}
+
 	for metric, field := range map[string]string{"rss_mb": "Rss", "pss_mb": "Pss"} {
 		megabytes, err := memory(session.cmd.Process.Pid, field)
 		if err != nil {

@@ -1,12 +1,9 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -19,37 +16,22 @@ type mcpServer struct {
 	name string
 	// command serves the database in db. Once that is filled, docs is the folder of its pages.
 	command func(db, docs string, filled bool) *exec.Cmd
-	ingest  func(s *session, docs string, pages []string) error
+	ingest  func(s *session, docs string, pages []page) error
 	search  func(s *session, query string) (string, error)
 }
 
-// buildAnole builds the binary, and returns its path.
-func (b *bench) buildAnole(ctx context.Context) (string, error) {
-	binary := filepath.Join(b.cache, "anole")
-	return binary, peerCommand(ctx, "go", "build", "-o", binary, "github.com/anole/anole/cmd/anole").Run()
-}
-
-// anole builds the binary and fetches its model.
-func (b *bench) anole(ctx context.Context) (string, error) {
-	binary, err := b.buildAnole(ctx)
-	if err == nil {
-		err = peerCommand(ctx, binary, "models", "pull").Run()
-	}
-	return binary, err
-}
-
 func (b *bench) anoleServer(ctx context.Context) (mcpServer, error) {
-	binary, err := b.anole(ctx)
+	binary, err := b.buildAnoleWithModel(ctx)
 	return mcpServer{
 		name: "anole",
 		command: func(db, docs string, filled bool) *exec.Cmd {
 			if filled {
-				// As users run it, checking the folder for changes at every start.
+				// Users run it this way, in which it checks the folder for changes at every start.
 				return peerCommand(ctx, binary, "serve", "--db", db, docs)
 			}
 			return peerCommand(ctx, binary, "serve", "--db", db, "--root", docs)
 		},
-		ingest: func(s *session, docs string, _ []string) error {
+		ingest: func(s *session, docs string, _ []page) error {
 			reply, err := s.call("ingest", map[string]any{"path": docs})
 			for err == nil && strings.Contains(reply, `"state":"running"`) {
 				time.Sleep(50 * time.Millisecond)
@@ -73,7 +55,8 @@ func (b *bench) localRAGServer(ctx context.Context) (mcpServer, error) {
 		return mcpServer{}, err
 	}
 	dir, err := b.once("mcp-local-rag-0.19.1", func(dir string) error {
-		cmd := peerCommand(ctx, "npm", "install", "--silent", "--ignore-scripts", "--prefix", dir, "mcp-local-rag@0.19.1")
+		cmd := peerCommand(ctx, "npm", "install", "--silent", "--ignore-scripts", "--prefix", dir,
+			"mcp-local-rag@0.19.1")
 		cmd.Env = append(cmd.Env, "PATH="+filepath.Dir(node)+string(os.PathListSeparator)+os.Getenv("PATH"))
 		return cmd.Run()
 	})
@@ -84,9 +67,9 @@ func (b *bench) localRAGServer(ctx context.Context) (mcpServer, error) {
 			cmd.Env = append(cmd.Env, "BASE_DIR="+docs, "DB_PATH="+db, "CACHE_DIR="+filepath.Join(dir, "models"))
 			return cmd
 		},
-		ingest: func(s *session, _ string, pages []string) error {
+		ingest: func(s *session, _ string, pages []page) error {
 			for _, page := range pages {
-				if _, err := s.call("ingest_file", map[string]any{"filePath": page}); err != nil {
+				if _, err := s.call("ingest_file", map[string]any{"filePath": page.path}); err != nil {
 					return err
 				}
 			}
@@ -100,14 +83,17 @@ func (b *bench) localRAGServer(ctx context.Context) (mcpServer, error) {
 
 // node returns Node 22 or later: the one on PATH, or else conda-forge's.
 func (b *bench) node(ctx context.Context) (string, error) {
-	if exec.CommandContext(ctx, "node", "-e", "process.exit(parseInt(process.versions.node) >= 22 ? 0 : 1)").Run() == nil {
+	check := exec.CommandContext(ctx, "node", "-e", "process.exit(parseInt(process.versions.node) >= 22 ? 0 : 1)")
+	if check.Run() == nil {
 		return exec.LookPath("node")
 	}
 	dir, err := b.once("node-22", func(dir string) error {
 		if _, err := exec.LookPath("micromamba"); err != nil {
 			return errors.New("mcp-local-rag needs Node 22: put it, or micromamba, on PATH")
 		}
-		return peerCommand(ctx, "micromamba", "create", "-q", "-y", "-p", filepath.Join(dir, "env"), "-c", "conda-forge", "nodejs=22").Run()
+		prefix := filepath.Join(dir, "env")
+		cmd := peerCommand(ctx, "micromamba", "create", "-q", "-y", "-p", prefix, "-c", "conda-forge", "nodejs=22")
+		return cmd.Run()
 	})
 	return filepath.Join(dir, "env", "bin", "node"), err
 }
@@ -120,35 +106,36 @@ func (b *bench) chromaServer(ctx context.Context) (mcpServer, error) {
 	// Chroma fetches MiniLM from its own bucket unless the files are in its cache under HOME.
 	home, err := b.once("chroma-home", func(dir string) error {
 		return fetchMiniLM(ctx, filepath.Join(dir, ".cache/chroma/onnx_models/all-MiniLM-L6-v2/onnx"),
-			"onnx/model.onnx", "config.json", "special_tokens_map.json", "tokenizer_config.json", "tokenizer.json", "vocab.txt")
+			"onnx/model.onnx", "config.json", "special_tokens_map.json",
+			"tokenizer_config.json", "tokenizer.json", "vocab.txt")
 	})
 	const collection = "pages"
 	return mcpServer{
 		name: "chroma-mcp",
 		command: func(db, _ string, _ bool) *exec.Cmd {
-			cmd := peerCommand(ctx, filepath.Join(filepath.Dir(python), "chroma-mcp"), "--client-type", "persistent", "--data-dir", db)
+			program := filepath.Join(filepath.Dir(python), "chroma-mcp")
+			cmd := peerCommand(ctx, program, "--client-type", "persistent", "--data-dir", db)
 			cmd.Env = append(cmd.Env, "HOME="+home)
 			return cmd
 		},
-		ingest: func(s *session, _ string, pages []string) error {
+		ingest: func(s *session, _ string, pages []page) error {
 			for _, page := range pages {
-				text, err := os.ReadFile(page)
-				if err != nil {
-					return err
-				}
-				passages := passagesOf(string(text))
+				passages := passagesOf(page.text)
 				ids := make([]string, len(passages))
 				for i := range ids {
-					ids[i] = fmt.Sprint(page, "#", i)
+					ids[i] = fmt.Sprint(page.path, "#", i)
 				}
-				if _, err := s.call("chroma_add_documents", map[string]any{"collection_name": collection, "documents": passages, "ids": ids}); err != nil {
+				args := map[string]any{"collection_name": collection, "documents": passages, "ids": ids}
+				if _, err := s.call("chroma_add_documents", args); err != nil {
 					return err
 				}
 			}
 			return nil
 		},
 		search: func(s *session, query string) (string, error) {
-			return s.call("chroma_query_documents", map[string]any{"collection_name": collection, "query_texts": []string{query}, "n_results": serverHits})
+			return s.call("chroma_query_documents", map[string]any{
+				"collection_name": collection, "query_texts": []string{query}, "n_results": serverHits,
+			})
 		},
 	}, err
 }
@@ -156,41 +143,12 @@ func (b *bench) chromaServer(ctx context.Context) (mcpServer, error) {
 // passagesOf packs paragraphs into 1,000 bytes, for a server that does not chunk.
 func passagesOf(text string) (passages []string) {
 	for paragraph := range strings.SplitAfterSeq(text, "\n\n") {
-		if last := len(passages) - 1; last >= 0 && len(passages[last])+len(paragraph) <= 1000 {
+		last := len(passages) - 1
+		if last >= 0 && len(passages[last])+len(paragraph) <= 1000 {
 			passages[last] += paragraph
 		} else if strings.TrimSpace(paragraph) != "" {
 			passages = append(passages, paragraph)
 		}
 	}
 	return passages
-}
-
-// fetchMiniLM copies files of the published ONNX export into dir, for peers that want them there.
-func fetchMiniLM(ctx context.Context, dir string, files ...string) error {
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
-	}
-	hub := cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co")
-	for _, file := range files {
-		req, err := http.NewRequestWithContext(ctx, http.MethodGet, hub+"/Xenova/all-MiniLM-L6-v2/resolve/main/"+file, nil)
-		if err != nil {
-			return err
-		}
-		resp, err := http.DefaultClient.Do(req)
-		if err != nil {
-			return err
-		}
-		data, err := io.ReadAll(resp.Body)
-		_ = resp.Body.Close()
-		if err == nil && resp.StatusCode != http.StatusOK {
-			err = fmt.Errorf("%s: %s", req.URL, resp.Status)
-		}
-		if err != nil {
-			return err
-		}
-		if err := os.WriteFile(filepath.Join(dir, filepath.Base(file)), data, 0o666); err != nil {
-			return err
-		}
-	}
-	return nil
 }

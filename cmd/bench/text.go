@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -19,30 +18,27 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-func init() { suites = append(suites, textSuite) }
-
 type textOptions struct {
-	chunks, segments, rounds int
+	chunks, rounds int
 }
 
 // textSystem answers queries one after another, with ten chunk numbers for each.
 type textSystem func(queries []string) (seconds float64, hits [][]int, err error)
 
-func textSuite(b *bench) *cobra.Command {
+func (b *bench) textSuite() *cobra.Command {
 	var o textOptions
 	cmd := &cobra.Command{
 		Use:   "text",
 		Short: "BM25 queries a second on one thread, against tantivy",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if min(o.chunks, o.segments, o.rounds) < 1 {
-				return errors.New("--chunks, --segments and --rounds must be 1 or more")
+			if min(o.chunks, o.rounds) < 1 {
+				return errors.New("--chunks and --rounds must be 1 or more")
 			}
 			return b.text(cmd.Context(), o)
 		},
 	}
 	cmd.Flags().IntVar(&o.chunks, "chunks", 100_000, "index `N` chunks")
-	cmd.Flags().IntVar(&o.segments, "segments", 1, "spread anole's chunks over `N` segments")
 	cmd.Flags().IntVar(&o.rounds, "rounds", 7, "take each system's best of `N` rounds")
 	return cmd
 }
@@ -67,57 +63,51 @@ func (b *bench) text(ctx context.Context, o textOptions) error {
 	// The garbage collector gets no core of its own.
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	start := time.Now()
-	paths, err := writeTextSegments(ctx, dir, documents, o.segments)
-	if err != nil {
+	path := filepath.Join(dir, "anole.segment")
+	if err := writeTextSegment(ctx, path, documents); err != nil {
 		return err
 	}
 	if err := b.recordIndex("anole", dir, time.Since(start).Seconds()); err != nil {
 		return err
 	}
-	var segments []*index.Segment
-	for _, path := range paths {
-		segment, err := index.Open(path)
-		if err != nil {
+	segment, err := index.Open(path)
+	if err != nil {
+		return err
+	}
+	defer segment.Close()
+	searcher := index.NewSearcher([]*index.Segment{segment}, nil)
+	return b.raceText(in.queries, o.rounds, anoleText(ctx, searcher), peer.answer)
+}
+
+// writeTextSegment gives each document the number of its first chunk, plus one, as its key.
+func writeTextSegment(ctx context.Context, path string, documents [][]string) error {
+	w, err := index.Create(path, index.Options{})
+	if err != nil {
+		return err
+	}
+	key := uint64(1)
+	for _, passages := range documents {
+		doc := corpus.Document{Key: key, Text: strings.Join(passages, "\n")}
+		start := 0
+		for _, passage := range passages {
+			doc.Chunks = append(doc.Chunks, corpus.Chunk{Range: sdk.Range{Start: start, End: start + len(passage)}})
+			start += len(passage) + len("\n")
+		}
+		if err := w.Add(&doc); err != nil {
 			return err
 		}
-		defer segment.Close()
-		segments = append(segments, segment)
+		key += uint64(len(passages))
 	}
-	return b.raceText(in.queries, o.rounds, anoleText(ctx, index.NewSearcher(segments, nil)), peer.answer)
+	return w.Finish(ctx)
 }
 
-// writeTextSegments gives each document the number of its first chunk, plus one, as its key.
-func writeTextSegments(ctx context.Context, dir string, documents [][]string, n int) (paths []string, err error) {
-	key := uint64(1)
-	for batch := range slices.Chunk(documents, (len(documents)+n-1)/n) {
-		paths = append(paths, filepath.Join(dir, fmt.Sprint(len(paths), ".segment")))
-		w, err := index.Create(paths[len(paths)-1], index.Options{})
-		if err != nil {
-			return nil, err
-		}
-		for _, passages := range batch {
-			doc, at := corpus.Document{Key: key, Text: strings.Join(passages, "\n")}, 0
-			for _, p := range passages {
-				doc.Chunks = append(doc.Chunks, corpus.Chunk{Range: sdk.Range{Start: at, End: at + len(p)}})
-				at, key = at+len(p)+1, key+1
-			}
-			if err := w.Add(&doc); err != nil {
-				return nil, err
-			}
-		}
-		if err := w.Finish(ctx); err != nil {
-			return nil, err
-		}
-	}
-	return paths, nil
-}
-
-// recordIndex counts the files of dir itself, but for the input.
+// recordIndex records an index's time and size. The size is that of the files directly in dir, except the input.
 func (b *bench) recordIndex(system, dir string, seconds float64) error {
 	entries, err := os.ReadDir(dir)
 	var size int64
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && !info.IsDir() && filepath.Ext(info.Name()) != ".txt" {
+		info, err := entry.Info()
+		if err == nil && !info.IsDir() && filepath.Ext(info.Name()) != ".txt" {
 			size += info.Size()
 		}
 	}
@@ -158,7 +148,8 @@ func (b *bench) raceText(sets []querySet, rounds int, anole, peer textSystem) er
 				if err != nil {
 					return err
 				}
-				best[i], hits[i] = min(best[i], seconds), found
+				best[i] = min(best[i], seconds)
+				hits[i] = found
 			}
 		}
 		for i, name := range names {
@@ -174,12 +165,13 @@ func (b *bench) raceText(sets []querySet, rounds int, anole, peer textSystem) er
 	return nil
 }
 
-// sharedHits is the share of theirs that ours has too. It shows that both do the same job.
+// sharedHits returns the share of the peer's hits that anole has too. It shows that both do the same job.
 func sharedHits(ours, theirs [][]int) float64 {
 	var shared, all float64
 	for i, hits := range theirs {
 		for _, hit := range hits {
-			if all++; slices.Contains(ours[i], hit) {
+			all++
+			if slices.Contains(ours[i], hit) {
 				shared++
 			}
 		}

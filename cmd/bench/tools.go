@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,8 +16,6 @@ import (
 
 	"github.com/anole/anole/cmd/internal/eval"
 )
-
-func init() { suites = append(suites, (*bench).toolsSuite) }
 
 // The names of the two servers whose tools the gateway chooses among.
 const (
@@ -37,13 +34,12 @@ func (b *bench) toolsSuite() *cobra.Command {
 				return b.serveTools(serve)
 			}
 			if binary == "" {
-				binary, err = b.anole(cmd.Context())
+				binary, err = b.buildAnoleWithModel(cmd.Context())
+				if err != nil {
+					return err
+				}
 			}
-			if err != nil {
-				return err
-			}
-			err = b.measureShortTools(cmd.Context(), binary)
-			if err != nil {
+			if err := b.measureShortTools(cmd.Context(), binary); err != nil {
 				return err
 			}
 			return b.measureGateway(cmd.Context(), binary)
@@ -138,7 +134,8 @@ func (b *bench) measureGateway(ctx context.Context, binary string) error {
 		if err == nil {
 			err = b.measureCalls(system.name, s)
 		}
-		if s.close(); err != nil {
+		s.close()
+		if err != nil {
 			return err
 		}
 	}
@@ -146,33 +143,30 @@ func (b *bench) measureGateway(ctx context.Context, binary string) error {
 }
 
 func (b *bench) measureDiscovery(system string, s *session, questions []eval.Question) error {
-	var first, five float64
-	var times []float64
+	var isFirst, isInFive, times []float64
 	for _, q := range questions {
 		start := time.Now()
 		text, err := s.call("discover_tools", map[string]any{"query": q.Text})
-		times = append(times, time.Since(start).Seconds()*1000)
+		times = append(times, milliseconds(time.Since(start)))
+		if err != nil {
+			return err
+		}
 		var reply struct{ Tools []struct{ Name string } }
-		if err = errors.Join(err, json.Unmarshal([]byte(text), &reply)); err != nil {
+		if err := json.Unmarshal([]byte(text), &reply); err != nil {
 			return err
 		}
 		rank := slices.IndexFunc(reply.Tools, func(t struct{ Name string }) bool {
 			_, name, _ := strings.Cut(t.Name, "__")
 			return q.Grades[name] > 0
 		})
-		if rank == 0 {
-			first++
-		}
-		if rank >= 0 && rank < 5 {
-			five++
-		}
+		isFirst = append(isFirst, indicator(rank == 0))
+		isInFive = append(isInFive, indicator(rank >= 0 && rank < 5))
 	}
-	b.record(system, "right_first", first/float64(len(questions)))
-	b.record(system, "right_in_five", five/float64(len(questions)))
+	b.record(system, "right_first", mean(isFirst))
+	b.record(system, "right_in_five", mean(isInFive))
 	b.record(system, "first_discovery_ms", times[0])
-	slices.Sort(times)
-	b.record(system, "discovery_p50_ms", times[len(times)/2])
-	b.record(system, "discovery_p95_ms", times[len(times)*95/100])
+	b.record(system, "discovery_p50_ms", median(times))
+	b.record(system, "discovery_p95_ms", percentile(times, 95))
 	return nil
 }
 
@@ -182,9 +176,12 @@ func (b *bench) measureCalls(system string, s *session) error {
 		return err
 	}
 	b.record(system, "tool_list_bytes", float64(len(list.Tools)))
-	name, args := "acr_registry_list", map[string]any{"tenant": "t"}
+
+	name := "acr_registry_list"
+	args := map[string]any{"tenant": "t"}
 	if system != "direct" {
-		name, args = "call_tool", map[string]any{"name": name, "arguments": args}
+		args = map[string]any{"name": name, "arguments": args}
+		name = "call_tool"
 	}
 	times := make([]float64, 1000)
 	for i := range times {
@@ -192,9 +189,8 @@ func (b *bench) measureCalls(system string, s *session) error {
 		if _, err := s.call(name, args); err != nil {
 			return err
 		}
-		times[i] = time.Since(start).Seconds() * 1000
+		times[i] = milliseconds(time.Since(start))
 	}
-	slices.Sort(times)
-	b.record(system, "call_p50_ms", times[len(times)/2])
+	b.record(system, "call_p50_ms", median(times))
 	return nil
 }

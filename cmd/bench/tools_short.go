@@ -1,9 +1,7 @@
 package main
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"os/exec"
 
 	"github.com/mark3labs/mcp-go/mcp"
@@ -20,20 +18,8 @@ type shortTool struct {
 	Requests, Indirect []string
 }
 
-func readShortTools() (tools []shortTool, _ error) {
-	data, err := ownFiles.ReadFile("questions/short-tools.jsonl")
-	if err != nil {
-		return nil, err
-	}
-	for line := range bytes.Lines(data) {
-		var tool shortTool
-		err := json.Unmarshal(line, &tool)
-		if err != nil {
-			return nil, err
-		}
-		tools = append(tools, tool)
-	}
-	return tools, nil
+func readShortTools() ([]shortTool, error) {
+	return readJSONLines[shortTool](ownFiles.ReadFile, "questions/short-tools.jsonl")
 }
 
 func shortToolDefinitions() (definitions []mcp.Tool, _ error) {

@@ -16,44 +16,33 @@ const (
 	wantedRecall = 0.95
 	widestBeam   = 1024
 	vectorRounds = 7
+
+	// coder/hnsw is slow, so it is given only some of the vectors and the last of the queries.
+	coderVectors = 20_000
+	coderQueries = 200
 )
 
-type vectorOptions struct {
-	size, baselineSize int
-	m, efConstruction  int
-}
-
-func init() {
-	suites = append(suites, func(b *bench) *cobra.Command {
-		var (
-			o     vectorOptions
-			scale int
-			keep  string
-		)
-		cmd := &cobra.Command{
-			Use:   "vectors",
-			Short: "Nearest neighbours against hnswlib and coder/hnsw, or search at scale",
-			Args:  cobra.NoArgs,
-			RunE: func(cmd *cobra.Command, _ []string) error {
-				if scale > 0 {
-					return b.scale(cmd.Context(), scale, keep)
-				}
-				if min(o.size, o.baselineSize) < neighbours {
-					return errors.New("--size and --baseline-size must be at least 10")
-				}
-				return b.vectors(cmd.Context(), o)
-			},
-		}
-		f := cmd.Flags()
-		f.IntVar(&o.size, "size", sentenceCount, "the number of vectors")
-		f.IntVar(&o.baselineSize, "baseline-size", 20_000, "the most vectors that coder/hnsw is given")
-		f.IntVar(&o.m, "hnswlib-m", 16, "hnswlib's M")
-		f.IntVar(&o.efConstruction, "hnswlib-ef-construction", 200, "hnswlib's ef_construction")
-		f.IntVar(&scale, "scale", 0, "instead compare --scale=`N` synthetic chunks with a tenth as many")
-		f.Lookup("scale").NoOptDefVal = "1000000"
-		f.StringVar(&keep, "keep", "", "keep the segments of --scale in `DIR`, and use those that are there")
-		return cmd
-	})
+func (b *bench) vectorsSuite() *cobra.Command {
+	var size, scale int
+	cmd := &cobra.Command{
+		Use:   "vectors",
+		Short: "Nearest neighbours against hnswlib and coder/hnsw, or search at scale",
+		Args:  cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if scale > 0 {
+				return b.scale(cmd.Context(), scale)
+			}
+			if size < neighbours {
+				return errors.New("--size must be at least 10")
+			}
+			return b.vectors(cmd.Context(), size)
+		},
+	}
+	flags := cmd.Flags()
+	flags.IntVar(&size, "size", sentenceCount, "the number of vectors")
+	flags.IntVar(&scale, "scale", 0, "instead compare --scale=`N` synthetic chunks with a tenth as many")
+	flags.Lookup("scale").NoOptDefVal = "1000000"
+	return cmd
 }
 
 // answers are the neighbours of every query, and how long they took.
@@ -66,11 +55,13 @@ type answers struct {
 type nearestSystem struct {
 	name  string
 	run   func(width int) (answers, error)
+	close func()
+	// exact has the true neighbours of each query.
 	exact [][]int
 }
 
-func (b *bench) vectors(ctx context.Context, o vectorOptions) error {
-	base, queries, err := b.sentenceVectors(ctx, o.size)
+func (b *bench) vectors(ctx context.Context, size int) error {
+	base, queries, err := b.sentenceVectors(ctx, size)
 	if err != nil {
 		return err
 	}
@@ -79,16 +70,17 @@ func (b *bench) vectors(ctx context.Context, o vectorOptions) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	peer, stop, err := b.startHnswlib(ctx, dir, base, queries, o)
+
+	peer, err := b.startHnswlib(ctx, dir, base, queries)
 	if err != nil {
 		return err
 	}
-	defer stop()
-	ours, release, err := b.startAnole(ctx, dir, base, queries)
+	defer peer.close()
+	ours, err := b.startAnole(ctx, dir, base, queries)
 	if err != nil {
 		return err
 	}
-	defer func() { _ = release() }()
+	defer ours.close()
 	ours.exact = peer.exact
 
 	// The collector would otherwise work on a second core.
@@ -102,13 +94,13 @@ func (b *bench) vectors(ctx context.Context, o vectorOptions) error {
 	}
 	b.record(ours.name, "recall_by_default", ours.recall(byDefault))
 	b.record(ours.name, "qps_by_default", byDefault.qps())
-	return b.raceCoder(ctx, base[:min(len(base), o.baselineSize)], queries[len(queries)-200:])
+	return b.raceCoder(ctx, base[:min(len(base), coderVectors)], queries[len(queries)-coderQueries:])
 }
 
 // race finds each system's narrowest beam that reaches the recall, and then
 // times them in turn. One that never reaches it has a qps_at_recall_95 of 0.
-func (b *bench) race(systems ...nearestSystem) error {
-	widths, best := map[string]int{}, map[string]float64{}
+func (b *bench) race(systems ...*nearestSystem) error {
+	widths := map[string]int{}
 	for _, s := range systems {
 		width, a, err := s.narrowest()
 		if err != nil {
@@ -122,15 +114,19 @@ func (b *bench) race(systems ...nearestSystem) error {
 			b.record(s.name, "qps_short_of_recall", a.qps())
 		}
 	}
+
+	best := map[string]float64{}
 	for range vectorRounds {
 		for _, s := range systems {
-			if width, ok := widths[s.name]; ok {
-				a, err := s.run(width)
-				if err != nil {
-					return err
-				}
-				best[s.name] = max(best[s.name], a.qps())
+			width, reachesRecall := widths[s.name]
+			if !reachesRecall {
+				continue
 			}
+			a, err := s.run(width)
+			if err != nil {
+				return err
+			}
+			best[s.name] = max(best[s.name], a.qps())
 		}
 	}
 	for _, s := range systems {
@@ -140,29 +136,39 @@ func (b *bench) race(systems ...nearestSystem) error {
 }
 
 // narrowest doubles the beam until it is wide enough, and then bisects.
-func (s nearestSystem) narrowest() (width int, found answers, err error) {
-	short := neighbours - 1
-	for width = 16; ; short, width = width, 2*width {
-		if found, err = s.run(width); err != nil || s.recall(found) >= wantedRecall {
+func (s *nearestSystem) narrowest() (width int, found answers, err error) {
+	tooNarrow := neighbours - 1
+	for width = 16; ; width *= 2 {
+		found, err = s.run(width)
+		if err != nil {
+			return 0, found, err
+		}
+		if s.recall(found) >= wantedRecall {
 			break
 		}
 		if width >= widestBeam {
 			return width, found, nil
 		}
+		tooNarrow = width
 	}
-	for err == nil && width-short > 1 {
-		middle := (short + width) / 2
-		var a answers
-		if a, err = s.run(middle); s.recall(a) >= wantedRecall {
-			width, found = middle, a
+
+	for width-tooNarrow > 1 {
+		middle := (tooNarrow + width) / 2
+		atMiddle, err := s.run(middle)
+		if err != nil {
+			return 0, found, err
+		}
+		if s.recall(atMiddle) >= wantedRecall {
+			width = middle
+			found = atMiddle
 		} else {
-			short = middle
+			tooNarrow = middle
 		}
 	}
-	return width, found, err
+	return width, found, nil
 }
 
-func (s nearestSystem) recall(a answers) float64 {
+func (s *nearestSystem) recall(a answers) float64 {
 	hits := 0
 	for i, ids := range a.IDs {
 		for _, id := range s.exact[i] {

@@ -1,7 +1,7 @@
 """Serves hnswlib to the vectors suite.
 
-Usage: hnswlib_peer.py BASE QUERIES DIMENSIONS M EF_CONSTRUCTION, where the
-files hold float32 unit vectors.
+Usage: hnswlib_peer.py BASE QUERIES DIMENSIONS, where the files hold float32 unit
+vectors.
 
 It builds on all cores and prints {"seconds": ..., "ids": the exact neighbours}.
 Then, for each line of input, it runs all queries on one thread with that ef and
@@ -17,14 +17,17 @@ import hnswlib
 import numpy as np
 
 K = 10
+# These are hnswlib's defaults.
+M = 16
+EF_CONSTRUCTION = 200
 
 
-def main(base_file: str, queries_file: str, dimensions: int, m: int, ef: int) -> None:
+def main(base_file: str, queries_file: str, dimensions: int) -> None:
     base = np.fromfile(base_file, dtype="<f4").reshape(-1, dimensions)
     queries = np.fromfile(queries_file, dtype="<f4").reshape(-1, dimensions)
     start = time.perf_counter()
     index = hnswlib.Index(space="ip", dim=dimensions)
-    index.init_index(len(base), M=m, ef_construction=ef)
+    index.init_index(len(base), M=M, ef_construction=EF_CONSTRUCTION)
     index.add_items(base, num_threads=len(os.sched_getaffinity(0)))
     seconds = time.perf_counter() - start
     exact = [
@@ -43,4 +46,4 @@ def main(base_file: str, queries_file: str, dimensions: int, m: int, ef: int) ->
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], sys.argv[2], *map(int, sys.argv[3:]))
+    main(sys.argv[1], sys.argv[2], int(sys.argv[3]))

@@ -76,10 +76,10 @@ def vector_scores(
     model: Path, cache: Path, documents: list[list[str]], queries: list[str]
 ) -> Matrix:
     """Scores a document by its nearest passage."""
-    kept = cache / f"{hashlib.sha256(json.dumps(documents).encode()).hexdigest()}.npy"
-    if not kept.exists():
-        np.save(kept, embed(model, [text for d in documents for text in d]))
-    cosines = embed(model, queries) @ np.load(kept).T
+    saved = cache / f"{hashlib.sha256(json.dumps(documents).encode()).hexdigest()}.npy"
+    if not saved.exists():
+        np.save(saved, embed(model, [text for d in documents for text in d]))
+    cosines = embed(model, queries) @ np.load(saved).T
     firsts = np.cumsum([0] + [len(d) for d in documents[:-1]])
     return np.asarray(np.maximum.reduceat(cosines, firsts, axis=1))
 
@@ -93,6 +93,7 @@ def fused(*rankings: list[int]) -> list[int]:
     votes: Counter[int] = Counter()
     for ranking in rankings:
         for rank, document in enumerate(ranking, 1):
+            # Whole numbers keep ties exact, whatever the order of the additions.
             votes[document] += 10**12 // (FUSION_K + rank)
     return [document for document, _ in votes.most_common()]
 
@@ -107,7 +108,10 @@ def main(corpus: Path, model: Path, cache: Path, language: str) -> None:
         vectors = ranked(vector_scores(model, cache, documents, queries))
         systems["minilm"] = vectors
         systems["rank-fusion"] = [fused(w, v) for w, v in zip(words, vectors)]
-    named = {s: [[ids[i] for i in r[:DEPTH]] for r in rs] for s, rs in systems.items()}
+    named = {
+        system: [[ids[i] for i in ranking[:DEPTH]] for ranking in rankings]
+        for system, rankings in systems.items()
+    }
     json.dump(named, sys.stdout)
 
 

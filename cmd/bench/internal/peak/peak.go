@@ -6,7 +6,7 @@ import "github.com/anole/anole/internal/simd"
 // perTurn is how many independent instructions a loop has. That is enough to hide their latency.
 const perTurn = 12
 
-// loop repeats an instruction that multiplies and adds so many pairs of bytes.
+// loop repeats an instruction that multiplies and adds a number of pairs of bytes.
 type loop struct {
 	run   func(turns int)
 	pairs int
@@ -17,8 +17,7 @@ type loop struct {
 func Run() float64 {
 	const turns = 2_000_000
 	for _, level := range simd.Levels() {
-		l, written := loops[level]
-		if written {
+		if l, ok := loops[level]; ok {
 			l.run(turns)
 			return turns * perTurn * float64(l.pairs)
 		}

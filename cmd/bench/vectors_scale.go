@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -16,8 +15,15 @@ import (
 	"github.com/anole/anole/internal/merge"
 )
 
-// commitChunks is about what an ingest commits at a time.
-const commitChunks = 400
+const (
+	// commitChunks is about what an ingest commits at a time.
+	commitChunks   = 400
+	scaleQuestions = 200
+	// recallQuestions is smaller, because each needs a scan of the whole index.
+	recallQuestions = 50
+	// scaleRounds is how often each index is timed. The best round counts.
+	scaleRounds = 3
+)
 
 // scaled is a synthetic index of one size.
 type scaled struct {
@@ -26,39 +32,40 @@ type scaled struct {
 	searcher *index.Searcher
 }
 
-// scale compares an index of some chunks with one of a tenth as many. Their
-// segments are kept in dir, if it is given.
-func (b *bench) scale(ctx context.Context, chunks int, dir string) (err error) {
-	if dir == "" {
-		if dir, err = os.MkdirTemp("", "anole-scale-"); err != nil {
-			return err
-		}
-		defer os.RemoveAll(dir)
-	} else if err := os.MkdirAll(dir, 0o755); err != nil {
+// scale compares an index of some chunks with one of a tenth as many.
+func (b *bench) scale(ctx context.Context, chunks int) error {
+	dir, err := os.MkdirTemp("", "anole-scale-")
+	if err != nil {
 		return err
 	}
-	made, questions := newSynthetic(0), make([]corpus.Query, 200)
+	defer os.RemoveAll(dir)
+	generator := newSynthetic(0)
+	questions := make([]corpus.Query, scaleQuestions)
 	for i := range questions {
-		questions[i] = made.question()
+		questions[i] = generator.question()
 	}
+
 	var both [2]scaled
 	for i, size := range []int{chunks / 10, chunks} {
 		defer both[i].close()
 		if err := b.openScaled(ctx, &both[i], dir, size, questions[0]); err != nil {
 			return err
 		}
-		if err := b.scaledRecall(ctx, &both[i], questions[:50]); err != nil {
+		if err := b.scaledRecall(ctx, &both[i], questions[:recallQuestions]); err != nil {
 			return err
 		}
 	}
+
 	for _, mode := range []string{"keyword", "vector", "hybrid"} {
 		best := [2]float64{math.Inf(1), math.Inf(1)}
-		for round := range 2 * 3 {
-			p50, err := both[round%2].median(ctx, mode, questions)
-			if err != nil {
-				return err
+		for range scaleRounds {
+			for i := range both {
+				p50, err := both[i].medianSearch(ctx, mode, questions)
+				if err != nil {
+					return err
+				}
+				best[i] = min(best[i], p50)
 			}
-			best[round%2] = min(best[round%2], p50)
 		}
 		for i, p50 := range best {
 			b.record(both[i].name, mode+"_p50_ms", p50)
@@ -88,14 +95,13 @@ func (b *bench) openScaled(ctx context.Context, s *scaled, dir string, chunks in
 	key := 1
 	for _, segment := range segmentsAfterIngest(chunks) {
 		documents := segment.Live / documentChunks
-		path := filepath.Join(dir, fmt.Sprintf("%d+%d.seg", key, documents))
-		if _, err := os.Stat(path); err != nil {
-			logf("writing %d chunks", segment.Live)
-			if err := writeSynthetic(ctx, path, key, documents); err != nil {
-				return err
-			}
+		path := filepath.Join(dir, fmt.Sprintf("%d-%d.seg", chunks, key))
+		logf("writing %d chunks", segment.Live)
+		if err := writeSynthetic(ctx, path, key, documents); err != nil {
+			return err
 		}
-		paths, key = append(paths, path), key+documents
+		paths = append(paths, path)
+		key += documents
 	}
 	b.record(s.name, "segments", float64(len(paths)))
 
@@ -110,8 +116,8 @@ func (b *bench) openScaled(ctx context.Context, s *scaled, dir string, chunks in
 	s.searcher = index.NewSearcher(s.segments, nil)
 	opened := time.Since(start)
 	_, err := s.searcher.Search(ctx, first)
-	b.record(s.name, "open_and_search_ms", 1000*time.Since(start).Seconds())
-	b.record(s.name, "open_ms", 1000*opened.Seconds())
+	b.record(s.name, "open_and_search_ms", milliseconds(time.Since(start)))
+	b.record(s.name, "open_ms", milliseconds(opened))
 	return err
 }
 
@@ -121,9 +127,9 @@ func writeSynthetic(ctx context.Context, path string, firstKey, documents int) e
 		return err
 	}
 	defer w.Abort()
-	made := newSynthetic(uint64(firstKey))
+	generator := newSynthetic(uint64(firstKey))
 	for i := range documents {
-		if err := cmp.Or(ctx.Err(), w.Add(made.document(uint64(firstKey+i)))); err != nil {
+		if err := cmp.Or(ctx.Err(), w.Add(generator.document(uint64(firstKey+i)))); err != nil {
 			return err
 		}
 	}
@@ -132,25 +138,28 @@ func writeSynthetic(ctx context.Context, path string, firstKey, documents int) e
 
 // scaledRecall compares the default search with one so wide that it scans.
 func (b *bench) scaledRecall(ctx context.Context, s *scaled, questions []corpus.Query) error {
-	hits, wanted := 0, 0
+	var isFound []float64
 	for _, q := range questions {
-		found, err := s.searcher.Nearest(ctx, corpus.TextSpace, q.Vectors[corpus.TextSpace], neighbours, 0)
-		exact, exactErr := s.searcher.Nearest(ctx, corpus.TextSpace, q.Vectors[corpus.TextSpace], neighbours, math.MaxInt32)
-		if err := errors.Join(err, exactErr); err != nil {
+		vector := q.Vectors[corpus.TextSpace]
+		found, err := s.searcher.Nearest(ctx, corpus.TextSpace, vector, neighbours, 0)
+		if err != nil {
+			return err
+		}
+		exact, err := s.searcher.Nearest(ctx, corpus.TextSpace, vector, neighbours, math.MaxInt32)
+		if err != nil {
 			return err
 		}
 		for _, want := range exact {
-			if wanted++; slices.ContainsFunc(found, func(h corpus.Hit) bool { return h.Key == want.Key && h.Chunk == want.Chunk }) {
-				hits++
-			}
+			isWanted := func(hit corpus.Hit) bool { return hit.Key == want.Key && hit.Chunk == want.Chunk }
+			isFound = append(isFound, indicator(slices.ContainsFunc(found, isWanted)))
 		}
 	}
-	b.record(s.name, "recall_by_default", float64(hits)/float64(max(wanted, 1)))
+	b.record(s.name, "recall_by_default", mean(isFound))
 	return nil
 }
 
-// median returns the median time of a search, in milliseconds.
-func (s *scaled) median(ctx context.Context, mode string, questions []corpus.Query) (float64, error) {
+// medianSearch returns the median time of a search, in milliseconds.
+func (s *scaled) medianSearch(ctx context.Context, mode string, questions []corpus.Query) (float64, error) {
 	var times []float64
 	for _, q := range questions {
 		switch mode {
@@ -163,10 +172,9 @@ func (s *scaled) median(ctx context.Context, mode string, questions []corpus.Que
 		if _, err := s.searcher.Search(ctx, q); err != nil {
 			return 0, err
 		}
-		times = append(times, 1000*time.Since(start).Seconds())
+		times = append(times, milliseconds(time.Since(start)))
 	}
-	slices.Sort(times)
-	return times[len(times)/2], nil
+	return median(times), nil
 }
 
 func (s *scaled) close() {

@@ -7,7 +7,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -18,9 +17,8 @@ import (
 
 // tantivy is a running peers/tantivy.
 type tantivy struct {
-	cmd *exec.Cmd
-	in  io.WriteCloser
-	out *bufio.Scanner
+	*piped
+	lines *bufio.Scanner
 }
 
 // buildTantivy returns the peer's program. Cargo keeps its work in the cache.
@@ -53,25 +51,20 @@ func (b *bench) startTantivy(ctx context.Context, dir string, documents [][]stri
 	if err != nil {
 		return nil, err
 	}
-	chunks, indexDir := filepath.Join(dir, "chunks.txt"), filepath.Join(dir, "tantivy")
+	chunks := filepath.Join(dir, "chunks.txt")
+	indexDir := filepath.Join(dir, "tantivy")
 	if err := os.WriteFile(chunks, []byte(strings.Join(slices.Concat(documents...), "\n")), 0o666); err != nil {
 		return nil, err
 	}
 	if err := os.Mkdir(indexDir, 0o777); err != nil {
 		return nil, err
 	}
-	t := &tantivy{cmd: peerCommand(ctx, program, chunks, indexDir, analysis.Lookup("english").StopWords())}
-	if t.in, err = t.cmd.StdinPipe(); err != nil {
-		return nil, err
-	}
-	out, err := t.cmd.StdoutPipe()
+
+	peer, err := startPiped(peerCommand(ctx, program, chunks, indexDir, analysis.Lookup("english").StopWords()))
 	if err != nil {
 		return nil, err
 	}
-	t.out = bufio.NewScanner(out)
-	if err := t.cmd.Start(); err != nil {
-		return nil, err
-	}
+	t := &tantivy{piped: peer, lines: bufio.NewScanner(peer.out)}
 	seconds, err := t.seconds()
 	if err == nil {
 		err = b.recordIndex("tantivy", indexDir, seconds)
@@ -83,11 +76,12 @@ func (b *bench) startTantivy(ctx context.Context, dir string, documents [][]stri
 	return t, nil
 }
 
+// seconds reads a line in which the peer says how long its last task took.
 func (t *tantivy) seconds() (float64, error) {
-	if !t.out.Scan() {
+	if !t.lines.Scan() {
 		return 0, fmt.Errorf("tantivy's program ended early: %w", io.ErrUnexpectedEOF)
 	}
-	return strconv.ParseFloat(t.out.Text(), 64)
+	return strconv.ParseFloat(t.lines.Text(), 64)
 }
 
 // answer is a [textSystem]. The peer times itself, so the pipe costs it nothing.
@@ -95,12 +89,13 @@ func (t *tantivy) answer(queries []string) (seconds float64, hits [][]int, err e
 	if _, err := fmt.Fprintln(t.in, strings.Join(queries, "\t")); err != nil {
 		return 0, nil, err
 	}
-	if seconds, err = t.seconds(); err != nil {
+	seconds, err = t.seconds()
+	if err != nil {
 		return 0, nil, err
 	}
 	hits = make([][]int, len(queries))
-	for i := 0; i < len(hits) && t.out.Scan(); i++ {
-		for field := range strings.FieldsSeq(t.out.Text()) {
+	for i := 0; i < len(hits) && t.lines.Scan(); i++ {
+		for field := range strings.FieldsSeq(t.lines.Text()) {
 			chunk, err := strconv.Atoi(field)
 			if err != nil {
 				return 0, nil, err
@@ -108,10 +103,5 @@ func (t *tantivy) answer(queries []string) (seconds float64, hits [][]int, err e
 			hits[i] = append(hits[i], chunk)
 		}
 	}
-	return seconds, hits, t.out.Err()
-}
-
-func (t *tantivy) close() {
-	_ = t.in.Close()
-	_ = t.cmd.Wait()
+	return seconds, hits, t.lines.Err()
 }

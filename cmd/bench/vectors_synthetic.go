@@ -14,6 +14,7 @@ const (
 	// latentDimensions is the vectors' intrinsic dimension.
 	latentDimensions = 32
 	topicCount       = 1000
+	topicWords       = 300
 	vocabularySize   = 200_000
 	documentChunks   = 10
 	chunkWords       = 80
@@ -29,6 +30,7 @@ type synthetic struct {
 	centres, axes   [][]float32
 }
 
+// newSynthetic always has the same topics and vocabulary. The seed only decides what is drawn from them.
 func newSynthetic(seed uint64) *synthetic {
 	s := &synthetic{Rand: rand.New(rand.NewPCG(1, 1))}
 	for range topicCount {
@@ -37,6 +39,7 @@ func newSynthetic(seed uint64) *synthetic {
 	for range latentDimensions {
 		s.axes = append(s.axes, s.direction(syntheticDimensions))
 	}
+	// A word spells its rank in syllables, of which there are 12 × 5.
 	for rank := range vocabularySize {
 		var word []byte
 		for k := rank + 60; k > 0; k /= 60 {
@@ -45,7 +48,8 @@ func newSynthetic(seed uint64) *synthetic {
 		s.words = append(s.words, string(word))
 	}
 	s.Rand = rand.New(rand.NewPCG(2, seed))
-	s.common, s.topical = rand.NewZipf(s.Rand, 1.05, 3, vocabularySize-1), rand.NewZipf(s.Rand, 1.05, 3, 299)
+	s.common = rand.NewZipf(s.Rand, 1.05, 3, vocabularySize-1)
+	s.topical = rand.NewZipf(s.Rand, 1.05, 3, topicWords-1)
 	return s
 }
 
@@ -72,6 +76,7 @@ func (s *synthetic) text(topic, length int) string {
 	words := make([]string, length)
 	for i := range words {
 		if i%3 == 0 {
+			// The two primes scatter each topic's words over the vocabulary.
 			words[i] = s.words[(1000+topic*97+int(s.topical.Uint64())*613)%vocabularySize]
 		} else {
 			words[i] = s.words[s.common.Uint64()]
@@ -81,7 +86,8 @@ func (s *synthetic) text(topic, length int) string {
 }
 
 func (s *synthetic) document(key uint64) *corpus.Document {
-	doc, topic := &corpus.Document{Key: key, Source: fmt.Sprintf("%d/%d.md", key%100, key)}, s.IntN(topicCount)
+	doc := &corpus.Document{Key: key, Source: fmt.Sprintf("%d/%d.md", key%100, key)}
+	topic := s.IntN(topicCount)
 	for range documentChunks {
 		start := len(doc.Text)
 		doc.Text += s.text(topic, chunkWords/2+s.IntN(chunkWords))

@@ -12,7 +12,7 @@ import (
 	"github.com/coder/hnsw"
 )
 
-// raceCoder measures the baseline, which can use only one thread.
+// raceCoder measures coder/hnsw, the Go library, which can use only one thread.
 func (b *bench) raceCoder(ctx context.Context, base, queries [][]float32) error {
 	graph := hnsw.NewGraph[int]()
 	graph.Rng = rand.New(rand.NewSource(1))
@@ -20,7 +20,7 @@ func (b *bench) raceCoder(ctx context.Context, base, queries [][]float32) error 
 	for i := 0; i < len(base) && ctx.Err() == nil; i++ {
 		graph.Add(hnsw.MakeNode(i, base[i]))
 	}
-	s := nearestSystem{name: "coder/hnsw", run: func(width int) (answers, error) {
+	s := &nearestSystem{name: "coder/hnsw", run: func(width int) (answers, error) {
 		graph.EfSearch = width
 		return answerAll(queries, func(query []float32) (ids []int, err error) {
 			for _, node := range graph.Search(query, neighbours) {
@@ -38,13 +38,15 @@ func (b *bench) raceCoder(ctx context.Context, base, queries [][]float32) error 
 }
 
 func exactNeighbours(base [][]float32, query []float32) []int {
-	ids, cosines := make([]int, len(base)), make([]float32, len(base))
+	ids := make([]int, len(base))
+	cosines := make([]float32, len(base))
 	for id, v := range base {
 		var sum float32
 		for i, x := range v {
 			sum += x * query[i]
 		}
-		ids[id], cosines[id] = id, sum
+		ids[id] = id
+		cosines[id] = sum
 	}
 	slices.SortFunc(ids, func(a, b int) int { return cmp.Compare(cosines[b], cosines[a]) })
 	return slices.Clone(ids[:neighbours])

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+
+	"github.com/anole/anole/cmd/internal/eval"
+	"github.com/anole/anole/host"
+	"github.com/anole/anole/plugins/stock"
+)
+
+func openEngine(database string) (*host.Engine, error) {
+	return host.Open(host.Options{Database: database, Modules: stock.Modules()})
+}
+
+// searchStrictly fails if the engine falls back to another search mode, since the figures would be that mode's.
+func searchStrictly(ctx context.Context, engine *host.Engine, request host.SearchRequest) ([]host.Result, error) {
+	reply, err := engine.Search(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	if reply.SearchMode != request.Mode {
+		return nil, fmt.Errorf("a %s search could not run: %q", request.Mode, reply.Warnings)
+	}
+	return reply.Results, nil
+}
+
+// measureStrictly runs each search mode without a reranker, and then hybrid search with each reranker.
+// It fails unless all of them run.
+func measureStrictly(ctx context.Context, set *eval.Set, modes, rerankers []string) (*eval.Report, error) {
+	var methods []eval.Method
+	for _, mode := range modes {
+		methods = append(methods, eval.Method{SearchMode: mode, RerankingStrategy: eval.NoReranker})
+	}
+	for _, name := range rerankers {
+		methods = append(methods, eval.Method{SearchMode: "hybrid", RerankingStrategy: name})
+	}
+	report, err := set.Measure(ctx, methods)
+	if err != nil {
+		return nil, err
+	}
+	if len(report.Runs) < len(methods) {
+		return nil, fmt.Errorf("not every method ran: %q", report.Warnings)
+	}
+	return report, nil
+}
+
+// buildAnole builds the binary, and returns its path.
+func (b *bench) buildAnole(ctx context.Context) (string, error) {
+	binary := filepath.Join(b.cache, "anole")
+	return binary, peerCommand(ctx, "go", "build", "-o", binary, "github.com/anole/anole/cmd/anole").Run()
+}
+
+// buildAnoleWithModel also downloads the default embedding model.
+func (b *bench) buildAnoleWithModel(ctx context.Context) (string, error) {
+	binary, err := b.buildAnole(ctx)
+	if err != nil {
+		return "", err
+	}
+	return binary, peerCommand(ctx, binary, "models", "pull").Run()
+}
