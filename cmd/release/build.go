@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// glibc is the oldest that ONNX Runtime works with.
+// glibc is the oldest version of the C library that ONNX Runtime works with.
 const glibc = "2.28"
 
 type target struct {
@@ -23,19 +23,31 @@ func parseTarget(name string, noCgo bool) (t target, _ error) {
 	processor := map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[t.arch]
 	if system == "" || processor == "" {
 		return t, fmt.Errorf("%q is not linux, darwin or windows on amd64 or arm64", name)
-	} else if noCgo {
+	}
+	if noCgo {
 		return t, nil
 	}
-	for _, zig := range [][]string{{"zig"}, {"python3", "-m", "ziglang"}} {
-		if _, err := output(nil, zig[0], append(zig[1:], "version")...); err == nil {
-			t.compiler = fmt.Sprintf("%s cc -target %s-%s", strings.Join(zig, " "), processor, system)
-			return t, nil
-		}
+	zig, err := findZig()
+	if err != nil {
+		return t, err
 	}
-	return t, errors.New("zig compiles the binding to ONNX Runtime; install it, or pip install ziglang, or give --no-cgo")
+	t.compiler = fmt.Sprintf("%s cc -target %s-%s", zig, processor, system)
+	return t, nil
 }
 
-// label tells users from a file's name that it cannot load ONNX Runtime.
+// findZig returns the command line that runs zig, which serves as the C compiler for every target.
+func findZig() (string, error) {
+	for _, command := range []string{"zig", "python3 -m ziglang"} {
+		words := strings.Fields(command + " version")
+		if _, err := output(nil, words[0], words[1:]...); err == nil {
+			return command, nil
+		}
+	}
+	return "", errors.New("zig compiles the binding to ONNX Runtime; " +
+		"install it, or pip install ziglang, or give --no-cgo")
+}
+
+// label returns the part of a package's name that tells users that it cannot load ONNX Runtime, if so.
 func (t target) label() string {
 	if t.compiler == "" {
 		return "-no-cgo"
@@ -56,14 +68,18 @@ func (r *release) build(t target) (binary file, err error) {
 	if t.os == "windows" {
 		binary.name += ".exe"
 	}
-	path, link := filepath.Join(r.work, binary.name), "-s -w -X main.release="+r.version
+	linkerFlags := "-s -w -X main.release=" + r.version
 	if t.os == "darwin" && t.compiler != "" {
-		stubs, err := r.appleStubs(t)
-		if link += stubs; err != nil {
+		stubFlags, err := r.appleStubs(t)
+		if err != nil {
 			return binary, err
 		}
+		linkerFlags += stubFlags
 	}
-	if _, err := output(t.env(), "go", "build", "-trimpath", "-ldflags", link, "-o", path, "./cmd/anole"); err != nil {
+
+	path := filepath.Join(r.work, binary.name)
+	_, err = output(t.env(), "go", "build", "-trimpath", "-ldflags", linkerFlags, "-o", path, "./cmd/anole")
+	if err != nil {
 		return binary, err
 	}
 	binary.data, err = os.ReadFile(path)

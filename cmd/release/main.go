@@ -17,14 +17,20 @@ import (
 	"time"
 )
 
-// release is one run.
+const allTargets = "linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64,windows/arm64"
+
+var versionPattern = regexp.MustCompile(`^\d+\.\d+\.\d+(-[0-9A-Za-z.]+)?$`)
+
+// release is one run of this command.
 type release struct {
-	version, out, work string
+	version string
+	// out is the folder for the results, and work a temporary one.
+	out, work string
 	// date is the commit's, so that one commit always gives the same archives.
 	date time.Time
 }
 
-// file is one in a package.
+// A file is a member of a package, or a finished package.
 type file struct {
 	name string
 	data []byte
@@ -36,16 +42,14 @@ func main() {
 	var r release
 	flag.StringVar(&r.version, "version", "0.1.0", "the version, without a v")
 	flag.StringVar(&r.out, "out", "dist", "the folder to write to")
-	targets := flag.String("targets", "linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64,windows/arm64", "the platforms")
+	targets := flag.String("targets", allTargets, "the platforms")
 	noCgo := flag.Bool("no-cgo", false, "build without cgo, and so without zig and the models that need ONNX Runtime")
-	flag.BoolVar(noCgo, "keyword-only", false, "the earlier name of --no-cgo")
 	onlyNotices := flag.Bool("notices", false, "only print the third-party notices for this platform")
 	flag.Parse()
+
 	var err error
 	if *onlyNotices {
-		var f file
-		f, err = notices(target{runtime.GOOS, runtime.GOARCH, "cc"})
-		fmt.Print(string(f.data))
+		err = printNotices()
 	} else {
 		err = r.run(strings.Split(*targets, ","), *noCgo)
 	}
@@ -54,14 +58,19 @@ func main() {
 	}
 }
 
+func printNotices() error {
+	text, err := notices(target{os: runtime.GOOS, arch: runtime.GOARCH, compiler: "cc"})
+	fmt.Print(string(text.data))
+	return err
+}
+
 func (r *release) run(targets []string, noCgo bool) (err error) {
-	if !regexp.MustCompile(`^\d+\.\d+\.\d+(-[0-9A-Za-z.]+)?$`).MatchString(r.version) {
+	if !versionPattern.MatchString(r.version) {
 		return fmt.Errorf("%q is not a version such as 1.2.0 or 1.2.0-rc.1", r.version)
 	}
-	stamp, _ := output(nil, "git", "log", "-1", "--format=%ct") // without git it is 1980, the first year of ZIP
-	seconds, _ := strconv.ParseInt(strings.TrimSpace(string(stamp)), 10, 64)
-	r.date = time.Unix(max(seconds, 315532800), 0).UTC()
-	if r.work, err = os.MkdirTemp("", "anole-release-"); err != nil {
+	r.date = commitDate()
+	r.work, err = os.MkdirTemp("", "anole-release-")
+	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(r.work)) }()
@@ -69,6 +78,7 @@ func (r *release) run(targets []string, noCgo bool) (err error) {
 	if err != nil {
 		return err
 	}
+
 	var sums []byte
 	for _, name := range targets {
 		t, err := parseTarget(name, noCgo)
@@ -91,6 +101,15 @@ func (r *release) run(targets []string, noCgo bool) (err error) {
 	return write(r.out, []file{{"SHA256SUMS", sums, 0o644}})
 }
 
+// commitDate returns the time of the last commit. If git cannot tell, it is the earliest time that ZIP can store.
+func commitDate() time.Time {
+	earliest := time.Date(1980, time.January, 1, 0, 0, 0, 0, time.UTC)
+	stamp, _ := output(nil, "git", "log", "-1", "--format=%ct")
+	seconds, _ := strconv.ParseInt(strings.TrimSpace(string(stamp)), 10, 64)
+	return time.Unix(max(seconds, earliest.Unix()), 0).UTC()
+}
+
+// packages builds a target's archive and, for Linux, its Debian package.
 func (r *release) packages(t target, common []file) ([]file, error) {
 	binary, err := r.build(t)
 	if err != nil {
@@ -111,7 +130,8 @@ func (r *release) packages(t target, common []file) ([]file, error) {
 
 // commonFiles are the same on every platform.
 func commonFiles() (files []file, _ error) {
-	listed, err := output(nil, "git", "ls-files", "-z", "LICENSE", "README.md", "CHANGELOG.md", "docs", "examples/docs")
+	listed, err := output(nil, "git", "ls-files", "-z",
+		"LICENSE", "README.md", "CHANGELOG.md", "docs", "examples/docs")
 	if err != nil {
 		return nil, err
 	}
@@ -122,12 +142,15 @@ func commonFiles() (files []file, _ error) {
 		}
 		files = append(files, file{name, data, 0o644})
 	}
-	for _, shell := range [][2]string{{"bash", "anole.bash"}, {"zsh", "_anole"}, {"fish", "anole.fish"}, {"powershell", "anole.ps1"}} {
-		script, err := output(nil, "go", "run", "./cmd/anole", "completion", shell[0])
+
+	for _, completion := range []struct{ shell, name string }{
+		{"bash", "anole.bash"}, {"zsh", "_anole"}, {"fish", "anole.fish"}, {"powershell", "anole.ps1"},
+	} {
+		script, err := output(nil, "go", "run", "./cmd/anole", "completion", completion.shell)
 		if err != nil {
 			return nil, err
 		}
-		files = append(files, file{"completions/" + shell[1], script, 0o644})
+		files = append(files, file{"completions/" + completion.name, script, 0o644})
 	}
 	return files, nil
 }
@@ -135,13 +158,17 @@ func commonFiles() (files []file, _ error) {
 func write(dir string, files []file) error {
 	for _, f := range files {
 		path := filepath.Join(dir, f.name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, f.data, f.mode)); err != nil {
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, f.data, f.mode); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// output runs a program with some more environment variables, and returns what it prints.
 func output(env []string, program string, args ...string) ([]byte, error) {
 	cmd := exec.Command(program, args...)
 	cmd.Env = append(os.Environ(), env...)

@@ -12,7 +12,8 @@ import (
 )
 
 func TestPackagesUnpackAndRun(t *testing.T) {
-	if _, err := exec.LookPath("dpkg-deb"); err != nil || os.Getenv("CI") != "true" {
+	_, err := exec.LookPath("dpkg-deb")
+	if err != nil || os.Getenv("CI") != "true" {
 		t.Skip("it builds the whole program again, so it runs only with CI=true, and needs dpkg-deb")
 	}
 	t.Chdir("../..")
@@ -29,15 +30,19 @@ func TestPackagesUnpackAndRun(t *testing.T) {
 	run("tar", "xf", folder+".tar.gz")
 	run("dpkg-deb", "--extract", "anole-no-cgo_1.2.3~rc.1_"+runtime.GOARCH+".deb", "root")
 	for _, program := range []string{folder + "/anole", "root/usr/bin/anole"} {
-		if version := run(program, "version"); !strings.Contains(version, r.version) {
+		version := run(program, "version")
+		if !strings.Contains(version, r.version) {
 			t.Error(version)
 		}
 	}
-	if found := run(folder+"/anole", "search", "rotate the keys", folder+"/examples/docs"); !strings.Contains(found, "secrets.md") {
+	found := run(folder+"/anole", "search", "rotate the keys", folder+"/examples/docs")
+	if !strings.Contains(found, "secrets.md") {
 		t.Error(found)
 	}
 	for name, words := range map[string][]string{
-		filepath.Join(folder, noticesName):                 {"hashicorp/go-plugin v", "Mozilla Public License", "pdfium.txt", "freetype.txt", "Go: LICENSE"},
+		filepath.Join(folder, noticesName): {
+			"hashicorp/go-plugin v", "Mozilla Public License", "pdfium.txt", "freetype.txt", "Go: LICENSE",
+		},
 		"root/usr/share/bash-completion/completions/anole": {"__start_anole"},
 	} {
 		text, err := os.ReadFile(name)

@@ -1,6 +1,7 @@
 package eval
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path"
@@ -18,20 +19,21 @@ func Against(ctx context.Context, engine *host.Engine, questions []Question) (*S
 	if err != nil {
 		return nil, err
 	}
-	names := namesOf(list.Documents, engine.Base())
+	names := indexLabels(list.Documents, engine.Base())
 	set := &Set{engine: engine, name: func(d host.Document) string { return d.Source }}
 	resolved := map[string]string{}
 	for _, q := range questions {
 		grades := map[string]int{}
 		for _, label := range q.expected() {
 			if resolved[label] == "" {
-				if resolved[label], err = names.resolve(label); err != nil {
+				source, err := names.resolve(label)
+				if err != nil {
 					return nil, err
 				}
-			}
-			if resolved[label] == "" {
-				resolved[label] = label
-				set.warnings = append(set.warnings, fmt.Sprintf("the database has no document %q, so it counts as not found", label))
+				if source == "" {
+					set.warn(fmt.Sprintf("the database has no document %q, so it counts as not found", label))
+				}
+				resolved[label] = cmp.Or(source, label)
 			}
 			grades[resolved[label]] = q.Grades[label]
 		}
@@ -41,11 +43,11 @@ func Against(ctx context.Context, engine *host.Engine, questions []Question) (*S
 	return set, nil
 }
 
-// names holds, for everything that a label might say, the sources that it fits best.
-type names map[string][]string
+// labelIndex holds, for everything that a label might say, the sources that it fits best.
+type labelIndex map[string][]string
 
-func namesOf(documents []host.Listing, base string) names {
-	n := names{}
+func indexLabels(documents []host.Listing, base string) labelIndex {
+	n := labelIndex{}
 	depth := func(source string) int { return strings.Count(source, "/") }
 	for _, d := range documents {
 		full := d.Source
@@ -54,8 +56,9 @@ func namesOf(documents []host.Listing, base string) names {
 		}
 		// Labels are usually relative to the folder that was ingested, so
 		// "index.md" means docs/index.md and not docs/api/index.md.
-		for end, more := full, true; more; _, end, more = strings.Cut(end, "/") {
-			switch fits := n[end]; {
+		for _, end := range pathSuffixes(full) {
+			fits := n[end]
+			switch {
 			case len(fits) == 0 || depth(d.Source) < depth(fits[0]):
 				n[end] = []string{d.Source}
 			case depth(d.Source) == depth(fits[0]) && d.Source != fits[len(fits)-1]:
@@ -64,24 +67,42 @@ func namesOf(documents []host.Listing, base string) names {
 		}
 	}
 	for _, d := range documents {
-		n[d.DocID], n[d.Source] = []string{d.Source}, []string{d.Source}
+		n[d.DocID] = []string{d.Source}
+		n[d.Source] = []string{d.Source}
 	}
 	return n
 }
 
-// resolve returns "" for a label that fits no document.
-func (n names) resolve(label string) (string, error) {
-	tries := []string{label, path.Clean(filepath.ToSlash(label))}
-	if file, err := filepath.Abs(label); err == nil {
-		if file, err = filepath.EvalSymlinks(file); err == nil {
-			tries = append(tries, filepath.ToSlash(file))
+// pathSuffixes returns "a/b/c", "b/c" and "c" for "a/b/c".
+func pathSuffixes(full string) []string {
+	suffixes := []string{full}
+	for i, c := range full {
+		if c == '/' {
+			suffixes = append(suffixes, full[i+1:])
 		}
 	}
-	for _, name := range tries {
-		if fits := n[name]; len(fits) == 1 {
+	return suffixes
+}
+
+// resolve returns the source that a label means, or "" if it fits no document.
+func (n labelIndex) resolve(label string) (string, error) {
+	spellings := []string{label, path.Clean(filepath.ToSlash(label))}
+	file, err := filepath.Abs(label)
+	if err == nil {
+		file, err = filepath.EvalSymlinks(file)
+	}
+	if err == nil {
+		spellings = append(spellings, filepath.ToSlash(file))
+	}
+
+	for _, name := range spellings {
+		fits := n[name]
+		if len(fits) == 1 {
 			return fits[0], nil
-		} else if len(fits) > 1 {
-			return "", fault.Invalid("Write more of the path in the questions file.", "the label %q fits both %s and %s", label, fits[0], fits[1])
+		}
+		if len(fits) > 1 {
+			return "", fault.Invalid("Write more of the path in the questions file.",
+				"the label %q fits both %s and %s", label, fits[0], fits[1])
 		}
 	}
 	return "", nil

@@ -12,27 +12,30 @@ import (
 	"github.com/anole/anole/internal/fault"
 )
 
-// eachLine passes read the lines of a file that are not blank. The remedy says
+// eachLine calls read for each line of a file that is not blank. The remedy says
 // what the file should look like.
 func eachLine(path, remedy string, read func(line []byte) error) error {
 	f, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return fault.Fix(fault.New(fault.NotFound, "there is no file %s", path), remedy)
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	defer f.Close()
 	lines := bufio.NewReader(f)
 	for number := 1; ; number++ {
 		line, err := lines.ReadBytes('\n')
-		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) > 0 {
+		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
+		if len(line) > 0 {
 			if err := read(line); err != nil {
 				return fault.Invalid(remedy, "%s:%d: %w", path, number, err)
 			}
 		}
 		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return fault.Invalid(remedy, "%w", err)
 		}
 	}

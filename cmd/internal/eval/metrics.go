@@ -1,5 +1,8 @@
 // Package eval measures how well searches answer labelled questions. It is a
 // client of the engine like any other, so it measures what users get.
+//
+// Read questions with [ReadQuestions] or [ReadBEIR], make a [Set] of them with [Against] or [Ingest],
+// and call [Set.Measure].
 package eval
 
 import (
@@ -63,8 +66,15 @@ func score(grades map[string]int, ranking []string) Metrics {
 	}
 	ideal := slices.Sorted(maps.Values(grades))
 	slices.Reverse(ideal)
-	m := Metrics{NDCG: gain(found) / gain(ideal), Recall1: recall(1), Recall3: recall(3), Recall5: recall(5), Recall10: recall(10)}
-	if rank := firstRight(grades, ranking); rank > 0 {
+	m := Metrics{
+		NDCG:     gain(found) / gain(ideal),
+		Recall1:  recall(1),
+		Recall3:  recall(3),
+		Recall5:  recall(5),
+		Recall10: recall(10),
+	}
+	rank := firstRight(grades, ranking)
+	if rank > 0 {
 		m.MRR = 1 / float64(rank)
 	}
 	if m.Recall5 > 0 {
@@ -81,9 +91,10 @@ func gain(grades []int) (sum float64) {
 	return sum
 }
 
-// firstRight returns the rank of the first right document, or 0 if none is judged.
+// firstRight returns the rank of the first right document, or 0 if there is none within [Depth].
 func firstRight(grades map[string]int, ranking []string) int {
-	return 1 + slices.IndexFunc(ranking[:min(len(ranking), Depth)], func(doc string) bool { return grades[doc] > 0 })
+	judged := ranking[:min(len(ranking), Depth)]
+	return 1 + slices.IndexFunc(judged, func(doc string) bool { return grades[doc] > 0 })
 }
 
 // AUC is the chance that a score from high exceeds one from low. A tie counts half.

@@ -42,8 +42,12 @@ func ReadQuestions(path, split string) ([]Question, error) {
 		var q Question
 		var itsSplit string
 		err := errors.Join(
-			decode(fields, &q.Text, textFields...), decode(fields, (*id)(&q.ID), "id", "_id"),
-			decode(fields, &q.Kind, "kind"), decode(fields, &itsSplit, "split"), decode(fields, (*labels)(&q.Grades), sourceFields...))
+			decode(fields, &q.Text, textFields...),
+			decode(fields, (*id)(&q.ID), "id", "_id"),
+			decode(fields, &q.Kind, "kind"),
+			decode(fields, &itsSplit, "split"),
+			decode(fields, (*labels)(&q.Grades), sourceFields...),
+		)
 		switch {
 		case err != nil:
 			return err
@@ -60,7 +64,8 @@ func ReadQuestions(path, split string) ([]Question, error) {
 	case err != nil || len(questions) > 0:
 		return questions, err
 	case split != "":
-		return nil, fault.Invalid(`Leave out --split, or give the questions a "split" field.`, "%s has no questions in the split %q", path, split)
+		return nil, fault.Invalid(`Leave out --split, or give the questions a "split" field.`,
+			"%s has no questions in the split %q", path, split)
 	}
 	return nil, fault.Invalid(questionsRemedy, "%s has no questions", path)
 }
@@ -68,12 +73,14 @@ func ReadQuestions(path, split string) ([]Question, error) {
 // decode reads the first of the named fields that a record has.
 func decode(fields map[string]json.RawMessage, into any, names ...string) error {
 	for _, name := range names {
-		if value, ok := fields[name]; ok {
-			if err := json.Unmarshal(value, into); err != nil {
-				return fmt.Errorf("%q: %w", name, err)
-			}
-			break
+		value, ok := fields[name]
+		if !ok {
+			continue
 		}
+		if err := json.Unmarshal(value, into); err != nil {
+			return fmt.Errorf("%q: %w", name, err)
+		}
+		return nil
 	}
 	return nil
 }
@@ -82,13 +89,17 @@ func decode(fields map[string]json.RawMessage, into any, names ...string) error 
 type labels map[string]int
 
 func (l *labels) UnmarshalJSON(data []byte) error {
-	list := make([]string, 1)
+	var single string
+	var list []string
 	grades := map[string]int{}
-	if json.Unmarshal(data, &list[0]) == nil || json.Unmarshal(data, &list) == nil {
+	switch {
+	case json.Unmarshal(data, &single) == nil:
+		grades[single] = 1
+	case json.Unmarshal(data, &list) == nil:
 		for _, source := range list {
 			grades[source] = 1
 		}
-	} else if json.Unmarshal(data, &grades) != nil {
+	case json.Unmarshal(data, &grades) != nil:
 		return errors.New("it is neither a source, a list of sources nor an object of whole-number grades")
 	}
 	maps.DeleteFunc(grades, func(source string, grade int) bool { return source == "" || grade <= 0 })

@@ -17,7 +17,7 @@ const NoReranker = "disabled"
 // Set is some questions and the database that is to answer them.
 type Set struct {
 	Questions []Question
-	// Progress, if not nil, is told of each answer.
+	// Progress, if not nil, is called after each question.
 	Progress func(m Method, done, total int)
 
 	engine *host.Engine
@@ -75,6 +75,7 @@ type Miss struct {
 	Rank int `json:"rank"`
 }
 
+// missedAfter is the last rank at which a right document is not a [Miss].
 const missedAfter = 5
 
 // errDegraded says that the engine answered by another method than it was asked to.
@@ -89,7 +90,8 @@ func (s *Set) Measure(ctx context.Context, methods []Method) (*Report, error) {
 	}
 	report := &Report{Model: stats.Model, Documents: stats.TotalDocuments, Questions: len(s.Questions)}
 	for _, m := range methods {
-		switch run, err := s.run(ctx, m); {
+		run, err := s.run(ctx, m)
+		switch {
 		case errors.Is(err, errDegraded):
 			s.warn(fmt.Sprintf("%v is left out, as %v", m, err))
 		case err != nil:
@@ -99,7 +101,8 @@ func (s *Set) Measure(ctx context.Context, methods []Method) (*Report, error) {
 		}
 	}
 	if len(report.Runs) == 0 {
-		return nil, fault.Invalid("Mend the cause, or choose another search mode or reranker.", "nothing was measured: %s", strings.Join(s.warnings, "; "))
+		return nil, fault.Invalid("Mend the cause, or choose another search mode or reranker.",
+			"nothing was measured: %s", strings.Join(s.warnings, "; "))
 	}
 	report.Warnings = append([]string{}, s.warnings...)
 	return report, nil
@@ -110,6 +113,7 @@ func (s *Set) run(ctx context.Context, m Method) (*Run, error) {
 	if _, err := s.search(ctx, m, s.Questions[0].Text, Depth); err != nil {
 		return nil, err
 	}
+
 	run := &Run{Method: m, Misses: []Miss{}}
 	var rankings [][]string
 	var latencies, answerable, unanswerable []float64
@@ -118,7 +122,9 @@ func (s *Set) run(ctx context.Context, m Method) (*Run, error) {
 		if err != nil {
 			return nil, err
 		}
-		rankings, latencies, run.BestScores = append(rankings, a.ranking), append(latencies, a.latency), append(run.BestScores, a.bestScore)
+		rankings = append(rankings, a.ranking)
+		latencies = append(latencies, a.latency)
+		run.BestScores = append(run.BestScores, a.bestScore)
 		if s.Progress != nil {
 			s.Progress(m, i+1, len(s.Questions))
 		}
@@ -127,12 +133,18 @@ func (s *Set) run(ctx context.Context, m Method) (*Run, error) {
 			continue
 		}
 		answerable = append(answerable, a.bestScore)
-		if rank := firstRight(q.Grades, a.ranking); rank == 0 || rank > missedAfter {
-			run.Misses = append(run.Misses, Miss{q.ID, q.Text, q.expected(), a.ranking[:min(missedAfter, len(a.ranking))], rank})
+		rank := firstRight(q.Grades, a.ranking)
+		if rank == 0 || rank > missedAfter {
+			found := a.ranking[:min(missedAfter, len(a.ranking))]
+			miss := Miss{ID: q.ID, Question: q.Text, Expected: q.expected(), Found: found, Rank: rank}
+			run.Misses = append(run.Misses, miss)
 		}
 	}
+
+	run.Metrics = Mean(s.Questions, rankings)
 	slices.Sort(latencies)
-	run.Metrics, run.LatencyP50, run.LatencyP95 = Mean(s.Questions, rankings), latencies[len(latencies)/2], latencies[len(latencies)*95/100]
+	run.LatencyP50 = latencies[len(latencies)/2]
+	run.LatencyP95 = latencies[len(latencies)*95/100]
 	if len(answerable) > 0 && len(unanswerable) > 0 {
 		run.AUC = new(AUC(answerable, unanswerable))
 	}
@@ -177,12 +189,18 @@ func (s *Set) ask(ctx context.Context, m Method, q Question) (a answer, _ error)
 
 func (s *Set) search(ctx context.Context, m Method, query string, topK int) (*host.SearchReply, error) {
 	reply, err := s.engine.Search(ctx, host.SearchRequest{
-		Query: query, TopK: topK, Mode: m.SearchMode, Rerank: new(m.RerankingStrategy != NoReranker), RerankStrategy: m.RerankingStrategy,
+		Query:          query,
+		TopK:           topK,
+		Mode:           m.SearchMode,
+		Rerank:         new(m.RerankingStrategy != NoReranker),
+		RerankStrategy: m.RerankingStrategy,
 	})
 	if err != nil {
 		return nil, err
 	}
-	if reply.SearchMode != m.SearchMode || reply.RerankingStrategy != m.RerankingStrategy && len(reply.Results) > 0 {
+	// No reranker runs on an empty list of hits, and that is no fault.
+	lostReranker := reply.RerankingStrategy != m.RerankingStrategy && len(reply.Results) > 0
+	if reply.SearchMode != m.SearchMode || lostReranker {
 		return nil, fmt.Errorf("%w: %s", errDegraded, strings.Join(reply.Warnings, "; "))
 	}
 	for _, w := range reply.Warnings {
