@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -97,10 +96,6 @@ func (a *app) watch(cmd *cobra.Command, req host.IngestRequest) error {
 	return nil
 }
 
-// ingestGCPercent makes the collector run sooner than Go's default of 100, under which the heap would grow to twice
-// the text and vectors that a large file or a merge needs.
-const ingestGCPercent = 25
-
 // runIngest opens the database, does the work of an ingest, a sync or a rebuild, and prints its report.
 func (a *app) runIngest(
 	cmd *cobra.Command, paths []string, work func(context.Context) (*host.IngestReply, error),
@@ -110,8 +105,7 @@ func (a *app) runIngest(
 		return err
 	}
 	if os.Getenv("GOGC") == "" {
-		previous := debug.SetGCPercent(ingestGCPercent)
-		defer debug.SetGCPercent(previous)
+		limitGarbage()
 	}
 	reply, err := work(ctx)
 	if err != nil {
