@@ -92,18 +92,22 @@ func (v *values) close() {
 	v.oversized = min(v.oversized, last)
 	v.numbers = 0
 	if c.firstEvent < v.printed {
+		// The container was too large to hold back, so it is no record.
 		v.add(event{kind: closing}, 0)
 		return
 	}
+
 	start := &v.queue[c.firstEvent-v.printed]
 	members := v.queue[c.firstEvent-v.printed+1:]
 	switch {
 	case len(members) == 0:
+		// An empty container is written as its key alone.
 		start.kind = scalar
 		v.size += c.pathLength + 2
 		v.release()
 		return
 	case c.isJoinable && c.joinedLength <= maxJoinedList:
+		// A short list of scalars goes on one line.
 		for i := range members[1:] {
 			members[i+1].kind = nextScalar
 		}

@@ -18,12 +18,15 @@ func separatesTables(rows []Row, column int) bool {
 		left = appendUnlessTitle(left, row.between(0, column))
 		right = appendUnlessTitle(right, row.between(column, math.MaxInt))
 	}
+
+	// A table to the right must have a header, and a row below it.
 	if len(left) == 0 || len(right) < 2 || !holdsNames(right[0], right[1:]) {
 		return false
 	}
 	if slices.ContainsFunc(right[0].Cells, isFiller) {
 		return false
 	}
+
 	// Names beside a record are either the header of a table that starts lower, or the rest of that record.
 	if left[0].Row == right[0].Row && headerHeight(left) == 0 {
 		isAboveAmounts := func(cell Cell) bool {
@@ -32,16 +35,20 @@ func separatesTables(rows []Row, column int) bool {
 		if every(right[0].Cells, isAboveAmounts) || isEmphasised(right) {
 			return true
 		}
-		if slices.EqualFunc(left, right, func(a, b Row) bool { return a.Row == b.Row }) && !startsForm(left) {
+		haveSameRows := slices.EqualFunc(left, right, func(a, b Row) bool { return a.Row == b.Row })
+		if haveSameRows && !startsForm(left) {
 			return false
 		}
 	}
 	if len(left) < 2 {
 		return false
 	}
+
+	// Two headers that start with the same name belong to two tables.
 	if right[0].Cells[0].Text == left[0].Cells[0].Text {
 		return true
 	}
+	// Otherwise most rows to the right must start with a label of their own, rather than with an amount.
 	amounts := 0
 	for _, row := range right[1:] {
 		if isAmount(row.Cells[0].Text) {

@@ -22,7 +22,10 @@ func headsGroups(upper, lower Row, below []Row) bool {
 	}
 	first := upper.Cells[0].First
 	leavesCornerEmpty := lower.at(first) == "" && below[0].at(first) != ""
-	return namesFigures(lower, below) && (groups > 1 || leavesCornerEmpty) || groups > 1 && repeatsNames(lower)
+	if groups == 1 {
+		return leavesCornerEmpty && namesFigures(lower, below)
+	}
+	return namesFigures(lower, below) || repeatsNames(lower)
 }
 
 // headsGroupsOfGroups finds the top row of three, as years above products above quarters, in a file without spans.

@@ -19,7 +19,7 @@ func headerHeight(rows []Row) int {
 	return extendHeader(rows, 1)
 }
 
-// extendHeader returns the height of a header that is known to have at least so many of the rows.
+// extendHeader returns the height of a header that is known to have at least the given height.
 func extendHeader(rows []Row, height int) int {
 	for height < min(maxHeaderRows, len(rows)) && continuesHeader(rows[height-1:]) {
 		// Third rows are rare. In a table of words, one with a label of its own is rather the first record.
@@ -46,6 +46,8 @@ func isTitle(rows []Row) bool {
 	}
 	// A header often leaves the corner above its rows' labels empty.
 	lacksOnlyCorner := cells == width-1 && rows[0].Cells[0].First > rows[1].Cells[0].First
+
+	// If the second row looks like a header, the first is either a title or the real header above a record of words.
 	if len(rows) > 2 && holdsNames(rows[1], rows[2:]) {
 		standsApart := rows[1].Row > rows[0].Row+1
 		spansRecord := cells > 1 && spansColumns(rows[0], rows[1]) && !strings.HasSuffix(rows[0].Cells[0].Text, ":")
@@ -56,6 +58,8 @@ func isTitle(rows []Row) bool {
 			return true
 		}
 	}
+
+	// A title has one cell, or fewer than half as many as the table.
 	return !lacksOnlyCorner && (cells == 1 || 2*cells < width)
 }
 

@@ -67,7 +67,10 @@ func cellsOf(row Row, columns []int, names []string) []string {
 	for n, cell := range row.Cells {
 		i, _ := slices.BinarySearch(columns, cell.First)
 		cells[i] = cell.Text
-		for i++; n > 0 && i < len(columns) && columns[i] <= cell.Last; i++ {
+		if n == 0 {
+			continue
+		}
+		for i++; i < len(columns) && columns[i] <= cell.Last; i++ {
 			if nameOf(names, columns[i]) != nameOf(names, columns[i-1]) {
 				cells[i] = repeated(cell.Text)
 			}

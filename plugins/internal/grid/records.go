@@ -20,7 +20,7 @@ type record struct {
 type records struct {
 	write func(record)
 	queue []Row
-	// names are those of the current table. isInBody says that its header is behind us, or that it has none.
+	// names are those of the current table. isInBody is true once its header has been read, or if it has none.
 	names    []string
 	isInBody bool
 	// isInForm says that the row that was written last has labels beside their values.
@@ -135,8 +135,8 @@ func appendNames(line []byte, names []string, cell Cell) []byte {
 	return line
 }
 
-// startsAnother tells a new table after an empty row from a gap in the old one: its header is bold, starts like
-// the old one, lies in other columns, or has words or years where there are figures above or below it.
+// startsAnother reports whether the rows after an empty one are a new table. They are if their header is bold, starts
+// like the old header, lies in other columns, or has words or years where there are figures above or below it.
 func (r *records) startsAnother(rows []Row) bool {
 	for len(rows) > 1 && len(rows[0].Cells) == 1 {
 		rows = rows[1:]

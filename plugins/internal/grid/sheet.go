@@ -59,7 +59,9 @@ func (s *Sheet) pass(count int) {
 			clear(s.isTaken)
 		}
 		s.previousRow = row.Row
-		if slices.ContainsFunc(s.lanes, func(l *lane) bool { return l.first > 0 && row.at(l.first-1) != "" }) {
+		// A cell in the gap between two lanes ends the tables on both sides.
+		fillsGapBefore := func(l *lane) bool { return l.first > 0 && row.at(l.first-1) != "" }
+		if slices.ContainsFunc(s.lanes, fillsGapBefore) {
 			s.joinLanes()
 		}
 		s.findGaps(s.queue[i:min(i+lookAhead, len(s.queue))])
@@ -80,11 +82,9 @@ func (s *Sheet) findGaps(rows []Row) {
 	}
 	for i := 1; i < len(cells); i++ {
 		for column := cells[i-1].Last + 1; column < cells[i].First; column++ {
-			if s.isTaken[column] || !isBeforeCell(rows, column) {
-				s.isTaken[column] = true
-				continue
+			if !s.isTaken[column] && isBeforeCell(rows, column) {
+				s.divideAt(rows, column)
 			}
-			s.divideAt(rows, column)
 			s.isTaken[column] = true
 		}
 	}
@@ -126,8 +126,8 @@ func (s *Sheet) divideAt(rows []Row, column int) {
 
 // untilEmptyRow leaves out what lies below a gap, which may be a table of another shape.
 func untilEmptyRow(rows []Row) []Row {
-	// A title may stand apart from its table.
-	for i := 3; i < len(rows); i++ {
+	const titleRows = 3 // A gap among these does not count, since a title may stand apart from its table.
+	for i := titleRows; i < len(rows); i++ {
 		if rows[i].Row > rows[i-1].Row+1 {
 			return rows[:i]
 		}

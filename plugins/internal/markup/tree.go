@@ -15,11 +15,10 @@ import (
 
 // Node is an element, or else text. The methods of a nil Node return nothing.
 type Node struct {
-	Name   string
-	Attrs  []xml.Attr
-	Kids   []*Node
-	Text   string
-	Offset int
+	Name  string
+	Attrs []xml.Attr
+	Kids  []*Node
+	Text  string
 }
 
 var declaration = sync.OnceValue(func() *regexp.Regexp {
@@ -65,7 +64,7 @@ func (s *Scanner) Node() *Node {
 }
 
 func (s *Scanner) element() *Node {
-	n := &Node{Name: s.intern(s.name), Offset: s.offset}
+	n := &Node{Name: s.intern(s.name)}
 	if len(s.attrs) > 0 {
 		n.Attrs = make([]xml.Attr, len(s.attrs))
 	}

@@ -21,9 +21,9 @@ import (
 )
 
 const (
-	// maxUnpacked is for all the parts that are read, counted each time they are.
+	// maxUnpacked bounds the sum of all parts that are read. A part that is read twice counts twice.
 	maxUnpacked = 256 << 20
-	// maxWhole is for a part of which a tree is built.
+	// maxWhole bounds a part that is read whole, rather than streamed.
 	maxWhole = 64 << 20
 	// encryptedFlag is the bit of a ZIP header that marks a part with a password.
 	encryptedFlag = 1

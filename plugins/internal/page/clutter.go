@@ -141,7 +141,8 @@ func (all weights) prune(n *html.Node, total int, inside bool) {
 		isUnwanted := isSmall && isClutter(child, w, inside, total) || isMenu
 		switch {
 		case isUnwanted && child.DataAtom == atom.Td: // It stays, so that the cells after it keep their columns.
-			child.FirstChild, child.LastChild = nil, nil
+			child.FirstChild = nil
+			child.LastChild = nil
 		case isUnwanted:
 			n.RemoveChild(child)
 		case child.DataAtom == atom.Pre || child.DataAtom == atom.Code: // Their classes name tokens.

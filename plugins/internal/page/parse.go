@@ -12,7 +12,7 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// LargestWhole is the most bytes of a page of which one tree is built. A tree takes up to forty times as many.
+// LargestWhole is the size in bytes of the largest page that is parsed at once. Its tree takes up to 40 times that.
 const LargestWhole = 8 << 20
 
 // Parse reads HTML as a browser does, whatever is wrong with it, and applies the page's own style sheets.

@@ -69,7 +69,7 @@ func pieces(text string, size int) iter.Seq[string] {
 	}
 }
 
-// innermost returns the position of an open element, or -1. A table hides those around it.
+// innermost returns the position of an open element, or -1. It does not look beyond the innermost table.
 func (s *splitter) innermost(names ...atom.Atom) int {
 	for i, e := range slices.Backward(s.open) {
 		if slices.Contains(names, e.name) {
@@ -130,7 +130,9 @@ func (s *splitter) start(name atom.Atom, start, end int, tokens *html.Tokenizer)
 	case atom.Div, atom.Section, atom.Article, atom.Main, atom.Table, atom.Td, atom.Ul, atom.Ol, atom.Li, atom.Pre,
 		atom.Del, atom.S, atom.Strike, atom.Template, atom.Select, atom.Svg, atom.Noscript, atom.Dialog:
 		// The parser refuses a page that is any deeper.
-		if len(s.open) < 512 && (name != atom.Svg || !strings.HasSuffix(s.text[start:end], "/>")) {
+		const maxDepth = 512
+		isSelfClosed := name == atom.Svg && strings.HasSuffix(s.text[start:end], "/>")
+		if len(s.open) < maxDepth && !isSelfClosed {
 			s.open = append(s.open, openElement{name: name, start: start, end: end, isInHeader: name == atom.Table})
 		}
 	}
@@ -156,7 +158,7 @@ func (e *openElement) noteChild(name atom.Atom, start int, tokens *html.Tokenize
 	}
 }
 
-// noteCell takes for a table's header its first row, and the rows of names that follow it.
+// noteCell finds the end of a table's header, which is its first row and any rows of <th> that follow.
 func (e *openElement) noteCell(name atom.Atom) {
 	if !e.isInHeader {
 		return

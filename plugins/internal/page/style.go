@@ -109,7 +109,7 @@ func styleOf(n *html.Node) inline.Style {
 		}
 		style = declared(Attr(n, "style"), style)
 	}
-	// A tag holds whatever a sheet says, since many reset these and get the look in another way.
+	// A tag such as <sup> overrules the style sheet, since many sheets reset it and get the look in another way.
 	switch {
 	case n.DataAtom == atom.Sup:
 		style.Position = inline.Raised

@@ -63,7 +63,7 @@ func isTar(data []byte) bool {
 	return bytes.HasPrefix(rest, []byte("ustar\x00")) || bytes.HasPrefix(rest, []byte("ustar  \x00"))
 }
 
-// These are compiled when they are used, which is seldom, and not each time that a module starts.
+// These patterns are seldom needed, so they are compiled on use rather than each time that a module starts.
 const (
 	htmlFragment = `(?i)^\s*(<!--[^>]*>\s*)*<(table|meta|style|link|head|title|body|div|p|h[1-6])[\s>]`
 	mailbox      = `^From \S+ .*\d:\d\d.*\n[\w-]+:`

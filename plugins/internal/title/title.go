@@ -57,7 +57,7 @@ func IsSection(heading string) bool {
 func FromHeadings(text string, blocks []sdk.Block) string {
 	for i, b := range blocks {
 		if b.Level == 1 {
-			return ofWhole(b, blocks[i+1:])
+			return asTitle(b, blocks[i+1:])
 		}
 	}
 	return FromOpeningHeading(text, blocks)
@@ -68,11 +68,11 @@ func FromOpeningHeading(text string, blocks []sdk.Block) string {
 	if len(blocks) == 0 || blocks[0].Kind != sdk.BlockHeading || strings.TrimSpace(text[:blocks[0].Start]) != "" {
 		return ""
 	}
-	return ofWhole(blocks[0], blocks[1:])
+	return asTitle(blocks[0], blocks[1:])
 }
 
-// ofWhole returns a heading's words if it stands above all the blocks that follow it.
-func ofWhole(heading sdk.Block, following []sdk.Block) string {
+// asTitle returns a heading's words if it names the whole document, and "" if it names only a section.
+func asTitle(heading sdk.Block, following []sdk.Block) string {
 	// A peer is a later heading of the same level or a higher one.
 	var hasPeer, hasSectionAsPeer bool
 	for _, b := range following {

@@ -14,7 +14,7 @@ var numberedParts = []string{
 	"スライド",
 }
 
-// defaultTitles holds what templates leave in a file's properties. As a heading, each may be meant.
+// defaultTitles holds what templates leave in a file's properties. In a heading, the author may mean them.
 var defaultTitles = []string{
 	"title", "document", "new document", "word document", "document title", "page title", "new page",
 	"insert title here", "presentation", "powerpoint presentation", "powerpoint-präsentation",
@@ -23,12 +23,12 @@ var defaultTitles = []string{
 	"workbook", "unknown",
 }
 
-// printingPrograms holds those that title what they print as in "Microsoft Word - report.doc".
+// printingPrograms holds the programs that give a printout a title such as "Microsoft Word - report.doc".
 var printingPrograms = []string{
 	"word", "powerpoint", "excel", "visio",
 }
 
-// sourceExtensions holds those of the files that documents are converted from.
+// sourceExtensions holds the extensions of the files that documents are converted from.
 var sourceExtensions = []string{
 	"pdf", "doc", "docx", "ppt", "pptx", "xls", "xlsx", "dvi", "tex", "indd", "qxd", "odt", "rtf", "txt", "ps",
 	"html", "fm",
