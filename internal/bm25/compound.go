@@ -38,7 +38,8 @@ func (w *weigher[L]) compoundsOf(t analysis.Term) []Term[L] {
 	w.Expect(words)
 	var compounds []Term[L]
 	for _, word := range words {
-		if compound := lookUp(w, word); compound.Count > 0 {
+		compound := lookUp(w, word)
+		if compound.Count > 0 {
 			compounds = append(compounds, compound)
 		}
 	}
@@ -73,7 +74,7 @@ func (w *weigher[L]) split(m *match[L], emphasis float64) {
 // query's are tried only for a word that no chunk holds, or one German note would make "port" find "transport".
 func (w *weigher[L]) compoundingLanguage(word string) *analysis.Language {
 	for _, language := range w.Languages {
-		likely := language == w.parsed.Language || w.held[word].Count == 0
+		likely := language == w.parsed.Language || w.found[word].Count == 0
 		if likely && language.CompoundRoot(word) != "" {
 			return language
 		}

@@ -26,12 +26,14 @@ const maxRepeated = 512
 func AppendFields(fields []Field, doc *corpus.Document, i int) []Field {
 	chunk := &doc.Chunks[i]
 	fields = append(fields, Field{Text: doc.Text[chunk.Start:chunk.End], Weight: Body})
-	if header := chunk.TableHeader; header.End > 0 {
+	header := chunk.TableHeader
+	if header.End > 0 {
 		fields = append(fields, Field{Text: doc.Text[header.Start:header.End], Weight: Body})
 	}
 	for _, mark := range symbol.Marks(doc, chunk) {
 		fields = append(fields, Field{Text: mark, Weight: Body, IsMark: true})
 	}
+
 	add := func(s string, weight Weight) {
 		if i > 0 {
 			s = s[:min(len(s), maxRepeated)]
@@ -60,6 +62,8 @@ func AppendFields(fields []Field, doc *corpus.Document, i int) []Field {
 	addEach("tags", Tag)
 	addEach("aliases", Title)
 	addEach("alias", Title)
+
+	// The other metadata is indexed with the first chunk only.
 	if i > 0 {
 		return fields
 	}

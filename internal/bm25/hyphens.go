@@ -9,9 +9,9 @@ import (
 
 // These bound the search for a word's hyphen.
 const (
-	// shortestHalf is in letters.
+	// shortestHalf is the fewest letters on either side of the hyphen.
 	shortestHalf = 2
-	// longestRespelt is in bytes.
+	// longestRespelt is the length in bytes of the longest word that is tried.
 	longestRespelt = 30
 )
 
@@ -21,7 +21,7 @@ func (w *weigher[L]) respellHyphens() {
 	w.parsed.Terms = slices.Clone(w.parsed.Terms)
 	triesLeft := maxCorrections
 	for i, t := range w.parsed.Terms {
-		if t.Quoted || w.held[t.Text].Count > 0 || triesLeft == 0 {
+		if t.Quoted || w.found[t.Text].Count > 0 || triesLeft == 0 {
 			continue
 		}
 		spellings := otherSpellings(t)
@@ -33,7 +33,7 @@ func (w *weigher[L]) respellHyphens() {
 		for _, spelling := range spellings {
 			term := lookUp(w, spelling)
 			if term.Count > 0 {
-				w.held[t.Text] = term
+				w.found[t.Text] = term
 				w.parsed.Terms[i].Kind = analysis.Word
 				w.discountHalves(t.Text)
 				break
@@ -51,8 +51,11 @@ func otherSpellings(t analysis.Term) (spellings []string) {
 	if hasHyphen && t.Kind == analysis.Compound {
 		return []string{head + tail}
 	}
+	if t.Kind != analysis.Word {
+		return nil
+	}
 	letters := []rune(t.Text)
-	for cut := shortestHalf; t.Kind == analysis.Word && cut <= len(letters)-shortestHalf; cut++ {
+	for cut := shortestHalf; cut <= len(letters)-shortestHalf; cut++ {
 		spellings = append(spellings, string(letters[:cut])+"-"+string(letters[cut:]))
 	}
 	return spellings
@@ -63,7 +66,7 @@ func (w *weigher[L]) discountHalves(compound string) {
 	head, tail, _ := strings.Cut(compound, "-")
 	for i, t := range w.parsed.Terms {
 		isHalf := tail != "" && (t.Text == head || t.Text == tail)
-		if isHalf && !t.Quoted && w.held[t.Text].Count == 0 {
+		if isHalf && !t.Quoted && w.found[t.Text].Count == 0 {
 			w.parsed.Terms[i].Kind = analysis.Part
 		}
 	}

@@ -1,5 +1,13 @@
-// Package bm25 has the rules of keyword search that do not depend on how an index is
-// kept: which text of a chunk counts, how a query's words are weighed, and how typos are mended.
+// Package bm25 has the rules of keyword search that do not depend on how an index is stored: which text of a chunk
+// counts (fields.go), how a query's words are weighed (weigh.go), and how typos are corrected (typo.go).
+//
+// A chunk's keyword value is BM25 divided by the most that the query could score, so it lies in 0 to 1:
+//
+//	value = Σ weight × frequency / (frequency + K1 × (1 − B + B × length / mean length))
+//
+// The weights are the terms' [IDF], scaled to add up to at most 1. The frequency counts each occurrence by the
+// [Weight] of its field. In a chunk of average length, one occurrence in the body thus earns 2 / (2 + 2.4) = 0.45 of a
+// term's weight, and one in the title 4 / (4 + 2.4) = 0.63. Begin reading at [Weigh]. The constants are in tuning.go.
 package bm25
 
 import (
@@ -16,7 +24,7 @@ import (
 // of the same spelling. No token has a space.
 const JointMark = " "
 
-// Vocabulary is what an index knows of words. L is whatever it wants to keep of a look-up.
+// Vocabulary is what an index knows of words. L is whatever the index wants back with each term, such as its postings.
 type Vocabulary[L any] interface {
 	// Expect names words that are about to be looked up, so that a remote index can count them in one request.
 	Expect(words []string)
@@ -24,7 +32,7 @@ type Vocabulary[L any] interface {
 	LookUp(word string) (count int, lists L)
 	// Near yields the unstemmed words that [Edits] accepts. One may come several times, and its counts then add up.
 	Near(word string, allowed int, yield func(near string, edits int, count uint64))
-	// Containing yields the unstemmed words that have some letters in a row. One may come several times.
+	// Containing yields the unstemmed words that have letters as a substring. One may come several times.
 	Containing(letters string, yield func(word string))
 }
 
@@ -41,9 +49,9 @@ type Traits struct {
 	Literal float64
 	// Misspelt is the share that lies in other words, whose typos were corrected.
 	Misspelt float64
-	// Coded is set if some chunk holds a number or an identifier of the query.
-	Coded bool
-	// Paragraph is set if the query is as long as one.
+	// HasIdentifier is set if some chunk holds a number or an identifier of the query.
+	HasIdentifier bool
+	// Paragraph is set if the query is as long as a paragraph.
 	Paragraph bool
 	// Scale multiplies a chunk's share of the most that the query could score, so that the result means the same
 	// for a vague query, a question and a paragraph.
@@ -68,6 +76,7 @@ func lookUp[L any](v Vocabulary[L], word string) Term[L] {
 	return Term[L]{Word: word, Count: count, Lists: lists}
 }
 
+// mayBeJoint reports whether a term could also occur as part of a longer identifier, as max_conn does in max_conn_idle.
 func mayBeJoint(t analysis.Term) bool { return t.Kind == analysis.Compound || t.Kind == analysis.Joint }
 
 // wordsOf returns what [Weigh] looks up first.
@@ -88,8 +97,8 @@ func ByUse(chunks map[*analysis.Language]int) []*analysis.Language {
 	})
 }
 
-// IDF takes an absent term to be as rare as the rarest. In a tiny corpus it
-// would otherwise outweigh all that are present.
+// IDF returns the inverse document frequency of a term that count chunks hold. An absent term is taken to be as rare
+// as the rarest, because in a tiny corpus it would otherwise outweigh all that are present.
 func IDF(count int, chunks float64) float64 {
 	n := float64(max(count, 1))
 	return math.Log(1 + (max(chunks-n, 0)+0.5)/(n+0.5))

@@ -14,10 +14,10 @@ func scaleOf[L any](parsed analysis.Query, matches []match[L]) float64 {
 	}
 	var sum, squares, unspaced float64
 	for _, m := range matches {
-		sum += m.most
-		squares += m.most * m.most
+		sum += m.maxScore
+		squares += m.maxScore * m.maxScore
 		if m.typed.Kind == analysis.Character || m.typed.Kind == analysis.Pair {
-			unspaced += m.most
+			unspaced += m.maxScore
 		}
 	}
 	// One identifier is no long query, however many readings it has.

@@ -20,31 +20,41 @@ const (
 	Metadata Weight = 2
 )
 
-// BM25's parameters. K1 counts in weights, of which a word of the body has two.
+// These are BM25's parameters, at their usual values.
 const (
+	// K1 sets how soon repeats of a word stop counting. It is scaled, because a word of the body counts as two.
 	K1 = 1.2 * float64(Body)
-	B  = 0.75
+	// B sets how much a long chunk is marked down for its length.
+	B = 0.75
 )
 
-// queryWeight discounts the further readings of a query's words, which would
-// count them twice. An identifier is the exception: DEC-0054 whole must beat a
-// text that happens to hold DEC and 0054. If the query is nothing but a name
-// that the corpus holds, its words are the further readings.
+// These multiply the weight of a query's term, by what kind of term it is.
+const (
+	// identifierWeight lets DEC-0054 as a whole beat a text that happens to hold DEC and 0054.
+	identifierWeight = 2
+	// hyphenatedWeight is for a compound of plain words, such as copy-editing, whose words are searched for too.
+	hyphenatedWeight = 0.5
+	// partWeight is for a further reading of a word, such as "conn" in maxConn, which would otherwise count twice.
+	partWeight = 0.25
+)
+
+// queryWeight returns the factor for a term. named says that the query is nothing but an identifier that the corpus
+// holds, in which case its words are only further readings.
 func queryWeight(t analysis.Term, named bool) float64 {
 	switch t.Kind {
 	case analysis.Compound:
 		if named || isLiteral(t) {
-			return 2
+			return identifierWeight
 		}
-		return 0.5
+		return hyphenatedWeight
 	case analysis.Number:
-		return 2
+		return identifierWeight
 	case analysis.Word:
 		if named {
-			return 0.25
+			return partWeight
 		}
 	case analysis.Part, analysis.Joint, analysis.Character:
-		return 0.25
+		return partWeight
 	}
 	return 1
 }
@@ -53,7 +63,7 @@ func queryWeight(t analysis.Term, named bool) float64 {
 // name or word, so that max_conn ranks max_conn above max_conn_idle.
 const pieceShare = 0.4
 
-// The strengths of the parts that the ablation turns off. Nothing else changes them.
+// These are variables so that the benchmark can turn each off and measure what it is worth. Nothing else changes them.
 var (
 	// repeatShare is what each repeat of a word in a paragraph adds to its weight. At 1 this is plain BM25.
 	repeatShare = 1.0
@@ -76,11 +86,11 @@ var Parts = []ablation.Part{
 // compoundsPerWord bounds the longer words that are searched for one word of a query.
 const compoundsPerWord = 16
 
-// The kinds of query.
+// These tell the kinds of query apart.
 const (
 	// questionTerms is the most terms that an ordinary question has.
 	questionTerms = 6
-	// termsPerUnspacedWord is a rough figure for Chinese and Japanese, and was not tuned.
+	// termsPerUnspacedWord is how many terms one word of Chinese or Japanese gives. It is a rough figure, not tuned.
 	termsPerUnspacedWord = 3
 	// paragraphWords is the length from which a query is taken for a paragraph.
 	paragraphWords = 40
@@ -88,8 +98,9 @@ const (
 	vagueScale = 0.1
 )
 
-// The highest scores of queries that cannot be trusted.
+// These cap the scores of queries that cannot be trusted.
 const (
+	// stopWordCeiling is for a query that is nothing but stop words.
 	stopWordCeiling = 0.25
 	// correctedCeiling is for a query that is nothing but corrected words.
 	correctedCeiling = 0.62
@@ -99,9 +110,9 @@ const (
 // towards the most that a query could score. An absent word counts in full.
 const absentShare = 0.5
 
-// Typo tolerance.
+// These set the tolerance of typos.
 const (
-	// The letters that a word needs to be allowed one edit, and two.
+	// A word is allowed one edit from oneEditFrom letters, and two edits from twoEditsFrom.
 	oneEditFrom  = 4
 	twoEditsFrom = 8
 	// editShare is what is left of a word's weight after each edit.

@@ -21,15 +21,20 @@ func correct[L any](v Vocabulary[L], word string) (term Term[L], edits int) {
 	if letters >= twoEditsFrom {
 		allowed = 2
 	}
-	counts, distances := make(map[string]uint64), make(map[string]int)
+
+	counts := map[string]uint64{}
+	distances := map[string]int{}
 	v.Near(word, allowed, func(near string, edits int, count uint64) {
 		counts[near] += count
 		distances[near] = edits
 	})
-	for _, near := range slices.SortedFunc(maps.Keys(counts), func(x, y string) int {
+	nearestFirst := func(x, y string) int {
 		return cmp.Or(distances[x]-distances[y], cmp.Compare(counts[y], counts[x]), cmp.Compare(x, y))
-	}) {
-		if term := lookUp(v, near); term.Count > 0 { // else only dead chunks have it
+	}
+	for _, near := range slices.SortedFunc(maps.Keys(counts), nearestFirst) {
+		// The vocabulary also has words that only deleted chunks hold.
+		term := lookUp(v, near)
+		if term.Count > 0 {
 			return term, distances[near]
 		}
 	}
@@ -39,7 +44,8 @@ func correct[L any](v Vocabulary[L], word string) (term Term[L], edits int) {
 // Edits returns how far near is from word, and whether that is allowed. A word two edits
 // away must have the same first letter, which spares many a far-fetched correction.
 func Edits(word []rune, near []byte, allowed int) (int, bool) {
-	if first, _ := utf8.DecodeRune(near); first != word[0] {
+	first, _ := utf8.DecodeRune(near)
+	if first != word[0] {
 		allowed = 1
 	}
 	edits := distance(word, near, allowed)
@@ -60,9 +66,14 @@ func distance(a []rune, b []byte, limit int) int {
 			return 1
 		}
 		rest := b[size:]
-		least := min(distance(a[1:], rest, limit-1), distance(a[1:], b, limit-1), distance(a, rest, limit-1))
-		if next, size := utf8.DecodeRune(rest); len(a) > 1 && r == a[1] && next == a[0] {
-			least = min(least, distance(a[2:], rest[size:], limit-1))
+		dropped := distance(a[1:], b, limit-1)
+		added := distance(a, rest, limit-1)
+		changed := distance(a[1:], rest, limit-1)
+		least := min(dropped, added, changed)
+		next, nextSize := utf8.DecodeRune(rest)
+		if len(a) > 1 && r == a[1] && next == a[0] {
+			swapped := distance(a[2:], rest[nextSize:], limit-1)
+			least = min(least, swapped)
 		}
 		return 1 + least
 	}

@@ -19,24 +19,26 @@ type Index[L any] struct {
 // Weigh looks up a query's terms and gives each its weight. With fuzzy, a word that no chunk holds is replaced by
 // the nearest that one does, so a correction never competes with an exact match.
 func Weigh[L any](parsed analysis.Query, index Index[L], fuzzy bool) Query[L] {
-	w := weigher[L]{Index: index, parsed: parsed, held: map[string]Term[L]{}}
+	w := weigher[L]{Index: index, parsed: parsed, found: map[string]Term[L]{}}
 	if fuzzy {
 		w.correctionsLeft = maxCorrections
 	}
 	w.expansionsLeft = int(maxExpansions)
 	w.splitsLeft = int(maxExpansions)
+
 	index.Expect(wordsOf(parsed))
 	for _, t := range parsed.Terms {
-		w.held[t.Text] = lookUp(index, t.Text)
-		if parsed.Single && t.Kind == analysis.Compound && w.held[t.Text].Count > 0 {
+		w.found[t.Text] = lookUp(index, t.Text)
+		if parsed.Single && t.Kind == analysis.Compound && w.found[t.Text].Count > 0 {
 			w.named = true
 		}
 	}
 	w.respellHyphens()
+
 	var matches []match[L]
 	for _, t := range w.parsed.Terms {
 		// If no chunk has the number, its groups were probably meant one by one, as in "404 500".
-		if t.Kind != analysis.Number || w.held[t.Text].Count > 0 {
+		if t.Kind != analysis.Number || w.found[t.Text].Count > 0 {
 			matches = append(matches, w.match(t))
 		}
 	}
@@ -46,8 +48,8 @@ func Weigh[L any](parsed analysis.Query, index Index[L], fuzzy bool) Query[L] {
 type weigher[L any] struct {
 	Index[L]
 	parsed analysis.Query
-	// held has what the index holds of each term, as it was typed.
-	held map[string]Term[L]
+	// found has the result of looking up each term as it was typed.
+	found map[string]Term[L]
 	// named is set if the query is one identifier, and the index has it whole.
 	named bool
 	// These bound the work on a long query.
@@ -61,17 +63,18 @@ type match[L any] struct {
 	terms []Term[L]
 	// compounds are longer words that have the term as a part, or else the term's own parts.
 	compounds []Term[L]
-	// most is what the term adds to the most that the query could score.
-	most      float64
+	// maxScore is what the term adds to the most that the query could score.
+	maxScore  float64
 	corrected bool
 }
 
+// match finds what stands for a term in the index, and weighs it.
 func (w *weigher[L]) match(t analysis.Term) match[L] {
-	if t.PieceOf != "" && w.held[t.PieceOf].Count > 0 {
+	if t.PieceOf != "" && w.found[t.PieceOf].Count > 0 {
 		t.Kind = analysis.Part
 	}
 	m := match[L]{typed: t}
-	term := w.held[t.Text]
+	term := w.found[t.Text]
 	var joint Term[L]
 	if mayBeJoint(t) {
 		joint = lookUp(w, t.Text+JointMark)
@@ -81,12 +84,14 @@ func (w *weigher[L]) match(t analysis.Term) match[L] {
 	for _, compound := range m.compounds {
 		count += compound.Count
 	}
+
+	// The weight is the IDF times the emphasis, which says how much the query stresses the term.
 	emphasis := queryWeight(t, w.named) * (1 + w.repeatWeight()*float64(t.Repeats))
-	if language := w.parsed.Language; language != nil && !t.Quoted && language.IsCommon(t.Text) {
+	if !t.Quoted && w.isCommon(t.Text) {
 		emphasis *= commonShare
 	}
 	weight := emphasis * IDF(count, w.Chunks)
-	m.most = weight
+	m.maxScore = weight
 
 	pieceWeight := weight
 	if term.Count > 0 {
@@ -99,15 +104,16 @@ func (w *weigher[L]) match(t analysis.Term) match[L] {
 		joint.Weight = pieceWeight
 		m.terms = append(m.terms, joint)
 	}
+
 	switch {
 	case term.Count > 0:
 		term.Weight = weight
 		m.terms = append(m.terms, term)
-		m.most += joint.Weight
+		m.maxScore += joint.Weight
 	case count > 0:
 		// Longer names or words stand in for the term.
 	case t.Kind != analysis.Word:
-		m.most *= absentShare
+		m.maxScore *= absentShare
 	case !t.Quoted:
 		w.correct(&m, emphasis)
 		if !m.corrected {
@@ -115,6 +121,11 @@ func (w *weigher[L]) match(t analysis.Term) match[L] {
 		}
 	}
 	return m
+}
+
+// isCommon reports whether a word is an everyday word of the query's language.
+func (w *weigher[L]) isCommon(word string) bool {
+	return w.parsed.Language != nil && w.parsed.Language.IsCommon(word)
 }
 
 func (w *weigher[L]) paragraph() bool { return w.parsed.Unquoted >= paragraphWords }
@@ -128,10 +139,10 @@ func (w *weigher[L]) repeatWeight() float64 {
 	return repeatShare / 2
 }
 
+// correct searches for the nearest word in place of a term that no chunk holds.
 func (w *weigher[L]) correct(m *match[L], emphasis float64) {
 	// An everyday word is spelt right, though a small index may lack it.
-	isEveryday := w.parsed.Language != nil && w.parsed.Language.IsCommon(m.typed.Text)
-	if w.correctionsLeft == 0 || isEveryday {
+	if w.correctionsLeft == 0 || w.isCommon(m.typed.Text) {
 		return
 	}
 	w.correctionsLeft--
@@ -146,37 +157,37 @@ func (w *weigher[L]) correct(m *match[L], emphasis float64) {
 		term.Weight *= math.Pow(editShare, float64(edits))
 	}
 	m.terms = append(m.terms, term)
-	m.most = meantShare*m.most + (1-meantShare)*weight
+	m.maxScore = meantShare*m.maxScore + (1-meantShare)*weight
 	m.corrected = true
 }
 
 // query turns the weights into shares, and says what they tell of the query as a whole.
 func (w *weigher[L]) query(matches []match[L]) Query[L] {
-	var most float64
+	var maxScore float64
 	for _, m := range matches {
-		most += m.most
+		maxScore += m.maxScore
 	}
 	q := Query[L]{
 		Traits:  Traits{Scale: scaleOf(w.parsed, matches), Ceiling: 1, Chunks: w.Chunks},
-		Reading: w.reading(matches, most),
+		Reading: w.reading(matches, maxScore),
 	}
 	q.Paragraph = w.paragraph()
 	for _, m := range matches {
 		for _, terms := range [...][]Term[L]{m.terms, m.compounds} {
 			for _, term := range terms {
-				term.Weight /= most
+				term.Weight /= maxScore
 				q.Terms = append(q.Terms, term)
 			}
 		}
 		found := len(m.terms)+len(m.compounds) > 0
-		q.Coded = q.Coded || found && isLiteral(m.typed)
+		q.HasIdentifier = q.HasIdentifier || found && isLiteral(m.typed)
 		if found && (w.parsed.Single || isLiteral(m.typed)) {
-			q.Literal += m.most / most
+			q.Literal += m.maxScore / maxScore
 		} else if m.corrected {
-			q.Misspelt += m.terms[0].Weight / most
+			q.Misspelt += m.terms[0].Weight / maxScore
 		}
 		if m.corrected {
-			q.Ceiling -= (1 - correctedCeiling) * m.most / most
+			q.Ceiling -= (1 - correctedCeiling) * m.maxScore / maxScore
 		}
 	}
 	if q.Reading.OnlyStopWords {
@@ -185,11 +196,13 @@ func (w *weigher[L]) query(matches []match[L]) Query[L] {
 	return q
 }
 
+// isLiteral reports whether a term is an identifier or a number, which must be matched as it is written.
 func isLiteral(t analysis.Term) bool {
 	return t.Kind == analysis.Code || strings.ContainsAny(t.Text, "0123456789_+#")
 }
 
-func (w *weigher[L]) reading(matches []match[L], most float64) *corpus.Reading {
+// reading records what was searched for each word, so that the host can highlight it and report corrections.
+func (w *weigher[L]) reading(matches []match[L], maxScore float64) *corpus.Reading {
 	r := &corpus.Reading{Words: make(map[string]corpus.Word, len(matches)), OnlyStopWords: w.onlyStopWords()}
 	for _, l := range w.Languages {
 		r.Languages = append(r.Languages, l.Name())
@@ -198,11 +211,11 @@ func (w *weigher[L]) reading(matches []match[L], most float64) *corpus.Reading {
 		word := corpus.Word{Text: m.typed.Text}
 		for _, compound := range m.compounds {
 			word.Compounds = append(word.Compounds, compound.Word)
-			word.Weight = compound.Weight / most
+			word.Weight = compound.Weight / maxScore
 		}
 		for _, term := range m.terms {
 			word.Text = strings.TrimSuffix(term.Word, JointMark)
-			word.Weight = term.Weight / most
+			word.Weight = term.Weight / maxScore
 		}
 		if word.Weight > 0 {
 			r.Words[m.typed.Text] = word
@@ -217,7 +230,7 @@ func (w *weigher[L]) reading(matches []match[L], most float64) *corpus.Reading {
 // onlyStopWords takes a stop word in capitals for a name, such as WHO, only if some chunk writes it so.
 func (w *weigher[L]) onlyStopWords() bool {
 	for _, t := range w.parsed.Terms {
-		if t.Kind == analysis.Code && w.held[t.Text].Count > 0 {
+		if t.Kind == analysis.Code && w.found[t.Text].Count > 0 {
 			return false
 		}
 	}

@@ -1,4 +1,5 @@
-// Package corpus has the nouns that the engine, the store and the index share.
+// Package corpus has the types that the engine, the store and the index share. Begin with [Document] and [Chunk] for
+// what is stored, and with [Query] and [Hit] for what is searched.
 package corpus
 
 import (
@@ -15,7 +16,7 @@ const TextSpace = "text"
 // never as near to a query as a passage can be, so they are judged among themselves.
 const CaptionSpace = "caption"
 
-// ImageSpace is that of its model of pictures.
+// ImageSpace is the vector space of a database's image model.
 const ImageSpace = "image"
 
 // MaxChunks bounds the chunks of one file, which are held in memory and committed together.
@@ -24,11 +25,11 @@ const MaxChunks = 1_000_000
 // Picture is a document's downscaled picture, and the words that it has for itself.
 type Picture struct {
 	sdk.Image
-	// Text is the loader's. Caption is the captioner's, which Captioner identifies.
+	// Text is what the loader found in the file. Caption is what the plugin named by Captioner wrote.
 	Text      string `json:"text,omitempty"`
 	Caption   string `json:"caption,omitempty"`
 	Captioner string `json:"captioner,omitempty"`
-	// AltTexts are what the pages that show it call it.
+	// AltTexts are the alternative texts of the pages that show the picture.
 	AltTexts []string `json:"alt_texts,omitempty"`
 }
 

@@ -26,7 +26,8 @@ func (d *Document) Labels() []string {
 		labels = append(labels, NamedLabel(name))
 	}
 	for _, link := range d.Links {
-		if name := LinkedName(d.Source, link); name != "" {
+		name := LinkedName(d.Source, link)
+		if name != "" {
 			labels = append(labels, LinkingLabel(name))
 		}
 	}
@@ -76,14 +77,14 @@ func Aliases(metadata map[string]any) []string {
 
 // LinkedName returns the name that a link in a source asks for, or "" if it leads to no document.
 func LinkedName(source string, link sdk.Link) string {
-	switch target := LinkTarget(link); {
-	case target == "":
+	target := LinkTarget(link)
+	if target == "" {
 		return ""
-	case link.Kind == sdk.LinkWiki || strings.HasPrefix(target, "/"):
-		return NameOf(target)
-	default:
-		return NameOf(path.Join(path.Dir(source), target))
 	}
+	if link.Kind == sdk.LinkWiki || strings.HasPrefix(target, "/") {
+		return NameOf(target)
+	}
+	return NameOf(path.Join(path.Dir(source), target))
 }
 
 // LinkTarget returns the path or name in a link, or "" if it leads to the web or to its own page.
@@ -92,25 +93,31 @@ func LinkTarget(link sdk.Link) string {
 	if link.Kind == sdk.LinkWiki {
 		return strings.TrimSpace(target)
 	}
-	if u, err := url.Parse(target); err == nil {
-		if target = u.Path; u.Scheme != "" || u.Host != "" {
-			return ""
-		}
+	address, err := url.Parse(target)
+	if err != nil {
+		return target
 	}
-	return target
+	if address.Scheme != "" || address.Host != "" {
+		return ""
+	}
+	return address.Path
 }
 
 // NameOf returns the folded last element of a path.
 func NameOf(p string) string {
-	if name := path.Base(p); name != "/" && name != "." {
-		return FoldName(Stem(name))
+	name := path.Base(p)
+	if name == "/" || name == "." {
+		return "index"
 	}
-	return "index"
+	return FoldName(Stem(name))
 }
+
+var pageExtensions = []string{".md", ".mdx", ".markdown", ".html", ".htm", ".rst", ".txt"}
 
 // Stem drops the extensions that links to a page leave out or change.
 func Stem(p string) string {
-	if ext := path.Ext(p); slices.Contains([]string{".md", ".mdx", ".markdown", ".html", ".htm", ".rst", ".txt"}, strings.ToLower(ext)) {
+	ext := path.Ext(p)
+	if slices.Contains(pageExtensions, strings.ToLower(ext)) {
 		return strings.TrimSuffix(p, ext)
 	}
 	return p

@@ -28,7 +28,7 @@ func (s *scorer) measureCoverage(p *pool) coverage {
 	for _, match := range top[:min(len(top), firstDepth)] {
 		i, _ := slices.BinarySearchFunc(p.refs, match.Ref, Ref.Compare)
 		c := &p.candidates[i]
-		if c.space < 0 {
+		if !c.hasVector() {
 			missing++
 			continue
 		}

@@ -6,19 +6,21 @@ import (
 	"slices"
 )
 
-// addFeedback favours the candidates that resemble the first hits, which say
-// what the query is about in the collection's own words. It does what moving
-// the query's vector towards them would, without a second search.
+// addFeedback favours the candidates that resemble the first hits, which are called guides here. The guides say what
+// the query is about in the collection's own words. This is pseudo-relevance feedback: it does what moving the
+// query's vector towards the guides would, without a second search.
 func (s *scorer) addFeedback(ctx context.Context, p *pool) error {
 	first := slices.DeleteFunc(p.best(guideCount, nil), func(c *candidate) bool { return c.relevance <= 0 })
 	if len(first) > 0 {
 		s.estimateFeedback(p, first[0].relevance)
 	}
-	first = slices.DeleteFunc(first, func(c *candidate) bool { return c.space < 0 })
+	first = slices.DeleteFunc(first, func(c *candidate) bool { return !c.hasVector() })
 	if len(first) == 0 {
 		return nil
 	}
-	space, best := first[0].space, first[0].relevance
+
+	space := first[0].space
+	best := first[0].relevance
 	guides := make([]Match, len(first))
 	for i, c := range first {
 		guides[i] = Match{c.Ref, guideWeight(c.relevance, best)}
@@ -27,22 +29,34 @@ func (s *scorer) addFeedback(ctx context.Context, p *pool) error {
 	if err != nil {
 		return err
 	}
-	// Measured from the pool's mean to its most, likeness is on one scale for all models.
-	sum, count, most := 0.0, 0.0, math.Inf(-1)
-	for _, l := range likeness {
-		if !math.IsNaN(l) {
-			sum, count, most = sum+l, count+1, max(most, l)
+
+	// Measured from the pool's mean to its maximum, likeness is on one scale for all embedding models.
+	mean, most := meanAndMax(likeness)
+	for i, value := range likeness {
+		if math.IsNaN(value) {
+			continue
 		}
-	}
-	mean := min(sum/count, most-1e-6)
-	for i, l := range likeness {
-		if c := &p.candidates[i]; !math.IsNaN(l) {
-			// Feedback comes from vectors, so it is trusted no more than they are.
-			c.feedback = s.coverage.trust * feedbackShare * best * (ramp(l, mean, most) - 0.5)
-			c.relevance += c.feedback
-		}
+		c := &p.candidates[i]
+		// Feedback comes from vectors, so it is trusted no more than they are.
+		c.feedback = s.coverage.trust * feedbackShare * best * (ramp(value, mean, most) - 0.5)
+		c.relevance += c.feedback
 	}
 	return nil
+}
+
+// meanAndMax leaves out NaNs. It keeps the mean under the maximum, so that the gap between them can be a divisor.
+func meanAndMax(values []float64) (mean, most float64) {
+	const minGap = 1e-6
+	var sum, count float64
+	most = math.Inf(-1)
+	for _, value := range values {
+		if !math.IsNaN(value) {
+			sum += value
+			count++
+			most = max(most, value)
+		}
+	}
+	return min(sum/count, most-minGap), most
 }
 
 // estimateFeedback gives the candidates without a vector what a guide gains by resembling itself.
@@ -51,7 +65,7 @@ func (s *scorer) estimateFeedback(p *pool, best float64) {
 	greatestGain := s.coverage.trust * feedbackShare * best / 2
 	for i := range p.candidates {
 		c := &p.candidates[i]
-		if c.space < 0 {
+		if !c.hasVector() {
 			c.feedback = greatestGain * guideWeight(c.relevance, best)
 			c.relevance += c.feedback
 		}

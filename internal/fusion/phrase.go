@@ -12,7 +12,7 @@ import (
 // People quote to find exact words, but also to cite a term in a question whose answer may put it otherwise.
 type TextSearch struct {
 	Parsed analysis.Query
-	// Reading is told what became of the phrases, and is given to every hit.
+	// Reading records whether the phrases were missing or only preferred, and is given to every hit.
 	Reading *corpus.Reading
 	Hybrid  bool
 	Limit   int

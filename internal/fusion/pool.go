@@ -14,18 +14,24 @@ type candidate struct {
 	Ref
 	// keyword is the chunk's own keyword value, and context that of its [Context].
 	keyword, context float64
-	// space is the one in which the chunk is most similar, or -1 if it has no vector.
+	// space is the index of the space in which the chunk is most similar to the query, or noSpace.
 	space int
-	// vector is the cosine on the scale that all models share.
-	cosine, vector      float64
+	// cosine is the chunk's value in that space, and vector is the same on the scale that all models share.
+	cosine, vector float64
+	// relevance is the mix of the signals, including feedback.
 	feedback, relevance float64
 }
+
+// noSpace is the space of a chunk that has no vector.
+const noSpace = -1
+
+func (c *candidate) hasVector() bool { return c.space != noSpace }
 
 // pool is the union of the retrievers' best chunks, in ascending order.
 type pool struct {
 	refs       []Ref
 	candidates []candidate
-	// These have an entry for each retriever: the spaces first, then keywords.
+	// tops and values have an entry for each retriever: the spaces first, then keywords.
 	tops   [][]Match
 	values [][]float64
 	// contexts has the keyword value of each chunk's context, if the search uses contexts.
@@ -43,13 +49,15 @@ func gather(ctx context.Context, keywords *Keywords, spaces []Space, depth int) 
 	if keywords != nil {
 		retrievers = append(retrievers, keywords.Words)
 	}
+
 	p := &pool{complete: true}
 	for _, r := range retrievers {
 		top, err := r.Top(ctx, depth)
 		if err != nil {
 			return nil, err
 		}
-		p.tops, p.complete = append(p.tops, top), p.complete && len(top) < depth
+		p.tops = append(p.tops, top)
+		p.complete = p.complete && len(top) < depth
 		p.refs = slices.Grow(p.refs, len(top))
 		for _, m := range top {
 			p.refs = append(p.refs, m.Ref)
@@ -61,6 +69,7 @@ func gather(ctx context.Context, keywords *Keywords, spaces []Space, depth int) 
 	for i, ref := range p.refs {
 		p.candidates[i].Ref = ref
 	}
+
 	for i, r := range retrievers {
 		values, err := p.valuesOn(ctx, r, p.tops[i])
 		if err != nil {
@@ -74,8 +83,8 @@ func gather(ctx context.Context, keywords *Keywords, spaces []Space, depth int) 
 	return p, p.addContexts(ctx, keywords, spaces)
 }
 
-// addContexts takes a picture for its own context. Contexts are set against each other's lengths, so the few words
-// of pictures would change how passages rank.
+// addContexts sets the keyword value of each candidate's context. A picture keeps its own value: contexts are
+// normalised by their mean length, so the few words of pictures would change how passages rank.
 func (p *pool) addContexts(ctx context.Context, keywords *Keywords, spaces []Space) error {
 	p.contexts = slices.Clone(p.values[len(spaces)])
 	var passages []Ref
@@ -104,10 +113,12 @@ func (p *pool) isPicture(i int, spaces []Space) bool {
 
 // valuesOn asks a retriever only for the chunks that were not among its best.
 func (p *pool) valuesOn(ctx context.Context, r Retriever, top []Match) ([]float64, error) {
-	values, known := make([]float64, len(p.refs)), make([]bool, len(p.refs))
+	values := make([]float64, len(p.refs))
+	known := make([]bool, len(p.refs))
 	for _, m := range top {
 		i, _ := slices.BinarySearchFunc(p.refs, m.Ref, Ref.Compare)
-		values[i], known[i] = m.Value, true
+		values[i] = m.Value
+		known[i] = true
 	}
 	var missing []Ref
 	for i, ref := range p.refs {
@@ -124,7 +135,8 @@ func (p *pool) valuesOn(ctx context.Context, r Retriever, top []Match) ([]float6
 	}
 	for i := range values {
 		if !known[i] {
-			values[i], rest = rest[0], rest[1:]
+			values[i] = rest[0]
+			rest = rest[1:]
 		}
 	}
 	return values, nil
@@ -143,7 +155,8 @@ func (p *pool) best(n int, placed []corpus.Hit) []*candidate {
 	}
 	best = slices.DeleteFunc(best, func(c *candidate) bool { return c == nil })
 	slices.SortFunc(best, func(a, b *candidate) int {
-		if order := cmp.Compare(b.relevance, a.relevance); order != 0 {
+		order := cmp.Compare(b.relevance, a.relevance)
+		if order != 0 {
 			return order
 		}
 		return a.Compare(b.Ref)

@@ -11,46 +11,50 @@ type scorer struct {
 	spaces []Space
 	// baselines holds, for each space, the cosine of unrelated text.
 	baselines []float64
-	// weight is the share of keywords in the relevance.
+	// weight is the share of keywords in the relevance. It is 1 for keywords alone, and 0 for vectors alone.
 	weight float64
-	// standings are for the spaces of pixels, by their index.
-	standings map[int]standing
+	// pixelScales has an entry for each space of pixels, by its index.
+	pixelScales map[int]pixelScale
 	// midpoint is the relevance that scores one half.
 	midpoint float64
 	// lowered is how far an exact match of a word has lowered the midpoint.
 	lowered float64
-	// coded is set if the query has a number or an identifier.
-	coded bool
+	// hasIdentifier is set if the query has a number or an identifier.
+	hasIdentifier bool
 	// scale and ceiling are those of the [Keywords], or 1 if there are none.
 	scale, ceiling float64
 	// coverage is measured only in a hybrid search.
 	coverage coverage
 }
 
+// newScorer works out what is the same for all candidates of a query. tops has each retriever's best chunks.
 func newScorer(keywords *Keywords, spaces []Space, tops [][]Match) *scorer {
-	s := &scorer{spaces: spaces, standings: map[int]standing{}, scale: 1, ceiling: 1}
-	vectors, closest := 0, 0.0
+	s := &scorer{spaces: spaces, pixelScales: map[int]pixelScale{}, scale: 1, ceiling: 1}
+	vectors := 0
+	closest := 0.0
 	for i, space := range spaces {
 		s.baselines = append(s.baselines, baseline(space, tops[i]))
 		if space.Pictures && !space.Captions {
-			s.standings[i] = standingOf(space, tops[i])
-			s.baselines[i] = s.standings[i].mean
+			s.pixelScales[i] = pixelScaleOf(space, tops[i])
+			s.baselines[i] = s.pixelScales[i].mean
 		}
 		vectors += space.Count
 		if len(tops[i]) > 0 {
 			closest = max(closest, s.similarity(tops[i][0].Value, i))
 		}
 	}
+
 	bestKeyword := 0.0
 	if keywords != nil {
 		s.scale = keywords.Scale
 		s.ceiling = keywords.Ceiling
-		s.coded = keywords.Coded
+		s.hasIdentifier = keywords.HasIdentifier
 		s.weight = 1
 		if vectors > 0 {
 			s.weight = shareOfKeywords(keywords, closest)
 		}
-		if top := tops[len(spaces)]; len(top) > 0 {
+		top := tops[len(spaces)]
+		if len(top) > 0 {
 			bestKeyword = top[0].Value
 		}
 	}
@@ -58,49 +62,10 @@ func newScorer(keywords *Keywords, spaces []Space, tops [][]Match) *scorer {
 	return s
 }
 
-// shareOfKeywords returns their weight in a hybrid search whose nearest chunk has the similarity closest.
-func shareOfKeywords(keywords *Keywords, closest float64) float64 {
-	// Embeddings blur names, numbers and typos.
-	blurred := literalShare * (keywords.Literal + keywords.Misspelt)
-	// If even the nearest chunk is far, the model has not understood the query,
-	// and the order of its hits is mostly noise.
-	doubt := doubtShare * (1 - ramp(closest, understoodFrom, understoodAt))
-	return keywordWeight + (literalWeight-keywordWeight)*max(blurred, doubt)
-}
-
-// similarity rescales the cosine in a space so that its baseline is 0.
-func (s *scorer) similarity(cosine float64, space int) float64 {
-	if standing, ok := s.standings[space]; ok {
-		return standing.similarity(cosine)
-	}
-	similarity := (cosine - s.baselines[space]) / (1 - s.baselines[space])
-	if s.spaces[space].Captions {
-		return captionGain * similarity
-	}
-	return similarity
-}
-
-// judge sets the relevance of every candidate.
+// judge sets the relevance of every candidate. [scorer.calibrate] then turns a relevance into a score.
 func (s *scorer) judge(ctx context.Context, p *pool) error {
 	for i := range p.candidates {
-		c := &p.candidates[i]
-		c.space = -1
-		for space := range s.spaces {
-			cosine := p.values[space][i]
-			similarity := s.similarity(cosine, space)
-			if !math.IsNaN(similarity) && (c.space < 0 || similarity > c.vector) {
-				c.space = space
-				c.cosine = cosine
-				c.vector = similarity
-			}
-		}
-		if keywords := len(s.spaces); keywords < len(p.values) {
-			c.keyword = p.values[keywords][i]
-			c.context = c.keyword
-		}
-		if p.contexts != nil {
-			c.context = p.contexts[i]
-		}
+		s.setSignals(p, i)
 	}
 	if s.hybrid() {
 		s.coverage = s.measureCoverage(p)
@@ -115,7 +80,50 @@ func (s *scorer) judge(ctx context.Context, p *pool) error {
 	return s.addFeedback(ctx, p)
 }
 
-// relevance mixes a candidate's signals. Feedback is added later.
+func (s *scorer) hybrid() bool { return s.weight > 0 && s.weight < 1 }
+
+// setSignals gives candidate i its keyword values, and its similarity in the space where that is greatest.
+func (s *scorer) setSignals(p *pool, i int) {
+	c := &p.candidates[i]
+	c.space = noSpace
+	for space := range s.spaces {
+		cosine := p.values[space][i]
+		similarity := s.similarity(cosine, space)
+		if !math.IsNaN(similarity) && (!c.hasVector() || similarity > c.vector) {
+			c.space = space
+			c.cosine = cosine
+			c.vector = similarity
+		}
+	}
+
+	hasKeywords := len(p.values) > len(s.spaces)
+	if hasKeywords {
+		c.keyword = p.values[len(s.spaces)][i]
+		c.context = c.keyword
+	}
+	if p.contexts != nil {
+		c.context = p.contexts[i]
+	}
+}
+
+// keywordSignal is step 1. It gives the context its share, so that a page that is about the query lifts its passages.
+func (s *scorer) keywordSignal(c *candidate) float64 {
+	return s.scale * ((1-contextShare)*c.keyword + contextShare*c.context)
+}
+
+// similarity is step 2. It rescales the cosine in a space so that its baseline is 0.
+func (s *scorer) similarity(cosine float64, space int) float64 {
+	if pixels, ok := s.pixelScales[space]; ok {
+		return pixels.similarity(cosine)
+	}
+	similarity := (cosine - s.baselines[space]) / (1 - s.baselines[space])
+	if s.spaces[space].Captions {
+		return captionGain * similarity
+	}
+	return similarity
+}
+
+// relevance is step 3. It mixes a candidate's signals, and [scorer.addFeedback] adds step 4 to the result.
 func (s *scorer) relevance(c *candidate) float64 {
 	switch s.weight {
 	case 0:
@@ -126,31 +134,46 @@ func (s *scorer) relevance(c *candidate) float64 {
 	keyword := s.keywordSignal(c)
 	vector := c.vector
 	switch {
-	case c.space < 0:
+	case !c.hasVector():
 		vector = s.coverage.estimate(keyword)
 	case s.spaces[c.space].Pictures:
 		return s.pictureRelevance(keyword, vector)
 	default:
+		// This changes nothing once every chunk has its vector.
 		vector = s.coverage.shrink(vector, s.coverage.estimate(keyword))
 	}
 	return s.weight*keyword + (1-s.weight)*vector
 }
 
+// shareOfKeywords returns the weight of keywords in a hybrid search whose nearest chunk has the similarity closest.
+func shareOfKeywords(keywords *Keywords, closest float64) float64 {
+	// Embeddings blur names, numbers and typos.
+	blurred := literalShare * (keywords.Literal + keywords.Misspelt)
+	// If even the nearest chunk is far, the embedding model has not understood the query,
+	// and the order of its hits is mostly noise.
+	doubt := doubtShare * (1 - ramp(closest, understoodFrom, understoodAt))
+	return keywordWeight + (literalWeight-keywordWeight)*max(blurred, doubt)
+}
+
 // pictureRelevance trusts a picture's words only as far as its vector agrees with them, and never takes them for an
-// exact match. They are mostly a model's guesses, such as "volcano" for any mountain. A number or an identifier is
-// the exception, since it comes from a title or a page.
+// exact match. They are mostly a captioner's guesses, such as "volcano" for any mountain. A number or an identifier
+// is the exception, since it comes from a title or a page.
 func (s *scorer) pictureRelevance(keyword, vector float64) float64 {
-	if s.coded || guessedWords == 0 {
+	if s.hasIdentifier || guessedWords == 0 {
 		return s.weight*keyword + (1-s.weight)*vector
 	}
 	return s.weight*min(keyword, max(vector, 0)) + (1-s.weight)*vector - s.lowered
 }
 
-func (s *scorer) hybrid() bool { return s.weight > 0 && s.weight < 1 }
-
-// keywordSignal gives the context its share, so that a page that is about the query lifts its passages.
-func (s *scorer) keywordSignal(c *candidate) float64 {
-	return s.scale * ((1-contextShare)*c.keyword + contextShare*c.context)
+// calibrate is step 5. It maps relevance to a score in 0 to 1, keeping the order.
+func (s *scorer) calibrate(relevance float64) float64 {
+	score := Logistic((relevance - s.midpoint) / scoreSpread)
+	// Only the scores above half of the ceiling are squeezed under it, since a low score already shows doubt.
+	knee := s.ceiling / 2
+	if s.ceiling == 1 || score <= knee {
+		return score
+	}
+	return knee + knee*(score-knee)/(1-knee)
 }
 
 // parts names the terms behind a candidate's score. docs/search.md explains them.
@@ -168,14 +191,17 @@ func (s *scorer) parts(c *candidate, score float64) map[string]float64 {
 	if s.ceiling != 1 {
 		parts["ceiling"] = s.ceiling
 	}
-	if c.space >= 0 {
-		parts["cosine"], parts["baseline"], parts["vector"] = c.cosine, s.baselines[c.space], c.vector
+	if c.hasVector() {
+		parts["cosine"] = c.cosine
+		parts["baseline"] = s.baselines[c.space]
+		parts["vector"] = c.vector
 	}
 	if s.hybrid() {
 		s.addHybridParts(parts, c)
 	}
-	if own := s.calibrate(c.relevance); own > score {
-		parts["demoted_from"] = own
+	uncapped := s.calibrate(c.relevance)
+	if uncapped > score {
+		parts["demoted_from"] = uncapped
 	}
 	return parts
 }
@@ -184,7 +210,7 @@ func (s *scorer) addHybridParts(parts map[string]float64, c *candidate) {
 	parts["keyword_weight"] = s.weight
 	parts["feedback"] = c.feedback
 	estimate := s.coverage.estimate(s.keywordSignal(c))
-	if c.space < 0 {
+	if !c.hasVector() {
 		parts["vector_estimate"] = estimate
 		return
 	}
@@ -193,8 +219,3 @@ func (s *scorer) addHybridParts(parts map[string]float64, c *candidate) {
 		parts["vector_trust"] = s.coverage.trust
 	}
 }
-
-func clamp(x, low, high float64) float64 { return min(max(x, low), high) }
-
-// ramp rises from 0 to 1 as x goes from one value to the other.
-func ramp(x, from, to float64) float64 { return clamp((x-from)/(to-from), 0, 1) }

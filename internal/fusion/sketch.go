@@ -5,13 +5,25 @@ import (
 	"unicode"
 )
 
-// A sketch stands for the set of a text's pairs of neighbouring words. Each
-// pair is hashed into a bin, which keeps the least (one-permutation MinHash).
-// A bin has 16 bits, of which the lowest is set unless it is empty. Four bins
-// share a number, so that they are compared at once.
+// A sketch stands for the set of a text's pairs of neighbouring words. Each pair is hashed into a bin, which keeps
+// the least hash (one-permutation MinHash). A bin has 16 bits, of which the lowest is set unless the bin is empty.
+// Four bins share a uint64, so that they are compared at once.
 type sketch [bins / 4]uint64
 
-const bins = 128
+const (
+	binBits = 7
+	bins    = 1 << binBits
+)
+
+// These multipliers only have to mix bits well. They are those of FNV-1a and of SplitMix64.
+const (
+	fnvPrime    = 0x100000001b3
+	goldenGamma = 0x9e3779b97f4a7c15
+	splitMix    = 0xbf58476d1ce4e5b9
+)
+
+// firstUnspaced is where the Chinese and Japanese scripts begin, which put no space between words.
+const firstUnspaced = 0x2e80
 
 func sketchOf(text string) *sketch {
 	var least [bins]uint16
@@ -20,9 +32,11 @@ func sketchOf(text string) *sketch {
 		if word == 0 {
 			return
 		}
-		high, low := bits.Mul64(previous*31+word, 0x9e3779b97f4a7c15)
-		pair := (high ^ low) * 0xbf58476d1ce4e5b9
-		if bin, value := &least[pair>>57], uint16(pair>>32)|1; *bin == 0 || value < *bin {
+		high, low := bits.Mul64(previous*31+word, goldenGamma)
+		pair := (high ^ low) * splitMix
+		bin := &least[pair>>(64-binBits)]
+		value := uint16(pair>>32) | 1
+		if *bin == 0 || value < *bin {
 			*bin = value
 		}
 		previous, word = word, 0
@@ -32,13 +46,13 @@ func sketchOf(text string) *sketch {
 			endWord()
 			continue
 		}
-		word = (word + uint64(unicode.ToLower(r))) * 0x100000001b3
-		// From here on lie the scripts that put no space between words.
-		if r >= 0x2e80 {
+		word = (word + uint64(unicode.ToLower(r))) * fnvPrime
+		if r >= firstUnspaced {
 			endWord()
 		}
 	}
 	endWord()
+
 	s := new(sketch)
 	for i, value := range least {
 		s[i/4] |= uint64(value) << (i % 4 * 16)

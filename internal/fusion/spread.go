@@ -7,17 +7,17 @@ func Reach(n int) int { return n + lookAhead }
 
 // A Contender is a hit that competes for a place.
 type Contender struct {
-	// Key is that of its document.
+	// Key identifies the hit's document.
 	Key uint64
-	// Stretch is the part of a long document that it is from. Hits from different ones are not siblings.
+	// Stretch is the part of a long document that the hit is from. Only hits from the same stretch are siblings.
 	Stretch int
 	Score   float64
-	// IsPinned keeps it in its place. Pinned hits must be the first.
+	// IsPinned keeps the hit in its place. Pinned hits must come first.
 	IsPinned bool
 }
 
-// StretchOf returns the stretch that a chunk of a book or a report is in. A [Context] lifts all its chunks
-// alike, so they crowd out the rest of their document unless they give way to it. A stretch is about as long.
+// StretchOf returns the stretch that a chunk of a book or a report is in. A stretch is about as long as a [Context],
+// which lifts all its chunks alike. Those chunks would crowd out the rest of their document if they were not spread.
 func StretchOf(chunk int) int { return chunk / contextChunks }
 
 type stretch struct {
@@ -27,17 +27,16 @@ type stretch struct {
 
 func (c Contender) stretch() stretch { return stretch{c.Key, c.Stretch} }
 
-// Spread returns the indexes of up to limit hits, in the order in which to show
-// them. Hits must come best first. One gives way to slightly worse ones if it
-// repeats the words of an earlier hit or is from the same document, but none is
-// dropped. Only the texts of hits that are in the running are asked for.
+// Spread returns the indexes of up to limit hits, in the order in which to show them. Hits must come best first.
+// A hit moves behind slightly worse ones if it repeats the words of an earlier hit or is from the same document, but
+// none is dropped. text is called only for the hits that could win a place.
 //
-// Each place is filled from a stretch of the hits that does not depend on
-// limit, so a greater limit extends the same order.
+// Each place is filled from a range of the hits that does not depend on limit, so a greater limit extends the
+// same order.
 func Spread(hits []Contender, limit int, text func(i int) (string, error)) ([]int, error) {
 	type state struct {
 		sketch *sketch
-		// copies counts the hits that this one repeats, among the first compared.
+		// copies is how many of the placed hits this one repeats, and compared is how many it was compared with.
 		copies, compared int
 		placed           bool
 	}
@@ -51,7 +50,7 @@ func Spread(hits []Contender, limit int, text func(i int) (string, error)) ([]in
 				break
 			}
 			s := &states[i]
-			if s.placed || hit.claim(fromStretch[hit.stretch()], s.copies) <= highest {
+			if s.placed || hit.priority(fromStretch[hit.stretch()], s.copies) <= highest {
 				continue
 			}
 			if s.sketch == nil {
@@ -66,8 +65,9 @@ func Spread(hits []Contender, limit int, text func(i int) (string, error)) ([]in
 					s.copies++
 				}
 			}
-			if c := hit.claim(fromStretch[hit.stretch()], s.copies); c > highest {
-				best, highest = i, c
+			priority := hit.priority(fromStretch[hit.stretch()], s.copies)
+			if priority > highest {
+				best, highest = i, priority
 			}
 		}
 		states[best].placed = true
@@ -77,9 +77,9 @@ func Spread(hits []Contender, limit int, text func(i int) (string, error)) ([]in
 	return order, nil
 }
 
-// claim is the score with which a hit competes for the next place, after so
-// many hits from its document and so many copies of it.
-func (c Contender) claim(siblings, copies int) float64 {
+// priority is the score with which a hit competes for the next place, given how many of its siblings and copies
+// have been placed.
+func (c Contender) priority(siblings, copies int) float64 {
 	if c.IsPinned {
 		return math.Inf(1)
 	}
@@ -88,7 +88,7 @@ func (c Contender) claim(siblings, copies int) float64 {
 		return score
 	}
 	// Scores flatten out near 1, where odds do not.
-	score = min(score, 1-1e-9)
+	score = min(score, 1-minProbability)
 	odds := score / (1 - score) * math.Pow(siblingOdds, float64(siblings)) * math.Pow(copyOdds, float64(copies))
-	return max(odds/(1+odds), min(score/2, leastClaim))
+	return max(odds/(1+odds), min(score/2, minPriority))
 }

@@ -8,10 +8,13 @@ import (
 )
 
 const (
-	rotate  = "Rotate the signing keys every ninety days, and revoke the old ones once all services in version 7.5 have reloaded them from the vault."
-	edited  = "Rotate the signing keys every ninety days and revoke the old ones, once all services in version 7.6 have reloaded them from the vault"
-	backup  = "Keep a copy of each key in the second vault."
-	unknown = "Lunch is at noon."
+	rotate = "Rotate the signing keys every ninety days, and revoke the old ones " +
+		"once all services in version 7.5 have reloaded them from the vault."
+	edited = "Rotate the signing keys every ninety days and revoke the old ones, " +
+		"once all services in version 7.6 have reloaded them from the vault"
+	japanese = "署名鍵は九十日ごとに必ず更新してください"
+	backup   = "Keep a copy of each key in the second vault."
+	unknown  = "Lunch is at noon."
 )
 
 type passage struct {
@@ -38,12 +41,21 @@ func TestRepeatsGiveWayButStay(t *testing.T) {
 		passages []passage
 		want     []int
 	}{
-		"a near copy":            {[]passage{{1, 0.9, rotate}, {2, 0.9, edited}, {3, 0.7, backup}, {4, 0.1, unknown}}, []int{0, 2, 1, 3}},
-		"the same document":      {[]passage{{1, 0.9, rotate}, {1, 0.8, backup}, {2, 0.79, unknown}}, []int{0, 2, 1}},
-		"but not to a poor hit":  {[]passage{{1, 0.9, rotate}, {1, 0.8, backup}, {2, 0.4, unknown}}, []int{0, 1, 2}},
-		"many copies, then junk": {[]passage{{1, 0.8, rotate}, {2, 0.8, rotate}, {3, 0.8, rotate}, {4, 0.8, rotate}, {5, 0.2, unknown}}, []int{0, 1, 2, 3, 4}},
-		"text without spaces":    {[]passage{{1, 0.9, "署名鍵は九十日ごとに必ず更新してください"}, {2, 0.9, "署名鍵は九十日ごとに必ず更新してくださいね"}, {3, 0.7, "鍵の控えを保管する"}}, []int{0, 2, 1}},
-		"no words":               {[]passage{{1, 0.9, ""}, {2, 0.8, ""}, {3, 0.7, backup}}, []int{0, 1, 2}},
+		"a near copy": {
+			[]passage{{1, 0.9, rotate}, {2, 0.9, edited}, {3, 0.7, backup}, {4, 0.1, unknown}},
+			[]int{0, 2, 1, 3},
+		},
+		"the same document":     {[]passage{{1, 0.9, rotate}, {1, 0.8, backup}, {2, 0.79, unknown}}, []int{0, 2, 1}},
+		"but not to a poor hit": {[]passage{{1, 0.9, rotate}, {1, 0.8, backup}, {2, 0.4, unknown}}, []int{0, 1, 2}},
+		"many copies, then junk": {
+			[]passage{{1, 0.8, rotate}, {2, 0.8, rotate}, {3, 0.8, rotate}, {4, 0.8, rotate}, {5, 0.2, unknown}},
+			[]int{0, 1, 2, 3, 4},
+		},
+		"text without spaces": {
+			[]passage{{1, 0.9, japanese}, {2, 0.9, japanese + "ね"}, {3, 0.7, "鍵の控えを保管する"}},
+			[]int{0, 2, 1},
+		},
+		"no words": {[]passage{{1, 0.9, ""}, {2, 0.8, ""}, {3, 0.7, backup}}, []int{0, 1, 2}},
 	} {
 		if got := spreadOf(t, c.passages, 10); !slices.Equal(got, c.want) {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)

@@ -65,7 +65,8 @@ func rank(t *testing.T, words, cosines table, limit int) []corpus.Hit {
 	space := Space{Vectors: cosines}
 	for _, cosine := range cosines {
 		if !math.IsNaN(cosine) {
-			space.Count, space.Sum = space.Count+1, space.Sum+cosine
+			space.Count++
+			space.Sum += cosine
 		}
 	}
 	keywords := &Keywords{Words: words, Traits: bm25.Traits{Scale: 1, Ceiling: 1, Chunks: usualChunks}}
@@ -76,6 +77,27 @@ func rank(t *testing.T, words, cosines table, limit int) []corpus.Hit {
 	return hits
 }
 
+func TestTheExampleInThePackageComment(t *testing.T) {
+	words := make(table, 5000)
+	words[0] = 0.5
+	words[1] = 0.3 // This is the context of chunk 0.
+	cosines := slices.Repeat(table{0.1}, 5000)
+	cosines[0] = 0.55
+
+	hit := rank(t, words, cosines, 1)[0]
+	for part, want := range map[string]float64{
+		"keyword": 0.5, "keyword_context": 0.3, "cosine": 0.55, "baseline": 0.1, "vector": 0.5,
+		"keyword_weight": 0.45, "feedback": 0.064, "relevance": 0.519, "midpoint": 0.38,
+	} {
+		if math.Abs(hit.Parts[part]-want) > 0.0005 {
+			t.Errorf("%s is %.4f, want %v", part, hit.Parts[part], want)
+		}
+	}
+	if math.Abs(hit.Score-0.82) > 0.005 {
+		t.Errorf("the score is %.3f, want 0.82", hit.Score)
+	}
+}
+
 func TestAGreaterLimitExtendsTheRankingToEveryChunk(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	for range 30 {
@@ -84,21 +106,26 @@ func TestAGreaterLimitExtendsTheRankingToEveryChunk(t *testing.T) {
 		words, cosines := make(table, size), make(table, size)
 		for i := range size {
 			x := r.Float64()
-			words[i], cosines[i] = x*r.Float64(), 1-x*x
+			words[i] = x * r.Float64()
+			cosines[i] = 1 - x*x
 			if i%50 == 49 {
 				cosines[i] = math.NaN()
 			}
 		}
-		all, seen := rank(t, words, cosines, 2*size), map[uint64]bool{}
+		all := rank(t, words, cosines, 2*size)
+		seen := map[uint64]bool{}
 		for i, h := range all {
-			if seen[h.Key] = true; !(h.Score >= 0 && h.Score <= all[max(i-1, 0)].Score) {
+			seen[h.Key] = true
+			isInOrder := h.Score >= 0 && h.Score <= all[max(i-1, 0)].Score
+			if !isInOrder {
 				t.Fatalf("hit %d scores %v", i, h.Score)
 			}
 		}
 		if len(all) != size || len(seen) != size {
 			t.Fatalf("%d hits, %d distinct, of %d chunks", len(all), len(seen), size)
 		}
-		if limit := 1 + r.IntN(size); !reflect.DeepEqual(rank(t, words, cosines, limit), all[:limit]) {
+		limit := 1 + r.IntN(size)
+		if !reflect.DeepEqual(rank(t, words, cosines, limit), all[:limit]) {
 			t.Fatalf("the first %d of %d chunks depend on the limit", limit, size)
 		}
 	}
@@ -109,8 +136,16 @@ func TestContextAndFeedbackBreakTies(t *testing.T) {
 		words, cosines table
 		want           []uint64
 	}{
-		"4 has the words around it": {table{0.5, 0, 0, 0, 0.5, 0.45, 0, 0}, table{0.7, 0, 0, 0, 0.7, 0, 0, 0}, []uint64{4, 0}},
-		"6 is like the first hit":   {table{0.9, 0, 0, 0.3, 0, 0, 0.3, 0}, table{0.9, 0, 0, 0.5, 0, 0, 0.5, 0}, []uint64{0, 6, 3}},
+		"4 has the words around it": {
+			words:   table{0.5, 0, 0, 0, 0.5, 0.45, 0, 0},
+			cosines: table{0.7, 0, 0, 0, 0.7, 0, 0, 0},
+			want:    []uint64{4, 0},
+		},
+		"6 is like the first hit": {
+			words:   table{0.9, 0, 0, 0.3, 0, 0, 0.3, 0},
+			cosines: table{0.9, 0, 0, 0.5, 0, 0, 0.5, 0},
+			want:    []uint64{0, 6, 3},
+		},
 	} {
 		for i, h := range rank(t, c.words, c.cosines, len(c.want)) {
 			if h.Key != c.want[i] {

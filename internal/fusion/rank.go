@@ -1,6 +1,3 @@
-// Package fusion merges keyword and vector search into one ranking with a
-// calibrated score. It knows nothing of how either search is done, so every
-// backend ranks alike.
 package fusion
 
 import (
@@ -87,8 +84,8 @@ type Space struct {
 	// cosines with the query. Both disregard the filter.
 	Count int
 	Sum   float64
-	// Pictures says that its vectors stand for pictures. They are of the pixels, unless Captions says that they are
-	// the text model's, of words for the pictures.
+	// Pictures says that the vectors stand for pictures. If Captions is set too, the text model made them from the
+	// pictures' captions. Otherwise they were made from the pixels.
 	Pictures, Captions bool
 }
 
@@ -98,17 +95,23 @@ type Space struct {
 // every search and places the best that earlier rounds have not, so the work
 // does not grow with the corpus, and a greater limit extends the same ranking.
 func Rank(ctx context.Context, keywords *Keywords, spaces []Space, limit int, explain bool) ([]corpus.Hit, error) {
+	if limit <= 0 {
+		return nil, nil
+	}
+	// A search with one signal needs no rounds, and takes all its hits at once.
+	const maxDepth = math.MaxInt32 / depthGrowth
 	depth := firstDepth
 	switch {
-	case limit <= 0:
-		return nil, nil
 	case len(spaces) == 0 && !keywords.useContexts(spaces):
-		depth = min(limit, math.MaxInt32/depthGrowth)
+		depth = min(limit, maxDepth)
 	case keywords == nil:
-		depth = max(depth, min(limit, math.MaxInt32/depthGrowth))
+		depth = max(depth, min(limit, maxDepth))
 	}
+
 	var hits []corpus.Hit
-	for ceiling := 1.0; ; depth *= depthGrowth {
+	// A later round may find a better chunk than an earlier one placed. The ceiling keeps the scores from rising.
+	ceiling := 1.0
+	for {
 		p, err := gather(ctx, keywords, spaces, depth)
 		if err != nil {
 			return nil, err
@@ -117,6 +120,7 @@ func Rank(ctx context.Context, keywords *Keywords, spaces []Space, limit int, ex
 		if err := s.judge(ctx, p); err != nil {
 			return nil, err
 		}
+
 		room := min(limit, depth)
 		if p.complete {
 			room = limit
@@ -134,5 +138,6 @@ func Rank(ctx context.Context, keywords *Keywords, spaces []Space, limit int, ex
 		if len(hits) == limit || p.complete {
 			return hits, nil
 		}
+		depth *= depthGrowth
 	}
 }

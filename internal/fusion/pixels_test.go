@@ -13,16 +13,19 @@ import (
 // passage does, and the best of mere noise as a poor one.
 func TestPicturesAreJudgedByTheirOwnSpread(t *testing.T) {
 	for _, count := range []int{12, 50, 3000} {
-		for _, model := range []standing{{0.2, 0.03}, {0.05, 0.004}, {0.9, 0.01}} {
+		for _, model := range []pixelScale{{0.2, 0.03}, {0.05, 0.004}, {0.9, 0.01}} {
 			random := rand.New(rand.NewPCG(1, uint64(count)))
-			space, all := Space{Count: count}, make([]Match, count)
+			space := Space{Count: count}
+			all := make([]Match, count)
 			for i := range all {
 				all[i].Value = model.mean + model.deviation*random.NormFloat64()
 				space.Sum += all[i].Value
 			}
 			slices.SortFunc(all, func(a, b Match) int { return cmp.Compare(b.Value, a.Value) })
-			s := standingOf(space, all[:min(count, firstDepth)])
-			if noise, outlier := s.similarity(all[0].Value), s.similarity(model.mean+7*model.deviation); noise > 0.47 || outlier < 0.5 {
+			s := pixelScaleOf(space, all[:min(count, firstDepth)])
+			noise := s.similarity(all[0].Value)
+			outlier := s.similarity(model.mean + 7*model.deviation)
+			if noise > 0.47 || outlier < 0.5 {
 				t.Errorf("%d of %v: noise is %.2f, and an outlier %.2f", count, model, noise, outlier)
 			}
 		}
@@ -51,15 +54,15 @@ func TestACaptionThatIsFarScoresLow(t *testing.T) {
 
 func TestAGuessedLabelIsNoExactMatch(t *testing.T) {
 	for _, c := range []struct {
-		cosine      float64
-		coded       bool
-		least, most float64
+		cosine        float64
+		hasIdentifier bool
+		least, most   float64
 	}{{0.15, false, 0, 0.3}, {0.5, false, 0.7, 1}, {0.15, true, 0.7, 1}} {
 		words, cosines := make(table, 150), make(table, 150)
 		words[0] = 0.65
 		cosines[0] = c.cosine
 		space := Space{Vectors: cosines, Count: len(cosines), Sum: c.cosine, Pictures: true, Captions: true}
-		traits := bm25.Traits{Literal: 1, Coded: c.coded, Scale: 1, Ceiling: 1, Chunks: usualChunks}
+		traits := bm25.Traits{Literal: 1, HasIdentifier: c.hasIdentifier, Scale: 1, Ceiling: 1, Chunks: usualChunks}
 		hits, err := Rank(t.Context(), &Keywords{Words: words, Traits: traits}, []Space{space}, 1, false)
 		if err != nil || hits[0].Score < c.least || hits[0].Score > c.most {
 			t.Errorf("%+v gives %v, %v", c, hits, err)

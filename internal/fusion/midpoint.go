@@ -26,14 +26,3 @@ func midpointOf(keywords *Keywords, bestKeyword float64, vectors int) (midpoint,
 func chanceShift(chunks float64) float64 {
 	return chanceSlope * math.Log(clamp(chunks, fewChunks, manyChunks)/usualChunks)
 }
-
-// calibrate maps relevance to a score in 0 to 1, keeping the order.
-func (s *scorer) calibrate(relevance float64) float64 {
-	score := Logistic((relevance - s.midpoint) / scoreSpread)
-	// Only the scores above half of the ceiling are squeezed under it, since a low score already shows doubt.
-	knee := s.ceiling / 2
-	if s.ceiling == 1 || score <= knee {
-		return score
-	}
-	return knee + knee*(score-knee)/(1-knee)
-}
