@@ -9,9 +9,9 @@ import (
 	"github.com/anole/anole/internal/fusion"
 )
 
-// fold makes one candidate of those that have the same words under the same headings. Passages that differ at all stay
-// apart, since the difference may be the very figure that is asked for.
-func fold(db backend.Reader, candidates []*candidate) ([]*candidate, error) {
+// foldDuplicates makes one candidate of those that have the same words under the same headings. Passages that differ
+// at all stay apart, since the difference may be the very figure that is asked for.
+func foldDuplicates(db backend.Reader, candidates []*candidate) ([]*candidate, error) {
 	var groups [][]*candidate
 	for _, c := range candidates {
 		if err := c.loadChunk(db); err != nil {
@@ -27,12 +27,13 @@ func fold(db backend.Reader, candidates []*candidate) ([]*candidate, error) {
 			groups[at] = append(groups[at], c)
 		}
 	}
+
 	var folded []*candidate
-	// A document that stands for one group stands for the next too, so that its chunks can be joined.
-	standing := map[uint64]bool{}
+	// A document that represents one group represents later groups too, so that its chunks can be joined.
+	representatives := map[uint64]bool{}
 	for _, group := range groups {
-		at := max(0, slices.IndexFunc(group, func(c *candidate) bool { return standing[c.Key] }))
-		// A definition is not quoted from a vendored copy, nor source from a test.
+		at := max(0, slices.IndexFunc(group, func(c *candidate) bool { return representatives[c.Key] }))
+		// Code keeps its best-ranked copy, or a definition could be quoted from a vendored file or a test.
 		if group[0].isCode {
 			at = 0
 		}
@@ -41,7 +42,7 @@ func fold(db backend.Reader, candidates []*candidate) ([]*candidate, error) {
 		chosen.Score = group[0].Score
 		chosen.shift = group[0].shift
 		chosen.copies = slices.Delete(group, at, at+1)
-		standing[chosen.Key] = true
+		representatives[chosen.Key] = true
 		folded = append(folded, chosen)
 	}
 	return folded, nil
@@ -49,7 +50,7 @@ func fold(db backend.Reader, candidates []*candidate) ([]*candidate, error) {
 
 // groupOf returns the index of the group that a candidate repeats, or -1. It reads only texts that could be the same.
 func groupOf(db backend.Reader, groups [][]*candidate, c *candidate) (int, error) {
-	const whiteSpace = 16 // the bytes by which copies may differ in length
+	const whiteSpace = 16 // Copies may differ in length by this many bytes.
 	for i, group := range groups {
 		other := group[0]
 		difference := (c.chunk.End - c.chunk.Start) - (other.chunk.End - other.chunk.Start)
@@ -66,19 +67,19 @@ func groupOf(db backend.Reader, groups [][]*candidate, c *candidate) (int, error
 	return -1, nil
 }
 
-// claim is the score with which a candidate competes for a place.
-func (c *candidate) claim() float64 {
+// priority is the value by which a candidate is ordered: its score, lowered by any penalty of the rules for code.
+func (c *candidate) priority() float64 {
 	if c.shift == 0 {
 		return c.Score
 	}
 	return fusion.Logistic(fusion.LogOdds(c.Score) + c.shift)
 }
 
-func sortByClaim(candidates []*candidate) {
-	slices.SortStableFunc(candidates, func(a, b *candidate) int { return cmp.Compare(b.claim(), a.claim()) })
+func sortByPriority(candidates []*candidate) {
+	slices.SortStableFunc(candidates, func(a, b *candidate) int { return cmp.Compare(b.priority(), a.priority()) })
 }
 
-// countPinned returns how many candidates are pinned. They are the first.
+// countPinned returns how many candidates are pinned. Pinned candidates always come first.
 func countPinned(candidates []*candidate) (n int) {
 	for n < len(candidates) && candidates[n].isPinned {
 		n++
@@ -86,11 +87,11 @@ func countPinned(candidates []*candidate) (n int) {
 	return n
 }
 
-// spread takes limit of the candidates, and makes repeats give way to other passages.
-func spread(candidates []*candidate, limit int, loadText func(*candidate) error) ([]*candidate, error) {
+// diversify returns up to limit candidates, with near copies and further hits from one document moved down.
+func diversify(candidates []*candidate, limit int, loadText func(*candidate) error) ([]*candidate, error) {
 	hits := make([]fusion.Contender, len(candidates))
 	for i, c := range candidates {
-		hits[i] = fusion.Contender{Key: c.Key, Score: c.claim(), IsPinned: c.isPinned}
+		hits[i] = fusion.Contender{Key: c.Key, Score: c.priority(), IsPinned: c.isPinned}
 		if c.chunk != nil && c.chunk.Pages[0] > 0 {
 			hits[i].Stretch = fusion.StretchOf(c.Chunk)
 		}
@@ -99,23 +100,26 @@ func spread(candidates []*candidate, limit int, loadText func(*candidate) error)
 		err := loadText(candidates[i])
 		return candidates[i].text, err
 	})
-	spread := make([]*candidate, len(order))
+	ordered := make([]*candidate, len(order))
 	for i, at := range order {
-		spread[i] = candidates[at]
+		ordered[i] = candidates[at]
 	}
-	return spread, err
+	return ordered, err
 }
 
-// descend lowers each score that exceeds the one before it.
-func descend(candidates []*candidate) {
+// capScores lowers each score that exceeds the one before it, so that scores never rise down a reordered list.
+func capScores(candidates []*candidate) {
 	for i := 1; i < len(candidates); i++ {
-		if c, most := candidates[i], candidates[i-1].Score; c.Score > most {
+		c := candidates[i]
+		ceiling := candidates[i-1].Score
+		if c.Score > ceiling {
 			c.explain("demoted_from", c.Score)
-			c.Score = most
+			c.Score = ceiling
 		}
 	}
 }
 
+// explain records one part of the candidate's score for [Result.Explain].
 func (c *candidate) explain(part string, value float64) {
 	if c.Parts == nil {
 		c.Parts = map[string]float64{}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/anole/anole/host/internal/citation"
 	"github.com/anole/anole/internal/analysis"
@@ -15,13 +16,14 @@ import (
 const (
 	// snippetWidth is in bytes: about 25 English words.
 	snippetWidth = 160
-	// mostAlso bounds the other places of a passage, which may be boilerplate.
-	mostAlso = 10
+	// maxAlso bounds [Result.Also], because boilerplate may be repeated in thousands of places.
+	maxAlso = 10
 )
 
 // cite reads what has been selected, and puts it in the reply.
 func (q *search) cite(db backend.Reader, quoted, listed []*passage) error {
-	q.reply.Results, q.reply.More = []Result{}, nil
+	q.reply.Results = []Result{}
+	q.reply.More = nil
 	var best []*candidate
 	for _, p := range slices.Concat(quoted, listed) {
 		best = append(best, p.best)
@@ -29,6 +31,7 @@ func (q *search) cite(db backend.Reader, quoted, listed []*passage) error {
 	if err := loadEntries(db, best); err != nil {
 		return err
 	}
+
 	for _, p := range quoted {
 		result, err := q.quote(db, p)
 		if err != nil {
@@ -46,17 +49,21 @@ func (q *search) cite(db backend.Reader, quoted, listed []*passage) error {
 	if len(quoted) == 0 {
 		return nil
 	}
+
 	finder := snippet.New(q.allWordings(), q.readingOf(q.reply.Results[0].Text))
 	for i := range q.reply.Results {
 		result := &q.reply.Results[i]
-		if found := finder.Find(result.Text, snippetWidth); found.Matches != nil {
-			result.Snippet, result.Matches = found.Marked(result.Text), found.Matches
+		found := finder.Find(result.Text, snippetWidth)
+		if found.Matches != nil {
+			result.Snippet = found.Marked(result.Text)
+			result.Matches = found.Matches
 		}
 	}
 	return nil
 }
 
-// readingOf returns how the query was understood. If only vectors were searched, a text has to tell its language.
+// readingOf returns how the query was understood. A search by vectors alone has not analysed the query, so the
+// language is then detected from the given text.
 func (q *search) readingOf(text string) corpus.Reading {
 	if q.reading != nil {
 		return *q.reading
@@ -96,6 +103,7 @@ func (r *Result) mention() Mention {
 	}
 }
 
+// quote returns the full result for a passage, with its text.
 func (q *search) quote(db backend.Reader, p *passage) (Result, error) {
 	result, err := q.describe(db, p)
 	if err != nil {
@@ -103,7 +111,8 @@ func (q *search) quote(db backend.Reader, p *passage) (Result, error) {
 	}
 	result.Text = p.best.text
 	if len(p.chunks) > 1 || result.Text == "" {
-		if result.Text, err = p.span().Quote(db, p.best.Key); err != nil {
+		result.Text, err = p.span().Quote(db, p.best.Key)
+		if err != nil {
 			return result, err
 		}
 	}
@@ -114,7 +123,8 @@ func (q *search) quote(db backend.Reader, p *passage) (Result, error) {
 		}
 	}
 	if q.req.Pictures && result.Document.ContentID != "" {
-		if picture, err := db.Picture(p.best.Key); err != nil {
+		picture, err := db.Picture(p.best.Key)
+		if err != nil {
 			result.ImageError = "the stored copy cannot be read: " + err.Error()
 		} else {
 			result.Image = &picture.Image
@@ -130,12 +140,34 @@ func otherPlaces(p *passage) (citations []string) {
 	for _, chunk := range p.chunks {
 		for _, other := range chunk.copies {
 			if !join(&places, other) {
-				places = append(places, &passage{other, []*candidate{other}})
+				places = append(places, passageOf(other))
 			}
 		}
 	}
-	for _, place := range places[:min(len(places), mostAlso)] {
+	for _, place := range places[:min(len(places), maxAlso)] {
 		citations = append(citations, citation.Plain(place.best.entry, place.span()))
 	}
 	return citations
+}
+
+// headingsOf returns what a passage is cited under. For prose, those are the headings at its start. For code, they are
+// the path of the symbol that was found: the one that the query names, or else that of the best chunk.
+func headingsOf(p *passage, query string) []string {
+	best := p.best.chunk
+	if p.best.entry.ContentType != "code" && len(best.Defines) == 0 {
+		return append([]string{}, p.chunks[0].chunk.Headings...)
+	}
+	name := lastName(query)
+	for _, d := range best.Defines {
+		if strings.EqualFold(d.Name, name) {
+			return slices.Clone(d.Path())
+		}
+	}
+	return append([]string{}, best.Headings...)
+}
+
+// lastName returns "Commit" for a query such as "Tx.Commit" or "Tx::Commit()".
+func lastName(query string) string {
+	query = strings.TrimSuffix(strings.TrimSpace(query), "()")
+	return query[strings.LastIndexAny(query, ".:#>")+1:]
 }

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// mostDefinitions bounds the chunks that the look-up of one name reads.
-	mostDefinitions = 32
+	// maxDefinitions bounds the chunks that the look-up of one name reads.
+	maxDefinitions = 32
 	// ruledHits is how many of the best hits the rules for code reorder. It does not depend on the request,
 	// so that asking for more hits extends the same ranking.
 	ruledHits = 64
@@ -27,14 +27,14 @@ func (q *search) retrieveCode(ctx context.Context, db backend.Reader, query corp
 	if err != nil {
 		return nil, err
 	}
-	codeFiles := q.now.Counts.ContentTypes[coderank.ContentType]
+	codeFiles := q.snapshot.Counts.ContentTypes[coderank.ContentType]
 	if codeFiles == 0 && len(definitions) == 0 {
 		return q.candidates(ctx, db, query)
 	}
 
 	query.Limit = max(query.Limit, ruledHits)
 	defined := rules.DefinedName(passagesOf(db, definitions))
-	// What is defined is no typo.
+	// A name that the code defines is no typo.
 	query.Fuzzy = query.Fuzzy && defined == ""
 	isIdentifier := defined != "" && !rules.Name.IsWord()
 	if isIdentifier {
@@ -48,11 +48,11 @@ func (q *search) retrieveCode(ctx context.Context, db backend.Reader, query corp
 	split := min(len(found), ruledHits)
 	ruled := slices.Clone(found[:split])
 	rest := found[split:]
-	if err := loadPlaces(db, ruled); err != nil {
+	if err := loadChunksAndEntries(db, ruled); err != nil {
 		return nil, err
 	}
 
-	isRepository := coderank.IsRepository(codeFiles, q.now.Counts.Documents)
+	isRepository := coderank.IsRepository(codeFiles, q.snapshot.Counts.Documents)
 	var further []corpus.Query
 	// The uses of a name are spelt like its definition, and not as it was typed.
 	if isIdentifier && defined != rules.Name.Text {
@@ -71,11 +71,11 @@ func (q *search) retrieveCode(ctx context.Context, db backend.Reader, query corp
 	}
 
 	ruled = distinct(append(ruled, definitions...))
-	if err := loadPlaces(db, ruled); err != nil {
+	if err := loadChunksAndEntries(db, ruled); err != nil {
 		return nil, err
 	}
 	ruled = q.applyRules(db, rules, ruled, isRepository)
-	return distinct(append(ruled, behind(ruled, rest)...)), nil
+	return distinct(append(ruled, keepBehind(ruled, rest)...)), nil
 }
 
 // withWords returns a keyword search for other words, under the same filters.
@@ -100,7 +100,7 @@ func (q *search) lookUp(
 		return nil, nil
 	}
 	var found []*candidate
-	query.Limit = mostDefinitions
+	query.Limit = maxDefinitions
 	for _, name := range rules.Names() {
 		query.Lookup = name.Lookup()
 		hits, err := db.Search(ctx, query)
@@ -111,7 +111,7 @@ func (q *search) lookUp(
 			found = append(found, &candidate{Hit: corpus.Hit{Key: hit.Key, Chunk: hit.Chunk}})
 		}
 	}
-	return found, loadPlaces(db, found)
+	return found, loadChunksAndEntries(db, found)
 }
 
 // passagesOf returns what the rules need to know of some candidates, whose entries and chunks have been read.
@@ -134,7 +134,8 @@ func passagesOf(db backend.Reader, candidates []*candidate) []*coderank.Passage 
 	return passages
 }
 
-// applyRules returns the candidates in their new order, without those that a look-up has found in vain.
+// applyRules returns the candidates in their new order. It drops those that only the look-up found, if they turn out
+// not to define the name.
 func (q *search) applyRules(
 	db backend.Reader, rules *coderank.Query, all []*candidate, isRepository bool,
 ) []*candidate {
@@ -158,15 +159,15 @@ func (q *search) applyRules(
 			c.explain(rule, value)
 		}
 	}
-	sortByClaim(ordered[pinned:])
+	sortByPriority(ordered[pinned:])
 	return ordered
 }
 
-// behind keeps some further candidates from overtaking the last of those that the rules have ordered.
-func behind(ruled, further []*candidate) []*candidate {
+// keepBehind penalises the further candidates just enough that none overtakes the last one that the rules ordered.
+func keepBehind(ruled, further []*candidate) []*candidate {
 	for _, c := range further {
 		last := ruled[len(ruled)-1]
-		c.shift = min(0, fusion.LogOdds(last.claim())-fusion.LogOdds(c.Score))
+		c.shift = min(0, fusion.LogOdds(last.priority())-fusion.LogOdds(c.Score))
 	}
 	return further
 }
@@ -176,8 +177,8 @@ func distinct(candidates []*candidate) []*candidate {
 	return firstOfEach(candidates, func(c *candidate) fusion.Ref { return fusion.Ref{Key: c.Key, Chunk: c.Chunk} })
 }
 
-// loadPlaces reads the entries and the chunks of some candidates.
-func loadPlaces(db backend.Reader, candidates []*candidate) error {
+// loadChunksAndEntries reads the entries and the chunks of some candidates.
+func loadChunksAndEntries(db backend.Reader, candidates []*candidate) error {
 	for _, c := range candidates {
 		if err := c.loadChunk(db); err != nil {
 			return err

@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	// mostAlternatives bounds the work, as each is a search of its own.
-	mostAlternatives = 4
+	// maxAlternatives bounds the work, as each is a search of its own.
+	maxAlternatives = 4
 	// expandDeadline is how long a search waits for its expander.
 	expandDeadline = 10 * time.Second
 )
@@ -30,7 +30,7 @@ type alternative struct {
 
 // expand prepares a search for each wording that the database's expander gives. If that fails, there is a warning.
 func (q *search) expand(ctx context.Context) error {
-	name := q.now.Config.Expander.Plugin()
+	name := q.snapshot.Config.Expander.Plugin()
 	if name == "" || name == config.NoExpander || q.req.Query == "" || q.req.Image != "" {
 		return nil
 	}
@@ -42,11 +42,11 @@ func (q *search) expand(ctx context.Context) error {
 	slices.SortStableFunc(wordings, func(a, b sdk.Alternative) int { return cmp.Compare(b.Weight, a.Weight) })
 	for _, wording := range wordings {
 		isNew := wording.Query != q.req.Query && !slices.Contains(q.reply.Expansions, wording.Query)
-		if !isNew || len(q.alternatives) == mostAlternatives {
+		if !isNew || len(q.alternatives) == maxAlternatives {
 			continue
 		}
-		// Its warnings would only repeat those of the query.
-		other := &search{Searcher: q.Searcher, req: q.req, now: q.now, strategy: q.strategy}
+		// The alternative gets a reply of its own, since its warnings would only repeat those of the query.
+		other := &search{Searcher: q.Searcher, req: q.req, snapshot: q.snapshot, strategy: q.strategy}
 		other.reply = &Reply{SearchMode: q.reply.SearchMode}
 		other.req.Query = wording.Query
 		if err := other.req.Check(); err != nil {
@@ -63,13 +63,13 @@ func (q *search) expand(ctx context.Context) error {
 }
 
 func (q *search) callExpander(ctx context.Context) ([]sdk.Alternative, error) {
-	stage, err := q.now.Plugins.Resolve(sdk.KindExpander, q.now.Config.Expander)
+	stage, err := q.snapshot.Plugins.Resolve(sdk.KindExpander, q.snapshot.Config.Expander)
 	if err != nil {
 		return nil, err
 	}
 	q.reply.warn("%s", stage.Warning)
 	stage.Limits.Timeout = cmp.Or(stage.Limits.Timeout, expandDeadline)
-	results, err := q.now.Plugins.Expand(ctx, stage.Plugin, []string{q.req.Query})
+	results, err := q.snapshot.Plugins.Expand(ctx, stage.Plugin, []string{q.req.Query})
 	if err != nil {
 		return nil, err
 	}
@@ -87,13 +87,13 @@ func (q *search) retrieveAll(ctx context.Context, db backend.Reader) ([]*candida
 	if err != nil {
 		return nil, err
 	}
-	descend(all)
+	capScores(all)
 	for _, other := range q.alternatives {
 		found, err := other.retrieve(ctx, db)
 		if err != nil {
 			return nil, err
 		}
-		descend(found)
+		capScores(found)
 		for _, c := range found {
 			c.Score *= other.weight
 			if q.req.Explain {
@@ -111,19 +111,19 @@ func (q *search) retrieveAll(ctx context.Context, db backend.Reader) ([]*candida
 	return all, nil
 }
 
+// merge returns the best of two lists of candidates, without repeats.
 func (q *search) merge(some, others []*candidate) []*candidate {
 	all := slices.Concat(some, others)
 	slices.SortStableFunc(all, func(a, b *candidate) int { return cmp.Compare(b.Score, a.Score) })
-	all = firstOfEach(all, func(c *candidate) [2]uint64 {
-		if q.req.OnePerDocument {
-			return [2]uint64{c.Key}
-		}
-		return [2]uint64{c.Key, uint64(c.Chunk)}
-	})
+	if q.req.OnePerDocument {
+		all = firstOfEach(all, func(c *candidate) uint64 { return c.Key })
+	} else {
+		all = distinct(all)
+	}
 	return all[:min(len(all), q.depth())]
 }
 
-// joinReadings returns a reading with the words of both, so that a hit shows whichever it has. Either may be nil.
+// joinReadings returns a reading with the words of both, so that either wording is highlighted. Either may be nil.
 func joinReadings(first, second *corpus.Reading) *corpus.Reading {
 	if first == nil || second == nil {
 		return cmp.Or(first, second)
@@ -132,13 +132,18 @@ func joinReadings(first, second *corpus.Reading) *corpus.Reading {
 	joined.Words = map[string]corpus.Word{}
 	maps.Copy(joined.Words, second.Words)
 	maps.Copy(joined.Words, first.Words)
-	joined.Corrections = slices.Clone(first.Corrections)
-	for _, correction := range second.Corrections {
-		if !slices.Contains(joined.Corrections, correction) {
-			joined.Corrections = append(joined.Corrections, correction)
+	joined.Corrections = appendNew(slices.Clone(first.Corrections), second.Corrections)
+	return &joined
+}
+
+// appendNew appends the items that the list does not have yet.
+func appendNew[T comparable](list, items []T) []T {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
 		}
 	}
-	return &joined
+	return list
 }
 
 // allWordings returns the query followed by its alternatives.

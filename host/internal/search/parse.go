@@ -13,24 +13,29 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// parse works out the words and the vectors to search with. It calls plugins, and so comes before any view that lasts.
+// parse works out the words and the vectors to search with. It calls plugins, which may be slow, so it runs before
+// the view of the database in which the search is made.
 func (q *search) parse(ctx context.Context) (err error) {
 	q.words = q.req.Query
-	q.query = corpus.Query{Fuzzy: q.now.Config.Fulltext.Fuzzy, Explain: q.req.Explain}
-	// A picture stands for itself among pictures, and its caption joins the query's words.
+	q.query = corpus.Query{Fuzzy: q.snapshot.Config.Fulltext.Fuzzy, Explain: q.req.Explain}
+	// An example picture is compared with other pictures by its pixels, and its caption joins the query's words.
 	forPictures := sdk.Input{Text: q.req.Query}
 	if q.req.Image != "" {
 		forPictures.Text = ""
-		if forPictures.Image, err = q.examplePicture(ctx); err != nil {
+		forPictures.Image, err = q.examplePicture(ctx)
+		if err != nil {
 			return err
 		}
 	}
+
 	switch {
 	case q.req.SimilarTo != "":
 		err = q.DB.View(ctx, q.exampleDocument)
 	case q.reply.SearchMode != modeFulltext:
 		q.query.Vectors, err = q.queryVectors(ctx, forPictures)
 	}
+
+	// The reply names the mode that really runs.
 	switch {
 	case len(q.query.Vectors) == 0:
 		q.reply.SearchMode = modeFulltext
@@ -45,18 +50,19 @@ func (q *search) parse(ctx context.Context) (err error) {
 
 // examplePicture reads the picture that a search is to match, and adds its caption to the words.
 func (q *search) examplePicture(ctx context.Context) (_ *sdk.Image, err error) {
-	if q.now.Config.Mode != config.Multimodal {
+	if q.snapshot.Config.Mode != config.Multimodal {
 		mismatch := fault.New(fault.ModeMismatch, "the database is in text mode, and cannot be searched with a picture")
 		return nil, fault.Fix(mismatch, "Ingest with --mode multimodal first. Nothing is lost.")
 	}
 	data := q.req.ImageData
 	if data == nil {
-		if data, err = q.ReadPicture(ctx, q.req.Image); err != nil {
+		data, err = q.ReadPicture(ctx, q.req.Image)
+		if err != nil {
 			return nil, err
 		}
 	}
-	picture, err := q.now.Plugins.LoadPicture(ctx, q.now.Config, q.req.Image, data)
-	if err != nil || q.now.Config.Captioner.Plugin() == config.NoEmbedder {
+	picture, err := q.snapshot.Plugins.LoadPicture(ctx, q.snapshot.Config, q.req.Image, data)
+	if err != nil || q.snapshot.Config.Captioner.Plugin() == config.NoEmbedder {
 		return picture, err
 	}
 	caption, err := q.caption(ctx, picture)
@@ -71,14 +77,14 @@ func (q *search) examplePicture(ctx context.Context) (_ *sdk.Image, err error) {
 var unquoted = strings.NewReplacer(`"`, " ", "“", " ", "”", " ", "„", " ").Replace
 
 func (q *search) caption(ctx context.Context, picture *sdk.Image) (string, error) {
-	stage, err := q.now.Plugins.Resolve(sdk.KindCaptioner, q.now.Config.Captioner)
+	stage, err := q.snapshot.Plugins.Resolve(sdk.KindCaptioner, q.snapshot.Config.Captioner)
 	if err != nil {
 		return "", err
 	}
-	if _, err := q.now.Plugins.Ready(ctx, stage, q.Patient); err != nil {
+	if _, err := q.snapshot.Plugins.Ready(ctx, stage, q.Patient); err != nil {
 		return "", err
 	}
-	captions, err := q.now.Plugins.Caption(ctx, stage.Plugin, []sdk.Image{*picture})
+	captions, err := q.snapshot.Plugins.Caption(ctx, stage.Plugin, []sdk.Image{*picture})
 	if err != nil {
 		return "", err
 	}
@@ -86,9 +92,9 @@ func (q *search) caption(ctx context.Context, picture *sdk.Image) (string, error
 }
 
 // exampleDocument searches with the stored vectors of the document or passage that hits are to be like.
-// Where it has none, or they are not wanted, the start of its text is the query.
+// If the example has no vectors, or the search is by keywords alone, the start of its text becomes the query.
 func (q *search) exampleDocument(db backend.Reader) error {
-	const mostWords = 2000 // in bytes
+	const maxExampleBytes = 2000
 	entry, span, err := citation.Resolve(db, q.Access, q.req.SimilarTo)
 	if err != nil {
 		return err
@@ -99,9 +105,11 @@ func (q *search) exampleDocument(db backend.Reader) error {
 	}
 	chunks, text := doc.Chunks, doc.Text
 	if span != nil {
-		chunks, text = chunks[span.First:span.Last+1], text[span.Start:span.End]
+		chunks = chunks[span.First : span.Last+1]
+		text = text[span.Start:span.End]
 	}
 	q.example = entry
+
 	bySpace := map[string][]sdk.Window{}
 	for _, chunk := range chunks {
 		for _, embedding := range chunk.Embeddings {
@@ -111,7 +119,8 @@ func (q *search) exampleDocument(db backend.Reader) error {
 		}
 	}
 	if len(bySpace) == 0 || q.reply.SearchMode == modeFulltext {
-		q.words, q.query.Fuzzy = unquoted(corpus.Shorten(text, mostWords)), false
+		q.words = unquoted(corpus.Shorten(text, maxExampleBytes))
+		q.query.Fuzzy = false
 		return nil
 	}
 	q.query.Vectors = map[string][]float32{}

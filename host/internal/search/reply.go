@@ -31,8 +31,10 @@ type Reply struct {
 	Unread []source.Problem `json:"unread,omitempty"`
 }
 
+// warn adds a warning, unless it is empty or the reply has it already.
 func (r *Reply) warn(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); text != "" && !slices.Contains(r.Warnings, text) {
+	text := fmt.Sprintf(format, args...)
+	if text != "" && !slices.Contains(r.Warnings, text) {
 		r.Warnings = append(r.Warnings, text)
 	}
 }

@@ -79,7 +79,8 @@ func (req *Request) Check() error {
 	case !slices.Contains([]string{"", byRelevance, byDate}, req.Sort):
 		return fault.Invalid("Choose relevance or date.", "hits cannot be sorted by %q", req.Sort)
 	case len(req.Query) > maxQuery:
-		tooLong := fault.New(fault.LimitExceeded, "the query has %d bytes, and the limit is %d", len(req.Query), maxQuery)
+		tooLong := fault.New(fault.LimitExceeded, "the query has %d bytes, and the limit is %d",
+			len(req.Query), maxQuery)
 		return fault.Fix(tooLong, "Shorten the query.")
 	case req.TopK < 0 || req.TopK > maxTopK:
 		return fault.Invalid(fmt.Sprintf("Ask for 1 to %d results.", maxTopK), "top_k is %d", req.TopK)

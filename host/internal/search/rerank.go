@@ -25,11 +25,12 @@ const crossEncoder = "cross-encoder"
 
 // rerankDepth is the number of hits that a reranker gets to choose from: more
 // than are returned, and few enough for a slow machine to meet the deadline.
-func rerankDepth(topK int) int { return min(max(30, topK+10), 110) }
+func rerankDepth(topK int) int { return min(max(minReranked, topK+extraReranked), maxReranked) }
 
 // strategyOf returns the reranker that a search is to use, or config.NoReranker.
 func strategyOf(s settings.Snapshot, req Request) (string, error) {
-	c, name := s.Config, req.RerankStrategy
+	c := s.Config
+	name := req.RerankStrategy
 	if name != "" && name != config.NoReranker && name != c.Strategy() {
 		if err := s.Plugins.Exists(sdk.KindReranker, name); err != nil {
 			return "", err
@@ -50,7 +51,7 @@ func strategyOf(s settings.Snapshot, req Request) (string, error) {
 }
 
 // rerank reorders the first of the candidates, and the rest follow as they were.
-// If it fails or is late, all stay as they were, with a warning.
+// If the reranker fails or is late, the order stays as it was and the reply has a warning.
 func (q *search) rerank(ctx context.Context, candidates []*candidate) {
 	depth := rerankDepth(q.req.limit())
 	pinned := countPinned(candidates)
@@ -64,6 +65,7 @@ func (q *search) rerank(ctx context.Context, candidates []*candidate) {
 		q.reply.warn("the results are not reranked: %s", fault.Explain(err))
 		return
 	}
+
 	var failure error
 	for i, score := range scores {
 		if score.Err != nil {
@@ -83,9 +85,11 @@ func (q *search) rerank(ctx context.Context, candidates []*candidate) {
 	if pinned+len(head) < min(len(candidates), q.req.limit()) {
 		q.reply.warn("only the first %d results are reranked", depth)
 	}
-	sortByClaim(head)
+
+	sortByPriority(head)
 	// A reranker judges each passage alone, and so brings the repeats together again.
-	reordered, _ := spread(head, len(head), func(*candidate) error { return nil }) // Their texts have been read.
+	alreadyLoaded := func(*candidate) error { return nil }
+	reordered, _ := diversify(head, len(head), alreadyLoaded)
 	copy(head, reordered)
 }
 
@@ -97,20 +101,22 @@ type reranking struct {
 	head []*candidate
 }
 
-// run returns a reranker's scores. neededBy is the chain that led to it.
+// run returns a reranker's scores, after running the rerankers whose scores it needs. neededBy is the chain of
+// rerankers that led to this one, by which a cycle is noticed.
 func (r *reranking) run(ctx context.Context, name string, neededBy []string) ([]sdk.Score, error) {
 	if slices.Contains(neededBy, name) {
 		return nil, fmt.Errorf("the reranker %s needs its own scores", name)
 	}
-	choice, section := r.now.Config.RerankerNamed(name)
-	stage, err := r.now.Plugins.Resolve(sdk.KindReranker, choice)
+	choice, section := r.snapshot.Config.RerankerNamed(name)
+	stage, err := r.snapshot.Plugins.Resolve(sdk.KindReranker, choice)
 	if err != nil {
 		return nil, err
 	}
 	r.reply.warn("%s", stage.Warning)
-	if _, err := r.now.Plugins.Ready(ctx, stage, r.Patient); err != nil {
+	if _, err := r.snapshot.Plugins.Ready(ctx, stage, r.Patient); err != nil {
 		return nil, err
 	}
+
 	candidates := r.candidates()
 	for _, need := range stage.Needs() {
 		scores, err := r.run(ctx, need, append(neededBy, name))
@@ -123,10 +129,11 @@ func (r *reranking) run(ctx context.Context, name string, neededBy []string) ([]
 			}
 		}
 	}
+
 	deadline := cmp.Or(stage.Limits.Timeout, rerankDeadline)
 	limited, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
-	scores, err := r.now.Plugins.Rerank(limited, stage.Plugin, r.asked, candidates)
+	scores, err := r.snapshot.Plugins.Rerank(limited, stage.Plugin, r.asked, candidates)
 	if err != nil && limited.Err() != nil {
 		err = fmt.Errorf("the reranker %s took more than %v: raise %s.timeout if it needs longer",
 			name, deadline, section)
@@ -149,8 +156,15 @@ func (r *reranking) candidates() []sdk.Candidate {
 			documents[c.Key] = doc
 		}
 		candidates[i] = sdk.Candidate{
-			Text: c.text, Title: doc.Title, Source: doc.Source, ContentType: doc.ContentType, Headings: c.chunk.Headings,
-			Metadata: c.entry.Metadata, Modified: c.entry.Modified, Score: c.Score, Scores: map[string]float64{},
+			Text:        c.text,
+			Title:       doc.Title,
+			Source:      doc.Source,
+			ContentType: doc.ContentType,
+			Headings:    c.chunk.Headings,
+			Metadata:    c.entry.Metadata,
+			Modified:    c.entry.Modified,
+			Score:       c.Score,
+			Scores:      map[string]float64{},
 		}
 	}
 	return candidates

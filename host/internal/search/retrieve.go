@@ -1,109 +1,15 @@
 package search
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
-	"github.com/anole/anole/host/internal/citation"
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/lookup"
-	"github.com/anole/anole/internal/analysis"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/internal/fusion"
 )
-
-// A candidate is a hit, with as much of its document as has been needed so far.
-type candidate struct {
-	corpus.Hit
-	// entry and chunk are nil, and text is "", until they are read.
-	entry *backend.Entry
-	chunk *corpus.Chunk
-	text  string
-	// copies are the hits that were folded into it.
-	copies []*candidate
-	// isPinned keeps the definition that a query names ahead of all other candidates.
-	isPinned bool
-	isCode   bool
-	// shift lowers the log odds of Score when the candidate competes for a place, as for a test.
-	shift float64
-}
-
-func candidatesOf(hits []corpus.Hit) []*candidate {
-	candidates := make([]*candidate, len(hits))
-	for i, hit := range hits {
-		candidates[i] = &candidate{Hit: hit}
-	}
-	return candidates
-}
-
-func (c *candidate) loadEntry(db backend.Reader) (err error) {
-	if c.entry == nil {
-		c.entry, err = db.Entry(c.Key)
-	}
-	return err
-}
-
-func (c *candidate) loadChunk(db backend.Reader) error {
-	if c.chunk != nil {
-		return nil
-	}
-	chunk, err := db.Chunk(c.Key, c.Chunk)
-	if err == nil {
-		c.chunk = &chunk
-	}
-	return err
-}
-
-func (c *candidate) loadText(db backend.Reader) (err error) {
-	if err = c.loadChunk(db); err == nil && c.text == "" {
-		c.text, err = c.span().Quote(db, c.Key)
-	}
-	return err
-}
-
-func (c *candidate) span() citation.Span { return citation.SpanOf(c.Chunk, *c.chunk) }
-
-// loadEntries reads the entries of some candidates, each once, as many hits are from the same few documents.
-func loadEntries(db backend.Reader, candidates []*candidate) error {
-	entries := map[uint64]*backend.Entry{}
-	for _, c := range candidates {
-		c.entry = cmp.Or(c.entry, entries[c.Key])
-		if err := c.loadEntry(db); err != nil {
-			return err
-		}
-		entries[c.Key] = c.entry
-	}
-	return nil
-}
-
-// loadAll reads all that a reranker is told of some candidates.
-func loadAll(db backend.Reader, candidates []*candidate) error {
-	for _, c := range candidates {
-		if err := c.loadText(db); err != nil {
-			return err
-		}
-	}
-	return loadEntries(db, candidates)
-}
-
-// stillStored returns the candidates whose documents have not been replaced since they were loaded.
-func stillStored(db backend.Reader, candidates []*candidate) (current []*candidate, _ error) {
-	for _, c := range candidates {
-		entry, err := db.Find(string(c.entry.DocID))
-		if err != nil {
-			return nil, err
-		}
-		// Adding its vectors stores a document anew, with the same text.
-		old := c.entry
-		if entry != nil && entry.Modified.Equal(old.Modified) && entry.Bytes == old.Bytes && entry.Chunks == old.Chunks {
-			c.Key, c.entry = entry.Key, entry
-			current = append(current, c)
-		}
-	}
-	return current, nil
-}
 
 // depth is how many candidates the later steps choose from.
 func (q *search) depth() int {
@@ -115,13 +21,12 @@ func (q *search) depth() int {
 
 // plainDepth is the depth of a search that is not reranked.
 func (q *search) plainDepth() int {
-	const forJoining, forDates = 20, 100
 	depth := q.req.limit()
 	if q.req.isBrief() {
-		depth = forJoining
+		depth = briefDepth
 	}
 	if q.req.Sort == byDate {
-		depth = max(depth, forDates)
+		depth = max(depth, dateDepth)
 	}
 	return depth
 }
@@ -141,16 +46,18 @@ func (q *search) retrieve(ctx context.Context, db backend.Reader) ([]*candidate,
 	if err != nil {
 		return nil, err
 	}
+
 	if q.req.OnePerDocument {
 		candidates = firstOfEach(candidates, func(c *candidate) uint64 { return c.Key })
 		return candidates[:min(len(candidates), q.depth())], nil
 	}
 	if q.req.isBrief() {
-		if candidates, err = fold(db, candidates); err != nil {
+		candidates, err = foldDuplicates(db, candidates)
+		if err != nil {
 			return nil, err
 		}
 	}
-	// Spreading asks of a chunk beyond its document's first stretch whether it is on a page.
+	// To tell the far parts of a book apart, diversify needs the page numbers of the chunks beyond the first stretch.
 	for _, c := range candidates {
 		if fusion.StretchOf(c.Chunk) == 0 {
 			continue
@@ -159,7 +66,7 @@ func (q *search) retrieve(ctx context.Context, db backend.Reader) ([]*candidate,
 			return nil, err
 		}
 	}
-	return spread(candidates, q.depth(), func(c *candidate) error { return c.loadText(db) })
+	return diversify(candidates, q.depth(), func(c *candidate) error { return c.loadText(db) })
 }
 
 // candidates returns the backend's hits, and notes how the query was read and whether the best is relevant.
@@ -174,7 +81,7 @@ func (q *search) candidates(ctx context.Context, db backend.Reader, query corpus
 	if err := best.loadEntry(db); err != nil {
 		return nil, err
 	}
-	q.isRelevant, err = q.answers(db, best)
+	q.isRelevant, err = q.isAnswer(db, best)
 	return candidates, err
 }
 
@@ -189,30 +96,24 @@ func firstOfEach[T any, K comparable](items []T, keyOf func(T) K) []T {
 	})
 }
 
-// hasOnlyStopWords reports whether the query says nothing about its subject. The index tells, if it was given the words.
-func (q *search) hasOnlyStopWords() bool {
-	if q.reading != nil {
-		return q.reading.OnlyStopWords
-	}
-	languages := []*analysis.Language{analysis.Detect(q.req.Query)}
-	return q.req.Image == "" && analysis.ParseQuery(q.req.Query, languages).OnlyStopWords
-}
-
 // restrict returns the query with its filters. It reports false if no document can pass them.
 func (q *search) restrict(db backend.Reader) (query corpus.Query, possible bool, err error) {
 	query = q.query
 	for space := range query.Vectors {
-		if db.State().Settings.Models[space] != q.now.Settings.Models[space] {
+		if db.State().Settings.Models[space] != q.snapshot.Settings.Models[space] {
 			return query, false, errChanged
 		}
 	}
-	if q.filter, err = lookup.Narrow(db, q.Access, q.req.filter()); err != nil {
+	q.filter, err = lookup.Narrow(db, q.Access, q.req.filter())
+	if err != nil {
 		return query, false, err
 	}
 	query.Filter = q.filter.Filter
 	// The hits that a plain search looks ahead to are enough for a reranker too, and more would take a second pass.
 	query.Limit = max(fusion.Reach(q.plainDepth()), q.depth())
-	query.Only, query.Except = q.filter.Only, q.filter.Except
+	query.Only = q.filter.Only
+	query.Except = q.filter.Except
+
 	if q.example != nil {
 		own, err := keysOf(db, []string{string(q.example.DocID)})
 		if err != nil {
@@ -248,15 +149,17 @@ func keysOf(db backend.Reader, docIDs []string) (keys []uint64, _ error) {
 
 // hits searches once or, for one hit from each document, ever deeper until there are enough.
 func (q *search) hits(ctx context.Context, db backend.Reader, query corpus.Query) ([]corpus.Hit, error) {
-	for ; ; query.Limit *= 4 {
+	const growth = 4
+	for {
 		hits, err := db.Search(ctx, query)
 		if err != nil || !q.req.OnePerDocument {
 			return hits, err
 		}
-		exhausted := len(hits) < query.Limit || query.Limit > 16*maxTopK
+		exhausted := len(hits) < query.Limit || query.Limit > maxSearchDepth
 		hits = firstOfEach(hits, func(h corpus.Hit) uint64 { return h.Key })
 		if exhausted || len(hits) >= q.depth() {
 			return hits[:min(len(hits), q.depth())], nil
 		}
+		query.Limit *= growth
 	}
 }

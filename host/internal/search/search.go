@@ -1,10 +1,25 @@
-// Package search turns a query into hits.
+// Package search turns a query into a reply. [Searcher.Search] takes it through these steps:
 //
-//	parse ─► expand ─► retrieve and fuse ─► adjust ─► rerank ─► select ─► cite
+//	parse.go     embeds the query, or reads the example that hits are to be like
+//	expand.go    asks the expander, if there is one, for other wordings
+//	retrieve.go  has the backend find and score chunks, under the request's filters
+//	code.go      pins the definition of a name that the query has, and moves tests and generated code down
+//	adjust.go    folds duplicates, and moves near copies and further hits from one document down
+//	rerank.go    has the reranker, if there is one, score the first hits again
+//	select.go    decides what is worth quoting, once relevant.go has decided that anything is
+//	cite.go      reads, cites and highlights only what was selected
 //
-// The backend retrieves by keywords and by vectors, and fuses the two. Adjusting applies the rules for code,
-// and makes repeats give way. Selecting decides what is worth quoting, and only that is cited, highlighted and given
-// its picture.
+// # Where a score comes from
+//
+// The backend makes each score with [github.com/anole/anole/internal/fusion], whose package comment in
+// internal/fusion/doc.go works through an example. This package changes a score in four cases:
+//
+//   - A hit for another wording is multiplied by the weight of that wording (expand.go).
+//   - The rules of internal/coderank apply to a database that holds code (code.go).
+//   - A reranker's score replaces the first one, except that a cross-encoder's is blended with it (rerank.go).
+//   - A hit that was moved down is capped at the score of the hit before it (adjust.go).
+//
+// The thresholds that decide what is shown are in tuning.go.
 package search
 
 import (
@@ -29,7 +44,7 @@ type Searcher struct {
 	DB      backend.Viewer
 	Access  *access.Policy
 	Plugins *stages.Registry
-	// Patient waits for a model to download. Otherwise keywords have to do meanwhile.
+	// Patient makes a search wait for a model to download. Otherwise it uses keywords alone meanwhile.
 	Patient bool
 	// ReadPicture returns the bytes of a picture to search by, if the caller may read it.
 	ReadPicture func(ctx context.Context, path string) ([]byte, error)
@@ -40,7 +55,8 @@ type Searcher struct {
 // errChanged says that a rebuild has swapped the model in mid-search.
 var errChanged = errors.New("the database's model changed during the search")
 
-// Search returns the passages that best answer a query. Without its model or its reranker it still answers, with a warning.
+// Search returns the passages that best answer a query. If its embedding model or its reranker is missing, it still
+// answers, with a warning.
 func (s *Searcher) Search(ctx context.Context, req Request) (*Reply, error) {
 	started := time.Now()
 	if err := req.Check(); err != nil {
@@ -61,41 +77,48 @@ func (s *Searcher) Search(ctx context.Context, req Request) (*Reply, error) {
 // A search is one request on its way through the pipeline.
 type search struct {
 	*Searcher
-	req   Request
-	now   settings.Snapshot
-	reply *Reply
+	req      Request
+	snapshot settings.Snapshot
+	reply    *Reply
 
 	// strategy names the reranker, or is config.NoReranker.
 	strategy string
 	// words are what is searched for: the query, with the caption of any picture.
-	words   string
+	words string
+	// query is what the backend is asked, and reading is how its keyword search understood the words.
 	query   corpus.Query
 	reading *corpus.Reading
 	// alternatives are the other wordings of the query.
 	alternatives []alternative
 	// example is the document that hits are to be like, or nil.
 	example *backend.Entry
-	// filter is the request's as it was meant.
+	// filter is the request's filter, resolved against the database and the caller's rights.
 	filter lookup.Narrowing
 	// isRelevant is false if not even the best hit has to do with the query.
 	isRelevant bool
 }
 
 func (s *Searcher) attempt(ctx context.Context, req Request) (*Reply, error) {
-	now, err := settings.Read(ctx, s.DB, s.Plugins)
+	snapshot, err := settings.Read(ctx, s.DB, s.Plugins)
 	if err != nil {
 		return nil, err
 	}
-	q := &search{Searcher: s, req: req, now: now, reply: &Reply{
-		Query: req.Query, SearchMode: cmp.Or(req.Mode, modeHybrid), RerankingStrategy: config.NoReranker, Warnings: []string{},
-	}}
-	if q.strategy, err = strategyOf(now, req); err != nil {
+	strategy, err := strategyOf(snapshot, req)
+	if err != nil {
 		return nil, err
 	}
+	reply := &Reply{
+		Query:             req.Query,
+		SearchMode:        cmp.Or(req.Mode, modeHybrid),
+		RerankingStrategy: config.NoReranker,
+		Warnings:          []string{},
+	}
+	q := &search{Searcher: s, req: req, snapshot: snapshot, reply: reply, strategy: strategy}
 	q.reply.warn("%s", s.UnderWay)
-	if s.UnderWay == "" && now.Counts.Documents == 0 {
+	if s.UnderWay == "" && snapshot.Counts.Documents == 0 {
 		q.reply.warn("the database %s holds no documents; ingest a folder first", s.Access.Home)
 	}
+
 	if err := q.parse(ctx); err != nil {
 		return nil, err
 	}
@@ -108,14 +131,15 @@ func (s *Searcher) attempt(ctx context.Context, req Request) (*Reply, error) {
 	return q.reply, ctx.Err()
 }
 
-// run takes one view of the database, or two if a reranker has to be called in between.
+// run takes one view of the database, or two if there is a reranker, because no view is held across a plugin call.
 func (q *search) run(ctx context.Context) error {
 	var candidates []*candidate
 	var version string
 	reranks := q.strategy != config.NoReranker
 	err := q.DB.View(ctx, func(db backend.Reader) (err error) {
 		version = db.State().Version
-		if candidates, err = q.retrieveAll(ctx, db); err != nil {
+		candidates, err = q.retrieveAll(ctx, db)
+		if err != nil {
 			return err
 		}
 		if reranks {
@@ -126,13 +150,15 @@ func (q *search) run(ctx context.Context) error {
 	if err != nil || !reranks {
 		return err
 	}
+
 	q.rerank(ctx, candidates)
-	return q.DB.View(ctx, func(db backend.Reader) (err error) {
-		current := candidates
-		if db.State().Version != version {
-			if current, err = stillStored(db, candidates); err != nil {
-				return err
-			}
+	return q.DB.View(ctx, func(db backend.Reader) error {
+		if db.State().Version == version {
+			return q.answer(db, candidates)
+		}
+		current, err := stillStored(db, candidates)
+		if err != nil {
+			return err
 		}
 		return q.answer(db, current)
 	})
@@ -147,5 +173,5 @@ func (q *search) answer(db backend.Reader, candidates []*candidate) error {
 	if err := q.cite(db, quoted, listed); err != nil {
 		return err
 	}
-	return q.remark(db, candidates, len(quoted))
+	return q.addWarnings(db, candidates, len(quoted))
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // All searches several databases, each with its own model and reranker, and merges the hits by their calibrated scores.
-// One that is busy or damaged costs only a warning.
+// A database that is busy or damaged is left out with a warning.
 func All(ctx context.Context, searchers []*Searcher, req Request) (*Reply, error) {
 	switch len(searchers) {
 	case 0:
@@ -20,8 +20,10 @@ func All(ctx context.Context, searchers []*Searcher, req Request) (*Reply, error
 	case 1:
 		return searchers[0].Search(ctx, req)
 	}
+
 	started := time.Now()
-	replies, errs := make([]*Reply, len(searchers)), make([]error, len(searchers))
+	replies := make([]*Reply, len(searchers))
+	errs := make([]error, len(searchers))
 	var wg sync.WaitGroup
 	for i, s := range searchers {
 		wg.Go(func() { replies[i], errs[i] = s.Search(ctx, req) })
@@ -30,15 +32,17 @@ func All(ctx context.Context, searchers []*Searcher, req Request) (*Reply, error
 	if !slices.Contains(errs, nil) {
 		return nil, errs[0]
 	}
+
 	all := &Reply{Query: req.Query, Warnings: []string{}, Results: []Result{}}
 	for i, reply := range replies {
-		name, err := searchers[i].Access.Home.String(), errs[i]
+		name := searchers[i].Access.Home.String()
+		err := errs[i]
 		switch {
 		case err == nil:
-			all.absorb(name, reply)
+			all.add(name, reply)
 		case req.SimilarTo != "" && fault.Is(err, fault.NotFound):
 			all.warn("%s was not searched, because similar_to works within the database that has the document", name)
-		case slices.Contains(passingFaults, fault.From(err).Code):
+		case slices.Contains(toleratedFaults, fault.From(err).Code):
 			all.warn("%s was not searched: %s", name, fault.Explain(err))
 		default:
 			return nil, err
@@ -49,12 +53,16 @@ func All(ctx context.Context, searchers []*Searcher, req Request) (*Reply, error
 	return all, nil
 }
 
-// passingFaults are those of one database that need not keep the others from answering.
-var passingFaults = []string{fault.DatabaseBusy, fault.DatabaseDamaged, fault.DatabaseUnavailable, fault.ModeMismatch}
+// toleratedFaults are the errors of one database that need not keep the others from answering.
+var toleratedFaults = []string{
+	fault.DatabaseBusy, fault.DatabaseDamaged, fault.DatabaseUnavailable, fault.ModeMismatch,
+}
 
-func (r *Reply) absorb(database string, other *Reply) {
+// add appends the reply of one database, with its hits and warnings marked by the database's name.
+func (r *Reply) add(database string, other *Reply) {
 	if r.SearchMode == "" {
-		r.SearchMode, r.RerankingStrategy = other.SearchMode, other.RerankingStrategy
+		r.SearchMode = other.SearchMode
+		r.RerankingStrategy = other.RerankingStrategy
 	}
 	if other.SearchMode != r.SearchMode {
 		r.SearchMode = modeHybrid
@@ -76,16 +84,8 @@ func (r *Reply) absorb(database string, other *Reply) {
 		mention.Database = database
 		r.More = append(r.More, mention)
 	}
-	for _, wording := range other.Expansions {
-		if !slices.Contains(r.Expansions, wording) {
-			r.Expansions = append(r.Expansions, wording)
-		}
-	}
-	for _, correction := range other.Corrections {
-		if !slices.Contains(r.Corrections, correction) {
-			r.Corrections = append(r.Corrections, correction)
-		}
-	}
+	r.Expansions = appendNew(r.Expansions, other.Expansions)
+	r.Corrections = appendNew(r.Corrections, other.Corrections)
 	r.Unread = append(r.Unread, other.Unread...)
 }
 
@@ -98,9 +98,11 @@ func (r *Reply) merge(req Request) {
 		return cmp.Compare(b.Score, a.Score)
 	}
 	slices.SortStableFunc(r.Results, func(a, b Result) int {
-		first, second := Mention{Score: a.Score, date: a.Document.Date}, Mention{Score: b.Score, date: b.Document.Date}
+		first := Mention{Score: a.Score, date: a.Document.Date}
+		second := Mention{Score: b.Score, date: b.Document.Date}
 		return cmp.Or(order(first, second), a.Rank-b.Rank)
 	})
+
 	quoted := min(len(r.Results), req.limit())
 	if req.isBrief() && quoted > 0 {
 		quoted = worthQuotingAmong(r.Results, req.Sort == byDate)

@@ -18,7 +18,7 @@ func (q *search) queryVectors(ctx context.Context, forPictures sdk.Input) (_ map
 	if q.words != "" {
 		vectors[corpus.TextSpace], err = q.queryVector(ctx)
 	}
-	if q.now.Counts.Pictures > 0 {
+	if q.snapshot.Counts.Pictures > 0 {
 		vectors[corpus.CaptionSpace] = vectors[corpus.TextSpace]
 	}
 	if err == nil {
@@ -36,39 +36,45 @@ func (q *search) queryVector(ctx context.Context) ([]float32, error) {
 		return nil, ctx.Err()
 	}
 	switch {
-	case q.now.Counts.Chunks == 0:
+	case q.snapshot.Counts.Chunks == 0:
 		return nil, nil
-	case q.now.Config.Embedder.Plugin() == config.NoEmbedder:
+	case q.snapshot.Config.Embedder.Plugin() == config.NoEmbedder:
 		if q.req.Mode == "" {
 			return nil, nil
 		}
 		return keywordOnly("this database was made without an embedder")
-	case q.now.Counts.Embedded == 0 && q.now.Settings.NoModel != "":
-		return keywordOnly(q.now.Settings.NoModel + " (a later ingest or sync fills in the vectors)")
-	case q.now.Counts.Embedded == 0:
+	case q.snapshot.Counts.Embedded == 0 && q.snapshot.Settings.NoModel != "":
+		return keywordOnly(q.snapshot.Settings.NoModel + " (a later ingest or sync fills in the vectors)")
+	case q.snapshot.Counts.Embedded == 0:
 		return keywordOnly("the documents have no vectors yet; an ingest or sync fills them in once the model is there")
 	}
-	vector, err := q.embedQuery(ctx, q.now.Config.Embedder, corpus.TextSpace, sdk.Input{Text: q.words}, "keyword search only")
-	if missing := q.now.Counts.Chunks - q.now.Counts.Embedded; missing > 0 && vector != nil {
-		q.reply.warn("%d of %d chunks (%d%%) have no vector yet and are found by keyword only; an ingest or sync fills them in",
-			missing, q.now.Counts.Chunks, 100*missing/q.now.Counts.Chunks)
+
+	query := sdk.Input{Text: q.words}
+	vector, err := q.embedQuery(ctx, q.snapshot.Config.Embedder, corpus.TextSpace, query, "keyword search only")
+	chunks := q.snapshot.Counts.Chunks
+	missing := chunks - q.snapshot.Counts.Embedded
+	if missing > 0 && vector != nil {
+		q.reply.warn("%d of %d chunks (%d%%) have no vector yet and are found by keyword only; "+
+			"an ingest or sync fills them in", missing, chunks, 100*missing/chunks)
 	}
 	return vector, err
 }
 
 // pictureVector embeds a query in the space of pictures. It returns nil, and warns, if the search has to do without.
 func (q *search) pictureVector(ctx context.Context, query sdk.Input) ([]float32, error) {
-	_, known := q.now.Settings.Models[corpus.ImageSpace]
-	isWanted := q.now.Config.Mode == config.Multimodal && q.now.Config.ImageEmbedder.Plugin() != config.NoEmbedder
-	if q.now.Counts.Pictures == 0 || !isWanted {
+	const captionsOnly = "pictures are found by their captions only"
+	_, known := q.snapshot.Settings.Models[corpus.ImageSpace]
+	c := q.snapshot.Config
+	isWanted := c.Mode == config.Multimodal && c.ImageEmbedder.Plugin() != config.NoEmbedder
+	if q.snapshot.Counts.Pictures == 0 || !isWanted {
 		return nil, nil
 	}
 	if !known {
-		q.reply.warn("pictures are found by their captions only; an ingest or sync adds their vectors once %s can be had",
-			settings.ReportedModel(q.now.Config))
+		q.reply.warn("%s; an ingest or sync adds their vectors once %s can be had",
+			captionsOnly, settings.ReportedModel(q.snapshot.Config))
 		return nil, nil
 	}
-	return q.embedQuery(ctx, q.now.Config.ImageEmbedder, corpus.ImageSpace, query, "pictures are found by their captions only")
+	return q.embedQuery(ctx, q.snapshot.Config.ImageEmbedder, corpus.ImageSpace, query, captionsOnly)
 }
 
 // embedQuery returns nil if the model cannot be used, with a warning that starts with the consequence.
@@ -76,24 +82,29 @@ func (q *search) pictureVector(ctx context.Context, query sdk.Input) ([]float32,
 func (q *search) embedQuery(
 	ctx context.Context, embedder config.Stage, space string, query sdk.Input, consequence string,
 ) ([]float32, error) {
-	var embeddings []sdk.Embedding
-	var model sdk.Model
-	stage, err := q.now.Plugins.Resolve(sdk.KindEmbedder, embedder)
-	if err == nil {
-		q.reply.warn("%s", stage.Warning)
-		model, err = q.now.Plugins.Ready(ctx, stage, q.Patient)
-	}
-	if err == nil {
-		if err := stages.Mismatch(q.now.Settings.Models[space], model); err != nil {
-			return nil, err
-		}
-		if embeddings, err = q.now.Plugins.Embed(ctx, stage.Plugin, sdk.Query, model.Dimensions, []sdk.Input{query}); err == nil {
-			err = embeddings[0].Err
-		}
-	}
-	if err != nil {
+	doWithout := func(err error) ([]float32, error) {
 		q.reply.warn("%s: %s", consequence, fault.Explain(err))
 		return nil, ctx.Err()
+	}
+	stage, err := q.snapshot.Plugins.Resolve(sdk.KindEmbedder, embedder)
+	if err != nil {
+		return doWithout(err)
+	}
+	q.reply.warn("%s", stage.Warning)
+	model, err := q.snapshot.Plugins.Ready(ctx, stage, q.Patient)
+	if err != nil {
+		return doWithout(err)
+	}
+	if err := stages.Mismatch(q.snapshot.Settings.Models[space], model); err != nil {
+		return nil, err
+	}
+
+	embeddings, err := q.snapshot.Plugins.Embed(ctx, stage.Plugin, sdk.Query, model.Dimensions, []sdk.Input{query})
+	if err != nil {
+		return doWithout(err)
+	}
+	if embeddings[0].Err != nil {
+		return doWithout(embeddings[0].Err)
 	}
 	return stages.Centre(embeddings[0].Windows), nil
 }

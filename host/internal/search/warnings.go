@@ -15,11 +15,12 @@ import (
 	"github.com/anole/anole/internal/snippet"
 )
 
-// mostUnread is how many files that could not be read a reply names.
-const mostUnread = 5
+// maxUnread is how many files that could not be read a reply names.
+const maxUnread = 5
 
-// remark adds to the reply what its reader should know besides the hits.
-func (q *search) remark(db backend.Reader, candidates []*candidate, quoted int) error {
+// addWarnings adds to the reply what its reader should know besides the hits: why there are none, which words were
+// corrected, and which files could not be read.
+func (q *search) addWarnings(db backend.Reader, candidates []*candidate, quoted int) error {
 	if len(candidates) == 0 {
 		if err := q.filter.ExplainEmpty(db); err != nil {
 			return err
@@ -28,7 +29,7 @@ func (q *search) remark(db backend.Reader, candidates []*candidate, quoted int) 
 	for _, warning := range q.filter.Warnings {
 		q.reply.warn("%s", warning)
 	}
-	isExplained := len(candidates) == 0 && (len(q.filter.Warnings) > 0 || q.now.Counts.Documents == 0)
+	isExplained := len(candidates) == 0 && (len(q.filter.Warnings) > 0 || q.snapshot.Counts.Documents == 0)
 	if quoted == 0 && q.req.isSelective() && !isExplained {
 		q.reply.warn("%s", q.advice())
 	}
@@ -41,6 +42,7 @@ func (q *search) remark(db backend.Reader, candidates []*candidate, quoted int) 
 // nothingRelevant starts the advice of a search that has found nothing.
 const nothingRelevant = "nothing relevant was found"
 
+// advice tells the caller what to try after a search that has found nothing.
 func (q *search) advice() string {
 	switch {
 	case q.hasOnlyStopWords():
@@ -51,6 +53,7 @@ func (q *search) advice() string {
 	return nothingRelevant + "; try other words or fewer filters, or give top_k to see the nearest passages anyway"
 }
 
+// warnOfReading warns if the keyword search did not take the query as it was written.
 func (q *search) warnOfReading(quoted int) {
 	switch {
 	case quoted == 0:
@@ -65,8 +68,8 @@ func (q *search) warnOfReading(quoted int) {
 	}
 }
 
-// noteCorrections names the words that were taken for typos. The index also knows the words of documents that the caller
-// does not see, so a replacement is named only if a hit has it.
+// noteCorrections names the words that were taken for typos. The index also knows the words of documents that the
+// caller may not see, so a replacement is named only if a hit has it.
 func (q *search) noteCorrections(db backend.Reader, candidates []*candidate) error {
 	if q.reading == nil || len(q.reading.Corrections) == 0 {
 		return nil
@@ -84,13 +87,14 @@ func (q *search) noteCorrections(db backend.Reader, candidates []*candidate) err
 			return finder.Find(strings.Join(texts, "\n"), snippetWidth).Matches != nil
 		}
 		if slices.ContainsFunc(candidates, hasIt) {
-			q.reply.Corrections = append(q.reply.Corrections, Correction{Word: correction.Typed, Replacement: correction.Word})
+			named := Correction{Word: correction.Typed, Replacement: correction.Word}
+			q.reply.Corrections = append(q.reply.Corrections, named)
 		}
 	}
 	return nil
 }
 
-// noteUnread names the files that might have had the answer, to judge by their names, and that could not be read.
+// noteUnread names the files that could not be read and whose names suggest that they have the answer.
 func (q *search) noteUnread(db backend.Reader) error {
 	unread := db.State().Counts.Unread
 	if len(unread) == 0 || q.req.Query == "" || q.hasOnlyStopWords() {
@@ -100,6 +104,7 @@ func (q *search) noteUnread(db backend.Reader) error {
 	if err != nil {
 		return err
 	}
+
 	finder := snippet.New(q.req.Query, corpus.Reading{Languages: q.readingOf(q.req.Query).Languages})
 	matches := map[string]int{}
 	for id := range unread {
@@ -111,10 +116,11 @@ func (q *search) noteUnread(db backend.Reader) error {
 			}
 		}
 	}
+
 	bestFirst := func(a, b string) int { return cmp.Or(matches[b]-matches[a], strings.Compare(a, b)) }
 	fitting := slices.SortedFunc(maps.Keys(matches), bestFirst)
 	q.reply.Unread = nil
-	for _, id := range fitting[:min(len(fitting), mostUnread)] {
+	for _, id := range fitting[:min(len(fitting), maxUnread)] {
 		f, err := db.File(id)
 		if err != nil {
 			return err
