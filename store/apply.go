@@ -11,7 +11,7 @@ import (
 	"github.com/anole/anole/internal/corpus"
 )
 
-// apply writes all of a change but the bulk of its documents, which is stored by then.
+// apply writes the small records of a change. [db.writeBulk] has stored the chunks, text and vectors by then.
 func (t *txn) apply(change backend.Change) error {
 	plan, err := backend.NewPlan(t, change)
 	if err != nil {
@@ -26,7 +26,7 @@ func (t *txn) apply(change backend.Change) error {
 			return err
 		}
 	}
-	// The other old file records are overwritten.
+	// A file that is stored again needs no deletion, because its record is overwritten.
 	files := t.tx.Bucket(bucketFiles)
 	for _, source := range change.Removes {
 		t.state.Freed += int64(len(files.Get([]byte(source))))
@@ -44,7 +44,7 @@ func (t *txn) apply(change backend.Change) error {
 // recordWriter is the store's [backend.RecordWriter].
 type recordWriter struct {
 	tx *bolt.Tx
-	// inputs and labels are the keys for bucketInputs and bucketLabels, which wait for flush.
+	// inputs and labels are the keys for bucketInputs and bucketLabels, which flush writes in order.
 	inputs, labels [][]byte
 }
 
@@ -55,11 +55,12 @@ func (w *recordWriter) PutFile(f *backend.File) error {
 func (w *recordWriter) PutDocument(doc *corpus.Document) (*backend.Entry, error) {
 	for n, c := range doc.Chunks {
 		for _, embedding := range c.Embeddings {
-			w.inputs = append(w.inputs, slices.Concat(embedding.Input[:], vectorsKey(doc.Key, n, embedding.Space)))
+			key := slices.Concat(embedding.Input[:], vectorsKey(doc.Key, n, embedding.Space))
+			w.inputs = append(w.inputs, key)
 		}
 	}
 	for _, label := range doc.Labels() {
-		w.labels = append(w.labels, append(labelKey(label), docKey(doc.Key)...))
+		w.labels = append(w.labels, labelledKey(label, doc.Key))
 	}
 	e := backend.EntryOf(doc)
 	parts := w.tx.Bucket(bucketParts)
@@ -76,11 +77,22 @@ func (w *recordWriter) flush() error {
 	return putSorted(w.tx.Bucket(bucketLabels), w.labels)
 }
 
-// putSorted is needed because bbolt splits pages only at commit, so unsorted keys would cost quadratic time.
+// putSorted stores keys without values. It sorts them first, because bbolt splits pages only at commit, so unsorted
+// keys would cost quadratic time.
 func putSorted(b *bolt.Bucket, keys [][]byte) error {
 	slices.SortFunc(keys, bytes.Compare)
 	for _, key := range keys {
 		if err := put(b, key, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// deleteKeys deletes keys that were gathered beforehand. A cursor skips some keys if they are deleted under it.
+func deleteKeys(b *bolt.Bucket, keys [][]byte) error {
+	for _, key := range keys {
+		if err := b.Delete(key); err != nil {
 			return err
 		}
 	}
@@ -119,7 +131,7 @@ func (t *txn) removeLabels(e *backend.Entry) error {
 		DocID: string(e.DocID), Source: string(e.Source), Title: e.Title, Metadata: e.Metadata, Links: links,
 	}
 	for _, label := range doc.Labels() {
-		if err := t.tx.Bucket(bucketLabels).Delete(append(labelKey(label), docKey(e.Key)...)); err != nil {
+		if err := t.tx.Bucket(bucketLabels).Delete(labelledKey(label, e.Key)); err != nil {
 			return err
 		}
 	}
@@ -128,12 +140,11 @@ func (t *txn) removeLabels(e *backend.Entry) error {
 
 // removeParts deletes a document's parts, and the inputs that lead to its vectors.
 func (t *txn) removeParts(key uint64) error {
-	// The keys are gathered first, because a cursor skips some if they are deleted under it.
 	var keys [][]byte
 	for k, v := range t.withPrefix(bucketParts, docKey(key)) {
 		keys = append(keys, bytes.Clone(k))
 		t.state.Freed += int64(len(k) + len(v))
-		if k[8] != partVectors {
+		if k[docKeySize] != partVectors {
 			continue
 		}
 		input := v[:len(corpus.InputHash{})]
@@ -141,10 +152,5 @@ func (t *txn) removeParts(key uint64) error {
 			return err
 		}
 	}
-	for _, k := range keys {
-		if err := t.tx.Bucket(bucketParts).Delete(k); err != nil {
-			return err
-		}
-	}
-	return nil
+	return deleteKeys(t.tx.Bucket(bucketParts), keys)
 }

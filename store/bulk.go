@@ -15,25 +15,27 @@ import (
 // txnBytes bounds a transaction's chunks, text and vectors, which bbolt holds twice until it commits.
 const txnBytes = 8 << 20
 
-// bulkOf yields, in order of key, the parts of documents that grow with their size.
+// bulkOf yields the records that grow with a document's size, in the order of their keys: its chunks, picture, text
+// and vectors. These are called its bulk.
 func bulkOf(docs []*corpus.Document) iter.Seq2[[]byte, []byte] {
 	return func(yield func(key, value []byte) bool) {
 		going := true
 		add := func(key, value []byte) { going = going && yield(key, value) }
 		addJSON := func(key []byte, value any) {
-			data, _ := json.Marshal(value) // they have only strings and integers
+			data, _ := json.Marshal(value) // This cannot fail, since the values have only strings and integers.
 			add(key, data)
 		}
 		for _, doc := range docs {
 			for n := range doc.Chunks {
 				addJSON(partKey(doc.Key, partChunk, n), backend.PassageOf(&doc.Chunks[n]))
 			}
-			if p := doc.Picture; p != nil {
-				addJSON(partKey(doc.Key, partPicture, 0), p)
-				add(partKey(doc.Key, partPicture, 1), slices.Clip(p.Data))
+			if doc.Picture != nil {
+				addJSON(partKey(doc.Key, partPicture, pictureRecord), doc.Picture)
+				add(partKey(doc.Key, partPicture, pictureBytes), slices.Clip(doc.Picture.Data))
 			}
 			for at := 0; at < len(doc.Text); at += textBlock {
-				add(partKey(doc.Key, partText, at/textBlock), []byte(doc.Text[at:min(at+textBlock, len(doc.Text))]))
+				block := doc.Text[at:min(at+textBlock, len(doc.Text))]
+				add(partKey(doc.Key, partText, at/textBlock), []byte(block))
 			}
 			for n, c := range doc.Chunks {
 				for _, e := range c.Embeddings {
@@ -44,35 +46,45 @@ func bulkOf(docs []*corpus.Document) iter.Seq2[[]byte, []byte] {
 	}
 }
 
-// writeBulk stores the bulk of new documents, and runs finish in the transaction that has the end of it. That is
-// the only one, unless they are large. What comes before is unseen, as nothing leads to a key above LastKey.
-func (d *db) writeBulk(ctx context.Context, before *state, docs []*corpus.Document, finish func(*txn) error) (err error) {
+// writeBulk stores the bulk of new documents, and runs finish in the last transaction. Only large documents need more
+// than one. Readers do not see the earlier ones, since no record refers to a key above LastKey.
+func (d *db) writeBulk(ctx context.Context, before *state, docs []*corpus.Document, finish func(*txn) error) error {
 	next, stop := iter.Pull2(bulkOf(docs))
 	defer stop()
-	for first, done := true, false; !done && err == nil; first = false {
-		err = d.write(ctx, func(t *txn) error {
-			if t.state.head.ID != before.head.ID || t.state.LastKey != before.LastKey {
-				return errors.New("the database was replaced during a write; run the command again")
+
+	isFirst := true
+	isDone := false
+	writeSome := func(t *txn) error {
+		if t.state.head.ID != before.head.ID || t.state.LastKey != before.LastKey {
+			return errors.New("the database was replaced during a write; run the command again")
+		}
+		parts := t.tx.Bucket(bucketParts)
+		parts.FillPercent = 1 // Keys are only appended, so no page needs room for more.
+		if isFirst {
+			if err := t.dropUnfinished(); err != nil {
+				return err
 			}
-			parts := t.tx.Bucket(bucketParts)
-			if parts.FillPercent = 1; first {
-				if err := t.dropUnfinished(); err != nil {
-					return err
-				}
+		}
+		for size := 0; size < txnBytes; {
+			key, value, ok := next()
+			if !ok {
+				isDone = true
+				return finish(t)
 			}
-			for size := 0; size < txnBytes; {
-				key, value, ok := next()
-				if done = !ok; done {
-					return finish(t)
-				} else if err := put(parts, key, value); err != nil {
-					return err
-				}
-				size += len(key) + len(value)
+			if err := put(parts, key, value); err != nil {
+				return err
 			}
-			return nil
-		})
+			size += len(key) + len(value)
+		}
+		return nil
 	}
-	return err
+	for !isDone {
+		if err := d.write(ctx, writeSome); err != nil {
+			return err
+		}
+		isFirst = false
+	}
+	return nil
 }
 
 // hasUnfinished reports whether the store holds the bulk of a commit that never ended.
@@ -82,18 +94,17 @@ func (t *txn) hasUnfinished() bool {
 }
 
 // dropUnfinished removes the bulk of a commit that never ended, since its keys are about to be used again.
-func (t *txn) dropUnfinished() (err error) {
+func (t *txn) dropUnfinished() error {
 	parts := t.tx.Bucket(bucketParts)
+	from := docKey(t.state.LastKey + 1)
 	var keys [][]byte
-	c, from := parts.Cursor(), docKey(t.state.LastKey+1)
+	c := parts.Cursor()
 	for k, v := c.Seek(from); k != nil; k, v = c.Next() {
 		if bytes.Compare(k, from) < 0 {
-			return recordError(k) // only a damaged tree leads here
+			return recordError(k) // Only a damaged tree has its keys out of order.
 		}
-		keys, t.state.Freed = append(keys, bytes.Clone(k)), t.state.Freed+int64(len(k)+len(v))
+		keys = append(keys, bytes.Clone(k))
+		t.state.Freed += int64(len(k) + len(v))
 	}
-	for i := 0; i < len(keys) && err == nil; i++ {
-		err = parts.Delete(keys[i])
-	}
-	return err
+	return deleteKeys(parts, keys)
 }

@@ -24,6 +24,7 @@ func (d *db) Commit(ctx context.Context, change backend.Change) error {
 			doc.Key = before.LastKey + uint64(len(docs))
 		}
 	}
+
 	language := before.Settings.Language
 	if change.Settings != nil {
 		language = change.Settings.Language
@@ -32,6 +33,7 @@ func (d *db) Commit(ctx context.Context, change backend.Change) error {
 	if err != nil {
 		return d.writeError(err)
 	}
+
 	var after *state
 	err = d.writeBulk(ctx, before, docs, func(t *txn) error {
 		t.state.Segments = append(t.state.Segments, segments...)
@@ -43,20 +45,21 @@ func (d *db) Commit(ctx context.Context, change backend.Change) error {
 		removeSegments(d.indexDir(before), segments)
 		return err
 	}
+
 	added := 0
 	for _, segment := range segments {
 		added += segment.Chunks
 	}
 	removed := before.Counts.Chunks + added - after.Counts.Chunks
 	d.changed.Add(int64(added + removed))
-	if _, ok := merge.Crowded(after.sizes()); ok {
-		return d.mergeWhile(ctx, true, merge.Crowded)
+	if _, isCrowded := merge.Crowded(after.sizes()); isCrowded {
+		return d.mergeWhile(ctx, withoutGraphs, merge.Crowded)
 	}
 	return nil
 }
 
-// commitChunks ends a segment of a commit. Its postings are built in memory, beside all of the commit's documents,
-// of which a mailbox has very many.
+// commitChunks is the number of chunks after which a commit starts another segment. It bounds memory, since postings
+// are built beside all of the commit's documents, and a mailbox has very many.
 const commitChunks = 1 << 16
 
 // writeSegments indexes documents that have their keys. Nearly every commit needs only one segment.
@@ -86,18 +89,10 @@ func (d *db) writeSegments(ctx context.Context, dir, language string, docs []*co
 	return segments, nil
 }
 
-// removeSegments removes those of a commit that has failed. If the store names one after all, it is rebuilt.
+// removeSegments ignores failures. A file that stays, as one that Windows has mapped does, is swept later. And if a
+// failed commit reached the disk after all, the next search rebuilds its segments.
 func removeSegments(dir string, segments []segmentInfo) {
 	for _, segment := range segments {
 		_ = os.Remove(segment.path(dir))
 	}
-}
-
-// current returns the stored state.
-func (d *db) current(ctx context.Context) (s *state, err error) {
-	err = d.read(ctx, func(t *txn) error {
-		s = t.state
-		return nil
-	})
-	return s, err
 }

@@ -15,11 +15,12 @@ import (
 )
 
 const (
-	// A bbolt file never shrinks, so it is copied once records that make up one
-	// wasteShare of it have gone. That also bounds the copying for each byte written.
+	// wasteShare sets when the store is compacted. A bbolt file never shrinks, so it is copied once the deleted
+	// records make up a sixth of it. That also bounds the copying for each byte written.
 	wasteShare = 6
-	// copyBatch bounds the memory of a copy.
-	copyBatch = 4 << 20
+	// copyBatch bounds the memory of a copy, in bytes. Each record counts recordOverhead besides its key and value.
+	copyBatch      = 4 << 20
+	recordOverhead = 100
 )
 
 // compact copies the store without its free pages, if that is due. Readers go on
@@ -30,14 +31,21 @@ func (d *db) compact(ctx context.Context) error {
 		return d.writeError(err)
 	}
 	defer release()
+
 	s, err := d.current(ctx)
-	if info, missing := os.Stat(d.file); err != nil || missing != nil || s.Freed < info.Size()/wasteShare {
+	if err != nil {
 		return err
 	}
+	info, err := os.Stat(d.file)
+	isDue := err == nil && s.Freed >= info.Size()/wasteShare
+	if !isDue {
+		return nil
+	}
+
 	// Segments may still hold removed text, so a purge that was due stays due.
-	err = d.replaceWithCopy(ctx, s, s.Erasure)
-	// Saving space is no reason to fail for the lack of it.
-	if err = d.writeError(err); fault.Is(err, fault.DiskFull) || errors.Is(err, errStale) {
+	err = d.writeError(d.replaceWithCopy(ctx, s, s.Erasure))
+	// Compacting only saves space, so a full disk is no reason to fail.
+	if fault.Is(err, fault.DiskFull) || errors.Is(err, errStale) {
 		return nil
 	}
 	return err
@@ -67,7 +75,7 @@ func (d *db) scratch() *db {
 	return &db{dir: d.dir, file: d.file + newSuffix}
 }
 
-// swap puts a file in the store's place, unless the store is no longer as it was.
+// swap puts a file in the store's place. If was is not nil and the store has changed since, it returns errStale.
 // Readers open the store anew for each transaction, so their next one sees the new file.
 func (d *db) swap(ctx context.Context, file string, was *state) error {
 	release, err := d.access.Exclusive(ctx, nil)
@@ -76,20 +84,22 @@ func (d *db) swap(ctx context.Context, file string, was *state) error {
 	}
 	defer release()
 	if was != nil {
-		if err := d.transact(false, func(tx *bolt.Tx) error {
+		err := d.transact(forReading, func(tx *bolt.Tx) error {
 			now, err := d.loadState(tx, was)
 			if err == nil && now.head != was.head {
 				return errStale
 			}
 			return err
-		}); err != nil {
+		})
+		if err != nil {
 			return err
 		}
 	}
 	return d.writeError(rename(file, d.file))
 }
 
-// walk gives each record that passes its checksum to visit. With a nil flaw, any damage is an error.
+// walk gives each record that passes its checksum to visit, and each piece of damage to flaw. It stops if either
+// returns an error. With a nil flaw, any damage is an error.
 func (d *db) walk(ctx context.Context, visit func(bucket, key, value []byte) error, flaw func(error) error) error {
 	f, err := os.Open(d.file)
 	if err != nil {
@@ -99,14 +109,24 @@ func (d *db) walk(ctx context.Context, visit func(bucket, key, value []byte) err
 	if flaw == nil {
 		flaw = d.damaged
 	}
-	return pages.Walker{PageSize: pageSize, Flaw: flaw, Record: func(bucket, key, value []byte) error {
-		// Whoever uses a module checks it, and can name the plugin to install again.
-		known := slices.ContainsFunc(buckets, func(b []byte) bool { return bytes.Equal(b, bucket) })
-		if _, err := unseal(key, value); !bytes.Equal(bucket, bucketWasm) && (err != nil || !known) {
+	checkAndVisit := func(bucket, key, value []byte) error {
+		if !isIntact(bucket, key, value) {
 			return flaw(recordError(key))
 		}
 		return errors.Join(ctx.Err(), visit(bucket, key, value))
-	}}.Walk(f)
+	}
+	return pages.Walker{PageSize: pageSize, Flaw: flaw, Record: checkAndVisit}.Walk(f)
+}
+
+// isIntact reports whether a record is in a known bucket and passes its checksum.
+func isIntact(bucket, key, value []byte) bool {
+	if bytes.Equal(bucket, bucketWasm) {
+		// Whoever uses a module checks it, and can name the plugin to install again.
+		return true
+	}
+	isKnown := slices.ContainsFunc(buckets, func(b []byte) bool { return bytes.Equal(b, bucket) })
+	_, err := unseal(key, value)
+	return isKnown && err == nil
 }
 
 // copyTo writes the records into a new file, on full pages.
@@ -119,32 +139,22 @@ func (d *db) copyTo(ctx context.Context, to *db, flaw func(error) error) error {
 	if err != nil {
 		return err
 	}
-	type record struct{ bucket, key, value []byte }
+
 	var batch []record
-	size := 0
-	flush := func() error {
-		defer func() { batch, size = batch[:0], 0 }()
-		return out.Update(func(tx *bolt.Tx) (err error) {
-			for _, r := range batch {
-				b, err := tx.CreateBucketIfNotExists(r.bucket)
-				if err != nil {
-					return err
-				}
-				if b.FillPercent = 1; r.key != nil {
-					if err := b.Put(r.key, r.value); err != nil {
-						return err
-					}
-				}
-			}
-			return nil
-		})
-	}
 	for _, name := range buckets {
 		batch = append(batch, record{bucket: name})
 	}
+	size := 0
+	flush := func() error {
+		err := out.Update(func(tx *bolt.Tx) error { return putRecords(tx, batch) })
+		batch = batch[:0]
+		size = 0
+		return err
+	}
 	err = d.walk(ctx, func(bucket, key, value []byte) error {
 		batch = append(batch, record{bytes.Clone(bucket), bytes.Clone(key), bytes.Clone(value)})
-		if size += 100 + len(key) + len(value); size < copyBatch {
+		size += recordOverhead + len(key) + len(value)
+		if size < copyBatch {
 			return nil
 		}
 		return flush()
@@ -156,4 +166,24 @@ func (d *db) copyTo(ctx context.Context, to *db, flaw func(error) error) error {
 		err = out.Sync()
 	}
 	return errors.Join(err, out.Close())
+}
+
+// A record is a key and its sealed value on their way into a copy. One without a key only creates its bucket.
+type record struct{ bucket, key, value []byte }
+
+func putRecords(tx *bolt.Tx, records []record) error {
+	for _, r := range records {
+		b, err := tx.CreateBucketIfNotExists(r.bucket)
+		if err != nil {
+			return err
+		}
+		b.FillPercent = 1
+		if r.key == nil {
+			continue
+		}
+		if err := b.Put(r.key, r.value); err != nil {
+			return err
+		}
+	}
+	return nil
 }

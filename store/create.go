@@ -43,12 +43,14 @@ func (d *db) claimFolder() error {
 	if err != nil {
 		return err
 	}
+
 	var foreign string
 	ours := false
 	for _, e := range entries {
-		switch name := e.Name(); {
+		name := e.Name()
+		switch {
 		case e.Type()&fs.ModeSymlink != 0:
-			// A stranger's database could have us write or sweep through it.
+			// A link in a database from elsewhere could make us write or delete files outside the folder.
 			return fault.Invalid("Remove the link, or choose another folder with --db.",
 				"the database %s holds a symbolic link, %s", d.dir, name)
 		case name == storeFile, strings.HasPrefix(name, "lease.lock"):
@@ -74,7 +76,7 @@ func (d *db) create(s state) error {
 	if err := fresh.createFile(); err != nil {
 		return err
 	}
-	err := fresh.transact(true, func(tx *bolt.Tx) error {
+	err := fresh.transact(forWriting, func(tx *bolt.Tx) error {
 		for _, name := range buckets {
 			if _, err := tx.CreateBucket(name); err != nil {
 				return err
@@ -92,7 +94,7 @@ func (d *db) create(s state) error {
 
 // rename moves a file so that the move outlasts a power cut.
 func rename(from, to string) error {
-	err := onceUnused(func() error { return os.Rename(from, to) })
+	err := retryWhileInUse(func() error { return os.Rename(from, to) })
 	if err != nil {
 		return err
 	}

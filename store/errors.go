@@ -22,7 +22,8 @@ func (d *db) damaged(cause error) error {
 
 func cannotOpen(cause error) error { return fmt.Errorf("open the database: %w", cause) }
 
-func process(pid int) string {
+// processName names a process for a message. The id is 0 if it is not known.
+func processName(pid int) string {
 	if pid == 0 {
 		return "another process"
 	}
@@ -30,8 +31,9 @@ func process(pid int) string {
 }
 
 func (d *db) busy(pid int) error {
-	return fault.Fix(fault.New(fault.DatabaseBusy, "the database %s is held by %s, which is not responding", d.dir, process(pid)),
-		"Resume or end that process, then try again.")
+	holder := processName(pid)
+	err := fault.New(fault.DatabaseBusy, "the database %s is held by %s, which is not responding", d.dir, holder)
+	return fault.Fix(err, "Resume or end that process, then try again.")
 }
 
 // lockError explains why a lock could not be taken.
@@ -66,6 +68,7 @@ func readOnly(err error) bool {
 func unwritable(err error) bool { return readOnly(err) || fault.NoSpace(err) }
 
 func (d *db) tooNew(what string, found, known int) error {
-	return fault.Fix(fault.New(fault.DatabaseVersion, "the %s of %s has format %d, and this anole reads format %d", what, d.dir, found, known),
-		"Upgrade anole. The database was left untouched.")
+	err := fault.New(fault.DatabaseVersion, "the %s of %s has format %d, and this anole reads format %d",
+		what, d.dir, found, known)
+	return fault.Fix(err, "Upgrade anole. The database was left untouched.")
 }

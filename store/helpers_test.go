@@ -54,14 +54,18 @@ func (f *fixture) check() {
 		var documents, chunks, embedded, indexed int
 		for e, err := range t.Entries("") {
 			must(f, err)
-			documents, chunks, embedded = documents+1, chunks+e.Chunks, embedded+e.Embedded
+			documents++
+			chunks += e.Chunks
+			embedded += e.Embedded
 		}
 		for _, s := range t.state.Segments {
 			indexed += s.Chunks - s.Dead
 		}
 		inputs := 0
 		_ = t.tx.Bucket(bucketInputs).ForEach(func(_, _ []byte) error { inputs++; return nil })
-		if c := t.state.Counts; c.Documents != documents || c.Chunks != chunks || c.Embedded != embedded || indexed != chunks || inputs != embedded {
+		c := t.state.Counts
+		countsAgree := c.Documents == documents && c.Chunks == chunks && c.Embedded == embedded
+		if !countsAgree || indexed != chunks || inputs != embedded {
 			f.Errorf("counts %+v, %d chunks in segments and %d inputs, for %d documents, %d chunks, %d embedded",
 				c, indexed, inputs, documents, chunks, embedded)
 		}

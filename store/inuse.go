@@ -19,17 +19,20 @@ const (
 	releaseEvery = 500 * time.Millisecond
 	// inUsePatience also covers a virus scanner, which opens each new file for a moment.
 	inUsePatience = 5 * time.Second
+	inUsePause    = 20 * time.Millisecond
 )
 
-// onceUnused repeats a removal or a rename for a while, if it fails because a file is open.
-func onceUnused(change func() error) error {
+// retryWhileInUse repeats a removal or a rename for a while, if it fails because a file is open.
+func retryWhileInUse(change func() error) error {
 	const accessDenied, sharingViolation = syscall.Errno(5), syscall.Errno(32)
-	for end := time.Now().Add(inUsePatience); ; time.Sleep(20 * time.Millisecond) {
+	deadline := time.Now().Add(inUsePatience)
+	for {
 		err := change()
 		isInUse := openFilesStay && (errors.Is(err, accessDenied) || errors.Is(err, sharingViolation))
-		if !isInUse || time.Now().After(end) {
+		if !isInUse || time.Now().After(deadline) {
 			return err
 		}
+		time.Sleep(inUsePause)
 	}
 }
 

@@ -14,7 +14,7 @@ func TestDocumentWithoutAliasLabelsIsRemovedCleanly(t *testing.T) {
 	f.put(note)
 
 	// Take the alias's label away, as a database that predates such labels lacks it.
-	label := append(labelKey(corpus.NamedLabel("loaf")), docKey(note.Documents[0].Key)...)
+	label := labelledKey(corpus.NamedLabel("loaf"), note.Documents[0].Key)
 	must(t, f.write(t.Context(), func(tx *txn) error {
 		labels := tx.tx.Bucket(bucketLabels)
 		if labels.Get(label) == nil {

@@ -10,25 +10,28 @@ import (
 	"github.com/anole/anole/store/internal/lock"
 )
 
+// A lease is the right to write to the database, which one process holds at a time.
 type lease struct {
 	*db
 	held    lock.Lock
 	release func()
 }
 
-func (d *db) acquire(ctx context.Context, waiting func(holder string)) (l *lease, err error) {
+// acquire takes the lease without reading or creating the store, which may be damaged.
+func (d *db) acquire(ctx context.Context, waiting func(holder string)) (*lease, error) {
 	if err := d.claimFolder(); err != nil {
 		return nil, d.writeError(err)
 	}
-	l = &lease{db: d, held: d.lock("lease")}
-	if l.release, err = l.held.Exclusive(ctx, func(pid int) {
+	held := d.lock("lease")
+	release, err := held.Exclusive(ctx, func(pid int) {
 		if waiting != nil {
-			waiting(process(pid))
+			waiting(processName(pid))
 		}
-	}); err != nil {
-		return nil, d.lockError(l.held, err)
+	})
+	if err != nil {
+		return nil, d.lockError(held, err)
 	}
-	return l, nil
+	return &lease{db: d, held: held, release: release}, nil
 }
 
 func (d *db) Lease(ctx context.Context, waiting func(holder string)) (backend.Lease, error) {
@@ -36,7 +39,8 @@ func (d *db) Lease(ctx context.Context, waiting func(holder string)) (backend.Le
 	if err != nil {
 		return nil, err
 	}
-	if err = d.present(); errors.Is(err, backend.ErrNoDatabase) {
+	err = d.present()
+	if errors.Is(err, backend.ErrNoDatabase) {
 		err = d.create(state{})
 	}
 	if err == nil {
@@ -55,9 +59,10 @@ func (l *lease) Release()     { l.release() }
 // origin identifies the database that a draft is made from.
 func origin(s *state) string { return fmt.Sprintf("%x ", s.head.ID) }
 
+// A draft is a second store in the folder, which a rebuild fills and then puts in the first one's place.
 type draft struct {
 	*db
-	of *lease
+	parent *lease
 }
 
 func (l *lease) Draft(ctx context.Context, purpose string) (backend.Draft, error) {
@@ -83,8 +88,8 @@ func (l *lease) Draft(ctx context.Context, purpose string) (backend.Draft, error
 }
 
 func (d *draft) Publish(ctx context.Context) error {
-	if err := d.of.swap(ctx, d.file, nil); err != nil {
+	if err := d.parent.swap(ctx, d.file, nil); err != nil {
 		return err
 	}
-	return d.of.sweep(context.WithoutCancel(ctx))
+	return d.parent.sweep(context.WithoutCancel(ctx))
 }

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"errors"
-	"os"
 	"slices"
 
 	"github.com/anole/anole/index"
@@ -11,23 +10,33 @@ import (
 	"github.com/anole/anole/internal/merge"
 )
 
-// errStale says that the segments to replace are gone already.
+// errStale says that another process has changed the store since its state was read.
 var errStale = errors.New("the segments have changed")
 
+// A graphPolicy says whether a merged segment gets its HNSW graphs. In the middle of an ingest they would be wasted,
+// since the segment is merged again at the end.
+type graphPolicy int
+
+const (
+	withGraphs graphPolicy = iota
+	withoutGraphs
+)
+
+// Tidy merges segments and compacts the store, as far as either is due.
 func (d *db) Tidy(ctx context.Context) error {
 	changed := int(d.changed.Swap(0))
-	err := d.mergeWhile(ctx, false, func(segments []merge.Segment) (merge.Run, bool) { return merge.Tidy(segments, changed) })
-	if err != nil {
+	pick := func(segments []merge.Segment) (merge.Run, bool) { return merge.Tidy(segments, changed) }
+	if err := d.mergeWhile(ctx, withGraphs, pick); err != nil {
 		return err
 	}
 	return d.compact(ctx)
 }
 
 // mergeWhile rewrites runs of segments for as long as pick finds one.
-func (d *db) mergeWhile(ctx context.Context, interim bool, pick func([]merge.Segment) (merge.Run, bool)) error {
+func (d *db) mergeWhile(ctx context.Context, graphs graphPolicy, pick func([]merge.Segment) (merge.Run, bool)) error {
 	release, err := d.merge.Try()
 	if release == nil {
-		return d.writeError(err) // nil if another process is at it
+		return d.writeError(err) // There is no error if another process is merging.
 	}
 	defer release()
 	for {
@@ -39,9 +48,11 @@ func (d *db) mergeWhile(ctx context.Context, interim bool, pick func([]merge.Seg
 		if !ok {
 			return nil
 		}
-		if err := d.replace(ctx, s, s.Segments[run.From:run.To], interim); fault.Is(err, fault.DiskFull) {
-			return nil // searches are only slower, and the commit before it has succeeded
-		} else if err != nil {
+		err = d.replace(ctx, s, s.Segments[run.From:run.To], graphs)
+		if fault.Is(err, fault.DiskFull) {
+			return nil // The commit has succeeded, and without the merge searches are only slower.
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -51,20 +62,27 @@ func (d *db) mergeWhile(ctx context.Context, interim bool, pick func([]merge.Seg
 func (s *state) sizes() []merge.Segment {
 	sizes := make([]merge.Segment, len(s.Segments))
 	for i, info := range s.Segments {
-		sizes[i] = merge.Segment{Live: info.Chunks - info.Dead, Dead: info.Dead, Outdated: info.Interim || info.Language != s.Settings.Language || info.Format < index.Format}
+		isOutdated := info.Interim || info.Language != s.Settings.Language || info.Format < index.Format
+		sizes[i] = merge.Segment{Live: info.Chunks - info.Dead, Dead: info.Dead, Outdated: isOutdated}
 	}
 	return sizes
 }
 
 // replace rewrites a run of segments as one. Commits go on meanwhile. The
 // caller holds the merge lock.
-func (d *db) replace(ctx context.Context, s *state, run []segmentInfo, interim bool) error {
+func (d *db) replace(ctx context.Context, s *state, run []segmentInfo, graphs graphPolicy) error {
 	dir := d.indexDir(s)
-	merged := segmentInfo{First: run[0].First, Last: run[len(run)-1].Last, Language: s.Settings.Language, Interim: interim}
+	merged := segmentInfo{
+		First:    run[0].First,
+		Last:     run[len(run)-1].Last,
+		Language: s.Settings.Language,
+		Interim:  graphs == withoutGraphs,
+	}
 	held, err := d.reindex(ctx, dir, &merged)
 	if err != nil {
 		return d.writeError(err)
 	}
+
 	err = d.write(ctx, func(t *txn) error {
 		at := slices.IndexFunc(t.state.Segments, func(s segmentInfo) bool { return s.Name == run[0].Name })
 		if at < 0 {
@@ -79,22 +97,22 @@ func (d *db) replace(ctx context.Context, s *state, run []segmentInfo, interim b
 		}
 		return nil
 	})
-	// What cannot be removed now, such as a file that Windows has mapped, is swept later.
+
 	if err != nil || merged.Chunks == 0 {
-		_ = os.Remove(merged.path(dir))
+		removeSegments(dir, []segmentInfo{merged})
 	}
-	if err == nil {
-		for _, old := range run {
-			_ = os.Remove(old.path(dir))
-		}
-	} else if !errors.Is(err, errStale) {
+	if errors.Is(err, errStale) {
+		return nil
+	}
+	if err != nil {
 		return err
 	}
+	removeSegments(dir, run)
 	return nil
 }
 
-// forgetDead drops the dead keys that a new segment no longer holds, and counts
-// those that died while it was being written.
+// forgetDead drops the dead keys that a new segment no longer holds, and counts the chunks that died while it was
+// being written. held has the number of chunks of each document in the segment.
 func (t *txn) forgetDead(s *segmentInfo, held map[uint64]int) error {
 	dead, err := t.deadKeysIn(s.First, s.Last)
 	for _, key := range dead {
@@ -133,8 +151,11 @@ func (d *db) repairInPlace(ctx context.Context, bad segmentInfo) error {
 	}
 	defer release()
 	s, err := d.current(ctx)
-	if err != nil || !slices.ContainsFunc(s.Segments, func(s segmentInfo) bool { return s.Name == bad.Name }) {
-		return err // nil if another process has repaired it
+	if err != nil {
+		return err
 	}
-	return d.replace(ctx, s, []segmentInfo{bad}, false)
+	if !hasSegment(s.Segments, bad.Name) {
+		return nil // Another process has repaired it.
+	}
+	return d.replace(ctx, s, []segmentInfo{bad}, withGraphs)
 }

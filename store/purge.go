@@ -9,7 +9,7 @@ import (
 	"github.com/anole/anole/internal/backend"
 )
 
-// Purge resets the state's Erasure in its very last step, so that a purge which
+// Purge erases removed text from the disk. It resets the state's Erasure in its very last step, so that a purge which
 // fails or is killed is still due.
 func (l *lease) Purge(ctx context.Context) error {
 	release, err := l.merge.Exclusive(ctx, nil)
@@ -40,7 +40,7 @@ func (l *lease) purgeLeftovers(ctx context.Context) error {
 	if err := os.RemoveAll(filepath.Join(l.dir, draftFile)); err != nil {
 		return fmt.Errorf("purge removed text: %w", err)
 	}
-	err = onceUnused(func() error { return l.removeLeftovers(s, "") })
+	err = retryWhileInUse(func() error { return l.removeLeftovers(s, "") })
 	if err != nil {
 		return fmt.Errorf("purge removed text: %w", err)
 	}
@@ -62,7 +62,11 @@ func (l *lease) purgeSegments(ctx context.Context) error {
 		if segment.Dead == 0 {
 			continue
 		}
-		if err := l.replace(ctx, s, []segmentInfo{segment}, segment.Interim); err != nil {
+		graphs := withGraphs
+		if segment.Interim {
+			graphs = withoutGraphs
+		}
+		if err := l.replace(ctx, s, []segmentInfo{segment}, graphs); err != nil {
 			return err
 		}
 		rewritten = true

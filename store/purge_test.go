@@ -192,7 +192,7 @@ func TestMostUrgentErasureLastsUntilAPurge(t *testing.T) {
 
 // saveAsOlderRelease writes the state without the field that such a release does not know.
 func (f *fixture) saveAsOlderRelease() {
-	must(f, f.transact(true, func(tx *bolt.Tx) error {
+	must(f, f.transact(forWriting, func(tx *bolt.Tx) error {
 		meta := tx.Bucket(bucketMeta)
 		var fields map[string]json.RawMessage
 		must(f, getJSON(meta, keyState, &fields))

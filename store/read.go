@@ -12,6 +12,8 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
+// This file makes a transaction a [backend.Reader], whose methods are documented there.
+
 func (t *txn) State() backend.State { return t.state.State }
 
 func (t *txn) Prefetch(backend.Wanted) error { return nil }
@@ -43,6 +45,7 @@ func (t *txn) Find(docID string) (*backend.Entry, error) {
 	return t.named(name, value)
 }
 
+// named returns the entry that a record of bucketNames leads to.
 func (t *txn) named(name, value []byte) (*backend.Entry, error) {
 	var key uint64
 	if err := unsealJSON(name, value, &key); err != nil {
@@ -55,18 +58,20 @@ func (t *txn) Entries(from string) iter.Seq2[*backend.Entry, error] {
 	return scan(t, bucketNames, from, t.named)
 }
 
+// scan yields the decoded records of a bucket, from a key on. It ends after an error.
 func scan[T any](t *txn, bucket []byte, from string, decode func(key, value []byte) (T, error)) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		c := t.tx.Bucket(bucket).Cursor()
 		for k, v := c.Seek([]byte(from)); k != nil; k, v = c.Next() {
-			if item, err := decode(k, v); !yield(item, err) || err != nil {
+			item, err := decode(k, v)
+			if !yield(item, err) || err != nil {
 				return
 			}
 		}
 	}
 }
 
-// withPrefix lists sealed records.
+// withPrefix yields the records whose keys start with prefix. Their values are still sealed.
 func (t *txn) withPrefix(bucket, prefix []byte) iter.Seq2[[]byte, []byte] {
 	return func(yield func(k, v []byte) bool) {
 		c := t.tx.Bucket(bucket).Cursor()
@@ -124,6 +129,8 @@ func (t *txn) Document(key uint64) (*corpus.Document, error) {
 		}
 		doc.Chunks = append(doc.Chunks, c)
 	}
+
+	// The vectors' records must add up to the entry's count, or one of them is lost.
 	embedded := map[int]bool{}
 	for k, v := range t.withPrefix(bucketParts, append(docKey(key), partVectors)) {
 		embedding, err := unsealEmbedding(k, v)
@@ -131,7 +138,8 @@ func (t *txn) Document(key uint64) (*corpus.Document, error) {
 			return nil, err
 		}
 		n := int(binary.BigEndian.Uint32(k[partKeySize-4:]))
-		if doc.Chunks[n].Embeddings = append(doc.Chunks[n].Embeddings, embedding); embedding.Space != corpus.ImageSpace {
+		doc.Chunks[n].Embeddings = append(doc.Chunks[n].Embeddings, embedding)
+		if embedding.Space != corpus.ImageSpace {
 			embedded[n] = true
 		}
 	}
@@ -165,7 +173,7 @@ func (t *txn) Vectors(input corpus.InputHash) ([][]float32, error) {
 // deadKeys returns, in order, the removed documents that segments still hold.
 func (t *txn) deadKeys() ([]uint64, error) { return t.deadKeysIn(0, math.MaxUint64) }
 
-// deadKeysIn returns those from first to last.
+// deadKeysIn returns the dead keys from first to last.
 func (t *txn) deadKeysIn(first, last uint64) ([]uint64, error) {
 	var keys []uint64
 	c := t.tx.Bucket(bucketDead).Cursor()
@@ -190,8 +198,11 @@ func (t *txn) Links(key uint64) (links []sdk.Link, err error) {
 func (t *txn) Labelled(label string, limit int) (entries []*backend.Entry, err error) {
 	prefix := labelKey(label)
 	for k, v := range t.withPrefix(bucketLabels, prefix) {
-		if _, err := unseal(k, v); err != nil || len(entries) == limit {
+		if _, err := unseal(k, v); err != nil {
 			return entries, err
+		}
+		if len(entries) == limit {
+			break
 		}
 		e, err := t.Entry(binary.BigEndian.Uint64(k[len(prefix):]))
 		if err != nil {
@@ -203,11 +214,13 @@ func (t *txn) Labelled(label string, limit int) (entries []*backend.Entry, err e
 }
 
 func (t *txn) Picture(key uint64) (*corpus.Picture, error) {
-	parts, p := t.tx.Bucket(bucketParts), new(corpus.Picture)
-	if err := getJSON(parts, partKey(key, partPicture, 0), p); err != nil {
+	parts := t.tx.Bucket(bucketParts)
+	p := new(corpus.Picture)
+	if err := getJSON(parts, partKey(key, partPicture, pictureRecord), p); err != nil {
 		return nil, err
 	}
-	data, err := unseal(partKey(key, partPicture, 1), parts.Get(partKey(key, partPicture, 1)))
-	p.Data = append(p.Data, data...) // bbolt's memory ends with the transaction
+	bytesKey := partKey(key, partPicture, pictureBytes)
+	data, err := unseal(bytesKey, parts.Get(bytesKey))
+	p.Data = append(p.Data, data...) // This copies the bytes, since bbolt's memory ends with the transaction.
 	return p, err
 }

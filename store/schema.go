@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"hash/crc32"
+	"slices"
 
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/corpus"
@@ -14,7 +15,7 @@ import (
 // formatVersion goes up with any change that an older anole would misread.
 const formatVersion = 1
 
-// The buckets. Every value ends in a CRC-32C of its key and itself, because
+// These are the buckets. Every value is sealed: it ends in a CRC-32C of its key and itself, because
 // bbolt has no checksums on its data pages.
 var (
 	bucketMeta   = []byte("meta")   // keyFormat, keyHead, keyState
@@ -35,19 +36,26 @@ var (
 	keyState  = []byte("state")  // state
 )
 
-// The parts of a document, in the order of their keys. Document keys only
+// These are the parts of a document, in the order of their keys. Document keys only
 // grow, so parts are always appended and their pages can be filled.
 const (
 	partChunk   = 'c' // backend.Passage
 	partEntry   = 'e' // backend.Entry
 	partLinks   = 'l' // []sdk.Link
-	partPicture = 'p' // 0: corpus.Picture; 1: its bytes
+	partPicture = 'p' // see pictureRecord
 	partText    = 't' // textBlock bytes of the text
 	partVectors = 'v' // see encodeEmbedding; the key ends in the space's name
 
+	// A picture has two parts, with these numbers: the corpus.Picture, and the image's bytes.
+	pictureRecord = 0
+	pictureBytes  = 1
+
 	// textBlock is small so that quoting a hit reads little of a long document.
-	textBlock   = 2000
-	partKeySize = 13
+	textBlock = 2000
+
+	// A part's key is the document's key, a letter for the kind of part, and a number of four bytes.
+	docKeySize  = 8
+	partKeySize = docKeySize + 1 + 4
 )
 
 // head is small, and tells a reader whether its cached state still holds.
@@ -57,9 +65,11 @@ type head struct {
 	Generation uint64 `json:"generation"`
 }
 
+// state is the record that describes the whole store. Every write stores it anew.
 type state struct {
 	backend.State
-	head     head
+	head head
+	// LastKey and LastID are the greatest key and id that a document has been given.
 	LastKey  uint64        `json:"last_key"`
 	LastID   uint64        `json:"last_id"`
 	Segments []segmentInfo `json:"segments"`
@@ -88,14 +98,22 @@ type segmentInfo struct {
 	Dead   int `json:"dead"`
 }
 
+func hasSegment(segments []segmentInfo, name uint64) bool {
+	return slices.ContainsFunc(segments, func(s segmentInfo) bool { return s.Name == name })
+}
+
 func docKey(key uint64) []byte {
 	return binary.BigEndian.AppendUint64(make([]byte, 0, partKeySize), key)
 }
 
+// labelKey is a hash, so that every label's key has the same length.
 func labelKey(label string) []byte {
 	sum := sha256.Sum256([]byte(label))
 	return sum[:8:8]
 }
+
+// labelledKey is the key that files a document under a label.
+func labelledKey(label string, key uint64) []byte { return append(labelKey(label), docKey(key)...) }
 
 func partKey(key uint64, part byte, n int) []byte {
 	return binary.BigEndian.AppendUint32(append(docKey(key), part), uint32(n))
@@ -109,7 +127,8 @@ func vectorsKey(key uint64, n int, space string) []byte {
 // components, all little-endian.
 func encodeEmbedding(e corpus.Embedding) []byte {
 	b := make([]byte, 0, len(e.Input)+4+4*len(e.Vectors)*len(e.Vectors[0])+crc32.Size)
-	b = binary.LittleEndian.AppendUint32(append(b, e.Input[:]...), uint32(len(e.Vectors)))
+	b = append(b, e.Input[:]...)
+	b = binary.LittleEndian.AppendUint32(b, uint32(len(e.Vectors)))
 	return corpus.AppendVectors(b, e.Vectors)
 }
 
@@ -118,8 +137,9 @@ func decodeEmbedding(key, value []byte) (corpus.Embedding, error) {
 	if len(value) < len(e.Input)+4 {
 		return e, recordError(key)
 	}
-	value = value[copy(e.Input[:], value):]
-	count, value := int(binary.LittleEndian.Uint32(value)), value[4:]
+	copy(e.Input[:], value)
+	count := int(binary.LittleEndian.Uint32(value[len(e.Input):]))
+	value = value[len(e.Input)+4:]
 	if count == 0 || len(value) == 0 || len(value)%(4*count) != 0 {
 		return e, recordError(key)
 	}
@@ -132,6 +152,7 @@ func checksum(key, value []byte) uint32 {
 	return crc32.Update(crc32.Checksum(key, table), table, value)
 }
 
+// seal appends the checksum to a value.
 func seal(key, value []byte) []byte {
 	return binary.LittleEndian.AppendUint32(value, checksum(key, value))
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -14,12 +13,12 @@ import (
 	"github.com/anole/anole/internal/corpus"
 )
 
-// verifyAtOnce is the size up to which a segment's checksums are read before
-// its first search, at some milliseconds. A larger one is checked meanwhile: a
-// flaw can then misrank a hit but never misquote it, as text comes from the store.
+// verifyAtOnce is the size up to which a segment's checksums are read before its first search, which takes some
+// milliseconds. A larger one is checked in the background. Damage can then misrank a hit but never misquote it, as
+// text comes from the store.
 const verifyAtOnce = 64 << 20
 
-// badSegment asks View for a repair.
+// badSegment is the error by which a search asks [db.View] to repair a segment.
 type badSegment struct {
 	segmentInfo
 	cause error
@@ -31,21 +30,25 @@ func (b *badSegment) Error() string {
 
 // segmentCache keeps segments mapped from one transaction to the next.
 type segmentCache struct {
-	mu       sync.RWMutex
+	mu sync.RWMutex
+	// searcher is for the state with this head, or is nil.
 	head     head
 	searcher *index.Searcher
-	open     map[uint64]*openSegment
+	// open has the mapped segments by name.
+	open map[uint64]*openSegment
 	// isReleasing says that [db.releaseReplaced] is running.
 	isReleasing bool
 
-	// spare holds private substitutes for the bad segments of a read-only database.
+	// spare is a temporary folder for this process's substitutes for the bad segments of a read-only database.
+	// substitutes has their paths, by the names of the bad segments.
 	spare       string
 	substitutes map[uint64]string
 }
 
 type openSegment struct {
 	*index.Segment
-	info     segmentInfo
+	info segmentInfo
+	// verified is closed once the checksums have been read, and flaw is then set if they did not match.
 	verified chan struct{}
 	flaw     atomic.Pointer[error]
 }
@@ -53,6 +56,7 @@ type openSegment struct {
 func (t *txn) Search(ctx context.Context, q corpus.Query) ([]corpus.Hit, error) {
 	c := &t.db.segments
 	c.mu.RLock()
+	// Another transaction may refresh the cache for its own state while the lock is released, hence the loop.
 	for c.searcher == nil || c.head != t.state.head {
 		c.mu.RUnlock()
 		if err := c.refresh(t); err != nil {
@@ -71,12 +75,14 @@ func (t *txn) Search(ctx context.Context, q corpus.Query) ([]corpus.Hit, error) 
 	return hits, err
 }
 
+// anyFlaw verifies the open segments, and returns a [badSegment] if one is damaged.
 func (c *segmentCache) anyFlaw() error {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	return c.verifyAll()
 }
 
+// verifyAll is anyFlaw for a caller that holds the lock.
 func (c *segmentCache) verifyAll() error {
 	for _, s := range c.open {
 		s.verify()
@@ -84,9 +90,11 @@ func (c *segmentCache) verifyAll() error {
 	return c.knownFlaw()
 }
 
+// knownFlaw returns a [badSegment] if damage has been found already. The caller holds the lock.
 func (c *segmentCache) knownFlaw() error {
 	for _, s := range c.open {
-		if flaw := s.flaw.Load(); flaw != nil {
+		flaw := s.flaw.Load()
+		if flaw != nil {
 			return &badSegment{s.info, *flaw}
 		}
 	}
@@ -106,7 +114,7 @@ func (c *segmentCache) refresh(t *txn) error {
 		c.open = map[uint64]*openSegment{}
 	}
 	t.db.startReleasing()
-	wanted := map[uint64]bool{}
+
 	var segments []*index.Segment
 	for _, info := range t.state.Segments {
 		if c.open[info.Name] == nil {
@@ -120,19 +128,20 @@ func (c *segmentCache) refresh(t *txn) error {
 			}
 			c.open[info.Name] = s
 		}
-		wanted[info.Name] = true
 		segments = append(segments, c.open[info.Name].Segment)
 	}
 	for name := range c.open {
-		if !wanted[name] {
+		if !hasSegment(t.state.Segments, name) {
 			c.drop(name)
 		}
 	}
+
 	dead, err := t.deadKeys()
 	if err != nil {
 		return err
 	}
-	c.head, c.searcher = t.state.head, index.NewSearcher(segments, dead)
+	c.head = t.state.head
+	c.searcher = index.NewSearcher(segments, dead)
 	return nil
 }
 
@@ -140,7 +149,8 @@ func openVerified(path string, info segmentInfo) (*openSegment, error) {
 	segment, err := index.Open(path)
 	if needsRebuild(err) {
 		return nil, &badSegment{info, err}
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	s := &openSegment{Segment: segment, info: info, verified: make(chan struct{})}
@@ -155,7 +165,8 @@ func openVerified(path string, info segmentInfo) (*openSegment, error) {
 }
 
 func (s *openSegment) verify() {
-	if err := s.Verify(); errors.Is(err, index.ErrDamaged) {
+	err := s.Verify()
+	if errors.Is(err, index.ErrDamaged) {
 		s.flaw.Store(&err)
 	}
 }
@@ -165,14 +176,14 @@ func (c *segmentCache) closeUnlisted(listed []segmentInfo) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	for name := range c.open {
-		if !slices.ContainsFunc(listed, func(s segmentInfo) bool { return s.Name == name }) {
+		if !hasSegment(listed, name) {
 			c.drop(name)
 			c.searcher = nil
 		}
 	}
 }
 
-// drop closes a segment once nothing reads it, without waiting for that.
+// drop closes a segment. If its checksums are still being read, it is closed afterwards, in the background.
 func (c *segmentCache) drop(name uint64) {
 	s := c.open[name]
 	if s == nil {
@@ -204,7 +215,8 @@ func (c *segmentCache) substitute(name uint64, path string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.drop(name)
-	c.substitutes[name], c.searcher = path, nil
+	c.substitutes[name] = path
+	c.searcher = nil
 }
 
 func (c *segmentCache) close() error {
@@ -214,6 +226,8 @@ func (c *segmentCache) close() error {
 		c.drop(name)
 	}
 	spare := c.spare
-	c.searcher, c.spare, c.substitutes = nil, "", nil
+	c.searcher = nil
+	c.spare = ""
+	c.substitutes = nil
 	return os.RemoveAll(spare)
 }

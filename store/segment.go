@@ -33,7 +33,10 @@ func (d *db) writeSegment(
 	if err := mode.Mkdir(dir); err != nil {
 		return err
 	}
-	info.Name, info.Format, info.Chunks, info.Dead = randomID(), index.Format, 0, 0
+	*info = segmentInfo{
+		Name: randomID(), Format: index.Format,
+		First: info.First, Last: info.Last, Language: info.Language, Interim: info.Interim,
+	}
 	w, err := index.Create(info.path(dir), index.Options{Language: info.Language, Interim: info.Interim, Mode: mode})
 	if err != nil {
 		return err
@@ -65,21 +68,24 @@ func (d *db) reindex(ctx context.Context, dir string, info *segmentInfo) (map[ui
 				if err := add(doc); err != nil {
 					return err
 				}
-				held[doc.Key], next = len(doc.Chunks), doc.Key+1
+				held[doc.Key] = len(doc.Chunks)
+				next = doc.Key + 1
 			}
 		}
 	})
 }
 
-// documents reads the first few documents of a range: few enough that a writer
-// does not wait long.
+// chunksPerRead bounds what a merge reads in one transaction, so that a writer does not wait long.
+const chunksPerRead = 512
+
+// documents reads the first few documents of a range of keys.
 func (d *db) documents(ctx context.Context, first, last uint64) (docs []*corpus.Document, err error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	err = d.read(ctx, func(t *txn) error {
 		c := t.tx.Bucket(bucketParts).Cursor()
-		for chunks := 0; chunks < 512; {
+		for chunks := 0; chunks < chunksPerRead; {
 			k, _ := c.Seek(docKey(first))
 			if k == nil || binary.BigEndian.Uint64(k) > last {
 				return nil
@@ -88,7 +94,8 @@ func (d *db) documents(ctx context.Context, first, last uint64) (docs []*corpus.
 			if err != nil {
 				return err
 			}
-			docs, first = append(docs, doc), doc.Key+1
+			docs = append(docs, doc)
+			first = doc.Key + 1
 			chunks += 1 + len(doc.Chunks)
 		}
 		return nil

@@ -8,6 +8,8 @@
 //
 // Many processes share the folder, so the bbolt file is open only for the
 // length of one transaction. Programs reach a database through package host.
+//
+// Begin with schema.go for what is stored, commit.go for a write, and search.go for a search.
 package store
 
 import (
@@ -17,6 +19,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync/atomic"
@@ -33,6 +36,7 @@ const (
 	indexPrefix = "index-"
 	newSuffix   = ".new"
 
+	// patience is how long to wait for a lock whose holder shows no sign of life.
 	patience = 10 * time.Second
 )
 
@@ -49,11 +53,12 @@ type db struct {
 	// changed counts the chunks added or removed since the last Tidy.
 	changed atomic.Int64
 
-	// vetted says whether the file has been checked for reading, and for writing.
-	vetted [2]atomic.Bool
+	// These say whether [db.checkStructure] has passed in this process.
+	checkedForReading, checkedForWriting atomic.Bool
 
-	states   stateCache
-	segments segmentCache
+	// lastState spares most reads from decoding the state.
+	lastState atomic.Pointer[state]
+	segments  segmentCache
 }
 
 // Open returns the database in dir. It touches nothing until it is used, and
@@ -62,7 +67,8 @@ func Open(dir string) backend.Backend { return open(dir, storeFile) }
 
 func open(dir, file string) *db {
 	d := &db{dir: dir, file: filepath.Join(dir, file)}
-	d.access, d.merge = d.lock(strings.TrimSuffix(file, ".db")), d.lock("merge")
+	d.access = d.lock(strings.TrimSuffix(file, ".db"))
+	d.merge = d.lock("merge")
 	return d
 }
 
@@ -105,15 +111,13 @@ func (d *db) present() error {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		entries, _ := os.ReadDir(d.dir)
-		for _, e := range entries {
-			if isIndex(e) {
-				if _, err := os.Lstat(d.file); err == nil {
-					return nil // another process has just created both
-				}
-				return d.damaged(errors.New("the file is missing"))
-			}
+		if !slices.ContainsFunc(entries, isIndex) {
+			return backend.ErrNoDatabase
 		}
-		return backend.ErrNoDatabase
+		if _, err := os.Lstat(d.file); err == nil {
+			return nil // Another process has just created both the store and its index.
+		}
+		return d.damaged(errors.New("the file is missing"))
 	case err != nil:
 		return fault.Invalid("Name a folder that you can read with --db.", "open the database: %w", err)
 	case !info.Mode().IsRegular():

@@ -120,7 +120,8 @@ func TestLargeCommitThatStopsLeavesNothing(t *testing.T) {
 	large := file("a", "elm", "elm", strings.Repeat("x", 2*txnBytes))
 	large.Documents[0].Key = 2
 	stopped := errors.New("stopped")
-	if err := f.writeBulk(t.Context(), f.state(), large.Documents, func(*txn) error { return stopped }); !errors.Is(err, stopped) {
+	err := f.writeBulk(t.Context(), f.state(), large.Documents, func(*txn) error { return stopped })
+	if !errors.Is(err, stopped) {
 		t.Fatal(err)
 	}
 	if got := find(t, f, "oak"); len(got) != 1 {

@@ -25,6 +25,7 @@ func (l *lease) sweep(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+
 	next := open(l.dir, draftFile)
 	drafted, err := next.current(ctx)
 	if ctx.Err() != nil {
@@ -33,6 +34,7 @@ func (l *lease) sweep(ctx context.Context) error {
 	if err != nil && !isUnusable(err) {
 		return nil // The draft is a newer anole's, or it cannot be read just now.
 	}
+
 	// What cannot be removed now only takes space, and the next sweep tries again.
 	if err == nil && strings.HasPrefix(drafted.Purpose, origin(s)) && isRecent(next.file) {
 		_ = l.removeLeftovers(s, next.indexDir(drafted))

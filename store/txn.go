@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
-	"sync/atomic"
 
 	bolt "go.etcd.io/bbolt"
 
@@ -25,32 +24,49 @@ type txn struct {
 	state *state
 }
 
-// stateCache spares most reads from decoding the state.
-type stateCache = atomic.Pointer[state]
+// maxGrowth bounds, in bytes, how much the file grows beyond what a commit needs.
+const maxGrowth = 16 << 20
 
+type txnMode int
+
+const (
+	forReading txnMode = iota
+	forWriting
+)
+
+// read runs fn in a transaction that other readers may share.
 func (d *db) read(ctx context.Context, fn func(*txn) error) error {
 	if err := d.present(); err != nil {
 		return err
 	}
 	release, err := d.access.Shared(ctx)
-	switch {
-	case err == nil:
-		defer release()
-	case !unwritable(err):
-		// On a read-only mount without lock files, bbolt's own lock has to do.
+	// On a read-only mount no lock file can be made, and bbolt's own lock has to do.
+	if err != nil && !unwritable(err) {
 		return d.lockError(d.access, err)
 	}
-	return d.transact(false, func(tx *bolt.Tx) error {
-		if err := d.vet(false); err != nil {
+	if err == nil {
+		defer release()
+	}
+	return d.transact(forReading, func(tx *bolt.Tx) error {
+		if err := d.checkStructure(forReading); err != nil {
 			return err
 		}
-		s, err := d.loadState(tx, d.states.Load())
+		s, err := d.loadState(tx, d.lastState.Load())
 		if err != nil {
 			return err
 		}
-		d.states.Store(s)
+		d.lastState.Store(s)
 		return fn(&txn{d, tx, s})
 	})
+}
+
+// current returns the stored state.
+func (d *db) current(ctx context.Context) (s *state, err error) {
+	err = d.read(ctx, func(t *txn) error {
+		s = t.state
+		return nil
+	})
+	return s, err
 }
 
 // write runs fn and stores the state as fn leaves it.
@@ -63,7 +79,7 @@ func (d *db) write(ctx context.Context, fn func(*txn) error) error {
 		return d.lockError(d.access, err)
 	}
 	defer release()
-	if err := d.vet(true); err != nil {
+	if err := d.checkStructure(forWriting); err != nil {
 		return err
 	}
 	return d.update(fn)
@@ -71,7 +87,7 @@ func (d *db) write(ctx context.Context, fn func(*txn) error) error {
 
 // update is write for a file that nobody else can have open.
 func (d *db) update(fn func(*txn) error) error {
-	return d.writeError(d.transact(true, func(tx *bolt.Tx) error {
+	return d.writeError(d.transact(forWriting, func(tx *bolt.Tx) error {
 		s, err := d.loadState(tx, nil)
 		if err != nil {
 			return err
@@ -87,19 +103,22 @@ func (d *db) update(fn func(*txn) error) error {
 // transact opens the file for one transaction. bbolt answers a bad page with a
 // panic and a truncated file with a bus error; both become errors here, as does
 // a panic in fn.
-func (d *db) transact(writable bool, fn func(*bolt.Tx) error) (err error) {
+func (d *db) transact(mode txnMode, fn func(*bolt.Tx) error) (err error) {
 	var file *os.File
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
-		if r := recover(); r != nil {
-			if file != nil {
-				_ = file.Close() // a panic inside Open leaves it open
-			}
-			err = d.panicError(r)
+		r := recover()
+		if r == nil {
+			return
 		}
+		if file != nil {
+			_ = file.Close() // A panic inside bolt.Open leaves the file open.
+		}
+		err = d.panicError(r)
 	}()
+
 	b, err := bolt.Open(d.file, 0o600, &bolt.Options{
-		ReadOnly: !writable, Timeout: patience, PageSize: pageSize, NoStatistics: true,
+		ReadOnly: mode == forReading, Timeout: patience, PageSize: pageSize, NoStatistics: true,
 		OpenFile: func(name string, flag int, perm os.FileMode) (f *os.File, err error) {
 			file, err = os.OpenFile(name, flag&^os.O_CREATE, perm) // Only createFile makes a store.
 			return file, err
@@ -109,13 +128,15 @@ func (d *db) transact(writable bool, fn func(*bolt.Tx) error) (err error) {
 		return d.openError(err)
 	}
 	defer func() { err = errors.Join(err, b.Close()) }()
-	if writable {
-		// bbolt would double a small file, and add 16 MB to a large one.
+
+	if mode == forWriting {
+		// bbolt would double a small file. A sixteenth wastes less space.
 		if info, err := file.Stat(); err == nil {
-			b.AllocSize = int(min(info.Size()/16, 16<<20))
+			b.AllocSize = int(min(info.Size()/16, maxGrowth))
 		}
-		if err = b.Update(fn); err == nil {
-			_ = pages.Mirror(file, pageSize) // the commit stands without it
+		err = b.Update(fn)
+		if err == nil {
+			_ = pages.Mirror(file, pageSize) // The commit is valid without its second meta record.
 		}
 	} else {
 		err = b.View(fn)
@@ -126,7 +147,7 @@ func (d *db) transact(writable bool, fn func(*bolt.Tx) error) (err error) {
 	return err
 }
 
-// loadState returns cached if it is still the stored state.
+// loadState reads the state, or returns cached if that is still the stored one.
 func (d *db) loadState(tx *bolt.Tx, cached *state) (*state, error) {
 	meta := tx.Bucket(bucketMeta)
 	if meta == nil {
@@ -139,6 +160,7 @@ func (d *db) loadState(tx *bolt.Tx, cached *state) (*state, error) {
 	if format != formatVersion {
 		return nil, d.tooNew("store", format, formatVersion)
 	}
+
 	s := new(state)
 	if err := getJSON(meta, keyHead, &s.head); err != nil {
 		return nil, err
@@ -146,6 +168,7 @@ func (d *db) loadState(tx *bolt.Tx, cached *state) (*state, error) {
 	if cached != nil && cached.head == s.head {
 		return cached, nil
 	}
+
 	for _, name := range buckets {
 		if tx.Bucket(name) == nil {
 			return nil, d.damaged(fmt.Errorf("it has lost the bucket %q", name))

@@ -9,10 +9,11 @@ import (
 // Wasm leaves the checksum to the caller, who has the module's SHA-256 and can
 // tell the user which plugin to install again.
 func (t *txn) Wasm(sum string) ([]byte, error) {
-	if b := t.tx.Bucket(bucketWasm); b != nil {
-		return bytes.Clone(b.Get([]byte(sum))), nil
+	b := t.tx.Bucket(bucketWasm)
+	if b == nil {
+		return nil, nil
 	}
-	return nil, nil
+	return bytes.Clone(b.Get([]byte(sum))), nil
 }
 
 // putWasm stores a change's modules, and drops those that its settings no longer name.
@@ -32,6 +33,7 @@ func (t *txn) putWasm(change backend.Change) error {
 	if change.Settings == nil {
 		return nil
 	}
+
 	var unused [][]byte
 	err = b.ForEach(func(sum, module []byte) error {
 		if change.DropsWasm(string(sum)) {
@@ -40,8 +42,8 @@ func (t *txn) putWasm(change backend.Change) error {
 		}
 		return nil
 	})
-	for i := 0; i < len(unused) && err == nil; i++ {
-		err = b.Delete(unused[i])
+	if err != nil {
+		return err
 	}
-	return err
+	return deleteKeys(b, unused)
 }

@@ -11,17 +11,26 @@ import (
 
 // lockers returns the processes that have a lock on a file.
 func lockers(path string) (pids []int) {
-	var stat unix.Stat_t
 	table, err := os.ReadFile("/proc/locks")
-	if err != nil || unix.Stat(path, &stat) != nil {
+	if err != nil {
 		return nil
 	}
+	var stat unix.Stat_t
+	if err := unix.Stat(path, &stat); err != nil {
+		return nil
+	}
+
+	// A line reads "1: FLOCK ADVISORY WRITE 4242 08:01:131 0 EOF", with the process and then the file.
+	const pidField, fileField = 4, 5
 	id := fmt.Sprintf("%02x:%02x:%d", unix.Major(stat.Dev), unix.Minor(stat.Dev), stat.Ino)
 	for line := range strings.Lines(string(table)) {
-		if fields := strings.Fields(line); len(fields) > 5 && fields[5] == id {
-			if pid, _ := strconv.Atoi(fields[4]); pid > 0 {
-				pids = append(pids, pid)
-			}
+		fields := strings.Fields(line)
+		if len(fields) <= fileField || fields[fileField] != id {
+			continue
+		}
+		pid, _ := strconv.Atoi(fields[pidField])
+		if pid > 0 {
+			pids = append(pids, pid)
 		}
 	}
 	return pids

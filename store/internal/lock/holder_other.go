@@ -2,5 +2,5 @@
 
 package lock
 
-// lockers cannot be listed on this system.
+// lockers returns nothing, because only Linux lists the processes that have a lock on a file.
 func lockers(string) []int { return nil }

@@ -33,9 +33,19 @@ type Lock struct {
 }
 
 const (
+	// heartbeat is how often an exclusive holder shows that it is alive.
 	heartbeat = time.Second
-	maxPause  = 5 * time.Millisecond
+	// The pause between two tries doubles from minPause to maxPause.
+	minPause = 50 * time.Microsecond
+	maxPause = 5 * time.Millisecond
+	// noticeableWait is how long a wait lasts before the user is told of it.
+	noticeableWait = 300 * time.Millisecond
 )
+
+func (l Lock) gatePath() string { return l.Path + ".gate" }
+
+// pidPath is the file that has the exclusive holder's process id. Its time of modification is the heartbeat.
+func (l Lock) pidPath() string { return l.Path + ".pid" }
 
 // Shared takes the lock for reading.
 func (l Lock) Shared(ctx context.Context) (release func(), err error) {
@@ -55,7 +65,8 @@ func (l Lock) Exclusive(ctx context.Context, waiting func(pid int)) (release fun
 // Try is Exclusive without waiting. It returns nil if the lock is taken.
 func (l Lock) Try() (release func(), err error) {
 	f := file(l.Path)
-	if ok, err := f.TryLock(); !ok {
+	ok, err := f.TryLock()
+	if !ok {
 		return nil, err
 	}
 	return l.announce(func() { _ = f.Unlock() }), nil
@@ -63,7 +74,7 @@ func (l Lock) Try() (release func(), err error) {
 
 // Wanted reports whether somebody is waiting at the gate.
 func (l Lock) Wanted() bool {
-	gate := file(l.Path + ".gate")
+	gate := file(l.gatePath())
 	defer gate.Close()
 	ok, err := gate.TryRLock()
 	return !ok && err == nil
@@ -81,11 +92,14 @@ func file(path string) *flock.Flock {
 	return flock.New(path)
 }
 
+// take passes the gate, takes the lock with try, and returns the function that releases it.
 func (l Lock) take(ctx context.Context, try func(*flock.Flock) (bool, error), waiting func(int)) (func(), error) {
-	gate, f := file(l.Path+".gate"), file(l.Path)
+	gate := file(l.gatePath())
+	f := file(l.Path)
 	defer gate.Close()
 	err := l.poll(ctx, waiting, func() (bool, error) {
-		if ok, err := gate.TryLock(); !ok {
+		ok, err := gate.TryLock()
+		if !ok {
 			return false, err
 		}
 		return try(f)
@@ -99,20 +113,24 @@ func (l Lock) take(ctx context.Context, try func(*flock.Flock) (bool, error), wa
 // poll retries until it succeeds. Patience is measured on this process's own
 // clock, from the last heartbeat that it saw, so a laptop's sleep does not count.
 func (l Lock) poll(ctx context.Context, waiting func(int), try func() (bool, error)) error {
-	var beat time.Time
 	start := time.Now()
-	alive := start
-	for pause := 50 * time.Microsecond; ; pause = min(2*pause, maxPause) {
-		if ok, err := try(); ok || err != nil {
+	lastSeenAlive := start
+	var lastBeat time.Time
+	for pause := minPause; ; pause = min(2*pause, maxPause) {
+		ok, err := try()
+		if ok || err != nil {
 			return err
 		}
-		if info, err := os.Stat(l.Path + ".pid"); err == nil && !info.ModTime().Equal(beat) {
-			beat, alive = info.ModTime(), time.Now()
+
+		info, err := os.Stat(l.pidPath())
+		if err == nil && !info.ModTime().Equal(lastBeat) {
+			lastBeat = info.ModTime()
+			lastSeenAlive = time.Now()
 		}
-		if time.Since(alive) > l.Patience {
+		if time.Since(lastSeenAlive) > l.Patience {
 			return ErrStuck
 		}
-		if waiting != nil && time.Since(start) > 300*time.Millisecond {
+		if waiting != nil && time.Since(start) > noticeableWait {
 			waiting(l.Holder())
 			waiting = nil
 		}
@@ -127,7 +145,7 @@ func (l Lock) poll(ctx context.Context, waiting func(int), try func() (bool, err
 // announce shows waiters who holds the lock and that it is still running.
 // Failing to is harmless: a waiter would give up early, with a clear error.
 func (l Lock) announce(unlock func()) (release func()) {
-	path := l.Path + ".pid"
+	path := l.pidPath()
 	_ = dirmode.Of(filepath.Dir(path)).WriteFile(path, []byte(strconv.Itoa(os.Getpid())))
 	stop := make(chan struct{})
 	go func() {

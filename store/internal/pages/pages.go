@@ -15,11 +15,17 @@ import (
 	"github.com/bits-and-blooms/bitset"
 )
 
-// The layout of bbolt's format 2.
+// These describe bbolt's format 2. A page is a header, followed by an element for each of its children or records.
 const (
 	headerSize  = 16
 	elementSize = 16
 	metaSize    = 64
+	// bucketHeaderSize is the size of what starts a bucket's record: its root page and its sequence number.
+	bucketHeaderSize = 16
+	// metaPages is the number of pages at the start of the file that each hold a meta record.
+	metaPages = 2
+	// countOverflow in the header of the list of free pages says that the real count comes first in the list.
+	countOverflow = 0xFFFF
 
 	branchPage   = 0x01
 	leafPage     = 0x02
@@ -29,6 +35,16 @@ const (
 
 var order = binary.NativeEndian
 
+// These read the fields of a page's header.
+func idOf(page []byte) uint64       { return order.Uint64(page) }
+func kindOf(page []byte) uint16     { return order.Uint16(page[8:]) }
+func countOf(page []byte) int       { return int(order.Uint16(page[10:])) }
+func overflowOf(page []byte) uint64 { return uint64(order.Uint32(page[12:])) }
+
+// elementsFit reports whether a page has room for as many elements as its header claims.
+func elementsFit(page []byte) bool { return headerSize+countOf(page)*elementSize <= len(page) }
+
+// meta is the record that a commit writes last, and that leads to everything else.
 type meta [metaSize]byte
 
 func (m *meta) root() uint64     { return order.Uint64(m[16:]) }
@@ -58,7 +74,7 @@ func readAt(f *os.File, p []byte, offset int64) (ok bool, err error) {
 
 // latest returns the newer of the two meta records that are whole, and its page.
 func latest(f *os.File, pageSize int64) (best *meta, page int64, err error) {
-	for i := range int64(2) {
+	for i := range int64(metaPages) {
 		m := new(meta)
 		ok, err := readAt(f, m[:], i*pageSize+headerSize)
 		if err != nil {
@@ -79,9 +95,11 @@ func latest(f *os.File, pageSize int64) (best *meta, page int64, err error) {
 // Damage to the newer would otherwise make bbolt undo that commit without a word.
 func Mirror(f *os.File, pageSize int64) error {
 	m, page, err := latest(f, pageSize)
-	if err == nil {
-		_, err = f.WriteAt(m[:], (1-page)*pageSize+headerSize)
+	if err != nil {
+		return err
 	}
+	otherPage := 1 - page
+	_, err = f.WriteAt(m[:], otherPage*pageSize+headerSize)
 	return err
 }
 
@@ -90,7 +108,7 @@ type Walker struct {
 	PageSize int64
 	// Shallow reads only branches and the list of free pages, which are a few in a thousand.
 	Shallow bool
-	// Record, if not nil, gets each record in order. Its arguments are its own only until it returns.
+	// Record, if not nil, gets each record in order. Its arguments are valid only until it returns.
 	Record func(bucket, key, value []byte) error
 	// Flaw, if not nil, gets each flaw in the file. The walk goes on if it returns nil.
 	Flaw func(error) error
@@ -99,14 +117,14 @@ type Walker struct {
 	// end is the first page that is not in the file, or not in use.
 	end  uint64
 	seen bitset.BitSet
-	// buffers has one for each depth.
+	// buffers has a page's worth of memory for each depth of the tree.
 	buffers [][]byte
 }
 
 // ErrStructure is wrapped by each flaw.
 var ErrStructure = errors.New("its structure is broken")
 
-// Walk must not run beside a commit.
+// Walk checks the file's structure, and visits its records. It must not run beside a commit.
 func (w Walker) Walk(f *os.File) error {
 	info, err := f.Stat()
 	if err != nil {
@@ -119,7 +137,10 @@ func (w Walker) Walk(f *os.File) error {
 	if err != nil {
 		return err
 	}
-	if w.file, w.end = f, min(m.pages(), uint64(info.Size()/w.PageSize)); w.end < m.pages() {
+
+	w.file = f
+	w.end = min(m.pages(), uint64(info.Size()/w.PageSize))
+	if w.end < m.pages() {
 		if err := w.flaw("it has been cut to %d of its %d pages", w.end, m.pages()); err != nil {
 			return err
 		}
@@ -138,9 +159,9 @@ func (w *Walker) flaw(format string, args ...any) error {
 	return w.Flaw(err)
 }
 
-// claim reports whether a page exists and has no other use.
+// claim marks a page as used, and reports whether it exists and had no other use.
 func (w *Walker) claim(id uint64) bool {
-	ok := id >= 2 && id < w.end && !w.seen.Test(uint(id))
+	ok := id >= metaPages && id < w.end && !w.seen.Test(uint(id))
 	if ok {
 		w.seen.Set(uint(id))
 	}
@@ -160,13 +181,15 @@ func (w *Walker) read(id uint64, depth int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !ok || order.Uint64(page) != id {
+	if !ok || idOf(page) != id {
 		return nil, w.flaw("page %d is unreadable", id)
 	}
-	overflow := uint64(order.Uint32(page[12:]))
+
+	overflow := overflowOf(page)
 	if overflow == 0 {
 		return page, nil
-	} else if id+overflow >= w.end {
+	}
+	if id+overflow >= w.end {
 		return nil, w.flaw("page %d runs past the end", id)
 	}
 	for next := id + 1; next <= id+overflow; next++ {
@@ -191,18 +214,22 @@ func (w *Walker) tree(bucket []byte, id uint64, depth int) (isLeaf bool, _ error
 	if page == nil {
 		return false, err
 	}
-	kind, count := order.Uint16(page[8:]), int(order.Uint16(page[10:]))
-	if kind == leafPage {
+	if kindOf(page) == leafPage {
 		return true, w.leaf(bucket, page, id, depth)
-	} else if kind != branchPage || count == 0 || headerSize+count*elementSize > len(page) {
+	}
+	if kindOf(page) != branchPage || countOf(page) == 0 || !elementsFit(page) {
 		return false, w.flaw("page %d is of no known kind", id)
 	}
-	// All leaves lie at one depth, so the first child speaks for its siblings.
+
+	// All leaves lie at one depth, so a shallow walk that has met one leaf need not read its siblings.
 	skip := false
-	for i := 0; i < count && err == nil; i++ {
-		at := headerSize + i*elementSize
-		switch child := order.Uint64(page[at+8:]); {
-		case uint64(at)+uint64(order.Uint32(page[at:]))+uint64(order.Uint32(page[at+4:])) > uint64(len(page)):
+	for i := range countOf(page) {
+		// A branch's element has the key's offset, the key's size and the child's page.
+		element := page[headerSize+i*elementSize:]
+		keyEnd := uint64(order.Uint32(element)) + uint64(order.Uint32(element[4:]))
+		child := order.Uint64(element[8:])
+		switch {
+		case keyEnd > uint64(len(element)):
 			err = w.flaw("a key lies outside page %d", id)
 		case !skip:
 			isLeaf, err = w.tree(bucket, child, depth+1)
@@ -210,55 +237,71 @@ func (w *Walker) tree(bucket []byte, id uint64, depth int) (isLeaf bool, _ error
 		case !w.claim(child):
 			err = w.flaw("page %d is missing or used twice", child)
 		}
+		if err != nil {
+			return false, err
+		}
 	}
-	return false, err
+	return false, nil
 }
 
+// leaf visits the records of a page. If bucket is nil, each record is a bucket, which is walked.
 func (w *Walker) leaf(bucket, page []byte, id uint64, depth int) (err error) {
-	count := int(order.Uint16(page[10:]))
-	if order.Uint16(page[8:]) != leafPage || headerSize+count*elementSize > len(page) {
+	if kindOf(page) != leafPage || !elementsFit(page) {
 		return w.flaw("page %d has a bad header", id)
 	}
-	for i := 0; i < count && err == nil; i++ {
+	for i := range countOf(page) {
+		// A leaf's element has flags, the key's offset, the key's size and the value's size.
 		element := page[headerSize+i*elementSize:]
-		flags, start := order.Uint32(element), uint64(order.Uint32(element[4:]))
+		isBucket := order.Uint32(element)&bucketFlag != 0
+		start := uint64(order.Uint32(element[4:]))
 		middle := start + uint64(order.Uint32(element[8:]))
 		end := middle + uint64(order.Uint32(element[12:]))
-		if end > uint64(len(element)) || start == middle || (flags&bucketFlag != 0) != (bucket == nil) {
+		switch {
+		case end > uint64(len(element)) || start == middle || isBucket != (bucket == nil):
 			err = w.flaw("a record of page %d is malformed", id)
-			continue
+		case isBucket:
+			err = w.bucket(element[start:middle], element[middle:end], id, depth)
+		case w.Record != nil:
+			err = w.Record(bucket, element[start:middle], element[middle:end])
 		}
-		switch key, value := element[start:middle], element[middle:end]; {
-		case bucket != nil:
-			if w.Record != nil {
-				err = w.Record(bucket, key, value)
-			}
-		case len(value) >= 16 && order.Uint64(value) != 0:
-			_, err = w.tree(key, order.Uint64(value), depth+1)
-		case len(value) >= 16+headerSize: // a small bucket lies inside its record
-			err = w.leaf(key, value[16:], id, depth)
-		default:
-			err = w.flaw("a bucket of page %d is malformed", id)
+		if err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
-// free makes sure that the next commit will not write over a page in use.
+// bucket walks the bucket that a record of the page id describes.
+func (w *Walker) bucket(name, value []byte, id uint64, depth int) error {
+	if len(value) >= bucketHeaderSize && order.Uint64(value) != 0 {
+		_, err := w.tree(name, order.Uint64(value), depth+1)
+		return err
+	}
+	// A small bucket has no root page, and lies inside its record.
+	if len(value) >= bucketHeaderSize+headerSize {
+		return w.leaf(name, value[bucketHeaderSize:], id, depth)
+	}
+	return w.flaw("a bucket of page %d is malformed", id)
+}
+
+// free checks the list of free pages, so that the next commit will not write over a page in use.
 func (w *Walker) free(id uint64) error {
 	page, err := w.read(id, 0)
 	if page == nil {
 		return err
 	}
-	count, ids := uint64(order.Uint16(page[10:])), page[headerSize:]
-	if count == 0xFFFF {
-		count, ids = order.Uint64(ids), ids[8:]
+	count := uint64(countOf(page))
+	ids := page[headerSize:]
+	if count == countOverflow {
+		count = order.Uint64(ids)
+		ids = ids[8:]
 	}
-	if order.Uint16(page[8:]) != freelistPage || count > uint64(len(ids)/8) {
+	if kindOf(page) != freelistPage || count > uint64(len(ids)/8) {
 		return w.flaw("the list of free pages is malformed")
 	}
 	for i := range count {
-		if free := order.Uint64(ids[8*i:]); !w.claim(free) {
+		free := order.Uint64(ids[8*i:])
+		if !w.claim(free) {
 			return w.flaw("page %d is listed as free, and is not", free)
 		}
 	}
