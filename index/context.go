@@ -9,10 +9,9 @@ import (
 	"github.com/anole/anole/internal/fusion"
 )
 
-// contexts returns the distinct contexts of some ascending chunks, and which of
-// them is each chunk's.
-func (s *Searcher) contexts(refs []fusion.Ref) (contexts []text.Stretch, of []int) {
-	of = make([]int, len(refs))
+// contexts returns the distinct contexts of some ascending chunks, and for each chunk the index of its context.
+func (s *Searcher) contexts(refs []fusion.Ref) (contexts []text.Range, indexes []int) {
+	indexes = make([]int, len(refs))
 	var segment int
 	var first, end uint32
 	for i, ref := range refs {
@@ -23,45 +22,46 @@ func (s *Searcher) contexts(refs []fusion.Ref) (contexts []text.Stretch, of []in
 			_, end = documents.span(document)
 		}
 		from, to := fusion.Context(ref.Chunk, int(end-first))
-		c := text.Stretch{Segment: segment, First: first + uint32(from), End: first + uint32(to)}
+		c := text.Range{Segment: segment, First: first + uint32(from), End: first + uint32(to)}
 		if i == 0 || c != contexts[len(contexts)-1] {
 			contexts = append(contexts, c)
 		}
-		of[i] = len(contexts) - 1
+		indexes[i] = len(contexts) - 1
 	}
-	return contexts, of
-}
-
-func spreadOut(values []float64, of []int) []float64 {
-	out := make([]float64, len(of))
-	for i, j := range of {
-		out[i] = values[j]
-	}
-	return out
+	return contexts, indexes
 }
 
 func (r *keywordRetriever) Contexts(_ context.Context, refs []fusion.Ref) ([]float64, error) {
-	contexts, of := r.searcher.contexts(refs)
-	return spreadOut(r.query.StretchScores(contexts), of), nil
+	contexts, indexes := r.searcher.contexts(refs)
+	scores := r.query.RangeScores(contexts)
+	values := make([]float64, len(refs))
+	for i, index := range indexes {
+		values[i] = scores[index]
+	}
+	return values, nil
 }
 
 func (r *vectorRetriever) Likeness(_ context.Context, guides []fusion.Match, refs []fusion.Ref) ([]float64, error) {
 	sum := make([]float32, r.query.Dimensions())
 	for _, guide := range guides {
-		if segment, chunk := r.searcher.locate(guide.Ref); r.view.Spaces[segment] != nil {
-			r.view.Spaces[segment].AddMean(sum, chunk, float32(guide.Value))
+		segment, chunk := r.searcher.locate(guide.Ref)
+		space := r.view.Spaces[segment]
+		if space != nil {
+			space.AddMean(sum, chunk, float32(guide.Value))
 		}
 	}
 	query, err := vector.NewQuery(r.view, sum)
 	if err != nil {
 		return nil, err
 	}
+
 	values := make([]float64, len(refs))
 	for i, ref := range refs {
 		segment, chunk := r.searcher.locate(ref)
 		values[i] = math.NaN()
-		if space := r.view.Spaces[segment]; space != nil {
-			values[i] = space.Mean(query, chunk, chunk+1)
+		space := r.view.Spaces[segment]
+		if space != nil {
+			values[i] = space.Mean(query, chunk)
 		}
 	}
 	return values, nil

@@ -21,10 +21,12 @@ func sampleSegment(t testing.TB) []byte {
 	r := rand.New(rand.NewPCG(1, 2))
 	docs := documentsOf("rotate the signing keys", "las claves de los servidores", "signing keys expire")
 	for _, doc := range docs {
-		doc.Source, doc.Metadata = fmt.Sprintf("docs/%d.md", doc.Key), map[string]any{"team": "ops"}
+		doc.Source = fmt.Sprintf("docs/%d.md", doc.Key)
+		doc.Metadata = map[string]any{"team": "ops"}
 		embed(&doc.Chunks[0], randomVector(r, 4), randomVector(r, 4))
 	}
-	data, err := os.ReadFile(write(t, Options{}, append(docs, document(4, slices.Repeat([]string{"keys"}, 130)...))...))
+	docs = append(docs, document(4, slices.Repeat([]string{"keys"}, 130)...))
+	data, err := os.ReadFile(write(t, Options{}, docs...))
 	must(t, err)
 	return data
 }
@@ -32,7 +34,7 @@ func sampleSegment(t testing.TB) []byte {
 // probe runs every kind of search on a file, and returns what Open or Verify
 // says of it. A search may succeed or report damage, and nothing else.
 func probe(t *testing.T, path string, data []byte) error {
-	_ = os.Remove(path) // some file systems flush a file that is overwritten
+	_ = os.Remove(path) // Some file systems flush a file that is overwritten, which is slow.
 	must(t, os.WriteFile(path, data, 0o600))
 	segment, err := Open(path)
 	if err != nil {
@@ -40,10 +42,11 @@ func probe(t *testing.T, path string, data []byte) error {
 	}
 	defer func() { must(t, segment.Close()) }()
 	s := NewSearcher([]*Segment{segment}, []uint64{3})
+	byTeam := []corpus.Condition{{Key: "team", Op: "=", Value: "ops"}}
 	for _, q := range []corpus.Query{
 		{Text: "rotaet servidorrez keys", Fuzzy: true, Vectors: inText(unit(1, 2, 3, 4))},
 		{Text: `"signing keys"`},
-		{Text: "keys", Filter: corpus.Filter{Source: "docs", Conditions: []corpus.Condition{{Key: "team", Op: "=", Value: "ops"}}}},
+		{Text: "keys", Filter: corpus.Filter{Source: "docs", Conditions: byTeam}},
 	} {
 		q.Limit = 5
 		hits, err := s.Search(t.Context(), q)
@@ -58,7 +61,8 @@ func probe(t *testing.T, path string, data []byte) error {
 }
 
 func TestEveryChangedByteIsDamage(t *testing.T) {
-	data, path := sampleSegment(t), filepath.Join(t.TempDir(), "segment")
+	data := sampleSegment(t)
+	path := filepath.Join(t.TempDir(), "segment")
 	must(t, probe(t, path, data))
 	for i := range data {
 		for _, flip := range []byte{1 << (i % 8), 0xff} {
@@ -77,7 +81,8 @@ func TestEveryChangedByteIsDamage(t *testing.T) {
 }
 
 func TestOpenTellsOtherVersionsFromMissingFiles(t *testing.T) {
-	data, path := sampleSegment(t), filepath.Join(t.TempDir(), "segment")
+	data := sampleSegment(t)
+	path := filepath.Join(t.TempDir(), "segment")
 	if _, err := Open(path); !errors.Is(err, fs.ErrNotExist) || errors.Is(err, ErrDamaged) {
 		t.Errorf("a missing file gives %v", err)
 	}
@@ -123,7 +128,8 @@ func TestPanicOverAWholeSegmentIsNotDamage(t *testing.T) {
 
 // FuzzSegment patches a valid file, because a random one never gets past Open.
 func FuzzSegment(f *testing.F) {
-	sample, path := sampleSegment(f), filepath.Join(f.TempDir(), "segment")
+	sample := sampleSegment(f)
+	path := filepath.Join(f.TempDir(), "segment")
 	for at := 0; at < len(sample); at += 97 {
 		f.Add(uint16(at), []byte("\xff\xff\xff\x7f\xff\xff\xff\xff"), uint16(at/2), []byte{0, 0})
 	}

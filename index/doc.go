@@ -4,11 +4,14 @@
 // and it never changes afterwards: a deleted document is named to the
 // [Searcher], and segments are merged by writing their live documents anew.
 //
+// Begin with writer.go and searcher.go. A search gathers candidates through retrievers.go, and package fusion
+// scores them.
+//
 // # Segment layout
 //
 // A segment is one memory-mapped file of named sections, with a version in its
 // header and a table and checksums at its end. Chunks are numbered from zero in
-// the order of their documents' keys, and every section refers to them so.
+// the order of their documents' keys, and every section refers to them by number.
 //
 //	vectors              float32 vectors, read only to rescore the best
 //	vector/SPACE/...     int8 vectors, and the graph that links them
@@ -21,5 +24,5 @@
 // The packages container, vector and text under internal give the bytes of the
 // file and of their sections. A reader ignores sections that it does not know,
 // so one that only speeds up a search can be added within a version. Any other
-// change, to the analysis of text too, needs a new one.
+// change needs a new version, and so does a change to the analysis of text.
 package index

@@ -15,7 +15,10 @@ import (
 const (
 	documentsSection  = "documents"
 	attributesSection = "attributes"
-	entrySize         = 20
+	// An entry is a document's key (u64), its first chunk (u32), and the offset of its attributes (u64).
+	entrySize    = 20
+	firstChunkAt = 8
+	attributesAt = 12
 )
 
 // documents ties a segment's chunks to their documents. Its reading methods
@@ -44,6 +47,7 @@ func (d *documents) appendEntry(key uint64) {
 	d.entries = binary.LittleEndian.AppendUint64(d.entries, uint64(len(d.attributes)))
 }
 
+// finish writes the sections. A last entry marks where the last document's chunks and attributes end.
 func (d *documents) finish(out *container.Writer) {
 	d.appendEntry(0)
 	out.Put(documentsSection, d.entries)
@@ -63,12 +67,13 @@ func (d *documents) count() int { return len(d.entries)/entrySize - 1 }
 func (d *documents) key(i int) uint64 { return binary.LittleEndian.Uint64(d.entries[i*entrySize:]) }
 
 func (d *documents) firstChunk(i int) uint32 {
-	return binary.LittleEndian.Uint32(d.entries[i*entrySize+8:])
+	return binary.LittleEndian.Uint32(d.entries[i*entrySize+firstChunkAt:])
 }
 
 // span returns the first chunk of document i and the one after its last.
 func (d *documents) span(i int) (first, end uint32) {
-	first, end = d.firstChunk(i), d.firstChunk(i+1)
+	first = d.firstChunk(i)
+	end = d.firstChunk(i + 1)
 	if first >= end || end > d.chunks {
 		panic(container.Damaged("a document has the chunks %d to %d of %d", first, end, d.chunks))
 	}
@@ -97,20 +102,29 @@ func (d *documents) owner(chunk uint32) (key uint64, number int) {
 	return d.key(i), int(chunk - first)
 }
 
+// readAttributes decodes what a filter looks at in document i. The metadata is optional, because its JSON is slow.
 func (d *documents) readAttributes(i int, withMetadata bool) (corpus.Attributes, error) {
-	start := binary.LittleEndian.Uint64(d.entries[i*entrySize+12:])
-	end := binary.LittleEndian.Uint64(d.entries[(i+1)*entrySize+12:])
+	start := binary.LittleEndian.Uint64(d.entries[i*entrySize+attributesAt:])
+	end := binary.LittleEndian.Uint64(d.entries[(i+1)*entrySize+attributesAt:])
 	data := d.attributes[start:end:end]
-	a := corpus.Attributes{Modified: time.Unix(int64(binary.LittleEndian.Uint64(data)), int64(binary.LittleEndian.Uint32(data[8:])))}
+
+	seconds := binary.LittleEndian.Uint64(data)
+	nanoseconds := binary.LittleEndian.Uint32(data[8:])
 	data = data[12:]
-	for _, s := range [...]*string{&a.Source, &a.ContentType} {
-		size, n := binary.Uvarint(data)
-		*s, data = string(data[n:][:size]), data[n:][size:]
-	}
+	a := corpus.Attributes{Modified: time.Unix(int64(seconds), int64(nanoseconds))}
+	a.Source, data = readString(data)
+	a.ContentType, data = readString(data)
 	if withMetadata && len(data) > 0 {
 		if err := json.Unmarshal(data, &a.Metadata); err != nil {
 			return a, container.Damaged("metadata: %v", err)
 		}
 	}
 	return a, nil
+}
+
+// readString reads a string that follows its length.
+func readString(data []byte) (s string, rest []byte) {
+	size, n := binary.Uvarint(data)
+	data = data[n:]
+	return string(data[:size]), data[size:]
 }

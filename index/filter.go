@@ -49,8 +49,9 @@ func (c *filterCache) put(key string, rejected *bitset.BitSet) {
 // shared and must not be changed.
 func (s *Segment) rejected(ctx context.Context, f corpus.Filter, m *filter.Matcher) (*bitset.BitSet, error) {
 	key := f.CacheKey()
-	if set := s.filters.get(key); set != nil {
-		return set, nil
+	cached := s.filters.get(key)
+	if cached != nil {
+		return cached, nil
 	}
 	set := bitset.New(uint(s.manifest.Chunks))
 	withMetadata := m.NeedsMetadata()

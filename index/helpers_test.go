@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/internal/testenv"
 	"github.com/anole/anole/sdk"
 )
 
@@ -15,7 +16,8 @@ import (
 func document(key uint64, passages ...string) *corpus.Document {
 	doc := &corpus.Document{Key: key}
 	for _, p := range passages {
-		doc.Chunks = append(doc.Chunks, corpus.Chunk{Range: sdk.Range{Start: len(doc.Text), End: len(doc.Text) + len(p)}})
+		span := sdk.Range{Start: len(doc.Text), End: len(doc.Text) + len(p)}
+		doc.Chunks = append(doc.Chunks, corpus.Chunk{Range: span})
 		doc.Text += p + "\n"
 	}
 	return doc
@@ -73,12 +75,7 @@ func mix(v, other []float32, c float64) []float32 {
 	return unit(out...)
 }
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var must = testenv.Must
 
 func write(t testing.TB, opts Options, docs ...*corpus.Document) string {
 	t.Helper()

@@ -89,7 +89,8 @@ func TestSegmentsOfDifferentLanguagesAreSearchedTogether(t *testing.T) {
 }
 
 func TestPhrases(t *testing.T) {
-	docs := documentsOf("the state of the art", "the art of the state", "state art", "ends with state", "東京都に住む", "京都と東京")
+	docs := documentsOf(
+		"the state of the art", "the art of the state", "state art", "ends with state", "東京都に住む", "京都と東京")
 	docs[3].Title = "of the art"
 	for _, doc := range docs {
 		embed(&doc.Chunks[0], unit(1, float32(doc.Key)))
@@ -104,7 +105,8 @@ func TestPhrases(t *testing.T) {
 }
 
 func TestTypos(t *testing.T) {
-	segment := build(t, Options{}, documentsOf("remote configuration", "form", "from fork fork", "port 5985", "пароль доступа")...)
+	docs := documentsOf("remote configuration", "form", "from fork fork", "port 5985", "пароль доступа")
+	segment := build(t, Options{}, docs...)
 	s := NewSearcher([]*Segment{segment}, nil)
 	for query, want := range map[string][]uint64{
 		"remtoe":       {1},

@@ -49,18 +49,22 @@ func (r *keywordRetriever) Top(ctx context.Context, n int) ([]fusion.Match, erro
 func (r *keywordRetriever) Values(_ context.Context, refs []fusion.Ref) ([]float64, error) {
 	// Grouped by segment, each list of postings is walked once.
 	chunks := make([][]uint32, len(r.excluded))
-	places := make([][]int, len(r.excluded))
+	indexes := make([][]int, len(r.excluded))
 	for i, ref := range refs {
-		if segment, chunk := r.searcher.locate(ref); !r.excluded[segment].Test(uint(chunk)) {
-			chunks[segment], places[segment] = append(chunks[segment], chunk), append(places[segment], i)
+		segment, chunk := r.searcher.locate(ref)
+		if !r.excluded[segment].Test(uint(chunk)) {
+			chunks[segment] = append(chunks[segment], chunk)
+			indexes[segment] = append(indexes[segment], i)
 		}
 	}
+
 	values := make([]float64, len(refs))
 	for segment := range chunks {
-		if len(chunks[segment]) > 0 {
-			for i, score := range r.query.Scores(segment, chunks[segment]) {
-				values[places[segment][i]] = score
-			}
+		if len(chunks[segment]) == 0 {
+			continue
+		}
+		for i, score := range r.query.Scores(segment, chunks[segment]) {
+			values[indexes[segment][i]] = score
 		}
 	}
 	return values, nil
@@ -81,11 +85,15 @@ func (s *Searcher) searchSpace(name string, v []float32, excluded []*bitset.BitS
 		return fusion.Space{}, err
 	}
 	return fusion.Space{
-		Vectors: &vectorRetriever{s, query, view, excluded}, Count: view.Count, Sum: view.Sum(query),
-		Pictures: name == corpus.ImageSpace || name == corpus.CaptionSpace, Captions: name == corpus.CaptionSpace,
+		Vectors:  &vectorRetriever{s, query, view, excluded},
+		Count:    view.Count,
+		Sum:      view.Sum(query),
+		Pictures: name == corpus.ImageSpace || name == corpus.CaptionSpace,
+		Captions: name == corpus.CaptionSpace,
 	}, nil
 }
 
+// view returns a vector space across all segments. It is made on first use.
 func (s *Searcher) view(name string) *vector.View {
 	if view, ok := s.views.Load(name); ok {
 		return view.(*vector.View)
@@ -107,18 +115,22 @@ func (r *vectorRetriever) Top(ctx context.Context, n int) ([]fusion.Match, error
 func (r *vectorRetriever) Values(_ context.Context, refs []fusion.Ref) ([]float64, error) {
 	values := make([]float64, len(refs))
 	for i, ref := range refs {
-		values[i] = math.NaN()
-		if segment, chunk := r.searcher.locate(ref); r.view.Spaces[segment] != nil {
-			var err error
-			if values[i], err = r.view.Spaces[segment].Cosine(r.query, chunk); err != nil {
-				return nil, err
-			}
+		segment, chunk := r.searcher.locate(ref)
+		space := r.view.Spaces[segment]
+		if space == nil {
+			values[i] = math.NaN()
+			continue
 		}
+		cosine, err := space.Cosine(r.query, chunk)
+		if err != nil {
+			return nil, err
+		}
+		values[i] = cosine
 	}
 	return values, nil
 }
 
-// matches names chunks as the store does.
+// matches turns chunk numbers within segments into document keys and chunk numbers within documents.
 func (s *Searcher) matches(items []top.Item) []fusion.Match {
 	matches := make([]fusion.Match, len(items))
 	for i, item := range items {
@@ -126,6 +138,15 @@ func (s *Searcher) matches(items []top.Item) []fusion.Match {
 		matches[i] = fusion.Match{Ref: fusion.Ref{Key: key, Chunk: chunk}, Value: item.Score}
 	}
 	return matches
+}
+
+// hits is matches for a search that is not fused, whose scores are returned as they are.
+func (s *Searcher) hits(items []top.Item) []corpus.Hit {
+	var hits []corpus.Hit
+	for _, m := range s.matches(items) {
+		hits = append(hits, corpus.Hit{Key: m.Key, Chunk: m.Chunk, Score: m.Value})
+	}
+	return hits
 }
 
 // locate is the inverse of matches.

@@ -8,10 +8,10 @@ import (
 
 func TestScoresMeanTheSameForEveryModel(t *testing.T) {
 	// Unrelated texts have the cosine shared², as all lean towards one axis.
-	for name, shared := range map[string]float64{"spread": 0, "typical": 0.35, "squeezed": 0.87} {
+	for name, shared := range map[string]float64{"isotropic": 0, "typical": 0.35, "anisotropic": 0.87} {
 		for _, size := range []int{1, 2, 5, 300} {
-			if size == 1 && name == "squeezed" {
-				continue // one vector cannot show that a model is squeezed
+			if size == 1 && name == "anisotropic" {
+				continue // One vector cannot show that a model gives all texts a high cosine.
 			}
 			l := newLanguage(500, 384)
 			axis, topic := randomVector(l.Rand, l.dimensions), randomVector(l.Rand, l.dimensions)
@@ -53,7 +53,8 @@ func TestKeywordHitWinsOnItsOwn(t *testing.T) {
 		embed(&doc.Chunks[0], near(l.Rand, query, 0.45*l.Float64()))
 		docs = append(docs, doc)
 	}
-	far, unembedded := document(201, l.text(20)+"event id 4104"), document(202, l.text(20)+"quarterly zebra census")
+	far := document(201, l.text(20)+"event id 4104")
+	unembedded := document(202, l.text(20)+"quarterly zebra census")
 	embed(&far.Chunks[0], randomVector(l.Rand, l.dimensions))
 	misspelt := document(203, l.text(15)+"restart the computer, as a restart helps any computer")
 	embed(&misspelt.Chunks[0], near(l.Rand, query, 0.1))

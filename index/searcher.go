@@ -37,13 +37,16 @@ type Searcher struct {
 // documents. It reads nothing, so it is cheap to make one after each change.
 func NewSearcher(segments []*Segment, dead []uint64) *Searcher {
 	s := &Searcher{segments: slices.Clone(segments)}
-	slices.SortFunc(s.segments, func(a, b *Segment) int { return cmp.Compare(a.manifest.FirstKey, b.manifest.FirstKey) })
+	slices.SortFunc(s.segments, func(a, b *Segment) int {
+		return cmp.Compare(a.manifest.FirstKey, b.manifest.FirstKey)
+	})
 	dead = slices.Compact(slices.Clone(dead))
 	s.prepare = sync.OnceValue(func() error {
 		return s.guard(func() error {
 			for _, segment := range s.segments {
 				chunks := segment.chunksOf(dead)
-				s.dead, s.texts = append(s.dead, chunks), append(s.texts, segment.text.Without(chunks))
+				s.dead = append(s.dead, chunks)
+				s.texts = append(s.texts, segment.text.Without(chunks))
 			}
 			return nil
 		})
@@ -51,7 +54,7 @@ func NewSearcher(segments []*Segment, dead []uint64) *Searcher {
 	return s
 }
 
-// guard runs read, and calls a panic damage only if a segment fails its checksum.
+// guard runs read, and turns a panic into an error. That error is damage only if a segment fails its checksum.
 func (s *Searcher) guard(read func() error) error {
 	err := container.Guard(read)
 	if !errors.Is(err, container.ErrPanic) {
@@ -102,11 +105,13 @@ func (s *Searcher) Search(ctx context.Context, q corpus.Query) (hits []corpus.Hi
 // Nearest returns the n chunks of a space that are nearest to v, best first,
 // with their cosines as scores. Width is the beam with which graphs are walked:
 // a wider one is slower and misses less, and 0 chooses as Search does.
-func (s *Searcher) Nearest(ctx context.Context, space string, v []float32, n, width int) (hits []corpus.Hit, err error) {
-	if err := cmp.Or(ctx.Err(), s.prepare()); err != nil || n <= 0 {
+func (s *Searcher) Nearest(ctx context.Context, space string, v []float32, n, width int) ([]corpus.Hit, error) {
+	err := cmp.Or(ctx.Err(), s.prepare())
+	if err != nil || n <= 0 {
 		return nil, err
 	}
 	n = min(n, math.MaxInt32/2)
+	var hits []corpus.Hit
 	err = s.guard(func() error {
 		view := s.view(space)
 		query, err := vector.NewQuery(view, v)
@@ -114,10 +119,7 @@ func (s *Searcher) Nearest(ctx context.Context, space string, v []float32, n, wi
 			return err
 		}
 		items, err := view.Nearest(ctx, query, s.dead, n, width)
-		hits = make([]corpus.Hit, len(items))
-		for i, m := range s.matches(items) {
-			hits[i] = corpus.Hit{Key: m.Key, Chunk: m.Chunk, Score: m.Value}
-		}
+		hits = s.hits(items)
 		return err
 	})
 	return hits, err
@@ -128,20 +130,14 @@ func (s *Searcher) search(ctx context.Context, q corpus.Query) ([]corpus.Hit, er
 	if err != nil {
 		return nil, err
 	}
-	if q.Only != nil || len(q.Except) > 0 {
-		excluded = slices.Clone(excluded)
-		for i, segment := range s.segments {
-			if excluded[i] = excluded[i].Union(segment.chunksOf(q.Except)); q.Only != nil {
-				excluded[i].InPlaceUnion(segment.chunksOf(q.Only).Complement())
-			}
-		}
-	}
+	excluded = s.excludeByKey(excluded, q.Only, q.Except)
 	if q.Lookup != nil {
 		return s.lookUp(ctx, q, excluded)
 	}
 	if strings.TrimSpace(q.Text) == "" {
 		return s.rank(ctx, q, nil, excluded)
 	}
+
 	query := text.NewQuery(s.texts, q.Text, q.Fuzzy)
 	search := fusion.TextSearch{
 		Parsed:  query.Parsed,
@@ -160,17 +156,28 @@ func (s *Searcher) search(ctx context.Context, q corpus.Query) ([]corpus.Hit, er
 	return search.Hits()
 }
 
-// lookUp finds the chunks that are not excluded by their marks.
+// excludeByKey also excludes the documents in except and, unless only is nil, those that are not in only.
+func (s *Searcher) excludeByKey(before []*bitset.BitSet, only, except []uint64) []*bitset.BitSet {
+	if only == nil && len(except) == 0 {
+		return before
+	}
+	excluded := make([]*bitset.BitSet, len(before))
+	for i, segment := range s.segments {
+		excluded[i] = before[i].Union(segment.chunksOf(except))
+		if only != nil {
+			excluded[i].InPlaceUnion(segment.chunksOf(only).Complement())
+		}
+	}
+	return excluded
+}
+
+// lookUp finds chunks by their marks.
 func (s *Searcher) lookUp(ctx context.Context, q corpus.Query, excluded []*bitset.BitSet) ([]corpus.Hit, error) {
 	if q.Limit <= 0 {
 		return nil, nil
 	}
 	items, err := text.LookUp(ctx, s.texts, q.Lookup, q.Limit, excluded)
-	var hits []corpus.Hit
-	for _, m := range s.matches(items) {
-		hits = append(hits, corpus.Hit{Key: m.Key, Chunk: m.Chunk, Score: m.Value})
-	}
-	return hits, err
+	return s.hits(items), err
 }
 
 // rank ranks the chunks that are not excluded. The keyword query is nil in a search by vectors alone.

@@ -61,8 +61,7 @@ func (l language) documents(n int) (docs []*corpus.Document) {
 
 // queries returns a keyword, a vector and a hybrid query.
 func (l language) queries() []corpus.Query {
-	text, vectors := l.text(1+l.IntN(5)), inText(randomVector(l.Rand, l.dimensions))
-	return []corpus.Query{{Text: text}, {Vectors: vectors}, {Text: text, Vectors: vectors}}
+	return modes(l.text(1+l.IntN(5)), randomVector(l.Rand, l.dimensions))
 }
 
 func TestMergingKeepsTheRanking(t *testing.T) {
@@ -77,7 +76,11 @@ func TestMergingKeepsTheRanking(t *testing.T) {
 			live = append(live, doc)
 		}
 	}
-	split := NewSearcher([]*Segment{build(t, Options{}, docs[200:]...), build(t, Options{}, docs[:1]...), build(t, Options{}, docs[1:200]...)}, dead)
+	split := NewSearcher([]*Segment{
+		build(t, Options{}, docs[200:]...),
+		build(t, Options{}, docs[:1]...),
+		build(t, Options{}, docs[1:200]...),
+	}, dead)
 	merged := searcherOf(t, live...)
 	for range 20 {
 		for _, q := range l.queries() {
@@ -119,8 +122,10 @@ func TestFiltersApplyBeforeRanking(t *testing.T) {
 		docs = append(docs, doc)
 	}
 	worst := document(501, "a long text that mentions a backup only in passing")
-	worst.Source, worst.ContentType = "ops/old/notes.pdf", "pdf"
-	worst.Modified, worst.Metadata = time.Date(2020, 5, 1, 12, 0, 0, 5, time.UTC), map[string]any{"year": 2020}
+	worst.Source = "ops/old/notes.pdf"
+	worst.ContentType = "pdf"
+	worst.Modified = time.Date(2020, 5, 1, 12, 0, 0, 5, time.UTC)
+	worst.Metadata = map[string]any{"year": 2020}
 	embed(&worst.Chunks[0], unit(0, 1))
 	segments := []*Segment{build(t, Options{}, append(docs, worst)...)}
 	for _, f := range []corpus.Filter{
@@ -129,7 +134,7 @@ func TestFiltersApplyBeforeRanking(t *testing.T) {
 		{Conditions: []corpus.Condition{{Key: "year", Op: ">=", Value: "999"}}},
 		{Conditions: []corpus.Condition{{Key: "modified", Op: "<=", Value: "2020-05-01"}}},
 	} {
-		for _, q := range []corpus.Query{{Text: "backup"}, {Vectors: inText(unit(1, 0))}, {Text: "backup", Vectors: inText(unit(1, 0))}} {
+		for _, q := range modes("backup", unit(1, 0)) {
 			q.Filter = f
 			wantKeys(t, NewSearcher(segments, []uint64{501}), q)
 			wantKeys(t, NewSearcher(segments, nil), q, 501)
@@ -141,7 +146,9 @@ func TestConcurrentSearchesAgree(t *testing.T) {
 	l := newLanguage(100, 8)
 	segments := []*Segment{build(t, Options{}, l.documents(100)...)}
 	q := l.queries()[2]
-	q.Limit, q.Filter.Source, q.Explain = 10, "1*/**", true
+	q.Limit = 10
+	q.Filter.Source = "1*/**"
+	q.Explain = true
 	s := NewSearcher(segments, []uint64{11})
 	results := make([][]corpus.Hit, 8)
 	var group sync.WaitGroup

@@ -42,12 +42,13 @@ type Segment struct {
 func Open(path string) (*Segment, error) {
 	s := &Segment{path: path}
 	var err error
-	if s.file, err = container.Open(path, Format, &s.manifest); err != nil {
+	s.file, err = container.Open(path, Format, &s.manifest)
+	if err != nil {
 		return nil, fmt.Errorf("open segment %s: %w", path, err)
 	}
 	err = container.Guard(s.load)
 	if errors.Is(err, container.ErrPanic) {
-		// Loading has no input but the file.
+		// Loading has no input but the file, so a panic can only be the file's fault.
 		err = container.Damaged("%v", err)
 	}
 	if err != nil {
@@ -58,10 +59,12 @@ func Open(path string) (*Segment, error) {
 }
 
 func (s *Segment) load() (err error) {
-	if s.documents, err = openDocuments(s.file, s.manifest.Chunks); err != nil {
+	s.documents, err = openDocuments(s.file, s.manifest.Chunks)
+	if err != nil {
 		return err
 	}
-	if s.text, err = text.Open(s.file, s.manifest.Text, s.manifest.Chunks); err != nil {
+	s.text, err = text.Open(s.file, s.manifest.Text, s.manifest.Chunks)
+	if err != nil {
 		return err
 	}
 	s.spaces, err = vector.Open(s.file, s.manifest.Spaces)

@@ -25,7 +25,8 @@ func TestVectorSearchAgreesWithBruteForce(t *testing.T) {
 			doc := document(key, "a", "b")
 			doc.ContentType = []string{"text", "text", "pdf"}[r.IntN(3)]
 			live := r.IntN(10) > 0
-			if docs = append(docs, doc); !live {
+			docs = append(docs, doc)
+			if !live {
 				dead = append(dead, key)
 			}
 			for i := range doc.Chunks {
@@ -33,7 +34,8 @@ func TestVectorSearchAgreesWithBruteForce(t *testing.T) {
 				best := math.Inf(-1)
 				for range r.IntN(4) {
 					v := randomVector(r, dimensions)
-					windows, best = append(windows, v), max(best, cosine(query, v))
+					windows = append(windows, v)
+					best = max(best, cosine(query, v))
 				}
 				embed(&doc.Chunks[i], windows...)
 				if live && windows != nil && doc.ContentType == "text" {
@@ -44,7 +46,8 @@ func TestVectorSearchAgreesWithBruteForce(t *testing.T) {
 		slices.SortFunc(want, func(a, b corpus.Hit) int { return cmp.Compare(b.Score, a.Score) })
 		s := NewSearcher([]*Segment{build(t, Options{}, docs[:500]...), build(t, Options{}, docs[500:]...)}, dead)
 		for _, limit := range []int{1, 30, 1000} {
-			got := search(t, s, corpus.Query{Vectors: inText(query), Filter: corpus.Filter{ContentType: "text"}, Limit: limit})
+			onlyText := corpus.Filter{ContentType: "text"}
+			got := search(t, s, corpus.Query{Vectors: inText(query), Filter: onlyText, Limit: limit})
 			if !slices.EqualFunc(got, want[:min(limit, len(want))], func(g, w corpus.Hit) bool {
 				return g.Key == w.Key && g.Chunk == w.Chunk && math.Abs(g.Parts["cosine"]-w.Score) < 1e-6
 			}) {
@@ -67,7 +70,8 @@ func TestSpacesAreSearchedTogether(t *testing.T) {
 	embed(&docs[0].Chunks[0], unit(1, 1))
 	docs[1].Chunks[0].Embeddings = []corpus.Embedding{{Space: "image", Vectors: [][]float32{unit(0, 0, 1)}}}
 	s := searcherOf(t, docs...)
-	wantKeys(t, s, corpus.Query{Vectors: map[string][]float32{corpus.TextSpace: unit(1, 0), "image": unit(0, 0, 1)}}, 2, 1)
+	inBoth := map[string][]float32{corpus.TextSpace: unit(1, 0), "image": unit(0, 0, 1)}
+	wantKeys(t, s, corpus.Query{Vectors: inBoth}, 2, 1)
 	wantKeys(t, s, corpus.Query{Vectors: map[string][]float32{"sound": unit(1)}})
 }
 
@@ -76,7 +80,8 @@ func TestBadQueryVectorIsNotDamage(t *testing.T) {
 	embed(&doc.Chunks[0], unit(1, 2))
 	s := searcherOf(t, doc)
 	for _, v := range [][]float32{nil, {1, 0, 0}, {1, float32(math.NaN())}} {
-		if _, err := s.Search(t.Context(), corpus.Query{Vectors: inText(v), Limit: 1}); err == nil || errors.Is(err, ErrDamaged) {
+		_, err := s.Search(t.Context(), corpus.Query{Vectors: inText(v), Limit: 1})
+		if err == nil || errors.Is(err, ErrDamaged) {
 			t.Errorf("the vector %v gives %v", v, err)
 		}
 	}

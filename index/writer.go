@@ -23,7 +23,7 @@ type Options struct {
 	// Language is one of [Languages]. The default, "auto", detects each
 	// document's own; "none" turns off stemming and stop words.
 	Language string
-	// Interim leaves out the graphs, which take most of the time, of a segment that is soon to be written again.
+	// Interim leaves out the graphs, which take most of the time to write. It suits a segment that will soon be merged.
 	Interim bool
 	// Mode says who may use the segment and its scratch files. By default only their owner may.
 	Mode dirmode.Mode
@@ -90,19 +90,22 @@ func (w *Writer) Add(doc *corpus.Document) error {
 }
 
 func (w *Writer) add(doc *corpus.Document) error {
-	switch first := w.documents.chunks; {
-	case first == 0:
+	chunksBefore := int(w.documents.chunks)
+	switch {
+	case chunksBefore == 0:
 		w.manifest.FirstKey = doc.Key
 	case doc.Key <= w.manifest.LastKey:
 		return fmt.Errorf("key %d comes after key %d", doc.Key, w.manifest.LastKey)
-	case len(doc.Chunks) > math.MaxInt32-int(first):
+	case len(doc.Chunks) > math.MaxInt32-chunksBefore:
 		return errors.New("too many chunks for one segment")
 	}
 	w.manifest.LastKey = doc.Key
+
 	var metadata []byte
 	if len(doc.Metadata) > 0 {
 		var err error
-		if metadata, err = json.Marshal(doc.Metadata); err != nil {
+		metadata, err = json.Marshal(doc.Metadata)
+		if err != nil {
 			return err
 		}
 	}
@@ -126,7 +129,7 @@ func (w *Writer) addChunk(doc *corpus.Document, i int, language *analysis.Langua
 	}
 	w.fields = bm25.AppendFields(w.fields[:0], doc, i)
 	w.text.Add(language, w.fields)
-	clear(w.fields)
+	clear(w.fields) // The fields refer to the document's text.
 	if w.text.Held() > maxHeld {
 		if err := w.text.Spill(w.path+".postings", w.mode); err != nil {
 			return err
@@ -156,10 +159,12 @@ func (w *Writer) Finish(ctx context.Context) error {
 }
 
 func (w *Writer) finish(ctx context.Context) (err error) {
-	if w.manifest.Spaces, err = w.vectors.Finish(ctx); err != nil {
+	w.manifest.Spaces, err = w.vectors.Finish(ctx)
+	if err != nil {
 		return err
 	}
-	if w.manifest.Text, err = w.text.Finish(ctx, w.out); err != nil {
+	w.manifest.Text, err = w.text.Finish(ctx, w.out)
+	if err != nil {
 		return err
 	}
 	w.manifest.Chunks = int(w.documents.chunks)

@@ -34,7 +34,8 @@ func TestWriterRefusesBadDocuments(t *testing.T) {
 		embed(&good.Chunks[0], unit(1, 2))
 		must(t, w.Add(good))
 		spoil(bad)
-		if err = w.Add(bad); err == nil || !strings.Contains(err.Error(), want) || !errors.Is(w.Finish(t.Context()), err) {
+		err = w.Add(bad)
+		if err == nil || !strings.Contains(err.Error(), want) || !errors.Is(w.Finish(t.Context()), err) {
 			t.Errorf("got %v, want a lasting error with %q", err, want)
 		}
 		wantEmpty(t, dir)
@@ -56,7 +57,8 @@ func TestUnfinishedSegmentLeavesNothing(t *testing.T) {
 		stop(w)
 		wantEmpty(t, dir)
 	}
-	if _, err := Create(filepath.Join(dir, "segment"), Options{Language: "klingon"}); err == nil || !strings.Contains(err.Error(), "spanish") {
+	_, err := Create(filepath.Join(dir, "segment"), Options{Language: "klingon"})
+	if err == nil || !strings.Contains(err.Error(), "spanish") {
 		t.Errorf("an unknown language gives %v", err)
 	}
 	wantEmpty(t, dir)
@@ -79,7 +81,8 @@ func TestEveryLanguageFindsItsWords(t *testing.T) {
 	for _, language := range Languages() {
 		s := NewSearcher([]*Segment{build(t, Options{Language: language}, document(1), document(2, "", text))}, nil)
 		for word := range strings.FieldsSeq(text) {
-			if hits := search(t, s, corpus.Query{Text: word}); len(hits) != 1 || hits[0].Key != 2 || hits[0].Chunk != 1 {
+			hits := search(t, s, corpus.Query{Text: word})
+			if len(hits) != 1 || hits[0].Key != 2 || hits[0].Chunk != 1 {
 				t.Errorf("%s: %q finds %v", language, word, hits)
 			}
 		}

@@ -37,9 +37,11 @@ func (f *File) load(version uint32, manifest any) error {
 	if err != nil {
 		return err
 	}
-	if f.size = info.Size(); f.size < int64(headerSize+footerSize) {
+	f.size = info.Size()
+	if f.size < int64(headerSize+footerSize) {
 		return Damaged("only %d bytes long", f.size)
 	}
+
 	var header [headerSize]byte
 	if err := ReadAt(f.file, header[:], 0); err != nil {
 		return err
@@ -47,9 +49,11 @@ func (f *File) load(version uint32, manifest any) error {
 	if string(header[:len(magic)]) != magic {
 		return Damaged("not a segment")
 	}
-	if got := binary.LittleEndian.Uint32(header[len(magic):]); got != version {
-		return Damaged("format version %d, where this program reads %d", got, version)
+	found := binary.LittleEndian.Uint32(header[len(magic):])
+	if found != version {
+		return Damaged("format version %d, where this program reads %d", found, version)
 	}
+
 	t, err := f.readTable()
 	if err != nil {
 		return err
@@ -72,6 +76,7 @@ func (f *File) readTable() (*table, error) {
 	if start < 0 || start > end || end-start > maxTable {
 		return nil, Damaged("no table of sections; the file may be cut short")
 	}
+
 	encoded := make([]byte, end-start)
 	if err := ReadAt(f.file, encoded, start); err != nil {
 		return nil, err
@@ -104,9 +109,10 @@ func (f *File) Reader(name string) *io.SectionReader {
 
 // Verify compares the whole file with its checksum.
 func (f *File) Verify() error {
+	const sumSize, bufferSize = 4, 256 << 10
 	var sum uint32
-	end := f.size - 4
-	buf := make([]byte, min(f.size, 256<<10))
+	end := f.size - sumSize
+	buf := make([]byte, min(f.size, bufferSize))
 	for at := int64(0); at < end; at += int64(len(buf)) {
 		block := buf[:min(int64(len(buf)), end-at)]
 		if err := ReadAt(f.file, block, at); err != nil {
@@ -114,7 +120,7 @@ func (f *File) Verify() error {
 		}
 		sum = checksum(sum, block)
 	}
-	if err := ReadAt(f.file, buf[:4], end); err != nil {
+	if err := ReadAt(f.file, buf[:sumSize], end); err != nil {
 		return err
 	}
 	if sum != binary.LittleEndian.Uint32(buf) {

@@ -46,7 +46,8 @@ func (w *Writer) Begin(name string) {
 	w.end()
 	var padding [alignment]byte
 	w.Append(padding[:-w.offset&(alignment-1)])
-	w.current, w.sections[name] = name, extent{Offset: w.offset}
+	w.current = name
+	w.sections[name] = extent{Offset: w.offset}
 }
 
 func (w *Writer) end() {
@@ -82,7 +83,7 @@ func (w *Writer) Reread(name string) (*io.SectionReader, error) {
 	return io.NewSectionReader(w.file, e.Offset, e.Size), w.buf.Flush()
 }
 
-// Map lends use a section that is already written. Use may write further ones.
+// Map calls use with the mapped bytes of a section that is already written. The function may write further sections.
 func (w *Writer) Map(name string, use func([]byte) error) error {
 	w.end()
 	if err := w.buf.Flush(); err != nil {
@@ -112,6 +113,7 @@ func (w *Writer) Commit(manifest any) error {
 	w.Append(encoded)
 	w.Append(binary.LittleEndian.AppendUint32(footer, checksum(0, encoded)))
 	w.Append(binary.LittleEndian.AppendUint32(nil, w.sum))
+
 	for _, step := range []func() error{w.buf.Flush, w.file.Sync, w.file.Close} {
 		if err := step(); err != nil {
 			return err

@@ -3,7 +3,6 @@ package text
 import (
 	"encoding/binary"
 	"math"
-	"slices"
 
 	"github.com/anole/anole/index/internal/container"
 	"github.com/anole/anole/internal/analysis"
@@ -14,22 +13,26 @@ import (
 type Builder struct {
 	tokenizer    analysis.Tokenizer
 	vocabularies []*vocabulary
-	lengths      []byte
-	total        uint64
+	// lengths has each chunk's weighted length (u16), and total is their sum.
+	lengths []byte
+	total   uint64
 	// touched lists the terms of the chunk being added, and open[i] is the
 	// posting of touched[i]. Both are reused.
 	touched []*term
 	open    []openPosting
-	joint   []byte
-	// long lists the terms that hold at least minPiece bytes, and held is their sum.
+	// joint is a buffer for the term of an [analysis.Joint].
+	joint []byte
+	// long lists the terms that hold at least minPiece bytes of postings, and held is the sum of those bytes.
 	long []*term
 	held int
 	// scratch is nil until the first spill.
 	scratch *container.Writer
 }
 
+// An openPosting gathers the occurrences of one term in the chunk that is being added.
 type openPosting struct {
 	frequency uint32
+	// positions has the gaps between positions as varints, and last is the latest position.
 	last      int
 	positions []byte
 }
@@ -56,31 +59,44 @@ func (b *Builder) Add(language *analysis.Language, fields []bm25.Field) {
 			}
 		})
 		length += n * int(field.Weight)
-		base += n + 1 // the gap keeps a phrase from spanning two fields
+		base += n + 1 // The gap keeps a phrase from spanning two fields.
 	}
-	chunk := uint32(len(b.lengths) / 2)
-	for i, t := range b.touched {
-		p, before := &b.open[i], len(t.postings)
-		t.postings = binary.AppendUvarint(t.postings, uint64(chunk-t.last))
-		t.postings = binary.AppendUvarint(t.postings, uint64(p.frequency))
-		t.postings = binary.AppendUvarint(t.postings, uint64(len(p.positions)))
-		t.postings = append(t.postings, p.positions...)
-		t.last, t.slot = chunk, 0
-		if before >= minPiece {
-			b.held += len(t.postings) - before
-		} else if len(t.postings) >= minPiece {
-			b.long, b.held = append(b.long, t), b.held+len(t.postings)
-		}
-	}
-	b.touched = b.touched[:0]
+	b.closePostings()
+
 	length = min(length, math.MaxUint16)
 	b.lengths = binary.LittleEndian.AppendUint16(b.lengths, uint16(length))
 	b.total += uint64(length)
 }
 
+// closePostings appends the open postings to their terms.
+func (b *Builder) closePostings() {
+	chunk := uint32(len(b.lengths) / 2)
+	for i, t := range b.touched {
+		p := &b.open[i]
+		before := len(t.postings)
+		t.postings = binary.AppendUvarint(t.postings, uint64(chunk-t.last))
+		t.postings = binary.AppendUvarint(t.postings, uint64(p.frequency))
+		t.postings = binary.AppendUvarint(t.postings, uint64(len(p.positions)))
+		t.postings = append(t.postings, p.positions...)
+		t.last = chunk
+		t.slot = 0
+
+		switch {
+		case before >= minPiece:
+			b.held += len(t.postings) - before
+		case len(t.postings) >= minPiece:
+			b.long = append(b.long, t)
+			b.held += len(t.postings)
+		}
+	}
+	b.touched = b.touched[:0]
+}
+
+// record counts one occurrence of a term, and returns its open posting.
 func (b *Builder) record(t *term, weight bm25.Weight) *openPosting {
 	if t.slot == 0 {
-		if b.touched = append(b.touched, t); len(b.open) < len(b.touched) {
+		b.touched = append(b.touched, t)
+		if len(b.open) < len(b.touched) {
 			b.open = append(b.open, openPosting{})
 		}
 		t.slot = uint32(len(b.touched))
@@ -97,8 +113,10 @@ func (p *openPosting) addPosition(position int) {
 }
 
 func (b *Builder) vocabulary(language *analysis.Language) *vocabulary {
-	if i := slices.IndexFunc(b.vocabularies, func(v *vocabulary) bool { return v.language == language }); i >= 0 {
-		return b.vocabularies[i]
+	for _, v := range b.vocabularies {
+		if v.language == language {
+			return v
+		}
 	}
 	v := &vocabulary{language: language, terms: make(map[string]*term)}
 	b.vocabularies = append(b.vocabularies, v)

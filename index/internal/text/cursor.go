@@ -10,21 +10,21 @@ import (
 // exhausted is the chunk of a cursor that has passed its last posting.
 const exhausted = math.MaxUint32
 
-// cursor walks a list forwards. It reads postings where they lie: nothing is
-// decoded, so to land in a block costs little more than to pass it.
+// cursor walks a list forwards. It reads postings in place without decoding their block, so to land in a block costs
+// little more than to pass it.
 type cursor struct {
 	list
-	// block is the first block that may still matter. Unless size is zero, the
-	// fields below describe it, and at is the current one of its size postings.
-	block    int
+	// block is the first block that may still matter. The fields below describe it, unless size is zero.
+	block int
+	// size is the number of postings in the block, and at is the index of the current one.
 	at, size uint
-	// last is the chunk of the last one.
+	// last is the chunk of the block's last posting.
 	last        uint32
 	chunks      chunkRow
 	frequencies frequencyRow
 	// widths are those of the block's rows.
 	widths [blockRows]byte
-	// The first passed postings of the block have passedGaps positions between them.
+	// passedGaps is the number of positions in the block's first passed postings. It spares counting them again.
 	passed, passedGaps uint
 }
 
@@ -68,8 +68,9 @@ func (c *cursor) seek(target uint32) uint32 {
 		at += n / 2 & uint((int64(c.chunks.get(at+n/2))-int64(target))>>63)
 	}
 	c.at = at + 1
-	// With this, every walk of a list ends, whatever the file holds.
-	if chunk = c.chunk(); chunk < target || c.at >= c.size {
+	chunk = c.chunk()
+	// This check makes every walk of a list end, whatever the file holds.
+	if chunk < target || c.at >= c.size {
 		panic(container.Damaged("a block of postings disagrees with its skip entry"))
 	}
 	return chunk
@@ -83,13 +84,17 @@ func (c *cursor) enter() {
 	}
 	c.last = c.lastChunk(c.block)
 	c.size = uint(min(blockSize, c.count-c.block*blockSize))
-	c.at, c.passed, c.passedGaps = 0, 0, 0
+	c.at = 0
+	c.passed = 0
+	c.passedGaps = 0
+
 	c.widths = [blockRows]byte(data)
 	step, data := uvarint(data[blockRows:])
 	unit, data := uvarint(data)
 	c.chunks = chunkRow{heights: newPacked(data, c.widths[0]), step: uint32(step)}
 	c.chunks.origin = c.last - c.chunks.get(c.size-1)
-	c.frequencies = frequencyRow{multiples: newPacked(c.chunks.heights.after(c.size), c.widths[1]), unit: uint32(unit)}
+	multiples := newPacked(c.chunks.heights.after(c.size), c.widths[1])
+	c.frequencies = frequencyRow{multiples: multiples, unit: uint32(unit)}
 }
 
 func (c *cursor) chunk() uint32 { return c.chunks.get(c.at) }
@@ -98,9 +103,9 @@ func (c *cursor) frequency() uint32 { return c.frequencies.get(c.at) }
 
 // appendPositions appends the positions of the current posting, ascending.
 func (c *cursor) appendPositions(dst []int) []int {
-	surprises := newPacked(c.frequencies.multiples.after(c.size), c.widths[2])
-	gaps := newPacked(surprises.after(c.size), c.widths[3])
-	countAt := func(at uint) uint { return uint(surprises.get(at) ^ usualPositions(c.frequencies.get(at))) }
+	counts := newPacked(c.frequencies.multiples.after(c.size), c.widths[2])
+	gaps := newPacked(counts.after(c.size), c.widths[3])
+	countAt := func(at uint) uint { return uint(counts.get(at) ^ usualPositions(c.frequencies.get(at))) }
 	for ; c.passed < c.at; c.passed++ {
 		c.passedGaps += countAt(c.passed)
 	}
@@ -108,6 +113,7 @@ func (c *cursor) appendPositions(dst []int) []int {
 	if !isPossible(count, c.frequency(), gaps.width) {
 		panic(container.Damaged("a term with the frequency %d has %d positions", c.frequency(), count))
 	}
+
 	position := 0
 	for i := range count {
 		position += int(gaps.get(c.passedGaps + i))

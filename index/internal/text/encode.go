@@ -15,34 +15,34 @@ import (
 // Finish writes the sections. The builder must not be used afterwards.
 func (b *Builder) Finish(ctx context.Context, out *container.Writer) (manifest Manifest, err error) {
 	if b.scratch == nil {
-		return b.write(ctx, out, new(gatherer))
+		return b.write(ctx, out, new(pieceJoiner))
 	}
 	defer b.Discard()
 	err = b.scratch.Map(scratchSection, func(scratch []byte) error {
-		manifest, err = b.write(ctx, out, &gatherer{scratch: scratch})
+		manifest, err = b.write(ctx, out, &pieceJoiner{scratch: scratch})
 		return err
 	})
 	return manifest, err
 }
 
-func (b *Builder) write(ctx context.Context, out *container.Writer, all *gatherer) (Manifest, error) {
+func (b *Builder) write(ctx context.Context, out *container.Writer, all *pieceJoiner) (Manifest, error) {
 	manifest := Manifest{Length: b.total}
 	var keys []string
 	var terms []*term
 	for i, v := range b.vocabularies {
 		manifest.Languages = append(manifest.Languages, LanguageUse{Name: v.language.Name(), Chunks: v.chunks})
 		stems := v.stems()
-		keys, terms = slices.Grow(keys, len(stems)), slices.Grow(terms, len(stems))
+		keys = slices.Grow(keys, len(stems))
+		terms = slices.Grow(terms, len(stems))
 		for _, stem := range stems {
-			keys, terms = append(keys, termKey(i, stem)), append(terms, v.terms[stem])
+			keys = append(keys, termKey(i, stem))
+			terms = append(terms, v.terms[stem])
 		}
 	}
 	out.Put(lengthsSection, b.lengths)
 
-	var (
-		encoder    = listEncoder{lengths: b.lengths}
-		dictionary bytes.Buffer
-	)
+	encoder := listEncoder{lengths: b.lengths}
+	var dictionary bytes.Buffer
 	out.Begin(postingsSection)
 	err := writeFST(ctx, &dictionary, keys, func(i int) uint64 {
 		offset := out.Len()
@@ -60,6 +60,7 @@ func (b *Builder) write(ctx context.Context, out *container.Writer, all *gathere
 
 func termKey(language int, stem string) string { return string(rune(language)) + stem }
 
+// wordCounts returns how often each plain, unstemmed word has occurred.
 func (b *Builder) wordCounts() map[string]uint64 {
 	counts := make(map[string]uint64)
 	for _, v := range b.vocabularies {
@@ -75,7 +76,9 @@ func (b *Builder) wordCounts() map[string]uint64 {
 // writeFST maps each of the sorted keys to value(i), which it calls in order.
 func writeFST(ctx context.Context, out io.Writer, keys []string, value func(i int) uint64) error {
 	// The default table is too large for the many segments of one small file.
-	fst, err := vellum.New(out, &vellum.BuilderOpts{Encoder: 1, RegistryTableSize: min(len(keys)+1, 10000), RegistryMRUSize: 2})
+	const defaultTableSize = 10_000
+	tableSize := min(len(keys)+1, defaultTableSize)
+	fst, err := vellum.New(out, &vellum.BuilderOpts{Encoder: 1, RegistryTableSize: tableSize, RegistryMRUSize: 2})
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,7 @@ type listEncoder struct {
 	// head, skips and blocks are the parts of the current list.
 	head, skips, blocks []byte
 	// These are the rows of the current block.
-	chunks, frequencies, surprises, gaps []uint32
+	chunks, frequencies, counts, gaps []uint32
 }
 
 // write encodes a list from the postings of a [term].
@@ -50,7 +50,7 @@ func (e *listEncoder) add(chunk, frequency uint32, positions []byte) {
 	}
 	e.chunks = append(e.chunks, chunk)
 	e.frequencies = append(e.frequencies, frequency)
-	e.surprises = append(e.surprises, count^usualPositions(frequency))
+	e.counts = append(e.counts, count^usualPositions(frequency))
 }
 
 // endBlock packs the rows, and empties them.
@@ -59,7 +59,7 @@ func (e *listEncoder) endBlock() {
 	e.blocks = append(e.blocks, make([]byte, blockRows)...)
 	e.blocks = binary.AppendUvarint(e.blocks, uint64(toHeights(e.chunks)))
 	e.blocks = binary.AppendUvarint(e.blocks, uint64(toMultiples(e.frequencies)))
-	for i, row := range [blockRows]*[]uint32{&e.chunks, &e.frequencies, &e.surprises, &e.gaps} {
+	for i, row := range [blockRows]*[]uint32{&e.chunks, &e.frequencies, &e.counts, &e.gaps} {
 		width := widthOf(*row)
 		e.blocks[start+i] = byte(width)
 		e.blocks = appendPacked(e.blocks, *row, width)

@@ -60,7 +60,9 @@ func TestAListGivesBackItsPostings(t *testing.T) {
 		for _, stride := range []int{1, 7, blockSize + 1} {
 			c := newCursor(list)
 			for i := 0; i < len(want); i += stride {
-				got := posting{chunk: c.seek(want[i].chunk), frequency: c.frequency(), positions: c.appendPositions(nil)}
+				got := posting{chunk: c.seek(want[i].chunk)}
+				got.frequency = c.frequency()
+				got.positions = c.appendPositions(nil)
 				isSame := got.chunk == want[i].chunk && got.frequency == want[i].frequency
 				if !isSame || !slices.Equal(got.positions, want[i].positions) {
 					t.Fatalf("%s: got %v, want %v", name, got, want[i])

@@ -1,4 +1,5 @@
-// Package text is the part of a segment that finds chunks by their words.
+// Package text is the part of a segment that finds chunks by their words. A [Builder] writes it, and [NewQuery] and
+// [Query.Top] search it. Its sections are:
 //
 //	text/lengths    each chunk's weighted length (u16)
 //	text/terms      FST from a language's number and a stem to a place in postings
@@ -17,10 +18,10 @@
 //
 //	chunks       how far each posting's chunk lies above a line that rises by the step
 //	frequencies  each posting's frequency in units, less one
-//	surprises    each posting's number of positions, XOR [usualPositions]
+//	counts       each posting's number of positions, XOR [usualPositions]
 //	gaps         the gaps between each posting's positions as a primary token
 //
-// Chunks count from a line, and not each from the last. That takes about three
+// Chunks are stored as distances from a line, and not as gaps from one to the next. That takes about three
 // more bits a posting, and lets a search read any posting without decoding its block.
 //
 // Fields share one list: a frequency is the sum of the weights of a term's
@@ -44,7 +45,9 @@ const (
 	spellingsSection = "text/words/spellings"
 	postingsSection  = "text/postings"
 
-	blockSize  = 128
+	// blockSize is the most postings in a block.
+	blockSize = 128
+	// These are the sizes in bytes of a skip entry and its parts.
 	impactSize = 4
 	placeSize  = 4
 	skipSize   = 4 + impactSize + placeSize
@@ -106,6 +109,6 @@ func uvarint(data []byte) (uint64, []byte) {
 		return uint64(data[0]), data[1:]
 	}
 	v, n := binary.Uvarint(data)
-	_ = data[n-1]
+	_ = data[n-1] // This panics if the number is malformed, since n is then not positive.
 	return v, data[n:]
 }

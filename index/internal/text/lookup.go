@@ -11,7 +11,7 @@ import (
 	"github.com/anole/anole/internal/corpus"
 )
 
-// LookUp returns the n chunks with the weightiest marks, leaving out excluded[i] of segment i.
+// LookUp returns the n chunks whose marks weigh most, leaving out excluded[i] of segment i.
 func LookUp(
 	ctx context.Context, segments []Segment, lookup *corpus.Lookup, n int, excluded []*bitset.BitSet,
 ) ([]top.Item, error) {

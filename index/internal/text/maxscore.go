@@ -10,13 +10,13 @@ import (
 )
 
 const (
-	// window is the number of chunks that are scored together. Bounds are tighter
-	// in a small one; the work to set one up weighs less in a large one.
+	// window is the number of chunks that are scored together. A small window has tighter bounds, and a large one
+	// spreads the work of setting it up over more chunks.
 	window = 4096
 	// seekCost is how many postings can be walked in the time of one seek.
 	seekCost = 8
 	// slackShare is how much of the score to beat may be left to optional terms.
-	// With all of it, nearly every chunk stays in the running and is looked up.
+	// With all of it, nearly every chunk stays a candidate and is looked up.
 	slackShare = 0.9
 )
 
@@ -30,22 +30,18 @@ type maxScore struct {
 	segment  uint32
 	reader   *Reader
 	excluded *bitset.BitSet
-	// start is the window's first chunk, and chunks below are counted from it.
+	// The window runs from the chunk start up to end. The fields below number chunks from start.
 	start, end uint32
-	// running[:n] are the chunks that may still make it. The sums of all others
-	// are zero.
-	running [window + 1]uint16
-	n       uint
-	sums    [window]uint32
+	// candidates[:n] are the chunks that may still reach the threshold. The sums of all others are zero.
+	candidates [window + 1]uint16
+	n          uint
+	sums       [window]uint32
 }
 
 func (m *maxScore) searchSegment(ctx context.Context, scorers []*scorer) error {
-	for m.end = 0; len(scorers) > 0; {
-		// A narrow filter or a phrase leaves out whole windows.
-		next, ok := m.excluded.NextClear(uint(m.end))
-		if m.start = uint32(next); !ok {
-			m.start = max(m.end, uint32(m.excluded.Len()))
-		}
+	m.end = 0
+	for len(scorers) > 0 {
+		m.start = m.nextAdmitted()
 		if m.start >= m.reader.chunks() {
 			break
 		}
@@ -58,8 +54,19 @@ func (m *maxScore) searchSegment(ctx context.Context, scorers []*scorer) error {
 	return nil
 }
 
+// nextAdmitted returns the first chunk after the window that is not excluded. A narrow filter or a phrase thus skips
+// whole windows.
+func (m *maxScore) nextAdmitted() uint32 {
+	if next, ok := m.excluded.NextClear(uint(m.end)); ok {
+		return uint32(next)
+	}
+	return max(m.end, uint32(m.excluded.Len()))
+}
+
+// searchWindow offers the window's chunks that reach the threshold to the heap.
 func (m *maxScore) searchWindow(scorers []*scorer) {
 	threshold := m.threshold()
+	// slack is the most that the terms not yet added can give a chunk.
 	var slack int64
 	for _, c := range scorers {
 		c.bound = m.bound(c)
@@ -68,33 +75,43 @@ func (m *maxScore) searchWindow(scorers []*scorer) {
 	if slack < threshold {
 		return
 	}
-	// The scorers come longest list first, so those are the first to be spared.
-	spare, surplus := int64(slackShare*float64(threshold)), slack-threshold
+
+	// The essential terms bring in the candidates. The scorers come longest list first, so the lists that would cost
+	// most to walk are the first to become optional.
+	spare := int64(slackShare * float64(threshold))
+	surplus := slack - threshold
 	for _, c := range scorers {
-		if c.optional = c.bound < spare || c.bound == 0; c.optional {
+		c.optional = c.bound < spare || c.bound == 0
+		if c.optional {
 			spare -= c.bound
-		} else {
-			m.addAll(c, c.bound-surplus)
-			slack -= c.bound
+			continue
 		}
+		m.addAll(c, c.bound-surplus)
+		slack -= c.bound
 	}
+
+	// The optional terms, rarest first, are added to the candidates that can still reach the threshold.
 	for _, c := range slices.Backward(scorers) {
 		if !c.optional || c.bound == 0 {
 			continue
 		}
-		if m.keep(threshold - slack); m.n == 0 {
+		m.keep(threshold - slack)
+		if m.n == 0 {
 			return
 		}
-		if int(m.n)*seekCost*int(m.reader.chunks()/window+1) > c.count {
+		windows := int(m.reader.chunks()/window + 1)
+		if int(m.n)*seekCost*windows > c.count {
 			m.addByWalking(c)
 		} else {
 			m.addBySeeking(c)
 		}
 		slack -= c.bound
 	}
+
 	m.keep(threshold)
-	for _, i := range m.running[:m.n] {
-		if chunk := m.start + uint32(i); !m.excluded.Test(uint(chunk)) {
+	for _, i := range m.candidates[:m.n] {
+		chunk := m.start + uint32(i)
+		if !m.excluded.Test(uint(chunk)) {
 			m.best.Push(top.Item{Score: float64(m.sums[i]), Segment: m.segment, Chunk: chunk})
 		}
 		m.sums[i] = 0
@@ -102,6 +119,7 @@ func (m *maxScore) searchWindow(scorers []*scorer) {
 	m.n = 0
 }
 
+// threshold is the score that a chunk needs to enter the heap.
 func (m *maxScore) threshold() int64 { return int64(max(m.best.Threshold(), 1)) }
 
 // bound returns the most that a term adds to a chunk of the window.
@@ -119,23 +137,27 @@ func (m *maxScore) bound(c *scorer) int64 {
 	return bound
 }
 
-// keep takes the chunks whose sum is under least out of the running.
+// keep drops the candidates whose sum is under least. Here and below, "%window" changes no index. It lets the
+// compiler leave out the bounds check.
 func (m *maxScore) keep(least int64) {
 	var n uint
-	for _, i := range m.running[:m.n] {
+	for _, i := range m.candidates[:m.n] {
 		sum := m.sums[i%window]
-		kept := uint32((least - 1 - int64(sum)) >> 63) // all ones or none, with no branch
-		m.running[n%window], m.sums[i%window] = i, sum&kept
-		n += uint(kept & 1)
+		// The mask is all ones if the sum is enough and otherwise zero, which spares a branch.
+		mask := uint32((least - 1 - int64(sum)) >> 63)
+		m.candidates[n%window] = i
+		m.sums[i%window] = sum & mask
+		n += uint(mask & 1)
 	}
 	m.n = n
 }
 
-// addAll adds a term to every chunk of the window that holds it, but for
-// the blocks in which it cannot add the least that a chunk needs of it.
+// addAll adds a term to every chunk of the window that holds it. It skips the blocks in which the term cannot add
+// least, which is what a chunk needs from it even if all other terms give their most.
 func (m *maxScore) addAll(c *scorer, least int64) {
 	for from := m.start; from < m.end && c.skip(from); from = c.lastChunk(c.block) + 1 {
-		if (least <= 0 || m.norm.bound(c.weight, c.blockImpact(c.block)) >= least) && c.seek(from) < m.end {
+		canMatter := least <= 0 || m.norm.bound(c.weight, c.blockImpact(c.block)) >= least
+		if canMatter && c.seek(from) < m.end {
 			m.addBlock(c)
 		}
 		if c.lastChunk(c.block) >= m.end {
@@ -156,15 +178,16 @@ func (m *maxScore) addBlock(c *scorer) {
 			break
 		}
 		sum := m.sums[i%window]
-		m.running[n] = uint16(i)
-		n += uint((uint64(sum) - 1) >> 63)
+		m.candidates[n] = uint16(i)
+		n += uint((uint64(sum) - 1) >> 63) // This adds 1 if the sum was zero, so each candidate is listed once.
 		length := uint16(lengths[2*i]) | uint16(lengths[2*i+1])<<8
 		m.sums[i%window] = sum + norm.score(weight, c.frequencies.get(at), length)
 	}
-	c.at, m.n = min(at, c.size-1), n
+	c.at = min(at, c.size-1)
+	m.n = n
 }
 
-// addByWalking adds a term to the chunks in the running, if they are many.
+// addByWalking adds a term to the candidates by walking its postings, which is quicker if they are many.
 func (m *maxScore) addByWalking(c *scorer) {
 	for chunk := c.seek(m.start); chunk < m.end; chunk = c.seek(c.last + 1) {
 		at := c.at
@@ -177,17 +200,19 @@ func (m *maxScore) addByWalking(c *scorer) {
 				m.sums[i] += m.norm.score(c.weight, c.frequencies.get(at), m.reader.length(m.start+i))
 			}
 		}
-		if c.at = min(at, c.size-1); c.last >= m.end-1 {
+		c.at = min(at, c.size-1)
+		if c.last >= m.end-1 {
 			break
 		}
 	}
 }
 
-// addBySeeking does the same if they are few.
+// addBySeeking adds a term to the candidates by seeking each, which is quicker if they are few.
 func (m *maxScore) addBySeeking(c *scorer) {
-	slices.Sort(m.running[:m.n])
-	for _, i := range m.running[:m.n] {
-		if chunk := m.start + uint32(i); c.seek(chunk) == chunk {
+	slices.Sort(m.candidates[:m.n])
+	for _, i := range m.candidates[:m.n] {
+		chunk := m.start + uint32(i)
+		if c.seek(chunk) == chunk {
 			m.sums[i] += m.norm.score(c.weight, c.frequency(), m.reader.length(chunk))
 		}
 	}

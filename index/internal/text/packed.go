@@ -6,6 +6,7 @@ import (
 	"slices"
 )
 
+// widthOf returns the number of bits that the greatest of the values needs.
 func widthOf(values []uint32) uint {
 	var all uint32
 	for _, v := range values {
@@ -14,6 +15,7 @@ func widthOf(values []uint32) uint {
 	return uint(bits.Len32(all))
 }
 
+// appendPacked appends the values at width bits each, lowest bit first.
 func appendPacked(dst []byte, values []uint32, width uint) []byte {
 	var pending uint64
 	var n uint
@@ -60,7 +62,8 @@ func (r *chunkRow) get(i uint) uint32 { return r.origin + uint32(i)*r.step + r.h
 // toHeights replaces chunks by their heights above a line that is parallel to the one from the
 // first to the last, and returns its step. The origin need not be stored, as it follows from the last chunk.
 func toHeights(chunks []uint32) (step uint32) {
-	if last := len(chunks) - 1; last > 0 {
+	last := len(chunks) - 1
+	if last > 0 {
 		step = (chunks[last] - chunks[0]) / uint32(last)
 	}
 	origin := int64(chunks[0])

@@ -51,12 +51,14 @@ func findPhrase(ctx context.Context, cursors []*cursor, chunks uint32, found *bi
 
 // intersect moves all cursors to the first chunk from target on that they share.
 func intersect(cursors []*cursor, target uint32) uint32 {
-	for i, agreed := 0, 0; agreed < len(cursors) && target != exhausted; i = (i + 1) % len(cursors) {
-		if chunk := cursors[i].seek(target); chunk == target {
-			agreed++
-		} else {
-			target, agreed = chunk, 1
+	agreed := 0
+	for i := 0; agreed < len(cursors) && target != exhausted; i = (i + 1) % len(cursors) {
+		chunk := cursors[i].seek(target)
+		if chunk != target {
+			target = chunk
+			agreed = 0
 		}
+		agreed++
 	}
 	return target
 }

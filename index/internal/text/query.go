@@ -84,12 +84,12 @@ func languagesOf(segments []Segment) []*analysis.Language {
 	return bm25.ByUse(chunks)
 }
 
-// norm gives scores in whole numbers.
+// norm is a [bm25.Norm] that gives scores in whole numbers.
 type norm bm25.Norm
 
 func newNorm(meanLength float64) norm { return norm(bm25.NewNorm(meanLength)) }
 
-// score is at least 1, so that zero can mean no match.
+// score is a term's BM25 in one chunk. It is at least 1, so that zero can mean no match.
 func (n norm) score(weight float64, frequency uint32, length uint16) uint32 {
 	f := float64(frequency)
 	return uint32(weight*f/(f+n.Base+n.Slope*float64(length))) + 1

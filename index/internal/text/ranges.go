@@ -1,35 +1,36 @@
 package text
 
-// Stretch is the chunks of a segment from First up to End.
-type Stretch struct {
+// Range is the chunks of a segment from First up to End.
+type Range struct {
 	Segment    int
 	First, End uint32
 }
 
-// StretchScores scores each stretch as though it were one text, with its length
-// set against that of the others. Those of a segment must ascend and not overlap.
-func (q *Query) StretchScores(stretches []Stretch) []float64 {
-	lengths := make([]float64, len(stretches))
+// RangeScores scores each range as though it were one text, whose length is compared with the mean of the ranges.
+// The ranges of a segment must ascend and not overlap.
+func (q *Query) RangeScores(ranges []Range) []float64 {
+	lengths := make([]float64, len(ranges))
 	bySegment := make([][]int, len(q.segments))
 	var total float64
-	for i, s := range stretches {
+	for i, s := range ranges {
 		for chunk := s.First; chunk < s.End; chunk++ {
 			lengths[i] += float64(q.segments[s.Segment].length(chunk))
 		}
 		total += lengths[i]
 		bySegment[s.Segment] = append(bySegment[s.Segment], i)
 	}
-	n := newNorm(max(total, 1) / float64(len(stretches)))
-	scores := make([]float64, len(stretches))
+
+	n := newNorm(max(total, 1) / float64(len(ranges)))
+	scores := make([]float64, len(ranges))
 	for segment, members := range bySegment {
-		for language := 0; len(members) > 0 && language < len(q.segments[segment].languages); language++ {
+		if len(members) == 0 {
+			continue
+		}
+		for language := range q.segments[segment].languages {
 			for _, c := range q.scorers(segment, language) {
 				for _, i := range members {
-					var f float64
-					for chunk := c.seek(stretches[i].First); chunk < stretches[i].End; chunk = c.seek(chunk + 1) {
-						f += float64(c.frequency())
-					}
-					// Whole numbers add up alike in any order.
+					f := c.frequencyIn(ranges[i])
+					// Each term's score is cut to a whole number, so that the sum does not depend on their order.
 					scores[i] += float64(uint32(c.weight * f / (f + n.Base + n.Slope*lengths[i])))
 				}
 			}
@@ -39,4 +40,12 @@ func (q *Query) StretchScores(stretches []Stretch) []float64 {
 		scores[i] = share(scores[i])
 	}
 	return scores
+}
+
+// frequencyIn returns the sum of the term's frequencies in a range, and moves past it.
+func (c *cursor) frequencyIn(r Range) (sum float64) {
+	for chunk := c.seek(r.First); chunk < r.End; chunk = c.seek(chunk + 1) {
+		sum += float64(c.frequency())
+	}
+	return sum
 }

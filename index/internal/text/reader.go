@@ -39,7 +39,8 @@ func Open(f *container.File, manifest Manifest, chunks int) (*Reader, error) {
 		r.languages = append(r.languages, language)
 	}
 	var err error
-	if r.terms, err = vellum.Load(f.Bytes(termsSection)); err != nil {
+	r.terms, err = vellum.Load(f.Bytes(termsSection))
+	if err != nil {
 		return nil, container.Damaged("terms: %v", err)
 	}
 	return r, nil
@@ -58,7 +59,7 @@ type list struct {
 	skips, blocks []byte
 }
 
-// list finds a stem in the reader's language of that number.
+// list returns the postings of a stem. language is an index into the reader's languages.
 func (r *Reader) list(language int, stem string) list {
 	offset, ok, err := r.terms.Get([]byte(termKey(language, stem)))
 	if err != nil {
@@ -104,6 +105,7 @@ func (s Segment) liveCount(l list) int {
 		return l.count
 	}
 	if l.count > exactCountUpTo {
+		// The estimate takes the dead chunks to be spread evenly, and rounds up.
 		return (l.count*s.live + int(s.chunks()) - 1) / int(s.chunks())
 	}
 	n := 0

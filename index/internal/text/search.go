@@ -11,7 +11,7 @@ import (
 	"github.com/anole/anole/index/internal/top"
 )
 
-// maxScores keeps their windows off the stack, which would have to be copied to make room for one.
+// maxScores is a pool, because a [maxScore] is so large that a goroutine's stack would have to grow to hold one.
 var maxScores = sync.Pool{New: func() any { return new(maxScore) }}
 
 // scorer is a cursor on one term of a query.
@@ -19,7 +19,8 @@ type scorer struct {
 	cursor
 	weight float64
 	// bound is the most that the term adds to a chunk of the current window.
-	bound    int64
+	bound int64
+	// optional says that in this window the term is only added to chunks that other terms have found.
 	optional bool
 }
 
@@ -28,8 +29,9 @@ type scorer struct {
 func (q *Query) scorers(segment, language int) []*scorer {
 	var scorers []*scorer
 	for _, t := range q.Terms {
-		if l := t.Lists[segment][language]; l.count > 0 {
-			scorers = append(scorers, &scorer{cursor: cursor{list: l}, weight: t.Weight * fullScore})
+		postings := t.Lists[segment][language]
+		if postings.count > 0 {
+			scorers = append(scorers, &scorer{cursor: cursor{list: postings}, weight: t.Weight * fullScore})
 		}
 	}
 	slices.SortFunc(scorers, func(x, y *scorer) int { return cmp.Compare(y.count, x.count) })
@@ -43,7 +45,9 @@ func (q *Query) Top(ctx context.Context, n int, excluded []*bitset.BitSet) ([]to
 	m.norm = q.norm
 	m.best = top.New(n)
 	for i, s := range q.segments {
-		m.segment, m.reader, m.excluded = uint32(i), s.Reader, excluded[i]
+		m.segment = uint32(i)
+		m.reader = s.Reader
+		m.excluded = excluded[i]
 		for language := range s.languages {
 			if err := m.searchSegment(ctx, q.scorers(i, language)); err != nil {
 				return nil, err
@@ -51,9 +55,13 @@ func (q *Query) Top(ctx context.Context, n int, excluded []*bitset.BitSet) ([]to
 		}
 	}
 	items := m.best.Sorted()
-	// Only a search that has run to its end leaves all sums at zero, and so fit for the next.
-	m.best, m.reader, m.excluded = nil, nil, nil
+
+	// Only a search that has run to its end leaves all sums at zero, so only then does m go back to the pool.
+	m.best = nil
+	m.reader = nil
+	m.excluded = nil
 	maxScores.Put(m)
+
 	for i := range items {
 		items[i].Score = share(items[i].Score)
 	}

@@ -16,14 +16,10 @@ import (
 	"github.com/anole/anole/internal/analysis"
 	"github.com/anole/anole/internal/bm25"
 	"github.com/anole/anole/internal/dirmode"
+	"github.com/anole/anole/internal/testenv"
 )
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var must = testenv.Must
 
 // chunk is a chunk as the naive scorer sees it. Its words are too short to be
 // stemmed, so its language does not change its terms.
@@ -81,9 +77,13 @@ func randomSegments(t *testing.T, r *rand.Rand, z *rand.Zipf, sizes ...int) (seg
 			c := chunk{body: randomWords(z, r.IntN(1+r.IntN(40))), title: randomWords(z, r.IntN(3))}
 			added = append(added, c)
 			language := analysis.Lookup([]string{"english", "english", "english", "french"}[r.IntN(4)])
-			builder.Add(language, []bm25.Field{{Text: strings.Join(c.body, " "), Weight: bm25.Body}, {Text: strings.Join(c.title, " "), Weight: bm25.Title}})
+			builder.Add(language, []bm25.Field{
+				{Text: strings.Join(c.body, " "), Weight: bm25.Body},
+				{Text: strings.Join(c.title, " "), Weight: bm25.Title},
+			})
 		}
-		segments, chunks = append(segments, finish(t, &builder, size).Without(bitset.New(0))), append(chunks, added)
+		segments = append(segments, finish(t, &builder, size).Without(bitset.New(0)))
+		chunks = append(chunks, added)
 	}
 	return segments, chunks
 }

@@ -8,9 +8,8 @@ import (
 	"github.com/anole/anole/internal/dirmode"
 )
 
-// The scratch file is a row of pieces. Each has some postings of one term, then
-// their size and the end of the term's piece before (u64 each). So a term needs
-// to remember only its last.
+// The scratch file is a series of pieces. Each has some postings of one term, then their size and the end of the
+// term's previous piece (u64 each). The pieces of a term thus form a chain, and it remembers only the last.
 const (
 	scratchSection = "pieces"
 	pieceTrailer   = 16
@@ -25,11 +24,13 @@ func (b *Builder) Held() int { return b.held }
 // plus ".tmp". It changes nothing in what Finish writes.
 func (b *Builder) Spill(path string, mode dirmode.Mode) (err error) {
 	if b.scratch == nil {
-		if b.scratch, err = container.Create(path, 0, mode); err != nil {
+		b.scratch, err = container.Create(path, 0, mode)
+		if err != nil {
 			return err
 		}
 		b.scratch.Begin(scratchSection)
 	}
+
 	var trailer [pieceTrailer]byte
 	for _, t := range b.long {
 		binary.LittleEndian.PutUint64(trailer[:], uint64(len(t.postings)))
@@ -38,9 +39,11 @@ func (b *Builder) Spill(path string, mode dirmode.Mode) (err error) {
 		if _, err := b.scratch.Write(trailer[:]); err != nil {
 			return err
 		}
-		t.postings, t.spilled = nil, uint64(b.scratch.Len())
+		t.postings = nil
+		t.spilled = uint64(b.scratch.Len())
 	}
-	b.long, b.held = b.long[:0], 0
+	b.long = b.long[:0]
+	b.held = 0
 	return nil
 }
 
@@ -52,23 +55,26 @@ func (b *Builder) Discard() {
 	}
 }
 
-// gatherer joins the pieces of one term after another.
-type gatherer struct {
+// pieceJoiner joins the pieces of one term after another.
+type pieceJoiner struct {
 	scratch, joined []byte
 	pieces          [][]byte
 }
 
 // postings returns all that a term has. They are valid until the next call.
-func (g *gatherer) postings(t *term) []byte {
+func (g *pieceJoiner) postings(t *term) []byte {
 	if t.spilled == 0 {
 		return t.postings
 	}
-	g.pieces, g.joined = append(g.pieces[:0], t.postings), g.joined[:0]
+	g.pieces = append(g.pieces[:0], t.postings)
 	for end := t.spilled; end > 0; {
-		at := end - pieceTrailer
-		g.pieces = append(g.pieces, g.scratch[at-binary.LittleEndian.Uint64(g.scratch[at:]):at])
-		end = binary.LittleEndian.Uint64(g.scratch[at+8:])
+		trailer := end - pieceTrailer
+		size := binary.LittleEndian.Uint64(g.scratch[trailer:])
+		g.pieces = append(g.pieces, g.scratch[trailer-size:trailer])
+		end = binary.LittleEndian.Uint64(g.scratch[trailer+8:])
 	}
+
+	g.joined = g.joined[:0]
 	for _, piece := range slices.Backward(g.pieces) {
 		g.joined = append(g.joined, piece...)
 	}

@@ -21,7 +21,8 @@ func TestSpillingChangesNoByte(t *testing.T) {
 		z := rand.NewZipf(rand.New(rand.NewPCG(1, 2)), 1.2, 1, 600)
 		var builder Builder
 		for range 2000 {
-			builder.Add(analysis.Lookup(analysis.None), []bm25.Field{{Text: strings.Join(randomWords(z, 30), " "), Weight: bm25.Body}})
+			text := strings.Join(randomWords(z, 30), " ")
+			builder.Add(analysis.Lookup(analysis.None), []bm25.Field{{Text: text, Weight: bm25.Body}})
 			if builder.Held() > most {
 				must(t, builder.Spill(path+".postings", dirmode.Mode{}))
 			}

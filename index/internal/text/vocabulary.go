@@ -13,7 +13,8 @@ type vocabulary struct {
 	// terms has both words and stems. Most rare words are their own stem, and
 	// so take one entry.
 	terms map[string]*term
-	// recent has some short words. They are most of any text, and the map would miss the cache twice for each.
+	// recent is a small cache of short words. They are most of any text, and the map would miss the processor's
+	// cache twice for each.
 	recent [1 << recentBits]recentWord
 }
 
@@ -25,6 +26,7 @@ type recentWord struct {
 	word *term
 }
 
+// A term is a word as it was written, a stem, or both. Only stems have postings.
 type term struct {
 	// stem is set if the term has occurred as a word, which it did count times.
 	stem  *term
@@ -34,8 +36,9 @@ type term struct {
 	postings []byte
 	// spilled is where the piece before postings ends in the scratch file, or zero.
 	spilled uint64
-	last    uint32
-	// slot is one more than the term's index in touched, or zero.
+	// last is the chunk of the latest posting.
+	last uint32
+	// slot is one more than the term's index in [Builder.touched], or zero if the current chunk lacks it.
 	slot uint32
 }
 

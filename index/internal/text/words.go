@@ -17,7 +17,7 @@ import (
 // correcting typos. To scan the letter sets of all words of a length is over ten
 // times as fast as to walk an FST with an automaton.
 type words struct {
-	// letters and places have a u32 for each word.
+	// letters has each word's [letterSet], and places its offset in spellings (u32 each).
 	letters, places []byte
 	// spellings has, for each word: its length in letters and in bytes (u8), the
 	// word, and its count (uvarint).
@@ -43,11 +43,13 @@ func writeWords(out *container.Writer, counts map[string]uint64) {
 		entries = append(entries, entry{word, utf8.RuneCountInString(word)})
 	}
 	slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(a.length-b.length, cmp.Compare(a.word, b.word)) })
+
 	var w words
 	for _, e := range entries {
 		w.letters = binary.LittleEndian.AppendUint32(w.letters, letterSet(e.word))
 		w.places = binary.LittleEndian.AppendUint32(w.places, uint32(len(w.spellings)))
-		w.spellings = append(append(w.spellings, byte(e.length), byte(len(e.word))), e.word...)
+		w.spellings = append(w.spellings, byte(e.length), byte(len(e.word)))
+		w.spellings = append(w.spellings, e.word...)
 		w.spellings = binary.AppendUvarint(w.spellings, counts[e.word])
 	}
 	out.Put(lettersSection, w.letters)
@@ -59,6 +61,13 @@ func (w *words) entry(i int) []byte {
 	return w.spellings[binary.LittleEndian.Uint32(w.places[4*i:]):]
 }
 
+// spelling returns word i, and the bytes from its count on.
+func (w *words) spelling(i int) (word, rest []byte) {
+	entry := w.entry(i)
+	size := entry[1]
+	return entry[2:][:size], entry[2:][size:]
+}
+
 // firstOf returns the number of words that have fewer letters than length.
 func (w *words) firstOf(length int) int {
 	return sort.Search(len(w.letters)/4, func(i int) bool { return int(w.entry(i)[0]) >= length })
@@ -66,14 +75,15 @@ func (w *words) firstOf(length int) int {
 
 // near yields the words within so many edits of word.
 func (w *words) near(word string, allowed int, yield func(near string, edits int, count uint64)) {
-	letters, set := []rune(word), letterSet(word)
-	for i, end := w.firstOf(len(letters)-allowed), w.firstOf(len(letters)+allowed+1); i < end; i++ {
+	letters := []rune(word)
+	set := letterSet(word)
+	end := w.firstOf(len(letters) + allowed + 1)
+	for i := w.firstOf(len(letters) - allowed); i < end; i++ {
 		other := binary.LittleEndian.Uint32(w.letters[4*i : 4*i+4])
 		if max(bits.OnesCount32(set&^other), bits.OnesCount32(other&^set)) > allowed {
 			continue
 		}
-		entry := w.entry(i)
-		near, rest := entry[2:][:entry[1]], entry[2:][entry[1]:]
+		near, rest := w.spelling(i)
 		if edits, ok := bm25.Edits(letters, near, allowed); ok {
 			count, _ := uvarint(rest)
 			yield(string(near), edits, count)
@@ -81,15 +91,16 @@ func (w *words) near(word string, allowed int, yield func(near string, edits int
 	}
 }
 
-// containing yields the longer words that have some letters in a row.
+// containing yields the longer words that have letters as a substring.
 func (w *words) containing(letters string, yield func(word string)) {
-	set, wanted := letterSet(letters), []byte(letters)
+	set := letterSet(letters)
+	wanted := []byte(letters)
 	for i := w.firstOf(utf8.RuneCountInString(letters) + 1); i < len(w.letters)/4; i++ {
 		if set&^binary.LittleEndian.Uint32(w.letters[4*i:]) != 0 {
 			continue
 		}
-		entry := w.entry(i)
-		if word := entry[2:][:entry[1]]; bytes.Contains(word, wanted) {
+		word, _ := w.spelling(i)
+		if bytes.Contains(word, wanted) {
 			yield(string(word))
 		}
 	}

@@ -16,7 +16,8 @@ func tableDistance(a, b []rune) int {
 	for i := range d {
 		d[i] = make([]int, len(b)+1)
 		for j := range d[i] {
-			if d[i][j] = i + j; i == 0 || j == 0 {
+			if i == 0 || j == 0 {
+				d[i][j] = i + j
 				continue
 			}
 			d[i][j] = 1 + min(d[i-1][j], d[i][j-1], d[i-1][j-1])
@@ -43,11 +44,13 @@ func TestNearWordsAgreeWithTheDistanceTable(t *testing.T) {
 	builder.Add(analysis.Lookup(analysis.None), []bm25.Field{{Text: strings.Join(vocabulary, " "), Weight: bm25.Body}})
 	reader := finish(t, &builder, 1)
 	for i, word := range vocabulary[:60] {
-		allowed, letters := 1+i%2, []rune(word)
-		got, want := make(map[string]int), make(map[string]int)
+		allowed := 1 + i%2
+		letters := []rune(word)
+		got, want := map[string]int{}, map[string]int{}
 		reader.words.near(word, allowed, func(near string, edits int, _ uint64) { got[near] = edits })
 		for _, other := range vocabulary {
-			if d := tableDistance(letters, []rune(other)); d <= 1 || d <= allowed && []rune(other)[0] == letters[0] {
+			d := tableDistance(letters, []rune(other))
+			if d <= 1 || d <= allowed && []rune(other)[0] == letters[0] {
 				want[other] = d
 			}
 		}

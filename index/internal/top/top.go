@@ -24,10 +24,14 @@ func Compare(a, b Item) int {
 
 // better is Compare(a, b) < 0, and small enough to be inlined.
 func better(a, b Item) bool {
-	return a.Score > b.Score || a.Score == b.Score && (a.Segment < b.Segment || a.Segment == b.Segment && a.Chunk < b.Chunk)
+	if a.Score != b.Score {
+		return a.Score > b.Score
+	}
+	return a.Segment < b.Segment || a.Segment == b.Segment && a.Chunk < b.Chunk
 }
 
-// Heap holds the best items pushed so far, with the worst at the root.
+// Heap holds the best items pushed so far, with the worst at the root. It does not use container/heap, whose calls
+// through an interface would be in the innermost loop of a search.
 type Heap struct {
 	limit int
 	items []Item
@@ -49,8 +53,9 @@ func (h *Heap) Threshold() float64 {
 // Push offers an item.
 func (h *Heap) Push(item Item) {
 	if len(h.items) < h.limit {
-		if h.items = append(h.items, item); len(h.items) == h.limit {
-			// Sorted from worst to best is a valid heap.
+		h.items = append(h.items, item)
+		if len(h.items) == h.limit {
+			// A list that is sorted from worst to best is a valid heap.
 			slices.SortFunc(h.items, func(a, b Item) int { return Compare(b, a) })
 		}
 		return
@@ -58,6 +63,8 @@ func (h *Heap) Push(item Item) {
 	if !better(item, h.items[0]) {
 		return
 	}
+
+	// The item replaces the root, and sinks below every child that is worse.
 	i := 0
 	for child := 1; child < len(h.items); child = 2*i + 1 {
 		if child+1 < len(h.items) && better(h.items[child], h.items[child+1]) {
@@ -66,7 +73,8 @@ func (h *Heap) Push(item Item) {
 		if !better(item, h.items[child]) {
 			break
 		}
-		h.items[i], i = h.items[child], child
+		h.items[i] = h.items[child]
+		i = child
 	}
 	h.items[i] = item
 }

@@ -14,7 +14,8 @@ func TestHeapAgreesWithSorting(t *testing.T) {
 		var all []Item
 		for i, score := range rapid.SliceOfN(rapid.IntRange(-3, 3), 0, 100).Draw(t, "scores") {
 			item := Item{Score: float64(score), Segment: uint32(i % 3), Chunk: uint32(i)}
-			if all = append(all, item); item.Score >= h.Threshold() {
+			all = append(all, item)
+			if item.Score >= h.Threshold() {
 				h.Push(item)
 			}
 		}

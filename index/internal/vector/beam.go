@@ -12,7 +12,7 @@ type node uint64
 const (
 	// expanded marks a node whose links have been followed.
 	expanded node = 1 << iota
-	// barred marks a node that a walk may pass through but not return.
+	// barred marks a node that the filter excludes. A walk may pass through it, but does not return it.
 	barred
 
 	// maxGraphRows is what the bits of a node leave room for.
@@ -21,6 +21,7 @@ const (
 
 func newNode(row uint32, score float32) node {
 	b := math.Float32bits(score)
+	// Flipping the sign bit of a positive float, or all bits of a negative one, makes floats sort as integers.
 	b ^= uint32(int32(b)>>31) | 1<<31
 	return node(b)<<32 | node(^row<<2)
 }
@@ -49,7 +50,7 @@ func (b *beam) reset(width int) { *b = beam{nodes: b.nodes[:0], room: width} }
 
 // insert adds a node that is above the floor.
 func (b *beam) insert(n node) {
-	// The outcome of each comparison is a coin toss, so this search has no branch.
+	// The processor cannot predict these comparisons, so this binary search has no branch.
 	at := 0
 	for size := len(b.nodes); size > 0; size /= 2 {
 		_, better := bits.Sub64(uint64(n), uint64(b.nodes[at+size/2]), 0)
@@ -57,26 +58,33 @@ func (b *beam) insert(n node) {
 	}
 	b.nodes = append(b.nodes, 0)
 	copy(b.nodes[at+1:], b.nodes[at:])
-	b.nodes[at], b.next = n, min(b.next, at)
+	b.nodes[at] = n
+	b.next = min(b.next, at)
 	if n&barred != 0 {
 		return
 	}
+
 	last := len(b.nodes) - 1
-	if b.room == 0 {
-		last--
-	} else if b.room--; b.room > 0 {
+	if b.room > 0 {
+		b.room--
+	} else {
+		last-- // The beam was full, so its worst node drops out.
+	}
+	if b.room > 0 {
 		return
 	}
 	for b.nodes[last]&barred != 0 {
 		last--
 	}
-	b.nodes, b.floor = b.nodes[:last+1], b.nodes[last]
+	b.floor = b.nodes[last]
+	b.nodes = b.nodes[:last+1]
 }
 
 // pop marks the best node that is not yet expanded, and returns its row.
 func (b *beam) pop() (row uint32, ok bool) {
 	for ; b.next < len(b.nodes); b.next++ {
-		if n := b.nodes[b.next]; n&expanded == 0 {
+		n := b.nodes[b.next]
+		if n&expanded == 0 {
 			b.nodes[b.next] |= expanded
 			return n.row(), true
 		}

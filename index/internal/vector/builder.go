@@ -1,4 +1,5 @@
-// Package vector is the part of a segment that finds chunks by their vectors.
+// Package vector is the part of a segment that finds chunks by their vectors. A [Builder] writes it. [View.Nearest]
+// searches it by int8 codes, either with a scan or with a walk of an HNSW graph, and then rescores the best exactly.
 //
 // A row is one vector, and a chunk's rows are neighbours. All spaces share the
 // section "vectors", which holds float32 in the order of arrival so that it can
@@ -15,7 +16,7 @@
 //	vector/NAME/links    for each row, the 32 rows that it leads to (u32)
 //	vector/NAME/N/rows   the rows of upper layer N (u32), ascending
 //	vector/NAME/N/links  the links of each of those
-//	vector/NAME/twins    for each row, the next with the same codes (u32), if any are alike
+//	vector/NAME/twins    for each row, the next row with the same codes (u32), if any are alike
 package vector
 
 import (
@@ -46,7 +47,7 @@ type Shape struct {
 	Step float32 `json:"step"`
 	// Layers is the number of the graph's upper layers, or 0 if there is no graph.
 	Layers int `json:"layers,omitempty"`
-	// Width is the beam that the graph was found to need.
+	// Width is the width of the beam that the graph was found to need.
 	Width int `json:"width,omitempty"`
 }
 
@@ -56,7 +57,7 @@ type Builder struct {
 	out    *container.Writer
 	spaces map[string]*spaceBuilder
 	buf    []byte
-	// graphRows is the size from which a space gets a graph, built by workers.
+	// graphRows is the size from which a space gets a graph, and workers is how many goroutines build it.
 	graphRows, workers int
 }
 
@@ -69,7 +70,9 @@ type spaceBuilder struct {
 // Finish has returned.
 func NewBuilder(out *container.Writer) *Builder {
 	out.Begin(fullSection)
-	return &Builder{out: out, spaces: make(map[string]*spaceBuilder), graphRows: minGraphRows, workers: runtime.GOMAXPROCS(0)}
+	return &Builder{
+		out: out, spaces: map[string]*spaceBuilder{}, graphRows: minGraphRows, workers: runtime.GOMAXPROCS(0),
+	}
 }
 
 // SkipGraphs makes every space one that is scanned, however large.
@@ -135,7 +138,8 @@ func (b *Builder) finishSpace(ctx context.Context, name string, full io.ReaderAt
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if _, err := full.ReadAt(raw, int64(binary.LittleEndian.Uint64(s.offsets[8*row:]))); err != nil {
+		offset := binary.LittleEndian.Uint64(s.offsets[8*row:])
+		if _, err := full.ReadAt(raw, int64(offset)); err != nil {
 			return err
 		}
 		for i := range v {
@@ -143,9 +147,11 @@ func (b *Builder) finishSpace(ctx context.Context, name string, full io.ReaderAt
 			sum[i] += float64(v[i])
 		}
 		scale := quantize(codes, v)
-		scales, s.Step = appendFloats(scales, scale), max(s.Step, scale)
+		scales = appendFloats(scales, scale)
+		s.Step = max(s.Step, scale)
 		b.out.Append(codes)
 	}
+
 	for i, x := range sum {
 		v[i] = float32(x)
 	}
@@ -153,14 +159,18 @@ func (b *Builder) finishSpace(ctx context.Context, name string, full io.ReaderAt
 	b.out.Put(section(name, "chunks"), s.chunks)
 	b.out.Put(section(name, "offsets"), s.offsets)
 	b.out.Put(section(name, "sum"), appendFloats(nil, v...))
-	// Through a map, the codes stay off the heap.
+
+	// The graph reads the codes through a map, which keeps them off the heap.
 	return b.out.Map(section(name, "codes"), func(mapped []byte) error {
-		g, err := growGraph(ctx, &matrix{stride: len(codes), codes: mapped, scales: scales}, b.graphRows, b.workers)
-		if g != nil && err == nil {
-			s.Layers, s.Width = len(g.upper), g.width
-			g.write(b.out, name)
+		m := &matrix{stride: len(codes), codes: mapped, scales: scales}
+		g, err := growGraph(ctx, m, b.graphRows, b.workers)
+		if g == nil || err != nil {
+			return err
 		}
-		return err
+		s.Layers = len(g.upper)
+		s.Width = g.width
+		g.write(b.out, name)
+		return nil
 	})
 }
 

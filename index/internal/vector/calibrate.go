@@ -5,11 +5,11 @@ import (
 	"slices"
 )
 
-// calibrate returns the beam that searches of a graph need. That depends on the
-// vectors: the more directions they really use, the less a link says.
+// calibrate returns the width of beam that searches of a graph need. That depends on the vectors: the more dimensions
+// they really use, the less a link says about where to go next.
 //
-// It tries probes, which are rows that have not joined the graph, as queries,
-// and doubles what they need because real queries are stranger to the corpus.
+// Its test queries are the probes, which are rows that have not joined the graph. It doubles the width that they
+// need, because real queries lie further from the corpus.
 func (l *linker) calibrate(g *graph, joined, probes []uint32) int {
 	floors := exactFloors(g.matrix, slices.Sorted(slices.Values(joined)), probes)
 	width := minWidth / 2
@@ -18,6 +18,7 @@ func (l *linker) calibrate(g *graph, joined, probes []uint32) int {
 		for i, probe := range probes {
 			l.walk(g, g.row(probe), width, math.MaxInt, nil)
 			for _, n := range l.nodes[:min(probeDepth, len(l.nodes))] {
+				// The upper half of a node is its score, so a tie with the floor counts as found.
 				if n>>32 >= floors[i]>>32 {
 					found++
 				}
@@ -38,12 +39,14 @@ func isHopeless(width, joined, rows int) bool {
 	return expected >= float64(widestWalk(rows/walkCost))
 }
 
-// widestWalk returns the beam from which a walk is given up for a scan, if that costs as much as to score budget rows.
+// widestWalk returns the width from which a scan is cheaper than a walk. budget is the number of rows that a walk
+// can score in the time of the scan.
 func widestWalk(budget int) int { return min(maxBeam, budget/rowsPerWidth) }
 
-// exactFloors returns the last of each probe's nearest rows.
+// exactFloors returns, for each probe, the worst of its probeDepth nearest rows.
 func exactFloors(m *matrix, rows, probes []uint32) []node {
-	beams, products := make([]beam, len(probes)), make([]int32, batch)
+	beams := make([]beam, len(probes))
+	products := make([]int32, batch)
 	for i := range beams {
 		beams[i].reset(probeDepth)
 	}
@@ -52,7 +55,8 @@ func exactFloors(m *matrix, rows, probes []uint32) []node {
 		for i, probe := range probes {
 			dots(products, m.row(probe), m.codes, some)
 			for j, row := range some {
-				if n := newNode(row, float32(products[j])*m.scale(row)); n > beams[i].floor {
+				n := newNode(row, float32(products[j])*m.scale(row))
+				if n > beams[i].floor {
 					beams[i].insert(n)
 				}
 			}

@@ -19,6 +19,10 @@ const group = 4
 // MaxDimensions keeps a dot product of codes within an int32.
 const MaxDimensions = 1 << 16
 
+// maxCode is the greatest magnitude of a code. The kernels rely on there being no -128.
+const maxCode = 127
+
+// strideOf returns the length of a padded row.
 func strideOf(dimensions int) int { return (dimensions + lane - 1) / lane * lane }
 
 // quantize writes v to codes as int8 within ±127, and returns the factor that
@@ -26,7 +30,9 @@ func strideOf(dimensions int) int { return (dimensions + lane - 1) / lane * lane
 func quantize(codes []byte, v []float32) float32 {
 	var largest float64
 	for _, x := range v {
-		if a := math.Abs(float64(x)); a > largest {
+		// This is quicker than max, which has to look out for NaNs.
+		a := math.Abs(float64(x))
+		if a > largest {
 			largest = a
 		}
 	}
@@ -34,11 +40,11 @@ func quantize(codes []byte, v []float32) float32 {
 	if largest == 0 {
 		return 0
 	}
-	factor := 127 / largest
+	factor := maxCode / largest
 	for i, x := range v {
 		codes[i] = byte(int8(math.RoundToEven(float64(x) * factor)))
 	}
-	return float32(largest / 127)
+	return float32(largest / maxCode)
 }
 
 // kernel sets out[i] to the dot product of query with row rows[i] of codes.
@@ -55,7 +61,8 @@ func passesCheck(run kernel) bool {
 	for i := range codes {
 		codes[i] = byte(i*i%255 - 127)
 	}
-	query, rows := codes[:stride], []uint32{5, 0, 3, 1, 4, 2}
+	query := codes[:stride]
+	rows := []uint32{5, 0, 3, 1, 4, 2}
 	var got, want [2 * group]int32
 	dotsPortable(want[:], query, codes, rows)
 	run(got[:], query, codes, rows)
@@ -70,6 +77,7 @@ func dots(out []int32, query, codes []byte, rows []uint32) {
 	if len(query) == 0 || len(query)%lane != 0 {
 		panic("vector: query is not padded")
 	}
+	// These panic if the kernel would write beyond out, or read beyond codes.
 	_ = out[(len(rows)-1)|(group-1)]
 	_ = codes[(uint64(slices.Max(rows))+1)*uint64(len(query))-1]
 	fastest()(out, query, codes, rows)

@@ -41,7 +41,8 @@ func TestKernelsMultiply(t *testing.T) {
 		r := rand.New(rand.NewPCG(1, 2))
 		for stride := lane; stride <= 13*lane; stride += lane {
 			// Starting at 1 puts the codes off alignment.
-			query, codes := randomCodes(r, stride), randomCodes(r, 1+20*stride)[1:]
+			query := randomCodes(r, stride)
+			codes := randomCodes(r, 1+20*stride)[1:]
 			for count := 1; count <= 3*group; count++ {
 				rows, want := make([]uint32, count), make([]int32, count)
 				for i := range rows {
@@ -52,7 +53,9 @@ func TestKernelsMultiply(t *testing.T) {
 				}
 				got := make([]int32, 4*group)
 				run(got, query, codes, rows)
-				if beyond := got[(count+group-1)/group*group:]; !slices.Equal(got[:count], want) || slices.Max(beyond) != 0 || slices.Min(beyond) != 0 {
+				beyond := got[(count+group-1)/group*group:]
+				isUntouched := slices.Max(beyond) == 0 && slices.Min(beyond) == 0
+				if !slices.Equal(got[:count], want) || !isUntouched {
 					t.Fatalf("%d rows of %d: got %v, want %v", count, stride, got, want)
 				}
 			}
@@ -104,7 +107,8 @@ func TestQuantizeIsWithinHalfAStep(t *testing.T) {
 			if i < len(v) {
 				want = v[i]
 			}
-			if got := float32(int8(code)) * scale; int8(code) == -128 || math.Abs(float64(got-want)) > float64(scale)/2 {
+			got := float32(int8(code)) * scale
+			if int8(code) == -128 || math.Abs(float64(got-want)) > float64(scale)/2 {
 				t.Errorf("%v: element %d comes back as %v", v, i, got)
 			}
 		}

@@ -24,8 +24,8 @@ const (
 	linksSize = 4 * degree
 )
 
-// links are the rows that a node leads to. Spare places, which come last, hold
-// the node's own row: a walk has always been there, so it needs no count.
+// links are the rows that a node leads to. Spare places, which come last, hold the node's own row. A walk has
+// visited that already and skips it, so no count of links is stored.
 type links [linksSize]byte
 
 func (l *links) at(i int) uint32       { return binary.LittleEndian.Uint32(l[4*i:]) }
@@ -58,13 +58,12 @@ func (l *layer) linksOf(row uint32) *links {
 // link to nothing but each other, and trap a walk.
 type graph struct {
 	*matrix
-	// upper are ever larger samples of the nodes. The first holds only the entry.
+	// upper are the layers above the base, which are ever larger samples of the nodes. The first holds only the entry.
 	upper []layer
 	base  layer
-	// twins gives each row the next with the same codes (u32), or 0. It is empty
-	// if all differ.
+	// twins gives each row the next row with the same codes (u32), or 0. It is empty if all rows differ.
 	twins []byte
-	// width is the beam that finds nearly all of a query's nearest few.
+	// width is that of a beam that finds nearly all of a query's nearest few.
 	width int
 }
 
@@ -82,13 +81,20 @@ func (g *graph) write(out *container.Writer, space string) {
 }
 
 func openGraph(f *container.File, space string, m *matrix, shape Shape) (*graph, error) {
-	g := &graph{matrix: m, width: shape.Width, base: layer{links: f.Bytes(section(space, "links"))}, twins: f.Bytes(section(space, "twins"))}
-	sound := g.width > 0 && len(g.base.links) == m.count()*linksSize && (len(g.twins) == 0 || len(g.twins) == 4*m.count())
-	for i := 0; sound && i < shape.Layers; i++ {
-		l := layer{rows: f.Bytes(layerSection(space, i, "rows")), links: f.Bytes(layerSection(space, i, "links"))}
-		g.upper, sound = append(g.upper, l), len(l.rows) > 0 && len(l.links) == len(l.rows)*degree
+	g := &graph{
+		matrix: m,
+		width:  shape.Width,
+		base:   layer{links: f.Bytes(section(space, "links"))},
+		twins:  f.Bytes(section(space, "twins")),
 	}
-	if !sound {
+	twinsFit := len(g.twins) == 0 || len(g.twins) == 4*m.count()
+	fits := g.width > 0 && len(g.base.links) == m.count()*linksSize && twinsFit
+	for i := 0; fits && i < shape.Layers; i++ {
+		l := layer{rows: f.Bytes(layerSection(space, i, "rows")), links: f.Bytes(layerSection(space, i, "links"))}
+		g.upper = append(g.upper, l)
+		fits = len(l.rows) > 0 && len(l.links) == len(l.rows)*degree
+	}
+	if !fits {
 		return nil, container.Damaged("the graph of the space %q does not fit it", space)
 	}
 	return g, nil

@@ -54,7 +54,8 @@ func TestGraphSearchAgreesWithBruteForce(t *testing.T) {
 		"all but a few":         func(chunk int) bool { return chunk%997 != 0 },
 		"all but another topic": func(chunk int) bool { return chunk%topics != topics-1 },
 	} {
-		excluded, found, wanted := f.chunksWhere(excludes), 0, 0
+		excluded := f.chunksWhere(excludes)
+		var found, wanted int
 		for i := range 30 {
 			// Some queries land on a long chunk, and some on a vector with many copies.
 			v := around(r, [][]float32{centres[i%5], windows[172][0], windows[i%5][0]}[i%3], 0.4)
@@ -64,8 +65,10 @@ func TestGraphSearchAgreesWithBruteForce(t *testing.T) {
 			if len(got) != len(want) || !slices.IsSortedFunc(got, top.Compare) {
 				t.Fatalf("without %s: got %v, want %v", name, got, want)
 			}
+			wanted += len(want)
 			for _, w := range want {
-				if wanted++; slices.ContainsFunc(got, func(g top.Item) bool { return g.Chunk == w.Chunk && math.Abs(g.Score-w.Score) < 1e-5 }) {
+				isSame := func(g top.Item) bool { return g.Chunk == w.Chunk && math.Abs(g.Score-w.Score) < 1e-5 }
+				if slices.ContainsFunc(got, isSame) {
 					found++
 				}
 			}
@@ -112,7 +115,8 @@ func TestGraphSearchAgreesWithBruteForce(t *testing.T) {
 		for chunk, vectors := range windows {
 			for _, v := range vectors {
 				if !dead.Test(uint(chunk)) {
-					count, sum = count+1, sum+cosine(centres[0], v)
+					count++
+					sum += cosine(centres[0], v)
 				}
 			}
 		}
@@ -122,13 +126,16 @@ func TestGraphSearchAgreesWithBruteForce(t *testing.T) {
 	})
 	t.Run("damage ends a search", func(t *testing.T) {
 		for range 200 {
-			damaged, g := *f.Space, *f.graph
-			damaged.graph, g.upper = &g, slices.Clone(g.upper)
+			g := *f.graph
+			g.upper = slices.Clone(g.upper)
+			damaged := *f.Space
+			damaged.graph = &g
 			l := &g.upper[r.IntN(len(g.upper))]
 			part := []*[]byte{&g.base.links, &g.twins, &l.rows, &l.links}[r.IntN(4)]
 			*part = slices.Clone(*part)
 			// The lowest byte of a row mostly leaves it in range, and makes cycles.
-			for step, i := []int{4, 4, 41, 4001}[r.IntN(4)], 0; i < len(*part); i += step {
+			step := []int{4, 4, 41, 4001}[r.IntN(4)]
+			for i := 0; i < len(*part); i += step {
 				(*part)[i] = byte(r.Uint32())
 			}
 			excluded := f.chunksWhere(func(chunk int) bool { return chunk%7 == 0 })
@@ -142,7 +149,9 @@ func TestGraphSearchAgreesWithBruteForce(t *testing.T) {
 
 func TestGraphDoesNotDependOnTheWorkers(t *testing.T) {
 	_, windows := clustered(rand.New(rand.NewPCG(1, 2)), 600)
-	if one, five := newFixture(t, windows, 1), newFixture(t, windows, 5); !bytes.Equal(one.graph.base.links, five.graph.base.links) {
+	one := newFixture(t, windows, 1)
+	five := newFixture(t, windows, 5)
+	if !bytes.Equal(one.graph.base.links, five.graph.base.links) {
 		t.Error("one worker and five give different links")
 	}
 }
@@ -153,14 +162,15 @@ func TestPoorGraphGetsAWiderBeam(t *testing.T) {
 	m := &matrix{lane, randomCodes(r, rows*lane), appendFloats(nil, slices.Repeat([]float32{1. / 590}, rows)...)}
 	g, err := growGraph(t.Context(), m, 1, 2)
 	must(t, err)
-	// Links that are drawn by lot say nothing, as among vectors without structure.
+	// Random links lead nowhere in particular, like those among vectors without structure.
 	order, _ := distinctRows(m)
 	joined, probes := order[:rows-20], order[rows-20:]
 	for _, row := range joined {
 		g.setLinks(row, []uint32{(row + 1) % (rows - 20), r.Uint32N(rows - 20), r.Uint32N(rows - 20)})
 	}
 	g.upper = []layer{g.snapshot(joined[:1])}
-	if poor := new(linker).calibrate(g, joined, probes); g.width > 2*minWidth || poor < 8*minWidth {
+	poor := new(linker).calibrate(g, joined, probes)
+	if g.width > 2*minWidth || poor < 8*minWidth {
 		t.Errorf("the beam is %d for good links and %d for poor ones", g.width, poor)
 	}
 }
@@ -203,13 +213,13 @@ func TestBeamKeepsTheBestAndWhatIsBarredAmongThem(t *testing.T) {
 			if n.row() != row || n.score() != score {
 				t.Fatalf("row %d with %v comes back as %d with %v", row, score, n.row(), n.score())
 			}
-			if all = append(all, n); n > b.floor {
+			all = append(all, n)
+			if n > b.floor {
 				b.insert(n)
 			}
 		}
-		slices.SortFunc(all, func(x, y node) int {
-			return top.Compare(top.Item{Score: float64(x.score()), Chunk: x.row()}, top.Item{Score: float64(y.score()), Chunk: y.row()})
-		})
+		itemOf := func(n node) top.Item { return top.Item{Score: float64(n.score()), Chunk: n.row()} }
+		slices.SortFunc(all, func(x, y node) int { return top.Compare(itemOf(x), itemOf(y)) })
 		end := 0
 		for free := 0; free < width; end++ {
 			if all[end]&barred == 0 {

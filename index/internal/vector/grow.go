@@ -20,35 +20,40 @@ import (
 // errHopeless ends the growth of a graph that no search would walk.
 var errHopeless = errors.New("the vectors have too little structure for a graph")
 
-// growGraph links the rows of m, or returns nil if they are better scanned:
-// if fewer than least differ, or if links turn out to say too little about them.
+// growGraph links the rows of m. It returns nil if they are better scanned, which is so if fewer than minRows are
+// distinct, or if the vectors turn out to have too little structure.
 //
 // Nodes join in batches. Those of a batch all search the graph as it was before
 // them, and only then are linked back to (as in ParlayANN, Manohar et al.,
 // 2024). So the workers need no locks, and the outcome does not depend on their
 // number or timing. The order is random, which makes the graph at an earlier
 // size a fair sample of itself: copies taken on the way are the upper layers.
-func growGraph(ctx context.Context, m *matrix, least, workers int) (*graph, error) {
-	if m.count() < least || m.count() > maxGraphRows {
+func growGraph(ctx context.Context, m *matrix, minRows, workers int) (*graph, error) {
+	if m.count() < minRows || m.count() > maxGraphRows {
 		return nil, nil
 	}
 	order, twins := distinctRows(m)
-	if len(order) < least {
+	if len(order) < minRows {
 		return nil, nil
 	}
+	// The seed is fixed, so that the same vectors always give the same bytes.
 	rand.New(rand.NewPCG(1, 1)).Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
 	g := &graph{matrix: m, twins: twins, base: layer{links: make([]byte, m.count()*linksSize)}}
 	for row := range uint32(m.count()) {
 		g.setLinks(row, nil)
 	}
-	sizes := []int{len(order) - min(probeCount, len(order)/2)}
+
+	// The last rows are held back as probes, until the graph has been calibrated with them.
+	withoutProbes := len(order) - min(probeCount, len(order)/2)
+	probes := order[withoutProbes:]
+	sizes := []int{withoutProbes}
 	for size := len(order) / layerRatio; size >= layerRatio; size /= layerRatio {
 		sizes = append(sizes, size)
 	}
+
 	linkers := make([]linker, workers)
 	joined := 1
-	probes := order[sizes[0]:]
-	trial := max(len(order)/firstTrialPart, minTrialRows)
+	nextTrial := max(len(order)/firstTrialPart, minTrialRows)
 	growTo := func(size int) error {
 		for joined < size {
 			batch := order[joined:min(joined+1+joined/batchPart, size)]
@@ -56,12 +61,14 @@ func growGraph(ctx context.Context, m *matrix, least, workers int) (*graph, erro
 				return err
 			}
 			joined += len(batch)
-			if joined >= trial && joined < sizes[0] {
-				if isHopeless(linkers[0].calibrate(g, order[:joined], probes), joined, m.count()) {
-					return errHopeless
-				}
-				trial *= 2
+			if joined < nextTrial || joined >= withoutProbes {
+				continue
 			}
+			width := linkers[0].calibrate(g, order[:joined], probes)
+			if isHopeless(width, joined, m.count()) {
+				return errHopeless
+			}
+			nextTrial *= 2
 		}
 		return nil
 	}
@@ -75,6 +82,7 @@ func growGraph(ctx context.Context, m *matrix, least, workers int) (*graph, erro
 			return nil, err
 		}
 	}
+
 	g.width = linkers[0].calibrate(g, order[:joined], probes)
 	if err := growTo(len(order)); err != nil {
 		return nil, err
@@ -88,7 +96,8 @@ func distinctRows(m *matrix) (firsts []uint32, twins []byte) {
 	latest := make(map[uint64]uint32, m.count())
 	for row := range uint32(m.count()) {
 		hash := maphash.Bytes(seed, m.row(row)) ^ uint64(math.Float32bits(m.scale(row)))
-		if before, ok := latest[hash]; ok && bytes.Equal(m.row(before), m.row(row)) {
+		before, ok := latest[hash]
+		if ok && bytes.Equal(m.row(before), m.row(row)) {
 			if twins == nil {
 				twins = make([]byte, 4*m.count())
 			}
@@ -101,6 +110,7 @@ func distinctRows(m *matrix) (firsts []uint32, twins []byte) {
 	return firsts, twins
 }
 
+// snapshot copies the present links of some rows, as an upper layer.
 func (g *graph) snapshot(rows []uint32) (l layer) {
 	for _, row := range slices.Sorted(slices.Values(rows)) {
 		l.rows = binary.LittleEndian.AppendUint32(l.rows, row)
@@ -109,6 +119,7 @@ func (g *graph) snapshot(rows []uint32) (l layer) {
 	return l
 }
 
+// join adds a batch of nodes in two phases: each chooses its links, and then its neighbours link back.
 func (g *graph) join(ctx context.Context, linkers []linker, batch []uint32) error {
 	// Chunks of one document look at the same nodes, which then stay in the cache.
 	slices.Sort(batch)
@@ -118,7 +129,7 @@ func (g *graph) join(ctx context.Context, linkers []linker, batch []uint32) erro
 		for i := taken.Add(1) - 1; i < int64(len(batch)) && ctx.Err() == nil; i = taken.Add(1) - 1 {
 			l.linkFrom(g, batch[i])
 			if i%16 == 0 {
-				runtime.Gosched() // a search in this process should not wait out a time slice
+				runtime.Gosched() // A search in this process should not have to wait for a whole time slice.
 			}
 		}
 		return ctx.Err()
@@ -126,11 +137,14 @@ func (g *graph) join(ctx context.Context, linkers []linker, batch []uint32) erro
 	if err != nil {
 		return err
 	}
+
+	// Each neighbour belongs to one worker, so no two write the same links.
 	return inParallel(linkers, func(l *linker, worker int) error {
 		for _, row := range batch {
 			links := g.base.linksOf(row)
 			for i := range links.used(row) {
-				if neighbour := links.at(i); int(neighbour)%len(linkers) == worker {
+				neighbour := links.at(i)
+				if int(neighbour)%len(linkers) == worker {
 					l.linkBack(g, neighbour, row)
 				}
 			}

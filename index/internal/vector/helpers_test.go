@@ -55,7 +55,8 @@ func newFixture(t *testing.T, windows [][][]float32, workers int) fixture {
 	out, err := container.Create(path, 1, dirmode.Mode{})
 	must(t, err)
 	b := NewBuilder(out)
-	b.graphRows, b.workers = 1, workers
+	b.graphRows = 1
+	b.workers = workers
 	for chunk, vectors := range windows {
 		for _, v := range vectors {
 			must(t, b.Add("s", uint32(chunk), v))
@@ -80,8 +81,9 @@ func (f fixture) chunksWhere(in func(chunk int) bool) *bitset.BitSet {
 	return set
 }
 
-func (f fixture) nearest(t *testing.T, v []float32, excluded *bitset.BitSet, n, width int) (items []top.Item, err error) {
-	err = container.Guard(func() error {
+func (f fixture) nearest(t *testing.T, v []float32, excluded *bitset.BitSet, n, width int) ([]top.Item, error) {
+	var items []top.Item
+	err := container.Guard(func() error {
 		view := NewView("s", []*Space{f.Space}, []*bitset.BitSet{{}})
 		q, err := NewQuery(view, v)
 		if err == nil {

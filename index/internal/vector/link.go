@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// usualLinks leaves each node a place for an orphan.
+// usualLinks leaves each node one free place, which [linker.adoptOrphans] may need.
 const usualLinks = degree - 1
 
 // linker chooses the links of a graph's base. It holds only scratch memory.
@@ -25,10 +25,12 @@ func (l *linker) linkFrom(g *graph, row uint32) {
 // linkBack adds a link, and thins a node's links if they are then too many.
 func (l *linker) linkBack(g *graph, from, to uint32) {
 	links := g.base.linksOf(from)
-	if used := links.used(from); used < usualLinks {
+	used := links.used(from)
+	if used < usualLinks {
 		links.set(used, to)
 		return
 	}
+
 	for i := range usualLinks {
 		l.rows[i] = links.at(i)
 	}
@@ -43,16 +45,17 @@ func (l *linker) linkBack(g *graph, from, to uint32) {
 	g.setLinks(from, l.choose(g, from, l.candidates, usualLinks))
 }
 
-// choose goes through a node's candidates, best first, and takes those to which
-// none that it has taken already leads. Links thus point in all directions, and
-// not only into the nearest cluster.
+// choose goes through a node's candidates, best first, and takes each that is nearer to the node than to any that
+// was taken before. Links thus point in all directions, and not only into the nearest cluster.
 func (l *linker) choose(g *graph, row uint32, candidates []node, most int) []uint32 {
 	l.chosen = l.chosen[:0]
 	for _, c := range candidates {
-		if !l.leadsTo(g, c.row(), c.score()*g.scale(row)) {
-			if l.chosen = append(l.chosen, c.row()); len(l.chosen) == most {
-				break
-			}
+		if l.leadsTo(g, c.row(), c.score()*g.scale(row)) {
+			continue
+		}
+		l.chosen = append(l.chosen, c.row())
+		if len(l.chosen) == most {
+			break
 		}
 	}
 	return l.chosen
@@ -99,7 +102,8 @@ func (l *linker) adoptOrphans(ctx context.Context, g *graph, rows []uint32) erro
 		l.walk(g, g.row(orphan), buildWidth, math.MaxInt, func(row uint32) bool {
 			return !reached.has(row) || g.base.linksOf(row).used(row) == degree
 		})
-		if i := slices.IndexFunc(l.nodes, func(n node) bool { return n&barred == 0 }); i >= 0 {
+		i := slices.IndexFunc(l.nodes, func(n node) bool { return n&barred == 0 })
+		if i >= 0 {
 			parent := l.nodes[i].row()
 			links := g.base.linksOf(parent)
 			links.set(links.used(parent), orphan)

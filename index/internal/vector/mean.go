@@ -2,23 +2,9 @@ package vector
 
 import "math"
 
-// rowsOf returns the first row of the chunks from first up to end, and the row after their last.
-func (s *Space) rowsOf(first, end uint32) (from, to int) {
-	from = int(first)
-	// Mostly each chunk has one row, and no search is needed.
-	if from >= s.Rows || s.chunk(from) != first || from > 0 && s.chunk(from-1) == first {
-		from = s.firstRow(0, uint(first))
-	}
-	for to = from; to < s.Rows && s.chunk(to) < end; {
-		to++
-	}
-	return from, to
-}
-
-// Mean estimates the mean product of q with the vectors of the chunks from
-// first up to end. It is NaN if they have none.
-func (s *Space) Mean(q *Query, first, end uint32) float64 {
-	from, to := s.rowsOf(first, end)
+// Mean estimates the mean product of q with the vectors of a chunk. It is NaN if the chunk has none.
+func (s *Space) Mean(q *Query, chunk uint32) float64 {
+	from, to := s.rowsOf(chunk)
 	if from == to {
 		return math.NaN()
 	}
@@ -38,7 +24,7 @@ func (s *Space) Mean(q *Query, first, end uint32) float64 {
 
 // AddMean adds weight times the mean of a chunk's vectors to sum.
 func (s *Space) AddMean(sum []float32, chunk uint32, weight float32) {
-	from, to := s.rowsOf(chunk, chunk+1)
+	from, to := s.rowsOf(chunk)
 	for row := uint32(from); row < uint32(to); row++ {
 		factor := float32(mustBeFinite(float64(weight * s.scale(row) / float32(to-from))))
 		for i, code := range s.row(row)[:len(sum)] {
@@ -46,6 +32,3 @@ func (s *Space) AddMean(sum []float32, chunk uint32, weight float32) {
 		}
 	}
 }
-
-// Dimensions is the length of the query's vector.
-func (q *Query) Dimensions() int { return len(q.vector) }

@@ -6,9 +6,11 @@ import "github.com/anole/anole/index/internal/container"
 // not safe for concurrent use.
 type Query struct {
 	vector []float32
-	codes  []byte
-	scale  float32
-	raw    []byte
+	// codes and scale are the vector's int8 form.
+	codes []byte
+	scale float32
+	// raw is a buffer for one stored vector.
+	raw []byte
 	// rows and products are for [Space.Mean].
 	rows     [8 * group]uint32
 	products [8 * group]int32
@@ -29,6 +31,9 @@ func NewQuery(view *View, v []float32) (*Query, error) {
 	q.scale = quantize(q.codes, v)
 	return q, nil
 }
+
+// Dimensions is the length of the query's vector.
+func (q *Query) Dimensions() int { return len(q.vector) }
 
 // dot multiplies the query by a stored float32 vector.
 func (q *Query) dot(stored []byte) float64 {

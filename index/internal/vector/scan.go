@@ -23,8 +23,9 @@ func (s *search) scan(ctx context.Context) error {
 			s.best.Push(pending)
 		}
 	}
+
 	products := make([]int32, batch)
-	for rows := range s.batches(s.excluded, false) {
+	for rows := range s.batches(s.excluded, outside) {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -35,10 +36,12 @@ func (s *search) scan(ctx context.Context) error {
 			if score < threshold {
 				continue
 			}
-			if chunk := s.chunk(int(row)); chunk != pending.Chunk {
+			chunk := s.chunk(int(row))
+			if chunk != pending.Chunk {
 				flush()
 				threshold = s.best.Threshold()
-				pending.Chunk, pending.Score = chunk, math.Inf(-1)
+				pending.Chunk = chunk
+				pending.Score = math.Inf(-1)
 			}
 			pending.Score = max(pending.Score, mustBeFinite(score))
 		}
@@ -47,20 +50,30 @@ func (s *search) scan(ctx context.Context) error {
 	return nil
 }
 
-// batches yields the rows of the chunks that are in set, or of those that are
-// not. The other rows cost nothing, so a tight filter makes a scan cheap.
-func (s *Space) batches(set *bitset.BitSet, in bool) iter.Seq[[]uint32] {
+// A side says whether a chunk is in a set.
+type side bool
+
+const (
+	inside  side = true
+	outside side = false
+)
+
+// batches yields the rows of the chunks on one side of a set. The other rows cost nothing, so a tight filter makes a
+// scan cheap.
+func (s *Space) batches(set *bitset.BitSet, wanted side) iter.Seq[[]uint32] {
 	return func(yield func([]uint32) bool) {
 		rows := make([]uint32, 0, batch)
 		for row := 0; row < s.Rows; {
-			member, end := s.stretch(set, row)
-			for ; member == in && row < end; row++ {
-				if rows = append(rows, uint32(row)); len(rows) == batch {
-					if !yield(rows) {
-						return
-					}
-					rows = rows[:0]
+			found, end := s.runFrom(set, row)
+			for ; found == wanted && row < end; row++ {
+				rows = append(rows, uint32(row))
+				if len(rows) < batch {
+					continue
 				}
+				if !yield(rows) {
+					return
+				}
+				rows = rows[:0]
 			}
 			row = end
 		}
@@ -68,19 +81,18 @@ func (s *Space) batches(set *bitset.BitSet, in bool) iter.Seq[[]uint32] {
 	}
 }
 
-// stretch tells whether a row's chunk is in set, and the next row for which
-// that is otherwise.
-func (s *Space) stretch(set *bitset.BitSet, row int) (member bool, end int) {
+// runFrom returns the side of a set that a row's chunk is on, and the first row after it that is on the other side.
+func (s *Space) runFrom(set *bitset.BitSet, row int) (_ side, end int) {
 	chunk := uint(s.chunk(row))
 	if set.Test(chunk) {
 		next, ok := set.NextClear(chunk)
 		if !ok {
 			next = set.Len()
 		}
-		return true, s.firstRow(row+1, next)
+		return inside, s.firstRow(row+1, next)
 	}
 	if next, ok := set.NextSet(chunk); ok {
-		return false, s.firstRow(row+1, next)
+		return outside, s.firstRow(row+1, next)
 	}
-	return false, s.Rows
+	return outside, s.Rows
 }

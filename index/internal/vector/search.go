@@ -33,17 +33,18 @@ func (s *search) run(ctx context.Context, width int) error {
 		width = max(s.graph.width, s.wanted+s.wanted/2)
 	}
 	width = max(width, s.wanted)
-	share, bars := 1.0, s.bars
-	if excluded := s.excluded.Count(); excluded > 0 {
+
+	// share is the part of the chunks that the filter admits.
+	share := 1.0
+	var isBarred func(row uint32) bool
+	excluded := s.excluded.Count()
+	if excluded > 0 {
 		share -= float64(excluded) / float64(s.excluded.Len())
-	} else {
-		bars = nil
+		isBarred = s.isBarred
 	}
 	w := walkers.Get().(*walker)
-	defer func() {
-		w.graph, w.query, w.bars = nil, nil, nil
-		walkers.Put(w)
-	}()
+	defer w.release()
+
 	// A filter may exclude just what is near the query. The walk then gives up
 	// when it has cost as much as the scan will.
 	budget := int(share*float64(s.Rows)) / walkCost
@@ -51,13 +52,15 @@ func (s *search) run(ctx context.Context, width int) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
-		if !w.walk(s.graph, s.query.codes, width, budget, bars) || w.room > 0 {
+		hasEnded := w.walk(s.graph, s.query.codes, width, budget, isBarred)
+		if !hasEnded || w.room > 0 {
 			break
 		}
 		// The beam was too narrow if a few long chunks filled it with their windows,
 		// or if the filter sent it far from the query, where links guide it poorly.
-		astray := share*float64(len(w.nodes)) > 2*float64(width)
-		if found := s.chunksOf(w); !astray && len(found) >= max(s.wanted, width*2/3) {
+		isAstray := share*float64(len(w.nodes)) > 2*float64(width)
+		found := s.chunksOf(w)
+		if !isAstray && len(found) >= max(s.wanted, width*2/3) {
 			for _, item := range found {
 				s.best.Push(item)
 			}
@@ -68,8 +71,16 @@ func (s *search) run(ctx context.Context, width int) error {
 	return s.scan(ctx)
 }
 
-// bars reports whether a node stands only for excluded chunks.
-func (s *search) bars(row uint32) bool {
+// release returns a walker to the pool, without its references to the segment.
+func (w *walker) release() {
+	w.graph = nil
+	w.query = nil
+	w.isBarred = nil
+	walkers.Put(w)
+}
+
+// isBarred reports whether a node stands only for excluded chunks.
+func (s *search) isBarred(row uint32) bool {
 	for ok := true; ok; row, ok = s.graph.twin(row) {
 		if !s.excluded.Test(uint(s.chunk(int(row)))) {
 			return false
@@ -90,7 +101,9 @@ func (s *search) chunksOf(w *walker) []top.Item {
 		// Of equal chunks the earliest rank first, so the rest are not needed.
 		enough := len(found) + s.wanted
 		for row, ok := n.row(), true; ok && len(found) < enough; row, ok = s.graph.twin(row) {
-			chunk, first := s.chunk(int(row)), int(row)
+			// A chunk is remembered by its first row, since several of its rows may be in the beam.
+			chunk := s.chunk(int(row))
+			first := int(row)
 			for first > 0 && s.chunk(first-1) == chunk {
 				first--
 			}

@@ -1,34 +1,32 @@
 package vector
 
-// The shape of a graph.
+// These set the shape of a graph.
 const (
 	// minGraphRows is the number of distinct vectors from which a space gets a
 	// graph. Fewer are scanned, exactly, in about the time of a walk.
 	minGraphRows = 1 << 14
 	// layerRatio is how many times larger a layer is than the one above.
 	layerRatio = 16
-	// buildWidth is the beam that looks for a new node's neighbours, and
-	// newLinks the most that it takes. The other places are for links back.
+	// buildWidth is the width of the beam that looks for a new node's neighbours.
 	buildWidth = 96
-	newLinks   = 24
-	// A batch of new nodes is at most this part of the graph so far, because they
-	// cannot find each other.
+	// newLinks is the most links that a new node chooses. Its other places are for links back from later nodes.
+	newLinks = 24
+	// A batch of new nodes is at most 1/batchPart of the graph so far, because they cannot find each other.
 	batchPart = 64
-	// A graph's beam is set by how wide a one probeCount queries need to find
-	// probeRecall of their probeDepth nearest.
+	// A graph's beam is widened until probeCount test queries find probeRecall of their probeDepth nearest rows.
 	probeCount  = 100
 	probeDepth  = 10
 	probeRecall = 0.97
-	// A graph is first tried when it has this part of its rows, and at least minTrialRows,
+	// A growing graph is first tested when it has 1/firstTrialPart of its rows, and at least minTrialRows,
 	// and again each time that it has doubled.
 	firstTrialPart = 8
 	minTrialRows   = minGraphRows / 2
 )
 
-// WantsGraph reports whether a space of so many vectors may get one.
+// WantsGraph reports whether a space of so many vectors may get a graph.
 func WantsGraph(rows int) bool { return rows >= minGraphRows }
 
-// The effort of a search.
+// These set the effort of a search.
 const (
 	// minWidth is the narrowest beam that a search chooses by itself.
 	minWidth = 128

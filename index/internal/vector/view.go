@@ -44,7 +44,7 @@ func NewView(name string, spaces []*Space, dead []*bitset.BitSet) *View {
 // addLive adds the vectors outside the dead chunks to sum, and counts them.
 func (s *Space) addLive(sum []float32, dead *bitset.BitSet) int {
 	var gone []uint32
-	for rows := range s.batches(dead, true) {
+	for rows := range s.batches(dead, inside) {
 		gone = append(gone, rows...)
 	}
 	if len(gone) == s.Rows {
@@ -64,7 +64,7 @@ func (s *Space) addLive(sum []float32, dead *bitset.BitSet) int {
 	return s.Rows - len(gone)
 }
 
-// Sum returns the sum of the cosines between q and the vectors of Count.
+// Sum returns the sum of the cosines between q and all vectors outside deleted chunks.
 func (v *View) Sum(q *Query) float64 {
 	if v.Count == 0 {
 		return 0
@@ -90,7 +90,9 @@ func (v *View) Nearest(ctx context.Context, q *Query, excluded []*bitset.BitSet,
 		}
 		step = max(step, space.Step)
 	}
-	// Each side's rounding is uniform within a step, and the other has length 1.
+
+	// The candidates are rescored with their float32 vectors, until even the rounding error could not lift one among
+	// the best. That error is uniform within a step on each side, which gives it a deviation of step/√12.
 	slack := errorSpread * math.Hypot(float64(step), float64(q.scale)) / math.Sqrt(12)
 	exact := top.New(n)
 	for _, item := range estimated.Sorted() {
@@ -98,7 +100,8 @@ func (v *View) Nearest(ctx context.Context, q *Query, excluded []*bitset.BitSet,
 			break
 		}
 		var err error
-		if item.Score, err = v.Spaces[item.Segment].Cosine(q, item.Chunk); err != nil {
+		item.Score, err = v.Spaces[item.Segment].Cosine(q, item.Chunk)
+		if err != nil {
 			return nil, err
 		}
 		if math.IsNaN(item.Score) {

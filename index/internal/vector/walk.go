@@ -12,8 +12,8 @@ type walker struct {
 	beam
 	*graph
 	query []byte
-	// bars says which nodes may not be returned. It may be nil.
-	bars func(row uint32) bool
+	// isBarred reports whether a node may not be returned. It is nil if there is no filter.
+	isBarred func(row uint32) bool
 	// budget is how many more rows may be scored.
 	budget  int
 	visited rowSet
@@ -29,9 +29,32 @@ type walker struct {
 // are barred.
 //
 // No row is visited twice in a layer, so it ends whatever the links are.
-func (w *walker) walk(g *graph, query []byte, width, budget int, bars func(uint32) bool) bool {
-	w.graph, w.query, w.bars, w.budget = g, query, nil, math.MaxInt
-	// A single path down often ends in the wrong cluster.
+func (w *walker) walk(g *graph, query []byte, width, budget int, isBarred func(uint32) bool) bool {
+	w.graph = g
+	w.query = query
+	w.descend(width)
+
+	// The base is searched from the nodes that the descent has found, and only there does the filter apply.
+	w.seeds = append(w.seeds[:0], w.nodes...)
+	w.isBarred = isBarred
+	w.budget = budget
+	w.reset(width)
+	w.visited.reset(g.count())
+	for _, n := range w.seeds {
+		w.visited.add(n.row())
+		n &^= expanded
+		if n > w.floor {
+			w.admit(n)
+		}
+	}
+	return w.explore(&g.base)
+}
+
+// descend goes down the upper layers. It keeps a narrow beam, because a single path often ends in the wrong cluster.
+func (w *walker) descend(width int) {
+	g := w.graph
+	w.isBarred = nil
+	w.budget = math.MaxInt
 	w.reset(1 + width/upperNarrowing)
 	w.visited.reset(g.count())
 	w.rows[0] = g.entry()
@@ -45,26 +68,19 @@ func (w *walker) walk(g *graph, query []byte, width, budget int, bars func(uint3
 		w.next = 0
 		w.explore(&g.upper[i])
 	}
-
-	w.seeds, w.bars, w.budget = append(w.seeds[:0], w.nodes...), bars, budget
-	w.reset(width)
-	w.visited.reset(g.count())
-	for _, n := range w.seeds {
-		w.visited.add(n.row())
-		if n &^= expanded; n > w.floor {
-			w.admit(n)
-		}
-	}
-	return w.explore(&g.base)
 }
 
+// explore follows the links of the best unexpanded node until there is none. It reports false if it gave up.
 func (w *walker) explore(l *layer) bool {
 	for w.budget > 0 && len(w.nodes) <= maxBeam {
 		row, ok := w.pop()
 		if !ok {
 			return true
 		}
-		links, visited, fresh := l.linksOf(row), w.visited, 0
+		// Every link is written to rows, but only one that is new advances the count, which spares a branch.
+		links := l.linksOf(row)
+		visited := w.visited
+		fresh := 0
 		for i := range degree {
 			next := links.at(i)
 			w.rows[fresh%degree] = next
@@ -76,18 +92,20 @@ func (w *walker) explore(l *layer) bool {
 	return false
 }
 
+// offer scores some rows, and puts those that are good enough in the beam.
 func (w *walker) offer(rows []uint32) {
 	dots(w.dots[:], w.query, w.codes, rows)
 	// Scoring all before judging any lets the loads of their scales overlap.
 	var scored [degree]node
-	kept := 0
+	count := 0
 	for i, row := range rows {
 		n := newNode(row, float32(w.dots[i])*w.scale(row))
-		if scored[kept%degree] = n; n > w.floor {
-			kept++
+		scored[count%degree] = n
+		if n > w.floor {
+			count++
 		}
 	}
-	for _, n := range scored[:kept] {
+	for _, n := range scored[:count] {
 		if n > w.floor {
 			prefetch((*links)(w.base.links[int(n.row())*linksSize:]))
 			w.admit(n)
@@ -96,7 +114,7 @@ func (w *walker) offer(rows []uint32) {
 }
 
 func (w *walker) admit(n node) {
-	if w.bars != nil && w.bars(n.row()) {
+	if w.isBarred != nil && w.isBarred(n.row()) {
 		n |= barred
 	}
 	w.insert(n)
