@@ -9,7 +9,7 @@ import (
 
 // The JSON names in this file are part of the stored format.
 
-// Address is a site, an API or the like that was ingested through a source plugin, and how.
+// Address is a site, an API or the like that was ingested through a source plugin, with the options of that ingest.
 type Address struct {
 	// Name has the scheme that chooses the plugin.
 	Name string `json:"name"`
@@ -18,11 +18,13 @@ type Address struct {
 	// MaxItems is zero for the default.
 	MaxItems int            `json:"max_items,omitempty"`
 	Metadata map[string]any `json:"metadata,omitempty"`
-	// ByTool says that only an assistant has asked for it, and PublicOnly that it may not lead to a private network.
-	ByTool     bool `json:"by_tool,omitempty"`
+	// ByTool says that only an assistant has asked for the address.
+	ByTool bool `json:"by_tool,omitempty"`
+	// PublicOnly says that the address may not lead to a private network.
 	PublicOnly bool `json:"public_only,omitempty"`
 
-	// CompleteBy identifies the plugin whose last listing was whole and is all stored. It is "" otherwise.
+	// CompleteBy identifies the plugin that made the last listing, if that listing was complete and all of it is
+	// stored. It is "" otherwise.
 	CompleteBy string `json:"complete_by,omitempty"`
 	// Revisit has the cursors that the plugin wants to be given again.
 	Revisit []sdk.Cursor `json:"revisit,omitempty"`
@@ -59,7 +61,7 @@ func (s *Settings) DropAddress(name string) {
 type Item struct {
 	// Address is the name of the one address that may change or remove the record.
 	Address string `json:"address"`
-	// ID is the plugin's own name for it.
+	// ID is the plugin's own name for the item.
 	ID string `json:"id"`
 	// Fingerprint identifies the plugin, and what it has said of the item besides its version.
 	Fingerprint string `json:"fingerprint,omitempty"`

@@ -1,5 +1,8 @@
-// Package backend is the seam between the engine and whatever keeps and
-// searches its documents. Package store implements it for a folder, and opensearch for a cluster.
+// Package backend is the interface between the engine and whatever stores and searches its documents. Package store
+// implements it for a folder, and opensearch for a cluster.
+//
+// Begin with [Backend], [Reader] and [Change]. plan.go has the rules of a commit, and file.go and records.go have the
+// records that are stored. Package backendtest holds every implementation to the same behaviour.
 package backend
 
 import (
@@ -18,19 +21,21 @@ var ErrNoDatabase = errors.New("no database")
 type Backend interface {
 	Viewer
 	// Lease waits for the sole right to write, and creates the database if
-	// there is none. It calls waiting, with words for the holder, if it has to wait.
+	// there is none. If it has to wait, it calls waiting with a description of the holder.
 	Lease(ctx context.Context, waiting func(holder string)) (Lease, error)
-	// Check verifies all that a reader would not come to, and mends what is derived. It returns what the user should know.
+	// Check verifies what ordinary reading would not touch, and rebuilds derived data that is damaged.
+	// The notes are for the user.
 	Check(context.Context) (notes []string, err error)
-	// Salvage replaces a damaged database by what is whole in it.
+	// Salvage replaces a damaged database by a new one with its undamaged documents.
 	Salvage(context.Context) (Salvaged, error)
 	Close() error
 }
 
 // Salvaged is the outcome of [Backend.Salvage].
 type Salvaged struct {
-	// Settings is false if they were lost, and with them everything.
-	Settings        bool
+	// Settings is false if the settings were lost, in which case nothing could be saved.
+	Settings bool
+	// Documents counts the documents that were saved, and Lost those that were not.
 	Documents, Lost int
 	// Sources are those of the lost documents, as far as they are known.
 	Sources []string
@@ -60,8 +65,8 @@ type Lease interface {
 	Writer
 	// Wanted reports whether somebody is waiting for the lease.
 	Wanted() bool
-	// Draft starts an empty database to replace this one, or resumes the one
-	// that was started for the same purpose, unless that is empty. This one may have changed since.
+	// Draft starts an empty database that is to replace this one. If purpose is not empty and an unpublished draft has
+	// the same purpose, that draft is resumed. The database may have changed since it was started.
 	Draft(ctx context.Context, purpose string) (Draft, error)
 	// Purge erases what removed documents have left behind, and then resets [State.Erasure].
 	// In a folder, no file then holds their text, terms, titles, metadata or vectors, apart from

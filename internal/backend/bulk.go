@@ -22,7 +22,8 @@ func AllFiles(ctx context.Context, db Viewer) iter.Seq2[*File, error] {
 // FilesWithPrefixes is [AllFiles] for the sources that start with one of the prefixes.
 func FilesWithPrefixes(ctx context.Context, db Viewer, prefixes []string) iter.Seq2[*File, error] {
 	return func(yield func(*File, error) bool) {
-		for next := (filePage{prefixes: disjoint(prefixes)}); len(next.prefixes) > 0; {
+		next := filePage{prefixes: disjoint(prefixes)}
+		for len(next.prefixes) > 0 {
 			page := next
 			var files []*File
 			err := db.View(ctx, func(db Reader) (err error) {
@@ -43,16 +44,16 @@ func FilesWithPrefixes(ctx context.Context, db Viewer, prefixes []string) iter.S
 }
 
 // disjoint returns prefixes in order, without those that start with another.
-func disjoint(prefixes []string) (kept []string) {
+func disjoint(prefixes []string) (shortest []string) {
 	for _, prefix := range slices.Sorted(slices.Values(prefixes)) {
-		if len(kept) == 0 || !strings.HasPrefix(prefix, kept[len(kept)-1]) {
-			kept = append(kept, prefix)
+		if len(shortest) == 0 || !strings.HasPrefix(prefix, shortest[len(shortest)-1]) {
+			shortest = append(shortest, prefix)
 		}
 	}
-	return kept
+	return shortest
 }
 
-// filePage is where a listing goes on: at the source from, or else at the first of the prefixes that are left.
+// filePage says where a listing continues: with the prefixes that are left, and no earlier than the source from.
 type filePage struct {
 	prefixes []string
 	from     string
@@ -114,24 +115,27 @@ func Documents(db Reader, f *File) (docs []*corpus.Document, err error) {
 	return docs, nil
 }
 
-// Weight is about the bytes that a put holds in memory.
+// Weight estimates the bytes that a put holds in memory.
 func (p Put) Weight() int {
-	weight := 1 << 10
+	// A chunk's share is mostly its vector.
+	const perFile, perChunk = 1 << 10, 2 << 10
+	weight := perFile
 	for _, doc := range p.Documents {
-		if weight += len(doc.Text) + len(doc.Chunks)<<11; doc.Picture != nil {
+		weight += len(doc.Text) + perChunk*len(doc.Chunks)
+		if doc.Picture != nil {
 			weight += len(doc.Picture.Data)
 		}
 	}
 	return weight
 }
 
-// BatchWeight bounds what is copied in one step.
+// BatchWeight bounds the [Put.Weight] of what is copied in one step.
 const BatchWeight = 4 << 20
 
 // Batch fills a database with finished documents, in commits of a bounded size.
 type Batch struct {
 	To Writer
-	// Change is the next commit. What it has besides puts goes into the first.
+	// Change is the next commit. Its settings and modules go only into the first commit.
 	Change
 	weight int
 }
@@ -139,7 +143,8 @@ type Batch struct {
 // Add takes a file that the batch has not had before.
 func (b *Batch) Add(ctx context.Context, p Put) error {
 	b.Puts = append(b.Puts, p)
-	if b.weight += p.Weight(); b.weight < BatchWeight {
+	b.weight += p.Weight()
+	if b.weight < BatchWeight {
 		return nil
 	}
 	return b.commit(ctx)
@@ -147,7 +152,8 @@ func (b *Batch) Add(ctx context.Context, p Put) error {
 
 func (b *Batch) commit(ctx context.Context) error {
 	change := b.Change
-	b.Change, b.weight = Change{Restore: change.Restore}, 0
+	b.Change = Change{Restore: change.Restore}
+	b.weight = 0
 	return b.To.Commit(ctx, change)
 }
 
@@ -159,66 +165,83 @@ func (b *Batch) Finish(ctx context.Context) error {
 	return b.To.Tidy(ctx)
 }
 
+// filesPerScan bounds the files that [Scan] reads in one view.
 const filesPerScan = 256
 
 // PrefetchFiles says that the documents of some files are about to be read.
 func PrefetchFiles(db Reader, sources []string) error {
-	err := db.Prefetch(Wanted{Sources: sources})
+	if err := db.Prefetch(Wanted{Sources: sources}); err != nil {
+		return err
+	}
 	var keys []uint64
-	for i := 0; i < len(sources) && err == nil; i++ {
-		var f *File
-		if f, err = db.File(sources[i]); f != nil {
+	for _, source := range sources {
+		f, err := db.File(source)
+		if err != nil {
+			return err
+		}
+		if f != nil {
 			keys = append(keys, f.Keys...)
 		}
 	}
-	return cmp.Or(err, db.Prefetch(Wanted{Documents: keys}))
+	return db.Prefetch(Wanted{Documents: keys})
 }
 
-// Scan gives visit each file with its documents, in the order of the sources given.
+// Scan gives visit each file with its documents, in the order of the sources given. No view is open during a visit.
 func Scan(ctx context.Context, db Viewer, sources []string, visit func(Put) error) error {
 	for len(sources) > 0 {
 		var puts []Put
-		taken := 0
-		err := db.View(ctx, func(db Reader) error {
-			puts, taken = nil, 0
-			some := sources[:min(len(sources), filesPerScan)]
-			if err := PrefetchFiles(db, some); err != nil {
-				return err
-			}
-			for weight := 0; taken < len(some) && weight < BatchWeight; taken++ {
-				f, err := db.File(sources[taken])
-				if err != nil {
-					return err
-				} else if f == nil {
-					continue
-				}
-				docs, err := Documents(db, f)
-				if err != nil {
-					return err
-				}
-				puts = append(puts, Put{File: *f, Documents: docs})
-				weight += puts[len(puts)-1].Weight()
-			}
-			return ctx.Err()
+		var taken int
+		err := db.View(ctx, func(db Reader) (err error) {
+			puts, taken, err = readBatch(db, sources[:min(len(sources), filesPerScan)])
+			return cmp.Or(err, ctx.Err())
 		})
-		for i := 0; i < len(puts) && err == nil; i++ {
-			err = visit(puts[i])
-		}
-		if sources = sources[taken:]; err != nil {
+		if err != nil {
 			return err
 		}
+		for _, put := range puts {
+			if err := visit(put); err != nil {
+				return err
+			}
+		}
+		sources = sources[taken:]
 	}
 	return nil
 }
 
-// SourcesByAge lists the sources as they were written, which is how searches break ties.
+// readBatch reads files until they weigh [BatchWeight], and says how many of the sources that has taken.
+func readBatch(db Reader, sources []string) (puts []Put, taken int, err error) {
+	if err := PrefetchFiles(db, sources); err != nil {
+		return nil, 0, err
+	}
+	for weight := 0; taken < len(sources) && weight < BatchWeight; taken++ {
+		f, err := db.File(sources[taken])
+		if err != nil {
+			return nil, 0, err
+		}
+		if f == nil {
+			continue
+		}
+		docs, err := Documents(db, f)
+		if err != nil {
+			return nil, 0, err
+		}
+		put := Put{File: *f, Documents: docs}
+		puts = append(puts, put)
+		weight += put.Weight()
+	}
+	return puts, taken, nil
+}
+
+// SourcesByAge lists the sources in the order in which they were written. Searches break ties by that order, so a
+// copy that keeps it ranks the same.
 func SourcesByAge(ctx context.Context, db Viewer) (sources []string, err error) {
 	first := map[string]uint64{}
 	for f, err := range AllFiles(ctx, db) {
 		if err != nil {
 			return nil, err
 		}
-		if sources = append(sources, f.Source); len(f.Keys) > 0 {
+		sources = append(sources, f.Source)
+		if len(f.Keys) > 0 {
 			first[f.Source] = f.Keys[0]
 		}
 	}

@@ -33,12 +33,14 @@ const MostUnread = 2000
 
 // Clone returns counts that share no map.
 func (c Counts) Clone() Counts {
-	c.ContentTypes, c.Extensions, c.Problems = maps.Clone(c.ContentTypes), maps.Clone(c.Extensions), maps.Clone(c.Problems)
+	c.ContentTypes = maps.Clone(c.ContentTypes)
+	c.Extensions = maps.Clone(c.Extensions)
+	c.Problems = maps.Clone(c.Problems)
 	c.Unread = maps.Clone(c.Unread)
 	return c
 }
 
-// AddEntry counts a document in, or with a sign of -1 out.
+// AddEntry adds a document to the counts if sign is 1, and takes it out if sign is -1.
 func (c *Counts) AddEntry(e *Entry, sign int) {
 	c.Documents += sign
 	c.Chunks += sign * e.Chunks
@@ -69,12 +71,14 @@ func (c *Counts) AddFile(f *File, sign int) {
 	}
 }
 
+// tally changes one count of a map, which it creates if needed. A count of zero is not stored.
 func tally(counts *map[string]int, key string, change int) {
 	if *counts == nil {
 		*counts = map[string]int{}
 	}
 	key = strings.ToValidUTF8(key, "?")
-	if (*counts)[key] += change; (*counts)[key] == 0 {
+	(*counts)[key] += change
+	if (*counts)[key] == 0 {
 		delete(*counts, key)
 	}
 }

@@ -49,15 +49,15 @@ type File struct {
 	// Screened says that the bytes were searched for private keys, and have none.
 	Screened bool `json:"screened,omitempty"`
 	// Origins are the machines and folders that have these bytes, unless that is the database's own.
-	// No other may call the file vanished, or replace it.
+	// Only a sync from one of them may remove or replace the file.
 	Origins []Name `json:"origins,omitempty"`
-	// ReadAs is the extension that the bytes were read under, if the file's own was wrong.
+	// ReadAs is the extension that the bytes were read under, if the file's own extension was wrong.
 	ReadAs string `json:"read_as,omitempty"`
-	// Parts are the files within it that its loader has handed back.
+	// Parts are the files within the file that its loader has handed back, such as attachments.
 	Parts []Part `json:"parts,omitempty"`
 	// Fallbacks has an entry for the file, or for each of its parts, in which a loader left incomplete pages.
 	Fallbacks []Fallback `json:"fallbacks,omitempty"`
-	// Transformers identify those that its documents have been through.
+	// Transformers identify the transformers that the file's documents have been through.
 	Transformers []string `json:"transformers,omitempty"`
 	// Mode is set if a loader gave something that the database's mode left out, and is that mode.
 	Mode string `json:"mode,omitempty"`
@@ -68,11 +68,12 @@ type File struct {
 	Item Item `json:"item,omitzero"`
 	// Metadata is what the user attached, apart from the file's own.
 	Metadata map[string]any `json:"metadata,omitempty"`
-	// Described says what its pictures have been given.
+	// Described sums up the captions, alt texts and vectors of the file's pictures.
 	Described Described `json:"descriptions,omitzero"`
 
 	// The backend sets the rest.
 
+	// Keys are those of the file's documents.
 	Keys []uint64 `json:"keys,omitempty"`
 	// Unembedded counts the chunks that have no vector.
 	Unembedded int `json:"unembedded,omitempty"`
@@ -85,7 +86,7 @@ type Part struct {
 	Key string `json:"key,omitempty"`
 	// Path is what the rules for skipping files have judged, if it is not Key.
 	Path string `json:"path,omitempty"`
-	// Problem is why it could not be read, and Skipped why it was not.
+	// Problem is why the part could not be read. Skipped is why it was not tried.
 	Problem string `json:"problem,omitempty"`
 	Skipped string `json:"skipped,omitempty"`
 }
@@ -101,16 +102,17 @@ func (p Part) In(f *File) string {
 // Fallback says what a fallback loader, such as one for scans, has done for a file or a part.
 type Fallback struct {
 	Loader string `json:"loader"`
-	// Key is that of the part. Name is what follows the file's source in the name that loaders see.
+	// Key is the [Part.Key], or empty for the file itself. Name is what loaders see after the file's source.
 	Key  string `json:"key,omitempty"`
 	Name string `json:"name,omitempty"`
 	// Hash identifies the bytes.
 	Hash string `json:"hash"`
-	// Fingerprint identifies the plugins and settings that it ran with. It is empty until it has run.
+	// Fingerprint identifies the plugins and settings that the fallback ran with. It is empty until it has run.
 	Fingerprint string `json:"recipe,omitempty"`
 	// Problem is why it gave no document.
 	Problem *sdk.Error `json:"problem,omitempty"`
-	// IsIncomplete says that it has left incomplete pages too. Abilities are then those that it had, one to a line.
+	// IsIncomplete says that the fallback has left incomplete pages too. Abilities then lists, one to a line, what it
+	// could do at the time, so that the file is read again when it can do more.
 	IsIncomplete bool   `json:"incomplete,omitempty"`
 	Abilities    string `json:"abilities,omitempty"`
 }
@@ -119,7 +121,7 @@ type Fallback struct {
 type Page struct {
 	Site string `json:"site"`
 	Hide int    `json:"hide,omitempty"`
-	// NoBody says that its Markdown was not found.
+	// NoBody says that the page's Markdown was not found.
 	NoBody bool `json:"no_body,omitempty"`
 }
 
@@ -147,7 +149,7 @@ type Stamp struct {
 	Version string `json:"version,omitempty"`
 }
 
-// Add counts in a document that has been stored.
+// Add records a document that has been stored for the file.
 func (f *File) Add(e *Entry) {
 	f.Keys = append(f.Keys, e.Key)
 	f.Unembedded += e.Chunks - e.Embedded
@@ -165,13 +167,16 @@ func (f *File) Stale() string {
 	return ""
 }
 
-// WhyUnread says why a file that is shared has no documents because it could not be read. It is "" for any other.
+// WhyUnread says why a file could not be read, if it has no documents for that reason. It is "" for any other file,
+// including one that was left out on purpose.
 func (f *File) WhyUnread() string {
-	switch {
-	case len(f.Keys) > 0:
-	case f.Status == StatusFailed:
+	if len(f.Keys) > 0 {
+		return ""
+	}
+	switch f.Status {
+	case StatusFailed:
 		return f.Problem.Message
-	case f.Status == StatusNoLoader:
+	case StatusNoLoader:
 		return f.Reason
 	}
 	return ""
@@ -210,9 +215,11 @@ func (f *File) UnmarshalJSON(data []byte) error {
 	if err := json.Unmarshal(data, &stored); err != nil {
 		return err
 	}
-	isWhole := f.Status != "" && (f.Status != StatusFailed || f.Problem != nil)
+	hasValidStatus := f.Status != "" && (f.Status != StatusFailed || f.Problem != nil)
+	if hasValidStatus {
+		return nil
+	}
 	switch {
-	case isWhole:
 	case stored.Deleted:
 		f.Status = StatusDeleted
 	case f.Problem != nil:

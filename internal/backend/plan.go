@@ -17,8 +17,8 @@ type Plan struct {
 	OldEntries []*Entry
 
 	change Change
-	// kept has, by source, the old records whose documents stay.
-	kept map[string]*File
+	// retained has, by source, the old records whose documents stay.
+	retained map[string]*File
 	// identities has one for each new document, in the order of the puts.
 	identities []identity
 }
@@ -39,7 +39,7 @@ type RecordWriter interface {
 
 // NewPlan only reads, and leaves the change as it is, so a view may call it again.
 func NewPlan(db Reader, change Change) (*Plan, error) {
-	p := &Plan{change: change, kept: map[string]*File{}}
+	p := &Plan{change: change, retained: map[string]*File{}}
 	if err := db.Prefetch(change.wanted()); err != nil {
 		return nil, err
 	}
@@ -64,9 +64,9 @@ func (c Change) wanted() Wanted {
 	return wanted
 }
 
-// findOldRecords fills in OldFiles, OldEntries and kept.
+// findOldRecords fills in OldFiles, OldEntries and retained.
 func (p *Plan) findOldRecords(db Reader) error {
-	var keys []uint64
+	var replaced []*File
 	seen := map[string]bool{}
 	visit := func(source string, keep bool) error {
 		if seen[source] {
@@ -79,9 +79,9 @@ func (p *Plan) findOldRecords(db Reader) error {
 		}
 		p.OldFiles = append(p.OldFiles, old)
 		if keep {
-			p.kept[source] = old
+			p.retained[source] = old
 		} else {
-			keys = append(keys, old.Keys...)
+			replaced = append(replaced, old)
 		}
 		return nil
 	}
@@ -97,17 +97,9 @@ func (p *Plan) findOldRecords(db Reader) error {
 		}
 	}
 
-	if err := db.Prefetch(Wanted{Entries: keys}); err != nil {
-		return err
-	}
-	for _, key := range keys {
-		e, err := db.Entry(key)
-		if err != nil {
-			return err
-		}
-		p.OldEntries = append(p.OldEntries, e)
-	}
-	return nil
+	var err error
+	p.OldEntries, err = Entries(db, replaced...)
+	return err
 }
 
 // nameDocuments fills in identities. Every old document gives up its doc id before
@@ -140,7 +132,7 @@ func (p *Plan) nameDocuments(db Reader) error {
 
 // claimDocID lengthens a doc id with "~" until it is free. Part "b" of the file "a"
 // and a file called "a#b" both ask for "a#b", and both deserve a place.
-// For the doc ids that it has, taken overrides the database.
+// An entry in taken overrides the database, since it reflects the change.
 func claimDocID(db Reader, taken map[string]bool, docID string) (string, error) {
 	for ; ; docID += "~" {
 		inUse, known := taken[docID]
@@ -194,13 +186,13 @@ func (p *Plan) Apply(state *State, lastID *uint64, w RecordWriter) error {
 // newRecord returns a put's record with the documents that it keeps, whatever the caller wrote in those fields.
 func (p *Plan) newRecord(put Put) File {
 	f := put.File
-	kept := p.kept[f.Source]
-	if kept == nil {
-		kept = &File{}
+	retained := p.retained[f.Source]
+	if retained == nil {
+		retained = &File{}
 	}
-	f.Keys = slices.Clone(kept.Keys)
-	f.Unembedded = kept.Unembedded
-	f.Pictures = kept.Pictures
+	f.Keys = slices.Clone(retained.Keys)
+	f.Unembedded = retained.Unembedded
+	f.Pictures = retained.Pictures
 	return f
 }
 

@@ -36,7 +36,7 @@ type Settings struct {
 	Models map[string]sdk.Model `json:"models,omitempty"`
 	// NoModel is why the last run left chunks without vectors.
 	NoModel string `json:"no_model,omitempty"`
-	// Transformers identifies those that all stored documents have been through.
+	// Transformers identifies the transformers that all stored documents have been through.
 	Transformers string `json:"transformers,omitempty"`
 	Roots        []Root `json:"roots,omitempty"`
 	Sites        []Site `json:"sites,omitempty"`
@@ -78,8 +78,8 @@ type Root struct {
 	ByUser bool `json:"by_user,omitempty"`
 	// ByTool says that an assistant has asked for one of the user's roots too.
 	ByTool bool `json:"by_tool,omitempty"`
-	// Yields says that the root around this folder has the say over whether it is skipped. It is false for a folder
-	// that the user named although it was skipped.
+	// Yields says that the rules of the root around this folder decide whether it is skipped. It is false for a folder
+	// that the user named although those rules skipped it.
 	Yields bool `json:"yields,omitempty"`
 	// Under is, for an assistant's root, the folder that it was allowed to read. That folder's skip rules hold.
 	Under Name `json:"under,omitempty"`
@@ -147,10 +147,12 @@ func (e *Entry) Document(db Reader) (doc *corpus.Document, err error) {
 		Key: e.Key, ID: e.ID, DocID: string(e.DocID), Source: string(e.Source), Title: e.Title,
 		ContentType: e.ContentType, Modified: e.Modified, Metadata: e.Metadata,
 	}
-	if doc.Text, err = db.Text(e.Key, sdk.Range{End: e.Bytes}); err != nil {
+	doc.Text, err = db.Text(e.Key, sdk.Range{End: e.Bytes})
+	if err != nil {
 		return nil, err
 	}
-	if doc.Links, err = db.Links(e.Key); err == nil && e.Picture != "" {
+	doc.Links, err = db.Links(e.Key)
+	if err == nil && e.Picture != "" {
 		doc.Picture, err = db.Picture(e.Key)
 	}
 	return doc, err
@@ -158,10 +160,12 @@ func (e *Entry) Document(db Reader) (doc *corpus.Document, err error) {
 
 // Attributes returns what a filter looks at.
 func (e *Entry) Attributes() corpus.Attributes {
-	return corpus.Attributes{Source: string(e.Source), ContentType: e.ContentType, Modified: e.Modified, Metadata: e.Metadata}
+	return corpus.Attributes{
+		Source: string(e.Source), ContentType: e.ContentType, Modified: e.Modified, Metadata: e.Metadata,
+	}
 }
 
-// Passage is a chunk without its embeddings. Its names are short because there are many.
+// Passage is the stored form of a chunk, without its embeddings. Its JSON names are short because chunks are many.
 type Passage struct {
 	Start       int                 `json:"s"`
 	End         int                 `json:"e"`
@@ -198,10 +202,10 @@ func (p Passage) Chunk() corpus.Chunk {
 // need not be.
 type Name string
 
-// MarshalText writes such a name as a NUL followed by hexadecimal.
+// MarshalText writes a name that is not UTF-8 as a NUL followed by hexadecimal.
 func (n Name) MarshalText() ([]byte, error) {
-	if s := string(n); utf8.ValidString(s) && !strings.HasPrefix(s, "\x00") {
-		return []byte(s), nil
+	if utf8.ValidString(string(n)) && !strings.HasPrefix(string(n), "\x00") {
+		return []byte(n), nil
 	}
 	return hex.AppendEncode([]byte{0}, []byte(n)), nil
 }

@@ -10,30 +10,38 @@ import (
 func CopyWhole(ctx context.Context, from Viewer, to Writer) (result Salvaged, err error) {
 	var s State
 	batch := Batch{To: to, Change: Change{Settings: &s.Settings, Restore: true, Wasm: map[string][]byte{}}}
-	if err := from.View(ctx, func(db Reader) error {
+	err = from.View(ctx, func(db Reader) error {
 		s = db.State()
 		for _, m := range s.Settings.Modules {
-			if wasm, _ := db.Wasm(m.SHA256); wasm != nil { // the doctor names a module that is missing
+			// A module that cannot be read is left out, and the doctor then names it.
+			wasm, _ := db.Wasm(m.SHA256)
+			if wasm != nil {
 				batch.Wasm[m.SHA256] = wasm
 			}
 		}
 		return nil
-	}); err != nil {
+	})
+	if err != nil {
 		return result, err
 	}
+
 	for f, err := range AllFiles(ctx, from) {
 		if err != nil {
 			return result, err
 		}
 		put := Put{File: *f}
-		if err := from.View(ctx, func(db Reader) (err error) {
+		err = from.View(ctx, func(db Reader) (err error) {
 			put.Documents, err = Documents(db, f)
 			return err
-		}); fault.Is(err, fault.DatabaseDamaged) {
+		})
+		switch {
+		case fault.Is(err, fault.DatabaseDamaged):
+			// The record stays without its documents, so that the next sync reads the file again.
 			put.Documents = nil
-			put.File.Status, put.File.Problem = StatusUnread, nil
+			put.File.Status = StatusUnread
+			put.File.Problem = nil
 			result.Sources = append(result.Sources, f.Source)
-		} else if err != nil {
+		case err != nil:
 			return result, err
 		}
 		result.Documents += len(put.Documents)
@@ -41,6 +49,8 @@ func CopyWhole(ctx context.Context, from Viewer, to Writer) (result Salvaged, er
 			return result, err
 		}
 	}
-	result.Settings, result.Lost = true, max(0, s.Counts.Documents-result.Documents)
+
+	result.Settings = true
+	result.Lost = max(0, s.Counts.Documents-result.Documents)
 	return result, batch.Finish(ctx)
 }

@@ -13,50 +13,60 @@ import (
 	"github.com/anole/anole/internal/opensearch/rest"
 )
 
-// mostDead bounds the list that every search has to carry.
-const mostDead = 2000
+// maxDead is the number of dead keys at which their records are deleted. Until then every search must carry the list.
+const maxDead = 2000
 
-// writer changes an index for as long as its head has the token.
+// A writer changes an index for as long as the index's head names its token.
 type writer struct {
 	*db
 	token string
 }
 
-// takeOver shuts out the writer before, and voids any commit that it left unfinished.
+// takeOver shuts out the previous writer, and voids any commit that it left unfinished.
 func (w writer) takeOver(ctx context.Context) (*head, error) {
 	for {
 		h, err := w.head(ctx)
 		if err != nil {
 			return nil, err
 		}
+		// The previous writer was publishing a draft. That is finished for it, unless the draft is gone.
 		if h.Successor != "" {
-			if err := w.point(ctx, h.Successor, h.index); err == nil {
+			err := w.moveAlias(ctx, h.Successor, h.index)
+			if err == nil {
 				continue
-			} else if rest.Status(err) != http.StatusNotFound {
+			}
+			if !isNotFound(err) {
 				return nil, err
 			}
 		}
-		h.Writer, h.Successor = w.token, ""
-		voided := h.abandon()
-		if err := w.swap(ctx, &h.revision, headID, h); errors.Is(err, errConflict) {
+
+		h.Writer = w.token
+		h.Successor = ""
+		voided := h.voidUnfinished()
+		err = w.compareAndSwap(ctx, &h.revision, headID, h)
+		if errors.Is(err, errConflict) {
 			continue
-		} else if err != nil || !voided {
-			return h, err
 		}
-		w.erase(ctx, h, anyOf("commit", h.Void...)) // what is left stays hidden
-		return h, nil
+		if err == nil && voided {
+			w.erase(ctx, h, anyOf("commit", h.Void...)) // Whatever this fails to delete stays hidden.
+		}
+		return h, err
 	}
 }
 
-func (h *head) abandon() bool {
+// voidUnfinished marks a commit that never ended as void, and reports whether there was one.
+func (h *head) voidUnfinished() bool {
 	if h.Reserved <= h.LastKey {
 		return false
 	}
-	h.Void, h.LastKey, h.Generation = append(h.Void, h.LastKey+1), h.Reserved, h.Generation+1
+	h.Void = append(h.Void, h.LastKey+1)
+	h.LastKey = h.Reserved
+	h.Generation++
 	return true
 }
 
-func (w writer) own(ctx context.Context) (*head, error) {
+// ownHead returns the head, or an error if another writer has taken over.
+func (w writer) ownHead(ctx context.Context) (*head, error) {
 	h, err := w.head(ctx)
 	if err == nil && h.Writer != w.token {
 		return nil, w.overtaken()
@@ -65,19 +75,22 @@ func (w writer) own(ctx context.Context) (*head, error) {
 }
 
 func (w writer) overtaken() error {
-	return fault.Fix(fault.New(fault.DatabaseBusy, "another process took over %s while this one was not responding", w.Address),
-		"Run the command again; finished work is kept.")
+	err := fault.New(fault.DatabaseBusy, "another process took over %s while this one was not responding", w.Address)
+	return fault.Fix(err, "Run the command again; finished work is kept.")
 }
 
+// save stores the head. It fails if another writer has changed it since it was read.
 func (w writer) save(ctx context.Context, h *head) error {
-	if err := w.swap(ctx, &h.revision, headID, h); !errors.Is(err, errConflict) {
-		return err
+	err := w.compareAndSwap(ctx, &h.revision, headID, h)
+	if errors.Is(err, errConflict) {
+		return w.overtaken()
 	}
-	return w.overtaken()
+	return err
 }
 
+// Commit makes three writes: it reserves keys in the head, sends the records, and then saves a head that counts them.
 func (w writer) Commit(ctx context.Context, change backend.Change) error {
-	h, err := w.own(ctx)
+	h, err := w.ownHead(ctx)
 	if err != nil {
 		return err
 	}
@@ -89,49 +102,59 @@ func (w writer) Commit(ctx context.Context, change backend.Change) error {
 	if err != nil {
 		return err
 	}
-	// The keys are spent before they are used, so that no record can be taken for a later writer's.
-	h.abandon()
+
+	// The keys are reserved before they are used, so that no record can be mistaken for a later writer's.
+	h.voidUnfinished()
 	h.Reserved = h.LastKey + uint64(len(change.Wasm)+len(change.Puts))
 	for _, p := range change.Puts {
 		h.Reserved += uint64(len(p.Documents))
 	}
 	if err := w.addFields(ctx, h, change); err != nil {
 		return err
-	} else if err := w.save(ctx, h); err != nil {
+	}
+	if err := w.save(ctx, h); err != nil {
 		return err
 	}
-	out := &records{Bulk: rest.Bulk{Client: w.Client, Index: h.index}, ctx: ctx, head: h, commit: h.LastKey + 1}
+
+	out := &recordWriter{Bulk: rest.Bulk{Client: w.Client, Index: h.index}, ctx: ctx, head: h, commit: h.LastKey + 1}
 	if err := out.apply(change, planned); err != nil {
 		return err
 	}
 	if err := cmp.Or(out.err, out.Flush(ctx)); err != nil {
 		return err
 	}
+
 	h.Generation++
-	if err := w.save(ctx, h); err != nil || len(h.Dead) < mostDead {
+	if err := w.save(ctx, h); err != nil {
 		return err
+	}
+	if len(h.Dead) < maxDead {
+		return nil
 	}
 	return w.deleteDead(ctx, h)
 }
 
+// addFields adds to the index's mapping the vector fields that a change needs and that it lacks.
 func (w writer) addFields(ctx context.Context, h *head, change backend.Change) error {
 	needed := map[string]int{}
 	for _, p := range change.Puts {
 		for _, doc := range p.Documents {
 			for _, c := range doc.Chunks {
 				for _, e := range c.Embeddings {
-					needed[vectorField(e.Space, len(e.Vectors[0]))] = len(e.Vectors[0])
+					dimensions := len(e.Vectors[0])
+					needed[vectorField(e.Space, dimensions)] = dimensions
 				}
 			}
 		}
 	}
 	for field, dimensions := range needed {
-		if !slices.Contains(h.Fields, field) {
-			if err := w.addVectorField(ctx, h.index, field, dimensions); err != nil {
-				return err
-			}
-			h.Fields = append(h.Fields, field)
+		if slices.Contains(h.Fields, field) {
+			continue
 		}
+		if err := w.addVectorField(ctx, h.index, field, dimensions); err != nil {
+			return err
+		}
+		h.Fields = append(h.Fields, field)
 	}
 	return nil
 }
@@ -145,7 +168,7 @@ func (w writer) erase(ctx context.Context, h *head, query object) bool {
 	step := func(path string, body any) bool {
 		return w.Do(ctx, http.MethodPost, "/"+h.index+path, body, &left) == nil && left.Shards.Failed == 0
 	}
-	// A node that fails meanwhile can leave some behind without a word, so they are counted.
+	// A node that fails meanwhile can leave records behind without reporting it, so what is left is counted.
 	body := object{"query": query}
 	return step("/_delete_by_query?conflicts=proceed&scroll_size=5000"+h.preference(), body) &&
 		step("/_refresh", nil) &&
@@ -155,25 +178,30 @@ func (w writer) erase(ctx context.Context, h *head, query object) bool {
 
 // deleteDead deletes the dead records. If that fails they stay hidden, and the next writer tries again.
 func (w writer) deleteDead(ctx context.Context, h *head) error {
-	if len(h.Dead) == 0 || !w.erase(ctx, h, anyOf("key", h.Dead...)) {
+	if len(h.Dead) == 0 {
 		return ctx.Err()
 	}
-	h.Dead, h.Generation = nil, h.Generation+1
+	isErased := w.erase(ctx, h, anyOf("key", h.Dead...))
+	if !isErased {
+		return ctx.Err()
+	}
+	h.Dead = nil
+	h.Generation++
 	return w.save(ctx, h)
 }
 
 // Purge can only delete the dead records. Their bytes go when OpenSearch merges its segments.
 func (l *lease) Purge(ctx context.Context) error {
-	h, err := l.own(ctx)
+	h, err := l.ownHead(ctx)
 	if err != nil {
 		return err
 	}
 	return l.deleteDead(ctx, h)
 }
 
-// Tidy leaves merging to OpenSearch.
+// Tidy analyses outdated documents again and deletes dead records. It leaves merging to OpenSearch.
 func (w writer) Tidy(ctx context.Context) error {
-	h, err := w.own(ctx)
+	h, err := w.ownHead(ctx)
 	if err == nil && h.isOutdated() {
 		h, err = w.reanalyse(ctx)
 	}
@@ -192,10 +220,12 @@ func (w writer) reanalyse(ctx context.Context) (*head, error) {
 	batch := backend.Batch{To: w}
 	if err := backend.Scan(ctx, w, sources, func(p backend.Put) error { return batch.Add(ctx, p) }); err != nil {
 		return nil, err
-	} else if err := w.Commit(ctx, batch.Change); err != nil {
+	}
+	if err := w.Commit(ctx, batch.Change); err != nil {
 		return nil, err
 	}
-	h, err := w.own(ctx)
+
+	h, err := w.ownHead(ctx)
 	if err != nil {
 		return nil, err
 	}

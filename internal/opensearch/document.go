@@ -2,18 +2,24 @@ package opensearch
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/sdk"
 )
 
-// prefetchChunks bounds what one hint fetches.
+// prefetchChunks bounds the records that one call of Prefetch loads for whole documents.
 const prefetchChunks = 4000
 
-// blocksOf returns the ids of the blocks that may have some of a text. The last need not exist.
+// blocksOf returns the ids of the blocks that may hold part of a range of text. The last need not exist.
 func blocksOf(key uint64, part sdk.Range) (ids []string) {
-	for n := part.Start / textBlock; part.Start < part.End && n <= (part.End+2)/textBlock; n++ {
+	if part.Start >= part.End {
+		return nil
+	}
+	// A block starts up to three bytes early, so as not to split a character. The last byte may thus be in the next.
+	last := (part.End - 1 + utf8.UTFMax - 1) / textBlock
+	for n := part.Start / textBlock; n <= last; n++ {
 		ids = append(ids, idOf(kindText, key, n))
 	}
 	return ids
@@ -24,8 +30,9 @@ func (v *view) loadDocuments(keys []uint64) error {
 	for _, key := range keys {
 		e, err := v.Entry(key)
 		if err != nil {
-			continue // reading that document will say so
-		} else if len(ids) > prefetchChunks {
+			continue // The error is reported when that document is read.
+		}
+		if len(ids) > prefetchChunks {
 			break
 		}
 		ids = append(ids, blocksOf(key, sdk.Range{End: e.Bytes})...)
@@ -49,17 +56,22 @@ func (v *view) Text(key uint64, part sdk.Range) (string, error) {
 	if err := v.load(ids...); err != nil {
 		return "", err
 	}
+
 	var text strings.Builder
-	for i, at := 0, part.Start; at < part.End; i++ {
+	at := part.Start
+	for i := 0; at < part.End; i++ {
 		if i == len(ids) {
 			return "", v.db.damaged("a text is cut short")
 		}
 		b, err := decode[block](v, v.records[ids[i]])
 		if err != nil {
 			return "", err
-		} else if from := at - b.At; from >= 0 && from < len(b.Text) {
-			n, _ := text.WriteString(string(b.Text[from:min(len(b.Text), part.End-b.At)]))
-			at += n
+		}
+		from := at - b.At
+		if from >= 0 && from < len(b.Text) {
+			piece := b.Text[from:min(len(b.Text), part.End-b.At)]
+			text.WriteString(string(piece))
+			at += len(piece)
 		}
 	}
 	return text.String(), nil
@@ -84,29 +96,40 @@ func (v *view) Picture(key uint64) (*corpus.Picture, error) {
 
 func (v *view) Document(key uint64) (*corpus.Document, error) {
 	e, err := v.Entry(key)
-	if err == nil {
-		err = v.loadDocuments([]uint64{key})
-	}
 	if err != nil {
 		return nil, err
 	}
+	if err := v.loadDocuments([]uint64{key}); err != nil {
+		return nil, err
+	}
 	doc, err := e.Document(v)
-	for n := 0; n < e.Chunks && err == nil; n++ {
-		var c *chunk
-		if c, err = record[chunk](v, kindChunk, key, n); err != nil {
-			break
-		} else if c.Start < 0 || c.Start > c.End || c.End > e.Bytes {
+	if err != nil {
+		return nil, err
+	}
+	for n := range e.Chunks {
+		c, err := record[chunk](v, kindChunk, key, n)
+		if err != nil {
+			return nil, err
+		}
+		if c.Start < 0 || c.Start > c.End || c.End > e.Bytes {
 			return nil, v.db.damaged("a chunk of %s lies outside its text", e.DocID)
 		}
-		whole := c.Chunk()
-		for _, e := range c.Embeddings {
-			if vectors := e.vectors(); vectors != nil && len(e.Input) == len(corpus.InputHash{}) {
-				whole.Embeddings = append(whole.Embeddings, corpus.Embedding{Space: e.Space, Input: corpus.InputHash(e.Input), Vectors: vectors})
-			}
-		}
-		doc.Chunks = append(doc.Chunks, whole)
+		doc.Chunks = append(doc.Chunks, c.withEmbeddings())
 	}
-	return doc, err
+	return doc, nil
+}
+
+// withEmbeddings returns the whole chunk. It leaves out an embedding that is malformed.
+func (c *chunk) withEmbeddings() corpus.Chunk {
+	whole := c.Chunk()
+	for _, e := range c.Embeddings {
+		vectors := e.vectors()
+		if vectors != nil && e.hasInput() {
+			decoded := corpus.Embedding{Space: e.Space, Input: corpus.InputHash(e.Input), Vectors: vectors}
+			whole.Embeddings = append(whole.Embeddings, decoded)
+		}
+	}
+	return whole
 }
 
 func (v *view) Wasm(sum string) (wasm []byte, _ error) {

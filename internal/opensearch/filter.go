@@ -50,7 +50,8 @@ func attributeClauses(f corpus.Filter, m *filter.Matcher) []object {
 	if f.ContentType != "" {
 		clauses = append(clauses, anyOf("type", strings.ToLower(f.ContentType)))
 	}
-	if source := m.Source(); source.Exact != "" {
+	source := m.Source()
+	if source.Exact != "" {
 		clauses = append(clauses, sourceClause(source))
 	}
 	if excluded, ok := m.ExcludedSource(); ok {
@@ -108,7 +109,8 @@ func sourceClauses(s filter.SourceTest, form norm.Form) []object {
 	for _, field := range fields {
 		ways = append(ways, anyOf(field, form.String(s.Exact)))
 		if s.Regexp != "" {
-			ways = append(ways, object{"regexp": object{field: object{"value": form.String(s.Regexp), "flags": "NONE"}}})
+			pattern := object{"value": form.String(s.Regexp), "flags": "NONE"}
+			ways = append(ways, object{"regexp": object{field: pattern}})
 		}
 	}
 	return ways

@@ -1,6 +1,7 @@
 package opensearch
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -14,14 +15,15 @@ import (
 	"github.com/anole/anole/internal/opensearch/rest"
 )
 
-// head says what an index holds. A record counts if its key is at most LastKey and not Dead, and its commit is not Void.
+// head is the one record that says what an index holds. Any other record counts if its key is at most LastKey and
+// not in Dead, and its commit is not in Void.
 type head struct {
 	revision
 	backend.State
 	Format int `json:"format"`
 	// Generation goes up with each change of what counts.
 	Generation uint64 `json:"generation"`
-	// Writer is the lease that may commit. A former holder that wakes up is refused.
+	// Writer is the token of the lease that may commit. A former holder that wakes up is refused.
 	Writer string `json:"writer"`
 
 	LastKey uint64 `json:"last_key"`
@@ -34,7 +36,7 @@ type head struct {
 	LastID uint64   `json:"last_id"`
 
 	Wasm map[string]module `json:"wasm,omitempty"`
-	// Fields are those for vectors that the index has.
+	// Fields are the vector fields in the index's mapping.
 	Fields []string `json:"fields,omitempty"`
 	// Analysis is the analysisVersion of the last commit.
 	Analysis int `json:"analysis,omitempty"`
@@ -46,7 +48,7 @@ type head struct {
 	Replicas int `json:"replicas"`
 	// BySegment says that the cluster chose the kind of replication, so only primary shards are sure to be current.
 	BySegment bool `json:"by_segment,omitempty"`
-	// Of is the index that this one was drafted to replace, and Purpose what for.
+	// Of is the index that this one was drafted to replace, and Purpose is that of the draft.
 	Of      string `json:"of,omitempty"`
 	Purpose string `json:"purpose,omitempty"`
 	// Successor is a finished draft that is being published. Moving an alias cannot be made
@@ -57,29 +59,36 @@ type head struct {
 // isOutdated reports whether some documents may have other terms or facts than they would be given now.
 func (h *head) isOutdated() bool { return h.Reanalyse || h.Analysis < analysisVersion }
 
+// module says where a Wasm module is stored.
 type module struct {
 	Key    uint64 `json:"key"`
 	Blocks int    `json:"blocks"`
 }
 
-// totals are what scores need to know of all chunks. OpenSearch's own statistics are of one shard, and count what was deleted.
+// totals are what scores need to know of all chunks. OpenSearch's own statistics would not do, since they are of one
+// shard and count what was deleted.
 type totals struct {
-	Length    int                  `json:"length"`
-	Languages map[string]int       `json:"languages,omitempty"`
-	Vectors   map[string]int       `json:"vectors,omitempty"`
-	Sums      map[string][]float64 `json:"sums,omitempty"`
+	// Length is the sum of the chunks' weighted lengths, and Languages counts the chunks of each language.
+	Length    int            `json:"length"`
+	Languages map[string]int `json:"languages,omitempty"`
+	// Vectors and Sums have the number and the sum of the vectors in each space.
+	Vectors map[string]int       `json:"vectors,omitempty"`
+	Sums    map[string][]float64 `json:"sums,omitempty"`
 }
 
-// add counts some chunks in, or with a sign of -1 out.
-func (t *totals) add(s *surroundings, sign int) {
+// add adds the chunks of a context to the totals if sign is 1, and takes them out if sign is -1.
+func (t *totals) add(s *contextSums, sign int) {
 	if t.Languages == nil {
 		t.Languages = map[string]int{}
 	}
 	if t.Vectors == nil {
-		t.Vectors, t.Sums = map[string]int{}, map[string][]float64{}
+		t.Vectors = map[string]int{}
+		t.Sums = map[string][]float64{}
 	}
+
 	t.Length += sign * s.Length
-	if t.Languages[s.Language] += sign * s.Chunks; t.Languages[s.Language] <= 0 {
+	t.Languages[s.Language] += sign * s.Chunks
+	if t.Languages[s.Language] <= 0 {
 		delete(t.Languages, s.Language)
 	}
 	for space, e := range s.Spaces {
@@ -90,7 +99,8 @@ func (t *totals) add(s *surroundings, sign int) {
 		for i, x := range sum {
 			t.Sums[space][i] += float64(sign) * float64(x)
 		}
-		if t.Vectors[space] += sign * e.Count; t.Vectors[space] <= 0 {
+		t.Vectors[space] += sign * e.Count
+		if t.Vectors[space] <= 0 {
 			delete(t.Vectors, space)
 			delete(t.Sums, space)
 		}
@@ -104,7 +114,8 @@ type revision struct {
 	condition string
 }
 
-type stored struct {
+// versioned is a record as the cluster returns it by id. Nonce tells one write from another of the same value.
+type versioned struct {
 	Index       string `json:"_index"`
 	SeqNo       int64  `json:"_seq_no"`
 	PrimaryTerm int64  `json:"_primary_term"`
@@ -113,32 +124,33 @@ type stored struct {
 	} `json:"_source"`
 }
 
-func (s stored) revision() revision {
+func (s versioned) revision() revision {
 	return revision{s.Index, fmt.Sprintf("if_seq_no=%d&if_primary_term=%d", s.SeqNo, s.PrimaryTerm)}
 }
 
 var errConflict = errors.New("another process wrote first")
 
-func (d *db) get(ctx context.Context, index, id string) (s stored, err error) {
+func (d *db) get(ctx context.Context, index, id string) (s versioned, err error) {
 	err = d.Do(ctx, http.MethodGet, "/"+index+"/_doc/"+id, nil, &s)
 	return s, err
 }
 
-// swap writes a record if it is still at the revision, which it then moves on.
-func (d *db) swap(ctx context.Context, at *revision, id string, value any) error {
+// compareAndSwap writes a record if it is still at the revision, and then updates the revision. Otherwise it returns
+// errConflict.
+func (d *db) compareAndSwap(ctx context.Context, at *revision, id string, value any) error {
 	data, err := json.Marshal(value)
 	if err != nil {
 		return err
 	}
-	nonce, condition := rand.Text(), at.condition
-	if condition == "" {
-		condition = "op_type=create"
-	}
-	var s stored
-	err = d.Do(ctx, http.MethodPut, "/"+at.index+"/_doc/"+id+"?"+condition, object{"data": object{"nonce": nonce, "value": string(data)}}, &s)
+	nonce := rand.Text()
+	body := object{"data": object{"nonce": nonce, "value": string(data)}}
+	path := "/" + at.index + "/_doc/" + id + "?" + cmp.Or(at.condition, "op_type=create")
+	var s versioned
+	err = d.Do(ctx, http.MethodPut, path, body, &s)
 	if rest.Status(err) == http.StatusConflict {
 		// The winner may be this very write, if its answer was lost and it was sent again.
-		if s, err = d.get(ctx, at.index, id); err == nil && s.Source.Data.Nonce != nonce || rest.Status(err) == http.StatusNotFound {
+		s, err = d.get(ctx, at.index, id)
+		if isNotFound(err) || err == nil && s.Source.Data.Nonce != nonce {
 			return errConflict
 		}
 	}
@@ -150,27 +162,34 @@ func (d *db) swap(ctx context.Context, at *revision, id string, value any) error
 
 const headID = "head"
 
+// prefix starts the name of each of the database's indexes.
 func (d *db) prefix() string { return d.Name + ".anole-" }
 
-// head returns a copy that the caller may change.
+// head reads the head record. The caller may change the result.
 func (d *db) head(ctx context.Context) (*head, error) {
 	s, err := d.get(ctx, d.target, headID)
-	if rest.Status(err) == http.StatusNotFound || err == nil && !strings.HasPrefix(s.Index, d.prefix()) {
+	if isNotFound(err) || err == nil && !strings.HasPrefix(s.Index, d.prefix()) {
 		return nil, backend.ErrNoDatabase
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
+
+	const upgrade = "Upgrade anole. The database was left untouched."
 	h := &head{revision: s.revision()}
-	// The format is read even if the rest has another shape.
-	if err = json.Unmarshal([]byte(s.Source.Data.Value), h); h.Format > formatVersion {
-		return nil, fault.Fix(fault.New(fault.DatabaseVersion, "%s has format %d, and this anole reads format %d", d.Address, h.Format, formatVersion),
-			"Upgrade anole. The database was left untouched.")
-	} else if err != nil {
+	err = json.Unmarshal([]byte(s.Source.Data.Value), h)
+	// The format comes before the error, because a newer head may well have another shape.
+	if h.Format > formatVersion {
+		newer := fault.New(fault.DatabaseVersion, "%s has format %d, and this anole reads format %d",
+			d.Address, h.Format, formatVersion)
+		return nil, fault.Fix(newer, upgrade)
+	}
+	if err != nil {
 		return nil, d.headless(s.Index)
 	}
 	if h.Analysis > analysisVersion {
 		newer := fault.New(fault.DatabaseVersion, "%s was indexed by a newer anole", d.Address)
-		return nil, fault.Fix(newer, "Upgrade anole. The database was left untouched.")
+		return nil, fault.Fix(newer, upgrade)
 	}
 	h.Version = fmt.Sprintf("%s.%d", h.index, h.Generation)
 	return h, nil

@@ -14,8 +14,12 @@ import (
 	"github.com/anole/anole/internal/fusion"
 )
 
-// A cluster takes 1,024 clauses in a query.
-const mostWords, mostClauses, mostPhrases = 256, 600, 16
+// These keep a query under the 1,024 clauses that a cluster takes.
+const (
+	maxWords   = 256
+	maxClauses = 600
+	maxPhrases = 16
+)
 
 // exactScore is our BM25. Lucene's own rounds lengths, and weighs a term by one shard's counts.
 const exactScore = `double score = 0; double norm = params.base + params.slope * doc['length'].value;
@@ -35,14 +39,16 @@ type keywords struct {
 
 	// counts has the number of chunks with each word that has been looked up.
 	counts map[string]int
-	err    error
+	// err is the first failure of a request. [bm25.Vocabulary] has no way to return one.
+	err error
 }
 
-// usedLanguages returns those of the chunks, the most used first.
+// usedLanguages returns the languages of the chunks, the most used first.
 func (v *view) usedLanguages() []*analysis.Language {
 	chunks := map[*analysis.Language]int{}
 	for name, n := range v.head.Totals.Languages {
-		if language := analysis.Lookup(name); language != nil {
+		language := analysis.Lookup(name)
+		if language != nil {
 			chunks[language] = n
 		}
 	}
@@ -52,7 +58,7 @@ func (v *view) usedLanguages() []*analysis.Language {
 func (v *view) keywords(q corpus.Query) (*keywords, error) {
 	k := &keywords{view: v, languages: v.usedLanguages(), counts: map[string]int{}}
 	k.parsed = analysis.ParseQuery(q.Text, k.languages)
-	dropped := max(0, len(k.parsed.Terms)-mostWords)
+	dropped := max(0, len(k.parsed.Terms)-maxWords)
 	k.parsed.Terms = k.parsed.Terms[:len(k.parsed.Terms)-dropped]
 	index := bm25.Index[struct{}]{Vocabulary: k, Languages: k.languages, Chunks: float64(v.head.Counts.Chunks)}
 	k.Query = bm25.Weigh(k.parsed, index, q.Fuzzy)
@@ -69,12 +75,13 @@ func (k *keywords) among(admitted []object) *fusion.Keywords {
 
 // phrases returns a clause for each phrase that the query quotes.
 func (k *keywords) phrases() (clauses []object) {
-	for _, phrase := range k.parsed.Phrases[:min(len(k.parsed.Phrases), mostPhrases)] {
+	for _, phrase := range k.parsed.Phrases[:min(len(k.parsed.Phrases), maxPhrases)] {
 		clauses = append(clauses, k.phrase(phrase))
 	}
 	return clauses
 }
 
+// forms returns a word's term in each language of the index.
 func (k *keywords) forms(word string) (terms []string) {
 	for _, language := range k.languages {
 		terms = append(terms, termOf(language, word))
@@ -96,14 +103,18 @@ func (k *keywords) phrase(words []string) object {
 
 // Expect is part of [bm25.Vocabulary].
 func (k *keywords) Expect(words []string) {
-	if words = lacking(k.counts, words, func(word string) string { return word }); len(words) == 0 || k.err != nil {
+	words = uncached(k.counts, words, func(word string) string { return word })
+	if len(words) == 0 || k.err != nil {
 		return
 	}
 	var all []string
 	var each []object
 	for _, word := range words {
-		all, each = append(all, k.forms(word)...), append(each, anyOf("words", k.forms(word)...))
+		forms := k.forms(word)
+		all = append(all, forms...)
+		each = append(each, anyOf("words", forms...))
 	}
+
 	var a answer
 	counts := object{"words": object{"filters": object{"filters": each}}}
 	a, k.err = k.ask(k.ctx, anyOf("words", all...), object{"size": 0, "aggs": counts})
@@ -167,7 +178,7 @@ func (k *keywords) Top(ctx context.Context, n int) ([]fusion.Match, error) {
 	var clauses []object
 	heaviestFirst := func(a, b bm25.Term[struct{}]) int { return cmp.Compare(b.Weight, a.Weight) }
 	for _, t := range slices.SortedFunc(slices.Values(k.Terms), heaviestFirst) {
-		// Lucene multiplies by its own measure of rarity.
+		// Lucene multiplies the boost by its own IDF, so ours is divided out.
 		boost := t.Weight / bm25.IDF(t.Count, k.Chunks)
 		for _, term := range k.forms(t.Word) {
 			clauses = append(clauses, object{"term": object{"words": object{"value": term, "boost": boost}}})
@@ -177,10 +188,11 @@ func (k *keywords) Top(ctx context.Context, n int) ([]fusion.Match, error) {
 		return nil, nil
 	}
 	query := object{
-		"should":               clauses[:min(len(clauses), mostClauses)],
+		"should":               clauses[:min(len(clauses), maxClauses)],
 		"minimum_should_match": 1,
 		"filter":               append([]object{}, k.admitted...),
 	}
+	// Lucene's scores only approximate ours, so more candidates are taken than are wanted.
 	candidates, err := k.best(object{"bool": query}, 2*n+32)
 	if err != nil {
 		return nil, err
@@ -189,7 +201,8 @@ func (k *keywords) Top(ctx context.Context, n int) ([]fusion.Match, error) {
 }
 
 func (k *keywords) Values(_ context.Context, refs []fusion.Ref) ([]float64, error) {
-	return k.scores(kindChunk, "words", refs, float64(max(k.head.Totals.Length, 1))/float64(k.head.Counts.Chunks))
+	meanLength := float64(max(k.head.Totals.Length, 1)) / float64(k.head.Counts.Chunks)
+	return k.scores(kindChunk, "words", refs, meanLength)
 }
 
 func (k *keywords) Contexts(_ context.Context, refs []fusion.Ref) ([]float64, error) {
@@ -200,12 +213,14 @@ func (k *keywords) Contexts(_ context.Context, refs []fusion.Ref) ([]float64, er
 	var length, distinct float64
 	for i, c := range contexts {
 		if i == 0 || firsts[i] != firsts[i-1] {
-			length, distinct = length+float64(c.Length), distinct+1
+			length += float64(c.Length)
+			distinct++
 		}
 	}
 	return k.scores(kindContext, "around", firsts, max(length, 1)/max(distinct, 1))
 }
 
+// scores has the cluster run [exactScore] on a field of some chunks or contexts.
 func (k *keywords) scores(kind byte, field string, refs []fusion.Ref, meanLength float64) ([]float64, error) {
 	values := make([]float64, len(refs))
 	if len(k.Terms) == 0 || len(refs) == 0 {
@@ -215,12 +230,14 @@ func (k *keywords) scores(kind byte, field string, refs []fusion.Ref, meanLength
 	var weights []float64
 	for _, t := range k.Terms {
 		for _, term := range k.forms(t.Word) {
-			terms, weights = append(terms, term), append(weights, t.Weight)
+			terms = append(terms, term)
+			weights = append(weights, t.Weight)
 		}
 	}
 	norm := bm25.NewNorm(meanLength)
 	params := object{"field": field, "terms": terms, "weights": weights, "base": norm.Base, "slope": norm.Slope}
 	script := object{"source": exactScore, "params": params}
+
 	scores := map[fusion.Ref]float64{}
 	for some := range slices.Chunk(refs, pageSize) {
 		scored := object{"query": anyOf("_id", idsOf(kind, some)...), "script": script}

@@ -13,12 +13,15 @@ import (
 	"github.com/anole/anole/internal/opensearch/rest"
 )
 
+// autoReplicas asks for as many replicas as there are nodes for.
+const autoReplicas = -1
+
 // layout says how an index is spread over a cluster.
 type layout struct {
 	shards int
-	// replicas is -1 for as many as there are nodes for, up to mostCopies in all.
-	replicas   int
-	mostCopies int
+	// replicas may be autoReplicas, which gives up to maxCopies of each shard in all.
+	replicas  int
+	maxCopies int
 	// bySegment leaves the kind of replication to the cluster. Replicas may then lag behind a refresh.
 	bySegment bool
 }
@@ -26,7 +29,7 @@ type layout struct {
 func (l layout) settings() object {
 	settings := object{"number_of_shards": l.shards}
 	if l.replicas < 0 {
-		settings["auto_expand_replicas"] = fmt.Sprintf("0-%d", l.mostCopies-1)
+		settings["auto_expand_replicas"] = fmt.Sprintf("0-%d", l.maxCopies-1)
 	} else {
 		settings["number_of_replicas"] = l.replicas
 	}
@@ -52,7 +55,8 @@ func (d *db) createIndex(ctx context.Context, index string, wanted layout, defin
 			return wanted, nil
 		}
 		zones := 1
-		if match := zonesDemanded.FindStringSubmatch(refusal.Reason); match != nil {
+		match := zonesDemanded.FindStringSubmatch(refusal.Reason)
+		if match != nil {
 			zones, _ = strconv.Atoi(match[1]) // The pattern admits only digits.
 		}
 		switch {
@@ -61,8 +65,8 @@ func (d *db) createIndex(ctx context.Context, index string, wanted layout, defin
 			return wanted, fault.Invalid(remedy,
 				"%s wants as many copies in each of its %d zones, which replicas=%d cannot give",
 				d.Address, zones, wanted.replicas)
-		case zones > 1 && wanted.mostCopies%zones != 0:
-			wanted.mostCopies += zones - wanted.mostCopies%zones
+		case zones > 1 && wanted.maxCopies%zones != 0:
+			wanted.maxCopies += zones - wanted.maxCopies%zones
 		case !wanted.bySegment && strings.Contains(refusal.Reason, "index.replication.type"):
 			wanted.bySegment = true
 		default:

@@ -20,37 +20,44 @@ import (
 const (
 	leaseID = "lease"
 
+	// heartbeat is how often the holder shows that it is alive, and poll how often a waiter looks.
 	heartbeat = time.Second
 	poll      = 100 * time.Millisecond
+	// noticeableWait is how long a wait lasts before the user is told of it.
+	noticeableWait = 300 * time.Millisecond
+	releaseTimeout = 3 * time.Second
 	// patience is how long a holder may be silent before its lease is taken.
 	patience = 15 * time.Second
 )
 
 // The lease is only ever read by its id, which is current under any kind of replication.
-var leaseLayout = layout{shards: 1, replicas: -1, mostCopies: 3, bySegment: true}
+var leaseLayout = layout{shards: 1, replicas: autoReplicas, maxCopies: 3, bySegment: true}
 
 func leaseDefinition(l layout) object {
 	return object{"settings": l.settings(), "mappings": object{"dynamic": false}}
 }
 
-// turns says who has the lease, and who comes next. It only saves work: the head's Writer keeps the data right.
-type turns struct {
+// leaseRecord says who has the lease, and who comes next. It only spares writers from wasted work. What keeps the
+// data right is the Writer in the head.
+type leaseRecord struct {
 	Holder holder `json:"holder"`
-	Next   string `json:"next,omitempty"`
-	Beat   int    `json:"beat"`
+	// Next is the token of the first waiter.
+	Next string `json:"next,omitempty"`
+	// Beat goes up with each heartbeat of the holder.
+	Beat int `json:"beat"`
 }
 
 type holder struct {
 	Token string `json:"token,omitempty"`
 	Host  string `json:"host,omitempty"`
-	// Space tells apart the containers of a host, in which a process id means different things.
-	Space string `json:"space,omitempty"`
-	PID   int    `json:"pid,omitempty"`
+	// Namespace tells apart the containers of a host, in which a process id means different things.
+	Namespace string `json:"space,omitempty"`
+	PID       int    `json:"pid,omitempty"`
 }
 
-// ended reports whether a holder was a process beside this one, and is gone.
-func (h holder) ended(beside holder) bool {
-	if h.Host != beside.Host || h.Space != beside.Space {
+// hasEnded reports whether the holder is a process that is gone. Only a process on the same host can tell.
+func (h holder) hasEnded(observer holder) bool {
+	if h.Host != observer.Host || h.Namespace != observer.Namespace {
 		return false
 	}
 	p, err := os.FindProcess(h.PID)
@@ -70,20 +77,22 @@ type lease struct {
 
 func (d *db) Lease(ctx context.Context, waiting func(holder string)) (backend.Lease, error) {
 	// A newer database must stay untouched, and so must an index that is not ours.
-	if _, err := d.head(ctx); errors.Is(err, backend.ErrNoDatabase) {
-		if err := d.checkVacant(ctx); err != nil {
-			return nil, err
-		}
-	} else if err != nil {
+	_, err := d.head(ctx)
+	if errors.Is(err, backend.ErrNoDatabase) {
+		err = d.checkVacant(ctx)
+	}
+	if err != nil {
 		return nil, err
 	}
+
 	me := holder{Token: rand.Text(), PID: os.Getpid()}
 	me.Host, _ = os.Hostname()
-	me.Space, _ = os.Readlink("/proc/self/ns/pid")
+	me.Namespace, _ = os.Readlink("/proc/self/ns/pid")
 	l := &lease{writer: writer{d, me.Token}}
 	if err := l.await(ctx, me, waiting); err != nil {
 		return nil, d.readOnlyIfForbidden(err)
 	}
+
 	beating, stop := context.WithCancel(context.Background())
 	l.stop = stop
 	go l.beat(beating)
@@ -104,57 +113,90 @@ func (d *db) readOnlyIfForbidden(err error) error {
 		"Use an account with the rights of a writer, which docs/scaling.md lists.")
 }
 
-// change stores the turns as edit leaves them, if that differs.
-func (l *lease) change(ctx context.Context, edit func(*turns)) (t turns, err error) {
+// read returns the lease's record and its revision. It creates the lease's index if there is no record.
+func (l *lease) read(ctx context.Context) (record leaseRecord, at revision, err error) {
+	index := l.prefix() + leaseID
+	s, err := l.get(ctx, index, leaseID)
+	if isNotFound(err) {
+		_, err = l.createIndex(ctx, index, leaseLayout, leaseDefinition)
+		return record, revision{index: index}, err
+	}
+	if err != nil {
+		return record, at, err
+	}
+	// A record that cannot be decoded counts as a free lease, so that it blocks nobody.
+	_ = json.Unmarshal([]byte(s.Source.Data.Value), &record)
+	return record, s.revision(), nil
+}
+
+// change stores the lease's record as edit leaves it. It starts again if another process wrote first.
+func (l *lease) change(ctx context.Context, edit func(*leaseRecord)) (leaseRecord, error) {
 	for {
-		at := revision{index: l.prefix() + leaseID}
-		s, err := l.get(ctx, at.index, leaseID)
-		if t = (turns{}); err == nil {
-			at, _ = s.revision(), json.Unmarshal([]byte(s.Source.Data.Value), &t) // what cannot be read holds nobody up
-		} else if rest.Status(err) == http.StatusNotFound {
-			_, err = l.createIndex(ctx, at.index, leaseLayout, leaseDefinition)
+		record, at, err := l.read(ctx)
+		if err != nil {
+			return record, err
 		}
-		was := t
-		if edit(&t); err != nil || t == was {
-			return t, err
-		} else if err := l.swap(ctx, &at, leaseID, t); !errors.Is(err, errConflict) {
-			return t, err
+		before := record
+		edit(&record)
+		if record == before {
+			return record, nil
+		}
+		err = l.compareAndSwap(ctx, &at, leaseID, record)
+		if !errors.Is(err, errConflict) {
+			return record, err
 		}
 	}
 }
 
-// await measures silence on this machine's clock alone.
+// await takes the lease once it is free, or once its holder has been silent for too long. Silence is measured on this
+// machine's clock alone, since the clocks of other machines may differ.
 func (l *lease) await(ctx context.Context, me holder, waiting func(string)) error {
-	var seen turns
-	for start, since := time.Now(), time.Now(); ; rest.Sleep(ctx, poll) {
-		t, err := l.change(ctx, func(t *turns) {
-			if t.Holder != seen.Holder || t.Beat != seen.Beat {
-				seen, since = *t, time.Now()
-			}
-			free, mine := t.Holder.Token == "" || t.Holder.ended(me), t.Next == "" || t.Next == me.Token
-			if silence := time.Since(since); free && (mine || silence > heartbeat) || silence > patience {
-				*t = turns{Holder: me}
-			} else if t.Next == "" {
-				t.Next = me.Token
-			}
-		})
-		if err != nil || t.Holder == me {
+	start := time.Now()
+	lastChange := start
+	var seen leaseRecord
+	takeOrQueue := func(record *leaseRecord) {
+		if record.Holder != seen.Holder || record.Beat != seen.Beat {
+			seen = *record
+			lastChange = time.Now()
+		}
+		silence := time.Since(lastChange)
+		isFree := record.Holder.Token == "" || record.Holder.hasEnded(me)
+		// A waiter that does not take a free lease within a heartbeat loses its turn.
+		isMyTurn := record.Next == "" || record.Next == me.Token || silence > heartbeat
+		switch {
+		case isFree && isMyTurn, silence > patience:
+			*record = leaseRecord{Holder: me}
+		case record.Next == "":
+			record.Next = me.Token
+		}
+	}
+	for {
+		record, err := l.change(ctx, takeOrQueue)
+		if err != nil || record.Holder == me {
 			return err
-		} else if waiting != nil && t.Holder.Token != "" && time.Since(start) > 300*time.Millisecond {
-			waiting(fmt.Sprintf("process %d on %s", t.Holder.PID, t.Holder.Host))
+		}
+		if waiting != nil && record.Holder.Token != "" && time.Since(start) > noticeableWait {
+			waiting(fmt.Sprintf("process %d on %s", record.Holder.PID, record.Holder.Host))
 			waiting = nil
 		}
+		rest.Sleep(ctx, poll)
 	}
 }
 
+// beat shows that the holder is alive, and notes whether somebody is waiting, until the context ends.
 func (l *lease) beat(ctx context.Context) {
-	for rest.Sleep(ctx, heartbeat); ctx.Err() == nil; rest.Sleep(ctx, heartbeat) {
-		t, _ := l.change(ctx, func(t *turns) { // a commit finds out if the lease is lost
-			if t.Holder.Token == l.token {
-				t.Beat++
+	for {
+		rest.Sleep(ctx, heartbeat)
+		if ctx.Err() != nil {
+			return
+		}
+		// A failure can be ignored, because the next commit finds out if the lease is lost.
+		record, _ := l.change(ctx, func(record *leaseRecord) {
+			if record.Holder.Token == l.token {
+				record.Beat++
 			}
 		})
-		l.wanted.Store(t.Next != "")
+		l.wanted.Store(record.Next != "")
 	}
 }
 
@@ -163,13 +205,14 @@ func (l *lease) Wanted() bool { return l.wanted.Load() }
 func (l *lease) Release() {
 	l.stop()
 	for _, d := range l.drafts {
-		d.replace(nil)
+		d.setLatest(nil)
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
+	ctx, cancel := context.WithTimeout(context.Background(), releaseTimeout)
 	defer cancel()
-	_, _ = l.change(ctx, func(t *turns) { // failing that, it runs out
-		if t.Holder.Token == l.token {
-			t.Holder = holder{}
+	// If this fails, the next writer takes the lease once its patience has run out.
+	_, _ = l.change(ctx, func(record *leaseRecord) {
+		if record.Holder.Token == l.token {
+			record.Holder = holder{}
 		}
 	})
 }

@@ -4,7 +4,7 @@ import (
 	"github.com/anole/anole/internal/corpus"
 )
 
-// lookUp returns the chunks with the weightiest marks, among those that pass some clauses.
+// lookUp returns the chunks whose marks weigh most, among those that pass some clauses.
 func (v *view) lookUp(q corpus.Query, admitted []object) ([]corpus.Hit, error) {
 	languages := v.usedLanguages()
 	weighed := func(marks []corpus.Mark) []object {

@@ -1,10 +1,8 @@
 package opensearch
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"net/http"
 	"path"
 	"regexp"
@@ -16,17 +14,6 @@ import (
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/internal/opensearch/rest"
 )
-
-func bodyOf(r *http.Request) string {
-	body, _ := io.ReadAll(r.Body)
-	r.Body = io.NopCloser(bytes.NewReader(body))
-	return string(body)
-}
-
-func refuse(w http.ResponseWriter, status int, kind, reason string) {
-	w.WriteHeader(status)
-	fmt.Fprintf(w, `{"error": {"type": %q, "reason": %q}}`, kind, reason)
-}
 
 // The rule is one of the whole cluster, which other tests share, so a proxy applies it in the cluster's words.
 func TestCopiesAreBalancedOverZones(t *testing.T) {
@@ -84,7 +71,8 @@ func TestOnlyPrimariesAreReadUnderSegmentReplication(t *testing.T) {
 
 func TestTheEncoderNamesItsBits(t *testing.T) {
 	d := through(t, fresh(t), func(w http.ResponseWriter, r *http.Request, cluster http.Handler) {
-		if body := bodyOf(r); strings.Contains(body, `"sq"`) && !strings.Contains(body, `"bits":7`) {
+		body := bodyOf(r)
+		if strings.Contains(body, `"sq"`) && !strings.Contains(body, `"bits":7`) {
 			refuse(w, http.StatusBadRequest, "mapper_parsing_exception", "bits is required")
 			return
 		}

@@ -36,21 +36,39 @@ func open(t *testing.T, address string) *db {
 	return d
 }
 
+// fresh returns a database that does not exist yet, in the cluster that the environment names.
 func fresh(t *testing.T) *db { return open(t, testenv.Cluster(t, t.TempDir())+"?shards=2") }
 
-// front puts a handler before the real cluster.
-func front(t *testing.T, d *db, handle func(w http.ResponseWriter, r *http.Request, cluster http.Handler)) *httptest.Server {
+// An interceptor answers a request itself, or passes it on to the real cluster.
+type interceptor func(w http.ResponseWriter, r *http.Request, cluster http.Handler)
+
+// front returns a server, not yet started, that puts an interceptor before the real cluster.
+func front(t *testing.T, d *db, intercept interceptor) *httptest.Server {
 	node, _ := url.Parse(d.Nodes[0])
 	proxy := httputil.NewSingleHostReverseProxy(node)
-	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { handle(w, r, proxy) }))
+	handle := func(w http.ResponseWriter, r *http.Request) { intercept(w, r, proxy) }
+	server := httptest.NewUnstartedServer(http.HandlerFunc(handle))
 	t.Cleanup(server.Close)
 	return server
 }
 
-func through(t *testing.T, d *db, handle func(http.ResponseWriter, *http.Request, http.Handler)) *db {
-	server := front(t, d, handle)
+// through returns a handle on the same database whose requests pass an interceptor.
+func through(t *testing.T, d *db, intercept interceptor) *db {
+	server := front(t, d, intercept)
 	server.Start()
 	return open(t, "opensearch+"+server.URL+"/"+d.Name)
+}
+
+// bodyOf returns a request's body, and leaves it to be read again.
+func bodyOf(r *http.Request) string {
+	body, _ := io.ReadAll(r.Body)
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	return string(body)
+}
+
+func refuse(w http.ResponseWriter, status int, kind, reason string) {
+	w.WriteHeader(status)
+	fmt.Fprintf(w, `{"error": {"type": %q, "reason": %q}}`, kind, reason)
 }
 
 func leased(t *testing.T, d *db) backend.Lease {
@@ -63,7 +81,8 @@ func leased(t *testing.T, d *db) backend.Lease {
 // version is a file whose chunks all say the same.
 func version(source, word string, chunks int) backend.Change {
 	doc := &corpus.Document{DocID: source, Source: source, Text: strings.Repeat("tree "+word+"\n", chunks)}
-	for n, size := 0, len(doc.Text)/chunks; n < chunks; n++ {
+	size := len(doc.Text) / chunks
+	for n := range chunks {
 		doc.Chunks = append(doc.Chunks, corpus.Chunk{
 			Range:      sdk.Range{Start: n * size, End: (n + 1) * size},
 			Embeddings: []corpus.Embedding{{Space: corpus.TextSpace, Vectors: [][]float32{{0.6, 0.8}}}},
@@ -74,21 +93,28 @@ func version(source, word string, chunks int) backend.Change {
 
 // seen returns the distinct texts of all hits, and their number.
 func seen(t *testing.T, d *db, q corpus.Query) (summary string) {
-	if err := d.View(t.Context(), func(r backend.Reader) error {
+	err := d.View(t.Context(), func(r backend.Reader) error {
 		hits, err := r.Search(t.Context(), q)
+		if err != nil {
+			return err
+		}
 		var texts []string
-		for i := 0; i < min(len(hits), 100) && err == nil; i++ {
-			var c corpus.Chunk
-			var text string
-			if c, err = r.Chunk(hits[i].Key, hits[i].Chunk); err == nil {
-				text, err = r.Text(hits[i].Key, c.Range)
+		for _, hit := range hits[:min(len(hits), 100)] {
+			c, err := r.Chunk(hit.Key, hit.Chunk)
+			if err != nil {
+				return err
+			}
+			text, err := r.Text(hit.Key, c.Range)
+			if err != nil {
+				return err
 			}
 			texts = append(texts, strings.TrimSpace(text))
 		}
 		slices.Sort(texts)
 		summary = fmt.Sprint(slices.Compact(texts), len(hits))
-		return err
-	}); err != nil {
+		return nil
+	})
+	if err != nil {
 		t.Error(err)
 	}
 	return summary
@@ -98,7 +124,8 @@ var everything = corpus.Query{Text: "tree", Vectors: map[string][]float32{corpus
 
 func expect(t *testing.T, d *db, want string) {
 	t.Helper()
-	if got := seen(t, d, everything); got != want {
+	got := seen(t, d, everything)
+	if got != want {
 		t.Errorf("a search finds %s, want %s", got, want)
 	}
 }
@@ -134,7 +161,8 @@ func TestReplacedRecordsAreDeleted(t *testing.T) {
 		var left struct{ Count int }
 		records := object{"query": object{"exists": object{"field": "key"}}}
 		must(t, d.Do(t.Context(), http.MethodPost, "/"+d.prefix()+"*/_count", records, &left))
-		if left.Count != 40+2+3 { // the chunks, their contexts, and a file, an entry and a text
+		// What is left are the chunks, their two contexts, and a file, an entry and a text.
+		if left.Count != 40+2+3 {
 			t.Errorf("%d records are left after %s", left.Count, name)
 		}
 	}
@@ -145,10 +173,13 @@ func TestOvertakenWriterLeavesNoTrace(t *testing.T) {
 	d := fresh(t)
 	for stall := int32(1); ; stall++ {
 		var requests atomic.Int32
-		requests.Store(-1000)
-		stalled, resume, done := make(chan bool), make(chan bool), make(chan error, 1)
+		requests.Store(-1000) // This keeps the writes before the second commit from stalling.
+		stalled, resume := make(chan bool), make(chan bool)
+		done := make(chan error, 1)
 		first := leased(t, through(t, d, func(w http.ResponseWriter, r *http.Request, cluster http.Handler) {
-			if (r.Method == http.MethodPut && strings.HasSuffix(r.URL.Path, headID) || strings.HasSuffix(r.URL.Path, "_bulk")) && requests.Add(1) == stall {
+			writesHead := r.Method == http.MethodPut && strings.HasSuffix(r.URL.Path, headID)
+			isWrite := writesHead || strings.HasSuffix(r.URL.Path, "_bulk")
+			if isWrite && requests.Add(1) == stall {
 				stalled <- true
 				<-resume
 			}
@@ -159,7 +190,8 @@ func TestOvertakenWriterLeavesNoTrace(t *testing.T) {
 		go func() { done <- first.Commit(t.Context(), version("a", "loser", 5)) }()
 		select {
 		case err := <-done:
-			if must(t, err); stall != 4 {
+			must(t, err)
+			if stall != 4 {
 				t.Errorf("a commit made %d writes", stall-1)
 			}
 			return
@@ -170,7 +202,8 @@ func TestOvertakenWriterLeavesNoTrace(t *testing.T) {
 		second := leased(t, d)
 		expect(t, d, "[tree old] 3")
 		must(t, second.Commit(t.Context(), version("a", "winner", 4)))
-		if close(resume); !fault.Is(<-done, fault.DatabaseBusy) {
+		close(resume)
+		if !fault.Is(<-done, fault.DatabaseBusy) {
 			t.Errorf("write %d: both writers won", stall)
 		}
 		expect(t, open(t, d.String()), "[tree winner] 4")
@@ -181,7 +214,8 @@ func TestOvertakenWriterLeavesNoTrace(t *testing.T) {
 func TestLatePublishLosesNothing(t *testing.T) {
 	d := fresh(t)
 	var late atomic.Bool
-	stalled, resume, done := make(chan bool), make(chan bool), make(chan error, 1)
+	stalled, resume := make(chan bool), make(chan bool)
+	done := make(chan error, 1)
 	first := leased(t, through(t, d, func(w http.ResponseWriter, r *http.Request, cluster http.Handler) {
 		if r.URL.Path == "/_aliases" && late.Load() {
 			stalled <- true
@@ -229,7 +263,8 @@ func TestSilentHolderLosesTheLease(t *testing.T) {
 	second, err := open(t, d.String()).Lease(t.Context(), func(holder string) { waitedFor = holder })
 	must(t, err)
 	defer second.Release()
-	if err := first.Commit(t.Context(), version("a", "late", 1)); !fault.Is(err, fault.DatabaseBusy) || !strings.HasPrefix(waitedFor, "process ") {
+	err = first.Commit(t.Context(), version("a", "late", 1))
+	if !fault.Is(err, fault.DatabaseBusy) || !strings.HasPrefix(waitedFor, "process ") {
 		t.Errorf("%v, after waiting for %q", err, waitedFor)
 	}
 }
@@ -239,21 +274,24 @@ func TestOverloadAndLostAnswers(t *testing.T) {
 	var requests, bulks atomic.Int32
 	var resent atomic.Int64
 	l := leased(t, through(t, d, func(w http.ResponseWriter, r *http.Request, cluster http.Handler) {
-		body, _ := io.ReadAll(r.Body)
-		r.Body = io.NopCloser(bytes.NewReader(body))
-		lines, bulk := bytes.SplitAfter(body, []byte("\n")), strings.HasSuffix(r.URL.Path, "_bulk")
-		switch n := requests.Add(1); {
+		lines := strings.SplitAfter(bodyOf(r), "\n")
+		bulk := strings.HasSuffix(r.URL.Path, "_bulk")
+		n := requests.Add(1)
+		switch {
 		case n%3 == 0:
 			w.WriteHeader(http.StatusTooManyRequests)
 		case r.Method == http.MethodPut && n%3 == 1:
 			cluster.ServeHTTP(httptest.NewRecorder(), r)
 			w.WriteHeader(http.StatusBadGateway)
-		case bulk && bulks.Add(1) == 1: // the first record is turned away
-			rest := bytes.Join(lines[2:], nil)
-			r.Body, r.ContentLength = io.NopCloser(bytes.NewReader(rest)), int64(len(rest))
+		case bulk && bulks.Add(1) == 1:
+			// The first record, which takes two lines, is turned away.
+			const rejected = `{"index":{"status":429,"error":{"type":"rejected_execution_exception"}}}`
+			others := strings.Join(lines[2:], "")
+			r.Body = io.NopCloser(strings.NewReader(others))
+			r.ContentLength = int64(len(others))
 			answer := httptest.NewRecorder()
 			cluster.ServeHTTP(answer, r)
-			fmt.Fprint(w, strings.Replace(answer.Body.String(), "[", `[{"index":{"status":429,"error":{"type":"rejected_execution_exception"}}},`, 1))
+			fmt.Fprint(w, strings.Replace(answer.Body.String(), "[", "["+rejected+",", 1))
 		default:
 			if bulk {
 				resent.Store(int64(len(lines) / 2))
@@ -262,7 +300,8 @@ func TestOverloadAndLostAnswers(t *testing.T) {
 		}
 	}))
 	must(t, l.Commit(t.Context(), version("a", "oak", 3)))
-	if expect(t, d, "[tree oak] 3"); resent.Load() != 1 {
+	expect(t, d, "[tree oak] 3")
+	if resent.Load() != 1 {
 		t.Errorf("%d records were sent again", resent.Load())
 	}
 	bad := version("a", "elm", 3)
@@ -290,7 +329,8 @@ func TestPastTenThousand(t *testing.T) {
 	must(t, d.View(t.Context(), func(r backend.Reader) error {
 		i := 0
 		for f, err := range r.Files("b") {
-			if i++; err != nil || f.Source != change.Puts[i].File.Source {
+			i++
+			if err != nil || f.Source != change.Puts[i].File.Source {
 				t.Fatalf("file %d is %+v, %v", i, f, err)
 			}
 		}
@@ -305,26 +345,35 @@ func TestPastTenThousand(t *testing.T) {
 func TestTLSAndCredentials(t *testing.T) {
 	d := fresh(t)
 	server := front(t, d, func(w http.ResponseWriter, r *http.Request, cluster http.Handler) {
-		body, _ := io.ReadAll(r.Body)
-		if r.Body = io.NopCloser(bytes.NewReader(body)); bytes.Contains(body, []byte("sesame")) {
+		if strings.Contains(bodyOf(r), "sesame") {
 			t.Error("the password is being stored")
 		}
-		if user, password, _ := r.BasicAuth(); user+password != "annsesame" {
+		user, password, _ := r.BasicAuth()
+		if user != "ann" || password != "sesame" {
 			http.Error(w, "not "+password, http.StatusUnauthorized)
-		} else {
-			cluster.ServeHTTP(w, r)
+			return
 		}
+		cluster.ServeHTTP(w, r)
 	})
 	server.StartTLS()
-	address, ca := "opensearch://"+server.Listener.Addr().String()+"/"+d.Name, filepath.Join(t.TempDir(), "ca.pem")
+	address := "opensearch://" + server.Listener.Addr().String() + "/" + d.Name
+	ca := filepath.Join(t.TempDir(), "ca.pem")
 	testenv.Write(t, ca, string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
 	t.Setenv("OPENSEARCH_USERNAME", "ann")
 	t.Setenv("OPENSEARCH_PASSWORD", "sesame2")
-	for _, lacking := range [][2]string{{"OPENSEARCH_CA_FILE", ca}, {"OPENSEARCH_PASSWORD", "sesame"}} {
-		if _, err := open(t, address).Lease(t.Context(), nil); err == nil || !strings.Contains(fault.Explain(err), lacking[0]) || strings.Contains(fault.Explain(err), "sesame") {
-			t.Errorf("without %s: %v", lacking[0], err)
+	for _, missing := range []struct{ variable, value string }{
+		{"OPENSEARCH_CA_FILE", ca},
+		{"OPENSEARCH_PASSWORD", "sesame"},
+	} {
+		_, err := open(t, address).Lease(t.Context(), nil)
+		if err == nil {
+			t.Fatalf("%s is not needed", missing.variable)
 		}
-		t.Setenv(lacking[0], lacking[1])
+		message := fault.Explain(err)
+		if !strings.Contains(message, missing.variable) || strings.Contains(message, "sesame") {
+			t.Errorf("without %s: %s", missing.variable, message)
+		}
+		t.Setenv(missing.variable, missing.value)
 	}
 	must(t, leased(t, open(t, address)).Commit(t.Context(), version("a", "oak", 1)))
 }
@@ -338,7 +387,8 @@ func TestClusterThatIsDownOrHung(t *testing.T) {
 		if !hung {
 			must(t, listener.Close())
 		}
-		if _, err = open(t, "opensearch+http://"+listener.Addr().String()+"/kb").head(t.Context()); !fault.Is(err, fault.DatabaseUnavailable) {
+		_, err = open(t, "opensearch+http://"+listener.Addr().String()+"/kb").head(t.Context())
+		if !fault.Is(err, fault.DatabaseUnavailable) {
 			t.Errorf("got %v", err)
 		}
 	}
@@ -352,15 +402,24 @@ func TestWhatIsNotOursIsLeftAlone(t *testing.T) {
 	}
 	must(t, d.Do(t.Context(), http.MethodDelete, "/"+d.Name, nil, nil))
 	leased(t, d).Release()
-	h, err := d.head(t.Context())
-	must(t, err)
-	h.Format++
-	must(t, d.swap(t.Context(), &h.revision, headID, h))
+	editHead(t, d, func(h *head) { h.Format++ })
 	if _, err := d.Lease(t.Context(), nil); !fault.Is(err, fault.DatabaseVersion) {
 		t.Errorf("a newer format: %v", err)
 	}
-	for _, address := range []string{"opensearch://ann:sesame@h/kb", "opensearch://h", "opensearch://h/A", "opensearch://h/a*", "opensearch:///kb", "https://h/kb", "opensearch://h/kb?shards=0"} {
-		if _, err := rest.Parse(address); err == nil || strings.Contains(fault.Explain(err), "sesame") {
+}
+
+func TestBadAddressesAreRefused(t *testing.T) {
+	for _, address := range []string{
+		"opensearch://ann:sesame@h/kb",
+		"opensearch://h",
+		"opensearch://h/A",
+		"opensearch://h/a*",
+		"opensearch:///kb",
+		"https://h/kb",
+		"opensearch://h/kb?shards=0",
+	} {
+		_, err := rest.Parse(address)
+		if err == nil || strings.Contains(fault.Explain(err), "sesame") {
 			t.Errorf("%s: %v", address, err)
 		}
 	}

@@ -20,7 +20,7 @@ func editHead(t *testing.T, d *db, edit func(*head)) {
 	h, err := d.head(t.Context())
 	must(t, err)
 	edit(h)
-	must(t, d.swap(t.Context(), &h.revision, headID, h))
+	must(t, d.compareAndSwap(t.Context(), &h.revision, headID, h))
 }
 
 func TestOutdatedIndexIsFilteredAndThenUpdated(t *testing.T) {
@@ -34,8 +34,7 @@ func TestOutdatedIndexIsFilteredAndThenUpdated(t *testing.T) {
 	var updated atomic.Bool
 	var listings atomic.Int32
 	reader := through(t, d, func(w http.ResponseWriter, r *http.Request, cluster http.Handler) {
-		data, _ := io.ReadAll(r.Body)
-		body := string(data)
+		body := bodyOf(r)
 		if !updated.Load() {
 			body = strings.ReplaceAll(body, `"facts"`, `"other"`)
 		}
@@ -98,7 +97,8 @@ func TestIndexOfTheLastReleaseIsFilteredByDate(t *testing.T) {
 	}
 	before := check(true)
 	must(t, leased(t, d).Tidy(t.Context()))
-	if after := check(false); !reflect.DeepEqual(after, before) {
+	after := check(false)
+	if !reflect.DeepEqual(after, before) {
 		t.Errorf("the counts went from %+v to %+v", before, after)
 	}
 }

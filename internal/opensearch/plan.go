@@ -13,7 +13,7 @@ type plan struct {
 	// oldFileKeys are the keys of the records of OldFiles.
 	oldFileKeys []uint64
 	// oldContexts have what the chunks of OldEntries added to the totals.
-	oldContexts []*surroundings
+	oldContexts []*contextSums
 }
 
 func (v *view) plan(change backend.Change) (*plan, error) {
@@ -35,21 +35,28 @@ func (v *view) plan(change backend.Change) (*plan, error) {
 			contexts = append(contexts, idOf(kindContext, e.Key, first))
 		}
 	}
-	p.oldContexts, err = loadAll[surroundings](v, contexts)
+	p.oldContexts, err = loadAll[contextSums](v, contexts)
 	return p, err
 }
 
+// loadAll fetches records in one request, and decodes them.
 func loadAll[T any](v *view, ids []string) ([]*T, error) {
-	all := make([]*T, len(ids))
-	err := v.load(ids...)
-	for i := 0; i < len(ids) && err == nil; i++ {
-		all[i], err = decode[T](v, v.records[ids[i]])
+	if err := v.load(ids...); err != nil {
+		return nil, err
 	}
-	return all, err
+	all := make([]*T, len(ids))
+	for i, id := range ids {
+		value, err := decode[T](v, v.records[id])
+		if err != nil {
+			return nil, err
+		}
+		all[i] = value
+	}
+	return all, nil
 }
 
 // apply writes the new records of a change, and marks the old ones as dead in the head.
-func (r *records) apply(change backend.Change, p *plan) error {
+func (r *recordWriter) apply(change backend.Change, p *plan) error {
 	h := r.head
 	h.Dead = append(h.Dead, p.oldFileKeys...)
 	keptChunks := h.Counts.Chunks
@@ -60,11 +67,13 @@ func (r *records) apply(change backend.Change, p *plan) error {
 	for _, s := range p.oldContexts {
 		h.Totals.add(s, -1)
 	}
+
 	newLanguage := change.Settings != nil && change.Settings.Language != h.Settings.Language
 	h.Reanalyse = keptChunks > 0 && (h.isOutdated() || newLanguage)
 	// An older anole would misread the new records, so the head that makes them count also shuts it out.
 	h.Format = formatVersion
 	h.Analysis = analysisVersion
+
 	for _, sum := range slices.Sorted(maps.Keys(change.Wasm)) {
 		r.addWasm(sum, change.Wasm[sum])
 	}

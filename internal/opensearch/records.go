@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"iter"
 	"maps"
 	"slices"
@@ -18,27 +19,30 @@ import (
 	"github.com/anole/anole/internal/opensearch/rest"
 )
 
-// records is the [backend.RecordWriter] of one commit. It takes keys from a head that is not yet stored.
-type records struct {
+// recordWriter is the [backend.RecordWriter] of one commit. It takes keys from a head that is not yet stored.
+type recordWriter struct {
 	rest.Bulk
-	ctx    context.Context
-	head   *head
-	commit uint64
-	stems  stems
-	err    error
+	ctx  context.Context
+	head *head
+	// commit names the commit by its first key, so that its records can be voided together.
+	commit   uint64
+	analyser analyser
+	// err is the first failure to encode a record.
+	err error
 }
 
-func (r *records) nextKey() uint64 {
+func (r *recordWriter) nextKey() uint64 {
 	r.head.LastKey++
 	return r.head.LastKey
 }
 
 // add stores data, if it is not nil, and indexes the fields.
-func (r *records) add(kind byte, key uint64, n int, data any, fields ...object) {
+func (r *recordWriter) add(kind byte, key uint64, n int, data any, fields ...object) {
 	all := object{"key": key, "commit": r.commit, "n": n}
 	if data != nil {
-		packed, err := pack(data)
-		all["data"], r.err = packed.Data, cmp.Or(r.err, err)
+		encoded, err := json.Marshal(data)
+		all["data"] = string(encoded)
+		r.err = cmp.Or(r.err, err)
 	}
 	for _, some := range fields {
 		maps.Copy(all, some)
@@ -46,7 +50,7 @@ func (r *records) add(kind byte, key uint64, n int, data any, fields ...object) 
 	r.Add(r.ctx, idOf(kind, key, n), all)
 }
 
-func (r *records) addWasm(sum string, wasm []byte) {
+func (r *recordWriter) addWasm(sum string, wasm []byte) {
 	m := module{Key: r.nextKey()}
 	for part := range slices.Chunk(wasm, wasmBlock) {
 		r.add(kindWasm, m.Key, m.Blocks, part)
@@ -54,13 +58,14 @@ func (r *records) addWasm(sum string, wasm []byte) {
 	}
 	if old, ok := r.head.Wasm[sum]; ok {
 		r.head.Dead = append(r.head.Dead, old.Key)
-	} else if r.head.Wasm == nil {
+	}
+	if r.head.Wasm == nil {
 		r.head.Wasm = map[string]module{}
 	}
 	r.head.Wasm[sum] = m
 }
 
-func (r *records) PutFile(f *backend.File) error {
+func (r *recordWriter) PutFile(f *backend.File) error {
 	key := r.nextKey()
 	r.add(kindFile, key, 0, file{key, backend.Name(f.Source), *f}, object{"file": sortable(f.Source)})
 	return r.err
@@ -74,15 +79,17 @@ func labelTerm(label string) string {
 // contextsOf yields the first chunk and the end of each context of a document.
 func contextsOf(chunks int) iter.Seq2[int, int] {
 	return func(yield func(first, end int) bool) {
-		for first, end := 0, 0; end < chunks; {
-			if first, end = fusion.Context(end, chunks); !yield(first, end) {
+		var first, end int
+		for end < chunks {
+			first, end = fusion.Context(end, chunks)
+			if !yield(first, end) {
 				return
 			}
 		}
 	}
 }
 
-func (r *records) PutDocument(doc *corpus.Document) (*backend.Entry, error) {
+func (r *recordWriter) PutDocument(doc *corpus.Document) (*backend.Entry, error) {
 	doc.Key = r.nextKey()
 	e := backend.EntryOf(doc)
 	var labels []string
@@ -90,10 +97,18 @@ func (r *records) PutDocument(doc *corpus.Document) (*backend.Entry, error) {
 		labels = append(labels, labelTerm(label))
 	}
 	r.add(kindEntry, doc.Key, 0, entry{doc.Key, *e, doc.Links}, object{"doc_id": sortable(doc.DocID), "labels": labels})
-	if p := doc.Picture; p != nil {
-		r.add(kindPicture, doc.Key, 0, picture{*p, p.Data})
+	if doc.Picture != nil {
+		r.add(kindPicture, doc.Key, 0, picture{*doc.Picture, doc.Picture.Data})
 	}
-	for n, at := 0, 0; at < len(doc.Text); n++ {
+	r.addText(doc)
+	r.addChunks(doc, attributeFields(e.Attributes()))
+	return e, r.err
+}
+
+// addText stores a document's text in blocks. A block ends early rather than split a character.
+func (r *recordWriter) addText(doc *corpus.Document) {
+	at := 0
+	for n := 0; at < len(doc.Text); n++ {
 		end := min((n+1)*textBlock, len(doc.Text))
 		for back := 1; back < utf8.UTFMax && end < len(doc.Text) && !utf8.RuneStart(doc.Text[end]); back++ {
 			end--
@@ -101,36 +116,44 @@ func (r *records) PutDocument(doc *corpus.Document) (*backend.Entry, error) {
 		r.add(kindText, doc.Key, n, block{at, backend.Name(doc.Text[at:end])})
 		at = end
 	}
+}
+
+// addChunks indexes a document's chunks, and the contexts that they make up.
+func (r *recordWriter) addChunks(doc *corpus.Document, attributes object) {
 	language := analysis.Lookup(r.head.Settings.Language)
 	if language == nil {
 		language = analysis.Detect(doc.Text)
 	}
-	attributes, windows := attributeFields(e.Attributes()), 0
+	windows := 0
 	for first, end := range contextsOf(len(doc.Chunks)) {
-		around, frequencies := &surroundings{Language: language.Name(), Chunks: end - first}, map[string]int{}
+		around := &contextSums{Language: language.Name(), Chunks: end - first, Spaces: sums(doc.Chunks[first:end])}
+		frequencies := map[string]int{}
 		for n := first; n < end; n++ {
-			text := r.stems.analyse(language, bm25.AppendFields(nil, doc, n))
+			text := r.analyser.analyse(language, bm25.AppendFields(nil, doc, n))
 			for term, f := range text.frequencies {
 				frequencies[term] += f
 			}
 			around.Length += text.length
 			windows = r.addChunk(doc, n, windows, attributes, text.fields())
 		}
-		around.Spaces = sums(doc.Chunks[first:end])
 		r.add(kindContext, doc.Key, first, around, object{"around": weighted(frequencies), "length": around.Length})
 		r.head.Totals.add(around, 1)
 	}
-	return e, r.err
 }
 
-// addChunk gives each vector but a space's first a record of its own, and returns how many the document has by then.
-func (r *records) addChunk(doc *corpus.Document, n, windows int, attributes, fields object) int {
+// addChunk stores chunk n with its first vector in each space. A field holds one vector, so each further window gets
+// a record of its own. windows counts those records in the document, and the new count is returned.
+func (r *recordWriter) addChunk(doc *corpus.Document, n, windows int, attributes, fields object) int {
 	c := chunk{Passage: backend.PassageOf(&doc.Chunks[n])}
 	var inputs []string
 	for _, e := range doc.Chunks[n].Embeddings {
+		c.Embeddings = append(c.Embeddings, embedding{
+			Space: e.Space, Input: e.Input[:], Count: len(e.Vectors), Vectors: corpus.AppendVectors(nil, e.Vectors),
+		})
+		inputs = append(inputs, inputTerm(e.Input))
+
 		field := vectorField(e.Space, len(e.Vectors[0]))
-		c.Embeddings = append(c.Embeddings, embedding{e.Space, e.Input[:], len(e.Vectors), corpus.AppendVectors(nil, e.Vectors)})
-		fields[field], inputs = e.Vectors[0], append(inputs, hex.EncodeToString(e.Input[:]))
+		fields[field] = e.Vectors[0]
 		for _, v := range e.Vectors[1:] {
 			r.add(kindWindow, doc.Key, windows, nil, attributes, object{field: v, "n": n})
 			windows++
@@ -140,8 +163,12 @@ func (r *records) addChunk(doc *corpus.Document, n, windows int, attributes, fie
 	return windows
 }
 
+func inputTerm(input corpus.InputHash) string { return hex.EncodeToString(input[:]) }
+
+// sums returns the number and the sum of some chunks' vectors in each space.
 func sums(chunks []corpus.Chunk) map[string]embedding {
-	counts, totals := map[string]int{}, map[string][]float32{}
+	counts := map[string]int{}
+	totals := map[string][]float32{}
 	for _, c := range chunks {
 		for _, e := range c.Embeddings {
 			for _, v := range e.Vectors {
@@ -157,7 +184,7 @@ func sums(chunks []corpus.Chunk) map[string]embedding {
 	return spaces
 }
 
-// sum is for the Spaces of surroundings.
+// sum decodes an embedding that [sums] has made, which holds one vector whatever its Count.
 func (e embedding) sum() []float32 {
 	e.Count = 1
 	return slices.Concat(e.vectors()...)

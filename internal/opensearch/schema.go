@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
 	"strings"
 
@@ -21,17 +22,18 @@ const formatVersion = 2
 // The next writer then analyses every document again, with the vectors that it has.
 const analysisVersion = 1
 
-// The kinds of record. An id is the kind, the key and a number.
+// These are the kinds of record, each with the type that it stores. An id is the kind, the key and a number.
 const (
 	kindFile    = 'f' // file
 	kindEntry   = 'e' // entry
 	kindChunk   = 'c' // chunk
 	kindWindow  = 'v' // nothing but a further vector of a chunk
-	kindContext = 'x' // surroundings, by the number of their first chunk
+	kindContext = 'x' // contextSums, under the number of the context's first chunk
 	kindText    = 't' // block
 	kindPicture = 'p' // picture
 	kindWasm    = 'w' // wasmBlock bytes of a module
 
+	// These are the sizes in bytes of the pieces that a text and a module are stored in.
 	textBlock = 4 << 10
 	wasmBlock = 1 << 20
 )
@@ -63,6 +65,9 @@ type embedding struct {
 	Vectors []byte `json:"vectors"`
 }
 
+func (e embedding) hasInput() bool { return len(e.Input) == len(corpus.InputHash{}) }
+
+// vectors decodes the vectors, or returns nil if they are malformed.
 func (e embedding) vectors() [][]float32 {
 	if e.Count <= 0 || len(e.Vectors) == 0 || len(e.Vectors)%(4*e.Count) != 0 {
 		return nil
@@ -70,8 +75,8 @@ func (e embedding) vectors() [][]float32 {
 	return corpus.SplitVectors(e.Vectors, e.Count)
 }
 
-// surroundings are the sums over a [fusion.Context]. A search then reads one record in place of all its chunks.
-type surroundings struct {
+// contextSums are the sums over a [fusion.Context]. A search then reads one record in place of all its chunks.
+type contextSums struct {
 	Language string `json:"language"`
 	Chunks   int    `json:"chunks"`
 	Length   int    `json:"length"`
@@ -95,11 +100,6 @@ type source struct {
 	Data string `json:"data"`
 }
 
-func pack(value any) (source, error) {
-	data, err := json.Marshal(value)
-	return source{string(data)}, err
-}
-
 // sortable gives each byte a character, so that any name is valid UTF-8 and keeps its order.
 func sortable(name string) string {
 	var s strings.Builder
@@ -114,40 +114,55 @@ func vectorField(space string, dimensions int) string {
 	return fmt.Sprintf("vector_%s_%d", space, dimensions)
 }
 
-// definition is that of a new index. Text arrives as finished terms, so the rules for words are those of a local database.
+// definition returns the settings and the mappings of a new index. Text arrives as finished terms, so the rules for
+// words are those of a local database.
 func definition(l layout) object {
 	settings := l.settings()
-	for name, value := range (object{
-		"knn": true, "knn.derived_source.enabled": false, "max_terms_count": 1 << 26, "max_regex_length": 1 << 16,
+	maps.Copy(settings, object{
+		"knn":                        true,
+		"knn.derived_source.enabled": false,
+		"max_terms_count":            1 << 26,
+		"max_regex_length":           1 << 16,
 		"similarity.weighted":        object{"type": "BM25", "k1": bm25.K1, "b": bm25.B},
 		"analysis.analyzer.weighted": object{"tokenizer": "whitespace", "filter": "delimited_term_freq"},
-	}) {
-		settings[name] = value
-	}
-	exact, sorted := object{"type": "keyword", "doc_values": false}, object{"type": "keyword"}
+	})
+
+	exact := object{"type": "keyword", "doc_values": false}
+	sorted := object{"type": "keyword"}
+	unindexed := object{"type": "integer", "index": false}
 	weighted := object{"type": "text", "analyzer": "weighted", "index_options": "freqs", "similarity": "weighted"}
-	return object{"settings": settings, "mappings": object{"dynamic": false, "_source": object{"includes": []string{"data"}}, "properties": object{
-		"key": object{"type": "long"}, "commit": object{"type": "long"}, "n": object{"type": "integer", "index": false},
+	properties := object{
+		// Every record has these.
+		"key": object{"type": "long"}, "commit": object{"type": "long"}, "n": unindexed,
+		// Files, entries and vectors are looked up by these.
 		"file": sorted, "doc_id": sorted, "labels": exact, "inputs": exact,
+		// Filters test these.
 		"source": exact, "name": exact, "type": exact, "facts": exact,
-		"words": weighted, "around": weighted, "length": object{"type": "integer", "index": false},
+		// BM25 reads the words of a chunk, or those around it, and their length.
+		"words": weighted, "around": weighted, "length": unindexed,
+		// Phrases are found in the sequence, and typos are corrected from the spellings.
 		"sequence":  object{"type": "text", "analyzer": "whitespace", "norms": false},
 		"spellings": object{"type": "text", "analyzer": "whitespace", "norms": false, "index_options": "docs"},
-	}}}
+	}
+	mappings := object{"dynamic": false, "_source": object{"includes": []string{"data"}}, "properties": properties}
+	return object{"settings": settings, "mappings": mappings}
 }
 
-// addVectorField names the engine, because the default one needs native libraries that some builds lack.
+// addVectorField adds a field to the mapping. It names the engine, because the default one needs native libraries
+// that some builds lack.
 func (d *db) addVectorField(ctx context.Context, index, field string, dimensions int) error {
 	// Seven bits were the default until OpenSearch 3.6, which demands that they be named.
 	encoder := object{"name": "sq", "parameters": object{"bits": 7, "confidence_interval": json.Number("1.0")}}
-	return d.Do(ctx, http.MethodPut, "/"+index+"/_mapping", object{"properties": object{field: object{
+	parameters := object{"m": 16, "ef_construction": 100, "encoder": encoder}
+	mapping := object{
 		"type": "knn_vector", "dimension": dimensions, "space_type": "innerproduct", "doc_values": false,
-		"method": object{"name": "hnsw", "engine": "lucene", "parameters": object{
-			"m": 16, "ef_construction": 100, "encoder": encoder,
-		}},
-	}}}, nil)
+		"method": object{"name": "hnsw", "engine": "lucene", "parameters": parameters},
+	}
+	return d.Do(ctx, http.MethodPut, "/"+index+"/_mapping", object{"properties": object{field: mapping}}, nil)
 }
 
+// anyOf is a query for the records that have one of the values. Here and in [boolean], the copy keeps an empty list
+// from becoming JSON's null.
 func anyOf[T any](field string, values ...T) object {
 	return object{"terms": object{field: append([]T{}, values...)}}
 }

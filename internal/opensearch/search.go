@@ -86,6 +86,7 @@ func (v *view) best(query object, n int) (matches []fusion.Match, err error) {
 	body := object{"sort": []string{"_score", "key", "n"}, "stored_fields": "_none_"}
 	err = v.page(v.ctx, query, body, n, func(hits []hit) bool {
 		for _, h := range hits {
+			// The values that a hit was sorted by are its score, its key and its chunk.
 			var values [3]float64
 			for i := range min(len(h.Sort), len(values)) {
 				values[i], _ = h.Sort[i].(float64)
@@ -125,8 +126,8 @@ func idsOf(kind byte, refs []fusion.Ref) (ids []string) {
 	return ids
 }
 
-// contexts returns the context of each chunk, named by its first one.
-func (v *view) contexts(refs []fusion.Ref) (firsts []fusion.Ref, contexts []*surroundings, err error) {
+// contexts returns the context of each chunk, and the first chunk of that context, by which it is stored.
+func (v *view) contexts(refs []fusion.Ref) (firsts []fusion.Ref, contexts []*contextSums, err error) {
 	// Most documents have one context, which then comes with their entry.
 	var ids []string
 	for _, ref := range refs {
@@ -143,6 +144,6 @@ func (v *view) contexts(refs []fusion.Ref) (firsts []fusion.Ref, contexts []*sur
 		ref.Chunk, _ = fusion.Context(ref.Chunk, max(1, e.Chunks))
 		firsts = append(firsts, ref)
 	}
-	contexts, err = loadAll[surroundings](v, idsOf(kindContext, firsts))
+	contexts, err = loadAll[contextSums](v, idsOf(kindContext, firsts))
 	return firsts, contexts, err
 }

@@ -15,7 +15,12 @@ import (
 const (
 	// keepAlive is how long the cluster keeps a point in time that is not used, such as a killed process's.
 	keepAlive = "30s"
-	pageSize  = 2000
+	// pageSize is the most hits that one request asks for. A listing starts with firstPageSize, since it is often
+	// left early.
+	pageSize      = 2000
+	firstPageSize = 256
+	// noLimit asks [snapshot.page] for all hits.
+	noLimit = -1
 )
 
 // errLost marks the failures that a new point in time may mend.
@@ -23,8 +28,9 @@ var errLost = errors.New("a search failed")
 
 // snapshot is a head and a point in time that has its records. Views share it until the head changes.
 type snapshot struct {
-	db    *db
-	head  *head
+	db   *db
+	head *head
+	// users counts the views that hold the snapshot, and the db while it is the latest.
 	users atomic.Int32
 	// matches is used only while the head is outdated.
 	matches matchCache
@@ -35,22 +41,24 @@ type snapshot struct {
 	hidden []object
 }
 
-// snapshotOf returns one that the caller must release.
+// snapshotOf returns the snapshot for a head. The caller must release it.
 func (d *db) snapshotOf(h *head) *snapshot {
 	d.mu.Lock()
-	if s := d.latest; s != nil && s.head.Version == h.Version {
+	s := d.latest
+	if s != nil && s.head.Version == h.Version {
 		defer d.mu.Unlock()
 		s.users.Add(1)
 		return s
 	}
 	d.mu.Unlock()
-	s := &snapshot{db: d, head: h}
-	s.users.Store(2)
-	d.replace(s)
+	s = &snapshot{db: d, head: h}
+	s.users.Store(2) // The caller and the db both hold it.
+	d.setLatest(s)
 	return s
 }
 
-func (d *db) replace(s *snapshot) {
+// setLatest makes a snapshot, or nil, the one that new views share.
+func (d *db) setLatest(s *snapshot) {
 	d.mu.Lock()
 	old := d.latest
 	d.latest = s
@@ -60,41 +68,46 @@ func (d *db) replace(s *snapshot) {
 	}
 }
 
+// forget keeps new views from sharing a snapshot whose point in time is lost.
 func (d *db) forget(s *snapshot) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if d.latest == s {
 		d.latest = nil
-		s.users.Add(-1) // the caller still has it
+		s.users.Add(-1) // This cannot reach zero, as the caller still holds the snapshot.
 	}
 }
 
 func (s *snapshot) release() {
-	if s.users.Add(-1) == 0 && s.point != "" {
+	remaining := s.users.Add(-1)
+	if remaining == 0 && s.point != "" {
 		s.drop(s.point)
 	}
 }
 
+// drop deletes a point in time. If that fails, the point expires by itself.
 func (s *snapshot) drop(point string) {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
-	_ = s.db.Do(ctx, http.MethodDelete, "/_search/point_in_time", object{"pit_id": []string{point}}, nil) // it would expire
+	_ = s.db.Do(ctx, http.MethodDelete, "/_search/point_in_time", object{"pit_id": []string{point}}, nil)
 }
 
-// take makes sure of the point in time. Records are deleted only after the head has
-// changed, so if the head is the same afterwards, the point has all that it names.
-func (s *snapshot) take(ctx context.Context) error {
+// ensurePoint takes the point in time, unless there is one. Records are deleted only after the head has changed, so
+// if the head is the same afterwards, the point has all the records that the head names.
+func (s *snapshot) ensurePoint(ctx context.Context) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.point != "" {
 		return nil
 	}
+
 	var reply struct {
 		ID string `json:"pit_id"`
 	}
 	options := "?allow_partial_pit_creation=false&keep_alive=" + keepAlive + s.head.preference()
-	if err := s.db.Do(ctx, http.MethodPost, "/"+s.head.index+"/_search/point_in_time"+options, nil, &reply); err != nil {
-		return lost(err)
+	path := "/" + s.head.index + "/_search/point_in_time" + options
+	if err := s.db.Do(ctx, http.MethodPost, path, nil, &reply); err != nil {
+		return markLost(err)
 	}
 	now, err := s.db.head(ctx)
 	if err == nil && now.Version != s.head.Version {
@@ -104,8 +117,10 @@ func (s *snapshot) take(ctx context.Context) error {
 		s.drop(reply.ID)
 		return err
 	}
-	// At rest nothing is hidden, and a search for vectors needs no filter.
-	if s.point = reply.ID; now.Reserved > now.LastKey {
+	s.point = reply.ID
+
+	// Once writing has ended nothing is hidden, and a search for vectors needs no filter.
+	if now.Reserved > now.LastKey {
 		s.hidden = append(s.hidden, object{"range": object{"key": object{"gt": now.LastKey}}})
 	}
 	if len(now.Dead) > 0 {
@@ -117,8 +132,9 @@ func (s *snapshot) take(ctx context.Context) error {
 	return nil
 }
 
-func lost(err error) error {
-	if status := rest.Status(err); status == http.StatusNotFound || status >= http.StatusInternalServerError {
+// markLost wraps an error in errLost if a new point in time may mend it.
+func markLost(err error) error {
+	if isNotFound(err) || rest.Status(err) >= http.StatusInternalServerError {
 		return fmt.Errorf("%w: %w", errLost, err)
 	}
 	return err
@@ -149,31 +165,38 @@ type answer struct {
 
 // ask runs a search over the records that count.
 func (s *snapshot) ask(ctx context.Context, query, body object) (a answer, err error) {
-	if err := s.take(ctx); err != nil {
+	if err := s.ensurePoint(ctx); err != nil {
 		return a, err
 	}
-	if body["query"] = query; len(s.hidden) > 0 {
+	body["query"] = query
+	if len(s.hidden) > 0 {
 		body["query"] = object{"bool": object{"must": query, "must_not": s.hidden}}
 	}
-	body["pit"], body["track_total_hits"] = object{"id": s.point, "keep_alive": keepAlive}, false
+	body["pit"] = object{"id": s.point, "keep_alive": keepAlive}
+	body["track_total_hits"] = false
 	err = s.db.Search(ctx, body, &a)
-	return a, lost(err)
+	return a, markLost(err)
 }
 
-// page gives visit each page of up to limit hits, or of all if that is negative, until it returns false.
+// page gives visit each page of up to limit hits in all, until visit returns false.
 // The body's sort must tell any two hits apart.
 func (s *snapshot) page(ctx context.Context, query, body object, limit int, visit func([]hit) bool) error {
-	// A listing is often left early.
-	for size := 256; limit != 0; size = pageSize {
+	for size := firstPageSize; limit != 0; size = pageSize {
 		if limit > 0 {
 			size = min(limit, pageSize)
 		}
 		body["size"] = size
 		a, err := s.ask(ctx, query, body)
-		if hits := a.Hits.Hits; err != nil || !visit(hits) || len(hits) < size {
+		if err != nil {
 			return err
 		}
-		body["search_after"], limit = a.Hits.Hits[size-1].Sort, limit-size
+		hits := a.Hits.Hits
+		wantsMore := visit(hits)
+		if !wantsMore || len(hits) < size {
+			return nil
+		}
+		body["search_after"] = hits[size-1].Sort
+		limit -= size
 	}
 	return nil
 }

@@ -19,8 +19,8 @@ func termOf(language *analysis.Language, word string) string {
 	return language.Name()[:3] + ":" + escapes.Replace(language.Stem(word))
 }
 
-// stems spares stemming a word twice.
-type stems struct {
+// An analyser turns chunks into terms. It remembers the terms of the current language, so as to stem each word once.
+type analyser struct {
 	tokenizer analysis.Tokenizer
 	terms     map[*analysis.Language]map[string]string
 }
@@ -34,33 +34,37 @@ type analysed struct {
 	spellings map[string]bool
 }
 
-func (s *stems) analyse(language *analysis.Language, fields []bm25.Field) analysed {
+func (s *analyser) analyse(language *analysis.Language, fields []bm25.Field) analysed {
 	if s.terms[language] == nil {
 		s.terms = map[*analysis.Language]map[string]string{language: {}}
 	}
-	a, terms := analysed{frequencies: map[string]int{}, spellings: map[string]bool{}}, s.terms[language]
+	terms := s.terms[language]
+	a := analysed{frequencies: map[string]int{}, spellings: map[string]bool{}}
 	for _, field := range fields {
 		if field.IsMark {
 			a.frequencies[termOf(language, field.Text)] = int(field.Weight)
 			continue
 		}
 		var sequence []string
-		a.length += int(field.Weight) * s.tokenizer.Scan(field.Text, func(t analysis.Token) {
+		words := s.tokenizer.Scan(field.Text, func(t analysis.Token) {
 			word := string(t.Text)
 			if t.Kind == analysis.Joint {
 				word += bm25.JointMark
 			}
-			if terms[word] == "" {
-				terms[word] = termOf(language, word)
+			term := terms[word]
+			if term == "" {
+				term = termOf(language, word)
+				terms[word] = term
 			}
-			a.frequencies[terms[word]] = min(a.frequencies[terms[word]]+int(field.Weight), math.MaxUint16)
+			a.frequencies[term] = min(a.frequencies[term]+int(field.Weight), math.MaxUint16)
 			if t.Kind.Primary() {
-				sequence = append(sequence, terms[word])
+				sequence = append(sequence, term)
 			}
 			if analysis.IsPlain(word) {
 				a.spellings[word] = true
 			}
 		})
+		a.length += int(field.Weight) * words
 		a.sequences = append(a.sequences, strings.Join(sequence, " "))
 	}
 	a.length = min(a.length, math.MaxUint16)
@@ -76,10 +80,14 @@ func (a analysed) fields() object {
 	}
 }
 
+// weighted writes terms with their frequencies, as in "eng:key|4 eng:rotat|2 ".
 func weighted(frequencies map[string]int) string {
 	var text []byte
 	for term, f := range frequencies {
-		text = append(strconv.AppendInt(append(append(text, term...), '|'), int64(f), 10), ' ')
+		text = append(text, term...)
+		text = append(text, '|')
+		text = strconv.AppendInt(text, int64(f), 10)
+		text = append(text, ' ')
 	}
 	return string(text)
 }

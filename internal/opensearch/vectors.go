@@ -9,8 +9,8 @@ import (
 	"github.com/anole/anole/internal/fusion"
 )
 
-// mostNeighbours is the most that a k-NN query gives.
-const mostNeighbours = 10_000
+// maxNeighbours is the most that a k-NN query gives.
+const maxNeighbours = 10_000
 
 // vectors is the [fusion.Vectors] for a query's vector in one space.
 type vectors struct {
@@ -18,7 +18,8 @@ type vectors struct {
 	name     string
 	query    []float32
 	admitted []object
-	decoded  map[fusion.Ref][][]float32
+	// decoded has the vectors of each chunk that has been read.
+	decoded map[fusion.Ref][][]float32
 }
 
 func (v *view) space(name string, query []float32, admitted []object) fusion.Space {
@@ -49,7 +50,8 @@ func addTo(sum, v []float32, weight float32) []float32 {
 func (r *vectors) Top(ctx context.Context, n int) ([]fusion.Match, error) {
 	if !slices.Contains(r.head.Fields, vectorField(r.name, len(r.query))) {
 		return nil, nil
-	} else if err := r.take(ctx); err != nil {
+	}
+	if err := r.ensurePoint(ctx); err != nil {
 		return nil, err
 	}
 	// The index has rounded vectors, and a chunk may have several, so more are taken than are wanted.
@@ -57,19 +59,23 @@ func (r *vectors) Top(ctx context.Context, n int) ([]fusion.Match, error) {
 		candidates, err := r.best(r.nearest(k), k)
 		if err != nil {
 			return nil, err
-		} else if top, err := rescore(ctx, r, candidates, n); err != nil || len(top) == n || len(candidates) < k {
+		}
+		top, err := rescore(ctx, r, candidates, n)
+		if err != nil || len(top) == n || len(candidates) < k {
 			return top, err
 		}
 	}
 }
 
-// nearest has the filters inside the k-NN query, which then finds k that pass them.
+// nearest returns a query for the k nearest vectors. The filters go inside the k-NN query, so that it finds k that
+// pass them. Beyond what such a query can give, a script scores every vector.
 func (r *vectors) nearest(k int) object {
-	field, clauses := vectorField(r.name, len(r.query)), slices.Clone(r.admitted)
+	field := vectorField(r.name, len(r.query))
+	clauses := slices.Clone(r.admitted)
 	if len(r.hidden) > 0 {
 		clauses = append(clauses, boolean("must_not", r.hidden...))
 	}
-	if k > mostNeighbours {
+	if k > maxNeighbours {
 		params := object{"field": field, "query_value": r.query, "space_type": "innerproduct"}
 		return object{"script_score": object{
 			"query":  boolean("filter", append(clauses, object{"exists": object{"field": field}})...),
@@ -91,13 +97,15 @@ func (r *vectors) each(refs []fusion.Ref, value func([][]float32) float64) ([]fl
 		return nil, err
 	}
 	for i, c := range chunks {
-		if at := slices.IndexFunc(c.Embeddings, func(e embedding) bool { return e.Space == r.name }); at >= 0 {
+		at := slices.IndexFunc(c.Embeddings, func(e embedding) bool { return e.Space == r.name })
+		if at >= 0 {
 			r.decoded[fresh[i]] = c.Embeddings[at].vectors()
 		}
 	}
 	values := make([]float64, len(refs))
 	for i, ref := range refs {
-		if values[i] = math.NaN(); r.decoded[ref] != nil {
+		values[i] = math.NaN()
+		if r.decoded[ref] != nil {
 			values[i] = value(r.decoded[ref])
 		}
 	}

@@ -2,7 +2,6 @@ package opensearch
 
 import (
 	"context"
-	"encoding/hex"
 	"encoding/json"
 	"iter"
 	"slices"
@@ -15,14 +14,22 @@ import (
 type view struct {
 	*snapshot
 	ctx context.Context
-	// records has their JSON by id. In the other maps, "" or nil says that there is none.
+	// records has the JSON of records by id, and files and docIDs that of file records and entries by their names.
+	// inputs has vectors by the hash of their input. An empty value says that the cluster has none.
 	records       map[string]string
 	files, docIDs map[string]string
 	inputs        map[corpus.InputHash][][]float32
 }
 
 func newView(ctx context.Context, s *snapshot) *view {
-	return &view{s, ctx, map[string]string{}, map[string]string{}, map[string]string{}, map[corpus.InputHash][][]float32{}}
+	return &view{
+		snapshot: s,
+		ctx:      ctx,
+		records:  map[string]string{},
+		files:    map[string]string{},
+		docIDs:   map[string]string{},
+		inputs:   map[corpus.InputHash][][]float32{},
+	}
 }
 
 func (v *view) State() backend.State { return v.head.State }
@@ -40,11 +47,13 @@ func decode[T any](v *view, data string) (*T, error) {
 func (v *view) collect(field string, values []string, keep func(hit) error) error {
 	for some := range slices.Chunk(values, pageSize) {
 		a, err := v.ask(v.ctx, anyOf(field, some...), object{"size": len(some)})
-		for i := 0; i < len(a.Hits.Hits) && err == nil; i++ {
-			err = keep(a.Hits.Hits[i])
-		}
 		if err != nil {
 			return err
+		}
+		for _, h := range a.Hits.Hits {
+			if err := keep(h); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
@@ -55,19 +64,21 @@ func (v *view) keep(h hit) error {
 	return nil
 }
 
-// lacking returns the distinct keys that a cache does not have, and marks them as asked for.
-func lacking[K comparable, V any](cache map[K]V, keys []K, spell func(K) string) (values []string) {
+// uncached returns the term of each distinct key that a cache does not have, and gives the key an empty value there.
+func uncached[K comparable, V any](cache map[K]V, keys []K, termOf func(K) string) (values []string) {
 	for _, key := range keys {
 		if _, ok := cache[key]; !ok {
 			var none V
-			cache[key], values = none, append(values, spell(key))
+			cache[key] = none
+			values = append(values, termOf(key))
 		}
 	}
 	return values
 }
 
+// load fetches the records with some ids, unless the view has them.
 func (v *view) load(ids ...string) error {
-	return v.collect("_id", lacking(v.records, ids, func(id string) string { return id }), v.keep)
+	return v.collect("_id", uncached(v.records, ids, func(id string) string { return id }), v.keep)
 }
 
 func record[T any](v *view, kind byte, key uint64, n int) (*T, error) {
@@ -79,32 +90,39 @@ func record[T any](v *view, kind byte, key uint64, n int) (*T, error) {
 }
 
 func (v *view) Prefetch(w backend.Wanted) error {
-	err := v.collect("file", lacking(v.files, w.Sources, sortable), func(h hit) error {
+	if err := v.loadFiles(w.Sources); err != nil {
+		return err
+	}
+	if err := v.loadDocIDs(w.DocIDs); err != nil {
+		return err
+	}
+	if err := v.loadInputs(w.Inputs); err != nil {
+		return err
+	}
+	if err := v.loadEntries(slices.Concat(w.Entries, w.Documents)); err != nil {
+		return err
+	}
+	return v.loadDocuments(w.Documents)
+}
+
+func (v *view) loadFiles(sources []string) error {
+	return v.collect("file", uncached(v.files, sources, sortable), func(h hit) error {
 		f, err := decode[file](v, h.Source.Data)
 		if err == nil {
 			v.files[string(f.Source)] = h.Source.Data
 		}
 		return err
 	})
-	if err == nil {
-		err = v.collect("doc_id", lacking(v.docIDs, w.DocIDs, sortable), func(h hit) error {
-			e, err := v.entryIn(h)
-			if err == nil {
-				v.docIDs[string(e.DocID)] = h.Source.Data
-			}
-			return err
-		})
-	}
-	if err == nil {
-		err = v.loadInputs(w.Inputs)
-	}
-	if err == nil {
-		err = v.loadEntries(slices.Concat(w.Entries, w.Documents))
-	}
-	if err == nil {
-		err = v.loadDocuments(w.Documents)
-	}
-	return err
+}
+
+func (v *view) loadDocIDs(docIDs []string) error {
+	return v.collect("doc_id", uncached(v.docIDs, docIDs, sortable), func(h hit) error {
+		e, err := v.entryIn(h)
+		if err == nil {
+			v.docIDs[string(e.DocID)] = h.Source.Data
+		}
+		return err
+	})
 }
 
 func (v *view) loadEntries(keys []uint64) error {
@@ -115,24 +133,37 @@ func (v *view) loadEntries(keys []uint64) error {
 	return v.load(ids...)
 }
 
-// loadInputs asks until each has been found or none is left, as one text may be in any number of chunks.
+// loadInputs fetches the vectors for some inputs. One text may be in any number of chunks, which can fill an answer
+// and crowd out the other inputs, so it asks again for those until an answer is not full.
 func (v *view) loadInputs(inputs []corpus.InputHash) error {
-	for open := lacking(v.inputs, inputs, func(h corpus.InputHash) string { return hex.EncodeToString(h[:]) }); len(open) > 0; {
-		found, hits := map[string]bool{}, 0
-		err := v.collect("inputs", open, func(h hit) error {
+	missing := uncached(v.inputs, inputs, inputTerm)
+	for len(missing) > 0 {
+		found := map[string]bool{}
+		hits := 0
+		err := v.collect("inputs", missing, func(h hit) error {
+			hits++
 			c, err := decode[chunk](v, h.Source.Data)
-			for i := 0; err == nil && i < len(c.Embeddings); i++ {
-				if e := c.Embeddings[i]; len(e.Input) == len(corpus.InputHash{}) {
-					v.inputs[corpus.InputHash(e.Input)], found[hex.EncodeToString(e.Input)] = e.vectors(), true
+			if err != nil {
+				return err
+			}
+			for _, e := range c.Embeddings {
+				if e.hasInput() {
+					input := corpus.InputHash(e.Input)
+					v.inputs[input] = e.vectors()
+					found[inputTerm(input)] = true
 				}
 			}
-			hits++
-			return err
+			return nil
 		})
-		asked := len(open)
-		open = slices.DeleteFunc(open, func(input string) bool { return found[input] })
-		if err != nil || len(open) == asked || hits < asked && asked <= pageSize {
+		if err != nil {
 			return err
+		}
+
+		asked := len(missing)
+		missing = slices.DeleteFunc(missing, func(input string) bool { return found[input] })
+		hadRoom := hits < asked && asked <= pageSize
+		if len(missing) == asked || hadRoom {
+			return nil
 		}
 	}
 	return nil
@@ -143,57 +174,70 @@ func (v *view) Vectors(input corpus.InputHash) ([][]float32, error) {
 	return v.inputs[input], err
 }
 
+// fileRecord returns nil for a source that has no record.
 func (v *view) fileRecord(source string) (*file, error) {
-	if err := v.Prefetch(backend.Wanted{Sources: []string{source}}); err != nil || v.files[source] == "" {
+	err := v.loadFiles([]string{source})
+	if err != nil || v.files[source] == "" {
 		return nil, err
 	}
-	return decode[file](v, v.files[source])
+	return v.decodeFile(v.files[source])
 }
 
-func (f *file) unwrap(err error) (*backend.File, error) {
-	if f == nil {
+func (v *view) decodeFile(data string) (*file, error) {
+	f, err := decode[file](v, data)
+	if err != nil {
 		return nil, err
 	}
 	f.Record.Source = string(f.Source)
-	return &f.Record, err
+	return f, nil
 }
 
-func (e *entry) unwrap(err error) (*backend.Entry, error) {
-	if e == nil {
+func (v *view) decodeEntry(data string) (*backend.Entry, error) {
+	e, err := decode[entry](v, data)
+	if err != nil {
 		return nil, err
 	}
 	e.Entry.Key = e.Key
-	return &e.Entry, err
+	return &e.Entry, nil
 }
 
 func (v *view) File(source string) (*backend.File, error) {
 	f, err := v.fileRecord(source)
-	return f.unwrap(err)
+	if f == nil {
+		return nil, err
+	}
+	return &f.Record, nil
 }
 
 func (v *view) Find(docID string) (*backend.Entry, error) {
-	if err := v.Prefetch(backend.Wanted{DocIDs: []string{docID}}); err != nil || v.docIDs[docID] == "" {
+	err := v.loadDocIDs([]string{docID})
+	if err != nil || v.docIDs[docID] == "" {
 		return nil, err
 	}
-	e, err := decode[entry](v, v.docIDs[docID])
-	return e.unwrap(err)
+	return v.decodeEntry(v.docIDs[docID])
 }
 
+// entryIn decodes the entry in a hit, and keeps it for later calls of Entry.
 func (v *view) entryIn(h hit) (*backend.Entry, error) {
 	v.records[h.ID] = h.Source.Data
-	e, err := decode[entry](v, h.Source.Data)
-	return e.unwrap(err)
+	return v.decodeEntry(h.Source.Data)
 }
 
 func (v *view) Entry(key uint64) (*backend.Entry, error) {
-	e, err := record[entry](v, kindEntry, key, 0)
-	return e.unwrap(err)
+	id := idOf(kindEntry, key, 0)
+	if err := v.load(id); err != nil {
+		return nil, err
+	}
+	return v.decodeEntry(v.records[id])
 }
 
 func (v *view) Files(from string) iter.Seq2[*backend.File, error] {
 	return scan(v, "file", from, func(h hit) (*backend.File, error) {
-		f, err := decode[file](v, h.Source.Data)
-		return f.unwrap(err)
+		f, err := v.decodeFile(h.Source.Data)
+		if err != nil {
+			return nil, err
+		}
+		return &f.Record, nil
 	})
 }
 
@@ -201,14 +245,17 @@ func (v *view) Entries(from string) iter.Seq2[*backend.Entry, error] {
 	return scan(v, "doc_id", from, v.entryIn)
 }
 
+// scan yields the records that have a field, in the order of its values, from one value on.
 func scan[T any](v *view, field, from string, read func(hit) (*T, error)) iter.Seq2[*T, error] {
 	return func(yield func(*T, error) bool) {
-		err := v.page(v.ctx, object{"range": object{field: object{"gte": sortable(from)}}}, object{"sort": field}, -1, func(hits []hit) bool {
+		query := object{"range": object{field: object{"gte": sortable(from)}}}
+		err := v.page(v.ctx, query, object{"sort": field}, noLimit, func(hits []hit) bool {
 			for _, h := range hits {
-				if item, err := read(h); !yield(item, err) || err != nil {
+				item, err := read(h)
+				if !yield(item, err) || err != nil {
 					return false
 				}
-				delete(v.records, h.ID) // or a listing would hold the whole database
+				delete(v.records, h.ID) // Otherwise a listing would hold the whole database in memory.
 			}
 			return true
 		})
@@ -218,15 +265,21 @@ func scan[T any](v *view, field, from string, read func(hit) (*T, error)) iter.S
 	}
 }
 
-func (v *view) Labelled(label string, limit int) (entries []*backend.Entry, err error) {
+func (v *view) Labelled(label string, limit int) ([]*backend.Entry, error) {
 	var hits []hit
-	err = v.page(v.ctx, anyOf("labels", labelTerm(label)), object{"sort": "key"}, limit, func(page []hit) bool {
+	err := v.page(v.ctx, anyOf("labels", labelTerm(label)), object{"sort": "key"}, limit, func(page []hit) bool {
 		hits = append(hits, page...)
 		return true
 	})
-	entries = make([]*backend.Entry, len(hits))
-	for i := 0; i < len(hits) && err == nil; i++ {
-		entries[i], err = v.entryIn(hits[i])
+	if err != nil {
+		return nil, err
 	}
-	return entries, err
+	entries := make([]*backend.Entry, len(hits))
+	for i, h := range hits {
+		entries[i], err = v.entryIn(h)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return entries, nil
 }

@@ -26,9 +26,13 @@ func fileRecordsAndCounts(f *fixture) {
 	doc.Chunks[2].Embeddings = nil
 	doc.Picture = picture()
 	// The backend sets these fields, whatever the caller wrote.
-	put.File = backend.File{Source: "a.MD", Status: backend.StatusIndexed, Keys: []uint64{99}, Unembedded: 99, Pictures: 99}
+	put.File = backend.File{
+		Source: "a.MD", Status: backend.StatusIndexed, Keys: []uint64{99}, Unembedded: 99, Pictures: 99,
+	}
 	f.put(put)
-	record := backend.File{Source: "a.MD", Status: backend.StatusIndexed, Keys: []uint64{doc.Key}, Unembedded: 1, Pictures: 1}
+	record := backend.File{
+		Source: "a.MD", Status: backend.StatusIndexed, Keys: []uint64{doc.Key}, Unembedded: 1, Pictures: 1,
+	}
 	counts := backend.Counts{
 		Documents: 1, Chunks: 3, Embedded: 2, Pictures: 1,
 		ContentTypes: map[string]int{"text": 1}, Extensions: map[string]int{".md": 1},
@@ -37,8 +41,10 @@ func fileRecordsAndCounts(f *fixture) {
 	f.expect("its counts", f.state().Counts, counts)
 
 	problem := &sdk.Error{Code: sdk.Damaged, Message: "cut short"}
-	failed := backend.Put{File: backend.File{Source: "a.MD", Status: backend.StatusFailed, Problem: problem}, Keep: true}
-	record.Status, record.Problem = backend.StatusFailed, problem
+	failed := backend.Put{Keep: true}
+	failed.File = backend.File{Source: "a.MD", Status: backend.StatusFailed, Problem: problem}
+	record.Status = backend.StatusFailed
+	record.Problem = problem
 	counts.Problems = map[string]int{string(sdk.Damaged): 1}
 	f.put(failed)
 	f.put(failed)

@@ -2,7 +2,7 @@ package backendtest
 
 import (
 	"fmt"
-	"strings"
+	"slices"
 	"testing"
 	"time"
 
@@ -55,7 +55,8 @@ func CheckFilters(t *testing.T, db backend.Viewer) {
 			"keywords": {Text: "oak", Filter: f},
 			"vectors":  {Vectors: map[string][]float32{corpus.TextSpace: vectorsOf("oak")[0]}, Filter: f},
 		} {
-			if got := search(t, db, q); strings.Join(got, " ") != strings.Join(want, " ") {
+			got := search(t, db, q)
+			if !slices.Equal(got, want) {
 				t.Errorf("%s under %.300s: got %q, want %q", kind, fmt.Sprintf("%+v", f), got, want)
 			}
 		}

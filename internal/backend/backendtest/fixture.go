@@ -159,6 +159,16 @@ func (f *fixture) document(key uint64) *corpus.Document {
 	return read(f.T, f.reader, func(r backend.Reader) (*corpus.Document, error) { return r.Document(key) })
 }
 
+// labelled returns the sources of up to limit documents that have a label.
+func (f *fixture) labelled(label string, limit int) (sources []string) {
+	f.Helper()
+	get := func(r backend.Reader) ([]*backend.Entry, error) { return r.Labelled(label, limit) }
+	for _, e := range read(f.T, f.reader, get) {
+		sources = append(sources, string(e.Source))
+	}
+	return sources
+}
+
 // sources lists the files from a source on.
 func (f *fixture) sources(from string) []string {
 	f.Helper()

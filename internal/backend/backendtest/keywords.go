@@ -69,13 +69,13 @@ func wordsAreFoundInEverySpelling(f *fixture) {
 func phrasesAreDemandedOrPreferred(f *fixture) {
 	f.begin()
 	const (
-		exact    = "func Open reads the file"
-		test     = "func TestOpen_Size checks it"
-		answer   = "rotate the key for signing tokens every quarter in the vault"
-		aside    = "lunch is near the blue door"
-		reversed = "dinner is near the door, blue"
+		exact     = "func Open reads the file"
+		test      = "func TestOpen_Size checks it"
+		answer    = "rotate the key for signing tokens every quarter in the vault"
+		unrelated = "lunch is near the blue door"
+		reversed  = "dinner is near the door, blue"
 	)
-	texts := f.putTexts(exact, test, answer, reversed, aside)
+	texts := f.putTexts(exact, test, answer, reversed, unrelated)
 	const question = "how often do we rotate tokens in the vault every quarter for signing "
 	prose := strings.Repeat("and so it is ", 5) + `near the "blue door"`
 	for _, c := range []struct {
@@ -87,10 +87,10 @@ func phrasesAreDemandedOrPreferred(f *fixture) {
 		{query: `"func Open"`, first: exact, count: 1},
 		{query: `"size"`, first: test, count: 1},
 		{query: `"open"`, first: exact, count: 1},
-		{query: `near "blue door"`, first: aside, count: 1},
+		{query: `near "blue door"`, first: unrelated, count: 1},
 		{query: question + `"signing key"`, first: answer, count: 1, relaxed: true, missing: true},
 		{query: question + `"blue door"`, first: answer, count: 3, relaxed: true},
-		{query: prose, first: aside, count: 2, relaxed: true},
+		{query: prose, first: unrelated, count: 2, relaxed: true},
 	} {
 		hits := f.hits(corpus.Query{Text: c.query})
 		if len(hits) != c.count || texts[hits[0].Key] != c.first {
@@ -159,7 +159,8 @@ func scoresShowHowAQueryWasRead(f *fixture) {
 		fmt.Fprintf(&long, "%d ", 1000+i)
 	}
 	reading := f.hits(corpus.Query{Text: "oak " + long.String() + "elm"})[0].Reading
-	if _, searched := reading.Words["elm"]; searched != (reading.DroppedTerms == 0) {
+	_, searched := reading.Words["elm"]
+	if searched != (reading.DroppedTerms == 0) {
 		f.Errorf("the last word of a long query is searched: %v, with %d terms dropped", searched, reading.DroppedTerms)
 	}
 	f.expect("the first hit when oak is repeated", texts[f.hits(corpus.Query{Text: "oak elm oak"})[0].Key], oak)

@@ -75,26 +75,19 @@ func vectorsAndLabelsFollowTheirDocuments(f *fixture) {
 	vectors := func() [][]float32 {
 		return read(f.T, f.reader, func(r backend.Reader) ([][]float32, error) { return r.Vectors(inputOf("oak")) })
 	}
-	labelled := func(label string, limit int) (sources []string) {
-		get := func(r backend.Reader) ([]*backend.Entry, error) { return r.Labelled(label, limit) }
-		for _, e := range read(f.T, f.reader, get) {
-			sources = append(sources, string(e.Source))
-		}
-		return sources
-	}
 	links := corpus.LinkingLabel("target")
 
 	f.put(linking("a"), linking("b"), File("target.md", "elm"))
-	f.expectList("named target", labelled(corpus.NamedLabel("target"), 10), "target.md")
-	f.expectList("linking to it", labelled(links, 10), "a", "b")
-	f.expect("documents within a limit of one", len(labelled(links, 1)), 1)
+	f.expectList("named target", f.labelled(corpus.NamedLabel("target"), 10), "target.md")
+	f.expectList("linking to it", f.labelled(links, 10), "a", "b")
+	f.expect("documents within a limit of one", len(f.labelled(links, 1)), 1)
 
 	f.remove("a")
-	f.expectList("linking after a removal", labelled(links, 10), "b")
+	f.expectList("linking after a removal", f.labelled(links, 10), "b")
 	f.expect("vectors that one chunk still has", vectors(), vectorsOf("oak"))
 
 	f.put(File("b", "ash"))
-	f.expectList("linking after an edit", labelled(links, 10))
+	f.expectList("linking after an edit", f.labelled(links, 10))
 	f.expect("vectors that no chunk has", vectors(), [][]float32(nil))
 }
 
@@ -105,13 +98,7 @@ func aliasesAreLabels(f *fixture) {
 		put.Documents[0].Metadata = map[string]any{"aliases": aliases}
 		return put
 	}
-	named := func(name string) (sources []string) {
-		get := func(r backend.Reader) ([]*backend.Entry, error) { return r.Labelled(corpus.NamedLabel(name), 10) }
-		for _, e := range read(f.T, f.reader, get) {
-			sources = append(sources, string(e.Source))
-		}
-		return sources
-	}
+	named := func(name string) []string { return f.labelled(corpus.NamedLabel(name), 10) }
 
 	f.put(aliased("a", []string{"Loaf"}), aliased("b", []any{1, "loaf"}), aliased("c", "Loaf"))
 	f.expectList("named loaf", named("loaf"), "a", "b", "c")

@@ -41,10 +41,12 @@ func (b *Bulk) Flush(ctx context.Context) error {
 	if b.err == nil && len(b.items) > 0 {
 		b.err = b.Client.persist(ctx, func() error { return b.send(ctx) })
 	}
-	b.items, b.size = nil, 0
+	b.items = nil
+	b.size = 0
 	return b.err
 }
 
+// send makes one request, and leaves in the queue the items that failed.
 func (b *Bulk) send(ctx context.Context) (failure error) {
 	var reply struct {
 		Items []struct {
@@ -57,15 +59,20 @@ func (b *Bulk) send(ctx context.Context) (failure error) {
 	path := "/" + b.Index + "/_bulk?refresh=true&filter_path=items.*.status,items.*.error"
 	if err := b.Client.send(ctx, http.MethodPost, path, bytes.Join(b.items, nil), &reply); err != nil {
 		return err
-	} else if len(reply.Items) != len(b.items) {
+	}
+	if len(reply.Items) != len(b.items) {
 		return &Refusal{Status: http.StatusOK, Type: "not OpenSearch", Reason: "the answer leaves out some records"}
 	}
+
 	var again [][]byte
 	for i, item := range reply.Items {
-		if item.Index.Status < 300 {
+		if item.Index.Status < http.StatusMultipleChoices {
 			continue
 		}
-		if again, failure = append(again, b.items[i]), refusal(item.Index.Status, item.Index.Error); patienceWith(failure) == 0 {
+		again = append(again, b.items[i])
+		failure = refusal(item.Index.Status, item.Index.Error)
+		isPermanent := patienceWith(failure) == 0
+		if isPermanent {
 			break
 		}
 	}

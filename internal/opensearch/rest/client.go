@@ -32,16 +32,19 @@ const (
 	getTimeout  = 6 * time.Second
 	workTimeout = 5 * time.Minute
 
-	// How long a request is repeated: if no node answers, while shards move, and under overload.
+	// These say how long a request is repeated: if no node answers, while shards move, and under overload.
 	downPatience     = 2 * time.Second
 	failoverPatience = 8 * time.Second
 	overloadPatience = 2 * time.Minute
+	// The pause between two tries doubles from minPause to maxPause.
+	minPause = 50 * time.Millisecond
+	maxPause = 5 * time.Second
 )
 
 // Object is a piece of a request.
 type Object = map[string]any
 
-// Client is safe for concurrent use.
+// Client sends requests to one cluster. It is safe for concurrent use.
 type Client struct {
 	Address
 	connect func() (*opensearch.Client, error)
@@ -52,26 +55,45 @@ type Client struct {
 func New(a Address) *Client {
 	ctx, cancel := context.WithCancel(context.Background())
 	transport := &http.Transport{
-		Proxy: http.ProxyFromEnvironment, DialContext: (&net.Dialer{Timeout: dialTimeout}).DialContext, TLSHandshakeTimeout: getTimeout,
-		MaxIdleConnsPerHost: 64, IdleConnTimeout: time.Minute, DisableCompression: true, TLSClientConfig: &tls.Config{MinVersion: tls.VersionTLS12},
+		Proxy:               http.ProxyFromEnvironment,
+		DialContext:         (&net.Dialer{Timeout: dialTimeout}).DialContext,
+		TLSHandshakeTimeout: getTimeout,
+		TLSClientConfig:     &tls.Config{MinVersion: tls.VersionTLS12},
+		MaxIdleConnsPerHost: 64,
+		IdleConnTimeout:     time.Minute,
+		DisableCompression:  true,
 	}
-	return &Client{Address: a, stop: func() { cancel(); transport.CloseIdleConnections() }, connect: sync.OnceValues(func() (c *opensearch.Client, err error) {
-		if err := trustAuthorities(transport.TLSClientConfig); err != nil {
-			return nil, fault.Invalid("Check "+caVariable+", which names a file of PEM certificates.",
-				"set up the connection to %s: %w", a, err)
-		}
-		signing, err := withSignatures(transport, a)
-		if err != nil {
-			return nil, err
-		}
-		config := opensearch.Config{
-			Context: ctx, Addresses: a.Nodes, Transport: signing,
-			Username: os.Getenv(userVariable), Password: os.Getenv(passwordVariable),
-			// The library goes on to the next node. Waiting is done here, where it can be bounded by cause.
-			MaxRetries: len(a.Nodes), DisableRetry: len(a.Nodes) == 1, DiscoverNodesOnStart: new(false),
-		}
-		return opensearch.NewClient(config)
-	})}
+	return &Client{
+		Address: a,
+		connect: sync.OnceValues(func() (*opensearch.Client, error) { return connect(ctx, a, transport) }),
+		stop: func() {
+			cancel()
+			transport.CloseIdleConnections()
+		},
+	}
+}
+
+// connect sets up the official client, with the credentials and certificates that the environment names.
+func connect(ctx context.Context, a Address, transport *http.Transport) (*opensearch.Client, error) {
+	if err := trustAuthorities(transport.TLSClientConfig); err != nil {
+		return nil, fault.Invalid("Check "+caVariable+", which names a file of PEM certificates.",
+			"set up the connection to %s: %w", a, err)
+	}
+	signing, err := withSignatures(transport, a)
+	if err != nil {
+		return nil, err
+	}
+	return opensearch.NewClient(opensearch.Config{
+		Context:   ctx,
+		Addresses: a.Nodes,
+		Transport: signing,
+		Username:  os.Getenv(userVariable),
+		Password:  os.Getenv(passwordVariable),
+		// The library only goes on to the next node. [Client.persist] does the waiting, which depends on the cause.
+		MaxRetries:           len(a.Nodes),
+		DisableRetry:         len(a.Nodes) == 1,
+		DiscoverNodesOnStart: new(false),
+	})
 }
 
 // trustAuthorities puts the user's certificate authorities, if any, in the place of the machine's.
@@ -99,7 +121,8 @@ func (c *Client) Close() { c.stop() }
 func (c *Client) Do(ctx context.Context, method, path string, body, reply any) (err error) {
 	data, raw := body.([]byte)
 	if !raw && body != nil {
-		if data, err = json.Marshal(body); err != nil {
+		data, err = json.Marshal(body)
+		if err != nil {
 			return err
 		}
 	}
@@ -117,6 +140,7 @@ func (c *Client) send(ctx context.Context, method, path string, body []byte, rep
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
+
 	req, err := http.NewRequestWithContext(ctx, method, path, bytes.NewReader(body))
 	if err != nil {
 		return err
@@ -127,16 +151,18 @@ func (c *Client) send(ctx context.Context, method, path string, body []byte, rep
 		return err
 	}
 	defer resp.Body.Close()
+
 	answer, err := io.ReadAll(resp.Body)
 	switch {
 	case err != nil:
 		return err
-	case resp.StatusCode >= 300:
+	case resp.StatusCode >= http.StatusMultipleChoices:
 		var e struct{ Error json.RawMessage }
-		_ = json.Unmarshal(answer, &e) // the status is enough
+		_ = json.Unmarshal(answer, &e) // If the body is not JSON, the status alone is reported.
 		return refusal(resp.StatusCode, e.Error)
 	case reply != nil && json.Unmarshal(answer, reply) != nil:
-		return &Refusal{Status: resp.StatusCode, Type: "not OpenSearch", Reason: "the answer is not the JSON that was expected"}
+		const reason = "the answer is not the JSON that was expected"
+		return &Refusal{Status: resp.StatusCode, Type: "not OpenSearch", Reason: reason}
 	}
 	return nil
 }
@@ -144,21 +170,22 @@ func (c *Client) send(ctx context.Context, method, path string, body []byte, rep
 // persist repeats try, with growing pauses, for as long as its failure is likely to pass.
 func (c *Client) persist(ctx context.Context, try func() error) error {
 	start := time.Now()
-	for pause := 50 * time.Millisecond; ; pause = min(2*pause, 5*time.Second) {
+	for pause := minPause; ; pause = min(2*pause, maxPause) {
 		err := try()
-		if err == nil || ctx.Err() != nil {
-			if err != nil {
-				err = ctx.Err()
-			}
-			return err
-		} else if time.Since(start)+pause > patienceWith(err) {
+		if err == nil {
+			return nil
+		}
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if time.Since(start)+pause > patienceWith(err) {
 			return c.explain(err)
 		}
 		Sleep(ctx, pause/2+rand.N(pause/2))
 	}
 }
 
-// Sleep ends early with the context.
+// Sleep waits for a while, or until the context ends.
 func Sleep(ctx context.Context, d time.Duration) {
 	select {
 	case <-ctx.Done():
@@ -166,14 +193,16 @@ func Sleep(ctx context.Context, d time.Duration) {
 	}
 }
 
-// Search reads a point in time. Unlike [Client.Do] it does not wait for a failover, which that cannot outlive.
+// Search reads a point in time. Unlike [Client.Do] it does not wait for a failover, since the point would be lost.
 func (c *Client) Search(ctx context.Context, body Object, reply any) error {
+	const path = "/_search?allow_partial_search_results=false" +
+		"&filter_path=hits.hits._id,hits.hits._source,hits.hits.sort,aggregations,suggest"
 	data, err := json.Marshal(body)
 	if err != nil {
 		return err
 	}
 	return c.persist(ctx, func() error {
-		err := c.send(ctx, http.MethodPost, "/_search?allow_partial_search_results=false&filter_path=hits.hits._id,hits.hits._source,hits.hits.sort,aggregations,suggest", data, reply)
+		err := c.send(ctx, http.MethodPost, path, data, reply)
 		if Status(err) >= http.StatusInternalServerError {
 			return c.explain(err)
 		}
