@@ -22,6 +22,9 @@ const (
 	byDate   = "date"
 )
 
+// endOfTime is a time in seconds that no date reaches. A date is subtracted from it, so that the newest sorts first.
+const endOfTime = 1 << 40
+
 // ListRequest asks for documents.
 type ListRequest struct {
 	// Source is a glob, a file or a folder. The other filters are as in a search.
@@ -55,7 +58,7 @@ type Listing struct {
 	Stale    string `json:"stale,omitempty"`
 	Database string `json:"database,omitempty"`
 
-	// position orders it among the documents of all databases, and is what a cursor holds.
+	// position orders the listing among the documents of all databases. A cursor is an encoded position.
 	position string
 }
 
@@ -96,7 +99,8 @@ func List(ctx context.Context, databases []Database, req ListRequest) (*ListRepl
 	for i, d := range databases {
 		l := lister{req: req, from: string(from), policy: d.Access}
 		if len(databases) > 1 {
-			l.database, l.suffix = d.Access.Home.String(), fmt.Sprintf("\x00%04d", i)
+			l.database = d.Access.Home.String()
+			l.suffix = fmt.Sprintf("\x00%04d", i)
 		}
 		if err := d.DB.View(ctx, l.list); err != nil {
 			return nil, err
@@ -104,7 +108,8 @@ func List(ctx context.Context, databases []Database, req ListRequest) (*ListRepl
 		reply.Documents = append(reply.Documents, l.found...)
 		reply.Warnings = append(reply.Warnings, l.warnings...)
 	}
-	// That a filter fits nothing in one database is no news if it does in another.
+
+	// A filter that fits nothing in one database needs no warning if it fits something in another.
 	if len(databases) > 1 && len(reply.Documents) > 0 {
 		reply.Warnings = nil
 	}
@@ -125,10 +130,11 @@ func byPosition(a, b Listing) int { return strings.Compare(a.position, b.positio
 
 // lister finds one database's documents for a page, and the one that would follow them.
 type lister struct {
-	req    ListRequest
+	req ListRequest
+	// from is the position that the page starts at.
 	from   string
 	policy *access.Policy
-	// database names it, and suffix tells its positions from those of another, if there are several.
+	// If there are several databases, database is this one's name, and suffix makes its positions distinct.
 	database, suffix string
 
 	found    []Listing
@@ -144,6 +150,7 @@ func (l *lister) list(db backend.Reader) error {
 	if err != nil {
 		return err
 	}
+
 	l.found = nil
 	for _, position := range slices.Sorted(maps.Keys(entries)) {
 		if l.req.Limit > 0 && len(l.found) > l.req.Limit {
@@ -177,6 +184,7 @@ func (l *lister) entries(db backend.Reader, narrowing lookup.Narrowing) (map[str
 	if !isByDate {
 		start, _, _ = strings.Cut(l.from, "\x00")
 	}
+
 	entries := map[string]*backend.Entry{}
 	for entry, err := range db.Entries(start) {
 		if err != nil {
@@ -184,8 +192,8 @@ func (l *lister) entries(db backend.Reader, narrowing lookup.Narrowing) (map[str
 		}
 		position := string(entry.DocID) + l.suffix
 		if isByDate {
-			const farAhead = 1 << 40 // seconds, so that a later date gives a smaller number
-			position = fmt.Sprintf("%014d%s", farAhead-filter.DateOf(entry.Attributes()).Unix(), position)
+			age := endOfTime - filter.DateOf(entry.Attributes()).Unix()
+			position = fmt.Sprintf("%014d%s", age, position)
 		}
 		if position >= l.from && narrowing.Admits(entry.Key) && matcher.Match(entry.Attributes()) {
 			entries[position] = entry

@@ -13,19 +13,20 @@ import (
 const (
 	// stride is how many characters lie between two offsets that are remembered.
 	stride = 16 << 10
-	// mostTexts is how many texts have theirs remembered at a time.
-	mostTexts = 64
+	// maxTexts is the number of texts whose offsets are remembered at a time.
+	maxTexts = 64
 )
 
-// Offsets remembers where characters lie in the long texts that are being read page by page. Callers count characters and
-// the store counts bytes, so without it every page would cost as much as all before it. The zero value is ready to use.
+// Offsets remembers where characters lie in the long texts that are being read page by page. Callers count characters
+// and the store counts bytes, so without it every page would cost as much as all before it. The zero value is ready
+// to use.
 type Offsets struct {
 	mu sync.Mutex
 	// bytes has, for each text, the position of every stride-th character as far as it is known.
 	bytes map[textID][]int
 }
 
-// textID identifies one part of one version of a document. A key alone would not, as a rebuild counts them anew.
+// textID identifies one part of one version of a document. A key alone would not, since a rebuild uses keys again.
 type textID struct {
 	key      uint64
 	docID    backend.Name
@@ -33,19 +34,26 @@ type textID struct {
 	sdk.Range
 }
 
-// page returns up to limit characters of a part of a document from an offset on, and the offset of the rest if there is any.
-// A limit of zero is none.
-func (o *Offsets) page(db backend.Reader, e *backend.Entry, part sdk.Range, offset, limit int) (text string, next int, err error) {
+// page returns up to limit characters of a part of a document from an offset on, and the offset of the rest if there
+// is any. A limit of zero means no limit.
+func (o *Offsets) page(
+	db backend.Reader, e *backend.Entry, part sdk.Range, offset, limit int,
+) (text string, next int, err error) {
 	start, err := o.find(db, e, part, offset)
 	if err != nil {
 		return "", 0, err
 	}
-	end := part.End
-	if limit > 0 {
-		end = start + min(end-start, min(limit, end-start)*utf8.UTFMax)
-	}
-	if text, err = db.Text(e.Key, sdk.Range{Start: start, End: end}); err != nil || limit == 0 {
+	if limit == 0 {
+		text, err = db.Text(e.Key, sdk.Range{Start: start, End: part.End})
 		return text, 0, err
+	}
+
+	// The inner min keeps a huge limit from overflowing.
+	remaining := part.End - start
+	maxBytes := min(remaining, min(limit, remaining)*utf8.UTFMax)
+	text, err = db.Text(e.Key, sdk.Range{Start: start, End: start + maxBytes})
+	if err != nil {
+		return "", 0, err
 	}
 	size, _ := skip(text, limit)
 	if start+size < part.End {
@@ -54,7 +62,8 @@ func (o *Offsets) page(db backend.Reader, e *backend.Entry, part sdk.Range, offs
 	return text[:size], next, nil
 }
 
-// find returns the position of the character at an offset in a part.
+// find returns the position in bytes of the character at an offset in a part. It reads on from the nearest position
+// that is known, a stride at a time.
 func (o *Offsets) find(db backend.Reader, e *backend.Entry, part sdk.Range, offset int) (int, error) {
 	if offset == 0 {
 		return part.Start, nil
@@ -84,7 +93,8 @@ func (o *Offsets) find(db backend.Reader, e *backend.Entry, part sdk.Range, offs
 func (o *Offsets) load(id textID) []int {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if known := o.bytes[id]; known != nil {
+	known := o.bytes[id]
+	if known != nil {
 		return slices.Clip(known)
 	}
 	return []int{id.Start}
@@ -93,13 +103,13 @@ func (o *Offsets) load(id textID) []int {
 func (o *Offsets) store(id textID, known []int) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if o.bytes == nil || len(o.bytes) >= mostTexts {
+	if o.bytes == nil || len(o.bytes) >= maxTexts {
 		o.bytes = map[textID][]int{}
 	}
 	o.bytes[id] = known
 }
 
-// skip returns the size in bytes of the first n characters of a text, and how many it has of them.
+// skip returns the size in bytes of the first n characters of a text. skipped is less than n if the text is shorter.
 func skip(text string, n int) (size, skipped int) {
 	for at := range text {
 		if skipped == n {

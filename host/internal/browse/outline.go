@@ -33,7 +33,8 @@ func outline(db backend.Reader, entry *backend.Entry) ([]Section, error) {
 	}
 	openings := openingsOf(chunks)
 	sections := make([]Section, len(openings))
-	// The next heading of each level or higher ends a section, so they are gone through from the last.
+	// A section ends at the next heading of its level or a higher one. Going backwards, later is a stack of the
+	// headings that may yet end one.
 	var later []opening
 	for i, o := range slices.Backward(openings) {
 		for len(later) > 0 && later[len(later)-1].Level > o.Level {
@@ -43,7 +44,8 @@ func outline(db backend.Reader, entry *backend.Entry) ([]Section, error) {
 		if len(later) > 0 {
 			next = &later[len(later)-1]
 		}
-		sections[i] = Section{Heading: o.Title, Level: o.Level, Citation: citation.Plain(entry, sectionSpan(chunks, o, next))}
+		span := sectionSpan(chunks, o, next)
+		sections[i] = Section{Heading: o.Title, Level: o.Level, Citation: citation.Plain(entry, span)}
 		later = append(later, o)
 	}
 	return withSymbols(sections, openings, entry, chunks), nil
@@ -71,7 +73,8 @@ func sectionSpan(chunks []corpus.Chunk, o opening, next *opening) citation.Span 
 	return span
 }
 
-// openingsOf returns a document's headings in order. One that was stored without them still has those above each chunk.
+// openingsOf returns a document's headings in order. If it was stored without an outline, they are worked out from
+// the headings above each chunk.
 func openingsOf(chunks []corpus.Chunk) (openings []opening) {
 	for n, c := range chunks {
 		for _, heading := range c.Opens {
@@ -82,6 +85,7 @@ func openingsOf(chunks []corpus.Chunk) (openings []opening) {
 	if openings != nil || definesSymbols {
 		return openings
 	}
+
 	var above []string
 	for n, c := range chunks {
 		for depth, title := range c.Headings {

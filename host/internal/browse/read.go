@@ -1,4 +1,4 @@
-// Package browse reads and lists stored documents. It never opens their files.
+// Package browse reads and lists stored documents. It never opens their files. Begin with [Read] and [List].
 package browse
 
 import (
@@ -64,11 +64,13 @@ func Read(db backend.Reader, policy *access.Policy, offsets *Offsets, req ReadRe
 		return nil, err
 	}
 	if req.Chunk != nil {
-		span = new(citation.Span)
-		if *span, err = citation.Chunks(db, entry, *req.Chunk, *req.Chunk); err != nil {
+		chunk, err := citation.Chunks(db, entry, *req.Chunk, *req.Chunk)
+		if err != nil {
 			return nil, err
 		}
+		span = &chunk
 	}
+
 	reply, err := describe(db, entry, req)
 	if err != nil {
 		return nil, err
@@ -77,9 +79,11 @@ func Read(db backend.Reader, policy *access.Policy, offsets *Offsets, req ReadRe
 		reply.Outline, err = outline(db, entry)
 		return reply, err
 	}
+
 	part := sdk.Range{End: entry.Bytes}
 	if span != nil {
-		if part, err = reply.narrow(db, entry, *span, req.Context); err != nil {
+		part, err = reply.narrow(db, entry, *span, req.Context)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -90,7 +94,8 @@ func Read(db backend.Reader, policy *access.Policy, offsets *Offsets, req ReadRe
 // describe returns a reply without its text.
 func describe(db backend.Reader, entry *backend.Entry, req ReadRequest) (reply *ReadReply, err error) {
 	reply = &ReadReply{Document: citation.DocumentOf(entry), Chunks: entry.Chunks, Metadata: metadataOf(entry)}
-	if reply.Stale, err = citation.Staleness(db, entry); err != nil {
+	reply.Stale, err = citation.Staleness(db, entry)
+	if err != nil {
 		return nil, err
 	}
 	if req.Picture && entry.Picture != "" {
@@ -103,15 +108,17 @@ func describe(db backend.Reader, entry *backend.Entry, req ReadRequest) (reply *
 	if req.Offset > 0 {
 		return reply, nil
 	}
+
 	graph := links.In(db)
-	if reply.Links, err = graph.From(entry); err != nil {
+	reply.Links, err = graph.From(entry)
+	if err != nil {
 		return nil, err
 	}
 	reply.Backlinks, err = graph.To(entry)
 	return reply, err
 }
 
-// metadataOf keeps a document without any from having null.
+// metadataOf returns an empty map for a document without metadata, so that its JSON is {} and not null.
 func metadataOf(entry *backend.Entry) map[string]any {
 	if entry.Metadata == nil {
 		return map[string]any{}
@@ -119,19 +126,25 @@ func metadataOf(entry *backend.Entry) map[string]any {
 	return entry.Metadata
 }
 
-// narrow cites a span with some chunks on either side, and returns the range of their text.
-func (r *ReadReply) narrow(db backend.Reader, entry *backend.Entry, own citation.Span, context int) (_ sdk.Range, err error) {
+// narrow makes the reply cite a span with some chunks on either side, and returns the range of their text.
+func (r *ReadReply) narrow(db backend.Reader, entry *backend.Entry, own citation.Span, context int) (sdk.Range, error) {
+	var err error
 	wide := own
 	if context > 0 {
-		first, last := own.First-min(context, own.First), own.Last+min(context, entry.Chunks-1-own.Last)
-		if wide, err = citation.Chunks(db, entry, first, last); err != nil {
+		first := own.First - min(context, own.First)
+		last := own.Last + min(context, entry.Chunks-1-own.Last)
+		wide, err = citation.Chunks(db, entry, first, last)
+		if err != nil {
 			return sdk.Range{}, err
 		}
 		wide.End = max(wide.End, own.End)
 	}
-	r.Chunk, r.Location = &own.First, wide.Location()
+
+	r.Chunk = &own.First
+	r.Location = wide.Location()
 	r.Passage = sdk.Range{Start: own.Start - wide.Start, End: own.End - wide.Start}
-	if r.TableHeader, err = wide.Header(db, entry.Key); err != nil {
+	r.TableHeader, err = wide.Header(db, entry.Key)
+	if err != nil {
 		return sdk.Range{}, err
 	}
 	r.Citation, err = citation.Of(db, entry, wide)

@@ -31,25 +31,31 @@ func AllUnread(ctx context.Context, d Database, s settings.Snapshot) ([]Unread, 
 	if err != nil {
 		return nil, err
 	}
+
 	bySource := map[string]Unread{}
+	add := func(id, reason, remedy string) {
+		bySource[id] = Unread{Source: userpath.Printable(id), Reason: reason, Remedy: remedy}
+	}
 	for f, err := range backend.AllFiles(ctx, d.DB) {
 		if err != nil {
 			return nil, err
 		}
-		if reason, remedy := lookup.WhyNotIndexed(f); reason != "" {
-			bySource[f.Source] = Unread{userpath.Printable(f.Source), reason, remedy}
+		reason, remedy := lookup.WhyNotIndexed(f)
+		if reason != "" {
+			add(f.Source, reason, remedy)
 		}
 		for _, part := range f.UnreadParts() {
 			reason, remedy := lookup.WhyNotRead(part)
-			bySource[part.In(f)] = Unread{userpath.Printable(part.In(f)), reason, remedy}
+			add(part.In(f), reason, remedy)
 		}
 	}
 	for _, p := range listing.Skipped {
-		bySource[p.Source] = Unread{userpath.Printable(p.Source), p.Reason, lookup.Remedy(p.Reason)}
+		add(p.Source, p.Reason, lookup.Remedy(p.Reason))
 	}
 	for _, p := range listing.Errors {
-		bySource[p.Source] = Unread{userpath.Printable(p.Source), p.Reason, "Make it readable, and run anole sync."}
+		add(p.Source, p.Reason, "Make it readable, and run anole sync.")
 	}
+
 	unread := []Unread{}
 	for _, id := range slices.Sorted(maps.Keys(bySource)) {
 		unread = append(unread, bySource[id])
@@ -60,12 +66,13 @@ func AllUnread(ctx context.Context, d Database, s settings.Snapshot) ([]Unread, 
 // Failures returns up to limit of the files that could not be read, in order of source.
 func Failures(db backend.Reader, limit int) ([]source.Problem, error) {
 	failures := []source.Problem{}
-	left := 0
+	// The counts tell when the last failure has been found, so that the other records need not be read.
+	total := 0
 	for _, n := range db.State().Counts.Problems {
-		left += n
+		total += n
 	}
 	for f, err := range db.Files("") {
-		if err != nil || len(failures) >= min(left, limit) {
+		if err != nil || len(failures) >= min(total, limit) {
 			return failures, err
 		}
 		if f.Problem != nil {

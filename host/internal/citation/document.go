@@ -1,7 +1,9 @@
-// Package citation names documents and places in them, and finds the place that a name stands for.
+// Package citation names places in documents, as in notes.md:4-9 or paper.pdf#page=3. [Of] writes such a citation,
+// and [Resolve] finds the place again.
 package citation
 
 import (
+	"cmp"
 	"path"
 	"strings"
 	"time"
@@ -30,26 +32,34 @@ type Document struct {
 // DocumentOf describes a stored document.
 func DocumentOf(e *backend.Entry) Document {
 	d := Document{
-		ID: e.ID, DocID: userpath.Printable(string(e.DocID)), Source: userpath.Printable(string(e.Source)),
-		Title: e.Title, ContentType: e.ContentType, ContentID: e.Picture,
-		Date: filter.DateOf(e.Attributes()).Format(time.DateOnly),
+		ID:          e.ID,
+		DocID:       userpath.Printable(string(e.DocID)),
+		Title:       e.Title,
+		Source:      userpath.Printable(string(e.Source)),
+		ContentType: e.ContentType,
+		Date:        filter.DateOf(e.Attributes()).Format(time.DateOnly),
+		ContentID:   e.Picture,
 	}
 	if d.Title == "" {
-		name := path.Base(d.Source)
-		// A key with an extension is the name of a file within the file.
-		if key := corpus.KeyInFile(d.DocID, d.Source); path.Ext(key) != "" {
-			name = key[strings.LastIndexAny(key, "/#")+1:]
-		}
-		if d.Title = strings.TrimSuffix(name, path.Ext(name)); d.Title == "" {
-			d.Title = name
-		}
+		d.Title = titleFromName(d.DocID, d.Source)
 	}
 	return d
 }
 
+// titleFromName returns "notes" for docs/notes.md, and "report" for the attachment mail.eml#report.pdf.
+func titleFromName(docID, source string) string {
+	name := path.Base(source)
+	key := corpus.KeyInFile(docID, source)
+	if path.Ext(key) != "" {
+		name = key[strings.LastIndexAny(key, "/#")+1:]
+	}
+	return cmp.Or(strings.TrimSuffix(name, path.Ext(name)), name)
+}
+
 // Staleness says why a document may be out of date, or returns "".
 func Staleness(db backend.Reader, e *backend.Entry) (string, error) {
-	if counts := db.State().Counts; counts.Held == 0 && len(counts.Problems) == 0 {
+	counts := db.State().Counts
+	if counts.Held == 0 && len(counts.Problems) == 0 {
 		return "", nil
 	}
 	f, err := db.File(string(e.Source))

@@ -9,7 +9,7 @@ import (
 // A reference is one way to read a citation: the name of a document, and a place in it.
 type reference struct {
 	name string
-	// chunks and numbers, which are lines or rows, are a first and a last, if they are given.
+	// chunks and numbers are each a first and a last, or nil. The numbers are those of lines or of rows.
 	chunks, numbers *[2]int
 	page            int
 	part            string
@@ -21,26 +21,40 @@ var (
 	pageAtEnd    = regexp.MustCompile(`#page=(\d{1,9})$`)
 )
 
-// mostHashes bounds the readings of a name that is full of "#".
-const mostHashes = 8
+// maxReadings bounds the readings of a name that is full of "#".
+const maxReadings = 8
 
 // references returns the ways to read a citation, those with the longest names first, since a name may have "#" and
 // ":" of its own. The first is that all of it is a name.
 func references(citation string) []reference {
 	ref := reference{name: citation}
 	all := []reference{ref}
-	if ref.name, ref.chunks = cutRange(ref.name, chunksAtEnd); ref.chunks != nil {
+	ref.name, ref.chunks = cutRange(ref.name, chunksAtEnd)
+	if ref.chunks != nil {
 		all = append(all, ref)
 	}
-	if name, page := cutRange(ref.name, pageAtEnd); page != nil {
-		ref.name, ref.page = name, page[0]
-		all = append(all, ref)
-	} else if ref.name, ref.numbers = cutRange(ref.name, numbersAtEnd); ref.numbers != nil {
+
+	// A citation has a page or lines, and never both.
+	name, page := cutRange(ref.name, pageAtEnd)
+	if page != nil {
+		ref.name = name
+		ref.page = page[0]
+	} else {
+		ref.name, ref.numbers = cutRange(ref.name, numbersAtEnd)
+	}
+	if page != nil || ref.numbers != nil {
 		all = append(all, ref)
 	}
+
+	// Each "#" that is left may start the name of a sheet or a chapter.
 	whole := ref.name
-	for at := strings.LastIndexByte(whole, '#'); at > 0 && len(all) < mostHashes; at = strings.LastIndexByte(whole[:at], '#') {
-		ref.name, ref.part = whole[:at], whole[at+1:]
+	for len(all) < maxReadings {
+		at := strings.LastIndexByte(ref.name, '#')
+		if at <= 0 {
+			break
+		}
+		ref.name = whole[:at]
+		ref.part = whole[at+1:]
 		all = append(all, ref)
 	}
 	return all

@@ -34,8 +34,9 @@ func Resolve(db backend.Reader, policy *access.Policy, name string) (*backend.En
 	}
 	span, err := find(db, entry, ref)
 	if span == nil && err == nil {
-		err = fault.Fix(fault.New(fault.NotFound, "%s has no text at %s", DocumentOf(entry).DocID, name[len(ref.name):]),
-			"The document may have changed. Search again, or read its outline.")
+		place := name[len(ref.name):]
+		missing := fault.New(fault.NotFound, "%s has no text at %s", DocumentOf(entry).DocID, place)
+		err = fault.Fix(missing, "The document may have changed. Search again, or read its outline.")
 	}
 	return entry, span, err
 }
@@ -47,7 +48,8 @@ func document(db backend.Reader, policy *access.Policy, name string) ([]*backend
 	type finder func(backend.Reader, *access.Policy, string) ([]*backend.Entry, error)
 	for _, search := range []finder{lookup.Exactly, byWikilink, lookup.ByEnding} {
 		for _, ref := range refs {
-			if entries, err := search(db, policy, ref.name); entries != nil || err != nil {
+			entries, err := search(db, policy, ref.name)
+			if entries != nil || err != nil {
 				return entries, ref, err
 			}
 		}
@@ -88,10 +90,11 @@ func AllChunks(db backend.Reader, e *backend.Entry) ([]corpus.Chunk, error) {
 	}
 	chunks := make([]corpus.Chunk, e.Chunks)
 	for n := range chunks {
-		var err error
-		if chunks[n], err = db.Chunk(e.Key, n); err != nil {
+		chunk, err := db.Chunk(e.Key, n)
+		if err != nil {
 			return nil, err
 		}
+		chunks[n] = chunk
 	}
 	return chunks, nil
 }
@@ -114,6 +117,7 @@ func find(db backend.Reader, e *backend.Entry, ref reference) (*Span, error) {
 	if ref.numbers == nil {
 		return new(touching[0].To(touching[len(touching)-1])), nil
 	}
+
 	// A citation that a search gave starts and ends with a chunk, whose neighbours may share a line with it.
 	from, to := ref.numbers[0], ref.numbers[1]
 	first := max(0, slices.IndexFunc(touching, func(s Span) bool { return numbersOf(s.Place)[0] == from }))
@@ -128,6 +132,7 @@ func find(db backend.Reader, e *backend.Entry, ref reference) (*Span, error) {
 	return &span, span.cutToLines(db, e, from, to)
 }
 
+// numbersOf returns the lines of a place, or its rows if it has no lines.
 func numbersOf(p corpus.Place) [2]int {
 	if p.Lines[0] > 0 {
 		return p.Lines
@@ -135,6 +140,7 @@ func numbersOf(p corpus.Place) [2]int {
 	return p.Rows
 }
 
+// touches reports whether a chunk at a place has any of what the reference names.
 func (ref reference) touches(p corpus.Place) bool {
 	overlaps := func(span [2]int, from, to int) bool { return span[0] > 0 && span[0] <= to && from <= span[1] }
 	switch {
@@ -146,22 +152,29 @@ func (ref reference) touches(p corpus.Place) bool {
 	return ref.part != "" || overlaps(p.Pages, ref.page, ref.page)
 }
 
-// cutToLines leaves out the lines of a span before and after those that were asked for, if its text has the file's lines.
+// cutToLines narrows a span to the lines that were asked for. It does nothing if the stored text does not have the
+// same lines as the file.
 func (s *Span) cutToLines(db backend.Reader, e *backend.Entry, from, to int) error {
 	if s.Lines[0] == 0 || s.Revisits || from <= s.Lines[0] && s.Lines[1] <= to {
 		return nil
 	}
 	text, err := db.Text(e.Key, s.Range)
-	body := strings.TrimLeft(text, "\n")
-	lines := slices.Collect(strings.Lines(strings.TrimRight(body, "\n")))
-	if err != nil || len(lines) != s.Lines[1]-s.Lines[0]+1 {
+	if err != nil {
 		return err
 	}
-	from, to = max(from, s.Lines[0]), min(to, s.Lines[1])
+	body := strings.TrimLeft(text, "\n")
+	lines := slices.Collect(strings.Lines(strings.TrimRight(body, "\n")))
+	if len(lines) != s.Lines[1]-s.Lines[0]+1 {
+		return nil
+	}
+
+	from = max(from, s.Lines[0])
+	to = min(to, s.Lines[1])
 	before := strings.Join(lines[:from-s.Lines[0]], "")
-	kept := strings.Join(lines[from-s.Lines[0]:to-s.Lines[0]+1], "")
+	wanted := strings.Join(lines[from-s.Lines[0]:to-s.Lines[0]+1], "")
 	s.Start += len(text) - len(body) + len(before)
-	s.End = s.Start + len(kept)
-	s.Lines, s.Rows = [2]int{from, to}, [2]int{}
+	s.End = s.Start + len(wanted)
+	s.Lines = [2]int{from, to}
+	s.Rows = [2]int{}
 	return nil
 }

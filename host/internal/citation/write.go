@@ -27,7 +27,7 @@ type Span struct {
 	// Range covers their text, with each overlap once.
 	sdk.Range
 	corpus.Place
-	// TableHeader is that of the first.
+	// TableHeader is that of the first chunk.
 	TableHeader sdk.Range
 }
 
@@ -38,7 +38,8 @@ func SpanOf(n int, c corpus.Chunk) Span {
 
 // To extends a span to the end of a later one.
 func (s Span) To(later Span) Span {
-	s.Last, s.End = later.Last, max(s.End, later.End)
+	s.Last = later.Last
+	s.End = max(s.End, later.End)
 	s.Revisits = s.Revisits || later.Revisits
 	s.Lines = widen(s.Lines, later.Lines)
 	if s.Part == later.Part {
@@ -47,6 +48,7 @@ func (s Span) To(later Span) Span {
 	return s
 }
 
+// widen returns the range of lines or rows that covers two others, either of which may be zero.
 func widen(a, b [2]int) [2]int {
 	if a[0] == 0 {
 		return b
@@ -93,7 +95,7 @@ func Of(db backend.Reader, e *backend.Entry, s Span) (string, error) {
 	if s.Lines[0] == 0 || s.Lines[0] != s.Lines[1] || s.Pages[0] > 0 || s.Revisits {
 		return name, nil
 	}
-	// All of a minified file is on its first line.
+	// A line may hold very many chunks, as in a minified file. The citation then names the chunks too.
 	for _, n := range []int{s.First - crowded, s.First + crowded} {
 		if n < 0 || n >= e.Chunks {
 			continue

@@ -1,4 +1,5 @@
-// Package links follows the links between a database's documents, both ways.
+// Package links follows the links between a database's documents, both ways. Links are stored as they were written,
+// and are resolved when they are read, so a page that is added later is found by the links that came before it.
 package links
 
 import (
@@ -14,32 +15,42 @@ import (
 )
 
 const (
-	// most is the length of either list. A home page may be linked from everywhere.
-	most = 200
-	// mostExamined bounds the work for a name that many documents share.
-	mostExamined = 2000
+	// maxLinks bounds the links and the backlinks of a document. A home page may be linked from everywhere.
+	maxLinks = 200
+	// maxExamined bounds the work for a name that many documents share.
+	maxExamined = 2000
 )
 
 // Graph resolves links within one view of a database.
 type Graph struct {
-	db    backend.Reader
-	filed map[string][]*backend.Entry
+	db backend.Reader
+	// byLabel has the documents of each label that has been looked up.
+	byLabel map[string][]*backend.Entry
 }
 
 // In returns the graph of a view.
-func In(db backend.Reader) *Graph { return &Graph{db, map[string][]*backend.Entry{}} }
+func In(db backend.Reader) *Graph { return &Graph{db: db, byLabel: map[string][]*backend.Entry{}} }
 
 // From returns the ids of the documents that one links to, in the order of its text.
 func (g *Graph) From(page *backend.Entry) ([]string, error) {
 	links, err := g.db.Links(page.Key)
+	if err != nil {
+		return nil, err
+	}
 	ids := []string{}
-	for i := 0; i < min(len(links), mostExamined) && len(ids) < most && err == nil; i++ {
-		var to *backend.Entry
-		if to, err = g.resolve(page, links[i]); to != nil && to.Key != page.Key && !slices.Contains(ids, printableID(to)) {
-			ids = append(ids, printableID(to))
+	for _, link := range links[:min(len(links), maxExamined)] {
+		if len(ids) == maxLinks {
+			break
+		}
+		to, err := g.resolve(page, link)
+		if err != nil {
+			return nil, err
+		}
+		if to != nil && to.Key != page.Key {
+			ids = appendID(ids, to)
 		}
 	}
-	return ids, err
+	return ids, nil
 }
 
 // To returns the ids of the documents that link to one, in order.
@@ -47,14 +58,20 @@ func (g *Graph) To(page *backend.Entry) ([]string, error) {
 	ids := []string{}
 	for _, name := range corpus.Names(string(page.Source), string(page.DocID), page.Title, page.Metadata) {
 		others, err := g.labelled(corpus.LinkingLabel(name))
-		for i := 0; i < len(others) && len(ids) < most && err == nil; i++ {
-			var leads bool
-			if leads, err = g.leads(others[i], name, page); leads && !slices.Contains(ids, printableID(others[i])) {
-				ids = append(ids, printableID(others[i]))
-			}
-		}
 		if err != nil {
 			return nil, err
+		}
+		for _, other := range others {
+			if len(ids) == maxLinks {
+				break
+			}
+			leads, err := g.leads(other, name, page)
+			if err != nil {
+				return nil, err
+			}
+			if leads {
+				ids = appendID(ids, other)
+			}
 		}
 	}
 	slices.Sort(ids)
@@ -77,7 +94,14 @@ func (g *Graph) Named(wikilink string) (*backend.Entry, error) {
 	return g.resolve(&backend.Entry{}, sdk.Link{Kind: sdk.LinkWiki, Target: target})
 }
 
-func printableID(e *backend.Entry) string { return userpath.Printable(string(e.DocID)) }
+// appendID appends a document's id, unless the list has it.
+func appendID(ids []string, e *backend.Entry) []string {
+	id := userpath.Printable(string(e.DocID))
+	if slices.Contains(ids, id) {
+		return ids
+	}
+	return append(ids, id)
+}
 
 // leads reports whether one of a document's links to a name means the page.
 func (g *Graph) leads(from *backend.Entry, name string, page *backend.Entry) (bool, error) {
@@ -85,46 +109,73 @@ func (g *Graph) leads(from *backend.Entry, name string, page *backend.Entry) (bo
 		return false, nil
 	}
 	links, err := g.db.Links(from.Key)
+	if err != nil {
+		return false, err
+	}
 	for _, link := range links {
-		if corpus.LinkedName(string(from.Source), link) == name {
-			if to, err := g.resolve(from, link); err != nil || to != nil && to.Key == page.Key {
-				return err == nil, err
-			}
+		if corpus.LinkedName(string(from.Source), link) != name {
+			continue
+		}
+		to, err := g.resolve(from, link)
+		if err != nil {
+			return false, err
+		}
+		if to != nil && to.Key == page.Key {
+			return true, nil
 		}
 	}
-	return false, err
+	return false, nil
 }
 
 func (g *Graph) labelled(label string) (entries []*backend.Entry, err error) {
-	entries, known := g.filed[label]
+	entries, known := g.byLabel[label]
 	if !known {
-		entries, err = g.db.Labelled(label, mostExamined)
-		g.filed[label] = entries
+		entries, err = g.db.Labelled(label, maxExamined)
+		g.byLabel[label] = entries
 	}
 	return entries, err
 }
 
-// resolve returns the document that fits a link best and, of equals, lies nearest. It may be nil.
-func (g *Graph) resolve(from *backend.Entry, link sdk.Link) (best *backend.Entry, err error) {
+// resolve returns the document that a link leads to, or nil.
+func (g *Graph) resolve(from *backend.Entry, link sdk.Link) (*backend.Entry, error) {
 	name := corpus.LinkedName(string(from.Source), link)
 	if name == "" {
 		return nil, nil
 	}
-	candidates, err := g.labelled(corpus.NamedLabel(name))
+	entries, err := g.labelled(corpus.NamedLabel(name))
+	if err != nil {
+		return nil, err
+	}
 	r := readingOf(from, link)
-	bestFit, bestShared := 0, 0
-	for _, c := range candidates {
-		if fit := r.fit(c); fit > fitsNot {
-			shared := sharedFolders(string(from.Source), string(c.Source))
-			if best == nil || cmp.Or(fit-bestFit, shared-bestShared, len(best.DocID)-len(c.DocID), cmp.Compare(best.DocID, c.DocID)) > 0 {
-				best, bestFit, bestShared = c, fit, shared
-			}
+	var best candidate
+	for _, e := range entries {
+		c := candidate{entry: e, fit: r.fit(e), shared: sharedFolders(string(from.Source), string(e.Source))}
+		if c.fit != fitsNot && (best.entry == nil || c.beats(best)) {
+			best = c
 		}
 	}
-	return best, err
+	return best.entry, nil
 }
 
-// reading is all that a link could mean. What it cannot mean is empty.
+// A candidate is a document that a link may lead to.
+type candidate struct {
+	entry *backend.Entry
+	fit   fit
+	// shared is the number of folders that it shares with the linking page.
+	shared int
+}
+
+// beats prefers the better fit, then the nearer document, then the shorter doc id, and then the first in order.
+func (c candidate) beats(other candidate) bool {
+	return cmp.Or(
+		cmp.Compare(c.fit, other.fit),
+		cmp.Compare(c.shared, other.shared),
+		cmp.Compare(len(other.entry.DocID), len(c.entry.DocID)),
+		cmp.Compare(other.entry.DocID, c.entry.DocID),
+	) > 0
+}
+
+// reading is all that a link could mean. A field is empty if the link cannot be read in that way.
 type reading struct {
 	// file is a source, and page the id of a page of the same site.
 	file, page string
@@ -155,9 +206,11 @@ func readingOf(from *backend.Entry, link sdk.Link) (r reading) {
 	return r
 }
 
-// These are the ways in which a document can fit a link, from the worst to the best.
+// A fit is a way in which a document can fit a link. They are listed from the worst to the best.
+type fit int
+
 const (
-	fitsNot = iota
+	fitsNot fit = iota
 	fitsTitle
 	fitsAlias
 	fitsFolder
@@ -167,7 +220,7 @@ const (
 	fitsPath
 )
 
-func (r reading) fit(c *backend.Entry) int {
+func (r reading) fit(c *backend.Entry) fit {
 	source := path.Clean(string(c.Source))
 	site, url, _ := strings.Cut(string(c.DocID), ":/")
 	page := path.Join("/", url)
@@ -201,6 +254,7 @@ func hasAlias(e *backend.Entry, folded string) bool {
 	})
 }
 
+// sharedFolders counts the folders at the start of two paths that are the same.
 func sharedFolders(a, b string) (n int) {
 	for i := 0; i < min(len(a), len(b)) && a[i] == b[i]; i++ {
 		if a[i] == '/' {

@@ -20,7 +20,7 @@ type Selection struct {
 	Documents []*backend.Entry
 	// Folders are the real paths of those names that are folders.
 	Folders []string
-	// Addresses are those that the names are, and Items has all their records.
+	// Addresses are those names that are ingested addresses, and Items has the records of all their items.
 	Addresses []backend.Address
 	Items     []*backend.File
 }
@@ -50,7 +50,7 @@ func ToDelete(db backend.Reader, policy *access.Policy, names []string) (Selecti
 
 // add notes a name that is an address or a folder, and returns the documents that it stands for.
 func (s *Selection) add(db backend.Reader, policy *access.Policy, name string) ([]*backend.Entry, error) {
-	// An address comes before the page at that address. An assistant means the page.
+	// A site's address is often that of its home page too. The user then means the site, and an assistant the page.
 	settings := db.State().Settings
 	address, isAddress := settings.Address(crawl.Clean(name))
 	// The citation of a passage in that page differs from the address only by its fragment.
@@ -67,6 +67,7 @@ func (s *Selection) add(db backend.Reader, policy *access.Policy, name string) (
 		}
 		return entries, err
 	}
+
 	entries, err := document(db, policy, name)
 	if fault.Is(err, fault.NotFound) && !policy.IsAssistant() {
 		var path string
@@ -91,6 +92,7 @@ func (s *Selection) addAddress(db backend.Reader, address backend.Address) ([]*b
 	return backend.Entries(db, items...)
 }
 
+// document returns the documents that a name of a file or a part stands for, if the caller may delete them.
 func document(db backend.Reader, policy *access.Policy, name string) ([]*backend.Entry, error) {
 	path := userpath.Real(name)
 	// For an assistant, a file of that name in the server's working folder would be a guess too.
@@ -108,6 +110,7 @@ func document(db backend.Reader, policy *access.Policy, name string) ([]*backend
 	if len(entries) > 1 {
 		return entries, policy.MayDelete(f)
 	}
+
 	// A mail's own text has the name of its file or part, but whoever deletes that means the attachments too.
 	named := entries[0].DocID
 	entries, err = backend.Entries(db, f)
@@ -122,33 +125,49 @@ func document(db backend.Reader, policy *access.Policy, name string) ([]*backend
 // returns notFound if no document, ingested path or site lies there.
 func folder(db backend.Reader, policy *access.Policy, name string, notFound error) (string, []*backend.Entry, error) {
 	home := policy.Home
-	resolved, asSource := userpath.Real(name), home.Path(name)
+	resolved := userpath.Real(name)
+	asSource := home.Path(name)
+	// Some disks store "é" as two characters, whichever way it was typed.
 	decomposed := func(path string) string { return home.Path(norm.NFD.String(home.Source(path))) }
-	s := db.State().Settings
 	for _, path := range []string{resolved, asSource, decomposed(resolved), decomposed(asSource)} {
-		isFile := userpath.Exists(path) && !userpath.IsFolder(path)
-		if f, err := db.File(home.Source(path)); f != nil && isFile || err != nil {
-			return "", nil, cmp.Or(err, notFound)
-		}
-		files, err := home.FilesUnder(db, path)
+		f, err := db.File(home.Source(path))
 		if err != nil {
 			return "", nil, err
 		}
-		isInside := func(root backend.Root) bool { return userpath.Within(path, home.RootPath(root)) }
-		// Other machines may have a folder of that name. Theirs is meant only if this one has none.
-		if home.Shared() && (slices.ContainsFunc(files, home.Has) || slices.ContainsFunc(home.Roots(s), isInside)) {
-			files = slices.DeleteFunc(files, func(f *backend.File) bool { return !home.Has(f) })
+		isFile := userpath.Exists(path) && !userpath.IsFolder(path)
+		if f != nil && isFile {
+			break
 		}
-		// A site may have no page that the caller sees.
-		isSiteInside := func(site backend.Site) bool { return userpath.Within(path, policy.Catalog.Of(site).Docs()) }
-		isKnown := slices.ContainsFunc(s.Roots, isInside) || slices.ContainsFunc(s.Sites, isSiteInside)
-		entries, err := backend.Entries(db, files...)
-		if err != nil || len(entries) > 0 || isKnown {
-			return path, entries, err
+		entries, isKnown, err := documentsUnder(db, policy, path)
+		if err != nil {
+			return "", nil, err
+		}
+		if len(entries) > 0 || isKnown {
+			return path, entries, nil
 		}
 		if userpath.Exists(path) {
 			break
 		}
 	}
 	return "", nil, notFound
+}
+
+// documentsUnder returns the documents in a folder, and reports whether a root or a site lies in it.
+func documentsUnder(db backend.Reader, policy *access.Policy, path string) ([]*backend.Entry, bool, error) {
+	home := policy.Home
+	files, err := home.FilesUnder(db, path)
+	if err != nil {
+		return nil, false, err
+	}
+	s := db.State().Settings
+	isInside := func(root backend.Root) bool { return userpath.Within(path, home.RootPath(root)) }
+	// Other machines may have a folder of that name. Theirs is meant only if this one has none.
+	if home.Shared() && (slices.ContainsFunc(files, home.Has) || slices.ContainsFunc(home.Roots(s), isInside)) {
+		files = slices.DeleteFunc(files, func(f *backend.File) bool { return !home.Has(f) })
+	}
+	// A site may have no page that the caller sees.
+	isSiteInside := func(site backend.Site) bool { return userpath.Within(path, policy.Catalog.Of(site).Docs()) }
+	isKnown := slices.ContainsFunc(s.Roots, isInside) || slices.ContainsFunc(s.Sites, isSiteInside)
+	entries, err := backend.Entries(db, files...)
+	return entries, isKnown, err
 }

@@ -15,16 +15,20 @@ import (
 // SourceFilter lets a filter name a source by its full path too, or by one from the working folder.
 func SourceFilter(policy *access.Policy, source string) string {
 	first, _, _ := strings.Cut(filepath.ToSlash(source), "/")
-	if path := userpath.Expand(source); filepath.IsAbs(path) || startsHere(policy, first) {
-		if source = policy.Home.Source(userpath.Real(path)); source == "." {
-			return ""
-		}
+	path := userpath.Expand(source)
+	if !filepath.IsAbs(path) && !startsHere(policy, first) {
+		return source
+	}
+	source = policy.Home.Source(userpath.Real(path))
+	if source == "." {
+		return ""
 	}
 	return source
 }
 
-// startsHere reports whether a source with this first element is a path from the working folder. That is so for ..
-// and, where the user stands among the sources, for . and for a folder that is here and not at the top.
+// startsHere reports whether a source with this first element is a path from the working folder. That is always so
+// for "..". If the working folder lies among the sources, it is also so for ".", and for a folder that exists in the
+// working folder but not at the top of the sources.
 func startsHere(policy *access.Policy, first string) bool {
 	switch {
 	case policy.IsAssistant() || first == "":
@@ -39,7 +43,8 @@ func startsHere(policy *access.Policy, first string) bool {
 // CheckFilter refuses a filter that no database could apply.
 func CheckFilter(f corpus.Filter) error {
 	_, err := filter.Compile(f)
-	if _, explained := errors.AsType[*fault.Error](err); err != nil && !explained {
+	_, isExplained := errors.AsType[*fault.Error](err)
+	if err != nil && !isExplained {
 		return fault.Invalid(`A source is a file, a folder or a glob such as "docs/**"; a date is written 2025-03-31; `+
 			`a filter is KEY=VALUE, or uses !=, >, >=, < or <=.`, "%w", err)
 	}

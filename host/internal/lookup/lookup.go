@@ -1,4 +1,5 @@
-// Package lookup finds the documents that a caller means by a name. It reads no file.
+// Package lookup finds the documents that a caller means by a name or by a filter. It reads no file.
+// Begin with [Exactly] for reading, [ToDelete] for deleting, and [Narrow] for filters.
 package lookup
 
 import (
@@ -23,7 +24,7 @@ func Exactly(db backend.Reader, policy *access.Policy, name string) ([]*backend.
 
 // ByEnding finds the documents of the one source that ends in a name, or nil.
 func ByEnding(db backend.Reader, policy *access.Policy, name string) ([]*backend.Entry, error) {
-	// A name that fits one of the user's files is no guess at another.
+	// If the user has a file of that name, that file is meant, even though it is not in the database.
 	if !policy.IsAssistant() && userpath.Exists(userpath.Real(name)) {
 		return nil, nil
 	}
@@ -46,7 +47,7 @@ func exactly(db backend.Reader, policy *access.Policy, name, path string) ([]*ba
 	if err := cmp.Or(idErr, sourceErr, pathErr); err != nil {
 		return nil, err
 	}
-	// An assistant means a source: it does not stand in the working folder, as the user does.
+	// An assistant means a source, since it has no working folder as the user has.
 	if policy.IsAssistant() && asSource != nil {
 		asPath = nil
 	}
@@ -70,9 +71,10 @@ func exactly(db backend.Reader, policy *access.Policy, name, path string) ([]*ba
 	return respelt(db, name, pathSource)
 }
 
-// respelt finds the documents whose names are stored otherwise than they are typed.
+// respelt finds the documents whose names are stored in another form than they are typed in, such as another normal
+// form of Unicode.
 func respelt(db backend.Reader, name, pathSource string) ([]*backend.Entry, error) {
-	// Added text has a longer doc id than was asked for if a document that is out of sight has that one.
+	// Added text gets a longer doc id than was asked for if a document that the caller cannot see has that one.
 	added, err := db.File(source.TextID(name))
 	if err != nil {
 		return nil, err
@@ -80,12 +82,15 @@ func respelt(db backend.Reader, name, pathSource string) ([]*backend.Entry, erro
 	if hasDocuments(added) {
 		return backend.Entries(db, added)
 	}
-	typed := []string{userpath.AsTyped(name), userpath.AsTyped(pathSource)}
-	if !slices.ContainsFunc(typed, userpath.MayBeRespelt) {
+
+	typedName := userpath.AsTyped(name)
+	typedPath := userpath.AsTyped(pathSource)
+	if !userpath.MayBeRespelt(typedName) && !userpath.MayBeRespelt(typedPath) {
 		return nil, nil
 	}
 	return scan(db, name, func(e *backend.Entry) bool {
-		return userpath.AsTyped(string(e.DocID)) == typed[0] || slices.Contains(typed, userpath.AsTyped(string(e.Source)))
+		typedSource := userpath.AsTyped(string(e.Source))
+		return typedSource == typedName || typedSource == typedPath || userpath.AsTyped(string(e.DocID)) == typedName
 	})
 }
 
@@ -122,7 +127,8 @@ func notIndexed(name string, f *backend.File) error {
 	return fault.Fix(fault.New(fault.NotFound, "the database has no document %q: %s", name, reason), remedy)
 }
 
-// WhyNotIndexed says why a record does not have its file's text as it is now, and what to do. Both are "" if it may.
+// WhyNotIndexed says why the database lacks a file's present text, and what to do. Both are "" if nothing is known
+// to be wrong.
 func WhyNotIndexed(f *backend.File) (reason, remedy string) {
 	switch f.Status {
 	case backend.StatusUnread:
@@ -158,9 +164,9 @@ func WhyNotRead(part backend.Part) (reason, remedy string) {
 // Ambiguous refuses a name that fits several documents.
 func Ambiguous(name string, found []*backend.Entry) error {
 	var ids []string
-	for _, entry := range found[:min(len(found), 10)] {
+	for _, entry := range found[:min(len(found), maxExamples)] {
 		ids = append(ids, userpath.Printable(string(entry.DocID)))
 	}
-	return fault.Fix(fault.New(fault.InvalidArgument, "%q fits %d documents: %s", name, len(found), strings.Join(ids, ", ")),
-		"Name one of them in full.", ids...)
+	err := fault.New(fault.InvalidArgument, "%q fits %d documents: %s", name, len(found), strings.Join(ids, ", "))
+	return fault.Fix(err, "Name one of them in full.", ids...)
 }

@@ -20,7 +20,7 @@ import (
 	"github.com/anole/anole/internal/userpath"
 )
 
-// Narrowing is a filter as its writer meant it.
+// Narrowing is a filter that [Narrow] has resolved against a database.
 type Narrowing struct {
 	corpus.Filter
 	// Only and Except, if not nil, take the place of a source that names documents within a file.
@@ -32,23 +32,30 @@ type Narrowing struct {
 
 // typesByWord has the content type for what people call it.
 var typesByWord = map[string]string{
-	"word": "docx", "doc": "docx", "excel": "xlsx", "xls": "xlsx", "spreadsheet": "xlsx", "powerpoint": "pptx", "ppt": "pptx",
-	"slides": "pptx", "presentation": "pptx", "picture": "image", "photo": "image", "ebook": "epub", "jupyter": "notebook",
-	"web": "html", "source": "code", "plain": "text",
+	"word": "docx", "doc": "docx",
+	"excel": "xlsx", "xls": "xlsx", "spreadsheet": "xlsx",
+	"powerpoint": "pptx", "ppt": "pptx", "slides": "pptx", "presentation": "pptx",
+	"picture": "image", "photo": "image",
+	"ebook": "epub", "jupyter": "notebook", "web": "html", "source": "code", "plain": "text",
 }
 
 // extensionsByWord has the extension of a kind of file that has no content type of its own.
-var extensionsByWord = map[string]string{"markdown": "md", "python": "py", "javascript": "js", "typescript": "ts", "rust": "rs"}
+var extensionsByWord = map[string]string{
+	"markdown": "md", "python": "py", "javascript": "js", "typescript": "ts", "rust": "rs",
+}
 
-// Narrow reads a filter as a person would. A source may leave out the folders at its start, or have another letter case,
-// and a content type may be a word for it or an extension.
+// Narrow reads a filter as a person would. The source "notes" also finds "work/Notes/", and the content type "word"
+// finds DOCX files. A source may thus leave out the folders at its start or have another letter case, and a content
+// type may be a word for it or an extension.
 func Narrow(db backend.Reader, policy *access.Policy, f corpus.Filter) (Narrowing, error) {
 	n := Narrowing{Filter: f}
 	var err error
-	if n.Only, err = n.resolveSource(db, policy, "source", &n.Source); err != nil {
+	n.Only, err = n.resolveSource(db, policy, "source", &n.Source)
+	if err != nil {
 		return n, err
 	}
-	if n.Except, err = n.resolveSource(db, policy, "exclude_source", &n.ExcludeSource); err != nil {
+	n.Except, err = n.resolveSource(db, policy, "exclude_source", &n.ExcludeSource)
+	if err != nil {
 		return n, err
 	}
 	n.resolveType(db.State().Counts)
@@ -69,16 +76,20 @@ func (n *Narrowing) resolveSource(
 	if *pattern == "" || db.State().Counts.Documents == 0 {
 		return nil, nil
 	}
-	if keys, err := documentsWithin(db, policy, given); keys != nil || err != nil {
+
+	keys, err := documentsWithin(db, policy, given)
+	if keys != nil || err != nil {
 		*pattern = ""
 		return keys, err
 	}
 	for _, meant := range readings(policy.Home, *pattern) {
-		if fits, err := fitsAny(db, meant); fits || err != nil {
+		fits, err := fitsAny(db, meant)
+		if fits || err != nil {
 			*pattern = meant
 			return nil, err
 		}
 	}
+
 	examples, err := folders(db)
 	n.warn("%s %q fits no document; the sources start with %s", name, given, strings.Join(examples, ", "))
 	return nil, err
@@ -89,14 +100,16 @@ func readings(home location.Home, pattern string) []string {
 	pattern = strings.TrimPrefix(filepath.ToSlash(pattern), "./")
 	all := []string{pattern}
 	// "*.pdf" is meant for REPORT.PDF as well.
-	if start, extension, found := strings.Cut(pattern, "*."); found && !strings.ContainsAny(extension, `/[\`) {
+	start, extension, found := strings.Cut(pattern, "*.")
+	if found && !strings.ContainsAny(extension, `/[\`) {
 		all[0] = start + "*." + anyCase(extension)
 	}
 	// An address stands for its items, whose names are spelt a little differently.
 	if crawl.SchemeOf(pattern) != "" {
 		address := crawl.Clean(pattern)
 		all = append(all, strings.TrimSuffix(crawl.Prefixes(address)[0], "/"))
-		if link := crawl.URLOf(address); link != "" {
+		link := crawl.URLOf(address)
+		if link != "" {
 			all = append(all, link)
 		}
 	}
@@ -107,8 +120,10 @@ func readings(home location.Home, pattern string) []string {
 			all = append(all, cmp.Or(strings.TrimPrefix(pattern[at:], "/"), "**"))
 		}
 	}
+	// Last, the pattern may fit at any depth, and then in any letter case.
 	inner := strings.Trim(all[0], "/")
-	return append(all, "{**/"+inner+",**/"+inner+"/**}", "{**/"+anyCase(inner)+",**/"+anyCase(inner)+"/**}")
+	atAnyDepth := func(glob string) string { return "{**/" + glob + ",**/" + glob + "/**}" }
+	return append(all, atAnyDepth(inner), atAnyDepth(anyCase(inner)))
 }
 
 // anyCase returns a glob that fits in upper and lower case alike. What stands in brackets stays as it is.
@@ -117,7 +132,8 @@ func anyCase(glob string) string {
 	inBrackets := false
 	for _, r := range glob {
 		inBrackets = r == '[' || inBrackets && r != ']'
-		if lower, upper := unicode.ToLower(r), unicode.ToUpper(r); lower != upper && !inBrackets {
+		lower, upper := unicode.ToLower(r), unicode.ToUpper(r)
+		if lower != upper && !inBrackets {
 			fmt.Fprintf(&out, "[%c%c]", lower, upper)
 		} else {
 			out.WriteRune(r)
@@ -126,7 +142,8 @@ func anyCase(glob string) string {
 	return out.String()
 }
 
-// fitsAny reports whether a source fits some document. One that starts with a folder or a file is answered at once.
+// fitsAny reports whether a pattern fits some document. It first tries the sources that start as the pattern does,
+// which mostly spares it from reading all records.
 func fitsAny(db backend.Reader, pattern string) (bool, error) {
 	matcher, err := filter.Compile(corpus.Filter{Source: pattern})
 	if err != nil {
@@ -149,8 +166,15 @@ func fitsAny(db backend.Reader, pattern string) (bool, error) {
 	return false, nil
 }
 
-// mostExamples bounds a warning's list of values, and mostExamined the documents that it is taken from.
-const mostExamples, mostExamined = 10, 5000
+// These bound the examples in a warning.
+const (
+	maxExamples     = 10
+	maxExampleBytes = 60
+	// maxExamined is the number of documents that the examples are taken from.
+	maxExamined = 5000
+	// maxConditions is the number of a filter's conditions that get examples.
+	maxConditions = 3
+)
 
 // folders returns the first few folders that hold documents, as far as their second level.
 func folders(db backend.Reader) ([]string, error) {
@@ -165,12 +189,12 @@ func examples(db backend.Reader, valuesOf func(*backend.Entry) []string) (values
 	examined := 0
 	for entry, err := range db.Entries("") {
 		examined++
-		if err != nil || examined > mostExamined || len(values) == mostExamples {
+		if err != nil || examined > maxExamined || len(values) == maxExamples {
 			return values, err
 		}
 		for _, value := range valuesOf(entry) {
-			value = corpus.Shorten(value, 60)
-			if len(values) < mostExamples && !slices.Contains(values, value) {
+			value = corpus.Shorten(value, maxExampleBytes)
+			if len(values) < maxExamples && !slices.Contains(values, value) {
 				values = append(values, value)
 			}
 		}
@@ -178,18 +202,22 @@ func examples(db backend.Reader, valuesOf func(*backend.Entry) []string) (values
 	return values, nil
 }
 
+// resolveType changes a content type such as "slides", ".md" or "application/pdf" to what the database has.
 func (n *Narrowing) resolveType(counts backend.Counts) {
 	given := strings.ToLower(strings.TrimLeft(n.ContentType, "*."))
 	if given == "" || counts.Documents == 0 || counts.ContentTypes[n.ContentType] > 0 {
 		return
 	}
 	for _, word := range []string{given, strings.TrimSuffix(given, "s"), path.Base(given), path.Dir(given)} {
-		if meant := cmp.Or(typesByWord[word], word); counts.ContentTypes[meant] > 0 {
+		meant := cmp.Or(typesByWord[word], word)
+		if counts.ContentTypes[meant] > 0 {
 			n.ContentType = meant
 			return
 		}
-		if extension := cmp.Or(extensionsByWord[word], word); counts.Extensions["."+extension] > 0 && n.Source == "" {
-			n.ContentType, n.Source = "", "*."+anyCase(extension)
+		extension := cmp.Or(extensionsByWord[word], word)
+		if counts.Extensions["."+extension] > 0 && n.Source == "" {
+			n.ContentType = ""
+			n.Source = "*." + anyCase(extension)
 			return
 		}
 	}
@@ -210,18 +238,19 @@ func (n *Narrowing) ExplainEmpty(db backend.Reader) error {
 		}
 		dates = append(dates, filter.DateOf(entry.Attributes()).Format(time.DateOnly))
 	}
-	var hints []string
+
+	hints := []string{"no document passes the filters"}
 	if n.After+n.Before != "" && len(dates) > 0 {
 		hints = append(hints, fmt.Sprintf("the dates run from %s to %s", slices.Min(dates), slices.Max(dates)))
 	}
-	for _, condition := range n.Conditions[:min(len(n.Conditions), 3)] {
+	for _, condition := range n.Conditions[:min(len(n.Conditions), maxConditions)] {
 		hint, err := describeKey(db, condition.Key)
 		if err != nil {
 			return err
 		}
 		hints = append(hints, hint)
 	}
-	n.warn("%s", strings.Join(slices.Insert(slices.Compact(hints), 0, "no document passes the filters"), "; "))
+	n.warn("%s", strings.Join(slices.Compact(hints), "; "))
 	return nil
 }
 

@@ -43,15 +43,17 @@ func Skipped(policy *access.Policy, s settings.Snapshot, name string) error {
 	loaders, _ := s.Plugins.Loaders(s.Config) // Without them, only the skip rules are asked.
 	for _, path := range []string{policy.Home.Path(name), userpath.Real(name)} {
 		reason, isShared := policy.WhySkipped(s.Settings, path)
-		// An assistant is told of the rule, and never whether a file falls under it.
-		if !isShared || !userpath.Exists(path) && (reason == "" || !policy.IsAssistant()) {
+		// An assistant is told of a rule whether or not the file exists, so that it cannot probe for files.
+		isTold := userpath.Exists(path) || reason != "" && policy.IsAssistant()
+		if !isShared || !isTold {
 			continue
 		}
 		if reason == "" {
 			_, reason = loaders.Match(policy.Home.Source(path))
 		}
 		if reason != "" {
-			err := fault.New(fault.NotFound, "the database has no document %q, because such a file is skipped: %s", name, reason)
+			err := fault.New(fault.NotFound, "the database has no document %q, because such a file is skipped: %s",
+				name, reason)
 			return fault.Fix(err, "Only the user can change that. "+Remedy(reason))
 		}
 	}

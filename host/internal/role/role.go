@@ -57,7 +57,7 @@ func anyOf(patterns ...string) *regexp.Regexp {
 }
 
 // Of returns the role of a file, given its path with forward slashes from the folder that was indexed.
-// The folders above that say nothing about the file.
+// The folders above that one say nothing about the file.
 func Of(file string) string {
 	name := path.Base(file)
 	lowerName := strings.ToLower(name)
