@@ -57,8 +57,8 @@ func TestTokens(t *testing.T) {
 	}
 }
 
-// An accent is folded away, but takes a word off the short way.
-func TestShortWayAgreesWithLongWay(t *testing.T) {
+// An accent is folded away, but takes a word off the fast path.
+func TestFastPathAgreesWithSlowPath(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	pieces := append(strings.Split(" .,:-_/+#\n'`(*?1B猫", ""), "be", "be", "be", "Be", "be ")
 	for range 5000 {
@@ -66,15 +66,19 @@ func TestShortWayAgreesWithLongWay(t *testing.T) {
 		for range 8 {
 			text += pieces[r.IntN(len(pieces))]
 		}
-		if short, long := tokens(text), tokens(strings.ReplaceAll(text, "e", "é")); short != long {
-			t.Fatalf("%q gives %q, and with accents %q", text, short, long)
+		fast := tokens(text)
+		slow := tokens(strings.ReplaceAll(text, "e", "é"))
+		if fast != slow {
+			t.Fatalf("%q gives %q, and with accents %q", text, fast, slow)
 		}
 	}
 }
 
 func TestStemsMeet(t *testing.T) {
 	for name, groups := range map[string][]string{
-		"english":    {"rotate rotating rotation", "key keys", "add adds added adding", "try tries trying", "ability abilities"},
+		"english": {
+			"rotate rotating rotation", "key keys", "add adds added adding", "try tries trying", "ability abilities",
+		},
 		"spanish":    {"ubicación ubicacion ubicaciones", "categoría categorías"},
 		"french":     {"sécurité sécurités", "installé installées installer"},
 		"portuguese": {"informação informações"},
@@ -85,7 +89,8 @@ func TestStemsMeet(t *testing.T) {
 			var stems []string
 			for word := range strings.FieldsSeq(tokens(group)) {
 				stem := Lookup(name).Stem(word)
-				if stems = append(stems, stem); !strings.HasPrefix(word, Lookup(name).Root(stem)) {
+				stems = append(stems, stem)
+				if !strings.HasPrefix(word, Lookup(name).Root(stem)) {
 					t.Errorf("%s: %q does not begin with the root of %q", name, word, stem)
 				}
 			}

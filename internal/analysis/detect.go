@@ -13,7 +13,7 @@ const (
 	// minEvidence is the number of telling words that it takes to overrule the
 	// default language. One "die" or "la" is not enough.
 	minEvidence = 2
-	// clearLead is the number of stop words beyond which spelling is not asked.
+	// clearLead is the number of stop words from which a language is certain, so that spelling is not looked at.
 	clearLead = 4
 )
 
@@ -38,7 +38,8 @@ func Detect(text string) *Language {
 		return Lookup(likeliest[0])
 	}
 	for _, name := range likeliest {
-		if i := indexOf(name); v[i] == most {
+		i := indexOf(name)
+		if v[i] == most {
 			return &languages[i]
 		}
 	}
@@ -49,10 +50,12 @@ func Detect(text string) *Language {
 // The "com" of example.com and the "OS" in capitals are not Portuguese.
 func eachProseWord(text string, yield func(word string)) {
 	for word := range strings.FieldsSeq(text) {
-		if i := strings.IndexByte(word, '\''); i == 1 || i == 2 {
-			word = word[i+1:] // l'équipe
+		// An elided article is dropped, as in l'équipe.
+		apostrophe := strings.IndexByte(word, '\'')
+		if apostrophe == 1 || apostrophe == 2 {
+			word = word[apostrophe+1:]
 		}
-		// Most words start and end with a letter, which is quicker to see than that there is nothing to trim.
+		// Most words start and end with a letter, and checking for that is quicker than trimming nothing.
 		if word != "" && (!isASCIILetter(word[0]) || !isASCIILetter(word[len(word)-1])) {
 			word = strings.TrimFunc(word, isPunctuation)
 		}
@@ -70,6 +73,7 @@ func isPunctuation(r rune) bool {
 	return false
 }
 
+// countWords gives a language a vote for each distinct word that is one of its stop words or is in its script.
 func (v *votes) countWords(text string) {
 	var folded []byte
 	seen := make(map[string]bool)
@@ -83,7 +87,8 @@ func (v *votes) countWords(text string) {
 		}
 		seen[string(folded)] = true
 		for i := range languages {
-			if script := languages[i].script; set&(1<<i) != 0 || script != nil && unicode.Is(*script, first) {
+			script := languages[i].script
+			if set&(1<<i) != 0 || script != nil && unicode.Is(*script, first) {
 				v[i]++
 			}
 		}

@@ -40,7 +40,8 @@ func appendFoldedUnicode(dst []byte, s string) []byte {
 		} else if hasOptionalMarks(base) {
 			continue
 		}
-		if plain := respell(r); plain != "" {
+		plain := respell(r)
+		if plain != "" {
 			folded = append(folded, plain...)
 		} else {
 			folded = utf8.AppendRune(folded, r)
@@ -57,7 +58,7 @@ func hasOptionalMarks(r rune) bool {
 		unicode.In(r, unicode.Latin, unicode.Greek, unicode.Arabic, unicode.Hebrew)
 }
 
-// respell covers the letters that Unicode does not decompose.
+// respell returns the plain spelling of a letter or digit that Unicode does not decompose, or "" for any other.
 func respell(r rune) string {
 	switch r {
 	case 'ß':

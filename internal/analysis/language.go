@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"math/bits"
 	"strings"
 	"sync"
 	"unicode"
@@ -20,6 +21,7 @@ const (
 type Language struct {
 	name string
 	stem func(*snowballstem.Env) bool
+	// stop has the stop words, with spaces between them.
 	stop string
 	// common has everyday words that are no stop words, but say little without others.
 	common string
@@ -30,7 +32,7 @@ type Language struct {
 	// signs are spellings that point to the language in a text too short to have
 	// many stop words. One that ends in a space ends a word.
 	signs []string
-	// irregular has the stems of words that the stemmer parts from their kin.
+	// irregular has the stems of words that the stemmer would not give the same stem as their other forms.
 	irregular map[string]string
 	// prefixed is set if the stemmer also changes the beginnings of words.
 	prefixed bool
@@ -51,10 +53,11 @@ func Names() []string {
 
 // Lookup returns the language of that name, or nil.
 func Lookup(name string) *Language {
-	if i := indexOf(name); i >= 0 {
-		return &languages[i]
+	i := indexOf(name)
+	if i < 0 {
+		return nil
 	}
-	return nil
+	return &languages[i]
 }
 
 func indexOf(name string) int {
@@ -69,8 +72,8 @@ func indexOf(name string) int {
 // Name is the language's English name in lower case.
 func (l *Language) Name() string { return l.name }
 
-// Stem returns the term for a token's text. Identifiers stay as they are, and
-// so do words of up to three letters, lest AWS become "aw".
+// Stem returns the term for a token's text. Identifiers stay as they are, and so do words of up to three letters, or
+// AWS would become "aw".
 func (l *Language) Stem(word string) string {
 	if stem, ok := l.irregular[word]; ok {
 		return stem
@@ -143,8 +146,8 @@ func (l *Language) IsCommon(word string) bool { return l.isIn(commonWords()[word
 
 // isIn reports whether a set, which has a bit for each index in languages, has the language.
 func (l *Language) isIn(set uint32) bool {
-	for i := 0; set != 0; i, set = i+1, set>>1 {
-		if set&1 != 0 && &languages[i] == l {
+	for ; set != 0; set &= set - 1 {
+		if &languages[bits.TrailingZeros32(set)] == l {
 			return true
 		}
 	}

@@ -112,7 +112,9 @@ var languages = [...]Language{
 		signs: []string{"ã", "õ", "ê", "idade ", "agem "},
 		stop: "o a os as de do da dos das que e um uma para nao com em no na nos nas por se ao mais" +
 			" como onde qual sao foi voce seu sua",
-		endings: []string{"coes", "ções", "cao", "ção", "avel", "ável", "ivel", "ível", "encia", "ência", "encias", "ências"},
+		endings: []string{
+			"coes", "ções", "cao", "ção", "avel", "ável", "ivel", "ível", "encia", "ência", "encias", "ências",
+		},
 	},
 	{
 		name: "romanian", stem: romanian.Stem,

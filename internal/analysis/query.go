@@ -16,7 +16,8 @@ type Query struct {
 	Single bool
 	// OnlyStopWords is set if the query has words, and all of them are stop words.
 	OnlyStopWords bool
-	// Unquoted counts the words outside the phrases, stop words too. Two characters count as a word.
+	// Unquoted counts the words outside the phrases, stop words too. In a script without spaces, two characters count
+	// as a word.
 	Unquoted int
 	// Language is the one whose stop words were left out. It is nil for an empty index.
 	Language *Language
@@ -55,55 +56,81 @@ var straightQuotes = strings.NewReplacer("“", `"`, "”", `"`, "„", `"`)
 // most used first. Double quotes in pairs are its only syntax, so it cannot
 // fail. Stop words are left out unless they are quoted or are all there is.
 func ParseQuery(text string, indexed []*Language) Query {
-	var (
-		q         Query
-		tokenizer Tokenizer
-		at        = make(map[string]int)
-	)
 	words := len(strings.Fields(text))
-	shouted := words > 3 && text == strings.ToUpper(text)
-	stretches := strings.Split(straightQuotes.Replace(text), `"`)
-	q.Single = words == 1
-	for i, stretch := range stretches {
-		quoted := i%2 == 1 && i < len(stretches)-1
-		var phrase []string
-		var number string
-		numberEnd := 0
-		tokenizer.Scan(stretch, func(t Token) {
-			if t.Kind == Code && shouted {
-				return
-			}
-			term := Term{Text: string(t.Text), Kind: t.Kind, Quoted: quoted}
-			if t.Kind == Number {
-				number = term.Text
-				numberEnd = t.End
-			} else if t.End <= numberEnd {
-				term.PieceOf = number
-			}
-			if quoted && t.Kind.Primary() {
-				phrase = append(phrase, term.Text)
-			} else if t.Kind == Word || t.Kind == Character && (t.Position%2 == 0 || q.Unquoted == 0) {
-				q.Unquoted++
-			}
-			if t.Kind == Character && t.Position > 3 {
-				q.Single = false // a sentence, though it has no spaces
-			}
-			if j, ok := at[term.Text]; ok {
-				q.Terms[j].merge(term)
-				return
-			}
-			at[term.Text] = len(q.Terms)
-			q.Terms = append(q.Terms, term)
-		})
-		if phrase != nil {
-			q.Phrases = append(q.Phrases, phrase)
-		}
+	p := queryParser{indexes: map[string]int{}}
+	p.Single = words == 1
+	p.isAllCapitals = words > longestName && text == strings.ToUpper(text)
+
+	// Every second piece is quoted, unless its closing quote is missing.
+	pieces := strings.Split(straightQuotes.Replace(text), `"`)
+	for i, piece := range pieces {
+		p.parse(piece, i%2 == 1 && i < len(pieces)-1)
 	}
+
+	q := p.Query
 	if len(indexed) > 0 {
 		q.Language = q.language(indexed)
 		q.dropStopWords(q.Language)
 	}
 	return q
+}
+
+const (
+	// longestName is the most words in capitals that are taken for a name. More were typed with Caps Lock on.
+	longestName = 3
+	// longestUnspacedWord is the most characters without spaces that are taken for one word rather than a sentence.
+	longestUnspacedWord = 4
+)
+
+// A queryParser builds a query from the quoted and unquoted pieces of its text.
+type queryParser struct {
+	Query
+	tokenizer Tokenizer
+	// indexes has the place of each term in Terms.
+	indexes map[string]int
+	// isAllCapitals says that capitals mean nothing in this query, so that IT is only "it".
+	isAllCapitals bool
+}
+
+func (p *queryParser) parse(piece string, quoted bool) {
+	var phrase []string
+	var number string
+	numberEnd := 0
+	p.tokenizer.Scan(piece, func(t Token) {
+		if t.Kind == Code && p.isAllCapitals {
+			return
+		}
+		term := Term{Text: string(t.Text), Kind: t.Kind, Quoted: quoted}
+		if t.Kind == Number {
+			number = term.Text
+			numberEnd = t.End
+		} else if t.End <= numberEnd {
+			term.PieceOf = number
+		}
+		p.add(term)
+
+		countsAsWord := t.Kind == Word || t.Kind == Character && (t.Position%2 == 0 || p.Unquoted == 0)
+		if quoted && t.Kind.Primary() {
+			phrase = append(phrase, term.Text)
+		} else if countsAsWord {
+			p.Unquoted++
+		}
+		if t.Kind == Character && t.Position >= longestUnspacedWord {
+			p.Single = false
+		}
+	})
+	if phrase != nil {
+		p.Phrases = append(p.Phrases, phrase)
+	}
+}
+
+func (p *queryParser) add(term Term) {
+	if i, ok := p.indexes[term.Text]; ok {
+		p.Terms[i].merge(term)
+		return
+	}
+	p.indexes[term.Text] = len(p.Terms)
+	p.Terms = append(p.Terms, term)
 }
 
 // language picks the language whose stop words the query uses most.
@@ -123,6 +150,7 @@ func (q *Query) language(indexed []*Language) *Language {
 	return best
 }
 
+// dropStopWords removes the unquoted stop words, unless the query has nothing else.
 func (q *Query) dropStopWords(l *Language) {
 	keep := make(map[string]bool)
 	if !slices.ContainsFunc(q.Terms, func(t Term) bool { return t.Kind.Primary() && !l.IsStop(t.Text) }) {

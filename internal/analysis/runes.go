@@ -28,7 +28,8 @@ func classAt(text string, i int) (class, int) {
 	if i >= len(text) {
 		return separator, 0
 	}
-	if c := text[i]; c < utf8.RuneSelf {
+	c := text[i]
+	if c < utf8.RuneSelf {
 		if isDigit(c) || isASCIILetter(c) {
 			return letter, 1
 		}
@@ -52,9 +53,11 @@ func classAt(text string, i int) (class, int) {
 	return separator, size
 }
 
-// isUnspaced includes Korean, which has spaces but glues particles to words.
+// isUnspaced reports whether a letter is of a script that is written without spaces. That includes Korean, which has
+// spaces but glues particles to words.
 func isUnspaced(r rune) bool {
-	return r >= 0x0e00 && (r == 'ー' || r == 'ｰ' || unicode.In(r,
+	const firstThai = 0x0e00 // None of these scripts comes earlier.
+	return r >= firstThai && (r == 'ー' || r == 'ｰ' || unicode.In(r,
 		unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul,
 		unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar))
 }
@@ -98,17 +101,20 @@ func appendCuts(cuts []int, word string) []int {
 		switch {
 		case i == 0:
 		case unicode.IsDigit(r) != unicode.IsDigit(previous):
-			if digitCuts++; digitCuts > maxDigitCuts {
+			digitCuts++
+			if digitCuts > maxDigitCuts {
 				return cuts[:0]
 			}
 			cuts = append(cuts, i)
 		case unicode.IsUpper(r):
 			rest := word[i+utf8.RuneLen(r):]
 			next, _ := utf8.DecodeRuneInString(rest)
-			if unicode.IsLower(previous) || unicode.IsLower(next) && rest != "s" { // not AP|Is
+			// The s of a plural starts no word, so APIs stays whole. VMs is too short to be stemmed, and is cut to VM.
+			isPlural := rest == "s"
+			if unicode.IsLower(previous) || unicode.IsLower(next) && !isPlural {
 				cuts = append(cuts, i)
-			} else if rest == "s" && i == 1 {
-				cuts = append(cuts, len(word)-1) // VM|s, which is too short to be stemmed
+			} else if isPlural && i == 1 {
+				cuts = append(cuts, len(word)-1)
 			}
 		}
 		previous = r

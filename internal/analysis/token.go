@@ -4,6 +4,9 @@
 // way in every language. A [Language] then stems a token's text into a term.
 // Indexes hold the results, so a change to either step needs a new version of
 // the segment format.
+//
+// For example, "Rotating maxConn" gives the tokens rotating, maxconn, max and conn, and English stems the first to
+// rotat. Begin with [Kind] and [Tokenizer.Scan], and with [ParseQuery] for what is different about a query.
 package analysis
 
 import (
@@ -28,7 +31,7 @@ const (
 	// Joint is two neighbouring words of a longer Compound, such as the DEC-0054
 	// of DEC-0054-keys.md.
 	Joint
-	// Code is a word in capitals, such as IT, that would otherwise be lost among
+	// Code is a word in capitals, such as IT, that would otherwise be mistaken for
 	// the stop word of the same spelling. It keeps its case.
 	Code
 	// Number is digits in groups, without the separators: the 12500 of 12,500.00.
@@ -65,20 +68,24 @@ type Tokenizer struct {
 	position int
 	// numberEnd is the end of the last Number, so that its later groups do not start another.
 	numberEnd int
-	buf       []byte
-	cuts      []int
-	plain     [maxToken]byte
+	// These are buffers for a token's text, for the cuts in a word, and for the text of a plain word.
+	buf   []byte
+	cuts  []int
+	plain [maxToken]byte
 }
 
 // Scan calls yield for each token of text, and returns how many were primary.
 func (t *Tokenizer) Scan(text string, yield func(Token)) int {
-	t.text, t.yield, t.position = text, yield, 0
+	t.text = text
+	t.yield = yield
+	t.position = 0
 	t.numberEnd = 0
 	for i := t.plainWords(0); i < len(text); i = t.plainWords(i) {
 		if text[i] == '.' && t.dotted(i+1) {
 			i++
 		}
-		switch class, size := classAt(text, i); class {
+		class, size := classAt(text, i)
+		switch class {
 		case letter:
 			i = t.compound(i)
 		case raised:
@@ -93,13 +100,13 @@ func (t *Tokenizer) Scan(text string, yield func(Token)) int {
 			i += size
 		}
 	}
-	t.text, t.yield = "", nil
+	t.text = ""
+	t.yield = nil
 	return t.position
 }
 
-// plainWords is the short way through most of most texts: ASCII words that are in
-// lower case after their first letter, and joined to nothing. It returns the start
-// of the first thing that is anything else.
+// plainWords is the fast path, which covers most of a typical text: ASCII words that are in lower case after their
+// first letter, and joined to nothing. It returns the start of the first thing that is anything else.
 func (t *Tokenizer) plainWords(start int) int {
 	text := t.text
 	for start < len(text) {
@@ -111,8 +118,9 @@ func (t *Tokenizer) plainWords(start int) int {
 			start++
 			continue
 		}
-		t.plain[0] = c | 0x20
-		n, rest := 1, text[start:]
+		t.plain[0] = c | 0x20 // This bit makes an ASCII letter lower case.
+		rest := text[start:]
+		n := 1
 		for ; n < len(rest) && n < len(t.plain) && rest[n]-'a' <= 'z'-'a'; n++ {
 			t.plain[n] = rest[n]
 		}
@@ -137,6 +145,7 @@ func endsWord(rest string) bool {
 	return false
 }
 
+// emit folds a range of the text and yields it as a token.
 func (t *Tokenizer) emit(kind Kind, start, end int) {
 	t.buf = appendFolded(t.buf[:0], t.text[start:end])
 	text := t.buf
@@ -156,40 +165,55 @@ func (t *Tokenizer) emit(kind Kind, start, end int) {
 	}
 }
 
-// compound reads the joined words that begin at start, and returns their end.
+// compound reads the joined words that begin at start, and returns their end. For adr/DEC-0054.md it yields the four
+// words, the name DEC-0054, the joint 0054.md, and the whole.
 func (t *Tokenizer) compound(start int) int {
-	// name is the start of the last words that only hyphens and underscores join.
-	for name, previous, at := start, start, start; ; t.position++ {
+	// at is the start of the current word, and previous that of the word before it. name is the start of the last
+	// words that only hyphens and underscores join.
+	at, previous, name := start, start, start
+	for {
 		end := t.word(at)
 		if at == start && t.dotted(start) {
 			t.emit(Compound, start-1, end)
 		}
 		next := t.afterJoiner(end)
-		goesOn := next > end && (t.text[next-1] == '-' || t.text[next-1] == '_')
-		if at > name && !goesOn && (name > start || next > end) {
-			t.emit(Compound, name, end) // the DEC-0054 of adr/DEC-0054.md
+		hasNext := next > end
+		nameGoesOn := hasNext && (t.text[next-1] == '-' || t.text[next-1] == '_')
+
+		// A name or a joint that is all of the compound is yielded only once, at the end.
+		if at > name && !nameGoesOn && (name > start || hasNext) {
+			t.emit(Compound, name, end)
 		}
+		isJoint := at > start && (previous > start || hasNext) && (previous != name || nameGoesOn)
 		// Joints across slashes would fill the dictionary with pieces of URLs.
-		if at > start && (previous > start || next > end) && (previous != name || goesOn) &&
-			t.text[at-1] != '/' && t.text[at-1] != '\\' {
+		if isJoint && t.text[at-1] != '/' && t.text[at-1] != '\\' {
 			t.emit(Joint, previous, end)
 		}
-		if next > end {
-			if previous, at = at, next; !goesOn {
-				name = next
-			}
-			continue
+		if !hasNext {
+			return t.endCompound(start, at, end)
 		}
-		suffix := t.suffix(end)
-		if suffix > 0 && at > start {
-			t.emit(Compound, at, end+suffix) // the C++ of C/C++
-		}
-		if end += suffix; (at > start || suffix > 0) && end-start <= maxToken {
-			t.emit(Compound, start, end)
-		}
+
 		t.position++
-		return end
+		previous, at = at, next
+		if !nameGoesOn {
+			name = next
+		}
 	}
+}
+
+// endCompound yields the whole of a compound whose last word runs from last to end. It returns the compound's end,
+// which includes a suffix such as ++.
+func (t *Tokenizer) endCompound(start, last, end int) int {
+	suffix := t.suffix(end)
+	end += suffix
+	if suffix > 0 && last > start {
+		t.emit(Compound, last, end) // This is the C++ of C/C++.
+	}
+	if (last > start || suffix > 0) && end-start <= maxToken {
+		t.emit(Compound, start, end)
+	}
+	t.position++
+	return end
 }
 
 // raised reads the raised digits at start, and returns their end. They are a word of their own, so that 10⁶ is
@@ -222,7 +246,8 @@ func (t *Tokenizer) dotted(start int) bool {
 // end, or end if there is none.
 func (t *Tokenizer) afterJoiner(end int) int {
 	for i := end; i < end+2 && i+1 < len(t.text) && strings.IndexByte(joiners, t.text[i]) >= 0; i++ {
-		if class, _ := classAt(t.text, i+1); class == letter {
+		class, _ := classAt(t.text, i+1)
+		if class == letter {
 			return i + 1
 		}
 	}
@@ -231,13 +256,16 @@ func (t *Tokenizer) afterJoiner(end int) int {
 
 // suffix returns the length of the ++ or # that ends a name at end.
 func (t *Tokenizer) suffix(end int) int {
-	switch rest := t.text[end:]; {
+	rest := t.text[end:]
+	switch {
 	case strings.HasPrefix(rest, "++"):
 		return 2
 	case rest == "#":
 		return 1
 	case strings.HasPrefix(rest, "#"):
-		if class, _ := classAt(rest, 1); class != letter { // not page#anchor
+		// A # before a letter starts an anchor, as in page#top.
+		class, _ := classAt(rest, 1)
+		if class != letter {
 			return 1
 		}
 	}
@@ -249,9 +277,12 @@ func (t *Tokenizer) word(start int) int {
 	if isDigit(t.text[start]) {
 		t.number(start)
 	}
-	end, plain := start, true
+	// A plain word has only a to z after its first letter, and so has no parts.
+	plain := true
+	end := start
 	for end < len(t.text) {
-		if c := t.text[end]; 'a' <= c && c <= 'z' {
+		c := t.text[end]
+		if 'a' <= c && c <= 'z' {
 			end++
 			continue
 		}
@@ -263,7 +294,8 @@ func (t *Tokenizer) word(start int) int {
 		end += size
 	}
 	t.emit(Word, start, end)
-	if word := t.text[start:end]; !plain && len(word) <= maxToken {
+	word := t.text[start:end]
+	if !plain && len(word) <= maxToken {
 		if isCode(word) {
 			t.buf = append(t.buf[:0], word...)
 			t.yield(Token{Text: t.buf, Kind: Code, Position: t.position, Start: start, End: end})
@@ -273,6 +305,7 @@ func (t *Tokenizer) word(start int) int {
 	return end
 }
 
+// parts yields the pieces of a word that are longer than one letter, such as the max and conn of maxConn.
 func (t *Tokenizer) parts(start, end int) {
 	t.cuts = appendCuts(t.cuts[:0], t.text[start:end])
 	if len(t.cuts) == 0 {
@@ -292,7 +325,8 @@ func (t *Tokenizer) parts(start, end int) {
 // Without a dictionary its words are unknown, so every character and every
 // pair stands for one.
 func (t *Tokenizer) characters(start int) int {
-	for previous, at := start, start; ; {
+	previous, at := start, start
+	for {
 		end := characterEnd(t.text, at)
 		class, _ := classAt(t.text, end)
 		if at == start && class != unspaced {

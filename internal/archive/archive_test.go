@@ -15,18 +15,24 @@ import (
 )
 
 func sample(t testing.TB) []byte {
+	settings := backend.Settings{Models: map[string]sdk.Model{corpus.TextSpace: {Dimensions: 2}}}
+	embedding := corpus.Embedding{Space: corpus.TextSpace, Vectors: [][]float32{{0, 1}}}
+	doc := &corpus.Document{
+		ID: 1, DocID: "a", Text: "oak",
+		Chunks:  []corpus.Chunk{{Range: sdk.Range{End: 3}, Embeddings: []corpus.Embedding{embedding}}},
+		Picture: &corpus.Picture{Image: sdk.Image{Data: []byte("png")}},
+	}
 	var out bytes.Buffer
-	w := NewWriter(&out, backend.Settings{Models: map[string]sdk.Model{corpus.TextSpace: {Dimensions: 2}}}, [][]byte{[]byte("module")})
-	chunk := corpus.Chunk{Range: sdk.Range{End: 3}, Embeddings: []corpus.Embedding{{Space: corpus.TextSpace, Vectors: [][]float32{{0, 1}}}}}
-	doc := &corpus.Document{ID: 1, DocID: "a", Text: "oak", Chunks: []corpus.Chunk{chunk}, Picture: &corpus.Picture{Image: sdk.Image{Data: []byte("png")}}}
+	w := NewWriter(&out, settings, [][]byte{[]byte("module")})
 	testenv.Must(t, w.Add(backend.Put{File: backend.File{Source: "a"}, Documents: []*corpus.Document{doc}}))
 	testenv.Must(t, w.Close())
 	return out.Bytes()
 }
 
-// read slices each text as the engine would, and returns them.
+// read returns the text of all chunks, which it slices as the engine would.
 func read(file []byte) (text string, err error) {
-	err = Read(bytes.NewReader(file), func(backend.Settings, map[string][]byte) error { return nil }, func(p backend.Put) error {
+	begin := func(backend.Settings, map[string][]byte) error { return nil }
+	err = Read(bytes.NewReader(file), begin, func(p backend.Put) error {
 		for _, doc := range p.Documents {
 			for _, c := range doc.Chunks {
 				text += doc.Text[c.Start:c.End]
@@ -54,7 +60,7 @@ func TestNoCutOrFlipPassesForAnotherExport(t *testing.T) {
 	}
 }
 
-// It changes the records before they are compressed, as hardly any change would get past zstd.
+// FuzzImport changes the records before they are compressed, as hardly any change would get past zstd.
 func FuzzImport(f *testing.F) {
 	head, packed, _ := bytes.Cut(sample(f), []byte("\n"))
 	stream, _ := zstd.NewReader(bytes.NewReader(packed))
@@ -63,7 +69,8 @@ func FuzzImport(f *testing.F) {
 	f.Add(records)
 	pack, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest))
 	f.Fuzz(func(t *testing.T, records []byte) {
-		if _, err := read(pack.EncodeAll(records, []byte(string(head)+"\n"))); err != nil && !fault.Is(err, fault.InvalidArgument) {
+		_, err := read(pack.EncodeAll(records, []byte(string(head)+"\n")))
+		if err != nil && !fault.Is(err, fault.InvalidArgument) {
 			t.Error(err)
 		}
 	})

@@ -16,18 +16,20 @@ const (
 	version = 1
 	magic   = "anole export "
 
+	// window is zstd's, in bytes. It bounds the memory that decompressing takes.
 	window = 8 << 20
 	// maxRecord is far above what a loader can return, and bounds what a forged length can claim.
 	maxRecord = 1 << 30
 )
 
-// The kinds of record. The JSON names below are part of the format.
+// These are the kinds of record. A record is its kind, its length as a varint, and its bytes.
+// The JSON names below are part of the format.
 const (
 	kindSettings = 'S' // backend.Settings
 	kindWasm     = 'W' // a module
 	kindFile     = 'F' // file, followed by its documents
 	kindDocument = 'D' // document, followed by its text, its picture and its vectors
-	kindBytes    = 'B'
+	kindBytes    = 'B' // a text, a picture or vectors
 	kindEnd      = 'E' // SHA-256 of all that came before it
 )
 
@@ -70,7 +72,8 @@ func dimensions(s *backend.Settings, space string) int {
 
 // Replaceable reports whether a file is an export, or empty, so that a new one may take its place.
 func Replaceable(path string) bool {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
 		return false
 	}
 	f, err := os.Open(path)

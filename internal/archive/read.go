@@ -22,28 +22,33 @@ import (
 	"github.com/anole/anole/internal/fault"
 )
 
+// These bound what a forged export can make the reader allocate or the engine do.
 const (
-	maxName = 16 << 10
-	// maxJSON is less than maxRecord, because JSON grows when it is decoded.
-	maxJSON = 256 << 20
+	maxName      = 16 << 10
+	maxSpaceName = 99
+	// maxJSON is less than maxRecord, because JSON grows when it is decoded. maxObjects bounds that growth too.
+	maxJSON    = 256 << 20
+	maxObjects = 8 * corpus.MaxChunks
+	// maxID is the greatest id that a JSON number holds exactly.
+	maxID = 1<<53 - 1
+	// A document's chunks may overlap until they cover its text maxOverlap times, and overlapSlack bytes more.
+	maxOverlap   = 32
+	overlapSlack = 1 << 20
 )
 
-// Read gives begin the settings and the modules, by their SHA-256, and then add each
-// file. Only its end shows that the file was whole, so nothing may be published before.
-// A file can come from anyone: all that the engine relies on is checked.
+// Read calls begin with the settings and the modules, by their SHA-256, and then calls add with each file. Only the
+// checksum at the end shows that the export is whole, so the caller must publish nothing until Read has returned.
+// An export can come from anyone, so all that the engine relies on is checked.
 func Read(in io.Reader, begin func(backend.Settings, map[string][]byte) error, add func(backend.Put) error) error {
-	head := bufio.NewReader(in)
-	line, _ := head.ReadSlice('\n')
-	number, ours := strings.CutPrefix(strings.TrimSuffix(string(line), "\n"), magic)
-	switch n, err := strconv.Atoi(number); {
-	case !ours || err != nil || n < 1:
-		return fault.Invalid("Give a file that anole export wrote.", "it is not an export of anole")
-	case n > version:
-		return fault.Fix(fault.New(fault.DatabaseVersion, "the export has format %d, and this anole reads format %d", n, version), "Upgrade anole. Nothing was changed.")
+	buffered := bufio.NewReader(in)
+	if err := readHeader(buffered); err != nil {
+		return err
 	}
-	stream, _ := zstd.NewReader(head, zstd.WithDecoderMaxWindow(window), zstd.WithDecoderConcurrency(1)) // the options are valid
+	// NewReader fails only for bad options.
+	stream, _ := zstd.NewReader(buffered, zstd.WithDecoderMaxWindow(window), zstd.WithDecoderConcurrency(1))
 	defer stream.Close()
 	r := &reader{in: bufio.NewReader(stream), sum: sha256.New(), seen: map[[16]byte]bool{}}
+
 	r.json(kindSettings, &r.settings)
 	modules := map[string][]byte{}
 	for r.next(kindWasm) {
@@ -55,23 +60,45 @@ func Read(in io.Reader, begin func(backend.Settings, map[string][]byte) error, a
 			return err
 		}
 	}
+
 	for r.next(kindFile) {
-		if p := r.file(); r.err == nil {
-			if err := add(p); err != nil {
-				return err
-			}
+		put := r.file()
+		if r.err != nil {
+			break
+		}
+		if err := add(put); err != nil {
+			return err
 		}
 	}
+
 	sum := r.sum.Sum(nil)
 	r.require(bytes.Equal(sum, r.record(kindEnd, sha256.Size)), "its checksum is wrong")
 	_, err := r.in.ReadByte()
-	if r.require(errors.Is(err, io.EOF), "it does not end where it should"); r.err != nil {
-		return fault.Invalid("Copy the file again, or export it again. Nothing was changed.", "the export is damaged or cut short: %w", r.err)
+	r.require(errors.Is(err, io.EOF), "it does not end where it should")
+	if r.err != nil {
+		return fault.Invalid("Copy the file again, or export it again. Nothing was changed.",
+			"the export is damaged or cut short: %w", r.err)
 	}
 	return nil
 }
 
-// reader does nothing after its first error.
+// readHeader checks the first line, which is not compressed.
+func readHeader(in *bufio.Reader) error {
+	line, _ := in.ReadSlice('\n')
+	number, hasMagic := strings.CutPrefix(strings.TrimSuffix(string(line), "\n"), magic)
+	found, err := strconv.Atoi(number)
+	if !hasMagic || err != nil || found < 1 {
+		return fault.Invalid("Give a file that anole export wrote.", "it is not an export of anole")
+	}
+	if found > version {
+		newer := fault.New(fault.DatabaseVersion, "the export has format %d, and this anole reads format %d",
+			found, version)
+		return fault.Fix(newer, "Upgrade anole. Nothing was changed.")
+	}
+	return nil
+}
+
+// A reader reads the records of an export. It does nothing after its first error, so callers check err only once.
 type reader struct {
 	in       *bufio.Reader
 	sum      hash.Hash
@@ -81,6 +108,7 @@ type reader struct {
 	err  error
 }
 
+// require records an error unless ok is true, and reports whether the reader is still without one.
 func (r *reader) require(ok bool, otherwise string) bool {
 	if !ok && r.err == nil {
 		r.err = errors.New(otherwise)
@@ -88,6 +116,7 @@ func (r *reader) require(ok bool, otherwise string) bool {
 	return r.err == nil
 }
 
+// next reports whether the next record is of a kind.
 func (r *reader) next(kind byte) bool {
 	if r.err != nil {
 		return false
@@ -97,11 +126,12 @@ func (r *reader) next(kind byte) bool {
 	return r.err == nil && first[0] == kind
 }
 
+// record reads the next record, which must be of a kind and have at most so many bytes.
 func (r *reader) record(kind byte, most uint64) []byte {
 	if !r.require(r.next(kind), "a record is out of place") {
 		return nil
 	}
-	_, _ = r.in.Discard(1) // it has been seen
+	_, _ = r.in.Discard(1) // This cannot fail, since next has peeked at the byte.
 	size, err := binary.ReadUvarint(r.in)
 	if !r.require(err == nil && size <= most, "a record has a bad length") {
 		return nil
@@ -116,7 +146,7 @@ func (r *reader) record(kind byte, most uint64) []byte {
 
 func (r *reader) json(kind byte, into any) {
 	data := r.record(kind, maxJSON)
-	if r.require(bytes.Count(data, []byte{'{'}) <= 8*corpus.MaxChunks, "a record has too many parts") {
+	if r.require(bytes.Count(data, []byte{'{'}) <= maxObjects, "a record has too many parts") {
 		r.err = json.Unmarshal(data, into)
 	}
 }
@@ -124,8 +154,9 @@ func (r *reader) json(kind byte, into any) {
 // name checks that a source or a doc id can be a key, and is the only one.
 func (r *reader) name(kind string, name backend.Name) string {
 	sum := sha256.Sum256([]byte(kind + string(name)))
-	r.require(name != "" && len(name) <= maxName && !r.seen[[16]byte(sum[:])], "a "+kind+" is empty, too long or repeated")
-	r.seen[[16]byte(sum[:])] = true
+	hash := [16]byte(sum[:])
+	r.require(name != "" && len(name) <= maxName && !r.seen[hash], "a "+kind+" is empty, too long or repeated")
+	r.seen[hash] = true
 	return string(name)
 }
 
@@ -149,37 +180,57 @@ func (r *reader) document(source string) *corpus.Document {
 	r.json(kindDocument, &d)
 	doc := &corpus.Document{
 		ID: d.ID, DocID: r.name("doc id", d.DocID), Source: source, Title: d.Title, ContentType: d.ContentType,
-		Modified: d.Modified, Metadata: d.Metadata, Links: d.Links, Picture: d.Picture, Text: string(r.record(kindBytes, maxRecord)),
+		Modified: d.Modified, Metadata: d.Metadata, Links: d.Links, Picture: d.Picture,
 	}
+	doc.Text = string(r.record(kindBytes, maxRecord))
 	if doc.Picture != nil {
 		doc.Picture.Data = r.record(kindBytes, maxRecord)
 	}
 	vectors := r.record(kindBytes, maxRecord)
-	r.require(len(d.Chunks) > 0 && len(d.Chunks) <= corpus.MaxChunks && d.ID < 1<<53, "a document has a bad id or number of chunks")
-	previous, covered := 0, 0
+	hasChunks := len(d.Chunks) > 0 && len(d.Chunks) <= corpus.MaxChunks
+	r.require(hasChunks && d.ID <= maxID, "a document has a bad id or number of chunks")
+
+	var previousStart, covered int
 	for _, stored := range d.Chunks {
 		c := stored.Chunk()
 		covered += c.End - c.Start
-		r.require(previous <= c.Start && c.Start <= c.End && c.End <= len(doc.Text) && covered <= 32*len(doc.Text)+1<<20, "a chunk lies outside its text")
+		isInside := previousStart <= c.Start && c.Start <= c.End && c.End <= len(doc.Text)
+		r.require(isInside && covered <= maxOverlap*len(doc.Text)+overlapSlack, "a chunk lies outside its text")
+		previousStart = c.Start
+
 		header := c.TableHeader
-		r.require(0 <= header.Start && header.Start <= header.End && header.End <= c.Start &&
-			header.End-header.Start <= corpus.MaxTableHeader, "a table's header lies outside its text")
-		previous = c.Start
+		isBefore := 0 <= header.Start && header.Start <= header.End && header.End <= c.Start
+		isShort := header.End-header.Start <= corpus.MaxTableHeader
+		r.require(isBefore && isShort, "a table's header lies outside its text")
+
 		for _, e := range stored.Embeddings {
-			dims := dimensions(&r.settings, e.Space)
-			if !r.require(dims > 0 && e.Count > 0 && e.Count <= len(vectors)/4/dims && len(e.Input) == len(corpus.InputHash{}) && len(e.Space) < 100 &&
-				!slices.ContainsFunc(c.Embeddings, func(other corpus.Embedding) bool { return other.Space == e.Space }), "a chunk's vectors are missing") {
+			vectors = r.addEmbedding(&c, e, vectors)
+			if r.err != nil {
 				return nil
 			}
-			size := 4 * dims * e.Count
-			c.Embeddings = append(c.Embeddings, corpus.Embedding{Space: e.Space, Input: corpus.InputHash(e.Input), Vectors: corpus.SplitVectors(vectors[:size], e.Count)})
-			r.require(!slices.ContainsFunc(c.Embeddings[len(c.Embeddings)-1].Vectors, notUnit), "a vector is not of unit length")
-			vectors = vectors[size:]
 		}
 		doc.Chunks = append(doc.Chunks, c)
 	}
 	r.require(len(vectors) == 0, "a document has vectors of no chunk")
 	return doc
+}
+
+// addEmbedding gives a chunk the vectors at the start of data, and returns the rest.
+func (r *reader) addEmbedding(c *corpus.Chunk, e embedding, data []byte) (rest []byte) {
+	dims := dimensions(&r.settings, e.Space)
+	hasVectors := dims > 0 && e.Count > 0 && e.Count <= len(data)/4/dims
+	isWellFormed := len(e.Input) == len(corpus.InputHash{}) && len(e.Space) <= maxSpaceName
+	isRepeated := slices.ContainsFunc(c.Embeddings, func(other corpus.Embedding) bool { return other.Space == e.Space })
+	if !r.require(hasVectors && isWellFormed && !isRepeated, "a chunk's vectors are missing") {
+		return nil
+	}
+
+	size := 4 * dims * e.Count
+	vectors := corpus.SplitVectors(data[:size], e.Count)
+	r.require(!slices.ContainsFunc(vectors, notUnit), "a vector is not of unit length")
+	decoded := corpus.Embedding{Space: e.Space, Input: corpus.InputHash(e.Input), Vectors: vectors}
+	c.Embeddings = append(c.Embeddings, decoded)
+	return data[size:]
 }
 
 func notUnit(v []float32) bool {

@@ -1,6 +1,7 @@
 package archive
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/json"
@@ -27,7 +28,8 @@ type Writer struct {
 func NewWriter(out io.Writer, settings backend.Settings, modules [][]byte) *Writer {
 	w := &Writer{settings: settings, sum: sha256.New()}
 	_, w.err = fmt.Fprintf(out, "%s%d\n", magic, version)
-	w.out, _ = zstd.NewWriter(out, zstd.WithWindowSize(window), zstd.WithEncoderConcurrency(1)) // the options are valid
+	// NewWriter fails only for bad options.
+	w.out, _ = zstd.NewWriter(out, zstd.WithWindowSize(window), zstd.WithEncoderConcurrency(1))
 	w.json(kindSettings, settings)
 	for _, module := range modules {
 		w.record(kindWasm, module)
@@ -39,10 +41,14 @@ func (w *Writer) record(kind byte, data []byte) {
 	if w.err == nil && len(data) > maxRecord {
 		w.err = fmt.Errorf("a document has a part of %d MB, which is over the limit", len(data)>>20)
 	}
-	for _, part := range [][]byte{binary.AppendUvarint([]byte{kind}, uint64(len(data))), data} {
-		if w.err == nil {
-			_, w.err = io.MultiWriter(w.out, w.sum).Write(part)
-		}
+	w.write(binary.AppendUvarint([]byte{kind}, uint64(len(data))))
+	w.write(data)
+}
+
+func (w *Writer) write(data []byte) {
+	if w.err == nil {
+		w.sum.Write(data)
+		_, w.err = w.out.Write(data)
 	}
 }
 
@@ -54,10 +60,14 @@ func (w *Writer) json(kind byte, value any) {
 
 // Add writes a file and its documents.
 func (w *Writer) Add(p backend.Put) error {
+	// The database that imports the file sets these fields anew.
 	f := p.File
-	f.Keys, f.Unembedded, f.Pictures = nil, 0, 0
+	f.Keys = nil
+	f.Unembedded = 0
+	f.Pictures = 0
+	// Of a deleted file, only what keeps it from being ingested again is exported.
 	if f.Status == backend.StatusDeleted && len(p.Documents) == 0 {
-		f.Metadata = nil // only what keeps the file from coming back
+		f.Metadata = nil
 	}
 	w.json(kindFile, file{backend.Name(f.Source), f, len(p.Documents)})
 	for _, doc := range p.Documents {
@@ -76,7 +86,8 @@ func (w *Writer) document(doc *corpus.Document) {
 		c := chunk{Passage: backend.PassageOf(&doc.Chunks[i])}
 		for _, e := range doc.Chunks[i].Embeddings {
 			if len(e.Vectors[0]) != dimensions(&w.settings, e.Space) {
-				w.err = errors.Join(w.err, fmt.Errorf("the vectors of %s are not those of the database's model", doc.DocID))
+				err := fmt.Errorf("the vectors of %s are not those of the database's model", doc.DocID)
+				w.err = errors.Join(w.err, err)
 				return
 			}
 			c.Embeddings = append(c.Embeddings, embedding{e.Space, e.Input[:], len(e.Vectors)})
@@ -84,8 +95,10 @@ func (w *Writer) document(doc *corpus.Document) {
 		}
 		d.Chunks = append(d.Chunks, c)
 	}
+
 	w.json(kindDocument, d)
-	if w.record(kindBytes, []byte(doc.Text)); doc.Picture != nil {
+	w.record(kindBytes, []byte(doc.Text))
+	if doc.Picture != nil {
 		w.record(kindBytes, doc.Picture.Data)
 	}
 	w.record(kindBytes, vectors)
@@ -94,8 +107,6 @@ func (w *Writer) document(doc *corpus.Document) {
 // Close ends the file. Without it, the file is refused as cut short.
 func (w *Writer) Close() error {
 	w.record(kindEnd, w.sum.Sum(nil))
-	if err := w.out.Close(); w.err == nil {
-		return err
-	}
-	return w.err
+	closeErr := w.out.Close()
+	return cmp.Or(w.err, closeErr)
 }

@@ -15,9 +15,9 @@ type match struct {
 	definition    *corpus.Definition
 	spelling      symbol.Spelling
 	qualification int
-	// givesWay is set if it is in a test or the like, and the query does not ask for that.
-	givesWay bool
-	// namesFile is set if its file is named after it.
+	// isPenalised is set if the definition is in a test or the like, and the query does not ask for that.
+	isPenalised bool
+	// namesFile is set if the file is named after the definition.
 	namesFile bool
 }
 
@@ -27,7 +27,7 @@ func (q *Query) match(name symbol.Name, p *Passage, d *corpus.Definition) match 
 		definition:    d,
 		spelling:      name.SpellingOf(d.Name),
 		qualification: name.Qualification(d, p.Source),
-		givesWay:      q.penaltyOf(p.role) > 0,
+		isPenalised:   q.penaltyOf(p.role) > 0,
 		namesFile:     name.SpellingOf(symbol.FileName(p.Source)) >= symbol.Restyled,
 	}
 }
@@ -60,7 +60,7 @@ func compareFit(a, b match) int {
 		trueFirst(a.spelling > symbol.Partial, b.spelling > symbol.Partial),
 		cmp.Compare(b.qualification, a.qualification),
 		cmp.Compare(b.spelling, a.spelling),
-		trueFirst(!a.givesWay, !b.givesWay),
+		trueFirst(!a.isPenalised, !b.isPenalised),
 	)
 }
 
@@ -120,8 +120,8 @@ func classOf(d *corpus.Definition) class {
 	return otherClass
 }
 
-// meant returns the definitions that a query which is a name puts first, if there are any.
-func (q *Query) meant(passages []*Passage) []match {
+// definitionsToPin returns the definitions that come first for a query that is a name, if there are any.
+func (q *Query) definitionsToPin(passages []*Passage) []match {
 	if q.Name == nil {
 		return nil
 	}
@@ -138,7 +138,8 @@ func (q *Query) fittest(matches []match) []match {
 		return nil
 	}
 	best := matches[0]
-	// The end of config.yaml or example.com is no name. Yet the qualifier of bolt.Open need be in no path.
+	// A query such as config.yaml or example.com is no qualified name, unless its qualifier fits the definition.
+	// One such as bolt.Open is, even if "bolt" is in no path, because of its capital.
 	last := symbol.Name{Text: q.Name.Text, IsMarked: q.Name.IsMarked}
 	mayBeFileOrHost := len(q.Name.Qualifiers) > 0 && last.IsWord() && last.Text == strings.ToLower(last.Text)
 	if mayBeFileOrHost && best.qualification == 0 {
@@ -146,7 +147,7 @@ func (q *Query) fittest(matches []match) []match {
 	}
 	matches = slices.DeleteFunc(matches, func(m match) bool { return compareFit(m, best) != 0 })
 	matches = leadWithOverload(matches)
-	return matches[:min(len(matches), mostPinned)]
+	return matches[:min(len(matches), maxPinned)]
 }
 
 // leadWithOverload moves the first signature of an overloaded function in TypeScript ahead of its body, which is

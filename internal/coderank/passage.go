@@ -31,7 +31,7 @@ type Passage struct {
 // A role is what a file is for.
 type role string
 
-// The first four are those that a loader gives to code.
+// These are the roles. The first four are those that a loader gives to code.
 const (
 	source    role = "source"
 	test      role = "test"
@@ -62,10 +62,10 @@ var (
 // roleOf tells what a passage's file is for. Outside a repository, only a readme and a changelog are about the code.
 func roleOf(p *Passage, isRepository bool) role {
 	given := role(p.Role)
-	isAside := given == test || given == example || given == generated
+	isAuxiliary := given == test || given == example || given == generated
 	name := path.Base(p.Source)
 	switch {
-	case p.IsCode() && isAside:
+	case p.IsCode() && isAuxiliary:
 		return given
 	case p.IsCode():
 		return source
@@ -77,7 +77,7 @@ func roleOf(p *Passage, isRepository bool) role {
 		return note
 	case capitalNames.MatchString(name), documentationPaths.MatchString(p.Source):
 		return documentation
-	case isAside:
+	case isAuxiliary:
 		return given
 	}
 	return note
@@ -86,6 +86,5 @@ func roleOf(p *Passage, isRepository bool) role {
 // IsRepository reports whether a database with so many files of code among all its documents is a software project.
 // The docs folder of somebody who also keeps a few scripts is not about those scripts.
 func IsRepository(code, documents int) bool {
-	const fewestFiles, leastShare = 5, 0.25
-	return code >= fewestFiles && float64(code) >= leastShare*float64(documents)
+	return code >= minCodeFiles && float64(code) >= minCodeShare*float64(documents)
 }

@@ -7,23 +7,20 @@ import (
 	"github.com/anole/anole/internal/symbol"
 )
 
-// leastProseScore is what prose must score to stay ahead of a definition. Under it, a hit is rarely relevant.
-const leastProseScore = 0.3
-
-// proseMeant returns the passage of prose that stays ahead of a definition, or nil. Somebody who searches a mixed
+// proseToPin returns the passage of prose that stays ahead of a definition, or nil. Somebody who searches a mixed
 // folder for "budget" more likely wants their notes than a variable.
-func (q *Query) proseMeant(passages []*Passage, definition match, isRepository bool) (best *Passage) {
+func (q *Query) proseToPin(passages []*Passage, definition match, isRepository bool) (best *Passage) {
 	if !q.Name.IsWord() || len(q.words) == 0 {
 		return nil
 	}
 	// Capitals that match a definition's are a sign that it is meant. So is a function or a type of that name.
 	isRestyled := definition.spelling != symbol.Exact
 	isCasual := isRestyled || q.Name.Text == strings.ToLower(q.Name.Text)
-	isMinor := isRestyled || classOf(definition.definition) == valueClass || definition.givesWay
+	isMinor := isRestyled || classOf(definition.definition) == valueClass || definition.isPenalised
 	isDoubtful := isCasual && isMinor
 
 	for _, p := range passages {
-		if p.IsCode() || p.Score < leastProseScore || best != nil && p.Score <= best.Score {
+		if p.IsCode() || p.Score < minProseScore || best != nil && p.Score <= best.Score {
 			continue
 		}
 		var isMeant bool

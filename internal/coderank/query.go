@@ -1,5 +1,7 @@
 // Package coderank has the rules by which source code ranks: definitions come first, a file's name counts, and tests
-// and documentation give way. It reads nothing, and leaves a ranking of prose as it is.
+// and documentation move down. It reads no database, and leaves a ranking of prose as it is.
+//
+// Begin with [Query.Rank]. The rules are in weigh.go and definition.go, and their strengths in tuning.go.
 package coderank
 
 import (
@@ -52,8 +54,8 @@ func wordsOf(text string) (words []word) {
 	return words
 }
 
-// mostMentions bounds the look-ups for one query.
-const mostMentions = 4
+// maxMentions bounds the look-ups for one query.
+const maxMentions = 4
 
 // Parse reads a query.
 func Parse(text string) *Query {
@@ -63,7 +65,7 @@ func Parse(text string) *Query {
 		wanted:           sync.OnceValue(func() []role { return rolesAskedFor(text) }),
 		wantsDeclaration: sync.OnceValue(func() bool { return askingForDeclaration.MatchString(text) }),
 	}
-	// Whoever quotes wants those very words, and a definition may lack them.
+	// A query with quotes asks for those very words, and a definition may lack them.
 	if strings.ContainsAny(text, `"“”„`) {
 		return q
 	}
@@ -73,14 +75,14 @@ func Parse(text string) *Query {
 	}
 	for field := range strings.FieldsSeq(text) {
 		name, ok := symbol.Parse(strings.TrimRight(field, ",;:?!."))
-		if ok && !name.IsWord() && len(q.Mentions) < mostMentions {
+		if ok && !name.IsWord() && len(q.Mentions) < maxMentions {
 			q.Mentions = append(q.Mentions, name)
 		}
 	}
 	return q
 }
 
-// Names returns those whose definitions are to be looked up.
+// Names returns the names whose definitions are to be looked up.
 func (q *Query) Names() []symbol.Name {
 	if q.Name != nil {
 		return []symbol.Name{*q.Name}
@@ -88,7 +90,7 @@ func (q *Query) Names() []symbol.Name {
 	return q.Mentions
 }
 
-// The keywords that declare something. The second kind are also English, as in "class schedule" and "type system".
+// These keywords declare something. The second kind are also English, as in "class schedule" and "type system".
 var (
 	codeKeywords    = strings.Fields("func fn def struct enum impl typedef const var #define")
 	englishKeywords = strings.Fields("class function method type interface trait module namespace constant macro let " +
@@ -101,7 +103,8 @@ var whereDefined = regexp.MustCompile(`(?i)^(?:where is (?:the )?(.+) (?:defined
 
 // nameIn returns the name that a query consists of, apart from any keywords around it.
 func nameIn(text string) (symbol.Name, bool) {
-	if match := whereDefined.FindStringSubmatch(text); match != nil {
+	match := whereDefined.FindStringSubmatch(text)
+	if match != nil {
 		text = strings.Join(match[1:], "")
 	}
 	isCodeKeyword := func(field string) bool { return slices.Contains(codeKeywords, field) }

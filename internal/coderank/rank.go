@@ -24,18 +24,19 @@ func (q *Query) Rank(passages []*Passage, isRepository bool) (pinned []*Passage)
 			ruled = append(ruled, p)
 		}
 	}
-	meant := q.meant(passages)
+	definitions := q.definitionsToPin(passages)
 	q.weigh(ruled)
-	settle(ruled)
-	if len(meant) == 0 {
+	applyShifts(ruled)
+	if len(definitions) == 0 {
 		return nil
 	}
 
-	if prose := q.proseMeant(passages, meant[0], isRepository); prose != nil {
+	prose := q.proseToPin(passages, definitions[0], isRepository)
+	if prose != nil {
 		pinned = append(pinned, prose)
 		best = prose.Score
 	}
-	for _, m := range meant {
+	for _, m := range definitions {
 		m.passage.Parts = map[string]float64{"definition": float64(m.spelling) / float64(symbol.Exact)}
 		m.passage.Score = best
 		pinned = append(pinned, m.passage)
@@ -47,22 +48,22 @@ func (q *Query) Rank(passages []*Passage, isRepository bool) (pinned []*Passage)
 	return pinned
 }
 
-// settle turns the sums of the rules into scores and shifts. The rules say which passage is best, and not that a query
-// is better or worse answered than it was. So no score rises above the best one, and the winner keeps at least its
-// own, even if it is a test.
-func settle(passages []*Passage) {
+// applyShifts turns the sums of the rules into scores and shifts. The rules say which passage is best, and not that a
+// query is better or worse answered than it was. So no score rises above the best one, and the winner keeps at least
+// its own, even if it is a test.
+func applyShifts(passages []*Passage) {
 	bestScore := math.Inf(-1)
-	bestClaim := math.Inf(-1)
+	bestShifted := math.Inf(-1)
 	winner := passages[0]
 	for _, p := range passages {
 		logOdds := fusion.LogOdds(p.Score)
 		bestScore = max(bestScore, logOdds)
-		if logOdds+p.Shift > bestClaim {
-			bestClaim = logOdds + p.Shift
+		if logOdds+p.Shift > bestShifted {
+			bestShifted = logOdds + p.Shift
 			winner = p
 		}
 	}
-	correction := min(max(0, -winner.Shift), bestScore-bestClaim)
+	correction := min(max(0, -winner.Shift), bestScore-bestShifted)
 	for _, p := range passages {
 		p.Shift += correction
 		if p.Shift > 0 && p.Score > 0 {
@@ -72,15 +73,14 @@ func settle(passages []*Passage) {
 	}
 }
 
-// IsCrowded reports whether nearly all of some passages would give way, as when they are from a vendored library.
-// The source code that they should give way to may then be further down.
+// IsCrowded reports whether nearly all of some passages would be penalised, as when they are from a vendored library.
+// The project's own source code may then lie further down the ranking.
 func (q *Query) IsCrowded(passages []*Passage, isRepository bool) bool {
-	const leastShare = 0.8
-	givingWay := 0.0
+	penalised := 0.0
 	for _, p := range passages {
 		if q.penaltyOf(roleOf(p, isRepository)) > 0 {
-			givingWay++
+			penalised++
 		}
 	}
-	return givingWay > leastShare*float64(len(passages))
+	return penalised > crowdedShare*float64(len(passages))
 }

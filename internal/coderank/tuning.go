@@ -2,11 +2,13 @@ package coderank
 
 import "github.com/anole/anole/internal/ablation"
 
-// The strengths of the rules, in log odds. They were chosen on the questions of the code suite, which
-// docs/benchmarks.md describes. Only the ablation changes them.
+// These are the strengths of the rules, in log odds: a penalty of 2.5 turns a score of 0.9 into 0.42. They were
+// chosen on the questions of the code suite, which docs/benchmarks.md describes. They are variables so that the
+// benchmark can turn each off, and nothing else changes them.
 var (
-	// testPenalty is also for examples and generated code.
-	testPenalty          = 2.5
+	// testPenalty is what tests, examples and generated code lose, unless the query asks for them.
+	testPenalty = 2.5
+	// documentationPenalty is the same for a repository's documentation.
 	documentationPenalty = 3.0
 	// fileNameGain is for a file whose whole name is in the query, and fileHitsGain for the one with the most hits.
 	fileNameGain = 2.0
@@ -21,8 +23,10 @@ var (
 
 // These rules are on at 1 and off at 0.
 var (
+	// definitionsFirst pins the definition of a query's name at the top.
 	definitionsFirst = 1.0
-	partialNames     = 1.0
+	// partialNames lets a few words of a name find it, as FromSecondMeta finds getPageSizeFromSecondMeta.
+	partialNames = 1.0
 )
 
 const (
@@ -31,10 +35,19 @@ const (
 	// Between these scores of the best source code, the penalties for roles come into force.
 	answersFrom = 0.1
 	answersAt   = 0.3
-	// mostPinned leaves room in a reply for the uses of a name that has many definitions.
-	mostPinned = 3
+	// maxPinned leaves room in a reply for the uses of a name that has many definitions.
+	maxPinned = 3
 	// fullLines is the length, in lines of code, from which a passage is not short.
 	fullLines = 12
+	// changelogFactor multiplies documentationPenalty for a changelog, which names every feature and explains none.
+	changelogFactor = 1.5
+	// minProseScore is what prose must score to stay ahead of a definition. Under it, a hit is rarely relevant.
+	minProseScore = 0.3
+	// crowdedShare is the share of penalised hits above which source code is searched for separately.
+	crowdedShare = 0.8
+	// A database is a software project if it has minCodeFiles files of code, and they are minCodeShare of all.
+	minCodeFiles = 5
+	minCodeShare = 0.25
 )
 
 // Parts are what the ablation turns off.

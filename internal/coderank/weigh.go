@@ -63,7 +63,7 @@ func (q *Query) weighMentions(passages []*Passage) {
 }
 
 // sourceRelevance rises from 0 to 1 as the best hit in source code comes to look like an answer.
-// Nothing gives way to code that has little to do with the query.
+// Penalties are scaled by it, so that nothing moves behind code that has little to do with the query.
 func sourceRelevance(passages []*Passage) float64 {
 	best := 0.0
 	for _, p := range passages {
@@ -89,14 +89,13 @@ func (q *Query) penaltyOf(r role) float64 {
 	case r == documentation:
 		return documentationPenalty
 	case r == changelog:
-		// It names every feature, and explains none.
-		return 1.5 * documentationPenalty
+		return changelogFactor * documentationPenalty
 	}
 	return testPenalty
 }
 
 // sharesOfHits returns the sum of each file's scores, as a share of the greatest sum. A file with many hits is more
-// likely where the subject is dealt with. Files that give way are left out.
+// likely where the subject is dealt with. Files that are penalised are left out.
 func (q *Query) sharesOfHits(passages []*Passage) map[string]float64 {
 	shares := map[string]float64{}
 	most := 0.0

@@ -124,6 +124,7 @@ func (c comparison) match(a corpus.Attributes) bool {
 	return found != (c.op == "!=")
 }
 
+// holds reports whether one value fits the comparison. It treats != as =, and match negates the outcome.
 func (c comparison) holds(value any) bool {
 	v := scalarOf(c.key, value)
 	if c.isEquality() {
@@ -135,7 +136,7 @@ func (c comparison) holds(value any) bool {
 
 func (c comparison) isEquality() bool { return c.op == "=" || c.op == "!=" }
 
-// accepts takes the order of a value against the operand.
+// accepts reports whether the operator admits a value that is below (-1), equal to (0) or above (1) the operand.
 func (c comparison) accepts(order int) bool {
 	switch c.op {
 	case ">":

@@ -68,7 +68,7 @@ var namedLayouts = []dateLayout{
 	{layout: "Jan 2 2006 3:04 PM", length: time.Minute},
 }
 
-// longestDate spares long texts the search for a date.
+// longestDate is the length in bytes above which a text is not tried as a date.
 const longestDate = 64
 
 var (
@@ -129,7 +129,7 @@ func asWritten(t time.Time) time.Time {
 	return t.UTC().Add(time.Duration(offset) * time.Second)
 }
 
-// allDates lies just above the zero time, which is the date of a document that has none.
+// allDates starts just after the zero time, and so leaves out the documents that have no date.
 var allDates = period{time.Time{}.Add(time.Nanosecond), time.Date(10000, 1, 1, 0, 0, 0, 0, time.UTC)}
 
 // compileDates returns the period from the start of after to the end of before, or nil if both are empty.

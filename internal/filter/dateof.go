@@ -47,7 +47,8 @@ func dateInMetadata(metadata map[string]any) (time.Time, bool) {
 	}
 	var candidates []candidate
 	for key := range metadata {
-		if rank := slices.Index(dateKeys, plainKey(key)); rank >= 0 {
+		rank := slices.Index(dateKeys, plainKey(key))
+		if rank >= 0 {
 			candidates = append(candidates, candidate{rank, key})
 		}
 	}
@@ -69,7 +70,8 @@ func dateInValue(key string, value any) (date time.Time, found bool) {
 		written := strings.TrimSpace(scalarOf(key, element).written)
 		// A notes vault links a date to its daily note, as in [[2025-03-31]].
 		written = strings.Trim(written, "[]")
-		if _, ambiguous := otherReading(written); ambiguous && key != microsoftDateKey {
+		_, ambiguous := otherReading(written)
+		if ambiguous && key != microsoftDateKey {
 			return false
 		}
 		p, ok := parseDate(written)

@@ -44,12 +44,13 @@ func textBytes(s string) string {
 	return s
 }
 
-// Facts returns those of a document, in order.
+// Facts returns the facts of a document, in order.
 func Facts(a corpus.Attributes) (facts []string) {
 	if !a.Modified.IsZero() {
 		facts = append(facts, factPrefix(modifiedKey, factDate)+dateBytes(a.Modified))
 	}
-	if date := DateOf(a); !date.IsZero() {
+	date := DateOf(a)
+	if !date.IsZero() {
 		facts = append(facts, factPrefix("", factDocumentDate)+dateBytes(date))
 	}
 	keys := appendKeys(nil, "", a.Metadata)

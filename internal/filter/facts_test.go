@@ -102,9 +102,12 @@ func TestFactsAgreeWithMatchOnRandomFilters(t *testing.T) {
 }
 
 func TestRegexpAgreesWithTheGlob(t *testing.T) {
-	names := []string{"a", "a.md", "b.md", "a/b.md", "a/b/c.md", "a/b", "ab/c.txt", "x-1.md", "x[1].md", "a+b(c).md", "/a/b.md"}
+	names := []string{
+		"a", "a.md", "b.md", "a/b.md", "a/b/c.md", "a/b", "ab/c.txt", "x-1.md", "x[1].md", "a+b(c).md", "/a/b.md",
+	}
 	for _, glob := range []string{
-		"*", "*.md", "**", "**/*.md", "a/**", "a/**/*.md", "a/*", "a**", "?.md", "[ab].md", "[!a].md", "[a-c]/*", "x[-]1.*", `x\[1\].*`,
+		"*", "*.md", "**", "**/*.md", "a/**", "a/**/*.md", "a/*", "a**", "?.md",
+		"[ab].md", "[!a].md", "[a-c]/*", "x[-]1.*", `x\[1\].*`,
 		"*.{md,txt}", "{a,ab}/**", "{**/c,b}.md", "a{,.md}", "a+b(?).md", "**/b/**", "/a/*",
 	} {
 		s := compileSource(glob)

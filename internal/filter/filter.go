@@ -1,4 +1,8 @@
-// Package filter decides which documents a [corpus.Filter] admits.
+// Package filter decides which documents a [corpus.Filter] admits. [Compile] checks a filter, and [Matcher.Match]
+// applies it to one document. [Parse] and [FromJSON] read conditions as users write them.
+//
+// A cluster cannot call Match, so facts.go, ranges.go and regexp.go put the same rules in terms that it can search
+// for. The tests hold the two forms to the same answers.
 package filter
 
 import (
@@ -30,8 +34,9 @@ func Compile(f corpus.Filter) (*Matcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	if n := countComparisons(f.Conditions); n > maxComparisons {
-		return nil, fmt.Errorf("a filter has %d comparisons; use at most %d", n, maxComparisons)
+	comparisons := countComparisons(f.Conditions)
+	if comparisons > maxComparisons {
+		return nil, fmt.Errorf("a filter has %d comparisons; use at most %d", comparisons, maxComparisons)
 	}
 	m := &Matcher{source: compileSource(f.Source), contentType: f.ContentType, dates: dates, conditions: conditions}
 	if f.ExcludeSource != "" {
@@ -64,6 +69,6 @@ func (m *Matcher) AdmitsAll() bool {
 // NeedsFacts reports whether the filter has any [Matcher.Tests].
 func (m *Matcher) NeedsFacts() bool { return m.dates != nil || len(m.conditions) > 0 }
 
-// NeedsMetadata reports whether Match looks at metadata, which is the dear part
+// NeedsMetadata reports whether Match looks at metadata, which is the costly part
 // of the attributes to decode.
 func (m *Matcher) NeedsMetadata() bool { return m.dates != nil || m.conditions.needsMetadata() }

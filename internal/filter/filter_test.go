@@ -84,20 +84,27 @@ func TestConditions(t *testing.T) {
 
 func TestEveryPartMustHold(t *testing.T) {
 	a := corpus.Attributes{Source: "a.pdf", ContentType: "pdf", Metadata: map[string]any{"n": 5.0}}
-	f := corpus.Filter{Source: "*.pdf", ContentType: "PDF", Conditions: []corpus.Condition{parse("n >= 1"), parse("n <= 9")}}
+	oneToNine := []corpus.Condition{parse("n >= 1"), parse("n <= 9")}
+	f := corpus.Filter{Source: "*.pdf", ContentType: "PDF", Conditions: oneToNine}
 	if !match(t, f, a) {
 		t.Error("a document that fits is refused")
 	}
 	wrongType, tooBig := a, a
-	wrongType.ContentType, tooBig.Metadata = "text", map[string]any{"n": 10.0}
+	wrongType.ContentType = "text"
+	tooBig.Metadata = map[string]any{"n": 10.0}
 	if match(t, f, wrongType) || match(t, f, tooBig) {
 		t.Error("a document that fits in part is admitted")
 	}
 }
 
 func TestMistakesAreExplained(t *testing.T) {
-	for c, want := range map[string]string{" = x": "needs a key", "n ~ 1": "use =", "modified >= yesterday": "not a date"} {
-		if _, err := Compile(corpus.Filter{Conditions: []corpus.Condition{parse(c)}}); err == nil || !strings.Contains(err.Error(), want) {
+	for c, want := range map[string]string{
+		" = x":                  "needs a key",
+		"n ~ 1":                 "use =",
+		"modified >= yesterday": "not a date",
+	} {
+		_, err := Compile(corpus.Filter{Conditions: []corpus.Condition{parse(c)}})
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %q", c, err, want)
 		}
 	}

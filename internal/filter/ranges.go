@@ -3,7 +3,7 @@ package filter
 import "strings"
 
 // Test is a condition on a document's [Facts]. It holds if the document has one of the Exact facts or a fact in one
-// of the Ranges, or if it passes all the tests of one list in Any. Not turns the outcome round.
+// of the Ranges, or if it passes all the tests of one list in Any. Not negates the outcome.
 type Test struct {
 	Exact  []string
 	Ranges []Range
@@ -48,7 +48,7 @@ func (c comparison) test() Test {
 	case c.isEquality():
 		t.Exact = []string{factPrefix(c.key, factText) + text, factPrefix(c.key, factDigits) + text}
 		if o.nestedPrefix != "" {
-			// The character after the slash is the zero.
+			// In ASCII "0" comes right after "/", so this is the first text that lacks the prefix.
 			end := strings.TrimSuffix(o.nestedPrefix, "/") + "0"
 			t.Ranges = append(t.Ranges, c.rangeOf(factText, o.nestedPrefix, end))
 		}

@@ -2,8 +2,8 @@ package filter
 
 import "strings"
 
-// SourceTest admits a source that starts with Folder, is Exact or matches any Regexp.
-// With Bare, its last element may do the last two. If Exact is empty, it admits every source.
+// SourceTest admits a source that starts with Folder, is Exact or matches Regexp. With Bare, it is enough that the
+// source's last element is Exact or matches Regexp. If Exact is empty, it admits every source.
 type SourceTest struct {
 	Exact, Folder string
 	// Regexp is for the whole name, in the syntax that Go and Lucene share.
@@ -37,41 +37,50 @@ func quote(r rune) string {
 	return string(r)
 }
 
-// globRegexp takes a valid glob.
+// globRegexp converts a glob, which must be valid, to a regular expression.
 func globRegexp(glob []rune) string {
 	var out strings.Builder
 	depth := 0
-	// edge reports whether a path's element or an alternative begins or ends beside a place.
+	// edge reports whether the character at i bounds an element of the path, or an alternative in braces.
 	edge := func(i int, marks string) bool {
 		return i < 0 || i >= len(glob) || glob[i] == '/' || depth > 0 && strings.ContainsRune(marks, glob[i])
 	}
+	// stars reports whether a ** that is a whole element starts at i.
 	stars := func(i int) bool {
 		return i+1 < len(glob) && glob[i] == '*' && glob[i+1] == '*' && edge(i-1, "{,") && edge(i+2, ",}")
 	}
 	slash := func(i int) bool { return i < len(glob) && glob[i] == '/' }
+
 	for i := 0; i < len(glob); i++ {
-		piece := quote(glob[i])
-		switch r := glob[i]; {
+		r := glob[i]
+		piece := quote(r)
+		switch {
 		case r == '/' && stars(i+1) && !slash(i+3):
-			piece, i = "(/.*)?", i+2
+			piece = "(/.*)?"
+			i += 2
 		case stars(i) && slash(i+2):
-			piece, i = "(.*/)?", i+2
+			piece = "(.*/)?"
+			i += 2
 		case stars(i):
-			piece, i = ".*", i+1
+			piece = ".*"
+			i++
 		case r == '*':
 			piece = "[^/]*"
 		case r == '?':
 			piece = "[^/]"
 		case r == '\\':
-			piece, i = quote(glob[i+1]), i+1
+			i++
+			piece = quote(glob[i])
 		case r == '[':
 			piece, i = classRegexp(glob, i+1)
 		case r == '{':
-			piece, depth = "((", depth+1
+			piece = "(("
+			depth++
 		case r == ',' && depth > 0:
 			piece = ")|("
 		case r == '}' && depth > 0:
-			piece, depth = "))", depth-1
+			piece = "))"
+			depth--
 		}
 		out.WriteString(piece)
 	}
@@ -80,8 +89,9 @@ func globRegexp(glob []rune) string {
 
 // classRegexp converts the class that starts at i, and returns the place of its closing bracket.
 func classRegexp(glob []rune, i int) (string, int) {
-	class, negated := "", glob[i] == '!' || glob[i] == '^'
-	if negated {
+	class := ""
+	if glob[i] == '!' || glob[i] == '^' {
+		class = "^"
 		i++
 	}
 	next := func() rune {
@@ -93,13 +103,11 @@ func classRegexp(glob []rune, i int) (string, int) {
 	}
 	for glob[i] != ']' {
 		low := next()
-		if class += quote(low); glob[i] == '-' && glob[i+1] != ']' {
+		class += quote(low)
+		if glob[i] == '-' && glob[i+1] != ']' {
 			i++
 			class += "-" + quote(max(low, next()))
 		}
-	}
-	if negated {
-		class = "^" + class
 	}
 	return "[" + class + "]", i
 }

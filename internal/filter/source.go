@@ -23,7 +23,8 @@ type source struct {
 func compileSource(pattern string) source {
 	pattern = userpath.AsTyped(pattern)
 	bare := !strings.Contains(pattern, "/")
-	if pattern = strings.TrimPrefix(pattern, "./"); pattern == "." {
+	pattern = strings.TrimPrefix(pattern, "./")
+	if pattern == "." {
 		pattern = ""
 	}
 	return source{

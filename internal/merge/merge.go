@@ -10,9 +10,8 @@ import "slices"
 const (
 	// maxChunks bounds the time and memory that one merge takes.
 	maxChunks = 1 << 19
-	// quickChunks are rewritten in about a second, and need no graph. That much
-	// may follow any change, and a larger change may be followed by
-	// chunksPerChange times its size.
+	// quickChunks is the number of chunks that are rewritten in about a second, and need no graph. Tidying may rewrite
+	// that many after any change, or chunksPerChange times the size of a larger change.
 	quickChunks     = 1 << 13
 	chunksPerChange = 8
 
@@ -20,7 +19,7 @@ const (
 	// which bounds how often a chunk is rewritten.
 	crowdedGrowth = 16
 	tidyGrowth    = 1.5
-	// smallChunks is the size up to which a segment costs a search more by being there than by what it holds.
+	// smallChunks is the size up to which opening a segment costs a search more than its content does.
 	smallChunks = 1 << 11
 )
 
@@ -39,7 +38,7 @@ type Run struct{ From, To int }
 // Small segments are gathered soon. Larger ones wait until they make one of about the final size, as the tidying
 // would only rewrite anything less. So a chunk is rewritten as often in a large ingest as in a modest one.
 func Crowded(segments []Segment) (Run, bool) {
-	// Each search has to read the keys of the dead, so a large segment goes as soon as it has nothing else.
+	// Each search has to read the dead keys, so a large segment is dropped as soon as all of it is dead.
 	i := slices.IndexFunc(segments, func(s Segment) bool { return s.Live == 0 && s.Dead > smallChunks })
 	if i >= 0 {
 		return Run{i, i + 1}, true
@@ -54,26 +53,28 @@ func Tidy(segments []Segment, changed int) (Run, bool) {
 	limit := min(max(quickChunks, chunksPerChange*changed), maxChunks)
 	// An empty segment goes by itself, or its neighbours would be rewritten for it.
 	i := slices.IndexFunc(segments, func(s Segment) bool { return s.Live == 0 })
-	if i < 0 {
-		run, ok := longest(segments, limit, func(total, largest int) bool {
-			return float64(total) >= tidyGrowth*float64(largest)
-		})
-		if ok {
-			return run, true
-		}
-		i = slices.IndexFunc(segments, func(s Segment) bool {
-			return s.Outdated || s.Dead > s.Live || s.Dead > s.Live/3 && s.Live <= limit
-		})
+	if i >= 0 {
+		return Run{i, i + 1}, true
 	}
+	growsEnough := func(total, largest int) bool { return float64(total) >= tidyGrowth*float64(largest) }
+	if run, ok := longest(segments, limit, growsEnough); ok {
+		return run, true
+	}
+	// A segment is rewritten alone if over half of it is dead, or over a quarter if that is within the limit.
+	i = slices.IndexFunc(segments, func(s Segment) bool {
+		return s.Outdated || s.Dead > s.Live || s.Dead > s.Live/3 && s.Live <= limit
+	})
 	return Run{i, i + 1}, i >= 0
 }
 
 // longest returns the first and longest run of up to limit live chunks that is worth a merge.
 func longest(segments []Segment, limit int, isWorthIt func(total, largest int) bool) (Run, bool) {
 	for from := range segments {
-		run, total, largest := Run{from, from}, 0, 0
+		run := Run{from, from}
+		var total, largest int
 		for i := from; i < len(segments) && total+segments[i].Live <= limit; i++ {
-			total, largest = total+segments[i].Live, max(largest, segments[i].Live)
+			total += segments[i].Live
+			largest = max(largest, segments[i].Live)
 			if i > from && isWorthIt(total, largest) {
 				run.To = i + 1
 			}
@@ -85,7 +86,7 @@ func longest(segments []Segment, limit int, isWorthIt func(total, largest int) b
 	return Run{}, false
 }
 
-// Apply returns the segments as they are after a merge, for those who plan ahead.
+// Apply returns the segments as they would be after a merge. It lets a test or a benchmark simulate the policy.
 func Apply(segments []Segment, run Run) []Segment {
 	var merged Segment
 	for _, s := range segments[run.From:run.To] {

@@ -42,7 +42,8 @@ func TestLongIngestRewritesLittleAndLeavesFewSegments(t *testing.T) {
 		}
 		x.tidy(total)
 		if x.rewritten > 7*total/2 || len(x.segments) > most || x.mostSeen > 100 {
-			t.Errorf("%d chunks: %d rewritten, up to %d segments, and in the end %v", total, x.rewritten, x.mostSeen, x.segments)
+			t.Errorf("%d chunks: %d rewritten, up to %d segments, and in the end %v",
+				total, x.rewritten, x.mostSeen, x.segments)
 		}
 	}
 }
@@ -73,28 +74,33 @@ func TestTenTimesTheChunksAreRewrittenAboutAsOften(t *testing.T) {
 func TestSmallEditsOfALargeIndexStayQuick(t *testing.T) {
 	x := index{segments: []Segment{{Live: 200_000}, {Live: 99_990}}}
 	for edit := range 5000 {
-		x.segments[0].Live, x.segments[0].Dead, x.rewritten = x.segments[0].Live-10, x.segments[0].Dead+10, 0
+		x.segments[0].Live -= 10
+		x.segments[0].Dead += 10
+		x.rewritten = 0
 		x.commit(10)
-		if x.tidy(20); x.rewritten > quickChunks || len(x.segments) > 20 {
+		x.tidy(20)
+		if x.rewritten > quickChunks || len(x.segments) > 20 {
 			t.Fatalf("edit %d rewrites %d chunks and leaves %v", edit, x.rewritten, x.segments)
 		}
 	}
 }
 
 func TestDeletedChunksAreReclaimed(t *testing.T) {
+	thirtyPercentDead := Segment{Live: 70_000, Dead: 30_000}
 	for name, c := range map[string]struct {
 		before, after []Segment
 		changed       int
 	}{
 		"a few wait":                     {[]Segment{{Live: 900, Dead: 100}}, []Segment{{Live: 900, Dead: 100}}, 100},
-		"a large deletion pays":          {[]Segment{{Live: 70_000, Dead: 30_000}}, []Segment{{Live: 70_000}}, 30_000},
-		"a small one does not":           {[]Segment{{Live: 70_000, Dead: 30_000}}, []Segment{{Live: 70_000, Dead: 30_000}}, 1},
+		"a large deletion pays":          {[]Segment{thirtyPercentDead}, []Segment{{Live: 70_000}}, 30_000},
+		"a small one does not":           {[]Segment{thirtyPercentDead}, []Segment{thirtyPercentDead}, 1},
 		"unless most is dead":            {[]Segment{{Live: 49_999, Dead: 50_001}}, []Segment{{Live: 49_999}}, 1},
 		"an empty segment is dropped":    {[]Segment{{Dead: 5}, {Live: 90_000}}, []Segment{{Live: 90_000}}, 5},
 		"an outdated one is made afresh": {[]Segment{{Live: 600_000, Outdated: true}}, []Segment{{Live: 600_000}}, 0},
 	} {
 		x := index{segments: c.before}
-		if x.tidy(c.changed); !slices.Equal(x.segments, c.after) {
+		x.tidy(c.changed)
+		if !slices.Equal(x.segments, c.after) {
 			t.Errorf("%s: got %v, want %v", name, x.segments, c.after)
 		}
 	}

@@ -26,13 +26,14 @@ type Finder struct {
 	terms []term
 	// phrases holds indexes in terms.
 	phrases [][]int
-	// forms lists, by the first byte of their root, the stems of the terms.
+	// forms lists the stems of the terms by the first byte of their root, and rootless those that have no root.
 	forms    [256][]form
 	rootless []form
-	// known has the terms of each word that came near enough to be stemmed.
+	// known has the terms of each word that has been stemmed.
 	known     map[string][]int
 	tokenizer analysis.Tokenizer
-	found     []match
+	// found has the matches in the current text.
+	found []match
 }
 
 type term struct {
@@ -57,28 +58,34 @@ type match struct {
 	position int
 }
 
-// phraseWeight makes a phrase outweigh all single words, whose weights add up to one at most.
-const phraseWeight = 2
+const (
+	// phraseWeight makes a phrase outweigh all single words, whose weights add up to one at most.
+	phraseWeight = 2
+	// unknownWeight is what the terms would weigh together if the reading knew none of them.
+	unknownWeight = 0.1
+)
 
-// New prepares a query as the index read it. A term of which the reading says
-// nothing is looked for as it was typed, and counts for little.
+// New prepares a query as the index read it. A term that the reading lacks is looked for as it was typed, and counts
+// for little.
 func New(query string, reading corpus.Reading) *Finder {
 	var languages []*analysis.Language
 	for _, name := range reading.Languages {
-		if l := analysis.Lookup(name); l != nil {
+		l := analysis.Lookup(name)
+		if l != nil {
 			languages = append(languages, l)
 		}
 	}
 	if languages == nil {
 		languages = append(languages, analysis.Detect(query))
 	}
+
 	parsed := analysis.ParseQuery(query, languages)
 	f := &Finder{known: make(map[string][]int)}
 	numbers := make(map[string]int, len(parsed.Terms))
 	for i, t := range parsed.Terms {
 		word, ok := reading.Words[t.Text]
 		if !ok {
-			word = corpus.Word{Text: t.Text, Weight: 0.1 / float64(len(parsed.Terms))}
+			word = corpus.Word{Text: t.Text, Weight: unknownWeight / float64(len(parsed.Terms))}
 		}
 		numbers[t.Text] = i
 		f.terms = append(f.terms, term{Term: t, weight: word.Weight, stop: languages[0].IsStop(t.Text)})
@@ -100,7 +107,8 @@ func New(query string, reading corpus.Reading) *Finder {
 }
 
 func (f *Finder) addForm(term int, l *analysis.Language, stem string) {
-	if form := (form{term, l, stem, []byte(l.Root(stem))}); len(form.root) == 0 {
+	form := form{term: term, language: l, stem: stem, root: []byte(l.Root(stem))}
+	if len(form.root) == 0 {
 		f.rootless = append(f.rootless, form)
 	} else {
 		f.forms[stem[0]] = append(f.forms[stem[0]], form)
@@ -131,43 +139,51 @@ func (f *Finder) termsOf(word []byte) []int {
 	if f.rootless == nil && !slices.ContainsFunc(near, func(m form) bool { return bytes.HasPrefix(word, m.root) }) {
 		return nil
 	}
-	terms, ok := f.known[string(word)]
-	if !ok {
-		text := string(word)
-		for _, forms := range [...][]form{near, f.rootless} {
-			for _, m := range forms {
-				if bytes.HasPrefix(word, m.root) && !slices.Contains(terms, m.term) && m.language.Stem(text) == m.stem {
-					terms = append(terms, m.term)
-				}
+	if terms, ok := f.known[string(word)]; ok {
+		return terms
+	}
+	text := string(word)
+	var terms []int
+	for _, forms := range [...][]form{near, f.rootless} {
+		for _, m := range forms {
+			if bytes.HasPrefix(word, m.root) && !slices.Contains(terms, m.term) && m.language.Stem(text) == m.stem {
+				terms = append(terms, m.term)
 			}
 		}
-		f.known[text] = terms
 	}
+	f.known[text] = terms
 	return terms
 }
 
-// addPhrases needs the matches in the order of their positions.
+// addPhrases adds a match for each occurrence of a phrase. The matches must be in the order of their positions.
 func (f *Finder) addPhrases() {
 	words := f.found
 	for n, phrase := range f.phrases {
 		for i, first := range words {
-			if first.position < 0 {
-				continue
-			}
-			next, end := 0, 0
-			for _, m := range words[i:] {
-				if next == len(phrase) || m.position > first.position+next {
-					break
-				}
-				if m.term == phrase[next] && m.position == first.position+next && first.term == phrase[0] {
-					next, end = next+1, m.End
-				}
-			}
-			if next == len(phrase) {
+			if end, ok := phraseEnd(phrase, words[i:]); ok {
 				f.found = append(f.found, match{Range: sdk.Range{Start: first.Start, End: end}, term: len(f.terms) + n})
 			}
 		}
 	}
+}
+
+// phraseEnd returns where a phrase ends, if it starts with the first of some matches.
+func phraseEnd(phrase []int, matches []match) (end int, ok bool) {
+	first := matches[0]
+	if first.position < 0 || first.term != phrase[0] {
+		return 0, false
+	}
+	next := 0
+	for _, m := range matches {
+		if next == len(phrase) || m.position > first.position+next {
+			break
+		}
+		if m.term == phrase[next] && m.position == first.position+next {
+			next++
+			end = m.End
+		}
+	}
+	return end, next == len(phrase)
 }
 
 // dropNoise leaves out the pieces of what has been found whole: the words of a
@@ -187,11 +203,13 @@ func (f *Finder) dropNoise() {
 	})
 }
 
+// merge joins the sorted matches that overlap or touch.
 func merge(found []match) []sdk.Range {
 	ranges := slices.Grow([]sdk.Range(nil), len(found))
 	for _, m := range found {
-		if n := len(ranges); n > 0 && m.Start <= ranges[n-1].End {
-			ranges[n-1].End = max(ranges[n-1].End, m.End)
+		last := len(ranges) - 1
+		if last >= 0 && m.Start <= ranges[last].End {
+			ranges[last].End = max(ranges[last].End, m.End)
 		} else {
 			ranges = append(ranges, m.Range)
 		}

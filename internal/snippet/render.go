@@ -8,16 +8,20 @@ import (
 )
 
 // Pieces cuts a part of text at the edges of matches, and says of each piece
-// whether it is one.
+// whether it is a match.
 func Pieces(text string, part sdk.Range, matches []sdk.Range) iter.Seq2[string, bool] {
 	return func(yield func(string, bool) bool) {
 		at := part.Start
 		for _, m := range matches {
-			start, end := max(m.Start, at), min(m.End, part.End)
+			start := max(m.Start, at)
+			end := min(m.End, part.End)
 			if start >= end {
 				continue
 			}
-			if start > at && !yield(text[at:start], false) || !yield(text[start:end], true) {
+			if start > at && !yield(text[at:start], false) {
+				return
+			}
+			if !yield(text[start:end], true) {
 				return
 			}
 			at = end

@@ -48,7 +48,10 @@ func TestMarks(t *testing.T) {
 func TestExcerpts(t *testing.T) {
 	filler := strings.Repeat("and so on ", 10)
 	for _, c := range []struct{ query, text, want string }{
-		{"red fox", "red red red " + filler + "ends. A red\n\tfox ran " + filler, "…A **red** **fox** ran and so on and so on and…"},
+		{
+			"red fox", "red red red " + filler + "ends. A red\n\tfox ran " + filler,
+			"…A **red** **fox** ran and so on and so on and…",
+		},
 		{"red fox zebra", "red fox " + filler + "zebra", "…on and so on and so on and so on **zebra**"},
 		{"fox", filler + "fox " + filler, "…and so on **fox** and so on and so on and…"},
 		{strings.Repeat("é", 99), strings.Repeat("é", 99), "**" + strings.Repeat("é", 20) + "**…"},
@@ -78,7 +81,8 @@ func FuzzRanges(f *testing.F) {
 		for piece := range Pieces(text, s.Excerpt, s.Matches) {
 			whole.WriteString(piece)
 		}
-		if whole.String() != text[s.Excerpt.Start:s.Excerpt.End] || utf8.ValidString(text) && !utf8.ValidString(s.Marked(text)) {
+		breaksCharacter := utf8.ValidString(text) && !utf8.ValidString(s.Marked(text))
+		if whole.String() != text[s.Excerpt.Start:s.Excerpt.End] || breaksCharacter {
 			t.Fatalf("the excerpt %v gives %q", s.Excerpt, whole.String())
 		}
 	})

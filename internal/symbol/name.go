@@ -122,10 +122,10 @@ func FileName(source string) string {
 
 // modulesOf returns the names of a source's file and of the folders nearest to it.
 func modulesOf(source string) []string {
-	const mostFolders = 4
+	const maxFolders = 4
 	folders := strings.Split(source, "/")
 	folders = folders[:len(folders)-1]
-	return append(folders[max(0, len(folders)-mostFolders):], FileName(source))
+	return append(folders[max(0, len(folders)-maxFolders):], FileName(source))
 }
 
 // keyOf returns what all case styles of a name have in common.
