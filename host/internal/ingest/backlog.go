@@ -145,7 +145,7 @@ func (p *pass) awaitDownload(ctx context.Context) {
 	}
 }
 
-// commitEnriched writes the files that an enricher has changed again, and reports them.
+// commitEnriched stores the files that an enricher has changed, and reports them.
 func (r *run) commitEnriched(ctx context.Context, b *enrich.Batch) error {
 	var change backend.Change
 	for _, f := range b.Files {

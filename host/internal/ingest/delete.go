@@ -144,7 +144,8 @@ func forgetFolders(
 	return next, toRemove, nil
 }
 
-// unsharedFiles returns, by ID, the records in those of some deleted folders that no remaining root covers.
+// unsharedFiles returns, by ID, the records in some deleted folders. It leaves out a folder that lies in one of the
+// remaining roots.
 func unsharedFiles(
 	db backend.Reader, home location.Home, next backend.Settings, folders []string, isSelected map[uint64]bool,
 ) (map[string]*backend.File, error) {
@@ -211,8 +212,7 @@ func rootsWithout(home location.Home, s backend.Settings, folders []string) []ba
 		remaining[home.RootPath(root)] = true
 	}
 	return slices.DeleteFunc(slices.Clone(s.Roots), func(root backend.Root) bool {
-		// A root with globs stays if another root lies around it, which would otherwise take in what the globs leave
-		// out.
+		// A root with globs stays if it lies in another root, which would otherwise index what the globs leave out.
 		keepsOut := len(root.Include)+len(root.Exclude) > 0 && remaining.Holds(home.RootPath(root))
 		return isNamed(root) && !keepsOut && (root.Origin == home.Origin || !hasOwn)
 	})

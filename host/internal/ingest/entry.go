@@ -68,6 +68,13 @@ func (e *entry) hasFailed() bool { return e.Record.Problem != nil }
 // nameOf returns the name of a document or a part with a key, as the user knows it.
 func (e *entry) nameOf(key string) string { return backend.Part{Key: key}.In(&e.Record) }
 
+// warn adds a plugin's warnings about the document or the part with a key.
+func (e *entry) warn(key string, warnings []string) {
+	for _, warning := range warnings {
+		e.warnings = append(e.warnings, e.nameOf(key)+": "+warning)
+	}
+}
+
 // mustErase reports whether the documents that an entry replaces have text that must not stay on the disk: they have
 // not been through a new transformer, or one of their parts is now skipped.
 func (e *entry) mustErase() bool {

@@ -34,6 +34,7 @@ func (l *loader) withFallback(ctx context.Context, in *input, stage *stages.Stag
 	if pages == 0 || stage.Fallback == "" || stage.RecordStart != nil {
 		return first
 	}
+
 	e := in.entry
 	name := in.path() + in.extension
 	fallback := l.loaders.Fallback(stage.Fallback, name)
@@ -75,6 +76,7 @@ func (l *loader) withFallback(ctx context.Context, in *input, stage *stages.Stag
 		}
 	}
 
+	// There is no new result, so a stored one is used if it was made with the same plugins and settings.
 	switch {
 	case isReusable && last.Problem != nil:
 		state = last.Fallback
@@ -142,9 +144,6 @@ func (l *loader) callFallback(ctx context.Context, stage *stages.Stage, file sdk
 
 // inspect returns what a fallback can read on this machine, or why it cannot run. Each fallback is asked only once.
 func (l *loader) inspect(ctx context.Context, fallback stages.Fallback) ([]string, error) {
-	if fallback.Off != "" {
-		return nil, errors.New(fallback.Off)
-	}
 	answer, isKnown := l.inspections[fallback.Fingerprint]
 	if !isKnown {
 		status, err := l.plugins.Prepare(ctx, fallback.Plugin, sdk.KindLoader, sdk.Inspect)
@@ -156,7 +155,10 @@ func (l *loader) inspect(ctx context.Context, fallback stages.Fallback) ([]strin
 
 // isFallbackDue reports whether a fallback can do more for a file that is otherwise up to date.
 func (l *loader) isFallbackDue(ctx context.Context, f *backend.File) bool {
-	return f.Status != backend.StatusDeleted && slices.ContainsFunc(f.Fallbacks, func(last backend.Fallback) bool {
+	if f.Status == backend.StatusDeleted {
+		return false
+	}
+	return slices.ContainsFunc(f.Fallbacks, func(last backend.Fallback) bool {
 		name := f.Source + last.Name
 		fallback := l.loaders.Fallback(last.Loader, name)
 		inspect := func() ([]string, error) { return l.inspect(ctx, fallback) }

@@ -3,7 +3,6 @@ package ingest
 import (
 	"context"
 	"errors"
-	"fmt"
 	"runtime"
 	"slices"
 	"sync/atomic"
@@ -26,8 +25,8 @@ func (l *loader) load(ctx context.Context, b *batch) error {
 	for _, e := range b.all {
 		if e.outcome == plan.Load {
 			e.Record.Parts = nil
-			e.size = len(e.data)
 			e.Record.Fallbacks = nil
+			e.size = len(e.data)
 			files = append(files, e)
 			inputs = append(inputs, &input{entry: e, extension: e.Record.ReadAs, data: e.data})
 		}
@@ -70,7 +69,7 @@ func (l *loader) loadAll(ctx context.Context, inputs []*input) error {
 	for stage, group := range groupBy(inputs, stageOf) {
 		maxFiles := batchFiles
 		if stage != nil && stage.Unpacks {
-			// Each archive is told by itself how much it may unpack.
+			// Each archive gets a call of its own, because the call's settings say how much it may unpack.
 			maxFiles = 1
 		}
 		for call := range inCalls(group, maxFiles, func(in *input) int { return len(in.data) }) {
@@ -130,9 +129,7 @@ func (l *loader) handleResult(in *input, stage *stages.Stage, result wire.Loaded
 	}
 
 	for _, doc := range result.Documents {
-		for _, warning := range doc.Warnings {
-			in.entry.warnings = append(in.entry.warnings, fmt.Sprintf("%s: %s", in.entry.nameOf(in.key), warning))
-		}
+		in.entry.warn(in.key, doc.Warnings)
 		doc = in.adopt(doc, keyOf(doc))
 		switch {
 		case doc.Part != nil:
@@ -158,7 +155,8 @@ func (l *loader) reroute(in *input, stage *stages.Stage, refusal error) bool {
 	if !ok || hint.LooksLike == "" || !in.mayBeRerouted() || l.loaders.For(in.path()+hint.LooksLike) == nil {
 		return false
 	}
-	// A loader that screens its output has been handed bytes that nobody has searched for a private key yet.
+	// The bytes of an archive or a mailbox have not been searched for private keys, and the next loader's output might
+	// not be either.
 	if in.piece.number > 0 || isScreenedInside(stage) && in.hasSecret(in.key, in.data) {
 		return false
 	}
@@ -189,8 +187,14 @@ func (l *loader) call(ctx context.Context, stage *stages.Stage, group []*input) 
 	if !stage.Process || calls < 2 {
 		return l.loadTranscoding(ctx, stage, files)
 	}
+	return l.loadInParallel(ctx, stage, files, calls)
+}
 
-	// A process that takes several calls at once gets a file in each, so that it can use several cores.
+// loadInParallel is for a process that takes several calls at once. It gets one file in each, so that it can use
+// several cores.
+func (l *loader) loadInParallel(
+	ctx context.Context, stage *stages.Stage, files []sdk.File, calls int,
+) ([]wire.Loaded, error) {
 	results := make([]wire.Loaded, len(files))
 	var loads errgroup.Group
 	loads.SetLimit(calls)

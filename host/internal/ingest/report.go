@@ -42,6 +42,12 @@ type Report struct {
 
 	warningsMu sync.Mutex
 	warnings   []string
+	// warned has the same texts as a set, since every message of a mailbox may have a warning of its own.
+	warned map[string]bool
+}
+
+func newReport(started time.Time) *Report {
+	return &Report{Started: started, reported: map[source.Problem]bool{}, warned: map[string]bool{}}
 }
 
 // Warnings returns each warning once.
@@ -58,16 +64,14 @@ func (r *Report) Warnings() []string {
 func (r *Report) warn(text string) {
 	r.warningsMu.Lock()
 	defer r.warningsMu.Unlock()
-	if text != "" && !slices.Contains(r.warnings, text) {
+	if text != "" && !r.warned[text] {
+		r.warned[text] = true
 		r.warnings = append(r.warnings, text)
 	}
 }
 
 func (r *Report) addProblem(list *[]source.Problem, id, reason string) {
 	problem := source.Problem{Source: userpath.Printable(id), Reason: reason}
-	if r.reported == nil {
-		r.reported = map[source.Problem]bool{}
-	}
 	if !r.reported[problem] {
 		r.reported[problem] = true
 		*list = append(*list, problem)
@@ -201,7 +205,8 @@ func (r *Report) addEnriched(f *enrich.File) {
 	}
 	id := f.Record.Source
 	// The backlog also has files that this run was not asked about, whose failures are not its own.
-	if slices.ContainsFunc(r.areas, func(areaOf func(string) *source.Area) bool { return areaOf(id) != nil }) {
+	covers := func(areaOf func(string) *source.Area) bool { return areaOf(id) != nil }
+	if slices.ContainsFunc(r.areas, covers) {
 		r.addProblem(&r.Errors, id, f.Err.Error())
 	} else if !r.warnedOfOthers {
 		r.warnedOfOthers = true

@@ -60,7 +60,7 @@ func (in *Ingester) write(ctx context.Context, work func(*run) error) (*Report, 
 
 // writeSince is [Ingester.write] for an operation that has started earlier, with a crawl.
 func (in *Ingester) writeSince(ctx context.Context, started time.Time, work func(*run) error) (*Report, error) {
-	r := &run{Ingester: in, report: &Report{Started: started}}
+	r := &run{Ingester: in, report: newReport(started)}
 	r.enrichers = enrich.NewSet(in.Access, in.Inventory, r.report.warn)
 	defer r.release()
 	if err := r.acquire(ctx); err != nil {

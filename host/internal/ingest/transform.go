@@ -40,9 +40,7 @@ func (l *loader) transform(ctx context.Context, files []*entry) error {
 }
 
 func (e *entry) applyChange(doc *sdk.Document, result wire.Transformed) {
-	for _, warning := range result.Warnings {
-		e.warnings = append(e.warnings, e.nameOf(doc.Key)+": "+warning)
-	}
+	e.warn(doc.Key, result.Warnings)
 	if result.Err != nil {
 		e.failDocument(doc.Key, result.Err)
 	}

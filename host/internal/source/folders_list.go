@@ -75,7 +75,7 @@ func (l *lister) start(path string) {
 	outer := l.areaAround(path)
 	trusted := l.Access.Trust.MayRead(l.tree.Nearest(path))
 	exists := userpath.Exists(path) || placeholder.IsAt(path)
-	// The walk of the folder around it tells what became of a root that has gone or turned into a link.
+	// If the path is missing, untrusted or now a link, the walk of the folder around it shows what has become of it.
 	if outer != nil && (!trusted || !exists || isLink(path)) {
 		l.tree.Drop(path)
 		if !exists && outer.readable && !root.ByUser {

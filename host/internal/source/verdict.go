@@ -67,6 +67,7 @@ func (l *lister) add(e find.Entry, governor string) {
 		item.Verdict = NoLoader
 		l.skip(e, item, NoLoaderFor(id))
 	default:
+		// A deleted file comes back if the request names it, or names a folder whose globs include it by its very name.
 		includedByName := e.Named && e.Path != governor
 		item.Named = e.Named
 		item.Revive = l.named[e.Path] || includedByName && l.named.Holds(e.Path)
