@@ -33,6 +33,7 @@ func TestMain(m *testing.M) {
 		writeUntilKilled()
 	}
 
+	testenv.ForbidDownloads()
 	status := m.Run()
 	if os.Getenv(testenv.ClusterVariable) != "" {
 		fmt.Println("The same tests, on OpenSearch:")

@@ -153,6 +153,7 @@ func TestAGoTemplateBecomesAProcess(t *testing.T) {
 // Each mistake is made in the plugin that "anole plugin new" writes.
 func TestMistakesAreToldInTheAuthorsTerms(t *testing.T) {
 	t.Parallel()
+	testenv.OnlyInCI(t, "each mistake is another module to compile")
 	for _, c := range []struct {
 		language, kind string
 		right, wrong   string
@@ -186,9 +187,6 @@ func TestMistakesAreToldInTheAuthorsTerms(t *testing.T) {
 		},
 	} {
 		t.Run(c.language+"/"+c.kind, func(t *testing.T) {
-			if c.kind != "loader" {
-				testenv.OnlyInCI(t, "each mistake is another module to compile")
-			}
 			w := newWorkspace(t, map[string]string{"empty": ""})
 			w.run("plugin", "new", "slip", "--kind", c.kind, "--lang", c.language)
 			source := "slip/main.go"

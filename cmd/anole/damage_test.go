@@ -39,11 +39,12 @@ func flipHeaderBit(data []byte, random *rand.Rand) []byte {
 
 // damagesFor returns what is done to a file of the database, each time to a sound copy.
 func damagesFor(name string) []damage {
-	flips := 2
+	var flips int
 	switch filepath.Ext(name) {
 	case ".db":
 		flips = testenv.Number("ANOLE_FLIPS", testenv.Size(2, 14))
 	case ".seg":
+		flips = 2
 	default:
 		return []damage{deleteFile} // The other files are locks, and hold nothing.
 	}

@@ -25,6 +25,7 @@ var binary string
 
 func TestMain(m *testing.M) {
 	stock.Main() // Some tests open an engine themselves.
+	testenv.ForbidDownloads()
 	dir, err := os.MkdirTemp("", "anole-test-")
 	if err != nil {
 		panic(err)
@@ -42,13 +43,14 @@ func setUp(dir string) (err error) {
 	if err != nil {
 		return err
 	}
-	if !testenv.InCI() {
-		// A plain run uses the models that the machine has, and downloads none.
-		if err := os.Setenv("HF_HUB_OFFLINE", "1"); err != nil {
-			return err
-		}
+	if err := os.Setenv("XDG_CONFIG_HOME", filepath.Join(dir, "config")); err != nil {
+		return err
 	}
-	return os.Setenv("XDG_CONFIG_HOME", filepath.Join(dir, "config"))
+	// On a new machine, the first tests to start would each compile the core Wasm module. This does it once.
+	if out, err := command(".", "plugin", "run", "text", "testdata/rankings.txt").CombinedOutput(); err != nil {
+		return fmt.Errorf("anole plugin run: %w\n%s", err, out)
+	}
+	return nil
 }
 
 // build compiles anole into a folder, and returns its path.

@@ -36,6 +36,14 @@ func OnlyInCI(t testing.TB, reason string) {
 	}
 }
 
+// ForbidDownloads is for TestMain. A plain run then uses the models that the machine has, and skips the tests of
+// the others. CI still downloads them.
+func ForbidDownloads() {
+	if !InCI() {
+		_ = os.Setenv("HF_HUB_OFFLINE", "1") // Only an invalid name could fail.
+	}
+}
+
 // Size returns how much work a test should do: a little in a plain run, and more in CI.
 func Size(plain, inCI int) int {
 	if InCI() {

@@ -15,6 +15,11 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
+func TestMain(m *testing.M) {
+	testenv.ForbidDownloads()
+	m.Run()
+}
+
 // shared keeps the real models loaded from one test to the next.
 var shared = Module().Embedders[0]
 
@@ -33,7 +38,7 @@ func fetch(e sdk.Embedder, settings sdk.Settings) (*sdk.Model, []sdk.Progress, e
 	}
 }
 
-// needRuntime fetches ONNX Runtime into the user's cache.
+// needRuntime ends the test unless ONNX Runtime is at hand. CI fetches it into the user's cache.
 func needRuntime(t testing.TB) {
 	t.Helper()
 	err := fetchWithRuntime(func(sdk.Progress) {}, func() error { return nil })
@@ -51,7 +56,7 @@ func useEngine(t testing.TB, engine sentence.Engine) {
 	}
 }
 
-// needModel fetches the default model into the user's caches.
+// needModel returns the default model. CI fetches it into the user's caches.
 func needModel(t testing.TB) sentence.Spec {
 	t.Helper()
 	_, _, err := fetch(shared, nil)
