@@ -342,7 +342,7 @@ func TestKeywordsComeFirst(t *testing.T) {
 		if p.Task != "embedding" {
 			return
 		}
-		stats, _ := k.Stats(t.Context()) // This is not the test's goroutine, and so may not end the test.
+		stats, _ := k.Stats(t.Context()) // This may be another goroutine, which must not end the test.
 		if p.Done == 0 && (stats.TotalDocuments != 1000 || stats.EmbeddedChunks != 0) {
 			t.Errorf("when the embedding begins: %+v", stats)
 		}
