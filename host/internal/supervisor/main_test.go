@@ -55,7 +55,7 @@ func build(dir string) error {
 	}
 	goBuild(nil, "-o", nativePath, "./testdata/misfit/native")
 	goBuild([]string{"GOOS=wasip1", "GOARCH=wasm", "CGO_ENABLED=0"},
-		"-buildmode=c-shared", "-o", guestPath, "./testdata/misfit/guest")
+		"-trimpath", "-buildmode=c-shared", "-o", guestPath, "./testdata/misfit/guest")
 	return errors.Join(builds.Wait(), os.Setenv("ANOLE_CACHE", filepath.Join(dir, "cache")))
 }
 
