@@ -178,6 +178,7 @@ type Passage struct {
 	Defines     []corpus.Definition `json:"d,omitempty"`
 	Revisits    bool                `json:"rv,omitempty"`
 	TableHeader [2]int              `json:"th,omitzero"`
+	RowJumps    []corpus.RowJump    `json:"rj,omitempty"`
 }
 
 // PassageOf returns the stored form of a chunk.
@@ -186,6 +187,7 @@ func PassageOf(c *corpus.Chunk) Passage {
 		Start: c.Start, End: c.End, Headings: c.Headings, Opens: c.Opens, Defines: c.Defines,
 		Lines: c.Lines, Pages: c.Pages, Rows: c.Rows, Part: c.Part, Revisits: c.Revisits,
 		TableHeader: [2]int{c.TableHeader.Start, c.TableHeader.End},
+		RowJumps:    c.RowJumps,
 	}
 }
 
@@ -195,6 +197,7 @@ func (p Passage) Chunk() corpus.Chunk {
 		Range: sdk.Range{Start: p.Start, End: p.End}, Headings: p.Headings, Opens: p.Opens, Defines: p.Defines,
 		Place:       corpus.Place{Lines: p.Lines, Pages: p.Pages, Rows: p.Rows, Part: p.Part, Revisits: p.Revisits},
 		TableHeader: sdk.Range{Start: p.TableHeader[0], End: p.TableHeader[1]},
+		RowJumps:    p.RowJumps,
 	}
 }
 

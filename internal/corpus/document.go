@@ -77,6 +77,8 @@ type Chunk struct {
 	Defines []Definition
 	// TableHeader is the header of a table that began before the chunk and goes on in it, or empty.
 	TableHeader sdk.Range
+	// RowJumps is empty unless the chunk has rows that do not follow each other.
+	RowJumps []RowJump
 	// Embeddings has at most one entry for each space.
 	Embeddings []Embedding
 }

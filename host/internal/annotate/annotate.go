@@ -39,6 +39,9 @@ func Chunks(doc *sdk.Document, ranges []sdk.Range) []corpus.Chunk {
 			place.Lines = numbersUpTo(first, lastByte, lineOf)
 		}
 		chunks[i] = corpus.Chunk{Range: r, Headings: path.over(r), Place: place}
+		if place.Rows[0] > 0 {
+			chunks[i].RowJumps = corpus.RowJumps(rowOfEachLine(at, r.End))
+		}
 	}
 
 	noteRevisits(chunks)

@@ -62,3 +62,19 @@ func numbersUpTo(c Cursor, last int, numberOf func(sdk.Mark) int) (numbers [2]in
 	}
 	return numbers
 }
+
+// rowOfEachLine returns the row of each line from the cursor to an offset. It is 0 for an empty line.
+func rowOfEachLine(c Cursor, end int) []int {
+	var rows []int
+	start := c.At
+	for line := range strings.Lines(c.text[start:end]) {
+		c.Advance(start)
+		if line == "\n" {
+			rows = append(rows, 0)
+		} else {
+			rows = append(rows, c.Row)
+		}
+		start += len(line)
+	}
+	return rows
+}
