@@ -263,3 +263,18 @@ func sharedFolders(a, b string) (n int) {
 	}
 	return n
 }
+
+// Targets returns the document that each of a page's links leads to. Links that lead to none are left out.
+func (g *Graph) Targets(page *backend.Entry, links []sdk.Link) (map[sdk.Link]*backend.Entry, error) {
+	targets := map[sdk.Link]*backend.Entry{}
+	for _, link := range links[:min(len(links), maxExamined)] {
+		target, err := g.resolve(page, link)
+		if err != nil {
+			return nil, err
+		}
+		if target != nil {
+			targets[link] = target
+		}
+	}
+	return targets, nil
+}

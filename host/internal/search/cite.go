@@ -83,6 +83,7 @@ func (q *search) describe(db backend.Reader, p *passage) (Result, error) {
 		ContentType: best.entry.ContentType,
 		Document:    citation.DocumentOf(best.entry),
 		Chunk:       span.First,
+		LastChunk:   span.Last,
 		Headings:    headingsOf(p, q.req.Query),
 		Location:    span.Location(),
 		Metadata:    best.entry.Metadata,

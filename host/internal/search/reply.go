@@ -52,8 +52,10 @@ type Result struct {
 	// Database names the one that it is from, in a search of several.
 	Database string `json:"database,omitempty"`
 	// Chunk is the number in its document, from 0, of the passage's first chunk.
-	Chunk    int      `json:"chunk"`
-	Headings []string `json:"headings"`
+	Chunk int `json:"chunk"`
+	// LastChunk is the number of its last.
+	LastChunk int      `json:"-"`
+	Headings  []string `json:"headings"`
 	citation.Location
 	Text string `json:"text"`
 	// Stale says why Text may be out of date: its file has become unreadable, or cannot be looked at.
