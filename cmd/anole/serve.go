@@ -41,15 +41,24 @@ more than once, searches cover all and tools write to the first.`,
 In a client's configuration:
   {"mcpServers": {"notes": {"command": "anole", "args": ["serve", "~/notes"]}}}`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			a.serving = true
-			a.manyDatabases = true
-			a.pathsOnly = true
-			return a.serve(cmd, &f, paths)
+			ctx, opts, err := a.openServer(cmd, &f, paths)
+			if err != nil {
+				return err
+			}
+			if f.http.Address != "" {
+				return asUsage(mcp.ServeHTTP(ctx, a.engine, opts, f.http.options(a, "/mcp")))
+			}
+			return asUsage(mcp.ServeStdio(ctx, a.engine, opts, os.Stdin, os.Stdout))
 		},
 	}
-	flags := cmd.Flags()
+	a.registerServeFlags(cmd.Flags(), &f)
+	f.http.register(cmd.Flags(), "", "serve Streamable HTTP at `ADDR`/mcp instead of stdio")
+	return cmd
+}
+
+// registerServeFlags adds the flags that serve and ui share.
+func (a *app) registerServeFlags(flags *pflag.FlagSet, f *serveFlags) {
 	f.register(flags)
-	f.http.register(flags, "", "serve Streamable HTTP at `ADDR`/mcp instead of stdio")
 	flags.StringSliceVar(&f.Toolsets, "toolsets", nil,
 		"the `LIST` of core, info, images, files, passages and catalog, or all (default core,info,images)")
 	flags.Var(oneOf(&a.compatName, compat.Servers()...), "compat", "take the tools and defaults of this server")
@@ -67,10 +76,14 @@ In a client's configuration:
 	// A server always watches. The flag exists so that serve takes every flag of ingest.
 	flags.Bool("watch", true, "")
 	_ = flags.MarkHidden("watch")
-	return cmd
 }
 
-func (a *app) serve(cmd *cobra.Command, f *serveFlags, paths []string) error {
+// openServer opens the databases of a server, and returns what its command line asks it to index and to show.
+func (a *app) openServer(cmd *cobra.Command, f *serveFlags, paths []string) (context.Context, mcp.Options, error) {
+	a.serving = true
+	a.manyDatabases = true
+	a.pathsOnly = true
+
 	config := a.compatConfig
 	if len(f.sites) > 0 {
 		config.Sites, config.Labels = parseSites(f.sites, config.Labels)
@@ -81,12 +94,12 @@ func (a *app) serve(cmd *cobra.Command, f *serveFlags, paths []string) error {
 	}
 	ingest, err := f.request(paths, config)
 	if err != nil {
-		return err
+		return nil, mcp.Options{}, err
 	}
 
 	ctx, err := a.open(cmd, paths)
 	if err != nil {
-		return err
+		return nil, mcp.Options{}, err
 	}
 	a.warnOfMissingFolders("site", config.Sites)
 	a.warnOfMissingFolders("root", f.Roots)
@@ -101,10 +114,7 @@ func (a *app) serve(cmd *cobra.Command, f *serveFlags, paths []string) error {
 	if documents != "" {
 		opts.Roots = append(opts.Roots, documents)
 	}
-	if f.http.Address != "" {
-		return asUsage(mcp.ServeHTTP(ctx, a.engine, opts, f.http.options(a, "/mcp")))
-	}
-	return asUsage(mcp.ServeStdio(ctx, a.engine, opts, os.Stdin, os.Stdout))
+	return ctx, opts, nil
 }
 
 // serverOptions completes the options that flags have set, with the defaults of --compat and the open databases.

@@ -1,31 +1,56 @@
 package main
 
 import (
+	"context"
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/anole/anole/host/web"
 )
 
+// toolFlags are the flags of serve that concern only MCP. The page accepts them, so that a command line that works
+// for serve also works for ui.
+var toolFlags = []string{"toolsets", "read-only", "full-replies", "images", "allow-private-urls", "max-reply"}
+
 func (a *app) uiCommand() *cobra.Command {
-	var f httpFlags
+	var f serveFlags
 	cmd := &cobra.Command{
-		Use:   "ui",
-		Short: "Search and inspect the database in a browser",
-		Long: `Serve one page that searches the database, opens its documents, compares two
-strategies and shows what could not be read. It never changes the database.`,
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			a.serving = true
-			ctx, err := a.open(cmd, nil)
+		Use:   "ui [PATH...]",
+		Short: "Search and read your documents in a browser",
+		Long: `Serve a page on which to search the database and read its documents.
+
+Any PATHs are indexed in the background and then watched, as by serve, and the page
+shows only them and each --root. Without PATHs it shows the whole database, and
+never changes it.`,
+		Example: "  anole ui ~/notes",
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			ctx, opts, err := a.openServer(cmd, &f, paths)
 			if err != nil {
 				return err
 			}
-			if stats, err := a.engine.Stats(ctx); err == nil && stats.TotalDocuments == 0 {
-				a.warn([]string{"the database " + stats.Database + " holds no documents; ingest a folder, or name another with --db"})
+			if len(opts.Ingest.Paths) == 0 && !opts.Ingest.Sites {
+				a.warnIfEmpty(ctx)
 			}
-			return asUsage(web.Serve(ctx, a.engine, f.options(a, "/"), a.logger()))
+			page := web.Server{
+				Engine: a.engine, Others: a.others, Ingest: opts.Ingest, Roots: opts.Roots, Log: opts.Log,
+			}
+			return asUsage(page.Serve(ctx, f.http.options(a, "/")))
 		},
 	}
-	f.register(cmd.Flags(), "127.0.0.1:7707", "listen on `ADDR`")
+	a.registerServeFlags(cmd.Flags(), &f)
+	f.http.register(cmd.Flags(), "127.0.0.1:7707", "listen on `ADDR`")
+	for _, name := range toolFlags {
+		cmd.Flag(name).Hidden = true
+	}
+	cmd.Flag("root").Usage = "also show what is indexed under `DIR` (repeatable)"
 	return cmd
+}
+
+func (a *app) warnIfEmpty(ctx context.Context) {
+	stats, err := a.engine.Stats(ctx)
+	if err == nil && stats.TotalDocuments == 0 {
+		const warning = "the database %s holds no documents; give a folder to index, or name another with --db"
+		a.warn([]string{fmt.Sprintf(warning, stats.Database)})
+	}
 }

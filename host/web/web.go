@@ -1,7 +1,11 @@
 // Package web serves the page of anole ui. The routes under /api are that page's own, and not for other programs.
+//
+// The page is plain JavaScript in the folder page, and app.js is where to begin there. The server sends it documents
+// as trees of elements, which package render makes.
 package web
 
 import (
+	"cmp"
 	"context"
 	"embed"
 	"io/fs"
@@ -11,48 +15,119 @@ import (
 
 	"github.com/anole/anole/host"
 	"github.com/anole/anole/host/internal/httpd"
+	"github.com/anole/anole/internal/fault"
 )
 
 //go:embed page
 var files embed.FS
 
 // policy lets the page load only its own files, and makes the browser refuse any string as HTML.
-const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; " +
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 
-// Serve answers until the context ends. A nil log discards diagnostics.
+// Server is the page for one or more databases. No request can change them.
+type Server struct {
+	// Engine should have been opened with [host.Options.Serving].
+	Engine *host.Engine
+	// Others are searched and read along with Engine.
+	Others []*host.Engine
+	// Ingest is run in the background if it names paths, sites or settings, and its paths are then watched.
+	// Unless the database was named, they and Roots are all that the page shows; see [host.Engine.Within].
+	Ingest host.IngestRequest
+	Roots  []string
+	// Log receives diagnostics. Nil discards them.
+	Log *slog.Logger
+}
+
+// Serve shows one database as it is, until the context ends. A nil log discards diagnostics.
 func Serve(ctx context.Context, engine *host.Engine, at host.HTTP, log *slog.Logger) error {
-	listener, err := httpd.Listen(httpd.Options(at), log)
+	return Server{Engine: engine, Log: log}.Serve(ctx, at)
+}
+
+// Serve answers until the context ends.
+func (s Server) Serve(ctx context.Context, at host.HTTP) error {
+	listener, err := httpd.Listen(httpd.Options(at), s.Log)
 	if err != nil {
 		return err
 	}
+	// A browser can be asked for a password, but not for a bearer token.
 	listener.Scheme = "Basic"
-	page, _ := fs.Sub(files, "page") // the name is valid
-	a, routes := api{engine.Confine()}, http.NewServeMux()
+
+	a := &api{hasOtherNames: len(at.Hosts) > 0}
+	for _, engine := range append([]*host.Engine{s.Engine}, s.Others...) {
+		engine = engine.Within(s.Ingest.Paths, s.Roots...)
+		a.unconfined = append(a.unconfined, engine)
+		a.engines = append(a.engines, engine.Confine())
+	}
+	if len(s.Ingest.Paths) > 0 || len(s.Ingest.Settings) > 0 || s.Ingest.Sites {
+		log := cmp.Or(s.Log, slog.New(slog.DiscardHandler))
+		stop := a.indexer.start(ctx, a.unconfined[0], s.Ingest, log)
+		defer stop()
+	}
+	return listener.Serve(ctx, withHeaders(a.routes()), nil)
+}
+
+// api answers the page's requests.
+type api struct {
+	// engines are confined as an assistant's are, since others than the user may be able to reach the page.
+	engines []*host.Engine
+	// unconfined has the same databases with the user's rights.
+	unconfined []*host.Engine
+	indexer    indexer
+	// hasOtherNames is true if the server may be behind a proxy, which makes every visitor look local.
+	hasOtherNames bool
+}
+
+func (a *api) routes() http.Handler {
+	page, _ := fs.Sub(files, "page") // Only an invalid name can fail.
+	routes := http.NewServeMux()
 	routes.Handle("GET /", http.FileServerFS(page))
-	routes.Handle("GET /api/database", reply(a.database))
-	routes.Handle("GET /api/failures", reply(a.failures))
-	routes.Handle("GET /api/documents", reply(a.documents))
-	routes.Handle("GET /api/document", reply(a.document))
-	routes.Handle("POST /api/search", reply(a.search))
+	routes.Handle("GET /api/status", asJSON(a.status))
+	routes.Handle("GET /api/unread", asJSON(a.unread))
+	routes.Handle("GET /api/facets", asJSON(a.facets))
+	routes.Handle("GET /api/documents", asJSON(a.documents))
+	routes.Handle("GET /api/document", asJSON(a.document))
+	routes.Handle("POST /api/search", asJSON(a.search))
+	routes.Handle("POST /api/compare", asJSON(a.compare))
 	routes.HandleFunc("GET /api/picture", a.picture)
-	return listener.Serve(ctx, http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	routes.HandleFunc("GET /api/original", a.original)
+	return routes
+}
+
+// engine returns the engine of a database that a reply has named. With only one database, replies name none.
+func (a *api) engine(database string) (*host.Engine, error) {
+	for _, engine := range a.engines {
+		if database == "" || database == engine.Database() {
+			return engine, nil
+		}
+	}
+	missing := fault.New(fault.NotFound, "this page does not show the database %s", database)
+	return nil, fault.Fix(missing, "Start anole ui with --db for each database.")
+}
+
+func withHeaders(next http.Handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", policy)
 		// Another site's page sends no Origin when it asks for a picture.
 		w.Header().Set("Cross-Origin-Resource-Policy", "same-origin")
+		// A site that a document links to has no need to know of this server.
+		w.Header().Set("Referrer-Policy", "same-origin")
+		w.Header().Set("X-DNS-Prefetch-Control", "off")
 		if path.Ext(r.URL.Path) == ".js" {
-			w.Header().Set("Content-Type", "text/javascript; charset=utf-8") // Windows may have registered another
+			// Windows may have registered another type, with which a browser would refuse the script.
+			w.Header().Set("Content-Type", "text/javascript; charset=utf-8")
 		}
-		routes.ServeHTTP(w, r)
-	}), nil)
+		next.ServeHTTP(w, r)
+	}
 }
 
-func reply(get func(*http.Request) (any, error)) http.HandlerFunc {
+func asJSON[Reply any](answer func(*http.Request) (Reply, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if value, err := get(r); err != nil {
+		reply, err := answer(r)
+		if err != nil {
 			httpd.Fail(w, err)
-		} else {
-			httpd.Reply(w, http.StatusOK, value)
+			return
 		}
+		httpd.Reply(w, http.StatusOK, reply)
 	}
 }

@@ -1,76 +1,138 @@
+// This module is the view of the database itself: what it holds, what could not be read, and with which plugins.
+
 import { ask } from "./api.js";
-import { count, fill, find, make, notice, pairs, table } from "./dom.js";
-import { show } from "./sheet.js";
+import { count, fill, find, make, notice, pairs, sentence, setTitle } from "./dom.js";
+import { backLink } from "./reader.js";
+import { indexingFailure, lacksModel, workOf } from "./status.js";
 
-/** @import { Plugin, Stats } from "./api.js" */
+/** @import { Database, Plugin, Routes, Status, UnreadFiles } from "./api.js" */
 
-const status = find("#status", HTMLElement);
-const progress = make("div", {});
+const element = find("#database", HTMLElement);
+const overview = make("div", {});
+const unread = make("div", {});
+const plugins = make("div", {});
+let shownUnread = "";
 
-/** @param {Record<string, number>} counts */
-const total = (counts) => Object.values(counts).reduce((a, b) => a + b, 0);
+/** @type {import("./app.js").View} */
+export const databaseView = { element, show, refresh, fail };
 
-/** @param {string} label @param {number} value @param {number} max */
-const bar = (label, value, max) => make("label", {}, label, make("progress", { value, max }));
+/** @param {AbortSignal} signal */
+async function show(signal) {
+  setTitle("Database");
+  shownUnread = "";
+  fill(unread, make("p", { className: "remark" }, "Looking for files that failed or were skipped…"));
+  fill(element, header(), overview, unread, plugins);
+  scrollTo(0, 0);
+  element.focus({ preventScroll: true });
+  await refresh(signal);
+}
 
-/** @param {Stats} stats @param {boolean} changing */
-function showProgress(stats, changing) {
-  const failed = total(stats.failed_files);
-  const jobs = stats.jobs.filter((job) => job.state === "running");
-  fill(status, [changing && "Indexing", jobs[0]?.task, count(stats.total_documents, "document"), failed && `${failed} failed`].filter(Boolean).join(" · "));
-  status.classList.toggle("troubled", failed + stats.warnings.length > 0);
-  fill(progress,
-    changing && make("p", {}, `Indexing is under way: ${count(stats.total_documents, "document")} so far.`),
-    stats.model !== "none" && stats.total_chunks > 0 &&
-      bar(`${stats.embedded_chunks.toLocaleString("en")} of ${count(stats.total_chunks, "chunk")} have vectors`, stats.embedded_chunks, stats.total_chunks),
-    ...jobs.map((job) => bar(job.task ?? "Working", job.done, job.total || 1)));
+/** @param {AbortSignal} signal */
+async function refresh(signal) {
+  const status = await ask("status", {}, { signal });
+  fill(overview, ...indexingOf(status), ...status.databases.flatMap((database) => figuresOf(database, status)));
+  fill(plugins, ...pluginsOf(status.databases[0].plugins));
+  // Finding the skipped files means listing the folders, which would slow down an ingest.
+  if (shownUnread && workOf(status)) return;
+
+  const files = await ask("unread", {}, { signal });
+  const reply = JSON.stringify(files);
+  if (reply === shownUnread) return;
+  shownUnread = reply;
+  fill(unread, ...unreadOf(files, status));
+}
+
+/** @param {unknown} error */
+function fail(error) {
+  fill(element, header(), notice(error));
+}
+
+function header() {
+  return make("header", {}, backLink(), make("h2", {}, "Database"));
+}
+
+/** @param {Status} status */
+function indexingOf(status) {
+  const work = workOf(status);
+  const warnings = status.indexing.warnings ?? [];
+  let text = "This page does not watch any folder. To keep one up to date, start it as anole ui PATH.";
+  if (work?.total) text = `Indexing: ${work.task}, ${work.done} of ${work.total}.`;
+  else if (work) text = "Indexing is under way.";
+  else if (status.indexing.state) text = "The folders are watched, and changes are indexed as you save them.";
+  return [make("p", { className: "remark" }, text), indexingFailure(), ...warnings.map(notice)];
 }
 
 /**
- * Keeps the header up to date. Another process does the indexing, so it shows only as counts that change.
- * @param {(stats: Stats, plugins: Plugin[]) => void} onChange
+ * @param {Database} database
+ * @param {Status} status
  */
-export async function follow(onChange) {
-  for (let seen = "", changedAt = 0; ; ) {
-    try {
-      const { stats, plugins } = await ask("database");
-      const now = JSON.stringify([stats.total_documents, stats.total_chunks, stats.embedded_chunks, stats.mode, plugins]);
-      if (now !== seen) {
-        [changedAt, seen] = [seen ? Date.now() : 0, now];
-        onChange(stats, plugins);
-      }
-      showProgress(stats, Date.now() - changedAt < 5000);
-    } catch {
-      fill(status, "The database does not answer"); // a click says why
-      status.classList.add("troubled");
-    }
-    do await new Promise((resolve) => setTimeout(resolve, 1500));
-    while (document.hidden);
-  }
+function figuresOf(database, status) {
+  let model = database.model;
+  if (lacksModel(database)) model += workOf(status) ? " (not loaded yet)" : " (never loaded)";
+  const chunks = count(database.total_chunks, "passage");
+  const shownPaths = 200;
+  return [
+    make("h3", {}, database.database),
+    ...database.warnings.map(notice),
+    pairs("figures", [
+      ["Documents", database.total_documents.toLocaleString("en")],
+      ["Searched by meaning", `${database.embedded_chunks.toLocaleString("en")} of ${chunks}`],
+      ["Model", model],
+      ["Mode", database.mode],
+    ]),
+    pairs("metadata", [["Indexed paths", database.paths.slice(0, shownPaths).join("\n")]]),
+  ];
 }
 
-/** @param {string} title @param {string[]} heads @param {string[][]} rows */
-const part = (title, heads, rows) => (rows.length ? [make("h3", {}, title), table(heads, rows)] : []);
+/**
+ * @param {Routes["unread"]} files
+ * @param {Status} status
+ */
+function unreadOf({ failed, skipped, withheld }, status) {
+  const counts = status.databases.flatMap((database) => Object.entries(database.skipped_files));
+  const isCountedOnly = withheld && counts.length > 0;
+  return [
+    ...groupsOf("Failed files", failed),
+    ...groupsOf("Skipped files", skipped),
+    isCountedOnly && make("h3", {}, "Skipped files"),
+    isCountedOnly && make("p", { className: "remark" }, "Their names are shown only on the server's own machine."),
+    isCountedOnly && pairs("metadata", counts.map(([reason, n]) => [count(n, "file"), sentence(reason)])),
+  ];
+}
 
-/** @param {Plugin} p */
-const row = (p) => [p.kind, p.name, p.runtime, (p.trusted ? "" : "Not trusted. ") + p.description];
+/**
+ * Lists files under the cause and the remedy that they share.
+ * @param {string} title
+ * @param {UnreadFiles} unreadFiles
+ */
+function groupsOf(title, { files = [], total }) {
+  if (total === 0) return [];
+  const groups = Map.groupBy(files, ({ reason, remedy }) => `${reason}\n${remedy}`);
+  const items = [...groups.values()].map((group) =>
+    make("li", {},
+      make("ul", { className: "files" }, ...group.map(({ source }) => make("li", {}, source))),
+      make("p", {}, sentence(group[0].reason)),
+      make("p", { className: "remedy" }, group[0].remedy),
+    ),
+  );
+  return [
+    make("h3", {}, title),
+    make("ul", { className: "rows" }, ...items),
+    total > files.length && notice(`And ${total - files.length} more, which anole list --unread names.`),
+  ];
+}
 
-status.onclick = async () => {
-  try {
-    const [{ stats, plugins }, failures] = await Promise.all([ask("database"), ask("failures")]);
-    const heads = ["Kind", "Name", "Runtime", "What it does"];
-    const reranker = plugins.find((p) => p.kind === "reranker" && p.selected)?.name ?? "off";
-    const unlisted = total(stats.failed_files) - failures.length;
-    show("Database", stats.database, ...stats.warnings.map(notice),
-      pairs("figures", [["Documents", stats.total_documents.toLocaleString("en")], ["Mode", stats.mode], ["Model", stats.model], ["Reranking", reranker]]),
-      progress,
-      ...part("Failed files", ["Source", "Why"], failures.map((f) => [f.source, f.reason])),
-      unlisted > 0 && notice(`And ${unlisted} more, which anole sync lists.`),
-      ...part("Skipped", ["Files", "Why"], Object.entries(stats.skipped_files).map(([why, n]) => [String(n), why])),
-      ...part("Ingested paths", ["Path"], stats.paths.slice(0, 200).map((path) => [path])),
-      ...part("Plugins in use", heads, plugins.filter((p) => p.selected).map(row)),
-      ...part("Other plugins", heads, plugins.filter((p) => !p.selected).map(row)));
-  } catch (error) {
-    show("Database", "", notice(error));
-  }
-};
+/** @param {Plugin[]} all */
+function pluginsOf(all) {
+  /** @type {(plugin: Plugin) => [string, string]} */
+  const entryOf = (plugin) => [
+    `${plugin.name} (${plugin.kind})`,
+    (plugin.trusted ? "" : "Not trusted. ") + plugin.description,
+  ];
+  return [
+    make("h3", {}, "Plugins in use"),
+    pairs("metadata", all.filter((plugin) => plugin.selected).map(entryOf)),
+    make("h3", {}, "Other plugins"),
+    pairs("metadata", all.filter((plugin) => !plugin.selected).map(entryOf)),
+  ];
+}

@@ -1,7 +1,8 @@
+// This module makes the page's elements. A string only ever becomes a text node, so no document can add to the page.
+
 /** @typedef {Node | string | false | undefined} Child */
 
 /**
- * Makes an element. A string only ever becomes a text node, so a document cannot add to the page.
  * @template {keyof HTMLElementTagNameMap} T
  * @param {T} tag
  * @param {Partial<HTMLElementTagNameMap[T]>} properties
@@ -13,7 +14,10 @@ export function make(tag, properties, ...children) {
   return element;
 }
 
-/** @param {Element} element @param {...Child} children */
+/**
+ * @param {Element} element
+ * @param {...Child} children
+ */
 export function fill(element, ...children) {
   element.replaceChildren(...children.filter((child) => child !== false && child !== undefined));
 }
@@ -30,29 +34,45 @@ export function find(selector, type, parent = document) {
   throw new Error(`the page has no ${selector}`);
 }
 
-/** @param {string} className @param {[string, string][]} entries */
+/**
+ * @param {string} className
+ * @param {[string, string][]} entries
+ */
 export function pairs(className, entries) {
-  return make("dl", { className }, ...entries.map(([name, value]) => make("div", {}, make("dt", {}, name), make("dd", {}, value))));
+  const items = entries.map(([name, value]) => make("div", {}, make("dt", {}, name), make("dd", {}, value)));
+  return make("dl", { className }, ...items);
 }
 
-/** @param {string[]} heads @param {string[][]} rows */
-export function table(heads, rows) {
-  return make("table", {},
-    make("tr", {}, ...heads.map((head) => make("th", { scope: "col" }, head))),
-    ...rows.map((row) => make("tr", {}, ...row.map((cell) => make("td", {}, cell)))));
+/**
+ * The server's messages start in lower case, as they do on a terminal. One that starts with a path stays as it is.
+ * @param {string} message
+ */
+export function sentence(message) {
+  const capitalised = message.replace(/^[a-z](?=[a-z]* )(?!nole )/, (letter) => letter.toUpperCase());
+  return /[.?!]$/.test(capitalised) ? capitalised : `${capitalised}.`;
 }
 
-/** @param {unknown} cause a warning, or an error */
+/** @param {unknown} cause A warning or an error. */
 export function notice(cause) {
-  return make("p", { className: "notice", role: "alert" }, cause instanceof Error ? cause.message : String(cause));
+  const message = cause instanceof Error ? cause.message : String(cause);
+  return make("p", { className: "notice", role: "alert" }, sentence(message));
 }
 
-/** @param {string} label @param {() => void} onclick */
-export function more(label, onclick) {
-  return make("button", { type: "button", className: "more", onclick }, label);
-}
-
-/** @param {number} n @param {string} noun */
+/**
+ * @param {number} n
+ * @param {string} noun
+ */
 export function count(n, noun) {
   return `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+}
+
+/** @param {string} day As 2025-03-31. */
+export function date(day) {
+  const text = new Date(day).toLocaleDateString(undefined, { dateStyle: "medium", timeZone: "UTC" });
+  return make("time", { dateTime: day }, text);
+}
+
+/** @param {string} subject What the tab shows, or "". */
+export function setTitle(subject) {
+  document.title = subject ? `${subject} · anole` : "anole";
 }

@@ -1,84 +1,152 @@
-import { pictureOf } from "./api.js";
-import { make, notice, pairs } from "./dom.js";
-import { marked, opener } from "./reader.js";
+// This module lays out what a search or a listing has returned.
 
-/** @import { Doc, Hit } from "./api.js" */
+import * as address from "./address.js";
+import { cardOf, rowOf } from "./card.js";
+import { count, make, notice } from "./dom.js";
+import { indexingFailure, isIndexing } from "./status.js";
 
-const excerptLength = 260;
+/** @import { Address } from "./address.js" */
+/** @import { Card, Found, Listing } from "./api.js" */
+/** @import { Child } from "./dom.js" */
 
-/**
- * Cuts a passage down to the stretch with the most matches.
- * @param {string[]} pieces
- */
-function excerpt(pieces) {
-  let length = 0;
-  const starts = pieces.map((piece) => (length += piece.length) - piece.length);
-  const text = pieces.join("");
-  // The card's title has a leading heading already.
-  const start = /^(#+ .*\n\s*)+(?=\S)/.exec(text)?.[0].length ?? 0;
-  const matches = starts.filter((_, i) => i % 2);
-  const within = (/** @type {number} */ from) => matches.filter((at) => at >= from && at < from + excerptLength).length;
-  const best = matches.map((at) => Math.max(start, Math.min(at - 60, length - excerptLength))).reduce((a, b) => (within(b) > within(a) + 1 || !within(a) ? b : a), start);
-  const wordAfter = (/** @type {number} */ at) => at + Math.max(0, text.slice(at, at + 20).search(/\s/));
-  const [from, to] = [best > start ? wordAfter(best) : start, wordAfter(best + excerptLength)];
-  const kept = pieces.map((piece, i) => piece.slice(Math.max(0, from - starts[i]), Math.max(0, to - starts[i])));
-  return [from > start && "…", ...marked(kept).filter((_, i) => kept[i]), to < length && " …"];
-}
+/** @typedef {{summary: string, content: Child[]}} Column */
 
-/** @param {Hit} hit @param {Hit[] | undefined} others those of the other strategy */
-function standing(hit, others) {
-  const other = others?.find((h) => h.document.doc_id === hit.document.doc_id && h.chunk === hit.chunk);
-  const words = !other ? "only here" : other.rank === hit.rank ? "same rank" : `${other.rank > hit.rank ? "▲" : "▼"} ${other.rank} there`;
-  return [others && make("span", { className: "moved" }, words), make("span", { className: "score", title: "Score" }, hit.score.toFixed(2))];
-}
+const moreHits = 24;
+const moreDocuments = 120;
 
-/** @param {Hit} hit @param {boolean} open */
-function parts(hit, open) {
-  return make("details", { open }, make("summary", {}, "Parts of the score"),
-    pairs("parts", Object.entries(hit.explain ?? {}).map(([name, value]) => [name, value.toFixed(3).replace("-0.000", "0.000")])));
-}
-
-/** @param {Hit} hit */
-const rank = (hit) => make("span", { className: "rank" }, `${hit.rank}.`);
-
-/** @param {Doc} doc @param {Hit} [hit] @param {Hit[]} [others] */
-function tile(doc, hit, others) {
-  return make("li", { className: "hit" },
-    opener(doc.doc_id, hit, make("img", { src: pictureOf(doc), alt: "", loading: "lazy" }), doc.doc_id),
-    hit && make("div", { className: "top" }, rank(hit), ...standing(hit, others)),
-    hit && others && parts(hit, false));
-}
-
-/** @param {Hit} hit @param {Hit[]} [others] */
-function card(hit, others) {
-  const path = [hit.document.title, ...hit.headings.filter((heading) => heading !== hit.document.title)];
-  return make("li", { className: "hit" },
-    make("div", { className: "top" }, rank(hit), make("h3", { dir: "auto" }, path.join(" › ")), ...standing(hit, others)),
-    opener(hit.document.doc_id, hit, hit.citation),
-    hit.stale !== undefined && notice(`Stale: ${hit.stale}`),
-    make("p", { className: "passage", dir: "auto" }, ...excerpt(hit.pieces)),
-    parts(hit, others !== undefined));
-}
-
-/** @param {string} className @param {HTMLElement[]} items */
-const group = (className, items) => items.length > 0 && make("ol", { className }, ...items);
+/** @type {Record<string, string>} The words that the menus have for the modes. */
+const modeNames = { hybrid: "Hybrid", fulltext: "Keywords", vector: "Meaning" };
 
 /**
- * Shows pictures as a grid and passages as cards, with whichever has the best hit first.
- * @param {Hit[]} hits @param {Hit[]} [others]
+ * @param {Found} found
+ * @param {Address} search
+ * @returns {Column[]}
  */
-export function showHits(hits, others) {
-  const groups = [
-    group("hits", hits.filter((hit) => !hit.document.contentId).map((hit) => card(hit, others))),
-    group("grid", hits.filter((hit) => hit.document.contentId).map((hit) => tile(hit.document, hit, others))),
+export function resultsOf(found, search) {
+  const weaker = found.weaker ?? [];
+  const isEmpty = found.cards.length === 0;
+  const otherHits = isEmpty ? "the nearest passages" : "further hits";
+  const label = weaker.length > 0 ? "Show more" : `Show ${otherHits}`;
+  const content = [
+    ...remarksOn(found),
+    isEmpty && nothingRelevant(search),
+    listOf(found.cards, (card) => cardOf(card)),
+    weaker.length > 0 && make("h2", { className: "divider" }, isEmpty ? "The nearest passages" : "Further hits"),
+    listOf(weaker, (card) => cardOf(card)),
+    found.has_more && moreButton(label, search, moreHits),
   ];
-  return hits[0]?.document.contentId ? groups.reverse() : groups;
+  return [{ summary: summaryOf(found), content }];
 }
 
-/** @param {Doc[]} docs */
-export function showDocuments(docs) {
+/**
+ * @param {Found[]} sides
+ * @param {Address} search
+ * @returns {Column[]}
+ */
+export function comparisonOf(sides, search) {
+  return sides.map((side) => ({
+    summary: summaryOf(side),
+    content: [
+      ...remarksOn(side),
+      side.cards.length === 0 && empty("Nothing was found."),
+      listOf(side.cards, (card) => cardOf(card, standingOf(card, side))),
+      side.has_more && moreButton("Show more", search, moreHits),
+    ],
+  }));
+}
+
+/**
+ * Says where the other strategy has a hit.
+ * @param {Card} card
+ * @param {Found} side
+ */
+function standingOf({ rank, other_rank: otherRank }, side) {
+  if (!otherRank) return side.other_depth ? `not in its first ${side.other_depth}` : "only here";
+  if (otherRank === rank) return "same rank";
+  return `${otherRank > rank ? "▲" : "▼"} ${otherRank} there`;
+}
+
+/**
+ * @param {Listing} listing
+ * @param {Address} search
+ * @returns {Column[]}
+ */
+export function listingOf({ documents, next_cursor: cursor, warnings = [] }, search) {
+  const pictures = documents.filter((doc) => doc.contentId);
+  const others = documents.filter((doc) => !doc.contentId);
+  const content = [
+    indexingFailure(),
+    ...warnings.map(notice),
+    documents.length === 0 && noDocuments(search),
+    others.length > 0 && make("ol", { className: "rows" }, ...others.map(rowOf)),
+    pictures.length > 0 && make("ol", { className: "hits" }, ...pictures.map(rowOf)),
+    cursor !== undefined && moreButton("Show more", search, moreDocuments),
+  ];
+  let summary = cursor ? `The first ${documents.length} documents` : count(documents.length, "document");
+  if (isIndexing()) summary += " so far";
   return [
-    group("rows", docs.filter((doc) => !doc.contentId).map((doc) => make("li", {}, make("span", { dir: "auto" }, doc.title), opener(doc.doc_id, undefined, doc.doc_id)))),
-    group("grid", docs.filter((doc) => doc.contentId).map((doc) => tile(doc))),
+    { summary, content },
+    { summary: "", content: [empty("Type a question to compare two strategies.")] },
   ];
+}
+
+/** @param {Address} search */
+function noDocuments(search) {
+  if (isIndexing()) return empty("Documents appear here as they are indexed.");
+  if (address.filterNames.some((name) => search[name])) return empty("No document fits these filters.");
+  return empty("Nothing is indexed yet. Run ", make("code", {}, "anole ui PATH"), " with the path of a folder.");
+}
+
+/** @param {Address} search */
+function nothingRelevant(search) {
+  const isFiltered = address.filterNames.some((name) => search[name]);
+  const advice = isFiltered ? "Try other words, or clear the filters." : "Try other words.";
+  return empty(make("strong", {}, "Nothing relevant was found."), " ", advice);
+}
+
+/** @param {Found} found */
+function summaryOf(found) {
+  const reranker = found.reranking_strategy === "disabled" ? "" : ` + ${found.reranking_strategy}`;
+  const strategy = (modeNames[found.search_mode] ?? found.search_mode) + reranker;
+  return [count(found.cards.length, "result"), `${Math.ceil(found.search_time_ms)} ms`, strategy].join(" · ");
+}
+
+/**
+ * Returns what a person should know before reading the hits.
+ * @param {Found} found
+ */
+function remarksOn({ warnings, corrections = [], expansions = [], unread = [] }) {
+  const remark = (/** @type {string} */ text) => make("p", { className: "remark" }, text);
+  return [
+    indexingFailure(),
+    isIndexing() && remark("Indexing is under way, so there may be more to find soon."),
+    ...corrections.map(({ word, replacement }) => remark(`Searched for “${replacement}”, not “${word}”.`)),
+    ...expansions.map((wording) => remark(`Also searched for “${wording}”.`)),
+    ...warnings.map(notice),
+    ...unread.map(({ source, reason }) => notice(`${source} may have the answer, but is not indexed: ${reason}`)),
+  ];
+}
+
+/**
+ * @param {Card[]} cards
+ * @param {(card: Card) => HTMLElement} itemOf
+ */
+function listOf(cards, itemOf) {
+  return cards.length > 0 && make("ol", { className: "hits" }, ...cards.map(itemOf));
+}
+
+/** @param {...Child} words */
+function empty(...words) {
+  return make("p", { className: "empty" }, ...words);
+}
+
+/**
+ * @param {string} label
+ * @param {Address} search
+ * @param {number} step
+ */
+function moreButton(label, search, step) {
+  const more = String((Number(search.more) || 0) + step);
+  const onclick = () => address.replace(address.hrefOf({ ...search, more }));
+  return make("button", { type: "button", className: "more", onclick }, label);
 }
