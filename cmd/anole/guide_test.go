@@ -17,6 +17,7 @@ import (
 
 // TestGuideCommandsPrintWhatItShows runs each section of docs/guide.md in a copy of the samples.
 func TestGuideCommandsPrintWhatItShows(t *testing.T) {
+	t.Parallel()
 	guide, err := os.ReadFile("../../docs/guide.md")
 	must(t, err)
 	tasks, _, found := strings.Cut(string(guide), "\n## Terms\n")

@@ -19,6 +19,7 @@ func readReadme(t *testing.T) string {
 }
 
 func TestReadmeCommandsPrintWhatItShows(t *testing.T) {
+	t.Parallel()
 	newManualReader(t).follow(readReadme(t))
 }
 
@@ -39,6 +40,7 @@ func TestReadmeInstallsThisProgram(t *testing.T) {
 }
 
 func TestReadmeOpensThePage(t *testing.T) {
+	t.Parallel()
 	line := regexp.MustCompile("anole ui[^`\n]*").FindString(readReadme(t))
 	if line == "" {
 		t.Fatal("the README does not show anole ui")
@@ -100,4 +102,21 @@ func anchorsOf(t *testing.T, page string) []string {
 		anchors = append(anchors, strings.ReplaceAll(words, " ", "-"))
 	}
 	return anchors
+}
+
+// repositoryPath matches a file or folder of the source that a page names in backticks, such as `host/mcp`.
+var repositoryPath = regexp.MustCompile("`((?:cmd|host|index|internal|plugins|sdk|store)/[\\w./]+)`")
+
+func TestArchitectureNamesPathsThatExist(t *testing.T) {
+	page, err := os.ReadFile("../../docs/architecture.md")
+	must(t, err)
+	paths := repositoryPath.FindAllStringSubmatch(string(page), -1)
+	if len(paths) == 0 {
+		t.Fatal("the page names no path")
+	}
+	for _, path := range paths {
+		if _, err := os.Stat(filepath.Join("../..", path[1])); err != nil {
+			t.Errorf("docs/architecture.md names %s, which does not exist", path[1])
+		}
+	}
 }
