@@ -1,4 +1,4 @@
-// Package archive reads and writes the file of anole export. docs/formats.md describes it.
+// Package archive reads and writes the file of anole export. docs/storage.md describes it.
 package archive
 
 import (

@@ -1,6 +1,6 @@
 // Package openai is the stock embedder and captioner for any server with OpenAI's API, such as Ollama or llama.cpp.
 // embed.go and caption.go have the two plugins, and model.go checks which embedding model a server really runs.
-// docs/servers.md describes them for users.
+// docs/models.md describes them for users.
 package openai
 
 import (

@@ -1,5 +1,5 @@
 // Package remote is the stock reranker for a server with the rerank API that llama.cpp, vLLM, Jina and Cohere share.
-// docs/servers.md describes it for users.
+// docs/models.md describes it for users.
 package remote
 
 import (
