@@ -111,7 +111,7 @@ func TestAMessageOfAMailboxKeepsItsCitationAndItsVector(t *testing.T) {
 func TestALargeMailboxIsLoadedInPieces(t *testing.T) {
 	// The line that only looks like a separator is the first after the size of a piece.
 	padding := "X-Padding: " + strings.Repeat("x", 2<<20) + "\n\n"
-	twin := messageOf("Twin", "\nash")
+	twin := messageOf("IsSameFolder", "\nash")
 	k := newKB(t, map[string]string{
 		"a.mbox": mailboxOf(twin, messageOf("Long", padding+"From here on, elm"), twin, messageOf("Last", "\noak")),
 	})

@@ -38,7 +38,7 @@ func (e *Engine) Models(ctx context.Context) ([]Model, error) {
 					return nil, err
 				}
 				m := modelOf(stage, known)
-				_, err = e.plugins.Reach(ctx, stage, sdk.Inspect)
+				_, err = e.plugins.PrepareUntil(ctx, stage, sdk.Inspect)
 				m.Downloaded = err == nil
 				models = append(models, m)
 			}
@@ -64,7 +64,7 @@ func (e *Engine) Pull(ctx context.Context, name string) (*Model, error) {
 		return nil, err
 	}
 
-	model, err := e.plugins.Reach(ctx, stage, sdk.Fetch)
+	model, err := e.plugins.PrepareUntil(ctx, stage, sdk.Fetch)
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()

@@ -95,7 +95,7 @@ func (e *Engine) pluginOf(m *stages.Module, kind sdk.Kind, i int) Plugin {
 // describeUse fills in the fields that depend on a database's settings: Selected, Match and LosesTo.
 func (p *Plugin) describeUse(c config.Config, overlaps *stages.Overlaps) {
 	for _, choice := range c.Choices() {
-		if choice.Kind != p.Kind || choice.Plugin() != p.Name || choice.IsKept() {
+		if choice.Kind != p.Kind || choice.Plugin() != p.Name || choice.IsInactive() {
 			continue
 		}
 		p.Selected = true

@@ -38,7 +38,7 @@ func (d *db) Salvage(ctx context.Context) (result backend.Salvaged, err error) {
 		}
 	}
 
-	result.Kept, err = d.keepDamaged()
+	result.DamagedCopy, err = d.keepDamaged()
 	if err != nil {
 		return result, d.writeError(err)
 	}

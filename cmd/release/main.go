@@ -131,7 +131,8 @@ func (r *release) packages(t target, common []file) ([]file, error) {
 // commonFiles are the same on every platform.
 func commonFiles() (files []file, _ error) {
 	listed, err := output(nil, "git", "ls-files", "-z",
-		"LICENSE", "README.md", "CHANGELOG.md", "docs", "examples/docs")
+		"LICENSE", "README.md", "CHANGELOG.md", "docs",
+		"examples/docs", "examples/shop", "examples/office", "examples/site")
 	if err != nil {
 		return nil, err
 	}

@@ -69,7 +69,7 @@ func TestTheDefaultListIsShort(t *testing.T) {
 	}
 	data, err := json.Marshal(s.tools())
 	must(t, err)
-	// A word, three digits or a run of signs is a token. docs/mcp.md compares this with a real tokenizer.
+	// A word, three digits or a run of signs is a token. That is a little more than a real tokenizer counts.
 	if tokens := len(regexp.MustCompile(`[A-Z]?[a-z]+|\d{1,3}|[^\w\s]{1,3}|\S`).FindAll(data, -1)); tokens >= 3000 {
 		t.Errorf("%d tokens in %d bytes", tokens, len(data))
 	}

@@ -39,8 +39,8 @@ type Salvaged struct {
 	Documents, Lost int
 	// Sources are those of the lost documents, as far as they are known.
 	Sources []string
-	// Kept is where the damaged original is now.
-	Kept string
+	// DamagedCopy is where the damaged original is now.
+	DamagedCopy string
 }
 
 // Viewer reads a database.

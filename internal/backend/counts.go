@@ -23,13 +23,13 @@ type Counts struct {
 	// Held and Secrets count the files with [StatusHeld] and [StatusSecret].
 	Held    int `json:"held,omitempty"`
 	Secrets int `json:"secrets,omitempty"`
-	// Unread has the sources of up to [MostUnread] files that could not be read, so that a search can go through their
+	// Unread has the sources of up to [MaxUnread] files that could not be read, so that a search can go through their
 	// names without reading every record.
 	Unread map[string]bool `json:"unread,omitempty"`
 }
 
-// MostUnread bounds [Counts.Unread], which is written with every commit.
-const MostUnread = 2000
+// MaxUnread bounds [Counts.Unread], which is written with every commit.
+const MaxUnread = 2000
 
 // Clone returns counts that share no map.
 func (c Counts) Clone() Counts {
@@ -57,7 +57,7 @@ func (c *Counts) AddFile(f *File, sign int) {
 	}
 	if sign < 0 {
 		delete(c.Unread, f.Source)
-	} else if f.WhyUnread() != "" && utf8.ValidString(f.Source) && len(c.Unread) < MostUnread {
+	} else if f.WhyUnread() != "" && utf8.ValidString(f.Source) && len(c.Unread) < MaxUnread {
 		if c.Unread == nil {
 			c.Unread = map[string]bool{}
 		}

@@ -46,10 +46,10 @@ func MayBeRespelt(typed string) bool {
 	return strings.ContainsFunc(typed, func(r rune) bool { return r == '%' || r >= utf8.RuneSelf })
 }
 
-// Meant is [Real] for a name that may have been typed, or copied from a reply. For example, a typed "café.md" finds the
-// file that macOS stores with a separate accent. If no file has the exact name, it returns the path of the one file
+// RealTyped is [Real] for a name that may have been typed, or copied from a reply. For example, a typed "café.md" finds
+// the file that macOS stores with a separate accent. If no file has the exact name, it returns the path of the one file
 // that [AsTyped] spells the same way.
-func Meant(name string) string { return Real(onDisk(Real(name))) }
+func RealTyped(name string) string { return Real(onDisk(Real(name))) }
 
 // onDisk respells each part of an absolute path that its folder has under another spelling.
 func onDisk(path string) string {

@@ -31,7 +31,7 @@ func (p *Policy) newMask(db backend.Reader) (*mask, error) {
 		return nil, err
 	}
 	whole := db.State()
-	sight := p.Sight(whole.Settings)
+	sight := p.Visibility(whole.Settings)
 	m := &mask{state: whole, listed: map[string]bool{}, listsVisible: listsVisible}
 	m.state.Settings = sight.settings(whole.Settings)
 
@@ -69,7 +69,7 @@ func (p *Policy) newMask(db backend.Reader) (*mask, error) {
 }
 
 // listedPrefixes returns prefixes that cover every source which a mask may have to list.
-func (p *Policy) listedPrefixes(sight *Sight, whole backend.Settings, listsVisible bool) (prefixes []string) {
+func (p *Policy) listedPrefixes(sight *Visibility, whole backend.Settings, listsVisible bool) (prefixes []string) {
 	for _, site := range sight.sites {
 		prefixes = append(prefixes, p.Home.Prefix(site.docs), "site://")
 	}

@@ -33,7 +33,7 @@ func (p *Policy) Resolve(s backend.Settings, names []string) ([]Grant, error) {
 		if strings.TrimSpace(name) == "" || strings.ContainsRune(name, 0) {
 			return nil, fault.Invalid("Give the path of a file or a folder.", "%q is not a path", name)
 		}
-		grant := Grant{Name: name, Path: userpath.Meant(name)}
+		grant := Grant{Name: name, Path: userpath.RealTyped(name)}
 		if p.assistant {
 			var err error
 			grant, err = p.resolveForAssistant(s, name)
@@ -93,9 +93,9 @@ func (p *Policy) resolveForAssistant(s backend.Settings, name string) (Grant, er
 	roots := p.assistantRoots(s)
 	allowed := userpath.NewSet(roots...)
 	isUsable := func(path string) bool { return allowed.Holds(path) && userpath.Exists(path) }
-	path := userpath.Meant(name)
+	path := userpath.RealTyped(name)
 	// An assistant sees sources in replies, but not the server's working folder, so the name may be a source.
-	asSource := userpath.Meant(p.Home.Path(name))
+	asSource := userpath.RealTyped(p.Home.Path(name))
 	if !isUsable(path) && isUsable(asSource) {
 		path = asSource
 	}

@@ -89,7 +89,7 @@ func (p *Policy) ForAssistant(roots []string) *Policy {
 
 func realPaths(names []string) (paths []string) {
 	for _, name := range names {
-		paths = append(paths, userpath.Meant(name))
+		paths = append(paths, userpath.RealTyped(name))
 	}
 	return paths
 }

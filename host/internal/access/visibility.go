@@ -9,8 +9,8 @@ import (
 	"github.com/anole/anole/internal/userpath"
 )
 
-// Sight tells which records are visible to a caller, under one version of the settings.
-type Sight struct {
+// Visibility tells which records are visible to a caller, under one version of the settings.
+type Visibility struct {
 	policy *Policy
 	// sites are all that the database or the process knows, whether visible or not.
 	sites []knownSite
@@ -26,9 +26,9 @@ type knownSite struct {
 	seen bool
 }
 
-// Sight returns what the caller sees. The settings must be the whole database's.
-func (p *Policy) Sight(s backend.Settings) *Sight {
-	sight := &Sight{policy: p, addresses: map[string]bool{}}
+// Visibility returns what the caller sees. The settings must be the whole database's.
+func (p *Policy) Visibility(s backend.Settings) *Visibility {
+	sight := &Visibility{policy: p, addresses: map[string]bool{}}
 	for _, a := range s.Addresses {
 		sight.addresses[a.Name] = p.SeesAddress(a)
 	}
@@ -50,7 +50,7 @@ func (p *Policy) Sight(s backend.Settings) *Sight {
 }
 
 // Sees reports whether the caller may know of a record.
-func (s *Sight) Sees(f *backend.File) bool {
+func (s *Visibility) Sees(f *backend.File) bool {
 	site := s.siteOf(f.Source)
 	if site == nil {
 		return f.Page == nil && s.isInScope(f)
@@ -58,16 +58,16 @@ func (s *Sight) Sees(f *backend.File) bool {
 	return site.seen && f.Page != nil && s.policy.Catalog.Shows(f.Page.Hide)
 }
 
-func (s *Sight) isInScope(f *backend.File) bool {
+func (s *Visibility) isInScope(f *backend.File) bool {
 	if f.Item.Address != "" {
 		return s.policy.scope == nil || s.addresses[f.Item.Address]
 	}
 	return s.policy.isIn(s.policy.scope, f.Source)
 }
 
-// Covers is like [Sight.Sees], but is also true of the hidden pages of a visible site.
+// Covers is like [Visibility.Sees], but is also true of the hidden pages of a visible site.
 // The caller keeps those pages up to date, and leaves them out of its reports.
-func (s *Sight) Covers(f *backend.File) bool {
+func (s *Visibility) Covers(f *backend.File) bool {
 	site := s.siteOf(f.Source)
 	if site == nil {
 		return s.isInScope(f)
@@ -78,12 +78,12 @@ func (s *Sight) Covers(f *backend.File) bool {
 // LeavesOut reports whether a database has a root, a site or an address beyond the caller's scope. The settings must be
 // the whole database's.
 func (p *Policy) LeavesOut(whole backend.Settings) bool {
-	seen := p.Sight(whole).settings(whole)
+	seen := p.Visibility(whole).settings(whole)
 	count := func(s backend.Settings) int { return len(s.Roots) + len(s.Addresses) }
 	return p.scope != nil && (count(seen) < count(whole) || len(seen.Sites) < len(whole.Sites))
 }
 
-func (s *Sight) siteOf(source string) *knownSite {
+func (s *Visibility) siteOf(source string) *knownSite {
 	for i, site := range s.sites {
 		if strings.HasPrefix(source, catalog.Fileless(site.record.Label)) ||
 			!backend.IsURL(source) && userpath.Within(site.docs, s.policy.Home.Path(source)) {
@@ -94,7 +94,7 @@ func (s *Sight) siteOf(source string) *knownSite {
 }
 
 // settings returns a database's settings without the roots, sites and addresses that are not visible.
-func (s *Sight) settings(whole backend.Settings) backend.Settings {
+func (s *Visibility) settings(whole backend.Settings) backend.Settings {
 	seen := whole
 	seen.Scopes, seen.Limits = nil, nil
 	seen.Roots = slices.DeleteFunc(slices.Clone(whole.Roots), func(root backend.Root) bool {

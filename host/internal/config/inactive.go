@@ -12,8 +12,8 @@ import (
 // inactiveLists names the list for each section that has one.
 var inactiveLists = map[string]string{"reranker": rerankers, "expander": expanders}
 
-// IsKept reports whether the choice only holds the settings of a plugin that is not the chosen one.
-func (c Choice) IsKept() bool { return c.IsListed() && inactiveLists[string(c.Kind)] != "" }
+// IsInactive reports whether the choice only holds the settings of a plugin that is not the chosen one.
+func (c Choice) IsInactive() bool { return c.IsListed() && inactiveLists[string(c.Kind)] != "" }
 
 // ChangedBy reports whether some changes give a value to one of the choice's keys. Merely choosing a plugin does not
 // count as giving a value to the settings that the database had saved for it.

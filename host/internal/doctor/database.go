@@ -107,8 +107,8 @@ func (e examiner) salvage(ctx context.Context, d *Diagnosis) error {
 	case r.Lost > 0:
 		remedy = "Run anole sync to read their files again. Text that had no file must be added again."
 	}
-	if r.Kept != "" {
-		text += "; the damaged store is kept as " + r.Kept
+	if r.DamagedCopy != "" {
+		text += "; the damaged store is kept as " + r.DamagedCopy
 	}
 	d.warn("database", text, remedy)
 	return nil

@@ -83,12 +83,12 @@ func examineModels(ctx context.Context, d *Diagnosis, s settings.Snapshot) {
 			continue // It has been reported with the plugins.
 		}
 		hasModel := choice.Kind == sdk.KindEmbedder || settings.TakesModel(stage.Info)
-		if choice.IsKept() || !hasModel {
+		if choice.IsInactive() || !hasModel {
 			continue
 		}
 
 		name := cmp.Or(stage.Settings.String(config.KeyModel), stage.Name)
-		model, err := s.Plugins.Reach(ctx, stage, sdk.Load)
+		model, err := s.Plugins.PrepareUntil(ctx, stage, sdk.Load)
 		stored, hasVectors := s.Settings.Models[spaces[choice.Section]]
 		switch {
 		case err != nil && stages.KnownModel(stage.Info, name) != nil:

@@ -63,7 +63,7 @@ func (m *model) choose(now settings.Snapshot, choice config.Stage) {
 // start begins to fetch and load the model, and does not wait.
 func (m *model) start() {
 	if m.stage != nil {
-		m.plugins.Begin(m.stage)
+		m.plugins.StartPreparing(m.stage)
 	}
 }
 

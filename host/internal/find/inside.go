@@ -5,11 +5,11 @@ import (
 	"strings"
 )
 
-// A Judger returns the reason for passing over a path within a file, such as a member of an archive, or "".
-type Judger func(name string) (reason string)
+// A SkipFunc returns the reason for passing over a path within a file, such as a member of an archive, or "".
+type SkipFunc func(name string) (reason string)
 
-// Inside returns a Judger that treats a file under root as a folder. It assumes that the file itself is wanted.
-func Inside(root, file string, opts Options) (Judger, error) {
+// Inside returns a SkipFunc that treats a file under root as a folder. It assumes that the file itself is wanted.
+func Inside(root, file string, opts Options) (SkipFunc, error) {
 	if root == file {
 		root = filepath.Dir(file)
 	}
@@ -31,9 +31,9 @@ func Inside(root, file string, opts Options) (Judger, error) {
 }
 
 // InsideAny is [Inside] for bytes that lie in no folder. Only the rules that hold everywhere apply.
-func InsideAny() Judger { return new(walker).judgeBelow(node{}) }
+func InsideAny() SkipFunc { return new(walker).judgeBelow(node{}) }
 
-func (w *walker) judgeBelow(file node) Judger {
+func (w *walker) judgeBelow(file node) SkipFunc {
 	file.included = true
 	return func(name string) string {
 		n := file

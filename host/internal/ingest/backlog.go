@@ -109,7 +109,7 @@ func (p *pass) turn(ctx context.Context) (finished bool, err error) {
 // backlog returns the IDs of the files to work on. For those that the caller may see, it also returns the units of
 // work.
 func (p *pass) backlog(ctx context.Context, work *enrich.Work) (ids []string, units map[string]int, err error) {
-	sight := p.Access.Sight(p.now.Settings)
+	sight := p.Access.Visibility(p.now.Settings)
 	units = map[string]int{}
 	candidates, err := p.enrichers.Candidates(ctx)
 	if err != nil {

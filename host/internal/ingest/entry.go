@@ -51,7 +51,7 @@ type entry struct {
 	// nameless has the indexes in Record.Parts of the parts without a name, such as the messages of a mailbox.
 	nameless []int
 	// judge applies the ignore rules to the names of parts. It is nil until the first one is found.
-	judge find.Judger
+	judge find.SkipFunc
 	// needsRetry says that a part has failed for a reason that may pass, so the next run must read the file again.
 	needsRetry bool
 	// hasDropped says that a transformer has left out a document.

@@ -123,7 +123,7 @@ func (r *run) share(
 		if err := r.undoFolderDeletions(ctx, folders.Named); err != nil {
 			return job{}, err
 		}
-		r.Access.Home.Keep()
+		r.Access.Home.SaveBase()
 		r.Access.RecordScope(s)
 		source.Share(r.Access, s, source.Sharing{
 			Paths: grants, Include: req.Include, Exclude: req.Exclude,

@@ -138,7 +138,7 @@ func (l *loader) checkPart(in *input, part *sdk.Part) error {
 }
 
 // judgeInside returns the ignore rules for the parts of a file. If the rules cannot be read, it skips every part.
-func (l *loader) judgeInside(id string) find.Judger {
+func (l *loader) judgeInside(id string) find.SkipFunc {
 	if backend.IsURL(id) {
 		return find.InsideAny()
 	}

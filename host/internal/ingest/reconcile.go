@@ -63,7 +63,7 @@ func (c *reconciler) turn(ctx context.Context) (finished bool, err error) {
 		if err != nil {
 			return false, err
 		}
-		c.report.addListing(listing, c.Access.Sight(next))
+		c.report.addListing(listing, c.Access.Visibility(next))
 		if err := c.plan(ctx, from, listing, rules, &todo); err != nil {
 			return false, err
 		}

@@ -29,7 +29,7 @@ type Report struct {
 	After settings.Snapshot
 
 	// sight says which files the caller may see.
-	sight *access.Sight
+	sight *access.Visibility
 	// areas has the [source.Listing.AreaOf] of each listing so far. They tell which files the run was asked about.
 	areas []func(id string) *source.Area
 	// warnedOfOthers says that a failure on some other file has been reported, which is done only once.
@@ -80,7 +80,7 @@ func (r *Report) addProblem(list *[]source.Problem, id, reason string) {
 
 // addListing takes over a listing's errors and warnings. The listing may have changed the settings, and with them what
 // the caller sees.
-func (r *Report) addListing(l *source.Listing, sight *access.Sight) {
+func (r *Report) addListing(l *source.Listing, sight *access.Visibility) {
 	r.sight = sight
 	if l.AreaOf != nil {
 		r.areas = append(r.areas, l.AreaOf)

@@ -48,7 +48,7 @@ func (in *Ingester) Watch(req Request, log *slog.Logger) *Watch {
 	// An address is visited in the first run only, as nothing tells of a change there.
 	paths, _ := crawl.Split(req.Paths)
 	for _, path := range paths {
-		w.feed.paths = append(w.feed.paths, userpath.Meant(path))
+		w.feed.paths = append(w.feed.paths, userpath.RealTyped(path))
 	}
 	w.setRoots(slices.Concat(w.feed.paths, in.Access.Catalog.Folders(backend.Settings{})))
 	return w

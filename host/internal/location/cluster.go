@@ -14,7 +14,7 @@ import (
 )
 
 // Cluster returns this machine's home of a database that is stored in a cluster. Its base is $ANOLE_ROOT, or the one
-// that [Home.Keep] saved, or else the folder in which a local database would be. First is the first PATH, or "".
+// that [Home.SaveBase] saved, or else the folder in which a local database would be. First is the first PATH, or "".
 func Cluster(address, first string) Home {
 	h := Home{name: address, base: os.Getenv("ANOLE_ROOT")}
 	if h.base == "" {
@@ -42,7 +42,7 @@ func (h Home) baseFile() string {
 	return filepath.Join(dir, "roots", fmt.Sprintf("%x", sha256.Sum256([]byte(h.name))))
 }
 
-// savedBase returns the base that [Home.Keep] saved, or "" if there is none or its folder is gone.
+// savedBase returns the base that [Home.SaveBase] saved, or "" if there is none or its folder is gone.
 func (h Home) savedBase() string {
 	base, _ := os.ReadFile(h.baseFile())
 	if _, err := os.Stat(string(base)); err != nil {
@@ -51,9 +51,9 @@ func (h Home) savedBase() string {
 	return string(base)
 }
 
-// Keep saves the base, so that later runs name files as this one does, wherever they start. Failures are ignored:
+// SaveBase saves the base, so that later runs name files as this one does, wherever they start. Failures are ignored:
 // where nothing can be saved, as in a container, the working folder does not change between runs either.
-func (h Home) Keep() {
+func (h Home) SaveBase() {
 	h.recordOwner()
 	file := h.baseFile()
 	if !h.Shared() || file == "" || h.savedBase() != "" {
@@ -73,8 +73,8 @@ func (h Home) Has(f *backend.File) bool {
 // maxOrigins bounds the origins of a file, since writers such as containers have a new name on every run.
 const maxOrigins = 16
 
-// Join returns the origins of a file with this machine among them.
-func (h Home) Join(others []backend.Name) []backend.Name {
+// AddOrigin returns the origins of a file with this machine among them.
+func (h Home) AddOrigin(others []backend.Name) []backend.Name {
 	if !h.Shared() {
 		return nil
 	}
@@ -84,8 +84,8 @@ func (h Home) Join(others []backend.Name) []backend.Name {
 	return append([]backend.Name{h.Origin}, others[:min(len(others), maxOrigins-1)]...)
 }
 
-// Twin reports whether an origin is this very folder under another machine's name.
-func (h Home) Twin(origin backend.Name) bool {
+// IsSameFolder reports whether an origin is this very folder under another machine's name.
+func (h Home) IsSameFolder(origin backend.Name) bool {
 	return origin != h.Origin && strings.HasSuffix(string(origin), ":"+filepath.ToSlash(h.base))
 }
 

@@ -81,7 +81,7 @@ func TestDetachedDatabase(t *testing.T) {
 		t.Fatalf("got %s for %s", made, made.Base())
 	}
 	testenv.Write(t, filepath.Join(made.String(), "store.db"), "")
-	made.Keep()
+	made.SaveBase()
 	for _, named := range []string{"", made.String(), "Dropbox/notes/.anole"} {
 		if got := locate(named, "Dropbox/notes/sub"); got != made {
 			t.Errorf("got %s for %s, want %s", got, got.Base(), made)

@@ -17,7 +17,7 @@ func decide(item *source.Item, old *backend.File, s Settings) (_ Action, needed 
 		// The file gets a record without documents, so that a search for its name can say why it was not read.
 		record := &backend.File{
 			Source: item.ID, Status: backend.StatusNoLoader, Reason: item.Reason,
-			Origins: s.Home.Join(nil), Item: item.Listed,
+			Origins: s.Home.AddOrigin(nil), Item: item.Listed,
 		}
 		return Action{Kind: Mark, Old: old, New: record}, old == nil || old.Reason != item.Reason
 	case old == nil:
@@ -56,7 +56,7 @@ func decideWanted(item *source.Item, old *backend.File, s Settings) Action {
 	}
 	// The documents are right, but the record must say that the file is back, or that this machine has it too.
 	record := released(*old)
-	record.Origins = s.Home.Join(old.Origins)
+	record.Origins = s.Home.AddOrigin(old.Origins)
 	return Action{Kind: Mark, Item: item, Old: old, New: &record}
 }
 

@@ -41,7 +41,7 @@ func Settle(a Action, content Content, s Settings) (Outcome, backend.File) {
 	old := a.Old
 	f := withTraits(item, old)
 	f.Stamp = content.Version
-	f.Origins = s.Home.Join(f.Origins)
+	f.Origins = s.Home.AddOrigin(f.Origins)
 
 	hasSameBytes := old != nil && content.Problem == nil && content.Hash == old.Hash
 	if old != nil && !hasSameBytes && isFromAnotherMachine(item, old, s) {
@@ -64,7 +64,7 @@ func Settle(a Action, content Content, s Settings) (Outcome, backend.File) {
 	}
 
 	if !hasSameBytes {
-		f.Origins = s.Home.Join(nil)
+		f.Origins = s.Home.AddOrigin(nil)
 	}
 	f.Hash = content.Hash
 	f.ReadAs = item.Extension

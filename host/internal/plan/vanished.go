@@ -42,7 +42,7 @@ func (v vanishedRecords) actions(l *source.Listing, s Settings) iter.Seq[Action]
 func decideVanished(l *source.Listing, area *source.Area, old *backend.File, isMassRemoval bool, s Settings) Action {
 	if !s.Home.Has(old) {
 		action := Action{Kind: Keep, Old: old}
-		twin := slices.IndexFunc(old.Origins, s.Home.Twin)
+		twin := slices.IndexFunc(old.Origins, s.Home.IsSameFolder)
 		if twin >= 0 {
 			action.Advice = fmt.Sprintf("some files under %s are not here, and were kept because they came from %s; "+
 				"if that was this machine, give it one name with ANOLE_WRITER", area.Name, old.Origins[twin])

@@ -125,7 +125,7 @@ func (q *search) exampleDocument(db backend.Reader) error {
 	}
 	q.query.Vectors = map[string][]float32{}
 	for space, windows := range bySpace {
-		q.query.Vectors[space] = stages.Centre(windows)
+		q.query.Vectors[space] = stages.MeanVector(windows)
 	}
 	return nil
 }

@@ -106,5 +106,5 @@ func (q *search) embedQuery(
 	if embeddings[0].Err != nil {
 		return doWithout(embeddings[0].Err)
 	}
-	return stages.Centre(embeddings[0].Windows), nil
+	return stages.MeanVector(embeddings[0].Windows), nil
 }

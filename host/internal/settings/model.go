@@ -88,7 +88,7 @@ func checkEmbedder(ctx context.Context, now Snapshot, c *stages.Checked, mustMat
 		if mustMatchStored {
 			goal = sdk.Load
 		}
-		found, err := now.Plugins.Reach(ctx, c.Embedder, goal)
+		found, err := now.Plugins.PrepareUntil(ctx, c.Embedder, goal)
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
@@ -119,7 +119,7 @@ func checkImageEmbedder(ctx context.Context, now Snapshot, c *stages.Checked) er
 	if before == nil || after == nil || stages.Fingerprint(before.Settings) == stages.Fingerprint(after.Settings) {
 		return nil
 	}
-	found, err := now.Plugins.Reach(ctx, after, sdk.Load)
+	found, err := now.Plugins.PrepareUntil(ctx, after, sdk.Load)
 	if err != nil {
 		found = sdk.Model{Name: stored.Name}
 	}

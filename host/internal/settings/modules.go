@@ -39,7 +39,7 @@ func (s Snapshot) WithModule(name string, record *backend.Module) (next Snapshot
 	if old == nil {
 		return next, nil, nil
 	}
-	next.Config, warnings, err = next.Plugins.Carry(s.Config, old)
+	next.Config, warnings, err = next.Plugins.AdaptConfig(s.Config, old)
 	if err != nil {
 		return next, nil, err
 	}

@@ -13,7 +13,7 @@ import (
 
 // Resolve returns the stage that a configuration chooses, if the user trusts it.
 func (r *Registry) Resolve(kind sdk.Kind, choice config.Stage) (*Stage, error) {
-	s, err := r.Hold(kind, choice)
+	s, err := r.ResolveDeferred(kind, choice)
 	if err != nil {
 		return nil, err
 	}
@@ -23,9 +23,9 @@ func (r *Registry) Resolve(kind sdk.Kind, choice config.Stage) (*Stage, error) {
 	return s, nil
 }
 
-// Hold is like [Registry.Resolve], for a stage that may turn out not to be needed. It returns a stage that is not
-// trusted too, and only calls to that stage fail.
-func (r *Registry) Hold(kind sdk.Kind, choice config.Stage) (*Stage, error) {
+// ResolveDeferred is like [Registry.Resolve], for a stage that may turn out not to be needed. It returns a stage that
+// is not trusted too, and only calls to that stage fail.
+func (r *Registry) ResolveDeferred(kind sdk.Kind, choice config.Stage) (*Stage, error) {
 	s, err := r.build(kind, choice)
 	if err != nil {
 		return nil, err

@@ -78,9 +78,9 @@ func (r *Registry) checkName(m *Module, kind sdk.Kind, name string) error {
 	return nil
 }
 
-// Carry adapts a configuration to the registry, after the module old has been removed or replaced. Settings that the
-// user made stay if they are still valid, and settings that had the old defaults get the new ones.
-func (r *Registry) Carry(c config.Config, old *Module) (_ config.Config, warnings []string, err error) {
+// AdaptConfig adapts a configuration to the registry, after the module old has been removed or replaced. Settings that
+// the user made stay if they are still valid, and settings that had the old defaults get the new ones.
+func (r *Registry) AdaptConfig(c config.Config, old *Module) (_ config.Config, warnings []string, err error) {
 	c, err = c.Apply(nil) // This makes a deep copy.
 	if err != nil {
 		return c, nil, err

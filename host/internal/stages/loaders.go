@@ -28,7 +28,7 @@ type loaderRule struct {
 func (r *Registry) Loaders(c config.Config) (Loaders, error) {
 	var rules Loaders
 	add := func(choice config.Stage, globs ...string) error {
-		s, err := r.Hold(sdk.KindLoader, choice)
+		s, err := r.ResolveDeferred(sdk.KindLoader, choice)
 		rule := loaderRule{Stage: s, isChosen: choice.String(config.KeyMatch) != ""}
 		if choice[config.KeyEnabled] == false {
 			rule.off = fmt.Sprintf("the loader %s is turned off by loaders.%[1]s.enabled", choice.Plugin())

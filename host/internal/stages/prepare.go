@@ -30,8 +30,8 @@ type preparation struct {
 	ended time.Time // guarded by the registry
 }
 
-// Begin starts to prepare a stage, unless that is under way or freshly done.
-func (r *Registry) Begin(s *Stage) *jobs.Job {
+// StartPreparing starts to prepare a stage, unless that is under way or freshly done.
+func (r *Registry) StartPreparing(s *Stage) *jobs.Job {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	earlier := r.prepared[s.Fingerprint]
@@ -41,7 +41,7 @@ func (r *Registry) Begin(s *Stage) *jobs.Job {
 	p := new(preparation)
 	r.prepared[s.Fingerprint] = p
 	p.job = r.jobs.Start(ModelJob, func(ctx context.Context) (any, error) {
-		model, err := r.Reach(ctx, s, sdk.Fetch)
+		model, err := r.PrepareUntil(ctx, s, sdk.Fetch)
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		p.ended = time.Now()
@@ -50,7 +50,7 @@ func (r *Registry) Begin(s *Stage) *jobs.Job {
 	return p.job
 }
 
-// ForgetFailure makes the next Begin try again, if the last one failed.
+// ForgetFailure makes the next StartPreparing try again, if the last one failed.
 func (r *Registry) ForgetFailure(s *Stage) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -63,7 +63,7 @@ func (r *Registry) ForgetFailure(s *Stage) {
 // Ready prepares a stage, once for all callers, and returns its model if it has one. It always waits for a model to
 // load. Without waitForDownload, it returns [ErrDownloading] if the model must be downloaded first.
 func (r *Registry) Ready(ctx context.Context, s *Stage, waitForDownload bool) (sdk.Model, error) {
-	status := r.Begin(s).Watch(ctx, func(p progress.Progress) bool {
+	status := r.StartPreparing(s).Watch(ctx, func(p progress.Progress) bool {
 		if p.Task == "" {
 			return true
 		}
@@ -84,8 +84,8 @@ func (r *Registry) Ready(ctx context.Context, s *Stage, waitForDownload bool) (s
 	return model, status.Err
 }
 
-// Reach asks a plugin to prepare until it has reached the goal or failed.
-func (r *Registry) Reach(ctx context.Context, s *Stage, goal sdk.Goal) (sdk.Model, error) {
+// PrepareUntil asks a plugin to prepare until it has reached the goal or failed.
+func (r *Registry) PrepareUntil(ctx context.Context, s *Stage, goal sdk.Goal) (sdk.Model, error) {
 	for {
 		status, err := r.Prepare(ctx, s.Plugin, s.Kind, goal)
 		switch {

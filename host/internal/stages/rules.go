@@ -24,7 +24,7 @@ type Rule struct {
 func (r *Registry) Rules(kind sdk.Kind, list []config.Stage) (Rules, error) {
 	var rules Rules
 	for _, choice := range list {
-		stage, err := r.Hold(kind, choice)
+		stage, err := r.ResolveDeferred(kind, choice)
 		if err != nil {
 			return nil, err
 		}

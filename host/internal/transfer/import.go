@@ -114,7 +114,7 @@ func (d Database) restore(ctx context.Context, in io.Reader, total int, replace 
 	done := 0
 	restoreFile := func(p backend.Put) error {
 		if len(p.File.Origins) == 0 {
-			p.File.Origins = d.Access.Home.Join(nil)
+			p.File.Origins = d.Access.Home.AddOrigin(nil)
 		}
 		done += len(p.Documents)
 		progress.Report(ctx, progress.Progress{Task: "importing", Done: int64(done), Total: int64(total)})

@@ -136,12 +136,6 @@ func (a *Archive) XML(name string) (root *markup.Node) {
 	return root
 }
 
-// Stream reads a part as [markup.Scanner.Stream] does.
-func (a *Archive) Stream(name, element string, take func(*markup.Node) bool) (root *markup.Node) {
-	a.Scan(name, func(s *markup.Scanner) { root = s.Stream(element, take) })
-	return root
-}
-
 // Scan calls use with a scanner of a part, if there is such a part. The scanner's error becomes the archive's.
 func (a *Archive) Scan(name string, use func(*markup.Scanner)) { a.scan(name, maxUnpacked, use) }
 

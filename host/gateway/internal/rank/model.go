@@ -56,7 +56,7 @@ func NewModel(modules []plugin.Module, settings map[string]any, log *slog.Logger
 // Prepare begins to fetch and load the model.
 func (m *Model) Prepare() {
 	if m.stage != nil {
-		m.plugins.Begin(m.stage)
+		m.plugins.StartPreparing(m.stage)
 	}
 }
 
@@ -82,7 +82,7 @@ func (m *Model) query(ctx context.Context, text string) (model sdk.Model, _ []fl
 	if embedded[0].Err != nil {
 		return model, nil, embedded[0].Err
 	}
-	return model, stages.Centre(embedded[0].Windows), nil
+	return model, stages.MeanVector(embedded[0].Windows), nil
 }
 
 // embed returns the vectors of a group's texts. It embeds only those that are not cached under the group's key.

@@ -7,8 +7,8 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// Centre returns the unit vector in the middle of some windows, such as a long query's.
-func Centre(windows []sdk.Window) []float32 {
+// MeanVector returns the unit vector in the middle of some windows, such as a long query's.
+func MeanVector(windows []sdk.Window) []float32 {
 	sum := slices.Clone(windows[0].Vector)
 	for _, w := range windows[1:] {
 		for i, x := range w.Vector {
