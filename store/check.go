@@ -13,8 +13,8 @@ import (
 	"github.com/anole/anole/store/internal/pages"
 )
 
-// checkStructure checks the file's pages before this process first reads it, and again before it first writes.
-// Only a write to a small file has every page checked, so that the time does not grow with the corpus.
+// checkStructure checks the file's pages before this process first reads it, and again before it first writes. Every
+// page is checked only before a write to a small file, so that the time does not grow with the database.
 func (d *db) checkStructure(mode txnMode) error {
 	done := &d.checkedForReading
 	if mode == forWriting {

@@ -36,7 +36,7 @@ func retryWhileInUse(change func() error) error {
 	}
 }
 
-// startReleasing runs releaseReplaced where it is needed, unless it runs already. The caller holds the cache's lock.
+// startReleasing starts releaseReplaced on Windows, unless it runs already. The caller holds the cache's lock.
 func (d *db) startReleasing() {
 	if openFilesStay && !d.segments.isReleasing {
 		d.segments.isReleasing = true
@@ -49,7 +49,7 @@ func (d *db) releaseReplaced() {
 	var checked time.Time
 	for {
 		time.Sleep(releaseEvery)
-		if !d.segments.goOnReleasing() {
+		if !d.segments.keepReleasing() {
 			return
 		}
 		info, err := os.Stat(d.file)
@@ -68,8 +68,8 @@ func (d *db) releaseReplaced() {
 	}
 }
 
-// goOnReleasing reports whether any segment is open. If none is, the next to be opened starts the releasing again.
-func (c *segmentCache) goOnReleasing() bool {
+// keepReleasing reports whether any segment is open. If none is, the next to be opened starts the releasing again.
+func (c *segmentCache) keepReleasing() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.isReleasing = len(c.open) > 0

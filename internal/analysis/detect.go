@@ -10,8 +10,8 @@ import (
 const (
 	// detectSample is the number of bytes that Detect reads.
 	detectSample = 4096
-	// minEvidence is the number of telling words that it takes to overrule the
-	// default language. One "die" or "la" is not enough.
+	// minEvidence is the number of votes that it takes to overrule the default language. One "die" or "la" is not
+	// enough.
 	minEvidence = 2
 	// clearLead is the number of stop words from which a language is certain, so that spelling is not looked at.
 	clearLead = 4
@@ -95,8 +95,8 @@ func (v *votes) countWords(text string) {
 	})
 }
 
-// countSigns gives a language a vote for each of its signs that the text shows.
-// Names and loanwords have them too, so they do not count against English prose.
+// countSigns gives a language a vote for each of its typical spellings, such as "ß", that the text shows. Names and
+// loanwords have them too, so they do not count against English prose.
 func (v *votes) countSigns(text string) {
 	if v[indexOf("english")] >= max(slices.Max(v[:]), minEvidence) {
 		return

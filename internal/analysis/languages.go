@@ -23,7 +23,7 @@ import (
 	"github.com/blevesearch/snowballstem/turkish"
 )
 
-// languages lists every way to stem. Stop words are written folded.
+// languages lists every way to stem. Stop words are written folded: in lower case and without accents.
 var languages = [...]Language{
 	{
 		name: "arabic", stem: arabic.Stem, script: &unicode.Arabic,

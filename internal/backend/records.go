@@ -89,7 +89,7 @@ type Root struct {
 	Skipped map[string]int `json:"skipped,omitempty"`
 }
 
-// Site is a folder whose pages were read through its index.
+// Site is a site catalog: a folder whose pages were read through its index. A web site is an [Address].
 type Site struct {
 	// Label is "" for a site that was refused. Its record only keeps its folder from being read as plain files.
 	Label  string `json:"label"`

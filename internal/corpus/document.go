@@ -12,8 +12,8 @@ import (
 // TextSpace is the vector space of a database's text model.
 const TextSpace = "text"
 
-// CaptionSpace has the text model's vectors of the words for pictures. A list of labels is
-// never as near to a query as a passage can be, so they are judged among themselves.
+// CaptionSpace has the text model's vectors of the words that describe pictures, such as captions. Those are never as
+// near to a query as a passage can be, so they have a space of their own.
 const CaptionSpace = "caption"
 
 // ImageSpace is the vector space of a database's image model.
@@ -22,7 +22,7 @@ const ImageSpace = "image"
 // MaxChunks bounds the chunks of one file, which are held in memory and committed together.
 const MaxChunks = 1_000_000
 
-// Picture is a document's downscaled picture, and the words that it has for itself.
+// Picture is a document's downscaled picture, and the words that describe it.
 type Picture struct {
 	sdk.Image
 	// Text is what the loader found in the file. Caption is what the plugin named by Captioner wrote.
@@ -35,9 +35,8 @@ type Picture struct {
 
 // Document is one stored version of a document.
 type Document struct {
-	// Key names this version. The store gives each write a greater key and
-	// never reuses one, so the index can refer to a version without ever
-	// changing.
+	// Key names this version. The store gives each write a greater key and never reuses one, so a segment of the index
+	// that refers to it never has to change.
 	Key uint64
 	// ID stays the same when the document is edited.
 	ID     uint64
@@ -96,7 +95,8 @@ type Heading struct {
 // number, or zero if the format has no such thing.
 type Place struct {
 	Lines, Pages, Rows [2]int
-	Part               string
+	// Part names a sheet, a chapter or a moment of a recording, as in [sdk.Mark].
+	Part string
 	// Revisits says that an earlier chunk has reached further down the file, as when tables stand side by side.
 	// The lines or rows alone do not name such a chunk.
 	Revisits bool

@@ -47,8 +47,8 @@ func (s *scorer) measureCoverage(p *pool) coverage {
 	// The divisor is not the number of hits, or a rare word whose only chunk lacks a vector would turn the vector
 	// search off. It is one more than can be missing, so that vectors always count for something.
 	embeddedShare := 1 - missing/(firstDepth+1)
-	// With full trust, the few chunks that have vectors get two chances at the first page and crowd out the rest.
-	// With the share itself they are pushed down. Its square root gives them their fair part of the hits.
+	// With full trust, the few chunks that have vectors get two chances at the first page and crowd out the rest. With
+	// a trust of embeddedShare they are pushed too far down. Its square root gives them their fair part of the hits.
 	result.trust = math.Sqrt(embeddedShare)
 	return result
 }

@@ -12,8 +12,8 @@ func midpointOf(keywords *Keywords, bestKeyword float64, vectors int) (midpoint,
 	if vectors == 0 {
 		midpoint = keywordMidpoint
 	}
-	// One mention of a code is all that its query asks for, though BM25 would
-	// give more for several and the model sees nothing in it.
+	// A query such as "E1042" is fully answered by one mention, although BM25 would give more for several and the
+	// embedding model sees no meaning in it.
 	exact := exactShift * ramp(keywords.Literal, 0, literalAt) * ramp(bestKeyword, exactFrom, exactAt)
 	chance := chanceShift(keywords.Chunks)
 	// An exact match and a small database both make chance unlikely, so only the greater reduction counts.

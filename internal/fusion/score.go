@@ -9,7 +9,7 @@ import (
 // text is near 0 and a perfect match is 1.
 type scorer struct {
 	spaces []Space
-	// baselines holds, for each space, the cosine of unrelated text.
+	// baselines holds, for each vector space, the cosine of unrelated text.
 	baselines []float64
 	// weight is the share of keywords in the relevance. It is 1 for keywords alone, and 0 for vectors alone.
 	weight float64
@@ -17,7 +17,7 @@ type scorer struct {
 	pixelScales map[int]pixelScale
 	// midpoint is the relevance that scores one half.
 	midpoint float64
-	// lowered is how far an exact match of a word has lowered the midpoint.
+	// lowered is how far an exact match of a name or a number has lowered the midpoint.
 	lowered float64
 	// hasIdentifier is set if the query has a number or an identifier.
 	hasIdentifier bool
@@ -106,7 +106,8 @@ func (s *scorer) setSignals(p *pool, i int) {
 	}
 }
 
-// keywordSignal is step 1. It gives the context its share, so that a page that is about the query lifts its passages.
+// keywordSignal is step 1 of doc.go. It gives the text around a chunk its share, so that a page that is about the query
+// lifts its passages.
 func (s *scorer) keywordSignal(c *candidate) float64 {
 	return s.scale * ((1-contextShare)*c.keyword + contextShare*c.context)
 }

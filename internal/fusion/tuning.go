@@ -26,13 +26,14 @@ var (
 	chanceSlope = 0.02
 	// maxBaseline bounds the estimated cosine of unrelated text, so that some of the scale is left above it.
 	maxBaseline = 0.85
-	// captionGain makes up for a caption's labels, which are further from a sentence than a passage that answers it.
+	// captionGain multiplies a caption's vector signal. A caption is often a list of labels, which is never as near to
+	// a query as a passage that answers it.
 	captionGain = 1.4
 	// guessedWords is 1 if a picture's words are taken for guesses, and 0 if they count as a passage's do.
 	guessedWords = 1.0
 )
 
-// Parts are what the ablation turns off.
+// Parts lists the variables above for the benchmark that turns each off in turn. See package ablation.
 var Parts = []ablation.Part{
 	{Name: "context", Variable: &contextShare},
 	{Name: "feedback", Variable: &feedbackShare},
@@ -81,7 +82,7 @@ const (
 // contextChunks is the greatest number of chunks in a [Context].
 const contextChunks = 32
 
-// These choose the guides for feedback.
+// These choose the guides: the first hits, with which feedback compares every candidate.
 const (
 	// guideCount is how many of the first hits serve as guides.
 	guideCount = 5

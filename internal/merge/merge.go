@@ -1,8 +1,7 @@
 // Package merge decides which index segments to rewrite as one.
 //
-// Searches want few segments, but a merge builds its graph anew. So an ingest
-// merges seldom and many segments at a time, and ends with a thorough tidying
-// whose size is in proportion to what it changed.
+// Searches want few segments, but a merge builds its HNSW graph anew. So an ingest merges seldom and many segments at a
+// time, and ends with a thorough tidying whose size is in proportion to what it changed.
 package merge
 
 import "slices"
@@ -48,7 +47,7 @@ func Crowded(segments []Segment) (Run, bool) {
 	})
 }
 
-// Tidy picks the next merge after work that added or removed changed chunks.
+// Tidy picks the next merge at the end of some work. Changed is how many chunks that work added or removed.
 func Tidy(segments []Segment, changed int) (Run, bool) {
 	limit := min(max(quickChunks, chunksPerChange*changed), maxChunks)
 	// An empty segment goes by itself, or its neighbours would be rewritten for it.

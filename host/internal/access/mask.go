@@ -31,9 +31,9 @@ func (p *Policy) newMask(db backend.Reader) (*mask, error) {
 		return nil, err
 	}
 	whole := db.State()
-	sight := p.Visibility(whole.Settings)
+	visibility := p.Visibility(whole.Settings)
 	m := &mask{state: whole, listed: map[string]bool{}, listsVisible: listsVisible}
-	m.state.Settings = sight.settings(whole.Settings)
+	m.state.Settings = visibility.settings(whole.Settings)
 
 	// Visible documents are counted up from zero, and hidden ones are subtracted from the database's counts.
 	sign := -1
@@ -44,11 +44,11 @@ func (p *Policy) newMask(db backend.Reader) (*mask, error) {
 	}
 
 	var files []*backend.File
-	for f, err := range backend.FilesIn(db, p.listedPrefixes(sight, whole.Settings, listsVisible)) {
+	for f, err := range backend.FilesIn(db, p.listedPrefixes(visibility, whole.Settings, listsVisible)) {
 		if err != nil {
 			return nil, err
 		}
-		if sight.Sees(f) == listsVisible {
+		if visibility.Sees(f) == listsVisible {
 			m.listed[f.Source] = true
 			m.state.Counts.AddFile(f, sign)
 			files = append(files, &backend.File{Keys: f.Keys})
@@ -69,8 +69,8 @@ func (p *Policy) newMask(db backend.Reader) (*mask, error) {
 }
 
 // listedPrefixes returns prefixes that cover every source which a mask may have to list.
-func (p *Policy) listedPrefixes(sight *Visibility, whole backend.Settings, listsVisible bool) (prefixes []string) {
-	for _, site := range sight.sites {
+func (p *Policy) listedPrefixes(visibility *Visibility, whole backend.Settings, listsVisible bool) (prefixes []string) {
+	for _, site := range visibility.sites {
 		prefixes = append(prefixes, p.Home.Prefix(site.docs), "site://")
 	}
 	if listsVisible {

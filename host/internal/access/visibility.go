@@ -12,7 +12,7 @@ import (
 // Visibility tells which records are visible to a caller, under one version of the settings.
 type Visibility struct {
 	policy *Policy
-	// sites are all that the database or the process knows, whether visible or not.
+	// sites are all the site catalogs that the database or the process knows, whether visible or not.
 	sites []knownSite
 	// addresses tells for each address, by name, whether it is visible.
 	addresses map[string]bool
@@ -22,31 +22,32 @@ type knownSite struct {
 	record backend.Site
 	// docs is the folder of its pages.
 	docs string
-	// seen is false if none of its pages may be shown.
-	seen bool
+	// isVisible is false if none of its pages may be shown.
+	isVisible bool
 }
 
 // Visibility returns what the caller sees. The settings must be the whole database's.
 func (p *Policy) Visibility(s backend.Settings) *Visibility {
-	sight := &Visibility{policy: p, addresses: map[string]bool{}}
+	visibility := &Visibility{policy: p, addresses: map[string]bool{}}
 	for _, a := range s.Addresses {
-		sight.addresses[a.Name] = p.SeesAddress(a)
+		visibility.addresses[a.Name] = p.SeesAddress(a)
 	}
 	for _, record := range s.Sites {
 		docs := p.Catalog.Of(record).Docs()
 		// A process without sites of its own sees those in its scope.
-		seen := p.Catalog.Serves(record) || len(p.Catalog.Sites) == 0 && (p.scope == nil || p.scope.Holds(docs))
-		sight.sites = append(sight.sites, knownSite{record, docs, seen})
+		isVisible := p.Catalog.Serves(record) ||
+			len(p.Catalog.Sites) == 0 && (p.scope == nil || p.scope.Holds(docs))
+		visibility.sites = append(visibility.sites, knownSite{record, docs, isVisible})
 	}
 	// Files may have been ingested from a folder before it was known as a site.
 	for _, site := range p.Catalog.Sites {
 		record := backend.Site{Label: site.Label, Source: backend.Name(p.Home.Source(site.Folder))}
 		isStored := func(stored backend.Site) bool { return stored.Source == record.Source }
 		if !slices.ContainsFunc(s.Sites, isStored) {
-			sight.sites = append(sight.sites, knownSite{record, site.Docs(), false})
+			visibility.sites = append(visibility.sites, knownSite{record, site.Docs(), false})
 		}
 	}
-	return sight
+	return visibility
 }
 
 // Sees reports whether the caller may know of a record.
@@ -55,7 +56,7 @@ func (s *Visibility) Sees(f *backend.File) bool {
 	if site == nil {
 		return f.Page == nil && s.isInScope(f)
 	}
-	return site.seen && f.Page != nil && s.policy.Catalog.Shows(f.Page.Hide)
+	return site.isVisible && f.Page != nil && s.policy.Catalog.Shows(f.Page.Hide)
 }
 
 func (s *Visibility) isInScope(f *backend.File) bool {
@@ -72,7 +73,7 @@ func (s *Visibility) Covers(f *backend.File) bool {
 	if site == nil {
 		return s.isInScope(f)
 	}
-	return site.seen || s.policy.scope == nil
+	return site.isVisible || s.policy.scope == nil
 }
 
 // LeavesOut reports whether a database has a root, a site or an address beyond the caller's scope. The settings must be
@@ -105,7 +106,7 @@ func (s *Visibility) settings(whole backend.Settings) backend.Settings {
 	})
 	seen.Sites = nil
 	for _, site := range s.sites {
-		if site.seen {
+		if site.isVisible {
 			seen.Sites = append(seen.Sites, site.record)
 		}
 	}

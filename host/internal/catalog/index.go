@@ -1,5 +1,6 @@
-// Package catalog reads sites. A site is a folder with Markdown files under docs/, and an index of its pages in
-// docs/public/_index.json. The index gives each page its URL and metadata, and says how hidden it is.
+// Package catalog reads site catalogs, which the code calls sites for short. A catalog is not a web site, but a folder
+// with Markdown files under docs/, and an index of its pages in docs/public/_index.json. The index gives each page its
+// URL and metadata, and says how hidden it is.
 //
 // Begin with [Site.Pages] in this file. bodies.go finds each page's Markdown file, and a [Catalog] is the sites that
 // one process serves.

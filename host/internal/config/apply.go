@@ -39,8 +39,8 @@ func Flatten(settings map[string]any) Changes {
 }
 
 // Apply returns a copy of the configuration with the changes made. Settings that they do not mention stay, except that
-// choosing another plugin drops the old plugin's settings. Those of a reranker or an expander are saved for its next
-// use; see inactive.go.
+// choosing another plugin drops the old plugin's settings. The settings of a reranker or an expander are saved for its
+// next use; see inactive.go.
 func (c Config) Apply(changes Changes) (Config, error) {
 	for _, list := range c.lists() {
 		*list = slices.Clone(*list)

@@ -24,7 +24,7 @@ var byName = []struct {
 	{Minified, strings.Fields("*.min.js *.min.mjs *.min.css *-min.js *.bundle.js *.js.map *.css.map")},
 }
 
-// unwanted returns the reason for passing over a path unless it is asked for.
+// unwanted returns the reason why a path is skipped by default, or "". An include glob that asks for it overrules that.
 func unwanted(file string, dir bool) string {
 	name := strings.ToLower(filepath.Base(file))
 	switch {

@@ -92,10 +92,10 @@ func (w *walker) folder(n node) error {
 	return nil
 }
 
-// entry skips, defers or takes one entry of a folder.
+// entry skips or takes one entry of a folder, or puts it off until the end of the walk if it is a symlink.
 func (w *walker) entry(parent node, e fs.DirEntry, siblings contents) error {
 	name, isStub := placeholder.StandsFor(e.Name())
-	// During a download, a file and its stub are both there.
+	// A stub stands for a file that is only in the cloud. During its download, both are there.
 	if isInternal(name) || isStub && siblings.hasEntry(name) {
 		return nil
 	}

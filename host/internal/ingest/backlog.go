@@ -11,8 +11,8 @@ import (
 	"github.com/anole/anole/internal/backend"
 )
 
-// A pass is one enricher's way through its backlog: the stored files that lack what it gives, such as vectors. It lasts
-// over any number of turns with the lease.
+// A pass is one enricher's way through its backlog: the stored files that lack what it gives, such as vectors. It may
+// give up the write lease and take it again, and each time that it holds it is a turn.
 type pass struct {
 	*run
 	enricher enrich.Enricher
@@ -109,7 +109,7 @@ func (p *pass) turn(ctx context.Context) (finished bool, err error) {
 // backlog returns the IDs of the files to work on. For those that the caller may see, it also returns the units of
 // work.
 func (p *pass) backlog(ctx context.Context, work *enrich.Work) (ids []string, units map[string]int, err error) {
-	sight := p.Access.Visibility(p.now.Settings)
+	visibility := p.Access.Visibility(p.now.Settings)
 	units = map[string]int{}
 	candidates, err := p.enrichers.Candidates(ctx)
 	if err != nil {
@@ -121,10 +121,10 @@ func (p *pass) backlog(ctx context.Context, work *enrich.Work) (ids []string, un
 			continue
 		}
 		// A rebuild also enriches what the caller cannot see, or those files would lose their vectors.
-		if work.Everywhere || p.isRebuilding() || sight.Covers(f) {
+		if work.Everywhere || p.isRebuilding() || visibility.Covers(f) {
 			ids = append(ids, f.Source)
 		}
-		if sight.Sees(f) {
+		if visibility.Sees(f) {
 			units[f.Source] = left
 		}
 	}

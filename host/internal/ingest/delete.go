@@ -63,7 +63,7 @@ func deletion(db backend.Reader, policy *access.Policy, selection lookup.Selecti
 	if err != nil {
 		return backend.Change{}, err
 	}
-	unshared, err := unsharedFiles(db, policy.Home, next, selection.Folders, isSelected)
+	uncovered, err := uncoveredFiles(db, policy.Home, next, selection.Folders, isSelected)
 	if err != nil {
 		return backend.Change{}, err
 	}
@@ -76,10 +76,10 @@ func deletion(db backend.Reader, policy *access.Policy, selection lookup.Selecti
 
 	change := backend.Change{Settings: &next, Erasure: backend.EraseNow}
 	// No root covers these files any more, but an assistant may still ingest them, so the deletion must be on record.
-	for _, id := range slices.Sorted(maps.Keys(unshared)) {
-		f := unshared[id]
+	for _, id := range slices.Sorted(maps.Keys(uncovered)) {
+		f := uncovered[id]
 		wasIndexed := len(f.Keys) > 0 || f.Status == backend.StatusDeleted
-		// In a cluster, the record would also keep out the copies that other machines still share.
+		// In a cluster, the record would also keep out the copies that other machines still have.
 		isOnlyHere := policy.Home.Has(f) && len(f.Origins) <= 1
 		if !wasIndexed || !isOnlyHere || !userpath.Exists(policy.Home.Path(f.Source)) {
 			toRemove[f.Source] = true
@@ -96,7 +96,7 @@ func deletion(db backend.Reader, policy *access.Policy, selection lookup.Selecti
 	}
 	slices.Sort(sources)
 	for _, id := range slices.Compact(sources) {
-		if toRemove[id] || unshared[id] != nil {
+		if toRemove[id] || uncovered[id] != nil {
 			continue
 		}
 		f, err := db.File(id)
@@ -144,12 +144,11 @@ func forgetFolders(
 	return next, toRemove, nil
 }
 
-// unsharedFiles returns, by ID, the records in some deleted folders. It leaves out a folder that lies in one of the
-// remaining roots.
-func unsharedFiles(
+// uncoveredFiles returns, by ID, the records in those of the deleted folders that no remaining root covers.
+func uncoveredFiles(
 	db backend.Reader, home location.Home, next backend.Settings, folders []string, isSelected map[uint64]bool,
 ) (map[string]*backend.File, error) {
-	unshared := map[string]*backend.File{}
+	uncovered := map[string]*backend.File{}
 	for _, folder := range folders {
 		isAround := func(root backend.Root) bool { return userpath.Within(home.RootPath(root), folder) }
 		if slices.ContainsFunc(next.Roots, isAround) {
@@ -161,11 +160,11 @@ func unsharedFiles(
 		}
 		for _, f := range files {
 			if f.Page == nil && (len(f.Keys) == 0 || isSelected[f.Keys[0]] || home.Has(f)) {
-				unshared[f.Source] = f
+				uncovered[f.Source] = f
 			}
 		}
 	}
-	return unshared, nil
+	return uncovered, nil
 }
 
 // undoFolderDeletions lets the files of a deleted folder come back when the user ingests that folder again.

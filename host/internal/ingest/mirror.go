@@ -114,7 +114,8 @@ func (r *run) explainStop(ctx context.Context, err error) error {
 // pause lets other processes write, and then indexes the changes that the job's watch has seen. A job can take hours,
 // and neither an edit nor a new ignore rule should wait that long. It reports whether the watch had changes.
 //
-// The steps call pause, and it calls them in turn. The job for the changes has no feed, so that goes no deeper.
+// The steps of a run call pause, which runs the same steps for the changes. Their job has no feed, so the recursion
+// ends there.
 func (r *run) pause(ctx context.Context, j job) (changed bool, err error) {
 	if err := r.withoutLease(ctx, func() {}); err != nil {
 		return false, err

@@ -22,7 +22,8 @@ type pipeline[B any] struct {
 	interrupted func() bool
 }
 
-// run ends when all batches are committed, or soon after an interruption. Planned is when the planning for it began.
+// run ends when all batches are committed, or soon after an interruption. Planned is when the caller began to plan this
+// work; see planningShare.
 func (p pipeline[B]) run(ctx context.Context, planned time.Time) error {
 	uninterruptedUntil := time.Now().Add(planningShare * time.Since(planned))
 	produced := make(chan *B)

@@ -28,8 +28,8 @@ type Report struct {
 	// After is the database as the caller sees it once the run has ended.
 	After settings.Snapshot
 
-	// sight says which files the caller may see.
-	sight *access.Visibility
+	// visibility says which files the caller may see.
+	visibility *access.Visibility
 	// areas has the [source.Listing.AreaOf] of each listing so far. They tell which files the run was asked about.
 	areas []func(id string) *source.Area
 	// warnedOfOthers says that a failure on some other file has been reported, which is done only once.
@@ -80,8 +80,8 @@ func (r *Report) addProblem(list *[]source.Problem, id, reason string) {
 
 // addListing takes over a listing's errors and warnings. The listing may have changed the settings, and with them what
 // the caller sees.
-func (r *Report) addListing(l *source.Listing, sight *access.Visibility) {
-	r.sight = sight
+func (r *Report) addListing(l *source.Listing, visibility *access.Visibility) {
+	r.visibility = visibility
 	if l.AreaOf != nil {
 		r.areas = append(r.areas, l.AreaOf)
 	}
@@ -98,7 +98,7 @@ func (r *Report) addListing(l *source.Listing, sight *access.Visibility) {
 
 // addAction counts an action that has opened no item.
 func (r *Report) addAction(a plan.Action) {
-	if a.Old == nil || !r.sight.Sees(a.Old) {
+	if a.Old == nil || !r.visibility.Sees(a.Old) {
 		return
 	}
 	r.warn(a.Advice)
@@ -164,7 +164,7 @@ func (r *Report) addEntry(e *entry) {
 	record := e.Record
 	old := e.action.Old
 	item := e.action.Item
-	if !r.sight.Sees(&backend.File{Source: item.ID, Page: item.Page, Item: item.Listed}) {
+	if !r.visibility.Sees(&backend.File{Source: item.ID, Page: item.Page, Item: item.Listed}) {
 		return
 	}
 	for _, warning := range e.warnings {
@@ -196,7 +196,7 @@ func (r *Report) addEntry(e *entry) {
 
 // addEnriched counts what the models have done for a file.
 func (r *Report) addEnriched(f *enrich.File) {
-	if !r.sight.Sees(&f.Record) {
+	if !r.visibility.Sees(&f.Record) {
 		return
 	}
 	r.Embeddings += f.Embedded

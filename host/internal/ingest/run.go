@@ -106,7 +106,7 @@ func (r *run) refresh(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	r.report.sight = r.Access.Visibility(r.now.Settings)
+	r.report.visibility = r.Access.Visibility(r.now.Settings)
 	return nil
 }
 

@@ -72,7 +72,7 @@ func (r *run) transformStored(ctx context.Context) error {
 }
 
 func (r *run) reportUntransformed(f *enrich.File) {
-	if r.report.sight.Sees(&f.Record) {
+	if r.report.visibility.Sees(&f.Record) {
 		reason := fmt.Sprintf("%v. It has no file to be read from again, so its text stays until you delete it", f.Err)
 		r.report.addProblem(&r.report.Errors, f.Record.Source, reason)
 	}

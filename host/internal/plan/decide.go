@@ -9,6 +9,7 @@ import (
 )
 
 // decide returns the action for a listed item, if it needs one. Old is the item's record, or nil if it has none.
+// s.Home.Has(old) is false for the record of another machine's file, as in a cluster.
 func decide(item *source.Item, old *backend.File, s Settings) (_ Action, needed bool) {
 	hasDocuments := old != nil && len(old.Keys) > 0
 	isReplaceable := old == nil || s.Home.Has(old) && !hasDocuments && old.Status != backend.StatusDeleted
@@ -33,7 +34,7 @@ func decide(item *source.Item, old *backend.File, s Settings) (_ Action, needed 
 		// The record of the deletion stays, to keep the file out if it is ever wanted again.
 		return Action{}, false
 	case item.Verdict == source.NoLoader:
-		// The documents outlive the plugin that read them, and are right until the file changes.
+		// The file's loader has been removed since it was read. Its documents stay, and are right until it changes.
 		return hold(old, "the file has changed, and there is "+item.Reason, ""), item.Version != old.Stamp
 	}
 
@@ -122,7 +123,8 @@ func withTraits(item *source.Item, old *backend.File) backend.File {
 	return f
 }
 
-// hold keeps the documents of a record whose file cannot be looked at, and marks the record as stale.
+// hold keeps the documents of a record whose file cannot be looked at, and gives the record [backend.StatusHeld], which
+// users see as "stale".
 func hold(old *backend.File, reason, advice string) Action {
 	action := Action{Kind: Hold, Old: old, Advice: advice}
 	isMarked := old.Status == backend.StatusHeld && old.Reason == reason

@@ -35,7 +35,7 @@ const (
 	Refuse
 )
 
-// Settle decides what follows from a Read action once its item has been opened, and returns the record to store.
+// Settle decides what follows from a [Read] action once its item has been opened, and returns the record to store.
 func Settle(a Action, content Content, s Settings) (Outcome, backend.File) {
 	item := a.Item
 	old := a.Old

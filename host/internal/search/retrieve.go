@@ -38,7 +38,7 @@ func (q *search) retrieve(ctx context.Context, db backend.Reader) ([]*candidate,
 		return nil, err
 	}
 	find := q.retrieveCode
-	// The rules for code read a query's words, and an example has none.
+	// The rules for code read a query's words, and a search by a document or a picture has none.
 	if q.req.SimilarTo != "" || q.req.Image != "" {
 		find = q.candidates
 	}
@@ -57,7 +57,8 @@ func (q *search) retrieve(ctx context.Context, db backend.Reader) ([]*candidate,
 			return nil, err
 		}
 	}
-	// To tell the far parts of a book apart, diversify needs the page numbers of the chunks beyond the first stretch.
+	// diversify treats each stretch of chunks in a document with pages as a document of its own. Only a loaded chunk
+	// shows whether it has pages.
 	for _, c := range candidates {
 		if fusion.StretchOf(c.Chunk) == 0 {
 			continue

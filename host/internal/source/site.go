@@ -17,7 +17,7 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// Site is the pages that a site's index lists.
+// Site is the pages of a site catalog, a folder with an index of them. A web site is a [Remote].
 type Site struct {
 	Catalog  *catalog.Catalog
 	Site     catalog.Site

@@ -1,9 +1,9 @@
 // Package source says what there is to index. A [Source] lists its items, each with a [Verdict]: wanted, skipped,
 // without a loader, or unknown. Package plan then decides what to do about each, whichever kind of source it is from.
 //
-// There are four kinds: [Folders], a [Site] with an index of its pages, the [Remote] items that a plugin finds at an
-// address, and [Added] text. Begin with the types in this file. A file in a folder gets its verdict in verdict.go, once
-// package find has applied the ignore rules.
+// There are four kinds: [Folders], a [Site] catalog, which is a folder with an index of its pages, the [Remote] items
+// that a plugin finds at an address such as a web site's, and [Added] text. Begin with the types in this file. A file
+// in a folder gets its verdict in verdict.go, once package find has applied the ignore rules.
 package source
 
 import (
@@ -53,7 +53,7 @@ const (
 type Item struct {
 	// ID is the key of the item's record, and the Source of its documents. For a file it is the path.
 	ID string
-	// Version changes whenever the item's bytes may have changed.
+	// Version changes whenever the item's bytes may have changed. Its record stores it as Stamp.
 	Version backend.Stamp
 	Verdict Verdict
 	// Named says that the user has asked for this very item, so it is indexed even if it holds a private key.
@@ -77,7 +77,7 @@ type Traits struct {
 	// up.
 	DocID     string
 	Displaces *backend.File
-	// Page is set for a page of a site. It is stored in the record, where it decides who sees the item.
+	// Page is set for a page of a site catalog. It is stored in the record, where it decides who sees the item.
 	Page *backend.Page
 	// Listed is set if a source plugin has listed the item. It is stored in the record too.
 	Listed backend.Item

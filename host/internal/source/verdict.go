@@ -10,7 +10,7 @@ import (
 	"github.com/anole/anole/host/internal/find"
 )
 
-// walk lists the paths that come under the rules of one root, their governor.
+// walk lists the files and folders under governor, the root whose globs and ignore rules apply to them.
 func (l *lister) walk(ctx context.Context, governor string) error {
 	opts := l.tree.Rules(governor)
 	opts.Enter = l.Observer.Enter
@@ -95,8 +95,8 @@ func (l *lister) addPlaceholder(e find.Entry, id string) {
 
 const textExtension = ".txt"
 
-// mayBeText reports whether a file without a loader is to be read as plain text. It must have been added by itself
-// under a doc id, and not be of a binary format that is known to have no loader.
+// mayBeText reports whether a file without a loader is to be read as plain text. It must have been added on its own,
+// with a doc id chosen for it, and not be of a binary format that is known to have no loader.
 func (l *lister) mayBeText(file string) bool {
 	root, _ := l.tree.Root(file)
 	return root.AsText && newerFormats[strings.ToLower(path.Ext(file))] == ""

@@ -16,7 +16,8 @@ const (
 	maxCaption    = 64 << 10
 )
 
-// maxAbilities bounds a list that is stored with each incomplete file.
+// maxAbilities bounds [sdk.Status.Abilities], such as the languages of OCR, which are stored with each file that has
+// incomplete pages.
 const maxAbilities = 1000
 
 func isBadAbility(name string) bool { return name == "" || len(name) > 64 || name != printable(name) }

@@ -8,8 +8,8 @@ import (
 	"github.com/anole/anole/internal/simd"
 )
 
-// lane is the number of codes that a kernel reads at once, and a cache line.
-// Rows are padded with zeros to a multiple of it, so kernels have no tail.
+// lane is the number of codes that a kernel reads at once, which is one cache line. A code is one dimension of a vector
+// as an int8, and a row is one vector's codes. Rows are padded with zeros to a multiple of it, so kernels have no tail.
 const lane = 64
 
 // group is the number of rows that a kernel multiplies at once. They share each

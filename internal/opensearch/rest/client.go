@@ -28,7 +28,7 @@ const (
 	caVariable       = "OPENSEARCH_CA_FILE"
 
 	dialTimeout = 2 * time.Second
-	// A GET here reads one record, so it also finds out a cluster that has hung.
+	// A GET reads only one record, so its timeout can be short, and soon reveals a cluster that has hung.
 	getTimeout  = 6 * time.Second
 	workTimeout = 5 * time.Minute
 
@@ -193,7 +193,8 @@ func Sleep(ctx context.Context, d time.Duration) {
 	}
 }
 
-// Search reads a point in time. Unlike [Client.Do] it does not wait for a failover, since the point would be lost.
+// Search queries a point in time, which is OpenSearch's snapshot of an index. Unlike [Client.Do] it does not wait for a
+// failover, since the point would be lost.
 func (c *Client) Search(ctx context.Context, body Object, reply any) error {
 	const path = "/_search?allow_partial_search_results=false" +
 		"&filter_path=hits.hits._id,hits.hits._source,hits.hits.sort,aggregations,suggest"
