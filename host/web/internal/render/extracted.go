@@ -5,9 +5,36 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/v2/ast"
+	"github.com/yuin/goldmark/v2/parser"
+	"github.com/yuin/goldmark/v2/text"
 
 	"github.com/anole/anole/sdk"
 )
+
+// Loaders open a list or a block of code only in these ways. Markdown has others, but a line such as "+ 5 degrees" or
+// "~~~ Best wishes" is the document's own, and would lose its sign or its words.
+var (
+	listMarker = regexp.MustCompile(`^\s*(-|\d+\.)\s`)
+	fence      = regexp.MustCompile("^\\s*```+\\w*\n")
+)
+
+// onlyAt returns a parser that opens its block only at a line that fits a pattern.
+func onlyAt(opening *regexp.Regexp, blocks parser.BlockParser) parser.BlockParser {
+	return narrowParser{blocks, opening}
+}
+
+type narrowParser struct {
+	parser.BlockParser
+	opening *regexp.Regexp
+}
+
+func (p narrowParser) Open(parent ast.Node, reader text.Reader, context parser.Context) (ast.Node, parser.State) {
+	line, _ := reader.PeekLine()
+	if !p.opening.Match(line) {
+		return nil, parser.NoChildren
+	}
+	return p.BlockParser.Open(parent, reader, context)
+}
 
 // struckOut is the only formatting within a line. Markdown would also strike out the middle of "5~10 or 20~30".
 var struckOut = regexp.MustCompile(`~~[^~]+~~`)

@@ -49,6 +49,8 @@ func (m *markdown) inline(node ast.Node) []*Node {
 		return linkTo(node.link, m.text(node.label))
 	case *ast.Image:
 		return linkTo(sdk.Link{Kind: sdk.LinkImage, Target: node.Destination.Value(m.parsed)}, m.altText(node))
+	case *gfm.FootnoteReference:
+		return m.footnoteLabel(node.Label)
 	case *ast.RawHTML:
 		return m.tag(node)
 	}

@@ -29,18 +29,18 @@ const (
 
 var parsers = map[dialect]parser.Parser{
 	typed: parser.New(
-		parser.WithExtensions(extension.GFMParser),
+		parser.WithExtensions(extension.NewGFMParser(), extension.NewFootnoteParser()),
 		parser.WithInlineParsers(util.Prioritized[parser.InlineParser](wikiLinkParser{}, beforeLinks)),
 	),
 	extracted: parser.New(
 		parser.WithDefaultParsers(false),
-		parser.WithExtensions(extension.TableParser),
+		parser.WithExtensions(extension.NewTableParser()),
 		parser.WithBlockParsers(
-			util.Prioritized(parser.NewListParser(), 1),
+			util.Prioritized(onlyAt(listMarker, parser.NewListParser()), 1),
 			util.Prioritized(parser.NewListItemParser(), 2),
 			util.Prioritized(parser.NewCodeBlockParser(), 3),
 			util.Prioritized(parser.NewATXHeadingParser(), 4),
-			util.Prioritized(parser.NewFencedCodeBlockParser(), 5),
+			util.Prioritized(onlyAt(fence, parser.NewFencedCodeBlockParser()), 5),
 			util.Prioritized(parser.NewParagraphParser(), 6),
 		),
 	),
@@ -105,6 +105,8 @@ func (m *markdown) blocks(parent ast.Node) []*Node {
 			nodes = append(nodes, m.list(child)...)
 		case *gfm.Table:
 			nodes = appendIfVisible(nodes, m.table(child))
+		case *gfm.FootnoteDefinition:
+			nodes = append(nodes, m.container("div", func() []*Node { return m.footnote(child) })...)
 		case *ast.ThematicBreak:
 			if m.isVisible(sdk.Range{Start: child.Pos(), End: child.Pos()}) {
 				nodes = append(nodes, element("hr", ""))
@@ -149,6 +151,24 @@ func (m *markdown) paragraph(block ast.BlockNode) *Node {
 		return m.bareTable(block)
 	}
 	return m.prose("p", block)
+}
+
+// footnote lays out a footnote where it was written, after its label.
+func (m *markdown) footnote(note *gfm.FootnoteDefinition) []*Node {
+	label := m.footnoteLabel(note.Label)
+	blocks := m.blocks(note)
+	if len(label) == 0 || m.depth > maxDepth {
+		return blocks
+	}
+	if len(blocks) == 0 || blocks[0].Tag != "p" {
+		return append(label, blocks...)
+	}
+	blocks[0].Children = slices.Concat(label, []*Node{{Text: " "}}, blocks[0].Children)
+	return blocks
+}
+
+func (m *markdown) footnoteLabel(label text.Value) []*Node {
+	return m.container("sup", func() []*Node { return m.verbatim(label) })
 }
 
 // code lays out a block of code. HTML is shown in the same way, and so has no effect.

@@ -52,6 +52,9 @@ func TestEachKindOfTextIsLaidOut(t *testing.T) {
 		{"a.md", "text", "| a |\n|-|\n| `b\\|c` | d |", "table(tr(th(a))tr(td(code(b|c))td(d)))"},
 		{"a.md", "text", "3. a\n3. b", "ol(li#3(p(a))li#4(p(b)))"},
 		{"a.md", "text", "a\n\n***\n\nb", "p(a)hr()p(b)"},
+		{"a.md", "text", "a[^1] b[^2]\n\n[^1]: Ibid.\n[^x]: c", "p(asup(1) b[^2])div(p(sup(1) Ibid.))div(p(sup(x) c))"},
+		{"a.eml", "email", "+ 5\n* a\n1) b\n~~~ c\n``` d", "p(+ 5br()* abr()1) bbr()~~~ cbr()``` d)"},
+		{"a.html", "html", "- a\n  - b\n\n```\n# c\n```", "ul(li(p(a)ul(li(p(b)))))pre(div(# c\n))"},
 		{"a.txt", "text", "# *a*\n\nb", "div(div(# *a*)div()div(b))"},
 		{"a.go", "code", "a\n\nb", "div(div#1(a)div#2()div#3(b))"},
 		{"a.docx", "docx", "2 *3* 5~10 or 20~30 ~~four~~\nnext", "p(2 *3* 5~10 or 20~30 del(four)br()next)"},
@@ -84,6 +87,7 @@ func TestNoWordIsLost(t *testing.T) {
 		"W ", "W\n", "\n", "# W\n", "- W\n", "  1. W\n", "> W\n", "    W\n", "**W** ", "~~W~~ ", "`W` ", "é W ",
 		"\n```\nW\n```\n", "[W](a.md) ", "[[W]] ", "![W](a.png) ", "\n<div>W</div>\n\n", "<!-- W --> ", "\n---\n",
 		"\n\n| W | W |\n|---|---|\n| W | W |\n\n", "\n\n| W | W |\n\n", "\nA | B\nA: W | B: W\n", "C: W | W\n",
+		"[^W] ", "\n[^W]: W\n", "+ W\n",
 	}
 	kinds := [][2]string{{"a.md", "text"}, {"a.txt", "text"}, {"a.go", "code"}, {"a.pdf", "pdf"}, {"a.csv", "csv"}}
 	word := regexp.MustCompile(`w\d+x`)
