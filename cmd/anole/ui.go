@@ -22,7 +22,7 @@ func (a *app) uiCommand() *cobra.Command {
 
 Any PATHs are indexed in the background and then watched, as by serve, and the page
 shows only them and each --root. Without PATHs it shows the whole database, and
-never changes it.`,
+changes it only if a flag such as --model gives it a setting.`,
 		Example: "  anole ui ~/notes",
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			ctx, opts, err := a.openServer(cmd, &f, paths)

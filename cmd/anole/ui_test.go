@@ -158,3 +158,26 @@ func TestPageNumbersTheRowsOfALongSheet(t *testing.T) {
 		}
 	}
 }
+
+func TestPageKeepsItsPlaceInAChangedDocument(t *testing.T) {
+	t.Parallel()
+	var book strings.Builder
+	for n := range 200 {
+		fmt.Fprintf(&book, "## Part\n\nNumber%dx. %s\n\n", n, strings.Repeat("Nothing much happens here. ", 30))
+	}
+	w := newWorkspace(t, map[string]string{"book.md": book.String()})
+	w.ingest(".", "--embedder", "none")
+	url := listen(t, w.command("ui")) + "api/document?doc=book.md&chunks=100-100&sum=outdated"
+
+	for place, want := range map[string]string{
+		"":                  "Number100x",
+		"&at=book.md:723":   "Number180x",
+		"&at=book.md:9999":  "Number100x",
+		"&heading=part-190": "Number190x",
+	} {
+		_, body := get(t, url+place)
+		if !strings.Contains(body, want) || !strings.Contains(body, `"has_changed":true`) {
+			t.Errorf("%q does not show %s as changed: %.200s", place, want, body)
+		}
+	}
+}

@@ -3,6 +3,7 @@ package web
 import (
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -62,7 +63,8 @@ func (a *api) document(r *http.Request) (*document, error) {
 	hasChanged := fault.Is(err, fault.NotFound) ||
 		err == nil && query.Has("sum") && query.Get("sum") != checksum(excerpt.PassageText)
 	if hasChanged {
-		excerpt, err = engine.Excerpt(ctx, host.ExcerptRequest{Source: described.DocID, Choose: req.Choose})
+		req.Source = described.DocID
+		excerpt, err = withoutPassage(r, engine, req)
 	}
 	if err != nil {
 		return nil, err
@@ -81,6 +83,23 @@ func (a *api) document(r *http.Request) (*document, error) {
 	return reply, resolveLinks(ctx, engine, described.Document, reply.Nodes)
 }
 
+// withoutPassage reads a document whose passage is gone. It stays at the focus or else where the passage was, so that
+// an edit does not send the reader back to the start.
+func withoutPassage(r *http.Request, engine *host.Engine, req host.ExcerptRequest) (*host.Excerpt, error) {
+	if req.Focus != "" {
+		excerpt, err := engine.Excerpt(r.Context(), req)
+		if !fault.Is(err, fault.NotFound) {
+			return excerpt, err
+		}
+	}
+	first, _, _ := strings.Cut(r.URL.Query().Get("chunks"), "-")
+	former, _ := strconv.Atoi(first) // Without a number, it is the start.
+	return engine.Excerpt(r.Context(), host.ExcerptRequest{
+		Source: req.Source,
+		Choose: func(int, int) (int, int) { return req.Choose(former, former) },
+	})
+}
+
 // chunksToShow returns those that the request names, or else those around the place to show.
 func chunksToShow(r *http.Request) func(first, last int) (int, int) {
 	return func(first, _ int) (int, int) {
@@ -93,7 +112,7 @@ func chunksToShow(r *http.Request) func(first, last int) (int, int) {
 }
 
 // citationOfHeading finds the section that a link's fragment means. Tools differ in how they make a fragment of a
-// heading, so only letters and digits are compared.
+// heading, so only letters and digits are compared. The second heading "Examples" is #examples-1, as on GitHub.
 func citationOfHeading(outline []host.Section, fragment string) string {
 	letters := func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
@@ -102,8 +121,15 @@ func citationOfHeading(outline []host.Section, fragment string) string {
 		return -1
 	}
 	wanted := strings.Map(letters, fragment)
+	earlier := map[string]int{}
 	for _, section := range outline {
-		if strings.Map(letters, section.Heading) == wanted {
+		heading := strings.Map(letters, section.Heading)
+		name := heading
+		if earlier[heading] > 0 {
+			name += strconv.Itoa(earlier[heading])
+		}
+		earlier[heading]++
+		if name == wanted {
 			return section.Citation
 		}
 	}

@@ -1,5 +1,5 @@
-// The address alone decides what the page shows. Its fragment has the parameters, as in #q=keys&doc=notes.md, so that
-// none of them reaches a server's log. Everything that a person does changes the address, and app.js then shows it.
+// The address alone decides what the page shows. Its fragment has the parameters, as in #q=keys&doc=notes.md.
+// Everything that a person does changes the address, and app.js then shows it.
 
 /** @typedef {Record<string, string>} Address */
 
@@ -57,7 +57,10 @@ export function hrefOfSimilar(example) {
  * @param {string} href
  */
 export function visit(href) {
-  if (href !== hrefOf(current())) {
+  if (href === hrefOf(current())) {
+    // This forgets the scroll, so that a link to where one is leads to its place again.
+    rewrite(href);
+  } else {
     rememberScroll();
     history.pushState(null, "", href);
   }
@@ -97,6 +100,8 @@ export function follow(listener) {
   history.scrollRestoration = "manual";
   addEventListener("popstate", listener);
   addEventListener("beforeunload", rememberScroll);
+  // Back and Forward give no notice before they leave an entry.
+  addEventListener("scrollend", rememberScroll);
   addEventListener("click", (event) => {
     const link = event.target instanceof Element ? event.target.closest("a[href^='#']") : null;
     const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey || event.altKey;

@@ -64,9 +64,10 @@ export function rowOf(doc) {
       make("div", { className: "foot" }, date(doc.date), similarLink(doc.doc_id)),
     );
   }
+  const citation = make("a", { className: "citation", href, tabIndex: -1 }, doc.doc_id);
   return make("li", {},
     make("a", { className: "open", href, dir: "auto" }, doc.title),
-    make("p", { className: "where" }, make("a", { className: "citation", href, tabIndex: -1 }, doc.doc_id), date(doc.date)),
+    make("p", { className: "where" }, citation, date(doc.date)),
     doc.stale !== undefined && staleNotice(doc.stale),
   );
 }

@@ -80,9 +80,9 @@ function onInput(event) {
   if (field === where) offerConditions();
 }
 
-/** Reports whether one text is the other with a character more at its end. */
+/** Reports whether one text has a character more than the other, as after one keystroke. */
 function differsByOne(before = "", after = "") {
-  return [...before].slice(0, -1).join("") === after || [...after].slice(0, -1).join("") === before;
+  return Math.abs([...before].length - [...after].length) === 1;
 }
 
 /**

@@ -87,5 +87,8 @@ export function acceptPictures() {
   };
   document.ondragleave = () => document.body.classList.remove("dragging");
   document.ondrop = (event) => receive(event, event.dataTransfer);
-  document.onpaste = (event) => receive(event, event.clipboardData);
+  document.onpaste = (event) => {
+    // Word and Excel copy a picture of the text along with it.
+    if (!event.clipboardData?.types.includes("text/plain")) receive(event, event.clipboardData);
+  };
 }

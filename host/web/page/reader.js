@@ -21,14 +21,12 @@ export const readerView = { element, show, refresh, fail };
 /** @param {AbortSignal} signal */
 async function show(signal) {
   const scroll = address.savedScroll();
-  const outlineScroll = element.querySelector(".outline")?.scrollTop ?? 0;
   const isSameDocument = element.dataset.doc === address.current().doc;
   if (!isSameDocument) fill(element, make("p", { className: "empty" }, "Opening…"));
   shownReply = "";
   await refresh(signal);
 
   element.focus({ preventScroll: true });
-  if (isSameDocument) element.querySelector(".outline")?.scrollTo(0, outlineScroll);
   const place = element.querySelector(".focus") ?? element.querySelector(".cited");
   if (scroll !== undefined || !place || element.querySelector("article > img")) scrollTo(0, scroll ?? 0);
   else place.scrollIntoView();
@@ -42,11 +40,13 @@ async function refresh(signal) {
   if (reply === shownReply) return;
   shownReply = reply;
   const scroll = scrollY;
+  const outlineScroll = element.querySelector(".outline")?.scrollTop ?? 0;
   setTitle(doc.title);
   element.dataset.doc = address.current().doc;
   const article = articleOf(doc);
   fill(element, headerOf(doc), make("div", { className: "reading" }, outlineOf(doc.outline ?? []), article));
   scrollTo(0, scroll);
+  element.querySelector(".outline")?.scrollTo(0, outlineScroll);
 }
 
 /** @param {unknown} error */
@@ -120,6 +120,8 @@ function withButtons(text, doc) {
   const earlier = make("button", { type: "button", className: "more", hidden: first === 0 }, "Show earlier text");
   const later = make("button", { type: "button", className: "more" }, "Show later text");
   later.hidden = last >= doc.chunks - 1;
+  /** @type {HTMLElement | undefined} */
+  let failure;
 
   /**
    * @param {HTMLButtonElement} button
@@ -128,12 +130,16 @@ function withButtons(text, doc) {
    */
   async function add(button, from, to) {
     const place = address.without(address.current(), "at", "heading");
+    const fragment = location.hash;
     button.disabled = true;
     const added = await ask("document", { ...place, first: String(from), last: String(to) }).catch((error) => {
-      button.after(notice(error));
+      failure?.remove();
+      failure = notice(error);
+      button.after(failure);
     });
     button.disabled = false;
-    if (!added || !text.isConnected || element.hidden) return;
+    if (!added || !text.isConnected || location.hash !== fragment) return;
+    failure?.remove();
 
     const anchor = text.firstElementChild ?? text;
     const top = anchor.getBoundingClientRect().top;

@@ -143,9 +143,9 @@ function fail(error) {
   display([{ summary: "", content: [notice(error)] }]);
 }
 
-// The focus and the scroll are noted before a click can hide this view.
+// The focus and the scroll are noted before anything else handles a click, which may hide this view.
 element.addEventListener("click", (event) => {
   const hit = event.target instanceof Element ? event.target.closest("li") : null;
   focusedHref = hit?.querySelector("a.open")?.getAttribute("href") ?? null;
   element.dataset.scroll = String(scrollY);
-});
+}, { capture: true });

@@ -22,7 +22,7 @@ export function latestStatus() {
 }
 
 /** @param {number[]} numbers */
-export function sum(numbers) {
+function sum(numbers) {
   return numbers.reduce((a, b) => a + b, 0);
 }
 

@@ -6,11 +6,11 @@ import { make } from "./dom.js";
 
 /** @import { Doc, Tree } from "./api.js" */
 
-/** @typedef {{doc: Doc, db: string, isCard?: boolean}} Context */
+/** @typedef {{doc: Doc, db: string, isCard?: boolean, isInLink?: boolean}} Context */
 
 /** The elements that need no more than their children. Any tag that this module does not know becomes a span. */
 const plainTags = [
-  "blockquote", "br", "code", "del", "div", "em", "hr", "mark", "ol", "pre", "span", "strong", "td", "th", "ul",
+  "blockquote", "br", "code", "del", "div", "em", "hr", "mark", "ol", "pre", "span", "strong", "sup", "td", "th", "ul",
 ];
 /** The elements whose direction is that of their own words. */
 const proseTags = ["p", "h1", "h2", "h3", "h4", "h5", "h6"];
@@ -36,7 +36,7 @@ export function elementsOf(trees, context) {
  * @returns {HTMLElement}
  */
 function elementOf(tree, context) {
-  const children = elementsOf(tree.children, context);
+  const children = elementsOf(tree.children, tree.tag === "a" ? { ...context, isInLink: true } : context);
   switch (tree.tag) {
     case "a":
       return linkOf(tree, context, children);
@@ -49,7 +49,7 @@ function elementOf(tree, context) {
     case "tr":
       return make("tr", {}, ...children);
     case "li":
-      return make("li", tree.number ? { value: tree.number } : {}, ...children);
+      return make("li", { value: tree.number ?? 0 }, ...children);
   }
   const tag = [...plainTags, ...proseTags].find((known) => known === tree.tag) ?? "span";
   const element = document.createElement(tag);
@@ -101,7 +101,8 @@ function pictureIn(tree, context, label) {
   if (tree.document?.contentId) {
     return make("img", { src: pictureOf(tree.document, context.db), alt: name.textContent, loading: "lazy" });
   }
-  return tree.url ? outsideLink(tree.url, name) : name;
+  // A click on a badge must follow the link around it.
+  return tree.url && !context.isInLink ? outsideLink(tree.url, name) : name;
 }
 
 /**

@@ -37,7 +37,11 @@ date: 2021-05-04
 Sourdough needs a *lively* **starter** &amp; time. See [how bad it is](operations/incidents.md#severity), [[Backups]],
 [a trap](javascript:alert(1)) and [the mill][mill].
 
-![a loaf](https://example.org/loaf.png) ![the tall one](tall.png)
+![a loaf](https://example.org/loaf.png) ![the tall one](tall.png) [![a badge](https://example.org/b.svg)][mill]
+
+0. Feed it.[^1]
+
+[^1]: Twice.
 
 <script>document.title='run'</script>
 

@@ -48,6 +48,8 @@ check("Markdown is rendered, its HTML is not, and its links work", async ({ page
   assert.equal(await page.getByRole("link", { name: "the mill" }).getAttribute("href"), "https://example.org/mill");
   await page.waitForFunction(() => document.querySelector("article img[alt='the tall one']").naturalWidth > 0);
   await sees("article .picture", "a loaf");
+  assert.equal(await page.getByRole("link", { name: "a badge" }).getAttribute("href"), "https://example.org/mill");
+  await sees("article li[value='0'] sup", "1");
 
   await page.getByRole("link", { name: "how bad it is" }).click();
   await sees("article .focus", "Severity");
@@ -128,6 +130,35 @@ check("reading a long document goes on, and its outline leads through it", async
   await sees("article .cited mark", "wombat");
 });
 
+check("a failure to add text goes away, and Forward returns to the place", async ({ page, go, sees, lacks }) => {
+  await go();
+  await page.getByRole("link", { name: "docs/book.md" }).click();
+  await sees("article h2", "Chapter 1");
+  await page.route("**/api/document?*last=*", (route) => route.abort(), { times: 1 });
+  await page.getByRole("button", { name: "Show later text" }).click();
+  await sees("article .notice", "does not answer");
+  await page.getByRole("button", { name: "Show later text" }).click();
+  await lacks("article .notice");
+
+  await page.evaluate(() => scrollTo(0, 3000));
+  await page.waitForFunction(() => history.state?.scroll === 3000);
+  await page.goBack();
+  await sees(".rows");
+  await page.goForward();
+  await page.waitForFunction(() => scrollY === 3000);
+});
+
+check("text that is pasted with a picture of itself stays text", async ({ page, go }) => {
+  await go();
+  const isLeftToTheBrowser = await page.evaluate(() => {
+    const clipboardData = new DataTransfer();
+    clipboardData.setData("text/plain", "quokka");
+    clipboardData.items.add(new File([""], "image.png"));
+    return document.dispatchEvent(new ClipboardEvent("paste", { clipboardData, cancelable: true }));
+  });
+  assert(isLeftToTheBrowser);
+});
+
 check("every search and document has an entry in the history, and a title", async ({ page, go, sees }) => {
   await go();
   await page.locator("#q").pressSequentially("quokka");
@@ -145,6 +176,19 @@ check("every search and document has an entry in the history, and a title", asyn
   await page.goForward();
   await page.reload();
   await sees("article .cited", "Sourdough");
+});
+
+check("typing in the middle of a question makes one entry in the history", async ({ page, go, sees }) => {
+  await go("#q=qa");
+  await sees("#first [role=status]", "result");
+  await page.locator("#q").evaluate((box) => {
+    box.focus();
+    box.setSelectionRange(1, 1);
+  });
+  await page.keyboard.type("uokk");
+  await sees(".hit mark", "quokka");
+  await page.goBack();
+  await page.waitForFunction(() => document.querySelector("#q").value === "qa");
 });
 
 check("the address alone decides the filters", async ({ page, go, sees }) => {
