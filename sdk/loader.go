@@ -134,7 +134,7 @@ type Mark struct {
 	// Page is a page or a slide.
 	Page int `json:"page,omitempty"`
 	Row  int `json:"row,omitempty"`
-	// Part names a sheet, a chapter or a moment of a recording.
+	// Part names a sheet, a chapter or a moment of a recording. It has nothing to do with the type [Part].
 	Part string `json:"part,omitempty"`
 	// Fixed keeps Line and Row from going up, for many lines of text that come from one line of the file.
 	Fixed bool `json:"fixed,omitempty"`

@@ -8,6 +8,21 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
+// This is what becomes of a file in the usual cases. Its verdict comes from package source, its action from this file,
+// and its status is what its record then says:
+//
+//	The file is                       Verdict   Action    Status     Its documents are
+//	new or edited                     Wanted    Read      Indexed    replaced
+//	  and fails to load                                   Failed     kept, and called stale
+//	  and holds a private key                             Secret     erased
+//	unchanged                         Wanted    Keep      as before  kept
+//	ignored, excluded or hidden       Skipped   Withdraw  no record  erased
+//	new, and of an unknown type       NoLoader  Mark      NoLoader   none
+//	unreadable, or on a missing disk  Unknown   Hold      Held       kept, and called stale
+//	gone                              unlisted  Remove    no record  removed
+//
+// The code for the two indented rows is in settle.go, and that for the last in vanished.go.
+
 // decide returns the action for a listed item, if it needs one. Old is the item's record, or nil if it has none.
 // s.Home.Has(old) is false for the record of another machine's file, as in a cluster.
 func decide(item *source.Item, old *backend.File, s Settings) (_ Action, needed bool) {

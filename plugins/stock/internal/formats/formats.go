@@ -1,5 +1,5 @@
-// Package formats gathers the stock plugins that need a parser. They are apart
-// from the core module, so that a folder of Markdown does not pay to compile them.
+// Package formats gathers the stock plugins for office files, the web, tables, data and pictures. They are apart from
+// the core module, so that a folder of Markdown does not pay to compile them.
 package formats
 
 import (
