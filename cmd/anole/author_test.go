@@ -167,7 +167,7 @@ func TestMistakesAreToldInTheAuthorsTerms(t *testing.T) {
 		},
 		{
 			language: "go", kind: "chunker",
-			right: "at, lines := 0, 0", wrong: "at, lines := 0, 0; doc.Text = doc.Text[:len(doc.Text)/4]",
+			right: "at := 0", wrong: "at := 0; doc.Text = doc.Text[:len(doc.Text)/4]",
 			fromTest: "are in no chunk",
 		},
 		{

@@ -38,9 +38,12 @@ func TestMain(m *testing.M) {
 }
 
 // setUp builds the binary, and keeps the tests away from the user's own settings.
-func setUp(dir string) (err error) {
-	binary, err = build(dir)
-	if err != nil {
+func setUp(dir string) error {
+	binary = filepath.Join(dir, "anole")
+	if runtime.GOOS == "windows" {
+		binary += ".exe"
+	}
+	if err := goBuild(nil, "-o", binary, "."); err != nil {
 		return err
 	}
 	if err := os.Setenv("XDG_CONFIG_HOME", filepath.Join(dir, "config")); err != nil {
@@ -51,15 +54,6 @@ func setUp(dir string) (err error) {
 		return fmt.Errorf("anole plugin run: %w\n%s", err, out)
 	}
 	return nil
-}
-
-// build compiles anole into a folder, and returns its path.
-func build(dir string, env ...string) (string, error) {
-	program := filepath.Join(dir, "anole")
-	if runtime.GOOS == "windows" {
-		program += ".exe"
-	}
-	return program, goBuild(env, "-o", program, ".")
 }
 
 // goBuild leaves out the debugging information, which would take most of the linker's time.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -54,8 +55,9 @@ func TestBuildWithoutCgoSearchesByMeaning(t *testing.T) {
 	t.Parallel()
 	testenv.OnlyInCI(t, "it compiles the program again")
 	needModel(t)
-	pure, err := build(t.TempDir(), "CGO_ENABLED=0")
-	must(t, err)
+	// These are the settings of the test in cmd/release, so the two share what they compile.
+	pure := filepath.Join(t.TempDir(), "anole")
+	must(t, goBuild([]string{"CGO_ENABLED=0"}, "-trimpath", "-o", pure, "."))
 	w := sampleWorkspace(t)
 	// With no PATH there is no pip and no npm, and the new cache has no ONNX Runtime.
 	w.setenv("PATH", "")
