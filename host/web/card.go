@@ -108,6 +108,8 @@ func addEllipsis(nodes []*render.Node) {
 	switch last.Tag {
 	case "p":
 		last.Children = append(last.Children, &render.Node{Text: " …"})
+	case "pre", "div":
+		last.Children = append(last.Children, &render.Node{Tag: "div", Children: []*render.Node{{Text: "…"}}})
 	case "section", "blockquote", "ul", "ol", "li":
 		addEllipsis(last.Children)
 	}
