@@ -23,9 +23,8 @@ export function cardOf(card, standing) {
   const footer = make("div", { className: "foot" }, explanationOf(card, isCompared), similarLink(card.citation));
 
   if (doc.contentId) {
-    const picture = make("img", { src: pictureOf(doc, db), alt: "", loading: "lazy" });
     return make("li", { className: "hit tile" },
-      make("a", { className: "open", href }, picture, doc.doc_id),
+      thumbnailOf(doc, db, href),
       make("div", { className: "top" }, rank, date(doc.date), moved),
       card.stale !== undefined && staleNotice(card.stale),
       footer,
@@ -58,9 +57,8 @@ export function titleOf(doc, headings) {
 export function rowOf(doc) {
   const href = hrefOfDocument({ doc: doc.doc_id, db: doc.database ?? "" });
   if (doc.contentId) {
-    const picture = make("img", { src: pictureOf(doc, doc.database), alt: "", loading: "lazy" });
     return make("li", { className: "hit tile" },
-      make("a", { className: "open", href }, picture, doc.doc_id),
+      thumbnailOf(doc, doc.database ?? "", href),
       make("div", { className: "foot" }, date(doc.date), similarLink(doc.doc_id)),
     );
   }
@@ -70,6 +68,16 @@ export function rowOf(doc) {
     make("p", { className: "where" }, citation, date(doc.date)),
     doc.stale !== undefined && staleNotice(doc.stale),
   );
+}
+
+/**
+ * @param {Doc} doc
+ * @param {string} db
+ * @param {string} href
+ */
+function thumbnailOf(doc, db, href) {
+  const picture = make("img", { src: pictureOf(doc, db), alt: "", loading: "lazy" });
+  return make("a", { className: "open", href }, picture, doc.doc_id);
 }
 
 /**

@@ -4,7 +4,7 @@ import * as address from "./address.js";
 import { ask } from "./api.js";
 import { count, fill, find, make } from "./dom.js";
 import { storedPicture } from "./picture.js";
-import { latestStatus } from "./status.js";
+import { latestStatus, revisionOf } from "./status.js";
 
 /** @import { Facet, Status } from "./api.js" */
 
@@ -113,7 +113,7 @@ export function offerChoices({ databases }) {
 
 /** Finding the values takes a pass over all documents, so they are asked for only when a filter gets the focus. */
 async function offerFacets() {
-  const revision = String(latestStatus()?.databases.map((database) => database.revision));
+  const revision = revisionOf(latestStatus());
   if (revision === facetsRevision) return;
   const all = await ask("facets").catch(() => undefined); // Without them, a filter can still be typed.
   if (!all) return;

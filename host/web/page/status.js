@@ -21,6 +21,14 @@ export function latestStatus() {
   return latest;
 }
 
+/**
+ * Returns a value that differs after a change to any of the databases.
+ * @param {Status | undefined} status
+ */
+export function revisionOf(status) {
+  return String(status?.databases.map((database) => database.revision));
+}
+
 /** @param {number[]} numbers */
 function sum(numbers) {
   return numbers.reduce((a, b) => a + b, 0);
@@ -93,8 +101,7 @@ export async function followStatus(listener) {
   for (;;) {
     try {
       const status = await ask("status");
-      const revisions = (/** @type {Status} */ s) => String(s.databases.map((database) => database.revision));
-      if (latest && revisions(latest) !== revisions(status)) changedAt = Date.now();
+      if (latest && revisionOf(latest) !== revisionOf(status)) changedAt = Date.now();
       latest = status;
       showStatus(status, Date.now() - changedAt < changeMilliseconds);
       const now = JSON.stringify(status);

@@ -56,7 +56,8 @@ func (r *renderer) sheet() []*Node {
 			break
 		}
 		text := r.source(line)
-		isSheetName := strings.HasPrefix(text, "#") && rowNumbers[line.Start] == 0 && !strings.Contains(text, " | ")
+		isRow := rowNumbers[line.Start] != 0 || strings.Contains(text, cellSeparator)
+		isSheetName := strings.HasPrefix(text, "#") && !isRow
 		isHeader := i+1 < len(lines) && namesValuesIn(text, r.source(lines[i+1]))
 		if text == "" || isSheetName || isHeader {
 			nodes = append(nodes, current.nodes()...)
