@@ -2,7 +2,9 @@ package store
 
 import (
 	"bytes"
-	"errors"
+	"encoding/json"
+	"fmt"
+	"maps"
 	"slices"
 
 	bolt "go.etcd.io/bbolt"
@@ -34,7 +36,7 @@ func (t *txn) apply(change backend.Change) error {
 			return err
 		}
 	}
-	w := &recordWriter{tx: t.tx}
+	w := &recordWriter{tx: t.tx, names: map[string]uint64{}}
 	if err := plan.Apply(&t.state.State, &t.state.LastID, w); err != nil {
 		return err
 	}
@@ -46,6 +48,8 @@ type recordWriter struct {
 	tx *bolt.Tx
 	// inputs and labels are the keys for bucketInputs and bucketLabels, which flush writes in order.
 	inputs, labels [][]byte
+	// names has the documents' keys by doc id, which flush writes in order too.
+	names map[string]uint64
 }
 
 func (w *recordWriter) PutFile(f *backend.File) error {
@@ -62,15 +66,29 @@ func (w *recordWriter) PutDocument(doc *corpus.Document) (*backend.Entry, error)
 	for _, label := range doc.Labels() {
 		w.labels = append(w.labels, labelledKey(label, doc.Key))
 	}
+	w.names[doc.DocID] = doc.Key
+
 	e := backend.EntryOf(doc)
+	data, err := json.Marshal(e)
+	if err != nil {
+		return nil, err
+	}
 	parts := w.tx.Bucket(bucketParts)
-	return e, errors.Join(
-		putJSON(w.tx.Bucket(bucketNames), []byte(doc.DocID), doc.Key),
-		putJSON(parts, partKey(doc.Key, partEntry, 0), e),
-		putJSON(parts, partKey(doc.Key, partLinks, 0), doc.Links))
+	key := partKey(doc.Key, partEntry, 0)
+	sealed := seal(key, data)
+	// If the right entry was written ahead with the bulk, its page need not be written again.
+	if bytes.Equal(parts.Get(key), sealed) {
+		return e, nil
+	}
+	return e, parts.Put(key, sealed)
 }
 
 func (w *recordWriter) flush() error {
+	for _, docID := range slices.Sorted(maps.Keys(w.names)) {
+		if err := putJSON(w.tx.Bucket(bucketNames), []byte(docID), w.names[docID]); err != nil {
+			return fmt.Errorf("store %s: %w", docID, err)
+		}
+	}
 	if err := putSorted(w.tx.Bucket(bucketInputs), w.inputs); err != nil {
 		return err
 	}

@@ -15,20 +15,24 @@ import (
 // txnBytes bounds a transaction's chunks, text and vectors, which bbolt holds twice until it commits.
 const txnBytes = 8 << 20
 
-// bulkOf yields the records that grow with a document's size, in the order of their keys: its chunks, picture, text
-// and vectors. These are called its bulk.
+// bulkOf yields the records that grow with a document's size, in the order of their keys: its chunks, links, picture,
+// text and vectors. These are called its bulk. The entry comes with them if the document already has an ID.
 func bulkOf(docs []*corpus.Document) iter.Seq2[[]byte, []byte] {
 	return func(yield func(key, value []byte) bool) {
 		going := true
 		add := func(key, value []byte) { going = going && yield(key, value) }
 		addJSON := func(key []byte, value any) {
-			data, _ := json.Marshal(value) // This cannot fail, since the values have only strings and integers.
+			data, _ := json.Marshal(value) // Only an entry can fail, and PutDocument reports that.
 			add(key, data)
 		}
 		for _, doc := range docs {
 			for n := range doc.Chunks {
 				addJSON(partKey(doc.Key, partChunk, n), backend.PassageOf(&doc.Chunks[n]))
 			}
+			if doc.ID != 0 {
+				addJSON(partKey(doc.Key, partEntry, 0), backend.EntryOf(doc))
+			}
+			addJSON(partKey(doc.Key, partLinks, 0), doc.Links)
 			if doc.Picture != nil {
 				addJSON(partKey(doc.Key, partPicture, pictureRecord), doc.Picture)
 				add(partKey(doc.Key, partPicture, pictureBytes), slices.Clip(doc.Picture.Data))

@@ -9,8 +9,8 @@ import (
 	"github.com/anole/anole/internal/merge"
 )
 
-// Commit writes the segments for a change first, while readers go on, and then
-// names the documents and the segments in one transaction. The caller
+// Commit writes the segment for a change first, while readers go on, and then
+// names the documents and the segment in one transaction. The caller
 // holds the lease, so nobody else takes the keys in between.
 func (d *db) Commit(ctx context.Context, change backend.Change) error {
 	before, err := d.current(ctx)
@@ -25,11 +25,17 @@ func (d *db) Commit(ctx context.Context, change backend.Change) error {
 		}
 	}
 
+	if len(docs) > manyDocuments {
+		if err := d.predictIDs(ctx, change); err != nil {
+			return err
+		}
+	}
+
 	language := before.Settings.Language
 	if change.Settings != nil {
 		language = change.Settings.Language
 	}
-	segments, err := d.writeSegments(ctx, d.indexDir(before), language, docs)
+	segments, err := d.indexNew(ctx, d.indexDir(before), language, docs)
 	if err != nil {
 		return d.writeError(err)
 	}
@@ -58,35 +64,37 @@ func (d *db) Commit(ctx context.Context, change backend.Change) error {
 	return nil
 }
 
-// commitChunks is the number of chunks after which a commit starts another segment. It bounds memory, since postings
-// are built beside all of the commit's documents, and a mailbox has very many.
-const commitChunks = 1 << 16
+// manyDocuments is more than any batch of files has. Only a file such as a mailbox brings so many.
+const manyDocuments = 4096
 
-// writeSegments indexes documents that have their keys. Nearly every commit needs only one segment.
-func (d *db) writeSegments(ctx context.Context, dir, language string, docs []*corpus.Document) ([]segmentInfo, error) {
-	var segments []segmentInfo
-	for len(docs) > 0 {
-		count := 0
-		for chunks := 0; count < len(docs) && chunks < commitChunks; count++ {
-			chunks += len(docs[count].Chunks)
+// predictIDs gives new documents the IDs that the commit is going to give them, so that their entries can be written
+// ahead with their text. Adding the entries afterwards would rewrite every page of that text in one transaction.
+func (d *db) predictIDs(ctx context.Context, change backend.Change) error {
+	return d.read(ctx, func(t *txn) error {
+		plan, err := backend.NewPlan(t, change)
+		if err == nil {
+			plan.PredictIDs(t.state.LastID)
 		}
-		segment := segmentInfo{First: docs[0].Key, Last: docs[count-1].Key, Language: language}
-		err := d.writeSegment(ctx, dir, &segment, func(add func(*corpus.Document) error) error {
-			for _, doc := range docs[:count] {
-				if err := add(doc); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-		if err != nil {
-			removeSegments(dir, segments)
-			return nil, err
-		}
-		segments = append(segments, segment)
-		docs = docs[count:]
+		return err
+	})
+}
+
+// indexNew returns one segment with documents that have their keys, or none if there are no documents. It does not
+// split even a very large commit, because merging the pieces would analyse all the text a second time.
+func (d *db) indexNew(ctx context.Context, dir, language string, docs []*corpus.Document) ([]segmentInfo, error) {
+	if len(docs) == 0 {
+		return nil, nil
 	}
-	return segments, nil
+	segment := segmentInfo{First: docs[0].Key, Last: docs[len(docs)-1].Key, Language: language}
+	err := d.writeSegment(ctx, dir, &segment, func(add func(*corpus.Document) error) error {
+		for _, doc := range docs {
+			if err := add(doc); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return []segmentInfo{segment}, err
 }
 
 // removeSegments ignores failures. A file that stays, as one that Windows has mapped does, is swept later. And if a

@@ -2,28 +2,39 @@ package store
 
 import (
 	"fmt"
-	"slices"
+	"os"
+	"strings"
 	"testing"
 
-	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/testenv"
+	"github.com/anole/anole/sdk"
 )
 
-func TestALargeCommitWritesSeveralSegments(t *testing.T) {
+// A page that is written twice leaves a free one behind, so the size of the store shows it.
+func TestACommitOfManyDocumentsWritesTheirTextOnce(t *testing.T) {
+	const count, size = manyDocuments + 1, 4500
 	f := newFixture(t)
-	var puts []backend.Put
-	for n, chunks := range []int{1, commitChunks, 2} {
-		put := file(fmt.Sprint(n), "oak")
-		doc := put.Documents[0]
-		doc.Chunks[0].Embeddings = nil
-		doc.Chunks = slices.Repeat(doc.Chunks, chunks)
-		puts = append(puts, put)
+	text := "oak" + strings.Repeat(" ", size)
+	mailbox := file("inbox.mbox", "oak")
+	template := *mailbox.Documents[0]
+	template.Text = text
+	template.Chunks[0].Range = sdk.Range{End: len("oak")}
+	template.Chunks[0].Embeddings = nil
+	mailbox.Documents = nil
+	for n := range count {
+		message := template
+		message.DocID = fmt.Sprint("inbox.mbox#", count-n)
+		mailbox.Documents = append(mailbox.Documents, &message)
 	}
-	f.put(puts...)
-	segments := f.state().Segments
-	if len(segments) != 2 || segments[0].Chunks != commitChunks+1 || segments[1].First != segments[0].Last+1 {
-		t.Errorf("the segments are %+v", segments)
+	f.put(mailbox)
+
+	info, err := os.Stat(f.file)
+	testenv.Must(t, err)
+	if ratio := float64(info.Size()) / (count * size); ratio > 1.7 {
+		t.Errorf("the store is %.2f times as large as the text", ratio)
 	}
-	f.check()
-	f.put(file("2", "elm"))
+	if state := f.state(); len(state.Segments) != 1 || state.LastID != count {
+		t.Errorf("the segments are %+v, and the last ID is %d", state.Segments, state.LastID)
+	}
 	f.check()
 }

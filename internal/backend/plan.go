@@ -183,6 +183,17 @@ func (p *Plan) Apply(state *State, lastID *uint64, w RecordWriter) error {
 	return nil
 }
 
+// PredictIDs sets the ID of each new document to what [Plan.Apply] would, and changes nothing else.
+func (p *Plan) PredictIDs(lastID uint64) {
+	next := 0
+	for _, put := range p.change.Puts {
+		for _, doc := range put.Documents {
+			p.identify(doc, identity{docID: doc.DocID, id: p.identities[next].id}, &lastID)
+			next++
+		}
+	}
+}
+
 // newRecord returns a put's record with the documents that it keeps, whatever the caller wrote in those fields.
 func (p *Plan) newRecord(put Put) File {
 	f := put.File
