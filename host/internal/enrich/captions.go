@@ -70,10 +70,12 @@ func (c *captions) caption(ctx context.Context, pictures []picture) {
 	var images []sdk.Image
 	var hashes []string
 	var files []*File
+	isTaken := map[string]bool{}
 	for _, p := range pictures {
 		hash := backend.PictureHash(p.Picture)
 		_, made := c.made[hash]
-		if !made && !slices.Contains(hashes, hash) {
+		if !made && !isTaken[hash] {
+			isTaken[hash] = true
 			images = append(images, p.Picture.Image)
 			hashes = append(hashes, hash)
 			files = append(files, p.file)
@@ -99,11 +101,18 @@ func (c *captions) caption(ctx context.Context, pictures []picture) {
 
 // inherit gives each picture that was just loaded the caption of a stored picture with the same pixels.
 func (c *captions) inherit(ctx context.Context, b *Batch) error {
-	for _, p := range b.pictures() {
-		if p.Key != 0 {
-			continue // A picture with a key was copied from a database, and has its caption and alt texts.
-		}
-		same, source, err := c.findCopy(ctx, p)
+	// A picture with a key was copied from a database, and has its caption and alt texts.
+	pictures := slices.DeleteFunc(b.pictures(), func(p picture) bool { return p.Key != 0 })
+	stored := storedPictures{
+		db:     cmp.Or(c.stores.previous, c.stores.current),
+		wanted: map[string]bool{}, bySource: map[string]map[string]*corpus.Picture{},
+	}
+	for _, p := range pictures {
+		stored.wanted[backend.PictureHash(p.Picture)] = true
+	}
+
+	for _, p := range pictures {
+		same, source, err := c.findCopy(ctx, stored, p)
 		if err != nil {
 			return err
 		}
@@ -122,16 +131,17 @@ func (c *captions) inherit(ctx context.Context, b *Batch) error {
 }
 
 // findCopy returns a stored picture with the same pixels and its source, or nil. It prefers the picture's own source.
-func (c *captions) findCopy(ctx context.Context, p picture) (_ *corpus.Picture, source string, err error) {
-	db := cmp.Or(c.stores.previous, c.stores.current)
+func (c *captions) findCopy(
+	ctx context.Context, stored storedPictures, p picture,
+) (_ *corpus.Picture, source string, err error) {
 	hash := backend.PictureHash(p.Picture)
-	same, err := readPicture(ctx, db, p.Source, hash)
+	same, err := stored.find(ctx, p.Source, hash)
 	if same != nil || err != nil {
 		return same, p.Source, err
 	}
 
 	if c.sourcesByHash == nil {
-		c.sourcesByHash, err = pictureSources(ctx, db)
+		c.sourcesByHash, err = pictureSources(ctx, stored.db)
 		if err != nil {
 			return nil, "", err
 		}
@@ -140,25 +150,48 @@ func (c *captions) findCopy(ctx context.Context, p picture) (_ *corpus.Picture, 
 	if !found {
 		return nil, "", nil
 	}
-	same, err = readPicture(ctx, db, source, hash)
+	same, err = stored.find(ctx, source, hash)
 	return same, source, err
 }
 
-// readPicture returns the picture with a hash in the file with a source, or nil if the file no longer has it.
-func readPicture(ctx context.Context, db backend.Viewer, source, hash string) (same *corpus.Picture, err error) {
-	err = db.View(ctx, func(db backend.Reader) error {
-		f, err := db.File(source)
-		if err != nil || f == nil || f.Pictures == 0 {
+// storedPictures reads the stored pictures that one batch may inherit from. It reads each file only once, because a
+// mailbox may have thousands of pictures.
+type storedPictures struct {
+	db backend.Viewer
+	// wanted has the hashes of the batch's pictures.
+	wanted map[string]bool
+	// bySource has the wanted pictures of each file that has been read, by hash and without their bytes.
+	bySource map[string]map[string]*corpus.Picture
+}
+
+// find returns the picture with a hash in the file with a source, or nil if the file no longer has it.
+func (s storedPictures) find(ctx context.Context, source, hash string) (_ *corpus.Picture, err error) {
+	if s.bySource[source] == nil {
+		s.bySource[source] = map[string]*corpus.Picture{}
+		err = s.db.View(ctx, func(db backend.Reader) error { return s.read(db, source) })
+	}
+	return s.bySource[source][hash], err
+}
+
+func (s storedPictures) read(db backend.Reader, source string) error {
+	f, err := db.File(source)
+	if err != nil || f == nil || f.Pictures == 0 {
+		return err
+	}
+	entries, err := backend.Entries(db, f)
+	for _, e := range entries {
+		if !s.wanted[e.Picture] || s.bySource[source][e.Picture] != nil {
+			continue
+		}
+		picture, err := db.Picture(e.Key)
+		if err != nil {
 			return err
 		}
-		entries, err := backend.Entries(db, f)
-		at := slices.IndexFunc(entries, func(e *backend.Entry) bool { return e.Picture == hash })
-		if at >= 0 {
-			same, err = db.Picture(entries[at].Key)
+		s.bySource[source][e.Picture] = &corpus.Picture{
+			Caption: picture.Caption, Captioner: picture.Captioner, AltTexts: picture.AltTexts,
 		}
-		return err
-	})
-	return same, err
+	}
+	return err
 }
 
 // pictureSources returns, for the hash of each stored picture, a file that has it. It prefers one with captions.

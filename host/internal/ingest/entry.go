@@ -3,7 +3,6 @@ package ingest
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/anole/anole/host/internal/enrich"
 	"github.com/anole/anole/host/internal/find"
@@ -50,6 +49,8 @@ type entry struct {
 	partBytes int64
 	// nameless has the indexes in Record.Parts of the parts without a name, such as the messages of a mailbox.
 	nameless []int
+	// partIndexes has the indexes in Record.Parts by key. It is nil until a document fails.
+	partIndexes map[string]int
 	// judge applies the ignore rules to the names of parts. It is nil until the first one is found.
 	judge find.SkipFunc
 	// needsRetry says that a part has failed for a reason that may pass, so the next run must read the file again.
@@ -122,14 +123,19 @@ type unchunked struct {
 
 // failDocument fails the part that a document comes from, or else its whole file.
 func (e *entry) failDocument(key string, err error) {
-	// A part is recorded after the parts around it, so going backward finds the innermost.
-	for index, part := range slices.Backward(e.Record.Parts) {
-		if part.Key != "" && (key == part.Key || strings.HasPrefix(key, part.Key+"#")) {
-			e.failPart(index, err)
-			return
+	// Every message of a mailbox may fail, so the parts are not searched each time. They are all known by now.
+	if e.partIndexes == nil {
+		e.partIndexes = map[string]int{}
+		for index, part := range e.Record.Parts {
+			e.partIndexes[part.Key] = index
 		}
 	}
-	e.fail(err)
+	index, found := enclosingPart(e.partIndexes, key)
+	if found {
+		e.failPart(index, err)
+	} else {
+		e.fail(err)
+	}
 }
 
 // failPart records the problem of one part. The rest of the file is still indexed.

@@ -23,6 +23,16 @@ func keyOf(doc sdk.Document) string {
 	return doc.Key
 }
 
+// enclosingPart looks up the innermost part that a document's key belongs to. For "a.zip#b.txt#2" it tries that key,
+// then "a.zip#b.txt" and then "a.zip".
+func enclosingPart[V any](byKey map[string]V, key string) (value V, found bool) {
+	for key != "" && !found {
+		value, found = byKey[key]
+		key = key[:max(0, strings.LastIndexByte(key, '#'))]
+	}
+	return value, found
+}
+
 // cleanPartName turns whatever an archive or a mail calls a part into a relative path that cannot lead out of the file.
 func cleanPartName(name string) string {
 	name = strings.Map(func(r rune) rune {

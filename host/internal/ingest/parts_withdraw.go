@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/corpus"
@@ -57,7 +56,10 @@ func (l *loader) withoutSkippedParts(db backend.Reader, ids []string) (puts []ba
 		if err != nil {
 			return nil, err
 		}
-		isSkipped := func(doc *corpus.Document) bool { return isWithinAny(skipped, keyIn(f, doc)) }
+		isSkipped := func(doc *corpus.Document) bool {
+			_, found := enclosingPart(skipped, keyIn(f, doc))
+			return found
+		}
 		puts = append(puts, backend.Put{File: record, Documents: slices.DeleteFunc(docs, isSkipped)})
 	}
 	return puts, nil
@@ -78,16 +80,4 @@ func (l *loader) markSkippedParts(f backend.File) (_ backend.File, skipped map[s
 		}
 	}
 	return f, skipped
-}
-
-// isWithinAny reports whether a key is that of one of some parts, or lies inside one, as "a.zip#b.txt" does in "a.zip".
-func isWithinAny(parts map[string]bool, key string) bool {
-	for !parts[key] {
-		end := strings.LastIndexByte(key, '#')
-		if end < 0 {
-			return false
-		}
-		key = key[:end]
-	}
-	return true
 }
