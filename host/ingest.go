@@ -131,9 +131,9 @@ func (e *Engine) AddText(ctx context.Context, req TextRequest) (*IngestReply, er
 		return nil, fault.Invalid("Give some text, or delete the document.", "the text is empty")
 	}
 	return e.reply(e.ingester().Add(ctx, source.Added{
-		ID:     source.TextID(req.DocID),
-		Data:   []byte(req.Text),
-		Traits: source.Traits{DocID: req.DocID, Extension: ".md", Metadata: metadata},
+		ID:      source.TextID(req.DocID),
+		Data:    []byte(req.Text),
+		Details: source.Details{DocID: req.DocID, Extension: ".md", Metadata: metadata},
 	}))
 }
 

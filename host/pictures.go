@@ -70,9 +70,9 @@ func (e *Engine) IngestImage(ctx context.Context, req ImageRequest) (*IngestRepl
 		return nil, err
 	}
 	return e.reply(e.ingester().Add(ctx, source.Added{
-		ID:     source.WebID(req.Source),
-		Data:   data,
-		Traits: source.Traits{Extension: stages.AnyPicture, Metadata: in.Metadata},
+		ID:      source.WebID(req.Source),
+		Data:    data,
+		Details: source.Details{Extension: stages.AnyPicture, Metadata: in.Metadata},
 	}))
 }
 

@@ -67,10 +67,10 @@ func (e *Engine) Stats(ctx context.Context) (*Stats, error) {
 		stats.SkippedFiles[find.Secret] += counts.Secrets
 	}
 
-	if counts.Held > 0 {
+	if counts.Unreachable > 0 {
 		stats.Warnings = append(stats.Warnings, fmt.Sprintf(
 			"%d of the files could not be looked at, so their documents may be stale; anole sync says why",
-			counts.Held))
+			counts.Unreachable))
 	}
 	if s.Settings.NoModel != "" && counts.Embedded < counts.Chunks {
 		stats.Warnings = append(stats.Warnings, "some chunks are searched by keyword only: "+s.Settings.NoModel)

@@ -20,9 +20,9 @@ type Counts struct {
 	Extensions   map[string]int `json:"extensions,omitempty"`
 	// Problems counts files by the code of their problem.
 	Problems map[string]int `json:"problems,omitempty"`
-	// Held and Secrets count the files with [StatusHeld] and [StatusSecret].
-	Held    int `json:"held,omitempty"`
-	Secrets int `json:"secrets,omitempty"`
+	// Unreachable and Secrets count the files with [StatusUnreachable] and [StatusSecret].
+	Unreachable int `json:"held,omitempty"`
+	Secrets     int `json:"secrets,omitempty"`
 	// Unread has the sources of up to [MaxUnread] files that could not be read, so that a search can go through their
 	// names without reading every record.
 	Unread map[string]bool `json:"unread,omitempty"`
@@ -64,8 +64,8 @@ func (c *Counts) AddFile(f *File, sign int) {
 		c.Unread[f.Source] = true
 	}
 	switch f.Status {
-	case StatusHeld:
-		c.Held += sign
+	case StatusUnreachable:
+		c.Unreachable += sign
 	case StatusSecret:
 		c.Secrets += sign
 	}

@@ -19,8 +19,8 @@ const (
 	StatusEmpty Status = "empty"
 	// StatusFailed means that the bytes could not be read or loaded. Any documents are those of the last success.
 	StatusFailed Status = "failed"
-	// StatusHeld means that the file could not be looked at. Its documents are as they were before that.
-	StatusHeld Status = "held"
+	// StatusUnreachable means that the file could not be looked at. Its documents are as they were before that.
+	StatusUnreachable Status = "held"
 	// StatusSecret means that the bytes hold a private key, and were not loaded.
 	StatusSecret Status = "secret"
 	// StatusNoLoader means that no plugin reads the file. The record is there to tell a search of its name.
@@ -37,7 +37,7 @@ type File struct {
 	Status Status `json:"status"`
 	// Problem is why the last attempt to read it failed, if it did.
 	Problem *sdk.Error `json:"problem,omitempty"`
-	// Reason explains [StatusHeld] and [StatusNoLoader], and [StatusEmpty] if the file is not empty.
+	// Reason explains [StatusUnreachable] and [StatusNoLoader], and [StatusEmpty] if the file is not empty.
 	Reason string `json:"reason,omitempty"`
 	// Revocable lets an assistant undo [StatusDeleted]. A deletion without it counts as the user's.
 	Revocable bool `json:"revocable,omitempty"`
@@ -159,7 +159,7 @@ func (f *File) Add(e *Entry) {
 // Stale says why the file's documents may be out of date. It is "" if nothing suggests that.
 func (f *File) Stale() string {
 	switch f.Status {
-	case StatusHeld:
+	case StatusUnreachable:
 		return f.Reason
 	case StatusFailed:
 		return "this is the last version that could be read: " + f.Problem.Message

@@ -131,7 +131,7 @@ func (p *Policy) WhySkipped(s backend.Settings, path string) (reason string, isS
 	if governor == "" || !p.isIn(p.scope, p.Home.Source(path)) || !p.Trust.MayRead(tree.Nearest(path)) {
 		return "", false
 	}
-	reason, err := find.Judge(governor, path, tree.Rules(governor))
+	reason, err := find.WhySkipped(governor, path, tree.Rules(governor))
 	return reason, err == nil
 }
 
@@ -143,7 +143,7 @@ func checkNotSkipped(tree *Tree, root, path, name string) error {
 	}
 	if reason == "" {
 		var err error
-		reason, err = find.Judge(root, path, tree.Rules(root))
+		reason, err = find.WhySkipped(root, path, tree.Rules(root))
 		if err != nil {
 			return fault.Invalid("Ask the user to check the folder.", "cannot ingest %s: %w", name, err)
 		}

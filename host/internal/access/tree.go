@@ -179,7 +179,7 @@ func (t *Tree) judgeFromOutside(folder string) (reason string, judged bool) {
 	rules.Nested = nil
 	// Only exclusions count here. A folder that the user named stays in, whatever the outer root's inclusions are.
 	rules.Include = append(rules.Include, "**")
-	reason, err := find.Judge(outer, folder, rules)
+	reason, err := find.WhySkipped(outer, folder, rules)
 	return reason, err == nil
 }
 

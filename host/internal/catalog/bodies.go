@@ -61,8 +61,8 @@ type body struct{ name, path string }
 // Markdown is a site's files by the last element of their names.
 type Markdown map[string][]body
 
-// Markdown lists the files, without links that lead out of the site. It calls enter before it lists a folder.
-// It does not list a folder that is only in the cloud, and reports whether there is one.
+// Markdown lists the files, without links that lead out of the site. It calls enter, if that is not nil, before
+// it lists a folder. It does not list a folder that is only in the cloud, and reports whether there is one.
 func (s Site) Markdown(enter func(dir string)) (_ Markdown, hasFolderInCloud bool) {
 	docs := s.Docs()
 	byName := Markdown{}
@@ -81,7 +81,9 @@ func (s Site) Markdown(enter func(dir string)) (_ Markdown, hasFolderInCloud boo
 			hasFolderInCloud = true
 			return fs.SkipDir
 		case e.IsDir():
-			enter(file)
+			if enter != nil {
+				enter(file)
+			}
 		case isMarkdown:
 			if !e.Type().IsRegular() {
 				file = userpath.Real(file)

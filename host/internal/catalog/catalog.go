@@ -118,7 +118,7 @@ func (c *Catalog) BodyOf(id string) string {
 		if at < 0 || !c.Shows(pages[at].Hide) {
 			continue
 		}
-		files, hasFolderInCloud := site.Markdown(func(string) {})
+		files, hasFolderInCloud := site.Markdown(nil)
 		bodies := files.Bodies(pages)
 		// A page whose own file cannot be listed might be matched with another's.
 		if hasFolderInCloud && slices.Contains(bodies, "") {

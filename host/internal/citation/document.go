@@ -59,7 +59,7 @@ func titleFromName(docID, source string) string {
 // Staleness says why a document may be out of date, or returns "".
 func Staleness(db backend.Reader, e *backend.Entry) (string, error) {
 	counts := db.State().Counts
-	if counts.Held == 0 && len(counts.Problems) == 0 {
+	if counts.Unreachable == 0 && len(counts.Problems) == 0 {
 		return "", nil
 	}
 	f, err := db.File(string(e.Source))

@@ -18,11 +18,10 @@ func TestSubfolderTakesWhatItsRootTakes(t *testing.T) {
 	root := testenv.Folder(t, files)
 	sub := filepath.Join(root, "a", "b")
 	taken := func(from string, opts find.Options) (paths []string) {
-		testenv.Must(t, find.Walk(t.Context(), from, opts, func(e find.Entry) error {
+		testenv.Must(t, find.Walk(t.Context(), from, opts, func(e find.Entry) {
 			if e.Skip == "" {
 				paths = append(paths, strings.TrimPrefix(e.Path, sub))
 			}
-			return nil
 		}))
 		return paths
 	}

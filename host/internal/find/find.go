@@ -1,7 +1,7 @@
 // Package find lists the files under a folder that are worth indexing, and says why it passes over the others.
 //
-// Begin with [Walk]. The rules for one path are applied, in order, by walker.judge in walk.go: the user's globs
-// (glob.go), ignore files (ignore.go, pattern.go) and what is skipped by default (unwanted.go, secret.go).
+// Begin with [Walk]. The rules for one path are applied, in order, by walker.whySkipped in walk.go: the user's
+// globs (glob.go), ignore files (ignore.go, pattern.go) and what is skipped by default (unwanted.go, secret.go).
 package find
 
 import (
@@ -45,9 +45,6 @@ type Options struct {
 	// all below it. If Include is not empty, only what it matches is visited.
 	// Exclude wins over Include.
 	Include, Exclude []string
-	// Follow reports whether a symlink that leads out of the root, to this
-	// resolved path, may be followed. If it is nil, none is.
-	Follow func(realPath string) bool
 	// Only, if not nil, confines the walk to these absolute paths and what lies
 	// under them.
 	Only []string
@@ -58,14 +55,18 @@ type Options struct {
 	Nested func(path string) bool
 	// Closed maps the real paths of folders that must not be entered to the reason for skipping them.
 	Closed map[string]string
-	// Enter, if not nil, is called just before a folder is listed.
-	Enter func(dir string)
 	// Empty, if not nil, is called for a folder that holds nothing.
 	Empty func(dir string)
-	// Consult, if not nil, is called just before an ignore file is read. The file need not exist.
-	Consult func(file string)
+	Observer
 	// Git, if not nil, is shared by the walks of one run.
 	Git *Git
+}
+
+// An Observer is told of each path that a walk depends on, just before the path is read. A watcher that starts to
+// watch it then misses no change. Either function may be nil.
+type Observer struct {
+	// Enter is called with each folder, and Consult with each ignore file, which need not exist.
+	Enter, Consult func(path string)
 }
 
 // Entry is a regular file, or else something that was skipped or unreadable.
@@ -90,9 +91,8 @@ type Entry struct {
 // after its name. What only a symlink leads to comes last, so that a file keeps
 // its real path where it has one. Root may be a file, to which no rule applies.
 //
-// Walk fails if root does not exist, a glob is malformed, ctx ends or visit
-// fails. Any other failure is an [Entry] with an Err.
-func Walk(ctx context.Context, root string, opts Options, visit func(Entry) error) error {
+// Walk fails if root does not exist, a glob is malformed or ctx ends. Any other failure is an [Entry] with an Err.
+func Walk(ctx context.Context, root string, opts Options, visit func(Entry)) error {
 	if err := CheckGlobs(slices.Concat(opts.Include, opts.Exclude)); err != nil {
 		return err
 	}
@@ -103,28 +103,30 @@ func Walk(ctx context.Context, root string, opts Options, visit func(Entry) erro
 	info, err := os.Stat(root)
 	switch {
 	case placeholder.IsAt(root):
-		return visit(Entry{Path: root, Skip: InCloud, Named: true})
+		visit(Entry{Path: root, Skip: InCloud, Named: true})
 	case err != nil:
 		return err
 	case userpath.IsFile(info):
-		return visit(Entry{Path: root, Info: info, Named: true})
+		visit(Entry{Path: root, Info: info, Named: true})
 	case !info.IsDir():
-		return visit(Entry{Path: root, Skip: NotRegular, Named: true})
+		visit(Entry{Path: root, Skip: NotRegular, Named: true})
+	default:
+		w, err := newWalker(root, opts)
+		if err != nil {
+			visit(Entry{Path: root, Dir: true, Err: err})
+			break
+		}
+		w.ctx = ctx
+		w.visit = visit
+		w.folder(w.root)
+		w.followLinks()
 	}
-	w, err := newWalker(root, opts)
-	if err != nil {
-		return visit(Entry{Path: root, Dir: true, Err: err})
-	}
-	w.ctx, w.visit = ctx, visit
-	if err := w.folder(w.root); err != nil {
-		return err
-	}
-	return w.followLinks()
+	return ctx.Err()
 }
 
-// Judge returns the reason why a walk of root would pass over a real path in it, or "" if it would not.
+// WhySkipped returns the reason why a walk of root would skip a real path in it, or "" if it would not.
 // The path need not exist, so the answer does not tell whether it does.
-func Judge(root, path string, opts Options) (reason string, err error) {
+func WhySkipped(root, path string, opts Options) (reason string, err error) {
 	names, _ := within(root, path)
 	if len(names) == 0 {
 		return "", nil
@@ -137,7 +139,10 @@ func Judge(root, path string, opts Options) (reason string, err error) {
 }
 
 func newWalker(root string, opts Options) (*walker, error) {
-	w := &walker{opts: opts, seen: map[string]bool{}, root: node{path: root, dir: true}}
+	w := &walker{
+		opts: opts, root: node{path: root, dir: true}, seen: map[string]bool{},
+		only: userpath.NewSet(opts.Only...), aboveOnly: userpath.Set{},
+	}
 	var err error
 	w.include, err = parseGlobs(opts.Include)
 	if err != nil {
@@ -156,8 +161,10 @@ func newWalker(root string, opts Options) (*walker, error) {
 		return nil, err
 	}
 	w.root.included = len(w.include) == 0
-	if opts.Only != nil {
-		w.scope = newScope(opts.Only)
+	for _, path := range opts.Only {
+		for above := range userpath.Upwards(path) {
+			w.aboveOnly[above] = true
+		}
 	}
 	return w, nil
 }

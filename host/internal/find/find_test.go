@@ -36,18 +36,18 @@ type listing []string
 
 func walk(t testing.TB, root string, opts Options) (lines listing) {
 	t.Helper()
-	err := Walk(t.Context(), root, opts, func(e Entry) error {
+	err := Walk(t.Context(), root, opts, func(e Entry) {
 		if (e.Info != nil) != (e.Skip == "" && e.Err == nil) || e.Info != nil && !e.Info.Mode().IsRegular() {
 			t.Errorf("inconsistent entry %+v", e)
 		}
-		rel, err := filepath.Rel(root, e.Path)
+		rel, _ := filepath.Rel(root, e.Path)
 		line := filepath.ToSlash(rel)
 		if e.Dir {
 			line += "/"
 		}
 		switch name := filepath.Base(rel); {
 		case name == gitIgnore || name == anoleIgnore:
-			return nil
+			return
 		case e.Err != nil:
 			line += ": error"
 		case e.Skip != "":
@@ -56,7 +56,6 @@ func walk(t testing.TB, root string, opts Options) (lines listing) {
 			line += " (named)"
 		}
 		lines = append(lines, line)
-		return err
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -177,21 +176,13 @@ func TestWalk(t *testing.T) {
 func TestWalkStops(t *testing.T) {
 	root := write(t, t.TempDir(), tree{"a": "", "b": ""})
 	visits := 0
-	stop := errors.New("stop")
-	err := Walk(t.Context(), root, Options{}, func(Entry) error {
-		visits++
-		return stop
-	})
-	if !errors.Is(err, stop) || visits != 1 {
-		t.Errorf("after a failed visit: %v, %d visits", err, visits)
-	}
 	ctx, cancel := context.WithCancel(t.Context())
-	err = Walk(ctx, root, Options{}, func(Entry) error {
+	err := Walk(ctx, root, Options{}, func(Entry) {
+		visits++
 		cancel()
-		return nil
 	})
-	if !errors.Is(err, context.Canceled) {
-		t.Errorf("after cancelling: %v", err)
+	if !errors.Is(err, context.Canceled) || visits != 1 {
+		t.Errorf("after cancelling: %v, %d visits", err, visits)
 	}
 	if err := Walk(t.Context(), filepath.Join(root, "missing"), Options{}, nil); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("with no root: %v", err)
@@ -226,7 +217,7 @@ func TestRulesFitDecomposedNames(t *testing.T) {
 	}
 }
 
-func TestJudgeAgreesWithAWalk(t *testing.T) {
+func TestWhySkippedAgreesWithAWalk(t *testing.T) {
 	files := tree{
 		".gitignore": "build/", ".anoleignore": "*.log", ".docker/config.json": "", ".git/config": "", "id_rsa": "",
 		"build/x/a.md": "", "a.log": "", "old/a.md": "", "py/pyvenv.cfg": "", "py/a.md": "", "a.md": "", "sub/b.md": "",
@@ -235,7 +226,7 @@ func TestJudgeAgreesWithAWalk(t *testing.T) {
 	opts := Options{Exclude: []string{"old"}}
 	taken := walk(t, root, opts).files()
 	for name := range files {
-		reason, err := Judge(root, filepath.Join(root, name), opts)
+		reason, err := WhySkipped(root, filepath.Join(root, name), opts)
 		if err != nil || (reason == "") != slices.Contains(taken, name) {
 			t.Errorf("%s: %q, %v, and a walk takes %q", name, reason, err, taken)
 		}

@@ -25,7 +25,7 @@ const (
 // An ignoreFile is the patterns of one file, in order.
 type ignoreFile struct {
 	patterns []pattern
-	// depth is the number of leading names in a node's path that lead to the folder which the file governs.
+	// depth is the number of leading names in a node's path that lead to the folder which the file applies to.
 	depth  int
 	reason string
 }
@@ -46,7 +46,7 @@ type rules struct {
 	gitCache *Git
 }
 
-// lastMatch returns the verdict of the last pattern that fits a path. The reason is empty if that pattern is negated.
+// lastMatch finds the last pattern that fits a path. The reason is empty if that pattern is negated.
 func lastMatch(files []ignoreFile, names []string, dir bool) (reason string, matched bool) {
 	for _, f := range slices.Backward(files) {
 		for _, p := range slices.Backward(f.patterns) {

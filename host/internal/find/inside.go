@@ -25,15 +25,15 @@ func Inside(root, file string, opts Options) (SkipFunc, error) {
 			return nil, err
 		}
 		n = n.child(name, true)
-		w.judge(&n)
+		w.whySkipped(&n)
 	}
-	return w.judgeBelow(n), nil
+	return w.skipBelow(n), nil
 }
 
 // InsideAny is [Inside] for bytes that lie in no folder. Only the rules that hold everywhere apply.
-func InsideAny() SkipFunc { return new(walker).judgeBelow(node{}) }
+func InsideAny() SkipFunc { return new(walker).skipBelow(node{}) }
 
-func (w *walker) judgeBelow(file node) SkipFunc {
+func (w *walker) skipBelow(file node) SkipFunc {
 	file.included = true
 	return func(name string) string {
 		n := file
@@ -45,7 +45,7 @@ func (w *walker) judgeBelow(file node) SkipFunc {
 			if isInternal(name) || name == "__MACOSX" {
 				return Hidden
 			}
-			reason := w.judge(&n)
+			reason := w.whySkipped(&n)
 			if reason != "" {
 				return reason
 			}

@@ -17,14 +17,16 @@ func TestPlaceholdersAreNeitherListedNorTaken(t *testing.T) {
 		".stub.md.icloud": "", ".here.md.icloud": "", "here.md": "",
 	})
 	got := map[string]string{}
-	opts := Options{Enter: func(dir string) {
+	opts := Options{Observer: Observer{Enter: func(dir string) {
 		if dir != root {
 			t.Errorf("%s was listed", dir)
 		}
-	}}
-	err := Walk(t.Context(), root, opts, func(e Entry) error {
+	}}}
+	err := Walk(t.Context(), root, opts, func(e Entry) {
 		got[filepath.Base(e.Path)] += e.Skip
-		return e.Err
+		if e.Err != nil {
+			t.Error(e.Err)
+		}
 	})
 	want := map[string]string{
 		".anoleignore": Hidden, "cloud-private.md": AnoleIgnored,

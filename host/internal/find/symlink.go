@@ -12,58 +12,49 @@ import (
 
 // followLinks handles the symlinks that the walk has deferred, and any more that it finds behind them.
 // It ends because no folder is entered twice.
-func (w *walker) followLinks() error {
-	for len(w.links) > 0 {
+func (w *walker) followLinks() {
+	for len(w.links) > 0 && w.ctx.Err() == nil {
 		n := w.links[0]
 		w.links = w.links[1:]
-		if err := w.ctx.Err(); err != nil {
-			return err
-		}
-		if err := w.link(n); err != nil {
-			return err
-		}
+		w.follow(n)
 	}
-	return nil
 }
 
-// link follows a symlink, unless it leaves the root or leads to something that is already covered or skipped.
-func (w *walker) link(n node) error {
+// follow takes what a symlink leads to, unless the link is broken or must not be followed.
+func (w *walker) follow(n node) {
 	linkPath := n.real
 	info, err := os.Stat(n.path)
 	if err == nil {
 		n.real, err = userpath.Resolve(n.path)
 	}
+	var reason string
+	// Windows mounts a disk with a junction, which resolves to itself if it is that disk's only name.
+	if err == nil && n.real != linkPath {
+		reason = w.whyNotFollowed(n)
+	}
 	switch {
 	case errors.Is(err, fs.ErrPermission):
-		return w.fail(n, err)
+		w.fail(n, err)
 	case err != nil:
-		return w.skip(n, BrokenLink)
+		w.skip(n, BrokenLink)
+	case reason != "":
+		w.skip(n, reason)
+	default:
+		w.take(n, func() (fs.FileInfo, error) { return info, nil })
 	}
-	// Windows mounts a disk with a junction, which resolves to itself if it is that disk's only name.
-	if n.real == linkPath {
-		return w.take(n, func() (fs.FileInfo, error) { return info, nil })
-	}
-
-	names, inside := within(w.root.real, n.real)
-	_, holdsRoot := within(n.real, w.root.real)
-	switch {
-	case !inside && (w.opts.Follow == nil || !w.opts.Follow(n.real)):
-		return w.skip(n, LeavesRoot)
-	case w.seen[n.real] || holdsRoot:
-		return w.skip(n, Duplicate)
-	}
-	if inside {
-		reason := w.judgeTarget(n, names)
-		if reason != "" {
-			return w.skip(n, reason)
-		}
-	}
-	return w.take(n, func() (fs.FileInfo, error) { return info, nil })
 }
 
-// judgeTarget returns the reason for not following a link to a path in the root. A link must not bring back what is
-// hidden or ignored, but it may reach what is merely not included.
-func (w *walker) judgeTarget(link node, target []string) string {
+// whyNotFollowed returns the reason for not following a link, or "". A link must not leave the root, nor bring back
+// what is hidden or ignored, but it may reach what is merely not included.
+func (w *walker) whyNotFollowed(link node) string {
+	target, inside := within(w.root.real, link.real)
+	switch {
+	case !inside:
+		return LeavesRoot
+	case w.seen[link.real] || len(target) == 0:
+		return Duplicate
+	}
+
 	reason, err := w.reach(w.root, target, link.dir)
 	if err == nil && reason == "" {
 		return Duplicate

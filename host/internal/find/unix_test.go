@@ -27,9 +27,6 @@ func TestSymlinks(t *testing.T) {
 		root = filepath.Join(dir, root)
 		walk(t, root, Options{}).want(t, append(common,
 			"out/: "+LeavesRoot, "out.md: "+LeavesRoot, "parent/: "+LeavesRoot, "sub/up/: "+Duplicate)...)
-		walk(t, root, Options{Follow: func(string) bool { return true }}).want(t, append(common,
-			"out/c.md", "out.md: "+Duplicate, "parent/: "+Duplicate, "sub/up/: "+Duplicate,
-			"out/back/: "+Duplicate, "out/self/: "+Duplicate)...)
 	}
 }
 
@@ -40,18 +37,6 @@ func TestLinkReachesWhatIsMerelyNotIncluded(t *testing.T) {
 	})
 	walk(t, root, Options{Include: []string{"/docs"}}).
 		want(t, "src/: "+NotIncluded, "docs/index.md", "docs/key.md: "+LinksToSkipped)
-}
-
-func TestFollowIsAskedAboutEveryLink(t *testing.T) {
-	dir := write(t, t.TempDir(), tree{
-		"root/shared": "-> ../shared", "shared/a.md": "", "shared/b.md": "-> ../private/b.md", "private/b.md": "",
-	})
-	allowed, err := filepath.EvalSymlinks(filepath.Join(dir, "shared"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	walk(t, filepath.Join(dir, "root"), Options{Follow: func(path string) bool { return path == allowed }}).
-		want(t, "shared/a.md", "shared/b.md: "+LeavesRoot)
 }
 
 func TestFIFOsAreNotOpened(t *testing.T) {

@@ -17,10 +17,11 @@ import (
 
 type walker struct {
 	ctx              context.Context
-	visit            func(Entry) error
+	visit            func(Entry)
 	opts             Options
-	scope            scope
 	include, exclude globs
+	// only has the paths of [Options.Only], and aboveOnly the folders that the walk must pass to reach them.
+	only, aboveOnly userpath.Set
 
 	root  node
 	seen  map[string]bool // resolved paths of the files and folders taken so far
@@ -47,93 +48,87 @@ func (n node) child(name string, dir bool) node {
 	return n
 }
 
-func (w *walker) skip(n node, reason string) error {
-	return w.visit(Entry{Path: n.path, Dir: n.dir, Skip: reason})
-}
+func (w *walker) skip(n node, reason string) { w.visit(Entry{Path: n.path, Dir: n.dir, Skip: reason}) }
 
-func (w *walker) fail(n node, err error) error {
-	return w.visit(Entry{Path: n.path, Dir: n.dir, Err: err})
-}
+func (w *walker) fail(n node, err error) { w.visit(Entry{Path: n.path, Dir: n.dir, Err: err}) }
 
 // relative returns a node's path from the root, with forward slashes.
 func (w *walker) relative(n node) string { return strings.Join(n.names[len(w.root.names):], "/") }
 
 // folder lists a folder, and handles each of its entries.
-func (w *walker) folder(n node) error {
+func (w *walker) folder(n node) {
 	if w.opts.Enter != nil {
 		w.opts.Enter(n.path)
 	}
 	entries, err := os.ReadDir(n.path)
 	if err != nil {
-		return w.fail(n, err)
+		w.fail(n, err)
+		return
 	}
 	if len(entries) == 0 && w.opts.Empty != nil {
 		w.opts.Empty(n.path)
 	}
 	has := contents(entries).has
 	if w.isEnvironment(n, has) {
-		return w.skip(n, Dependencies)
+		w.skip(n, Dependencies)
+		return
 	}
 	// If a folder's ignore files cannot be read, skip the folder, or the walk would index what they keep private.
 	n.rules, err = n.rules.enter(n.path, len(n.names), has)
 	if err != nil {
-		return w.fail(n, err)
+		w.fail(n, err)
+		return
 	}
 	w.seen[n.real] = true
 
 	for _, e := range entries {
-		if err := w.ctx.Err(); err != nil {
-			return err
-		}
-		if err := w.entry(n, e, entries); err != nil {
-			return err
+		if w.ctx.Err() == nil {
+			w.entry(n, e, entries)
 		}
 	}
-	return nil
 }
 
 // entry skips or takes one entry of a folder, or puts it off until the end of the walk if it is a symlink.
-func (w *walker) entry(parent node, e fs.DirEntry, siblings contents) error {
+func (w *walker) entry(parent node, e fs.DirEntry, siblings contents) {
 	name, isStub := placeholder.StandsFor(e.Name())
 	// A stub stands for a file that is only in the cloud. During its download, both are there.
 	if isInternal(name) || isStub && siblings.hasEntry(name) {
-		return nil
+		return
 	}
 	n := parent.child(name, e.IsDir())
 	isLink := userpath.IsLink(e)
-	if w.scope != nil && !w.scope.touches(n.path) {
-		return nil
-	}
-	if !isLink && w.isNested(n) {
-		return nil
+	isOutOfScope := w.opts.Only != nil && !w.aboveOnly[n.path] && !w.only.Holds(n.path)
+	if isOutOfScope || !isLink && w.isNested(n) {
+		return
 	}
 	if isLink {
-		info, err := os.Stat(n.path)
-		n.dir = err == nil && info.IsDir()
+		n.dir = userpath.IsFolder(n.path)
 	}
-	reason := w.judge(&n)
-	if reason != "" {
-		return w.skip(n, reason)
-	}
-	if isStub {
-		return w.skip(n, InCloud)
-	}
-	if isLink {
+
+	reason := w.whySkipped(&n)
+	switch {
+	case reason != "":
+		w.skip(n, reason)
+	case isStub:
+		w.skip(n, InCloud)
+	case isLink:
 		w.links = append(w.links, n)
-		return nil
+	default:
+		w.take(n, e.Info)
 	}
-	return w.take(n, e.Info)
 }
 
 func (w *walker) isNested(n node) bool { return w.opts.Nested != nil && w.opts.Nested(n.real) }
 
-// judge returns the reason for passing over a node, if there is one, and notes
-// in the node what its contents inherit.
-func (w *walker) judge(n *node) string {
+// whySkipped applies the rules to a file or folder, in order. It returns the reason of the first rule that skips it, or
+// "" if none does. It also notes in a folder's node what the folder's contents inherit.
+func (w *walker) whySkipped(n *node) string {
+	// Some folders are never entered, such as the database itself.
 	closed := w.opts.Closed[n.real]
 	if closed != "" {
 		return closed
 	}
+	// Next come --exclude, and then .anoleignore and git's ignore files.
 	path := w.relative(*n)
 	if w.exclude.match(path, n.dir) {
 		return Excluded
@@ -143,10 +138,12 @@ func (w *walker) judge(n *node) string {
 		return reason
 	}
 	n.rules = inside
+	// Hidden, generated and secret files are skipped, unless --include asks for them by name.
 	reason = unwanted(n.path, n.dir)
 	if reason != "" && !w.include.asksFor(path) {
 		return reason
 	}
+	// Last comes --include. A folder that it does not match is still entered if something in it might match.
 	n.included = n.included || w.include.match(path, n.dir)
 	if !n.included && (!n.dir || !w.include.mayMatchBelow(path)) {
 		return NotIncluded
@@ -171,7 +168,7 @@ func (w *walker) reach(n node, names []string, dir bool) (reason string, err err
 		case w.isEnvironment(n, has):
 			return Dependencies, nil
 		}
-		reason := w.judge(&n)
+		reason := w.whySkipped(&n)
 		if reason != "" {
 			return reason, nil
 		}
@@ -183,25 +180,26 @@ func (w *walker) reach(n node, names []string, dir bool) (reason string, err err
 var isPlaceholder = placeholder.IsListed
 
 // take visits a file or enters a folder that no rule keeps out.
-func (w *walker) take(n node, stat func() (fs.FileInfo, error)) error {
+func (w *walker) take(n node, stat func() (fs.FileInfo, error)) {
 	if w.seen[n.real] {
-		return w.skip(n, Duplicate)
+		w.skip(n, Duplicate)
+		return
 	}
 	info, err := stat()
 	switch {
 	case errors.Is(err, fs.ErrNotExist): // It was deleted after its folder was listed.
-		return nil
 	case err != nil:
-		return w.fail(n, err)
+		w.fail(n, err)
 	case isPlaceholder(info):
-		return w.skip(n, InCloud)
+		w.skip(n, InCloud)
 	case n.dir:
-		return w.folder(n)
+		w.folder(n)
 	case !userpath.IsFile(info):
-		return w.skip(n, NotRegular)
+		w.skip(n, NotRegular)
+	default:
+		w.seen[n.real] = true
+		w.visit(Entry{Path: n.path, Info: info, Named: w.include.namesFile(w.relative(n))})
 	}
-	w.seen[n.real] = true
-	return w.visit(Entry{Path: n.path, Info: info, Named: w.include.namesFile(w.relative(n))})
 }
 
 // isInternal reports whether a name belongs to git or to anole itself.

@@ -82,12 +82,12 @@ func (c *reconciler) open(ctx context.Context, reads []pendingRead, l *loader, r
 		if size >= batchBytes {
 			break
 		}
-		e := &entry{action: read.Action, from: read.from}
+		e := &entry{pendingRead: read}
 		e.HadVectors = read.hasVectors()
 		b.all = append(b.all, e)
 		if record, ok := inDraft[read.ID()]; ok {
 			e.Record = *record
-			e.nothingToStore = true
+			e.Kind = plan.Keep
 			continue
 		}
 
@@ -96,7 +96,8 @@ func (c *reconciler) open(ctx context.Context, reads []pendingRead, l *loader, r
 			return nil, ctx.Err()
 		}
 		if errors.Is(err, fs.ErrNotExist) {
-			e.nothingToStore = true
+			// It has gone since it was listed. The next run will find it missing.
+			e.Kind = plan.Keep
 			continue
 		}
 
@@ -105,8 +106,8 @@ func (c *reconciler) open(ctx context.Context, reads []pendingRead, l *loader, r
 		if !isScreenedInside(stage) {
 			content.HasPrivateKey = find.HoldsPrivateKey(data)
 		}
-		e.outcome, e.Record = plan.Settle(read.Action, content, rules)
-		if e.outcome == plan.Load {
+		e.Kind, e.Record = plan.DecideOpened(read.Action, content, rules)
+		if e.Kind == plan.Load {
 			e.data = data
 			size += c.workIn(e)
 		}
@@ -136,23 +137,23 @@ func contentOf(data []byte, version backend.Stamp, err error) plan.Content {
 func (c *reconciler) commitEntries(ctx context.Context, b *batch) error {
 	var change backend.Change
 	for _, e := range b.all {
-		old := e.action.Old
+		old := e.Old
 		switch {
-		case e.nothingToStore, e.outcome == plan.Refuse:
+		case e.Kind == plan.Keep, e.Kind == plan.Refuse:
 			continue
-		case e.outcome == plan.KeepDocuments && old != nil && reflect.DeepEqual(e.Record, *old):
+		case e.Kind == plan.UpdateRecord && old != nil && reflect.DeepEqual(e.Record, *old):
 			continue
-		case e.outcome == plan.WithdrawDocuments, e.mustErase():
+		case e.Kind == plan.Withdraw, e.mustErase():
 			c.drop(&change, old, backend.EraseNow)
 		case e.Record.Status == backend.StatusEmpty:
 			c.drop(&change, old, backend.EraseAtSync)
 		}
-		displaced := e.action.Item.Displaces
+		displaced := e.Item.Displaces
 		if displaced != nil && len(e.Documents) > 0 {
 			c.drop(&change, displaced, backend.EraseAtSync)
 			displace(&change, *displaced)
 		}
-		keep := e.outcome == plan.KeepDocuments
+		keep := e.Kind == plan.UpdateRecord
 		change.Puts = append(change.Puts, backend.Put{File: e.Record, Documents: e.Documents, Keep: keep})
 	}
 	if err := c.commitBatch(ctx, change, b.Models); err != nil {
@@ -160,10 +161,10 @@ func (c *reconciler) commitEntries(ctx context.Context, b *batch) error {
 	}
 
 	for _, e := range b.all {
-		c.done[e.action.ID()] = true
+		c.done[e.ID()] = true
 		c.read++
 		if e.isPostponed {
-			c.postpone(pendingRead{e.action, e.from})
+			c.postpone(e.pendingRead)
 		} else {
 			c.report.addEntry(e)
 		}
@@ -188,7 +189,7 @@ func (c *reconciler) applyToRecords(ctx context.Context, actions []plan.Action) 
 	for group := range slices.Chunk(actions, actionsPerCommit) {
 		var change backend.Change
 		for _, action := range group {
-			if action.Kind == plan.Mark || action.Kind == plan.Hold {
+			if action.Kind == plan.UpdateRecord {
 				change.Puts = append(change.Puts, backend.Put{File: *action.New, Keep: true})
 				continue
 			}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/anole/anole/host/internal/access"
+	"github.com/anole/anole/host/internal/find"
 	"github.com/anole/anole/host/internal/source"
 	"github.com/anole/anole/host/internal/watch"
 	"github.com/anole/anole/internal/backend"
@@ -21,11 +22,11 @@ type changeFeed struct {
 }
 
 // observer returns what makes the watcher follow the folders and ignore files that a listing reads.
-func (f *changeFeed) observer() source.Observer {
+func (f *changeFeed) observer() find.Observer {
 	if f == nil || f.watcher == nil {
-		return source.Observer{}
+		return find.Observer{}
 	}
-	return source.Observer{Enter: f.watcher.Add, Consult: f.watcher.AddRules}
+	return find.Observer{Enter: f.watcher.Add, Consult: f.watcher.AddRules}
 }
 
 func (f *changeFeed) hasChanges() bool { return f != nil && f.watcher != nil && f.watcher.Pending() }

@@ -28,8 +28,8 @@ func (l *loader) complete(e *entry) {
 	if e.hasFailed() {
 		return
 	}
-	if e.action.Item.Shape != nil {
-		e.loaded = e.action.Item.Shape(e.loaded)
+	if e.Item.Shape != nil {
+		e.loaded = e.Item.Shape(e.loaded)
 	}
 	for i := range e.loaded {
 		doc := &e.loaded[i]
@@ -180,7 +180,7 @@ func (l *loader) conclude(e *entry) {
 		// when any of them changes.
 		e.Record.Parts = e.Record.Parts[:min(len(e.Record.Parts), 1)]
 		// Any documents that stay are those of the last success, and so are their parts.
-		old := e.action.Old
+		old := e.Old
 		if old != nil && len(old.Parts) > 0 {
 			e.Record.Parts = old.Parts
 		}
@@ -195,7 +195,7 @@ func (l *loader) conclude(e *entry) {
 	}
 	e.Documents = slices.DeleteFunc(e.Documents, hasNoChunks)
 	e.Record.Transformers = l.transformersOf(&e.Record)
-	e.outcome, e.Record = plan.Loaded(e.Record, len(e.Documents))
+	e.Kind, e.Record = plan.Loaded(e.Record, len(e.Documents))
 	if len(e.Documents) == 0 && e.hasDropped {
 		e.Record.Reason = droppedReason
 	}

@@ -28,15 +28,13 @@ func (r pendingRead) hasVectors() bool {
 // An entry is one item on its way from its source into the database.
 type entry struct {
 	enrich.File
-	action  plan.Action
-	from    source.Source
-	outcome plan.Outcome
+	// The action's Kind says what is to happen next. It starts as Read, and each step decides the one after it.
+	pendingRead
 	// data has the item's bytes until they are loaded, and size is their length.
 	data []byte
 	size int
-	// nothingToStore says that the item has gone since it was listed, or that a resumed rebuild has it already.
-	nothingToStore bool
-	warnings       []string
+
+	warnings []string
 
 	// loaded has the documents as the loaders gave them, until Documents is built from them. textBytes is the size of
 	// their text.
@@ -51,8 +49,8 @@ type entry struct {
 	nameless []int
 	// partIndexes has the indexes in Record.Parts by key. It is nil until a document fails.
 	partIndexes map[string]int
-	// judge applies the ignore rules to the names of parts. It is nil until the first one is found.
-	judge find.SkipFunc
+	// whySkipped applies the ignore rules to the names of parts. It is nil until the first one is found.
+	whySkipped find.SkipFunc
 	// needsRetry says that a part has failed for a reason that may pass, so the next run must read the file again.
 	needsRetry bool
 	// hasDropped says that a transformer has left out a document.
@@ -79,8 +77,8 @@ func (e *entry) warn(key string, warnings []string) {
 // mustErase reports whether the documents that an entry replaces have text that must not stay on the disk: they have
 // not been through a new transformer, or one of their parts is now skipped.
 func (e *entry) mustErase() bool {
-	old := e.action.Old
-	if old == nil || e.outcome != plan.ReplaceDocuments {
+	old := e.Old
+	if old == nil || e.Kind != plan.Replace {
 		return false
 	}
 	wasRead := map[string]bool{}
@@ -98,7 +96,7 @@ func (e *entry) mustErase() bool {
 // fail gives up on an entry. Its record then has the problem, and it brings no new documents.
 func (e *entry) fail(err error) {
 	e.Documents = nil
-	e.outcome, e.Record = plan.Failed(e.action.Item, e.Record, problemOf(err))
+	e.Kind, e.Record = plan.Failed(e.Item, e.Record, problemOf(err))
 }
 
 func problemOf(err error) *sdk.Error {

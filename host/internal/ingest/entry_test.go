@@ -15,7 +15,7 @@ func TestADocumentFailsTheInnermostPartAroundIt(t *testing.T) {
 		"a.zip": 1, "a.zip#b.txt": 2, "a.zip#b.txt#2": 2, "a.zip#c.txt": 1, "a.zip2": wholeFile, "": wholeFile,
 	} {
 		e := new(entry)
-		e.action.Item = &source.Item{Traits: new(source.Traits)}
+		e.Item = &source.Item{Details: new(source.Details)}
 		e.Record.Parts = []backend.Part{{}, {Key: "a.zip"}, {Key: "a.zip#b.txt"}}
 		e.failDocument(key, errors.New("bad"))
 		got := slices.IndexFunc(e.Record.Parts, func(part backend.Part) bool { return part.Problem == "bad" })

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/anole/anole/host/internal/plan"
 	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/sdk"
@@ -51,18 +50,17 @@ func (l *loader) withFallback(ctx context.Context, in *input, stage *stages.Stag
 	}
 
 	fingerprint := l.fallbackFingerprint(&e.Record, name, fallback)
-	inspect := func() ([]string, error) { return l.inspect(ctx, fallback) }
 	last := l.lastFallback(ctx, e, state)
 	isReusable := last.Fingerprint == fingerprint
-	isDue := l.rereads || plan.IsFallbackDue(last.Fallback, fingerprint, inspect)
+	isDue := l.rereads || l.canDoMore(ctx, fallback, fingerprint, last.Fallback)
 
 	// The obstacle is why the fallback gives no new result.
 	var obstacle error
 	if isDue || !isReusable {
 		var abilities []string
-		abilities, obstacle = inspect()
+		abilities, obstacle = l.inspect(ctx, fallback)
 		// Bytes that have no file cannot be opened again, so they are never postponed.
-		if obstacle == nil && !l.callsFallbacks && !e.action.Item.Once {
+		if obstacle == nil && !l.callsFallbacks && !e.Item.Once {
 			e.isPostponed = true
 			obstacle = errPostponed
 		}
@@ -153,6 +151,26 @@ func (l *loader) inspect(ctx context.Context, fallback stages.Fallback) ([]strin
 	return answer.abilities, answer.err
 }
 
+// canDoMore reports whether a fallback can do more for a file or a part than it did last time, as when OCR has gained a
+// language. The fingerprint identifies the plugins and settings that it would run with now.
+func (l *loader) canDoMore(
+	ctx context.Context, fallback stages.Fallback, fingerprint string, last backend.Fallback,
+) bool {
+	isSameFingerprint := last.Fingerprint == fingerprint
+	// Inspecting starts a worker, so it is avoided if the answer is clear.
+	if isSameFingerprint && !last.IsIncomplete {
+		return false
+	}
+	abilities, err := l.inspect(ctx, fallback)
+	if err != nil {
+		return false
+	}
+	// An ability that has gone is no reason to read again: the result could only be worse.
+	known := strings.Split(last.Abilities, "\n")
+	isNew := func(ability string) bool { return !slices.Contains(known, ability) }
+	return !isSameFingerprint || slices.ContainsFunc(abilities, isNew)
+}
+
 // isFallbackDue reports whether a fallback can do more for a file that is otherwise up to date.
 func (l *loader) isFallbackDue(ctx context.Context, f *backend.File) bool {
 	if f.Status == backend.StatusDeleted {
@@ -161,7 +179,6 @@ func (l *loader) isFallbackDue(ctx context.Context, f *backend.File) bool {
 	return slices.ContainsFunc(f.Fallbacks, func(last backend.Fallback) bool {
 		name := f.Source + last.Name
 		fallback := l.loaders.Fallback(last.Loader, name)
-		inspect := func() ([]string, error) { return l.inspect(ctx, fallback) }
-		return fallback.Off == "" && plan.IsFallbackDue(last, l.fallbackFingerprint(f, name, fallback), inspect)
+		return fallback.Off == "" && l.canDoMore(ctx, fallback, l.fallbackFingerprint(f, name, fallback), last)
 	})
 }

@@ -36,7 +36,7 @@ func (c *reconciler) readWithFallbacks(ctx context.Context, read pendingRead) er
 	if err != nil {
 		return err
 	}
-	if old == nil || old.Status == backend.StatusDeleted || old.Status == backend.StatusHeld {
+	if old == nil || old.Status == backend.StatusDeleted || old.Status == backend.StatusUnreachable {
 		return nil
 	}
 	// The first reading has already taken the place of any other document.

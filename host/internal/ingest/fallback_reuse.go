@@ -25,7 +25,7 @@ func vanishedWithFallbacks(actions []plan.Action) map[string]string {
 // lastFallback returns the stored result for the same bytes in the same place of an entry's file, or a zero one.
 func (l *loader) lastFallback(ctx context.Context, e *entry, state backend.Fallback) storedResult {
 	id := l.vanished[e.Record.Hash]
-	old := e.action.Old
+	old := e.Old
 	if old != nil && len(old.Fallbacks) > 0 {
 		id = old.Source
 	}
@@ -84,14 +84,14 @@ func (e *entry) reuse(last storedResult) {
 
 // predatesFallbacks reports whether the same bytes have documents whose record does not say if a fallback made them.
 func (e *entry) predatesFallbacks() bool {
-	old := e.action.Old
+	old := e.Old
 	return old != nil && old.Hash == e.Record.Hash && len(old.Keys) > 0 && len(old.Fallbacks) == 0
 }
 
 // keepOldFallbacks corrects the record of an entry that has failed. Any documents that stay are those of the last
 // success, so the record must not claim a newer result. After a transient failure it keeps the old results.
 func (e *entry) keepOldFallbacks() {
-	old := e.action.Old
+	old := e.Old
 	if old != nil && len(old.Keys) > 0 && isTransient(e.Record.Problem) {
 		e.Record.Fallbacks = old.Fallbacks
 		return

@@ -68,9 +68,9 @@ func (l *loader) transformersOf(f *backend.File) (ids []string) {
 
 // skippedParts returns the keys of a record's parts that the rules now keep out.
 func (l *loader) skippedParts(f *backend.File) (keys []string) {
-	judge := l.judgeInside(f.Source)
+	whySkipped := l.rulesInside(f.Source)
 	for _, part := range f.Parts {
-		if part.Key != "" && judge(cmp.Or(part.Path, part.Key)) != "" {
+		if part.Key != "" && whySkipped(cmp.Or(part.Path, part.Key)) != "" {
 			keys = append(keys, part.Key)
 		}
 	}

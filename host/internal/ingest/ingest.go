@@ -6,7 +6,7 @@
 //
 // This package drives the steps and does the third, after which the text can be searched by keyword. It does not decide
 // the fate of a file: package source says whether a file is wanted (verdict.go), and package plan says whether it is
-// read, kept or removed (decide.go, and settle.go once its bytes are known).
+// read, kept or removed (decide.go, and opened.go once its bytes are known).
 //
 // To follow an ingest, read these files in order:
 //
@@ -25,6 +25,7 @@ import (
 
 	"github.com/anole/anole/host/internal/access"
 	"github.com/anole/anole/host/internal/enrich"
+	"github.com/anole/anole/host/internal/find"
 	"github.com/anole/anole/host/internal/settings"
 	"github.com/anole/anole/host/internal/source"
 	"github.com/anole/anole/internal/backend"
@@ -110,7 +111,7 @@ func (r *run) share(
 		Access:    r.Access,
 		Attended:  !req.Unattended && !isAssistant && feed == nil,
 		MustExist: feed != nil,
-		Traits:    source.Traits{ReplaceMetadata: req.Metadata != nil},
+		Details:   source.Details{ReplaceMetadata: req.Metadata != nil},
 		Observer:  feed.observer(),
 	}
 	for _, grant := range grants {
@@ -134,7 +135,7 @@ func (r *run) share(
 	if req.DocID != "" {
 		id := r.Access.Home.Source(grants[0].Path)
 		j.only = map[string]bool{id: true}
-		if err := r.chooseDocID(ctx, id, req.DocID, &folders.Traits); err != nil {
+		if err := r.chooseDocID(ctx, id, req.DocID, &folders.Details); err != nil {
 			return job{}, err
 		}
 	}
@@ -185,7 +186,7 @@ func (in *Ingester) Rebuild(ctx context.Context) (*Report, error) {
 
 func (r *run) everySource(visits visitList) []source.Source {
 	folders := &source.Folders{Access: r.Access, Paths: r.Access.Reach(r.now.Settings)}
-	return slices.Concat(source.Sites(r.Access.Catalog, source.Observer{}), []source.Source{folders}, visits.sources())
+	return slices.Concat(source.Sites(r.Access.Catalog, find.Observer{}), []source.Source{folders}, visits.sources())
 }
 
 // Add indexes bytes that have no file. If they cannot be loaded it fails, and nothing is stored.
@@ -199,7 +200,7 @@ func (in *Ingester) Add(ctx context.Context, added source.Added) (*Report, error
 		if err := r.initSettings(ctx); err != nil {
 			return err
 		}
-		if err := r.chooseDocID(ctx, added.ID, added.Traits.DocID, &added.Traits); err != nil {
+		if err := r.chooseDocID(ctx, added.ID, added.Details.DocID, &added.Details); err != nil {
 			return err
 		}
 

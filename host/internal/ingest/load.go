@@ -23,7 +23,7 @@ func (l *loader) load(ctx context.Context, b *batch) error {
 	var files []*entry
 	var inputs []*input
 	for _, e := range b.all {
-		if e.outcome == plan.Load {
+		if e.Kind == plan.Load {
 			e.Record.Parts = nil
 			e.Record.Fallbacks = nil
 			e.size = len(e.data)

@@ -110,10 +110,10 @@ func (e *entry) pruneParts() {
 func (l *loader) whySkipped(in, parent *input) string {
 	e := in.entry
 	if in.innerPath != parent.innerPath {
-		if e.judge == nil {
-			e.judge = l.judgeInside(e.Record.Source)
+		if e.whySkipped == nil {
+			e.whySkipped = l.rulesInside(e.Record.Source)
 		}
-		reason := e.judge(in.innerPath)
+		reason := e.whySkipped(in.innerPath)
 		if reason != "" {
 			return reason
 		}
@@ -147,25 +147,25 @@ func (l *loader) checkPart(in *input, part *sdk.Part) error {
 	return nil
 }
 
-// judgeInside returns the ignore rules for the parts of a file. If the rules cannot be read, it skips every part.
-func (l *loader) judgeInside(id string) find.SkipFunc {
+// rulesInside returns the ignore rules for the parts of a file. If the rules cannot be read, it skips every part.
+func (l *loader) rulesInside(id string) find.SkipFunc {
 	if backend.IsURL(id) {
 		return find.InsideAny()
 	}
 	l.treeMu.Lock()
 	defer l.treeMu.Unlock()
 	file := l.home.Path(id)
-	governor := l.tree.Governor(file)
-	if governor == "" {
+	top := l.tree.Governor(file)
+	if top == "" {
 		return find.InsideAny()
 	}
-	judge, err := find.Inside(governor, file, l.tree.Rules(governor))
+	whySkipped, err := find.Inside(top, file, l.tree.Rules(top))
 	if err != nil {
 		return func(string) string { return "the rules of its folder cannot be read: " + err.Error() }
 	}
 	return func(name string) string {
 		l.treeMu.Lock()
 		defer l.treeMu.Unlock()
-		return judge(name)
+		return whySkipped(name)
 	}
 }

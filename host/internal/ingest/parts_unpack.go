@@ -62,6 +62,6 @@ func isScreenedAsText(stage *stages.Stage, doc sdk.Document) bool {
 // document, and is "" for the file itself.
 func (in *input) hasSecret(key string, data []byte) bool {
 	// Naming a file lets it in whatever it holds, but does not let in the files inside it.
-	isNamed := key == "" && in.entry.action.Item.Named
+	isNamed := key == "" && in.entry.Item.Named
 	return !isNamed && find.HoldsPrivateKey(data)
 }

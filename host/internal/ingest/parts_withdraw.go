@@ -65,16 +65,16 @@ func (l *loader) withoutSkippedParts(db backend.Reader, ids []string) (puts []ba
 	return puts, nil
 }
 
-// markSkippedParts returns a record with the verdicts of the present rules, and the keys that those newly keep out.
+// markSkippedParts returns a record whose parts are marked by the present rules, and the keys that are newly skipped.
 func (l *loader) markSkippedParts(f backend.File) (_ backend.File, skipped map[string]bool) {
-	judge := l.judgeInside(f.Source)
+	whySkipped := l.rulesInside(f.Source)
 	skipped = map[string]bool{}
 	f.Parts = slices.Clone(f.Parts)
 	for i, part := range f.Parts {
 		if part.Key == "" || part.Skipped != "" {
 			continue
 		}
-		f.Parts[i].Skipped = judge(cmp.Or(part.Path, part.Key))
+		f.Parts[i].Skipped = whySkipped(cmp.Or(part.Path, part.Key))
 		if f.Parts[i].Skipped != "" {
 			skipped[part.Key] = true
 		}

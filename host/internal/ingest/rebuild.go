@@ -102,7 +102,7 @@ func (r *run) prepareDraft(ctx context.Context, next backend.Settings) error {
 }
 
 // copyRemaining copies into the draft the documents that were neither loaded again nor removed: those of a file that is
-// held or has failed, and those that no source of the job lists.
+// unreachable or has failed, and those that no source of the job lists.
 func (r *run) copyRemaining(ctx context.Context) error {
 	var ids []string
 	newRecords := map[string]*backend.File{}

@@ -98,17 +98,8 @@ func (c *reconciler) turn(ctx context.Context) (finished bool, err error) {
 func (c *reconciler) plan(
 	ctx context.Context, from source.Source, l *source.Listing, rules plan.Settings, todo *steps,
 ) error {
-	var failure error
-	records := func(yield func(*backend.File) bool) {
-		for f, err := range backend.FilesWithPrefixes(ctx, c.lease, l.Prefixes) {
-			failure = err
-			if err != nil || !yield(f) {
-				return
-			}
-		}
-	}
-
-	for action := range plan.Actions(l, records, rules) {
+	records := backend.FilesWithPrefixes(ctx, c.lease, l.Prefixes)
+	return plan.Actions(l, records, rules, func(action plan.Action) {
 		isWanted := action.Item != nil && action.Item.Verdict == source.Wanted
 		if isWanted && action.Old != nil && len(action.Old.Parts) > 0 {
 			todo.containers = append(todo.containers, action.ID())
@@ -131,8 +122,7 @@ func (c *reconciler) plan(
 			c.done[action.ID()] = true
 			c.report.addAction(action)
 		}
-	}
-	return failure
+	})
 }
 
 // finishVisits notes in the settings that all the text of a job's addresses has been stored.

@@ -30,8 +30,8 @@ type Report struct {
 
 	// visibility says which files the caller may see.
 	visibility *access.Visibility
-	// areas has the [source.Listing.AreaOf] of each listing so far. They tell which files the run was asked about.
-	areas []func(id string) *source.Area
+	// roots has the [source.Listing.RootOf] of each listing so far. They tell which files the run was asked about.
+	roots []func(id string) *source.Root
 	// warnedOfOthers says that a failure on some other file has been reported, which is done only once.
 	warnedOfOthers bool
 	// reported keeps a run that has planned several times from listing anything twice.
@@ -82,8 +82,8 @@ func (r *Report) addProblem(list *[]source.Problem, id, reason string) {
 // the caller sees.
 func (r *Report) addListing(l *source.Listing, visibility *access.Visibility) {
 	r.visibility = visibility
-	if l.AreaOf != nil {
-		r.areas = append(r.areas, l.AreaOf)
+	if l.RootOf != nil {
+		r.roots = append(r.roots, l.RootOf)
 	}
 	for _, p := range l.Skipped {
 		r.addProblem(&r.Skipped, p.Source, p.Reason)
@@ -162,8 +162,8 @@ func (r *Report) addParts(f *backend.File) {
 // addEntry counts an item that has been opened.
 func (r *Report) addEntry(e *entry) {
 	record := e.Record
-	old := e.action.Old
-	item := e.action.Item
+	old := e.Old
+	item := e.Item
 	if !r.visibility.Sees(&backend.File{Source: item.ID, Page: item.Page, Item: item.Listed}) {
 		return
 	}
@@ -173,9 +173,9 @@ func (r *Report) addEntry(e *entry) {
 	r.addEnriched(&e.File)
 
 	switch {
-	case e.outcome == plan.Refuse:
+	case e.Kind == plan.Refuse:
 		r.addProblem(&r.Errors, record.Source, record.Problem.Message)
-	case e.outcome == plan.KeepDocuments:
+	case e.Kind == plan.Keep, e.Kind == plan.UpdateRecord:
 		r.addUnchanged(&record)
 	case len(e.Documents) > 0:
 		r.addParts(&record)
@@ -205,8 +205,8 @@ func (r *Report) addEnriched(f *enrich.File) {
 	}
 	id := f.Record.Source
 	// The backlog also has files that this run was not asked about, whose failures are not its own.
-	covers := func(areaOf func(string) *source.Area) bool { return areaOf(id) != nil }
-	if slices.ContainsFunc(r.areas, covers) {
+	covers := func(rootOf func(string) *source.Root) bool { return rootOf(id) != nil }
+	if slices.ContainsFunc(r.roots, covers) {
 		r.addProblem(&r.Errors, id, f.Err.Error())
 	} else if !r.warnedOfOthers {
 		r.warnedOfOthers = true

@@ -122,11 +122,11 @@ func checkOneFile(grants []access.Grant, req Request) error {
 // If an earlier request gave the id to another document, the item displaces that one. An id that is a file's own name,
 // or that of a site's page, is refused. A document that the caller cannot see is left alone: the item is then stored
 // under a longer id, which the caller's view does not show.
-func (r *run) chooseDocID(ctx context.Context, itemID, docID string, traits *source.Traits) error {
+func (r *run) chooseDocID(ctx context.Context, itemID, docID string, details *source.Details) error {
 	if docID == "" {
 		return nil
 	}
-	traits.DocID = docID
+	details.DocID = docID
 	return r.Access.Viewer(r.lease).View(ctx, func(db backend.Reader) error {
 		holder, err := db.Find(docID)
 		if err != nil || holder == nil || string(holder.Source) == itemID {
@@ -140,7 +140,7 @@ func (r *run) chooseDocID(ctx context.Context, itemID, docID string, traits *sou
 			return fault.Invalid("Choose another doc_id, or delete that document first.",
 				"the doc_id %q is that of an indexed file", docID)
 		}
-		traits.Displaces = f
+		details.Displaces = f
 		return nil
 	})
 }

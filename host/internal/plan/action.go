@@ -27,21 +27,27 @@ type Settings struct {
 // Kind is what an action does.
 type Kind uint8
 
-// The kinds of action.
+// The kinds of action. The last three follow only once an item has been opened; see opened.go.
 const (
 	// Keep leaves a record and its documents alone.
 	Keep Kind = iota
-	// Read opens an item. [Settle] then says what follows from its bytes.
-	Read
-	// Mark changes a record, and leaves its documents alone.
-	Mark
-	// Hold keeps the documents of an item that could not be looked at, and marks them as stale.
-	Hold
-	// Remove deletes a record and its documents, after all reading, so that a renamed file finds its old vectors.
+	// UpdateRecord stores a record, and leaves its documents alone.
+	UpdateRecord
+	// Remove deletes the documents of a file that has gone. It is applied after all reading, so that a renamed file
+	// finds its old vectors.
 	Remove
 	// Withdraw is Remove for documents that must not be there any longer, as when a new rule ignores their file. It is
-	// applied before anything else, and the text of what a rule withdraws is erased from the disk at once.
+	// applied as early as possible, and the text of what a rule withdraws is erased from the disk at once.
 	Withdraw
+	// Read opens an item. [DecideOpened] then says what follows from its bytes.
+	Read
+
+	// Load sends the bytes to their loader. [Loaded] or [Failed] then says what follows.
+	Load
+	// Replace stores a record with the documents that were loaded, if any.
+	Replace
+	// Refuse stores nothing. The record that comes with it only carries the problem to report.
+	Refuse
 )
 
 // An Action is what to do about one item or record.
@@ -51,8 +57,8 @@ type Action struct {
 	Item *source.Item
 	// Old is nil if there is no record.
 	Old *backend.File
-	// New is the record to store for Mark and Hold. It is nil for a record that is held already.
-	// For Remove and Withdraw it is the record that stays behind without documents, if one does.
+	// New is the record to store for UpdateRecord. For Remove and Withdraw it is the record that stays behind without
+	// documents, if one does.
 	New *backend.File
 	// Reason says which rule withdraws a record, if one does. Advice is a warning for the user.
 	Reason, Advice string

@@ -8,20 +8,21 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// This is what becomes of a file in the usual cases. Its verdict comes from package source, its action from this file,
-// and its status is what its record then says:
+// This is what becomes of a file in the usual cases. Package source gives the file a verdict, and this package chooses
+// an action. The last column has the status of its record afterwards. A record is what the database remembers of a
+// file, apart from its documents.
 //
-//	The file is                       Verdict   Action    Status     Its documents are
-//	new or edited                     Wanted    Read      Indexed    replaced
-//	  and fails to load                                   Failed     kept, and called stale
-//	  and holds a private key                             Secret     erased
-//	unchanged                         Wanted    Keep      as before  kept
-//	ignored, excluded or hidden       Skipped   Withdraw  no record  erased
-//	new, and of an unknown type       NoLoader  Mark      NoLoader   none
-//	unreadable, or on a missing disk  Unknown   Hold      Held       kept, and called stale
-//	gone                              unlisted  Remove    no record  removed
+//	The file is                       Verdict      Action        Its documents are       Status
+//	new or edited                     Wanted       Read          replaced                Indexed
+//	  and fails to load                                          kept, and shown stale   Failed
+//	  and holds a private key                                    erased                  Secret
+//	unchanged                         Wanted       Keep          kept                    as before
+//	ignored, excluded or hidden       Skipped      Withdraw      erased                  no record
+//	new, and of an unknown type       NoLoader     UpdateRecord  none                    NoLoader
+//	in the cloud, or its disk away    Unreachable  UpdateRecord  kept, and shown stale   Unreachable
+//	gone                              not listed   Remove        removed                 no record
 //
-// The code for the two indented rows is in settle.go, and that for the last in vanished.go.
+// The code for the two indented rows is in opened.go, and that for the last in vanished.go.
 
 // decide returns the action for a listed item, if it needs one. Old is the item's record, or nil if it has none.
 // s.Home.Has(old) is false for the record of another machine's file, as in a cluster.
@@ -35,7 +36,7 @@ func decide(item *source.Item, old *backend.File, s Settings) (_ Action, needed 
 			Source: item.ID, Status: backend.StatusNoLoader, Reason: item.Reason,
 			Origins: s.Home.AddOrigin(nil), Item: item.Listed,
 		}
-		return Action{Kind: Mark, Old: old, New: record}, old == nil || old.Reason != item.Reason
+		return Action{Kind: UpdateRecord, Old: old, New: record}, old == nil || old.Reason != item.Reason
 	case old == nil:
 		return Action{Kind: Read, Item: item}, item.Verdict == source.Wanted && !item.OnlyIfStored
 	case item.Verdict == source.Wanted:
@@ -43,14 +44,14 @@ func decide(item *source.Item, old *backend.File, s Settings) (_ Action, needed 
 	case !s.Home.Has(old):
 		// The record is of another machine's file, which this machine's verdict says nothing about.
 		return Action{}, false
-	case item.Verdict == source.Unknown:
-		return hold(old, item.Reason, item.Advice), hasDocuments
+	case item.Verdict == source.Unreachable:
+		return markUnreachable(old, item.Reason, item.Advice), hasDocuments
 	case old.Status == backend.StatusDeleted && !hasDocuments:
 		// The record of the deletion stays, to keep the file out if it is ever wanted again.
 		return Action{}, false
 	case item.Verdict == source.NoLoader:
 		// The file's loader has been removed since it was read. Its documents stay, and are right until it changes.
-		return hold(old, "the file has changed, and there is "+item.Reason, ""), item.Version != old.Stamp
+		return markUnreachable(old, "the file has changed, and there is "+item.Reason, ""), item.Version != old.Stamp
 	}
 
 	// What is left is a file that was stored, and that a rule now skips.
@@ -67,24 +68,25 @@ func decideWanted(item *source.Item, old *backend.File, s Settings) Action {
 	if !IsCurrent(item, old, s) {
 		return Action{Kind: Read, Item: item, Old: old}
 	}
-	if old.Status != backend.StatusHeld && s.Home.Has(old) {
+	if old.Status != backend.StatusUnreachable && s.Home.Has(old) {
 		return Action{Kind: Keep, Item: item, Old: old}
 	}
 	// The documents are right, but the record must say that the file is back, or that this machine has it too.
-	record := released(*old)
+	record := reachable(*old)
 	record.Origins = s.Home.AddOrigin(old.Origins)
-	return Action{Kind: Mark, Item: item, Old: old, New: &record}
+	return Action{Kind: UpdateRecord, Item: item, Old: old, New: &record}
 }
 
 // IsCurrent reports whether a record is up to date, so that its item need not even be opened.
 func IsCurrent(item *source.Item, old *backend.File, s Settings) bool {
 	// Documents whose file was never screened for private keys may stay only as long as the user names the file.
 	needsScreening := len(old.Keys) > 0 && old.Status != backend.StatusDeleted && !old.Screened && !item.Named
-	return item.Version == old.Stamp && !needsScreening && isSettled(item, old, s)
+	return item.Version == old.Stamp && !needsScreening && wouldReadTheSame(item, old, s)
 }
 
-// isSettled reports whether reading the same bytes again would lead to the same record.
-func isSettled(item *source.Item, old *backend.File, s Settings) bool {
+// wouldReadTheSame reports whether reading the same bytes again would lead to the same record. It would not after a
+// change of plugins or settings, for example, or after a failure that may pass.
+func wouldReadTheSame(item *source.Item, old *backend.File, s Settings) bool {
 	switch {
 	case old.Status == backend.StatusDeleted:
 		// Naming a deleted file brings it back, but an assistant cannot undo a deletion by the user.
@@ -102,7 +104,7 @@ func isSettled(item *source.Item, old *backend.File, s Settings) bool {
 	case old.Problem != nil && !isLasting(item, old, s):
 		return false
 	}
-	record := withTraits(item, old)
+	record := recordFor(item, old)
 	return old.Fingerprint == s.Fingerprint(&record)
 }
 
@@ -120,8 +122,8 @@ func isLasting(item *source.Item, old *backend.File, s Settings) bool {
 	return false
 }
 
-// withTraits returns a copy of an item's record, or a new record if old is nil, with the item's present traits.
-func withTraits(item *source.Item, old *backend.File) backend.File {
+// recordFor returns a copy of an item's record, or a new record if old is nil, with the item's present details.
+func recordFor(item *source.Item, old *backend.File) backend.File {
 	f := backend.File{Source: item.ID, Metadata: item.Metadata}
 	if old != nil && old.Status != backend.StatusNoLoader {
 		f = *old
@@ -138,22 +140,21 @@ func withTraits(item *source.Item, old *backend.File) backend.File {
 	return f
 }
 
-// hold keeps the documents of a record whose file cannot be looked at, and gives the record [backend.StatusHeld], which
-// users see as "stale".
-func hold(old *backend.File, reason, advice string) Action {
-	action := Action{Kind: Hold, Old: old, Advice: advice}
-	isMarked := old.Status == backend.StatusHeld && old.Reason == reason
-	if !isMarked && old.Status != backend.StatusDeleted && len(old.Keys) > 0 {
-		action.New = new(*old)
-		action.New.Status = backend.StatusHeld
-		action.New.Reason = reason
+// markUnreachable keeps the documents of a record whose file cannot be looked at. Replies then show them as stale.
+func markUnreachable(old *backend.File, reason, advice string) Action {
+	isMarked := old.Status == backend.StatusUnreachable && old.Reason == reason
+	if isMarked || old.Status == backend.StatusDeleted || len(old.Keys) == 0 {
+		return Action{Kind: Keep, Old: old, Advice: advice}
 	}
-	return action
+	record := *old
+	record.Status = backend.StatusUnreachable
+	record.Reason = reason
+	return Action{Kind: UpdateRecord, Old: old, New: &record, Advice: advice}
 }
 
-// released returns a record as it was before it was held.
-func released(f backend.File) backend.File {
-	if f.Status != backend.StatusHeld {
+// reachable returns a record as it was before [markUnreachable].
+func reachable(f backend.File) backend.File {
+	if f.Status != backend.StatusUnreachable {
 		return f
 	}
 	f.Status = backend.StatusIndexed
@@ -172,7 +173,7 @@ func remove(old *backend.File, s Settings) Action {
 		isOwn := func(origin backend.Name) bool { return origin == s.Home.Origin }
 		rest := *old
 		rest.Origins = slices.DeleteFunc(slices.Clone(old.Origins), isOwn)
-		return Action{Kind: Mark, Old: old, New: &rest}
+		return Action{Kind: UpdateRecord, Old: old, New: &rest}
 	case old.Status != backend.StatusDeleted:
 		return Action{Kind: Remove, Old: old}
 	case len(old.Keys) > 0:

@@ -25,7 +25,7 @@ type state struct {
 func upToDate() *state {
 	fingerprint := func(f *backend.File) string { return fmt.Sprint(f.Metadata) }
 	return &state{
-		item: source.Item{ID: "d/a.md", Version: stamp, Traits: &source.Traits{Reason: "a reason"}},
+		item: source.Item{ID: "d/a.md", Version: stamp, Details: &source.Details{Reason: "a reason"}},
 		old: &backend.File{
 			Source: "d/a.md", Status: backend.StatusIndexed, Stamp: stamp, Hash: "h",
 			Fingerprint: "map[]", Screened: true, Keys: []uint64{1},
@@ -81,14 +81,17 @@ func deleted(s *state) {
 	s.old.Keys = nil
 }
 
-func listing(area *source.Area, items ...source.Item) *source.Listing {
-	return &source.Listing{Items: items, AreaOf: func(string) *source.Area { return area }}
+func listing(root *source.Root, items ...source.Item) *source.Listing {
+	return &source.Listing{Items: items, RootOf: func(string) *source.Root { return root }}
 }
 
 func kinds(l *source.Listing, records []*backend.File, s Settings) (all []Kind) {
-	for action := range Actions(l, slices.Values(records), s) {
-		all = append(all, action.Kind)
+	stored := func(yield func(*backend.File, error) bool) {
+		for _, f := range records {
+			yield(f, nil)
+		}
 	}
+	_ = Actions(l, stored, s, func(action Action) { all = append(all, action.Kind) })
 	return all
 }
 
@@ -98,22 +101,22 @@ func TestActionForAListedItem(t *testing.T) {
 		state *state
 		want  Kind
 	}{
-		"unchanged":            {with(), Keep},
-		"new":                  {with(isNew), Read},
-		"touched":              {with(touched), Read},
-		"in a rebuild":         {with(reread), Read},
-		"other plugins":        {with(func(s *state) { s.old.Fingerprint = "other" }), Read},
-		"a root's metadata":    {with(withMetadata), Keep},
-		"new metadata":         {with(withMetadata, func(s *state) { s.item.ReplaceMetadata = true }), Read},
-		"read in another mode": {with(func(s *state) { s.old.Mode = "multimodal" }), Read},
-		"never screened":       {with(func(s *state) { s.old.Screened = false }), Read},
-		"named, not screened":  {with(named, func(s *state) { s.old.Screened = false }), Keep},
-		"empty":                {with(status(backend.StatusEmpty), noDocuments), Keep},
-		"unread":               {with(status(backend.StatusUnread), noDocuments), Read},
-		"a key":                {with(status(backend.StatusSecret), noDocuments), Keep},
-		"a key, named":         {with(status(backend.StatusSecret), noDocuments, named), Read},
-		"held, and back":       {with(status(backend.StatusHeld)), Mark},
-		"a hidden page":        {with(isNew, func(s *state) { s.item.OnlyIfStored = true }), none},
+		"unchanged":             {with(), Keep},
+		"new":                   {with(isNew), Read},
+		"touched":               {with(touched), Read},
+		"in a rebuild":          {with(reread), Read},
+		"other plugins":         {with(func(s *state) { s.old.Fingerprint = "other" }), Read},
+		"a root's metadata":     {with(withMetadata), Keep},
+		"new metadata":          {with(withMetadata, func(s *state) { s.item.ReplaceMetadata = true }), Read},
+		"read in another mode":  {with(func(s *state) { s.old.Mode = "multimodal" }), Read},
+		"never screened":        {with(func(s *state) { s.old.Screened = false }), Read},
+		"named, not screened":   {with(named, func(s *state) { s.old.Screened = false }), Keep},
+		"empty":                 {with(status(backend.StatusEmpty), noDocuments), Keep},
+		"unread":                {with(status(backend.StatusUnread), noDocuments), Read},
+		"a key":                 {with(status(backend.StatusSecret), noDocuments), Keep},
+		"a key, named":          {with(status(backend.StatusSecret), noDocuments, named), Read},
+		"unreachable, and back": {with(status(backend.StatusUnreachable)), UpdateRecord},
+		"a hidden page":         {with(isNew, func(s *state) { s.item.OnlyIfStored = true }), none},
 
 		"damaged":                 {with(failed(sdk.Damaged)), Keep},
 		"its loader crashed":      {with(failed(sdk.Failed)), Read},
@@ -128,21 +131,21 @@ func TestActionForAListedItem(t *testing.T) {
 
 		"skipped":                 {with(verdict(source.Skipped)), Withdraw},
 		"skipped, never stored":   {with(verdict(source.Skipped), isNew), none},
-		"out of reach":            {with(verdict(source.Unknown)), Hold},
+		"out of reach":            {with(verdict(source.Unreachable)), UpdateRecord},
 		"its loader is gone":      {with(verdict(source.NoLoader)), none},
-		"no loader, never stored": {with(verdict(source.NoLoader), isNew), Mark},
+		"no loader, never stored": {with(verdict(source.NoLoader), isNew), UpdateRecord},
 		"a loader has come":       {with(status(backend.StatusNoLoader), noDocuments), Read},
-		"no loader, and edited":   {with(verdict(source.NoLoader), touched), Hold},
+		"no loader, and edited":   {with(verdict(source.NoLoader), touched), UpdateRecord},
 
-		"another machine has it too":  {with(origins("there")), Mark},
-		"skipped here, wanted there":  {with(origins("here", "there"), verdict(source.Skipped)), Mark},
+		"another machine has it too":  {with(origins("there")), UpdateRecord},
+		"skipped here, wanted there":  {with(origins("here", "there"), verdict(source.Skipped)), UpdateRecord},
 		"skipped here, another's own": {with(origins("there"), verdict(source.Skipped)), none},
 	} {
 		var records []*backend.File
 		if c.state.old != nil {
 			records = append(records, c.state.old)
 		}
-		got := append(kinds(listing(new(source.Area), c.state.item), records, c.state.settings), none)
+		got := append(kinds(listing(new(source.Root), c.state.item), records, c.state.settings), none)
 		if got[0] != c.want || len(got) > 2 {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
 		}
@@ -151,7 +154,7 @@ func TestActionForAListedItem(t *testing.T) {
 
 func TestActionForARecordThatIsNotListed(t *testing.T) {
 	folder := func(id string, v source.Verdict) source.Listing {
-		return source.Listing{Folders: map[string]source.Item{id: {Verdict: v, Traits: new(source.Traits)}}}
+		return source.Listing{Folders: map[string]source.Item{id: {Verdict: v, Details: new(source.Details)}}}
 	}
 	emptyOn := func(device uint64) source.Listing {
 		return source.Listing{EmptyFolders: map[string]uint64{"d": device}}
@@ -164,14 +167,14 @@ func TestActionForARecordThatIsNotListed(t *testing.T) {
 	}{
 		"gone":                          {records: 30, want: Remove},
 		"a few, from an emptied folder": {records: 9, emptied: true, want: Remove},
-		"many, from an emptied folder":  {records: 10, emptied: true, want: Hold},
+		"many, from an emptied folder":  {records: 10, emptied: true, want: UpdateRecord},
 		"in a skipped folder": {
 			records: 10, emptied: true, listing: folder("d", source.Skipped), want: Withdraw,
 		},
-		"beside a skipped folder":    {records: 1, listing: folder("d/0", source.Skipped), want: Remove},
-		"below an unknown folder":    {records: 1, listing: folder(".", source.Unknown), want: Hold},
-		"under an empty folder":      {records: 1, listing: emptyOn(stamp.Device), want: Remove},
-		"under an empty mount point": {records: 1, listing: emptyOn(stamp.Device + 1), want: Hold},
+		"beside a skipped folder":     {records: 1, listing: folder("d/0", source.Skipped), want: Remove},
+		"below an unreachable folder": {records: 1, listing: folder(".", source.Unreachable), want: UpdateRecord},
+		"under an empty folder":       {records: 1, listing: emptyOn(stamp.Device), want: Remove},
+		"under an empty mount point":  {records: 1, listing: emptyOn(stamp.Device + 1), want: UpdateRecord},
 	} {
 		var records []*backend.File
 		for i := range c.records {
@@ -179,7 +182,7 @@ func TestActionForARecordThatIsNotListed(t *testing.T) {
 			record.Source = fmt.Sprintf("d/%02d.md", i)
 			records = append(records, record)
 		}
-		c.listing.AreaOf = listing(&source.Area{Emptied: c.emptied}).AreaOf
+		c.listing.RootOf = listing(&source.Root{Emptied: c.emptied}).RootOf
 		got := kinds(&c.listing, records, upToDate().settings)
 		if !slices.Equal(got, slices.Repeat([]Kind{c.want}, c.records)) {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)
@@ -196,7 +199,7 @@ func TestMovedPageGivesUpItsIDFirst(t *testing.T) {
 	s.old.DocID = "site:/a"
 	s.item.DocID = "site:/a"
 	s.item.ID = "d/z.md"
-	got := kinds(listing(new(source.Area), s.item), []*backend.File{s.old}, s.settings)
+	got := kinds(listing(new(source.Root), s.item), []*backend.File{s.old}, s.settings)
 	if !slices.Equal(got, []Kind{Withdraw, Read}) {
 		t.Errorf("got %v", got)
 	}
@@ -208,25 +211,25 @@ func TestWhatFollowsFromTheBytes(t *testing.T) {
 	}
 	for name, c := range map[string]struct {
 		state  *state
-		want   Outcome
+		want   Kind
 		status backend.Status
 	}{
-		"only touched":              {with(touched), KeepDocuments, backend.StatusIndexed},
-		"held, and only touched":    {with(status(backend.StatusHeld)), KeepDocuments, backend.StatusIndexed},
-		"edited":                    {with(edited), Load, backend.StatusIndexed},
-		"the same, in a rebuild":    {with(reread), Load, backend.StatusIndexed},
-		"unreadable":                {with(problem("unreadable")), KeepDocuments, backend.StatusFailed},
-		"encrypted":                 {with(problem(sdk.Encrypted)), WithdrawDocuments, backend.StatusFailed},
-		"a key that was indexed":    {with(hasKey), WithdrawDocuments, backend.StatusSecret},
-		"a key that the user names": {with(hasKey, edited, named), Load, backend.StatusIndexed},
-		"deleted, and touched":      {with(deleted), KeepDocuments, backend.StatusDeleted},
-		"deleted, and unreadable":   {with(deleted, problem("unreadable")), KeepDocuments, backend.StatusDeleted},
-		"deleted, and edited":       {with(deleted, edited), Load, backend.StatusDeleted},
-		"another machine's":         {with(origins("there"), edited), Refuse, backend.StatusIndexed},
-		"both machines', edited":    {with(origins("here", "there"), edited), Load, backend.StatusIndexed},
+		"only touched":                  {with(touched), UpdateRecord, backend.StatusIndexed},
+		"unreachable, and only touched": {with(status(backend.StatusUnreachable)), UpdateRecord, backend.StatusIndexed},
+		"edited":                        {with(edited), Load, backend.StatusIndexed},
+		"the same, in a rebuild":        {with(reread), Load, backend.StatusIndexed},
+		"unreadable":                    {with(problem("unreadable")), UpdateRecord, backend.StatusFailed},
+		"encrypted":                     {with(problem(sdk.Encrypted)), Withdraw, backend.StatusFailed},
+		"a key that was indexed":        {with(hasKey), Withdraw, backend.StatusSecret},
+		"a key that the user names":     {with(hasKey, edited, named), Load, backend.StatusIndexed},
+		"deleted, and touched":          {with(deleted), UpdateRecord, backend.StatusDeleted},
+		"deleted, and unreadable":       {with(deleted, problem("unreadable")), UpdateRecord, backend.StatusDeleted},
+		"deleted, and edited":           {with(deleted, edited), Load, backend.StatusDeleted},
+		"another machine's":             {with(origins("there"), edited), Refuse, backend.StatusIndexed},
+		"both machines', edited":        {with(origins("here", "there"), edited), Load, backend.StatusIndexed},
 	} {
 		s := c.state
-		got, record := Settle(Action{Kind: Read, Item: &s.item, Old: s.old}, s.content, s.settings)
+		got, record := DecideOpened(Action{Kind: Read, Item: &s.item, Old: s.old}, s.content, s.settings)
 		if got != c.want || record.Status != c.status {
 			t.Errorf("%s: got %v and %s, want %v and %s", name, got, record.Status, c.want, c.status)
 		}
@@ -240,7 +243,7 @@ func TestDeletionOfUnknownOriginIsTheUsers(t *testing.T) {
 	if err := json.Unmarshal([]byte(`{"deleted": true}`), s.old); err != nil {
 		t.Fatal(err)
 	}
-	got := kinds(listing(new(source.Area), s.item), []*backend.File{s.old}, s.settings)
+	got := kinds(listing(new(source.Root), s.item), []*backend.File{s.old}, s.settings)
 	if !slices.Equal(got, []Kind{Keep}) {
 		t.Errorf("got %v", got)
 	}

@@ -3,7 +3,6 @@ package plan
 import (
 	"fmt"
 	"iter"
-	"maps"
 	"slices"
 	"strings"
 
@@ -11,46 +10,33 @@ import (
 	"github.com/anole/anole/internal/backend"
 )
 
-// massRemoval is how many files must vanish from an emptied area for that to look like a disk that is not mounted.
+// massRemoval is how many files must vanish from an emptied root for that to look like a disk that is not mounted.
 const massRemoval = 10
 
-// vanishedRecords are the records whose items are no longer listed, by area.
-type vanishedRecords map[*source.Area][]*backend.File
-
-// actions removes the records, unless their files look as if they would come back.
-func (v vanishedRecords) actions(l *source.Listing, s Settings) iter.Seq[Action] {
-	return func(yield func(Action) bool) {
-		byName := func(a, b *source.Area) int { return strings.Compare(a.Name, b.Name) }
-		for _, area := range slices.SortedFunc(maps.Keys(v), byName) {
-			indexedHere := 0
-			for _, old := range v[area] {
-				if s.Home.Has(old) && len(old.Keys) > 0 {
-					indexedHere++
-				}
-			}
-			isMassRemoval := area.Emptied && indexedHere >= massRemoval
-			for _, old := range v[area] {
-				if !yield(decideVanished(l, area, old, isMassRemoval, s)) {
-					return
-				}
-			}
+// looksUnmounted reports whether a root has lost all its files at once, and so many that they will probably be back.
+func looksUnmounted(root *source.Root, vanished []*backend.File, s Settings) bool {
+	indexedHere := 0
+	for _, old := range vanished {
+		if s.Home.Has(old) && len(old.Keys) > 0 {
+			indexedHere++
 		}
 	}
+	return root.Emptied && indexedHere >= massRemoval
 }
 
 // decideVanished returns the action for a record whose item is no longer listed.
-func decideVanished(l *source.Listing, area *source.Area, old *backend.File, isMassRemoval bool, s Settings) Action {
+func decideVanished(l *source.Listing, root *source.Root, old *backend.File, isMassRemoval bool, s Settings) Action {
 	if !s.Home.Has(old) {
 		action := Action{Kind: Keep, Old: old}
 		twin := slices.IndexFunc(old.Origins, s.Home.IsSameFolder)
 		if twin >= 0 {
 			action.Advice = fmt.Sprintf("some files under %s are not here, and were kept because they came from %s; "+
-				"if that was this machine, give it one name with ANOLE_WRITER", area.Name, old.Origins[twin])
+				"if that was this machine, give it one name with ANOLE_WRITER", root.Name, old.Origins[twin])
 		}
 		return action
 	}
 
-	emptied := area.Name
+	emptied := root.Name
 	if !isMassRemoval {
 		mountPoint, found := unmountedAbove(l, old)
 		if !found {
@@ -60,7 +46,7 @@ func decideVanished(l *source.Listing, area *source.Area, old *backend.File, isM
 	}
 	advice := fmt.Sprintf("%s is empty, as if a disk were not mounted, so its documents were kept. "+
 		"To remove them: anole delete %[1]s", emptied)
-	return hold(old, "the file is missing and its folder is empty, as if a disk were not mounted", advice)
+	return markUnreachable(old, "the file is missing and its folder is empty, as if a disk were not mounted", advice)
 }
 
 // unmountedAbove returns the folder above a record that looks like a mount point with nothing mounted:

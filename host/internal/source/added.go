@@ -16,8 +16,8 @@ type Added struct {
 	// ID is a URL.
 	ID   string
 	Data []byte
-	// Traits must have an Extension.
-	Traits Traits
+	// Details must have an Extension.
+	Details Details
 }
 
 // TextID returns the ID of the text that is added under a doc id.
@@ -31,20 +31,20 @@ func WebID(address string) string {
 
 // List implements [Source].
 func (a *Added) List(context.Context, *backend.Settings, stages.Loaders) (*Listing, error) {
-	traits := a.Traits
-	traits.ReplaceMetadata = true
-	traits.Universal = true
-	traits.Once = true
+	details := a.Details
+	details.ReplaceMetadata = true
+	details.Universal = true
+	details.Once = true
 	version := backend.Stamp{Size: int64(len(a.Data)), Modified: time.Now().UnixNano()}
 
 	l := newListing()
-	l.Items = []Item{{ID: a.ID, Version: version, Named: true, Revive: true, Traits: &traits}}
+	l.Items = []Item{{ID: a.ID, Version: version, Named: true, Revive: true, Details: &details}}
 	l.Prefixes = []string{a.ID}
-	l.AreaOf = func(id string) *Area {
+	l.RootOf = func(id string) *Root {
 		if id != a.ID {
 			return nil
 		}
-		return &Area{Name: id}
+		return &Root{Name: id}
 	}
 	return l, nil
 }

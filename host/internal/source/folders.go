@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/anole/anole/host/internal/access"
+	"github.com/anole/anole/host/internal/find"
 	"github.com/anole/anole/host/internal/location"
 	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/internal/backend"
@@ -25,10 +26,10 @@ type Folders struct {
 	Attended bool
 	// MustExist makes an error of a named path that is missing.
 	MustExist bool
-	// Traits are given to every file. Their metadata comes from the roots.
-	Traits Traits
+	// Details are given to every file. Their metadata comes from the roots.
+	Details Details
 
-	Observer Observer
+	Observer find.Observer
 }
 
 // Open implements [Source].
@@ -46,37 +47,37 @@ type lister struct {
 
 	// requested has Paths and Named, and the other two sets have Named and Changed.
 	requested, named, changed userpath.Set
-	// areas are keyed by path, and areaPaths is the set of those keys.
-	areas     map[string]*area
-	areaPaths userpath.Set
-	// walks has the paths to look at, by their governor: the root whose ignore rules and globs apply to them.
+	// roots are keyed by path, and rootPaths is the set of those keys.
+	roots     map[string]*listedRoot
+	rootPaths userpath.Set
+	// walks has the paths to look at, by the top folder from which to walk: the one whose ignore rules and globs apply.
 	walks map[string][]string
-	// traits has, by the path of a root, the traits that the wanted files under it share.
-	traits map[string]*Traits
+	// details has, by the path of a root, the details that the wanted files under it share.
+	details map[string]*Details
 	// goneRoots are the missing roots that assistants had added. The user's roots stay, as their files may come back.
 	goneRoots []string
 	// formerRoots are the paths that roots had before their letter case changed.
 	formerRoots userpath.Set
 }
 
-// An area is an [Area] with what the listing has found out about it.
-type area struct {
-	Area
-	// readable is false if the area could not be looked at, and whole is false if only some of it was.
+// A listedRoot is a [Root] with what the listing has found out about it.
+type listedRoot struct {
+	Root
+	// readable is false if the root could not be looked at, and whole is false if only some of it was.
 	readable, whole bool
 	// skipped counts what was passed over, by reason.
 	skipped map[string]int
 }
 
-// hold gives a path, and all that lies below it, the verdict [Unknown].
-func (l *lister) hold(path string, why Traits) {
-	item := Item{ID: l.home.Source(path), Verdict: Unknown, Traits: &why}
-	l.judgeBelow(path, item)
+// addUnreachable gives a path, and all that lies below it, the verdict [Unreachable].
+func (l *lister) addUnreachable(path string, why Details) {
+	item := Item{ID: l.home.Source(path), Verdict: Unreachable, Details: &why}
+	l.setVerdictBelow(path, item)
 	l.out.Items = append(l.out.Items, item)
 }
 
-// judgeBelow gives an item's verdict to all that lies below a path.
-func (l *lister) judgeBelow(path string, item Item) {
+// setVerdictBelow gives an item's verdict to all that lies below a path.
+func (l *lister) setVerdictBelow(path string, item Item) {
 	l.out.Folders[l.home.Source(path)] = item
 	// Files under the database's base folder have relative IDs, which do not start with the ID of a folder above that.
 	if userpath.Within(path, l.home.Base()) {
@@ -88,5 +89,5 @@ func (l *lister) warn(format string, args ...any) {
 	l.out.Warnings = append(l.out.Warnings, fmt.Sprintf(format, args...))
 }
 
-// areaAround returns the innermost area that holds a path, or nil.
-func (l *lister) areaAround(path string) *area { return l.areas[l.areaPaths.Nearest(path)] }
+// rootAround returns the innermost listed root that holds a path, or nil.
+func (l *lister) rootAround(path string) *listedRoot { return l.roots[l.rootPaths.Nearest(path)] }

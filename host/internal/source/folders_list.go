@@ -27,10 +27,10 @@ func (f *Folders) List(ctx context.Context, s *backend.Settings, loaders stages.
 		requested: userpath.NewSet(slices.Concat(f.Paths, f.Named)...),
 		named:     userpath.NewSet(f.Named...),
 		changed:   userpath.NewSet(f.Changed...),
-		areas:     map[string]*area{},
-		areaPaths: userpath.Set{},
+		roots:     map[string]*listedRoot{},
+		rootPaths: userpath.Set{},
 		walks:     map[string][]string{},
-		traits:    map[string]*Traits{},
+		details:   map[string]*Details{},
 
 		formerRoots: userpath.Set{},
 	}
@@ -72,7 +72,7 @@ func (l *lister) changedIn(path string) []string {
 // start decides how a root, or a path inside one, is to be looked at.
 func (l *lister) start(path string) {
 	root, _ := l.tree.Root(path)
-	outer := l.areaAround(path)
+	outer := l.rootAround(path)
 	trusted := l.Access.Trust.MayRead(l.tree.Nearest(path))
 	exists := userpath.Exists(path) || placeholder.IsAt(path)
 	// If the path is missing, untrusted or now a link, the walk of the folder around it shows what has become of it.
@@ -86,17 +86,17 @@ func (l *lister) start(path string) {
 
 	parts := l.changedIn(path)
 	whyClosed := l.tree.Closed(path)
-	a := &area{Area: Area{Name: path}, whole: parts[0] == path, skipped: map[string]int{}}
+	listed := &listedRoot{Root: Root{Name: path}, whole: parts[0] == path, skipped: map[string]int{}}
 	if outer == nil || root.ByUser {
-		l.areas[path] = a
-		l.areaPaths[path] = true
+		l.roots[path] = listed
+		l.rootPaths[path] = true
 		for _, part := range parts {
 			l.out.Prefixes = append(l.out.Prefixes, l.home.Prefix(part))
 		}
 	}
 	switch {
 	case !trusted:
-		l.hold(path, Traits{Reason: "its folder is not read, because you have not trusted it"})
+		l.addUnreachable(path, Details{Reason: "its folder is not read, because you have not trusted it"})
 		l.warn("%s was not read: the database names it, and you have not. "+
 			"If you want it read, run anole ingest on it", path)
 	case !exists:
@@ -104,25 +104,25 @@ func (l *lister) start(path string) {
 	case whyClosed != "":
 		l.out.Skipped = append(l.out.Skipped, Problem{l.home.Source(path), whyClosed})
 	default:
-		a.readable = true
+		listed.readable = true
 		isConfirmed := l.Attended && l.named.Holds(path)
-		a.Emptied = a.whole && !isConfirmed && hasNoFiles(path)
-		governor := l.tree.Governor(path)
-		l.walks[governor] = append(l.walks[governor], parts...)
+		listed.Emptied = listed.whole && !isConfirmed && hasNoFiles(path)
+		top := l.tree.Governor(path)
+		l.walks[top] = append(l.walks[top], parts...)
 	}
 }
 
 // missing keeps the documents below a root that is not there, since its disk may only be away. A root that was a single
 // file counts as gone if its folder is still there.
 func (l *lister) missing(path string) {
-	why := Traits{
+	why := Details{
 		Reason: l.home.Source(path) + " is missing",
 		Advice: path + " is missing, and its documents were kept. If it is gone for good: anole delete " + path,
 	}
 	if userpath.Exists(filepath.Dir(path)) {
-		l.judgeBelow(path, Item{ID: l.home.Source(path), Verdict: Unknown, Traits: &why})
+		l.setVerdictBelow(path, Item{ID: l.home.Source(path), Verdict: Unreachable, Details: &why})
 	} else {
-		l.hold(path, why)
+		l.addUnreachable(path, why)
 	}
 	if l.MustExist && l.named[path] {
 		l.out.Errors = append(l.out.Errors, Problem{l.home.Source(path), "does not exist; it is indexed once it does"})
@@ -132,7 +132,7 @@ func (l *lister) missing(path string) {
 // finish completes the listing, and notes in the settings what was learnt of the roots.
 func (l *lister) finish(s *backend.Settings) {
 	l.out.sortItems()
-	l.out.AreaOf = l.areaOf
+	l.out.RootOf = l.rootOf
 	isWanted := func(item Item) bool { return item.Verdict == Wanted }
 	// A file that an outer walk has skipped is not reported so if an inner walk wants it.
 	l.out.Skipped = slices.DeleteFunc(l.out.Skipped, func(p Problem) bool {
@@ -148,12 +148,12 @@ func (l *lister) finish(s *backend.Settings) {
 	}
 	nothingWanted := !slices.ContainsFunc(l.out.Items, isWanted)
 	for _, path := range stored.Paths() {
-		a := l.areas[path]
-		if a == nil || !a.readable || !a.whole {
+		listed := l.roots[path]
+		if listed == nil || !listed.readable || !listed.whole {
 			continue
 		}
 		root, _ := stored.Root(path)
-		root.Skipped = a.skipped
+		root.Skipped = listed.skipped
 		root.Yields = root.Yields || root.ByUser && l.tree.IsCovered(path)
 		stored.Set(path, root)
 		if nothingWanted {
@@ -164,25 +164,25 @@ func (l *lister) finish(s *backend.Settings) {
 	s.Roots = stored.Roots()
 }
 
-// areaOf is the listing's [Listing.AreaOf].
-func (l *lister) areaOf(id string) *Area {
+// rootOf is the listing's [Listing.RootOf].
+func (l *lister) rootOf(id string) *Root {
 	if backend.IsURL(id) {
 		return nil
 	}
 	path := l.home.Path(id)
 	former := l.formerRoots.Nearest(path)
 	if former != "" {
-		return &Area{Name: former}
+		return &Root{Name: former}
 	}
 	wasLookedAt := l.Changed == nil || l.changed.Holds(path)
 	if !wasLookedAt || l.tree.Closed(path) == access.PartOfSite {
 		return nil
 	}
-	a := l.areaAround(path)
-	if a == nil {
+	listed := l.rootAround(path)
+	if listed == nil {
 		return nil
 	}
-	return &a.Area
+	return &listed.Root
 }
 
 // isLink reports whether a path is a link or leads through one.

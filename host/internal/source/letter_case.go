@@ -46,7 +46,7 @@ func (l *lister) followCaseChanges(s *backend.Settings, paths []string) {
 		l.tree.Store(s)
 
 		// No later run would look at the records of a root that the settings lack, so they are withdrawn now.
-		item := Item{ID: id, Verdict: Skipped, Traits: &Traits{Reason: "it was renamed"}}
+		item := Item{ID: id, Verdict: Skipped, Details: &Details{Reason: "it was renamed"}}
 		l.out.Items = append(l.out.Items, item)
 		l.out.Folders[id] = item
 		l.out.Prefixes = append(l.out.Prefixes, l.home.Prefix(stored))

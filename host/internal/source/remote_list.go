@@ -43,14 +43,14 @@ func (r *Remote) List(ctx context.Context, s *backend.Settings, loaders stages.L
 
 	r.report(l)
 	hasChanges := r.addItems(l, own, others, loaders)
-	r.holdUnlisted(l, own)
+	r.addUnreachable(l, own)
 	l.sortItems()
 	l.Prefixes = crawl.Prefixes(r.Address.Name)
-	area := &Area{Name: r.Address.Name}
-	l.AreaOf = func(id string) *Area {
+	root := &Root{Name: r.Address.Name}
+	l.RootOf = func(id string) *Root {
 		_, isListed := r.items[id]
 		if own[id] != nil || isListed && !others[id] {
-			return area
+			return root
 		}
 		return nil
 	}
@@ -140,7 +140,7 @@ func (r *Remote) item(name string, found sdk.Item, old *backend.File) Item {
 	}
 
 	extension := crawl.ExtensionOf(found)
-	traits := &Traits{
+	details := &Details{
 		Metadata:        r.Address.Metadata,
 		ReplaceMetadata: true,
 		Universal:       true,
@@ -152,9 +152,9 @@ func (r *Remote) item(name string, found sdk.Item, old *backend.File) Item {
 		},
 	}
 	if !strings.HasSuffix(name, extension) {
-		traits.Extension = extension
+		details.Extension = extension
 	}
-	return Item{ID: name, Version: version, Revive: name == r.Revive, Traits: traits}
+	return Item{ID: name, Version: version, Revive: name == r.Revive, Details: details}
 }
 
 // describe gives documents the title, date and metadata of their item, unless they have their own.
@@ -173,9 +173,9 @@ func describe(docs []sdk.Document, item sdk.Item) []sdk.Document {
 	return docs
 }
 
-// holdUnlisted keeps the records that the listing lacks, if the listing is too doubtful to show that their items have
+// addUnreachable keeps the records that the listing lacks, if the listing is too doubtful to show that their items have
 // gone.
-func (r *Remote) holdUnlisted(l *Listing, own map[string]*backend.File) {
+func (r *Remote) addUnreachable(l *Listing, own map[string]*backend.File) {
 	var unlisted []string
 	for name := range own {
 		_, isListed := r.items[name]
@@ -184,7 +184,7 @@ func (r *Remote) holdUnlisted(l *Listing, own map[string]*backend.File) {
 		}
 	}
 	isMost := len(r.items) == 0 || crawl.IsWeb(r.Address.Name) && 2*len(unlisted) > len(own)
-	var why Traits
+	var why Details
 	switch {
 	case r.Failure != nil:
 		why.Reason = r.Address.Name + " could not be listed"
@@ -199,6 +199,6 @@ func (r *Remote) holdUnlisted(l *Listing, own map[string]*backend.File) {
 	}
 	r.isComplete = false
 	for _, name := range unlisted {
-		l.Items = append(l.Items, Item{ID: name, Verdict: Unknown, Traits: &why})
+		l.Items = append(l.Items, Item{ID: name, Verdict: Unreachable, Details: &why})
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/anole/anole/host/internal/catalog"
+	"github.com/anole/anole/host/internal/find"
 	"github.com/anole/anole/host/internal/placeholder"
 	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/internal/backend"
@@ -21,14 +22,14 @@ import (
 type Site struct {
 	Catalog  *catalog.Catalog
 	Site     catalog.Site
-	Observer Observer
+	Observer find.Observer
 
 	// summaries has the text of each page whose body is not read, by ID.
 	summaries map[string]string
 }
 
 // Sites returns a source for each site of a catalog.
-func Sites(c *catalog.Catalog, observer Observer) (sources []Source) {
+func Sites(c *catalog.Catalog, observer find.Observer) (sources []Source) {
 	for _, site := range c.Sites {
 		sources = append(sources, &Site{Catalog: c, Site: site, Observer: observer})
 	}
@@ -47,11 +48,7 @@ func (s *Site) List(_ context.Context, settings *backend.Settings, _ stages.Load
 		return l, nil
 	}
 	// The folders are entered before the index is read, so that a watcher misses no change to it.
-	files, hasFolderInCloud := s.Site.Markdown(func(dir string) {
-		if s.Observer.Enter != nil {
-			s.Observer.Enter(dir)
-		}
-	})
+	files, hasFolderInCloud := s.Site.Markdown(s.Observer.Enter)
 
 	pages, faults, err := s.Site.Pages()
 	bodies := files.Bodies(pages)
@@ -59,13 +56,13 @@ func (s *Site) List(_ context.Context, settings *backend.Settings, _ stages.Load
 	case err != nil:
 		record.Fault = "the index cannot be read: " + err.Error()
 		faults = []string{record.Fault}
-		s.holdAll(l, "the site's index cannot be read")
+		s.setAllUnreachable(l, "the site's index cannot be read")
 	case hasFolderInCloud && slices.Contains(bodies, ""):
 		// The bodies that were not found may be in that folder.
 		record.Fault = "a folder of the site cannot be read: " + placeholder.Err.Error()
 		faults = []string{record.Fault}
 		bodies = nil
-		s.holdAll(l, "a folder of the site is only in the cloud")
+		s.setAllUnreachable(l, "a folder of the site is only in the cloud")
 	default:
 		record.Pages = catalog.Fingerprint(pages)
 	}
@@ -120,7 +117,7 @@ func (s *Site) replaceRecord(settings *backend.Settings, record backend.Site) (f
 	return former
 }
 
-// cover sets the prefixes and areas of a listing, so that it takes in all records of the site, also those from where
+// cover sets the prefixes and the root of a listing, so that it takes in all records of the site, also those from where
 // the site used to be.
 func (s *Site) cover(l *Listing, former []catalog.Site) {
 	home := s.Catalog.Home
@@ -131,24 +128,24 @@ func (s *Site) cover(l *Listing, former []catalog.Site) {
 		l.Prefixes = append(l.Prefixes, home.Prefix(site.Docs()), catalog.Fileless(site.Label))
 		// Once the settings lack the former folder, nothing hides its pages, so they are withdrawn at once.
 		if site.Folder != s.Site.Folder {
-			moved := Item{Verdict: Skipped, Traits: &Traits{Reason: "its site has moved"}}
+			moved := Item{Verdict: Skipped, Details: &Details{Reason: "its site has moved"}}
 			l.Folders[home.Source(site.Docs())] = moved
 		}
 	}
 
-	area := &Area{Name: s.Site.Folder}
-	l.AreaOf = func(id string) *Area {
+	root := &Root{Name: s.Site.Folder}
+	l.RootOf = func(id string) *Root {
 		isFileless := slices.ContainsFunc(fileless, func(prefix string) bool { return strings.HasPrefix(id, prefix) })
 		if isFileless || !backend.IsURL(id) && userpath.WithinAny(folders, home.Path(id)) {
-			return area
+			return root
 		}
 		return nil
 	}
 }
 
-// holdAll says that nothing is known of any page of the site.
-func (s *Site) holdAll(l *Listing, reason string) {
-	item := Item{Verdict: Unknown, Traits: &Traits{Reason: reason}}
+// setAllUnreachable says that nothing is known of any page of the site.
+func (s *Site) setAllUnreachable(l *Listing, reason string) {
+	item := Item{Verdict: Unreachable, Details: &Details{Reason: reason}}
 	l.Folders[s.Catalog.Home.Source(s.Site.Docs())] = item
 	l.Folders[strings.TrimSuffix(catalog.Fileless(s.Site.Label), "/")] = item
 }
@@ -156,7 +153,7 @@ func (s *Site) holdAll(l *Listing, reason string) {
 // item describes a page. Its body is the path of its Markdown file, or "".
 func (s *Site) item(p *catalog.Page, body string) Item {
 	metadata := p.Metadata()
-	item := Item{ID: s.Catalog.Home.Source(body), Named: true, Traits: &Traits{
+	item := Item{ID: s.Catalog.Home.Source(body), Named: true, Details: &Details{
 		Metadata:        metadata,
 		ReplaceMetadata: true,
 		DocID:           p.ID,

@@ -1,5 +1,5 @@
 // Package source says what there is to index. A [Source] lists its items, each with a [Verdict]: wanted, skipped,
-// without a loader, or unknown. Package plan then decides what to do about each, whichever kind of source it is from.
+// without a loader, or unreachable. Package plan then decides what to do about each, whatever its source.
 //
 // There are four kinds: [Folders], a [Site] catalog, which is a folder with an index of its pages, the [Remote] items
 // that a plugin finds at an address such as a web site's, and [Added] text. Begin with the types in this file. A file
@@ -27,13 +27,6 @@ type Source interface {
 	Open(ctx context.Context, item *Item, limit int64) ([]byte, backend.Stamp, error)
 }
 
-// An Observer is told of each path that a listing depends on, just before the path is read. A watcher that starts to
-// watch it then misses no change. Either function may be nil.
-type Observer struct {
-	// Enter is called with each folder, and Consult with each ignore file.
-	Enter, Consult func(path string)
-}
-
 // Verdict is what a source says of an item.
 type Verdict uint8
 
@@ -45,8 +38,9 @@ const (
 	Skipped
 	// NoLoader is for what would be wanted if any loader could read it.
 	NoLoader
-	// Unknown is for what could not be looked at, which is not the same as gone.
-	Unknown
+	// Unreachable is for what could not be looked at, such as the files on a disk that is not mounted. They may still
+	// exist, so their documents are kept.
+	Unreachable
 )
 
 // An Item is one thing that a source has: a file, a page or a text.
@@ -60,12 +54,12 @@ type Item struct {
 	Named bool
 	// Revive says that the present request names the item, which brings it back if it was deleted.
 	Revive bool
-	// Traits is shared by items that are alike, because a listing may have very many.
-	*Traits
+	// Details is shared by items that are alike, because a listing may have very many.
+	*Details
 }
 
-// Traits are what a source knows of an item apart from its bytes.
-type Traits struct {
+// Details are what a source knows of an item apart from its bytes.
+type Details struct {
 	// Reason explains any verdict but Wanted. Advice, if set, is the warning to give if stale documents are kept
 	// because of the verdict.
 	Reason, Advice string
@@ -105,20 +99,20 @@ type Listing struct {
 
 	// Prefixes are what the IDs of the source's records start with. Records of other sources may start with them too.
 	Prefixes []string
-	// AreaOf returns the area in which an ID would have been listed if it still existed. It returns nil for an ID that
+	// RootOf returns the root under which an ID would have been listed if it still existed. It returns nil for an ID that
 	// the listing says nothing about, whose record must therefore be left alone.
-	AreaOf func(id string) *Area
+	RootOf func(id string) *Root
 
 	// Skipped, Errors and Warnings are for the reply.
 	Skipped, Errors []Problem
 	Warnings        []string
 }
 
-// An Area is a part of a source that can vanish as a whole, such as a folder that was ingested.
-type Area struct {
+// A Root is a folder, a site or an address that was ingested. It can vanish as a whole, as when a disk is not mounted.
+type Root struct {
 	// Name is what anole delete takes to remove it.
 	Name string
-	// Emptied says that the area holds nothing any more, and that the user has not confirmed that this is meant.
+	// Emptied says that the root holds nothing any more, and that the user has not confirmed that this is meant.
 	Emptied bool
 }
 

@@ -10,13 +10,19 @@ import (
 	"github.com/anole/anole/host/internal/find"
 )
 
-// walk lists the files and folders under governor, the root whose globs and ignore rules apply to them.
-func (l *lister) walk(ctx context.Context, governor string) error {
-	opts := l.tree.Rules(governor)
-	opts.Enter = l.Observer.Enter
-	opts.Consult = l.Observer.Consult
-	if !slices.Contains(l.walks[governor], governor) {
-		opts.Only = l.walks[governor]
+// This file gives each file in a folder one of four verdicts. Package plan then decides what follows from it.
+//
+//	Wanted       It belongs in the database.
+//	Skipped      A rule keeps it out: package find has named the rule, or the file's loader is turned off.
+//	NoLoader     No plugin reads its type.
+//	Unreachable  It cannot be looked at just now, because of an error or because it is only in the cloud.
+
+// walk lists the files and folders under top, the folder whose globs and ignore rules apply to them.
+func (l *lister) walk(ctx context.Context, top string) error {
+	opts := l.tree.Rules(top)
+	opts.Observer = l.Observer
+	if !slices.Contains(l.walks[top], top) {
+		opts.Only = l.walks[top]
 	}
 	opts.Empty = func(dir string) {
 		info, err := os.Stat(dir)
@@ -25,22 +31,19 @@ func (l *lister) walk(ctx context.Context, governor string) error {
 		}
 	}
 
-	err := find.Walk(ctx, governor, opts, func(e find.Entry) error {
-		l.add(e, governor)
-		return nil
-	})
+	err := find.Walk(ctx, top, opts, func(e find.Entry) { l.add(e, top) })
 	if err != nil && ctx.Err() == nil {
-		l.add(find.Entry{Path: governor, Err: err}, governor)
+		l.add(find.Entry{Path: top, Err: err}, top)
 	}
 	return ctx.Err()
 }
 
 // add gives a file or folder its verdict. If an ignore rule, a glob or the like skips it, the walk has said so in Skip.
-func (l *lister) add(e find.Entry, governor string) {
+func (l *lister) add(e find.Entry, top string) {
 	id := l.home.Source(e.Path)
 	if e.Err != nil {
 		cause := unreadable(e.Err).Error()
-		l.hold(e.Path, Traits{Reason: id + " " + cause})
+		l.addUnreachable(e.Path, Details{Reason: id + " " + cause})
 		l.out.Errors = append(l.out.Errors, Problem{id, cause})
 		return
 	}
@@ -68,14 +71,14 @@ func (l *lister) add(e find.Entry, governor string) {
 		l.skip(e, item, NoLoaderFor(id))
 	default:
 		// A deleted file comes back if the request names it, or names a folder whose globs include it by its very name.
-		includedByName := e.Named && e.Path != governor
+		includedByName := e.Named && e.Path != top
 		item.Named = e.Named
 		item.Revive = l.named[e.Path] || includedByName && l.named.Holds(e.Path)
-		item.Traits = l.traitsAt(e.Path)
+		item.Details = l.detailsAt(e.Path)
 		if asText {
-			own := *item.Traits
+			own := *item.Details
 			own.Extension = textExtension
-			item.Traits = &own
+			item.Details = &own
 		}
 		l.out.Items = append(l.out.Items, item)
 	}
@@ -88,8 +91,8 @@ func (l *lister) addPlaceholder(e find.Entry, id string) {
 		l.skip(e, Item{ID: id, Verdict: Skipped}, whyOff)
 		return
 	}
-	// A stub does not tell whether it stands for a file or a folder, so both are held.
-	l.hold(e.Path, Traits{Reason: id + " is " + find.InCloud})
+	// A stub does not tell whether it stands for a file or a folder, so both are taken to be unreachable.
+	l.addUnreachable(e.Path, Details{Reason: id + " is " + find.InCloud})
 	l.count(e.Path, find.InCloud)
 }
 
@@ -104,12 +107,12 @@ func (l *lister) mayBeText(file string) bool {
 
 // skip lists an item that is not wanted, with the reason.
 func (l *lister) skip(e find.Entry, item Item, reason string) {
-	item.Traits = &Traits{Reason: reason}
+	item.Details = &Details{Reason: reason}
 	switch {
 	case reason == find.Duplicate:
 		// The file is indexed under another name. Without an item, any record under this one counts as vanished.
 	case e.Dir:
-		l.judgeBelow(e.Path, item)
+		l.setVerdictBelow(e.Path, item)
 	default:
 		l.out.Items = append(l.out.Items, item)
 	}
@@ -119,22 +122,23 @@ func (l *lister) skip(e find.Entry, item Item, reason string) {
 // count adds a path to those that the reply calls skipped.
 func (l *lister) count(path, reason string) {
 	l.out.Skipped = append(l.out.Skipped, Problem{l.home.Source(path), reason})
-	a := l.areaAround(path)
-	if a != nil {
-		a.skipped[reason]++
+	root := l.rootAround(path)
+	if root != nil {
+		root.skipped[reason]++
 	}
 }
 
-// traitsAt returns the traits of a wanted file, which has the metadata of the nearest root.
-func (l *lister) traitsAt(path string) *Traits {
+// detailsAt returns the details of a wanted file. It has the metadata of the nearest root, which is the
+// innermost ingested folder around it.
+func (l *lister) detailsAt(path string) *Details {
 	nearest := l.tree.Nearest(path)
-	if l.traits[nearest] == nil {
+	if l.details[nearest] == nil {
 		root, _ := l.tree.Root(nearest)
-		traits := l.Traits
-		traits.Metadata = root.Metadata
-		l.traits[nearest] = &traits
+		details := l.Details
+		details.Metadata = root.Metadata
+		l.details[nearest] = &details
 	}
-	return l.traits[nearest]
+	return l.details[nearest]
 }
 
 // newerFormats has what to save a file as, by the extension of a format that no stock loader reads.

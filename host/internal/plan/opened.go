@@ -18,28 +18,11 @@ type Content struct {
 	HasPrivateKey bool
 }
 
-// Outcome is what becomes of a record's documents.
-type Outcome uint8
-
-// The outcomes.
-const (
-	// KeepDocuments stores the record, and leaves its documents alone.
-	KeepDocuments Outcome = iota
-	// Load sends the bytes to their loader. [Loaded] and [Failed] then give the record.
-	Load
-	// ReplaceDocuments stores the record with the documents that were loaded, if any.
-	ReplaceDocuments
-	// WithdrawDocuments stores the record without documents, whose text must not stay on the disk.
-	WithdrawDocuments
-	// Refuse stores nothing. The record that comes with it only carries the problem to report.
-	Refuse
-)
-
-// Settle decides what follows from a [Read] action once its item has been opened, and returns the record to store.
-func Settle(a Action, content Content, s Settings) (Outcome, backend.File) {
+// DecideOpened decides what follows from a [Read] action once its item is open, and returns the record to store.
+func DecideOpened(a Action, content Content, s Settings) (Kind, backend.File) {
 	item := a.Item
 	old := a.Old
-	f := withTraits(item, old)
+	f := recordFor(item, old)
 	f.Stamp = content.Version
 	f.Origins = s.Home.AddOrigin(f.Origins)
 
@@ -53,14 +36,14 @@ func Settle(a Action, content Content, s Settings) (Outcome, backend.File) {
 	}
 
 	// A file that was only touched keeps its documents. One that was deleted stays out until its bytes change.
-	settled := old != nil && isSettled(item, old, s)
-	if settled && old.Status == backend.StatusDeleted && (hasSameBytes || content.Problem != nil) {
-		return KeepDocuments, f
+	isUpToDate := old != nil && wouldReadTheSame(item, old, s)
+	if isUpToDate && old.Status == backend.StatusDeleted && (hasSameBytes || content.Problem != nil) {
+		return UpdateRecord, f
 	}
 	isSecret := content.HasPrivateKey && !item.Named
 	f.Screened = content.Problem == nil && !content.HasPrivateKey
-	if settled && hasSameBytes && (!isSecret || old.Status == backend.StatusSecret) {
-		return KeepDocuments, released(f)
+	if isUpToDate && hasSameBytes && (!isSecret || old.Status == backend.StatusSecret) {
+		return UpdateRecord, reachable(f)
 	}
 
 	if !hasSameBytes {
@@ -78,7 +61,7 @@ func Settle(a Action, content Content, s Settings) (Outcome, backend.File) {
 		return Failed(item, f, content.Problem)
 	case isSecret:
 		f.Status = backend.StatusSecret
-		return WithdrawDocuments, f
+		return Withdraw, f
 	}
 	return Load, f
 }
@@ -89,26 +72,26 @@ func isFromAnotherMachine(item *source.Item, old *backend.File, s Settings) bool
 }
 
 // Loaded returns the record of an item that has given some number of documents.
-func Loaded(f backend.File, documents int) (Outcome, backend.File) {
+func Loaded(f backend.File, documents int) (Kind, backend.File) {
 	f.Status = backend.StatusIndexed
 	if documents == 0 {
 		f.Status = backend.StatusEmpty
 	}
-	return ReplaceDocuments, f
+	return Replace, f
 }
 
 // Failed returns the record of an item that could not be read or loaded. Its last good version stays, unless the file
 // has been encrypted: whoever did that does not want its text to be read.
-func Failed(item *source.Item, f backend.File, problem *sdk.Error) (Outcome, backend.File) {
+func Failed(item *source.Item, f backend.File, problem *sdk.Error) (Kind, backend.File) {
 	f.Status = backend.StatusFailed
 	f.Problem = problem
 	switch {
 	case item.Once:
 		return Refuse, f
 	case problem.Code == sdk.Encrypted:
-		return WithdrawDocuments, f
+		return Withdraw, f
 	}
-	return KeepDocuments, f
+	return UpdateRecord, f
 }
 
 // Deleted returns a record whose documents are deleted on request. Its doc id is then free for another.
