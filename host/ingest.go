@@ -89,7 +89,7 @@ func (e *Engine) Ingest(ctx context.Context, req IngestRequest) (*IngestReply, e
 	if err := req.Check(); err != nil {
 		return nil, err
 	}
-	return e.reply(e.ingester().Ingest(ctx, req.internal()))
+	return e.reply(e.ingester().Ingest(ctx, ingest.Request(req)))
 }
 
 // Sync revisits every path and address that was ingested, as it was ingested, and the engine's sites.
@@ -178,14 +178,6 @@ func (e *Engine) checkNotEmpty(ctx context.Context) error {
 		return fault.Fix(err, "Ingest a folder first.")
 	}
 	return nil
-}
-
-func (req *IngestRequest) internal() ingest.Request {
-	return ingest.Request{
-		Paths: req.Paths, Sites: req.Sites, DocID: req.DocID, Settings: req.Settings, Metadata: req.Metadata,
-		Include: req.Include, Exclude: req.Exclude, ForceRebuild: req.ForceRebuild, Unattended: req.Unattended,
-		MaxPages: req.MaxPages, TokenEnv: req.TokenEnv, AllowPrivateURLs: req.AllowPrivateURLs,
-	}
 }
 
 // reply turns the outcome of an operation into its reply.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/fetch"
+	"github.com/anole/anole/host/internal/ingest"
 	"github.com/anole/anole/host/internal/source"
 	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/internal/backend"
@@ -62,9 +63,9 @@ func (e *Engine) IngestImage(ctx context.Context, req ImageRequest) (*IngestRepl
 	}
 
 	if !isURL {
-		file := in.internal()
-		file.AddMetadata = true
-		return e.reply(e.ingester().Ingest(ctx, file))
+		ingester := e.ingester()
+		ingester.AddsMetadata = true
+		return e.reply(ingester.Ingest(ctx, ingest.Request(in)))
 	}
 	if _, err := e.Ingest(ctx, IngestRequest{Settings: in.Settings}); err != nil {
 		return nil, err

@@ -3,7 +3,6 @@ package host
 import (
 	"context"
 	"fmt"
-	"maps"
 
 	"github.com/anole/anole/host/internal/find"
 	"github.com/anole/anole/host/internal/jobs"
@@ -51,13 +50,13 @@ func (e *Engine) Stats(ctx context.Context) (*Stats, error) {
 	if s.IsNew() {
 		s.Config = e.rules().InForce(s)
 	}
-	counts := s.Counts
+	counts := s.Counts.Clone()
 	stats := &Stats{
 		Database: e.Database(), Description: s.Config.Description, Mode: s.Config.Mode,
 		RerankingStrategy: s.Config.Strategy(),
 		TotalDocuments:    counts.Documents, TotalChunks: counts.Chunks, EmbeddedChunks: counts.Embedded,
-		ContentTypes: object(maps.Clone(counts.ContentTypes)), FileTypes: object(maps.Clone(counts.Extensions)),
-		SkippedFiles: map[string]int{}, FailedFiles: object(maps.Clone(counts.Problems)),
+		ContentTypes: object(counts.ContentTypes), FileTypes: object(counts.Extensions),
+		SkippedFiles: map[string]int{}, FailedFiles: object(counts.Problems),
 		Paths: []string{}, Jobs: []Job{}, Warnings: []string{},
 	}
 	stats.describeModel(s)

@@ -18,7 +18,7 @@ type Watch struct {
 // Watch returns a watch that has done nothing yet. Call CatchUp, and then Follow.
 func (e *Engine) Watch(req IngestRequest) *Watch {
 	invalid := req.Check()
-	return &Watch{engine: e, watch: e.ingester().Watch(req.internal(), e.log), invalid: invalid}
+	return &Watch{engine: e, watch: e.ingester().Watch(ingest.Request(req), e.log), invalid: invalid}
 }
 
 // CatchUp carries out the request. A path that is missing is reported, and does not hold up the others.

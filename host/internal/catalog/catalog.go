@@ -2,7 +2,7 @@ package catalog
 
 import (
 	"crypto/sha256"
-	"encoding/hex"
+	"fmt"
 	"math"
 	"slices"
 	"strings"
@@ -73,8 +73,7 @@ func Fingerprint(pages []Page) string {
 		urls = append(urls, page.URL)
 	}
 	slices.Sort(urls)
-	sum := sha256.Sum256([]byte(strings.Join(urls, "\n")))
-	return hex.EncodeToString(sum[:])
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(urls, "\n"))))
 }
 
 // Folders returns the docs folders of this process's sites, and of those in the settings.
@@ -97,9 +96,9 @@ func (c *Catalog) Files(db backend.Reader, site backend.Site) ([]*backend.File, 
 	if err != nil {
 		return nil, err
 	}
-	for f, err := range db.Files(Fileless(site.Label)) {
-		if err != nil || !strings.HasPrefix(f.Source, Fileless(site.Label)) {
-			return files, err
+	for f, err := range backend.FilesIn(db, []string{Fileless(site.Label)}) {
+		if err != nil {
+			return nil, err
 		}
 		files = append(files, f)
 	}

@@ -31,7 +31,7 @@ type Options struct {
 	Address string
 	// TokenEnv, if set, names the environment variable whose value is sent to the address's origin.
 	TokenEnv string
-	// PublicOnly keeps the requests from addresses that are not public.
+	// PublicOnly refuses any request to this machine or to a private network.
 	PublicOnly bool
 	// MaxItems cuts a listing short, and MaxBytes bounds the body of a response. Zero stands for the default.
 	MaxItems int

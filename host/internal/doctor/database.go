@@ -64,9 +64,7 @@ func (e examiner) readAll(ctx context.Context, state backend.State) (found backe
 		return found, err
 	}
 
-	err = e.DB.View(ctx, func(db backend.Reader) error {
-		return transfer.CheckCounts(db.State(), state, found.Documents)
-	})
+	_, err = e.CheckCounts(ctx, state, found.Documents)
 	return found, err
 }
 

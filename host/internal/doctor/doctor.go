@@ -9,7 +9,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/settings"
@@ -62,16 +61,7 @@ func (e examiner) examineSources(ctx context.Context, d *Diagnosis, s settings.S
 	home := e.Access.Home
 	for _, root := range home.Roots(s.Settings) {
 		path := home.RootPath(root)
-		if !e.Access.Trust.MayRead(path) || userpath.Exists(path) {
-			continue
-		}
-		var files []*backend.File
-		// A database that cannot be read has been reported already.
-		_ = e.DB.View(ctx, func(db backend.Reader) (err error) {
-			files, err = home.FilesUnder(db, path)
-			return err
-		})
-		if slices.ContainsFunc(files, func(f *backend.File) bool { return len(f.Keys) > 0 }) {
+		if e.Access.Trust.MayRead(path) && !userpath.Exists(path) && home.HasDocumentsAt(ctx, e.DB, path) {
 			d.warn("sources", path+" is missing, and its documents are kept",
 				"Mount it again, or run anole delete "+path)
 		}

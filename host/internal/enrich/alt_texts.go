@@ -20,11 +20,11 @@ type altTexts struct {
 }
 
 // Survey implements [Enricher].
-func (a *altTexts) Survey(ctx context.Context, now settings.Snapshot, db backend.Viewer) (*Work, error) {
+func (a *altTexts) Survey(ctx context.Context, now settings.Snapshot) (*Work, error) {
 	if now.Counts.Pictures == 0 {
 		return nil, nil
 	}
-	wanted, err := a.stores.inventory.altTexts(ctx, db, a.policy, now.Settings)
+	wanted, err := a.stores.inventory.altTexts(ctx, a.stores.current, a.policy, now.Settings)
 	if err != nil {
 		return nil, err
 	}

@@ -16,7 +16,6 @@ import (
 type captions struct {
 	model
 	vectors *vectors
-	stores  *stores
 	// wanted identifies the captioner that every picture should have been through. It is "" for none.
 	wanted string
 	// sourcesByHash has, for the hash of each stored picture, a file that has it. It is nil until it is needed.
@@ -26,7 +25,7 @@ type captions struct {
 }
 
 // Survey implements [Enricher].
-func (c *captions) Survey(_ context.Context, now settings.Snapshot, _ backend.Viewer) (*Work, error) {
+func (c *captions) Survey(_ context.Context, now settings.Snapshot) (*Work, error) {
 	turnedOff := now.Config.Captioner.Plugin() == config.NoEmbedder
 	if now.Counts.Pictures == 0 || c.stage == nil && !turnedOff {
 		return nil, nil
@@ -68,17 +67,15 @@ func (c *captions) Enrich(ctx context.Context, b *Batch) error {
 // caption calls the captioner on the pictures that it has not seen, and notes what it says.
 func (c *captions) caption(ctx context.Context, pictures []picture) {
 	var images []sdk.Image
-	var hashes []string
-	var files []*File
-	isTaken := map[string]bool{}
+	var sent []picture
+	isSent := map[string]bool{}
 	for _, p := range pictures {
 		hash := backend.PictureHash(p.Picture)
 		_, made := c.made[hash]
-		if !made && !isTaken[hash] {
-			isTaken[hash] = true
+		if !made && !isSent[hash] {
+			isSent[hash] = true
 			images = append(images, p.Picture.Image)
-			hashes = append(hashes, hash)
-			files = append(files, p.file)
+			sent = append(sent, p)
 		}
 	}
 	if c.stage == nil || len(images) == 0 {
@@ -92,9 +89,9 @@ func (c *captions) caption(ctx context.Context, pictures []picture) {
 	}
 	for i, result := range results {
 		if result.Err != nil {
-			files[i].Err = result.Err
+			sent[i].file.Err = result.Err
 		} else {
-			c.made[hashes[i]] = result.Text
+			c.made[backend.PictureHash(sent[i].Picture)] = result.Text
 		}
 	}
 }

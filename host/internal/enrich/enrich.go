@@ -20,8 +20,8 @@ import (
 
 // An Enricher gives stored documents one thing that they lack.
 type Enricher interface {
-	// Survey describes the work under a database's settings. It returns nil if there can be none.
-	Survey(ctx context.Context, now settings.Snapshot, db backend.Viewer) (*Work, error)
+	// Survey describes the work in the database that [Set.Use] was given. It returns nil if there can be none.
+	Survey(ctx context.Context, now settings.Snapshot) (*Work, error)
 	// Prepare loads the model, if there is one, and reports whether the work can be done. Unless it may wait,
 	// it fails with [stages.ErrDownloading] while the model is on its way.
 	Prepare(ctx context.Context, wait bool) (ready bool, err error)
@@ -35,8 +35,8 @@ type Work struct {
 	Task, Unit string
 	// Left returns how many units a file lacks.
 	Left func(*backend.File) int
-	// Everywhere says that the work covers even files that the caller cannot see. It takes words out of them that came
-	// from a removed document, which must not wait for a caller who does see them.
+	// Everywhere says that the work covers even files that the caller cannot see. When a page is removed, its alt texts
+	// must leave every picture at once, and cannot wait for a caller who sees that picture.
 	Everywhere bool
 }
 

@@ -47,23 +47,20 @@ func (l followedLease) Commit(ctx context.Context, change backend.Change) error 
 	for _, put := range change.Puts {
 		ids = append(ids, put.File.Source)
 	}
-	return l.inventory.follow(ctx, l.Lease, ids, func() error { return l.Lease.Commit(ctx, change) })
+	return l.follow(ctx, ids, func(ctx context.Context) error { return l.Lease.Commit(ctx, change) })
 }
 
-func (l followedLease) Tidy(ctx context.Context) error {
-	return l.inventory.follow(ctx, l.Lease, nil, func() error { return l.Lease.Tidy(ctx) })
-}
+func (l followedLease) Tidy(ctx context.Context) error { return l.follow(ctx, nil, l.Lease.Tidy) }
 
-func (l followedLease) Purge(ctx context.Context) error {
-	return l.inventory.follow(ctx, l.Lease, nil, func() error { return l.Lease.Purge(ctx) })
-}
+func (l followedLease) Purge(ctx context.Context) error { return l.follow(ctx, nil, l.Lease.Purge) }
 
 // follow makes a write that changes the records with some IDs, and notes them.
-func (v *Inventory) follow(ctx context.Context, db backend.Viewer, ids []string, write func() error) error {
+func (l followedLease) follow(ctx context.Context, ids []string, write func(context.Context) error) error {
+	v := l.inventory
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	isCurrent := v.isCurrent(ctx, db)
-	err := write()
+	isCurrent := v.isCurrent(ctx, l)
+	err := write(ctx)
 	if err != nil || !isCurrent || len(v.changed)+len(ids) > maxChanged {
 		v.forget()
 		return err
@@ -71,7 +68,7 @@ func (v *Inventory) follow(ctx context.Context, db backend.Viewer, ids []string,
 	for _, id := range ids {
 		v.changed[id] = true
 	}
-	v.version = versionOf(ctx, db)
+	v.version = versionOf(ctx, l)
 	return nil
 }
 

@@ -20,8 +20,9 @@ import (
 type model struct {
 	kind sdk.Kind
 	// space is the vector space that the model's vectors lie in, or "" if it makes none.
-	space string
-	warn  func(string)
+	space  string
+	warn   func(string)
+	stores *stores
 
 	plugins *stages.Registry
 	// choice identifies the configuration that the plugin was last chosen by.
@@ -57,13 +58,6 @@ func (m *model) choose(now settings.Snapshot, choice config.Stage) {
 		m.warn(m.stage.Warning)
 		// A new run tries again for a model that an earlier one could not get.
 		m.plugins.ForgetFailure(m.stage)
-	}
-}
-
-// start begins to fetch and load the model, and does not wait.
-func (m *model) start() {
-	if m.stage != nil {
-		m.plugins.StartPreparing(m.stage)
 	}
 }
 

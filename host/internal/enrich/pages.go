@@ -71,16 +71,15 @@ type assignment struct {
 func assign(
 	files map[string]*backend.File, pages map[string]page, mayCopy func(*backend.File, string) bool,
 ) *assignment {
-	var pictures []string
+	a := &assignment{bySource: map[string][]string{}, fingerprints: map[string]string{}}
 	byName := map[string][]string{}
 	for source, f := range files {
 		if f.Pictures > 0 {
-			pictures = append(pictures, source)
+			a.bySource[source] = nil
 			byName[path.Base(source)] = append(byName[path.Base(source)], source)
 		}
 	}
 
-	a := &assignment{bySource: map[string][]string{}, fingerprints: map[string]string{}}
 	for _, id := range slices.Sorted(maps.Keys(pages)) {
 		for _, link := range pages[id].shows {
 			source := shownAt(id, link.target, byName)
@@ -89,8 +88,8 @@ func assign(
 			}
 		}
 	}
-	for _, source := range pictures {
-		a.fingerprints[source] = fingerprintOf(a.bySource[source])
+	for source, texts := range a.bySource {
+		a.fingerprints[source] = fingerprintOf(texts)
 	}
 	return a
 }

@@ -11,13 +11,10 @@ import (
 )
 
 // pixels gives each picture a vector of its image, from the embedding model for pictures.
-type pixels struct {
-	model
-	stores *stores
-}
+type pixels struct{ model }
 
 // Survey implements [Enricher].
-func (x *pixels) Survey(_ context.Context, now settings.Snapshot, _ backend.Viewer) (*Work, error) {
+func (x *pixels) Survey(_ context.Context, now settings.Snapshot) (*Work, error) {
 	if x.stage == nil || now.Counts.Pictures == 0 {
 		return nil, nil
 	}

@@ -26,10 +26,13 @@ type Set struct {
 // NewSet returns enrichers that have started nothing. They may call warn from any goroutine.
 func NewSet(policy *access.Policy, inventory *Inventory, warn func(string)) *Set {
 	s := &Set{stores: &stores{inventory: inventory}}
-	s.vectors = &vectors{model: model{kind: sdk.KindEmbedder, space: corpus.TextSpace, warn: warn}, stores: s.stores}
+	newModel := func(kind sdk.Kind, space string) model {
+		return model{kind: kind, space: space, warn: warn, stores: s.stores}
+	}
+	s.vectors = &vectors{model: newModel(sdk.KindEmbedder, corpus.TextSpace)}
 	s.altTexts = &altTexts{policy: policy, vectors: s.vectors, stores: s.stores}
-	s.captions = &captions{model: model{kind: sdk.KindCaptioner, warn: warn}, vectors: s.vectors, stores: s.stores}
-	s.pixels = &pixels{model: model{kind: sdk.KindEmbedder, space: corpus.ImageSpace, warn: warn}, stores: s.stores}
+	s.captions = &captions{model: newModel(sdk.KindCaptioner, ""), vectors: s.vectors}
+	s.pixels = &pixels{newModel(sdk.KindEmbedder, corpus.ImageSpace)}
 	return s
 }
 
@@ -78,7 +81,9 @@ func (s *Set) Begin(now settings.Snapshot, db backend.Viewer) {
 		s.vectors.allowance = math.MaxInt
 	case now.Counts.Embedded == 0:
 		s.vectors.allowance = 0
-		s.vectors.start()
+		if s.vectors.stage != nil {
+			now.Plugins.StartPreparing(s.vectors.stage)
+		}
 	}
 }
 

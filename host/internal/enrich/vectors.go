@@ -31,7 +31,6 @@ const (
 // vectors gives chunks their vectors from the embedding model for text.
 type vectors struct {
 	model
-	stores *stores
 	// allowance is how many more texts of new files [vectors.embedFresh] may embed.
 	allowance int
 	// recent has the previous batch's inputs, whose vectors may not be committed yet.
@@ -54,7 +53,7 @@ type ownedChunk struct {
 }
 
 // Survey implements [Enricher].
-func (v *vectors) Survey(_ context.Context, now settings.Snapshot, _ backend.Viewer) (*Work, error) {
+func (v *vectors) Survey(_ context.Context, now settings.Snapshot) (*Work, error) {
 	if v.stage == nil || now.Counts.Embedded == now.Counts.Chunks {
 		return nil, nil
 	}
@@ -65,8 +64,8 @@ func (v *vectors) Survey(_ context.Context, now settings.Snapshot, _ backend.Vie
 type textVectors struct{ *vectors }
 
 // Survey implements [Enricher].
-func (t textVectors) Survey(ctx context.Context, now settings.Snapshot, db backend.Viewer) (*Work, error) {
-	work, err := t.vectors.Survey(ctx, now, db)
+func (t textVectors) Survey(ctx context.Context, now settings.Snapshot) (*Work, error) {
+	work, err := t.vectors.Survey(ctx, now)
 	if work == nil || now.Counts.Pictures == 0 {
 		return nil, err // Without pictures, the later pass does it all.
 	}

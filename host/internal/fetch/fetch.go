@@ -10,7 +10,6 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
-	"net/url"
 	"slices"
 	"syscall"
 	"time"
@@ -19,10 +18,10 @@ import (
 )
 
 const (
+	// These bound the body of a response, the wait for it, and the bytes of a URL.
 	maxBytes = 25 << 20
 	timeout  = 25 * time.Second
-
-	maxURL = 2000
+	maxURL   = 2000
 
 	userAgent = "anole"
 )
@@ -70,9 +69,7 @@ func dialer(private bool) *net.Dialer {
 
 // Get returns the body at an http or https URL. Unless private is set, it connects only to public addresses.
 func Get(ctx context.Context, address string, private bool) ([]byte, error) {
-	u, err := url.Parse(address)
-	isWeb := err == nil && u.Host != "" && (u.Scheme == "http" || u.Scheme == "https")
-	if !isWeb || u.User != nil || len(address) > maxURL {
+	if OriginOf(address) == "" || len(address) > maxURL {
 		return nil, fault.Invalid("Give an http or https URL of at most 2,000 bytes, without a password.",
 			"that is not a URL that can be fetched")
 	}

@@ -88,7 +88,8 @@ func (p *pace) observe(response sdk.Response, attempt int) (shouldRetry bool) {
 	return p.stopped == nil
 }
 
-// retryAfter reads a Retry-After header, which has seconds or a date.
+// retryAfter reads a Retry-After header, which has seconds or a date. The plugins have a parser too, but the host may
+// not import them, and theirs does not tell "0" from a header that is absent.
 func retryAfter(value string) (pause time.Duration, isGiven bool) {
 	seconds, err := strconv.ParseUint(value, 10, 32)
 	if err == nil || errors.Is(err, strconv.ErrRange) {

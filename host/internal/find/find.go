@@ -8,8 +8,6 @@ import (
 	"context"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"slices"
 
 	"github.com/anole/anole/host/internal/placeholder"
 	"github.com/anole/anole/internal/userpath"
@@ -87,29 +85,22 @@ type Entry struct {
 	Named bool
 }
 
-// Walk visits what is under root in lexical order, a folder's contents right
-// after its name. What only a symlink leads to comes last, so that a file keeps
-// its real path where it has one. Root may be a file, to which no rule applies.
+// Walk visits what is under root, an absolute path, in lexical order, with a folder's contents right after its name.
+// What only a symlink leads to comes last, so that a file keeps its real path where it has one. Root may be a file, to
+// which no rule applies.
 //
-// Walk fails if root does not exist, a glob is malformed or ctx ends. Any other failure is an [Entry] with an Err.
+// Walk fails if root does not exist or ctx ends. Any other failure is an [Entry] with an Err.
 func Walk(ctx context.Context, root string, opts Options, visit func(Entry)) error {
-	if err := CheckGlobs(slices.Concat(opts.Include, opts.Exclude)); err != nil {
-		return err
-	}
-	root, err := filepath.Abs(root)
-	if err != nil {
-		return err
-	}
 	info, err := os.Stat(root)
 	switch {
 	case placeholder.IsAt(root):
-		visit(Entry{Path: root, Skip: InCloud, Named: true})
+		visit(Entry{Path: root, Skip: InCloud})
 	case err != nil:
 		return err
 	case userpath.IsFile(info):
 		visit(Entry{Path: root, Info: info, Named: true})
 	case !info.IsDir():
-		visit(Entry{Path: root, Skip: NotRegular, Named: true})
+		visit(Entry{Path: root, Skip: NotRegular})
 	default:
 		w, err := newWalker(root, opts)
 		if err != nil {

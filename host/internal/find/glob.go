@@ -21,7 +21,7 @@ type glob struct {
 
 type globs []glob
 
-// CheckGlobs returns an error for the first glob that [Walk] would reject.
+// CheckGlobs returns an error for the first glob that a walk could not use.
 func CheckGlobs(globs []string) error {
 	_, err := parseGlobs(globs)
 	return err

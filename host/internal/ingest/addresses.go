@@ -2,7 +2,6 @@ package ingest
 
 import (
 	"context"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -51,8 +50,9 @@ func (visits visitList) close() {
 // splitNames separates a request's paths from its addresses. A name such as notes:old.md counts as the path of a
 // missing file, unless some source plugin takes the scheme "notes".
 func splitNames(s settings.Snapshot, names []string) (paths, addresses []string) {
+	sourceNames := s.Plugins.Schemes()
 	for _, name := range names {
-		hasSource := s.Plugins.SourceName(crawl.SchemeOf(name)) != ""
+		hasSource := sourceNames[crawl.SchemeOf(name)] != ""
 		if crawl.IsAddress(name) && (hasSource || strings.Contains(name, "://")) {
 			addresses = append(addresses, name)
 		} else {
@@ -180,10 +180,7 @@ func (in *Ingester) withAssistantOptions(a backend.Address, req Request) (backen
 		a.PublicOnly = !req.AllowPrivateURLs
 	}
 	if req.Metadata != nil {
-		metadata := map[string]any{}
-		maps.Copy(metadata, a.Metadata)
-		maps.Copy(metadata, req.Metadata)
-		a.Metadata = metadata
+		a.Metadata = merged(a.Metadata, req.Metadata)
 	}
 	return a, nil
 }

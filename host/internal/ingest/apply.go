@@ -3,8 +3,8 @@ package ingest
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/hex"
 	"errors"
+	"fmt"
 	"io/fs"
 	"reflect"
 	"slices"
@@ -101,7 +101,12 @@ func (c *reconciler) open(ctx context.Context, reads []pendingRead, l *loader, r
 			continue
 		}
 
-		content := contentOf(data, version, err)
+		content := plan.Content{Version: version}
+		if err != nil {
+			content.Problem = problemOf(err)
+		} else {
+			content.Hash = fmt.Sprintf("%x", sha256.Sum256(data))
+		}
 		stage := l.stageFor(read.Item.ID, read.Item.Extension)
 		if !isScreenedInside(stage) {
 			content.HasPrivateKey = find.HoldsPrivateKey(data)
@@ -123,14 +128,6 @@ func (c *reconciler) workIn(e *entry) int {
 		return len(e.data)
 	}
 	return len(e.data) / speedupWithoutModel
-}
-
-func contentOf(data []byte, version backend.Stamp, err error) plan.Content {
-	if err != nil {
-		return plan.Content{Version: version, Problem: problemOf(err)}
-	}
-	sum := sha256.Sum256(data)
-	return plan.Content{Version: version, Hash: hex.EncodeToString(sum[:])}
 }
 
 // commitEntries stores a batch, and reports it.
@@ -164,7 +161,7 @@ func (c *reconciler) commitEntries(ctx context.Context, b *batch) error {
 		c.done[e.ID()] = true
 		c.read++
 		if e.isPostponed {
-			c.postpone(e.pendingRead)
+			c.postponed[e.ID()] = e.pendingRead
 		} else {
 			c.report.addEntry(e)
 		}
@@ -215,7 +212,8 @@ func (c *reconciler) applyToRecords(ctx context.Context, actions []plan.Action) 
 	return nil
 }
 
-// alreadyDrafted returns, by ID, the up-to-date records that a resumed draft has for some of the items.
+// alreadyDrafted lets a rebuild that was stopped go on where it was. It returns, by ID, the up-to-date records that the
+// draft, the unfinished new database, already has for some of the items.
 func (r *run) alreadyDrafted(
 	ctx context.Context, reads []pendingRead, rules plan.Settings,
 ) (map[string]*backend.File, error) {

@@ -46,7 +46,7 @@ func (r *run) clearBacklog(ctx context.Context, enricher enrich.Enricher, j job)
 func (p *pass) turn(ctx context.Context) (finished bool, err error) {
 	planned := time.Now()
 	p.enrichers.Use(p.now, p.out)
-	work, err := p.enricher.Survey(ctx, p.now, p.out)
+	work, err := p.enricher.Survey(ctx, p.now)
 	if work == nil || err != nil {
 		return true, err
 	}

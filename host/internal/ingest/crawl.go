@@ -5,15 +5,14 @@ import (
 	"slices"
 
 	"github.com/anole/anole/host/internal/access"
-	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/crawl"
 	"github.com/anole/anole/host/internal/settings"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/fault"
 )
 
-// crawl makes the listing of each visit. It needs no lease, so other processes can write while it waits for a server.
-// With fresh, nothing is skipped for being unchanged.
+// crawl has a source plugin list the items at each address. It needs no lease, so other processes can write
+// while it waits for a server. With fresh, nothing is skipped for being unchanged.
 func (in *Ingester) crawl(ctx context.Context, s settings.Snapshot, visits visitList, fresh bool) error {
 	for _, v := range visits {
 		v.Failure = in.crawlOne(ctx, s, v, fresh)
@@ -50,42 +49,26 @@ func (in *Ingester) crawlOne(ctx context.Context, s settings.Snapshot, v visit, 
 
 // crawlNamed is [Ingester.crawl] under the settings that a request has decided on. It fails if the request has nothing
 // but addresses, and none of them could be listed.
-func (in *Ingester) crawlNamed(
-	ctx context.Context, s settings.Snapshot, decision settings.Decision, visits visitList, req Request,
-) (err error) {
+func (in *Ingester) crawlNamed(ctx context.Context, decision settings.Decision, visits visitList, req Request) error {
 	if len(visits) == 0 {
 		return nil
-	}
-	s.Config, err = config.Decode(decision.Settings.Config)
-	if err != nil {
-		return err
 	}
 	for _, claim := range decision.Claims {
 		// A grant holds for this process even if it cannot be saved. The run grants it again, and warns then.
 		_ = in.Access.Trust.Grant(claim)
 	}
-	if err := in.crawl(ctx, s, visits, req.ForceRebuild); err != nil {
+	if err := in.crawl(ctx, decision.Snapshot, visits, req.ForceRebuild); err != nil {
 		return err
 	}
 
 	hasLocalWork := len(req.Paths) > 0 || req.Sites && len(in.Access.Catalog.Sites) > 0
-	isUsable := func(v visit) bool { return !v.isMistake(&s.Settings) }
+	isUsable := func(v visit) bool { return !v.isMistake(&decision.Settings) }
 	if hasLocalWork || slices.ContainsFunc(visits, isUsable) {
 		return nil
 	}
 	cause := fault.From(visits[0].Failure)
 	failure := fault.New(cause.Code, "cannot ingest %s: %w", visits[0].Address.Name, cause)
 	return fault.Fix(failure, cause.Resolution.Action)
-}
-
-// crawlStored lists the stored addresses within the caller's reach.
-func (in *Ingester) crawlStored(ctx context.Context, fresh bool) (visitList, error) {
-	s, err := settings.Read(ctx, backend.OrEmpty(in.DB), in.Plugins)
-	if err != nil {
-		return nil, err
-	}
-	visits := in.withStored(nil, s.Settings)
-	return visits, in.crawl(ctx, s, visits, fresh)
 }
 
 // isMistake reports whether the request for a visit was refused, or names a new address that cannot be listed.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -23,7 +22,8 @@ import (
 // maxOwnMetadata bounds the metadata that a file has in itself, such as front matter. It comes back with every hit.
 const maxOwnMetadata = 1 << 20
 
-// complete lets an entry's source shape the loaded documents, and gives each a name and its date.
+// complete gives each of an entry's loaded documents a name and its date. The entry's source may first change them, as
+// a site catalog does to give a page the title from its index.
 func (l *loader) complete(e *entry) {
 	if e.hasFailed() {
 		return
@@ -35,18 +35,11 @@ func (l *loader) complete(e *entry) {
 		doc := &e.loaded[i]
 		doc.Name = cmp.Or(doc.Name, e.Record.Source+e.Record.ReadAs)
 		if !doc.Date.IsZero() {
-			doc.Metadata = withDate(doc.Metadata, doc.Date)
+			// Of the keys that a document's date may be taken from, "date" is the first.
+			date := strings.TrimSuffix(doc.Date.Format(time.RFC3339), "T00:00:00Z")
+			doc.Metadata = merged(doc.Metadata, map[string]any{"date": date})
 		}
 	}
-}
-
-// withDate returns a copy of some metadata with a date under "date", the first key that a document's date is taken
-// from.
-func withDate(metadata map[string]any, date time.Time) map[string]any {
-	dated := map[string]any{}
-	maps.Copy(dated, metadata)
-	dated["date"] = strings.TrimSuffix(date.Format(time.RFC3339), "T00:00:00Z")
-	return dated
 }
 
 // buildDocuments turns the entries' loaded documents into those to store, and returns the ones that need a chunker. A
@@ -81,18 +74,15 @@ func (l *loader) buildDocuments(files []*entry) (texts []unchunked) {
 // metadataOf returns the metadata to store with a document. What the user has attached overrides what the file says of
 // itself, and that overrides the role that its path suggests.
 func (l *loader) metadataOf(f *backend.File, loaded *sdk.Document) map[string]any {
-	isCode := loaded.ContentType == "code"
-	if !isCode && len(f.Metadata) == 0 && loaded.Metadata != nil {
+	own := loaded.Metadata
+	if loaded.ContentType == "code" {
+		own = merged(map[string]any{"role": l.roleOf(loaded.Name)}, own)
+	}
+	if len(f.Metadata) == 0 && own != nil {
 		// A copy for each message would add much to the memory that a mailbox takes.
-		return loaded.Metadata
+		return own
 	}
-	metadata := map[string]any{}
-	if isCode {
-		metadata["role"] = l.roles.of(loaded.Name)
-	}
-	maps.Copy(metadata, loaded.Metadata)
-	maps.Copy(metadata, f.Metadata)
-	return metadata
+	return merged(own, f.Metadata)
 }
 
 func (l *loader) newDocument(f *backend.File, loaded *sdk.Document) *corpus.Document {
@@ -115,11 +105,12 @@ func (l *loader) newDocument(f *backend.File, loaded *sdk.Document) *corpus.Docu
 // chunk sends each document to its chunker. A chunker that cannot run at all stops the run, as all its files need it.
 func (l *loader) chunk(ctx context.Context, texts []unchunked) error {
 	chunkerOf := func(text unchunked) *stages.Stage { return l.chunkerFor(text.doc.Source, text.loaded.Name) }
-	for chunker, group := range groupBy(texts, chunkerOf) {
+	for _, group := range groupBy(texts, chunkerOf) {
+		chunker := chunkerOf(group[0])
 		if chunker.Refusal != nil {
 			return chunker.Refusal
 		}
-		for call := range inCalls(group, len(group), func(text unchunked) int { return len(text.doc.Text) }) {
+		for _, call := range inCalls(group, len(group), func(text unchunked) int { return len(text.doc.Text) }) {
 			if err := l.chunkTogether(ctx, chunker, call); err != nil {
 				return err
 			}
@@ -188,7 +179,7 @@ func (l *loader) conclude(e *entry) {
 		return
 	}
 
-	// A record without a fingerprint is never up to date.
+	// If a part must be tried again, the record gets no fingerprint, so that the next run finds it out of date.
 	e.Record.Fingerprint = ""
 	if !e.needsRetry {
 		e.Record.Fingerprint = l.fingerprint(&e.Record)

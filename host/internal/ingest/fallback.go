@@ -3,7 +3,6 @@ package ingest
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"slices"
@@ -37,12 +36,11 @@ func (l *loader) withFallback(ctx context.Context, in *input, stage *stages.Stag
 	e := in.entry
 	name := in.path() + in.extension
 	fallback := l.loaders.Fallback(stage.Fallback, name)
-	sum := sha256.Sum256(in.data)
 	state := backend.Fallback{
 		Loader: stage.Fallback,
 		Key:    in.key,
 		Name:   strings.TrimPrefix(name, e.Record.Source),
-		Hash:   hex.EncodeToString(sum[:16]),
+		Hash:   fmt.Sprintf("%.16x", sha256.Sum256(in.data)),
 	}
 	defer func() { e.Record.Fallbacks = append(e.Record.Fallbacks, state) }()
 	if fallback.Off != "" {
@@ -54,7 +52,7 @@ func (l *loader) withFallback(ctx context.Context, in *input, stage *stages.Stag
 	isReusable := last.Fingerprint == fingerprint
 	isDue := l.rereads || l.canDoMore(ctx, fallback, fingerprint, last.Fallback)
 
-	// The obstacle is why the fallback gives no new result.
+	// If the fallback gives no new result, obstacle says why.
 	var obstacle error
 	if isDue || !isReusable {
 		var abilities []string
@@ -137,11 +135,11 @@ func (l *loader) callFallback(ctx context.Context, stage *stages.Stage, file sdk
 	l.warn(stage.Warning)
 	plugin := stage.Plugin
 	plugin.Limits.LeastTime += time.Duration(pages) * timePerPage
-	return l.loadOne(ctx, plugin, file)
+	return l.plugins.LoadOne(ctx, plugin, file)
 }
 
 // inspect returns what a fallback can read on this machine, or why it cannot run. Each fallback is asked only once.
-func (l *loader) inspect(ctx context.Context, fallback stages.Fallback) ([]string, error) {
+func (l *loader) inspect(ctx context.Context, fallback stages.LoaderRule) ([]string, error) {
 	answer, isKnown := l.inspections[fallback.Fingerprint]
 	if !isKnown {
 		status, err := l.plugins.Prepare(ctx, fallback.Plugin, sdk.KindLoader, sdk.Inspect)
@@ -154,7 +152,7 @@ func (l *loader) inspect(ctx context.Context, fallback stages.Fallback) ([]strin
 // canDoMore reports whether a fallback can do more for a file or a part than it did last time, as when OCR has gained a
 // language. The fingerprint identifies the plugins and settings that it would run with now.
 func (l *loader) canDoMore(
-	ctx context.Context, fallback stages.Fallback, fingerprint string, last backend.Fallback,
+	ctx context.Context, fallback stages.LoaderRule, fingerprint string, last backend.Fallback,
 ) bool {
 	isSameFingerprint := last.Fingerprint == fingerprint
 	// Inspecting starts a worker, so it is avoided if the answer is clear.

@@ -76,7 +76,7 @@ func (c *reconciler) readWithFallbacks(ctx context.Context, read pendingRead) er
 	hasSameRecord := current != nil && recordFingerprint(current) == recordFingerprint(old)
 	if !hasSameRecord || latest.settingsFingerprint() != l.settingsFingerprint() {
 		if _, isPostponed := c.postponed[read.ID()]; !isPostponed {
-			c.postpone(read)
+			c.postponed[read.ID()] = read
 		}
 		return nil
 	}

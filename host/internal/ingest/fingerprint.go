@@ -8,8 +8,8 @@ import (
 	"github.com/anole/anole/internal/backend"
 )
 
-// fingerprintVersion must be raised when a change to the host makes other documents of the same plugin output. All
-// files are then read again.
+// fingerprintVersion must be raised when a change to the host turns the same output of the plugins into different
+// documents. All files are then read again.
 const fingerprintVersion = 1
 
 // fingerprint identifies everything but the bytes that goes into a record's documents: the plugins, their settings and
@@ -27,7 +27,7 @@ func (l *loader) fingerprint(f *backend.File) string {
 		inputs = append(inputs, title)
 	}
 	// A file's role can change without the file, when a folder above it becomes a root.
-	byPath := l.roles.of(f.Source)
+	byPath := l.roleOf(f.Source)
 	if byPath != role.Source {
 		inputs = append(inputs, byPath)
 	}
@@ -93,7 +93,7 @@ func recordFingerprint(f *backend.File) string {
 
 // fallbackFingerprint identifies everything but the bytes that goes into a fallback's result for the input with a name.
 // It leaves out the other loaders, so that upgrading one of them does not have all scans read again.
-func (l *loader) fallbackFingerprint(f *backend.File, name string, fallback stages.Fallback) string {
+func (l *loader) fallbackFingerprint(f *backend.File, name string, fallback stages.LoaderRule) string {
 	chunker := l.chunkerFor(f.Source, name)
 	inputs := []any{fingerprintVersion, fallback.Fingerprint, chunker.Fingerprint, attachedMetadata(f)}
 	for _, rule := range l.transformers {

@@ -1,4 +1,5 @@
-// Package ingest makes a database mirror its sources. Every operation is the same four steps, on other sources:
+// Package ingest makes a database mirror its sources. An ingest, a sync, a watch and a rebuild differ in their sources,
+// but all take the same four steps:
 //
 //	source ──► plan ──► apply ──────────► enrich
 //	lists      decides  loads, chunks     adds vectors and captions
@@ -20,7 +21,6 @@ package ingest
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/anole/anole/host/internal/access"
@@ -65,7 +65,7 @@ func (in *Ingester) ingest(ctx context.Context, req Request, feed *changeFeed) (
 		visits = in.withStored(visits, before.Settings)
 	}
 	defer visits.close()
-	if err := in.crawlNamed(ctx, before, decision, visits, req); err != nil {
+	if err := in.crawlNamed(ctx, decision, visits, req); err != nil {
 		return nil, err
 	}
 	if in.Access.IsAssistant() {
@@ -73,7 +73,8 @@ func (in *Ingester) ingest(ctx context.Context, req Request, feed *changeFeed) (
 		defer end()
 	}
 
-	return in.writeSince(ctx, started, func(r *run) error {
+	return in.write(ctx, func(r *run) error {
+		r.report.Started = started
 		// Another process may have changed the settings in the meantime.
 		if r.now.Version != before.Version {
 			decision, err = in.Rules.Decide(ctx, r.now, req.Settings, req.ForceRebuild)
@@ -82,7 +83,7 @@ func (in *Ingester) ingest(ctx context.Context, req Request, feed *changeFeed) (
 			}
 		}
 		r.grant(decision.Claims...)
-		j, err := r.share(ctx, &decision.Settings, req, grants, feed)
+		j, err := r.recordPaths(ctx, &decision.Settings, req, grants, feed)
 		if err != nil {
 			return err
 		}
@@ -90,7 +91,7 @@ func (in *Ingester) ingest(ctx context.Context, req Request, feed *changeFeed) (
 		j.sources = append(j.sources, visits.sources()...)
 
 		if req.ForceRebuild {
-			return r.rebuild(ctx, decision.Settings, j, enrich.EmbedAgain)
+			return r.rebuild(ctx, decision.Snapshot, j, enrich.EmbedAgain)
 		}
 		if err := r.save(ctx, decision.Settings); err != nil {
 			return err
@@ -102,8 +103,8 @@ func (in *Ingester) ingest(ctx context.Context, req Request, feed *changeFeed) (
 	})
 }
 
-// share records the paths of a request in the settings, and returns the job that reads them.
-func (r *run) share(
+// recordPaths records the paths of a request in the settings, and returns the job that reads them.
+func (r *run) recordPaths(
 	ctx context.Context, s *backend.Settings, req Request, grants []access.Grant, feed *changeFeed,
 ) (job, error) {
 	isAssistant := r.Access.IsAssistant()
@@ -126,9 +127,9 @@ func (r *run) share(
 		}
 		r.Access.Home.SaveBase()
 		r.Access.RecordScope(s)
-		source.Share(r.Access, s, source.Sharing{
+		source.AddRoots(r.Access, s, source.RootRequest{
 			Paths: grants, Include: req.Include, Exclude: req.Exclude,
-			Metadata: req.Metadata, AddMetadata: req.AddMetadata || isAssistant, ByAssistant: isAssistant,
+			Metadata: req.Metadata, AddMetadata: r.AddsMetadata || isAssistant, ByAssistant: isAssistant,
 			AsText: req.DocID != "",
 		})
 	}
@@ -155,38 +156,42 @@ func (r *run) share(
 // Sync revisits every root, site and address that the caller can reach, with the options that it was ingested with. It
 // also erases the text of files that have gone from the disk.
 func (in *Ingester) Sync(ctx context.Context) (*Report, error) {
-	started := time.Now()
-	visits, err := in.crawlStored(ctx, false)
-	defer visits.close()
-	if err != nil {
-		return nil, err
-	}
-	return in.writeSince(ctx, started, func(r *run) error {
-		return r.mirror(ctx, job{sources: r.everySource(visits), purgeAll: true})
+	return in.revisit(ctx, false, func(r *run, sources []source.Source) error {
+		return r.mirror(ctx, job{sources: sources, purgeAll: true})
 	})
 }
 
 // Rebuild reads everything again into a new database, which then takes the old one's place.
 // Unchanged text keeps its vectors.
 func (in *Ingester) Rebuild(ctx context.Context) (*Report, error) {
-	started := time.Now()
-	visits, err := in.crawlStored(ctx, true)
-	defer visits.close()
-	if err != nil {
-		return nil, err
-	}
-	return in.writeSince(ctx, started, func(r *run) error {
+	return in.revisit(ctx, true, func(r *run, sources []source.Source) error {
 		decision, err := in.Rules.Decide(ctx, r.now, nil, true)
 		if err != nil {
 			return err
 		}
-		return r.rebuild(ctx, decision.Settings, job{sources: r.everySource(visits)}, enrich.ReuseVectors)
+		return r.rebuild(ctx, decision.Snapshot, job{sources: sources}, enrich.ReuseVectors)
 	})
 }
 
-func (r *run) everySource(visits visitList) []source.Source {
-	folders := &source.Folders{Access: r.Access, Paths: r.Access.Reach(r.now.Settings)}
-	return slices.Concat(source.Sites(r.Access.Catalog, find.Observer{}), []source.Source{folders}, visits.sources())
+// revisit crawls the stored addresses, and then does some work on every source that the caller can reach. With fresh,
+// the crawl skips nothing for being unchanged.
+func (in *Ingester) revisit(ctx context.Context, fresh bool, work func(*run, []source.Source) error) (*Report, error) {
+	started := time.Now()
+	s, err := settings.Read(ctx, backend.OrEmpty(in.DB), in.Plugins)
+	if err != nil {
+		return nil, err
+	}
+	visits := in.withStored(nil, s.Settings)
+	defer visits.close()
+	if err := in.crawl(ctx, s, visits, fresh); err != nil {
+		return nil, err
+	}
+	return in.write(ctx, func(r *run) error {
+		r.report.Started = started
+		sources := source.Sites(r.Access.Catalog, find.Observer{})
+		sources = append(sources, &source.Folders{Access: r.Access, Paths: r.Access.Reach(r.now.Settings)})
+		return work(r, append(sources, visits.sources()...))
+	})
 }
 
 // Add indexes bytes that have no file. If they cannot be loaded it fails, and nothing is stored.

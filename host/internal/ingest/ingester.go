@@ -17,6 +17,8 @@ type Ingester struct {
 	Access  *access.Policy
 	Plugins *stages.Registry
 	Rules   settings.Rules
+	// AddsMetadata adds the metadata of a request to what is stored, instead of replacing that.
+	AddsMetadata bool
 	// Inventory and Unfinished are shared by all callers in a process, and last from one operation to the next.
 	Inventory  *enrich.Inventory
 	Unfinished *Unfinished

@@ -3,7 +3,6 @@ package ingest
 import (
 	"bytes"
 	"cmp"
-	"maps"
 	"strings"
 
 	"github.com/anole/anole/host/internal/stages"
@@ -32,11 +31,12 @@ type input struct {
 	// key is what follows the file's name in a citation, such as "a.zip#b.txt". innerPath is the same as a path,
 	// "a.zip/b.txt". Both are "" for a whole file.
 	key, innerPath string
-	// extension, if set, chooses the loader. reroutes counts how often a loader has suggested another extension.
+	// extension, if set, chooses the loader.
 	extension string
-
+	// reroutes counts how often a loader has found the bytes to be of another type, and suggested another extension.
 	reroutes int
-	data     []byte
+
+	data []byte
 	// piece is the stretch of data that is being loaded, and isFinished says that none is left.
 	piece      piece
 	isFinished bool
@@ -89,9 +89,7 @@ func (in *input) adopt(doc sdk.Document, key string) sdk.Document {
 		doc.Date = in.container.Date
 	}
 	if len(in.container.Metadata) > 0 {
-		inherited := maps.Clone(in.container.Metadata)
-		maps.Copy(inherited, doc.Metadata)
-		doc.Metadata = inherited
+		doc.Metadata = merged(in.container.Metadata, doc.Metadata)
 	}
 	return doc
 }
@@ -148,7 +146,8 @@ func (in *input) finish() {
 
 func (in *input) isDone() bool { return in.isFinished || in.entry.hasFailed() }
 
-// place makes the lines of a document from the piece count from the start of the input. It returns the document's key.
+// place corrects the line numbers of a document that was loaded from the piece. The loader has counted them from the
+// start of the piece, but a citation counts from the start of the input. It returns the document's key.
 func (p piece) place(doc *sdk.Document, key string) string {
 	if p.number == 0 {
 		return key

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"runtime"
 	"slices"
-	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -66,13 +65,14 @@ func (l *loader) chunkBatch(ctx context.Context, b *batch) error {
 // so that those of a large file are never all in memory.
 func (l *loader) loadAll(ctx context.Context, inputs []*input) error {
 	stageOf := func(in *input) *stages.Stage { return l.stageFor(in.path(), in.extension) }
-	for stage, group := range groupBy(inputs, stageOf) {
+	for _, group := range groupBy(inputs, stageOf) {
+		stage := stageOf(group[0])
 		maxFiles := batchFiles
 		if stage != nil && stage.Unpacks {
 			// Each archive gets a call of its own, because the call's settings say how much it may unpack.
 			maxFiles = 1
 		}
-		for call := range inCalls(group, maxFiles, func(in *input) int { return len(in.data) }) {
+		for _, call := range inCalls(group, maxFiles, func(in *input) int { return len(in.data) }) {
 			if err := l.loadTogether(ctx, stage, call); err != nil {
 				return err
 			}
@@ -196,15 +196,12 @@ func (l *loader) loadInParallel(
 	ctx context.Context, stage *stages.Stage, files []sdk.File, calls int,
 ) ([]wire.Loaded, error) {
 	results := make([]wire.Loaded, len(files))
-	var loads errgroup.Group
+	// After one failure no further call is started, but those under way may finish.
+	loads, untilFailure := errgroup.WithContext(ctx)
 	loads.SetLimit(calls)
-	var failed atomic.Bool
-	for i := 0; i < len(files) && !failed.Load(); i++ {
+	for i := 0; i < len(files) && untilFailure.Err() == nil; i++ {
 		loads.Go(func() error {
 			one, err := l.loadTranscoding(ctx, stage, files[i:i+1])
-			if err != nil {
-				failed.Store(true)
-			}
 			copy(results[i:], one)
 			return err
 		})

@@ -1,7 +1,7 @@
 package ingest
 
 import (
-	"context"
+	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -9,12 +9,11 @@ import (
 	"github.com/anole/anole/host/internal/access"
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/location"
-	"github.com/anole/anole/host/internal/settings"
+	"github.com/anole/anole/host/internal/role"
 	"github.com/anole/anole/host/internal/stages"
-	"github.com/anole/anole/host/internal/supervisor"
 	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/userpath"
 	"github.com/anole/anole/sdk"
-	"github.com/anole/anole/sdk/wire"
 )
 
 // A loader turns bytes into documents, with the plugins of one state of the settings.
@@ -34,8 +33,9 @@ type loader struct {
 	// treeMu guards tree, which caches what it learns from git.
 	treeMu sync.Mutex
 	tree   *access.Tree
-	roles  roles
-	warn   func(string)
+	// roots has the paths that were ingested.
+	roots userpath.Set
+	warn  func(string)
 
 	// callsFallbacks says that a fallback loader is called at once. Otherwise its file is postponed.
 	callsFallbacks bool
@@ -49,12 +49,20 @@ type loader struct {
 	vanished map[string]string
 }
 
-func newLoader(now settings.Snapshot, policy *access.Policy, warn func(string)) (*loader, error) {
+// newLoader returns a loader for the present settings.
+func (r *run) newLoader() (*loader, error) {
+	now := r.now
 	l := &loader{
-		config: now.Config, plugins: now.Plugins, warn: warn,
-		home: policy.Home, tree: policy.Tree(now.Settings), roles: newRoles(policy.Home, now.Settings),
-		inspections: map[string]inspection{},
+		config: now.Config, plugins: now.Plugins, warn: r.report.warn,
+		home: r.Access.Home, tree: r.Access.Tree(now.Settings), roots: userpath.Set{},
+		stored: r.DB, inspections: map[string]inspection{},
+		// Nobody searches the new database during a rebuild, so it gains nothing by putting slow files last.
+		callsFallbacks: r.isRebuilding(), rereads: r.isRebuilding(),
 	}
+	for _, root := range now.Settings.Roots {
+		l.roots[l.home.RootPath(root)] = true
+	}
+
 	var err error
 	l.loaders, err = now.Plugins.Loaders(now.Config)
 	if err != nil {
@@ -71,7 +79,7 @@ func newLoader(now settings.Snapshot, policy *access.Policy, warn func(string)) 
 	}
 
 	for _, rule := range slices.Concat(l.transformers, l.chunkers) {
-		warn(rule.Warning)
+		l.warn(rule.Warning)
 	}
 	l.pluginsFingerprint = stages.Fingerprint(
 		l.loaders.Fingerprint(), l.transformers.Fingerprint(), l.chunkers.Fingerprint())
@@ -112,17 +120,25 @@ func (l *loader) chunkerFor(source, name string) *stages.Stage {
 	return l.chunkers[first].Stage
 }
 
+// roleOf tells from a file's path whether it is source code, a test, an example or the like. It goes by the path from
+// the outermost root, so that ingesting a project's folder of tests as well does not turn them into source code. A file
+// under no root, such as added text, has only its name.
+func (l *loader) roleOf(source string) string {
+	if backend.IsURL(source) {
+		return role.Of(filepath.Base(source))
+	}
+	path := l.home.Path(source)
+	top := filepath.Dir(path)
+	for above := range userpath.Upwards(top) {
+		if l.roots[above] {
+			top = above
+		}
+	}
+	return role.Of(filepath.ToSlash(path[len(top):]))
+}
+
 // inspection is a fallback's answer to prepare.
 type inspection struct {
 	abilities []string
 	err       error
-}
-
-// loadOne sends a single file. A failure of the whole call becomes that file's.
-func (l *loader) loadOne(ctx context.Context, plugin supervisor.Plugin, file sdk.File) wire.Loaded {
-	results, err := l.plugins.Load(ctx, plugin, []sdk.File{file})
-	if err != nil {
-		return wire.Loaded{Err: err}
-	}
-	return results[0]
 }

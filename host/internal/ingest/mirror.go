@@ -56,7 +56,8 @@ func (r *run) finish(ctx context.Context, j job) error {
 	return r.out.Tidy(ctx)
 }
 
-// finishText makes the stored text final, and erases from the disk the removed text that must not stay there.
+// finishText makes the stored text final: it applies new transformers, and gives pictures their alt texts. It then
+// erases from the disk the removed text that must not stay there.
 func (r *run) finishText(ctx context.Context, j job) error {
 	if err := r.transformStored(ctx); err != nil {
 		return err

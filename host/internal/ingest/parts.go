@@ -68,7 +68,8 @@ func (l *loader) admit(parent *input, doc sdk.Document, hasSiblings bool) *input
 		depth: parent.depth + 1, index: len(e.Record.Parts), container: doc, hasSiblings: hasSiblings,
 	}
 	in.container.Part = nil
-	// A part without a name is a conversion, and keeps the content type of the original. An attachment has its own.
+	// A part without a name is the same content in another form, such as a mail's HTML body, and so keeps the content
+	// type of the original. An attachment has its own.
 	if doc.Part.Name != "" {
 		in.container.ContentType = ""
 	}
@@ -155,11 +156,11 @@ func (l *loader) rulesInside(id string) find.SkipFunc {
 	l.treeMu.Lock()
 	defer l.treeMu.Unlock()
 	file := l.home.Path(id)
-	top := l.tree.Governor(file)
-	if top == "" {
+	rulesRoot := l.tree.Governor(file)
+	if rulesRoot == "" {
 		return find.InsideAny()
 	}
-	whySkipped, err := find.Inside(top, file, l.tree.Rules(top))
+	whySkipped, err := find.Inside(rulesRoot, file, l.tree.Rules(rulesRoot))
 	if err != nil {
 		return func(string) string { return "the rules of its folder cannot be read: " + err.Error() }
 	}

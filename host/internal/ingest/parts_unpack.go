@@ -1,8 +1,6 @@
 package ingest
 
 import (
-	"maps"
-
 	"github.com/anole/anole/host/internal/find"
 	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/host/internal/supervisor"
@@ -29,11 +27,9 @@ func (l *loader) withRoom(plugin supervisor.Plugin, in *input) supervisor.Plugin
 		in.room = new(min(byRatio, byReply))
 	}
 	leftForFile := maxPartGrowth*l.config.MaxFileSize() - in.entry.partBytes
-	settings := sdk.Settings{}
-	maps.Copy(settings, plugin.Settings)
 	// A loader could not tell zero from a setting that is absent.
-	settings[sdk.MaxUnpacked] = max(1, min(*in.room, leftForFile))
-	plugin.Settings = settings
+	room := max(1, min(*in.room, leftForFile))
+	plugin.Settings = merged(plugin.Settings, sdk.Settings{sdk.MaxUnpacked: room})
 	return plugin
 }
 

@@ -6,8 +6,8 @@ import (
 	"maps"
 	"time"
 
-	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/enrich"
+	"github.com/anole/anole/host/internal/settings"
 	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/internal/backend"
 )
@@ -15,14 +15,9 @@ import (
 // rebuild does a job in a draft: a new database with the given settings, which takes the old one's place at the end.
 // The old one answers searches until then. Every item is loaded again, and the documents that cannot be, such as added
 // text, are copied from the old database. A rebuild that was stopped resumes its draft.
-func (r *run) rebuild(ctx context.Context, next backend.Settings, j job, reuse enrich.Reuse) (err error) {
+func (r *run) rebuild(ctx context.Context, planned settings.Snapshot, j job, reuse enrich.Reuse) (err error) {
 	before := r.now
-	planned := r.now
-	planned.Settings = next
-	planned.Config, err = config.Decode(next.Config)
-	if err != nil {
-		return err
-	}
+	next := planned.Settings
 	next.Models, err = r.enrichers.Replace(ctx, r.lease, before, planned, reuse)
 	if err != nil {
 		return err

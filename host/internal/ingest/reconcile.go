@@ -10,6 +10,16 @@ import (
 	"github.com/anole/anole/internal/backend"
 )
 
+// A reconciler is the state of [run.reconcile] that lasts from one turn with the lease to the next.
+type reconciler struct {
+	*run
+	job job
+	// done has the IDs that have been dealt with and reported.
+	done map[string]bool
+	// read counts the items among them that were opened.
+	read int
+}
+
 // reconcile makes the records and the text of the database agree with the sources of a job.
 func (r *run) reconcile(ctx context.Context, j job) error {
 	c := &reconciler{run: r, job: j, done: map[string]bool{}}
@@ -94,6 +104,18 @@ func (c *reconciler) turn(ctx context.Context) (finished bool, err error) {
 	return true, c.withdrawParts(ctx, l, todo.containers)
 }
 
+// rules returns the settings by which to plan, for the plugins of a loader.
+func (c *reconciler) rules(l *loader) plan.Settings {
+	return plan.Settings{
+		Home:        c.Access.Home,
+		Fingerprint: l.fingerprint,
+		Mode:        c.now.Config.Mode,
+		MaxSize:     c.now.Config.MaxFileSize(),
+		Reread:      c.isRebuilding(),
+		Assistant:   c.Access.IsAssistant(),
+	}
+}
+
 // plan adds the actions for one listing to the steps. A rebuild, too, plans from the records of the old database.
 func (c *reconciler) plan(
 	ctx context.Context, from source.Source, l *source.Listing, rules plan.Settings, todo *steps,
@@ -142,7 +164,7 @@ func (c *reconciler) postponeDue(ctx context.Context, l *loader, unchanged []pen
 	for _, read := range unchanged {
 		switch {
 		case l.isFallbackDue(ctx, read.Old):
-			c.postpone(read)
+			c.postponed[read.ID()] = read
 		case read.Kind == plan.Keep:
 			c.report.addAction(read.Action)
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"maps"
 	"slices"
 	"strings"
 
@@ -73,6 +74,14 @@ func pairFiles(ctx context.Context, one, another backend.Viewer, visit func(f, o
 // hasNew reports whether any of the transformers is not among those that were applied to a record.
 func hasNew(transformers, applied []string) bool {
 	return slices.ContainsFunc(transformers, func(id string) bool { return !slices.Contains(applied, id) })
+}
+
+// merged returns a new map with the entries of two others, either of which may be nil. Those of over win.
+func merged[V any](base, over map[string]V) map[string]V {
+	all := map[string]V{}
+	maps.Copy(all, base)
+	maps.Copy(all, over)
+	return all
 }
 
 // droppedReason explains a record without documents whose file is not empty.

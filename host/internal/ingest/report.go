@@ -23,7 +23,7 @@ type Report struct {
 	Processed, Unchanged, Removed int
 	Chunks, Embeddings            int
 	Errors, Skipped               []source.Problem
-	// Started is when the operation began, before any wait for the lease.
+	// Started is when the operation began, before any crawl or wait for the lease.
 	Started time.Time
 	// After is the database as the caller sees it once the run has ended.
 	After settings.Snapshot
@@ -44,10 +44,6 @@ type Report struct {
 	warnings   []string
 	// warned has the same texts as a set, since every message of a mailbox may have a warning of its own.
 	warned map[string]bool
-}
-
-func newReport(started time.Time) *Report {
-	return &Report{Started: started, reported: map[source.Problem]bool{}, warned: map[string]bool{}}
 }
 
 // Warnings returns each warning once.

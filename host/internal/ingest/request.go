@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -55,7 +54,7 @@ func (in *Ingester) checkPaths(
 		if err == nil || missing != nil || in.wasFile(ctx, grant.Path) {
 			continue
 		}
-		isExcused := req.Unattended && (isRoot || in.hasDocumentsAt(ctx, grant.Path))
+		isExcused := req.Unattended && (isRoot || in.Access.Home.HasDocumentsAt(ctx, in.DB, grant.Path))
 		if !isExcused {
 			missing = cannotIngest(grant, err, tree.Nearest(grant.Path) != "")
 		}
@@ -93,16 +92,6 @@ func (in *Ingester) wasFile(ctx context.Context, path string) bool {
 		return false
 	}
 	return !userpath.Exists(path) && userpath.Exists(filepath.Dir(path))
-}
-
-// hasDocumentsAt reports whether the database has documents of a path, or of files below it.
-func (in *Ingester) hasDocumentsAt(ctx context.Context, path string) bool {
-	var files []*backend.File
-	err := in.DB.View(ctx, func(db backend.Reader) (err error) {
-		files, err = in.Access.Home.FilesUnder(db, path)
-		return err
-	})
-	return err == nil && slices.ContainsFunc(files, func(f *backend.File) bool { return len(f.Keys) > 0 })
 }
 
 // checkOneFile refuses a chosen id for anything but one file.
@@ -145,7 +134,8 @@ func (r *run) chooseDocID(ctx context.Context, itemID, docID string, details *so
 	})
 }
 
-// Request says what to index, and how. Its fields are those of host.IngestRequest, which explains them.
+// Request says what to index, and how. Its fields are those of host.IngestRequest, which explains them and is
+// converted to it.
 type Request struct {
 	Paths            []string
 	MaxPages         int
@@ -154,11 +144,8 @@ type Request struct {
 	Sites            bool
 	DocID            string
 	Settings         map[string]any
-	Include, Exclude []string
 	Metadata         map[string]any
+	Include, Exclude []string
 	ForceRebuild     bool
 	Unattended       bool
-
-	// AddMetadata adds Metadata to what is stored, instead of replacing that.
-	AddMetadata bool
 }

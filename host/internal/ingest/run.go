@@ -38,11 +38,12 @@ type run struct {
 	report    *Report
 	// dropped is nil except during a rebuild. It then has the IDs whose old documents must not be copied to the draft.
 	dropped map[string]bool
-	// postponed has, by ID, the items that wait for a fallback loader.
+	// postponed has, by ID, the items to read again with a fallback loader, such as OCR, once everything else is
+	// searchable. They are reported then, and not before.
 	postponed map[string]pendingRead
 }
 
-// A job is what a run is to mirror.
+// A job is the work of a run: the sources that the database is to be brought into line with.
 type job struct {
 	sources []source.Source
 	// only, if not nil, has the IDs of the files to enrich. Other files that lack vectors are left for a later run.
@@ -55,12 +56,8 @@ type job struct {
 
 // write does some work under the lease, and reports it. It creates the database if there is none.
 func (in *Ingester) write(ctx context.Context, work func(*run) error) (*Report, error) {
-	return in.writeSince(ctx, time.Now(), work)
-}
-
-// writeSince is [Ingester.write] for an operation that has started earlier, with a crawl.
-func (in *Ingester) writeSince(ctx context.Context, started time.Time, work func(*run) error) (*Report, error) {
-	r := &run{Ingester: in, report: newReport(started)}
+	r := &run{Ingester: in, postponed: map[string]pendingRead{}}
+	r.report = &Report{Started: time.Now(), reported: map[source.Problem]bool{}, warned: map[string]bool{}}
 	r.enrichers = enrich.NewSet(in.Access, in.Inventory, r.report.warn)
 	defer r.release()
 	if err := r.acquire(ctx); err != nil {
@@ -148,7 +145,7 @@ func (r *run) commit(ctx context.Context, change backend.Change) error {
 	return r.refresh(ctx)
 }
 
-// grant trusts the claims that the caller's own request has brought into the settings.
+// grant records that the user trusts what their own request has brought into the settings, such as a folder to read.
 func (r *run) grant(claims ...access.Claim) {
 	for _, claim := range claims {
 		if err := r.Access.Trust.Grant(claim); err != nil {
@@ -173,9 +170,7 @@ func (r *run) drop(change *backend.Change, old *backend.File, erasure backend.Er
 
 // commitBatch is the last stage of any pipeline. A model is recorded in the same transaction as its first vectors.
 func (r *run) commitBatch(ctx context.Context, change backend.Change, models map[string]sdk.Model) error {
-	all := map[string]sdk.Model{}
-	maps.Copy(all, r.now.Settings.Models)
-	maps.Copy(all, models)
+	all := merged(r.now.Settings.Models, models)
 	if !maps.Equal(all, r.now.Settings.Models) {
 		r.now.Settings.Models = all
 		change.Settings = new(r.now.Settings)
@@ -184,13 +179,4 @@ func (r *run) commitBatch(ctx context.Context, change backend.Change, models map
 		return ctx.Err()
 	}
 	return r.out.Commit(ctx, change)
-}
-
-// postpone notes an item to read again with its fallback loaders, once everything else is searchable. The item is
-// reported then, and not now.
-func (r *run) postpone(read pendingRead) {
-	if r.postponed == nil {
-		r.postponed = map[string]pendingRead{}
-	}
-	r.postponed[read.ID()] = read
 }

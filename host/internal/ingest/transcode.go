@@ -34,7 +34,7 @@ func (l *loader) loadAsUTF8(ctx context.Context, stage *stages.Stage, file sdk.F
 		return wire.Loaded{Err: notUnicode}
 	}
 
-	converted := l.loadOne(ctx, transcoder.Plugin, sdk.File{Name: file.Name + sdk.LegacyText, Data: file.Data})
+	converted := l.plugins.LoadOne(ctx, transcoder.Plugin, sdk.File{Name: file.Name + sdk.LegacyText, Data: file.Data})
 	if converted.Err != nil {
 		return converted
 	}
@@ -43,7 +43,7 @@ func (l *loader) loadAsUTF8(ctx context.Context, stage *stages.Stage, file sdk.F
 	}
 
 	conversion := converted.Documents[0]
-	result := l.loadOne(ctx, stage.Plugin, sdk.File{Name: file.Name, Data: conversion.Part.Data})
+	result := l.plugins.LoadOne(ctx, stage.Plugin, sdk.File{Name: file.Name, Data: conversion.Part.Data})
 	if len(result.Documents) > 0 {
 		first := &result.Documents[0]
 		first.Warnings = slices.Concat(conversion.Warnings, first.Warnings)

@@ -60,7 +60,7 @@ func (l *loader) callTransformer(
 		return nil, rule.Refusal
 	}
 	var all []wire.Transformed
-	for call := range inCalls(docs, len(docs), func(doc sdk.Document) int { return len(doc.Text) }) {
+	for _, call := range inCalls(docs, len(docs), func(doc sdk.Document) int { return len(doc.Text) }) {
 		results, err := l.plugins.Transform(ctx, rule.Plugin, call)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()

@@ -20,7 +20,7 @@ func (r *run) transformStored(ctx context.Context) error {
 	if len(r.now.Config.Transformers) == 0 && r.now.Settings.Transformers == "" {
 		return nil
 	}
-	l, err := newLoader(r.now, r.Access, r.report.warn)
+	l, err := r.newLoader()
 	if err != nil || r.now.Settings.Transformers == l.transformers.Fingerprint() {
 		return err
 	}

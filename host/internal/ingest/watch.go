@@ -147,7 +147,7 @@ func (w *Watch) update(ctx context.Context, changed []string) (*Report, error) {
 	return w.in.write(ctx, func(r *run) error { return r.mirror(ctx, w.job(changed)) })
 }
 
-// begin is the first run.
+// begin does the first run, which also records the watched paths in the settings.
 func (w *Watch) begin(ctx context.Context) (*Report, error) {
 	if !w.feed.forTools {
 		return w.in.ingest(ctx, w.req, &w.feed)

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/anole/anole/host/internal/settings"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/userpath"
 )
@@ -49,17 +50,14 @@ func (in *Ingester) FollowTools(
 
 // toolPaths returns the outermost paths that assistants have ingested, apart from the caller's own. While the database
 // cannot be read, it returns the current ones.
-func (in *Ingester) toolPaths(ctx context.Context, own userpath.Set, current []string) (paths []string) {
-	err := backend.OrEmpty(in.DB).View(ctx, func(db backend.Reader) error {
-		paths = in.Access.ToolPaths(db.State().Settings)
-		return nil
-	})
+func (in *Ingester) toolPaths(ctx context.Context, own userpath.Set, current []string) []string {
+	s, err := settings.Read(ctx, backend.OrEmpty(in.DB), in.Plugins)
 	if err != nil {
 		return current
 	}
 	isWatched := userpath.NewSet(current...)
 	covered := userpath.Set{}
-	return slices.DeleteFunc(paths, func(path string) bool {
+	return slices.DeleteFunc(in.Access.ToolPaths(s.Settings), func(path string) bool {
 		if own.Holds(path) || covered.Holds(path) || in.Unfinished.has(path) && !isWatched[path] {
 			return true
 		}

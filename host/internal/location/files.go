@@ -1,6 +1,9 @@
 package location
 
 import (
+	"context"
+	"slices"
+
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/userpath"
 )
@@ -26,6 +29,16 @@ func (h Home) FilesUnder(db backend.Reader, dir string) ([]*backend.File, error)
 		}
 	}
 	return files, nil
+}
+
+// HasDocumentsAt reports whether a database can be read, and has documents of a real path or of files below it.
+func (h Home) HasDocumentsAt(ctx context.Context, db backend.Viewer, path string) bool {
+	var files []*backend.File
+	err := db.View(ctx, func(db backend.Reader) (err error) {
+		files, err = h.FilesUnder(db, path)
+		return err
+	})
+	return err == nil && slices.ContainsFunc(files, func(f *backend.File) bool { return len(f.Keys) > 0 })
 }
 
 // RootPath returns the path that a root's sources were made from. It may since have become a link.

@@ -60,8 +60,13 @@ func locate(first, wd string, usable bool) (Home, error) {
 		}
 	}
 	for _, start := range []string{folder, wd} {
-		if home, found := nearest(start); found {
-			return home, nil
+		if start == "" {
+			continue
+		}
+		for above := range userpath.Upwards(start) {
+			if home, found := databaseOf(above); found {
+				return home, nil
+			}
 		}
 	}
 	switch {
@@ -86,19 +91,6 @@ func (h Home) Inner() string {
 	}
 	inner, _ := databaseOf(h.name)
 	return inner.name
-}
-
-// nearest returns the database of a folder, or of the nearest one above it. The folder may be "".
-func nearest(dir string) (_ Home, found bool) {
-	if dir == "" {
-		return Home{}, false
-	}
-	for above := range userpath.Upwards(dir) {
-		if home, found := databaseOf(above); found {
-			return home, true
-		}
-	}
-	return Home{}, false
 }
 
 // databaseOf returns a folder's own database. A detached one goes first, since the other may have come from another

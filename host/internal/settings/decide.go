@@ -9,7 +9,6 @@ import (
 	"github.com/anole/anole/host/internal/access"
 	"github.com/anole/anole/host/internal/config"
 	"github.com/anole/anole/host/internal/stages"
-	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/sdk"
@@ -30,8 +29,9 @@ type Rules struct {
 
 // Decision is a change of settings that has been checked and not yet made.
 type Decision struct {
-	Settings backend.Settings
-	// Claims are what the user grants by making the change.
+	// Snapshot has the settings and the configuration as they will be.
+	Snapshot
+	// Claims are the things, such as an endpoint, that the user declares to trust by making the change.
 	Claims []access.Claim
 }
 
@@ -83,7 +83,8 @@ func (r Rules) Decide(ctx context.Context, now Snapshot, given map[string]any, r
 		return Decision{}, err
 	}
 
-	d := Decision{Settings: now.Settings, Claims: checked.Claims}
+	d := Decision{Snapshot: now, Claims: checked.Claims}
+	d.Config = next
 	d.Settings.Models = maps.Clone(d.Settings.Models)
 	if now.Counts.Pictures == 0 {
 		delete(d.Settings.Models, corpus.ImageSpace)

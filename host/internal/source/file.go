@@ -62,6 +62,12 @@ func ReadFile(path string, limit int64) ([]byte, backend.Stamp, error) {
 	return data.Bytes(), stamp, nil
 }
 
+// stampOf returns what shows, without reading a file, whether it may have changed.
+func stampOf(info fs.FileInfo) backend.Stamp {
+	changed, device := inodeOf(info)
+	return backend.Stamp{Size: info.Size(), Modified: info.ModTime().UnixNano(), Changed: changed, Device: device}
+}
+
 func tooLarge(size, limit int64) error {
 	const megabyte = 1 << 20
 	roundedUp := (size + megabyte - 1) / megabyte

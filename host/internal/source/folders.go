@@ -50,7 +50,7 @@ type lister struct {
 	// roots are keyed by path, and rootPaths is the set of those keys.
 	roots     map[string]*listedRoot
 	rootPaths userpath.Set
-	// walks has the paths to look at, by the top folder from which to walk: the one whose ignore rules and globs apply.
+	// walks has the paths to look at, by the root whose ignore rules and globs apply to them.
 	walks map[string][]string
 	// details has, by the path of a root, the details that the wanted files under it share.
 	details map[string]*Details

@@ -49,7 +49,7 @@ func (f *Folders) List(ctx context.Context, s *backend.Settings, loaders stages.
 	return l.out, nil
 }
 
-// starts returns the paths at which something is to be looked at, each before those inside it.
+// starts returns the roots and requested paths that need a look. A folder comes before the paths inside it.
 func (l *lister) starts() (paths []string) {
 	for _, path := range slices.Concat(l.tree.Paths(), l.Paths, l.Named) {
 		if l.requested.Holds(path) && l.tree.Nearest(path) != "" && len(l.changedIn(path)) > 0 {
@@ -69,7 +69,8 @@ func (l *lister) changedIn(path string) []string {
 	return slices.DeleteFunc(slices.Clone(l.Changed), isElsewhere)
 }
 
-// start decides how a root, or a path inside one, is to be looked at.
+// start schedules the walk of a root, or of a path inside one. If the path cannot be walked, because it is missing or
+// not trusted, it notes that in the listing instead.
 func (l *lister) start(path string) {
 	root, _ := l.tree.Root(path)
 	outer := l.rootAround(path)
@@ -107,8 +108,8 @@ func (l *lister) start(path string) {
 		listed.readable = true
 		isConfirmed := l.Attended && l.named.Holds(path)
 		listed.Emptied = listed.whole && !isConfirmed && hasNoFiles(path)
-		top := l.tree.Governor(path)
-		l.walks[top] = append(l.walks[top], parts...)
+		rulesRoot := l.tree.Governor(path)
+		l.walks[rulesRoot] = append(l.walks[rulesRoot], parts...)
 	}
 }
 

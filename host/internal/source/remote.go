@@ -45,16 +45,14 @@ type Remote struct {
 func (r *Remote) Crawl(
 	ctx context.Context, caller crawl.Caller, stage *stages.Stage, o crawl.Options, fresh bool,
 ) error {
-	records, err := recordsAround(ctx, r.Records, r.Address)
+	own, _, err := r.records(ctx)
 	if err != nil {
 		return err
 	}
 	earlier := crawl.Earlier{Known: map[string]string{}, Revisit: r.Address.Revisit}
 	earlier.Complete = !fresh && r.Address.CompleteBy == stage.Fingerprint
-	for _, f := range records {
-		if r.owns(f) {
-			earlier.Known[f.Item.ID] = f.Stamp.Version
-		}
+	for _, f := range own {
+		earlier.Known[f.Item.ID] = f.Stamp.Version
 	}
 
 	r.stage = stage
@@ -93,18 +91,23 @@ func (r *Remote) checkFound() error {
 	return nil
 }
 
-// recordsAround returns the records that an address's items could have. Some may belong to others.
-func recordsAround(ctx context.Context, db backend.Viewer, a backend.Address) (records []*backend.File, _ error) {
-	for f, err := range backend.FilesWithPrefixes(ctx, db, crawl.Prefixes(a.Name)) {
+// records returns the address's own records by ID. It also returns the IDs that its items could have, but that another
+// address has taken.
+func (r *Remote) records(ctx context.Context) (own map[string]*backend.File, others map[string]bool, _ error) {
+	own = map[string]*backend.File{}
+	others = map[string]bool{}
+	for f, err := range backend.FilesWithPrefixes(ctx, r.Records, crawl.Prefixes(r.Address.Name)) {
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		records = append(records, f)
+		if f.Item.Address == r.Address.Name {
+			own[f.Source] = f
+		} else {
+			others[f.Source] = true
+		}
 	}
-	return records, nil
+	return own, others, nil
 }
-
-func (r *Remote) owns(f *backend.File) bool { return f.Item.Address == r.Address.Name }
 
 // Open implements [Source].
 func (r *Remote) Open(ctx context.Context, item *Item, limit int64) ([]byte, backend.Stamp, error) {

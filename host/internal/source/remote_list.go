@@ -21,27 +21,17 @@ const massRemoval = 10
 // List implements [Source].
 func (r *Remote) List(ctx context.Context, s *backend.Settings, loaders stages.Loaders) (*Listing, error) {
 	l := newListing()
+	r.report(l)
 	stored, isStored := s.Address(r.Address.Name)
 	if !isStored {
 		// The address is new and could not be listed, or another process has deleted it since the crawl.
-		r.report(l)
 		return l, nil
 	}
-	records, err := recordsAround(ctx, r.Records, r.Address)
+	own, others, err := r.records(ctx)
 	if err != nil {
 		return nil, err
 	}
-	own := map[string]*backend.File{}
-	others := map[string]bool{}
-	for _, f := range records {
-		if r.owns(f) {
-			own[f.Source] = f
-		} else {
-			others[f.Source] = true
-		}
-	}
 
-	r.report(l)
 	hasChanges := r.addItems(l, own, others, loaders)
 	r.addUnreachable(l, own)
 	l.sortItems()

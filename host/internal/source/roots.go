@@ -9,8 +9,8 @@ import (
 	"github.com/anole/anole/internal/userpath"
 )
 
-// Sharing is what a request says about the paths that it names.
-type Sharing struct {
+// A RootRequest is the paths that an ingest names, with the options to store for them.
+type RootRequest struct {
 	Paths []access.Grant
 	// Include and Exclude, unless nil, replace the stored globs.
 	Include, Exclude []string
@@ -22,16 +22,16 @@ type Sharing struct {
 	AsText bool
 }
 
-// Share records the paths of a request among the roots in the settings.
+// AddRoots records the paths of a request among the roots in the settings.
 //
 // Suppose that notes/ is a root, and notes/work/ becomes one. The new root starts with the included globs and the
 // metadata of notes/, and later changes to those of notes/ reach it too. Excluded globs are not copied, because
 // [access.Tree.Globs] adds up those of all roots.
-func Share(policy *access.Policy, s *backend.Settings, sharing Sharing) {
+func AddRoots(policy *access.Policy, s *backend.Settings, req RootRequest) {
 	tree := policy.Tree(*s)
-	hasOptions := sharing.Include != nil || sharing.Exclude != nil || sharing.Metadata != nil
+	hasOptions := req.Include != nil || req.Exclude != nil || req.Metadata != nil
 	// Outer folders go first, so that they do not overwrite what the request says of an inner one.
-	grants := slices.SortedStableFunc(slices.Values(sharing.Paths), func(a, b access.Grant) int {
+	grants := slices.SortedStableFunc(slices.Values(req.Paths), func(a, b access.Grant) int {
 		return len(a.Path) - len(b.Path)
 	})
 	var paths []string
@@ -47,18 +47,18 @@ func Share(policy *access.Policy, s *backend.Settings, sharing Sharing) {
 		if policy.IsAssistant() {
 			policy.Limit(tree, grant.Path)
 		} else {
-			tree.ReplaceLimit(grant.Path, sharing.Include, sharing.Exclude)
+			tree.ReplaceLimit(grant.Path, req.Include, req.Exclude)
 		}
 		before := rootAt(policy, tree, grant)
-		after := sharing.apply(before)
-		after.AsText = after.AsText || sharing.AsText
+		after := req.apply(before)
+		after.AsText = after.AsText || req.AsText
 		tree.Set(grant.Path, after)
 		if !hasOptions || !userpath.IsFolder(grant.Path) {
 			continue
 		}
 		for _, path := range tree.Paths() {
 			if path != grant.Path && userpath.Within(grant.Path, path) {
-				sharing.passDown(tree, grant.Path, before, after, path)
+				req.passDown(tree, grant.Path, before, after, path)
 			}
 		}
 	}
@@ -100,34 +100,34 @@ func rootAt(policy *access.Policy, tree *access.Tree, grant access.Grant) backen
 }
 
 // apply returns a root with the globs and the metadata of the request.
-func (s Sharing) apply(root backend.Root) backend.Root {
-	if s.Include != nil {
-		root.Include = s.Include
+func (r RootRequest) apply(root backend.Root) backend.Root {
+	if r.Include != nil {
+		root.Include = r.Include
 	}
-	if s.Exclude != nil {
-		root.Exclude = s.Exclude
+	if r.Exclude != nil {
+		root.Exclude = r.Exclude
 	}
-	s.attach(&root)
+	r.attach(&root)
 	return root
 }
 
 // attach gives a root the metadata of the request. An assistant cannot change a value that the user has set.
-func (s Sharing) attach(root *backend.Root) {
-	if s.Metadata == nil {
+func (r RootRequest) attach(root *backend.Root) {
+	if r.Metadata == nil {
 		return
 	}
 	metadata := map[string]any{}
 	setByAssistant := map[string]bool{}
-	if s.AddMetadata {
+	if r.AddMetadata {
 		maps.Copy(metadata, root.Metadata)
 		for _, key := range root.AssistantKeys {
 			setByAssistant[key] = true
 		}
 	}
-	for key, value := range s.Metadata {
+	for key, value := range r.Metadata {
 		_, isSet := metadata[key]
 		switch {
-		case !s.ByAssistant:
+		case !r.ByAssistant:
 			metadata[key] = value
 			delete(setByAssistant, key)
 		case !isSet || setByAssistant[key]:
@@ -140,12 +140,12 @@ func (s Sharing) attach(root *backend.Root) {
 }
 
 // passDown brings the root at an inner path into line with the change of an outer one from before to after.
-func (s Sharing) passDown(tree *access.Tree, outer string, before, after backend.Root, inner string) {
+func (r RootRequest) passDown(tree *access.Tree, outer string, before, after backend.Root, inner string) {
 	root, _ := tree.Root(inner)
-	s.attach(&root)
+	r.attach(&root)
 
 	// The user's latest request wins: a new exclusion also holds for a folder that the user once named in spite of it.
-	if root.ByUser && userpath.IsFolder(inner) && access.Excludes(s.Exclude, outer, inner) {
+	if root.ByUser && userpath.IsFolder(inner) && access.Excludes(r.Exclude, outer, inner) {
 		root.Yields = true
 	}
 

@@ -58,7 +58,7 @@ type Item struct {
 	*Details
 }
 
-// Details are what a source knows of an item apart from its bytes.
+// Details are what a source knows of an item apart from its bytes, such as the metadata that the user has attached.
 type Details struct {
 	// Reason explains any verdict but Wanted. Advice, if set, is the warning to give if stale documents are kept
 	// because of the verdict.

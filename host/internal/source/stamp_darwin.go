@@ -3,15 +3,10 @@ package source
 import (
 	"io/fs"
 	"syscall"
-
-	"github.com/anole/anole/internal/backend"
 )
 
-func stampOf(info fs.FileInfo) backend.Stamp {
-	s := backend.Stamp{Size: info.Size(), Modified: info.ModTime().UnixNano()}
-	if sys, ok := info.Sys().(*syscall.Stat_t); ok {
-		s.Changed = sys.Ctimespec.Nano()
-		s.Device = uint64(sys.Dev)
-	}
-	return s
+// inodeOf returns the time at which a file's inode last changed, and the device that it is on.
+func inodeOf(info fs.FileInfo) (changed int64, device uint64) {
+	sys := info.Sys().(*syscall.Stat_t)
+	return sys.Ctimespec.Nano(), uint64(sys.Dev)
 }

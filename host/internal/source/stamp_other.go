@@ -2,12 +2,7 @@
 
 package source
 
-import (
-	"io/fs"
+import "io/fs"
 
-	"github.com/anole/anole/internal/backend"
-)
-
-func stampOf(info fs.FileInfo) backend.Stamp {
-	return backend.Stamp{Size: info.Size(), Modified: info.ModTime().UnixNano()}
-}
+// inodeOf returns zeros, so on these systems only a file's size and its time of modification show a change.
+func inodeOf(fs.FileInfo) (changed int64, device uint64) { return 0, 0 }

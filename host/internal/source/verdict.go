@@ -17,12 +17,12 @@ import (
 //	NoLoader     No plugin reads its type.
 //	Unreachable  It cannot be looked at just now, because of an error or because it is only in the cloud.
 
-// walk lists the files and folders under top, the folder whose globs and ignore rules apply to them.
-func (l *lister) walk(ctx context.Context, top string) error {
-	opts := l.tree.Rules(top)
+// walk lists the files and folders under rulesRoot, the ingested folder whose globs and ignore rules apply to them.
+func (l *lister) walk(ctx context.Context, rulesRoot string) error {
+	opts := l.tree.Rules(rulesRoot)
 	opts.Observer = l.Observer
-	if !slices.Contains(l.walks[top], top) {
-		opts.Only = l.walks[top]
+	if !slices.Contains(l.walks[rulesRoot], rulesRoot) {
+		opts.Only = l.walks[rulesRoot]
 	}
 	opts.Empty = func(dir string) {
 		info, err := os.Stat(dir)
@@ -31,15 +31,15 @@ func (l *lister) walk(ctx context.Context, top string) error {
 		}
 	}
 
-	err := find.Walk(ctx, top, opts, func(e find.Entry) { l.add(e, top) })
+	err := find.Walk(ctx, rulesRoot, opts, func(e find.Entry) { l.add(e, rulesRoot) })
 	if err != nil && ctx.Err() == nil {
-		l.add(find.Entry{Path: top, Err: err}, top)
+		l.add(find.Entry{Path: rulesRoot, Err: err}, rulesRoot)
 	}
 	return ctx.Err()
 }
 
 // add gives a file or folder its verdict. If an ignore rule, a glob or the like skips it, the walk has said so in Skip.
-func (l *lister) add(e find.Entry, top string) {
+func (l *lister) add(e find.Entry, rulesRoot string) {
 	id := l.home.Source(e.Path)
 	if e.Err != nil {
 		cause := unreadable(e.Err).Error()
@@ -71,7 +71,7 @@ func (l *lister) add(e find.Entry, top string) {
 		l.skip(e, item, NoLoaderFor(id))
 	default:
 		// A deleted file comes back if the request names it, or names a folder whose globs include it by its very name.
-		includedByName := e.Named && e.Path != top
+		includedByName := e.Named && e.Path != rulesRoot
 		item.Named = e.Named
 		item.Revive = l.named[e.Path] || includedByName && l.named.Holds(e.Path)
 		item.Details = l.detailsAt(e.Path)

@@ -70,8 +70,8 @@ func (r *Registry) Claims(c config.Config) (claims []access.Claim) {
 	return claims
 }
 
-// claims returns, by key, the settings that reach beyond the sandbox and the
-// stock models. Choosing a plugin is not among them: a program is trusted by
+// claims returns, by key, the settings that need the user's trust, because they reach beyond the sandbox and the stock
+// models: an endpoint to send text to, for example. Choosing a plugin is not among them, since a program is trusted by
 // installing it, or by anole trust.
 func (s *Stage) claims() map[string]access.Claim {
 	claims := map[string]access.Claim{}

@@ -39,7 +39,7 @@ func (r *Registry) Inspect(ctx context.Context, file *modfile.File) (record back
 	return record, err
 }
 
-// Try starts a module, and so checks its contract and, for a program, its pin.
+// Try starts a module. That checks its version of the contract and, for a program, that the file is unchanged.
 func (r *Registry) Try(ctx context.Context, m *Module) error {
 	_, err := r.Describe(ctx, supervisor.Plugin{Module: m.Module, Process: m.Wasm == nil, Verify: m.verify})
 	return err

@@ -58,7 +58,8 @@ func (m *Module) hasOwnVersion(kind sdk.Kind, name string) bool {
 		slices.ContainsFunc(bare.Plugins(kind), func(i sdk.Info) bool { return i.Name == name && i.Version != "" })
 }
 
-// SameVersions reports whether m has plugins that documents pass through, and all claim the same output as in old.
+// SameVersions reports whether m has loaders, transformers or chunkers, and all have the same versions as in old. No
+// file is then read again.
 func (m *Module) SameVersions(old *Module) bool {
 	versions := func(module *Module) (all []string) {
 		for _, kind := range versionedKinds {
@@ -79,7 +80,8 @@ func (r *Registry) With(installed []backend.Module) *Registry {
 	defer r.mu.Unlock()
 	var modules []*Module
 	for _, record := range installed {
-		// The supervisor tells modules apart by address, so one record keeps one worker.
+		// The supervisor tells modules apart by their pointers, so the same record must give the same pointer, or it
+		// would get a second worker.
 		pin := Fingerprint(record)
 		if r.installed[pin] == nil {
 			r.installed[pin] = r.moduleOf(record, pin)

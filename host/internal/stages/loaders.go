@@ -1,24 +1,28 @@
 package stages
 
 import (
+	"context"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/anole/anole/host/internal/config"
+	"github.com/anole/anole/host/internal/supervisor"
 	"github.com/anole/anole/sdk"
+	"github.com/anole/anole/sdk/wire"
 )
 
 // Loaders chooses the loader for each file.
-type Loaders []loaderRule
+type Loaders []LoaderRule
 
-type loaderRule struct {
+// A LoaderRule gives the files that match some globs to a loader.
+type LoaderRule struct {
 	globs []string
 	*Stage
-	// off is why the database's settings leave out the files that it reads, or "".
-	off string
-	// isChosen is set for a rule from the database's settings, as opposed to one that the loader declares.
-	isChosen bool
+	// Off is why the loader may not be called, or "". If there is no such loader, Stage is nil too.
+	Off string
+	// IsChosen is set for a rule from the database's settings, as opposed to one that the loader declares.
+	IsChosen bool
 	// isFallback is set if another loader leaves its incomplete pages to this one.
 	isFallback bool
 }
@@ -29,9 +33,9 @@ func (r *Registry) Loaders(c config.Config) (Loaders, error) {
 	var rules Loaders
 	add := func(choice config.Stage, globs ...string) error {
 		s, err := r.ResolveDeferred(sdk.KindLoader, choice)
-		rule := loaderRule{Stage: s, isChosen: choice.String(config.KeyMatch) != ""}
+		rule := LoaderRule{Stage: s, IsChosen: choice.String(config.KeyMatch) != ""}
 		if choice[config.KeyEnabled] == false {
-			rule.off = fmt.Sprintf("the loader %s is turned off by loaders.%[1]s.enabled", choice.Plugin())
+			rule.Off = fmt.Sprintf("the loader %s is turned off by loaders.%[1]s.enabled", choice.Plugin())
 		}
 		for _, glob := range globs {
 			rule.globs = append(rule.globs, strings.ToLower(glob))
@@ -54,15 +58,24 @@ func (r *Registry) Loaders(c config.Config) (Loaders, error) {
 				return nil, err
 			}
 			if m.Installed == nil && loader.Name == config.PictureLoader && c.Mode != config.Multimodal {
-				rules[len(rules)-1].off = "a picture; --mode multimodal includes pictures"
+				rules[len(rules)-1].Off = "a picture; --mode multimodal includes pictures"
 			}
 		}
 	}
 	for i := range rules {
-		isLeftTo := func(other loaderRule) bool { return other.Fallback == rules[i].Name }
+		isLeftTo := func(other LoaderRule) bool { return other.Fallback == rules[i].Name }
 		rules[i].isFallback = slices.ContainsFunc(rules, isLeftTo)
 	}
 	return rules, nil
+}
+
+// LoadOne sends a single file to a loader. A failure of the whole call becomes that file's.
+func (r *Registry) LoadOne(ctx context.Context, loader supervisor.Plugin, file sdk.File) wire.Loaded {
+	results, err := r.Load(ctx, loader, []sdk.File{file})
+	if err != nil {
+		return wire.Loaded{Err: err}
+	}
+	return results[0]
 }
 
 // For returns the first loader that matches a source, or nil.
@@ -78,8 +91,8 @@ func (l Loaders) Match(source string) (loader *Stage, off string) {
 	for _, rule := range l {
 		switch {
 		case !rule.matches(source):
-		case rule.off != "":
-			off = rule.off
+		case rule.Off != "":
+			off = rule.Off
 		case !rule.isFallback:
 			return rule.Stage, ""
 		case loader == nil:
@@ -93,36 +106,28 @@ func (l Loaders) Match(source string) (loader *Stage, off string) {
 }
 
 // matches takes a source in lower case.
-func (r loaderRule) matches(source string) bool {
+func (r LoaderRule) matches(source string) bool {
 	return slices.ContainsFunc(r.globs, func(glob string) bool { return matchesLowered(glob, source) })
 }
 
-// Fallback is the loader to which another leaves the incomplete pages of a file.
-type Fallback struct {
-	*Stage
-	// Off is why it may not be called, or "". Stage is then nil if there is no such loader.
-	Off string
-	// IsChosen says that one of the database's own rules gives it the file.
-	IsChosen bool
-}
-
-// Fallback returns the loader with a name, with the settings of its first rule for a source, or else its usual ones.
-func (l Loaders) Fallback(name, source string) Fallback {
+// Fallback returns the loader to which another leaves the pages that it cannot read, such as OCR for scans. The loader
+// is given by name. It gets the settings of its first rule that matches the source, or else its usual ones.
+func (l Loaders) Fallback(name, source string) LoaderRule {
 	source = strings.ToLower(source)
 	for _, rule := range l {
-		if rule.Name == name && (!rule.isChosen || rule.matches(source)) {
-			return Fallback{Stage: rule.Stage, Off: rule.off, IsChosen: rule.isChosen}
+		if rule.Name == name && (!rule.IsChosen || rule.matches(source)) {
+			return rule
 		}
 	}
-	return Fallback{Off: "the loader " + name + " is not installed"}
+	return LoaderRule{Off: "the loader " + name + " is not installed"}
 }
 
 // Fallbacks returns each loader that is another's fallback, once for each of its different settings.
-func (l Loaders) Fallbacks() (all []Fallback) {
+func (l Loaders) Fallbacks() (all []LoaderRule) {
 	for _, rule := range l {
-		isSame := func(other Fallback) bool { return other.Fingerprint == rule.Fingerprint && other.Off == rule.off }
+		isSame := func(other LoaderRule) bool { return other.Fingerprint == rule.Fingerprint && other.Off == rule.Off }
 		if rule.isFallback && !slices.ContainsFunc(all, isSame) {
-			all = append(all, Fallback{Stage: rule.Stage, Off: rule.off, IsChosen: rule.isChosen})
+			all = append(all, rule)
 		}
 	}
 	return all
@@ -134,7 +139,7 @@ func (l Loaders) Fingerprint() string {
 	for _, rule := range l {
 		// Each record says what a fallback has done for it, so a change to one need not touch other files.
 		if !rule.isFallback {
-			all = append(all, rule.globs, rule.Fingerprint, rule.off)
+			all = append(all, rule.globs, rule.Fingerprint, rule.Off)
 		}
 	}
 	return Fingerprint(all...)

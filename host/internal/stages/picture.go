@@ -23,23 +23,11 @@ func (r *Registry) LoadPicture(ctx context.Context, c config.Config, name string
 		if loader == nil {
 			continue
 		}
-		var picture *sdk.Image
-		picture, err = r.loadImage(ctx, loader, sdk.File{Name: as, Data: data})
-		if picture != nil {
-			return picture, nil
+		loaded := r.LoadOne(ctx, loader.Plugin, sdk.File{Name: as, Data: data})
+		err = loaded.Err
+		if err == nil && len(loaded.Documents) > 0 && loaded.Documents[0].Image != nil {
+			return loaded.Documents[0].Image, nil
 		}
 	}
 	return nil, fault.Invalid("Give a JPEG, PNG, GIF or WebP picture.", "%s cannot be read as a picture: %v", name, err)
-}
-
-// loadImage returns the picture that a loader finds in a file, or nil if it finds none.
-func (r *Registry) loadImage(ctx context.Context, loader *Stage, file sdk.File) (*sdk.Image, error) {
-	loaded, err := r.Load(ctx, loader.Plugin, []sdk.File{file})
-	if err != nil {
-		return nil, err
-	}
-	if loaded[0].Err != nil || len(loaded[0].Documents) == 0 {
-		return nil, loaded[0].Err
-	}
-	return loaded[0].Documents[0].Image, nil
 }

@@ -61,7 +61,7 @@ func NewRegistry(
 	return &Registry{common, common.stock}
 }
 
-// Stage is a plugin with the settings that one database gives it.
+// A Stage is one step of an ingest or a search: a plugin, with the settings that one database gives it.
 type Stage struct {
 	supervisor.Plugin
 	Kind sdk.Kind
@@ -102,20 +102,11 @@ func (r *Registry) Find(kind sdk.Kind, name string) (*Module, sdk.Info) {
 	return nil, sdk.Info{}
 }
 
-// Exists returns an error that lists the choices, unless there is such a plugin.
-func (r *Registry) Exists(kind sdk.Kind, name string) error {
-	module, _ := r.Find(kind, name)
-	if module == nil {
-		return r.unknown(kind, name)
-	}
-	return nil
-}
-
 // build returns the stage for a choice, with its settings checked. It does not check trust.
 func (r *Registry) build(kind sdk.Kind, choice config.Stage) (*Stage, error) {
 	module, info := r.Find(kind, choice.Plugin())
 	if module == nil {
-		return nil, r.unknown(kind, choice.Plugin())
+		return nil, r.Exists(kind, choice.Plugin())
 	}
 	settings, err := supervisor.CheckSettings(info, choice.Settings())
 	if err != nil {
@@ -159,9 +150,13 @@ func (r *Registry) build(kind sdk.Kind, choice config.Stage) (*Stage, error) {
 	return s, nil
 }
 
-func (r *Registry) unknown(kind sdk.Kind, name string) error {
+// Exists returns an error that lists the choices, unless there is such a plugin.
+func (r *Registry) Exists(kind sdk.Kind, name string) error {
 	var names []string
 	for _, info := range r.Plugins(kind) {
+		if info.Name == name {
+			return nil
+		}
 		names = append(names, info.Name)
 	}
 	switch kind {

@@ -1,6 +1,8 @@
 package stages
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -9,38 +11,29 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-// SourceName returns the name of the source that takes a scheme, or "". An installed one comes before a stock one.
-func (r *Registry) SourceName(scheme string) string {
+// Schemes returns the name of the source that takes each scheme. An installed source comes before a stock one.
+func (r *Registry) Schemes() map[string]string {
+	names := map[string]string{}
 	for _, m := range r.modules {
 		for _, source := range m.Description.Sources {
-			if slices.Contains(source.Schemes, scheme) {
-				return source.Name
+			for _, scheme := range source.Schemes {
+				names[scheme] = cmp.Or(names[scheme], source.Name)
 			}
 		}
 	}
-	return ""
+	return names
 }
 
 // Source returns the source that takes a scheme, if the user trusts it.
 func (r *Registry) Source(c config.Config, scheme string) (*Stage, error) {
-	name := r.SourceName(scheme)
+	name := r.Schemes()[scheme]
 	if name == "" {
-		return nil, fault.Invalid("Install one with anole plugin install. "+r.knownSchemes(),
+		known := strings.Join(slices.Sorted(maps.Keys(r.Schemes())), ", ")
+		return nil, fault.Invalid("Install one with anole plugin install. The schemes now are: "+known+".",
 			"no source takes addresses that start with %s:", scheme)
 	}
 	choice, _ := config.Defaults(c.Sources, name)
 	return r.Resolve(sdk.KindSource, choice)
-}
-
-func (r *Registry) knownSchemes() string {
-	var schemes []string
-	for _, m := range r.modules {
-		for _, source := range m.Description.Sources {
-			schemes = append(schemes, source.Schemes...)
-		}
-	}
-	slices.Sort(schemes)
-	return "The schemes now are: " + strings.Join(slices.Compact(schemes), ", ") + "."
 }
 
 // FetchesThroughHost reports whether a source is known to reach the network only through the host. That is true of

@@ -145,11 +145,7 @@ func (d Database) export(ctx context.Context, out io.Writer, reply *Reply) error
 		return err
 	}
 
-	var after backend.State
-	err = d.DB.View(ctx, func(db backend.Reader) error {
-		after = db.State()
-		return CheckCounts(after, before, reply.Documents)
-	})
+	after, err := d.CheckCounts(ctx, before, reply.Documents)
 	if err != nil {
 		return err
 	}
@@ -185,15 +181,16 @@ func wasmModules(db backend.Reader) (modules [][]byte, _ error) {
 	return modules, nil
 }
 
-// CheckCounts fails if a scan has found another number of documents than the database counts. It cannot tell if others
-// have written in the meantime.
-func CheckCounts(now, before backend.State, found int) error {
+// CheckCounts fails if a scan has found another number of documents than the database counted before it. It cannot tell
+// if others have written in the meantime, which shows in the version of the state that it returns.
+func (d Database) CheckCounts(ctx context.Context, before backend.State, found int) (backend.State, error) {
+	now, err := settings.Read(ctx, d.DB, d.Plugins)
 	counted := before.Counts.Documents
-	if now.Version != before.Version || found == counted {
-		return nil
+	if err != nil || now.Version != before.Version || found == counted {
+		return now.State, err
 	}
-	err := fault.New(fault.DatabaseDamaged, "the database counts %d documents, and holds %d", counted, found)
-	return fault.Fix(err, RepairRemedy)
+	damage := fault.New(fault.DatabaseDamaged, "the database counts %d documents, and holds %d", counted, found)
+	return now.State, fault.Fix(damage, RepairRemedy)
 }
 
 // DamagedModule is the error for a stored module that does not fit its checksum.

@@ -62,11 +62,9 @@ func (e *Election) isLeaderSilent() bool {
 }
 
 func keepBeating(path string, stop <-chan struct{}) {
-	ticks := time.NewTicker(heartbeat)
-	defer ticks.Stop()
 	for {
 		select {
-		case now := <-ticks.C:
+		case now := <-time.After(heartbeat):
 			_ = os.Chtimes(path, now, now) // If this fails, the others only watch as well.
 		case <-stop:
 			return

@@ -1,21 +1,13 @@
 package watch
 
 // A notifier passes on the system's reports of changes in some folders. Its methods are called under the watcher's
-// lock, so they must not wait for a call of its listener.
+// lock, so they must not wait for a call of [Watcher.onChange] or [Watcher.onOverflow].
 type notifier interface {
 	// add makes it report changes to a folder's entries. It may report those in other folders too.
 	add(dir string) error
 	// remove is told of a folder that has gone from its place.
 	remove(dir string)
 	close()
-}
-
-// A listener receives a notifier's reports.
-type listener interface {
-	// onChange is told of a change at a path.
-	onChange(path string, what change)
-	// onOverflow is told that some changes could not be reported.
-	onOverflow()
 }
 
 type change int

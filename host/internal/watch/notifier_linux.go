@@ -5,13 +5,13 @@ import "github.com/fsnotify/fsnotify"
 // inotify has a watch for each folder.
 type inotify struct{ events *fsnotify.Watcher }
 
-func newNotifier(l listener) (notifier, error) {
+func newNotifier(w *Watcher) (notifier, error) {
 	events, err := fsnotify.NewBufferedWatcher(1024)
 	if err != nil {
 		return nil, err
 	}
 	n := inotify{events}
-	go n.receive(l)
+	go n.receive(w)
 	return n, nil
 }
 
@@ -24,19 +24,19 @@ func (n inotify) remove(dir string) {
 // close does not wait, because fsnotify's Close waits for receive, which may be waiting for the watcher's lock.
 func (n inotify) close() { go n.events.Close() }
 
-func (n inotify) receive(l listener) {
+func (n inotify) receive(w *Watcher) {
 	for {
 		select {
 		case e, open := <-n.events.Events:
 			if !open {
 				return
 			}
-			l.onChange(e.Name, changeOf(e))
+			w.onChange(e.Name, changeOf(e))
 		case _, open := <-n.events.Errors:
 			if !open {
 				return
 			}
-			l.onOverflow()
+			w.onOverflow()
 		}
 	}
 }

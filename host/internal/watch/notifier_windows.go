@@ -10,8 +10,8 @@ import (
 // trees has one recursive watch for each outermost folder, by path. A watch on every folder would keep the user from
 // renaming any that has a subfolder, because Windows does not move a folder in which something is open.
 type trees struct {
-	listener listener
-	byTop    map[string]tree
+	watcher *Watcher
+	byTop   map[string]tree
 }
 
 type tree struct {
@@ -20,7 +20,7 @@ type tree struct {
 	stop func()
 }
 
-func newNotifier(l listener) (notifier, error) { return &trees{l, map[string]tree{}}, nil }
+func newNotifier(w *Watcher) (notifier, error) { return &trees{w, map[string]tree{}}, nil }
 
 func (t *trees) add(dir string) error {
 	top := dir
@@ -38,7 +38,7 @@ func (t *trees) add(dir string) error {
 	if found && os.SameFile(running.top, now) {
 		return nil
 	}
-	stop, err := watchTree(top, t.listener)
+	stop, err := watchTree(top, t.watcher)
 	if err != nil {
 		return err
 	}

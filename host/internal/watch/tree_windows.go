@@ -20,9 +20,9 @@ const changesOfInterest = windows.FILE_NOTIFY_CHANGE_FILE_NAME | windows.FILE_NO
 
 // A treeReader reads the changes under one folder, at any depth. fsnotify does not offer that.
 type treeReader struct {
-	top      string
-	listener listener
-	folder   windows.Handle
+	top     string
+	watcher *Watcher
+	folder  windows.Handle
 	// stopped is an event that ends the reading.
 	stopped windows.Handle
 
@@ -32,12 +32,12 @@ type treeReader struct {
 }
 
 // watchTree reports the changes under a folder from now on, until stop is called. Stop does not wait.
-func watchTree(top string, l listener) (stop func(), err error) {
+func watchTree(top string, w *Watcher) (stop func(), err error) {
 	stopped, err := windows.CreateEvent(nil, 1, 0, nil)
 	if err != nil {
 		return nil, err
 	}
-	r := &treeReader{top: top, listener: l, stopped: stopped, buffer: make([]byte, bufferSize)}
+	r := &treeReader{top: top, watcher: w, stopped: stopped, buffer: make([]byte, bufferSize)}
 	started := make(chan error)
 	ended := make(chan struct{})
 	go func() {
@@ -80,7 +80,7 @@ func (r *treeReader) run(started chan<- error) {
 		}
 	}
 	if !errors.Is(err, windows.ERROR_OPERATION_ABORTED) {
-		r.listener.onChange(r.top, vanished)
+		r.watcher.onChange(r.top, vanished)
 	}
 }
 
@@ -131,7 +131,7 @@ func (r *treeReader) receive() error {
 	case err != nil && !errors.Is(err, windows.ERROR_NOTIFY_ENUM_DIR):
 		return err
 	case size == 0:
-		r.listener.onOverflow()
+		r.watcher.onOverflow()
 	default:
 		r.report(r.buffer[:size])
 	}
@@ -149,7 +149,7 @@ func (r *treeReader) report(records []byte) {
 		for i := range name {
 			name[i] = binary.LittleEndian.Uint16(records[headerSize+2*i:])
 		}
-		r.listener.onChange(filepath.Join(r.top, string(utf16.Decode(name))), changeOf(action))
+		r.watcher.onChange(filepath.Join(r.top, string(utf16.Decode(name))), changeOf(action))
 		if next == 0 {
 			return
 		}

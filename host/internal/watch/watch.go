@@ -41,7 +41,7 @@ type Watcher struct {
 	events notifier
 	// folders are the watched ones, each with its last listing if it has been polled.
 	folders map[string]listing
-	changed map[string]bool
+	changed userpath.Set
 	// rootInfo has each root as the last poll found it, or nil if it was missing.
 	rootInfo map[string]fs.FileInfo
 	// rules has the ignore files that lie in no watched folder, as they were last seen.
@@ -54,7 +54,7 @@ type Watcher struct {
 func New(roots []string, poll bool, warn func(cause error)) *Watcher {
 	w := &Watcher{
 		roots: roots, warn: warn, wake: make(chan struct{}, 1),
-		folders: map[string]listing{}, changed: map[string]bool{}, rootInfo: map[string]fs.FileInfo{},
+		folders: map[string]listing{}, changed: userpath.Set{}, rootInfo: map[string]fs.FileInfo{},
 		rules: map[string]stamp{}, nextPoll: time.Now().Add(pollInterval),
 	}
 	for _, root := range roots {
@@ -119,6 +119,7 @@ func (w *Watcher) AddRules(file string) {
 	}
 }
 
+// onChange is told by the notifier of a change at a path.
 func (w *Watcher) onChange(path string, what change) {
 	w.mu.Lock()
 	_, isFolder := w.folders[path]
@@ -135,6 +136,7 @@ func (w *Watcher) onChange(path string, what change) {
 	}
 }
 
+// onOverflow is told by the notifier that some changes could not be reported.
 func (w *Watcher) onOverflow() { w.noteGone(w.roots...) }
 
 // noteGone is [Watcher.note] for paths that may have been removed or replaced. It stops watching the folders under
@@ -176,10 +178,7 @@ func (w *Watcher) note(paths ...string) {
 
 		w.changed[path] = true
 		if len(w.changed) > maxChanges+len(w.roots) {
-			clear(w.changed)
-			for _, root := range w.roots {
-				w.changed[root] = true
-			}
+			w.changed = userpath.NewSet(w.roots...)
 		}
 		select {
 		case w.wake <- struct{}{}:
@@ -233,13 +232,8 @@ func (w *Watcher) Take() []string {
 	defer w.mu.Unlock()
 	defer clear(w.changed)
 	hasChangedParent := func(path string) bool {
-		for path != filepath.Dir(path) {
-			path = filepath.Dir(path)
-			if w.changed[path] {
-				return true
-			}
-		}
-		return false
+		parent := filepath.Dir(path)
+		return parent != path && w.changed.Holds(parent)
 	}
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(w.changed)), hasChangedParent)
 }
