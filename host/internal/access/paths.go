@@ -113,7 +113,7 @@ func (p *Policy) resolveForAssistant(s backend.Settings, name string) (Grant, er
 		under = p.workingFolder
 	}
 	// A root overrules the one around it only if it was given in spite of that one's rules.
-	if !tree.governs(under) && (tree.isOverruled(under) || tree.IsCovered(under)) {
+	if !tree.hasOwnRules(under) && (tree.isOverruled(under) || tree.IsCovered(under)) {
 		under = tree.NearestByUser(under)
 	}
 	folder := p.Limit(tree, path)
@@ -127,11 +127,11 @@ func (p *Policy) resolveForAssistant(s backend.Settings, name string) (Grant, er
 // under no root that the caller sees. The settings must be the whole database's.
 func (p *Policy) WhySkipped(s backend.Settings, path string) (reason string, isShared bool) {
 	tree := p.Tree(s)
-	governor := tree.Governor(path)
-	if governor == "" || !p.isIn(p.scope, p.Home.Source(path)) || !p.Trust.MayRead(tree.Nearest(path)) {
+	rulesRoot := tree.RulesRoot(path)
+	if rulesRoot == "" || !p.isIn(p.scope, p.Home.Source(path)) || !p.Trust.MayRead(tree.Nearest(path)) {
 		return "", false
 	}
-	reason, err := find.WhySkipped(governor, path, tree.Rules(governor))
+	reason, err := find.WhySkipped(rulesRoot, path, tree.Rules(rulesRoot))
 	return reason, err == nil
 }
 

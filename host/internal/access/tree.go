@@ -18,7 +18,7 @@ const PartOfSite = "part of a site, which is read through its index"
 // A Tree holds this machine's roots by path, and tells whose skip rules apply to a path.
 //
 // For example, if the user has ingested both docs and docs/api, then docs/api/a.md follows the rules of docs/api, and
-// also the exclusions of docs. The nearest root that the user named governs a path, and the roots above it only
+// also the exclusions of docs. The nearest root that the user named has the rules for a path, and those above it only
 // exclude. A root that an assistant added has no rules of its own, so it can never bring in what the user left out.
 //
 // A Tree caches what it has read from ignore files and from git, so use a new one for each run.
@@ -137,15 +137,15 @@ func (t *Tree) Nearest(path string) string {
 // NearestByUser is like [Tree.Nearest], but counts only the roots that the user named and that are not overruled.
 func (t *Tree) NearestByUser(path string) string {
 	for above := range userpath.Upwards(path) {
-		if t.governs(above) {
+		if t.hasOwnRules(above) {
 			return above
 		}
 	}
 	return ""
 }
 
-// governs reports whether a path is a root that is walked by its own rules.
-func (t *Tree) governs(path string) bool { return t.roots[path].ByUser && !t.isOverruled(path) }
+// hasOwnRules reports whether a path is a root that is walked by its own rules.
+func (t *Tree) hasOwnRules(path string) bool { return t.roots[path].ByUser && !t.isOverruled(path) }
 
 // isOverruled reports whether a path is one of the user's roots that the root around it now skips, for example after a
 // new ignore rule. Such a root is not dropped, so that its options apply again when the rule is lifted.
@@ -183,21 +183,21 @@ func (t *Tree) judgeFromOutside(folder string) (reason string, judged bool) {
 	return reason, err == nil
 }
 
-// Governor returns the file or folder whose rules hold for a path, or "" if the path is under no root.
-func (t *Tree) Governor(path string) string {
-	governor := t.NearestByUser(path)
+// RulesRoot returns the file or folder whose rules hold for a path, or "" if the path is under no root.
+func (t *Tree) RulesRoot(path string) string {
+	rulesRoot := t.NearestByUser(path)
 	nearest := t.Nearest(path)
-	if nearest == governor || t.roots[nearest].Under == "" && governor != "" {
-		return governor
+	if nearest == rulesRoot || t.roots[nearest].Under == "" && rulesRoot != "" {
+		return rulesRoot
 	}
 	under := t.home.Path(string(t.roots[nearest].Under))
 	if !userpath.Within(under, nearest) {
-		return cmp.Or(governor, t.guessUnder(nearest))
+		return cmp.Or(rulesRoot, t.guessUnder(nearest))
 	}
 	if t.roots[under].ByUser {
-		return governor
+		return rulesRoot
 	}
-	return deeper(governor, under)
+	return deeper(rulesRoot, under)
 }
 
 // guessUnder returns the folder from which to judge an assistant's root that lies outside the database's folder, and
@@ -269,7 +269,7 @@ func (t *Tree) Rules(folder string) find.Options {
 		}
 	}
 	opts.Closed = t.closed
-	opts.Nested = t.governs
+	opts.Nested = t.hasOwnRules
 	opts.Git = &t.git
 	// Naming a subfolder must not get around the ignore files of a root above it.
 	for above := range userpath.Upwards(folder) {

@@ -156,7 +156,7 @@ func (l *loader) rulesInside(id string) find.SkipFunc {
 	l.treeMu.Lock()
 	defer l.treeMu.Unlock()
 	file := l.home.Path(id)
-	rulesRoot := l.tree.Governor(file)
+	rulesRoot := l.tree.RulesRoot(file)
 	if rulesRoot == "" {
 		return find.InsideAny()
 	}

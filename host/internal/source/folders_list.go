@@ -108,7 +108,7 @@ func (l *lister) start(path string) {
 		listed.readable = true
 		isConfirmed := l.Attended && l.named.Holds(path)
 		listed.Emptied = listed.whole && !isConfirmed && hasNoFiles(path)
-		rulesRoot := l.tree.Governor(path)
+		rulesRoot := l.tree.RulesRoot(path)
 		l.walks[rulesRoot] = append(l.walks[rulesRoot], parts...)
 	}
 }

@@ -99,8 +99,8 @@ type Listing struct {
 
 	// Prefixes are what the IDs of the source's records start with. Records of other sources may start with them too.
 	Prefixes []string
-	// RootOf returns the root under which an ID would have been listed if it still existed. It returns nil for an ID that
-	// the listing says nothing about, whose record must therefore be left alone.
+	// RootOf returns the root under which an ID would have been listed if it still existed. It returns nil for an ID
+	// that the listing says nothing about, whose record must therefore be left alone.
 	RootOf func(id string) *Root
 
 	// Skipped, Errors and Warnings are for the reply.
