@@ -86,7 +86,7 @@ func (s *server) searchDescription(ctx context.Context) string {
 			stats.FileTypes[extension] += n
 		}
 	}
-	return describe(stats, s.paths, s.GetTool("ingest") != nil)
+	return describe(stats, s.indexer.Paths, s.GetTool("ingest") != nil)
 }
 
 // These keep the description of search within what clients accept.

@@ -12,7 +12,6 @@ import (
 	"log/slog"
 	"net/http"
 	"path/filepath"
-	"slices"
 	"sync/atomic"
 	"time"
 
@@ -20,10 +19,10 @@ import (
 
 	"github.com/anole/anole/host"
 	"github.com/anole/anole/host/internal/httpd"
+	"github.com/anole/anole/host/internal/indexer"
 	"github.com/anole/anole/host/internal/rpc"
 	"github.com/anole/anole/host/mcp/compat"
 	"github.com/anole/anole/internal/fault"
-	"github.com/anole/anole/internal/userpath"
 )
 
 // Options configure a server.
@@ -84,8 +83,8 @@ type server struct {
 	engines []*host.Engine
 	// compat declares the tools of the servers that anole replaces.
 	compat *compat.Tools
-	// paths are the real paths that the server was started on.
-	paths []string
+	// indexer keeps the paths that the server was started on up to date.
+	indexer *indexer.Indexer[*host.IngestReply]
 
 	// jobTimeout is how long a tool waits for its job before it returns the job's id.
 	jobTimeout time.Duration
@@ -94,8 +93,6 @@ type server struct {
 	startupJob string
 	// toolPathsRefreshed is closed once the paths that tools ingested earlier have been brought up to date.
 	toolPathsRefreshed chan struct{}
-	// indexError is why the last attempt to index the server's own paths failed, or nil.
-	indexError atomic.Pointer[host.Error]
 
 	// described is the description of search that clients last saw or were told to fetch.
 	described atomic.Pointer[string]
@@ -164,9 +161,7 @@ func newServer(engine *host.Engine, opts Options) (*server, error) {
 	for _, other := range opts.Others {
 		s.engines = append(s.engines, other.Within(opts.Ingest.Paths, opts.Roots...).Confine())
 	}
-	for _, path := range slices.DeleteFunc(slices.Clone(opts.Ingest.Paths), host.IsAddress) {
-		s.paths = append(s.paths, userpath.Real(path))
-	}
+	s.indexer = indexer.New(s.user.Watch(opts.Ingest), opts.Ingest.Paths)
 
 	s.compat = s.compatTools()
 	tools, err := s.tools()

@@ -2,9 +2,6 @@ package mcp
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"os"
 	"sync"
 	"time"
 
@@ -32,21 +29,13 @@ func (s *server) startBackground(ctx context.Context) (stop func()) {
 
 	req := s.opts.Ingest
 	if len(req.Paths) > 0 || len(req.Settings) > 0 || req.Sites {
-		watch := s.user.Watch(req)
-		s.startupJob = s.start(func(ctx context.Context) (*host.IngestReply, error) {
-			reply, err := watch.CatchUp(ctx)
-			s.recordIndexError(err)
-			return reply, err
-		})
+		s.startupJob = s.start(s.indexer.CatchUp)
 		wg.Go(func() {
 			_, _ = s.user.Wait(ctx, s.startupJob) // The job logs its own outcome.
 			if ctx.Err() != nil {
 				_ = s.user.Cancel(s.startupJob)
 			}
-			watch.Follow(ctx, func(reply *host.IngestReply, err error) {
-				s.recordIndexError(err)
-				s.logRun(reply, err)
-			})
+			s.indexer.Follow(ctx, s.logRun)
 		})
 	}
 	return func() {
@@ -58,20 +47,12 @@ func (s *server) startBackground(ctx context.Context) (stop func()) {
 // followToolPaths keeps the paths that tools have ingested up to date, until the context ends.
 func (s *server) followToolPaths(ctx context.Context) {
 	onRefreshed := func() { close(s.toolPathsRefreshed) }
-	s.user.FollowTools(ctx, s.paths, onRefreshed, func(reply *host.IngestReply, err error) {
+	s.user.FollowTools(ctx, s.indexer.Paths, onRefreshed, func(reply *host.IngestReply, err error) {
 		// A database that was copied to a read-only mount is served as it is.
 		if !fault.Is(err, fault.DatabaseReadOnly) {
 			s.logRun(reply, err)
 		}
 	})
-}
-
-func (s *server) recordIndexError(err error) {
-	if err == nil || errors.Is(err, context.Canceled) {
-		s.indexError.Store(nil)
-	} else {
-		s.indexError.Store(fault.From(err))
-	}
 }
 
 // awaitRefresh gives the first indexing a moment to finish. It waits longer for sites, since a stored page may have
@@ -82,7 +63,7 @@ func (s *server) awaitRefresh(ctx context.Context) {
 		grace = firstResultsGrace
 	}
 	if s.startupJob != "" {
-		_, _ = s.wait(ctx, s.startupJob, grace-time.Since(s.started)) // Its outcome is in indexError.
+		_, _ = s.wait(ctx, s.startupJob, grace-time.Since(s.started)) // The indexer remembers its outcome.
 	}
 	select {
 	case <-s.toolPathsRefreshed:
@@ -123,19 +104,10 @@ func (s *server) awaitStartupJob(ctx context.Context, isEnough func(*host.Stats)
 }
 
 // staleWarnings returns a warning for each reason why the server's own paths are not up to date.
-func (s *server) staleWarnings() (warnings []string) {
-	failure := s.indexError.Load()
-	if failure != nil {
-		return []string{"the server's folders could not be indexed, so results may be stale: " + fault.Explain(failure)}
+func (s *server) staleWarnings() []string {
+	failure := s.indexer.Failure()
+	if failure != "" {
+		return []string{"the server's folders could not be indexed, so results may be stale: " + failure}
 	}
-
-	// A shell's wildcard can name thousands of files, and every call comes here.
-	const maxChecked = 20
-	for _, path := range s.paths[:min(len(s.paths), maxChecked)] {
-		if _, err := os.Stat(path); err != nil {
-			warning := fmt.Sprintf("the server's path %s cannot be read: %v", path, errors.Unwrap(err))
-			warnings = append(warnings, warning)
-		}
-	}
-	return warnings
+	return s.indexer.Unreadable()
 }

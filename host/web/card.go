@@ -20,6 +20,8 @@ type card struct {
 	Nodes    []*render.Node `json:"nodes"`
 	Verdict  string         `json:"verdict"`
 	Reasons  []reason       `json:"reasons"`
+	// HasOriginal is as in [host.Excerpt].
+	HasOriginal bool `json:"has_original"`
 	// OtherRank is the hit's rank by the other strategy of a comparison, or 0.
 	OtherRank int `json:"other_rank,omitempty"`
 }
@@ -60,6 +62,7 @@ func (a *api) layOut(ctx context.Context, c *card) {
 		return
 	}
 	c.Checksum = checksum(excerpt.PassageText)
+	c.HasOriginal = excerpt.HasOriginal
 
 	// The hit's text may have a table's header in front of the passage.
 	headerBytes := len(c.Text) - len(excerpt.PassageText)

@@ -42,7 +42,7 @@ func (a *api) compare(r *http.Request) ([]side, error) {
 	for i, ranking := range rankings {
 		others := rankings[1-i].Results
 		hits := ranking.Results[:min(len(ranking.Results), shown)]
-		sides[i].SearchReply = summaryOf(ranking)
+		sides[i].SearchReply = summaryOf(*ranking)
 		sides[i].HasMore = len(ranking.Results) > shown && shown < maxHits
 		sides[i].Cards = a.cards(r.Context(), hits)
 		for n, hit := range hits {
@@ -57,5 +57,7 @@ func (a *api) compare(r *http.Request) ([]side, error) {
 
 // rankAmong returns the rank of the same chunk among other hits, or 0.
 func rankAmong(others []host.Result, hit host.Result) int {
-	return 1 + slices.IndexFunc(others, func(other host.Result) bool { return covers(other, hit) })
+	return 1 + slices.IndexFunc(others, func(other host.Result) bool {
+		return other.Database == hit.Database && other.Document.DocID == hit.Document.DocID && other.Chunk == hit.Chunk
+	})
 }

@@ -26,61 +26,83 @@ const (
 	maxOutline = 2000
 )
 
-// document is a stretch of a document for the reader.
+// document is what the reader opens with.
 type document struct {
 	// ReadReply has all but the text: the title, the metadata, the outline and the links.
 	*host.ReadReply
+	*stretch
+}
+
+// A stretch is a run of a document's chunks, laid out.
+type stretch struct {
 	Nodes []*render.Node `json:"nodes"`
-	// Headings are those above the passage, or the path of its symbol.
-	Headings []string `json:"headings,omitempty"`
 	// First and Last are the chunks that Nodes has.
 	First int `json:"first"`
 	Last  int `json:"last"`
-	// HasChanged is true if the passage that the address names is no longer there.
-	HasChanged bool `json:"has_changed"`
+	// Passage is the citation of the passage that the address names, and Headings are those above it.
+	Passage  string   `json:"passage,omitempty"`
+	Headings []string `json:"headings,omitempty"`
+	// HasChanged is true if that passage is no longer there.
+	HasChanged  bool `json:"has_changed"`
+	HasOriginal bool `json:"has_original"`
 }
 
 func (a *api) document(r *http.Request) (*document, error) {
-	ctx := r.Context()
 	query := r.URL.Query()
 	engine, err := a.engine(query.Get("db"))
 	if err != nil {
 		return nil, err
 	}
-	described, err := engine.Read(ctx, host.ReadRequest{Source: query.Get("doc"), Outline: true})
+	described, err := engine.Read(r.Context(), host.ReadRequest{Source: query.Get("doc"), Outline: true})
 	if err != nil {
 		return nil, err
 	}
-
-	req := host.ExcerptRequest{Source: query.Get("doc"), Focus: query.Get("at"), Choose: chunksToShow(r)}
-	if query.Has("chunks") {
-		req.Source = described.DocID + "#chunk=" + query.Get("chunks")
-	}
+	focus := query.Get("at")
 	if query.Has("heading") {
-		req.Focus = citationOfHeading(described.Outline, query.Get("heading"))
+		focus = citationOfHeading(described.Outline, query.Get("heading"))
 	}
-	excerpt, err := engine.Excerpt(ctx, req)
+	described.Outline = shorten(described.Outline)
+	text, err := readStretch(r, engine, described.DocID, focus)
+	return &document{described, text}, err
+}
+
+// stretch returns more of a document that is open. Unlike its outline, that does not take a pass over all its chunks.
+func (a *api) stretch(r *http.Request) (*stretch, error) {
+	engine, err := a.engine(r.URL.Query().Get("db"))
+	if err != nil {
+		return nil, err
+	}
+	return readStretch(r, engine, r.URL.Query().Get("id"), "")
+}
+
+// readStretch lays out the chunks that a request asks for. The focus is the citation of the place to scroll to, or "".
+func readStretch(r *http.Request, engine *host.Engine, docID, focus string) (*stretch, error) {
+	query := r.URL.Query()
+	req := host.ExcerptRequest{Source: query.Get("doc"), Focus: focus, Choose: chunksToShow(r)}
+	if query.Has("chunks") {
+		req.Source = docID + "#chunk=" + query.Get("chunks")
+	}
+	excerpt, err := engine.Excerpt(r.Context(), req)
 	hasChanged := fault.Is(err, fault.NotFound) ||
 		err == nil && query.Has("sum") && query.Get("sum") != checksum(excerpt.PassageText)
 	if hasChanged {
-		req.Source = described.DocID
+		req.Source = docID
 		excerpt, err = withoutPassage(r, engine, req)
 	}
 	if err != nil {
 		return nil, err
 	}
 
-	described.Citation = excerpt.Citation
-	described.Outline = shorten(described.Outline)
-	reply := &document{
-		ReadReply:  described,
-		Nodes:      render.Excerpt(excerpt, matchesInPassage(excerpt, query.Get("q"))),
-		Headings:   excerpt.Headings,
-		First:      excerpt.First,
-		Last:       excerpt.First + len(excerpt.Chunks) - 1,
-		HasChanged: hasChanged,
+	reply := &stretch{
+		Nodes:       render.Excerpt(excerpt, matchesInPassage(excerpt, query.Get("q"))),
+		First:       excerpt.First,
+		Last:        excerpt.First + len(excerpt.Chunks) - 1,
+		Passage:     excerpt.Citation,
+		Headings:    excerpt.Headings,
+		HasChanged:  hasChanged,
+		HasOriginal: excerpt.HasOriginal,
 	}
-	return reply, resolveLinks(ctx, engine, described.Document, reply.Nodes)
+	return reply, resolveLinks(r.Context(), engine, excerpt.Document, reply.Nodes)
 }
 
 // withoutPassage reads a document whose passage is gone. It stays at the focus or else where the passage was, so that

@@ -24,7 +24,7 @@ type database struct {
 
 // status is asked for every second or so, and takes the same time whatever the size of the database.
 func (a *api) status(r *http.Request) (*status, error) {
-	reply := &status{Indexing: a.indexer.current()}
+	reply := &status{Indexing: a.monitor.current()}
 	for _, engine := range a.engines {
 		// The revision is read first, so that a change between the two calls shows in the next reply.
 		revision, err := engine.Revision(r.Context())

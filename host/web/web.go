@@ -15,6 +15,7 @@ import (
 
 	"github.com/anole/anole/host"
 	"github.com/anole/anole/host/internal/httpd"
+	"github.com/anole/anole/host/internal/indexer"
 	"github.com/anole/anole/internal/fault"
 )
 
@@ -59,9 +60,9 @@ func (s Server) Serve(ctx context.Context, at host.HTTP) error {
 		a.unconfined = append(a.unconfined, engine)
 		a.engines = append(a.engines, engine.Confine())
 	}
+	a.monitor.indexer = indexer.New(a.unconfined[0].Watch(s.Ingest), s.Ingest.Paths)
 	if len(s.Ingest.Paths) > 0 || len(s.Ingest.Settings) > 0 || s.Ingest.Sites {
-		log := cmp.Or(s.Log, slog.New(slog.DiscardHandler))
-		stop := a.indexer.start(ctx, a.unconfined[0], s.Ingest, log)
+		stop := a.monitor.start(ctx, cmp.Or(s.Log, slog.New(slog.DiscardHandler)))
 		defer stop()
 	}
 	return listener.Serve(ctx, withHeaders(a.routes()), nil)
@@ -73,7 +74,7 @@ type api struct {
 	engines []*host.Engine
 	// unconfined has the same databases with the user's rights.
 	unconfined []*host.Engine
-	indexer    indexer
+	monitor    monitor
 	// hasOtherNames is true if the server may be behind a proxy, which makes every visitor look local.
 	hasOtherNames bool
 }
@@ -87,6 +88,7 @@ func (a *api) routes() http.Handler {
 	routes.Handle("GET /api/facets", asJSON(a.facets))
 	routes.Handle("GET /api/documents", asJSON(a.documents))
 	routes.Handle("GET /api/document", asJSON(a.document))
+	routes.Handle("GET /api/stretch", asJSON(a.stretch))
 	routes.Handle("POST /api/search", asJSON(a.search))
 	routes.Handle("POST /api/compare", asJSON(a.compare))
 	routes.HandleFunc("GET /api/picture", a.picture)

@@ -1,20 +1,29 @@
 package browse
 
 import (
+	"path"
+	"slices"
+	"strings"
+
 	"github.com/anole/anole/host/internal/access"
 	"github.com/anole/anole/host/internal/citation"
+	"github.com/anole/anole/host/internal/config"
+	"github.com/anole/anole/host/internal/crawl"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/sdk"
 )
 
 // A parser that starts in the middle of a block of code takes it for prose, so an excerpt comes with the text before
-// it. A document of up to wholeTextBytes comes whole, which also brings the link definitions at its end. A longer one
-// comes from the heading above the excerpt, if that is within maxLeadIn chunks.
+// it. A document of up to wholeTextBytes comes whole. A longer one comes from the heading above the excerpt, if that
+// is within maxLeadIn chunks.
 const (
 	wholeTextBytes = 256 << 10
 	maxLeadIn      = 32
 )
+
+// maxLineBytes is how far back the start of a line is looked for.
+const maxLineBytes = 64 << 10
 
 // ExcerptRequest asks for a run of a document's chunks, to lay them out for a person.
 type ExcerptRequest struct {
@@ -37,7 +46,8 @@ type Excerpt struct {
 	// Text has the chunks and some text around them. StartsMidway is true if the document has more before it.
 	Text         string
 	StartsMidway bool
-	// Shown is the part of Text that belongs to the chunks. It ends where the excerpt of the next chunk would start.
+	// Shown is the part of Text that belongs to the chunks. It ends where the excerpt of the next chunk would start,
+	// which is at the start of a line, so that no row of a table is in both.
 	Shown sdk.Range
 	// Passage and Focus are empty if the request names none. They may lie outside Text.
 	Passage, Focus sdk.Range
@@ -45,6 +55,16 @@ type Excerpt struct {
 	Citation    string
 	Headings    []string
 	PassageText string
+	// HasOriginal is true of a PDF that can be opened as it is, at its address or from its file.
+	HasOriginal bool
+}
+
+var markdownExtensions = strings.Fields(".md .markdown .mdx .mdown .mkd .mkdn .mdwn .mdc .qmd .rmd")
+
+// IsMarkdown reports whether a person wrote the text as Markdown. That of other formats was written by their loaders.
+func (e *Excerpt) IsMarkdown() bool {
+	hasExtension := slices.Contains(markdownExtensions, strings.ToLower(path.Ext(e.DocID)))
+	return e.ContentType == "notebook" || e.ContentType == "text" && hasExtension
 }
 
 // ReadExcerpt returns a run of a document's chunks.
@@ -54,6 +74,11 @@ func ReadExcerpt(db backend.Reader, policy *access.Policy, req ExcerptRequest) (
 		return nil, err
 	}
 	excerpt := &Excerpt{Document: citation.DocumentOf(entry), TotalChunks: entry.Chunks}
+	if entry.ContentType == "pdf" && entry.DocID == entry.Source {
+		// The engine refuses to hand out a file that may hold what a transformer has taken out.
+		c, err := config.Decode(db.State().Settings.Config)
+		excerpt.HasOriginal = crawl.IsWeb(excerpt.Source) || err == nil && len(c.Transformers) == 0
+	}
 
 	var centre citation.Span
 	if passage != nil {
@@ -99,7 +124,7 @@ func (e *Excerpt) readPassage(db backend.Reader, entry *backend.Entry, passage c
 	return err
 }
 
-func (e *Excerpt) readChunks(db backend.Reader, entry *backend.Entry, first, last int) error {
+func (e *Excerpt) readChunks(db backend.Reader, entry *backend.Entry, first, last int) (err error) {
 	e.First = first
 	for n := first; n <= last; n++ {
 		chunk, err := db.Chunk(entry.Key, n)
@@ -111,14 +136,30 @@ func (e *Excerpt) readChunks(db backend.Reader, entry *backend.Entry, first, las
 
 	e.Shown = sdk.Range{End: entry.Bytes}
 	if first > 0 {
-		e.Shown.Start = e.Chunks[0].Start
+		e.Shown.Start, err = e.boundary(db, entry, e.Chunks[0])
 	}
-	if last == entry.Chunks-1 {
-		return nil
+	if err != nil || last == entry.Chunks-1 {
+		return err
 	}
 	next, err := db.Chunk(entry.Key, last+1)
-	e.Shown.End = next.Start
+	if err == nil {
+		e.Shown.End, err = e.boundary(db, entry, next)
+	}
 	return err
+}
+
+// boundary returns where an excerpt that opens with a chunk starts, and where the one before it ends.
+func (e *Excerpt) boundary(db backend.Reader, entry *backend.Entry, chunk corpus.Chunk) (int, error) {
+	from := max(chunk.Start-maxLineBytes, 0)
+	before, err := db.Text(entry.Key, sdk.Range{Start: from, End: chunk.Start})
+	lineBreak := strings.LastIndexByte(before, '\n')
+	lineStart := from + lineBreak + 1
+	// The passage must stay in its own excerpt, even if its line goes on beyond that.
+	startsPassage := lineStart <= e.Passage.Start && e.Passage.Start < chunk.Start
+	if lineBreak < 0 || startsPassage {
+		return chunk.Start, err
+	}
+	return lineStart, err
 }
 
 // readText reads the text around the chunks, and makes all ranges count from its start.
@@ -137,10 +178,17 @@ func (e *Excerpt) readText(db backend.Reader, entry *backend.Entry) error {
 	if err != nil {
 		return err
 	}
+	if entry.Bytes > wholeTextBytes && e.IsMarkdown() && strings.Contains(text, "]") {
+		whole, err := db.Text(entry.Key, sdk.Range{End: entry.Bytes})
+		if err != nil {
+			return err
+		}
+		text = definitionsIn(whole) + text
+	}
 	e.Text = text
 	e.StartsMidway = around.Start > 0
 
-	// A table's header may have been put in front, so it is the ends that line up.
+	// Definitions and a table's header may have been put in front, so it is the ends that line up.
 	shift := len(text) - around.End
 	ranges := []*sdk.Range{&e.Shown, &e.Passage, &e.Focus}
 	for i := range e.Chunks {

@@ -22,44 +22,51 @@ const (
 
 // cite reads what has been selected, and puts it in the reply.
 func (q *search) cite(db backend.Reader, quoted, listed []*passage) error {
-	q.reply.Results = []Result{}
-	q.reply.More = nil
+	passages := slices.Concat(quoted, listed)
 	var best []*candidate
-	for _, p := range slices.Concat(quoted, listed) {
+	for _, p := range passages {
 		best = append(best, p.best)
 	}
 	if err := loadEntries(db, best); err != nil {
 		return err
 	}
 
-	for _, p := range quoted {
-		result, err := q.quote(db, p)
-		if err != nil {
-			return err
-		}
-		q.reply.Results = append(q.reply.Results, result)
-	}
-	for _, p := range listed {
+	results := []Result{}
+	q.reply.More = nil
+	for i, p := range passages {
 		result, err := q.describe(db, p)
 		if err != nil {
 			return err
 		}
-		q.reply.More = append(q.reply.More, result.mention())
+		if i >= len(quoted) && q.req.Further == 0 {
+			q.reply.More = append(q.reply.More, result.mention())
+			continue
+		}
+		if err := q.quote(db, p, &result); err != nil {
+			return err
+		}
+		results = append(results, result)
 	}
-	if len(quoted) == 0 {
-		return nil
-	}
+	q.highlight(results)
+	q.reply.Results = slices.Clip(results[:len(quoted)])
+	q.reply.Further = results[len(quoted):]
+	return nil
+}
 
-	finder := snippet.New(q.allWordings(), q.readingOf(q.reply.Results[0].Text))
-	for i := range q.reply.Results {
-		result := &q.reply.Results[i]
+// highlight finds the query's words in the text of each result.
+func (q *search) highlight(results []Result) {
+	if len(results) == 0 {
+		return
+	}
+	finder := snippet.New(q.allWordings(), q.readingOf(results[0].Text))
+	for i := range results {
+		result := &results[i]
 		found := finder.Find(result.Text, snippetWidth)
 		if found.Matches != nil {
 			result.Snippet = found.Marked(result.Text)
 			result.Matches = found.Matches
 		}
 	}
-	return nil
 }
 
 // readingOf returns how the query was understood. A search by vectors alone has not analysed the query, so the
@@ -104,17 +111,13 @@ func (r *Result) mention() Mention {
 	}
 }
 
-// quote returns the full result for a passage, with its text.
-func (q *search) quote(db backend.Reader, p *passage) (Result, error) {
-	result, err := q.describe(db, p)
-	if err != nil {
-		return result, err
-	}
+// quote adds a passage's text to its result, and all else that a hit which is only listed goes without.
+func (q *search) quote(db backend.Reader, p *passage, result *Result) (err error) {
 	result.Text = p.best.text
 	if len(p.chunks) > 1 || result.Text == "" {
 		result.Text, err = p.span().Quote(db, p.best.Key)
 		if err != nil {
-			return result, err
+			return err
 		}
 	}
 	if q.req.Explain {
@@ -132,7 +135,7 @@ func (q *search) quote(db backend.Reader, p *passage) (Result, error) {
 		}
 	}
 	result.Also = otherPlaces(p)
-	return result, nil
+	return nil
 }
 
 // otherPlaces returns the citations of the copies of a passage's chunks, with neighbours joined.

@@ -23,6 +23,10 @@ type Reply struct {
 	Results           []Result `json:"results"`
 	// More has the hits after Results, in a brief reply.
 	More []Mention `json:"more,omitempty"`
+	// Further has the best hits that are not in Results, however little they score, if the request asked for them.
+	Further []Result `json:"-"`
+	// Advice is the one among the Warnings that tells an assistant what to try after finding nothing, or is "".
+	Advice string `json:"-"`
 	// Corrections has each word of the query that was taken for a typo.
 	Corrections []Correction `json:"corrections,omitempty"`
 	// Expansions are the other wordings of the query that were searched for too.

@@ -40,6 +40,8 @@ type Request struct {
 	// Brief, if TopK is zero, quotes only what is worth quoting, and lists the next hits in [Reply.More]. It joins
 	// neighbouring chunks into one passage, and folds duplicates into one hit.
 	Brief bool
+	// Further asks a brief reply for up to this many hits in [Reply.Further], in place of [Reply.More].
+	Further int
 	// Sort is "relevance" (the default), or "date" for the relevant hits with the newest first.
 	Sort string
 	// Mode is "hybrid" (the default), "fulltext" or "vector".
@@ -84,6 +86,8 @@ func (req *Request) Check() error {
 		return fault.Fix(tooLong, "Shorten the query.")
 	case req.TopK < 0 || req.TopK > maxTopK:
 		return fault.Invalid(fmt.Sprintf("Ask for 1 to %d results.", maxTopK), "top_k is %d", req.TopK)
+	case req.Further < 0 || req.Further > maxTopK:
+		return fault.Invalid(fmt.Sprintf("Ask for up to %d.", maxTopK), "%d further hits were asked for", req.Further)
 	case !slices.Contains([]string{"", modeHybrid, modeFulltext, modeVector}, req.Mode):
 		return fault.Invalid("Choose hybrid, fulltext or vector.", "there is no search mode %q", req.Mode)
 	case !(req.MinScore >= 0 && req.MinScore <= 1):

@@ -11,8 +11,12 @@ import (
 	"github.com/anole/anole/internal/fusion"
 )
 
-// depth is how many candidates the later steps choose from.
-func (q *search) depth() int {
+// depth is how many candidates are retrieved.
+func (q *search) depth() int { return q.choiceDepth() + q.req.Further }
+
+// choiceDepth is how many candidates the results are chosen from. It leaves out [Request.Further], so that asking for
+// more hits does not change which are quoted.
+func (q *search) choiceDepth() int {
 	if q.strategy == config.NoReranker {
 		return q.plainDepth()
 	}
@@ -111,7 +115,7 @@ func (q *search) restrict(db backend.Reader) (query corpus.Query, possible bool,
 	}
 	query.Filter = q.filter.Filter
 	// The hits that a plain search looks ahead to are enough for a reranker too, and more would take a second pass.
-	query.Limit = max(fusion.Reach(q.plainDepth()), q.depth())
+	query.Limit = max(fusion.Reach(q.plainDepth()), q.choiceDepth()) + q.req.Further
 	query.Only = q.filter.Only
 	query.Except = q.filter.Except
 

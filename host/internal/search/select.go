@@ -34,8 +34,11 @@ func (q *search) choose(db backend.Reader, candidates []*candidate) (quoted, lis
 	capScores(candidates)
 	isTooLow := func(c *candidate) bool { return round(c.Score) < q.req.MinScore }
 	candidates = slices.DeleteFunc(slices.Clone(candidates), isTooLow)
-	if len(candidates) == 0 || q.req.isSelective() && !q.isRelevant {
+	if len(candidates) == 0 || q.req.Sort == byDate && !q.isRelevant {
 		return nil, nil, nil
+	}
+	if q.req.isBrief() && !q.isRelevant {
+		return nil, q.further(candidates, nil), nil
 	}
 
 	best := candidates[0].Score
@@ -56,7 +59,22 @@ func (q *search) choose(db backend.Reader, candidates []*candidate) (quoted, lis
 		return quoted, nil, nil
 	}
 
-	return quoteOrList(db, candidates, enough)
+	quoted, listed, err = quoteOrList(db, candidates[:min(len(candidates), q.choiceDepth())], enough)
+	if q.req.Further > 0 {
+		listed = q.further(candidates, quoted)
+	}
+	return quoted, listed, err
+}
+
+// further returns the first candidates that are in no quoted passage, as many as [Request.Further] asks for.
+func (q *search) further(candidates []*candidate, quoted []*passage) (further []*passage) {
+	for _, c := range candidates {
+		isQuoted := slices.ContainsFunc(quoted, func(p *passage) bool { return slices.Contains(p.chunks, c) })
+		if !isQuoted && len(further) < q.req.Further {
+			further = append(further, passageOf(c))
+		}
+	}
+	return further
 }
 
 // quoteOrList gives the room of a brief reply to the best candidates, and lists the next.

@@ -71,15 +71,13 @@ func (r *Reply) add(database string, other *Reply) {
 		r.warn("%s: its reranking strategy was %s", database, other.RerankingStrategy)
 	}
 	for _, warning := range other.Warnings {
-		if !strings.HasPrefix(warning, nothingRelevant) {
-			warning = database + ": " + warning
+		if warning != other.Advice {
+			r.warn("%s: %s", database, warning)
 		}
-		r.warn("%s", warning)
 	}
-	for _, result := range other.Results {
-		result.Database = database
-		r.Results = append(r.Results, result)
-	}
+	r.Advice = cmp.Or(r.Advice, other.Advice)
+	r.Results = appendFrom(database, r.Results, other.Results)
+	r.Further = appendFrom(database, r.Further, other.Further)
 	for _, mention := range other.More {
 		mention.Database = database
 		r.More = append(r.More, mention)
@@ -87,6 +85,14 @@ func (r *Reply) add(database string, other *Reply) {
 	r.Expansions = appendNew(r.Expansions, other.Expansions)
 	r.Corrections = appendNew(r.Corrections, other.Corrections)
 	r.Unread = append(r.Unread, other.Unread...)
+}
+
+func appendFrom(database string, all, results []Result) []Result {
+	for _, result := range results {
+		result.Database = database
+		all = append(all, result)
+	}
+	return all
 }
 
 // merge puts the hits of all databases in order, and keeps a reply within the bounds that each of theirs had.
@@ -97,25 +103,35 @@ func (r *Reply) merge(req Request) {
 		}
 		return cmp.Compare(b.Score, a.Score)
 	}
-	slices.SortStableFunc(r.Results, func(a, b Result) int {
+	resultOrder := func(a, b Result) int {
 		first := Mention{Score: a.Score, date: a.Document.Date}
 		second := Mention{Score: b.Score, date: b.Document.Date}
 		return cmp.Or(order(first, second), a.Rank-b.Rank)
-	})
+	}
+	slices.SortStableFunc(r.Results, resultOrder)
 
 	quoted := min(len(r.Results), req.limit())
 	if req.isBrief() && quoted > 0 {
 		quoted = worthQuotingAmong(r.Results, req.Sort == byDate)
+	}
+	if req.Further > 0 {
+		r.Further = slices.Concat(r.Results[quoted:], r.Further)
+		slices.SortStableFunc(r.Further, resultOrder)
+		r.Further = r.Further[:min(len(r.Further), req.Further)]
+	} else if req.isBrief() {
 		for _, result := range r.Results[quoted:] {
 			r.More = append(r.More, result.mention())
 		}
+		slices.SortStableFunc(r.More, order)
+		r.More = r.More[:min(len(r.More), req.limit()-quoted)]
 	}
 	r.Results = r.Results[:quoted]
-	slices.SortStableFunc(r.More, order)
-	r.More = r.More[:min(len(r.More), req.limit()-quoted)]
+
+	// One database's advice on finding nothing is of no use if another has found something.
 	if quoted > 0 {
-		r.Warnings = slices.DeleteFunc(r.Warnings, func(w string) bool { return strings.HasPrefix(w, nothingRelevant) })
+		r.Advice = ""
 	}
+	r.warn("%s", r.Advice)
 }
 
 // worthQuotingAmong returns how many of the first results a brief reply keeps.

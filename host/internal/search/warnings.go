@@ -31,7 +31,8 @@ func (q *search) addWarnings(db backend.Reader, candidates []*candidate, quoted 
 	}
 	isExplained := len(candidates) == 0 && (len(q.filter.Warnings) > 0 || q.snapshot.Counts.Documents == 0)
 	if quoted == 0 && q.req.isSelective() && !isExplained {
-		q.reply.warn("%s", q.advice())
+		q.reply.Advice = q.advice()
+		q.reply.warn("%s", q.reply.Advice)
 	}
 	if q.reading != nil {
 		q.warnOfReading(quoted)
@@ -39,11 +40,9 @@ func (q *search) addWarnings(db backend.Reader, candidates []*candidate, quoted 
 	return cmp.Or(q.noteCorrections(db, candidates), q.noteUnread(db))
 }
 
-// nothingRelevant starts the advice of a search that has found nothing.
-const nothingRelevant = "nothing relevant was found"
-
 // advice tells the caller what to try after a search that has found nothing.
 func (q *search) advice() string {
+	const nothingRelevant = "nothing relevant was found"
 	switch {
 	case q.hasOnlyStopWords():
 		return nothingRelevant + ", because the query has only common words; add the words that the answer would have"

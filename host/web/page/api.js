@@ -4,20 +4,21 @@
  * @typedef {{doc_id: string, title: string, source: string, date: string, content_type: string,
  *   contentId?: string}} Doc A picture has a contentId.
  * @typedef {{tag?: string, text?: string, class?: string, children?: Tree[], number?: number, focus?: boolean,
- *   url?: string, document?: Doc, heading?: string}} Tree An element of a document or, without a tag, a text.
+ *   last_page?: number, url?: string, document?: Doc, heading?: string}} Tree An element or, without a tag, a text.
  * @typedef {{text: string, part: string, value: number}} Reason
  * @typedef {{rank: number, score: number, citation: string, document: Doc, database?: string,
  *   headings: string[] | null, stale?: string, also?: string[], chunks: string, checksum?: string, nodes: Tree[],
- *   page?: number, verdict: string, reasons: Reason[], other_rank?: number}} Card
+ *   page?: number, verdict: string, reasons: Reason[], other_rank?: number, has_original: boolean}} Card
  * @typedef {{cards: Card[], weaker: Card[] | null, has_more: boolean, other_depth?: number, search_mode: string,
  *   reranking_strategy: string, search_time_ms: number, warnings: string[], expansions?: string[],
  *   corrections?: {word: string, replacement: string}[], unread?: {source: string, reason: string}[]}} Found
  * @typedef {Doc & {stale?: string, database?: string}} Listed
  * @typedef {{documents: Listed[], next_cursor?: string, warnings?: string[]}} Listing
  * @typedef {{heading: string, level: number, citation: string}} Section
- * @typedef {Doc & {nodes: Tree[] | null, chunks: number, first: number, last: number, citation?: string,
- *   stale?: string, outline?: Section[], metadata: Record<string, unknown>, links?: string[], backlinks?: string[],
- *   headings?: string[], has_changed: boolean}} Reading
+ * @typedef {{nodes: Tree[] | null, first: number, last: number, passage?: string, headings?: string[],
+ *   has_changed: boolean, has_original: boolean}} Stretch
+ * @typedef {Doc & Stretch & {chunks: number, stale?: string, outline?: Section[], metadata: Record<string, unknown>,
+ *   links?: string[], backlinks?: string[]}} Reading
  * @typedef {{state: string, task?: string, done: number, total: number}} Job
  * @typedef {{name: string, kind: string, runtime: string, description: string, selected: boolean,
  *   trusted: boolean}} Plugin
@@ -30,7 +31,7 @@
  * @typedef {{databases: Database[], indexing: Indexing}} Status
  * @typedef {{files?: {source: string, reason: string, remedy: string}[], total: number}} UnreadFiles
  * @typedef {{value: string, documents: number}} Facet
- * @typedef {{search: Found, compare: Found[], document: Reading, documents: Listing, status: Status,
+ * @typedef {{search: Found, compare: Found[], document: Reading, stretch: Stretch, documents: Listing, status: Status,
  *   facets: {folders: Facet[], conditions: Facet[]}[],
  *   unread: {failed: UnreadFiles, skipped: UnreadFiles, withheld: boolean}}} Routes
  */
@@ -72,14 +73,6 @@ function urlOf(route, parameters) {
  */
 export function pictureOf(doc, db = "") {
   return urlOf("picture", { doc: doc.doc_id, db, hash: doc.contentId ?? "" });
-}
-
-/**
- * Reports whether a document is a PDF with a file of its own, and not an attachment.
- * @param {Doc} doc
- */
-export function hasOriginal(doc) {
-  return doc.content_type === "pdf" && doc.doc_id === doc.source;
 }
 
 /**

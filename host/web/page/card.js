@@ -30,13 +30,14 @@ export function cardOf(card, standing) {
       footer,
     );
   }
+  const context = { doc, db, hasOriginal: card.has_original, isCard: true };
   const title = make("a", { className: "open", href }, titleOf(doc, card.headings));
   const citation = make("a", { className: "citation", href, tabIndex: -1 }, card.citation);
   return make("li", { className: "hit" },
     make("div", { className: "top" }, rank, make("h3", { dir: "auto" }, title), moved),
-    make("p", { className: "where" }, citation, date(doc.date), pdfLink(doc, card.page ?? 1, db)),
+    make("p", { className: "where" }, citation, date(doc.date), pdfLink(card.page ?? 1, context)),
     card.stale !== undefined && staleNotice(card.stale),
-    make("div", { className: "passage document" }, ...elementsOf(card.nodes, { doc, db, isCard: true })),
+    make("div", { className: "passage document" }, ...elementsOf(card.nodes, context)),
     card.also && make("p", { className: "where" }, "Also in", ...card.also.map((copy) => linkTo(copy, db))),
     footer,
   );

@@ -6,7 +6,7 @@ import { linkTo, similarLink, staleNotice, titleOf } from "./card.js";
 import { date, fill, find, make, notice, pairs, setTitle } from "./dom.js";
 import { elementsOf } from "./tree.js";
 
-/** @import { Reading, Section } from "./api.js" */
+/** @import { Reading, Section, Stretch } from "./api.js" */
 
 /** How many chunks "Show later text" adds. */
 const moreChunks = 60;
@@ -63,7 +63,7 @@ export function backLink() {
 
 /** @param {Reading} doc */
 function headerOf(doc) {
-  const name = doc.citation ?? doc.doc_id;
+  const name = doc.passage ?? doc.doc_id;
   const where = make("p", { className: "where" }, make("span", { className: "citation" }, name), date(doc.date));
   const title = make("div", {}, make("h2", { dir: "auto" }, titleOf(doc, doc.headings)), where);
   return make("header", {}, backLink(), title, similarLink(doc.doc_id));
@@ -90,7 +90,7 @@ function outlineOf(outline) {
 /** @param {Reading} doc */
 function articleOf(doc) {
   const db = address.current().db ?? "";
-  const text = make("div", { className: "document" }, stretchOf(doc));
+  const text = make("div", { className: "document" }, stretchOf(doc, doc));
   /** @type {[string, string][]} */
   const metadata = Object.entries(doc.metadata).map(([key, value]) => [key, describe(value)]);
   return make("article", {},
@@ -104,10 +104,13 @@ function articleOf(doc) {
   );
 }
 
-/** @param {Reading} doc */
-function stretchOf(doc) {
-  const context = { doc, db: address.current().db ?? "" };
-  return make("div", {}, ...elementsOf(doc.nodes, context));
+/**
+ * @param {Reading} doc
+ * @param {Stretch} stretch
+ */
+function stretchOf(doc, stretch) {
+  const context = { doc, db: address.current().db ?? "", hasOriginal: stretch.has_original };
+  return make("div", {}, ...elementsOf(stretch.nodes, context));
 }
 
 /**
@@ -132,7 +135,8 @@ function withButtons(text, doc) {
     const place = address.without(address.current(), "at", "heading");
     const fragment = location.hash;
     button.disabled = true;
-    const added = await ask("document", { ...place, first: String(from), last: String(to) }).catch((error) => {
+    const wanted = { ...place, id: doc.doc_id, first: String(from), last: String(to) };
+    const added = await ask("stretch", wanted).catch((error) => {
       failure?.remove();
       failure = notice(error);
       button.after(failure);
@@ -143,7 +147,7 @@ function withButtons(text, doc) {
 
     const anchor = text.firstElementChild ?? text;
     const top = anchor.getBoundingClientRect().top;
-    const stretch = stretchOf(added);
+    const stretch = stretchOf(doc, added);
     if (button === earlier) text.prepend(stretch);
     else text.append(stretch);
     first = Math.min(first, added.first);
@@ -170,9 +174,8 @@ function withButtons(text, doc) {
 function dropRepeatedPages(text) {
   let previous = null;
   for (const label of text.querySelectorAll(".page")) {
-    const page = label.getAttribute("data-page");
-    if (page === previous) label.remove();
-    previous = page;
+    if (label.textContent === previous) label.remove();
+    previous = label.textContent;
   }
 }
 

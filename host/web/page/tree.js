@@ -1,12 +1,12 @@
 // This module turns the tree that the server has made of a document into elements.
 
 import { hrefOfDocument } from "./address.js";
-import { hasOriginal, originalOf, pictureOf } from "./api.js";
+import { originalOf, pictureOf } from "./api.js";
 import { make } from "./dom.js";
 
 /** @import { Doc, Tree } from "./api.js" */
 
-/** @typedef {{doc: Doc, db: string, isCard?: boolean, isInLink?: boolean}} Context */
+/** @typedef {{doc: Doc, db: string, hasOriginal: boolean, isCard?: boolean, isInLink?: boolean}} Context */
 
 /** The elements that need no more than their children. Any tag that this module does not know becomes a span. */
 const plainTags = [
@@ -43,7 +43,7 @@ function elementOf(tree, context) {
     case "img":
       return pictureIn(tree, context, children);
     case "section":
-      return make("section", {}, !context.isCard && pageLabel(tree.number ?? 0, context), ...children);
+      return make("section", {}, !context.isCard && pageLabel(tree, context), ...children);
     case "table":
       return tableOf(tree, children);
     case "tr":
@@ -106,23 +106,21 @@ function pictureIn(tree, context, label) {
 }
 
 /**
- * @param {number} page
+ * @param {Tree} section
  * @param {Context} context
  */
-function pageLabel(page, { doc, db }) {
-  const noun = ["pptx", "ppt", "odp"].includes(doc.content_type) ? "Slide" : "Page";
-  const label = make("p", { className: "page" }, make("span", {}, `${noun} ${page}`), pdfLink(doc, page, db));
-  label.dataset.page = String(page);
-  return label;
+function pageLabel({ number: first = 0, last_page: last = first }, context) {
+  const noun = ["pptx", "ppt", "odp"].includes(context.doc.content_type) ? "Slide" : "Page";
+  const name = last > first ? `${noun}s ${first}–${last}` : `${noun} ${first}`;
+  return make("p", { className: "page" }, make("span", {}, name), pdfLink(first, context));
 }
 
 /**
- * @param {Doc} doc
  * @param {number} page
- * @param {string} db
+ * @param {Context} context
  */
-export function pdfLink(doc, page, db) {
-  return hasOriginal(doc) && outsideLink(originalOf(doc, page, db), `Open the PDF at page ${page}`);
+export function pdfLink(page, { doc, db, hasOriginal }) {
+  return hasOriginal && outsideLink(originalOf(doc, page, db), `Open the PDF at page ${page}`);
 }
 
 /**

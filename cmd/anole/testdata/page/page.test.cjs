@@ -134,7 +134,7 @@ check("a failure to add text goes away, and Forward returns to the place", async
   await go();
   await page.getByRole("link", { name: "docs/book.md" }).click();
   await sees("article h2", "Chapter 1");
-  await page.route("**/api/document?*last=*", (route) => route.abort(), { times: 1 });
+  await page.route("**/api/stretch?*", (route) => route.abort(), { times: 1 });
   await page.getByRole("button", { name: "Show later text" }).click();
   await sees("article .notice", "does not answer");
   await page.getByRole("button", { name: "Show later text" }).click();

@@ -65,23 +65,34 @@ func (r *renderer) markdown(dialect dialect) []*Node {
 		return m.blocks(document)
 	}
 
-	var pages []*Node
+	var sections []*Node
 	start := r.Shown.Start
-	for i, chunk := range r.Chunks {
+	for i := range r.Chunks {
+		pages := r.pagesOf(i)
 		end := r.Shown.End
 		if i+1 < len(r.Chunks) {
-			next := r.Chunks[i+1]
-			if next.Pages[0] == chunk.Pages[0] {
+			if r.pagesOf(i+1) == pages {
 				continue
 			}
-			end = next.Start
+			// A line is on one page, so the section can end before the line in which the next chunk starts.
+			end = max(start, r.lineStart(r.Chunks[i+1].Start))
 		}
 		r.visible = intersect(sdk.Range{Start: start, End: end}, r.Shown)
 		start = end
-		page := &Node{Tag: "section", Number: chunk.Pages[0], Children: m.blocks(document)}
-		if len(page.Children) > 0 {
-			pages = append(pages, page)
+		section := &Node{Tag: "section", Number: pages[0], LastPage: pages[1], Children: m.blocks(document)}
+		if len(section.Children) > 0 {
+			sections = append(sections, section)
 		}
+	}
+	return sections
+}
+
+// pagesOf returns the first and the last page of the text from the start of a chunk to that of the next. They differ
+// if the chunker runs across pages. Where in a chunk a page ends is not stored, so the section is then named for both.
+func (r *renderer) pagesOf(i int) [2]int {
+	pages := r.Chunks[i].Pages
+	if i+1 < len(r.Chunks) {
+		pages[1] = min(pages[1], r.Chunks[i+1].Pages[0])
 	}
 	return pages
 }

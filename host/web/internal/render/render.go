@@ -5,7 +5,6 @@
 package render
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -23,6 +22,8 @@ type Node struct {
 	Children []*Node `json:"children,omitempty"`
 	// Number is that of a line, a row, a page or an item of a list.
 	Number int `json:"number,omitempty"`
+	// LastPage is that of a section, whose text lies on the pages from Number to this one.
+	LastPage int `json:"last_page,omitempty"`
 	// IsFocus marks the block to scroll to.
 	IsFocus bool `json:"focus,omitempty"`
 
@@ -69,17 +70,12 @@ func Excerpt(excerpt *host.Excerpt, matches []sdk.Range) []*Node {
 		return r.lines("code", r.lineNumbers())
 	case excerpt.ContentType == "data", excerpt.ContentType == "csv":
 		return r.lines("data", nil)
-	case excerpt.ContentType == "notebook", excerpt.ContentType == "text" && isMarkdown(excerpt.DocID):
+	case excerpt.IsMarkdown():
 		return r.markdown(typed)
 	case excerpt.ContentType == "text", excerpt.ContentType == "image":
 		return r.lines("plain", nil)
 	}
 	return r.markdown(extracted)
-}
-
-func isMarkdown(name string) bool {
-	extensions := []string{".md", ".markdown", ".mdx", ".mdown", ".mkd", ".mkdn", ".mdwn", ".mdc", ".qmd", ".rmd"}
-	return slices.Contains(extensions, strings.ToLower(path.Ext(name)))
 }
 
 type renderer struct {
