@@ -4,9 +4,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 )
 
@@ -143,5 +146,31 @@ func TestPageShowsEachHitOnceAndNoAdviceForAssistants(t *testing.T) {
 		if !strings.Contains(body, `"warnings":[]`) || !strings.Contains(body, `"cards":[]`) {
 			t.Errorf("%q: %s", args, body)
 		}
+	}
+}
+
+func TestPageReranksOnceAndNamesAMissingFolder(t *testing.T) {
+	t.Parallel()
+	var calls atomic.Int32
+	reranker := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		calls.Add(1)
+		fmt.Fprint(w, `{"results": [{"index": 0, "relevance_score": 0.9}]}`)
+	}))
+	defer reranker.Close()
+	w := newWorkspace(t, map[string]string{
+		"notes/mill.md": "The mill grinds rye.",
+		"anole.toml":    fmt.Sprintf("reranker = { plugin = 'remote', url = %q }", reranker.URL),
+	})
+	w.ingest("notes", "--config", "anole.toml", "--embedder", "none")
+	url := listen(t, w.command("ui", "notes")) + "api/"
+
+	_, body := post(url+"search?q=mill&reranker=remote", "")
+	if calls.Load() != 1 || !strings.Contains(body, `"reranking_strategy":"remote"`) {
+		t.Errorf("the reranker had %d calls: %s", calls.Load(), body)
+	}
+	must(t, os.RemoveAll(w.path("notes")))
+	_, body = get(t, url+"status")
+	if !matches(`"failure":"[^"]*notes cannot be read`, body) {
+		t.Errorf("the status is %s", body)
 	}
 }

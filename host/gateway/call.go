@@ -38,7 +38,7 @@ func (g *gateway) redirect(ctx context.Context, call *mcp.CallToolParams) {
 }
 
 func (g *gateway) callTool(ctx context.Context, a rpc.Arguments) (any, error) {
-	e, err := g.resolve(ctx, strings.TrimSpace(rpc.Get[string](a, "name")))
+	e, err := g.resolve(ctx, strings.TrimSpace(a.Text("name")))
 	if err != nil {
 		return nil, err
 	}

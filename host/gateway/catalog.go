@@ -83,8 +83,7 @@ func (g *gateway) await(ctx context.Context, isEnough func(*catalog) bool) *cata
 		return !isEnough(c) && time.Since(g.started) <= grace
 	}
 
-	tick := time.NewTicker(10 * time.Millisecond)
-	defer tick.Stop()
+	tick := time.Tick(10 * time.Millisecond)
 	for _, s := range g.servers {
 		listed := s.Listing()
 		isListed := false
@@ -94,7 +93,7 @@ func (g *gateway) await(ctx context.Context, isEnough func(*catalog) bool) *cata
 				isListed = true
 			case <-ctx.Done():
 				return g.catalog.Load()
-			case <-tick.C:
+			case <-tick:
 			}
 		}
 	}

@@ -46,7 +46,7 @@ func (g *gateway) discoverTool() rpc.Tool {
 				Name: "similarity_threshold", Kind: rpc.Number, Bounds: []float64{0, 1},
 				Description: "The least score (default 0.1)",
 			},
-			{Name: "cursor", Kind: rpc.Text, Description: "next_cursor of a reply that was cut"},
+			rpc.CursorParam,
 		},
 	}
 }
@@ -90,7 +90,7 @@ func (g *gateway) discover(ctx context.Context, a rpc.Arguments) (any, error) {
 // queryOf returns the task from the arguments. It also accepts the names that other gateways use for the query, and
 // failing those it joins all arguments that are strings.
 func queryOf(a rpc.Arguments) string {
-	text := func(name string) string { return strings.TrimSpace(rpc.Get[string](a, name)) }
+	text := func(name string) string { return strings.TrimSpace(a.Text(name)) }
 	for _, name := range []string{"query", "question", "content", "text", "description", "expression", "filename"} {
 		if text(name) != "" {
 			return text(name)
@@ -109,7 +109,7 @@ func queryOf(a rpc.Arguments) string {
 // a warning, so that the assistant still gets tools.
 func (g *gateway) rankTools(ctx context.Context, c *catalog, a rpc.Arguments) (*discovery, error) {
 	query := queryOf(a)
-	limit := min(cmp.Or(rpc.Get[int](a, "limit"), g.opts.Limit), len(c.entries))
+	limit := min(cmp.Or(a.Int("limit"), g.opts.Limit), len(c.entries))
 	threshold := *cmp.Or(rpc.Optional[float64](a, "similarity_threshold"), new(defaultThreshold))
 	d := &discovery{
 		Query:      rpc.Prefix(query, maxEchoedQuery),

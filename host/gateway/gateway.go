@@ -6,6 +6,7 @@
 package gateway
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"io"
@@ -115,10 +116,10 @@ func Serve(ctx context.Context, opts Options, in io.Reader, out io.Writer) error
 	defer cancel()
 	if in != nil {
 		go func() {
-			input := &countingReader{Reader: in}
-			_ = g.Stdio(ctx, input, out)
 			// A service manager gives an empty input, whose end is no reason to stop serving HTTP.
-			if input.bytes.Load() > 0 {
+			input := bufio.NewReader(in)
+			if _, err := input.Peek(1); err == nil {
+				_ = g.Stdio(ctx, input, out)
 				cancel()
 			}
 		}()
@@ -136,19 +137,8 @@ func (g *gateway) routes(listener *httpd.Listener) *http.ServeMux {
 		}
 		httpd.Reply(w, http.StatusOK, health)
 	})
-	routes.HandleFunc("POST /select-tools", g.selectTools)
+	routes.Handle("POST /select-tools", httpd.JSON(g.selectTools))
 	return routes
-}
-
-type countingReader struct {
-	io.Reader
-	bytes atomic.Int64
-}
-
-func (c *countingReader) Read(p []byte) (int, error) {
-	n, err := c.Reader.Read(p)
-	c.bytes.Add(int64(n))
-	return n, err
 }
 
 func newGateway(opts Options) (*gateway, error) {
@@ -170,9 +160,6 @@ func newGateway(opts Options) (*gateway, error) {
 	g.model, err = rank.NewModel(opts.Modules, opts.Settings, g.Log)
 	if err != nil {
 		return nil, err
-	}
-	for _, t := range g.tools() {
-		g.AddTool(t.Definition(), g.Handler(t))
 	}
 
 	shared := upstream.Options{

@@ -1,7 +1,6 @@
 package gateway
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -28,12 +27,12 @@ func (e entry) pinnedName() string {
 	return unsafeInName.ReplaceAllString(e.fullName[max(0, len(e.fullName)-maxNameLength):], "_")
 }
 
-// pin lists a new catalog's essential tools beside the gateway's own. If they have changed, clients are notified.
+// pin lists the gateway's own tools, and a new catalog's essential ones. If they have changed, clients are notified.
 func (g *gateway) pin(c *catalog) {
 	g.choosePinned(c)
-	before := cmp.Or(g.catalog.Load(), new(catalog)).pinned
+	before := g.catalog.Load()
 	isSame := func(a, b entry) bool { return a.fullName == b.fullName && reflect.DeepEqual(a.Tool, b.Tool) }
-	if slices.EqualFunc(before, c.pinned, isSame) {
+	if before != nil && slices.EqualFunc(before.pinned, c.pinned, isSame) {
 		return
 	}
 

@@ -2,7 +2,6 @@ package gateway
 
 import (
 	"cmp"
-	"context"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -12,7 +11,6 @@ import (
 	"github.com/anole/anole/host/gateway/internal/rank"
 	"github.com/anole/anole/host/gateway/internal/servers"
 	"github.com/anole/anole/host/gateway/internal/upstream"
-	"github.com/anole/anole/host/internal/httpd"
 	"github.com/anole/anole/host/internal/rpc"
 	"github.com/anole/anole/internal/fault"
 )
@@ -22,17 +20,9 @@ const maxOffered = 5000
 
 // selectTools serves /select-tools, which is discover_tools for a program that may bring its own list of tools.
 // Its reply is never cut.
-func (g *gateway) selectTools(w http.ResponseWriter, r *http.Request) {
+func (g *gateway) selectTools(r *http.Request) (*discovery, error) {
+	ctx := r.Context()
 	body, _ := io.ReadAll(r.Body) // The listener has read it into memory.
-	d, err := g.selectFor(r.Context(), body)
-	if err != nil {
-		httpd.Fail(w, err)
-		return
-	}
-	httpd.Reply(w, http.StatusOK, d)
-}
-
-func (g *gateway) selectFor(ctx context.Context, body []byte) (*discovery, error) {
 	var req struct {
 		Tools json.RawMessage `json:"available_tools"`
 	}

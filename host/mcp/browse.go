@@ -39,14 +39,14 @@ func (s *server) readTool() rpc.Tool {
 func (s *server) read(ctx context.Context, a rpc.Arguments) (any, error) {
 	budget := s.Budget(ctx)
 	req := host.ReadRequest{
-		Source:   cmp.Or(rpc.Get[string](a, "id"), rpc.Get[string](a, "source")),
+		Source:   cmp.Or(a.Text("id"), a.Text("source")),
 		Chunk:    rpc.Optional[int](a, "chunk"),
-		Context:  rpc.Get[int](a, "context"),
-		Offset:   rpc.Get[int](a, "offset"),
-		MaxChars: min(cmp.Or(rpc.Get[int](a, "max_chars"), budget), budget),
+		Context:  a.Int("context"),
+		Offset:   a.Int("offset"),
+		MaxChars: min(cmp.Or(a.Int("max_chars"), budget), budget),
 		Outline:  rpc.Get[bool](a, "outline"),
 	}
-	reply, err := s.readAny(ctx, rpc.Get[string](a, "database"), req)
+	reply, err := s.readAny(ctx, a.Text("database"), req)
 	if err != nil {
 		return nil, err
 	}
@@ -71,23 +71,23 @@ func (s *server) list(ctx context.Context, a rpc.Arguments) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	engines, err := s.enginesFor(rpc.Get[string](a, "database"))
+	engines, err := s.enginesFor(a.Text("database"))
 	if err != nil {
 		return nil, err
 	}
 	s.awaitIndex(ctx)
 	budget := s.Budget(ctx)
 	reply, err := host.ListAll(ctx, engines, host.ListRequest{
-		Source:        rpc.Get[string](a, "source"),
-		ExcludeSource: rpc.Get[string](a, "exclude_source"),
-		ContentType:   rpc.Get[string](a, "content_type"),
+		Source:        a.Text("source"),
+		ExcludeSource: a.Text("exclude_source"),
+		ContentType:   a.Text("content_type"),
 		Filters:       filters,
-		After:         rpc.Get[string](a, "after"),
-		Before:        rpc.Get[string](a, "before"),
-		Sort:          rpc.Get[string](a, "sort"),
-		Cursor:        rpc.Get[string](a, "cursor"),
+		After:         a.Text("after"),
+		Before:        a.Text("before"),
+		Sort:          a.Text("sort"),
+		Cursor:        a.Text("cursor"),
 		// No more than this many could fit a reply.
-		Limit: min(cmp.Or(rpc.Get[int](a, "limit"), defaultListLimit), budget/minListedSize),
+		Limit: min(cmp.Or(a.Int("limit"), defaultListLimit), budget/minListedSize),
 	})
 	if err != nil {
 		return nil, err

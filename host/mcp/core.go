@@ -9,6 +9,10 @@ import (
 	"github.com/anole/anole/internal/fault"
 )
 
+var storedRerankerParam = rpc.Param{
+	Name: "rerank_strategy", Kind: rpc.Text, Description: "The reranker for later searches",
+}
+
 func (s *server) coreTools() []rpc.Tool {
 	return []rpc.Tool{s.searchTool(), s.readTool(), s.listTool(), {
 		Name: "ingest", Title: "Index a file, folder or site", Effect: rpc.Destroys, OpenWorld: true, Call: s.ingest,
@@ -24,7 +28,7 @@ func (s *server) coreTools() []rpc.Tool {
 				Description: "Default: the database's",
 			},
 			{Name: "model", Kind: rpc.Text, Description: "A stock embedding model. Default: the database's"},
-			{Name: "rerank_strategy", Kind: rpc.Text, Description: "The reranker for later searches"},
+			storedRerankerParam,
 			{
 				Name: "force_rebuild", Kind: rpc.Boolean,
 				Description: "Make the whole database anew; needed to change its model",
@@ -63,7 +67,7 @@ func (s *server) rebuildTool() rpc.Tool {
 
 func (s *server) ingest(ctx context.Context, a rpc.Arguments) (any, error) {
 	req := host.IngestRequest{
-		Paths:            []string{rpc.Get[string](a, "path")},
+		Paths:            []string{a.Text("path")},
 		Settings:         settingsOf(a),
 		ForceRebuild:     rpc.Get[bool](a, "force_rebuild"),
 		Metadata:         rpc.Table(a, "metadata"),
@@ -88,7 +92,7 @@ func settingsOf(a rpc.Arguments) map[string]any {
 func (s *server) delete(ctx context.Context, a rpc.Arguments) (any, error) {
 	ctx, cancel := context.WithTimeout(ctx, s.jobTimeout)
 	defer cancel()
-	reply, err := s.engine.Delete(ctx, rpc.Get[string](a, "doc_id"))
+	reply, err := s.engine.Delete(ctx, a.Text("doc_id"))
 	if err != nil && ctx.Err() != nil {
 		return nil, fault.Fix(fault.New(fault.DatabaseBusy, "a rebuild or another long write holds the database"),
 			"Try again when it has finished.")

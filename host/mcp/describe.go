@@ -1,10 +1,8 @@
 package mcp
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,6 +12,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/anole/anole/host"
+	"github.com/anole/anole/host/internal/browse"
 	"github.com/anole/anole/host/internal/rpc"
 	"github.com/anole/anole/internal/userpath"
 )
@@ -47,14 +46,13 @@ func (s *server) announceChange(ctx context.Context) {
 // announceChanges polls for changes that other processes make. It announces one only when the description has stayed
 // the same for a second, or a long ingest would make clients list the tools again and again.
 func (s *server) announceChanges(ctx context.Context) {
-	tick := time.NewTicker(time.Second)
-	defer tick.Stop()
+	tick := time.Tick(time.Second)
 	var previous string
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case <-tick.C:
+		case <-tick:
 		}
 		seen := s.described.Load()
 		if seen == nil {
@@ -109,10 +107,7 @@ func describe(stats *host.Stats, serving []string, canIngest bool) string {
 		b.WriteString("s")
 	}
 
-	commonestFirst := slices.SortedFunc(maps.Keys(stats.FileTypes), func(a, b string) int {
-		return cmp.Or(stats.FileTypes[b]-stats.FileTypes[a], strings.Compare(a, b))
-	})
-	extensions := joinSanitized(commonestFirst, maxExtensionLength)
+	extensions := joinSanitized(browse.CommonestFirst(stats.FileTypes), maxExtensionLength)
 	if extensions != "" {
 		fmt.Fprintf(&b, " (%s)", extensions)
 	}

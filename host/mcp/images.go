@@ -39,15 +39,15 @@ func (s *server) imageTools() []rpc.Tool {
 			{Name: "title", Kind: rpc.Text, Description: "Searched along with its caption"},
 			{Name: "metadata", Kind: rpc.Object, Description: "Values to attach to it"},
 			{Name: "model", Kind: rpc.Text, Description: "A stock CLIP model. Default: the database's"},
-			{Name: "rerank_strategy", Kind: rpc.Text, Description: "The reranker for later searches"},
+			storedRerankerParam,
 		},
 	}}
 }
 
 func (s *server) ingestImage(ctx context.Context, a rpc.Arguments) (any, error) {
 	req := host.ImageRequest{
-		Source:           rpc.Get[string](a, "source"),
-		Title:            rpc.Get[string](a, "title"),
+		Source:           a.Text("source"),
+		Title:            a.Text("title"),
 		Metadata:         rpc.Table(a, "metadata"),
 		Settings:         settingsOf(a),
 		AllowPrivateURLs: s.opts.AllowPrivateURLs,
@@ -100,7 +100,7 @@ func (s *server) withPictures(reply *host.SearchReply, fitted any, budget int) a
 		}
 	}
 
-	// A reply that was not cut is already JSON, which lacks the changes above.
+	// A reply that needed no cutting was encoded before the pictures were put into it, so it is encoded again.
 	if _, wasCut := fitted.(fit.SearchReply); !wasCut {
 		fitted = reply
 	}

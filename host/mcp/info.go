@@ -12,6 +12,7 @@ import (
 
 	"github.com/anole/anole/host"
 	"github.com/anole/anole/host/internal/config"
+	"github.com/anole/anole/host/internal/jobs"
 	"github.com/anole/anole/host/internal/rpc"
 	"github.com/anole/anole/sdk"
 )
@@ -134,7 +135,7 @@ func (s *server) listModels(ctx context.Context, a rpc.Arguments) (any, error) {
 	for _, m := range all {
 		kind := typeOf(m.Plugin)
 		content := contentTypes(m.Plugin == config.PictureEmbedder)
-		if m.Kind != sdk.KindEmbedder || !admits(a, "model_type", kind) || !admits(a, "content_type", content...) {
+		if m.Kind != sdk.KindEmbedder || !a.Allows("model_type", kind) || !a.Allows("content_type", content...) {
 			continue
 		}
 		models = append(models, fields{
@@ -149,12 +150,6 @@ func (s *server) listModels(ctx context.Context, a rpc.Arguments) (any, error) {
 		})
 	}
 	return fields{"models": models}, nil
-}
-
-// admits reports whether an argument is unset or one of the values.
-func admits(a rpc.Arguments, name string, values ...string) bool {
-	wanted := rpc.Get[string](a, name)
-	return wanted == "" || slices.ContainsFunc(values, func(v string) bool { return strings.EqualFold(v, wanted) })
 }
 
 // useCases says when each stock strategy is worth its time.
@@ -190,7 +185,7 @@ func (s *server) listStrategies(ctx context.Context, a rpc.Arguments) (any, erro
 	})
 	strategies := []fields{}
 	for _, p := range plugins {
-		if p.Kind != sdk.KindReranker || p.Name == "text-derived" && !admits(a, "mode", config.Multimodal) {
+		if p.Kind != sdk.KindReranker || p.Name == "text-derived" && !a.Allows("mode", config.Multimodal) {
 			continue
 		}
 		strategies = append(strategies, fields{
@@ -281,5 +276,6 @@ func indexStatus(stats *host.Stats) string {
 }
 
 func isIndexing(stats *host.Stats) bool {
-	return slices.ContainsFunc(stats.Jobs, func(j host.Job) bool { return j.State == running && j.Kind != "purge" })
+	isAtWork := func(j host.Job) bool { return j.State == jobs.Running && j.Kind != "purge" }
+	return slices.ContainsFunc(stats.Jobs, isAtWork)
 }

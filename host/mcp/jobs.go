@@ -9,20 +9,17 @@ import (
 
 	"github.com/anole/anole/host"
 	"github.com/anole/anole/host/internal/rpc"
+	"github.com/anole/anole/host/mcp/compat"
 	"github.com/anole/anole/host/mcp/internal/fit"
 	"github.com/anole/anole/internal/fault"
 )
 
 const (
-	// running is the state of a job that has not ended.
-	running = "running"
 	// cancelGrace is how long job_status waits for a job that it has cancelled to stop.
 	cancelGrace = 5 * time.Second
 	// maxLoggedErrors bounds the failed files that one run writes to the log.
 	maxLoggedErrors = 20
 )
-
-type work = func(context.Context) (*host.IngestReply, error)
 
 type jobReply struct {
 	*host.Job
@@ -30,7 +27,7 @@ type jobReply struct {
 }
 
 // start begins a job that logs its end and tells clients what it changed.
-func (s *server) start(w work) (id string) {
+func (s *server) start(w compat.Work) (id string) {
 	return s.engine.Start(func(ctx context.Context) (*host.IngestReply, error) {
 		reply, err := w(ctx)
 		if ctx.Err() == nil {
@@ -57,10 +54,10 @@ func (s *server) logRun(reply *host.IngestReply, err error) {
 }
 
 // run returns the work's reply if it ends soon enough, and otherwise its job.
-func (s *server) run(ctx context.Context, w work) (any, error) {
+func (s *server) run(ctx context.Context, w compat.Work) (any, error) {
 	id := s.start(func(ctx context.Context) (*host.IngestReply, error) {
 		// The user's flags must be stored first, or a quick client would create the database with the default model.
-		// They are stored no later than the first path.
+		// The start-up job stores them no later than its first path, so there is no need to wait beyond that.
 		s.awaitStartupJob(ctx, func(stats *host.Stats) bool { return len(stats.Paths) > 0 })
 		return w(ctx)
 	})
@@ -86,7 +83,7 @@ func (s *server) wait(ctx context.Context, id string, limit time.Duration) (*hos
 }
 
 func (s *server) jobStatus(ctx context.Context, a rpc.Arguments) (any, error) {
-	id := rpc.Get[string](a, "job_id")
+	id := a.Text("job_id")
 	if id == "" {
 		stats, err := s.engine.Stats(ctx)
 		if err != nil {
@@ -114,8 +111,8 @@ func (s *server) jobStatus(ctx context.Context, a rpc.Arguments) (any, error) {
 
 // latest returns the id of the latest ingest, or of the first job if there is no ingest. An ingest is preferred because
 // the download of a model that it starts is a later job.
-func latest(jobs []host.Job) (id string) {
-	for _, j := range jobs {
+func latest(all []host.Job) (id string) {
+	for _, j := range all {
 		if j.Kind == "ingest" || id == "" {
 			id = j.ID
 		}

@@ -73,23 +73,23 @@ func (s *server) search(ctx context.Context, a rpc.Arguments) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	reply, err := s.find(ctx, rpc.Get[string](a, "database"), host.SearchRequest{
-		Query:          rpc.Get[string](a, "query"),
-		SimilarTo:      rpc.Get[string](a, "similar_to"),
-		Image:          rpc.Get[string](a, "image"),
+	reply, err := s.find(ctx, a.Text("database"), host.SearchRequest{
+		Query:          a.Text("query"),
+		SimilarTo:      a.Text("similar_to"),
+		Image:          a.Text("image"),
 		Pictures:       s.opts.Images != "none",
-		TopK:           cmp.Or(rpc.Get[int](a, "top_k"), s.opts.TopK),
+		TopK:           cmp.Or(a.Int("top_k"), s.opts.TopK),
 		Brief:          true,
-		Sort:           rpc.Get[string](a, "sort"),
-		Mode:           rpc.Get[string](a, "search_mode"),
+		Sort:           a.Text("sort"),
+		Mode:           a.Text("search_mode"),
 		Rerank:         rpc.Optional[bool](a, "rerank"),
-		RerankStrategy: rpc.Get[string](a, "rerank_strategy"),
-		Source:         rpc.Get[string](a, "source"),
-		ExcludeSource:  rpc.Get[string](a, "exclude_source"),
-		ContentType:    rpc.Get[string](a, "content_type"),
+		RerankStrategy: a.Text("rerank_strategy"),
+		Source:         a.Text("source"),
+		ExcludeSource:  a.Text("exclude_source"),
+		ContentType:    a.Text("content_type"),
 		Filters:        filters,
-		After:          rpc.Get[string](a, "after"),
-		Before:         rpc.Get[string](a, "before"),
+		After:          a.Text("after"),
+		Before:         a.Text("before"),
 		MinScore:       rpc.Get[float64](a, "min_score"),
 	})
 	if err != nil {

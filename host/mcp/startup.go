@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/anole/anole/host"
+	"github.com/anole/anole/host/internal/jobs"
 	"github.com/anole/anole/internal/fault"
 )
 
@@ -92,7 +93,7 @@ func (s *server) awaitStartupJob(ctx context.Context, isEnough func(*host.Stats)
 	for {
 		// An error means that the job ended long ago, and has been forgotten after many later ones.
 		job, err := s.wait(ctx, s.startupJob, limit)
-		if err != nil || job.State != running || ctx.Err() != nil {
+		if err != nil || job.State != jobs.Running || ctx.Err() != nil {
 			return
 		}
 		stats, err := s.engine.Stats(ctx)

@@ -7,7 +7,8 @@ import (
 	"github.com/anole/anole/host"
 )
 
-// comparedHits is how far down the other side a hit is looked for, at the least.
+// comparedHits is the least number of hits that each strategy is asked for, so that a hit can show its rank by the
+// other strategy even if that lies far down.
 const comparedHits = 100
 
 // side is the ranking of one of two strategies.
@@ -29,13 +30,12 @@ func (a *api) compare(r *http.Request) ([]side, error) {
 	second.Mode = r.URL.Query().Get("mode2")
 	second.RerankStrategy = r.URL.Query().Get("reranker2")
 
-	var rankings []*host.SearchReply
-	for _, req := range []host.SearchRequest{first, second} {
-		ranking, err := host.SearchAll(r.Context(), a.engines, req)
+	var rankings [2]*host.SearchReply
+	for i, req := range []host.SearchRequest{first, second} {
+		rankings[i], err = host.SearchAll(r.Context(), a.engines, req)
 		if err != nil {
 			return nil, err
 		}
-		rankings = append(rankings, ranking)
 	}
 
 	sides := make([]side, len(rankings))

@@ -47,13 +47,20 @@ type stretch struct {
 	HasOriginal bool `json:"has_original"`
 }
 
+// read reads the document that the URL names, and also returns the engine of its database.
+func (a *api) read(r *http.Request, req host.ReadRequest) (*host.Engine, *host.ReadReply, error) {
+	engine, err := a.engine(r.URL.Query().Get("db"))
+	if err != nil {
+		return nil, nil, err
+	}
+	req.Source = r.URL.Query().Get("doc")
+	reply, err := engine.Read(r.Context(), req)
+	return engine, reply, err
+}
+
 func (a *api) document(r *http.Request) (*document, error) {
 	query := r.URL.Query()
-	engine, err := a.engine(query.Get("db"))
-	if err != nil {
-		return nil, err
-	}
-	described, err := engine.Read(r.Context(), host.ReadRequest{Source: query.Get("doc"), Outline: true})
+	engine, described, err := a.read(r, host.ReadRequest{Outline: true})
 	if err != nil {
 		return nil, err
 	}

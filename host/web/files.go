@@ -29,11 +29,7 @@ func (a *api) picture(w http.ResponseWriter, r *http.Request) {
 }
 
 func (a *api) readPicture(r *http.Request) ([]byte, error) {
-	engine, err := a.engine(r.URL.Query().Get("db"))
-	if err != nil {
-		return nil, err
-	}
-	doc, err := engine.Read(r.Context(), host.ReadRequest{Source: r.URL.Query().Get("doc"), Picture: true})
+	_, doc, err := a.read(r, host.ReadRequest{Picture: true})
 	if err != nil {
 		return nil, err
 	}
@@ -61,16 +57,11 @@ func (a *api) original(w http.ResponseWriter, r *http.Request) {
 }
 
 func (a *api) readPDF(r *http.Request) ([]byte, error) {
-	engine, err := a.engine(r.URL.Query().Get("db"))
+	engine, doc, err := a.read(r, host.ReadRequest{MaxChars: 1})
 	if err != nil {
 		return nil, err
 	}
-	name := r.URL.Query().Get("doc")
-	doc, err := engine.Read(r.Context(), host.ReadRequest{Source: name, MaxChars: 1})
-	if err != nil {
-		return nil, err
-	}
-	notPDF := fault.Fix(fault.New(fault.NotFound, "%s is not a PDF", name), "Open it from its folder.")
+	notPDF := fault.Fix(fault.New(fault.NotFound, "%s is not a PDF", doc.DocID), "Open it from its folder.")
 	if doc.ContentType != "pdf" {
 		return nil, notPDF
 	}

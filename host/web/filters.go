@@ -12,7 +12,7 @@ import (
 // documentsPerPage is how many documents are listed at first.
 const documentsPerPage = 60
 
-// number returns a parameter that is a whole number, or 0.
+// number returns a parameter of the URL as a whole number. It is 0 if the parameter is missing, negative or no number.
 func number(r *http.Request, name string) int {
 	n, _ := strconv.Atoi(r.URL.Query().Get(name))
 	return max(n, 0)

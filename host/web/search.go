@@ -14,8 +14,8 @@ const (
 	hitsPerPage = 12
 	// maxHits bounds the work of one request, in which each hit is laid out.
 	maxHits = 300
-	// strongScore is that of a direct answer. Such a hit is never folded away, even if an assistant's reply would
-	// have had no room for it.
+	// strongScore is the least score of a direct answer. Such a hit is shown at once, even if an assistant's reply
+	// would have had no room to quote it.
 	strongScore = 0.5
 )
 

@@ -85,17 +85,9 @@ func (a *api) unread(r *http.Request) (*unread, error) {
 		if err != nil {
 			return nil, err
 		}
-		failures, err := engine.Failures(r.Context(), len(files))
-		if err != nil {
-			return nil, err
-		}
-		hasFailed := map[string]bool{}
-		for _, failure := range failures {
-			hasFailed[failure.Source] = true
-		}
 		for _, file := range files {
 			switch {
-			case hasFailed[file.Source]:
+			case file.HasFailed:
 				reply.Failed.add(file)
 			case !reply.IsWithheld:
 				reply.Skipped.add(file)

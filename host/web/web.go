@@ -83,14 +83,14 @@ func (a *api) routes() http.Handler {
 	page, _ := fs.Sub(files, "page") // Only an invalid name can fail.
 	routes := http.NewServeMux()
 	routes.Handle("GET /", http.FileServerFS(page))
-	routes.Handle("GET /api/status", asJSON(a.status))
-	routes.Handle("GET /api/unread", asJSON(a.unread))
-	routes.Handle("GET /api/facets", asJSON(a.facets))
-	routes.Handle("GET /api/documents", asJSON(a.documents))
-	routes.Handle("GET /api/document", asJSON(a.document))
-	routes.Handle("GET /api/stretch", asJSON(a.stretch))
-	routes.Handle("POST /api/search", asJSON(a.search))
-	routes.Handle("POST /api/compare", asJSON(a.compare))
+	routes.Handle("GET /api/status", httpd.JSON(a.status))
+	routes.Handle("GET /api/unread", httpd.JSON(a.unread))
+	routes.Handle("GET /api/facets", httpd.JSON(a.facets))
+	routes.Handle("GET /api/documents", httpd.JSON(a.documents))
+	routes.Handle("GET /api/document", httpd.JSON(a.document))
+	routes.Handle("GET /api/stretch", httpd.JSON(a.stretch))
+	routes.Handle("POST /api/search", httpd.JSON(a.search))
+	routes.Handle("POST /api/compare", httpd.JSON(a.compare))
 	routes.HandleFunc("GET /api/picture", a.picture)
 	routes.HandleFunc("GET /api/original", a.original)
 	return routes
@@ -120,16 +120,5 @@ func withHeaders(next http.Handler) http.HandlerFunc {
 			w.Header().Set("Content-Type", "text/javascript; charset=utf-8")
 		}
 		next.ServeHTTP(w, r)
-	}
-}
-
-func asJSON[Reply any](answer func(*http.Request) (Reply, error)) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		reply, err := answer(r)
-		if err != nil {
-			httpd.Fail(w, err)
-			return
-		}
-		httpd.Reply(w, http.StatusOK, reply)
 	}
 }

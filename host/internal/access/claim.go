@@ -24,9 +24,6 @@ func (c Claim) String() string { return c.description }
 // IsZero reports whether nothing is claimed.
 func (c Claim) IsZero() bool { return c.key == "" }
 
-// sourceClaim returns the claim for reading a file or folder.
-func sourceClaim(path string) Claim { return newClaim("the source " + path) }
-
 // ProgramClaim returns the claim for running an installed program. The pin is the fingerprint of its record.
 func ProgramClaim(command []string, pin string) Claim {
 	return newClaim(fmt.Sprintf("the program %s (pin %s)", strings.Join(command, " "), pin))

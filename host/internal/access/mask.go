@@ -136,7 +136,7 @@ func (p *Policy) after(source string) string {
 	if !strings.HasPrefix(source, folder+"/") {
 		return source + "\x00"
 	}
-	// The byte after the slash sorts behind every path in the folder.
+	// The character after "/" is "0", so "docs0" sorts behind every path that starts with "docs/".
 	return folder + string('/'+1)
 }
 

@@ -107,12 +107,14 @@ func (p *Policy) resolveForAssistant(s backend.Settings, name string) (Grant, er
 	}
 
 	tree := p.Tree(s)
-	// Nobody named the working folder, so it does not overrule a root around it.
+	// The rules of the nearest root that the user has named apply. The working folder counts only if there is none,
+	// since nobody has named it.
 	under := deeper(userpath.NewSet(p.namedRoots(s)...).Nearest(path), tree.NearestByUser(path))
 	if under == "" {
 		under = p.workingFolder
 	}
-	// A root overrules the one around it only if it was given in spite of that one's rules.
+	// A server's root may lie inside a folder that the user has ingested. That folder's rules then still apply, unless
+	// the user gave the root although those rules skip it.
 	if !tree.hasOwnRules(under) && (tree.isOverruled(under) || tree.IsCovered(under)) {
 		under = tree.NearestByUser(under)
 	}

@@ -87,7 +87,7 @@ func (t *Trust) ToRead(path string) Claim {
 	if !t.home.Shared() && userpath.Within(base, path) && !location.TooWide(base) {
 		return Claim{}
 	}
-	return sourceClaim(path)
+	return newClaim("the source " + path)
 }
 
 // MayRead reports whether the path of a stored root may be read, wherever it leads by now.

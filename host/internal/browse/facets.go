@@ -84,10 +84,15 @@ func countConditions(counts map[string]int, key string, value any) {
 	}
 }
 
-func mostCommon(counts map[string]int) []Facet {
-	values := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
+// CommonestFirst returns the values that have been counted, from the highest count down and then in order.
+func CommonestFirst(counts map[string]int) []string {
+	return slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
 		return cmp.Or(counts[b]-counts[a], strings.Compare(a, b))
 	})
+}
+
+func mostCommon(counts map[string]int) []Facet {
+	values := CommonestFirst(counts)
 	facets := []Facet{}
 	for _, value := range values[:min(len(values), maxFacets)] {
 		facets = append(facets, Facet{Value: value, Documents: counts[value]})

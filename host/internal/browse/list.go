@@ -162,7 +162,7 @@ func (l *lister) list(db backend.Reader) error {
 			return err
 		}
 		l.found = append(l.found, Listing{
-			Document: citation.DocumentOf(entry), Chunks: entry.Chunks, Metadata: metadataOf(entry),
+			Document: citation.DocumentOf(entry), Chunks: entry.Chunks, Metadata: citation.MetadataOf(entry),
 			Stale: stale, Database: l.database, position: position,
 		})
 	}

@@ -93,7 +93,8 @@ func Read(db backend.Reader, policy *access.Policy, offsets *Offsets, req ReadRe
 
 // describe returns a reply without its text.
 func describe(db backend.Reader, entry *backend.Entry, req ReadRequest) (reply *ReadReply, err error) {
-	reply = &ReadReply{Document: citation.DocumentOf(entry), Chunks: entry.Chunks, Metadata: metadataOf(entry)}
+	reply = &ReadReply{Document: citation.DocumentOf(entry), Chunks: entry.Chunks}
+	reply.Metadata = citation.MetadataOf(entry)
 	reply.Stale, err = citation.Staleness(db, entry)
 	if err != nil {
 		return nil, err
@@ -116,14 +117,6 @@ func describe(db backend.Reader, entry *backend.Entry, req ReadRequest) (reply *
 	}
 	reply.Backlinks, err = graph.To(entry)
 	return reply, err
-}
-
-// metadataOf returns an empty map for a document without metadata, so that its JSON is {} and not null.
-func metadataOf(entry *backend.Entry) map[string]any {
-	if entry.Metadata == nil {
-		return map[string]any{}
-	}
-	return entry.Metadata
 }
 
 // narrow makes the reply cite a span with some chunks on either side, and returns the range of their text.

@@ -21,7 +21,8 @@ func withSymbols(sections []Section, openings []opening, entry *backend.Entry, c
 				all = append(all, sections[headings])
 				headingLevel = sections[headings].Level
 			}
-			// The names that the enclosing entries show are left out, so a Go method keeps its receiver.
+			// An entry leaves out the names that the entries around it show. A method inside the class Tx is "commit",
+			// but one in Go, which stands outside its type, is "Tx > Commit".
 			path := d.Path()
 			pathLengths = pathLengths[:min(max(d.Depth, 0), len(pathLengths))]
 			shown := 0

@@ -17,10 +17,12 @@ type Unread struct {
 	Source string `json:"source"`
 	Reason string `json:"reason"`
 	Remedy string `json:"remedy"`
+	// HasFailed is true of a file that could not be read, and false of one that was skipped.
+	HasFailed bool `json:"-"`
 }
 
-// AllUnread returns every such file in order of source. A skipped folder stands for all in it.
-// What a rule skips has no record, so the folders are listed to find it, though no file is read.
+// AllUnread returns every such file in order of source. A skipped folder is one entry, which stands for all its files.
+// The database has no record of a file that a rule skips, so the folders are listed to find those. No file is read.
 func AllUnread(ctx context.Context, d Database, s settings.Snapshot) ([]Unread, error) {
 	loaders, err := s.Plugins.Loaders(s.Config)
 	if err != nil {
@@ -42,7 +44,7 @@ func AllUnread(ctx context.Context, d Database, s settings.Snapshot) ([]Unread, 
 		}
 		reason, remedy := lookup.WhyNotIndexed(f)
 		if reason != "" {
-			add(f.Source, reason, remedy)
+			bySource[f.Source] = Unread{userpath.Printable(f.Source), reason, remedy, f.Problem != nil}
 		}
 		for _, part := range f.UnreadParts() {
 			reason, remedy := lookup.WhyNotRead(part)

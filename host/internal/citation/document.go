@@ -46,6 +46,14 @@ func DocumentOf(e *backend.Entry) Document {
 	return d
 }
 
+// MetadataOf returns an empty map for a document without metadata, so that its JSON is {} and not null.
+func MetadataOf(e *backend.Entry) map[string]any {
+	if e.Metadata == nil {
+		return map[string]any{}
+	}
+	return e.Metadata
+}
+
 // titleFromName returns "notes" for docs/notes.md, and "report" for the attachment mail.eml#report.pdf.
 func titleFromName(docID, source string) string {
 	name := path.Base(source)

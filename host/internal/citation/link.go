@@ -18,7 +18,7 @@ func hasAnchor(e *backend.Entry, s Span) bool {
 // chunkDirective names a span's chunks after an anchor. A browser ignores what follows ":~:", and goes to the anchor.
 func chunkDirective(s Span) string { return ":~:" + strings.TrimPrefix(chunkSuffix(s), "#") }
 
-// shortLink leaves a link with its anchor alone, if the section there is short and holds all of the span.
+// shortLink turns "page#setup:~:chunk=4" into "page#setup", if that section is short and holds all of the span.
 func shortLink(db backend.Reader, e *backend.Entry, s Span, link string) (string, error) {
 	for _, n := range []int{s.First - longSection, s.Last + longSection} {
 		if n < 0 || n >= e.Chunks {

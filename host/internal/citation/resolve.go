@@ -58,10 +58,7 @@ func document(db backend.Reader, policy *access.Policy, name string) ([]*backend
 }
 
 func byWikilink(db backend.Reader, _ *access.Policy, name string) ([]*backend.Entry, error) {
-	if !strings.HasPrefix(strings.TrimPrefix(name, "!"), "[[") || !strings.HasSuffix(name, "]]") {
-		return nil, nil
-	}
-	entry, err := links.In(db).Named(strings.TrimPrefix(name, "!"))
+	entry, err := links.In(db).Named(name)
 	if entry == nil {
 		return nil, err
 	}
@@ -118,7 +115,8 @@ func find(db backend.Reader, e *backend.Entry, ref reference) (*Span, error) {
 		return new(touching[0].To(touching[len(touching)-1])), nil
 	}
 
-	// A citation that a search gave starts and ends with a chunk, whose neighbours may share a line with it.
+	// Neighbouring chunks may share a line, as lines 1-4 and 4-9 do. The citation 4-9 then means only the second, so
+	// the chunks that start and end exactly at its lines are preferred.
 	from, to := ref.numbers[0], ref.numbers[1]
 	first := max(0, slices.IndexFunc(touching, func(s Span) bool { return numbersOf(s.Place)[0] == from }))
 	last := len(touching) - 1

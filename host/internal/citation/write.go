@@ -108,10 +108,11 @@ func Of(db backend.Reader, e *backend.Entry, s Span) (string, error) {
 	return name, nil
 }
 
-// Plain is [Of] for a span that is known to share its lines with few others.
+// Plain returns the citation that a span itself implies, and reads nothing from the database. Unlike [Of], it does not
+// add the chunks to the citation of a very long line, nor take them out of a link to a short section.
 func Plain(e *backend.Entry, s Span) string {
 	name := string(e.Source)
-	// The doc id of one of a file's several documents has its key.
+	// If a file has several documents, the doc id says which is meant, as in mail.eml#report.pdf.
 	if strings.HasPrefix(string(e.DocID), name+"#") {
 		name = string(e.DocID)
 	}

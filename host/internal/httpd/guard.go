@@ -165,6 +165,18 @@ func Reply(w http.ResponseWriter, status int, value any) {
 	_ = json.NewEncoder(w).Encode(value) // A client that has left needs no answer.
 }
 
+// JSON returns a handler that writes a function's reply, or else its error.
+func JSON[T any](answer func(*http.Request) (T, error)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		reply, err := answer(r)
+		if err != nil {
+			Fail(w, err)
+			return
+		}
+		Reply(w, http.StatusOK, reply)
+	}
+}
+
 // Fail writes an error with the status that fits its code.
 func Fail(w http.ResponseWriter, err error) {
 	e := fault.From(err)

@@ -123,8 +123,7 @@ func (j *Job) Status() Status {
 // Watch calls watch with the job's progress ten times a second, until the job
 // ends, the context does, or watch returns false.
 func (j *Job) Watch(ctx context.Context, watch func(progress.Progress) bool) Status {
-	tick := time.NewTicker(100 * time.Millisecond)
-	defer tick.Stop()
+	tick := time.Tick(100 * time.Millisecond)
 	for {
 		s := j.Status()
 		if s.State != Running || !watch(s.Progress) {
@@ -132,7 +131,7 @@ func (j *Job) Watch(ctx context.Context, watch func(progress.Progress) bool) Sta
 		}
 		select {
 		case <-j.done:
-		case <-tick.C:
+		case <-tick:
 		case <-ctx.Done():
 			return j.Status()
 		}

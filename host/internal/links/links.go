@@ -179,9 +179,10 @@ func (c candidate) beats(other candidate) bool {
 type reading struct {
 	// file is a source, and page the id of a page of the same site.
 	file, page string
-	// ending is the end of a source, folded. A wiki or a site has a root that we do not know.
+	// ending is what a source must end in, after [corpus.FoldName]. A wikilink or a link such as "/api/keys" starts at
+	// a root folder that we do not know, so only the end of the path can be compared.
 	ending string
-	// title is a title or an alias, folded.
+	// title is a title or an alias, after [corpus.FoldName].
 	title string
 }
 

@@ -60,7 +60,7 @@ func (s *Selection) add(db backend.Reader, policy *access.Policy, name string) (
 		if err != nil || len(entries) > 0 {
 			return entries, err
 		}
-		// A page that was ingested by name still belongs to the address that had it first.
+		// An address has no items of its own if its page was already part of another site. It then means that page.
 		entries, err = document(db, policy, name)
 		if fault.Is(err, fault.NotFound) {
 			return nil, nil
@@ -95,7 +95,7 @@ func (s *Selection) addAddress(db backend.Reader, address backend.Address) ([]*b
 // document returns the documents that a name of a file or a part stands for, if the caller may delete them.
 func document(db backend.Reader, policy *access.Policy, name string) ([]*backend.Entry, error) {
 	path := userpath.Real(name)
-	// For an assistant, a file of that name in the server's working folder would be a guess too.
+	// An assistant does not know the server's working folder, so a relative name from it can only be a source.
 	if policy.IsAssistant() && !filepath.IsAbs(userpath.Expand(name)) {
 		path = policy.Home.Path(name)
 	}

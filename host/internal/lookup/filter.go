@@ -12,8 +12,8 @@ import (
 	"github.com/anole/anole/internal/userpath"
 )
 
-// SourceFilter lets a filter name a source by its full path too, or by one from the working folder.
-func SourceFilter(policy *access.Policy, source string) string {
+// sourceFilter lets a filter name a source by its full path too, or by one from the working folder.
+func sourceFilter(policy *access.Policy, source string) string {
 	first, _, _ := strings.Cut(filepath.ToSlash(source), "/")
 	path := userpath.Expand(source)
 	if !filepath.IsAbs(path) && !startsHere(policy, first) {

@@ -72,7 +72,7 @@ func (n *Narrowing) resolveSource(
 	db backend.Reader, policy *access.Policy, name string, pattern *string,
 ) ([]uint64, error) {
 	given := *pattern
-	*pattern = SourceFilter(policy, given)
+	*pattern = sourceFilter(policy, given)
 	if *pattern == "" || db.State().Counts.Documents == 0 {
 		return nil, nil
 	}
@@ -104,7 +104,7 @@ func readings(home location.Home, pattern string) []string {
 	if found && !strings.ContainsAny(extension, `/[\`) {
 		all[0] = start + "*." + anyCase(extension)
 	}
-	// An address stands for its items, whose names are spelt a little differently.
+	// An address stands for its items, so the prefix of their sources is tried too, and so is its URL.
 	if crawl.SchemeOf(pattern) != "" {
 		address := crawl.Clean(pattern)
 		all = append(all, strings.TrimSuffix(crawl.Prefixes(address)[0], "/"))
@@ -113,7 +113,7 @@ func readings(home location.Home, pattern string) []string {
 			all = append(all, link)
 		}
 	}
-	// The database may lie in the very folder that the pattern starts with.
+	// In a database in the folder notes, notes/a.md has the source a.md. So the pattern is tried without "notes".
 	base := filepath.ToSlash(home.Base())
 	for at, c := range pattern + "/" {
 		if c == '/' && strings.HasSuffix(base, "/"+pattern[:at]) {

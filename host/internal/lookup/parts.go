@@ -17,7 +17,7 @@ func documentsWithin(db backend.Reader, policy *access.Policy, pattern string) (
 		if c != '#' {
 			continue
 		}
-		f, err := db.File(SourceFilter(policy, pattern[:at]))
+		f, err := db.File(sourceFilter(policy, pattern[:at]))
 		if err != nil {
 			return nil, err
 		}
@@ -33,7 +33,7 @@ func documentsMatching(db backend.Reader, f *backend.File, pattern string) (keys
 	if err != nil {
 		return nil, err
 	}
-	// A part that holds others is a folder to them.
+	// A part that holds others counts as a folder, so that "inner.zip" also fits inner.zip#notes.md.
 	asPath := strings.NewReplacer("#", "/").Replace
 	matcher, err := filter.Compile(corpus.Filter{Source: asPath(pattern)})
 	if err != nil {

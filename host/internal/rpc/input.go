@@ -10,8 +10,6 @@ import (
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"github.com/mark3labs/mcp-go/mcp"
 )
 
 // maxMessage bounds a request on stdio, which the library would read whatever its size.
@@ -93,15 +91,14 @@ var outerID = regexp.MustCompile(`^\s*\{[^{]*` + idField + `|` + idField + `[^{}
 
 // refuse answers an oversized request. It looks for the id at the two ends of the line, where clients put it.
 func (in *input) refuse(ends []byte) {
-	id := []byte("null")
+	var id []byte
 	match := outerID.FindSubmatch(ends)
 	if match != nil {
 		id = slices.Concat(match[1], match[2])
 	}
 	message := fmt.Sprintf("LIMIT_EXCEEDED: a request may have at most %d MB; save the text and give its path",
 		maxMessage>>20)
-	fmt.Fprintf(in.out, `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%q}}`+"\n",
-		id, mcp.INVALID_REQUEST, message)
+	_, _ = in.out.Write(append(invalidRequest(id, message), '\n')) // A client that has left needs no answer.
 }
 
 // lockedWriter keeps our own responses from being written into the middle of one of the library's.

@@ -1,6 +1,7 @@
 package rpc
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -31,9 +32,7 @@ type Server struct {
 
 // NewServer returns a server without tools. A nil log discards.
 func NewServer(name, version string, log *slog.Logger, options ...mcpserver.ServerOption) *Server {
-	if log == nil {
-		log = slog.New(slog.DiscardHandler)
-	}
+	log = cmp.Or(log, slog.New(slog.DiscardHandler))
 	options = append(options,
 		mcpserver.WithToolCapabilities(true), mcpserver.WithRecovery(), mcpserver.WithResourceRecovery())
 	return &Server{MCPServer: mcpserver.NewMCPServer(name, version, options...), Log: log}

@@ -67,6 +67,9 @@ type Param struct {
 	Hidden bool
 }
 
+// CursorParam is the argument that [Cursor] reads.
+var CursorParam = Param{Name: "cursor", Kind: Text, Description: "next_cursor of a reply that was cut"}
+
 // clientArguments are added to every call by some clients, the first by Gemini CLI and the second by Cursor.
 var clientArguments = []string{"wait_for_previous", "random_string"}
 
@@ -108,6 +111,18 @@ func (t Tool) Definition() mcp.Tool {
 // Arguments hold only values of their declared types.
 type Arguments map[string]any
 
+// Text returns an argument that is a string, or "" if it was not given.
+func (a Arguments) Text(name string) string { return Get[string](a, name) }
+
+// Int returns an argument that is an integer, or 0 if it was not given.
+func (a Arguments) Int(name string) int { return Get[int](a, name) }
+
+// Allows reports whether an argument is unset, or equals one of some values whatever its case.
+func (a Arguments) Allows(name string, values ...string) bool {
+	wanted := a.Text(name)
+	return wanted == "" || slices.ContainsFunc(values, func(v string) bool { return strings.EqualFold(v, wanted) })
+}
+
 // Get returns the zero value for an argument that was not given.
 func Get[T any](a Arguments, name string) T {
 	v, _ := a[name].(T)
@@ -133,7 +148,7 @@ func Table(a Arguments, name string) map[string]any {
 
 // Cursor returns the place in a list that the argument "cursor" stands for.
 func Cursor(a Arguments) (int, error) {
-	from, err := strconv.Atoi(cmp.Or(Get[string](a, "cursor"), "0"))
+	from, err := strconv.Atoi(cmp.Or(a.Text("cursor"), "0"))
 	if err != nil || from < 0 {
 		return 0, fault.Invalid("Use the next_cursor of the previous reply.", "%q is not a cursor", a["cursor"])
 	}

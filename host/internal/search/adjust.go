@@ -57,7 +57,7 @@ func groupOf(db backend.Reader, groups [][]*candidate, c *candidate) (int, error
 		if max(difference, -difference) > whiteSpace || !slices.Equal(c.chunk.Headings, other.chunk.Headings) {
 			continue
 		}
-		if err := loadAll(db, []*candidate{c, other}); err != nil {
+		if err := load(db, []*candidate{c, other}, (*candidate).loadText); err != nil {
 			return -1, err
 		}
 		if c.entry.Picture == other.entry.Picture && slices.Equal(strings.Fields(c.text), strings.Fields(other.text)) {

@@ -33,13 +33,6 @@ func candidatesOf(hits []corpus.Hit) []*candidate {
 	return candidates
 }
 
-func (c *candidate) loadEntry(db backend.Reader) (err error) {
-	if c.entry == nil {
-		c.entry, err = db.Entry(c.Key)
-	}
-	return err
-}
-
 func (c *candidate) loadChunk(db backend.Reader) error {
 	if c.chunk != nil {
 		return nil
@@ -61,27 +54,26 @@ func (c *candidate) loadText(db backend.Reader) error {
 
 func (c *candidate) span() citation.Span { return citation.SpanOf(c.Chunk, *c.chunk) }
 
-// loadEntries reads the entries of some candidates, each once, as many hits are from the same few documents.
-func loadEntries(db backend.Reader, candidates []*candidate) error {
+// load reads the entries of some candidates, and whatever else the given methods read, such as
+// (*candidate).loadText. Many hits are from the same few documents, so each entry is read only once.
+func load(db backend.Reader, candidates []*candidate, parts ...func(*candidate, backend.Reader) error) (err error) {
 	entries := map[uint64]*backend.Entry{}
 	for _, c := range candidates {
 		c.entry = cmp.Or(c.entry, entries[c.Key])
-		if err := c.loadEntry(db); err != nil {
-			return err
+		if c.entry == nil {
+			c.entry, err = db.Entry(c.Key)
+			if err != nil {
+				return err
+			}
 		}
 		entries[c.Key] = c.entry
-	}
-	return nil
-}
-
-// loadAll reads all that a reranker is told of some candidates.
-func loadAll(db backend.Reader, candidates []*candidate) error {
-	for _, c := range candidates {
-		if err := c.loadText(db); err != nil {
-			return err
+		for _, loadPart := range parts {
+			if err := loadPart(c, db); err != nil {
+				return err
+			}
 		}
 	}
-	return loadEntries(db, candidates)
+	return nil
 }
 
 // stillStored returns the candidates whose documents have not been replaced since they were loaded.

@@ -2,7 +2,6 @@ package search
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 
@@ -27,25 +26,21 @@ func (q *search) cite(db backend.Reader, quoted, listed []*passage) error {
 	for _, p := range passages {
 		best = append(best, p.best)
 	}
-	if err := loadEntries(db, best); err != nil {
+	if err := load(db, best, (*candidate).loadChunk); err != nil {
 		return err
 	}
 
-	results := []Result{}
-	q.reply.More = nil
+	results := make([]Result, len(passages))
 	for i, p := range passages {
-		result, err := q.describe(db, p)
+		var err error
+		results[i], err = q.describe(db, p)
+		if err == nil && (i < len(quoted) || q.req.Further > 0) {
+			err = q.quote(db, p, &results[i])
+		}
 		if err != nil {
 			return err
 		}
-		if i >= len(quoted) && q.req.Further == 0 {
-			q.reply.More = append(q.reply.More, result.mention())
-			continue
-		}
-		if err := q.quote(db, p, &result); err != nil {
-			return err
-		}
-		results = append(results, result)
+		results[i].Rank = i + 1
 	}
 	q.highlight(results)
 	q.reply.Results = slices.Clip(results[:len(quoted)])
@@ -58,7 +53,8 @@ func (q *search) highlight(results []Result) {
 	if len(results) == 0 {
 		return
 	}
-	finder := snippet.New(q.allWordings(), q.readingOf(results[0].Text))
+	wordings := q.req.Query + " " + strings.Join(q.reply.Expansions, " ")
+	finder := snippet.New(wordings, q.readingOf(results[0].Text))
 	for i := range results {
 		result := &results[i]
 		found := finder.Find(result.Text, snippetWidth)
@@ -78,12 +74,9 @@ func (q *search) readingOf(text string) corpus.Reading {
 	return corpus.Reading{Languages: []string{analysis.Detect(text).Name()}}
 }
 
-// describe returns the result for a passage, whose entry is loaded, without reading its text.
+// describe returns the result for a passage, whose entry and chunks are loaded, without reading its text.
 func (q *search) describe(db backend.Reader, p *passage) (Result, error) {
 	best := p.best
-	if err := best.loadChunk(db); err != nil {
-		return Result{}, err
-	}
 	span := p.span()
 	result := Result{
 		Score:       round(best.Score),
@@ -93,22 +86,12 @@ func (q *search) describe(db backend.Reader, p *passage) (Result, error) {
 		LastChunk:   span.Last,
 		Headings:    headingsOf(p, q.req.Query),
 		Location:    span.Location(),
-		Metadata:    best.entry.Metadata,
-	}
-	if result.Metadata == nil {
-		result.Metadata = map[string]any{}
+		Metadata:    citation.MetadataOf(best.entry),
 	}
 	var citeErr, staleErr error
 	result.Citation, citeErr = citation.Of(db, best.entry, span)
 	result.Stale, staleErr = citation.Staleness(db, best.entry)
 	return result, cmp.Or(citeErr, staleErr)
-}
-
-func (r *Result) mention() Mention {
-	return Mention{
-		Citation: r.Citation, Headings: r.Headings, Score: math.Round(r.Score*100) / 100,
-		Database: r.Database, Stale: r.Stale, date: r.Document.Date,
-	}
 }
 
 // quote adds a passage's text to its result, and all else that a hit which is only listed goes without.

@@ -34,7 +34,7 @@ func (q *search) retrieveCode(ctx context.Context, db backend.Reader, query corp
 
 	query.Limit = max(query.Limit, ruledHits)
 	defined := rules.DefinedName(passagesOf(db, definitions))
-	// A name that the code defines is no typo.
+	// A name that the code defines must not be corrected as a typo.
 	query.Fuzzy = query.Fuzzy && defined == ""
 	isIdentifier := defined != "" && !rules.Name.IsWord()
 	if isIdentifier {
@@ -48,13 +48,13 @@ func (q *search) retrieveCode(ctx context.Context, db backend.Reader, query corp
 	split := min(len(found), ruledHits)
 	ruled := slices.Clone(found[:split])
 	rest := found[split:]
-	if err := loadChunksAndEntries(db, ruled); err != nil {
+	if err := load(db, ruled, (*candidate).loadChunk); err != nil {
 		return nil, err
 	}
 
 	isRepository := coderank.IsRepository(codeFiles, q.snapshot.Counts.Documents)
 	var further []corpus.Query
-	// The uses of a name are spelt like its definition, and not as it was typed.
+	// Someone may type "parseconfig" for ParseConfig. Its uses are spelt like the definition, so that is searched too.
 	if isIdentifier && defined != rules.Name.Text {
 		further = append(further, withWords(query, defined))
 	}
@@ -71,7 +71,7 @@ func (q *search) retrieveCode(ctx context.Context, db backend.Reader, query corp
 	}
 
 	ruled = distinct(append(ruled, definitions...))
-	if err := loadChunksAndEntries(db, ruled); err != nil {
+	if err := load(db, ruled, (*candidate).loadChunk); err != nil {
 		return nil, err
 	}
 	ruled = q.applyRules(db, rules, ruled, isRepository)
@@ -111,7 +111,7 @@ func (q *search) lookUp(
 			found = append(found, &candidate{Hit: corpus.Hit{Key: hit.Key, Chunk: hit.Chunk}})
 		}
 	}
-	return found, loadChunksAndEntries(db, found)
+	return found, load(db, found, (*candidate).loadChunk)
 }
 
 // passagesOf returns what the rules need to know of some candidates, whose entries and chunks have been read.
@@ -175,14 +175,4 @@ func keepBehind(ruled, further []*candidate) []*candidate {
 // distinct keeps the first candidate for each chunk.
 func distinct(candidates []*candidate) []*candidate {
 	return firstOfEach(candidates, func(c *candidate) fusion.Ref { return fusion.Ref{Key: c.Key, Chunk: c.Chunk} })
-}
-
-// loadChunksAndEntries reads the entries and the chunks of some candidates.
-func loadChunksAndEntries(db backend.Reader, candidates []*candidate) error {
-	for _, c := range candidates {
-		if err := c.loadChunk(db); err != nil {
-			return err
-		}
-	}
-	return loadEntries(db, candidates)
 }

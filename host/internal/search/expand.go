@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/anole/anole/host/internal/config"
@@ -21,12 +20,6 @@ const (
 	// expandDeadline is how long a search waits for its expander.
 	expandDeadline = 10 * time.Second
 )
-
-// An alternative is the search for another wording of the query.
-type alternative struct {
-	*search
-	weight float64
-}
 
 // expand prepares a search for each wording that the database's expander gives. If that fails, there is a warning.
 func (q *search) expand(ctx context.Context) error {
@@ -49,6 +42,7 @@ func (q *search) expand(ctx context.Context) error {
 		other := &search{Searcher: q.Searcher, req: q.req, snapshot: q.snapshot, strategy: q.strategy}
 		other.reply = &Reply{SearchMode: q.reply.SearchMode}
 		other.req.Query = wording.Query
+		other.weight = wording.Weight
 		if err := other.req.Check(); err != nil {
 			q.reply.warn("an alternative to the query was left out: %v", err)
 			continue
@@ -56,7 +50,7 @@ func (q *search) expand(ctx context.Context) error {
 		if err := other.parse(ctx); err != nil {
 			return err
 		}
-		q.alternatives = append(q.alternatives, alternative{other, wording.Weight})
+		q.alternatives = append(q.alternatives, other)
 		q.reply.Expansions = append(q.reply.Expansions, wording.Query)
 	}
 	return nil
@@ -81,7 +75,7 @@ func (q *search) retrieveAll(ctx context.Context, db backend.Reader) ([]*candida
 	if len(q.alternatives) == 0 {
 		return q.retrieve(ctx, db)
 	}
-	// A term that the expander knows is no typo, though no document may have it.
+	// The expander has recognised a term of the query, so it must not be corrected as a typo if no document has it.
 	q.query.Fuzzy = false
 	all, err := q.retrieve(ctx, db)
 	if err != nil {
@@ -96,12 +90,10 @@ func (q *search) retrieveAll(ctx context.Context, db backend.Reader) ([]*candida
 		capScores(found)
 		for _, c := range found {
 			c.Score *= other.weight
-			if q.req.Explain {
-				c.explain("alternative_weight", other.weight)
-			}
+			c.explain("alternative_weight", other.weight)
 		}
 		if len(found) > 0 && (len(all) == 0 || found[0].Score > all[0].Score) {
-			// A reranker is asked in the words that the documents use.
+			// This wording has the best hit so far, so it is probably the documents' own. The reranker is given it.
 			q.words = other.words
 		}
 		q.isRelevant = q.isRelevant || other.isRelevant
@@ -132,21 +124,11 @@ func joinReadings(first, second *corpus.Reading) *corpus.Reading {
 	joined.Words = map[string]corpus.Word{}
 	maps.Copy(joined.Words, second.Words)
 	maps.Copy(joined.Words, first.Words)
-	joined.Corrections = appendNew(slices.Clone(first.Corrections), second.Corrections)
+	joined.Corrections = union(first.Corrections, second.Corrections)
 	return &joined
 }
 
-// appendNew appends the items that the list does not have yet.
-func appendNew[T comparable](list, items []T) []T {
-	for _, item := range items {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
-}
-
-// allWordings returns the query followed by its alternatives.
-func (q *search) allWordings() string {
-	return strings.Join(append([]string{q.req.Query}, q.reply.Expansions...), " ")
+// union returns the items of two lists in order, each once.
+func union[T comparable](a, b []T) []T {
+	return firstOfEach(slices.Concat(a, b), func(item T) T { return item })
 }

@@ -91,9 +91,6 @@ type Mention struct {
 	// Database and Stale are as in [Result].
 	Database string `json:"database,omitempty"`
 	Stale    string `json:"stale,omitempty"`
-
-	// date orders the hits of several databases.
-	date string
 }
 
 // Correction is a Word of the query, and the Replacement that was searched for.
@@ -105,8 +102,18 @@ type Correction struct {
 // round drops digits that mean nothing and cost an assistant tokens.
 func round(score float64) float64 { return math.Round(score*1e4) / 1e4 }
 
-// finish numbers the results, and notes how long the search took.
-func (r *Reply) finish(started time.Time) {
+// finish numbers the results, and notes how long the search took. Up to here the hits that are only listed have been
+// in Further, so that those of several databases could be merged like any others.
+func (r *Reply) finish(req Request, started time.Time) {
+	if req.Further == 0 {
+		for _, hit := range r.Further {
+			r.More = append(r.More, Mention{
+				Citation: hit.Citation, Headings: hit.Headings, Score: math.Round(hit.Score*100) / 100,
+				Database: hit.Database, Stale: hit.Stale,
+			})
+		}
+		r.Further = nil
+	}
 	for i := range r.Results {
 		r.Results[i].Rank = i + 1
 	}

@@ -56,11 +56,11 @@ func (q *search) rerank(ctx context.Context, candidates []*candidate) {
 	depth := rerankDepth(q.req.limit())
 	pinned := countPinned(candidates)
 	head := candidates[pinned:min(depth, len(candidates))]
+	// A search by the vectors of an example has no words to ask a reranker with.
 	if len(head) == 0 || q.words == "" && q.example != nil {
 		return
 	}
-	r := reranking{search: q, head: head, asked: sdk.Search{Query: q.words, Now: time.Now().UTC()}}
-	scores, err := r.run(ctx, q.strategy, nil)
+	scores, err := q.runReranker(ctx, q.strategy, head, nil)
 	if err != nil {
 		q.reply.warn("the results are not reranked: %s", fault.Explain(err))
 		return
@@ -93,35 +93,29 @@ func (q *search) rerank(ctx context.Context, candidates []*candidate) {
 	copy(head, reordered)
 }
 
-// reranking is one search's use of a reranker and of those that it needs.
-type reranking struct {
-	*search
-	asked sdk.Search
-	// head are the candidates that are to be reranked.
-	head []*candidate
-}
-
-// run returns a reranker's scores, after running the rerankers whose scores it needs. neededBy is the chain of
+// runReranker returns a reranker's scores, after running the rerankers whose scores it needs. neededBy is the chain of
 // rerankers that led to this one, by which a cycle is noticed.
-func (r *reranking) run(ctx context.Context, name string, neededBy []string) ([]sdk.Score, error) {
+func (q *search) runReranker(
+	ctx context.Context, name string, head []*candidate, neededBy []string,
+) ([]sdk.Score, error) {
 	if slices.Contains(neededBy, name) {
 		return nil, fmt.Errorf("the reranker %s needs its own scores", name)
 	}
-	choice, section := r.snapshot.Config.RerankerNamed(name)
-	stage, err := r.snapshot.Plugins.Resolve(sdk.KindReranker, choice)
+	choice, section := q.snapshot.Config.RerankerNamed(name)
+	stage, err := q.snapshot.Plugins.Resolve(sdk.KindReranker, choice)
 	if err != nil {
 		return nil, err
 	}
-	r.reply.warn("%s", stage.Warning)
-	if _, err := r.snapshot.Plugins.Ready(ctx, stage, r.Patient); err != nil {
+	q.reply.warn("%s", stage.Warning)
+	if _, err := q.snapshot.Plugins.Ready(ctx, stage, q.Patient); err != nil {
 		return nil, err
 	}
 
-	candidates := r.candidates()
+	candidates := forReranker(head)
 	for _, need := range stage.Needs() {
-		scores, err := r.run(ctx, need, append(neededBy, name))
+		scores, err := q.runReranker(ctx, need, head, append(neededBy, name))
 		if err != nil {
-			r.reply.warn("%s ran without the scores of %s: %s", name, need, fault.Explain(err))
+			q.reply.warn("%s ran without the scores of %s: %s", name, need, fault.Explain(err))
 		}
 		for i, score := range scores {
 			if score.Err == nil {
@@ -133,7 +127,8 @@ func (r *reranking) run(ctx context.Context, name string, neededBy []string) ([]
 	deadline := cmp.Or(stage.Limits.Timeout, rerankDeadline)
 	limited, cancel := context.WithTimeout(ctx, deadline)
 	defer cancel()
-	scores, err := r.snapshot.Plugins.Rerank(limited, stage.Plugin, r.asked, candidates)
+	asked := sdk.Search{Query: q.words, Now: time.Now().UTC()}
+	scores, err := q.snapshot.Plugins.Rerank(limited, stage.Plugin, asked, candidates)
 	if err != nil && limited.Err() != nil {
 		err = fmt.Errorf("the reranker %s took more than %v: raise %s.timeout if it needs longer",
 			name, deadline, section)
@@ -146,10 +141,11 @@ func (r *reranking) run(ctx context.Context, name string, neededBy []string) ([]
 	return scores, err
 }
 
-func (r *reranking) candidates() []sdk.Candidate {
-	candidates := make([]sdk.Candidate, len(r.head))
+// forReranker returns what a reranker is told of some candidates, whose entries and texts have been read.
+func forReranker(head []*candidate) []sdk.Candidate {
+	candidates := make([]sdk.Candidate, len(head))
 	documents := map[uint64]citation.Document{}
-	for i, c := range r.head {
+	for i, c := range head {
 		doc, isKnown := documents[c.Key]
 		if !isKnown {
 			doc = citation.DocumentOf(c.entry)

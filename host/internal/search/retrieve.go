@@ -82,11 +82,10 @@ func (q *search) candidates(ctx context.Context, db backend.Reader, query corpus
 	}
 	q.reading = hits[0].Reading
 	candidates := candidatesOf(hits)
-	best := candidates[0]
-	if err := best.loadEntry(db); err != nil {
+	if err := load(db, candidates[:1]); err != nil {
 		return nil, err
 	}
-	q.isRelevant, err = q.isAnswer(db, best)
+	q.isRelevant, err = q.isAnswer(db, candidates[0])
 	return candidates, err
 }
 
@@ -114,17 +113,20 @@ func (q *search) restrict(db backend.Reader) (query corpus.Query, possible bool,
 		return query, false, err
 	}
 	query.Filter = q.filter.Filter
-	// The hits that a plain search looks ahead to are enough for a reranker too, and more would take a second pass.
+	// diversify looks some way past the hits that it returns, so more are fetched. Those spare hits also serve a
+	// reranker. Fetching spare ones beyond the reranker's depth too would cost the backend a second pass.
 	query.Limit = max(fusion.Reach(q.plainDepth()), q.choiceDepth()) + q.req.Further
 	query.Only = q.filter.Only
 	query.Except = q.filter.Except
 
 	if q.example != nil {
+		// The example was found in an earlier view, and may have another key by now.
 		own, err := keysOf(db, []string{string(q.example.DocID)})
 		if err != nil {
 			return query, false, err
 		}
-		query.Except = slices.Compact(slices.Sorted(slices.Values(slices.Concat(query.Except, own))))
+		query.Except = union(query.Except, own)
+		slices.Sort(query.Except)
 	}
 	if q.req.DocIDs == nil {
 		return query, true, nil

@@ -26,8 +26,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
-	"time"
 
 	"github.com/anole/anole/host/internal/access"
 	"github.com/anole/anole/host/internal/config"
@@ -58,20 +56,16 @@ var errChanged = errors.New("the database's model changed during the search")
 // Search returns the passages that best answer a query. If its embedding model or its reranker is missing, it still
 // answers, with a warning.
 func (s *Searcher) Search(ctx context.Context, req Request) (*Reply, error) {
-	started := time.Now()
-	if err := req.Check(); err != nil {
-		return nil, err
-	}
-	req.Query = strings.ToValidUTF8(req.Query, " ")
+	return All(ctx, []*Searcher{s}, req)
+}
+
+// search returns a reply that has yet to be finished. It starts again if the model changes under it.
+func (s *Searcher) search(ctx context.Context, req Request) (*Reply, error) {
 	reply, err := s.attempt(ctx, req)
 	if errors.Is(err, errChanged) {
-		reply, err = s.attempt(ctx, req)
+		return s.attempt(ctx, req)
 	}
-	if err != nil {
-		return nil, err
-	}
-	reply.finish(started)
-	return reply, nil
+	return reply, err
 }
 
 // A search is one request on its way through the pipeline.
@@ -89,7 +83,9 @@ type search struct {
 	query   corpus.Query
 	reading *corpus.Reading
 	// alternatives are the other wordings of the query.
-	alternatives []alternative
+	alternatives []*search
+	// weight is what the scores of an alternative are multiplied by.
+	weight float64
 	// example is the document that hits are to be like, or nil.
 	example *backend.Entry
 	// filter is the request's filter, resolved against the database and the caller's rights.
@@ -143,7 +139,7 @@ func (q *search) run(ctx context.Context) error {
 			return err
 		}
 		if reranks {
-			return loadAll(db, candidates)
+			return load(db, candidates, (*candidate).loadText)
 		}
 		return q.answer(db, candidates)
 	})

@@ -107,7 +107,8 @@ func quoteOrList(db backend.Reader, candidates []*candidate, enough float64) (qu
 	return quoted, listed, nil
 }
 
-// worthQuoting returns the score that a hit needs to be quoted. The lower the best score, the weaker the others may be.
+// worthQuoting returns the score that a hit needs to be quoted. Beside a best hit of 0.9 it needs 0.45, and beside one
+// of 0.5 it needs only 0.15.
 func worthQuoting(best float64) float64 {
 	return min(best, max(best-quotedWithin, quotedFrom))
 }
@@ -139,11 +140,11 @@ func join(passages *[]*passage, c *candidate) bool {
 // newestFirst sorts the candidates that score enough by their documents' dates.
 func newestFirst(db backend.Reader, candidates []*candidate, enough float64) ([]*candidate, error) {
 	candidates = slices.DeleteFunc(candidates, func(c *candidate) bool { return c.Score < enough })
+	if err := load(db, candidates); err != nil {
+		return nil, err
+	}
 	dates := map[uint64]time.Time{}
 	for _, c := range candidates {
-		if err := c.loadEntry(db); err != nil {
-			return nil, err
-		}
 		dates[c.Key] = filter.DateOf(c.entry.Attributes())
 	}
 	slices.SortStableFunc(candidates, func(a, b *candidate) int { return dates[b.Key].Compare(dates[a.Key]) })

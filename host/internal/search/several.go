@@ -14,19 +14,31 @@ import (
 // All searches several databases, each with its own model and reranker, and merges the hits by their calibrated scores.
 // A database that is busy or damaged is left out with a warning.
 func All(ctx context.Context, searchers []*Searcher, req Request) (*Reply, error) {
-	switch len(searchers) {
-	case 0:
-		return nil, fault.Invalid("Name a database.", "there is nothing to search")
-	case 1:
-		return searchers[0].Search(ctx, req)
-	}
-
 	started := time.Now()
+	if len(searchers) == 0 {
+		return nil, fault.Invalid("Name a database.", "there is nothing to search")
+	}
+	if err := req.Check(); err != nil {
+		return nil, err
+	}
+	req.Query = strings.ToValidUTF8(req.Query, " ")
+	reply, err := searchEach(ctx, searchers, req)
+	if err != nil {
+		return nil, err
+	}
+	reply.finish(req, started)
+	return reply, nil
+}
+
+func searchEach(ctx context.Context, searchers []*Searcher, req Request) (*Reply, error) {
+	if len(searchers) == 1 {
+		return searchers[0].search(ctx, req)
+	}
 	replies := make([]*Reply, len(searchers))
 	errs := make([]error, len(searchers))
 	var wg sync.WaitGroup
 	for i, s := range searchers {
-		wg.Go(func() { replies[i], errs[i] = s.Search(ctx, req) })
+		wg.Go(func() { replies[i], errs[i] = s.search(ctx, req) })
 	}
 	wg.Wait()
 	if !slices.Contains(errs, nil) {
@@ -49,7 +61,6 @@ func All(ctx context.Context, searchers []*Searcher, req Request) (*Reply, error
 		}
 	}
 	all.merge(req)
-	all.finish(started)
 	return all, nil
 }
 
@@ -78,12 +89,8 @@ func (r *Reply) add(database string, other *Reply) {
 	r.Advice = cmp.Or(r.Advice, other.Advice)
 	r.Results = appendFrom(database, r.Results, other.Results)
 	r.Further = appendFrom(database, r.Further, other.Further)
-	for _, mention := range other.More {
-		mention.Database = database
-		r.More = append(r.More, mention)
-	}
-	r.Expansions = appendNew(r.Expansions, other.Expansions)
-	r.Corrections = appendNew(r.Corrections, other.Corrections)
+	r.Expansions = union(r.Expansions, other.Expansions)
+	r.Corrections = union(r.Corrections, other.Corrections)
 	r.Unread = append(r.Unread, other.Unread...)
 }
 
@@ -97,34 +104,21 @@ func appendFrom(database string, all, results []Result) []Result {
 
 // merge puts the hits of all databases in order, and keeps a reply within the bounds that each of theirs had.
 func (r *Reply) merge(req Request) {
-	order := func(a, b Mention) int {
+	order := func(a, b Result) int {
 		if req.Sort == byDate {
-			return strings.Compare(b.date, a.date)
+			return cmp.Or(strings.Compare(b.Document.Date, a.Document.Date), a.Rank-b.Rank)
 		}
-		return cmp.Compare(b.Score, a.Score)
+		return cmp.Or(cmp.Compare(b.Score, a.Score), a.Rank-b.Rank)
 	}
-	resultOrder := func(a, b Result) int {
-		first := Mention{Score: a.Score, date: a.Document.Date}
-		second := Mention{Score: b.Score, date: b.Document.Date}
-		return cmp.Or(order(first, second), a.Rank-b.Rank)
-	}
-	slices.SortStableFunc(r.Results, resultOrder)
+	slices.SortStableFunc(r.Results, order)
 
 	quoted := min(len(r.Results), req.limit())
 	if req.isBrief() && quoted > 0 {
 		quoted = worthQuotingAmong(r.Results, req.Sort == byDate)
 	}
-	if req.Further > 0 {
-		r.Further = slices.Concat(r.Results[quoted:], r.Further)
-		slices.SortStableFunc(r.Further, resultOrder)
-		r.Further = r.Further[:min(len(r.Further), req.Further)]
-	} else if req.isBrief() {
-		for _, result := range r.Results[quoted:] {
-			r.More = append(r.More, result.mention())
-		}
-		slices.SortStableFunc(r.More, order)
-		r.More = r.More[:min(len(r.More), req.limit()-quoted)]
-	}
+	r.Further = slices.Concat(r.Results[quoted:], r.Further)
+	slices.SortStableFunc(r.Further, order)
+	r.Further = r.Further[:min(len(r.Further), cmp.Or(req.Further, req.limit()-quoted))]
 	r.Results = r.Results[:quoted]
 
 	// One database's advice on finding nothing is of no use if another has found something.

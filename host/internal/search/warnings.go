@@ -3,11 +3,11 @@ package search
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/anole/anole/host/internal/browse"
 	"github.com/anole/anole/host/internal/source"
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/corpus"
@@ -74,7 +74,7 @@ func (q *search) noteCorrections(db backend.Reader, candidates []*candidate) err
 		return nil
 	}
 	candidates = candidates[:min(len(candidates), defaultTopK)]
-	if err := loadAll(db, candidates); err != nil {
+	if err := load(db, candidates, (*candidate).loadText); err != nil {
 		return err
 	}
 	q.reply.Corrections = nil
@@ -105,6 +105,7 @@ func (q *search) noteUnread(db backend.Reader) error {
 	}
 
 	finder := snippet.New(q.req.Query, corpus.Reading{Languages: q.readingOf(q.req.Query).Languages})
+	// matches counts the bytes of each file's name that match the query.
 	matches := map[string]int{}
 	for id := range unread {
 		name := strings.TrimSuffix(path.Base(id), path.Ext(id))
@@ -116,8 +117,7 @@ func (q *search) noteUnread(db backend.Reader) error {
 		}
 	}
 
-	bestFirst := func(a, b string) int { return cmp.Or(matches[b]-matches[a], strings.Compare(a, b)) }
-	fitting := slices.SortedFunc(maps.Keys(matches), bestFirst)
+	fitting := browse.CommonestFirst(matches)
 	q.reply.Unread = nil
 	for _, id := range fitting[:min(len(fitting), maxUnread)] {
 		f, err := db.File(id)

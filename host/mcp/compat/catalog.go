@@ -3,11 +3,11 @@ package compat
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/anole/anole/host"
+	"github.com/anole/anole/host/internal/browse"
 	"github.com/anole/anole/host/internal/rpc"
 	"github.com/anole/anole/internal/fault"
 )
@@ -29,13 +29,15 @@ func (t *Tools) Catalog() []rpc.Tool {
 		Params: []rpc.Param{
 			{Name: "query", Kind: rpc.Text, Required: true, Description: "Keywords, a short code, or a question"},
 			{Name: "mode", Kind: rpc.Text, Choices: modes, Description: "Default " + t.CatalogMode},
-			site, {Name: "category", Kind: rpc.Text, Description: "Only this category"}, language,
+			site,
+			{Name: "category", Kind: rpc.Text, Description: "Only this category"},
+			language,
 			{Name: "tags", Kind: rpc.Texts, Description: "Only pages with all of these tags"},
 			{
 				Name: "limit", Kind: rpc.Integer, Bounds: []float64{1},
 				Description: "Number of pages (default 10, at most 100)",
 			},
-			cursorParam,
+			rpc.CursorParam,
 		},
 	}, {
 		Name: "get_entry", Title: "Read a page", Call: t.getEntry,
@@ -51,7 +53,7 @@ func (t *Tools) Catalog() []rpc.Tool {
 		Params: []rpc.Param{
 			{Name: "category", Kind: rpc.Text, Required: true, Description: "As catalog_summary names it"},
 			site, language,
-			cursorParam,
+			rpc.CursorParam,
 		},
 	}, {
 		Name: "reload_catalog", Title: "Reload the catalog", Effect: rpc.Refreshes,
@@ -78,7 +80,7 @@ func (t *Tools) sites(ctx context.Context, a rpc.Arguments) ([]host.Site, error)
 	var labels []string
 	for i, site := range sites {
 		labels = append(labels, site.Label)
-		if allows(a, "site", site.Label) {
+		if a.Allows("site", site.Label) {
 			return sites[i : i+1], nil
 		}
 	}
@@ -109,13 +111,7 @@ func allowsPage(a rpc.Arguments, p host.Page) bool {
 			return false
 		}
 	}
-	return allows(a, "category", category) && allows(a, "language", valueOf(p.Language))
-}
-
-// allows reports whether an argument is unset, or equals a value whatever its case.
-func allows(a rpc.Arguments, name, value string) bool {
-	wanted := rpc.Get[string](a, name)
-	return wanted == "" || strings.EqualFold(wanted, value)
+	return a.Allows("category", category) && a.Allows("language", valueOf(p.Language))
 }
 
 func valueOf(s *string) string { return *cmp.Or(s, new("")) }
@@ -168,9 +164,7 @@ func (t *Tools) catalogSummary(ctx context.Context, a rpc.Arguments) (any, error
 			}
 		}
 		delete(counts, "")
-		commonest := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
-			return cmp.Or(counts[b]-counts[a], strings.Compare(a, b))
-		})
+		commonest := browse.CommonestFirst(counts)
 		for _, rare := range commonest[rpc.Fitting(commonest, budget/8):] {
 			delete(counts, rare)
 			reply["truncated"] = true

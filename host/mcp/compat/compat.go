@@ -13,8 +13,6 @@ import (
 
 type fields = map[string]any
 
-var cursorParam = rpc.Param{Name: "cursor", Kind: rpc.Text, Description: "next_cursor of a reply that was cut"}
-
 // Work is an ingest that may become a job.
 type Work = func(context.Context) (*host.IngestReply, error)
 

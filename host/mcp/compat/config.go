@@ -106,7 +106,7 @@ func (c *Config) locateCollection(opts *host.Options) error {
 	}
 	usual := engine.Database()
 	own := usual + "-" + strings.NewReplacer("/", "_", `\`, "_", ":", "_").Replace(c.Collection)
-	// Where the default collection was only ever stored under its name, that database stays in use.
+	// The default collection uses the usual database, unless only one with the collection's name exists.
 	if c.Collection != defaultCollection || userpath.Exists(own) && !userpath.Exists(usual) {
 		opts.Database = own
 	}
@@ -154,7 +154,8 @@ func (c *Config) Embedder() map[string]any {
 	return fields{"embedder.plugin": "onnx"}
 }
 
-// Defaults returns the settings of a new database. One that only has sites needs no download.
+// Defaults returns the settings of a new database. One that only has sites gets no embedder unless a variable asks for
+// one, so that it needs no download.
 func (c *Config) Defaults(onlySites bool) map[string]any {
 	settings := c.Embedder()
 	if !c.WantsVectors() && (c.embeddings != nil || onlySites || c.keywordsOnly) {

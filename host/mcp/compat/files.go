@@ -38,8 +38,8 @@ func (t *Tools) Files() []rpc.Tool {
 }
 
 func (t *Tools) addFile(ctx context.Context, a rpc.Arguments) (any, error) {
-	path := rpc.Get[string](a, "file_path")
-	req := host.IngestRequest{Paths: []string{path}, DocID: rpc.Get[string](a, "doc_id")}
+	path := a.Text("file_path")
+	req := host.IngestRequest{Paths: []string{path}, DocID: a.Text("doc_id")}
 	req.Metadata = rpc.Table(a, "metadata")
 	var warning string
 	if req.DocID == "" {
@@ -79,7 +79,7 @@ func (t *Tools) document(ctx context.Context, name string) host.Document {
 }
 
 func (t *Tools) addText(ctx context.Context, a rpc.Arguments) (any, error) {
-	req := host.TextRequest{DocID: rpc.Get[string](a, "doc_id"), Text: rpc.Get[string](a, "text")}
+	req := host.TextRequest{DocID: a.Text("doc_id"), Text: a.Text("text")}
 	req.Metadata = rpc.Table(a, "metadata")
 	return t.add(ctx, req.DocID, func(ctx context.Context) (*host.IngestReply, error) {
 		return t.Engine.AddText(ctx, req)

@@ -3,7 +3,9 @@ package compat
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -44,9 +46,9 @@ func (t *Tools) searchContent(ctx context.Context, a rpc.Arguments) (any, error)
 		byID[p.ID] = p
 	}
 	found, err := t.Search(ctx, t.Engine.Database(), host.SearchRequest{
-		Query:          rpc.Get[string](a, "query"),
-		Mode:           cmp.Or(rpc.Get[string](a, "mode"), t.CatalogMode),
-		TopK:           min(cmp.Or(rpc.Get[int](a, "limit"), defaultPageHits), maxPageHits),
+		Query:          a.Text("query"),
+		Mode:           cmp.Or(a.Text("mode"), t.CatalogMode),
+		TopK:           min(cmp.Or(a.Int("limit"), defaultPageHits), maxPageHits),
 		OnePerDocument: true,
 		// An empty list must not be nil, which would stand for all documents.
 		DocIDs: slices.AppendSeq([]string{}, maps.Keys(byID)),
@@ -91,8 +93,8 @@ func (t *Tools) getEntry(ctx context.Context, a rpc.Arguments) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	id := rpc.Get[string](a, "id")
-	offset := rpc.Get[int](a, "offset")
+	id := a.Text("id")
+	offset := a.Int("offset")
 	at := slices.IndexFunc(pages, func(p host.Page) bool { return p.ID == id })
 	if at < 0 {
 		return nil, fault.Fix(fault.New(fault.NotFound, "the catalog has no page %q", id),
@@ -125,7 +127,9 @@ func (t *Tools) listSeries(ctx context.Context, a rpc.Arguments) (any, error) {
 		return nil, err
 	}
 	pages, err := t.pages(ctx, a)
-	slices.SortStableFunc(pages, func(a, b host.Page) int { return compareNames(a.Filename, b.Filename) })
+	slices.SortStableFunc(pages, func(a, b host.Page) int {
+		return strings.Compare(naturalKey(a.Filename), naturalKey(b.Filename))
+	})
 	entries, more := fit.Page(pages, from, t.Budget(ctx)-fit.Slack)
 	reply := fields{"total": len(pages), "entries": entries}
 	if more.Truncated {
@@ -135,35 +139,12 @@ func (t *Tools) listSeries(ctx context.Context, a rpc.Arguments) (any, error) {
 	return reply, err
 }
 
-// compareNames orders names naturally, so that part-2 comes before part-10. It ignores case.
-func compareNames(a, b string) int {
-	a = strings.ToLower(a)
-	b = strings.ToLower(b)
-	for a != "" && b != "" {
-		numberA, restA := cutDigits(a)
-		numberB, restB := cutDigits(b)
-		order := compareNumbers(numberA, numberB)
-		if numberA == "" || numberB == "" {
-			order = cmp.Compare(a[0], b[0])
-			restA, restB = a[1:], b[1:]
-		}
-		if order != 0 {
-			return order
-		}
-		a, b = restA, restB
-	}
-	return len(a) - len(b)
-}
+var digits = regexp.MustCompile(`\d+`)
 
-// cutDigits splits a text after the digits that it starts with.
-func cutDigits(s string) (digits, rest string) {
-	rest = strings.TrimLeft(s, "0123456789")
-	return s[:len(s)-len(rest)], rest
-}
-
-// compareNumbers compares decimal numbers of any length.
-func compareNumbers(a, b string) int {
-	a = strings.TrimLeft(a, "0")
-	b = strings.TrimLeft(b, "0")
-	return cmp.Or(len(a)-len(b), strings.Compare(a, b))
+// naturalKey returns a text by which part-2 sorts before Part-10. It puts each number's length in front of it.
+func naturalKey(name string) string {
+	return digits.ReplaceAllStringFunc(strings.ToLower(name), func(number string) string {
+		number = strings.TrimLeft(number, "0")
+		return fmt.Sprintf("%03d%s", len(number), number)
+	})
 }

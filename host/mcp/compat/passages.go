@@ -22,7 +22,7 @@ func (t *Tools) Passages() []rpc.Tool {
 			{Name: "query", Kind: rpc.Text, Required: true, Description: "A question or keywords"},
 			{Name: "top_k", Kind: rpc.Integer, Description: "Number of passages, 1 to 20 (default 5)"},
 			{Name: "source", Kind: rpc.Text, Description: `Only this file, folder or glob, such as "docs/**"`},
-			cursorParam,
+			rpc.CursorParam,
 		}...),
 	}, {
 		Name: "get_document_chunk", Title: "Read one chunk", Call: t.getChunk,
@@ -34,9 +34,9 @@ func (t *Tools) Passages() []rpc.Tool {
 	}, {
 		Name: "list_sources", Title: "List sources",
 		Description: "List the indexed sources, with their numbers of chunks.",
-		Params:      []rpc.Param{cursorParam},
+		Params:      []rpc.Param{rpc.CursorParam},
 		Call: func(ctx context.Context, a rpc.Arguments) (any, error) {
-			return t.Sources(ctx, rpc.Get[string](a, "cursor"))
+			return t.Sources(ctx, a.Text("cursor"))
 		},
 	}, {
 		Name: "index_stats", Title: "Index statistics", Call: t.indexStats,
@@ -78,11 +78,11 @@ func (t *Tools) searchPassages(ctx context.Context, a rpc.Arguments) (any, error
 	}
 	topK := cmp.Or(rpc.Optional[int](a, "top_k"), new(defaultPassages))
 	req := host.SearchRequest{
-		Query:  rpc.Get[string](a, "query"),
-		Source: rpc.Get[string](a, "source"),
+		Query:  a.Text("query"),
+		Source: a.Text("source"),
 		TopK:   min(max(*topK, 1), maxPassages),
 	}
-	found, err := t.Search(ctx, rpc.Get[string](a, "database"), req)
+	found, err := t.Search(ctx, a.Text("database"), req)
 	if err != nil {
 		return nil, err
 	}
@@ -112,9 +112,9 @@ type chunkReply struct {
 }
 
 func (t *Tools) getChunk(ctx context.Context, a rpc.Arguments) (any, error) {
-	source := rpc.Get[string](a, "source")
-	n := rpc.Get[int](a, "chunk")
-	found, err := t.Read(ctx, rpc.Get[string](a, "database"), host.ReadRequest{Source: source, Chunk: &n})
+	source := a.Text("source")
+	n := a.Int("chunk")
+	found, err := t.Read(ctx, a.Text("database"), host.ReadRequest{Source: source, Chunk: &n})
 	budget := t.Budget(ctx)
 	if fault.Is(err, fault.NotFound) {
 		return chunkReply{

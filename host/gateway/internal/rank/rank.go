@@ -13,6 +13,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/anole/anole/internal/analysis"
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/sdk"
@@ -38,7 +40,7 @@ type Set struct {
 	language func() *analysis.Language
 
 	// building guards the fields below. It is a lock that a cancelled search can stop waiting for.
-	building chan struct{}
+	building *semaphore.Weighted
 	keywords *keywordIndex
 	// meanings has the vectors of each tool, from the model with the id embeddedBy.
 	meanings   []meaning
@@ -48,7 +50,7 @@ type Set struct {
 // NewSet returns a set of the groups' tools. It does no work yet.
 func NewSet(model *Model, groups []Group) *Set {
 	language := sync.OnceValue(func() *analysis.Language { return languageOf(groups) })
-	return &Set{model: model, groups: groups, language: language, building: make(chan struct{}, 1)}
+	return &Set{model: model, groups: groups, language: language, building: semaphore.NewWeighted(1)}
 }
 
 // languageOf detects the tools' language from all their descriptions together, because one is too short to tell.
@@ -73,7 +75,11 @@ type Hit struct {
 // ranked by keywords alone.
 func (s *Set) Search(ctx context.Context, text string, limit int) (hits []Hit, noModel string, err error) {
 	text = clip(text)
-	matches, err := s.byKeywords(ctx, text, max(limit, keywordDepth))
+	keywords, err := s.keywordIndex(ctx)
+	if err != nil {
+		return nil, "", err
+	}
+	matches, err := keywords.search(ctx, text, max(limit, keywordDepth))
 	if err != nil {
 		return nil, "", err
 	}
@@ -104,19 +110,16 @@ func best(hits []Hit, limit int) []Hit {
 	return hits
 }
 
-func (s *Set) byKeywords(ctx context.Context, text string, limit int) ([]Hit, error) {
-	var keywords *keywordIndex
-	err := s.locked(ctx, func() (err error) {
-		if s.keywords == nil {
-			s.keywords, err = newKeywordIndex(ctx, s.groups, s.language())
-		}
-		keywords = s.keywords
-		return err
-	})
-	if err != nil {
+// keywordIndex returns the index of the tools' words, which the first call builds.
+func (s *Set) keywordIndex(ctx context.Context) (_ *keywordIndex, err error) {
+	if err := s.building.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
-	return keywords.search(ctx, text, limit)
+	defer s.building.Release(1)
+	if s.keywords == nil {
+		s.keywords, err = newKeywordIndex(ctx, s.groups, s.language())
+	}
+	return s.keywords, err
 }
 
 // byMeaning returns the similarity of every tool.
@@ -125,22 +128,22 @@ func (s *Set) byMeaning(ctx context.Context, text string) ([]float64, error) {
 	if err != nil {
 		return nil, err
 	}
-	var meanings []meaning
-	err = s.locked(ctx, func() (err error) {
-		if s.meanings == nil || s.embeddedBy != model.ID {
-			s.meanings, err = s.embed(ctx, model)
-			s.embeddedBy = model.ID
-		}
-		meanings = s.meanings
-		return err
-	})
+	meanings, err := s.embed(ctx, model)
 	if err != nil {
 		return nil, err
 	}
 	return similarities(meanings, request), nil
 }
 
+// embed returns the vectors of all tools, which the first call with each model makes.
 func (s *Set) embed(ctx context.Context, model sdk.Model) (all []meaning, _ error) {
+	if err := s.building.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer s.building.Release(1)
+	if s.meanings != nil && s.embeddedBy == model.ID {
+		return s.meanings, nil
+	}
 	for _, g := range s.groups {
 		embed := func(inputs []sdk.Input) (vectors, error) { return s.model.embed(ctx, model, g.Key, inputs) }
 		meanings, err := meaningsOf(g, s.language(), embed)
@@ -149,15 +152,7 @@ func (s *Set) embed(ctx context.Context, model sdk.Model) (all []meaning, _ erro
 		}
 		all = append(all, meanings...)
 	}
+	s.meanings = all
+	s.embeddedBy = model.ID
 	return all, nil
-}
-
-func (s *Set) locked(ctx context.Context, build func() error) error {
-	select {
-	case s.building <- struct{}{}:
-		defer func() { <-s.building }()
-		return build()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

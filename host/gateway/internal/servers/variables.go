@@ -88,7 +88,9 @@ func (x *expander) braced(whole, kind, name, fallback string) string {
 	if isSet {
 		return value
 	}
-	x.noteUnset(name)
+	if !slices.Contains(x.unset, name) {
+		x.unset = append(x.unset, name)
+	}
 	if kind == "" {
 		return whole // It may be meant for a shell.
 	}
@@ -112,12 +114,6 @@ func (x *expander) warnings(server string) (warnings []string) {
 		warnings = append(warnings, "the server "+server+" uses the variable "+name+", which is not set")
 	}
 	return warnings
-}
-
-func (x *expander) noteUnset(name string) {
-	if !slices.Contains(x.unset, name) {
-		x.unset = append(x.unset, name)
-	}
 }
 
 // readEnvFile reads lines of the form NAME=VALUE, with the quotes, comments and "export" that .env files have.

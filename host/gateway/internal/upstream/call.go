@@ -119,7 +119,8 @@ func (c *connection) call(
 	defer cancel(nil)
 	deadline := time.AfterFunc(timeout, func() { cancel(errTimeout) })
 	defer deadline.Stop()
-	// A call ends with its HTTP session. It does not end with its process, whose last reply may still be in the pipe.
+	// If an HTTP session ends, its calls are cancelled. If a process exits they are not, because its last reply may
+	// still be in the pipe.
 	if !c.isProcess() {
 		stop := context.AfterFunc(c.lifetime, func() { cancel(context.Cause(c.lifetime)) })
 		defer stop()

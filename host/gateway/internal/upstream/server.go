@@ -97,8 +97,8 @@ func (s *Server) Tools() (tools []Tool, listed bool) {
 	return s.tools, s.listed
 }
 
-// Listing starts a server whose tools are unknown, unless it failed lately.
-// The channel is closed when there is no more to wait for.
+// Listing starts a server whose tools are unknown, unless it has failed lately. It returns a channel that is closed
+// once the tools are known or the start has failed. For a server that has failed before, it is closed at once.
 func (s *Server) Listing() <-chan struct{} {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -14,8 +14,6 @@ import (
 // Slack leaves room for the fields that say a reply was cut.
 const Slack = 400
 
-const moreResults = "%d more results did not fit; search again with cursor set to next_cursor."
-
 // Cut is embedded in a reply to say that there is more, and how to get it.
 type Cut struct {
 	Truncated bool   `json:"truncated,omitempty"`
@@ -39,8 +37,7 @@ func limitMetadata(metadata map[string]any, budget int) map[string]any {
 // SearchReply is a part of a search's results.
 type SearchReply struct {
 	*host.SearchReply
-	NextCursor string `json:"next_cursor,omitempty"`
-	Cut
+	More
 }
 
 // Search returns as many results as fit, from the given one on. If all fit, it returns their JSON.
@@ -49,24 +46,16 @@ func Search(full *host.SearchReply, from, budget int) any {
 	if from == 0 && len(whole) <= budget {
 		return json.RawMessage(whole)
 	}
-	results := full.Results[min(from, len(full.Results)):]
+	all := full.Results
 	full.Results = nil
 	full.Query = rpc.Prefix(full.Query, budget/8)
 	reply := SearchReply{SearchReply: full}
 	room := budget - Slack - len(rpc.Encode(reply))
-	n := rpc.Fitting(results, room)
-	if n == 0 && len(results) > 0 {
-		n = 1
-		if shorten(&results[0], room) {
-			reply.Cut = Noted("The passage is cut; read_document with its citation gives the rest. ")
-		}
+	full.Results, reply.More = Page(all, from, room)
+	full.ResultsCount = len(full.Results)
+	if len(full.Results) == 1 && rpc.Fitting(full.Results, room) == 0 && shorten(&full.Results[0], room) {
+		reply.Cut = Noted("The passage is cut; read_document with its citation gives the rest. %s", reply.Note)
 	}
-	if n < len(results) {
-		reply.NextCursor = strconv.Itoa(from + n)
-		reply.Cut = Noted("%s"+moreResults, reply.Note, len(results)-n)
-	}
-	full.Results = results[:n]
-	full.ResultsCount = n
 	return reply
 }
 
@@ -137,7 +126,8 @@ func Page[T any](all []T, from, room int) ([]T, More) {
 	if n >= len(rest) {
 		return rest, More{}
 	}
-	return rest[:n], More{NextCursor: strconv.Itoa(from + n), Cut: Noted(moreResults, len(rest)-n)}
+	cut := Noted("%d more results did not fit; search again with cursor set to next_cursor.", len(rest)-n)
+	return rest[:n], More{NextCursor: strconv.Itoa(from + n), Cut: cut}
 }
 
 // ListReply is a page of a list.

@@ -9,7 +9,8 @@ import (
 // lines lays out text whose line breaks matter. The numbers, if there are any, are keyed by where each line starts.
 func (r *renderer) lines(class string, numbers map[int]int) []*Node {
 	all := element("div", "lines "+class)
-	for _, line := range r.visibleLines() {
+	visible := sdk.Range{Start: r.lineStart(r.visible.Start), End: r.visible.End}
+	for _, line := range r.split(visible, "\n") {
 		node := r.block("div", line, func() []*Node { return r.text(line) })
 		if node != nil {
 			node.Number = numbers[line.Start]
@@ -17,10 +18,6 @@ func (r *renderer) lines(class string, numbers map[int]int) []*Node {
 		}
 	}
 	return []*Node{all}
-}
-
-func (r *renderer) visibleLines() []sdk.Range {
-	return r.split(sdk.Range{Start: r.lineStart(r.visible.Start), End: r.visible.End}, "\n")
 }
 
 // lineNumbers returns the number in the file of each visible line, keyed by where the line starts.

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -24,7 +25,8 @@ const (
 type table struct {
 	// columns is empty if the rows do not name theirs.
 	columns []*column
-	added   int
+	// added is how many of the columns the header does not name.
+	added int
 	// header is nil if the header is not among the visible lines.
 	header *Node
 	rows   []row
@@ -37,7 +39,7 @@ type column struct {
 
 type row struct {
 	*Node
-	// values is nil if the row's cells are its Children already.
+	// values is nil in a table without named columns, where the row's cells are its Children already.
 	values map[*column]*Node
 }
 
@@ -202,10 +204,7 @@ func (t *table) nodes() []*Node {
 	columns := slices.DeleteFunc(t.columns, func(c *column) bool { return !c.isUsed })
 	result := element("table", "sheet")
 	if len(columns) > 0 {
-		header := t.header
-		if header == nil {
-			header = element("tr", "")
-		}
+		header := cmp.Or(t.header, element("tr", ""))
 		for _, column := range columns {
 			header.Children = append(header.Children, element("th", "", &Node{Text: column.name}))
 		}
@@ -213,11 +212,7 @@ func (t *table) nodes() []*Node {
 	}
 	for _, row := range t.rows {
 		for _, column := range columns {
-			cell := row.values[column]
-			if cell == nil {
-				cell = element("td", "")
-			}
-			row.Children = append(row.Children, cell)
+			row.Children = append(row.Children, cmp.Or(row.values[column], element("td", "")))
 		}
 		result.Children = append(result.Children, row.Node)
 	}

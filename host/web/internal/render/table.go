@@ -24,7 +24,8 @@ func (m *markdown) table(table *gfm.Table) *Node {
 		return nil
 	}
 	if headerNode == nil {
-		m.isInCitedBlock = true // A header that is only repeated is not marked.
+		// The header lies above the visible text, and is only repeated. This keeps the passage from being marked in it.
+		m.isInCitedBlock = true
 		headerNode = element("tr", "", m.cells(header, "th")...)
 	}
 	return element("table", "", append([]*Node{headerNode}, rows...)...)
