@@ -73,6 +73,8 @@ class Mark:
     row: int = 0
     part: str = ""
     """The name of a sheet, a chapter or a moment of a recording."""
+    fixed: bool = False
+    """Keeps the line and the row from going up, for text that comes from one line."""
 
 
 @dataclass

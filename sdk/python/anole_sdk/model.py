@@ -25,6 +25,12 @@ class Model:
     dimensions: int = 0
     images: bool = False
     """Whether an embedder takes pictures as well as text."""
+    sample: str = ""
+    """For an embedder that cannot know when its model changes, as on a server.
+
+    It is the first 256 numbers of the vector for a fixed text, scaled to signed bytes,
+    in base64. The host takes a model whose sample disagrees for another one.
+    """
 
 
 @dataclass

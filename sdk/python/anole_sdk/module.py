@@ -113,6 +113,8 @@ class Captioner(Plugin):
         metadata=LOCAL
     )
     prepare: Prepare | None = field(default=None, metadata=LOCAL)
+    seconds: int = 0
+    """How long a call may take even for a small input. With zero the host chooses."""
 
 
 @dataclass
@@ -124,6 +126,8 @@ class Embedder(Plugin):
         [Settings, Purpose, list[Input]], Iterable[Sequence[Window] | Error]
     ] = field(metadata=LOCAL)
     prepare: Prepare = field(metadata=LOCAL)
+    seconds: int = 0
+    """How long a call may take even for a small input. With zero the host chooses."""
 
 
 @dataclass
