@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/anole/anole/internal/testenv"
 	"github.com/anole/anole/plugins/internal/loadtest"
 	"github.com/anole/anole/sdk"
 )
@@ -97,11 +98,16 @@ func TestASyntaxErrorHidesNoOtherDefinition(t *testing.T) {
 }
 
 func TestAFileThatCannotBeParsedIsStillLoaded(t *testing.T) {
-	for name, c := range map[string]struct{ source, warning string }{
+	type file struct{ source, warning string }
+	files := map[string]file{
 		"huge.py":  {strings.Repeat("# "+strings.Repeat("x", 1000)+"\n", 13_000), "over 12 MB"},
-		"dense.go": {"package a\nvar a = f(" + strings.Repeat("1,", 4<<20) + ")", "the parser"},
-		"slow.php": {"<?php " + strings.Repeat("/* ", 60_000), "took too long"},
-	} {
+		"slow.php": {"<?php " + strings.Repeat("/* ", testenv.Size(4000, 60_000)), "took too long"},
+	}
+	// Filling all of the parser's memory takes seconds. Package treesitter has a quick test with less memory.
+	if testenv.InCI() {
+		files["dense.go"] = file{"package a\nvar a = f(" + strings.Repeat("1,", 4<<20) + ")", "the parser"}
+	}
+	for name, c := range files {
 		d, err := loadtest.Try(t, Loader(), name, c.source)
 		if err != nil || d.Text != c.source || len(d.Blocks) == 0 || d.Definitions != nil {
 			t.Errorf("%s: error %v, %d blocks, %d definitions", name, err, len(d.Blocks), len(d.Definitions))
