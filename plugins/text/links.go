@@ -42,9 +42,17 @@ func (p *page) links(frontMatter []string) (links []sdk.Link) {
 			break
 		}
 		source := p.text[r.Start:r.End]
-		visitLinks(p.parseInline(source), source, add)
+		if p.mayHoldLink(source) {
+			visitLinks(p.parseInline(source), source, add)
+		}
 	}
 	return links
+}
+
+// mayHoldLink spares the parser a text such as "[x] done", whose brackets are a link only if the page has definitions.
+func (p *page) mayHoldLink(source string) bool {
+	return p.definitionCount > 0 || strings.Contains(source, "](") || strings.Contains(source, "[[") ||
+		strings.Contains(source, "<")
 }
 
 // visitLinks visits the links below a node. A picture comes before the link that surrounds it.

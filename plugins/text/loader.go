@@ -19,12 +19,11 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
-const (
-	// maxBlocks bounds memory on a file of nothing but headings.
-	maxBlocks     = 1_000_000
-	tooManyBlocks = "only the first 1,000,000 headings, code blocks and tables were recognised, " +
-		"and the rest were indexed as prose without a heading; split the file"
-)
+// maxBlocks bounds memory on a file of nothing but headings. It is a variable so that a test can reach it quickly.
+var maxBlocks = 1_000_000
+
+const tooManyBlocks = "only the first 1,000,000 headings, code blocks and tables were recognised, " +
+	"and the rest were indexed as prose without a heading; split the file"
 
 var (
 	markdownFiles = []string{

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/anole/anole/internal/testenv"
 	"github.com/anole/anole/plugins/internal/decode"
 	"github.com/anole/anole/sdk"
 )
@@ -109,6 +110,10 @@ func TestLimitsLoseNoText(t *testing.T) {
 }
 
 func TestNoHeadingReachesPastTheLimit(t *testing.T) {
+	limit := maxBlocks
+	t.Cleanup(func() { maxBlocks = limit })
+	maxBlocks = testenv.Size(20_000, limit) // Even the smaller page is parsed in several pieces.
+
 	for name, heading := range map[string]string{"a.md": "# a\n", "a.adoc": "= a\n"} {
 		doc := loadOne(t, name, strings.Repeat(heading, maxBlocks+2))
 		at := maxBlocks * len(heading)

@@ -91,6 +91,10 @@ var enclosures = []struct {
 
 // enclosure reads a block that runs to a closing mark. An opening mark that is never closed is only text.
 func (state *parseState) enclosure(source string, at int, line string) *dialectNode {
+	// Most lines start with a word, and need not be compared with every opening mark.
+	if line == "" || isAlphanumeric(line[0]) {
+		return nil
+	}
 	for _, e := range enclosures {
 		after, ok := strings.CutPrefix(line, e.open)
 		if !ok {

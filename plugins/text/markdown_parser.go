@@ -2,7 +2,10 @@ package text
 
 import (
 	"bytes"
+	"strings"
 	"sync"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
@@ -43,7 +46,7 @@ var blockParser = sync.OnceValue(func() parser.Parser {
 		parser.NewSetextHeadingParser(),
 		parser.NewThematicBreakParser(),
 		depthLimited{parser.NewListParser()},
-		parser.NewListItemParser(),
+		plainItemSkipper{parser.NewListItemParser()},
 		parser.NewATXHeadingParser(),
 		fenceParser{parser.NewFencedCodeBlockParser()},
 		depthLimited{parser.NewBlockquoteParser()},
@@ -53,13 +56,46 @@ var blockParser = sync.OnceValue(func() parser.Parser {
 	}
 	options := []parser.Option{
 		parser.WithDefaultParsers(false),
-		parser.WithParagraphTransformers(util.Prioritized(parser.LinkReferenceParagraphTransformer, 0)),
+		parser.WithParagraphTransformers(util.Prioritized[parser.ParagraphTransformer](definitionFinder{}, 0)),
+		parser.WithInlineParsers(util.Prioritized[parser.InlineParser](inlineSkipper{}, 0)),
 	}
 	for priority, p := range inOrder {
 		options = append(options, parser.WithBlockParsers(util.Prioritized(p, priority)))
 	}
 	return parser.New(options...)
 })
+
+// definitionFinder looks for link definitions, such as "[plan]: plan.md", only in a paragraph that could have one.
+// Goldmark's own transformer allocates a reader for every paragraph, and each item of a list is a paragraph.
+type definitionFinder struct{}
+
+func (definitionFinder) Transform(paragraph *ast.Paragraph, reader text.Reader, context parser.Context) {
+	r := sourceRange(paragraph, 0)
+	if bytes.Contains(reader.Source()[r.Start:r.End], []byte("]:")) {
+		parser.LinkReferenceParagraphTransformer.Transform(paragraph, reader, context)
+	}
+}
+
+// inlineSkipper passes over the words of every paragraph and heading, which the first pass does not need. Without it,
+// goldmark would look at each of their bytes and make a node for each line.
+type inlineSkipper struct{}
+
+func (inlineSkipper) Trigger() []byte { return everyByte() }
+
+func (inlineSkipper) Parse(block ast.Node, reader text.Reader, _ parser.Context) ast.Node {
+	for range block.(ast.BlockNode).Source() {
+		reader.AdvanceLine()
+	}
+	return parser.Nil
+}
+
+func everyByte() []byte {
+	all := make([]byte, 256)
+	for i := range all {
+		all[i] = byte(i)
+	}
+	return all
+}
 
 // baseParser has the methods that our block parsers share. It describes a block that may start at any line, and that
 // its Open method reads whole.
@@ -106,13 +142,7 @@ func isInParagraph(context parser.Context) bool {
 type pieceEndParser struct{ baseParser }
 
 // Trigger lists every byte, since a parser without triggers would be tried after those that have some.
-func (pieceEndParser) Trigger() []byte {
-	all := make([]byte, 256)
-	for i := range all {
-		all[i] = byte(i)
-	}
-	return all
-}
+func (pieceEndParser) Trigger() []byte { return everyByte() }
 
 func (pieceEndParser) Open(_ ast.Node, reader text.Reader, context parser.Context) (ast.Node, parser.State) {
 	_, position := reader.Position()
@@ -138,6 +168,50 @@ func (p depthLimited) Open(parent ast.Node, reader text.Reader, context parser.C
 		return nil, parser.NoChildren
 	}
 	return p.BlockParser.Open(parent, reader, context)
+}
+
+// plainItemSkipper passes over a run of list items that are only words, since they add nothing to the page and goldmark
+// would make two nodes for each. It goes from one unindented item to a later one. Such an item closes all that was open
+// within the list, so the lines between the two cannot change how the rest is read.
+type plainItemSkipper struct{ parser.BlockParser }
+
+func (p plainItemSkipper) Open(parent ast.Node, reader text.Reader, context parser.Context) (ast.Node, parser.State) {
+	if parent.Kind() == ast.KindList && reader.LineOffset() == 0 && context.BlockIndent() == 0 {
+		_, position := reader.Position()
+		for range linesToSkip(util.BytesToReadOnlyString(reader.Source()), position.Start) {
+			reader.AdvanceLine()
+		}
+	}
+	return p.BlockParser.Open(parent, reader, context)
+}
+
+// linesToSkip looks at the run of plain items from an offset on. It counts the lines before the last of those that have
+// the first one's bullet, without indentation.
+func linesToSkip(source string, start int) (count int) {
+	at := start
+	lines := 0
+	for line := range strings.Lines(source[start:]) {
+		if at >= maxPieceBytes || !isPlainItem(line) {
+			break
+		}
+		if line[0] == source[start] {
+			count = lines
+		}
+		at += len(line)
+		lines++
+	}
+	return count
+}
+
+// isPlainItem is true of a line such as "- milk". A letter after the bullet rules out any other block, and the line has
+// none of the characters that a link, a tag, a comment, a table or JSX needs.
+func isPlainItem(line string) bool {
+	item := line[runOf(line, ' '):]
+	if len(item) < len("- a") || strings.IndexByte("-*+", item[0]) < 0 || item[1] != ' ' {
+		return false
+	}
+	first, _ := utf8.DecodeRuneInString(item[2:])
+	return unicode.IsLetter(first) && !strings.ContainsAny(item, "[<#%|{")
 }
 
 // fenceParser makes a code block remember only the last line that it was given. That is its closing fence, if it has

@@ -2,6 +2,7 @@ package text
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -172,5 +173,44 @@ func TestDeepNestingLeavesTheRestReadable(t *testing.T) {
 		if outline(doc) != "3-3 # Real" {
 			t.Errorf("%q: got %q", marker, outline(doc))
 		}
+	}
+}
+
+// A brace means nothing in Markdown, but an item that has one is parsed, and not passed over.
+func TestPassingOverPlainItemsChangesNothing(t *testing.T) {
+	plain := []string{"- a~", "* a~", "  - a~", "    - a~", "         - a~"}
+	others := []string{
+		"", "-", "- [a](b.md)", "- #tag", "# Title", "  ---", "===", "```", "  ```", "- a | b", "  -|-", "<!--", "-->",
+		"- %%", "    #code", "> - a~", "[a]: c.md", "- [a]", "1. a", "a",
+	}
+	random := rand.New(rand.NewPCG(1, 2))
+	for round := range 2000 {
+		length := 20
+		if round == 0 {
+			length = maxPieceBytes / 2
+		}
+		var source strings.Builder
+		for range length {
+			lines := plain
+			if random.IntN(4) == 0 {
+				lines = others
+			}
+			source.WriteString(lines[random.IntN(len(lines))] + "\n")
+		}
+		read := func(filler string) string {
+			doc := loadOne(t, "a.md", strings.ReplaceAll(source.String(), "~", filler))
+			return strings.ReplaceAll(fmt.Sprint(doc.Blocks, doc.Links, doc.Metadata), "{}", "()")
+		}
+		if got, want := read("()"), read("{}"); got != want {
+			t.Fatalf("%.500q:\n got %.500s\nwant %.500s", source.String(), got, want)
+		}
+	}
+}
+
+func TestPlainItemsAreNotMadeIntoNodes(t *testing.T) {
+	const items = 10_000
+	file := sdk.File{Name: "a.md", Data: []byte(strings.Repeat("- an item\n  - a part\n", items/2))}
+	if allocations := testing.AllocsPerRun(1, func() { _, _ = load(nil, file) }); allocations > items/10 {
+		t.Errorf("%d items took %.0f allocations", items, allocations)
 	}
 }
