@@ -58,8 +58,8 @@ func (bs blocks) at(i int) block {
 	return block{}
 }
 
-// step reads the next thing that is not to be cut: a whole block or a table's row,
-// which may be longer than limit, or else a word.
+// step reads the next stretch of text within which no cut is allowed. That is a whole block or a row of a table, either
+// of which may be longer than limit, or else a single word.
 func (bs blocks) step(text string, i, limit int) step {
 	// A step must not cross the start or the end of a block.
 	edge := len(text)

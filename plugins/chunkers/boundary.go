@@ -89,7 +89,8 @@ func endsSentence(word string, last rune, rest string) bool {
 	return false
 }
 
-// isAbbreviation is also true of an initial such as "J." and of an item's number such as "12.".
+// isAbbreviation reports whether a word that ends in a full stop leaves its sentence open. Besides the listed words,
+// that is true of an initial such as "J." and of an item's number such as "12.".
 func isAbbreviation(word string) bool {
 	switch word {
 	case "e.g.", "i.e.", "vs.", "cf.", "Mr.", "Mrs.", "Ms.", "Dr.", "Prof.", "St.", "No.", "Fig.", "Sr.", "Sra.":

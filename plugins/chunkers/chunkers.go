@@ -7,7 +7,10 @@
 // in increasing order, and together cover every other character of the text.
 package chunkers
 
-import "github.com/anole/anole/sdk"
+import (
+	"github.com/anole/anole/plugins/internal/setting"
+	"github.com/anole/anole/sdk"
+)
 
 const maxSize = 1_000_000
 
@@ -31,21 +34,6 @@ func overlapSetting(unit string, byDefault int) sdk.Setting {
 	}
 }
 
-// intSetting returns the value of an integer setting. The host has checked it, but
-// a program that calls a chunker directly has not.
-func intSetting(settings sdk.Settings, s sdk.Setting) (int, error) {
-	if _, ok := settings[s.Name]; !ok {
-		settings = sdk.Settings{s.Name: s.Default}
-	}
-	n := settings.Int(s.Name)
-	least := int(s.Range[0])
-	most := int(s.Range[1])
-	if n < least || n > most {
-		return 0, sdk.Errorf(sdk.InvalidSettings, "%s is %d; set it between %d and %d", s.Name, n, least, most)
-	}
-	return n, nil
-}
-
 type cutFunc func(text string, size, overlap int) []sdk.Range
 
 // overlapping makes a chunker that reads only the text, and whose two settings
@@ -53,11 +41,11 @@ type cutFunc func(text string, size, overlap int) []sdk.Range
 func overlapping(info sdk.Info, size, overlap sdk.Setting, cut cutFunc) sdk.Chunker {
 	info.Settings = []sdk.Setting{size, overlap}
 	chunk := func(settings sdk.Settings, doc sdk.Document) ([]sdk.Range, error) {
-		n, err := intSetting(settings, size)
+		n, err := setting.Int(settings, size)
 		if err != nil {
 			return nil, err
 		}
-		shared, err := intSetting(settings, overlap)
+		shared, err := setting.Int(settings, overlap)
 		if err != nil {
 			return nil, err
 		}

@@ -62,7 +62,8 @@ func cutCode(doc sdk.Document, size int) []sdk.Range {
 	return c.chunks
 }
 
-// add cuts a range that holds one symbol.
+// add makes one chunk of a range that holds a symbol, or divides the range if it is too long. A type with methods is
+// divided much sooner than a function, so that each method can be a hit of its own.
 func (c *codeCutter) add(r sdk.Range, s *symbol) {
 	limit := 2 * c.size
 	if s.hasRoutines && !s.isRoutine {
@@ -100,6 +101,7 @@ func (c *codeCutter) divide(r sdk.Range, s *symbol, isFile bool) {
 	c.addRun(sdk.Range{Start: from, End: r.End}, shared, from > r.Start)
 }
 
+// standsAlone reports whether a symbol gets a chunk of its own, rather than sharing one with its neighbours.
 func (c *codeCutter) standsAlone(s, parent *symbol) bool {
 	// In minified code, symbols share their lines.
 	before := strings.TrimRight(c.text[max(s.Start-c.size, 0):s.Start], " \t")
@@ -113,7 +115,8 @@ func (c *codeCutter) standsAlone(s, parent *symbol) bool {
 	return s.isRoutine || len(s.members) > 0 || !c.fits(s.Range, c.size/4)
 }
 
-// addRun cuts the text between two symbols that stand alone. If it only closes what came before, it joins that.
+// addRun cuts the text between two symbols that have chunks of their own. If that text only closes what came before, as
+// a lone "}" does, it is added to the previous chunk instead.
 func (c *codeCutter) addRun(r sdk.Range, symbols []*symbol, mayJoin bool) {
 	r = trim(c.text, r.Start, r.End)
 	if r.Start == r.End {

@@ -37,8 +37,8 @@ func cutLines(chunks []sdk.Range, text string, start int, symbols []*symbol, siz
 	return chunks
 }
 
-// cheapestLineEnd ends the chunk at start. It finds nothing if the first line
-// is too long for a chunk, or if all that is left fits in one.
+// cheapestLineEnd chooses the line after which the chunk that begins at start should end. It finds none if the first
+// line is too long for a chunk, or if all the remaining text fits in one.
 func cheapestLineEnd(text string, start int, symbols []*symbol, lengths lengthTarget) (best step, found bool) {
 	if lengths.remaining <= lengths.size {
 		return best, false

@@ -113,8 +113,8 @@ func (target lengthTarget) cost(n int) float64 {
 	return cost
 }
 
-// tieBreak picks among cuts that are equally good by the text before them, as content-defined chunking does.
-// After an edit, the cuts thus soon fall where they fell before.
+// tieBreak returns a small cost that depends only on the text just before a cut, as in content-defined chunking. It
+// decides between cuts that are equally good, so that after an edit the cuts soon fall where they fell before.
 func tieBreak(before string) float64 {
 	const window = 64
 	sum := crc32.ChecksumIEEE([]byte(before[max(len(before)-window, 0):]))

@@ -3,6 +3,7 @@ package chunkers
 import (
 	"math"
 
+	"github.com/anole/anole/plugins/internal/setting"
 	"github.com/anole/anole/sdk"
 )
 
@@ -20,7 +21,7 @@ func Structure() sdk.Chunker {
 			Settings:    []sdk.Setting{size},
 		},
 		Chunk: func(settings sdk.Settings, doc sdk.Document) ([]sdk.Range, error) {
-			n, err := intSetting(settings, size)
+			n, err := setting.Int(settings, size)
 			if err != nil {
 				return nil, err
 			}

@@ -4,7 +4,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/anole/anole/plugins/internal/script"
+	"github.com/anole/anole/plugins/internal/chars"
 	"github.com/anole/anole/sdk"
 )
 
@@ -53,7 +53,7 @@ func wordEnd(text string, start int) int {
 	}
 	for ; i < len(text) && text[i] != ' '; n++ {
 		r, width := utf8.DecodeRuneInString(text[i:])
-		if unicode.IsSpace(r) || script.Unspaced(r) {
+		if unicode.IsSpace(r) || chars.Unspaced(r) {
 			break
 		}
 		if n == longestWord {

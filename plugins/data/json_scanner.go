@@ -7,6 +7,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
+	"github.com/anole/anole/plugins/internal/chars"
 	"github.com/anole/anole/plugins/internal/compose"
 )
 
@@ -155,7 +156,7 @@ func (s *jsonScanner) scalar() string {
 }
 
 func isInWord(c byte) bool {
-	return c >= '0' && c <= '9' || c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c == '.' || c == '-' || c == '+'
+	return chars.IsAlphanumeric(c) || c == '.' || c == '-' || c == '+'
 }
 
 func (s *jsonScanner) quoted() string {

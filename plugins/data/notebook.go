@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/anole/anole/plugins/internal/blobs"
+	"github.com/anole/anole/plugins/internal/chars"
 	"github.com/anole/anole/plugins/internal/compose"
 	"github.com/anole/anole/plugins/internal/page"
 	"github.com/anole/anole/sdk"
@@ -89,7 +90,7 @@ func (r *notebookReader) cell() {
 	}
 	for _, output := range outputs {
 		if len(output) > maxOutputBytes {
-			output = strings.ToValidUTF8(output[:maxOutputBytes], "") + "…"
+			output = chars.Prefix(output, maxOutputBytes) + "…"
 			r.cutCells = append(r.cutCells, r.cells)
 		}
 		r.out.Paragraph(output)

@@ -25,8 +25,8 @@ type printer struct {
 	recordDepth int
 	record      sdk.Range
 
-	// run is the latest lines, which one mark cites: either they come from consecutive lines of the file, or
-	// all from one. runLines counts them.
+	// run holds the latest lines, which can all be cited by one mark. Either they come from consecutive lines of the
+	// file, or they all come from the same line. runLines counts them.
 	run      []byte
 	runLines int
 	mark     sdk.Mark
@@ -87,7 +87,8 @@ func (p *printer) popKey() {
 	p.pathEnds = p.pathEnds[:last]
 }
 
-// scalar cites all the lines of a string by the line where it starts.
+// scalar writes a value after its path. A string may take several lines, which are all cited by the line of the file on
+// which it starts.
 func (p *printer) scalar(text string, line int) {
 	if len(p.path) == 0 && compose.Squeeze(text) == "" {
 		return

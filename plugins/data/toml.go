@@ -64,8 +64,8 @@ func readTOML(w *compose.Writer, text string) error {
 	return r.out.finish()
 }
 
-// largestTOMLValue returns about the length of the largest array. It counts the brackets in strings too, and so
-// starts afresh at any line that is a table's heading.
+// largestTOMLValue estimates the length of the largest array, without parsing. A bracket within a string would upset
+// the count, so the count starts again at each line that looks like a table's heading.
 func largestTOMLValue(text string) int {
 	var largest, length, depth int
 	for line := range strings.Lines(text) {

@@ -2,6 +2,7 @@ package data
 
 import (
 	"github.com/anole/anole/plugins/internal/blobs"
+	"github.com/anole/anole/plugins/internal/chars"
 	"github.com/anole/anole/plugins/internal/compose"
 )
 
@@ -205,7 +206,7 @@ func (v *values) release() {
 func isNumber(text string) bool {
 	for i := range len(text) {
 		c := text[i]
-		if (c < '0' || c > '9') && c != '.' && c != '-' && c != '+' && c != 'e' && c != 'E' {
+		if !chars.IsDigit(c) && c != '.' && c != '-' && c != '+' && c != 'e' && c != 'E' {
 			return false
 		}
 	}

@@ -20,7 +20,8 @@ type xmlReader struct {
 	*markup.Scanner
 	out   *values
 	lines lineCounter
-	// These have the offsets of the elements that hold text, that have a sibling of their name, and that are MathML.
+	// These sets hold the offsets of three kinds of element: those with text, those that have a sibling of the same
+	// name, and those that are MathML.
 	passages, repeated, equations bitset.BitSet
 }
 
@@ -45,10 +46,11 @@ func readXML(w *compose.Writer, text string) error {
 type openElement struct {
 	offset              int
 	hasText, hasElement bool
-	// math is one more than the offset of the <math> around it, or zero. A <math> counts as MathML only once it has
-	// one of MathML's own elements, since it may as well hold a school grade.
+	// math is the offset of the enclosing <math> element plus one, or zero if there is none. A <math> counts as MathML
+	// only once one of MathML's own elements is seen in it, since it could also hold a school grade.
 	math int
-	// children has the first child of each name. Lists have few names, so later ones are not noted.
+	// children has the first child of each name, by which a second one is recognised. It has room for only a few names,
+	// which is enough for an element that is a list.
 	children [8]struct {
 		name   []byte
 		offset int

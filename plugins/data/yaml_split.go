@@ -144,7 +144,8 @@ func (r *yamlReader) entryEnd(start, end int) int {
 	return end
 }
 
-// startsNoEntry is true of a closing bracket, of the value of a key that has a ?, and of a document's end.
+// startsNoEntry is true of a line that belongs to the entry above it although it is not indented. That is a closing
+// bracket, the ": value" that follows a "? key", or the "..." that ends a document.
 func startsNoEntry(line string) bool {
 	return line[0] == ']' || line[0] == '}' || startsWithIndicator(line, ":") || startsWithIndicator(line, "...")
 }
@@ -186,7 +187,7 @@ func (r *yamlReader) largeEntry(start, end int) error {
 	return r.block(keyText(pair[0]), line, at+len(head), end)
 }
 
-// largeItem reads an item of a list as a text of its own, with a space for its dash.
+// largeItem cuts up a large item of a list. With its dash replaced by a space, the item is a YAML text of its own.
 func (r *yamlReader) largeItem(start, dashLine, end int) error {
 	dash := dashLine + strings.IndexByte(r.text[dashLine:], '-')
 	text := r.text[start:dash] + " " + r.text[dash+1:end]
@@ -194,7 +195,8 @@ func (r *yamlReader) largeItem(start, dashLine, end int) error {
 		out: r.out, text: text, pieceSize: r.pieceSize, lines: lineCounter{text: text, breaks: r.lines.at(start) - 1},
 	}
 	value := strings.TrimSpace(lineAt(text, inner.firstContent(0, len(text))))
-	// An anchor, a tag or the sign of a string stands to the left or the right of the lines below it.
+	// An item that starts with an anchor, a tag or a string cannot be cut by indentation, because its first line need
+	// not be aligned with the lines below.
 	if strings.IndexAny(value, `&!|>"'`) == 0 || !inner.isBlock(0, len(text)) {
 		return r.entries(start, end)
 	}

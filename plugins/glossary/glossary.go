@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/anole/anole/plugins/internal/script"
+	"github.com/anole/anole/plugins/internal/chars"
 	"github.com/anole/anole/sdk"
 )
 
@@ -134,7 +134,7 @@ func endOf(name string, query []rune, start int) int {
 
 // isBoundary reports whether a word can start or end at a place.
 func isBoundary(query []rune, at int) bool {
-	joins := func(r rune) bool { return (unicode.IsLetter(r) || unicode.IsDigit(r)) && !script.CJK(r) }
+	joins := func(r rune) bool { return chars.InWord(r) && !chars.CJK(r) }
 	return at == 0 || at == len(query) || !joins(query[at-1]) || !joins(query[at])
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/anole/anole/plugins/internal/setting"
 	"github.com/anole/anole/sdk"
 )
 
@@ -14,14 +15,18 @@ const (
 	// version is part of the model's ID. It must change whenever the vectors do.
 	version = "1"
 
-	defaultDimensions = 384
-	minDimensions     = 8
-	maxDimensions     = 8192
-
 	// contextWeight keeps the title and headings, which many chunks share,
 	// from drowning a chunk's own words.
 	contextWeight = 0.5
 )
+
+var dimensionsSetting = sdk.Setting{
+	Name:        "dimensions",
+	Type:        sdk.Integer,
+	Description: "Length of the vectors. Fewer words collide in longer ones.",
+	Default:     384,
+	Range:       []float64{8, 8192},
+}
 
 // Embedder returns the "hash" embedder.
 func Embedder() sdk.Embedder {
@@ -30,33 +35,15 @@ func Embedder() sdk.Embedder {
 			Name:        "hash",
 			Version:     version,
 			Description: "Hashes words into vectors. Needs no model, and knows no synonyms.",
-			Settings: []sdk.Setting{{
-				Name:        "dimensions",
-				Type:        sdk.Integer,
-				Description: "Length of the vectors. Fewer words collide in longer ones.",
-				Default:     defaultDimensions,
-				Range:       []float64{minDimensions, maxDimensions},
-			}},
-			Prepare: prepare,
+			Settings:    []sdk.Setting{dimensionsSetting},
+			Prepare:     prepare,
 		},
 		Embed: embed,
 	}
 }
 
-func dimensions(settings sdk.Settings) (int, error) {
-	if _, ok := settings["dimensions"]; !ok {
-		return defaultDimensions, nil
-	}
-	n := settings.Int("dimensions")
-	if n < minDimensions || n > maxDimensions {
-		return 0, sdk.Errorf(sdk.InvalidSettings,
-			"dimensions is %d; set it between %d and %d", n, minDimensions, maxDimensions)
-	}
-	return n, nil
-}
-
 func prepare(settings sdk.Settings, _ sdk.Goal) (sdk.Status, error) {
-	n, err := dimensions(settings)
+	n, err := setting.Int(settings, dimensionsSetting)
 	if err != nil {
 		return sdk.Status{}, err
 	}
@@ -65,7 +52,7 @@ func prepare(settings sdk.Settings, _ sdk.Goal) (sdk.Status, error) {
 }
 
 func embed(settings sdk.Settings, _ sdk.Purpose, inputs []sdk.Input) ([]sdk.Embedding, error) {
-	n, err := dimensions(settings)
+	n, err := setting.Int(settings, dimensionsSetting)
 	if err != nil {
 		return nil, err
 	}
@@ -86,14 +73,14 @@ func embed(settings sdk.Settings, _ sdk.Purpose, inputs []sdk.Input) ([]sdk.Embe
 func vector(in sdk.Input, dimensions int) []float32 {
 	v := make([]float32, dimensions)
 	add := func(text string, weight float32) {
-		for word := range words(text) {
+		forEachWord(text, func(word uint64) {
 			i := (word >> 1) % uint64(dimensions)
 			if word&1 == 0 {
 				v[i] += weight
 			} else {
 				v[i] -= weight
 			}
-		}
+		})
 	}
 	add(in.Text, 1)
 	add(in.Context, contextWeight)

@@ -9,6 +9,8 @@ import (
 	"github.com/anole/anole/sdk"
 )
 
+const defaultDimensions = 384
+
 func embedOne(t *testing.T, settings sdk.Settings, in sdk.Input) []float32 {
 	t.Helper()
 	out, err := Embedder().Embed(settings, sdk.Passage, []sdk.Input{in})
@@ -87,7 +89,7 @@ func TestRefusals(t *testing.T) {
 		t.Errorf("no dimensions: %v", err)
 	}
 	out, err := Embedder().Embed(nil, sdk.Passage, []sdk.Input{{Image: &sdk.Image{}}, {Text: "a"}})
-	if err != nil || out[0].Err == nil || len(out[1].Windows[0].Vector) != 384 {
+	if err != nil || out[0].Err == nil || len(out[1].Windows[0].Vector) != defaultDimensions {
 		t.Errorf("a picture should fail alone: %+v, %v", out, err)
 	}
 }

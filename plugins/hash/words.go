@@ -1,10 +1,9 @@
 package hash
 
 import (
-	"iter"
 	"unicode"
 
-	"github.com/anole/anole/plugins/internal/script"
+	"github.com/anole/anole/plugins/internal/chars"
 )
 
 // The constants of FNV-1a, which is applied here to characters, not bytes.
@@ -30,53 +29,47 @@ func hashString(s string) uint64 {
 	return finish(h)
 }
 
-// words yields the hash of each case-folded word. In Chinese, Japanese and
-// Korean each pair of neighbouring characters is a word, as is a lone one.
-func words(text string) iter.Seq[uint64] {
-	return func(yield func(uint64) bool) {
-		// word is the hash of the word so far. It has yet to be yielded if isPending is true.
-		word := fnvOffset
-		isPending := false
-		// previousCJK is the previous character if that was Chinese, Japanese or Korean, and otherwise zero.
-		var previousCJK rune
-
-		endWord := func() (more bool) {
-			more = !isPending || yield(finish(word))
-			word = fnvOffset
-			isPending = false
-			previousCJK = 0
-			return more
+// forEachWord calls use with the hash of each case-folded word. In Chinese, Japanese and Korean each pair of
+// neighbouring characters is a word, as is a lone one.
+func forEachWord(text string, use func(hash uint64)) {
+	// word is the hash of the word so far. It has yet to be used if isPending is true.
+	word := fnvOffset
+	isPending := false
+	// previousCJK is the previous character if that was Chinese, Japanese or Korean, and otherwise zero.
+	var previousCJK rune
+	endWord := func() {
+		if isPending {
+			use(finish(word))
 		}
-		for _, r := range text {
-			more := true
-			isCJK := script.CJK(r)
-			switch {
-			case isCJK && previousCJK != 0:
-				more = yield(finish(extend(extend(fnvOffset, previousCJK), r)))
-				isPending = false
-				previousCJK = r
-			case isCJK:
-				more = endWord()
-				word = extend(word, r)
-				isPending = true
-				previousCJK = r
-			case inWord(r):
-				if previousCJK != 0 {
-					more = endWord()
-				}
-				word = extend(word, unicode.ToLower(unicode.ToUpper(r)))
-				isPending = true
-			default:
-				more = endWord()
-			}
-			if !more {
-				return
-			}
-		}
-		endWord()
+		word = fnvOffset
+		isPending = false
+		previousCJK = 0
 	}
+	for _, r := range text {
+		isCJK := chars.CJK(r)
+		switch {
+		case isCJK && previousCJK != 0:
+			use(finish(extend(extend(fnvOffset, previousCJK), r)))
+			isPending = false
+			previousCJK = r
+		case isCJK:
+			endWord()
+			word = extend(word, r)
+			isPending = true
+			previousCJK = r
+		case inWord(r):
+			if previousCJK != 0 {
+				endWord()
+			}
+			word = extend(word, unicode.ToLower(unicode.ToUpper(r)))
+			isPending = true
+		default:
+			endWord()
+		}
+	}
+	endWord()
 }
 
 func inWord(r rune) bool {
-	return unicode.IsLetter(r) || unicode.IsDigit(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Mn, unicode.Mc)
+	return chars.InWord(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Mn, unicode.Mc)
 }

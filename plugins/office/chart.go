@@ -36,14 +36,8 @@ func (p part) chart(root *markup.Node) {
 		return
 	}
 	var table grid.Table
-	addRow := func(isHeader bool, cells ...string) {
-		table.AddRow(isHeader)
-		for _, cell := range cells {
-			table.AddCell(cell, 1, 1)
-		}
-	}
 	if !shareCategories(all) {
-		addPoints(addRow, all, p.chartTitle(axis))
+		addPoints(&table, all, p.chartTitle(axis))
 		table.Write(p.Writer)
 		return
 	}
@@ -51,28 +45,28 @@ func (p part) chart(root *markup.Node) {
 	for _, s := range all {
 		names = append(names, cmp.Or(s.name, "Value"))
 	}
-	addRow(true, names...)
+	table.AddRow(true, names...)
 	for _, i := range slices.Sorted(maps.Keys(all[0].categories)) {
 		cells := []string{all[0].categories[i]}
 		for _, s := range all {
 			cells = append(cells, s.values[i])
 		}
-		addRow(false, cells...)
+		table.AddRow(false, cells...)
 	}
 	table.Write(p.Writer)
 }
 
 // addPoints gives each point a row, for series that have their own categories, as those of a scatter chart do.
-func addPoints(addRow func(bool, ...string), all []series, axis string) {
+func addPoints(table *grid.Table, all []series, axis string) {
 	names := []string{"Series", cmp.Or(axis, "X"), "Y"}
 	if slices.ContainsFunc(all, func(s series) bool { return len(s.sizes) > 0 }) {
 		names = append(names, "Size")
 	}
-	addRow(true, names...)
+	table.AddRow(true, names...)
 	for _, s := range all {
 		for _, i := range slices.Sorted(maps.Keys(s.values)) {
 			category := cmp.Or(s.categories[i], all[0].categories[i], strconv.Itoa(i+1))
-			addRow(false, []string{s.name, category, s.values[i], s.sizes[i]}[:len(names)]...)
+			table.AddRow(false, []string{s.name, category, s.values[i], s.sizes[i]}[:len(names)]...)
 		}
 	}
 }

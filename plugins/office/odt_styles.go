@@ -76,7 +76,8 @@ func (s odtStyles) readStyles(e element) {
 	}
 }
 
-// styled overrides a format with a style and those that it inherits from, which may form a loop.
+// styled returns a format as it is changed by a style and by those that it inherits from. The chain is bounded, since
+// in a damaged file it may form a loop.
 func (s odtStyles) styled(format textFormat, family, name string) textFormat {
 	var chain []odtStyle
 	for name != "" && len(chain) < longestStyleChain {
@@ -134,7 +135,8 @@ func (s odtStyles) followsOutline(name string) bool {
 	return false
 }
 
-// leavesOutline looks for the attribute itself, since an empty name switches numbering off.
+// leavesOutline reports whether a style replaces the numbering of headings. It looks for the attribute and not for its
+// value, because an empty list style switches numbering off.
 func leavesOutline(style *markup.Node) bool {
 	return slices.ContainsFunc(style.Attrs, func(a xml.Attr) bool {
 		return a.Name.Local == "list-style-name" && a.Value != "Outline"

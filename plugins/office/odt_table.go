@@ -10,24 +10,19 @@ import (
 const maxRepeatedBytes = 1 << 20
 
 func (o *odt) table(e element) {
-	rows := func(yield func(tableRow) bool) { odtRows(e, false, yield) }
+	rows := func(use func(tableRow)) { odtRows(e, false, use) }
 	o.writeTable(rows, o.addRow, o.blocks)
 }
 
-// odtRows yields the rows below an element, and reports whether to go on.
-func odtRows(parent element, isHeader bool, yield func(tableRow) bool) bool {
+// odtRows calls use with each row below an element. Rows may lie in groups, one of which is the header.
+func odtRows(parent element, isHeader bool, use func(tableRow)) {
 	for child := range parent.children {
-		var goOn bool
 		if child.name == "table-row" {
-			goOn = yield(tableRow{child.tree(), isHeader})
+			use(tableRow{child.tree(), isHeader})
 		} else {
-			goOn = odtRows(child, isHeader || child.name == "table-header-rows", yield)
-		}
-		if !goOn {
-			return false
+			odtRows(child, isHeader || child.name == "table-header-rows", use)
 		}
 	}
-	return true
 }
 
 type odtCell struct {
@@ -35,7 +30,8 @@ type odtCell struct {
 	columns, rows int
 }
 
-// addRow passes over covered cells, since the cell that covers them has said how far it spans.
+// addRow adds a row to a table. It leaves out the <covered-table-cell> elements, since the merged cell that covers them
+// already gives its span.
 func (o *odt) addRow(table *grid.Table, row tableRow) {
 	var cells []odtCell
 	size := 0

@@ -13,6 +13,7 @@ import (
 
 	"github.com/anole/anole/plugins/internal/compose"
 	"github.com/anole/anole/plugins/internal/pack"
+	"github.com/anole/anole/plugins/internal/sniff"
 	"github.com/anole/anole/sdk"
 )
 
@@ -93,8 +94,7 @@ func (f file) openXML() {
 	root := f.part("")
 	main := root.mainPart()
 	if main == "" && !f.Has("[Content_Types].xml") && f.Err == nil {
-		message := "the file is a ZIP archive, not an Office document; give it its true extension"
-		f.Err = &sdk.Error{Code: sdk.Unsupported, LooksLike: ".zip", Message: message}
+		f.Err = sniff.Misnamed(sdk.Unsupported, "a ZIP archive", ".zip", "an Office document")
 		return
 	}
 	if main == "" || strings.HasSuffix(main, ".bin") {

@@ -1,6 +1,7 @@
 package office
 
 import (
+	"cmp"
 	"path"
 	"slices"
 
@@ -38,13 +39,7 @@ func (p part) targets(kind string) (names []string) {
 }
 
 // target returns the first part of a kind that this one refers to, or "".
-func (p part) target(kind string) string {
-	names := p.targets(kind)
-	if len(names) == 0 {
-		return ""
-	}
-	return names[0]
-}
+func (p part) target(kind string) string { return cmp.Or(p.targets(kind)...) }
 
 // follow returns the part that a relation's id leads to.
 func (p part) follow(id string) string { return pack.Resolve(p.name, p.byID[id].Attr("Target")) }

@@ -2,12 +2,11 @@ package office
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
+	"github.com/anole/anole/plugins/internal/lazyregexp"
 	"github.com/anole/anole/plugins/internal/markup"
 	"github.com/anole/anole/plugins/internal/title"
 )
@@ -18,9 +17,7 @@ var generators = []string{"python-docx", "openpyxl", "Apache POI", "PptxGenJS", 
 // templateDates are those of the empty files from which python-docx, python-pptx and Excel's libraries start.
 var templateDates = []string{"2013-12-23T23:15", "2013-01-27T09:15", "2006-09-16T00:00", "2015-06-05T18:1"}
 
-var datedName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:^|\D)(?:19|20)\d\d[-_/]?(?:0[1-9]|1[0-2])[-_/]?[0-3]\d(?:\D|$)`)
-})
+var datedName = lazyregexp.New(`(?:^|\D)(?:19|20)\d\d[-_/]?(?:0[1-9]|1[0-2])[-_/]?[0-3]\d(?:\D|$)`)
 
 // properties reads Dublin Core, which all these formats use.
 func (f file) properties(n *markup.Node) {

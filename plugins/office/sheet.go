@@ -65,10 +65,7 @@ func (s *worksheet) readRows(scanner *markup.Scanner) {
 	table := grid.NewSheet(s.Writer)
 	defer table.Close()
 	var row grid.Row
-	for scanner.Next() && !s.Full() {
-		if scanner.Kind() != markup.Start {
-			continue
-		}
+	for scanner.NextStart(0) && !s.Full() {
 		switch string(scanner.Name()) {
 		case "row":
 			row = s.readRow(scanner, row)
@@ -91,8 +88,8 @@ func (s *worksheet) readRow(scanner *markup.Scanner, previous grid.Row) grid.Row
 	}
 	column := -1
 	depth := scanner.Depth()
-	for scanner.NextWithin(depth) {
-		if scanner.Kind() == markup.Start && string(scanner.Name()) == "c" {
+	for scanner.NextStart(depth) {
+		if string(scanner.Name()) == "c" {
 			stated, _ := positionOf(scanner.Attr("r"))
 			column = max(column+1, stated)
 			style := s.styleOf(scanner)

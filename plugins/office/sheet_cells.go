@@ -51,10 +51,7 @@ type cellRun struct {
 // readText reads the string at whose element the scanner stands, without the readings that Japanese text carries.
 func (w *workbook) readText(s *markup.Scanner) (text cellText) {
 	depth := s.Depth()
-	for s.NextWithin(depth) {
-		if s.Kind() != markup.Start {
-			continue
-		}
+	for s.NextStart(depth) {
 		switch string(s.Name()) {
 		case "t":
 			w.buffer = s.AppendContent(w.buffer[:0])
@@ -110,10 +107,7 @@ func (w *workbook) readCell(s *markup.Scanner, style cellStyle) string {
 	var text cellText
 	awaitsResult := false
 	depth := s.Depth()
-	for s.NextWithin(depth) {
-		if s.Kind() != markup.Start {
-			continue
-		}
+	for s.NextStart(depth) {
 		switch string(s.Name()) {
 		case "is":
 			text = w.readText(s)

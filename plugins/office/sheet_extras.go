@@ -47,7 +47,7 @@ func (s *worksheet) controls() {
 	const unread = "the sheet %q has form controls whose values are not read; type them into cells"
 	// That drawing is well-formed XML, except for its <br> tags.
 	source := bytes.ReplaceAll(s.Bytes(s.own.target("vmlDrawing")), []byte("<br>"), []byte(" "))
-	drawing, err := markup.Parse(bytes.NewReader(source))
+	drawing, err := markup.Parse(source)
 	if err != nil {
 		s.Warn(unread, s.sheetName)
 	}

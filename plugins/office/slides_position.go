@@ -136,7 +136,7 @@ func placeShape(n *markup.Node, layout *slideTemplate, t transform) placedShape 
 	}
 }
 
-// box describes a shape by its place, and by the look of its first words.
+// box describes a shape for package arrange: where it is, and the size and weight of its first words.
 func (s placedShape) box(id int) arrange.Box {
 	const usualSize = "1800" // It is in hundredths of a point.
 	body := s.node.Child("txBody")

@@ -1,7 +1,6 @@
 package office
 
 import (
-	"iter"
 	"slices"
 
 	"github.com/anole/anole/plugins/internal/grid"
@@ -25,18 +24,18 @@ func isLayoutTable(rows []*markup.Node) bool {
 
 // writeTable takes rows one at a time and passes each to add. A table that only lays text out is instead passed to
 // blocks, which writes its content as ordinary text.
-func (f file) writeTable(rows iter.Seq[tableRow], add func(*grid.Table, tableRow), blocks func(element)) {
+func (f file) writeTable(rows func(use func(tableRow)), add func(*grid.Table, tableRow), blocks func(element)) {
 	var table grid.Table
 	// A row is held until the next one comes, since only the end shows that the first was alone.
 	var held tableRow
 	count := 0
-	for row := range rows {
+	rows(func(row tableRow) {
 		if count > 0 {
 			add(&table, held)
 		}
 		held = row
 		count++
-	}
+	})
 	switch {
 	case count == 1 && isLayoutTable([]*markup.Node{held.node}):
 		blocks(inMemory(held.node))

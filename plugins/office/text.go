@@ -3,9 +3,9 @@ package office
 import (
 	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
+	"github.com/anole/anole/plugins/internal/chars"
 	"github.com/anole/anole/plugins/internal/compose"
 	"github.com/anole/anole/plugins/internal/equation"
 	"github.com/anole/anole/plugins/internal/inline"
@@ -33,13 +33,11 @@ func (b *textBuilder) write(text string, style inline.Style) {
 	if text == "" {
 		return
 	}
-	first, _ := utf8.DecodeRuneInString(text)
-	if b.needsSpace && isWordCharacter(first) && style.Position == inline.Baseline {
-		b.text.WriteString(" ")
+	if b.needsSpace && chars.InWord(chars.First(text)) && style.Position == inline.Baseline {
+		b.text.Write(" ", inline.Style{})
 	}
 	b.text.Write(text, style)
-	last, _ := utf8.DecodeLastRuneInString(text)
-	b.inWord = isWordCharacter(last)
+	b.inWord = chars.InWord(chars.Last(text))
 	b.needsSpace = false
 }
 
@@ -58,8 +56,6 @@ func (b *textBuilder) writeSeparated(text string) {
 }
 
 func (b *textBuilder) String() string { return b.text.String() }
-
-func isWordCharacter(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // writeRun adds text as a reader sees it.
 func (f file) writeRun(out *textBuilder, text string, format textFormat) {

@@ -2,13 +2,12 @@ package office
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/anole/anole/plugins/internal/compose"
+	"github.com/anole/anole/plugins/internal/lazyregexp"
 	"github.com/anole/anole/plugins/internal/markup"
 	"github.com/anole/anole/sdk"
 )
@@ -85,7 +84,7 @@ func (w word) endField(scope runScope, code, result string, form *markup.Node) {
 	}
 }
 
-var fieldWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"[^"]*"|[^\s"]+`) })
+var fieldWord = lazyregexp.New(`"[^"]*"|[^\s"]+`)
 
 // fieldArguments returns a code's argument, and the values of its switches, such as \l "top".
 func fieldArguments(code string) (argument string, switches map[string]string) {

@@ -36,7 +36,8 @@ func (w word) importPart(id string) {
 	}
 }
 
-// importFile tells the format by the content, since programs name these parts carelessly.
+// importFile writes the text of an imported part. It finds the format from the content, since programs often give these
+// parts the wrong extension.
 func (w word) importFile(name string) error {
 	if !w.Has(name) {
 		return errors.New("it is missing")

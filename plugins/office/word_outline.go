@@ -59,7 +59,8 @@ func (o *outline) property(properties *markup.Node, path ...string) string {
 	return value
 }
 
-// heading returns a level from 1, or 0. A style's name is English in every language of Word.
+// heading returns a paragraph's heading level from 1, or 0 for body text. It can go by a style's name, because the file
+// has the English name whatever the language of Word.
 func (o *outline) heading(properties *markup.Node) (level int, isTitle bool) {
 	outlineLevel := o.property(properties, "outlineLvl")
 	if outlineLevel != "" {

@@ -10,12 +10,12 @@ import (
 )
 
 func (w word) table(e element) {
-	rows := func(yield func(tableRow) bool) { w.rows(e, yield) }
+	rows := func(use func(tableRow)) { w.rows(e, use) }
 	w.writeTable(rows, w.addRow, w.blocks)
 }
 
-// rows yields the rows that were not deleted, and reports whether to go on. Content controls may wrap them.
-func (w word) rows(parent element, yield func(tableRow) bool) bool {
+// rows calls use with each row that was not deleted. Content controls may wrap them.
+func (w word) rows(parent element, use func(tableRow)) {
 	isStyledHeader := false
 	for child := range parent.children {
 		switch child.name {
@@ -25,16 +25,13 @@ func (w word) rows(parent element, yield func(tableRow) bool) bool {
 			row := child.tree()
 			isHeader := isStyledHeader || isOn(row.Child("trPr", "tblHeader"))
 			isStyledHeader = false
-			if row.Child("trPr", "del") == nil && !yield(tableRow{row, isHeader}) {
-				return false
+			if row.Child("trPr", "del") == nil {
+				use(tableRow{row, isHeader})
 			}
 		default:
-			if !w.rows(child, yield) {
-				return false
-			}
+			w.rows(child, use)
 		}
 	}
-	return true
 }
 
 // stylesFirstRow reports whether a table's first row looks like a header. Word switches firstRow on in every new

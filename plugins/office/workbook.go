@@ -36,8 +36,8 @@ func (p part) workbook(tree *markup.Node) {
 		w.people[person.Attr("id")] = person.Attr("displayName")
 	}
 	p.Scan(p.target("sharedStrings"), func(s *markup.Scanner) {
-		for s.Next() {
-			if s.Kind() == markup.Start && string(s.Name()) == "si" {
+		for s.NextStart(0) {
+			if string(s.Name()) == "si" {
 				w.strings = append(w.strings, w.readText(s))
 			}
 		}

@@ -2,6 +2,7 @@ package office
 
 import (
 	"bytes"
+	"strconv"
 	"strings"
 
 	"github.com/anole/anole/plugins/internal/compose"
@@ -128,10 +129,7 @@ func value2003(data *markup.Node) string {
 		// A time without a day is saved as one on this day.
 		return strings.Replace(strings.TrimPrefix(text, "1899-12-31T"), "T", " ", 1)
 	case "Boolean":
-		if isTrue(text) {
-			return "TRUE"
-		}
-		return "FALSE"
+		return strings.ToUpper(strconv.FormatBool(isTrue(text)))
 	}
 	return text
 }

@@ -80,7 +80,8 @@ func caption(settings sdk.Settings, pictures []sdk.Image) ([]sdk.Caption, error)
 	return captions, nil
 }
 
-// describe returns an error only if no other picture would fare better.
+// describe asks for the caption of one picture. A failure of that picture alone is returned within the caption. An
+// error means that any other picture would fail too.
 func (c *chat) describe(picture sdk.Image) (sdk.Caption, error) {
 	for {
 		data, err := c.Post(endpoint.Request{Body: c.body(picture), Control: c.body(blankPicture()), MaxFailures: 2})

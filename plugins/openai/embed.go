@@ -3,8 +3,8 @@ package openai
 import (
 	"errors"
 	"slices"
-	"strings"
 
+	"github.com/anole/anole/plugins/internal/chars"
 	"github.com/anole/anole/plugins/internal/endpoint"
 	"github.com/anole/anole/sdk"
 )
@@ -109,7 +109,7 @@ func (j *job) text(p piece) string {
 	if in.Context != "" {
 		// The context shrinks with the text, so that halving always helps.
 		room := max(len(text)/2, 2*endpoint.MinPiece)
-		text = strings.ToValidUTF8(in.Context[:min(len(in.Context), room)], "") + "\n" + text
+		text = chars.Prefix(in.Context, room) + "\n" + text
 	}
 	return j.prefix + endpoint.NotBlank(text)
 }

@@ -15,11 +15,8 @@ const recheckAfter = 2 * time.Second
 
 // A modelCache holds what the worker has learnt about each embedding model that it was asked for.
 type modelCache struct {
-	mu    sync.Mutex
-	byKey map[string]*model
+	byKey sync.Map // Each value is a *model.
 }
-
-func newModelCache() *modelCache { return &modelCache{byKey: map[string]*model{}} }
 
 // A model is an embedding model, by its name on one server.
 type model struct {
@@ -44,12 +41,8 @@ type probe struct {
 
 func (mc *modelCache) get(c *client) *model {
 	key := fmt.Sprint(c.URL.String(), " ", c.model, " ", c.dimensions)
-	mc.mu.Lock()
-	defer mc.mu.Unlock()
-	if mc.byKey[key] == nil {
-		mc.byKey[key] = new(model)
-	}
-	return mc.byKey[key]
+	m, _ := mc.byKey.LoadOrStore(key, new(model))
+	return m.(*model)
 }
 
 func (mc *modelCache) prepare(settings sdk.Settings, goal sdk.Goal) (sdk.Status, error) {
@@ -65,7 +58,7 @@ func (mc *modelCache) prepare(settings sdk.Settings, goal sdk.Goal) (sdk.Status,
 	if vector == nil {
 		return sdk.Status{Progress: &sdk.Progress{Task: task}}, nil
 	}
-	// The address is no part of the identity, so a server can move.
+	// The model's ID leaves out the address, so that a database still works after its server has moved.
 	id := sha256.Sum256(fmt.Appendf(nil, "%q %d %q %q",
 		c.model, len(vector), settings.String("query_prefix"), settings.String("passage_prefix")))
 	return sdk.Status{Model: &sdk.Model{

@@ -43,7 +43,7 @@ func Module() sdk.Module {
 }
 
 func embedder() sdk.Embedder {
-	mc := newModelCache()
+	mc := new(modelCache)
 	settings := []sdk.Setting{
 		urlSetting,
 		modelSetting,

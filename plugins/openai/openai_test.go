@@ -124,11 +124,11 @@ func TestAModelThatIsSwappedIsNoticed(t *testing.T) {
 	f := newFake(t, func(w http.ResponseWriter, _ int, _ []string) bool {
 		return isSwapped.Load() && answer(w, http.StatusOK, `{"data":[{"embedding":[1,9]}]}`)
 	})
-	mc := newModelCache()
+	mc := new(modelCache)
 	before := ready(t, mc.prepare, f.settings)
 	isSwapped.Store(true)
-	for _, m := range mc.byKey {
-		m.confirmed = time.Time{}
+	for _, m := range mc.byKey.Range {
+		m.(*model).confirmed = time.Time{}
 	}
 	_, err := mc.embed(f.settings, sdk.Passage, []sdk.Input{{Text: "a"}})
 	if err == nil || !strings.Contains(err.Error(), "another model") {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/anole/anole/plugins/internal/compose"
+	"github.com/anole/anole/plugins/internal/lazyregexp"
 	"github.com/anole/anole/plugins/pdf/internal/layout"
 )
 
@@ -32,7 +33,7 @@ const (
 	maxAnnotations = 5000
 )
 
-var markupTag = lazyPattern(`<[^>]*>`)
+var markupTag = lazyregexp.New(`<[^>]*>`)
 
 func (p *pageReader) readAnnotations() {
 	count := p.call("FPDFPage_GetAnnotCount", p.page)

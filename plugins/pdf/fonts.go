@@ -1,12 +1,11 @@
 package pdf
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
-	"unicode/utf8"
 
+	"github.com/anole/anole/plugins/internal/chars"
+	"github.com/anole/anole/plugins/internal/lazyregexp"
 	"github.com/anole/anole/plugins/internal/symbol"
 	"github.com/anole/anole/plugins/pdf/internal/layout"
 )
@@ -20,15 +19,12 @@ const (
 // A font's name tells more about its face than its flags do, which many programs leave out. The short names, such as
 // cmbx, are TeX's.
 var (
-	boldName = lazyPattern(`bold|black|heavy|demi|medi($|ital)|[-,]bd?(it?)?$` +
+	boldName = lazyregexp.New(`bold|black|heavy|demi|medi($|ital)|[-,]bd?(it?)?$` +
 		`|^(cm|sf|ec)(ss)?bx|^cmb\d|^linlibertine.b`)
-	italicName = lazyPattern(`ital|obli|[-,](bd?)?it?$|^(cm|sf|ec)(bx)?(ti|sl)\d`)
-	mathName   = lazyPattern(`math|^(cm|tx|px|lm)(mi|sy|ex|bsy)|^ms[ab]m|^eu[frs][mb]|^rsfs|^stmary|^wasy|^xy|^line\d`)
+	italicName = lazyregexp.New(`ital|obli|[-,](bd?)?it?$|^(cm|sf|ec)(bx)?(ti|sl)\d`)
+	mathName   = lazyregexp.New(`math|^(cm|tx|px|lm)(mi|sy|ex|bsy)|^ms[ab]m` +
+		`|^eu[frs][mb]|^rsfs|^stmary|^wasy|^xy|^line\d`)
 )
-
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
 
 type font struct {
 	// name is empty for a Type 3 font, whose glyphs the file draws itself.
@@ -121,6 +117,5 @@ func (f font) character(r rune, isUnmapped bool) rune {
 	default:
 		return r
 	}
-	r, _ = utf8.DecodeRuneInString(seen)
-	return r
+	return chars.First(seen)
 }

@@ -82,7 +82,7 @@ func recognise(d *document, ocr *tesseract.Reader, pages []*pageContent) error {
 	return readers.Wait()
 }
 
-// draw returns a page on white paper, with so many pixels on its longer side.
+// draw returns a picture of a page on white paper, with the given number of pixels on its longer side.
 func (d *document) draw(index, pixels int) (*image.Gray, error) {
 	const greyFormat, white = 1, -1
 	loaded, err := d.loadPage(index)
@@ -136,9 +136,7 @@ func wordsOf(line tesseract.Line) (words []layout.Word) {
 		word.Baseline = word.Top + layout.Ascent*word.Size
 		word.Left = points(found.Box.Min.X)
 		word.Right = points(found.Box.Max.X)
-		if found.IsAttached {
-			word.Attach()
-		}
+		word.Attached = found.IsAttached
 		words = append(words, word)
 	}
 	return words

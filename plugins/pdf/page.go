@@ -6,6 +6,7 @@ import (
 	"slices"
 	"unicode"
 
+	"github.com/anole/anole/plugins/internal/chars"
 	"github.com/anole/anole/plugins/pdf/internal/layout"
 )
 
@@ -63,7 +64,7 @@ func (d *document) read(index int) (pageContent, error) {
 	glyphs := p.readGlyphs(characters)
 	letters := 0
 	for _, glyph := range glyphs {
-		if unicode.IsLetter(glyph.Rune) || unicode.IsDigit(glyph.Rune) {
+		if chars.InWord(glyph.Rune) {
 			letters++
 		}
 	}

@@ -30,8 +30,8 @@ const (
 	scratchBytes = 64
 )
 
-// cacheKey stands in for PDFium's module, which the library does not export, as the name of its folder in the cache.
-// Within that folder, wazero tells the versions apart.
+// cacheKey names PDFium's folder in the cache. That is usually derived from a module's bytes, but the library does not
+// export those. Within the folder, wazero tells the versions apart.
 const cacheKey = "pdfium"
 
 // pool compiles PDFium once for the process.

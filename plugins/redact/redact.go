@@ -154,7 +154,8 @@ func (r redactor) metadata(all map[string]any) map[string]any {
 	return changed
 }
 
-// value looks at each string and number together with its key, since only that tells a password from a word.
+// value redacts a value of metadata. It looks at each string and number together with its key, since only a key such as
+// "password" shows that a plain word is a secret.
 func (r redactor) value(key string, value any) (clean any, isChanged bool) {
 	switch v := value.(type) {
 	case []any:

@@ -6,6 +6,8 @@ import (
 	"sync"
 	"unicode/utf8"
 
+	"github.com/anole/anole/plugins/internal/chars"
+	"github.com/anole/anole/plugins/internal/lazyregexp"
 	"github.com/anole/anole/sdk"
 )
 
@@ -110,7 +112,7 @@ func (r rule) appendMatches(found []sdk.Range, text, lower, prefix string) []sdk
 		}
 		at += distance
 		var match []int
-		if r.inWord || at == 0 || !isLetterOrDigit(text[at-1]) {
+		if r.inWord || at == 0 || !chars.IsAlphanumeric(text[at-1]) {
 			match = r.pattern.FindStringSubmatchIndex(text[at:min(at+longestSecret, len(text))])
 		}
 		if match == nil {
@@ -130,7 +132,8 @@ func (r rule) appendMatches(found []sdk.Range, text, lower, prefix string) []sdk
 	}
 }
 
-// lowerASCII keeps every offset, which lowering other letters would not.
+// lowerASCII puts only the ASCII letters in lower case. Lowering other letters could change their length, and so move
+// the offsets.
 func lowerASCII(text string) string {
 	lower := []byte(text)
 	for i, c := range lower {
@@ -141,13 +144,9 @@ func lowerASCII(text string) string {
 	return string(lower)
 }
 
-func isLetterOrDigit(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' }
-
 // placeholder matches what stands for a secret in code or a manual: ${NAME}, <yours>, read() and the like.
-var placeholder = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:\$[{(].*|\$[A-Za-z_]+|\{\{.*|<.*>|%\w+%|\[.*\]|\*+|[\w.]+[(\[].*[)\]]|[=:].*|` +
-		`(?i:string|str|none|null|nil|true|false|password))$`)
-})
+var placeholder = lazyregexp.New(`^(?:\$[{(].*|\$[A-Za-z_]+|\{\{.*|<.*>|%\w+%|\[.*\]|\*+|[\w.]+[(\[].*[)\]]|[=:].*|` +
+	`(?i:string|str|none|null|nil|true|false|password))$`)
 
 func isLiteral(value string) bool { return !placeholder().MatchString(value) }
 
@@ -159,7 +158,7 @@ func isRandom(value string) bool {
 	}
 	changes := 0
 	for i := 1; i < len(value); i++ {
-		inWord := isLetterOrDigit(value[i]) && isLetterOrDigit(value[i-1])
+		inWord := chars.IsAlphanumeric(value[i]) && chars.IsAlphanumeric(value[i-1])
 		if inWord && classOf(value[i]) != classOf(value[i-1]) {
 			changes++
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/anole/anole/plugins/internal/chars"
 	"github.com/anole/anole/plugins/internal/endpoint"
 	"github.com/anole/anole/sdk"
 )
@@ -64,7 +65,7 @@ func documentsOf(candidates []sdk.Candidate, size int) (documents []string, owne
 		breadcrumb := strings.Join(path, " > ")
 		// The headings shrink with the pieces, so that halving always helps.
 		room := max(size, 2*endpoint.MinPiece)
-		breadcrumb = strings.ToValidUTF8(breadcrumb[:min(len(breadcrumb), room)], "")
+		breadcrumb = chars.Prefix(breadcrumb, room)
 		for _, piece := range endpoint.Split(c.Text, sdk.Range{End: len(c.Text)}, size) {
 			document := strings.TrimSpace(breadcrumb + "\n" + c.Text[piece.Start:piece.End])
 			documents = append(documents, endpoint.NotBlank(document))

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/anole/anole/plugins/internal/chars"
 )
 
 // maxWords bounds the work that a long query or title can cause.
@@ -28,7 +30,7 @@ func wordsOf(text string) (words []string) {
 		}
 	}
 	for at, r := range text {
-		inWord := unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r)
+		inWord := chars.InWord(r) || unicode.IsMark(r)
 		isCamelHump := unicode.IsUpper(r) && unicode.IsLower(previous)
 		if !inWord || unspaced(r) || unspaced(previous) || isCamelHump {
 			endWord(at)

@@ -42,7 +42,8 @@ func (c *crawler) visitPage(at target) (sdk.Listing, error) {
 	return c.listPage(final, response)
 }
 
-// fetchPage asks for a page, only if it has changed where that is possible, and under another spelling if need be.
+// fetchPage requests a page, conditionally if its version allows that. If the server does not have the URL, it tries
+// the other spellings, such as /docs/ and /docs/index.html for /docs.
 func (c *crawler) fetchPage(at target) (sdk.Response, error) {
 	response, err := c.fetch(at.URL, c.conditions(parseVersion(at.Version)))
 	// Storage services such as S3 answer 403 for a file that they do not have.

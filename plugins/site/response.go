@@ -126,7 +126,8 @@ func (c *crawler) versionOf(r sdk.Response) version {
 	return v
 }
 
-// conditions returns the headers that ask for a page only if it has changed.
+// conditions returns the headers that ask for a page only if it has changed. There are none after robots.txt has
+// changed, because the links of the page must then be chosen again.
 func (c *crawler) conditions(v version) map[string]string {
 	if v.robots != c.robots.hash || !strings.HasPrefix(v.header, "If-") {
 		return nil

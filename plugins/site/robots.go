@@ -83,7 +83,8 @@ func parseRobots(data []byte) (robots, error) {
 	return r, nil
 }
 
-// allows tries a URL both as it is sent and as it is read, since a rule may be written either way.
+// allows reports whether a URL may be fetched. It tests the URL both with and without its percent escapes, since a rule
+// may be written either way.
 func (r robots) allows(u *url.URL) bool {
 	sent := u.RequestURI()
 	read, err := url.PathUnescape(sent)

@@ -11,14 +11,12 @@ package stock
 import (
 	_ "embed"
 	"encoding/json"
-	"fmt"
-
-	"github.com/klauspost/compress/zstd"
 
 	"github.com/anole/anole/host/plugin"
 	"github.com/anole/anole/host/wasm"
 	"github.com/anole/anole/internal/reexec"
 	"github.com/anole/anole/plugins/code"
+	"github.com/anole/anole/plugins/internal/wasmfile"
 	"github.com/anole/anole/plugins/onnx"
 	"github.com/anole/anole/plugins/openai"
 	"github.com/anole/anole/plugins/pdf"
@@ -63,8 +61,8 @@ var goModules = []struct {
 	env       []string
 	sandboxed bool
 }{
-	{name: "core", module: core.Module, wasm: func() ([]byte, error) { return unpack(coreWasm) }},
-	{name: "formats", module: formats.Module, wasm: func() ([]byte, error) { return unpack(formatsWasm) }},
+	{name: "core", module: core.Module, wasm: func() ([]byte, error) { return wasmfile.Unpack(coreWasm) }},
+	{name: "formats", module: formats.Module, wasm: func() ([]byte, error) { return wasmfile.Unpack(formatsWasm) }},
 	{name: "code", module: code.Module, sandboxed: true},
 	{name: "pdf", module: pdf.Module},
 	{name: "ocr", module: pdf.OCRModule, env: []string{"TESSDATA_PREFIX"}},
@@ -98,24 +96,11 @@ func Modules() []plugin.Module {
 		}
 	}
 	for _, m := range rustModules {
-		module := plugin.Module{Wasm: func() ([]byte, error) { return unpack(m.wasm) }}
+		module := plugin.Module{Wasm: func() ([]byte, error) { return wasmfile.Unpack(m.wasm) }}
 		if err := json.Unmarshal(m.description, &module.Description); err != nil {
 			panic("the description of a stock module is damaged; run go generate ./plugins/stock: " + err.Error())
 		}
 		list = append(list, module)
 	}
 	return list
-}
-
-func unpack(packed []byte) ([]byte, error) {
-	decoder, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1))
-	if err != nil {
-		return nil, fmt.Errorf("unpack the embedded module: %w", err)
-	}
-	defer decoder.Close()
-	module, err := decoder.DecodeAll(packed, nil)
-	if err != nil {
-		return nil, fmt.Errorf("unpack the embedded module: %w (run go generate ./plugins/stock and rebuild)", err)
-	}
-	return module, nil
 }

@@ -3,6 +3,8 @@ package stock
 import (
 	"bytes"
 	"testing"
+
+	"github.com/anole/anole/plugins/internal/wasmfile"
 )
 
 // The supervisor's tests run these modules; this package may not import it.
@@ -30,7 +32,7 @@ func BenchmarkModules(b *testing.B) {
 
 func BenchmarkUnpack(b *testing.B) {
 	for b.Loop() {
-		if _, err := unpack(coreWasm); err != nil {
+		if _, err := wasmfile.Unpack(coreWasm); err != nil {
 			b.Fatal(err)
 		}
 	}

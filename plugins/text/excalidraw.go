@@ -1,15 +1,13 @@
 package text
 
 import (
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/anole/anole/plugins/internal/lazyregexp"
 )
 
 // drawingStart matches the start of the section in which Obsidian's Excalidraw keeps its shapes, as base64 or as JSON.
-var drawingStart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^(?:%%\n+)?#{1,2} Drawing\n+` + "```" + `(?:compressed-)?json\n`)
-})
+var drawingStart = lazyregexp.New(`(?m)^(?:%%\n+)?#{1,2} Drawing\n+` + "```" + `(?:compressed-)?json\n`)
 
 // withoutDrawing leaves out the shapes of an Excalidraw note. Their words stay, since the note lists them above, and
 // any text after them keeps its line numbers.

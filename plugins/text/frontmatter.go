@@ -134,7 +134,7 @@ func scalarText(value any) string {
 	return ""
 }
 
-// field finds a key in the spellings that site generators accept.
+// field finds a key in the spellings that site generators accept, such as title, Title and TITLE.
 func field(metadata map[string]any, name string) (key string, ok bool) {
 	for _, key := range [...]string{name, strings.ToUpper(name[:1]) + name[1:], strings.ToUpper(name)} {
 		if _, ok := metadata[key]; ok {

@@ -96,7 +96,8 @@ func splitNames(value any) (names []string) {
 	return names
 }
 
-// leaves appends the scalars in a value, in a fixed order.
+// leaves appends the text of every string, number and boolean in a value, however deeply nested. Keys are sorted, so
+// that the order is the same each time.
 func leaves(out []string, value any) []string {
 	switch v := value.(type) {
 	case []any:

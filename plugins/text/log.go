@@ -3,6 +3,7 @@ package text
 import (
 	"strings"
 
+	"github.com/anole/anole/plugins/internal/chars"
 	"github.com/anole/anole/sdk"
 )
 
@@ -44,7 +45,8 @@ func startsWithTime(line string) bool {
 	s := line[:min(len(line), reach)]
 	for i := 1; i+4 < len(s); i++ {
 		hasColons := s[i] == ':' && s[i+3] == ':'
-		if hasColons && isDigit(s[i-1]) && isDigit(s[i+1]) && isDigit(s[i+2]) && isDigit(s[i+4]) {
+		if hasColons && chars.IsDigit(s[i-1]) && chars.IsDigit(s[i+1]) &&
+			chars.IsDigit(s[i+2]) && chars.IsDigit(s[i+4]) {
 			return true
 		}
 	}

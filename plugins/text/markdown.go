@@ -76,7 +76,7 @@ type page struct {
 // the memory of its source, and because goldmark takes quadratic time over a long run of link definitions.
 func parsePage(text string, start int, isMDX bool) *page {
 	p := &page{text: text, isMDX: isMDX, definitions: parser.NewContext()}
-	state := &parseState{isMDX: isMDX}
+	state := &parseState{isMDX: isMDX, marks: missingMarks{}}
 	for start < len(text) {
 		source := text[start:]
 		state.pieceEnd = len(source)

@@ -8,6 +8,7 @@ import (
 	"github.com/yuin/goldmark/v2/text"
 	"github.com/yuin/goldmark/v2/util"
 
+	"github.com/anole/anole/plugins/internal/chars"
 	"github.com/anole/anole/sdk"
 )
 
@@ -92,7 +93,7 @@ var enclosures = []struct {
 // enclosure reads a block that runs to a closing mark. An opening mark that is never closed is only text.
 func (state *parseState) enclosure(source string, at int, line string) *dialectNode {
 	// Most lines start with a word, and need not be compared with every opening mark.
-	if line == "" || isAlphanumeric(line[0]) {
+	if line == "" || chars.IsAlphanumeric(line[0]) {
 		return nil
 	}
 	for _, e := range enclosures {
@@ -228,22 +229,20 @@ func (state *parseState) moduleLength(code string) int {
 	return len(code)
 }
 
-// A markFinder looks for closing marks such as "-->" while a text is read from start to end. It remembers the marks
-// that the rest of the text lacks, so that a file full of unclosed openings still takes linear time.
-type markFinder struct{ missing map[string]bool }
+// missingMarks holds the closing marks, such as "-->", that the rest of a text lacks while it is read from start to
+// end. Remembering them keeps a file full of unclosed openings from taking quadratic time.
+type missingMarks map[string]bool
 
 // index returns the offset of the first mark at or after an offset, or -1.
-func (f *markFinder) index(source, mark string, from int) int {
-	if f.missing[mark] {
+func (missing missingMarks) index(source, mark string, from int) int {
+	if missing[mark] {
 		return -1
 	}
 	n := strings.Index(source[from:], mark)
 	if n >= 0 {
 		return from + n
 	}
-	if f.missing == nil {
-		f.missing = map[string]bool{}
-	}
-	f.missing[mark] = true
+
+	missing[mark] = true
 	return -1
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/yuin/goldmark/v2/text"
 	"github.com/yuin/goldmark/v2/util"
 
+	"github.com/anole/anole/plugins/internal/chars"
 	"github.com/anole/anole/sdk"
 )
 
@@ -132,7 +133,7 @@ func writeVisible(out *strings.Builder, parent ast.Node, source string, alt altT
 		case *ast.Emphasis:
 			// CommonMark sees emphasis in 2*3*4, but the author did not.
 			marks := ""
-			if n.Pos() > 0 && isAlphanumeric(source[n.Pos()-1]) {
+			if n.Pos() > 0 && chars.IsAlphanumeric(source[n.Pos()-1]) {
 				marks = "*"
 			}
 			out.WriteString(marks)

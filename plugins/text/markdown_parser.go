@@ -5,12 +5,13 @@ import (
 	"strings"
 	"sync"
 	"unicode"
-	"unicode/utf8"
 
 	"github.com/yuin/goldmark/v2/ast"
 	"github.com/yuin/goldmark/v2/parser"
 	"github.com/yuin/goldmark/v2/text"
 	"github.com/yuin/goldmark/v2/util"
+
+	"github.com/anole/anole/plugins/internal/chars"
 )
 
 const (
@@ -28,7 +29,7 @@ type parseState struct {
 	isMDX bool
 	// pieceEnd is the offset at which the parser stopped.
 	pieceEnd int
-	marks    markFinder
+	marks    missingMarks
 	// hasUnclosedModule is set once a search for the end of some JavaScript has run to the end of the text.
 	hasUnclosedModule bool
 }
@@ -210,7 +211,7 @@ func isPlainItem(line string) bool {
 	if len(item) < len("- a") || strings.IndexByte("-*+", item[0]) < 0 || item[1] != ' ' {
 		return false
 	}
-	first, _ := utf8.DecodeRuneInString(item[2:])
+	first := chars.First(item[2:])
 	return unicode.IsLetter(first) && !strings.ContainsAny(item, "[<#%|{")
 }
 

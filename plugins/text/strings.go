@@ -1,6 +1,7 @@
 package text
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/anole/anole/sdk"
@@ -19,13 +20,7 @@ func truncate(s string, n int) string {
 	if len(s) <= n {
 		return s
 	}
-	for offset := range s {
-		if n == 0 {
-			return s[:offset]
-		}
-		n--
-	}
-	return s
+	return fmt.Sprintf("%.*s", n, s)
 }
 
 // wholeLines returns the range from the start of the line that holds one offset to the end of the line that holds
@@ -52,7 +47,5 @@ func runOf(s string, c byte) int {
 	return n
 }
 
-func isBlank(s string) bool      { return strings.TrimSpace(s) == "" }
-func isSpace(c byte) bool        { return c == ' ' || c == '\t' || c == '\n' }
-func isDigit(c byte) bool        { return c >= '0' && c <= '9' }
-func isAlphanumeric(c byte) bool { return isDigit(c) || c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' }
+func isBlank(s string) bool { return strings.TrimSpace(s) == "" }
+func isSpace(c byte) bool   { return c == ' ' || c == '\t' || c == '\n' }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/yuin/goldmark/v2/ast"
 
+	"github.com/anole/anole/plugins/internal/chars"
 	"github.com/anole/anole/sdk"
 )
 
@@ -25,7 +26,7 @@ var codeElements = map[string]bool{"code": true, "kbd": true, "pre": true, "samp
 // tags returns the distinct tags in the page's prose, such as #baking and #project/active, by Obsidian's rules.
 // It stops soon after maxTags.
 func (p *page) tags() []string {
-	finder := tagFinder{text: p.text}
+	finder := tagFinder{text: p.text, marks: missingMarks{}}
 	for piece := range inlinePieces(p.text, p.mayHaveTags) {
 		if len(finder.tags.names) > maxTags {
 			break
@@ -55,7 +56,7 @@ type tagFinder struct {
 	text string
 	// resume is the offset at which prose goes on after a formula or a comment, which can span several paragraphs.
 	resume int
-	marks  markFinder
+	marks  missingMarks
 	tags   nameList
 }
 
@@ -127,7 +128,7 @@ func skipFormula(s string, i int) int {
 	closing := start + n
 	end := closing + runOf(s[closing:], '$')
 	isDisplayed := start-i == 2 && end-closing == 2
-	isInline := !isSpace(s[start]) && !isSpace(s[closing-1]) && (end == len(s) || !isDigit(s[end]))
+	isInline := !isSpace(s[start]) && !isSpace(s[closing-1]) && (end == len(s) || !chars.IsDigit(s[end]))
 	if isDisplayed || isInline {
 		return end
 	}
@@ -148,7 +149,7 @@ func skipAnchor(s string, i int) int {
 // That rules out C#, page.html#part and &#x41;.
 func startsWord(s string, i int) bool {
 	before := strings.TrimRight(s[:i], "*~=>")
-	last, _ := utf8.DecodeLastRuneInString(before)
+	last := chars.Last(before)
 	return before == "" || last == '|' || unicode.IsSpace(last)
 }
 
@@ -169,7 +170,7 @@ func tagName(s string, i int) string {
 
 func isTagCharacter(r rune) bool {
 	if r < utf8.RuneSelf {
-		return isAlphanumeric(byte(r)) || r == '_' || r == '-' || r == '/'
+		return chars.IsAlphanumeric(byte(r)) || r == '_' || r == '-' || r == '/'
 	}
 	// Emoji are symbols, and some of them consist of several symbols with joiners between.
 	const zeroWidthJoiner, zeroWidthNonJoiner = '\u200D', '\u200C'

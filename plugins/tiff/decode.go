@@ -18,7 +18,7 @@ func (d *directory) decoded(size image.Point) ([]block, error) {
 		return nil, errUnsupported("a rare feature (" + string(feature) + ")")
 	}
 	if err != nil {
-		return nil, errCutShort()
+		return nil, errCutShort
 	}
 	grey := image.NewGray(image.Rectangle{Max: size})
 	for i := range grey.Pix {

@@ -71,7 +71,7 @@ func readDirectories(file []byte) (pages []*directory, _ error) {
 		next, size := d.read()
 		room -= size
 		if size == 0 || room < 0 {
-			return nil, errCutShort()
+			return nil, errCutShort
 		}
 		if d.number(tagSubfileType, 0)&thumbnailOrMask == 0 || len(seen) == 1 && next == 0 {
 			pages = append(pages, d)
@@ -79,7 +79,7 @@ func readDirectories(file []byte) (pages []*directory, _ error) {
 		offset = next
 	}
 	if len(pages) == 0 {
-		return nil, errCutShort()
+		return nil, errCutShort
 	}
 	return pages, nil
 }

@@ -59,7 +59,7 @@ type block struct {
 func (d *directory) size() (image.Point, error) {
 	size := image.Pt(d.number(tagWidth, 0), d.number(tagHeight, 0))
 	if size.X == 0 || size.Y == 0 {
-		return size, errCutShort()
+		return size, errCutShort
 	}
 	if size.X > maxMegapixels*1e6/size.Y {
 		return size, sdk.Errorf(sdk.TooLarge, "too large: %d by %d pixels, and the limit is %d megapixels",
@@ -84,7 +84,7 @@ func (d *directory) blocks(size image.Point) ([]block, error) {
 		// Transparency, palettes and 16-bit samples are laid out otherwise in PDF.
 		return d.decoded(size)
 	}
-	areas, data, err := d.pieces(size)
+	blocks, err := d.pieces(size)
 	if err != nil {
 		return nil, err
 	}
@@ -95,19 +95,18 @@ func (d *directory) blocks(size image.Point) ([]block, error) {
 	if compression == oldJPEG {
 		return d.oldJPEGBlock(size, format)
 	}
-	blocks := make([]block, len(areas))
-	for i, bounds := range areas {
-		filter, err := d.filter(bounds.Size())
+	for i, b := range blocks {
+		filter, err := d.filter(b.bounds.Size())
 		if err != nil {
 			return nil, err
 		}
-		blocks[i] = block{bounds: bounds, format: format + filter, data: data[i], isCopy: true}
+		blocks[i].format = format + filter
 	}
 	return blocks, nil
 }
 
-// pieces returns the areas and the bytes of the page's strips or tiles. A tile may reach over the edge.
-func (d *directory) pieces(size image.Point) (areas []image.Rectangle, data [][]byte, _ error) {
+// pieces returns the page's strips or tiles, still without their format. A tile may reach over the edge.
+func (d *directory) pieces(size image.Point) (blocks []block, _ error) {
 	offsets := uint16(tagStripOffsets)
 	sizes := uint16(tagStripSizes)
 	step := image.Pt(size.X, min(d.number(tagRowsPerStrip, size.Y), size.Y))
@@ -118,27 +117,26 @@ func (d *directory) pieces(size image.Point) (areas []image.Rectangle, data [][]
 		step = image.Pt(d.number(tagTileWidth, 0), d.number(tagTileHeight, 0))
 	}
 	if step.X == 0 || step.Y == 0 || step.X > maxMegapixels*1e6/step.Y {
-		return nil, nil, errCutShort()
+		return nil, errCutShort
 	}
 	for y := 0; y < size.Y; y += step.Y {
 		for x := 0; x < size.X; x += step.X {
-			i := len(areas)
+			i := len(blocks)
 			if i >= min(d.count(offsets), d.count(sizes)) {
-				return nil, nil, errCutShort()
+				return nil, errCutShort
 			}
 			piece := d.bytes(d.numberAt(offsets, i), d.numberAt(sizes, i))
 			if piece == nil {
-				return nil, nil, errCutShort()
+				return nil, errCutShort
 			}
 			bounds := image.Rect(x, y, x+step.X, y+step.Y)
 			if !isTiled {
 				bounds.Max.Y = min(bounds.Max.Y, size.Y)
 			}
-			areas = append(areas, bounds)
-			data = append(data, piece)
+			blocks = append(blocks, block{bounds: bounds, data: piece, isCopy: true})
 		}
 	}
-	return areas, data, nil
+	return blocks, nil
 }
 
 // filter returns PDF's name and parameters for the compression of a block.

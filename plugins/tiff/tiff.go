@@ -46,7 +46,7 @@ func checkSignature(data []byte) error {
 	switch string(data[:min(len(data), 4)]) {
 	case "II*\x00", "MM\x00*":
 		if len(data) < headerSize {
-			return errCutShort()
+			return errCutShort
 		}
 		return nil
 	case "II+\x00", "MM\x00+":
@@ -66,9 +66,7 @@ func checkSignature(data []byte) error {
 	return err
 }
 
-func errCutShort() error {
-	return sdk.Errorf(sdk.Damaged, "the TIFF is damaged or cut short; copy or scan it again")
-}
+var errCutShort = sdk.Errorf(sdk.Damaged, "the TIFF is damaged or cut short; copy or scan it again")
 
 func errUnsupported(what string) error {
 	return sdk.Errorf(sdk.Unsupported, "the TIFF has %s, which cannot be read; save it as PDF", what)

@@ -2,7 +2,11 @@
 // as the words around it.
 package blobs
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/anole/anole/plugins/internal/chars"
+)
 
 const (
 	// Base64 is usually wrapped at 64 or 76 columns, and no word is this long.
@@ -86,8 +90,7 @@ func leadingBase64(text string) string {
 func runLength(text string) int {
 	for i := range len(text) {
 		c := text[i]
-		isAlphanumeric := c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9'
-		if !isAlphanumeric && c != '+' && c != '/' && c != '=' {
+		if !chars.IsAlphanumeric(c) && c != '+' && c != '/' && c != '=' {
 			return i
 		}
 	}

@@ -43,7 +43,8 @@ type Writer struct {
 	// nextMark is the mark for the next text, if hasNextMark is true.
 	nextMark    sdk.Mark
 	hasNextMark bool
-	// impliedMark is the place that the marks so far give to the end of the text. No mark is needed to repeat it.
+	// impliedMark is the location that the existing marks already give to the end of the text, since lines and rows go
+	// up at each line end. A new mark that says the same is left out.
 	impliedMark sdk.Mark
 	links       map[sdk.Link]bool
 }
@@ -98,7 +99,8 @@ func (w *Writer) SqueezedLines(text []byte, lines int) sdk.Range {
 
 // startLine writes the gap and the mark before a text of some length, and returns where that text will start.
 func (w *Writer) startLine(length int) int {
-	// Grow doubles the capacity. A write would add only a quarter, and Wasm cannot reuse all the discarded copies.
+	// Grow doubles the capacity, whereas a plain write would add only a quarter. That leaves fewer discarded copies,
+	// whose memory a Wasm guest can never give back.
 	w.text.Grow(len(w.gap) + length)
 	w.text.WriteString(w.gap)
 	w.advance(len(w.gap))
@@ -124,7 +126,8 @@ func (w *Writer) countsLines() bool {
 	return !w.impliedMark.Fixed && (w.impliedMark.Line > 0 || w.impliedMark.Row > 0)
 }
 
-// advance moves the implied mark down by some lines. A line or a row of zero means none, and stays zero.
+// advance moves the implied mark down by some lines. A line or a row of zero means that the format has no such number,
+// so it stays zero.
 func (w *Writer) advance(lines int) {
 	if w.countsLines() {
 		w.impliedMark.Line += lines * min(w.impliedMark.Line, 1)
@@ -149,7 +152,7 @@ func (w *Writer) Paragraph(text string) sdk.Range {
 	return w.Line(text)
 }
 
-// Block says what a range that was just written is.
+// Block records that a range which was just written is a table, code or the like.
 func (w *Writer) Block(kind sdk.BlockKind, r sdk.Range) {
 	w.AddBlock(sdk.Block{Kind: kind, Range: r})
 }
@@ -170,9 +173,7 @@ func (w *Writer) Heading(level int, words string) {
 	const maxLevel, maxMarkdownLevel = 9, 6
 	level = min(max(level, 1), maxLevel)
 	r := w.Paragraph(strings.Repeat("#", min(level, maxMarkdownLevel)) + " " + words)
-	if len(w.Blocks) < maxBlocks {
-		w.Blocks = append(w.Blocks, sdk.Block{Kind: sdk.BlockHeading, Range: r, Level: level, Title: words})
-	}
+	w.AddBlock(sdk.Block{Kind: sdk.BlockHeading, Range: r, Level: level, Title: words})
 }
 
 // Item writes an item of a list, at a depth from 0.

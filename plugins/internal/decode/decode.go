@@ -61,8 +61,8 @@ func Member(data []byte, declared string) (sdk.Document, error) {
 	return doc, err
 }
 
-// Mistaken explains a file that is not in the binary format that its name
-// promises. If it is text, the host is told to read it under the given extension.
+// Mistaken returns the error for a file that is not in the binary format that its name promises. Expected names that
+// format, as in "a PDF". If the file is plain text, the error tells the host to read it under the given extension.
 func Mistaken(data []byte, expected, extension string) error {
 	if err := sniff.Signature(data, expected); err != nil {
 		return err
@@ -75,8 +75,7 @@ func Mistaken(data []byte, expected, extension string) error {
 		return sdk.Errorf(sdk.Damaged, "the file is damaged: it does not start as %s does", expected)
 	}
 	extension = cmp.Or(sniff.TextFormat(doc.Text), extension)
-	message := "the file is text, not " + expected + "; give it its true extension"
-	return &sdk.Error{Code: sdk.Unsupported, LooksLike: extension, Message: message}
+	return sniff.Misnamed(sdk.Unsupported, "text", extension, expected)
 }
 
 // unixLines makes CRLF and lone CR into LF, with a single copy of the text.

@@ -6,13 +6,13 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"io"
 	"net/http"
 	"net/url"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/anole/anole/sdk"
 )
@@ -79,22 +79,12 @@ func (c *Client) At(path string) *Client {
 
 // Get sends one GET request, without retries, and returns the reply's body.
 func (c *Client) Get() ([]byte, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), Search.Answer)
-	defer cancel()
-	return c.send(ctx, http.MethodGet, nil)
+	return c.send(http.MethodGet, nil, Search.Answer)
 }
 
-func (c *Client) post(request any) ([]byte, error) {
-	body, err := json.Marshal(request)
-	if err != nil {
-		return nil, err
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), c.Timeouts.Answer)
+func (c *Client) send(method string, body []byte, timeout time.Duration) ([]byte, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
-	return c.send(ctx, http.MethodPost, body)
-}
-
-func (c *Client) send(ctx context.Context, method string, body []byte) ([]byte, error) {
 	request, err := http.NewRequestWithContext(ctx, method, c.URL.String(), bytes.NewReader(body))
 	if err != nil {
 		return nil, err

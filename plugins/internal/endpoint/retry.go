@@ -2,6 +2,7 @@ package endpoint
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -45,8 +46,9 @@ var sleep = time.Sleep
 // A Request is a body to post as JSON, with the means to tell whether a failure is its own fault.
 type Request struct {
 	Body any
-	// Control, if not nil, is a small body that any sound server takes. Servers answer 500, or drop the connection,
-	// both when they are unwell and when one input upsets them. If the control goes through, it was the input.
+	// Control, if not nil, is a small body that any healthy server accepts. A server may answer 500 or drop the
+	// connection either because it is failing or because of one input. If the control then succeeds, the input was the
+	// cause.
 	Control any
 	// MaxFailures is how often Body must fail while Control succeeds, before [ErrRefused] is returned.
 	MaxFailures int
@@ -73,10 +75,14 @@ func IsTemporary(err error) bool {
 
 // Post sends a request until it succeeds or there is no point in trying again, and returns the reply's body.
 func (c *Client) Post(request Request) ([]byte, error) {
+	body, err := json.Marshal(request.Body)
+	if err != nil {
+		return nil, err
+	}
 	var waits backoff
 	failures := 0
 	for {
-		reply, err := c.post(request.Body)
+		reply, err := c.send(http.MethodPost, body, c.Timeouts.Answer)
 		failure, isTransient := errors.AsType[*transient](err)
 		if !isTransient {
 			return reply, err

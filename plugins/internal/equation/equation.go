@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/anole/anole/plugins/internal/chars"
 )
 
 // A shape says how a term must be kept apart from its neighbours.
@@ -69,7 +71,8 @@ func row(terms ...term) term {
 	return term{text: out.String()}
 }
 
-// fit brackets a term if the characters on its two sides would otherwise change its meaning.
+// fit puts a term in brackets if the characters before and after it would otherwise change its meaning. For example,
+// the fraction 1/2 before x becomes (1/2)x.
 func fit(t term, before, after rune) term {
 	freeBefore := strings.ContainsRune(operators+openers+"|", before)
 	freeAfter := strings.ContainsRune(operators+closers+"|.", after)
@@ -197,8 +200,7 @@ func first(text string) rune {
 	if text == "" {
 		return ' '
 	}
-	r, _ := utf8.DecodeRuneInString(text)
-	return r
+	return chars.First(text)
 }
 
 // last returns the last character of a text, or a space if the text is empty.
@@ -206,8 +208,7 @@ func last(text string) rune {
 	if text == "" {
 		return ' '
 	}
-	r, _ := utf8.DecodeLastRuneInString(text)
-	return r
+	return chars.Last(text)
 }
 
 func isAlphanumeric(r rune) bool { return unicode.In(r, unicode.L, unicode.N, unicode.Mn) }

@@ -2,7 +2,6 @@ package equation
 
 import (
 	"regexp"
-	"strings"
 	"testing"
 
 	"github.com/anole/anole/plugins/internal/markup"
@@ -12,7 +11,7 @@ import (
 func parse(t *testing.T, source, template string) *markup.Node {
 	t.Helper()
 	source = regexp.MustCompile(`'([^']*)'`).ReplaceAllString(source, template)
-	tree, err := markup.Parse(strings.NewReader(source))
+	tree, err := markup.Parse([]byte(source))
 	if err != nil {
 		t.Fatal(err)
 	}

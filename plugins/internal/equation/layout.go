@@ -69,7 +69,8 @@ func script(t term, shift func(string) string, sign string) string {
 	if shifted != text && shifted != "™" {
 		return shifted
 	}
-	// Prose leaves a raised sign or an ordinal's ending on the line, but here it is an operand.
+	// The text came back unshifted, as a sign or the "th" of an ordinal does. In an equation it is an operand, and so
+	// still needs its "^" or "_".
 	return sign + group(t)
 }
 

@@ -119,7 +119,7 @@ func arguments(n *markup.Node) (terms []term) {
 	return terms
 }
 
-// attribute tells an empty value from a missing one.
+// attribute returns ifMissing only if the attribute is absent. An empty value matters: open="" means no bracket.
 func attribute(n *markup.Node, name, ifMissing string) string {
 	for _, a := range n.Attrs {
 		if a.Name.Local == name {

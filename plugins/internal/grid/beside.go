@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/anole/anole/plugins/internal/chars"
 )
 
 // separatesTables reports whether an empty column stands between two tables. It may also be a gap that makes one
@@ -30,7 +32,7 @@ func separatesTables(rows []Row, column int) bool {
 	// Names beside a record are either the header of a table that starts lower, or the rest of that record.
 	if left[0].Row == right[0].Row && headerHeight(left) == 0 {
 		isAboveAmounts := func(cell Cell) bool {
-			return !isFigure(cell.Text) && isAmount(lastValue(right[1:], cell.First))
+			return !chars.IsFigure(cell.Text) && isAmount(lastValue(right[1:], cell.First))
 		}
 		if every(right[0].Cells, isAboveAmounts) || isEmphasised(right) {
 			return true
@@ -83,7 +85,7 @@ func sideBySide(rows []Row) [][]Row {
 	first := 0
 	for column := 1; column+1 < len(isUsed); column++ {
 		isGap := !isUsed[column] && isUsed[column+1]
-		if isGap && separatesTables(columnsOf(rows[:min(len(rows), lookAhead)], first, math.MaxInt), column) {
+		if isGap && separatesTables(columnsOf(topOf(rows), first, math.MaxInt), column) {
 			tables = append(tables, columnsOf(rows, first, column))
 			first = column
 		}

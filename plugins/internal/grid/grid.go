@@ -13,14 +13,17 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
+	"github.com/anole/anole/plugins/internal/chars"
 	"github.com/anole/anole/plugins/internal/compose"
 	"github.com/anole/anole/sdk"
 )
 
 // lookAhead is how many rows are enough to show the shape of a table.
 const lookAhead = 12
+
+// topOf returns the first lookAhead rows, or all of them if there are fewer.
+func topOf(rows []Row) []Row { return rows[:min(len(rows), lookAhead)] }
 
 // Cell is a value that is not empty. A cell that spans rows is in each of them.
 type Cell struct {
@@ -101,11 +104,6 @@ func mostCells(rows []Row) int {
 	return most
 }
 
-// isFigure is true of numbers, amounts and dates.
-func isFigure(text string) bool {
-	return strings.ContainsFunc(text, unicode.IsDigit) && !strings.ContainsFunc(text, unicode.IsLetter)
-}
-
 func isYear(text string) bool {
 	year, err := strconv.Atoi(text)
 	return err == nil && year >= 1900 && year <= 2100
@@ -125,5 +123,5 @@ func isDate(text string) bool {
 
 // isAmount is true of a figure that could not name a row or a column.
 func isAmount(text string) bool {
-	return isFigure(text) && !isYear(text) && !isDate(text)
+	return chars.IsFigure(text) && !isYear(text) && !isDate(text)
 }

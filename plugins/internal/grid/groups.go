@@ -5,8 +5,9 @@ import (
 	"strings"
 )
 
-// headsGroups finds groups of columns in a file that has no spans, as CSV has none. There a group's name is
-// repeated above each of its columns, or else it stands above the first.
+// headsGroups reports whether the upper row names groups of the columns in the lower row, as "2024" does above "Q1,
+// Q2". It is for a file without merged cells, such as CSV. There a group's name is either repeated above each of its
+// columns, or stands only above the first.
 func headsGroups(upper, lower Row, below []Row) bool {
 	groups := 0
 	for _, cell := range widened(upper, lower).Cells {
@@ -37,7 +38,8 @@ func headsGroupsOfGroups(rows []Row) bool {
 	return repeatsNames(groups) && spansColumns(widened(rows[0], groups), groups)
 }
 
-// widened returns a row of groups with each name over all of its columns.
+// widened returns the upper row as if its cells were merged, so that the name of each group spans all of its columns in
+// the lower row.
 func widened(upper, lower Row) Row {
 	var wide []Cell
 	for i, cell := range upper.Cells {

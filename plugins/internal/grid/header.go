@@ -3,6 +3,8 @@ package grid
 import (
 	"slices"
 	"strings"
+
+	"github.com/anole/anole/plugins/internal/chars"
 )
 
 // maxHeaderRows bounds a header that the file does not declare.
@@ -22,7 +24,8 @@ func headerHeight(rows []Row) int {
 // extendHeader returns the height of a header that is known to have at least the given height.
 func extendHeader(rows []Row, height int) int {
 	for height < min(maxHeaderRows, len(rows)) && continuesHeader(rows[height-1:]) {
-		// Third rows are rare. In a table of words, one with a label of its own is rather the first record.
+		// A header seldom has a third row. In a table of words, a third row with its own label in the first column is
+		// more likely the first record.
 		row := rows[height]
 		first := rows[len(rows)-1].Cells[0].First
 		hasLabel := row.at(first) != "" && row.at(first) != rows[height-1].at(first)
@@ -68,7 +71,7 @@ func isTitle(rows []Row) bool {
 func holdsNames(row Row, below []Row) bool {
 	values := 0
 	for _, cell := range row.Cells {
-		if !isFigure(cell.Text) {
+		if !chars.IsFigure(cell.Text) {
 			continue
 		}
 		isAboveAmounts := isAmount(lastValue(below, cell.First))
@@ -116,8 +119,9 @@ func continuesHeader(rows []Row) bool {
 	return headsGroups(upper, lower, below) || headsGroupsOfGroups(rows) || givesUnits(lower, below)
 }
 
-// isRecordUnderSpans tells the first record from a second row of names, below a header such as "Name, Contact"
-// whose last name covers two columns. A record has a label of its own, and its spanned cells name no amounts.
+// isRecordUnderSpans reports whether the lower row is the first record, rather than a second row of names. The question
+// arises below a header such as "Name, Contact", in which "Contact" spans two columns. The row is a record if it has
+// its own label in the first column, and none of its cells under a span stands above amounts.
 func isRecordUnderSpans(upper, lower Row, below []Row) bool {
 	corner := upper.Cells[0]
 	label := lower.at(corner.First)
@@ -158,7 +162,8 @@ func givesUnits(row Row, below []Row) bool {
 func columnNames(header []Row) []string {
 	names := make([]string, lastColumn(header)+1)
 	latest := make([]string, len(names))
-	// Without spans, a group's name stands only above its first column. Each row is as wide as those below show.
+	// Without merged cells, a group's name stands only above its first column. So each row is widened to match the row
+	// below it, starting from the bottom.
 	wide := slices.Clone(header)
 	for i := len(header) - 2; i >= 0; i-- {
 		if !spansColumns(header[i], header[i+1]) {

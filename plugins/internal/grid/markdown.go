@@ -38,7 +38,8 @@ func writeMarkdown(w *compose.Writer, header, body []Row) {
 	w.AddBlock(block)
 }
 
-// startingColumns returns the columns that are worth writing. Layouts have many that only pad others.
+// startingColumns returns the columns in which some cell starts. The others are left out, because a table that was made
+// for print has many columns that only add space.
 func startingColumns(header, body []Row) []int {
 	var columns []int
 	// The lowest row of a header may name a column that is empty. Higher ones often start in the padding.

@@ -5,7 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
+
+	"github.com/anole/anole/plugins/internal/chars"
 )
 
 // isLabel is true of a cell that names the value to its right.
@@ -46,13 +47,13 @@ func isEmphasised(rows []Row) bool {
 // namesByFigures finds a header of figures, such as "Size, 10, 20, 30" or "Room, 09:00, 10:00". They rise in even
 // steps, or are written in another way than all that is below them.
 func namesByFigures(row Row, below []Row) bool {
-	first := slices.IndexFunc(row.Cells, func(cell Cell) bool { return isFigure(cell.Text) })
+	first := slices.IndexFunc(row.Cells, func(cell Cell) bool { return chars.IsFigure(cell.Text) })
 	if first < 0 || len(below) == 0 {
 		return false
 	}
 	// The figures may be followed by words, such as "Total".
 	end := first
-	for end < len(row.Cells) && isFigure(row.Cells[end].Text) {
+	for end < len(row.Cells) && chars.IsFigure(row.Cells[end].Text) {
 		end++
 	}
 	figures := row.Cells[first:end]
@@ -90,7 +91,7 @@ func differsFromBelow(figures []Cell, below []Row) bool {
 			if text == "" {
 				continue
 			}
-			if isFigure(text) && signsOf(text) == signsOf(figure.Text) {
+			if chars.IsFigure(text) && signsOf(text) == signsOf(figure.Text) {
 				return false
 			}
 			values++
@@ -99,7 +100,8 @@ func differsFromBelow(figures []Cell, below []Row) bool {
 	return values > 1
 }
 
-// signsOf returns what tells times, dates, ranges and percentages from plain numbers, which have none of it.
+// signsOf returns the signs within a figure, such as the ":" of 09:00 or the "%" of 5%. They tell times, dates, ranges
+// and percentages from plain numbers, which have none.
 func signsOf(figure string) string {
 	return strings.Map(func(r rune) rune {
 		if strings.ContainsRune("%:/-–+<>≤≥", r) {
@@ -116,7 +118,5 @@ func standsForFigure(text, columnName string) bool {
 	case "n/a", "na", "n.a", "nan", "null", "none", "nil", "tbd", "tbc", "-", "–", "—", "?":
 		return true
 	}
-	initial, _ := utf8.DecodeRuneInString(text)
-	nameInitial, _ := utf8.DecodeRuneInString(columnName)
-	return unicode.IsLower(initial) && unicode.IsUpper(nameInitial)
+	return unicode.IsLower(chars.First(text)) && unicode.IsUpper(chars.First(columnName))
 }

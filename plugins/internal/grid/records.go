@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/anole/anole/plugins/internal/chars"
 	"github.com/anole/anole/sdk"
 )
 
@@ -48,12 +49,13 @@ func (r *records) flush() { r.writeRows(len(r.queue)) }
 
 func (r *records) writeRows(count int) {
 	for i := range count {
-		r.writeFirst(r.queue[i:min(i+lookAhead, len(r.queue))])
+		r.writeFirst(topOf(r.queue[i:]))
 	}
 	r.queue = slices.Delete(r.queue, 0, count)
 }
 
-// writeFirst writes the first of the rows. The others show what it is.
+// writeFirst writes the first of the rows. It needs the rows below to tell whether that is a title, a header, a part of
+// a form or a record.
 func (r *records) writeFirst(rows []Row) {
 	row := rows[0]
 	followsGap := row.Row > r.previous.Row+1
@@ -152,14 +154,14 @@ func (r *records) startsAnother(rows []Row) bool {
 	if !holdsNames(rows[0], rows[1:]) {
 		return false
 	}
-	hasFigures := slices.ContainsFunc(rows[0].Cells, func(cell Cell) bool { return isFigure(cell.Text) })
+	hasFigures := slices.ContainsFunc(rows[0].Cells, func(cell Cell) bool { return chars.IsFigure(cell.Text) })
 	if isEmphasised(rows) && !hasFigures {
 		return true
 	}
 	return r.hasOtherYears(rows) || slices.ContainsFunc(rows[0].Cells, func(cell Cell) bool {
 		name := nameOf(r.names, cell.First)
-		isAmongFigures := isFigure(rows[1].at(cell.First)) || isFigure(r.previous.at(cell.First))
-		return name == "" || !isFigure(cell.Text) && isAmongFigures && !standsForFigure(cell.Text, name)
+		isAmongFigures := chars.IsFigure(rows[1].at(cell.First)) || chars.IsFigure(r.previous.at(cell.First))
+		return name == "" || !chars.IsFigure(cell.Text) && isAmongFigures && !standsForFigure(cell.Text, name)
 	})
 }
 

@@ -14,7 +14,8 @@ type Sheet struct {
 	w     *compose.Writer
 	queue []Row
 	lanes []*lane
-	// isTaken is true of the columns that cannot separate two tables, since the last empty row.
+	// isTaken marks the columns that have had a value, or have been tested as a gap, since the last empty row. They
+	// need not be tested again.
 	isTaken     []bool
 	previousRow int
 	// table is the text of the table that is being written.
@@ -64,7 +65,7 @@ func (s *Sheet) pass(count int) {
 		if slices.ContainsFunc(s.lanes, fillsGapBefore) {
 			s.joinLanes()
 		}
-		s.findGaps(s.queue[i:min(i+lookAhead, len(s.queue))])
+		s.findGaps(topOf(s.queue[i:]))
 		for _, l := range s.lanes {
 			l.add(row.between(l.first, l.last))
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/anole/anole/plugins/internal/chars"
 	"github.com/anole/anole/plugins/internal/compose"
 	"github.com/anole/anole/sdk"
 )
@@ -33,13 +34,17 @@ type spanningCell struct {
 	rowsLeft int
 }
 
-// AddRow starts a row. If no row is said to be a header, the header is found from the cells.
-func (t *Table) AddRow(isHeader bool) {
+// AddRow starts a row, with any cells that have no spans. If no row is said to be a header, the header is found from
+// the cells.
+func (t *Table) AddRow(isHeader bool, cells ...string) {
 	t.endRow()
 	if isHeader && t.declaredHeader == len(t.rows) {
 		t.declaredHeader++
 	}
 	t.rows = append(t.rows, Row{Mark: sdk.Mark{Row: len(t.rows) + 1}})
+	for _, text := range cells {
+		t.AddCell(text, 1, 1)
+	}
 }
 
 // AddCell adds a cell, which may be empty, to the current row. A span under 1 counts as 1.
@@ -110,7 +115,7 @@ func repeated(text string) string {
 	if len(text) <= maxRepeatedBytes {
 		return text
 	}
-	return strings.ToValidUTF8(text[:maxRepeatedBytes], "") + "…"
+	return chars.Prefix(text, maxRepeatedBytes) + "…"
 }
 
 // Write adds the table to a document, as Markdown with one row of names. Tables that stand side by side
@@ -131,7 +136,7 @@ func (t *Table) Write(w *compose.Writer) {
 
 // isCaption reports whether the first of the rows is a single cell above a header.
 func (t *Table) isCaption(rows []Row) bool {
-	top := rows[:min(len(rows), lookAhead)]
+	top := topOf(rows)
 	if len(top[0].Cells) > 1 || !isTitle(top) {
 		return false
 	}
@@ -144,7 +149,7 @@ func (t *Table) isCaption(rows []Row) bool {
 }
 
 func (t *Table) headerHeight(rows []Row) int {
-	top := rows[:min(len(rows), lookAhead)]
+	top := topOf(rows)
 	height := 0
 	for height < len(rows) && rows[height].Row <= t.declaredHeader {
 		height++

@@ -45,17 +45,11 @@ func (b *Builder) Write(text string, style Style) {
 	b.run.WriteString(text)
 }
 
-// WriteString adds plain text.
-func (b *Builder) WriteString(text string) { b.Write(text, Style{}) }
-
 // String returns the text so far. Text that is added later starts a new run.
 func (b *Builder) String() string {
 	b.endRun(Style{})
 	return b.done.String()
 }
-
-// Reset empties the builder.
-func (b *Builder) Reset() { *b = Builder{} }
 
 func (b *Builder) endRun(next Style) {
 	text := b.run.String()

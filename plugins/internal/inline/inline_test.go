@@ -21,11 +21,11 @@ func TestShiftedTextCannotJoinItsNeighbour(t *testing.T) {
 
 func TestRunsOfOneStyleAreMarkedOnce(t *testing.T) {
 	var b Builder
-	b.WriteString("Dose:")
+	b.Write("Dose:", Style{})
 	b.Write(" 5 m", Style{Struck: true})
 	b.Write("3", Style{Struck: true, Position: Raised})
 	b.Write(" a\nday ", Style{Struck: true})
-	b.WriteString("2 e")
+	b.Write("2 e", Style{})
 	b.Write("k", Style{Position: Raised})
 	b.Write("t", Style{Position: Raised})
 	if got, want := b.String(), "Dose: ~~5 m³ a~~\n~~day~~ 2 e^(kt)"; got != want {

@@ -3,7 +3,8 @@ package inline
 import (
 	"slices"
 	"strings"
-	"unicode"
+
+	"github.com/anole/anole/plugins/internal/chars"
 )
 
 // These are the characters that Unicode can raise and lower, in the same order. It has some letters too,
@@ -39,7 +40,7 @@ func Subscript(text string) string {
 
 func shift(text string, figures []rune, sign string) string {
 	shifted := []rune(text)
-	if !slices.ContainsFunc(shifted, isWordCharacter) && !strings.ContainsAny(text, "+-−–") {
+	if !slices.ContainsFunc(shifted, chars.InWord) && !strings.ContainsAny(text, "+-−–") {
 		return text
 	}
 	for i, r := range shifted {
@@ -60,5 +61,3 @@ func shift(text string, figures []rune, sign string) string {
 func isInParentheses(text string) bool {
 	return strings.HasPrefix(text, "(") && strings.Index(text, ")") == len(text)-1
 }
-
-func isWordCharacter(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }

@@ -207,6 +207,17 @@ func (s *Scanner) Depth() int { return len(s.open) }
 // NextWithin is Next, except that it returns false at the end tag of the element whose start had that Depth.
 func (s *Scanner) NextWithin(depth int) bool { return s.Next() && len(s.open) >= depth }
 
+// NextStart moves to the next start tag within the element whose start had that Depth, and reports whether there was
+// one. With a depth of zero it looks through the rest of the file.
+func (s *Scanner) NextStart(depth int) bool {
+	for s.NextWithin(depth) {
+		if s.kind == Start {
+			return true
+		}
+	}
+	return false
+}
+
 // Skip moves from an element's start to its end.
 func (s *Scanner) Skip() {
 	depth := s.Depth()

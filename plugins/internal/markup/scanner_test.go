@@ -88,7 +88,7 @@ func FuzzScanner(f *testing.F) {
 	f.Add(`<?x?><!DOCTYPE a [<!-- -->]><a b='&#1;'><![CDATA[c]]>&lt;<d/></a>`)
 	f.Fuzz(func(t *testing.T, text string) {
 		_, scanErr := tokens(text)
-		_, treeErr := Parse(strings.NewReader(text))
+		_, treeErr := Parse([]byte(text))
 		if (scanErr == nil) != (treeErr == nil) {
 			t.Error(scanErr, treeErr)
 		}

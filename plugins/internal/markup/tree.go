@@ -6,11 +6,10 @@ package markup
 
 import (
 	"encoding/xml"
-	"io"
 	"iter"
-	"regexp"
 	"strings"
-	"sync"
+
+	"github.com/anole/anole/plugins/internal/lazyregexp"
 )
 
 // Node is an element, or else text. The methods of a nil Node return nothing.
@@ -21,9 +20,7 @@ type Node struct {
 	Text  string
 }
 
-var declaration = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)<(?:\?xml[^>]*encoding|meta[^>]*charset)\s*=\s*["']?([\w-]+)`)
-})
+var declaration = lazyregexp.New(`(?i)<(?:\?xml[^>]*encoding|meta[^>]*charset)\s*=\s*["']?([\w-]+)`)
 
 // Declared returns the encoding that an XML or HTML file claims, or "".
 func Declared(data []byte) string {
@@ -34,36 +31,19 @@ func Declared(data []byte) string {
 	return ""
 }
 
-// Parse reads UTF-8 into a node whose child is the root element.
-func Parse(r io.Reader) (*Node, error) {
-	data, err := io.ReadAll(r)
-	if err != nil {
-		return nil, err
-	}
+// Parse reads UTF-8 into a node whose child is the root element. Like [NewScanner], it may change data.
+func Parse(data []byte) (*Node, error) {
 	s := NewScanner(data)
-	root := s.Stream("", nil)
+	root := s.Node()
 	if s.Err() != nil {
 		return nil, s.Err()
 	}
 	return root, nil
 }
 
-// Stream reads all that is left into a node whose child is the root element. Each element of the given name
-// is handed to take instead of being kept. It stops early if take returns false.
-func (s *Scanner) Stream(name string, take func(*Node) bool) *Node {
-	root := new(Node)
-	s.readChildren(root, name, take)
-	return root
-}
-
-// Node moves from an element's start to its end, and returns it as a tree.
+// Node moves from an element's start to its end, and returns it as a tree. Before the first token, it reads the whole
+// file into a node without a name, whose child is the root element. After an error, it returns what it has read.
 func (s *Scanner) Node() *Node {
-	n := s.element()
-	s.readChildren(n, "", nil)
-	return n
-}
-
-func (s *Scanner) element() *Node {
 	n := &Node{Name: s.intern(s.name)}
 	if len(s.attrs) > 0 {
 		n.Attrs = make([]xml.Attr, len(s.attrs))
@@ -72,27 +52,18 @@ func (s *Scanner) element() *Node {
 		n.Attrs[i].Name = xml.Name{Space: s.intern(a.prefix), Local: s.intern(a.name)}
 		n.Attrs[i].Value = string(s.unescape(a.value, true))
 	}
-	return n
-}
-
-// readChildren reads up to the end of an element. It returns false after an error, or if take did.
-func (s *Scanner) readChildren(parent *Node, name string, take func(*Node) bool) bool {
 	for s.Next() && s.kind != End {
 		if s.kind == Text {
-			parent.Kids = append(parent.Kids, &Node{Text: string(s.Text())})
+			n.Kids = append(n.Kids, &Node{Text: string(s.Text())})
 			continue
 		}
-		child := s.element()
-		switch {
-		case !s.readChildren(child, name, take):
-			return false
-		case child.Name != name:
-			parent.Kids = append(parent.Kids, child)
-		case !take(child):
-			return false
+		child := s.Node()
+		if s.err != nil {
+			break
 		}
+		n.Kids = append(n.Kids, child)
 	}
-	return s.err == nil
+	return n
 }
 
 // intern lets the nodes of a tree share one string for each name. A format has only a few.

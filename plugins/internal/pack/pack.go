@@ -37,7 +37,8 @@ type Archive struct {
 	unpacked uint64
 }
 
-// Open reads the list of parts. A file that is text is to be read under the extension ifText.
+// Open reads the list of parts. If the file turns out to be plain text, the error tells the host to read it under the
+// extension ifText.
 func Open(data []byte, ifText string) (*Archive, error) {
 	if !bytes.HasPrefix(data, []byte("PK\x03\x04")) {
 		return nil, decode.Mistaken(data, "an Office document or an e-book", ifText)
@@ -81,7 +82,8 @@ func (a *Archive) Need(name string) {
 	}
 }
 
-// unpack can trust the stated size, because package zip fails a part that has another.
+// unpack returns the contents of a part. It can rely on the stated size, because package zip returns an error for a
+// part whose real size differs.
 func unpack(f *zip.File) ([]byte, error) {
 	r, err := f.Open()
 	if err != nil {
@@ -132,7 +134,7 @@ func (a *Archive) Bytes(name string) (data []byte) {
 
 // XML returns a part's tree, or nil.
 func (a *Archive) XML(name string) (root *markup.Node) {
-	a.scan(name, maxWhole, func(s *markup.Scanner) { root = s.Stream("", nil) })
+	a.scan(name, maxWhole, func(s *markup.Scanner) { root = s.Node() })
 	return root
 }
 

@@ -96,7 +96,8 @@ func (all weights) clutterBesideMain(root *html.Node, total int) (prose int) {
 	return prose
 }
 
-// pruneBeside removes a node that is outside what the page marks as its content, unless it is content too.
+// pruneBeside removes a node that lies outside the element which the page marks as its main content. A node that looks
+// like content itself, such as a table or a long paragraph, stays.
 func (all weights) pruneBeside(n *html.Node, total int) {
 	const shortestProse = 200
 	if n.Type != html.ElementNode || isClutter(n, all[n], false, total) {
@@ -159,8 +160,9 @@ func hasHeaderRow(table *html.Node) bool {
 	return len(rows) > 0 && rows[0].isHeader && len(rows[0].cells) > 1
 }
 
-// isClutter judges an element by its role, its tag, its share of links, and last by its class and id. Inside is true
-// within what the page marks as content, and total is the prose of the whole page.
+// isClutter reports whether an element is navigation, a footer or the like. It goes by the role, the tag, the share of
+// links, and last the class and id. The argument inside is true within what the page marks as its content, and total is
+// the number of bytes of prose on the whole page.
 func isClutter(n *html.Node, w weight, inside bool, total int) bool {
 	switch Attr(n, "role") {
 	case "navigation", "banner", "contentinfo", "search", "complementary", "menu", "menubar", "dialog", "alertdialog":

@@ -80,7 +80,7 @@ func (p *printer) mathML(n *html.Node) {
 func (p *printer) mathScript(n *html.Node) {
 	text := plainText(n)
 	if strings.HasPrefix(Attr(n, "type"), "math/mml") {
-		root, err := markup.Parse(strings.NewReader(text))
+		root, err := markup.Parse([]byte(text))
 		if err == nil {
 			text = equation.MathML(root.Child("math"))
 		}

@@ -72,7 +72,7 @@ func (p *printer) flush() {
 	for line := range strings.Lines(p.line.String()) {
 		lines = append(lines, compose.Squeeze(line))
 	}
-	p.line.Reset()
+	p.line = inline.Builder{}
 	p.hasText = false
 	text := strings.TrimSpace(strings.Join(lines, "\n"))
 	switch {

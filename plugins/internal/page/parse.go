@@ -2,13 +2,12 @@ package page
 
 import (
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/net/html"
 
+	"github.com/anole/anole/plugins/internal/lazyregexp"
 	"github.com/anole/anole/sdk"
 )
 
@@ -51,7 +50,7 @@ func Trees(text string) iter.Seq2[*html.Node, error] {
 	}
 }
 
-var selfClosed = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`<([\w:]+)(\s[^<>]*)?/>`) })
+var selfClosed = lazyregexp.New(`<([\w:]+)(\s[^<>]*)?/>`)
 
 var voidElements = strings.Fields("area base br col embed hr img input link meta param source track wbr")
 

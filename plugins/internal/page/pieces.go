@@ -21,9 +21,9 @@ type openElement struct {
 	start, end int
 	// items counts a list's items.
 	items int
-	// isInHeader says that the header of the table may not have ended, and hasNames that it has had a <th>.
+	// isInHeader says that the end of a table's header has not been seen yet, and hasNames that the header has a <th>.
 	isInHeader, hasNames bool
-	// firstRow and rowStart are where its first row and its latest start.
+	// firstRow and rowStart are the offsets of a table's first row and of its latest row.
 	firstRow, rowStart int
 	// spannedRows is how many more rows a cell of the table covers.
 	spannedRows int

@@ -13,7 +13,8 @@ import (
 	"github.com/anole/anole/plugins/internal/inline"
 )
 
-// maxRules bounds a sheet, as each rule is tried on each element. Real sheets have a handful that count.
+// maxRules bounds the rules that are kept from a style sheet, because each is tried on every element. A real sheet has
+// only a handful that raise, lower or strike out text.
 const maxRules = 200
 
 // Sheet is the rules of a style sheet that raise, lower or strike out text.
@@ -98,7 +99,7 @@ func (s Sheet) Apply(root *html.Node) {
 func styleOf(n *html.Node) inline.Style {
 	var style inline.Style
 	if len(n.Attr) > 0 {
-		// These names say what they do, in a page whose sheet is another file.
+		// These classes are recognised by name, because the style sheet that defines them may be in another file.
 		switch {
 		case hasWord(n, "class", "line-through", "text-decoration-line-through", "strikethrough", "strikeout"):
 			style.Struck = true

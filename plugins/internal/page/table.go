@@ -134,7 +134,8 @@ func namesColumns(cells []*html.Node) bool {
 	return len(cells) > 0 && !slices.ContainsFunc(cells, isValue)
 }
 
-// isLayout tells a table of a page's parts from one of data. A header earns the benefit of the doubt.
+// isLayout reports whether a table only arranges the parts of a page, rather than holding data. A table with a header
+// row is taken for data unless the evidence is strong.
 func isLayout(table *html.Node, rows []row) bool {
 	hasHeader := slices.ContainsFunc(rows, func(r row) bool { return r.isHeader })
 	var longest, wideRows int

@@ -37,7 +37,7 @@ const encryptedPackage = "E\x00n\x00c\x00r\x00y\x00p\x00t\x00e\x00d\x00P\x00a\x0
 // Expected is what the loader wanted instead, such as "text".
 func Signature(data []byte, expected string) error {
 	if isTar(data) {
-		return misnamed(sdk.Binary, "a tar archive", ".tar", expected)
+		return Misnamed(sdk.Binary, "a tar archive", ".tar", expected)
 	}
 	for _, s := range signatures {
 		if !bytes.HasPrefix(data, []byte(s.prefix)) {
@@ -46,12 +46,13 @@ func Signature(data []byte, expected string) error {
 		if s.extension == ".doc" && bytes.Contains(data, []byte(encryptedPackage)) {
 			return sdk.Errorf(sdk.Encrypted, "the file is encrypted; save a copy without the password")
 		}
-		return misnamed(s.code, s.what, s.extension, expected)
+		return Misnamed(s.code, s.what, s.extension, expected)
 	}
 	return nil
 }
 
-func misnamed(code sdk.Code, what, extension, expected string) error {
+// Misnamed returns the error for a file that is not what was expected. The host then tries the loader for extension.
+func Misnamed(code sdk.Code, what, extension, expected string) error {
 	message := "the file is " + what + ", not " + expected + "; give it its true extension"
 	return &sdk.Error{Code: code, LooksLike: extension, Message: message}
 }

@@ -58,7 +58,7 @@ func translate(font, text string, lettersToo bool) (seen string, complete bool) 
 	return seen, complete
 }
 
-// table has runs of a font's signs, each with the code of its first.
+// A table has a font's signs in runs of consecutive codes. Each run gives the code of its first sign.
 type table []struct {
 	first byte
 	signs string

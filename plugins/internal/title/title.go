@@ -16,20 +16,12 @@ import (
 func FromProperty(title string) string {
 	title = strings.TrimSpace(title)
 	lower := strings.ToLower(title)
-	isPrinted := strings.HasPrefix(lower, "microsoft ") && slices.Contains(printingPrograms, programOf(lower))
+	program, _, hasFile := strings.Cut(lower, " - ")
+	isPrinted := hasFile && slices.Contains(printingPrograms, program)
 	if isPrinted || IsPlaceholder(title) || slices.Contains(defaultTitles, withoutNumber(lower)) {
 		return ""
 	}
 	return title
-}
-
-// programOf returns "word" for "microsoft word - report.doc".
-func programOf(lower string) string {
-	program, _, found := strings.Cut(strings.TrimPrefix(lower, "microsoft "), " - ")
-	if !found {
-		return ""
-	}
-	return program
 }
 
 // IsFileName reports whether a title is the name of the file that a document was converted from.

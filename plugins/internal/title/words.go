@@ -24,9 +24,7 @@ var defaultTitles = []string{
 }
 
 // printingPrograms holds the programs that give a printout a title such as "Microsoft Word - report.doc".
-var printingPrograms = []string{
-	"word", "powerpoint", "excel", "visio",
-}
+var printingPrograms = []string{"microsoft word", "microsoft powerpoint", "microsoft excel", "microsoft visio"}
 
 // sourceExtensions holds the extensions of the files that documents are converted from.
 var sourceExtensions = []string{

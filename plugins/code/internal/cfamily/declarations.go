@@ -27,7 +27,8 @@ var (
 	builtinTypes    = strings.Fields("void bool char short int long float double signed unsigned auto")
 )
 
-// simplifyDeclarations goes through the declarations, also those in classes and namespaces.
+// simplifyDeclarations blanks the decorating macros and the function body of each declaration, including those within
+// classes and namespaces.
 func (s source) simplifyDeclarations(tokens []token) {
 	closers := matchBrackets(tokens)
 	var terms []term
@@ -65,8 +66,9 @@ func (s source) simplifyDeclarations(tokens []token) {
 	s.removeMacros(terms, "}")
 }
 
-// simplifyPointer reports whether the tokens after a parenthesis declare a pointer to a function, as in
-// "(WINAPI *name)(int)", and takes out its calling convention. After is the index of what follows the parentheses.
+// simplifyPointer reports whether the tokens after a parenthesis declare a pointer to a function, as in "(WINAPI
+// *name)(int)", and blanks a calling convention such as WINAPI. The argument after is the index of the token that
+// follows the closing parenthesis.
 func (s source) simplifyPointer(tokens []token, after int) bool {
 	if after < 3 || after >= len(tokens) || tokens[after].text != "(" {
 		return false
@@ -82,8 +84,8 @@ func isAccessLabel(t term) bool {
 	return t.isAnyOf([]string{"public", "protected", "private", "slots", "signals", "Q_SLOTS", "Q_SIGNALS"})
 }
 
-// blankLabel takes out a label such as "public:", which may be one of Qt's that no grammar knows.
-// The label of a base class comes after its colon, and so never gets here.
+// blankLabel overwrites a label such as "public:", because no grammar knows Qt's labels, such as "public slots:". The
+// "public" in "class A : public B" follows its colon, and so is never taken for a label.
 func (s source) blankLabel(terms []term, colon token) {
 	first := len(terms) - 1
 	if first > 0 && isAccessLabel(terms[first-1]) {

@@ -10,7 +10,7 @@ import (
 // IsMacroName reports whether a word is written as macros are: in capitals, or after two underscores.
 func IsMacroName(word string) bool {
 	isLower := func(r rune) bool { return r >= 'a' && r <= 'z' }
-	isCapitals := len(word) > 2 && IsWordByte(word[0]) && !isDigit(word[0]) && !strings.ContainsFunc(word, isLower)
+	isCapitals := len(word) > 2 && token{text: word}.isWord() && !strings.ContainsFunc(word, isLower)
 	return isCapitals || strings.HasPrefix(word, "__")
 }
 

@@ -3,6 +3,7 @@ package cfamily
 import (
 	"strings"
 
+	"github.com/anole/anole/plugins/internal/chars"
 	"github.com/anole/anole/sdk"
 )
 
@@ -14,7 +15,9 @@ type token struct {
 
 func (t token) end() int { return t.at + len(t.text) }
 
-func (t token) isWord() bool { return t.text != "" && IsWordByte(t.text[0]) && !isDigit(t.text[0]) }
+func (t token) isWord() bool {
+	return t.text != "" && IsWordByte(t.text[0]) && !chars.IsDigit(t.text[0])
+}
 
 func (t token) isDirective() bool { return len(t.text) > 1 && t.text[0] == '#' }
 
@@ -25,10 +28,8 @@ func (t token) span() sdk.Range { return sdk.Range{Start: t.at, End: t.end()} }
 
 // IsWordByte reports whether a byte of UTF-8 may be part of an identifier.
 func IsWordByte(c byte) bool {
-	return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || isDigit(c) || c == '_' || c == '$' || c >= 0x80
+	return chars.IsAlphanumeric(c) || c == '_' || c == '$' || c >= 0x80
 }
-
-func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 
 func tokenize(text string) []token {
 	tokens := make([]token, 0, len(text)/8)
@@ -54,7 +55,7 @@ func tokenize(text string) []token {
 			n = literalLength(text, at)
 		case IsWordByte(c):
 			// An apostrophe in a number separates its digits.
-			for n < len(rest) && (IsWordByte(rest[n]) || rest[n] == '\'' && isDigit(c)) {
+			for n < len(rest) && (IsWordByte(rest[n]) || rest[n] == '\'' && chars.IsDigit(c)) {
 				n++
 			}
 		case strings.HasPrefix(rest, "::"):

@@ -66,7 +66,7 @@ func nest(text string, definitions []sdk.Definition) *node {
 }
 
 func (n *node) add(d sdk.Definition) {
-	// "typedef struct a {...} a;" has one name.
+	// "typedef struct a {...} a;" gives the same name twice, and one definition of it is enough.
 	if n.definitions[0].Name != d.Name || d.Range == n.Range {
 		n.definitions = append(n.definitions, d)
 	}
@@ -90,7 +90,8 @@ func isOnCharacters(text string, d sdk.Definition) bool {
 	return isBoundary(d.Start) && isBoundary(d.End) && isBoundary(d.NameAt)
 }
 
-// adapt corrects a definition by what it lies in, and reports false if it is only a local variable.
+// adapt corrects the kind of a definition by its parent. For example, a function within a class is a method. It returns
+// false if the definition is only a local variable, which is to be left out.
 func adapt(d *sdk.Definition, parent *node) bool {
 	var outer sdk.Definition
 	if len(parent.definitions) > 0 {
@@ -141,7 +142,7 @@ func (w *widener) widenMembers(parent *node, floor int) {
 			d.Range = wide
 			w.out = append(w.out, d)
 		}
-		// The first byte stays the parent's alone, so that no member comes to have the same range.
+		// Members start after their parent's first byte. A member with the same range would count as a sibling.
 		w.widenMembers(n, n.Start+1)
 		floor = wide.End
 	}

@@ -36,7 +36,8 @@ const (
 //go:embed queries
 var queryFiles embed.FS
 
-// queries are by language. Only in Go is every definition near the top of the tree.
+// queries has the query for each language. Only Go has all its definitions near the top of the syntax tree, so the
+// other languages are searched to any depth.
 var queries = map[string]*treesitter.Query{
 	"c":          newQuery("c", anyDepth, "c"),
 	"cpp":        newQuery("cpp", anyDepth, "c", "cpp"),

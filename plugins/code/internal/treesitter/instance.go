@@ -132,15 +132,16 @@ func (in *instance) write(ctx context.Context, text string) (uint64, error) {
 	return address, nil
 }
 
-// read returns the bytes whose address is in the high half of a number, and their count in the low half.
-// They are valid until the next call.
+// read returns a slice of the instance's memory, which is valid until the next call. The guest describes a slice by one
+// number, with the address in its high 32 bits and the length in its low 32 bits.
 func (in *instance) read(slice uint64) []byte {
 	// A range outside the memory reads as empty.
 	data, _ := in.module.Memory().Read(uint32(slice>>32), uint32(slice))
 	return data
 }
 
-// decodeMatches reads the guest's array of Capture, and trusts none of it.
+// decodeMatches reads the array of captures that the guest has returned. It checks each name and range, because a
+// hostile file could have corrupted the guest's memory.
 func decodeMatches(data []byte, names []string, textLength int) ([]Match, error) {
 	const fields, fieldSize = 4, 4
 	captures := make([]Capture, len(data)/(fields*fieldSize))

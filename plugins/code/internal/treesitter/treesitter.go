@@ -5,17 +5,16 @@ package treesitter
 import (
 	"context"
 	_ "embed"
-	"fmt"
 	"runtime"
 	"sync"
 
-	"github.com/klauspost/compress/zstd"
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/experimental"
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
 
 	"github.com/anole/anole/internal/cachedir"
 	"github.com/anole/anole/internal/wasmcache"
+	"github.com/anole/anole/plugins/internal/wasmfile"
 	"github.com/anole/anole/sdk"
 )
 
@@ -46,7 +45,7 @@ type Query struct {
 
 // A Capture is a node that a pattern has named.
 type Capture struct {
-	// Name is the capture's in the query, without the "@".
+	// Name is what the query calls the capture, without the "@".
 	Name string
 	sdk.Range
 }
@@ -95,14 +94,9 @@ type module struct {
 }
 
 var compiledModule = sync.OnceValues(func() (module, error) {
-	decoder, err := zstd.NewReader(nil, zstd.WithDecoderConcurrency(1))
+	wasm, err := wasmfile.Unpack(packed)
 	if err != nil {
 		return module{}, err
-	}
-	defer decoder.Close()
-	wasm, err := decoder.DecodeAll(packed, nil)
-	if err != nil {
-		return module{}, fmt.Errorf("unpack the embedded module: %w", err)
 	}
 	cacheRoot, _ := cachedir.Path("wasm") // Without a cache, the module is compiled every time.
 	return wasmcache.Compile(cacheRoot, wasm, func(dir string) (module, error) { return compile(wasm, dir) })

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/anole/anole/plugins/internal/chars"
 )
 
 // isDigit is true of a placeholder for a digit. "0" always shows one, while "#" and "?" show only a significant one.
@@ -123,7 +125,7 @@ func fillDecimals(tokens []token, digits string, x float64) string {
 		digits = digits[1:]
 	}
 	shown := out.String()
-	if shown != "" && shown[0] >= '0' && shown[0] <= '9' {
+	if shown != "" && chars.IsDigit(shown[0]) {
 		return "." + shown
 	}
 	return shown

@@ -25,7 +25,7 @@ type tableFinder struct {
 // withAlignedTables replaces the pieces of each table by one line, at the place of the first of them.
 func withAlignedTables(pieces []Line, drawn ruling, previous *table) []Line {
 	f := tableFinder{drawn: drawn, previous: previous}
-	f.bands = bandsOf(slices.DeleteFunc(slices.Clone(pieces), func(piece Line) bool { return piece.rotated }))
+	f.bands = bandsOf(filter(pieces, func(piece Line) bool { return !piece.rotated }))
 	f.isTaken = make([]bool, len(f.bands))
 	f.wasTried = make([]bool, len(f.bands))
 	// A seed is a band with several cells, from which a table may be grown. Members are the pieces of each band.
@@ -64,7 +64,8 @@ func withAlignedTables(pieces []Line, drawn ruling, previous *table) []Line {
 	return replacePieces(pieces, owners)
 }
 
-// weight rates a band as a seed. The more cells and amounts it has, the better it shows the columns of its table.
+// weight rates a band as the seed from which a table is grown. The more cells and amounts it has, the better it shows
+// where the columns are.
 func weight(b band) int {
 	return 2*len(b.cells) + count(b.cells, func(cell fragment) bool { return isValue(cell.Text) })
 }

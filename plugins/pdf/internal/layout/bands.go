@@ -33,18 +33,18 @@ func bandsOf(pieces []Line) (bands []band) {
 	slices.SortStableFunc(downwards, func(a, b fragment) int { return cmp.Compare(a.Baseline, b.Baseline) })
 	for len(downwards) > 0 {
 		first := downwards[0]
-		b := band{Box: first.Box, baseline: first.Baseline, size: first.Size}
+		b := band{baseline: first.Baseline, size: first.Size}
 		n := 1
 		for _, next := range downwards[1:] {
 			isLevel := next.Baseline-b.baseline < baselineTolerance*max(first.Size, next.Size)
 			if !isLevel {
 				break
 			}
-			b.Box = b.Union(next.Box)
 			b.size = max(b.size, next.Size)
 			n++
 		}
 		b.cells = downwards[:n:n]
+		b.Box = boundsOf(b.cells)
 		downwards = downwards[n:]
 		slices.SortStableFunc(b.cells, func(a, b fragment) int { return cmp.Compare(a.Left, b.Left) })
 		bands = append(bands, b)

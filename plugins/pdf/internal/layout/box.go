@@ -18,6 +18,19 @@ func (b Box) Union(o Box) Box {
 	return Box{min(b.Left, o.Left), max(b.Right, o.Right), min(b.Top, o.Top), max(b.Bottom, o.Bottom)}
 }
 
+func (b Box) box() Box { return b }
+
+// boundsOf returns the least box that holds all of some words, lines or the like. It is zero if there are none.
+func boundsOf[T interface{ box() Box }](items []T) (bounds Box) {
+	for i, item := range items {
+		if i == 0 {
+			bounds = item.box()
+		}
+		bounds = bounds.Union(item.box())
+	}
+	return bounds
+}
+
 // centre is the horizontal midpoint, and middle the vertical one.
 func (b Box) centre() float32 { return (b.Left + b.Right) / 2 }
 func (b Box) middle() float32 { return (b.Top + b.Bottom) / 2 }
@@ -49,6 +62,16 @@ func median(values []float32) float32 {
 	return values[len(values)/2]
 }
 
+// filter returns a new list of the items that pass a test.
+func filter[T any](items []T, isKept func(T) bool) (kept []T) {
+	for _, item := range items {
+		if isKept(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
 func count[T any](items []T, isCounted func(T) bool) int {
 	n := 0
 	for _, item := range items {
@@ -58,5 +81,7 @@ func count[T any](items []T, isCounted func(T) bool) int {
 	}
 	return n
 }
+
+func countTrue(flags []bool) int { return count(flags, func(flag bool) bool { return flag }) }
 
 func every[T any](items []T, holds func(T) bool) bool { return count(items, holds) == len(items) }

@@ -26,10 +26,9 @@ func newCandidate(bands []band, knownHeader int, drawn ruling) candidate {
 	// A name in the header adds a column where the body has no value, unless it spans several other columns.
 	names := ownNames(bands[:height])
 	for _, b := range slices.Backward(names) {
-		cells := slices.Clone(c.columns.cut(b).cells)
-		c.columns = c.columns.with(slices.DeleteFunc(cells, func(cell fragment) bool {
+		c.columns = c.columns.with(filter(c.columns.cut(b).cells, func(cell fragment) bool {
 			first, last := c.columns.under(cell.Box)
-			return first == last
+			return first != last
 		}))
 	}
 	c.columns = c.columns.joinHalves(names, bands[height:])
@@ -56,7 +55,7 @@ func filledColumns(row []band) int {
 			filled[cell.first] = true
 		}
 	}
-	return count(filled[:], func(is bool) bool { return is })
+	return countTrue(filled[:])
 }
 
 // column returns the body's fragments in one column, downwards.
@@ -123,7 +122,7 @@ func (c *candidate) rulesEndAt(at int) bool {
 func (c *candidate) side(isKept func(fragment) bool) candidate {
 	var bands []band
 	for _, b := range slices.Concat(c.header, c.body) {
-		b.cells = slices.DeleteFunc(slices.Clone(b.cells), func(cell fragment) bool { return !isKept(cell) })
+		b.cells = filter(b.cells, isKept)
 		if len(b.cells) > 0 {
 			b.Left = b.cells[0].Left
 			b.Right = b.cells[len(b.cells)-1].Right
@@ -150,10 +149,6 @@ func (c *candidate) line() Line {
 	for _, row := range c.rows {
 		t.rows = append(t.rows, cellsOf(row, len(c.columns)))
 	}
-	bands := slices.Concat(c.header, c.body)
-	box := bands[0].Box
-	for _, b := range bands {
-		box = box.Union(b.Box)
-	}
+	box := boundsOf(slices.Concat(c.header, c.body))
 	return t.line(box, c.body[0].size)
 }

@@ -12,10 +12,6 @@ const minColumnLines = 3
 // isProse is true of a piece that is too long to be a typical cell of a table.
 func isProse(l Line) bool { return len(l.Text) >= 16 && l.Width() > 5.5*l.Height() }
 
-func proseOf(lines []Line) []Line {
-	return slices.DeleteFunc(slices.Clone(lines), func(l Line) bool { return !isProse(l) })
-}
-
 // inColumns puts pieces in reading order. Nearly every program draws text in that order, and knows it better than
 // geometry can tell. So the order is changed only where it is plainly wrong: where columns are drawn a line of each in
 // turn, or starting from the right.
@@ -49,8 +45,8 @@ func inColumns(pieces []Line, depth int) []Line {
 	var ordered []Line
 	changed := false
 	for i, section := range sections {
-		left := slices.DeleteFunc(slices.Clone(section), func(p Line) bool { return p.Left >= edge })
-		right := slices.DeleteFunc(slices.Clone(section), func(p Line) bool { return p.Left < edge })
+		left := filter(section, func(p Line) bool { return p.Left < edge })
+		right := filter(section, func(p Line) bool { return p.Left >= edge })
 		if isScrambled(section, left, right, edge) {
 			slices.SortStableFunc(left, func(a, b Line) int { return cmp.Compare(int(a.Bottom), int(b.Bottom)) })
 			right = inColumns(right, depth+1)
@@ -71,7 +67,7 @@ func inColumns(pieces []Line, depth int) []Line {
 // secondColumn finds the leftmost edge at which lines of prose start with other prose to their left.
 func secondColumn(pieces []Line) (edge float32, found bool) {
 	const maxProse = 1000 // The search is quadratic.
-	prose := proseOf(pieces)
+	prose := filter(pieces, isProse)
 	if len(prose) > maxProse {
 		return 0, false
 	}
@@ -96,7 +92,7 @@ func isScrambled(section, left, right []Line, edge float32) bool {
 	if !isColumn(left) || !isColumn(right) {
 		return false
 	}
-	prose := proseOf(section)
+	prose := filter(section, isProse)
 	switches := 0
 	for i := 1; i < len(prose); i++ {
 		if (prose[i].Left < edge) != (prose[i-1].Left < edge) {

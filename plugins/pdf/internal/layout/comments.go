@@ -33,21 +33,6 @@ func (c Comment) String() string {
 	return text + ": " + c.Text
 }
 
-func quoteMarkedText(comments []Comment, words []Word) []Comment {
-	for i := range comments {
-		comments[i].quote = textIn(comments[i].Marked, words)
-		comments[i].Marked = nil
-	}
-	return comments
-}
-
-func nameLinks(links []Link, words []Word) []Link {
-	for i := range links {
-		links[i].text = textIn([]Box{links[i].Box}, words)
-	}
-	return links
-}
-
 // textIn returns the first words that are in some areas.
 func textIn(areas []Box, words []Word) string {
 	const longest = 120
@@ -60,7 +45,7 @@ func textIn(areas []Box, words []Word) string {
 		if text.Len() > 0 && text.Len()+utf8.RuneCountInString(word.Text) > longest {
 			return text.String() + " …"
 		}
-		if text.Len() > 0 && !word.attached {
+		if text.Len() > 0 && !word.Attached {
 			text.WriteByte(' ')
 		}
 		text.WriteString(word.Text)

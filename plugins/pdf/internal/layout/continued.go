@@ -3,6 +3,8 @@ package layout
 import (
 	"slices"
 	"strings"
+
+	"github.com/anole/anole/plugins/internal/chars"
 )
 
 // lastTable returns the table that ends a page, but for its footer, or nil.
@@ -69,7 +71,8 @@ func isBetweenParts(line, counterpart Line) bool {
 	return saysSo || words == letters(counterpart.Text)
 }
 
-// hasKindsOf reports whether a table has figures and words in the same columns as another.
+// hasKindsOf reports whether a table has figures and words in the same columns as another. The indexes give the column
+// of the other table for each column of this one.
 func (t *table) hasKindsOf(other *table, indexes []int) bool {
 	for column, index := range indexes {
 		here := t.shareOfFigures(column)
@@ -85,7 +88,7 @@ func (t *table) hasKindsOf(other *table, indexes []int) bool {
 func (t *table) shareOfFigures(column int) float32 {
 	var figures, filled float32
 	for _, row := range t.rows[max(t.headerHeight, min(1, len(t.rows)-1)):] {
-		if len(row) == len(t.columns) && strings.ContainsFunc(row[column].text, isWordCharacter) {
+		if len(row) == len(t.columns) && strings.ContainsFunc(row[column].text, chars.InWord) {
 			filled++
 			if strings.ContainsAny(row[column].text, "0123456789") {
 				figures++

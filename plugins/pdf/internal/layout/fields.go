@@ -51,7 +51,7 @@ func (f Field) withoutBlanks(words []Word) []Word {
 		case strings.HasPrefix(word.Text, "___"):
 			word.Text = strings.TrimLeft(word.Text, "_")
 			word.Left = min(f.Right, word.Right)
-			word.attached = true
+			word.Attached = true
 		}
 	}
 	return slices.DeleteFunc(words, func(word Word) bool { return word.Text == "" })
@@ -88,7 +88,7 @@ func (f Field) placeAmong(words []Word) []Word {
 	hasLeft := left >= 0 && (above < 0 || !words[left].isLabelled)
 	switch {
 	case f.IsBox && right >= 0 && !words[right].rotated:
-		words[right].attached = false
+		words[right].Attached = false
 		return slices.Insert(words, right, f.wordAt(words[right], f.Left, words[right].Left-0.3*words[right].Size))
 	case hasLeft:
 		words[left].Text = cmp.Or(strings.TrimRight(words[left].Text, "_"), words[left].Text)
@@ -150,7 +150,8 @@ func (f Field) appendToLabel(words []Word, at int) []Word {
 	}
 	value := f.wordAt(*label, label.Right, label.Right)
 	value.isLabelled = true
-	// The value stands for the field too, so that the next field in the row sees that this one has its label.
+	// The value's box is extended over the field, so that the next field in the row does not take this label as its
+	// own.
 	value.Bottom = max(value.Bottom, f.Bottom)
 	value.Top = min(value.Top, f.Top)
 	return slices.Insert(words, at+1, value)

@@ -22,12 +22,7 @@ func withGridTables(pieces []Line, drawn ruling) []Line {
 	owners := map[int]*[]Line{}
 	for _, l := range latticesOf(drawn) {
 		box := Box{Left: l.xs[0], Right: l.xs[len(l.xs)-1], Top: l.ys[0], Bottom: l.ys[len(l.ys)-1]}
-		var inside []Line
-		for _, piece := range pieces {
-			if box.holds(piece.Box) && owners[piece.order] == nil {
-				inside = append(inside, piece)
-			}
-		}
+		inside := filter(pieces, func(piece Line) bool { return box.holds(piece.Box) && owners[piece.order] == nil })
 		t := l.table(inside)
 		if t == nil || goesOnOutside(box, pieces) {
 			continue
@@ -43,12 +38,9 @@ func withGridTables(pieces []Line, drawn ruling) []Line {
 // goesOnOutside reports whether a row of figures lies just above or below a box, which then frames only a part
 // of a table.
 func goesOnOutside(box Box, pieces []Line) bool {
-	var neighbours []Line
-	for _, piece := range pieces {
-		if !box.holds(piece.Box) && verticalGap(box, piece.Box) < 0.8*piece.Size && overlap(box, piece.Box) > 0 {
-			neighbours = append(neighbours, piece)
-		}
-	}
+	neighbours := filter(pieces, func(piece Line) bool {
+		return !box.holds(piece.Box) && verticalGap(box, piece.Box) < 0.8*piece.Size && overlap(box, piece.Box) > 0
+	})
 	return slices.ContainsFunc(bandsOf(neighbours), func(b band) bool { return len(b.cells) > 2 && b.hasValues() })
 }
 
@@ -94,10 +86,7 @@ func latticeOf(rules []Box) lattice {
 		return lattice{}
 	}
 	l := lattice{ruling: rulingOf(rules)}
-	box := rules[0]
-	for _, rule := range rules {
-		box = box.Union(rule)
-	}
+	box := boundsOf(rules)
 	// A table need not have lines at its edges.
 	l.xs = places(l.verticals, Box.centre, box.Left, box.Right)
 	l.ys = places(l.horizontals, Box.middle, box.Top, box.Bottom)

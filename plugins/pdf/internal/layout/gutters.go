@@ -43,7 +43,8 @@ func (c columns) with(cells []fragment) columns {
 	return c
 }
 
-// cut divides the cells that cover several columns only because the space between two of them is narrow.
+// cut splits each cell that crosses from one column into the next, if there is a gutter between two of its words. Such
+// cells were read as one only because the space between them is narrow.
 func (c columns) cut(b band) band {
 	if !slices.ContainsFunc(b.cells, c.isCrossedBy) {
 		return b
@@ -73,13 +74,13 @@ func (c columns) isGutter(words []Word, at int, isRow bool) bool {
 	word := words[at]
 	_, left := c.under(before.Box)
 	right, _ := c.under(word.Box)
-	if right <= left || right >= len(c) || word.attached {
+	if right <= left || right >= len(c) || word.Attached {
 		return false
 	}
 	width := gap(before.Box, word.Box)
 	narrowest := width
 	for i := 1; i < len(words); i++ {
-		if !words[i].attached {
+		if !words[i].Attached {
 			narrowest = min(narrowest, gap(words[i-1].Box, words[i].Box))
 		}
 	}

@@ -146,7 +146,8 @@ func (c *candidate) spans(line int, cells []fragment) []fragment {
 	return cells
 }
 
-// shareEvenly gives each name as many columns as the others, if the names below repeat at that interval.
+// shareEvenly divides the columns equally among the names of one line, and reports whether it could. That is possible
+// if the lowest line of the header repeats itself, as "Q1 Q2 Q1 Q2" does under "2023" and "2024".
 func (c *candidate) shareEvenly(names []fragment, line int) bool {
 	lowest := c.columns.place(c.header[len(c.header)-1]).cells
 	for skipped := 0; len(names) > 1 && skipped <= 2 && len(lowest)-skipped >= 2*len(names); skipped++ {
@@ -179,7 +180,8 @@ func (c *candidate) isWrapped(name fragment, line int) bool {
 	})
 }
 
-// centre gives a name the widest run of columns, within limits, that it is centred over.
+// centre widens a name to the longest run of columns that it is centred over. Only the columns from one index to
+// another are considered.
 func (c *candidate) centre(name *fragment, from, to int, isAlone bool) {
 	column := c.columns[name.first]
 	isInOneColumn := name.first == name.last && overlap(column, name.Box) > 0.5*min(column.Width(), name.Width())
@@ -187,7 +189,8 @@ func (c *candidate) centre(name *fragment, from, to int, isAlone bool) {
 		for first := max(from, name.last-width); first <= name.first && first+width <= to; first++ {
 			covered := c.columns[first].Union(c.columns[first+width])
 			isAll := isAlone && width == to-from
-			// Figures are set right, so their cells start further left than they do.
+			// Figures are aligned to the right, so their cells begin further left than their text. A name that is
+			// centred over those cells therefore seems to be too far left.
 			shift := covered.centre() - name.centre()
 			slack := max(name.Size, gap(c.columns[first-1], c.columns[first])/2)
 			if (isAll || !isInOneColumn) && shift > -name.Size && shift < min(slack, 3*name.Size) {
@@ -206,11 +209,11 @@ func namesColumns(b band, isNumeric []bool) bool {
 	for _, cell := range b.cells {
 		isName := len(letters(cell.Text)) > 3 || strings.ContainsAny(cell.Text, "0123456789") || cell.Bold
 		if isName && cell.first > 0 {
-			named += count(isNumeric[cell.first:cell.last+1], func(is bool) bool { return is })
+			named += countTrue(isNumeric[cell.first : cell.last+1])
 			words[cell.Text] = true
 		}
 	}
-	numeric := count(isNumeric, func(is bool) bool { return is })
+	numeric := countTrue(isNumeric)
 	isPlainRow := b.hasStub() && !b.isBold() && len(words) < 2
 	return named > 0 && 2*named >= numeric && !isPlainRow
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/anole/anole/plugins/internal/lazyregexp"
 )
 
 const (
@@ -50,9 +52,9 @@ func (s headingStyle) closes(earlier headingStyle, body Style) bool {
 }
 
 var (
-	sectionNumber = lazyPattern(`^\d{1,2}(\.\d{1,2})+\b`)
+	sectionNumber = lazyregexp.New(`^\d{1,2}(\.\d{1,2})+\b`)
 	// captionStart matches "Figure 3:" and its like, which name a picture and not what follows.
-	captionStart = lazyPattern(`^(?i:fig(ure|\.)|abb(ildung|\.)) ?\d`)
+	captionStart = lazyregexp.New(`^(?i:fig(ure|\.)|abb(ildung|\.)) ?\d`)
 )
 
 // markHeadings joins the lines of each heading, and gives it a level by how prominent it is. The headings that came
@@ -99,7 +101,7 @@ func findHeadings(page Page, body Style, styles map[*Line]headingStyle) {
 	// On a page of small print, a bold heading may be small too.
 	smallest := 0.85 * min(body.Size, pageSize)
 
-	text := textBox(lines)
+	text := boundsOf(lines)
 	for from := 0; from < len(lines); {
 		to := endOfParagraph(lines, from)
 		if lines[from].level == 0 && lines[from].Size > smallest && isHeading(lines, from, to, usual) {
@@ -108,16 +110,6 @@ func findHeadings(page Page, body Style, styles map[*Line]headingStyle) {
 		}
 		from = to
 	}
-}
-
-func textBox(lines []Line) (box Box) {
-	for i, line := range lines {
-		if i == 0 {
-			box = line.Box
-		}
-		box = box.Union(line.Box)
-	}
-	return box
 }
 
 // endOfParagraph returns the end of the lines that follow one closely and in its style.

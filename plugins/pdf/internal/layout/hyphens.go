@@ -97,8 +97,7 @@ func (s *spelling) rejoin(upper, lower string) (string, string) {
 // brokenEnd reports whether a line ends in a letter and one hyphen, and returns it without the hyphen.
 func brokenEnd(text string) (head string, isBroken bool) {
 	head = strings.TrimRight(text, "-\u00ad\u2010")
-	last, _ := utf8.DecodeLastRuneInString(head)
-	return head, utf8.RuneCountInString(text[len(head):]) == 1 && unicode.IsLetter(last)
+	return head, utf8.RuneCountInString(text[len(head):]) == 1 && endsInLetter(head)
 }
 
 // keepsHyphen reports whether the hyphen between two halves belongs to the word.

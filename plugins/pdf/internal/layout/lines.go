@@ -59,9 +59,14 @@ func (p Page) HasAdditions() bool { return p.hasFields || len(p.comments) > 0 }
 
 // Arrange makes a page of its content. A table of the previous page may go on in it.
 func Arrange(content Content, previous Page) Page {
-	page := Page{hasFields: len(content.Fields) > 0}
-	page.comments = quoteMarkedText(content.Comments, content.Words)
-	page.links = nameLinks(content.Links, content.Words)
+	page := Page{comments: content.Comments, links: content.Links, hasFields: len(content.Fields) > 0}
+	for i, comment := range page.comments {
+		page.comments[i].quote = textIn(comment.Marked, content.Words)
+		page.comments[i].Marked = nil
+	}
+	for i, link := range page.links {
+		page.links[i].text = textIn([]Box{link.Box}, content.Words)
+	}
 	drawn := rulingOf(content.Rules)
 	pieces := reattachScripts(piecesOf(placeFields(content.Words, content.Fields), drawn))
 	for i := range pieces {

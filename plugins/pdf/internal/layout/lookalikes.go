@@ -4,9 +4,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/anole/anole/plugins/internal/chars"
 )
 
-// isTable tells a table from the other things that line up.
+// isTable reports whether a candidate is a table. Other things line up too: formulas, the labels of a drawing, contents
+// pages, lists and columns of prose.
 func (c *candidate) isTable() bool {
 	full := count(c.rows, func(row []band) bool { return filledColumns(row) > 1 })
 	withValues := count(c.body, band.hasValues)
@@ -39,7 +42,7 @@ func (c *candidate) isDrawing() bool {
 // isDrawing is true of the labels in a graph, which have few words and leave many cells empty.
 func isDrawing(pieces []Line, filled, cells int) bool {
 	words := count(pieces, func(piece Line) bool { return isWordy(piece.Text) })
-	figures := count(pieces, func(piece Line) bool { return isFigure(piece.Text) })
+	figures := count(pieces, func(piece Line) bool { return chars.IsFigure(piece.Text) })
 	isFull := 10*filled >= 9*cells && 2*figures > len(pieces)
 	return !isFull && (words < 2 || 10*words < len(pieces) && 2*filled < cells)
 }
@@ -154,7 +157,8 @@ func (c *candidate) isContents() bool {
 // wordsForPage stand above the numbers of a contents page, as [letters] spells them.
 var wordsForPage = []string{"page", "pageno", "pagenumber", "seite", "página", "pagina", "sida", "side", "strona"}
 
-// hasNamedFigures reports whether the header says more than "Page", and is not the entry of a preface.
+// hasNamedFigures reports whether the header gives the last column a real name, which shows that its numbers are not
+// pages. Neither "Page" nor the Roman numeral of a preface counts as a name.
 func (c *candidate) hasNamedFigures() bool {
 	names := c.names()
 	isName := func(name string) bool { return !isRoman(name) && !slices.Contains(wordsForPage, letters(name)) }

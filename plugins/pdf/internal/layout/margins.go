@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/anole/anole/plugins/internal/lazyregexp"
 )
 
 // marginLines is the most lines that a header or a footer has.
 const marginLines = 3
 
-var pageNumbers = lazyPattern(`\b\d+\b|^[ivxlc]+\b|\b[ivxlc]+$`)
+var pageNumbers = lazyregexp.New(`\b\d+\b|^[ivxlc]+\b|\b[ivxlc]+$`)
 
 // A marginKey identifies a line across pages: its text with each number replaced by "#", and roughly how far down the
 // page it is.
@@ -62,7 +64,7 @@ func dropMargins(pages []Page, bodySize float32) {
 		for _, line := range page.lines {
 			length += len(line.Text)
 			if line.table != nil {
-				length += len(line.table.text())
+				length += line.table.length()
 			}
 		}
 	}
@@ -77,7 +79,7 @@ func dropMargins(pages []Page, bodySize float32) {
 	for line := range dropped {
 		droppedLength += len(line.Text)
 	}
-	// Where little else is left, those lines were the text.
+	// If almost no text would be left, the repeated lines are the content itself, and must stay.
 	if 5*(length-droppedLength) < length {
 		return
 	}

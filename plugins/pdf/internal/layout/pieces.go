@@ -43,7 +43,7 @@ func piecesOf(words []Word, drawn ruling) (pieces []Line) {
 
 // spaceBefore returns the width of the space before a word, in type sizes, or 0 if there is none.
 func spaceBefore(words []Word, at int) float32 {
-	if at < 1 || at >= len(words) || words[at].attached || !words[at].beside(words[at-1].Box) {
+	if at < 1 || at >= len(words) || words[at].Attached || !words[at].beside(words[at-1].Box) {
 		return 0
 	}
 	return gap(words[at-1].Box, words[at].Box) / max(words[at-1].Size, words[at].Size)
@@ -71,13 +71,13 @@ func (c pieceCutter) continuesPiece(words []Word, at int) bool {
 		return before.rotated == word.rotated && word.before != LineEnd
 	}
 	// A subscript may follow a superscript, so the word before that counts too.
-	if !word.beside(before.Box) && (at < 2 || !word.attached || !word.beside(words[at-2].Box)) {
+	if !word.beside(before.Box) && (at < 2 || !word.Attached || !word.beside(words[at-2].Box)) {
 		return false
 	}
 	size := max(before.Size, word.Size)
 	distance := gap(before.Box, word.Box)
 	switch {
-	case word.attached:
+	case word.Attached:
 		return true
 	case distance > wideSpace*size || c.drawn.standsBetween(before.Box, word.Box):
 		return false

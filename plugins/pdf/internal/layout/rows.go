@@ -101,8 +101,8 @@ func addsSecondValue(row []band, b band) bool {
 	return false
 }
 
-// wasDrawnBefore reports whether a band has text that was drawn just before some in a row above it. Most programs
-// draw a table cell by cell, so that happens only within one row.
+// wasDrawnBefore reports whether some text of a band was drawn just before text that is above it and further right.
+// Most programs draw a table cell by cell, so the band then holds a further line of a cell in that row.
 func (c *candidate) wasDrawnBefore(b band, row []band) bool {
 	const linesInCell = 24
 	if c.isDrawnByColumn {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/anole/anole/plugins/internal/chars"
 	"github.com/anole/anole/plugins/internal/inline"
 )
 
@@ -37,9 +38,9 @@ func textOfWords(words []Word) string {
 		}
 		// Without a space, the a of x^n a would seem to be raised too.
 		endsScript := before.Position != inline.Baseline && style.Position == inline.Baseline &&
-			endsInLetter(words[i-1].Text) && strings.IndexFunc(word.Text, isWordCharacter) == 0
+			endsInLetter(words[i-1].Text) && strings.IndexFunc(word.Text, chars.InWord) == 0
 		switch {
-		case i == 0 || word.attached && !endsScript:
+		case i == 0 || word.Attached && !endsScript:
 		case style == before:
 			text.Write(" ", style)
 		default:
@@ -56,8 +57,8 @@ func positionOf(word, base *Word) inline.Position {
 	if word.rotated || base.rotated || word.Estimated || word.isEntered || base.isEntered {
 		return inline.Baseline
 	}
-	followsSign := word.Left > base.Right && !strings.ContainsFunc(base.Text, isWordCharacter)
-	if followsSign && !word.attached && len(word.Text) > 3 {
+	followsSign := word.Left > base.Right && !strings.ContainsFunc(base.Text, chars.InWord)
+	if followsSign && !word.Attached && len(word.Text) > 3 {
 		// This is the text after a large bullet or check box.
 		return inline.Baseline
 	}
@@ -65,11 +66,12 @@ func positionOf(word, base *Word) inline.Position {
 	scale := word.Size / base.Size
 	isSmaller := scale > smallestScript && scale < largestScript
 	// Some programs shift text and leave its size.
-	isFullSize := near(scale, 1, 1-largestScript) && word.attached && len(word.Text) <= 4 && !base.Math && !word.Math
+	isFullSize := near(scale, 1, 1-largestScript) && word.Attached && len(word.Text) <= 4 && !base.Math && !word.Math
 	switch {
 	case isSmaller && rise > 0.12 && rise < 0.8, isFullSize && rise > 0.25 && rise < 0.7:
 		return inline.Raised
-	case isSmaller && rise < -0.07 && rise > -0.6, isFullSize && rise < -0.15 && rise > -0.5 && isFigure(word.Text):
+	case isSmaller && rise < -0.07 && rise > -0.6,
+		isFullSize && rise < -0.15 && rise > -0.5 && chars.IsFigure(word.Text):
 		return inline.Lowered
 	}
 	return inline.Baseline
@@ -120,7 +122,7 @@ func withScript(host, script Line) Line {
 	words := slices.Concat(host.words[:at], script.words, host.words[at:])
 	for _, i := range []int{at, at + len(script.words)} {
 		if i > 0 && i < len(words) {
-			words[i].attached = gap(words[i-1].Box, words[i].Box) < 0.15*host.Size
+			words[i].Attached = gap(words[i-1].Box, words[i].Box) < 0.15*host.Size
 		}
 	}
 	return pieceOf(words)

@@ -3,7 +3,8 @@ package layout
 import (
 	"slices"
 	"strings"
-	"unicode"
+
+	"github.com/anole/anole/plugins/internal/chars"
 )
 
 // strike marks the glyphs that a line is drawn through. An underline lies below the baseline, and a rule
@@ -27,7 +28,7 @@ func strike(glyphs []Glyph, drawn ruling, struckOut []Box) {
 		hasWords := false
 		for _, i := range indexes {
 			text = text.Union(glyphs[i].Box)
-			hasWords = hasWords || unicode.IsLetter(glyphs[i].Rune) || unicode.IsDigit(glyphs[i].Rune)
+			hasWords = hasWords || chars.InWord(glyphs[i].Rune)
 		}
 		if !hasWords || rule.Width()-text.Width() > max(1.5*text.Height(), 0.15*text.Width()) {
 			continue
@@ -77,7 +78,7 @@ func fractionAt(words []Word, start int, drawn ruling) (Word, int) {
 				fraction.Left = bar.Left
 				fraction.Right = bar.Right
 				fraction.Text = operand(above) + "/" + operand(below)
-				fraction.attached = false
+				fraction.Attached = false
 				fraction.struck = false
 				return fraction, end - start
 			}
@@ -110,12 +111,4 @@ func operand(words []Word) string {
 		return "(" + text + ")"
 	}
 	return text
-}
-
-func boundsOf(words []Word) Box {
-	box := words[0].Box
-	for _, word := range words[1:] {
-		box = box.Union(word.Box)
-	}
-	return box
 }

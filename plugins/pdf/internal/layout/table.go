@@ -2,7 +2,6 @@ package layout
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/anole/anole/plugins/internal/compose"
 	"github.com/anole/anole/plugins/internal/grid"
@@ -52,14 +51,14 @@ func (t *table) findHeader(isBold []bool) {
 	}
 }
 
-func (t *table) text() string {
-	var text strings.Builder
+// length returns the size that the table's text would have with each cell on a line.
+func (t *table) length() (bytes int) {
 	for _, row := range t.rows {
 		for _, c := range row {
-			text.WriteString(c.text + "\n")
+			bytes += len(c.text) + 1
 		}
 	}
-	return text.String()
+	return bytes
 }
 
 func (t *table) write(w *compose.Writer, words *spelling) {

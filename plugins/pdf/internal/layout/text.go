@@ -1,26 +1,18 @@
 package layout
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/anole/anole/plugins/internal/chars"
+	"github.com/anole/anole/plugins/internal/lazyregexp"
 )
 
-func lazyPattern(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
 // listMarker matches what numbers an item of a list, a note or an equation: 1. and (a) and iv) and [12] and 2.1.
-var listMarker = lazyPattern(`^([(\[]?(\d{1,3}(\.\d{1,2})*|[a-zA-Z]{1,2}|[ivxIVX]{1,5})[.)\]]+` +
+var listMarker = lazyregexp.New(`^([(\[]?(\d{1,3}(\.\d{1,2})*|[a-zA-Z]{1,2}|[ivxIVX]{1,5})[.)\]]+` +
 	`|\d{1,2}(\.\d{1,2})*|[a-z])$`)
-
-// isFigure is true of numbers, amounts and dates that are written without letters.
-func isFigure(text string) bool {
-	return strings.ContainsFunc(text, unicode.IsDigit) && !strings.ContainsFunc(text, unicode.IsLetter)
-}
 
 // isAmount is true of what a table has as a value and hardly ever as a column's name: 1,204 and ($3.50) and 12 kg,
 // but not 2024 or 31/12/2024.
@@ -31,11 +23,11 @@ func isAmount(text string) bool {
 	}
 	text, _, _ = strings.Cut(text, "^")
 	code, rest, hasSpace := strings.Cut(text, " ")
-	if hasSpace && len(code) == len("EUR") && code == strings.ToUpper(code) && !isFigure(code) {
+	if hasSpace && len(code) == len("EUR") && code == strings.ToUpper(code) && !chars.IsFigure(code) {
 		text = rest
 	}
 	number := strings.TrimRightFunc(text, unicode.IsLetter)
-	if len(text)-len(number) > longestUnit || !isFigure(number) || isYear(number) {
+	if len(text)-len(number) > longestUnit || !chars.IsFigure(number) || isYear(number) {
 		return false
 	}
 	endsInYear := isYear(number[strings.LastIndexByte(number, '.')+1:])
@@ -51,7 +43,7 @@ func isYear(text string) bool {
 		return false
 	}
 	year, err := strconv.Atoi(text[:digits])
-	next, _ := utf8.DecodeRuneInString(text[digits:])
+	next := chars.First(text[digits:])
 	return err == nil && year >= 1900 && year <= 2100 && !unicode.IsDigit(next) && next != '.' && next != ','
 }
 
@@ -76,21 +68,17 @@ func isBullet(text string) bool {
 
 // isMarker is true of what starts an item of a list or a footnote.
 func isMarker(text string) bool {
-	first, _ := utf8.DecodeRuneInString(text)
-	isSign := utf8.RuneCountInString(text) <= 4 && !strings.ContainsFunc(text, isWordCharacter)
-	return isSign || first == '^' || len(text) < 12 && listMarker().MatchString(text)
+	isSign := utf8.RuneCountInString(text) <= 4 && !strings.ContainsFunc(text, chars.InWord)
+	return isSign || strings.HasPrefix(text, "^") || len(text) < 12 && listMarker().MatchString(text)
 }
 
-func isWordCharacter(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
-
 func startsInLowerCase(text string) bool {
-	first, _ := utf8.DecodeRuneInString(text)
-	return unicode.IsLower(first)
+	return unicode.IsLower(chars.First(text))
 }
 
 // mayRunOn is true of text that does not start a sentence, as far as its script tells.
 func mayRunOn(text string) bool {
-	first, _ := utf8.DecodeRuneInString(text)
+	first := chars.First(text)
 	return unicode.IsLetter(first) && !unicode.IsUpper(first)
 }
 
@@ -114,13 +102,11 @@ func isWordy(text string) bool {
 func isRemark(text string) bool { return strings.HasPrefix(text, "(") && strings.HasSuffix(text, ")") }
 
 func endsInLetter(text string) bool {
-	last, _ := utf8.DecodeLastRuneInString(text)
-	return unicode.IsLetter(last)
+	return unicode.IsLetter(chars.Last(text))
 }
 
 func endsWithAny(text, characters string) bool {
-	last, _ := utf8.DecodeLastRuneInString(text)
-	return strings.ContainsRune(characters, last)
+	return strings.ContainsRune(characters, chars.Last(text))
 }
 
 // letters returns the letters of a text in lower case, so that texts can be compared without numbers and punctuation.

@@ -26,9 +26,7 @@ func titleOf(claimed string, pages []Page, bodySize float32) string {
 func largestText(lines []Line, bodySize float32) (text string, hasRival bool) {
 	const longestTitle = 300
 	// Rotated text is a stamp that runs up the margin.
-	lines = slices.DeleteFunc(slices.Clone(lines), func(line Line) bool {
-		return len(letters(line.Text)) < 3 || line.rotated
-	})
+	lines = filter(lines, func(line Line) bool { return len(letters(line.Text)) >= 3 && !line.rotated })
 	from := 0
 	for i, line := range lines {
 		if line.Size > 1.05*lines[from].Size {

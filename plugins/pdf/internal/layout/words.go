@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/anole/anole/plugins/internal/chars"
 )
 
 // Ascent is the share of a word's height that lies above its baseline. Fonts claim very different shares,
@@ -54,8 +56,8 @@ type Word struct {
 	Style
 	Text     string
 	Baseline float32
-	// attached says that no space comes before it, as in the 2 of m².
-	attached bool
+	// Attached says that no space comes before it, as in the 2 of m².
+	Attached bool
 	before   Spacing
 	// rotated words have no baseline, so only their spacing tells where their lines end.
 	rotated bool
@@ -65,9 +67,6 @@ type Word struct {
 	// isLabelled says that the value has been moved to a label above or below its field.
 	isLabelled bool
 }
-
-// Attach says that no space comes before a word, as in Chinese.
-func (w *Word) Attach() { w.attached = true }
 
 // Words makes words of glyphs, which must be in the order of drawing, and which it modifies. The boxes in struckOut are
 // where annotations have struck text out.
@@ -86,7 +85,7 @@ func Words(glyphs []Glyph, rules, struckOut []Box) []Word {
 			end++
 		}
 		word := wordOf(glyphs[start:end])
-		word.attached = start > 0 && isAttached(&glyphs[start-1], &glyphs[start])
+		word.Attached = start > 0 && isAttached(&glyphs[start-1], &glyphs[start])
 		if word.Text != "" {
 			words = append(words, word)
 		}
@@ -188,7 +187,7 @@ func normalizeGlyphs(text string) string {
 		isPresentationForm := r >= 0xfb00 && r <= 0xfeff
 		isMathLetter := r >= 0x1d400 && r <= 0x1d7ff || r == 'ℎ'
 		_, width := utf8.DecodeRuneInString(text[i:])
-		next, _ := utf8.DecodeRuneInString(text[i+width:])
+		next := chars.First(text[i+width:])
 		switch {
 		case isPrivate && unicode.IsDigit(before) && unicode.IsDigit(next):
 			// Without a mark in the place of an unknown sign, two figures would read as one.

@@ -1,6 +1,7 @@
 package tesseract
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -51,8 +52,5 @@ func isLanguage(pack string) bool {
 // packFor returns the name of the pack for the language of a text, which may have been read in another.
 func packFor(text string) string {
 	code := whatlanggo.DetectLang(text).Iso6393()
-	if name, differs := packNames[code]; differs {
-		return name
-	}
-	return code
+	return cmp.Or(packNames[code], code)
 }

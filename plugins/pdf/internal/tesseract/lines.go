@@ -2,10 +2,12 @@ package tesseract
 
 import (
 	"image"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
+
+	"github.com/anole/anole/plugins/internal/chars"
 )
 
 // A Line is words in the order of reading. Boxes are in pixels, of the page as it is when its lines run across.
@@ -45,23 +47,17 @@ func parseLines(output string) (lines []Line) {
 		word := Word{Box: box, Text: strings.TrimSpace(cells[text])}
 		switch {
 		case cells[level] == lineLevel:
-			lines = appendLine(lines, line)
+			lines = append(lines, line)
 			line = Line{Box: box}
 		case cells[level] == wordLevel && word.Text != "":
 			word.confidence, _ = strconv.ParseFloat(cells[confidence], 64)
 			line.Words = append(line.Words, word)
 		}
 	}
-	lines = appendLine(lines, line)
+	lines = append(lines, line)
+	lines = slices.DeleteFunc(lines, func(line Line) bool { return len(line.Words) == 0 })
 	attach(lines, plain.String())
 	return lines
-}
-
-func appendLine(lines []Line, line Line) []Line {
-	if len(line.Words) == 0 {
-		return lines
-	}
-	return append(lines, line)
 }
 
 // attach finds the words before which the plain text has no space, and removes the marks of direction around them.
@@ -90,8 +86,8 @@ func isAttached(before, word Word, line Line, touches bool) bool {
 		return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana) || strings.ContainsRune("ー、。，", r)
 	}
 	isSplit := func(r rune) bool { return isUnspaced(r) || unicode.In(r, unicode.Hangul, unicode.Thai) }
-	last, _ := utf8.DecodeLastRuneInString(before.Text)
-	first, _ := utf8.DecodeRuneInString(word.Text)
+	last := chars.Last(before.Text)
+	first := chars.First(word.Text)
 	if touches {
 		return isSplit(last) || isSplit(first)
 	}

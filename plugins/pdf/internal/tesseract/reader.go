@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
+	"github.com/anole/anole/plugins/internal/chars"
 	"github.com/anole/anole/sdk"
 )
 
@@ -136,7 +136,8 @@ func (r *Reader) Read(ctx context.Context, picture *image.Gray) (Page, error) {
 	return page, nil
 }
 
-// isLegible asks more of a line on a page that is mostly noise, where a few look like words by chance.
+// isLegible reports whether a line was read well enough to keep. The bar is higher on a page that is mostly noise,
+// since a few of its lines will look like words by chance.
 func isLegible(line Line, pageConfidence float64) bool {
 	if pageConfidence < minConfidence {
 		return isText(line) && confidenceOf(line) >= fairConfidence
@@ -144,12 +145,13 @@ func isLegible(line Line, pageConfidence float64) bool {
 	return confidenceOf(line) >= minConfidence
 }
 
-// isText tells a line from a speck or a rule, whose loss is worth no warning.
+// isText reports whether a line has enough letters or digits to be text. A speck or a rule has not, and dropping one
+// needs no warning.
 func isText(line Line) bool {
 	const leastSigns = 4
 	signs := 0
 	for _, r := range textOf(line) {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+		if chars.InWord(r) {
 			signs++
 		}
 	}

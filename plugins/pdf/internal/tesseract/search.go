@@ -71,7 +71,8 @@ func (s *search) run(ctx context.Context, usual []string) (trial, error) {
 
 func (s *search) isPoor() bool { return s.best.confidence < fairConfidence }
 
-// read returns an empty trial for a method that has been tried.
+// read runs tesseract with a method. If that method has been tried already, it returns an empty trial, which cannot
+// become the best.
 func (s *search) read(ctx context.Context, how method) trial {
 	t := trial{method: how}
 	id := fmt.Sprint(how)

@@ -12,6 +12,7 @@ import (
 
 	extism "github.com/extism/go-sdk"
 
+	"github.com/anole/anole/plugins/internal/wasmfile"
 	"github.com/anole/anole/sdk/wire"
 )
 
@@ -21,8 +22,9 @@ const rustTarget = "wasm32-wasip1"
 // generateRust builds the crate in plugins/NAME. It also writes NAME.json, with the module's description, and the
 // licences of the crates in it. A module that is current is left alone, so that Go alone suffices for other work.
 func generateRust(name string) error {
-	if isCurrent(".", name) {
-		return nil
+	sources, err := hashCrate(".", name)
+	if err != nil || wasmfile.IsCurrent(name, sources) {
+		return err
 	}
 	crate := filepath.Join("..", name)
 	dependencies, err := dependenciesOf(crate)
@@ -43,7 +45,7 @@ func generateRust(name string) error {
 	if err := writeLicences(crate, dependencies); err != nil {
 		return err
 	}
-	return save(name, module)
+	return wasmfile.Save(name, module, sources)
 }
 
 func buildRust(name, crate string, dependencies []dependency) ([]byte, error) {

@@ -12,15 +12,13 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 
-	"github.com/klauspost/compress/zstd"
+	"github.com/anole/anole/plugins/internal/wasmfile"
 )
 
 const (
 	guestFile  = "guest/guest.c"
-	moduleFile = "treesitter.wasm.zst"
-	sumFile    = "treesitter.sum"
+	moduleName = "treesitter"
 )
 
 var (
@@ -33,15 +31,16 @@ var (
 
 func main() {
 	log.SetFlags(0)
-	if checkCurrent(".") == nil {
-		return
-	}
 	if err := generate(); err != nil {
-		log.Fatalf("generate %s: %v", moduleFile, err)
+		log.Fatalf("generate %s: %v", moduleName, err)
 	}
 }
 
 func generate() error {
+	sources, err := hashSources(".")
+	if err != nil || wasmfile.IsCurrent(moduleName, sources) {
+		return err
+	}
 	work, err := os.MkdirTemp("", "anole-generate")
 	if err != nil {
 		return err
@@ -51,19 +50,7 @@ func generate() error {
 	if err != nil {
 		return err
 	}
-	level := zstd.WithEncoderLevel(zstd.SpeedBestCompression)
-	encoder, err := zstd.NewWriter(nil, level, zstd.WithEncoderConcurrency(1))
-	if err != nil {
-		return err
-	}
-	if err := os.WriteFile(moduleFile, encoder.EncodeAll(module, nil), 0o644); err != nil {
-		return err
-	}
-	sum, err := record(".")
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(sumFile, []byte(sum), 0o644)
+	return wasmfile.Save(moduleName, module, sources)
 }
 
 func build(work string) ([]byte, error) {
@@ -105,36 +92,13 @@ func build(work string) ([]byte, error) {
 	return os.ReadFile(module)
 }
 
-// record returns the contents of the sum file, which ties the module in a folder to the sources as they are now.
-func record(folder string) (string, error) {
+// hashSources returns a hash of all that the module is built from. The folder is that of package treesitter.
+func hashSources(folder string) ([]byte, error) {
 	guest, err := os.ReadFile(filepath.Join(folder, guestFile))
-	if err != nil {
-		return "", err
-	}
-	module, err := os.ReadFile(filepath.Join(folder, moduleFile))
-	if err != nil {
-		return "", err
-	}
 	// Git may have changed the line ends on checkout.
 	guest = bytes.ReplaceAll(guest, []byte("\r\n"), []byte("\n"))
-	sources := fmt.Append(guest, crates, compileFlags, linkFlags)
-	return fmt.Sprintf("sources %x\nmodule %x\n", sha256.Sum256(sources), sha256.Sum256(module)), nil
-}
-
-// checkCurrent returns an error unless the module in a folder was built from the sources as they are now.
-func checkCurrent(folder string) error {
-	want, err := record(folder)
-	if err != nil {
-		return err
-	}
-	got, err := os.ReadFile(filepath.Join(folder, sumFile))
-	if err != nil {
-		return err
-	}
-	if !slices.Equal(strings.Fields(string(got)), strings.Fields(want)) {
-		return fmt.Errorf("%s is stale: run go generate ./plugins/code/internal/treesitter", moduleFile)
-	}
-	return nil
+	sum := sha256.Sum256(fmt.Append(guest, crates, compileFlags, linkFlags))
+	return sum[:], err
 }
 
 func run(folder, program string, args ...string) ([]byte, error) {
