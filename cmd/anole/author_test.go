@@ -74,6 +74,7 @@ func (w *workspace) shareRustSDK() {
 // installs.
 func TestEveryTemplateWorks(t *testing.T) {
 	t.Parallel()
+	testenv.OnlyInCI(t, "building every template takes minutes")
 	for _, language := range scaffold.Languages {
 		t.Run(language, func(t *testing.T) {
 			t.Parallel()
@@ -87,9 +88,6 @@ func TestEveryTemplateWorks(t *testing.T) {
 }
 
 func checkTemplate(t *testing.T, language, kind, cache string) {
-	if kind != "loader" {
-		testenv.OnlyInCI(t, "building every template takes minutes")
-	}
 	w := newWorkspace(t, nil)
 	name := "My-" + kind
 	w.run("plugin", "new", name, "--kind", kind, "--lang", language)

@@ -9,16 +9,13 @@ import (
 	"github.com/anole/anole/internal/testenv"
 )
 
-// A plain run still tests these two examples natively, in their own packages.
-const compilesAnExample = "it compiles an example to Wasm"
-
 func examplePath(t *testing.T, name string) string {
 	return absolute(t, "../../examples/plugins/"+name)
 }
 
 func TestExampleLoaderInGo(t *testing.T) {
 	t.Parallel()
-	testenv.OnlyInCI(t, compilesAnExample)
+	testenv.OnlyInCI(t, compilesAPlugin)
 	w := newWorkspace(t, nil)
 	w.useExampleLoader("subtitles", w.buildPlugin(examplePath(t, "subtitles")))
 	w.checkCites("lamp oil", "00:01:12")
@@ -86,7 +83,7 @@ func TestExampleSource(t *testing.T) {
 
 func TestExampleReranker(t *testing.T) {
 	t.Parallel()
-	testenv.OnlyInCI(t, compilesAnExample)
+	testenv.OnlyInCI(t, compilesAPlugin)
 	w := newWorkspace(t, map[string]string{
 		"old.md": "---\ndate: 2001-01-01\n---\nThe wifi password is on the fridge.",
 		"new.md": "The wifi password is now behind the door.",

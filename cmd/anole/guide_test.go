@@ -29,6 +29,9 @@ func TestGuideCommandsPrintWhatItShows(t *testing.T) {
 		title, _, _ := strings.Cut(section, "\n")
 		t.Run(title, func(t *testing.T) {
 			t.Parallel()
+			if strings.Contains(section, "$ anole plugin build") {
+				testenv.OnlyInCI(t, compilesAPlugin)
+			}
 			newManualReader(t).follow(section)
 		})
 	}

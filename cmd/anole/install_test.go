@@ -16,13 +16,11 @@ import (
 // A plugin from a URL is installed only with its SHA-256, and a refusal leaves nothing behind.
 func TestInstallFromURL(t *testing.T) {
 	t.Parallel()
-	site := t.TempDir()
-	file := filepath.Join(site, "misfit.wasm")
-	must(t, buildMisfit("wasm", "1", file))
+	file := absolute(t, calendarPlugin)
 	sum := fmt.Sprintf("%x", sha256.Sum256([]byte(testenv.Read(t, file))))
-	web := httptest.NewServer(http.FileServer(http.Dir(site)))
+	web := httptest.NewServer(http.FileServer(http.Dir(filepath.Dir(file))))
 	defer web.Close()
-	url := web.URL + "/misfit.wasm"
+	url := web.URL + "/calendar.wasm"
 
 	w := newWorkspace(t, nil)
 	wrong := strings.Repeat("0", len(sum))
@@ -30,13 +28,13 @@ func TestInstallFromURL(t *testing.T) {
 	w.fails("is "+sum+", and not 000", "plugin", "install", file, "--sha256", wrong)
 	w.fails("not a SHA-256", "plugin", "install", url, "--sha256", sum[:12])
 	w.fails("is empty", "plugin", "install", file, "--sha256", "")
-	w.fails(`loader misfit for "\*.odd".*misfit.wasm' --sha256 `+sum, "plugin", "install", url)
+	w.fails(`loader calendar for "\*.ics".*calendar.wasm' --sha256 `+sum, "plugin", "install", url)
 	if left, _ := os.ReadDir(w.dir); len(left) > 0 {
 		t.Fatalf("the refusals left %v", left)
 	}
 
 	installed := w.install(url, "--sha256", strings.ToUpper(sum))
-	if installed.Module != "misfit" || installed.SHA256 != sum {
+	if installed.Module != "calendar" || installed.SHA256 != sum {
 		t.Errorf("%+v", installed)
 	}
 }

@@ -43,15 +43,21 @@ func setUp(dir string) error {
 	if runtime.GOOS == "windows" {
 		binary += ".exe"
 	}
-	if err := goBuild(nil, "-o", binary, "."); err != nil {
+	// wazero keeps compiled modules under its version, which is "dev" in every test binary. With the same version here,
+	// each module is compiled once for the tests of all packages.
+	const linkerFlags = "-ldflags=-s -w -X github.com/tetratelabs/wazero/internal/version.version=dev"
+	if err := goBuild(nil, linkerFlags, "-o", binary, "."); err != nil {
 		return err
 	}
 	if err := os.Setenv("XDG_CONFIG_HOME", filepath.Join(dir, "config")); err != nil {
 		return err
 	}
-	// On a new machine, the first tests to start would each compile the core Wasm module. This does it once.
-	if out, err := command(".", "plugin", "run", "text", "testdata/rankings.txt").CombinedOutput(); err != nil {
-		return fmt.Errorf("anole plugin run: %w\n%s", err, out)
+	// On a new machine, the tests that start together would each compile the stock Wasm modules. This does it once.
+	for _, loader := range []string{"text", "table"} {
+		out, err := command(".", "plugin", "run", loader, "testdata/rankings.txt").CombinedOutput()
+		if err != nil {
+			return fmt.Errorf("anole plugin run %s: %w\n%s", loader, err, out)
+		}
 	}
 	return nil
 }
@@ -90,6 +96,12 @@ func runScripts(t *testing.T, dir string) {
 			env.Setenv("ANOLE_CACHE", cache)
 			env.Setenv("HF_HUB_OFFLINE", "1")
 			return nil
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "ci" {
+				return false, fmt.Errorf("there is no condition %q", name)
+			}
+			return testenv.InCI(), nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			// misfit RUNTIME VERSION FILE builds the plugin that misbehaves on request.

@@ -11,6 +11,13 @@ import (
 	"github.com/anole/anole/internal/testenv"
 )
 
+// compilesAPlugin is why a plain run skips a test. It still covers the sandbox, in host/internal/supervisor, and
+// installs the plugin that a release has left among the fixtures.
+const compilesAPlugin = "it compiles a plugin to Wasm"
+
+// calendarPlugin is that plugin. It is the example in Rust, and reads .ics files.
+const calendarPlugin = storedFixtures + "/1/calendar.wasm"
+
 // buildMisfit builds a version of the plugin that does whatever a file tells it to, as "wasm" or as a "process".
 func buildMisfit(runtime, version, output string) error {
 	const source = module + "host/internal/supervisor/testdata/misfit"
@@ -23,22 +30,18 @@ func buildMisfit(runtime, version, output string) error {
 	return goBuild([]string{"GOOS=wasip1", "GOARCH=wasm", "CGO_ENABLED=0"}, args...)
 }
 
-func (w *workspace) installMisfit() (file string) {
-	file = filepath.Join(w.TempDir(), "misfit.wasm")
-	must(w, buildMisfit("wasm", "1", file))
-	w.install(file)
-	return file
-}
-
 // Whatever a plugin does over one file, the same server goes on to index and find the next.
 func TestMisbehavingPluginFailsOnlyItsOwnDocument(t *testing.T) {
 	t.Parallel()
+	testenv.OnlyInCI(t, compilesAPlugin)
 	web := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {
 		t.Error("the guest reached the test's server")
 	}))
 	defer web.Close()
 	w := newWorkspace(t, map[string]string{"secret": "password"})
-	w.installMisfit()
+	file := filepath.Join(t.TempDir(), "misfit.wasm")
+	must(t, buildMisfit("wasm", "1", file))
+	w.install(file)
 	w.configure("embedder.plugin=misfit", "chunker.plugin=misfit", "loaders.misfit.memory=64MB")
 	s := w.serve()
 
@@ -90,12 +93,15 @@ func TestMisbehavingPluginFailsOnlyItsOwnDocument(t *testing.T) {
 
 func TestStoredWasmThatChangedIsNotRun(t *testing.T) {
 	t.Parallel()
-	w := newWorkspace(t, map[string]string{"docs/a.odd": "oak", "docs/b.md": "elm"})
-	file := w.installMisfit()
+	const event = "BEGIN:VCALENDAR\nBEGIN:VEVENT\nSUMMARY:Oak\nEND:VEVENT\nEND:VCALENDAR\n"
+	w := newWorkspace(t, map[string]string{"docs/a.ics": event, "docs/b.md": "elm"})
+	file := absolute(t, calendarPlugin)
+	w.install(file)
 	stored := testenv.Read(t, w.path(".anole/store.db"))
-	w.write(".anole/store.db", strings.ReplaceAll(stored, "the misfit gave up", "the misfit gave in"))
+	// The words are from an error message in the module, which would run just as well with the change.
+	w.write(".anole/store.db", strings.ReplaceAll(stored, "is out of bounds", "is out of rounds"))
 
-	const reason = "misfit has changed since it was installed"
+	const reason = "calendar has changed since it was installed"
 	r := w.serve("--embedder=none").ingest("docs")
 	if r.DocumentsProcessed != 1 || len(r.Errors) != 1 || !strings.Contains(r.Errors[0].Reason, reason) {
 		t.Errorf("%+v", r)
