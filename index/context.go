@@ -9,7 +9,8 @@ import (
 	"github.com/anole/anole/internal/fusion"
 )
 
-// contexts returns the distinct contexts of some ascending chunks, and for each chunk the index of its context.
+// contexts finds the [fusion.Context] of each of some ascending chunks, which is the text around it. Neighbours share
+// one, so it returns the distinct contexts, and for each chunk the index of its own.
 func (s *Searcher) contexts(refs []fusion.Ref) (contexts []text.Range, indexes []int) {
 	indexes = make([]int, len(refs))
 	var segment int

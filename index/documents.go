@@ -70,7 +70,7 @@ func (d *documents) firstChunk(i int) uint32 {
 	return binary.LittleEndian.Uint32(d.entries[i*entrySize+firstChunkAt:])
 }
 
-// span returns the first chunk of document i and the one after its last.
+// span returns the first chunk of document i, and the chunk after its last one.
 func (d *documents) span(i int) (first, end uint32) {
 	first = d.firstChunk(i)
 	end = d.firstChunk(i + 1)
@@ -102,7 +102,7 @@ func (d *documents) owner(chunk uint32) (key uint64, number int) {
 	return d.key(i), int(chunk - first)
 }
 
-// readAttributes decodes what a filter looks at in document i. The metadata is optional, because its JSON is slow.
+// readAttributes decodes what a filter looks at in document i. Decoding the metadata is slow, so it is optional.
 func (d *documents) readAttributes(i int, withMetadata bool) (corpus.Attributes, error) {
 	start := binary.LittleEndian.Uint64(d.entries[i*entrySize+attributesAt:])
 	end := binary.LittleEndian.Uint64(d.entries[(i+1)*entrySize+attributesAt:])

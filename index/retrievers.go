@@ -10,7 +10,6 @@ import (
 	"github.com/anole/anole/index/internal/text"
 	"github.com/anole/anole/index/internal/top"
 	"github.com/anole/anole/index/internal/vector"
-	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/internal/fusion"
 )
 
@@ -47,7 +46,7 @@ func (r *keywordRetriever) Top(ctx context.Context, n int) ([]fusion.Match, erro
 }
 
 func (r *keywordRetriever) Values(_ context.Context, refs []fusion.Ref) ([]float64, error) {
-	// Grouped by segment, each list of postings is walked once.
+	// The chunks are grouped by segment, so that each list of postings is walked only once.
 	chunks := make([][]uint32, len(r.excluded))
 	indexes := make([][]int, len(r.excluded))
 	for i, ref := range refs {
@@ -85,11 +84,10 @@ func (s *Searcher) searchSpace(name string, v []float32, excluded []*bitset.BitS
 		return fusion.Space{}, err
 	}
 	return fusion.Space{
-		Vectors:  &vectorRetriever{s, query, view, excluded},
-		Count:    view.Count,
-		Sum:      view.Sum(query),
-		Pictures: name == corpus.ImageSpace || name == corpus.CaptionSpace,
-		Captions: name == corpus.CaptionSpace,
+		Vectors: &vectorRetriever{s, query, view, excluded},
+		Count:   view.Count,
+		Sum:     view.Sum(query),
+		Name:    name,
 	}, nil
 }
 
@@ -140,16 +138,8 @@ func (s *Searcher) matches(items []top.Item) []fusion.Match {
 	return matches
 }
 
-// hits is matches for a search that is not fused, whose scores are returned as they are.
-func (s *Searcher) hits(items []top.Item) []corpus.Hit {
-	var hits []corpus.Hit
-	for _, m := range s.matches(items) {
-		hits = append(hits, corpus.Hit{Key: m.Key, Chunk: m.Chunk, Score: m.Value})
-	}
-	return hits
-}
-
-// locate is the inverse of matches.
+// locate is the inverse of [Searcher.matches]. It finds the segment that has a document's chunk, and the chunk's number
+// in that segment.
 func (s *Searcher) locate(ref fusion.Ref) (segment int, chunk uint32) {
 	for i, candidate := range s.segments {
 		if ref.Key < candidate.manifest.FirstKey || ref.Key > candidate.manifest.LastKey {

@@ -24,7 +24,8 @@ import (
 type Searcher struct {
 	// segments are in the order of their keys.
 	segments []*Segment
-	// prepare sets dead and texts, each with an entry for each segment.
+	// prepare runs before the first search. For each segment it sets dead to the deleted chunks, and texts to the
+	// keyword index without them.
 	prepare func() error
 	dead    []*bitset.BitSet
 	texts   []text.Segment
@@ -119,7 +120,7 @@ func (s *Searcher) Nearest(ctx context.Context, space string, v []float32, n, wi
 			return err
 		}
 		items, err := view.Nearest(ctx, query, s.dead, n, width)
-		hits = s.hits(items)
+		hits = fusion.Hits(s.matches(items))
 		return err
 	})
 	return hits, err
@@ -177,7 +178,7 @@ func (s *Searcher) lookUp(ctx context.Context, q corpus.Query, excluded []*bitse
 		return nil, nil
 	}
 	items, err := text.LookUp(ctx, s.texts, q.Lookup, q.Limit, excluded)
-	return s.hits(items), err
+	return fusion.Hits(s.matches(items)), err
 }
 
 // rank ranks the chunks that are not excluded. The keyword query is nil in a search by vectors alone.
@@ -213,7 +214,9 @@ func (s *Searcher) excluded(ctx context.Context, f corpus.Filter) ([]*bitset.Bit
 	}
 	excluded := make([]*bitset.BitSet, len(s.segments))
 	for i, segment := range s.segments {
-		rejected, err := segment.rejected(ctx, f, matcher)
+		rejected, err := segment.filters.Get(matcher, func() (*bitset.BitSet, error) {
+			return segment.rejected(ctx, matcher)
+		})
 		if err != nil {
 			return nil, err
 		}

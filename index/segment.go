@@ -4,9 +4,12 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/bits-and-blooms/bitset"
+
 	"github.com/anole/anole/index/internal/container"
 	"github.com/anole/anole/index/internal/text"
 	"github.com/anole/anole/index/internal/vector"
+	"github.com/anole/anole/internal/filter"
 )
 
 // Format is the version of the segments that this package writes and reads.
@@ -34,7 +37,8 @@ type Segment struct {
 	documents documents
 	text      *text.Reader
 	spaces    map[string]*vector.Space
-	filters   filterCache
+	// filters remembers the chunks that the latest filters have rejected.
+	filters filter.Cache[*bitset.BitSet]
 }
 
 // Open maps a segment. It takes the same time whatever the size, because it

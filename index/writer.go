@@ -29,8 +29,8 @@ type Options struct {
 	Mode dirmode.Mode
 }
 
-// WantsGraph reports whether [Options.Interim] matters to a segment of so many chunks.
-func WantsGraph(chunks int) bool { return vector.WantsGraph(chunks) }
+// MinGraphChunks is the size from which a segment may get a graph. Below it, [Options.Interim] makes no difference.
+const MinGraphChunks = vector.MinGraphRows
 
 // Languages lists the values of [Options.Language].
 func Languages() []string { return append([]string{analysis.Auto}, analysis.Names()...) }

@@ -34,7 +34,7 @@ func (d *db) checkStructure(mode txnMode) error {
 	}
 
 	isShallow := mode == forReading || info.Size() > verifyAtOnce
-	walker := pages.Walker{PageSize: pageSize, Shallow: isShallow, Flaw: d.damaged}
+	walker := pages.Walker{Shallow: isShallow, Flaw: d.damaged}
 	err = walker.Walk(f)
 	done.Store(err == nil)
 	return err

@@ -115,7 +115,7 @@ func (d *db) walk(ctx context.Context, visit func(bucket, key, value []byte) err
 		}
 		return errors.Join(ctx.Err(), visit(bucket, key, value))
 	}
-	return pages.Walker{PageSize: pageSize, Flaw: flaw, Record: checkAndVisit}.Walk(f)
+	return pages.Walker{Flaw: flaw, Record: checkAndVisit}.Walk(f)
 }
 
 // isIntact reports whether a record is in a known bucket and passes its checksum.
@@ -134,7 +134,7 @@ func (d *db) copyTo(ctx context.Context, to *db, flaw func(error) error) error {
 	if err := to.createFile(); err != nil {
 		return err
 	}
-	options := &bolt.Options{PageSize: pageSize, NoSync: true, NoGrowSync: true, NoStatistics: true}
+	options := &bolt.Options{PageSize: pages.Size, NoSync: true, NoGrowSync: true, NoStatistics: true}
 	out, err := bolt.Open(to.file, 0o600, options)
 	if err != nil {
 		return err

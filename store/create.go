@@ -3,6 +3,7 @@ package store
 import (
 	"errors"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -82,7 +83,7 @@ func (d *db) create(s state) error {
 				return err
 			}
 		}
-		s.head.ID = randomID()
+		s.head.ID = rand.Uint64()
 		t := &txn{fresh, tx, &s}
 		return errors.Join(putJSON(tx.Bucket(bucketMeta), keyFormat, formatVersion), t.saveState())
 	})
@@ -98,17 +99,6 @@ func rename(from, to string) error {
 	if err != nil {
 		return err
 	}
-	syncFolder(filepath.Dir(to))
+	dirmode.Sync(filepath.Dir(to))
 	return nil
-}
-
-// syncFolder makes a folder's entries durable. It reports no error, because not
-// every system can sync a folder.
-func syncFolder(path string) {
-	dir, err := os.Open(path)
-	if err != nil {
-		return
-	}
-	_ = dir.Sync()
-	_ = dir.Close()
 }

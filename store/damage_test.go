@@ -15,6 +15,7 @@ import (
 	"github.com/anole/anole/internal/fault"
 	"github.com/anole/anole/internal/testenv"
 	"github.com/anole/anole/sdk"
+	"github.com/anole/anole/store/internal/pages"
 )
 
 func edit(change func([]byte) []byte) func(string) error {
@@ -66,9 +67,9 @@ func TestDamagedStoreIsNamed(t *testing.T) {
 	for name, harm := range map[string]func(string) error{
 		"deleted":   os.Remove,
 		"emptied":   edit(func([]byte) []byte { return nil }),
-		"truncated": edit(func(b []byte) []byte { return b[:2*pageSize+100] }),
+		"truncated": edit(func(b []byte) []byte { return b[:2*pages.Size+100] }),
 		"garbage":   edit(func(b []byte) []byte { return bytes.Repeat([]byte("x"), len(b)) }),
-		"bad pages": edit(func(b []byte) []byte { clear(b[2*pageSize:]); return b }),
+		"bad pages": edit(func(b []byte) []byte { clear(b[2*pages.Size:]); return b }),
 		"bad text":  edit(func(b []byte) []byte { return bytes.ReplaceAll(b, []byte("the oak"), []byte("the elm")) }),
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -118,8 +119,8 @@ func TestPanicInAViewIsNotDamage(t *testing.T) {
 // A process checks the file's structure only once, so later damage shows as a panic.
 func TestDamageUnderAViewIsNamed(t *testing.T) {
 	for name, harm := range map[string]func(string) error{
-		"truncated": func(path string) error { return os.Truncate(path, 2*pageSize) },
-		"bad pages": edit(func(b []byte) []byte { clear(b[2*pageSize:]); return b }),
+		"truncated": func(path string) error { return os.Truncate(path, 2*pages.Size) },
+		"bad pages": edit(func(b []byte) []byte { clear(b[2*pages.Size:]); return b }),
 	} {
 		t.Run(name, func(t *testing.T) {
 			if runtime.GOOS == "windows" {

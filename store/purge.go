@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/anole/anole/internal/backend"
+	"github.com/anole/anole/internal/dirmode"
 )
 
 // Purge erases removed text from the disk. It resets the state's Erasure in its very last step, so that a purge which
@@ -45,8 +46,8 @@ func (l *lease) purgeLeftovers(ctx context.Context) error {
 		return fmt.Errorf("purge removed text: %w", err)
 	}
 	// A power cut must not bring the files back once the purge is recorded as done.
-	syncFolder(l.indexDir(s))
-	syncFolder(l.dir)
+	dirmode.Sync(l.indexDir(s))
+	dirmode.Sync(l.dir)
 	return nil
 }
 

@@ -138,7 +138,7 @@ func TestPurgeErasesVectors(t *testing.T) {
 	p.Documents[0].Chunks[0].Embeddings[0].Vectors = vectors
 	f.put(p, file("b", "elm"))
 	f.remove("a", backend.EraseNow)
-	stored := string(corpus.AppendVectors(nil, vectors))
+	stored := string(corpus.AppendVectors(nil, vectors...))
 	before := f.filesWith(stored)
 	f.purgeSecret()
 	if after := f.filesWith(stored); before == nil || after != nil {

@@ -58,7 +58,8 @@ const (
 	partKeySize = docKeySize + 1 + 4
 )
 
-// head is small, and tells a reader whether its cached state still holds.
+// head identifies one version of the store. It is a small record of its own, so that a reader can see whether its
+// cached state still holds without decoding the state.
 type head struct {
 	// ID is random, and new after a rebuild.
 	ID         uint64 `json:"id"`
@@ -129,7 +130,7 @@ func encodeEmbedding(e corpus.Embedding) []byte {
 	b := make([]byte, 0, len(e.Input)+4+4*len(e.Vectors)*len(e.Vectors[0])+crc32.Size)
 	b = append(b, e.Input[:]...)
 	b = binary.LittleEndian.AppendUint32(b, uint32(len(e.Vectors)))
-	return corpus.AppendVectors(b, e.Vectors)
+	return corpus.AppendVectors(b, e.Vectors...)
 }
 
 func decodeEmbedding(key, value []byte) (corpus.Embedding, error) {

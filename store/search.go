@@ -130,12 +130,7 @@ func (c *segmentCache) refresh(t *txn) error {
 		}
 		segments = append(segments, c.open[info.Name].Segment)
 	}
-	for name := range c.open {
-		if !hasSegment(t.state.Segments, name) {
-			c.drop(name)
-		}
-	}
-
+	c.dropUnlisted(t.state.Segments)
 	dead, err := t.deadKeys()
 	if err != nil {
 		return err
@@ -175,6 +170,11 @@ func (s *openSegment) verify() {
 func (c *segmentCache) closeUnlisted(listed []segmentInfo) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.dropUnlisted(listed)
+}
+
+// dropUnlisted is closeUnlisted for a caller that holds the lock.
+func (c *segmentCache) dropUnlisted(listed []segmentInfo) {
 	for name := range c.open {
 		if !hasSegment(listed, name) {
 			c.drop(name)
@@ -222,9 +222,7 @@ func (c *segmentCache) substitute(name uint64, path string) {
 func (c *segmentCache) close() error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	for name := range c.open {
-		c.drop(name)
-	}
+	c.dropUnlisted(nil)
 	spare := c.spare
 	c.searcher = nil
 	c.spare = ""

@@ -11,11 +11,8 @@ import (
 	"github.com/anole/anole/internal/corpus"
 )
 
-// Files are named by numbers, never by stored strings, so that a database
-// cannot point outside its folder.
-
-func randomID() uint64 { return rand.Uint64() }
-
+// indexDir returns the folder of a store's segments. Like them it is named by a random number, and never by a stored
+// string, so that a database from elsewhere cannot point outside its own folder.
 func (d *db) indexDir(s *state) string {
 	return filepath.Join(d.dir, fmt.Sprintf("%s%016x", indexPrefix, s.head.ID))
 }
@@ -34,7 +31,7 @@ func (d *db) writeSegment(
 		return err
 	}
 	*info = segmentInfo{
-		Name: randomID(), Format: index.Format,
+		Name: rand.Uint64(), Format: index.Format,
 		First: info.First, Last: info.Last, Language: info.Language, Interim: info.Interim,
 	}
 	w, err := index.Create(info.path(dir), index.Options{Language: info.Language, Interim: info.Interim, Mode: mode})
@@ -49,7 +46,7 @@ func (d *db) writeSegment(
 		w.Abort()
 		return err
 	}
-	info.Interim = info.Interim && index.WantsGraph(info.Chunks)
+	info.Interim = info.Interim && info.Chunks >= index.MinGraphChunks
 	return w.Finish(ctx)
 }
 

@@ -56,7 +56,7 @@ type db struct {
 	// These say whether [db.checkStructure] has passed in this process.
 	checkedForReading, checkedForWriting atomic.Bool
 
-	// lastState spares most reads from decoding the state.
+	// lastState is the state that was last read. Most reads find it still current, and need not decode it again.
 	lastState atomic.Pointer[state]
 	segments  segmentCache
 }

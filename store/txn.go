@@ -14,9 +14,6 @@ import (
 	"github.com/anole/anole/store/internal/pages"
 )
 
-// pageSize fits five vectors of 384 dimensions with little waste.
-const pageSize = 8192
-
 // txn is one transaction. In a read its state is shared and must not change.
 type txn struct {
 	db    *db
@@ -85,7 +82,7 @@ func (d *db) write(ctx context.Context, fn func(*txn) error) error {
 	return d.update(fn)
 }
 
-// update is write for a file that nobody else can have open.
+// update is [db.write] without the lock and the checks, for a file that nobody else can have open.
 func (d *db) update(fn func(*txn) error) error {
 	return d.writeError(d.transact(forWriting, func(tx *bolt.Tx) error {
 		s, err := d.loadState(tx, nil)
@@ -118,7 +115,7 @@ func (d *db) transact(mode txnMode, fn func(*bolt.Tx) error) (err error) {
 	}()
 
 	b, err := bolt.Open(d.file, 0o600, &bolt.Options{
-		ReadOnly: mode == forReading, Timeout: patience, PageSize: pageSize, NoStatistics: true,
+		ReadOnly: mode == forReading, Timeout: patience, PageSize: pages.Size, NoStatistics: true,
 		OpenFile: func(name string, flag int, perm os.FileMode) (f *os.File, err error) {
 			file, err = os.OpenFile(name, flag&^os.O_CREATE, perm) // Only createFile makes a store.
 			return file, err
@@ -130,13 +127,13 @@ func (d *db) transact(mode txnMode, fn func(*bolt.Tx) error) (err error) {
 	defer func() { err = errors.Join(err, b.Close()) }()
 
 	if mode == forWriting {
-		// bbolt would double a small file. A sixteenth wastes less space.
+		// bbolt would double a small file when it needs room. Growing it by a sixteenth wastes less space.
 		if info, err := file.Stat(); err == nil {
 			b.AllocSize = int(min(info.Size()/16, maxGrowth))
 		}
 		err = b.Update(fn)
 		if err == nil {
-			_ = pages.Mirror(file, pageSize) // The commit is valid without its second meta record.
+			_ = pages.Mirror(file) // The commit is valid without its second meta record.
 		}
 	} else {
 		err = b.View(fn)
@@ -205,5 +202,5 @@ func putJSON(b *bolt.Bucket, key []byte, value any) error {
 	return put(b, key, data)
 }
 
-// put takes ownership of value.
+// put stores a value with its checksum. That is appended in place, so the caller must not use the value afterwards.
 func put(b *bolt.Bucket, key, value []byte) error { return b.Put(key, seal(key, value)) }

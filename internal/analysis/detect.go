@@ -20,7 +20,7 @@ const (
 // likeliest settles ties: "de la" is Spanish, French and Romanian.
 var likeliest = [...]string{"english", "spanish", "french", "german", "portuguese", "italian"}
 
-// votes has a count for each index in languages.
+// votes counts the evidence for each language, in the order of [languages].
 type votes [len(languages)]int
 
 // Detect guesses the language of text from its script, its stop words and, where

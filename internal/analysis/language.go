@@ -36,9 +36,9 @@ type Language struct {
 	irregular map[string]string
 	// prefixed is set if the stemmer also changes the beginnings of words.
 	prefixed bool
-	// endings pairs folded endings with their true spelling. Words are folded
-	// before they are stemmed, so that a query typed without accents matches,
-	// but the stemmers know some endings only with them.
+	// endings has pairs of an ending without its accents and the same with them. Words lose their accents before they
+	// are stemmed, so that a query typed without any still matches. But the stemmers know some endings only with their
+	// accents, so those are put back first.
 	endings []string
 }
 

@@ -80,7 +80,7 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func isASCIILetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
 
-// isCode reports whether word is a stop word written in capitals.
+// isCode reports whether word is a stop word written in capitals, such as IT or WHO, and so is probably a name.
 func isCode(word string) bool {
 	if len(word) < 2 || len(word) > 4 || strings.ContainsFunc(word, func(r rune) bool { return r < 'A' || r > 'Z' }) {
 		return false
@@ -89,7 +89,8 @@ func isCode(word string) bool {
 	return stopWords()[string(appendFolded(lower[:0], word))] != 0
 }
 
-// maxDigitCuts keeps hashes and the like from being shredded.
+// maxDigitCuts is how often a word may go between letters and digits and still be cut into parts. One that does so more
+// often is probably a hash, whose parts mean nothing.
 const maxDigitCuts = 3
 
 // appendCuts appends the offsets at which word changes case or goes between

@@ -91,7 +91,7 @@ func (w *Writer) document(doc *corpus.Document) {
 				return
 			}
 			c.Embeddings = append(c.Embeddings, embedding{e.Space, e.Input[:], len(e.Vectors)})
-			vectors = corpus.AppendVectors(vectors, e.Vectors)
+			vectors = corpus.AppendVectors(vectors, e.Vectors...)
 		}
 		d.Chunks = append(d.Chunks, c)
 	}

@@ -10,7 +10,7 @@ import (
 
 // compoundsOf returns the longer words that a term is part of, such as Hausratversicherung for Versicherung.
 // They are found in the vocabulary at the time of the query, because splitting a word takes a dictionary.
-func (w *weigher[L]) compoundsOf(t analysis.Term) []Term[L] {
+func (w *weigher) compoundsOf(t analysis.Term) []Term {
 	if t.Kind != analysis.Word || t.Quoted || w.expansionsLeft == 0 {
 		return nil
 	}
@@ -36,7 +36,7 @@ func (w *weigher[L]) compoundsOf(t analysis.Term) []Term[L] {
 	})
 	words = words[:min(len(words), compoundsPerWord)]
 	w.Expect(words)
-	var compounds []Term[L]
+	var compounds []Term
 	for _, word := range words {
 		compound := lookUp(w, word)
 		if compound.Count > 0 {
@@ -48,7 +48,7 @@ func (w *weigher[L]) compoundsOf(t analysis.Term) []Term[L] {
 
 // split searches for the parts of a compound that no chunk holds: Tetanus and Impfung for Tetanusimpfung. They are
 // its longest beginning and its longest end that some chunk does hold, and each has half of the weight.
-func (w *weigher[L]) split(m *match[L], emphasis float64) {
+func (w *weigher) split(m *match, emphasis float64) {
 	if w.parsed.Language == nil || w.splitsLeft == 0 {
 		return
 	}
@@ -72,7 +72,7 @@ func (w *weigher[L]) split(m *match[L], emphasis float64) {
 
 // compoundingLanguage returns the language in which to look for a word's compounds, or nil. Other languages than the
 // query's are tried only for a word that no chunk holds, or one German note would make "port" find "transport".
-func (w *weigher[L]) compoundingLanguage(word string) *analysis.Language {
+func (w *weigher) compoundingLanguage(word string) *analysis.Language {
 	for _, language := range w.Languages {
 		likely := language == w.parsed.Language || w.found[word].Count == 0
 		if likely && language.CompoundRoot(word) != "" {

@@ -17,7 +17,7 @@ const (
 
 // respellHyphens replaces a term that no chunk holds by its spelling with or without a hyphen, if some chunk holds
 // that. People write many words both ways, and a word that a page breaks at its own hyphen may lose it.
-func (w *weigher[L]) respellHyphens() {
+func (w *weigher) respellHyphens() {
 	w.parsed.Terms = slices.Clone(w.parsed.Terms)
 	triesLeft := maxCorrections
 	for i, t := range w.parsed.Terms {
@@ -62,7 +62,7 @@ func otherSpellings(t analysis.Term) (spellings []string) {
 }
 
 // discountHalves makes a compound's words count as mere parts if no chunk holds them, since the compound was found.
-func (w *weigher[L]) discountHalves(compound string) {
+func (w *weigher) discountHalves(compound string) {
 	head, tail, _ := strings.Cut(compound, "-")
 	for i, t := range w.parsed.Terms {
 		isHalf := tail != "" && (t.Text == head || t.Text == tail)

@@ -20,16 +20,16 @@ import (
 	"github.com/anole/anole/internal/corpus"
 )
 
-// JointMark ends the term of an [analysis.Joint], which is not the identifier
-// of the same spelling. No token has a space.
+// JointMark ends the term of an [analysis.Joint]. It tells the max_conn inside max_conn_idle from the identifier
+// max_conn itself. No token has a space, so no other term can end in it.
 const JointMark = " "
 
-// Vocabulary is what an index knows of words. L is whatever the index wants back with each term, such as its postings.
-type Vocabulary[L any] interface {
+// Vocabulary is what an index knows of words.
+type Vocabulary interface {
 	// Expect names words that are about to be looked up, so that a remote index can count them in one request.
 	Expect(words []string)
-	// LookUp counts the chunks that hold a word, in any of its forms.
-	LookUp(word string) (count int, lists L)
+	// Count returns the number of chunks that hold a word, in any of its forms.
+	Count(word string) int
 	// Near yields the unstemmed words that [Edits] accepts. One may come several times, and its counts then add up.
 	Near(word string, allowed int, yield func(near string, edits int, count uint64))
 	// Containing yields the unstemmed words that have letters as a substring. One may come several times.
@@ -37,8 +37,8 @@ type Vocabulary[L any] interface {
 }
 
 // Query is a keyword query whose terms have been looked up and weighed.
-type Query[L any] struct {
-	Terms []Term[L]
+type Query struct {
+	Terms []Term
 	Traits
 	Reading *corpus.Reading
 }
@@ -63,18 +63,14 @@ type Traits struct {
 }
 
 // Term is a word that some chunk holds, and that the query has or stands for.
-type Term[L any] struct {
+type Term struct {
 	Word  string
 	Count int
-	Lists L
 	// Weight is its share of the most that the query could score.
 	Weight float64
 }
 
-func lookUp[L any](v Vocabulary[L], word string) Term[L] {
-	count, lists := v.LookUp(word)
-	return Term[L]{Word: word, Count: count, Lists: lists}
-}
+func lookUp(v Vocabulary, word string) Term { return Term{Word: word, Count: v.Count(word)} }
 
 // mayBeJoint reports whether a term could also occur as part of a longer identifier, as max_conn does in max_conn_idle.
 func mayBeJoint(t analysis.Term) bool { return t.Kind == analysis.Compound || t.Kind == analysis.Joint }

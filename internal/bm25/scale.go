@@ -8,7 +8,7 @@ import (
 
 // scaleOf returns [Query.Scale]. A chunk's share of a query says how well it answers only if the query is an
 // ordinary question. Any chunk with "time" holds all of "what is the time", and no chunk holds much of a paragraph.
-func scaleOf[L any](parsed analysis.Query, matches []match[L]) float64 {
+func scaleOf(parsed analysis.Query, matches []match) float64 {
 	if isVague(parsed) {
 		return vagueScale
 	}
@@ -20,7 +20,7 @@ func scaleOf[L any](parsed analysis.Query, matches []match[L]) float64 {
 			unspaced += m.maxScore
 		}
 	}
-	// One identifier is no long query, however many readings it has.
+	// One identifier can give many terms, such as its parts, and yet is not a long query.
 	if sum == 0 || parsed.Single {
 		return 1
 	}

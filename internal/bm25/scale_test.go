@@ -10,13 +10,13 @@ import (
 type everything struct{}
 
 func (everything) Expect([]string)                             {}
-func (everything) LookUp(string) (int, struct{})               { return 1, struct{}{} }
+func (everything) Count(string) int                            { return 1 }
 func (everything) Near(string, int, func(string, int, uint64)) {}
 func (everything) Containing(string, func(string))             {}
 
 func TestOnlyLongAndVagueQueriesAreScaled(t *testing.T) {
 	languages := []*analysis.Language{analysis.Lookup("english")}
-	index := Index[struct{}]{Vocabulary: everything{}, Languages: languages, Chunks: 100}
+	index := Index{Vocabulary: everything{}, Languages: languages, Chunks: 100}
 	for query, want := range map[string]string{
 		"how do I rotate the signing keys": "unchanged",
 		"time":                             "unchanged",

@@ -12,7 +12,7 @@ import (
 // correct finds the most common of the words nearest to a misspelt one. It
 // returns no edits if there is none. Whole words are compared and not stems,
 // because a typo in its ending keeps a word from being stemmed.
-func correct[L any](v Vocabulary[L], word string) (term Term[L], edits int) {
+func correct(v Vocabulary, word string) (term Term, edits int) {
 	letters := utf8.RuneCountInString(word)
 	if letters < oneEditFrom || !analysis.IsPlain(word) {
 		return term, 0

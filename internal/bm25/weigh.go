@@ -9,8 +9,8 @@ import (
 )
 
 // Index is what [Weigh] needs to know of the chunks that are searched.
-type Index[L any] struct {
-	Vocabulary[L]
+type Index struct {
+	Vocabulary
 	// Languages are those of the chunks, the most used first.
 	Languages []*analysis.Language
 	Chunks    float64
@@ -18,8 +18,8 @@ type Index[L any] struct {
 
 // Weigh looks up a query's terms and gives each its weight. With fuzzy, a word that no chunk holds is replaced by
 // the nearest that one does, so a correction never competes with an exact match.
-func Weigh[L any](parsed analysis.Query, index Index[L], fuzzy bool) Query[L] {
-	w := weigher[L]{Index: index, parsed: parsed, found: map[string]Term[L]{}}
+func Weigh(parsed analysis.Query, index Index, fuzzy bool) Query {
+	w := weigher{Index: index, parsed: parsed, found: map[string]Term{}}
 	if fuzzy {
 		w.correctionsLeft = maxCorrections
 	}
@@ -35,7 +35,7 @@ func Weigh[L any](parsed analysis.Query, index Index[L], fuzzy bool) Query[L] {
 	}
 	w.respellHyphens()
 
-	var matches []match[L]
+	var matches []match
 	for _, t := range w.parsed.Terms {
 		// If no chunk has the number, its groups were probably meant one by one, as in "404 500".
 		if t.Kind != analysis.Number || w.found[t.Text].Count > 0 {
@@ -45,37 +45,38 @@ func Weigh[L any](parsed analysis.Query, index Index[L], fuzzy bool) Query[L] {
 	return w.query(matches)
 }
 
-type weigher[L any] struct {
-	Index[L]
+type weigher struct {
+	Index
 	parsed analysis.Query
 	// found has the result of looking up each term as it was typed.
-	found map[string]Term[L]
+	found map[string]Term
 	// named is set if the query is one identifier, and the index has it whole.
 	named bool
-	// These bound the work on a long query.
+	// These count how many more words may be corrected, looked for in compounds, and split into parts. They bound the
+	// work on a long query.
 	correctionsLeft, expansionsLeft, splitsLeft int
 }
 
 // match is what is searched for one term of a query. Its weights are not yet shares of the whole.
-type match[L any] struct {
+type match struct {
 	typed analysis.Term
 	// terms has the term itself or its correction, and its joint, as far as some chunk holds them.
-	terms []Term[L]
+	terms []Term
 	// compounds are longer words that have the term as a part, or else the term's own parts.
-	compounds []Term[L]
+	compounds []Term
 	// maxScore is what the term adds to the most that the query could score.
 	maxScore  float64
 	corrected bool
 }
 
 // match finds what stands for a term in the index, and weighs it.
-func (w *weigher[L]) match(t analysis.Term) match[L] {
+func (w *weigher) match(t analysis.Term) match {
 	if t.PieceOf != "" && w.found[t.PieceOf].Count > 0 {
 		t.Kind = analysis.Part
 	}
-	m := match[L]{typed: t}
+	m := match{typed: t}
 	term := w.found[t.Text]
-	var joint Term[L]
+	var joint Term
 	if mayBeJoint(t) {
 		joint = lookUp(w, t.Text+JointMark)
 	}
@@ -124,15 +125,15 @@ func (w *weigher[L]) match(t analysis.Term) match[L] {
 }
 
 // isCommon reports whether a word is an everyday word of the query's language.
-func (w *weigher[L]) isCommon(word string) bool {
+func (w *weigher) isCommon(word string) bool {
 	return w.parsed.Language != nil && w.parsed.Language.IsCommon(word)
 }
 
-func (w *weigher[L]) paragraph() bool { return w.parsed.Unquoted >= paragraphWords }
+func (w *weigher) paragraph() bool { return w.parsed.Unquoted >= paragraphWords }
 
 // repeatWeight is what each repeat adds to a term's weight. In a paragraph it counts in full, as in plain BM25. In a
 // short question it counts half, because there it is as often grammar as emphasis.
-func (w *weigher[L]) repeatWeight() float64 {
+func (w *weigher) repeatWeight() float64 {
 	if w.paragraph() {
 		return repeatShare
 	}
@@ -140,7 +141,7 @@ func (w *weigher[L]) repeatWeight() float64 {
 }
 
 // correct searches for the nearest word in place of a term that no chunk holds.
-func (w *weigher[L]) correct(m *match[L], emphasis float64) {
+func (w *weigher) correct(m *match, emphasis float64) {
 	// An everyday word is spelt right, though a small index may lack it.
 	if w.correctionsLeft == 0 || w.isCommon(m.typed.Text) {
 		return
@@ -162,18 +163,18 @@ func (w *weigher[L]) correct(m *match[L], emphasis float64) {
 }
 
 // query turns the weights into shares, and says what they tell of the query as a whole.
-func (w *weigher[L]) query(matches []match[L]) Query[L] {
+func (w *weigher) query(matches []match) Query {
 	var maxScore float64
 	for _, m := range matches {
 		maxScore += m.maxScore
 	}
-	q := Query[L]{
+	q := Query{
 		Traits:  Traits{Scale: scaleOf(w.parsed, matches), Ceiling: 1, Chunks: w.Chunks},
 		Reading: w.reading(matches, maxScore),
 	}
 	q.Paragraph = w.paragraph()
 	for _, m := range matches {
-		for _, terms := range [...][]Term[L]{m.terms, m.compounds} {
+		for _, terms := range [...][]Term{m.terms, m.compounds} {
 			for _, term := range terms {
 				term.Weight /= maxScore
 				q.Terms = append(q.Terms, term)
@@ -202,7 +203,7 @@ func isLiteral(t analysis.Term) bool {
 }
 
 // reading records what was searched for each word, so that the host can highlight it and report corrections.
-func (w *weigher[L]) reading(matches []match[L], maxScore float64) *corpus.Reading {
+func (w *weigher) reading(matches []match, maxScore float64) *corpus.Reading {
 	r := &corpus.Reading{Words: make(map[string]corpus.Word, len(matches)), OnlyStopWords: w.onlyStopWords()}
 	for _, l := range w.Languages {
 		r.Languages = append(r.Languages, l.Name())
@@ -228,7 +229,7 @@ func (w *weigher[L]) reading(matches []match[L], maxScore float64) *corpus.Readi
 }
 
 // onlyStopWords takes a stop word in capitals for a name, such as WHO, only if some chunk writes it so.
-func (w *weigher[L]) onlyStopWords() bool {
+func (w *weigher) onlyStopWords() bool {
 	for _, t := range w.parsed.Terms {
 		if t.Kind == analysis.Code && w.found[t.Text].Count > 0 {
 			return false

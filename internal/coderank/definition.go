@@ -40,7 +40,8 @@ func (q *Query) matches(name symbol.Name, passages []*Passage) []match {
 		for i := range p.Chunk.Defines {
 			d := &p.Chunk.Defines[i]
 			spelling := name.SpellingOf(d.Name)
-			// Two words are too easily a piece of some name, unless they are written as an identifier.
+			// Plain words such as "page-size" are too easily a piece of some longer name, so only an identifier such as
+			// pageSize may match partly.
 			if spelling == symbol.Different || spelling == symbol.Partial && (name.IsWord() || partialNames == 0) {
 				continue
 			}
@@ -74,7 +75,7 @@ func compareMatches(a, b match) int {
 		cmp.Compare(len(a.definition.Name), len(b.definition.Name)),
 		trueFirst(a.namesFile, b.namesFile),
 		cmp.Compare(len(a.definition.Scope), len(b.definition.Scope)),
-		// A wrapper is shorter than the function that it calls.
+		// The longer definition wins, because the shorter one is often only a wrapper that calls it.
 		cmp.Compare(b.definition.Lines[1]-b.definition.Lines[0], a.definition.Lines[1]-a.definition.Lines[0]),
 		cmp.Compare(b.passage.Score, a.passage.Score),
 	)

@@ -51,7 +51,7 @@ const ContentType = "code"
 func (p *Passage) IsCode() bool { return p.ContentType == ContentType || len(p.Chunk.Defines) > 0 }
 
 var (
-	// A history or news in lower case may well be somebody's notes.
+	// HISTORY and NEWS need their capitals, because a history.md or a news.md may well be somebody's notes.
 	changelogNames = regexp.MustCompile(`^((?i:change-?log|release[-_]?notes)|CHANGES|HISTORY|History|NEWS)([-_.]|$)`)
 	readmeNames    = regexp.MustCompile(`(?i)^readme(\.|$)`)
 	// A project writes CONTRIBUTING and UPGRADE-GUIDE in capitals.

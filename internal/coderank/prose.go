@@ -13,7 +13,8 @@ func (q *Query) proseToPin(passages []*Passage, definition match, isRepository b
 	if !q.Name.IsWord() || len(q.words) == 0 {
 		return nil
 	}
-	// Capitals that match a definition's are a sign that it is meant. So is a function or a type of that name.
+	// The definition is probably meant if the query has its very capitals, as in Budget, or if it is a function or a
+	// type. It is in doubt only if neither holds.
 	isRestyled := definition.spelling != symbol.Exact
 	isCasual := isRestyled || q.Name.Text == strings.ToLower(q.Name.Text)
 	isMinor := isRestyled || classOf(definition.definition) == valueClass || definition.isPenalised
@@ -26,7 +27,7 @@ func (q *Query) proseToPin(passages []*Passage, definition match, isRepository b
 		var isMeant bool
 		switch p.role {
 		case note:
-			// A setting in a data file is no more a note than a variable is.
+			// A mere mention counts only in a real note. In a data file it is a setting, no better than a variable.
 			mayMention := p.ContentType != "data" && (isDoubtful || isCasual && !isRepository)
 			isMeant = q.isSubjectOf(p) || mayMention && q.isWordOf(p)
 		case documentation:

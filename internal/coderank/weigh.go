@@ -111,7 +111,7 @@ func (q *Query) sharesOfHits(passages []*Passage) map[string]float64 {
 	return shares
 }
 
-// folderFiles stand for the folder that they are in.
+// folderFiles are the names of files that stand for their folder, so that router/index.ts counts as "router".
 var folderFiles = []string{"index", "__init__", "mod"}
 
 // shareOfFileName returns the share of the words of a file's name that the query has.

@@ -1,9 +1,6 @@
 package corpus
 
-import (
-	"fmt"
-	"time"
-)
+import "time"
 
 // Query asks for the best chunks by keywords, by vectors or by both.
 type Query struct {
@@ -37,9 +34,6 @@ type Filter struct {
 	// Conditions must all hold.
 	Conditions []Condition
 }
-
-// CacheKey returns a string that only equal filters share.
-func (f Filter) CacheKey() string { return fmt.Sprintf("%#v", f) }
 
 // Condition compares one metadata value, or the file's time under the key
 // "modified". Op is "=", "!=", ">", ">=", "<" or "<=".

@@ -5,8 +5,8 @@ import (
 	"math"
 )
 
-// AppendVectors appends their components as little-endian float32.
-func AppendVectors(b []byte, vectors [][]float32) []byte {
+// AppendVectors appends the components of some vectors as little-endian float32.
+func AppendVectors(b []byte, vectors ...[]float32) []byte {
 	for _, v := range vectors {
 		for _, x := range v {
 			b = binary.LittleEndian.AppendUint32(b, math.Float32bits(x))

@@ -69,3 +69,14 @@ func (m Mode) Mkdir(path string) error {
 	}
 	return err
 }
+
+// Sync makes the creations, moves and removals in a folder outlast a power cut. It reports no error, because not every
+// system can sync a folder.
+func Sync(path string) {
+	dir, err := os.Open(path)
+	if err != nil {
+		return
+	}
+	_ = dir.Sync()
+	_ = dir.Close()
+}

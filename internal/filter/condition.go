@@ -25,7 +25,6 @@ const (
 // condition is a compiled [corpus.Condition].
 type condition interface {
 	match(corpus.Attributes) bool
-	needsMetadata() bool
 	// test says the same as match, in terms of a document's [Facts].
 	test() Test
 }
@@ -42,13 +41,13 @@ type comparison struct {
 	operand operand
 }
 
-func compileConditions(conditions []corpus.Condition, depth int) (allOf, error) {
+func (m *Matcher) compileConditions(conditions []corpus.Condition, depth int) (allOf, error) {
 	if depth > maxDepth {
 		return nil, fmt.Errorf("a filter's alternatives are nested too deep; use at most %d levels", maxDepth)
 	}
 	var all allOf
 	for _, c := range conditions {
-		compiled, err := compileCondition(c, depth)
+		compiled, err := m.compileCondition(c, depth)
 		if err != nil {
 			return nil, err
 		}
@@ -57,9 +56,9 @@ func compileConditions(conditions []corpus.Condition, depth int) (allOf, error) 
 	return all, nil
 }
 
-func compileCondition(c corpus.Condition, depth int) (condition, error) {
+func (m *Matcher) compileCondition(c corpus.Condition, depth int) (condition, error) {
 	if len(c.Any) == 0 {
-		return compileComparison(c)
+		return m.compileComparison(c)
 	}
 	if c.Key != "" || c.Op != "" || c.Value != "" {
 		return nil, fmt.Errorf("filter on %q: give either a comparison or alternatives, and not both", c.Key)
@@ -69,7 +68,7 @@ func compileCondition(c corpus.Condition, depth int) (condition, error) {
 		if len(conditions) == 0 {
 			return nil, errors.New("a filter has an empty alternative; give it a condition or remove it")
 		}
-		all, err := compileConditions(conditions, depth+1)
+		all, err := m.compileConditions(conditions, depth+1)
 		if err != nil {
 			return nil, err
 		}
@@ -78,7 +77,10 @@ func compileCondition(c corpus.Condition, depth int) (condition, error) {
 	return alternatives, nil
 }
 
-func compileComparison(c corpus.Condition) (condition, error) {
+func (m *Matcher) compileComparison(c corpus.Condition) (condition, error) {
+	m.comparisons++
+	m.NeedsMetadata = m.NeedsMetadata || c.Key != modifiedKey
+
 	compiled := comparison{key: c.Key, op: c.Op, operand: parseOperand(c.Key, c.Value)}
 	switch {
 	case c.Key == "":
@@ -90,18 +92,6 @@ func compileComparison(c corpus.Condition) (condition, error) {
 			c.Key, c.Value)
 	}
 	return compiled, nil
-}
-
-func countComparisons(conditions []corpus.Condition) (n int) {
-	for _, c := range conditions {
-		if len(c.Any) == 0 {
-			n++
-		}
-		for _, alternative := range c.Any {
-			n += countComparisons(alternative)
-		}
-	}
-	return n
 }
 
 func (all allOf) match(a corpus.Attributes) bool {
@@ -150,11 +140,3 @@ func (c comparison) accepts(order int) bool {
 	}
 	return order == 0
 }
-
-func (all allOf) needsMetadata() bool { return slices.ContainsFunc(all, condition.needsMetadata) }
-
-func (alternatives anyOf) needsMetadata() bool {
-	return slices.ContainsFunc(alternatives, allOf.needsMetadata)
-}
-
-func (c comparison) needsMetadata() bool { return c.key != modifiedKey }

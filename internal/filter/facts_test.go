@@ -111,7 +111,7 @@ func TestRegexpAgreesWithTheGlob(t *testing.T) {
 		"*.{md,txt}", "{a,ab}/**", "{**/c,b}.md", "a{,.md}", "a+b(?).md", "**/b/**", "/a/*",
 	} {
 		s := compileSource(glob)
-		re := regexp.MustCompile("^(" + (&Matcher{source: s}).Source().Regexp + ")$")
+		re := regexp.MustCompile("^(" + s.Regexp() + ")$")
 		for _, name := range names {
 			if re.MatchString(name) != s.matchWhole(name) {
 				t.Errorf("%s as %s on %s: the glob says %v", glob, re, name, s.matchWhole(name))

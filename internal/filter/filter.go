@@ -14,13 +14,20 @@ import (
 
 // Matcher is a compiled filter. It is safe for concurrent use.
 type Matcher struct {
-	source source
-	// excluded is nil if no source is left out.
-	excluded    *source
-	contentType string
+	// A document's source must match Source. It must not match Excluded, which is nil if no source is left out.
+	Source, Excluded *SourcePattern
+	// ContentType is empty if any will do.
+	ContentType string
+	// NeedsMetadata says that Match looks at metadata, which is the costly part of the attributes to decode.
+	NeedsMetadata bool
+
 	// dates is nil if the filter has neither After nor Before.
 	dates      *period
 	conditions allOf
+	// comparisons counts those in the conditions, at any depth.
+	comparisons int
+	// filter is what the matcher was compiled from.
+	filter corpus.Filter
 }
 
 // Compile checks a filter. Its errors are the caller's mistakes, in words that
@@ -30,18 +37,22 @@ func Compile(f corpus.Filter) (*Matcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	conditions, err := compileConditions(f.Conditions, 0)
+	m := &Matcher{
+		Source:        compileSource(f.Source),
+		ContentType:   f.ContentType,
+		NeedsMetadata: dates != nil,
+		dates:         dates,
+		filter:        f,
+	}
+	m.conditions, err = m.compileConditions(f.Conditions, 0)
 	if err != nil {
 		return nil, err
 	}
-	comparisons := countComparisons(f.Conditions)
-	if comparisons > maxComparisons {
-		return nil, fmt.Errorf("a filter has %d comparisons; use at most %d", comparisons, maxComparisons)
+	if m.comparisons > maxComparisons {
+		return nil, fmt.Errorf("a filter has %d comparisons; use at most %d", m.comparisons, maxComparisons)
 	}
-	m := &Matcher{source: compileSource(f.Source), contentType: f.ContentType, dates: dates, conditions: conditions}
 	if f.ExcludeSource != "" {
-		excluded := compileSource(f.ExcludeSource)
-		m.excluded = &excluded
+		m.Excluded = compileSource(f.ExcludeSource)
 	}
 	return m, nil
 }
@@ -49,11 +60,11 @@ func Compile(f corpus.Filter) (*Matcher, error) {
 // Match reports whether the filter admits a document.
 func (m *Matcher) Match(a corpus.Attributes) bool {
 	switch {
-	case m.contentType != "" && !strings.EqualFold(m.contentType, a.ContentType):
+	case m.ContentType != "" && !strings.EqualFold(m.ContentType, a.ContentType):
 		return false
-	case !m.source.match(a.Source):
+	case !m.Source.match(a.Source):
 		return false
-	case m.excluded != nil && m.excluded.match(a.Source):
+	case m.Excluded != nil && m.Excluded.match(a.Source):
 		return false
 	case m.dates != nil && !m.dates.contains(DateOf(a)):
 		return false
@@ -63,12 +74,8 @@ func (m *Matcher) Match(a corpus.Attributes) bool {
 
 // AdmitsAll reports whether the filter is empty.
 func (m *Matcher) AdmitsAll() bool {
-	return m.source.pattern == "" && m.excluded == nil && m.contentType == "" && !m.NeedsFacts()
+	return m.Source.Text == "" && m.Excluded == nil && m.ContentType == "" && !m.NeedsFacts()
 }
 
 // NeedsFacts reports whether the filter has any [Matcher.Tests].
 func (m *Matcher) NeedsFacts() bool { return m.dates != nil || len(m.conditions) > 0 }
-
-// NeedsMetadata reports whether Match looks at metadata, which is the costly part
-// of the attributes to decode.
-func (m *Matcher) NeedsMetadata() bool { return m.dates != nil || m.conditions.needsMetadata() }

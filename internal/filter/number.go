@@ -34,8 +34,6 @@ func parseNumber(s string) (number, bool) {
 	return number("n" + inverted + "~"), true
 }
 
-func (n number) compare(other number) int { return strings.Compare(string(n), string(other)) }
-
 func isNumber(s string) bool {
 	_, ok := parseNumber(s)
 	return ok

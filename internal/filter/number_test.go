@@ -1,6 +1,7 @@
 package filter
 
 import (
+	"cmp"
 	"math/big"
 	"math/rand/v2"
 	"testing"
@@ -22,7 +23,7 @@ func TestNumbersAreOrderedAsFractionsAre(t *testing.T) {
 	for range 10_000 {
 		a, exactA := random()
 		b, exactB := random()
-		if got := a.compare(b); got != exactA.Cmp(exactB) {
+		if got := cmp.Compare(a, b); got != exactA.Cmp(exactB) {
 			t.Fatalf("%v against %v: got %d", exactA, exactB, got)
 		}
 	}

@@ -1,6 +1,7 @@
 package filter
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -11,7 +12,7 @@ import (
 type scalar struct {
 	// written is the value as text. Loaders keep 1.10 and 01234 as strings, so a number has one way to be written.
 	written string
-	// isJSONNumber is set for a value that is stored as a number, and so has no place in the order of texts.
+	// isJSONNumber is set for a value that is stored as a number. It is neither above nor below a text such as "abc".
 	isJSONNumber bool
 }
 
@@ -77,7 +78,7 @@ func (o operand) compare(v scalar) (int, bool) {
 	}
 	if o.isNumber {
 		if n, ok := parseNumber(v.written); ok {
-			return n.compare(o.number), true
+			return cmp.Compare(n, o.number), true
 		}
 	}
 	return o.compareDate(v)

@@ -1,6 +1,7 @@
 package filter
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -21,9 +22,6 @@ func Parse(text string) (corpus.Condition, error) {
 		const remedy = "Write KEY=VALUE, or use !=, >, >=, < or <=."
 		return corpus.Condition{}, fault.Invalid(remedy, "%q is not a filter", text)
 	}
-	c := corpus.Condition{Key: strings.TrimSpace(parts[1]), Op: parts[2], Value: strings.TrimSpace(parts[3])}
-	if op, ok := opSpellings[c.Op]; ok {
-		c.Op = op
-	}
-	return c, nil
+	op := cmp.Or(opSpellings[parts[2]], parts[2])
+	return corpus.Condition{Key: strings.TrimSpace(parts[1]), Op: op, Value: strings.TrimSpace(parts[3])}, nil
 }

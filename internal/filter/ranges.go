@@ -39,7 +39,7 @@ func (alternatives anyOf) test() (t Test) {
 	return t
 }
 
-// test has the cases of [operand.equals] and [operand.compare].
+// test must agree with [operand.equals] and [operand.compare], and has the same cases.
 func (c comparison) test() Test {
 	o := c.operand
 	t := Test{Not: c.op == "!=", Ranges: c.dateRanges()}
@@ -60,7 +60,7 @@ func (c comparison) test() Test {
 	return t
 }
 
-// dateRanges has the cases of [operand.compareDate].
+// dateRanges must agree with [operand.compareDate].
 func (c comparison) dateRanges() []Range {
 	if !c.operand.isDate {
 		return nil

@@ -2,34 +2,6 @@ package filter
 
 import "strings"
 
-// SourceTest admits a source that starts with Folder, is Exact or matches Regexp. With Bare, it is enough that the
-// source's last element is Exact or matches Regexp. If Exact is empty, it admits every source.
-type SourceTest struct {
-	Exact, Folder string
-	// Regexp is for the whole name, in the syntax that Go and Lucene share.
-	Regexp string
-	Bare   bool
-}
-
-// Source returns the test that a source must pass.
-func (m *Matcher) Source() SourceTest { return m.source.test() }
-
-// ExcludedSource returns the test that a source must fail, if the filter has one.
-func (m *Matcher) ExcludedSource() (SourceTest, bool) {
-	if m.excluded == nil {
-		return SourceTest{}, false
-	}
-	return m.excluded.test(), true
-}
-
-func (s source) test() SourceTest {
-	t := SourceTest{Exact: s.pattern, Folder: s.folder, Bare: s.bare}
-	if s.glob {
-		t.Regexp = globRegexp([]rune(t.Exact))
-	}
-	return t
-}
-
 func quote(r rune) string {
 	if strings.ContainsRune(`.?+*|{}[]()"\^$-`, r) {
 		return `\` + string(r)
@@ -37,8 +9,10 @@ func quote(r rune) string {
 	return string(r)
 }
 
-// globRegexp converts a glob, which must be valid, to a regular expression.
-func globRegexp(glob []rune) string {
+// Regexp converts a pattern that is a glob to a regular expression for the whole name, in the syntax that Go and
+// Lucene share.
+func (s *SourcePattern) Regexp() string {
+	glob := []rune(s.Text)
 	var out strings.Builder
 	depth := 0
 	// edge reports whether the character at i bounds an element of the path, or an alternative in braces.

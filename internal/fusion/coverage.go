@@ -32,7 +32,7 @@ func (s *scorer) measureCoverage(p *pool) coverage {
 			missing++
 			continue
 		}
-		if s.spaces[c.space].Pictures {
+		if s.spaces[c.space].hasPictures() {
 			continue
 		}
 		keyword := s.keywordSignal(c)

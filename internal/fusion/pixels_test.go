@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/anole/anole/internal/bm25"
+	"github.com/anole/anole/internal/corpus"
 )
 
 // However low and close a model's cosines are, an outlier counts as a good
@@ -37,7 +38,7 @@ func TestPicturesAreJudgedByTheirOwnSpread(t *testing.T) {
 func TestACaptionThatIsFarScoresLow(t *testing.T) {
 	for _, c := range []struct{ nearest, least, most float64 }{{0.18, 0, 0.3}, {0.5, 0.5, 1}} {
 		cosines := make(table, 150)
-		space := Space{Vectors: cosines, Count: len(cosines), Pictures: true, Captions: true}
+		space := Space{Vectors: cosines, Count: len(cosines), Name: corpus.CaptionSpace}
 		for i := range cosines {
 			cosines[i] = 0.01 * float64(i%5)
 		}
@@ -61,7 +62,7 @@ func TestAGuessedLabelIsNoExactMatch(t *testing.T) {
 		words, cosines := make(table, 150), make(table, 150)
 		words[0] = 0.65
 		cosines[0] = c.cosine
-		space := Space{Vectors: cosines, Count: len(cosines), Sum: c.cosine, Pictures: true, Captions: true}
+		space := Space{Vectors: cosines, Count: len(cosines), Sum: c.cosine, Name: corpus.CaptionSpace}
 		traits := bm25.Traits{Literal: 1, HasIdentifier: c.hasIdentifier, Scale: 1, Ceiling: 1, Chunks: usualChunks}
 		hits, err := Rank(t.Context(), &Keywords{Words: words, Traits: traits}, []Space{space}, 1, false)
 		if err != nil || hits[0].Score < c.least || hits[0].Score > c.most {

@@ -104,14 +104,15 @@ func (p *pool) addContexts(ctx context.Context, keywords *Keywords, spaces []Spa
 
 func (p *pool) isPicture(i int, spaces []Space) bool {
 	for j, space := range spaces {
-		if space.Pictures && !math.IsNaN(p.values[j][i]) {
+		if space.hasPictures() && !math.IsNaN(p.values[j][i]) {
 			return true
 		}
 	}
 	return false
 }
 
-// valuesOn asks a retriever only for the chunks that were not among its best.
+// valuesOn returns a retriever's value for each chunk of the pool. Those of its own best chunks are known already, so
+// it is asked only for the others.
 func (p *pool) valuesOn(ctx context.Context, r Retriever, top []Match) ([]float64, error) {
 	values := make([]float64, len(p.refs))
 	known := make([]bool, len(p.refs))

@@ -30,6 +30,14 @@ type Match struct {
 	Value float64
 }
 
+// Hits returns the matches of a search that is not fused, with their values as the scores.
+func Hits(matches []Match) (hits []corpus.Hit) {
+	for _, m := range matches {
+		hits = append(hits, corpus.Hit{Key: m.Key, Chunk: m.Chunk, Score: m.Value})
+	}
+	return hits
+}
+
 // Retriever is one search for one query, with the query's filter applied.
 type Retriever interface {
 	// Top returns the n best chunks, best first. It returns fewer only if there
@@ -40,14 +48,14 @@ type Retriever interface {
 	Values(ctx context.Context, chunks []Ref) ([]float64, error)
 }
 
-// Words is a retriever that can also judge what surrounds a chunk.
+// Words is a keyword retriever, which can also judge what surrounds a chunk.
 type Words interface {
 	Retriever
 	// Contexts returns the value of the whole text of each chunk's [Context].
 	Contexts(ctx context.Context, chunks []Ref) ([]float64, error)
 }
 
-// Vectors is a retriever that can also compare chunks with each other.
+// Vectors is a vector retriever, which can also compare chunks with each other.
 type Vectors interface {
 	Retriever
 	// Likeness returns each chunk's product with the sum of the guides' vectors,
@@ -84,9 +92,13 @@ type Space struct {
 	// cosines with the query. Both disregard the filter.
 	Count int
 	Sum   float64
-	// Pictures says that the vectors stand for pictures. If Captions is set too, the text model made them from the
-	// pictures' captions. Otherwise they were made from the pixels.
-	Pictures, Captions bool
+	// Name says what the vectors were made from, as [corpus.TextSpace] does.
+	Name string
+}
+
+// hasPictures reports whether the vectors stand for pictures, by their pixels or by their captions.
+func (s Space) hasPictures() bool {
+	return s.Name == corpus.ImageSpace || s.Name == corpus.CaptionSpace
 }
 
 // Rank returns the best chunks on the given searches; keywords may be nil.

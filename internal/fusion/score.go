@@ -3,6 +3,8 @@ package fusion
 import (
 	"context"
 	"math"
+
+	"github.com/anole/anole/internal/corpus"
 )
 
 // scorer turns a candidate's values into relevance, on a scale where unrelated
@@ -34,7 +36,7 @@ func newScorer(keywords *Keywords, spaces []Space, tops [][]Match) *scorer {
 	closest := 0.0
 	for i, space := range spaces {
 		s.baselines = append(s.baselines, baseline(space, tops[i]))
-		if space.Pictures && !space.Captions {
+		if space.Name == corpus.ImageSpace {
 			s.pixelScales[i] = pixelScaleOf(space, tops[i])
 			s.baselines[i] = s.pixelScales[i].mean
 		}
@@ -118,7 +120,7 @@ func (s *scorer) similarity(cosine float64, space int) float64 {
 		return pixels.similarity(cosine)
 	}
 	similarity := (cosine - s.baselines[space]) / (1 - s.baselines[space])
-	if s.spaces[space].Captions {
+	if s.spaces[space].Name == corpus.CaptionSpace {
 		return captionGain * similarity
 	}
 	return similarity
@@ -137,7 +139,7 @@ func (s *scorer) relevance(c *candidate) float64 {
 	switch {
 	case !c.hasVector():
 		vector = s.coverage.estimate(keyword)
-	case s.spaces[c.space].Pictures:
+	case s.spaces[c.space].hasPictures():
 		return s.pictureRelevance(keyword, vector)
 	default:
 		// This changes nothing once every chunk has its vector.
@@ -215,7 +217,7 @@ func (s *scorer) addHybridParts(parts map[string]float64, c *candidate) {
 		parts["vector_estimate"] = estimate
 		return
 	}
-	if s.coverage.trust < 1 && !s.spaces[c.space].Pictures {
+	if s.coverage.trust < 1 && !s.spaces[c.space].hasPictures() {
 		parts["vector_estimate"] = estimate
 		parts["vector_trust"] = s.coverage.trust
 	}

@@ -87,7 +87,7 @@ func (c Contender) priority(siblings, copies int) float64 {
 	if siblings+copies == 0 {
 		return score
 	}
-	// Scores flatten out near 1, where odds do not.
+	// The penalty applies to the odds, because good scores all lie close to 1 and would hardly be told apart.
 	score = min(score, 1-minProbability)
 	odds := score / (1 - score) * math.Pow(siblingOdds, float64(siblings)) * math.Pow(copyOdds, float64(copies))
 	return max(odds/(1+odds), min(score/2, minPriority))

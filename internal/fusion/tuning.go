@@ -75,7 +75,8 @@ const (
 	usualDeviation = 0.03
 	// deviationPrior is the number of pictures at which their own deviation is half trusted.
 	deviationPrior = 2
-	// deviationWorth makes a picture four deviations out as near as a good passage.
+	// deviationWorth turns standard deviations into similarity. A picture that lies four of them above the mean then
+	// counts as much as a good passage.
 	deviationWorth = 0.15
 )
 

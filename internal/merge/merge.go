@@ -18,7 +18,7 @@ const (
 	// which bounds how often a chunk is rewritten.
 	crowdedGrowth = 16
 	tidyGrowth    = 1.5
-	// smallChunks is the size up to which opening a segment costs a search more than its content does.
+	// smallChunks is the size of a small segment, in which a search spends more time on setting up than on the chunks.
 	smallChunks = 1 << 11
 )
 

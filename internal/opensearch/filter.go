@@ -27,13 +27,13 @@ func (v *view) filterClauses(q corpus.Query) ([]object, error) {
 	}
 	var clauses []object
 	if m.NeedsFacts() && v.head.isOutdated() {
-		keys, err := v.matchingKeys(q.Filter, m)
+		keys, err := v.matches.Get(m, func() ([]uint64, error) { return v.matchingKeys(m) })
 		if err != nil {
 			return nil, err
 		}
 		clauses = append(clauses, anyOf("key", keys...))
 	} else {
-		clauses = attributeClauses(q.Filter, m)
+		clauses = attributeClauses(m)
 	}
 	if q.Only != nil {
 		clauses = append(clauses, anyOf("key", q.Only...))
@@ -44,18 +44,31 @@ func (v *view) filterClauses(q corpus.Query) ([]object, error) {
 	return clauses, nil
 }
 
-// attributeClauses puts a filter, compiled as m, in terms of the [attributeFields].
-func attributeClauses(f corpus.Filter, m *filter.Matcher) []object {
+// matchingKeys runs a filter on every entry. That is slow, but it needs no stored facts, and so gives right answers on
+// an outdated index until a writer has brought it up to date.
+func (v *view) matchingKeys(m *filter.Matcher) (keys []uint64, _ error) {
+	for e, err := range v.Entries("") {
+		if err != nil {
+			return nil, err
+		}
+		if m.Match(e.Attributes()) {
+			keys = append(keys, e.Key)
+		}
+	}
+	return keys, nil
+}
+
+// attributeClauses puts a filter in terms of the [attributeFields].
+func attributeClauses(m *filter.Matcher) []object {
 	clauses := factClauses(m.Tests())
-	if f.ContentType != "" {
-		clauses = append(clauses, anyOf("type", strings.ToLower(f.ContentType)))
+	if m.ContentType != "" {
+		clauses = append(clauses, anyOf("type", strings.ToLower(m.ContentType)))
 	}
-	source := m.Source()
-	if source.Exact != "" {
-		clauses = append(clauses, sourceClause(source))
+	if m.Source.Text != "" {
+		clauses = append(clauses, sourceClause(m.Source))
 	}
-	if excluded, ok := m.ExcludedSource(); ok {
-		clauses = append(clauses, boolean("must_not", sourceClause(excluded)))
+	if m.Excluded != nil {
+		clauses = append(clauses, boolean("must_not", sourceClause(m.Excluded)))
 	}
 	return clauses
 }
@@ -90,8 +103,8 @@ func sortableFacts(facts []string) (terms []string) {
 	return terms
 }
 
-func sourceClause(s filter.SourceTest) object {
-	if s.Exact == "" {
+func sourceClause(s *filter.SourcePattern) object {
+	if s.Text == "" {
 		return object{"match_all": object{}}
 	}
 	// Chunks that were written before sources were normalised have a name as the disk has it.
@@ -100,16 +113,16 @@ func sourceClause(s filter.SourceTest) object {
 }
 
 // sourceClauses returns the ways in which a source in one normal form can fit a filter.
-func sourceClauses(s filter.SourceTest, form norm.Form) []object {
+func sourceClauses(s *filter.SourcePattern, form norm.Form) []object {
 	ways := []object{{"prefix": object{"source": form.String(s.Folder)}}}
 	fields := []string{"source"}
-	if s.Bare {
+	if s.IsBare {
 		fields = append(fields, "name")
 	}
 	for _, field := range fields {
-		ways = append(ways, anyOf(field, form.String(s.Exact)))
-		if s.Regexp != "" {
-			pattern := object{"value": form.String(s.Regexp), "flags": "NONE"}
+		ways = append(ways, anyOf(field, form.String(s.Text)))
+		if s.IsGlob {
+			pattern := object{"value": form.String(s.Regexp()), "flags": "NONE"}
 			ways = append(ways, object{"regexp": object{field: pattern}})
 		}
 	}

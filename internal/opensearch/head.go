@@ -21,7 +21,7 @@ type head struct {
 	revision
 	backend.State
 	Format int `json:"format"`
-	// Generation goes up with each change of what counts.
+	// Generation goes up whenever the set of records that count changes, which tells readers to take a new snapshot.
 	Generation uint64 `json:"generation"`
 	// Writer is the token of the lease that may commit. A former holder that wakes up is refused.
 	Writer string `json:"writer"`
@@ -29,7 +29,8 @@ type head struct {
 	LastKey uint64 `json:"last_key"`
 	// Reserved is the last key of a commit that is under way, or that never ended.
 	Reserved uint64 `json:"reserved"`
-	// Void has the first keys of commits that never ended. They stay, as their writers may yet send records.
+	// Void names the commits that never ended, each by its first key. They are listed for ever, because a writer that
+	// was only suspended may yet send their records.
 	Void []uint64 `json:"void,omitempty"`
 	// Dead has the keys of replaced records, until these have been deleted.
 	Dead   []uint64 `json:"dead,omitempty"`
@@ -114,7 +115,8 @@ type revision struct {
 	condition string
 }
 
-// versioned is a record as the cluster returns it by id. Nonce tells one write from another of the same value.
+// versioned is a record as the cluster returns it by id. Its Nonce is random, so that a writer can recognise its own
+// write even if another has stored the same value.
 type versioned struct {
 	Index       string `json:"_index"`
 	SeqNo       int64  `json:"_seq_no"`

@@ -21,7 +21,8 @@ const (
 	maxPhrases = 16
 )
 
-// exactScore is our BM25. Lucene's own rounds lengths, and weighs a term by one shard's counts.
+// exactScore is our BM25 as a Painless script. Lucene's own would not give the scores of a local database, because it
+// rounds lengths and weighs a term by the counts of one shard.
 const exactScore = `double score = 0; double norm = params.base + params.slope * doc['length'].value;
 for (int i = 0; i < params.terms.size(); i++) {
   double f = termFreq(params.field, params.terms[i]);
@@ -32,7 +33,7 @@ return score;`
 // keywords is the [fusion.Retriever] for a query's text.
 type keywords struct {
 	*view
-	bm25.Query[struct{}]
+	bm25.Query
 	parsed    analysis.Query
 	languages []*analysis.Language
 	admitted  []object
@@ -60,7 +61,7 @@ func (v *view) keywords(q corpus.Query) (*keywords, error) {
 	k.parsed = analysis.ParseQuery(q.Text, k.languages)
 	dropped := max(0, len(k.parsed.Terms)-maxWords)
 	k.parsed.Terms = k.parsed.Terms[:len(k.parsed.Terms)-dropped]
-	index := bm25.Index[struct{}]{Vocabulary: k, Languages: k.languages, Chunks: float64(v.head.Counts.Chunks)}
+	index := bm25.Index{Vocabulary: k, Languages: k.languages, Chunks: float64(v.head.Counts.Chunks)}
 	k.Query = bm25.Weigh(k.parsed, index, q.Fuzzy)
 	k.Reading.DroppedTerms = dropped
 	return k, k.err
@@ -79,14 +80,6 @@ func (k *keywords) phrases() (clauses []object) {
 		clauses = append(clauses, k.phrase(phrase))
 	}
 	return clauses
-}
-
-// forms returns a word's term in each language of the index.
-func (k *keywords) forms(word string) (terms []string) {
-	for _, language := range k.languages {
-		terms = append(terms, termOf(language, word))
-	}
-	return terms
 }
 
 func (k *keywords) phrase(words []string) object {
@@ -110,7 +103,7 @@ func (k *keywords) Expect(words []string) {
 	var all []string
 	var each []object
 	for _, word := range words {
-		forms := k.forms(word)
+		forms := termsOf(k.languages, word)
 		all = append(all, forms...)
 		each = append(each, anyOf("words", forms...))
 	}
@@ -124,10 +117,10 @@ func (k *keywords) Expect(words []string) {
 	}
 }
 
-// LookUp is part of [bm25.Vocabulary].
-func (k *keywords) LookUp(word string) (int, struct{}) {
+// Count is part of [bm25.Vocabulary].
+func (k *keywords) Count(word string) int {
 	k.Expect([]string{word})
-	return k.counts[word], struct{}{}
+	return k.counts[word]
 }
 
 // Near is part of [bm25.Vocabulary].
@@ -176,11 +169,11 @@ var rewrittenWord = regexp.MustCompile(`spellings:([\pL\pM]+)`)
 
 func (k *keywords) Top(ctx context.Context, n int) ([]fusion.Match, error) {
 	var clauses []object
-	heaviestFirst := func(a, b bm25.Term[struct{}]) int { return cmp.Compare(b.Weight, a.Weight) }
+	heaviestFirst := func(a, b bm25.Term) int { return cmp.Compare(b.Weight, a.Weight) }
 	for _, t := range slices.SortedFunc(slices.Values(k.Terms), heaviestFirst) {
 		// Lucene multiplies the boost by its own IDF, so ours is divided out.
 		boost := t.Weight / bm25.IDF(t.Count, k.Chunks)
-		for _, term := range k.forms(t.Word) {
+		for _, term := range termsOf(k.languages, t.Word) {
 			clauses = append(clauses, object{"term": object{"words": object{"value": term, "boost": boost}}})
 		}
 	}
@@ -229,7 +222,7 @@ func (k *keywords) scores(kind byte, field string, refs []fusion.Ref, meanLength
 	var terms []string
 	var weights []float64
 	for _, t := range k.Terms {
-		for _, term := range k.forms(t.Word) {
+		for _, term := range termsOf(k.languages, t.Word) {
 			terms = append(terms, term)
 			weights = append(weights, t.Weight)
 		}

@@ -30,7 +30,8 @@ const (
 	patience = 15 * time.Second
 )
 
-// The lease is only ever read by its id, which is current under any kind of replication.
+// leaseLayout leaves the kind of replication to the cluster. The lease is only ever read by its id, and such a read is
+// current under any kind.
 var leaseLayout = layout{shards: 1, replicas: autoReplicas, maxCopies: 3, bySegment: true}
 
 func leaseDefinition(l layout) object {

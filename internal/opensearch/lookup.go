@@ -2,6 +2,7 @@ package opensearch
 
 import (
 	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/internal/fusion"
 )
 
 // lookUp returns the chunks whose marks weigh most, among those that pass some clauses.
@@ -10,11 +11,7 @@ func (v *view) lookUp(q corpus.Query, admitted []object) ([]corpus.Hit, error) {
 	weighed := func(marks []corpus.Mark) []object {
 		clauses := []object{}
 		for _, mark := range marks {
-			var terms []string
-			for _, language := range languages {
-				terms = append(terms, termOf(language, mark.Term))
-			}
-			hasIt := object{"filter": anyOf("words", terms...), "boost": mark.Weight}
+			hasIt := object{"filter": anyOf("words", termsOf(languages, mark.Term)...), "boost": mark.Weight}
 			clauses = append(clauses, object{"constant_score": hasIt})
 		}
 		return clauses
@@ -25,9 +22,5 @@ func (v *view) lookUp(q corpus.Query, admitted []object) ([]corpus.Hit, error) {
 		"filter": append([]object{}, admitted...),
 	}
 	matches, err := v.best(object{"bool": query}, q.Limit)
-	var hits []corpus.Hit
-	for _, m := range matches {
-		hits = append(hits, corpus.Hit{Key: m.Key, Chunk: m.Chunk, Score: m.Value})
-	}
-	return hits, err
+	return fusion.Hits(matches), err
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/pem"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -16,6 +17,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/internal/backend/backendtest"
@@ -387,9 +389,15 @@ func TestClusterThatIsDownOrHung(t *testing.T) {
 		if !hung {
 			must(t, listener.Close())
 		}
-		_, err = open(t, "opensearch+http://"+listener.Addr().String()+"/kb").head(t.Context())
-		if !fault.Is(err, fault.DatabaseUnavailable) {
-			t.Errorf("got %v", err)
+		d := open(t, "opensearch+http://"+listener.Addr().String()+"/kb")
+		d.DownPatience = 200 * time.Millisecond
+		if hung {
+			d.GetTimeout = 300 * time.Millisecond
+		}
+		_, err = d.head(t.Context())
+		timedOut := errors.Is(err, context.DeadlineExceeded)
+		if !fault.Is(err, fault.DatabaseUnavailable) || hung && !timedOut {
+			t.Errorf("hung %t: got %v", hung, err)
 		}
 	}
 }

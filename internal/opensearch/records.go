@@ -148,7 +148,7 @@ func (r *recordWriter) addChunk(doc *corpus.Document, n, windows int, attributes
 	var inputs []string
 	for _, e := range doc.Chunks[n].Embeddings {
 		c.Embeddings = append(c.Embeddings, embedding{
-			Space: e.Space, Input: e.Input[:], Count: len(e.Vectors), Vectors: corpus.AppendVectors(nil, e.Vectors),
+			Space: e.Space, Input: e.Input[:], Count: len(e.Vectors), Vectors: corpus.AppendVectors(nil, e.Vectors...),
 		})
 		inputs = append(inputs, inputTerm(e.Input))
 
@@ -179,7 +179,7 @@ func sums(chunks []corpus.Chunk) map[string]embedding {
 	}
 	spaces := map[string]embedding{}
 	for space, total := range totals {
-		spaces[space] = embedding{Count: counts[space], Vectors: corpus.AppendVectors(nil, [][]float32{total})}
+		spaces[space] = embedding{Count: counts[space], Vectors: corpus.AppendVectors(nil, total)}
 	}
 	return spaces
 }

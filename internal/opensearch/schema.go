@@ -100,7 +100,8 @@ type source struct {
 	Data string `json:"data"`
 }
 
-// sortable gives each byte a character, so that any name is valid UTF-8 and keeps its order.
+// sortable spells each byte of a name as the character of that number. A cluster takes only UTF-8, which file names
+// need not be, and this way they still sort by their bytes.
 func sortable(name string) string {
 	var s strings.Builder
 	for i := range len(name) {

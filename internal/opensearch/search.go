@@ -84,16 +84,14 @@ func (v *view) loadPassages(hits []corpus.Hit) error {
 // best returns up to n records by the cluster's score, without reading them.
 func (v *view) best(query object, n int) (matches []fusion.Match, err error) {
 	body := object{"sort": []string{"_score", "key", "n"}, "stored_fields": "_none_"}
-	err = v.page(v.ctx, query, body, n, func(hits []hit) bool {
-		for _, h := range hits {
-			// The values that a hit was sorted by are its score, its key and its chunk.
-			var values [3]float64
-			for i := range min(len(h.Sort), len(values)) {
-				values[i], _ = h.Sort[i].(float64)
-			}
-			ref := fusion.Ref{Key: uint64(values[1]), Chunk: int(values[2])}
-			matches = append(matches, fusion.Match{Ref: ref, Value: values[0]})
+	err = v.eachHit(v.ctx, query, body, n, func(h hit) bool {
+		// The values that a hit was sorted by are its score, its key and its chunk.
+		var values [3]float64
+		for i := range min(len(h.Sort), len(values)) {
+			values[i], _ = h.Sort[i].(float64)
 		}
+		ref := fusion.Ref{Key: uint64(values[1]), Chunk: int(values[2])}
+		matches = append(matches, fusion.Match{Ref: ref, Value: values[0]})
 		return true
 	})
 	return matches, err

@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/anole/anole/internal/filter"
 	"github.com/anole/anole/internal/opensearch/rest"
 )
 
@@ -19,7 +20,7 @@ const (
 	// left early.
 	pageSize      = 2000
 	firstPageSize = 256
-	// noLimit asks [snapshot.page] for all hits.
+	// noLimit asks [snapshot.eachHit] for all hits.
 	noLimit = -1
 )
 
@@ -32,8 +33,8 @@ type snapshot struct {
 	head *head
 	// users counts the views that hold the snapshot, and the db while it is the latest.
 	users atomic.Int32
-	// matches is used only while the head is outdated.
-	matches matchCache
+	// matches has the keys that the latest filters have admitted. It is used only while the head is outdated.
+	matches filter.Cache[[]uint64]
 
 	mu sync.Mutex
 	// point is taken when a record is first read. hidden then selects its records that do not count.
@@ -178,9 +179,9 @@ func (s *snapshot) ask(ctx context.Context, query, body object) (a answer, err e
 	return a, markLost(err)
 }
 
-// page gives visit each page of up to limit hits in all, until visit returns false.
-// The body's sort must tell any two hits apart.
-func (s *snapshot) page(ctx context.Context, query, body object, limit int, visit func([]hit) bool) error {
+// eachHit calls visit for up to limit hits of a search, until it returns false. The hits are fetched a page at a time,
+// each page starting after the last hit of the one before, so the body's sort must tell any two hits apart.
+func (s *snapshot) eachHit(ctx context.Context, query, body object, limit int, visit func(hit) bool) error {
 	for size := firstPageSize; limit != 0; size = pageSize {
 		if limit > 0 {
 			size = min(limit, pageSize)
@@ -190,12 +191,16 @@ func (s *snapshot) page(ctx context.Context, query, body object, limit int, visi
 		if err != nil {
 			return err
 		}
-		hits := a.Hits.Hits
-		wantsMore := visit(hits)
-		if !wantsMore || len(hits) < size {
+		page := a.Hits.Hits
+		for _, h := range page {
+			if !visit(h) {
+				return nil
+			}
+		}
+		if len(page) < size {
 			return nil
 		}
-		body["search_after"] = hits[size-1].Sort
+		body["search_after"] = page[size-1].Sort
 		limit -= size
 	}
 	return nil

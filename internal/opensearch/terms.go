@@ -11,12 +11,21 @@ import (
 	"github.com/anole/anole/internal/bm25"
 )
 
-// The cluster cuts at white space, and reads what follows a bar as a frequency.
+// escapes keeps spaces and bars out of a term. The cluster would cut it at a space, and read what follows a bar as its
+// frequency.
 var escapes = strings.NewReplacer(bm25.JointMark, "%_", "|", "%!", "%", "%%")
 
 // termOf starts with the language, because a word matches only the chunks of the language in which it was stemmed.
 func termOf(language *analysis.Language, word string) string {
 	return language.Name()[:3] + ":" + escapes.Replace(language.Stem(word))
+}
+
+// termsOf returns a word's term in each of some languages.
+func termsOf(languages []*analysis.Language, word string) (terms []string) {
+	for _, language := range languages {
+		terms = append(terms, termOf(language, word))
+	}
+	return terms
 }
 
 // An analyser turns chunks into terms. It remembers the terms of the current language, so as to stem each word once.

@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/internal/fusion"
 )
 
@@ -24,11 +23,10 @@ type vectors struct {
 
 func (v *view) space(name string, query []float32, admitted []object) fusion.Space {
 	return fusion.Space{
-		Vectors:  &vectors{v, name, query, admitted, map[fusion.Ref][][]float32{}},
-		Count:    v.head.Totals.Vectors[name],
-		Sum:      dot(query, v.head.Totals.Sums[name]),
-		Pictures: name == corpus.ImageSpace || name == corpus.CaptionSpace,
-		Captions: name == corpus.CaptionSpace,
+		Vectors: &vectors{v, name, query, admitted, map[fusion.Ref][][]float32{}},
+		Count:   v.head.Totals.Vectors[name],
+		Sum:     dot(query, v.head.Totals.Sums[name]),
+		Name:    name,
 	}
 }
 

@@ -1,6 +1,7 @@
 package opensearch
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"iter"
@@ -59,11 +60,6 @@ func (v *view) collect(field string, values []string, keep func(hit) error) erro
 	return nil
 }
 
-func (v *view) keep(h hit) error {
-	v.records[h.ID] = h.Source.Data
-	return nil
-}
-
 // uncached returns the term of each distinct key that a cache does not have, and gives the key an empty value there.
 func uncached[K comparable, V any](cache map[K]V, keys []K, termOf func(K) string) (values []string) {
 	for _, key := range keys {
@@ -78,7 +74,11 @@ func uncached[K comparable, V any](cache map[K]V, keys []K, termOf func(K) strin
 
 // load fetches the records with some ids, unless the view has them.
 func (v *view) load(ids ...string) error {
-	return v.collect("_id", uncached(v.records, ids, func(id string) string { return id }), v.keep)
+	missing := uncached(v.records, ids, func(id string) string { return id })
+	return v.collect("_id", missing, func(h hit) error {
+		v.records[h.ID] = h.Source.Data
+		return nil
+	})
 }
 
 func record[T any](v *view, kind byte, key uint64, n int) (*T, error) {
@@ -249,14 +249,12 @@ func (v *view) Entries(from string) iter.Seq2[*backend.Entry, error] {
 func scan[T any](v *view, field, from string, read func(hit) (*T, error)) iter.Seq2[*T, error] {
 	return func(yield func(*T, error) bool) {
 		query := object{"range": object{field: object{"gte": sortable(from)}}}
-		err := v.page(v.ctx, query, object{"sort": field}, noLimit, func(hits []hit) bool {
-			for _, h := range hits {
-				item, err := read(h)
-				if !yield(item, err) || err != nil {
-					return false
-				}
-				delete(v.records, h.ID) // Otherwise a listing would hold the whole database in memory.
+		err := v.eachHit(v.ctx, query, object{"sort": field}, noLimit, func(h hit) bool {
+			item, err := read(h)
+			if !yield(item, err) || err != nil {
+				return false
 			}
+			delete(v.records, h.ID) // Otherwise a listing would hold the whole database in memory.
 			return true
 		})
 		if err != nil {
@@ -265,21 +263,14 @@ func scan[T any](v *view, field, from string, read func(hit) (*T, error)) iter.S
 	}
 }
 
-func (v *view) Labelled(label string, limit int) ([]*backend.Entry, error) {
-	var hits []hit
-	err := v.page(v.ctx, anyOf("labels", labelTerm(label)), object{"sort": "key"}, limit, func(page []hit) bool {
-		hits = append(hits, page...)
-		return true
-	})
-	if err != nil {
-		return nil, err
-	}
-	entries := make([]*backend.Entry, len(hits))
-	for i, h := range hits {
-		entries[i], err = v.entryIn(h)
-		if err != nil {
-			return nil, err
+func (v *view) Labelled(label string, limit int) (entries []*backend.Entry, damage error) {
+	err := v.eachHit(v.ctx, anyOf("labels", labelTerm(label)), object{"sort": "key"}, limit, func(h hit) bool {
+		var e *backend.Entry
+		e, damage = v.entryIn(h)
+		if damage == nil {
+			entries = append(entries, e)
 		}
-	}
-	return entries, nil
+		return damage == nil
+	})
+	return entries, cmp.Or(err, damage)
 }

@@ -42,7 +42,7 @@ type term struct {
 	stop   bool
 }
 
-// form is a term in one language.
+// A form is a term's stem in one language. Its root is what any word with that stem begins with.
 type form struct {
 	term     int
 	language *analysis.Language

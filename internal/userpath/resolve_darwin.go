@@ -9,8 +9,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// resolve adds the letter case to [filepath.EvalSymlinks], which keeps a name as it was typed here.
-func resolve(path string) (string, error) {
+// Resolve returns the one name of a path that exists: without symlinks, and in the letter case that the disk has.
+// On macOS, [filepath.EvalSymlinks] alone would keep the case as it was typed.
+func Resolve(path string) (string, error) {
 	resolved, err := filepath.EvalSymlinks(path)
 	if err != nil {
 		return "", err

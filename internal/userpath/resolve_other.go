@@ -4,4 +4,5 @@ package userpath
 
 import "path/filepath"
 
-func resolve(path string) (string, error) { return filepath.EvalSymlinks(path) }
+// Resolve returns the one name of a path that exists, which has no symlinks.
+func Resolve(path string) (string, error) { return filepath.EvalSymlinks(path) }

@@ -9,9 +9,10 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// resolve adds junctions to [filepath.EvalSymlinks], which leaves one at the end of a path and fails at one in the
-// middle. Windows is asked only then, because its answer also turns a mapped drive into a network path.
-func resolve(path string) (string, error) {
+// Resolve returns the one name of a path that exists: without symlinks or junctions, and in the letter case that the
+// disk has. [filepath.EvalSymlinks] leaves a junction at the end of a path, and fails at one in the middle. Windows
+// itself is asked only in those cases, because its answer also turns a mapped drive into a network path.
+func Resolve(path string) (string, error) {
 	resolved, err := filepath.EvalSymlinks(path)
 	if err == nil {
 		info, err := os.Lstat(resolved)

@@ -72,10 +72,6 @@ func absolute(path string) string {
 	return abs
 }
 
-// Resolve returns the one name of a path that exists: without symlinks or junctions and, on macOS and Windows, in the
-// letter case that the disk has.
-func Resolve(path string) (string, error) { return resolve(path) }
-
 // Within reports whether path is dir or lies below it. Both are absolute.
 func Within(dir, path string) bool {
 	rel, err := filepath.Rel(dir, path)

@@ -97,7 +97,8 @@ func (c cache) entries() []string {
 	return paths
 }
 
-// checksum covers as much of a file as can be read.
+// checksum returns the CRC of as much of a file as can be read. An unreadable entry thus fails its check like a damaged
+// one.
 func checksum(path string) string {
 	sum := crc32.NewIEEE()
 	f, err := os.Open(path)

@@ -22,7 +22,7 @@ const (
 	magic      = "anoleseg"
 	headerSize = len(magic) + 4
 	footerSize = 16
-	// alignment is a cache line, which vector kernels like.
+	// alignment starts each section on a cache line, so that no load of a vector kernel straddles two.
 	alignment = 64
 	// maxTable keeps a damaged footer from causing a huge read.
 	maxTable = 1 << 20

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"errors"
+	"hash/crc32"
 	"io"
 	"os"
 
@@ -109,21 +110,17 @@ func (f *File) Reader(name string) *io.SectionReader {
 
 // Verify compares the whole file with its checksum.
 func (f *File) Verify() error {
-	const sumSize, bufferSize = 4, 256 << 10
-	var sum uint32
-	end := f.size - sumSize
-	buf := make([]byte, min(f.size, bufferSize))
-	for at := int64(0); at < end; at += int64(len(buf)) {
-		block := buf[:min(int64(len(buf)), end-at)]
-		if err := ReadAt(f.file, block, at); err != nil {
-			return err
-		}
-		sum = checksum(sum, block)
-	}
-	if err := ReadAt(f.file, buf[:sumSize], end); err != nil {
+	end := f.size - crc32.Size
+	sum := crc32.New(crc32.MakeTable(crc32.Castagnoli))
+	buffer := make([]byte, min(f.size, 256<<10))
+	if _, err := io.CopyBuffer(sum, io.NewSectionReader(f.file, 0, end), buffer); err != nil {
 		return err
 	}
-	if sum != binary.LittleEndian.Uint32(buf) {
+	// If the file has been cut short since it was opened, this read reports the damage.
+	if err := ReadAt(f.file, buffer[:crc32.Size], end); err != nil {
+		return err
+	}
+	if sum.Sum32() != binary.LittleEndian.Uint32(buffer) {
 		return Damaged("wrong checksum")
 	}
 	return nil

@@ -122,11 +122,7 @@ func (w *Writer) Commit(manifest any) error {
 	if err := os.Rename(w.file.Name(), w.path); err != nil {
 		return err
 	}
-	// Not every system can sync a folder, and a lost segment can be rebuilt.
-	if dir, err := os.Open(filepath.Dir(w.path)); err == nil {
-		_ = dir.Sync()
-		_ = dir.Close()
-	}
+	dirmode.Sync(filepath.Dir(w.path))
 	return nil
 }
 

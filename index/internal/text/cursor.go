@@ -24,7 +24,8 @@ type cursor struct {
 	frequencies frequencyRow
 	// widths are those of the block's rows.
 	widths [blockRows]byte
-	// passedGaps is the number of positions in the block's first passed postings. It spares counting them again.
+	// To find a posting's positions, those of all postings before it in the block must be counted. These remember the
+	// count so far: the first passed postings have passedGaps positions between them.
 	passed, passedGaps uint
 }
 
@@ -62,7 +63,8 @@ func (c *cursor) seek(target uint32) uint32 {
 	if chunk >= target {
 		return chunk
 	}
-	// A binary search by arithmetic, because its branches cannot be predicted.
+	// This is a binary search. The processor could not predict its branches, so the sign of a difference takes their
+	// place: it is a mask that keeps the step if the chunk in the middle is below the target.
 	at := c.at
 	for n := c.size - 1 - at; n > 1; n -= n / 2 {
 		at += n / 2 & uint((int64(c.chunks.get(at+n/2))-int64(target))>>63)

@@ -72,9 +72,10 @@ type LanguageUse struct {
 	Chunks int    `json:"chunks"`
 }
 
-// impact bounds the scores of some postings. BM25's f/(f+a+b*length) equals
-// 1/(1+a/f+b*length/f), so the greatest f and the least length/f give a bound
-// that holds whatever the corpus's mean length comes to be.
+// An impact bounds the scores of a block's postings, so that a search can skip a block that cannot matter. The best
+// score itself cannot be stored, since it depends on the mean length of all chunks, which changes. But for a frequency
+// f, BM25's f/(f+a+b*length) equals 1/(1+a/f+b*length/f). So the greatest f and the least length/f give a bound for any
+// a and b.
 type impact struct {
 	frequency uint16
 	// ratio is length/f in units of 1/ratioUnit, rounded down.

@@ -20,10 +20,12 @@ const (
 	slackShare = 0.9
 )
 
-// maxScore is block-max MaxScore, a window at a time. Terms whose bounds add up
-// to less than the score to beat cannot bring in a chunk by themselves, so only
-// the others' postings are walked. The optional terms are then added one by one,
-// to ever fewer chunks.
+// maxScore finds the best chunks without scoring all, by the algorithm block-max MaxScore. It takes a window of chunks
+// at a time, and knows the most that each term can add to one of them.
+//
+// Suppose that the score to beat is 10, and that "rotate" can add 9 and "key" 3. A chunk that has only "key" cannot get
+// in, so "key" is called optional and "rotate" essential. Only the postings of essential terms are walked, and give the
+// candidates. The optional terms are then added one by one, to the candidates that can still reach 10.
 type maxScore struct {
 	norm     norm
 	best     *top.Heap

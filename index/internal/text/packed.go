@@ -50,8 +50,9 @@ func (p *packed) get(i uint) uint32 {
 // after returns the bytes that follow a row of so many values.
 func (p *packed) after(values uint) []byte { return p.data[(values*uint(p.width)+7)/8:] }
 
-// chunkRow has ascending chunks as their heights above a line. The origin of the
-// line may lie below zero, which the wrapping of unsigned sums takes care of.
+// chunkRow stores ascending chunk numbers as their heights above a straight line, which take few bits. For example, 10,
+// 22 and 30 are 0, 2 and 0 above the line that has the origin 10 and the step 10. The origin may lie below zero, which
+// the wrapping of unsigned sums takes care of.
 type chunkRow struct {
 	heights      packed
 	origin, step uint32

@@ -15,19 +15,18 @@ const fullScore = 1 << 27
 // Query is a keyword query, looked up in some segments and weighted by the
 // statistics of them all.
 type Query struct {
-	bm25.Query[lists]
+	bm25.Query
 	Parsed    analysis.Query
 	segments  []Segment
 	languages []*analysis.Language
 	norm      norm
+	// postings has the lists of each word that has been counted, by segment and then by the segment's language.
+	postings map[string][][]list
 }
-
-// lists has a term's list for each segment and each of its languages.
-type lists [][]list
 
 // NewQuery analyses text, and weighs it as [bm25.Weigh] does.
 func NewQuery(segments []Segment, text string, fuzzy bool) *Query {
-	q := &Query{segments: segments, languages: languagesOf(segments)}
+	q := &Query{segments: segments, languages: languagesOf(segments), postings: map[string][][]list{}}
 	q.Parsed = analysis.ParseQuery(text, q.languages)
 	var chunks, length float64
 	for _, s := range segments {
@@ -35,7 +34,7 @@ func NewQuery(segments []Segment, text string, fuzzy bool) *Query {
 		length += float64(s.liveLength)
 	}
 	q.norm = newNorm(max(length, 1) / max(chunks, 1))
-	index := bm25.Index[lists]{Vocabulary: lexicon{q}, Languages: q.languages, Chunks: chunks}
+	index := bm25.Index{Vocabulary: lexicon{q}, Languages: q.languages, Chunks: chunks}
 	q.Query = bm25.Weigh(q.Parsed, index, fuzzy)
 	return q
 }
@@ -45,8 +44,9 @@ type lexicon struct{ *Query }
 
 func (lexicon) Expect([]string) {}
 
-func (q lexicon) LookUp(word string) (count int, found lists) {
-	found = make(lists, len(q.segments))
+// Count also remembers the word's postings, so that the search need not look them up again.
+func (q lexicon) Count(word string) (count int) {
+	found := make([][]list, len(q.segments))
 	stems := make([]string, len(q.languages))
 	for i, language := range q.languages {
 		stems[i] = language.Stem(word)
@@ -58,7 +58,8 @@ func (q lexicon) LookUp(word string) (count int, found lists) {
 			count += s.liveCount(found[i][j])
 		}
 	}
-	return count, found
+	q.postings[word] = found
+	return count
 }
 
 func (q lexicon) Near(word string, allowed int, yield func(near string, edits int, count uint64)) {

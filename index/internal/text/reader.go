@@ -76,7 +76,7 @@ func (r *Reader) list(language int, stem string) list {
 	return list{count: int(count), skips: data[:end], blocks: data[end-placeSize:]}
 }
 
-// Segment is a reader without its dead chunks.
+// Segment is a [Reader] together with its dead chunks, those of deleted documents, which statistics must leave out.
 type Segment struct {
 	*Reader
 	dead *bitset.BitSet

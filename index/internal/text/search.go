@@ -29,7 +29,7 @@ type scorer struct {
 func (q *Query) scorers(segment, language int) []*scorer {
 	var scorers []*scorer
 	for _, t := range q.Terms {
-		postings := t.Lists[segment][language]
+		postings := q.postings[t.Word][segment][language]
 		if postings.count > 0 {
 			scorers = append(scorers, &scorer{cursor: cursor{list: postings}, weight: t.Weight * fullScore})
 		}

@@ -24,8 +24,8 @@ type words struct {
 	spellings []byte
 }
 
-// letterSet has a bit for each letter of a word. An edit sets at most one bit
-// and clears at most one.
+// letterSet returns a bit for each letter of a word. One edit sets at most one bit and clears at most one, so two words
+// whose sets differ by more can be told apart without comparing them.
 func letterSet(word string) (set uint32) {
 	for _, r := range word {
 		set |= 1 << (r & 31)

@@ -5,8 +5,8 @@ import (
 	"math/bits"
 )
 
-// node is a row with its score, packed so that a greater number is a better
-// node: the score's bits in sorting order, the row inverted, and two flags.
+// A node is a row and its score in one number, so that one comparison tells which of two is better. The upper half has
+// the score. Then comes the row, inverted so that the earlier row wins a tie. The lowest two bits are flags.
 type node uint64
 
 const (
@@ -40,7 +40,7 @@ type beam struct {
 	// room is how many more nodes it takes until it is full. Barred nodes take
 	// none, so a filter lengthens the beam by just as much as it must.
 	room int
-	// floor is the last node of a full beam, and otherwise 0.
+	// floor is what a node must beat to get in: the worst node of a full beam, and otherwise 0.
 	floor node
 	// next is at or before the first node that is not expanded.
 	next int

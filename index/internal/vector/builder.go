@@ -30,6 +30,7 @@ import (
 	"slices"
 
 	"github.com/anole/anole/index/internal/container"
+	"github.com/anole/anole/internal/corpus"
 )
 
 const fullSection = "vectors"
@@ -43,7 +44,7 @@ type Manifest map[string]Shape
 type Shape struct {
 	Dimensions int `json:"dimensions"`
 	Rows       int `json:"rows"`
-	// Step is the greatest of the rows' scales.
+	// Step is the greatest of the rows' scales, which bounds the error of rounding a vector to int8.
 	Step float32 `json:"step"`
 	// Layers is the number of the graph's upper layers, or 0 if there is no graph.
 	Layers int `json:"layers,omitempty"`
@@ -71,7 +72,7 @@ type spaceBuilder struct {
 func NewBuilder(out *container.Writer) *Builder {
 	out.Begin(fullSection)
 	return &Builder{
-		out: out, spaces: map[string]*spaceBuilder{}, graphRows: minGraphRows, workers: runtime.GOMAXPROCS(0),
+		out: out, spaces: map[string]*spaceBuilder{}, graphRows: MinGraphRows, workers: runtime.GOMAXPROCS(0),
 	}
 }
 
@@ -91,7 +92,7 @@ func (b *Builder) Add(space string, chunk uint32, v []float32) error {
 	s.Rows++
 	s.chunks = binary.LittleEndian.AppendUint32(s.chunks, chunk)
 	s.offsets = binary.LittleEndian.AppendUint64(s.offsets, uint64(b.out.Len()))
-	b.buf = appendFloats(b.buf[:0], v...)
+	b.buf = corpus.AppendVectors(b.buf[:0], v)
 	_, err := b.out.Write(b.buf)
 	return err
 }
@@ -147,7 +148,7 @@ func (b *Builder) finishSpace(ctx context.Context, name string, full io.ReaderAt
 			sum[i] += float64(v[i])
 		}
 		scale := quantize(codes, v)
-		scales = appendFloats(scales, scale)
+		scales = binary.LittleEndian.AppendUint32(scales, math.Float32bits(scale))
 		s.Step = max(s.Step, scale)
 		b.out.Append(codes)
 	}
@@ -158,7 +159,7 @@ func (b *Builder) finishSpace(ctx context.Context, name string, full io.ReaderAt
 	b.out.Put(section(name, "scales"), scales)
 	b.out.Put(section(name, "chunks"), s.chunks)
 	b.out.Put(section(name, "offsets"), s.offsets)
-	b.out.Put(section(name, "sum"), appendFloats(nil, v...))
+	b.out.Put(section(name, "sum"), corpus.AppendVectors(nil, v))
 
 	// The graph reads the codes through a map, which keeps them off the heap.
 	return b.out.Map(section(name, "codes"), func(mapped []byte) error {
@@ -172,13 +173,6 @@ func (b *Builder) finishSpace(ctx context.Context, name string, full io.ReaderAt
 		g.write(b.out, name)
 		return nil
 	})
-}
-
-func appendFloats(dst []byte, v ...float32) []byte {
-	for _, x := range v {
-		dst = binary.LittleEndian.AppendUint32(dst, math.Float32bits(x))
-	}
-	return dst
 }
 
 func floatAt(data []byte, i int) float32 {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/anole/anole/index/internal/container"
 	"github.com/anole/anole/index/internal/top"
+	"github.com/anole/anole/internal/corpus"
 )
 
 const topics = 20
@@ -159,7 +160,8 @@ func TestGraphDoesNotDependOnTheWorkers(t *testing.T) {
 func TestPoorGraphGetsAWiderBeam(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 2))
 	const rows = 1500
-	m := &matrix{lane, randomCodes(r, rows*lane), appendFloats(nil, slices.Repeat([]float32{1. / 590}, rows)...)}
+	scales := slices.Repeat([]float32{1. / 590}, rows)
+	m := &matrix{lane, randomCodes(r, rows*lane), corpus.AppendVectors(nil, scales)}
 	g, err := growGraph(t.Context(), m, 1, 2)
 	must(t, err)
 	// Random links lead nowhere in particular, like those among vectors without structure.
@@ -179,13 +181,13 @@ func TestVectorsWithoutStructureGetNoGraph(t *testing.T) {
 	const dimensions = 2 * lane
 	r := rand.New(rand.NewPCG(9, 10))
 	m := &matrix{stride: dimensions}
-	for range minGraphRows {
+	for range MinGraphRows {
 		for range dimensions {
 			m.codes = append(m.codes, byte(r.IntN(255)-127))
 		}
-		m.scales = appendFloats(m.scales, 1)
+		m.scales = corpus.AppendVectors(m.scales, []float32{1})
 	}
-	g, err := growGraph(t.Context(), m, minGraphRows, 2)
+	g, err := growGraph(t.Context(), m, MinGraphRows, 2)
 	must(t, err)
 	if g != nil {
 		t.Errorf("there is a graph, with a beam of %d", g.width)
@@ -195,7 +197,7 @@ func TestVectorsWithoutStructureGetNoGraph(t *testing.T) {
 func TestBuildCanBeCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	m := &matrix{lane, randomCodes(rand.New(rand.NewPCG(1, 2)), 3*lane), appendFloats(nil, 1, 1, 1)}
+	m := &matrix{lane, randomCodes(rand.New(rand.NewPCG(1, 2)), 3*lane), corpus.AppendVectors(nil, []float32{1, 1, 1})}
 	if _, err := growGraph(ctx, m, 1, 2); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}

@@ -98,7 +98,8 @@ func (s *search) chunksOf(w *walker) []top.Item {
 			continue
 		}
 		score := mustBeFinite(float64(n.score() * s.query.scale))
-		// Of equal chunks the earliest rank first, so the rest are not needed.
+		// A node also stands for its twins, which all have the same score. The earliest win ties, so no more of them
+		// are taken than are wanted.
 		enough := len(found) + s.wanted
 		for row, ok := n.row(), true; ok && len(found) < enough; row, ok = s.graph.twin(row) {
 			// A chunk is remembered by its first row, since several of its rows may be in the beam.

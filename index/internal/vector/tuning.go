@@ -2,9 +2,9 @@ package vector
 
 // These set the shape of a graph.
 const (
-	// minGraphRows is the number of distinct vectors from which a space gets a
+	// MinGraphRows is the number of distinct vectors from which a space gets a
 	// graph. Fewer are scanned, exactly, in about the time of a walk.
-	minGraphRows = 1 << 14
+	MinGraphRows = 1 << 14
 	// layerRatio is how many times larger a layer is than the one above.
 	layerRatio = 16
 	// buildWidth is the width of the beam that looks for a new node's neighbours.
@@ -20,11 +20,8 @@ const (
 	// A growing graph is first tested when it has 1/firstTrialPart of its rows, and at least minTrialRows,
 	// and again each time that it has doubled.
 	firstTrialPart = 8
-	minTrialRows   = minGraphRows / 2
+	minTrialRows   = MinGraphRows / 2
 )
-
-// WantsGraph reports whether a space of so many vectors may get a graph.
-func WantsGraph(rows int) bool { return rows >= minGraphRows }
 
 // These set the effort of a search.
 const (

@@ -8,10 +8,11 @@ import (
 
 	"github.com/anole/anole/index/internal/container"
 	"github.com/anole/anole/index/internal/top"
+	"github.com/anole/anole/internal/corpus"
 )
 
-// deadSample is the most deleted vectors of a segment that are read to correct
-// its sum. They stand for the rest.
+// deadSample bounds the work of taking a segment's deleted vectors out of its stored sum. If there are more than this,
+// an even sample of them stands for all.
 const deadSample = 2048
 
 // View is one space across the segments of an index. It is safe for concurrent
@@ -37,7 +38,7 @@ func NewView(name string, spaces []*Space, dead []*bitset.BitSet) *View {
 		sum = append(sum, make([]float32, max(0, s.Dimensions-len(sum)))...)
 		v.Count += s.addLive(sum[:s.Dimensions], dead[i])
 	}
-	v.sum = appendFloats(nil, sum...)
+	v.sum = corpus.AppendVectors(nil, sum)
 	return v
 }
 

@@ -71,7 +71,7 @@ func (b *Bulk) send(ctx context.Context) (failure error) {
 		}
 		again = append(again, b.items[i])
 		failure = refusal(item.Index.Status, item.Index.Error)
-		isPermanent := patienceWith(failure) == 0
+		isPermanent := b.Client.patienceWith(failure) == 0
 		if isPermanent {
 			break
 		}

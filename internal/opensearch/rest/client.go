@@ -27,13 +27,11 @@ const (
 	passwordVariable = "OPENSEARCH_PASSWORD"
 	caVariable       = "OPENSEARCH_CA_FILE"
 
-	dialTimeout = 2 * time.Second
-	// A GET reads only one record, so its timeout can be short, and soon reveals a cluster that has hung.
-	getTimeout  = 6 * time.Second
-	workTimeout = 5 * time.Minute
+	dialTimeout      = 2 * time.Second
+	handshakeTimeout = 6 * time.Second
+	workTimeout      = 5 * time.Minute
 
-	// These say how long a request is repeated: if no node answers, while shards move, and under overload.
-	downPatience     = 2 * time.Second
+	// These say how long a request is repeated while shards move, and under overload.
 	failoverPatience = 8 * time.Second
 	overloadPatience = 2 * time.Minute
 	// The pause between two tries doubles from minPause to maxPause.
@@ -47,6 +45,12 @@ type Object = map[string]any
 // Client sends requests to one cluster. It is safe for concurrent use.
 type Client struct {
 	Address
+	// GetTimeout is how long a GET may take. It reads only one record, so this can be short, and soon reveals a cluster
+	// that has hung.
+	GetTimeout time.Duration
+	// DownPatience is how long a request is repeated while no node answers.
+	DownPatience time.Duration
+
 	connect func() (*opensearch.Client, error)
 	stop    func()
 }
@@ -57,15 +61,17 @@ func New(a Address) *Client {
 	transport := &http.Transport{
 		Proxy:               http.ProxyFromEnvironment,
 		DialContext:         (&net.Dialer{Timeout: dialTimeout}).DialContext,
-		TLSHandshakeTimeout: getTimeout,
+		TLSHandshakeTimeout: handshakeTimeout,
 		TLSClientConfig:     &tls.Config{MinVersion: tls.VersionTLS12},
 		MaxIdleConnsPerHost: 64,
 		IdleConnTimeout:     time.Minute,
 		DisableCompression:  true,
 	}
 	return &Client{
-		Address: a,
-		connect: sync.OnceValues(func() (*opensearch.Client, error) { return connect(ctx, a, transport) }),
+		Address:      a,
+		GetTimeout:   6 * time.Second,
+		DownPatience: 2 * time.Second,
+		connect:      sync.OnceValues(func() (*opensearch.Client, error) { return connect(ctx, a, transport) }),
 		stop: func() {
 			cancel()
 			transport.CloseIdleConnections()
@@ -116,11 +122,11 @@ func trustAuthorities(config *tls.Config) error {
 // Close ends the connections.
 func (c *Client) Close() { c.stop() }
 
-// Do sends a body, which is bytes or becomes JSON, and decodes the answer into reply unless that is nil.
+// Do sends a body as JSON, and decodes the answer into reply. Either may be nil.
 // The request may be sent more than once.
 func (c *Client) Do(ctx context.Context, method, path string, body, reply any) (err error) {
-	data, raw := body.([]byte)
-	if !raw && body != nil {
+	var data []byte
+	if body != nil {
 		data, err = json.Marshal(body)
 		if err != nil {
 			return err
@@ -136,7 +142,7 @@ func (c *Client) send(ctx context.Context, method, path string, body []byte, rep
 	}
 	timeout := workTimeout
 	if method == http.MethodGet {
-		timeout = getTimeout
+		timeout = c.GetTimeout
 	}
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
@@ -178,7 +184,7 @@ func (c *Client) persist(ctx context.Context, try func() error) error {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if time.Since(start)+pause > patienceWith(err) {
+		if time.Since(start)+pause > c.patienceWith(err) {
 			return c.explain(err)
 		}
 		Sleep(ctx, pause/2+rand.N(pause/2))

@@ -49,14 +49,14 @@ func refusal(status int, detail json.RawMessage) *Refusal {
 const blocked = "cluster_block_exception"
 
 // patienceWith returns how long a request that fails with an error is worth repeating.
-func patienceWith(err error) time.Duration {
+func (c *Client) patienceWith(err error) time.Duration {
 	_, explained := errors.AsType[*fault.Error](err)
 	r, answered := errors.AsType[*Refusal](err)
 	switch {
 	case explained, untrusted(err):
 		return 0
 	case !answered:
-		return downPatience
+		return c.DownPatience
 	case r.Type == blocked && r.Status != http.StatusServiceUnavailable:
 		return 0
 	case r.Status == http.StatusTooManyRequests:

@@ -92,34 +92,26 @@ func file(path string) *flock.Flock {
 	return flock.New(path)
 }
 
-// take passes the gate, takes the lock with try, and returns the function that releases it.
+// take passes the gate, takes the lock with try, and returns the function that releases it. Patience is measured on
+// this process's own clock, from the last heartbeat that it saw, so a laptop's sleep does not count.
 func (l Lock) take(ctx context.Context, try func(*flock.Flock) (bool, error), waiting func(int)) (func(), error) {
 	gate := file(l.gatePath())
 	f := file(l.Path)
 	defer gate.Close()
-	err := l.poll(ctx, waiting, func() (bool, error) {
-		ok, err := gate.TryLock()
-		if !ok {
-			return false, err
-		}
-		return try(f)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return func() { _ = f.Unlock() }, nil
-}
 
-// poll retries until it succeeds. Patience is measured on this process's own
-// clock, from the last heartbeat that it saw, so a laptop's sleep does not count.
-func (l Lock) poll(ctx context.Context, waiting func(int), try func() (bool, error)) error {
 	start := time.Now()
 	lastSeenAlive := start
 	var lastBeat time.Time
 	for pause := minPause; ; pause = min(2*pause, maxPause) {
-		ok, err := try()
-		if ok || err != nil {
-			return err
+		ok, err := gate.TryLock()
+		if ok {
+			ok, err = try(f)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if ok {
+			return func() { _ = f.Unlock() }, nil
 		}
 
 		info, err := os.Stat(l.pidPath())
@@ -128,7 +120,7 @@ func (l Lock) poll(ctx context.Context, waiting func(int), try func() (bool, err
 			lastSeenAlive = time.Now()
 		}
 		if time.Since(lastSeenAlive) > l.Patience {
-			return ErrStuck
+			return nil, ErrStuck
 		}
 		if waiting != nil && time.Since(start) > noticeableWait {
 			waiting(l.Holder())
@@ -136,7 +128,7 @@ func (l Lock) poll(ctx context.Context, waiting func(int), try func() (bool, err
 		}
 		select {
 		case <-ctx.Done():
-			return ctx.Err()
+			return nil, ctx.Err()
 		case <-time.After(pause):
 		}
 	}

@@ -15,6 +15,9 @@ import (
 	"github.com/bits-and-blooms/bitset"
 )
 
+// Size is the size of a page in every store. It fits five vectors of 384 dimensions with little waste.
+const Size = 8192
+
 // These describe bbolt's format 2. A page is a header, followed by an element for each of its children or records.
 const (
 	headerSize  = 16
@@ -59,9 +62,6 @@ func (m *meta) whole() bool {
 	return sum.Sum64() == order.Uint64(m[56:])
 }
 
-// errHeaders says that neither meta record is whole.
-var errHeaders = errors.New("both of its headers are unreadable")
-
 // readAt fills p, and reports whether the file still has those bytes. They are lost
 // if it ends early or lies on a bad sector. Any other failure is the system's, and is an error.
 func readAt(f *os.File, p []byte, offset int64) (ok bool, err error) {
@@ -72,11 +72,11 @@ func readAt(f *os.File, p []byte, offset int64) (ok bool, err error) {
 	return err == nil, err
 }
 
-// latest returns the newer of the two meta records that are whole, and its page.
-func latest(f *os.File, pageSize int64) (best *meta, page int64, err error) {
+// latest returns the newer of the two meta records that are whole, and its page. It returns nil if neither is whole.
+func latest(f *os.File) (best *meta, page int64, err error) {
 	for i := range int64(metaPages) {
 		m := new(meta)
-		ok, err := readAt(f, m[:], i*pageSize+headerSize)
+		ok, err := readAt(f, m[:], i*Size+headerSize)
 		if err != nil {
 			return nil, 0, err
 		}
@@ -85,32 +85,28 @@ func latest(f *os.File, pageSize int64) (best *meta, page int64, err error) {
 			page = i
 		}
 	}
-	if best == nil {
-		return nil, 0, errHeaders
-	}
 	return best, page, nil
 }
 
 // Mirror copies the newer meta record over the older, after a commit has been synced.
 // Damage to the newer would otherwise make bbolt undo that commit without a word.
-func Mirror(f *os.File, pageSize int64) error {
-	m, page, err := latest(f, pageSize)
-	if err != nil {
+func Mirror(f *os.File) error {
+	m, page, err := latest(f)
+	if m == nil {
 		return err
 	}
 	otherPage := 1 - page
-	_, err = f.WriteAt(m[:], otherPage*pageSize+headerSize)
+	_, err = f.WriteAt(m[:], otherPage*Size+headerSize)
 	return err
 }
 
 // Walker goes through the pages of a file whose buckets hold no buckets.
 type Walker struct {
-	PageSize int64
 	// Shallow reads only branches and the list of free pages, which are a few in a thousand.
 	Shallow bool
 	// Record, if not nil, gets each record in order. Its arguments are valid only until it returns.
 	Record func(bucket, key, value []byte) error
-	// Flaw, if not nil, gets each flaw in the file. The walk goes on if it returns nil.
+	// Flaw gets each flaw in the file. The walk goes on if it returns nil.
 	Flaw func(error) error
 
 	file *os.File
@@ -121,25 +117,21 @@ type Walker struct {
 	buffers [][]byte
 }
 
-// ErrStructure is wrapped by each flaw.
-var ErrStructure = errors.New("its structure is broken")
-
 // Walk checks the file's structure, and visits its records. It must not run beside a commit.
 func (w Walker) Walk(f *os.File) error {
 	info, err := f.Stat()
 	if err != nil {
 		return err
 	}
-	m, _, err := latest(f, w.PageSize)
-	if errors.Is(err, errHeaders) {
-		return w.flaw("%v", err)
-	}
+	m, _, err := latest(f)
 	if err != nil {
 		return err
 	}
-
+	if m == nil {
+		return w.flaw("both of its headers are unreadable")
+	}
 	w.file = f
-	w.end = min(m.pages(), uint64(info.Size()/w.PageSize))
+	w.end = min(m.pages(), uint64(info.Size()/Size))
 	if w.end < m.pages() {
 		if err := w.flaw("it has been cut to %d of its %d pages", w.end, m.pages()); err != nil {
 			return err
@@ -152,11 +144,7 @@ func (w Walker) Walk(f *os.File) error {
 }
 
 func (w *Walker) flaw(format string, args ...any) error {
-	err := fmt.Errorf("%w: %s", ErrStructure, fmt.Sprintf(format, args...))
-	if w.Flaw == nil {
-		return err
-	}
-	return w.Flaw(err)
+	return w.Flaw(fmt.Errorf("its structure is broken: "+format, args...))
 }
 
 // claim marks a page as used, and reports whether it exists and had no other use.
@@ -174,10 +162,10 @@ func (w *Walker) read(id uint64, depth int) ([]byte, error) {
 		return nil, w.flaw("page %d is missing or used twice", id)
 	}
 	for len(w.buffers) <= depth {
-		w.buffers = append(w.buffers, make([]byte, w.PageSize))
+		w.buffers = append(w.buffers, make([]byte, Size))
 	}
 	page := w.buffers[depth]
-	ok, err := readAt(w.file, page, int64(id)*w.PageSize)
+	ok, err := readAt(w.file, page, int64(id)*Size)
 	if err != nil {
 		return nil, err
 	}
@@ -197,8 +185,8 @@ func (w *Walker) read(id uint64, depth int) ([]byte, error) {
 			return nil, w.flaw("page %d runs over page %d", id, next)
 		}
 	}
-	page = make([]byte, int64(overflow+1)*w.PageSize)
-	ok, err = readAt(w.file, page, int64(id)*w.PageSize)
+	page = make([]byte, int64(overflow+1)*Size)
+	ok, err = readAt(w.file, page, int64(id)*Size)
 	if err != nil {
 		return nil, err
 	}
