@@ -37,22 +37,18 @@ type checksum struct {
 	size   int64
 }
 
-// stockFiles describes the three files of a stock model, at a commit that its authors published.
-func stockFiles(repo, commit string, config, tokenizer, weights checksum) []hub.File {
-	file := func(name string, sum checksum) hub.File {
-		return hub.File{Repo: repo, Commit: commit, Name: name, Sum: sum.sha256, Size: sum.size}
-	}
-	return []hub.File{
-		file("config.json", config), file("tokenizer.json", tokenizer), file(sentence.WeightsFile, weights),
-	}
-}
-
-// stock describes a model of the catalog. Its task is embedding, unless the caller changes that.
+// stock describes a model of the catalog by its three files, at a commit that its authors published. Its task is
+// embedding, unless the caller changes that.
 func stock(name, commit string, config, tokenizer, weights checksum) stockModel {
+	file := func(file string, sum checksum) hub.File {
+		return hub.File{Repo: name, Commit: commit, Name: file, Sum: sum.sha256, Size: sum.size}
+	}
 	return stockModel{
 		KnownModel: sdk.KnownModel{Name: name, Aliases: []string{path.Base(name), "Xenova/" + path.Base(name)}},
 		task:       sentence.Embedding,
-		files:      stockFiles(name, commit, config, tokenizer, weights),
+		files: []hub.File{
+			file("config.json", config), file("tokenizer.json", tokenizer), file(sentence.WeightsFile, weights),
+		},
 	}
 }
 

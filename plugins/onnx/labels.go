@@ -162,7 +162,8 @@ func (l *labeller) label(picture sdk.Image, count int) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	logits, err := l.session.Run([]ort.Tensor{{Shape: []int64{1, 3, graph.ViTSide, graph.ViTSide}, Floats: values}})
+	shape := []int64{1, 3, graph.ViTSide, graph.ViTSide}
+	logits, err := l.session.Run(ort.Inputs{"pixel_values": {Shape: shape, Floats: values}})
 	if err != nil {
 		return "", err
 	}

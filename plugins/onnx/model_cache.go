@@ -21,8 +21,8 @@ type modelCache[T any] struct {
 	task sentence.Task
 	open func(sentence.Spec) (loaded T, dimensions int, err error)
 
-	mu     sync.Mutex
-	models map[choice]*cachedModel[T]
+	// models has a *cachedModel[T] for each choice.
+	models sync.Map
 }
 
 func (mc *modelCache[T]) model(settings sdk.Settings) (*cachedModel[T], error) {
@@ -30,15 +30,8 @@ func (mc *modelCache[T]) model(settings sdk.Settings) (*cachedModel[T], error) {
 	if err != nil {
 		return nil, err
 	}
-	mc.mu.Lock()
-	defer mc.mu.Unlock()
-	if mc.models == nil {
-		mc.models = map[choice]*cachedModel[T]{}
-	}
-	if mc.models[c] == nil {
-		mc.models[c] = &cachedModel[T]{choice: c, source: src, open: mc.open}
-	}
-	return mc.models[c], nil
+	m, _ := mc.models.LoadOrStore(c, &cachedModel[T]{choice: c, source: src, open: mc.open})
+	return m.(*cachedModel[T]), nil
 }
 
 func (mc *modelCache[T]) prepare(settings sdk.Settings, goal sdk.Goal) (sdk.Status, error) {
@@ -99,7 +92,7 @@ func (m *cachedModel[T]) load() (sdk.Model, error) {
 	spec.Packed = m.packed
 	m.loaded, identity.Dimensions, err = m.open(spec)
 	if err != nil {
-		return identity, m.explain(spec, err)
+		return identity, m.explain(err)
 	}
 	m.identity = identity
 	// An idle worker collects no garbage, so it would hold on to the memory that loading used.
@@ -115,7 +108,7 @@ func (m *cachedModel[T]) locate(open func(library string) error) (sentence.Spec,
 	}
 	sum, err := spec.Fingerprint()
 	if err != nil {
-		return spec, sdk.Model{}, m.explain(spec, err)
+		return spec, sdk.Model{}, m.explain(err)
 	}
 	identity := sdk.Model{ID: string(precision) + "-" + sum[:idDigits], Name: m.name, Dimensions: spec.Dimensions}
 	engine, err := spec.Engine()
@@ -161,7 +154,7 @@ func (m *cachedModel[T]) fetchModel(report download.Report) (sentence.Engine, er
 	}
 	err = spec.Prepare(report)
 	if err != nil {
-		return "", m.explain(spec, err)
+		return "", m.explain(err)
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -170,9 +163,9 @@ func (m *cachedModel[T]) fetchModel(report download.Report) (sentence.Engine, er
 }
 
 // explain lets the source describe a failure, unless the cache is at fault and not the model.
-func (m *cachedModel[T]) explain(spec sentence.Spec, err error) error {
+func (m *cachedModel[T]) explain(err error) error {
 	if errors.Is(err, prepared.ErrUnwritten) || errors.Is(err, prepared.ErrCache) {
 		return err
 	}
-	return m.source.explain(spec, err)
+	return m.source.explain(err)
 }

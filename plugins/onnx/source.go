@@ -18,7 +18,7 @@ type source interface {
 	locate() (sentence.Spec, precision, error)
 	fetch(download.Report) error
 	// explain turns a failure to use the located files into the error to report.
-	explain(sentence.Spec, error) error
+	explain(error) error
 }
 
 // precision is how a graph stores its weights.

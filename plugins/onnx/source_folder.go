@@ -17,7 +17,7 @@ type folderSource struct{ choice }
 func (s folderSource) locate() (sentence.Spec, precision, error) {
 	spec, precision, err := s.read()
 	if err != nil {
-		return spec, "", s.explain(spec, err)
+		return spec, "", s.explain(err)
 	}
 	return spec, precision, nil
 }
@@ -55,7 +55,7 @@ func (s folderSource) read() (sentence.Spec, precision, error) {
 
 func (folderSource) fetch(download.Report) error { return nil }
 
-func (s folderSource) explain(_ sentence.Spec, err error) error {
+func (s folderSource) explain(err error) error {
 	return sdk.Errorf(sdk.InvalidSettings,
 		"cannot use the model in %s: %v; mend the folder or choose another model", s.name, err)
 }

@@ -102,7 +102,7 @@ func (s hubSource) locate() (sentence.Spec, precision, error) {
 		return sentence.Spec{}, "", missingModel(s.name)
 	}
 	spec, found, err := s.read(files)
-	err = cmp.Or(files.failed, s.explain(spec, err))
+	err = cmp.Or(files.failed, s.explain(err))
 	if err == nil {
 		files.repo.PinIfNew(s.name)
 	}
@@ -119,11 +119,11 @@ func (s hubSource) fetch(report download.Report) error {
 		return err
 	}
 	files := &repoFiles{repo: repo, report: report}
-	spec, err := s.validate(files)
+	err = s.validate(files)
 	if err == nil {
-		spec, _, err = s.read(files)
+		_, _, err = s.read(files)
 	}
-	err = cmp.Or(files.failed, s.explain(spec, err))
+	err = cmp.Or(files.failed, s.explain(err))
 	if err != nil {
 		return err
 	}
@@ -131,22 +131,22 @@ func (s hubSource) fetch(report download.Report) error {
 }
 
 // validate fetches everything but the weights, and refuses a model that cannot be run.
-func (s hubSource) validate(files *repoFiles) (sentence.Spec, error) {
-	var spec sentence.Spec
+func (s hubSource) validate(files *repoFiles) error {
 	network, _, err := s.chooseNetwork(files)
 	if err != nil {
-		return spec, err
+		return err
 	}
+	var spec sentence.Spec
 	if network == sentence.WeightsFile {
 		spec, err = s.readWeights(files.withoutWeights)
 	} else {
 		spec, err = s.validateGraph(files, files.repo[network])
 	}
 	if err != nil {
-		return spec, err
+		return err
 	}
 	_, err = spec.ReadTokenizer()
-	return spec, err
+	return err
 }
 
 // validateGraph judges an export by its inputs and outputs, for which only the end of its graph is downloaded.
@@ -168,7 +168,7 @@ func (s hubSource) validateGraph(files *repoFiles, graph hub.File) (sentence.Spe
 	return sentence.Files(files.path).ReadSignature(s.task, graph.Name, sig)
 }
 
-func (s hubSource) explain(_ sentence.Spec, err error) error {
+func (s hubSource) explain(err error) error {
 	if err == nil {
 		return nil
 	}

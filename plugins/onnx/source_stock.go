@@ -38,10 +38,13 @@ func (s stockSource) fetch(report download.Report) error {
 	return nil
 }
 
-// explain first checks the weights against their checksum again: intact stock files are known to work.
-func (s stockSource) explain(spec sentence.Spec, err error) error {
-	digest.Forget(spec.Transformer.Weights)
-	_, _, missing := s.locate()
+// explain suspects the weights first, because intact stock files are known to work. So it has them hashed again.
+func (s stockSource) explain(err error) error {
+	spec, _, missing := s.locate()
+	if missing == nil {
+		digest.Forget(spec.Transformer.Weights)
+		_, _, missing = s.locate()
+	}
 	if missing != nil {
 		return missing
 	}

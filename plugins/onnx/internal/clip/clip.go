@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"slices"
 	"sync"
 
 	"github.com/anole/anole/plugins/onnx/internal/digest"
@@ -52,7 +51,7 @@ type Model struct {
 
 	preprocessor pixels.Preprocessor
 	tokenizer    func() (*bpe, error)
-	text, vision func() (*tower, error)
+	text, vision func() (*ort.Session, error)
 }
 
 // Read describes a model from the paths of its [Files]. The runtime must be started before it is run.
@@ -77,8 +76,9 @@ func Read(paths map[string]string, quantized bool) (*Model, error) {
 		return nil, fmt.Errorf("%s: %w", preprocessorFile, err)
 	}
 
-	lazyTower := func(name, output string) func() (*tower, error) {
-		return sync.OnceValues(func() (*tower, error) { return openTower(paths[graphFile(name, quantized)], output) })
+	lazyTower := func(name, output string) func() (*ort.Session, error) {
+		path := paths[graphFile(name, quantized)]
+		return sync.OnceValues(func() (*ort.Session, error) { return openTower(path, output) })
 	}
 	return &Model{
 		ID:           "clip-" + digest.Bytes(sums)[:24],
@@ -125,32 +125,13 @@ func side(size json.RawMessage) (n int) {
 	return min(n, largest)
 }
 
-// A tower is one half of the model: the text encoder or the image encoder.
-type tower struct {
-	*ort.Session
-	inputs []onnxfile.Port
-}
-
-func openTower(path, output string) (*tower, error) {
+// openTower loads one half of the model, which CLIP calls a tower: the text encoder or the image encoder.
+func openTower(path, output string) (*ort.Session, error) {
 	signature, err := onnxfile.ReadSignature(path)
 	if err != nil {
 		return nil, err
 	}
-	session, err := ort.Open(path, signature.Inputs, output, ort.Optimized)
-	return &tower{session, signature.Inputs}, err
-}
-
-// run feeds the inputs that the graph declares.
-func (t *tower) run(offered map[string]ort.Tensor) ([]float32, error) {
-	inputs := make([]ort.Tensor, len(t.inputs))
-	for i, port := range t.inputs {
-		inputs[i] = offered[port.Name]
-		if inputs[i].Shape == nil {
-			return nil, sdk.Errorf(sdk.InvalidSettings, "the model asks for %s, which CLIP does not have", port.Name)
-		}
-	}
-	out, err := t.Run(inputs)
-	return out.Floats, err
+	return ort.Open(path, signature.Inputs, output, ort.Optimized)
 }
 
 // Embed returns one window for a picture, and as many as a text needs.
@@ -167,8 +148,8 @@ func (m *Model) Embed(input sdk.Input) ([]sdk.Window, error) {
 		return nil, err
 	}
 	side := int64(m.preprocessor.Side)
-	vector, err := vision.run(map[string]ort.Tensor{"pixel_values": {Shape: []int64{1, 3, side, side}, Floats: values}})
-	return []sdk.Window{{Vector: vector}}, err
+	out, err := vision.Run(ort.Inputs{"pixel_values": {Shape: []int64{1, 3, side, side}, Floats: values}})
+	return []sdk.Window{{Vector: out.Floats}}, err
 }
 
 func (m *Model) embedText(text string) (windows []sdk.Window, _ error) {
@@ -183,26 +164,12 @@ func (m *Model) embedText(text string) (windows []sdk.Window, _ error) {
 	// An empty text gets one window too.
 	for start := 0; start < len(text) || windows == nil; {
 		ids, end := t.nextWindow(text, start)
-		vector, err := tower.run(textInputs(ids))
+		out, err := tower.Run(ort.TextInputs(ids, 0))
 		if err != nil {
 			return nil, err
 		}
-		windows = append(windows, sdk.Window{Range: sdk.Range{Start: start, End: end}, Vector: vector})
+		windows = append(windows, sdk.Window{Range: sdk.Range{Start: start, End: end}, Vector: out.Floats})
 		start = end
 	}
 	return windows, nil
-}
-
-// textInputs returns every input that an export of the text encoder may ask for.
-func textInputs(ids []int64) map[string]ort.Tensor {
-	shape := []int64{1, int64(len(ids))}
-	positions := make([]int64, len(ids))
-	for i := range positions {
-		positions[i] = int64(i)
-	}
-	return map[string]ort.Tensor{
-		"input_ids":      {Shape: shape, Ints: ids},
-		"position_ids":   {Shape: shape, Ints: positions},
-		"attention_mask": {Shape: shape, Ints: slices.Repeat([]int64{1}, len(ids))},
-	}
 }

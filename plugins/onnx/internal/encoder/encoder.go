@@ -20,8 +20,9 @@ import (
 
 // sizes is a model's sizes, padded as the kernels need them. Padding has weights of zero, and so changes no result.
 type sizes struct {
+	// width is the length of a token's state, and inner is that of the feed-forward network's hidden layer.
 	width, inner int
-	// head is the size of one head, and heads that of all of them side by side.
+	// head is the size of one attention head, and heads is the size of all of them side by side.
 	head, heads int
 	// span is the length of one head's table of relative position biases.
 	span int
@@ -43,7 +44,7 @@ type Encoder struct {
 	model transformer.Model
 	sizes
 	kernels    *kernel.Set
-	activation kernel.Activation
+	activate   func(row []float32) kernel.Extent
 	mapped     mmap.MMap
 	workspaces sync.Pool
 
@@ -88,8 +89,9 @@ func Open(path string, model transformer.Model) (*Encoder, error) {
 // New returns an encoder that uses what [Pack] wrote, without copying it.
 func New(packed []byte, model transformer.Model) (*Encoder, error) {
 	e := &Encoder{model: model, sizes: sizesOf(model.Config), kernels: kernel.Fastest()}
+	e.activate = e.kernels.GELU
 	if model.Function() == transformer.ReLU {
-		e.activation = kernel.ReLU
+		e.activate = e.kernels.ReLU
 	}
 	file := &arrays{data: packed}
 	e.readArrays(file)

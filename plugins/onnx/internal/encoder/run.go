@@ -3,7 +3,6 @@ package encoder
 import (
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/anole/anole/plugins/onnx/internal/kernel"
 	"github.com/anole/anole/plugins/onnx/internal/transformer"
@@ -139,26 +138,14 @@ func (w *workspace) feedForward(b block, l *layer) {
 	w.inputs.Multiply(w.hidden, 0, b.rows, l.up)
 	for i := range b.rows {
 		hidden := w.hidden.Row(i)
-		w.inputs.Put(i, hidden, w.kernels.Activate(hidden, w.activation))
+		w.inputs.Put(i, hidden, w.activate(hidden))
 	}
 	w.inputs.Multiply(w.changes, 0, b.rows, l.down)
 }
 
+// classify returns a cross-encoder's one score, which it makes of the first token's state.
 func (w *workspace) classify() []float32 {
-	pooled := apply(w.pooler, w.changes.Row(0), w.states.Row(0))
-	for i, x := range pooled {
-		pooled[i] = float32(math.Tanh(float64(x)))
-	}
-	return apply(w.classifier, w.hidden.Row(0), pooled)
-}
-
-// apply is a layer in full precision, for one vector.
-func apply(l transformer.Linear, out, x []float32) []float32 {
-	for i, sum := range l.Bias {
-		for j, weight := range l.Matrix[i*l.Inputs:][:l.Inputs] {
-			sum += weight * x[j]
-		}
-		out[i] = sum
-	}
-	return out[:len(l.Bias)]
+	pooled := w.pooler.Apply(w.changes.Row(0), w.states.Row(0))
+	transformer.Tanh(pooled)
+	return w.classifier.Apply(w.hidden.Row(0), pooled)
 }

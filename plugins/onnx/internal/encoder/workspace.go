@@ -13,9 +13,10 @@ type workspace struct {
 	*Encoder
 	// longest is the most tokens that it has room for.
 	longest int
-	// states, qkv and mixed have a row for each token of the text.
+	// These have a row for each token of the text: its state, its query, key and value, and what attention gives it.
 	states, qkv, mixed *kernel.Table
-	// inputs, changes and hidden have a row for each token of a block.
+	// These have a row for each token of a block: the quantized inputs of the next product, what is yet to be added to
+	// the state, and the feed-forward network's hidden layer.
 	inputs          *kernel.Block
 	changes, hidden *kernel.Table
 	attention       *kernel.Attention

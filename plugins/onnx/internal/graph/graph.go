@@ -11,8 +11,6 @@ import (
 	"github.com/anole/anole/plugins/onnx/internal/transformer"
 )
 
-const dataFile = "weights.bin"
-
 // Folder describes a model's graph in the cache. It is named by the model's fingerprint alone, so a change to the
 // graphs that this package writes must add to that name.
 func Folder(m transformer.Model) (prepared.Folder, error) {
@@ -22,7 +20,7 @@ func Folder(m transformer.Model) (prepared.Folder, error) {
 	}
 	var builder *onnxfile.Builder
 	writeData := func(out io.Writer) error {
-		builder = onnxfile.NewBuilder(out, dataFile)
+		builder = onnxfile.NewBuilder(out)
 		return m.Read(func(weights *transformer.Reader) {
 			w := writer{m, builder, weights}
 			if m.Type == vit {
@@ -40,7 +38,7 @@ func Folder(m transformer.Model) (prepared.Folder, error) {
 		return err
 	}
 	return prepared.New("graphs", sum[:32],
-		prepared.File{Name: dataFile, Write: writeData}, prepared.File{Name: "model.onnx", Write: writeGraph})
+		prepared.File{Name: onnxfile.DataFile, Write: writeData}, prepared.File{Name: "model.onnx", Write: writeGraph})
 }
 
 type (

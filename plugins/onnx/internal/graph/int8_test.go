@@ -19,7 +19,7 @@ func TestTwoProductsFitInSixteenBits(t *testing.T) {
 		l.Matrix[i] = float32(random.NormFloat64())
 	}
 	var data bytes.Buffer
-	w := writer{Builder: onnxfile.NewBuilder(&data, dataFile)}
+	w := writer{Builder: onnxfile.NewBuilder(&data)}
 	w.product("x", l, "")
 	largest := 0
 	for _, b := range data.Bytes()[:size*size] {

@@ -57,7 +57,7 @@ func (w *writer) attention(layer transformer.Layer, x, bias value, firstOnly boo
 }
 
 // feedForward is the rest of a layer, from the normalization after attention.
-// This is where int8 loses the most, and so takes some care.
+// This is where int8 loses the most precision, so its input is balanced and each token gets a scale of its own.
 func (w *writer) feedForward(layer transformer.Layer, x value) value {
 	var change value
 	if w.Int8 {

@@ -33,10 +33,15 @@ func (f File) Fetch(report download.Report) error {
 	if _, ok := f.Find(); ok {
 		return nil
 	}
-	if err := f.fetch(report); err != nil {
-		return fmt.Errorf("download %s of %s: %w; %s", f.Name, f.Repo, err, remedy(err))
+	return f.explain(f.fetch(report))
+}
+
+// explain adds the file's name and a remedy to a download's error, if there is one.
+func (f File) explain(err error) error {
+	if err == nil {
+		return nil
 	}
-	return nil
+	return fmt.Errorf("download %s of %s: %w; %s", f.Name, f.Repo, err, remedy(err))
 }
 
 func (f File) fetch(report download.Report) error {
@@ -89,10 +94,7 @@ func (f File) Tail(size int64, report download.Report) ([]byte, error) {
 		get.URL = f.url("main")
 		tail, err = get.Tail(size, report)
 	}
-	if err != nil {
-		return nil, fmt.Errorf("download %s of %s: %w; %s", f.Name, f.Repo, err, remedy(err))
-	}
-	return tail, nil
+	return tail, f.explain(err)
 }
 
 func readTail(path string, size int64) ([]byte, error) {

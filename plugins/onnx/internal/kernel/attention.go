@@ -57,13 +57,13 @@ func (a *Attention) Attend(out *Table, h Head, wanted int) {
 			s.transpose(a.queries[d*columns:][:strip*columns], h.QKV.area(first, count, h.Query+d, strip))
 		}
 		itself := len(bias)/2 + first
-		s.score(a.scores[:keyRows*columns], keys, h.QKV.gap, a.queries, bias[itself-keyRows+1:itself+columns])
+		s.score(a.scores[:keyRows*columns], keys, h.QKV.stripStride, a.queries, bias[itself-keyRows+1:itself+columns])
 		weights := a.scores[:h.Tokens*columns]
 		s.softmax(weights, a.inverses)
 		for d := 0; d < a.size; d += columns {
 			values := h.QKV.area(0, h.Tokens, h.Value+d, columns)
 			mixed := out.area(first, count, h.Query+d, columns)
-			s.mix(mixed, out.stride, weights, values, h.QKV.gap, a.inverses[:count])
+			s.mix(mixed, out.stride, weights, values, h.QKV.stripStride, a.inverses[:count])
 		}
 	}
 }

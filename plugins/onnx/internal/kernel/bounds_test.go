@@ -51,10 +51,11 @@ func TestKernelsStayWithinTheirArguments(t *testing.T) {
 		f := &fence{t: t}
 		guarded := *s
 		guarded.product = func(
-			out []float32, stride, gap int, codes []byte, steps []step, panels []byte, depth, ahead int,
+			out []float32, stride, stripStride int, codes []byte, steps []step, panels []byte, depth, prefetchStep int,
 		) {
 			defer f.lift()
-			s.product(fenced(f, out), stride, gap, fenced(f, codes), fenced(f, steps), fenced(f, panels), depth, ahead)
+			s.product(fenced(f, out), stride, stripStride,
+				fenced(f, codes), fenced(f, steps), fenced(f, panels), depth, prefetchStep)
 		}
 		guarded.round = func(codes []byte, stride int, x []float32, factor, zero float32) {
 			defer f.lift()
@@ -64,13 +65,13 @@ func TestKernelsStayWithinTheirArguments(t *testing.T) {
 			defer f.lift()
 			s.transpose(fenced(f, to), fenced(f, from))
 		}
-		guarded.score = func(scores, keys []float32, gap int, queries, bias []float32) {
+		guarded.score = func(scores, keys []float32, stripStride int, queries, bias []float32) {
 			defer f.lift()
-			s.score(fenced(f, scores), fenced(f, keys), gap, fenced(f, queries), fenced(f, bias))
+			s.score(fenced(f, scores), fenced(f, keys), stripStride, fenced(f, queries), fenced(f, bias))
 		}
-		guarded.mix = func(out []float32, stride int, weights, values []float32, gap int, inverses []float32) {
+		guarded.mix = func(out []float32, stride int, weights, values []float32, stripStride int, inverses []float32) {
 			defer f.lift()
-			s.mix(fenced(f, out), stride, fenced(f, weights), fenced(f, values), gap, fenced(f, inverses))
+			s.mix(fenced(f, out), stride, fenced(f, weights), fenced(f, values), stripStride, fenced(f, inverses))
 		}
 		for _, trial := range []trial{sample, {1, 1, Align, Align, HeadAlign}, {2, 33, Align, 2 * Align, HeadAlign}} {
 			name := disagreement(trial.run(&guarded), trial.run(portable))

@@ -50,8 +50,8 @@ func (t trial) run(s *Set) map[string][]float32 {
 		results[name] = append(x, extent.low, extent.high)
 	}
 	inPlace("extent", s.Measure)
-	inPlace("GELU", func(x []float32) Extent { return s.Activate(x, GELU) })
-	inPlace("ReLU", func(x []float32) Extent { return s.Activate(x, ReLU) })
+	inPlace("GELU", s.GELU)
+	inPlace("ReLU", s.ReLU)
 	inPlace("normalisation", func(x []float32) Extent {
 		norm := Norm{t.inputs, 1e-5, random(t.inputs, 2), random(t.inputs, 2), random(t.inputs, 1)}
 		return s.Normalize(x, random(t.inputs, 3), &norm)

@@ -37,15 +37,15 @@ func TestKernelsAgreeWithThePortableOnes(t *testing.T) {
 }
 
 func TestTheCheckNoticesEachFaultyKernel(t *testing.T) {
-	idle := func([]float32) (low, high float32) { return 0, 0 }
+	idle := func([]float32) Extent { return Extent{} }
 	faults := map[string]func(*Set){
 		"product":   func(s *Set) { s.product = func([]float32, int, int, []byte, []step, []byte, int, int) {} },
 		"round":     func(s *Set) { s.round = func([]byte, int, []float32, float32, float32) {} },
 		"extent":    func(s *Set) { s.extent = idle },
 		"gelu":      func(s *Set) { s.gelu = relu },
 		"relu":      func(s *Set) { s.relu = gelu },
-		"residual":  func(s *Set) { s.residual = func(x, _, _ []float32) (_, _ float32) { return extent(x) } },
-		"affine":    func(s *Set) { s.affine = func(_, _, _ []float32, _, _ float32) (_, _ float32) { return 0, 0 } },
+		"residual":  func(s *Set) { s.residual = func(_, _, _ []float32) (_, _ float32) { return 0, 0 } },
+		"affine":    func(s *Set) { s.affine = func(_, _, _ []float32, _, _ float32) Extent { return Extent{} } },
 		"transpose": func(s *Set) { s.transpose = func(to, from []float32) { copy(to, from) } },
 		"score":     func(s *Set) { s.score = func([]float32, []float32, int, []float32, []float32) {} },
 		"softmax":   func(s *Set) { s.softmax = func(_, inverses []float32) { inverses[0] = float32(math.NaN()) } },

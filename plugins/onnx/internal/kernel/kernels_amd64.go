@@ -67,70 +67,70 @@ var assembled = map[simd.Level]*Set{
 }
 
 //go:noescape
-func productAVX512VNNI(out []float32, stride int, gap int, codes []byte, steps []step, panels []byte, depth int, ahead int)
+func productAVX512VNNI(out []float32, stride int, stripStride int, codes []byte, steps []step, panels []byte, depth int, prefetchStep int)
 
 //go:noescape
 func roundAVX512VNNI(codes []byte, stride int, x []float32, factor float32, zero float32)
 
 //go:noescape
-func extentAVX512VNNI(x []float32) (low float32, high float32)
+func extentAVX512VNNI(x []float32) (extent Extent)
 
 //go:noescape
-func geluAVX512VNNI(x []float32) (low float32, high float32)
+func geluAVX512VNNI(x []float32) (extent Extent)
 
 //go:noescape
-func reluAVX512VNNI(x []float32) (low float32, high float32)
+func reluAVX512VNNI(x []float32) (extent Extent)
 
 //go:noescape
 func residualAVX512VNNI(x []float32, factors []float32, change []float32) (sum float32, squares float32)
 
 //go:noescape
-func affineAVX512VNNI(x []float32, scale []float32, shift []float32, factor float32, offset float32) (low float32, high float32)
+func affineAVX512VNNI(x []float32, scale []float32, shift []float32, factor float32, offset float32) (extent Extent)
 
 //go:noescape
 func transposeAVX512VNNI(to []float32, from []float32)
 
 //go:noescape
-func scoreAVX512VNNI(scores []float32, keys []float32, gap int, queries []float32, bias []float32)
+func scoreAVX512VNNI(scores []float32, keys []float32, stripStride int, queries []float32, bias []float32)
 
 //go:noescape
 func softmaxAVX512VNNI(scores []float32, inverses []float32)
 
 //go:noescape
-func mixAVX512VNNI(out []float32, stride int, weights []float32, values []float32, gap int, inverses []float32)
+func mixAVX512VNNI(out []float32, stride int, weights []float32, values []float32, stripStride int, inverses []float32)
 
 //go:noescape
-func productAVXVNNI(out []float32, stride int, gap int, codes []byte, steps []step, panels []byte, depth int, ahead int)
+func productAVXVNNI(out []float32, stride int, stripStride int, codes []byte, steps []step, panels []byte, depth int, prefetchStep int)
 
 //go:noescape
-func productAVX2(out []float32, stride int, gap int, codes []byte, steps []step, panels []byte, depth int, ahead int)
+func productAVX2(out []float32, stride int, stripStride int, codes []byte, steps []step, panels []byte, depth int, prefetchStep int)
 
 //go:noescape
 func roundAVX2(codes []byte, stride int, x []float32, factor float32, zero float32)
 
 //go:noescape
-func extentAVX2(x []float32) (low float32, high float32)
+func extentAVX2(x []float32) (extent Extent)
 
 //go:noescape
-func geluAVX2(x []float32) (low float32, high float32)
+func geluAVX2(x []float32) (extent Extent)
 
 //go:noescape
-func reluAVX2(x []float32) (low float32, high float32)
+func reluAVX2(x []float32) (extent Extent)
 
 //go:noescape
 func residualAVX2(x []float32, factors []float32, change []float32) (sum float32, squares float32)
 
 //go:noescape
-func affineAVX2(x []float32, scale []float32, shift []float32, factor float32, offset float32) (low float32, high float32)
+func affineAVX2(x []float32, scale []float32, shift []float32, factor float32, offset float32) (extent Extent)
 
 //go:noescape
 func transposeAVX2(to []float32, from []float32)
 
 //go:noescape
-func scoreAVX2(scores []float32, keys []float32, gap int, queries []float32, bias []float32)
+func scoreAVX2(scores []float32, keys []float32, stripStride int, queries []float32, bias []float32)
 
 //go:noescape
 func softmaxAVX2(scores []float32, inverses []float32)
 
 //go:noescape
-func mixAVX2(out []float32, stride int, weights []float32, values []float32, gap int, inverses []float32)
+func mixAVX2(out []float32, stride int, weights []float32, values []float32, stripStride int, inverses []float32)

@@ -9,7 +9,7 @@ TEXT ·productAVX512VNNI(SB), NOSPLIT, $0-128
 	MOVQ stride+24(FP), BX
 	MOVQ codes_base+40(FP), CX
 	MOVQ steps_base+64(FP), DX
-	MOVQ ahead+120(FP), SI
+	MOVQ prefetchStep+120(FP), SI
 	MOVQ panels_base+88(FP), R11
 	MOVQ panels_len+96(FP), DI
 	LEAQ (R11)(DI*1), R11
@@ -212,7 +212,7 @@ loop2:
 	LEAQ (R11)(SI*1), R11
 	SUBQ $16, R13
 	JGT loop2
-	MOVQ gap+32(FP), R13
+	MOVQ stripStride+32(FP), R13
 	VBROADCASTSS 0(DX), Z24
 	VBROADCASTSS 4(DX), Z25
 	MOVQ AX, R14
@@ -452,7 +452,7 @@ loop1:
 	VMINPS Z6, Z0, Z0
 	VPERMILPS $0xb1, Z0, Z6
 	VMINPS Z6, Z0, Z0
-	VMOVSS X0, low+24(FP)
+	VMOVSS X0, extent_low+24(FP)
 	VSHUFF32X4 $0x4e, Z1, Z1, Z6
 	VMAXPS Z6, Z1, Z1
 	VSHUFF32X4 $0xb1, Z1, Z1, Z6
@@ -461,7 +461,7 @@ loop1:
 	VMAXPS Z6, Z1, Z1
 	VPERMILPS $0xb1, Z1, Z6
 	VMAXPS Z6, Z1, Z1
-	VMOVSS X1, high+28(FP)
+	VMOVSS X1, extent_high+28(FP)
 	VZEROUPPER
 	RET
 
@@ -560,7 +560,7 @@ loop1:
 	VMINPS Z16, Z10, Z10
 	VPERMILPS $0xb1, Z10, Z16
 	VMINPS Z16, Z10, Z10
-	VMOVSS X10, low+24(FP)
+	VMOVSS X10, extent_low+24(FP)
 	VSHUFF32X4 $0x4e, Z11, Z11, Z16
 	VMAXPS Z16, Z11, Z11
 	VSHUFF32X4 $0xb1, Z11, Z11, Z16
@@ -569,7 +569,7 @@ loop1:
 	VMAXPS Z16, Z11, Z11
 	VPERMILPS $0xb1, Z11, Z16
 	VMAXPS Z16, Z11, Z11
-	VMOVSS X11, high+28(FP)
+	VMOVSS X11, extent_high+28(FP)
 	VZEROUPPER
 	RET
 
@@ -611,7 +611,7 @@ loop1:
 	VMINPS Z7, Z1, Z1
 	VPERMILPS $0xb1, Z1, Z7
 	VMINPS Z7, Z1, Z1
-	VMOVSS X1, low+24(FP)
+	VMOVSS X1, extent_low+24(FP)
 	VSHUFF32X4 $0x4e, Z2, Z2, Z7
 	VMAXPS Z7, Z2, Z2
 	VSHUFF32X4 $0xb1, Z2, Z2, Z7
@@ -620,7 +620,7 @@ loop1:
 	VMAXPS Z7, Z2, Z2
 	VPERMILPS $0xb1, Z2, Z7
 	VMAXPS Z7, Z2, Z2
-	VMOVSS X2, high+28(FP)
+	VMOVSS X2, extent_high+28(FP)
 	VZEROUPPER
 	RET
 
@@ -737,7 +737,7 @@ loop1:
 	VMINPS Z8, Z2, Z2
 	VPERMILPS $0xb1, Z2, Z8
 	VMINPS Z8, Z2, Z2
-	VMOVSS X2, low+80(FP)
+	VMOVSS X2, extent_low+80(FP)
 	VSHUFF32X4 $0x4e, Z3, Z3, Z8
 	VMAXPS Z8, Z3, Z3
 	VSHUFF32X4 $0xb1, Z3, Z3, Z8
@@ -746,7 +746,7 @@ loop1:
 	VMAXPS Z8, Z3, Z3
 	VPERMILPS $0xb1, Z3, Z8
 	VMAXPS Z8, Z3, Z3
-	VMOVSS X3, high+84(FP)
+	VMOVSS X3, extent_high+84(FP)
 	VZEROUPPER
 	RET
 
@@ -829,7 +829,7 @@ loop1:
 TEXT ·scoreAVX512VNNI(SB), NOSPLIT, $0-104
 	MOVQ scores_base+0(FP), AX
 	MOVQ keys_base+24(FP), BX
-	MOVQ gap+48(FP), CX
+	MOVQ stripStride+48(FP), CX
 	MOVQ bias_base+80(FP), SI
 	MOVQ bias_len+88(FP), DI
 	LEAQ (SI)(DI*4), SI
@@ -1064,7 +1064,7 @@ TEXT ·mixAVX512VNNI(SB), NOSPLIT, $0-112
 	MOVQ stride+24(FP), BX
 	MOVQ weights_base+32(FP), CX
 	MOVQ inverses_base+88(FP), DX
-	MOVQ gap+80(FP), DI
+	MOVQ stripStride+80(FP), DI
 	MOVQ inverses_len+96(FP), R10
 loop1:
 	VPXORD Z0, Z0, Z0
@@ -1180,7 +1180,7 @@ TEXT ·productAVXVNNI(SB), NOSPLIT, $0-128
 	MOVQ stride+24(FP), BX
 	MOVQ codes_base+40(FP), CX
 	MOVQ steps_base+64(FP), DX
-	MOVQ ahead+120(FP), SI
+	MOVQ prefetchStep+120(FP), SI
 	MOVQ panels_base+88(FP), R8
 	MOVQ panels_len+96(FP), DI
 	LEAQ (R8)(DI*1), R8
@@ -1287,7 +1287,7 @@ loop2:
 	LEAQ (R8)(SI*1), R8
 	SUBQ $16, R10
 	JGT loop2
-	MOVQ gap+32(FP), R10
+	MOVQ stripStride+32(FP), R10
 	VBROADCASTSS 0(DX), Y12
 	VBROADCASTSS 4(DX), Y13
 	MOVQ AX, R11
@@ -1383,7 +1383,7 @@ TEXT ·productAVX2(SB), NOSPLIT, $0-128
 	MOVQ stride+24(FP), BX
 	MOVQ codes_base+40(FP), CX
 	MOVQ steps_base+64(FP), DX
-	MOVQ ahead+120(FP), SI
+	MOVQ prefetchStep+120(FP), SI
 	MOVQ panels_base+88(FP), R8
 	MOVQ panels_len+96(FP), DI
 	LEAQ (R8)(DI*1), R8
@@ -1479,7 +1479,7 @@ loop2:
 	LEAQ (R8)(SI*1), R8
 	SUBQ $16, R10
 	JGT loop2
-	MOVQ gap+32(FP), R10
+	MOVQ stripStride+32(FP), R10
 	VBROADCASTSS 0(DX), Y6
 	VBROADCASTSS 4(DX), Y7
 	MOVQ AX, R11
@@ -1593,14 +1593,14 @@ loop1:
 	VMINPS Y6, Y0, Y0
 	VPERMILPS $0xb1, Y0, Y6
 	VMINPS Y6, Y0, Y0
-	VMOVSS X0, low+24(FP)
+	VMOVSS X0, extent_low+24(FP)
 	VPERM2F128 $1, Y1, Y1, Y6
 	VMAXPS Y6, Y1, Y1
 	VPERMILPS $0x4e, Y1, Y6
 	VMAXPS Y6, Y1, Y1
 	VPERMILPS $0xb1, Y1, Y6
 	VMAXPS Y6, Y1, Y1
-	VMOVSS X1, high+28(FP)
+	VMOVSS X1, extent_high+28(FP)
 	VZEROUPPER
 	RET
 
@@ -1687,14 +1687,14 @@ loop1:
 	VMINPS Y6, Y0, Y0
 	VPERMILPS $0xb1, Y0, Y6
 	VMINPS Y6, Y0, Y0
-	VMOVSS X0, low+24(FP)
+	VMOVSS X0, extent_low+24(FP)
 	VPERM2F128 $1, Y1, Y1, Y6
 	VMAXPS Y6, Y1, Y1
 	VPERMILPS $0x4e, Y1, Y6
 	VMAXPS Y6, Y1, Y1
 	VPERMILPS $0xb1, Y1, Y6
 	VMAXPS Y6, Y1, Y1
-	VMOVSS X1, high+28(FP)
+	VMOVSS X1, extent_high+28(FP)
 	VZEROUPPER
 	RET
 
@@ -1733,14 +1733,14 @@ loop1:
 	VMINPS Y6, Y0, Y0
 	VPERMILPS $0xb1, Y0, Y6
 	VMINPS Y6, Y0, Y0
-	VMOVSS X0, low+24(FP)
+	VMOVSS X0, extent_low+24(FP)
 	VPERM2F128 $1, Y1, Y1, Y6
 	VMAXPS Y6, Y1, Y1
 	VPERMILPS $0x4e, Y1, Y6
 	VMAXPS Y6, Y1, Y1
 	VPERMILPS $0xb1, Y1, Y6
 	VMAXPS Y6, Y1, Y1
-	VMOVSS X1, high+28(FP)
+	VMOVSS X1, extent_high+28(FP)
 	VZEROUPPER
 	RET
 
@@ -1851,14 +1851,14 @@ loop1:
 	VMINPS Y8, Y2, Y2
 	VPERMILPS $0xb1, Y2, Y8
 	VMINPS Y8, Y2, Y2
-	VMOVSS X2, low+80(FP)
+	VMOVSS X2, extent_low+80(FP)
 	VPERM2F128 $1, Y3, Y3, Y8
 	VMAXPS Y8, Y3, Y3
 	VPERMILPS $0x4e, Y3, Y8
 	VMAXPS Y8, Y3, Y3
 	VPERMILPS $0xb1, Y3, Y8
 	VMAXPS Y8, Y3, Y3
-	VMOVSS X3, high+84(FP)
+	VMOVSS X3, extent_high+84(FP)
 	VZEROUPPER
 	RET
 
@@ -1941,7 +1941,7 @@ loop1:
 TEXT ·scoreAVX2(SB), NOSPLIT, $0-104
 	MOVQ scores_base+0(FP), AX
 	MOVQ keys_base+24(FP), BX
-	MOVQ gap+48(FP), CX
+	MOVQ stripStride+48(FP), CX
 	MOVQ bias_base+80(FP), SI
 	MOVQ bias_len+88(FP), DI
 	LEAQ (SI)(DI*4), SI
@@ -2105,7 +2105,7 @@ TEXT ·mixAVX2(SB), NOSPLIT, $0-112
 	MOVQ stride+24(FP), BX
 	MOVQ weights_base+32(FP), CX
 	MOVQ inverses_base+88(FP), DX
-	MOVQ gap+80(FP), DI
+	MOVQ stripStride+80(FP), DI
 	MOVQ inverses_len+96(FP), R9
 loop1:
 	VPXOR Y0, Y0, Y0

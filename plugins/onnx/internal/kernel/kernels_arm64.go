@@ -29,34 +29,34 @@ var assembled = map[simd.Level]*Set{
 }
 
 //go:noescape
-func productDotProduct(out []float32, stride int, gap int, codes []byte, steps []step, panels []byte, depth int, ahead int)
+func productDotProduct(out []float32, stride int, stripStride int, codes []byte, steps []step, panels []byte, depth int, prefetchStep int)
 
 //go:noescape
 func roundDotProduct(codes []byte, stride int, x []float32, factor float32, zero float32)
 
 //go:noescape
-func extentDotProduct(x []float32) (low float32, high float32)
+func extentDotProduct(x []float32) (extent Extent)
 
 //go:noescape
-func geluDotProduct(x []float32) (low float32, high float32)
+func geluDotProduct(x []float32) (extent Extent)
 
 //go:noescape
-func reluDotProduct(x []float32) (low float32, high float32)
+func reluDotProduct(x []float32) (extent Extent)
 
 //go:noescape
 func residualDotProduct(x []float32, factors []float32, change []float32) (sum float32, squares float32)
 
 //go:noescape
-func affineDotProduct(x []float32, scale []float32, shift []float32, factor float32, offset float32) (low float32, high float32)
+func affineDotProduct(x []float32, scale []float32, shift []float32, factor float32, offset float32) (extent Extent)
 
 //go:noescape
 func transposeDotProduct(to []float32, from []float32)
 
 //go:noescape
-func scoreDotProduct(scores []float32, keys []float32, gap int, queries []float32, bias []float32)
+func scoreDotProduct(scores []float32, keys []float32, stripStride int, queries []float32, bias []float32)
 
 //go:noescape
 func softmaxDotProduct(scores []float32, inverses []float32)
 
 //go:noescape
-func mixDotProduct(out []float32, stride int, weights []float32, values []float32, gap int, inverses []float32)
+func mixDotProduct(out []float32, stride int, weights []float32, values []float32, stripStride int, inverses []float32)

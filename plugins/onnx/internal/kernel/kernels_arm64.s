@@ -9,7 +9,7 @@ TEXT ·productDotProduct(SB), NOSPLIT, $0-128
 	MOVD stride+24(FP), R1
 	MOVD codes_base+40(FP), R2
 	MOVD steps_base+64(FP), R3
-	MOVD ahead+120(FP), R4
+	MOVD prefetchStep+120(FP), R4
 	MOVD panels_base+88(FP), R6
 	MOVD panels_len+96(FP), R5
 	ADD R5, R6
@@ -124,7 +124,7 @@ loop2:
 	ADD R4, R6
 	SUBS $16, R8
 	BGT loop2
-	MOVD gap+32(FP), R8
+	MOVD stripStride+32(FP), R8
 	MOVD $0(R3), R17
 	VLD1R (R17), [V16.S4]
 	MOVD $4(R3), R17
@@ -366,12 +366,12 @@ loop1:
 	WORD $0x4ea6f400 // FMIN V0, V0, V6
 	VEXT $4, V0.B16, V0.B16, V6.B16
 	WORD $0x4ea6f400 // FMIN V0, V0, V6
-	FMOVS F0, low+24(FP)
+	FMOVS F0, extent_low+24(FP)
 	VEXT $8, V1.B16, V1.B16, V6.B16
 	WORD $0x4e26f421 // FMAX V1, V1, V6
 	VEXT $4, V1.B16, V1.B16, V6.B16
 	WORD $0x4e26f421 // FMAX V1, V1, V6
-	FMOVS F1, high+28(FP)
+	FMOVS F1, extent_high+28(FP)
 	RET
 
 TEXT ·geluDotProduct(SB), NOSPLIT, $0-32
@@ -531,12 +531,12 @@ loop1:
 	WORD $0x4eb0f54a // FMIN V10, V10, V16
 	VEXT $4, V10.B16, V10.B16, V16.B16
 	WORD $0x4eb0f54a // FMIN V10, V10, V16
-	FMOVS F10, low+24(FP)
+	FMOVS F10, extent_low+24(FP)
 	VEXT $8, V11.B16, V11.B16, V16.B16
 	WORD $0x4e30f56b // FMAX V11, V11, V16
 	VEXT $4, V11.B16, V11.B16, V16.B16
 	WORD $0x4e30f56b // FMAX V11, V11, V16
-	FMOVS F11, high+28(FP)
+	FMOVS F11, extent_high+28(FP)
 	RET
 
 TEXT ·reluDotProduct(SB), NOSPLIT, $0-32
@@ -574,12 +574,12 @@ loop1:
 	WORD $0x4ea7f421 // FMIN V1, V1, V7
 	VEXT $4, V1.B16, V1.B16, V7.B16
 	WORD $0x4ea7f421 // FMIN V1, V1, V7
-	FMOVS F1, low+24(FP)
+	FMOVS F1, extent_low+24(FP)
 	VEXT $8, V2.B16, V2.B16, V7.B16
 	WORD $0x4e27f442 // FMAX V2, V2, V7
 	VEXT $4, V2.B16, V2.B16, V7.B16
 	WORD $0x4e27f442 // FMAX V2, V2, V7
-	FMOVS F2, high+28(FP)
+	FMOVS F2, extent_high+28(FP)
 	RET
 
 TEXT ·residualDotProduct(SB), NOSPLIT, $0-80
@@ -708,12 +708,12 @@ loop1:
 	WORD $0x4ea8f442 // FMIN V2, V2, V8
 	VEXT $4, V2.B16, V2.B16, V8.B16
 	WORD $0x4ea8f442 // FMIN V2, V2, V8
-	FMOVS F2, low+80(FP)
+	FMOVS F2, extent_low+80(FP)
 	VEXT $8, V3.B16, V3.B16, V8.B16
 	WORD $0x4e28f463 // FMAX V3, V3, V8
 	VEXT $4, V3.B16, V3.B16, V8.B16
 	WORD $0x4e28f463 // FMAX V3, V3, V8
-	FMOVS F3, high+84(FP)
+	FMOVS F3, extent_high+84(FP)
 	RET
 
 TEXT ·transposeDotProduct(SB), NOSPLIT, $0-48
@@ -794,7 +794,7 @@ loop1:
 TEXT ·scoreDotProduct(SB), NOSPLIT, $0-104
 	MOVD scores_base+0(FP), R0
 	MOVD keys_base+24(FP), R1
-	MOVD gap+48(FP), R2
+	MOVD stripStride+48(FP), R2
 	MOVD bias_base+80(FP), R4
 	MOVD bias_len+88(FP), R5
 	ADD R5<<2, R4
@@ -1110,7 +1110,7 @@ TEXT ·mixDotProduct(SB), NOSPLIT, $0-112
 	MOVD stride+24(FP), R1
 	MOVD weights_base+32(FP), R2
 	MOVD inverses_base+88(FP), R3
-	MOVD gap+80(FP), R5
+	MOVD stripStride+80(FP), R5
 	MOVD inverses_len+96(FP), R7
 loop1:
 	VMOVI $0, V0.B16

@@ -5,10 +5,14 @@ import (
 	"math"
 )
 
-// A packed matrix is a sequence of panels, each with the weights of one strip, which is 16 outputs. A panel has one
-// cache line for each quad, which is 4 inputs, and in that line each output has its four weights side by side. Three
-// lines of floats end the panel: the sum of each output's weights, their scale, and its bias. Every set of kernels
-// reads this one layout from start to end.
+// A packed matrix is a sequence of panels. Each has the int8 weights of one strip, which is 16 outputs, in lines of 64
+// bytes. A line covers one quad, which is 4 inputs, because a processor multiplies and adds four bytes at once:
+//
+//	line 0   inputs 0 to 3 of output 0, the same inputs of output 1, and so on to output 15
+//	line 1   inputs 4 to 7 of output 0, ...
+//
+// Three lines of floats end the panel: the sum of each output's weights, their scale, and its bias. Every set of
+// kernels reads this one layout from start to end.
 const (
 	strip = 16
 	quad  = 4
@@ -140,9 +144,10 @@ func (b *Block) Multiply(out *Table, firstRow, rows int, m Matrix) {
 	size := PackedSize(m.Inputs, s.tileColumns)
 	// The kernel prefetches the next panels at a pace that finishes just as the last tile is done.
 	tiles := rows / s.tileRows
-	ahead := min(line, RoundUp(strip*strip, tiles)/tiles)
+	prefetchStep := min(line, RoundUp(strip*strip, tiles)/tiles)
 	for first := 0; first < m.Outputs; first += s.tileColumns {
 		panels := m.Panels[PackedSize(m.Inputs, first):][:size]
-		s.product(values[out.index(0, first):], out.stride, out.gap, codes, b.steps[:rows], panels, m.Inputs, ahead)
+		columns := values[out.index(0, first):]
+		s.product(columns, out.stride, out.stripStride, codes, b.steps[:rows], panels, m.Inputs, prefetchStep)
 	}
 }

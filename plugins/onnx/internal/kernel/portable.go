@@ -16,8 +16,7 @@ var portable = &Set{
 	transpose: transpose, score: score, softmax: softmax, mix: mix,
 }
 
-// product writes a tile's width of outputs for each of the steps, in rows that are stride apart, and strips that are
-// gap apart. The assembly also prefetches what follows the panels, moving on by ahead bytes for every four lines read.
+// product writes one strip of outputs for each row of codes. [Set] explains its arguments.
 func product(out []float32, stride, _ int, codes []byte, steps []step, panel []byte, depth, _ int) {
 	term := func(at int) float32 {
 		return math.Float32frombits(binary.LittleEndian.Uint32(panel[depth*strip+at:]))
@@ -53,18 +52,18 @@ func round(codes []byte, stride int, x []float32, factor, zero float32) {
 
 // extent returns the least and the greatest of zero and the values of x. The kernels that change x return the same for
 // its new values.
-func extent(x []float32) (low, high float32) {
-	return min(0, slices.Min(x)), max(0, slices.Max(x))
+func extent(x []float32) Extent {
+	return Extent{min(0, slices.Min(x)), max(0, slices.Max(x))}
 }
 
-func gelu(x []float32) (low, high float32) {
+func gelu(x []float32) Extent {
 	for i, value := range x {
 		x[i] = value * float32(1+math.Erf(float64(value)/math.Sqrt2)) / 2
 	}
 	return extent(x)
 }
 
-func relu(x []float32) (low, high float32) {
+func relu(x []float32) Extent {
 	for i, value := range x {
 		x[i] = max(value, 0)
 	}
@@ -82,7 +81,7 @@ func residual(x, factors, change []float32) (sum, squares float32) {
 }
 
 // affine sets x to (x*factor + offset)*scale + shift.
-func affine(x, scale, shift []float32, factor, offset float32) (low, high float32) {
+func affine(x, scale, shift []float32, factor, offset float32) Extent {
 	for i := range x {
 		x[i] = fused(fused(x[i], factor, offset), scale[i], shift[i])
 	}
@@ -98,12 +97,12 @@ func transpose(to, from []float32) {
 
 // score fills a row of scores for each key. Queries have a row for each dimension, and a column each. The first key's
 // scores start from the end of bias, and each later key's from one place before that.
-func score(scores, keys []float32, gap int, queries, bias []float32) {
+func score(scores, keys []float32, stripStride int, queries, bias []float32) {
 	depth := len(queries) / strip
 	for key := range len(scores) / strip {
 		sums := [strip]float32(bias[len(bias)-strip-key:])
 		for d := range depth {
-			factor := keys[d/strip*gap+key*strip+d%strip]
+			factor := keys[d/strip*stripStride+key*strip+d%strip]
 			for i, value := range (*[strip]float32)(queries[d*strip:]) {
 				sums[i] += factor * value
 			}

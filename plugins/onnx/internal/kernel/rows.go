@@ -15,29 +15,14 @@ func mustBePadded(x []float32) []float32 {
 }
 
 // Measure returns the extent of a row.
-func (s *Set) Measure(x []float32) Extent {
-	low, high := s.extent(mustBePadded(x))
-	return Extent{low, high}
-}
+func (s *Set) Measure(x []float32) Extent { return s.extent(mustBePadded(x)) }
 
-// Activation is the function between a layer's two feed-forward products.
-type Activation int
+// GELU applies that activation to a row in place. It also serves for GELU's approximation by tanh, since the two differ
+// by less than a step of int8.
+func (s *Set) GELU(x []float32) Extent { return s.gelu(mustBePadded(x)) }
 
-// The activations. GELU also serves for its approximation by tanh, which is nearer to it than a step of int8.
-const (
-	GELU Activation = iota
-	ReLU
-)
-
-// Activate applies an activation to a row in place.
-func (s *Set) Activate(x []float32, a Activation) Extent {
-	activate := s.gelu
-	if a == ReLU {
-		activate = s.relu
-	}
-	low, high := activate(mustBePadded(x))
-	return Extent{low, high}
-}
+// ReLU applies that activation to a row in place.
+func (s *Set) ReLU(x []float32) Extent { return s.relu(mustBePadded(x)) }
 
 // Norm is a layer normalisation, with the residual connection before it.
 type Norm struct {
@@ -54,6 +39,5 @@ func (s *Set) Normalize(x, change []float32, n *Norm) Extent {
 	mean := float64(sum) / float64(n.Width)
 	variance := max(float64(squares)/float64(n.Width)-mean*mean, 0)
 	factor := 1 / math.Sqrt(variance+float64(n.Epsilon))
-	low, high := s.affine(x, n.Scale[:len(x)], n.Shift[:len(x)], float32(factor), float32(-mean*factor))
-	return Extent{low, high}
+	return s.affine(x, n.Scale[:len(x)], n.Shift[:len(x)], float32(factor), float32(-mean*factor))
 }

@@ -8,28 +8,31 @@ type Table struct {
 	// Values starts with the first row.
 	Values []float32
 	width  int
-	// stride is the distance from a row to the next, and gap from a strip of a row's columns to the next.
-	stride, gap int
+	// The columns are grouped in strips of 16. stride is the distance in Values from one row to the next, and
+	// stripStride is the distance from one strip of a row to the next.
+	stride, stripStride int
 }
 
 // NewRows returns a table in which each row is contiguous. One cache line of padding follows each row, so that rows are
 // an odd number of lines apart. A column then spreads over the whole cache, and not over a few of its sets.
 func NewRows(rows, width int) *Table {
 	stride := width + strip
-	return &Table{Values: floats((rows + spareRows) * stride), width: width, stride: stride, gap: strip}
+	return &Table{Values: floats((rows + spareRows) * stride), width: width, stride: stride, stripStride: strip}
 }
 
 // NewStrips returns a table in which each strip of columns is contiguous. That is the order in which a product writes,
 // and in which attention reads.
 func NewStrips(rows, width int) *Table {
-	gap := ((rows + spareRows) | 1) * strip
-	return &Table{Values: floats(width / strip * gap), width: width, stride: strip, gap: gap}
+	stripStride := ((rows + spareRows) | 1) * strip
+	return &Table{Values: floats(width / strip * stripStride), width: width, stride: strip, stripStride: stripStride}
 }
 
 // Row returns a row of a table from [NewRows].
 func (t *Table) Row(i int) []float32 { return t.Values[i*t.stride:][:t.width] }
 
-func (t *Table) index(row, column int) int { return row*t.stride + column/strip*t.gap + column%strip }
+func (t *Table) index(row, column int) int {
+	return row*t.stride + column/strip*t.stripStride + column%strip
+}
 
 // area returns the values from the first to the last of some rows and columns. Slicing them checks the bounds that the
 // assembly does not.

@@ -22,17 +22,19 @@ type Value string
 // Builder makes a graph, node by node. Large tensors go straight to a data
 // file, so the builder holds little and the runtime reads only what it uses.
 type Builder struct {
-	graph    message
-	values   int
-	dataName string
-	data     io.Writer
-	written  int
-	err      error
+	graph   message
+	values  int
+	data    io.Writer
+	written int
+	err     error
 }
 
-// NewBuilder starts a graph. Data becomes the file dataName, beside the graph's.
-func NewBuilder(data io.Writer, dataName string) *Builder {
-	return &Builder{graph: message{}.withText(graphName, "anole"), data: data, dataName: dataName}
+// DataFile is the name of the file with a graph's large tensors, which lies beside the graph's own.
+const DataFile = "weights.bin"
+
+// NewBuilder starts a graph, and writes the content of its [DataFile] to data.
+func NewBuilder(data io.Writer) *Builder {
+	return &Builder{graph: message{}.withText(graphName, "anole"), data: data}
 }
 
 // Input declares an input. Every dimension that varies has the same length.

@@ -68,7 +68,7 @@ func (b *Builder) startExternal(tensor message, size int) message {
 	b.write(make([]byte, -b.written&(pageSize-1)))
 	entry := func(key, value string) message { return message{}.withText(entryKey, key).withText(entryValue, value) }
 	return tensor.
-		withBytes(tensorExternal, entry("location", b.dataName)).
+		withBytes(tensorExternal, entry("location", DataFile)).
 		withBytes(tensorExternal, entry("offset", strconv.Itoa(b.written))).
 		withBytes(tensorExternal, entry("length", strconv.Itoa(size))).
 		withNumber(tensorLocation, externalLocation)

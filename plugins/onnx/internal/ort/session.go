@@ -11,6 +11,7 @@ import (
 	binding "github.com/yalue/onnxruntime_go"
 
 	"github.com/anole/anole/plugins/onnx/internal/onnxfile"
+	"github.com/anole/anole/sdk"
 )
 
 // Supported returns an error if this build cannot run graphs. One with cgo can.
@@ -77,9 +78,11 @@ func Open(path string, inputs []onnxfile.Port, output string, optimization Optim
 	return &Session{session, inputs}, nil
 }
 
-// Run takes a tensor for each input given to [Open], in that order.
-func (s *Session) Run(inputs []Tensor) (Tensor, error) {
-	values := make([]binding.Value, len(inputs)+1)
+// Run computes the output that was named to [Open].
+func (s *Session) Run(inputs Inputs) (Tensor, error) {
+	// The last value is the output, which the runtime allocates.
+	last := len(s.inputs)
+	values := make([]binding.Value, last+1)
 	defer func() {
 		for _, v := range values {
 			if v != nil {
@@ -87,17 +90,21 @@ func (s *Session) Run(inputs []Tensor) (Tensor, error) {
 			}
 		}
 	}()
-	for i, t := range inputs {
-		v, err := newValue(s.inputs[i].Type, t)
+	for i, port := range s.inputs {
+		t, isOffered := inputs[port.Name]
+		if !isOffered {
+			return Tensor{}, sdk.Errorf(sdk.InvalidSettings, "the model asks for the unknown input %s", port.Name)
+		}
+		v, err := newValue(port.Type, t)
 		if err != nil {
-			return Tensor{}, fmt.Errorf("input %s: %w", s.inputs[i].Name, err)
+			return Tensor{}, fmt.Errorf("input %s: %w", port.Name, err)
 		}
 		values[i] = v
 	}
-	if err := s.session.Run(values[:len(inputs)], values[len(inputs):]); err != nil {
+	if err := s.session.Run(values[:last], values[last:]); err != nil {
 		return Tensor{}, err
 	}
-	out, ok := values[len(inputs)].(*binding.Tensor[float32])
+	out, ok := values[last].(*binding.Tensor[float32])
 	if !ok {
 		return Tensor{}, errors.New("the graph's output is not a tensor of 32-bit floats")
 	}

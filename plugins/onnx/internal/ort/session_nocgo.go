@@ -24,7 +24,7 @@ type Session struct{}
 func Open(string, []onnxfile.Port, string, Optimization) (*Session, error) { return nil, errNoCgo }
 
 // Run fails without cgo.
-func (*Session) Run([]Tensor) (Tensor, error) { return Tensor{}, errNoCgo }
+func (*Session) Run(Inputs) (Tensor, error) { return Tensor{}, errNoCgo }
 
 // Close fails without cgo.
 func (*Session) Close() error { return errNoCgo }

@@ -11,10 +11,11 @@ import (
 	"io"
 	"os"
 	"strings"
+
+	"github.com/anole/anole/plugins/onnx/internal/download"
 )
 
-// unpack copies the file whose path ends in member out of a verified archive,
-// and returns its SHA-256.
+// unpack copies the file whose path ends in member out of a verified archive, and returns its SHA-256.
 func unpack(archive, member, dest string) (string, error) {
 	f, err := os.Open(archive)
 	if err != nil {
@@ -43,11 +44,7 @@ func unpack(archive, member, dest string) (string, error) {
 }
 
 func findInZip(f *os.File, member string) (io.Reader, error) {
-	info, err := f.Stat()
-	if err != nil {
-		return nil, err
-	}
-	r, err := zip.NewReader(f, info.Size())
+	r, err := zip.NewReader(f, download.SizeOf(f.Name()))
 	if err != nil {
 		return nil, err
 	}

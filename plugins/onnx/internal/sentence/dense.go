@@ -2,12 +2,9 @@ package sentence
 
 import (
 	"fmt"
-	"math"
-	"os"
 	"path"
 
-	"github.com/anole/anole/plugins/onnx/internal/download"
-	"github.com/anole/anole/plugins/onnx/internal/safetensors"
+	"github.com/anole/anole/plugins/onnx/internal/transformer"
 )
 
 const (
@@ -53,31 +50,20 @@ func (f Files) dense(dir string) (Dense, error) {
 // A layer is a Dense with its weights loaded. It is applied to one vector for each window, which is so little work that
 // plain Go will do.
 type layer struct {
-	Dense
-	matrix, bias []float32
+	transformer.Linear
+	hasTanh bool
 }
 
 func (d Dense) load() (layer, error) {
-	f, err := os.Open(d.Weights)
-	if err != nil {
-		return layer{}, err
-	}
-	defer f.Close()
-	file, err := safetensors.Read(f, download.SizeOf(d.Weights))
-	read := func(name string, shape ...int) (values []float32) {
-		var t safetensors.Tensor
-		if err == nil {
-			t, err = file.Tensor(name, shape...)
+	l := layer{Linear: transformer.Linear{Inputs: d.Inputs}, hasTanh: d.Tanh}
+	err := transformer.Model{Weights: d.Weights}.Read(func(weights *transformer.Reader) {
+		l.Matrix = weights.Tensor("linear.weight", d.Outputs, d.Inputs)
+		if d.Bias {
+			l.Bias = weights.Tensor("linear.bias", d.Outputs)
+		} else {
+			l.Bias = make([]float32, len(l.Matrix)/d.Inputs)
 		}
-		if err == nil {
-			values, err = t.Floats(0, t.Len())
-		}
-		return values
-	}
-	l := layer{Dense: d, matrix: read("linear.weight", d.Outputs, d.Inputs)}
-	if d.Bias {
-		l.bias = read("linear.bias", d.Outputs)
-	}
+	})
 	if err != nil {
 		return l, fmt.Errorf("the weights of its Dense step: %w", err)
 	}
@@ -88,16 +74,9 @@ func (l layer) apply(vector []float32) ([]float32, error) {
 	if len(vector) != l.Inputs {
 		return nil, fmt.Errorf("its Dense step takes %d numbers, and is given %d", l.Inputs, len(vector))
 	}
-	out := make([]float32, l.Outputs)
-	copy(out, l.bias)
-	for i, sum := range out {
-		for j, weight := range l.matrix[i*l.Inputs:][:l.Inputs] {
-			sum += weight * vector[j]
-		}
-		out[i] = sum
-		if l.Tanh {
-			out[i] = float32(math.Tanh(float64(sum)))
-		}
+	out := l.Apply(make([]float32, len(l.Bias)), vector)
+	if l.hasTanh {
+		transformer.Tanh(out)
 	}
 	return out, nil
 }

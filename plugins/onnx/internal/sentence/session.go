@@ -20,10 +20,7 @@ const (
 var errClassifier = errors.New("it is a classifier or a reranker, and not a sentence model")
 
 // session is a graph in ONNX Runtime.
-type session struct {
-	*ort.Session
-	inputs []onnxfile.Port
-}
+type session struct{ *ort.Session }
 
 func openSession(path string, task Task, optimization ort.Optimization) (_ runner, err error) {
 	defer func() {
@@ -40,13 +37,13 @@ func openSession(path string, task Task, optimization ort.Optimization) (_ runne
 		return nil, err
 	}
 	loaded, err := ort.Open(path, sig.Inputs, output.Name, optimization)
-	return session{loaded, sig.Inputs}, err
+	return session{loaded}, err
 }
 
 // choosePorts checks that every input is one that can be supplied, and returns the output to read.
 func choosePorts(sig onnxfile.Signature, task Task) (onnxfile.Port, error) {
 	for _, in := range sig.Inputs {
-		isKnown := sequence{}.inputValues(in.Name) != nil
+		_, isKnown := ort.TextInputs(nil, 0)[in.Name]
 		isInteger := in.Type == onnxfile.Int64 || in.Type == onnxfile.Int32
 		if !isKnown || !isInteger {
 			return onnxfile.Port{}, fmt.Errorf("it needs the input %q, and a %s takes only integer "+
@@ -73,15 +70,11 @@ func choosePorts(sig onnxfile.Signature, task Task) (onnxfile.Port, error) {
 }
 
 func (g session) run(s sequence, use func(output)) error {
-	tokens := int64(len(s.ids))
-	inputs := make([]ort.Tensor, len(g.inputs))
-	for i, port := range g.inputs {
-		inputs[i] = ort.Tensor{Shape: []int64{1, tokens}, Ints: s.inputValues(port.Name)}
-	}
-	out, err := g.Run(inputs)
+	out, err := g.Run(ort.TextInputs(s.ids, s.second))
 	if err != nil {
 		return err
 	}
+	tokens := int64(len(s.ids))
 	shape := out.Shape
 	switch {
 	case len(shape) == 3 && shape[0] == 1 && shape[1] == tokens && shape[2] > 0:
@@ -92,28 +85,4 @@ func (g session) run(s sequence, use func(output)) error {
 		return fmt.Errorf("the model gave an output of shape %v for %d tokens", shape, tokens)
 	}
 	return nil
-}
-
-// inputValues returns the values of a named input, or nil for a name that we do not know.
-func (s sequence) inputValues(name string) []int64 {
-	values := make([]int64, len(s.ids))
-	var ones []int64
-	switch name {
-	case "input_ids":
-		copy(values, s.ids)
-	case "token_type_ids":
-		ones = values[len(values)-s.second:]
-	case "attention_mask":
-		ones = values
-	case "position_ids":
-		for i := range values {
-			values[i] = int64(i)
-		}
-	default:
-		return nil
-	}
-	for i := range ones {
-		ones[i] = 1
-	}
-	return values
 }

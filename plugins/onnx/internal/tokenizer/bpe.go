@@ -27,45 +27,20 @@ const noToken = -1
 
 func (b *byteLevel) Tokens(text string) []Token {
 	m := merger{byteLevel: b, tokens: make([]Token, 0, len(text)/4+1)}
-	m.addParts(&b.literals, text, 0, m.addRaw)
+	b.literals.split(&m.tokens, text, 0, m.addRaw)
 	tighten(text, m.tokens)
 	return m.tokens
-}
-
-// addParts adds a token for each literal in a text, and hands what lies between them to add. The text starts at the
-// given offset.
-func (m *merger) addParts(ls *literals, text string, offset int, add func(text string, offset int)) {
-	from := 0
-	for at := 0; at < len(text); at++ {
-		l, found := ls.at(text[at:])
-		if !found {
-			continue
-		}
-		before := text[min(from, at):at]
-		if l.TakesLeft {
-			before = strings.TrimRightFunc(before, unicode.IsSpace)
-		}
-		add(before, offset+from)
-		end := at + len(l.Text)
-		m.tokens = append(m.tokens, Token{Start: offset + at, End: offset + end, ID: l.ID})
-		from = end
-		if l.TakesRight {
-			from = len(text) - len(strings.TrimLeftFunc(text[end:], unicode.IsSpace))
-		}
-		at = end - 1
-	}
-	add(text[from:], offset+from)
 }
 
 // addRaw adds the tokens of a text that is not normalized yet.
 func (m *merger) addRaw(text string, offset int) {
 	if !m.lowercase && (!m.composes || norm.NFC.IsNormalString(text)) {
-		m.addParts(&m.lateLiterals, text, offset, m.addWords)
+		m.lateLiterals.split(&m.tokens, text, offset, m.addWords)
 		return
 	}
 	normal, sources := m.normalize(text)
 	first := len(m.tokens)
-	m.addParts(&m.lateLiterals, normal, 0, m.addWords)
+	m.lateLiterals.split(&m.tokens, normal, 0, m.addWords)
 	for i := first; i < len(m.tokens); i++ {
 		t := &m.tokens[i]
 		last := max(t.Start, t.End-1)

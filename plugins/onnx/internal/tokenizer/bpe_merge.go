@@ -5,7 +5,7 @@ import "container/heap"
 // merge is what a pair of tokens becomes. Pairs of a lower rank are merged first.
 type merge struct{ rank, id int32 }
 
-// merger holds the tokens so far, and room to merge a word.
+// merger holds the tokens so far, and the buffers in which one word is merged.
 type merger struct {
 	*byteLevel
 	tokens  []Token

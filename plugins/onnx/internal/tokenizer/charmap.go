@@ -68,7 +68,7 @@ func (m charMap) apply(letters []letter) []letter {
 		}
 		return found
 	}
-	for text := string(spell(nil, letters)); text != ""; {
+	for text := string(spell(letters)); text != ""; {
 		grapheme := firstGrapheme(text)
 		n := utf8.RuneCountInString(grapheme)
 		if n == 1 || len(grapheme) > shortBytes || !replace(grapheme, letters[:n]) {

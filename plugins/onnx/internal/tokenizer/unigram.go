@@ -3,7 +3,6 @@ package tokenizer
 import (
 	"math"
 	"slices"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -31,39 +30,20 @@ type letter struct {
 // step is one stage of normalizing. It may overwrite its argument.
 type step func([]letter) []letter
 
-func spell(dst []byte, letters []letter) []byte {
+func spell(letters []letter) (text []byte) {
 	for _, l := range letters {
-		dst = utf8.AppendRune(dst, l.rune)
+		text = utf8.AppendRune(text, l.rune)
 	}
-	return dst
+	return text
 }
 
 func (u *unigram) Tokens(text string) []Token {
 	l := lattice{unigram: u, tokens: make([]Token, 0, len(text)/4+1)}
-	from := 0
-	for at := 0; at < len(text); at++ {
-		special, ok := u.literals.at(text[at:])
-		if !ok {
-			continue
-		}
-		before := text[:at]
-		end := at + len(special.Text)
-		if special.TakesLeft {
-			before = strings.TrimRightFunc(before, unicode.IsSpace)
-		}
-		l.addText(before, from)
-		l.tokens = append(l.tokens, Token{Start: at, End: end, ID: special.ID})
-		from = end
-		if special.TakesRight {
-			from = len(text) - len(strings.TrimLeftFunc(text[end:], unicode.IsSpace))
-		}
-		at = end - 1
-	}
-	l.addText(text, from)
+	u.literals.split(&l.tokens, text, 0, l.addText)
 	return l.tokens
 }
 
-// lattice holds the tokens so far, and room to spell a word.
+// lattice holds the tokens so far, and the buffers in which the best spelling of one word is found.
 type lattice struct {
 	*unigram
 	tokens []Token
@@ -81,13 +61,14 @@ type node struct {
 	id     int32
 }
 
-// addText adds the tokens of text[from:], which has no literal.
-func (l *lattice) addText(text string, from int) {
-	letters := make([]letter, 0, max(0, len(text)-from))
-	for from < len(text) {
-		r, size := utf8.DecodeRuneInString(text[from:])
-		letters = append(letters, letter{r, from, from + size})
-		from += size
+// addText adds the tokens of a text that has no literal, and that starts at the given offset.
+func (l *lattice) addText(text string, offset int) {
+	letters := make([]letter, 0, len(text))
+	for text != "" {
+		r, size := utf8.DecodeRuneInString(text)
+		letters = append(letters, letter{r, offset, offset + size})
+		text = text[size:]
+		offset += size
 	}
 	for _, step := range l.steps {
 		letters = step(letters)

@@ -2,10 +2,10 @@ package transformer
 
 import "math"
 
-// Balance shrinks the few outputs of a normalization that would take up most
-// of the levels, and lets the next layer's weights make up for it. It returns
-// the factors that restore those outputs. This is SmoothQuant, with each
-// output's range judged from the weights and not from sample texts.
+// Balance prepares a normalization for int8. A few of its outputs are far larger than the rest, which would leave the
+// rest only a handful of the 256 levels. So it shrinks those outputs, and enlarges the next layer's weights to make up
+// for it. It returns the factors that restore the outputs. This is SmoothQuant, with each output's range judged from
+// the weights and not from sample texts.
 func Balance(n Norm, next Linear) []float32 {
 	factors := make([]float32, next.Inputs)
 	for i := range factors {

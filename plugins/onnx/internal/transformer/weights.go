@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"iter"
+	"math"
 	"os"
 	"path/filepath"
 
@@ -110,6 +111,25 @@ func (r *Reader) EmbeddingNorm() Norm { return r.Norm("embeddings.LayerNorm") }
 type Linear struct {
 	Inputs       int
 	Matrix, Bias []float32
+}
+
+// Apply computes the layer's outputs for one vector, in full precision. It writes them to the start of out, and returns
+// that part.
+func (l Linear) Apply(out, x []float32) []float32 {
+	for i, sum := range l.Bias {
+		for j, weight := range l.Matrix[i*l.Inputs:][:l.Inputs] {
+			sum += weight * x[j]
+		}
+		out[i] = sum
+	}
+	return out[:len(l.Bias)]
+}
+
+// Tanh replaces each value by its hyperbolic tangent.
+func Tanh(values []float32) {
+	for i, x := range values {
+		values[i] = float32(math.Tanh(float64(x)))
+	}
 }
 
 // Linear reads layers of one shape, and sets their outputs side by side.

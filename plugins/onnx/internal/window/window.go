@@ -36,7 +36,7 @@ func Split(text string, tokens []tokenizer.Token, limit int) []Window {
 // cut returns how many tokens the next window takes: the strongest boundary
 // near an equal share of what is left.
 func cut(text string, tokens []tokenizer.Token, limit int) int {
-	// Windows planned to be full would leave no choice of where to cut.
+	// Windows are planned a tenth short of the limit, which leaves room to move a cut to a better boundary.
 	planned := limit - limit/10
 	share := len(tokens) / ((len(tokens) + planned - 1) / planned)
 	near := share - share/4

@@ -53,7 +53,7 @@ func score(f *function) {
 	rowSize := f.attentionColumns * floatSize
 	scores := f.argument("scores_base")
 	firstKeys := f.argument("keys_base")
-	gap := f.argument("gap")
+	stripStride := f.argument("stripStride")
 	keys := f.scalar()
 	// The bias is read from its end, because a later key has a smaller distance to each query.
 	bias := f.argument("bias_base")
@@ -80,7 +80,7 @@ func score(f *function) {
 				f.advance(keys, unrolled*floatSize)
 			})
 			f.advance(keys, -line)
-			f.advanceBy(keys, gap, floatSize)
+			f.advanceBy(keys, stripStride, floatSize)
 		})
 		f.advance(firstKeys, f.attentionRows*line)
 		each(slices.Concat(sums...), func(n int, sum operand) { f.store(f.nth(scores, n), sum) })
@@ -146,7 +146,7 @@ func mix(f *function) {
 	firstWeights := f.argument("weights_base")
 	inverses := f.argument("inverses_base")
 	weights := f.scalar()
-	gap := f.argument("gap")
+	stripStride := f.argument("stripStride")
 	values := f.scalars(f.attentionColumns / strip)
 	sums := f.tile(f.attentionRows, f.attentionColumns)
 	f.loop(f.arguments["inverses_len"], f.attentionRows, func() {
@@ -155,7 +155,7 @@ func mix(f *function) {
 		f.set(values[0], f.arguments["values_base"])
 		for i := 1; i < len(values); i++ {
 			f.set(values[i], values[i-1])
-			f.advanceBy(values[i], gap, floatSize)
+			f.advanceBy(values[i], stripStride, floatSize)
 		}
 		f.loop(f.arguments["weights_len"], f.attentionColumns, func() {
 			f.addOuterProduct(sums,

@@ -46,6 +46,9 @@ func (f *function) declare(list string, offset int) int {
 		switch kind {
 		case "float32":
 			place(name, 4)
+		case "Extent":
+			place(name+"_low", 4)
+			place(name+"_high", 4)
 		case "int":
 			place(name, 8)
 		default:

@@ -58,21 +58,21 @@ type kernel struct {
 	write               func(*function)
 }
 
-const extremes = "low float32, high float32"
-
 var kernels = []kernel{
-	{"product", "out []float32, stride int, gap int, codes []byte, steps []step, panels []byte, depth int, ahead int",
-		"", product},
+	{"product", "out []float32, stride int, stripStride int, codes []byte, steps []step, " +
+		"panels []byte, depth int, prefetchStep int", "", product},
 	{"round", "codes []byte, stride int, x []float32, factor float32, zero float32", "", round},
-	{"extent", "x []float32", extremes, extent},
-	{"gelu", "x []float32", extremes, gelu},
-	{"relu", "x []float32", extremes, relu},
+	{"extent", "x []float32", "extent Extent", extent},
+	{"gelu", "x []float32", "extent Extent", gelu},
+	{"relu", "x []float32", "extent Extent", relu},
 	{"residual", "x []float32, factors []float32, change []float32", "sum float32, squares float32", residual},
-	{"affine", "x []float32, scale []float32, shift []float32, factor float32, offset float32", extremes, affine},
+	{"affine", "x []float32, scale []float32, shift []float32, factor float32, offset float32",
+		"extent Extent", affine},
 	{"transpose", "to []float32, from []float32", "", transpose},
-	{"score", "scores []float32, keys []float32, gap int, queries []float32, bias []float32", "", score},
+	{"score", "scores []float32, keys []float32, stripStride int, queries []float32, bias []float32", "", score},
 	{"softmax", "scores []float32, inverses []float32", "", softmax},
-	{"mix", "out []float32, stride int, weights []float32, values []float32, gap int, inverses []float32", "", mix},
+	{"mix", "out []float32, stride int, weights []float32, values []float32, stripStride int, inverses []float32",
+		"", mix},
 }
 
 func main() {

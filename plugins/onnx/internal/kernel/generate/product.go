@@ -21,7 +21,7 @@ func product(f *function) {
 	stride := f.argument("stride")
 	codes := f.argument("codes_base")
 	steps := f.argument("steps_base")
-	ahead := f.argument("ahead")
+	prefetchStep := f.argument("prefetchStep")
 	panels := f.scalars(f.tileColumns / strip)
 	// The weights that come next are fetched little by little, while these are in use.
 	upcoming := f.argument("panels_base")
@@ -38,12 +38,12 @@ func product(f *function) {
 			for _, panel := range panels {
 				f.advance(panel, strip/quad*line)
 				f.prefetch(upcoming)
-				f.advanceBy(upcoming, ahead, 1)
+				f.advanceBy(upcoming, prefetchStep, 1)
 			}
 		})
 		scale := f.vector()
 		offset := f.vector()
-		gap := f.argument("gap")
+		stripStride := f.argument("stripStride")
 		place := f.scalar()
 		for i, row := range sums {
 			f.broadcast(scale, at(steps, 2*i*floatSize))
@@ -56,7 +56,7 @@ func product(f *function) {
 				f.multiplyAdd(sum, scale, f.inStrips(panels, j, biasesAt))
 				column := j * f.lanes % strip
 				if j > 0 && column == 0 {
-					f.advanceBy(place, gap, floatSize)
+					f.advanceBy(place, stripStride, floatSize)
 				}
 				f.store(at(place, column*floatSize), sum)
 			})

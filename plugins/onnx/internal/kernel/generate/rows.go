@@ -39,8 +39,8 @@ func (f *function) measure(others []operand, change func(values []operand)) {
 		f.fold(greatest, high, values)
 	})
 	spare := f.vector()
-	f.reduce(least, f.arguments["low"], low, spare)
-	f.reduce(greatest, f.arguments["high"], high, spare)
+	f.reduce(least, f.arguments["extent_low"], low, spare)
+	f.reduce(greatest, f.arguments["extent_high"], high, spare)
 }
 
 // fold takes four vectors into a total. It pairs them first, so that the next turn of a loop waits for one step only.
