@@ -89,7 +89,7 @@ func (a *app) runEval(cmd *cobra.Command, f *evalFlags, args []string) error {
 	if err != nil {
 		return err
 	}
-	methods, err := f.methods(plugins)
+	rerankers, err := f.rerankers(plugins)
 	if err != nil {
 		return err
 	}
@@ -103,35 +103,27 @@ func (a *app) runEval(cmd *cobra.Command, f *evalFlags, args []string) error {
 			a.meter.Show(m.String(), int64(done), int64(total), "questions")
 		}
 	}
-	report, err := set.Measure(ctx, methods)
+	report, err := set.Measure(ctx, eval.Methods(f.modes, rerankers))
 	if err != nil {
 		return err
 	}
 	return a.print(report, func() { a.showReport(report) })
 }
 
-// methods returns each search mode without a reranker, and then the last mode with each chosen reranker.
-func (f *evalFlags) methods(plugins []host.Plugin) ([]eval.Method, error) {
-	var methods []eval.Method
-	for _, mode := range f.modes {
-		methods = append(methods, eval.Method{SearchMode: mode, RerankingStrategy: eval.NoReranker})
+// rerankers returns the names of the rerankers to measure.
+func (f *evalFlags) rerankers(plugins []host.Plugin) ([]string, error) {
+	installed, byDefault := rerankerNames(plugins)
+	if len(f.strategies) == 0 {
+		return byDefault, nil
 	}
-
-	installed, chosen := rerankerNames(plugins)
-	if len(f.strategies) > 0 {
-		chosen = f.strategies
-	}
-	lastMode := f.modes[len(f.modes)-1]
+	chosen := slices.DeleteFunc(f.strategies, func(name string) bool { return name == eval.NoReranker })
 	for _, name := range chosen {
-		switch {
-		case slices.Contains(installed, name):
-			methods = append(methods, eval.Method{SearchMode: lastMode, RerankingStrategy: name})
-		case name != eval.NoReranker:
+		if !slices.Contains(installed, name) {
 			choices := strings.Join(append(installed, eval.NoReranker), ", ")
 			return nil, invalidUsage("Choose among "+choices+".", "there is no reranker named %q", name)
 		}
 	}
-	return methods, nil
+	return chosen, nil
 }
 
 // rerankerNames returns the names of all rerankers, and of those that are measured if the user names none.

@@ -9,7 +9,7 @@ import (
 	"github.com/anole/anole/cmd/internal/eval"
 )
 
-// shownMisses keeps the table on the screen.
+// shownMisses bounds the misses that are printed, so that they do not push the table off the screen.
 const shownMisses = 20
 
 func (a *app) showReport(r *eval.Report) {

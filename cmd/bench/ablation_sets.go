@@ -16,7 +16,8 @@ import (
 	"github.com/anole/anole/store"
 )
 
-// embeddedSet is all that it takes to judge a ranking without an engine.
+// An embeddedSet is a collection whose questions have their vectors already. A ranking can then be judged on the store
+// alone, without an engine or a model.
 type embeddedSet struct {
 	Name, Database string
 	Questions      []eval.Question

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -151,7 +152,6 @@ type codeSearch func(r *repository, question int) ([]span, error)
 
 // measureCode records a system's mean over each set, and over each kind of question in it.
 func (b *bench) measureCode(system, set string, repositories []*repository, search codeSearch, showMisses bool) error {
-	var metrics []string
 	values := map[string][]float64{}
 	for _, r := range repositories {
 		for i, q := range r.questions {
@@ -166,16 +166,13 @@ func (b *bench) measureCode(system, set string, repositories []*repository, sear
 				metric = set + "_ndcg_at_10"
 				value = ndcg(ranks, len(q.labels))
 			}
-			if !slices.Contains(metrics, metric) {
-				metrics = append(metrics, metric)
-			}
 			values[metric] = append(values[metric], value)
 			if showMisses && value < 1 {
 				logf("%.2f %q wants %v, and got %v", value, q.Query, q.labels, hits[:min(len(hits), 5)])
 			}
 		}
 	}
-	for _, metric := range metrics {
+	for _, metric := range slices.Sorted(maps.Keys(values)) {
 		b.record(system, metric, mean(values[metric]))
 	}
 	return nil

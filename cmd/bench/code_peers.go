@@ -101,7 +101,7 @@ func ripgrep(ctx context.Context, dir, query string) ([]span, error) {
 // grepLines returns the numbers of the lines that have a word, by path.
 func grepLines(ctx context.Context, dir, word string) (map[string][]int, error) {
 	cmd := peerCommand(ctx, "rg", "--no-config", "--no-ignore", "--ignore-case", "--fixed-strings",
-		"--line-number", "--no-heading", "--only-matching", "--null", "--path-separator=/", "--", word, ".")
+		"--line-number", "--no-heading", "--null", "--path-separator=/", "--", word, ".")
 	cmd.Dir = dir
 	out, err := cmd.Output()
 	exit, hasExited := errors.AsType[*exec.ExitError](err)
@@ -114,12 +114,9 @@ func grepLines(ctx context.Context, dir, word string) (map[string][]int, error) 
 		name, rest, _ := strings.Cut(match, "\x00")
 		number, _, _ := strings.Cut(rest, ":")
 		line, err := strconv.Atoi(number)
-		name = path.Clean(name)
-		// A line is listed once for each match in it.
-		seen := lines[name]
-		isRepeat := len(seen) > 0 && seen[len(seen)-1] == line
-		if err == nil && !isRepeat {
-			lines[name] = append(seen, line)
+		if err == nil {
+			name = path.Clean(name)
+			lines[name] = append(lines[name], line)
 		}
 	}
 	return lines, nil

@@ -100,7 +100,8 @@ func reciprocalRank(ranks []int) float64 {
 	return 1 / float64(ranks[0])
 }
 
-// ndcg is the measure of semble's benchmark. Ranks are those of passages, so a second hit in a file takes a place.
+// ndcg is the measure of semble's benchmark. It ranks passages and not files, so a second hit in one file earns nothing
+// and pushes the later hits down.
 func ndcg(ranks []int, labels int) float64 {
 	var gain, ideal float64
 	for _, rank := range ranks {

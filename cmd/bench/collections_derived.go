@@ -19,10 +19,15 @@ func abstractsAsQuestions(dir string) ([]eval.Question, error) {
 	if err != nil {
 		return nil, err
 	}
-	texts, err := eval.ReadTexts(dir)
+	documents, err := readJSONLines[beirRecord](os.ReadFile, filepath.Join(dir, "corpus.jsonl"))
 	if err != nil {
 		return nil, err
 	}
+	texts := map[string]string{}
+	for _, document := range documents {
+		texts[document.ID] = document.Text
+	}
+
 	var questions []eval.Question
 	for _, query := range queries {
 		first := slices.Min(slices.Collect(maps.Keys(query.Grades)))

@@ -52,7 +52,10 @@ func (b *bench) powershell(ctx context.Context) (string, error) {
 var abstractCollections = []string{"scifact", "cranfield"}
 
 // beirRecord is a line of a BEIR folder's corpus.jsonl or queries.jsonl.
-type beirRecord struct{ Title, Text string }
+type beirRecord struct {
+	ID          string `json:"_id"`
+	Title, Text string
+}
 
 // readDataset reads a file of JSON Lines among the test collections.
 func readDataset[T any](b *bench, collection, file string) ([]T, error) {
@@ -105,7 +108,7 @@ func decodeAll[T any](data []byte) ([]T, error) {
 	return values, nil
 }
 
-// A page is a Markdown file.
+// A page is a Markdown file, with its content.
 type page struct{ path, text string }
 
 // readPages returns the Markdown files under a folder, in lexical order.

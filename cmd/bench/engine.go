@@ -1,17 +1,35 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
 
 	"github.com/anole/anole/cmd/internal/eval"
 	"github.com/anole/anole/host"
+	"github.com/anole/anole/index"
+	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/plugins/stock"
 )
 
 func openEngine(database string) (*host.Engine, error) {
 	return host.Open(host.Options{Database: database, Modules: stock.Modules()})
+}
+
+// writeSegment indexes count documents, which it asks for in order, without a store or an engine.
+func writeSegment(ctx context.Context, path, language string, count int, document func(int) *corpus.Document) error {
+	w, err := index.Create(path, index.Options{Language: language})
+	if err != nil {
+		return err
+	}
+	defer w.Abort()
+	for i := range count {
+		if err := cmp.Or(ctx.Err(), w.Add(document(i))); err != nil {
+			return err
+		}
+	}
+	return w.Finish(ctx)
 }
 
 // searchStrictly fails if the engine falls back to another search mode, since the figures would be that mode's.
@@ -26,16 +44,9 @@ func searchStrictly(ctx context.Context, engine *host.Engine, request host.Searc
 	return reply.Results, nil
 }
 
-// measureStrictly runs each search mode without a reranker, and then hybrid search with each reranker.
-// It fails unless all of them run.
+// measureStrictly measures the [eval.Methods] of some modes and rerankers. It fails unless all of them run.
 func measureStrictly(ctx context.Context, set *eval.Set, modes, rerankers []string) (*eval.Report, error) {
-	var methods []eval.Method
-	for _, mode := range modes {
-		methods = append(methods, eval.Method{SearchMode: mode, RerankingStrategy: eval.NoReranker})
-	}
-	for _, name := range rerankers {
-		methods = append(methods, eval.Method{SearchMode: "hybrid", RerankingStrategy: name})
-	}
+	methods := eval.Methods(modes, rerankers)
 	report, err := set.Measure(ctx, methods)
 	if err != nil {
 		return nil, err

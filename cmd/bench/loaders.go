@@ -4,9 +4,8 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"time"
+	"strings"
 
 	"github.com/spf13/cobra"
 )
@@ -55,7 +54,7 @@ type loaderFile struct {
 // compareLoaders lets the binaries take turns, so that a change in the machine's load falls on both.
 func (b *bench) compareLoaders(ctx context.Context, oldBinary, newBinary string, file loaderFile, rounds int) error {
 	binaries := []string{oldBinary, newBinary}
-	var clock, processor [2][]float64
+	var runs [2][]cost
 	// Round 0 only compiles the Wasm modules, and is not counted.
 	for round := range rounds + 1 {
 		for i, binary := range binaries {
@@ -63,37 +62,22 @@ func (b *bench) compareLoaders(ctx context.Context, oldBinary, newBinary string,
 			if round == 0 && file.small != "" {
 				path = file.small
 			}
-			start := time.Now()
-			used, err := runLoader(ctx, binary, file.loader, path)
+			took, err := costOf(peerCommand(ctx, binary, "plugin", "run", "--timeout=1h", file.loader, path))
 			if err != nil {
-				return err
+				return fmt.Errorf("%s could not read %s: %w", binary, filepath.Base(path), err)
 			}
 			if round > 0 {
-				clock[i] = append(clock[i], time.Since(start).Seconds())
-				processor[i] = append(processor[i], used.Seconds())
+				runs[i] = append(runs[i], took)
 			}
 		}
 	}
-	b.recordSpeedup(file.format, clock)
-	b.recordSpeedup(file.format+"_cpu", processor)
-	return nil
-}
-
-func (b *bench) recordSpeedup(metric string, seconds [2][]float64) {
-	before := median(seconds[0])
-	after := median(seconds[1])
-	b.record("old", metric+"_s", before)
-	b.record("new", metric+"_s", after)
-	b.record("new", metric+"_speedup", before/after)
-}
-
-// runLoader returns the processor time of the binary and, except on Windows, of its workers.
-func runLoader(ctx context.Context, binary, loader, path string) (time.Duration, error) {
-	cmd := exec.CommandContext(ctx, binary, "plugin", "run", "--timeout=1h", loader, path)
-	cmd.Stderr = os.Stderr
-	err := cmd.Run()
-	if err != nil {
-		return 0, fmt.Errorf("%s could not read %s: %w", binary, filepath.Base(path), err)
+	for _, unit := range []string{elapsedSeconds, processorSeconds} {
+		before := medianCost(runs[0], unit)
+		after := medianCost(runs[1], unit)
+		metric := file.format + "_" + unit
+		b.record("old", metric, before)
+		b.record("new", metric, after)
+		b.record("new", strings.TrimSuffix(metric, "_s")+"_speedup", before/after)
 	}
-	return cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), nil
+	return nil
 }

@@ -1,18 +1,13 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 )
@@ -30,13 +25,6 @@ type notesRun struct {
 	*bench
 	binary string
 	notes  int
-}
-
-// cost is what a command took, in seconds. Except on Windows, its processor time includes its workers'.
-type cost struct {
-	elapsed, processor float64
-	// megabytes is the peak memory of the command and its workers, without mapped files. Only Linux gives it.
-	megabytes float64
 }
 
 func (b *bench) notesSuite() *cobra.Command {
@@ -86,76 +74,40 @@ func (r *notesRun) compare(ctx context.Context, embedder string) error {
 			}
 		}
 	}
-	r.recordGrowth(embedder, "s", few, many, func(c cost) float64 { return c.elapsed })
-	r.recordGrowth(embedder, "cpu_s", few, many, func(c cost) float64 { return c.processor })
-	if many.megabytes > 0 {
-		r.recordGrowth(embedder, "mb", few, many, func(c cost) float64 { return c.megabytes })
+	for _, unit := range []string{elapsedSeconds, processorSeconds, peakMegabytes} {
+		if many[unit] == 0 {
+			continue
+		}
+		typical := medianCost(few, unit)
+		r.record(embedder, fmt.Sprintf("%d_notes_%s", r.notes/10, unit), typical)
+		r.record(embedder, fmt.Sprintf("%d_notes_%s", r.notes, unit), many[unit])
+		r.record(embedder, "ratio_"+unit, many[unit]/typical)
 	}
 	return nil
-}
-
-// recordGrowth compares the larger ingest with the median of the smaller ones.
-func (r *notesRun) recordGrowth(embedder, unit string, few []cost, many cost, figure func(cost) float64) {
-	slices.SortFunc(few, func(a, b cost) int { return cmp.Compare(figure(a), figure(b)) })
-	typical := figure(few[len(few)/2])
-	r.record(embedder, fmt.Sprintf("%d_notes_%s", r.notes/10, unit), typical)
-	r.record(embedder, fmt.Sprintf("%d_notes_%s", r.notes, unit), figure(many))
-	r.record(embedder, "ratio_"+unit, figure(many)/typical)
 }
 
 // ingest puts a number of notes into a new database.
 func (r *notesRun) ingest(ctx context.Context, embedder string, notes int) (cost, error) {
 	dir, err := r.once(fmt.Sprint("notes-", notes), func(dir string) error { return writeNotes(dir, notes) })
 	if err != nil {
-		return cost{}, err
+		return nil, err
 	}
 	folder := filepath.Join(dir, "notes")
-	if err := readAll(folder); err != nil {
-		return cost{}, err
+	// Reading the notes brings them into the page cache, so that the ingest does not wait for the disk.
+	if _, err := readPages(folder); err != nil {
+		return nil, err
 	}
 	db, err := os.MkdirTemp(dir, ".database-")
 	if err != nil {
-		return cost{}, err
+		return nil, err
 	}
 	defer os.RemoveAll(db)
 	cmd := peerCommand(ctx, r.binary, "ingest", folder, "--db", db, "--embedder", embedder, "--quiet")
 	took, err := costOf(cmd)
 	if err != nil {
-		return cost{}, fmt.Errorf("ingest %d notes: %w", notes, err)
+		return nil, fmt.Errorf("ingest %d notes: %w", notes, err)
 	}
 	return took, nil
-}
-
-// costOf runs a command, and samples its memory until it ends.
-func costOf(cmd *exec.Cmd) (took cost, err error) {
-	start := time.Now()
-	if err := cmd.Start(); err != nil {
-		return cost{}, err
-	}
-	ended := make(chan error)
-	go func() { ended <- cmd.Wait() }()
-	tick := time.Tick(250 * time.Millisecond)
-	for {
-		select {
-		case <-tick:
-			megabytes, _ := memory(cmd.Process.Pid, "Anonymous") // The command may just have ended.
-			took.megabytes = max(took.megabytes, megabytes)
-		case err := <-ended:
-			took.elapsed = time.Since(start).Seconds()
-			took.processor = (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()
-			return took, err
-		}
-	}
-}
-
-// readAll brings the files of a folder into the page cache, so that no ingest waits for the disk.
-func readAll(dir string) error {
-	return filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() {
-			_, err = os.ReadFile(path)
-		}
-		return err
-	})
 }
 
 // writeNotes writes Markdown files with a heading and a paragraph, whose made-up words follow Zipf's law.

@@ -13,6 +13,51 @@ import (
 	"time"
 )
 
+// A cost is what a command took, in each of the units below.
+type cost map[string]float64
+
+// These are the units of a [cost], as they appear in the names of metrics.
+const (
+	elapsedSeconds = "s"
+	// processorSeconds includes the time of the command's workers, except on Windows.
+	processorSeconds = "cpu_s"
+	// peakMegabytes is the memory of the command and its workers, without mapped files. Only Linux gives it.
+	peakMegabytes = "mb"
+)
+
+// costOf runs a command, and samples its memory until it ends.
+func costOf(cmd *exec.Cmd) (cost, error) {
+	start := time.Now()
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	ended := make(chan error)
+	go func() { ended <- cmd.Wait() }()
+
+	took := cost{}
+	tick := time.Tick(250 * time.Millisecond)
+	for {
+		select {
+		case <-tick:
+			megabytes, _ := memory(cmd.Process.Pid, "Anonymous") // The command may just have ended.
+			took[peakMegabytes] = max(took[peakMegabytes], megabytes)
+		case err := <-ended:
+			took[elapsedSeconds] = time.Since(start).Seconds()
+			took[processorSeconds] = (cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds()
+			return took, err
+		}
+	}
+}
+
+// medianCost returns the median of some runs in one unit.
+func medianCost(runs []cost, unit string) float64 {
+	var samples []float64
+	for _, run := range runs {
+		samples = append(samples, run[unit])
+	}
+	return median(samples)
+}
+
 // memory sums a field of smaps_rollup, such as Rss, over a process and its descendants.
 func memory(pid int, field string) (megabytes float64, err error) {
 	rollup, err := os.ReadFile(fmt.Sprintf("/proc/%d/smaps_rollup", pid))

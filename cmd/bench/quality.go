@@ -60,7 +60,7 @@ func (b *bench) quality(ctx context.Context, name string, o qualityOptions) erro
 		b.recordAccuracy(systems[i], name, run.Metrics)
 		if run.AUC != nil {
 			b.record(systems[i], name+"_answerable_auc", *run.AUC)
-			b.record(systems[i], name+"_best_nonsense_score", bestOfKind(set.Questions, run.BestScores, "nonsense"))
+			b.record(systems[i], name+"_best_nonsense_score", bestNonsense(set.Questions, run.BestScores))
 		}
 	}
 	if !o.peers {
@@ -75,9 +75,10 @@ func (b *bench) recordAccuracy(system, collection string, m eval.Metrics) {
 	b.record(system, collection+"_success_at_5", m.Success5)
 }
 
-func bestOfKind(questions []eval.Question, scores []float64, kind string) (best float64) {
+// bestNonsense returns the highest score of the questions that are nonsense.
+func bestNonsense(questions []eval.Question, scores []float64) (best float64) {
 	for i, q := range questions {
-		if q.Kind == kind {
+		if q.Kind == "nonsense" {
 			best = max(best, scores[i])
 		}
 	}

@@ -60,7 +60,7 @@ func (b *bench) text(ctx context.Context, o textOptions) error {
 	}
 	defer peer.close()
 
-	// The garbage collector gets no core of its own.
+	// The peer has one thread, so our garbage collector must not get a second core either.
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	start := time.Now()
 	path := filepath.Join(dir, "anole.segment")
@@ -81,24 +81,17 @@ func (b *bench) text(ctx context.Context, o textOptions) error {
 
 // writeTextSegment gives each document the number of its first chunk, plus one, as its key.
 func writeTextSegment(ctx context.Context, path string, documents [][]string) error {
-	w, err := index.Create(path, index.Options{})
-	if err != nil {
-		return err
-	}
 	key := uint64(1)
-	for _, passages := range documents {
-		doc := corpus.Document{Key: key, Text: strings.Join(passages, "\n")}
+	return writeSegment(ctx, path, "auto", len(documents), func(i int) *corpus.Document {
+		doc := &corpus.Document{Key: key, Text: strings.Join(documents[i], "\n")}
 		start := 0
-		for _, passage := range passages {
+		for _, passage := range documents[i] {
 			doc.Chunks = append(doc.Chunks, corpus.Chunk{Range: sdk.Range{Start: start, End: start + len(passage)}})
 			start += len(passage) + len("\n")
 		}
-		if err := w.Add(&doc); err != nil {
-			return err
-		}
-		key += uint64(len(passages))
-	}
-	return w.Finish(ctx)
+		key += uint64(len(doc.Chunks))
+		return doc
+	})
 }
 
 // recordIndex records an index's time and size. The size is that of the files directly in dir, except the input.

@@ -45,7 +45,7 @@ func (b *bench) vectorsSuite() *cobra.Command {
 	return cmd
 }
 
-// answers are the neighbours of every query, and how long they took.
+// answers has the neighbours that a system found for each query, and the time that all queries took together.
 type answers struct {
 	IDs     [][]int
 	Seconds float64
@@ -135,7 +135,8 @@ func (b *bench) race(systems ...*nearestSystem) error {
 	return nil
 }
 
-// narrowest doubles the beam until it is wide enough, and then bisects.
+// narrowest returns the least width of beam that reaches the wanted recall. It doubles the width until that is enough,
+// and then bisects.
 func (s *nearestSystem) narrowest() (width int, found answers, err error) {
 	tooNarrow := neighbours - 1
 	for width = 16; ; width *= 2 {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -97,7 +96,9 @@ func (b *bench) openScaled(ctx context.Context, s *scaled, dir string, chunks in
 		documents := segment.Live / documentChunks
 		path := filepath.Join(dir, fmt.Sprintf("%d-%d.seg", chunks, key))
 		logf("writing %d chunks", segment.Live)
-		if err := writeSynthetic(ctx, path, key, documents); err != nil {
+		generator := newSynthetic(uint64(key))
+		document := func(i int) *corpus.Document { return generator.document(uint64(key + i)) }
+		if err := writeSegment(ctx, path, "english", documents, document); err != nil {
 			return err
 		}
 		paths = append(paths, path)
@@ -119,21 +120,6 @@ func (b *bench) openScaled(ctx context.Context, s *scaled, dir string, chunks in
 	b.record(s.name, "open_and_search_ms", milliseconds(time.Since(start)))
 	b.record(s.name, "open_ms", milliseconds(opened))
 	return err
-}
-
-func writeSynthetic(ctx context.Context, path string, firstKey, documents int) error {
-	w, err := index.Create(path, index.Options{Language: "english"})
-	if err != nil {
-		return err
-	}
-	defer w.Abort()
-	generator := newSynthetic(uint64(firstKey))
-	for i := range documents {
-		if err := cmp.Or(ctx.Err(), w.Add(generator.document(uint64(firstKey+i)))); err != nil {
-			return err
-		}
-	}
-	return w.Finish(ctx)
 }
 
 // scaledRecall compares the default search with one so wide that it scans.

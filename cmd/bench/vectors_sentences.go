@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -13,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/sdk"
 )
 
@@ -111,16 +111,10 @@ func (b *bench) embedCached(ctx context.Context, texts []string) ([][]float32, e
 	if err != nil {
 		return nil, err
 	}
-	flat := make([]float32, len(data)/4)
-	_, err = binary.Decode(data, binary.LittleEndian, flat)
-	return slices.Collect(slices.Chunk(flat, len(flat)/len(texts))), err
+	return corpus.SplitVectors(data, len(texts)), nil
 }
 
 // writeVectors writes little-endian float32, row after row.
 func writeVectors(path string, vectors [][]float32) error {
-	data, err := binary.Append(nil, binary.LittleEndian, slices.Concat(vectors...))
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(path, data, 0o666)
+	return os.WriteFile(path, corpus.AppendVectors(nil, vectors...), 0o666)
 }

@@ -11,7 +11,8 @@ import (
 
 const (
 	syntheticDimensions = 384
-	// latentDimensions is the vectors' intrinsic dimension.
+	// latentDimensions is how many directions the vectors really vary in. Real embeddings also use far fewer than they
+	// have, which is what makes a graph work.
 	latentDimensions = 32
 	topicCount       = 1000
 	topicWords       = 300

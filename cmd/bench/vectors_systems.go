@@ -30,17 +30,11 @@ func answerAll(queries [][]float32, nearest func(query []float32) ([]int, error)
 func (b *bench) startAnole(ctx context.Context, dir string, base, queries [][]float32) (*nearestSystem, error) {
 	path := filepath.Join(dir, "segment")
 	start := time.Now()
-	w, err := index.Create(path, index.Options{Language: "none"})
-	if err != nil {
-		return nil, err
-	}
-	for i := range base {
+	err := writeSegment(ctx, path, "none", len(base), func(i int) *corpus.Document {
 		chunk := corpus.Chunk{Embeddings: []corpus.Embedding{{Space: corpus.TextSpace, Vectors: base[i : i+1]}}}
-		if err := w.Add(&corpus.Document{Key: uint64(i), Chunks: []corpus.Chunk{chunk}}); err != nil {
-			return nil, err
-		}
-	}
-	if err := w.Finish(ctx); err != nil {
+		return &corpus.Document{Key: uint64(i), Chunks: []corpus.Chunk{chunk}}
+	})
+	if err != nil {
 		return nil, err
 	}
 	b.record("anole", "build_seconds", time.Since(start).Seconds())

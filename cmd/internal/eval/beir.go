@@ -46,15 +46,6 @@ func ReadBEIR(dir, split string) ([]Question, error) {
 	return questions, err
 }
 
-// ReadTexts returns the text of each document of a BEIR folder, by its id.
-func ReadTexts(dir string) (map[string]string, error) {
-	texts := map[string]string{}
-	return texts, eachRecord(filepath.Join(dir, "corpus.jsonl"), beirRemedy, func(r record) error {
-		texts[string(r.ID)] = r.Text
-		return nil
-	})
-}
-
 // readQrels returns the grades of the right documents, by query and then by document.
 func readQrels(path string) (map[string]map[string]int, error) {
 	grades := map[string]map[string]int{}

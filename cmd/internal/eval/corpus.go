@@ -45,7 +45,7 @@ func Ingest(
 	}
 
 	idOf := func(d host.Document) string { return ids[path.Base(d.Source)] }
-	set := &Set{Questions: questions, engine: engine, warnings: reply.Warnings, name: idOf}
+	set := &Set{Questions: questions, engine: engine, warnings: reply.Warnings, Name: idOf}
 	lost := len(ids) - reply.Documents
 	if lost > 0 {
 		set.warn(fmt.Sprintf("%d of %d documents are empty or could not be read", lost, len(ids)))

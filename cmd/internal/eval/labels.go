@@ -20,7 +20,7 @@ func Against(ctx context.Context, engine *host.Engine, questions []Question) (*S
 		return nil, err
 	}
 	names := indexLabels(list.Documents, engine.Base())
-	set := &Set{engine: engine, name: func(d host.Document) string { return d.Source }}
+	set := &Set{engine: engine, Name: func(d host.Document) string { return d.Source }}
 	resolved := map[string]string{}
 	for _, q := range questions {
 		grades := map[string]int{}

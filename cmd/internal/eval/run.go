@@ -19,20 +19,28 @@ type Set struct {
 	Questions []Question
 	// Progress, if not nil, is called after each question.
 	Progress func(m Method, done, total int)
+	// Name returns what the questions call a document.
+	Name func(host.Document) string
 
-	engine *host.Engine
-	// name is what the questions call a document.
-	name     func(host.Document) string
+	engine   *host.Engine
 	warnings []string
 }
-
-// Name returns what the questions call a document.
-func (s *Set) Name(d host.Document) string { return s.name(d) }
 
 // Method is one way to search.
 type Method struct {
 	SearchMode        string `json:"search_mode"`
 	RerankingStrategy string `json:"reranking_strategy"`
+}
+
+// Methods returns each search mode without a reranker, and then the last mode with each reranker.
+func Methods(modes, rerankers []string) (methods []Method) {
+	for _, mode := range modes {
+		methods = append(methods, Method{mode, NoReranker})
+	}
+	for _, name := range rerankers {
+		methods = append(methods, Method{modes[len(modes)-1], name})
+	}
+	return methods
 }
 
 func (m Method) String() string {
@@ -157,7 +165,8 @@ type answer struct {
 	bestScore, latency float64
 }
 
-// topKs are tried in turn until the passages come from enough documents.
+// topKs are the numbers of passages to ask for. A search ranks passages, and one document may have many of them, so
+// each is tried in turn until they come from [Depth] documents.
 var topKs = []int{2 * Depth, 10 * Depth, 100 * Depth}
 
 func (s *Set) ask(ctx context.Context, m Method, q Question) (a answer, _ error) {
@@ -171,7 +180,7 @@ func (s *Set) ask(ctx context.Context, m Method, q Question) (a answer, _ error)
 		}
 		a.ranking = []string{}
 		for _, r := range reply.Results {
-			name := s.name(r.Document)
+			name := s.Name(r.Document)
 			if q.Origin != "" && name == q.Origin {
 				continue
 			}

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/userpath"
 )
 
 const (
@@ -38,7 +39,7 @@ func Build(ctx context.Context, folder string, log io.Writer) (string, error) {
 	}
 
 	name := outputName(full)
-	if exists(filepath.Join(full, "Cargo.toml")) {
+	if userpath.Exists(filepath.Join(full, "Cargo.toml")) {
 		return filepath.Join(folder, name), buildRust(ctx, full, filepath.Join(full, name), log)
 	}
 	isGoFile := func(entry os.DirEntry) bool { return strings.HasSuffix(entry.Name(), ".go") }
@@ -84,7 +85,7 @@ func buildGo(ctx context.Context, folder, output string, log io.Writer) error {
 		cmd.Env = append(cmd.Env, "GOOS=wasip1", "GOARCH=wasm", "CGO_ENABLED=0")
 	}
 	// A workspace further up does not list a new module, and would refuse it.
-	if exists(filepath.Join(folder, sdkFolder)) {
+	if userpath.Exists(filepath.Join(folder, sdkFolder)) {
 		cmd.Env = append(cmd.Env, "GOWORK=off")
 	}
 	return compileError(ctx, cmd.Run(), "Go 1.24 or later, from go.dev")

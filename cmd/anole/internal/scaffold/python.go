@@ -3,17 +3,17 @@ package scaffold
 import (
 	"context"
 	"io"
-	"os"
 	"os/exec"
 	"path/filepath"
 
 	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/userpath"
 )
 
 // pythonScript returns the name of the plugin's script in a folder, main.py or NAME.py, or "" if there is neither.
 func pythonScript(folder string) string {
 	for _, name := range []string{"main.py", filepath.Base(folder) + ".py"} {
-		if exists(filepath.Join(folder, name)) {
+		if userpath.Exists(filepath.Join(folder, name)) {
 			return name
 		}
 	}
@@ -34,13 +34,13 @@ func buildPython(ctx context.Context, folder string, log io.Writer) error {
 		return fault.Fix(fault.New(fault.PluginFailed, "cannot set up the plugin's .venv: %w", err), remedy)
 	}
 
-	if !exists(filepath.Join(folder, "requirements.txt")) {
+	if !userpath.Exists(filepath.Join(folder, "requirements.txt")) {
 		return fault.Invalid("List the plugin's packages there, with grpcio and grpcio-health-checking for the SDK.",
 			"%s has no requirements.txt", folder)
 	}
 	bin := filepath.Join(folder, ".venv", "bin")
 	// An attempt that failed may have left an environment without pip.
-	if !exists(filepath.Join(bin, "pip")) {
+	if !userpath.Exists(filepath.Join(bin, "pip")) {
 		err := run("Install Python 3.11 or later, with its venv module.", "python3", "-m", "venv", ".venv")
 		if err != nil {
 			return err
@@ -48,9 +48,4 @@ func buildPython(ctx context.Context, folder string, log io.Writer) error {
 	}
 	return run("Mend what pip reports above.", filepath.Join(bin, "python"),
 		"-m", "pip", "install", "--quiet", "--disable-pip-version-check", "-r", "requirements.txt")
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

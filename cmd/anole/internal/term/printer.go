@@ -47,7 +47,7 @@ func New(f *os.File) *Printer {
 
 func isTerminal(f *os.File) bool { return xterm.IsTerminal(int(f.Fd())) && os.Getenv("TERM") != "dumb" }
 
-// Terminal reports whether a person is looking at the stream.
+// Terminal reports whether the stream is a terminal, so that a person is probably looking at it.
 func (p *Printer) Terminal() bool { return p.terminal }
 
 // Err returns the first error from a write.
@@ -68,7 +68,7 @@ func (p *Printer) Line(spans ...Span) {
 func (p *Printer) Indented(margin Span, text string) {
 	out := bufio.NewWriterSize(p.w, 64<<10)
 	prefix := p.render(margin)
-	// Flush reports any failure.
+	// The errors of these writes are ignored, because Flush returns the first of them.
 	for line := range strings.Lines(Safe(text)) {
 		_, _ = out.WriteString(prefix)
 		_, _ = out.WriteString(strings.TrimSuffix(line, "\n"))
