@@ -22,6 +22,10 @@ const (
 	maxLeadIn      = 32
 )
 
+// maxEndingBytes is how much of the end of a long Markdown file is searched for the definitions of its links, which
+// authors gather there. Each hit on the page has an excerpt, so its cost must not grow with the file.
+const maxEndingBytes = 2 << 20
+
 // maxLineBytes is how far back the start of a line is looked for.
 const maxLineBytes = 64 << 10
 
@@ -39,10 +43,9 @@ type ExcerptRequest struct {
 // Excerpt is a run of a document's chunks. All its ranges count from the start of Text.
 type Excerpt struct {
 	citation.Document
-	// Chunks are those that were chosen, from number First on. The document has TotalChunks.
-	Chunks      []corpus.Chunk
-	First       int
-	TotalChunks int
+	// Chunks are those that were chosen, from number First on.
+	Chunks []corpus.Chunk
+	First  int
 	// Text has the chunks and some text around them. StartsMidway is true if the document has more before it.
 	Text         string
 	StartsMidway bool
@@ -73,7 +76,7 @@ func ReadExcerpt(db backend.Reader, policy *access.Policy, req ExcerptRequest) (
 	if err != nil {
 		return nil, err
 	}
-	excerpt := &Excerpt{Document: citation.DocumentOf(entry), TotalChunks: entry.Chunks}
+	excerpt := &Excerpt{Document: citation.DocumentOf(entry)}
 	if entry.ContentType == "pdf" && entry.DocID == entry.Source {
 		// The engine refuses to hand out a file that may hold what a transformer has taken out.
 		c, err := config.Decode(db.State().Settings.Config)
@@ -179,11 +182,11 @@ func (e *Excerpt) readText(db backend.Reader, entry *backend.Entry) error {
 		return err
 	}
 	if entry.Bytes > wholeTextBytes && e.IsMarkdown() && strings.Contains(text, "]") {
-		whole, err := db.Text(entry.Key, sdk.Range{End: entry.Bytes})
+		ending, err := db.Text(entry.Key, sdk.Range{Start: max(entry.Bytes-maxEndingBytes, 0), End: entry.Bytes})
 		if err != nil {
 			return err
 		}
-		text = definitionsIn(whole) + text
+		text = definitionsIn(ending) + text
 	}
 	e.Text = text
 	e.StartsMidway = around.Start > 0
