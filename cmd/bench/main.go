@@ -16,9 +16,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/anole/anole/internal/cachedir"
-	"github.com/anole/anole/internal/reexec"
 	"github.com/anole/anole/plugins/stock"
-	"github.com/anole/anole/sdk/process"
 )
 
 // row is one measurement.
@@ -40,9 +38,6 @@ type bench struct {
 
 func main() {
 	stock.Main()
-	if reexec.Is(recorderRole) {
-		process.Serve(recorder())
-	}
 
 	b := new(bench)
 	root := &cobra.Command{Use: "bench SUITE", Short: "Measure anole and its peers in one run", SilenceUsage: true}

@@ -37,7 +37,7 @@ func (b *bench) repliesSuite() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&binary, "anole", "./anole", "the `BINARY` to measure")
+	flags.StringVar(&binary, "binary", "./anole", "the `PROGRAM` to measure")
 	flags.StringVar(&questions, "questions", "cmd/bench/questions/powershell.jsonl", "the `FILE` of questions")
 	flags.StringVar(&split, "split", "", "only the questions of this `SPLIT`")
 	return cmd

@@ -15,19 +15,15 @@ import (
 )
 
 type rerankRun struct {
+	// The pages and the queries are those of the servers suite.
 	serversRun
 	binary, embedder string
 	modules          []string
 	strategies       []string
 }
 
-// newRerankRun uses the pages and the queries of the servers suite.
-func newRerankRun(b *bench) *rerankRun {
-	return &rerankRun{serversRun: serversRun{bench: b, workload: fullWorkload}}
-}
-
 func (b *bench) rerankSuite() *cobra.Command {
-	r := newRerankRun(b)
+	r := &rerankRun{serversRun: serversRun{bench: b}}
 	cmd := &cobra.Command{
 		Use:   "rerank",
 		Short: "What a reranker adds to a search over MCP",
@@ -35,7 +31,7 @@ func (b *bench) rerankSuite() *cobra.Command {
 		RunE:  func(cmd *cobra.Command, _ []string) error { return r.run(cmd.Context()) },
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&r.binary, "anole", "./anole", "the `BINARY` to measure")
+	flags.StringVar(&r.binary, "binary", "./anole", "the `PROGRAM` to measure")
 	flags.StringVar(&r.embedder, "embedder", "onnx", "the embedder's `NAME`")
 	flags.StringSliceVar(&r.modules, "install", nil, "the `FILES` of plugins to install first")
 	flags.StringSliceVar(&r.strategies, "rerankers", []string{"metadata"}, "the `NAMES` to measure")

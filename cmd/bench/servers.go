@@ -18,28 +18,16 @@ const (
 	serverHits = 10
 	// minReplyBytes is far less than that many hits take, so a shorter reply has found nothing.
 	minReplyBytes = 500
+	// Each round starts a server, and makes a first search and then some warm searches.
+	serverRounds = 5
+	warmSearches = 40
 )
 
-// A workload is how much each server is given to do.
-type workload struct {
-	// name keeps its pages and databases apart from those of the other workload.
-	name string
-	// folders are in the docs-conceptual folder of the PowerShell pages.
-	folders []string
-	// Each round starts a server, and makes a first search and then this number of warm searches.
-	rounds, searches int
-}
-
-var (
-	fullWorkload = workload{
-		name: "server", folders: []string{"security", "samples", "install"}, rounds: 5, searches: 40,
-	}
-	trialWorkload = workload{name: "trial", folders: []string{"security/app-control"}, rounds: 1, searches: 5}
-)
+// serverFolders are what each server ingests. They are in the docs-conceptual folder of the PowerShell pages.
+var serverFolders = []string{"security", "samples", "install"}
 
 type serversRun struct {
 	*bench
-	workload
 	verbose bool
 	// docs is the folder that has the pages.
 	docs  string
@@ -47,33 +35,18 @@ type serversRun struct {
 }
 
 func (b *bench) serversSuite() *cobra.Command {
-	r := &serversRun{bench: b, workload: fullWorkload}
+	r := &serversRun{bench: b}
 	var systems []string
-	var rate string
-	var trial bool
 	cmd := &cobra.Command{
 		Use:   "servers",
 		Short: "Ingest, start-up, latency and memory over MCP, against mcp-local-rag and chroma-mcp",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if trial {
-				r.workload = trialWorkload
-				rate = "none"
-			}
-			if err := r.compare(cmd.Context(), systems); err != nil {
-				return err
-			}
-			if rate == "none" {
-				return nil
-			}
-			return b.tokenRate(cmd.Context(), rate)
+			return r.compare(cmd.Context(), systems)
 		},
 	}
 	cmd.Flags().StringSliceVar(&systems, "systems", []string{"anole", "mcp-local-rag", "chroma-mcp"},
 		"the servers to run")
-	cmd.Flags().StringVar(&rate, "token-rate", ".",
-		"the `FOLDER` of the PowerShell pages on which to compare with bare ONNX Runtime, or none")
-	cmd.Flags().BoolVar(&trial, "trial", false, "only see that the servers install and answer, on a few pages")
 	cmd.Flags().BoolVar(&r.verbose, "verbose", false, "show the servers' logs")
 	return cmd
 }
@@ -109,8 +82,8 @@ func (r *serversRun) compare(ctx context.Context, systems []string) error {
 		samples[s.name] = map[string][]float64{}
 	}
 	// The servers take turns, so that any other load on the machine affects them all alike.
-	perRound := r.searches + 1
-	for batch := range slices.Chunk(queries[:r.rounds*perRound], perRound) {
+	perRound := warmSearches + 1
+	for batch := range slices.Chunk(queries[:serverRounds*perRound], perRound) {
 		for _, s := range servers {
 			if err := r.round(s, batch, samples[s.name]); err != nil {
 				return fmt.Errorf("%s: %w", s.name, err)
@@ -130,8 +103,8 @@ func (r *serversRun) copyPages(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r.docs, err = r.once(r.name+"-pages", func(dir string) error {
-		return forEach(r.folders, func(folder string) error {
+	r.docs, err = r.once("server-pages", func(dir string) error {
+		return forEach(serverFolders, func(folder string) error {
 			return replaceFolder(filepath.Join(dir, folder), filepath.Join(all, "docs-conceptual", folder))
 		})
 	})
@@ -154,7 +127,7 @@ func (r *serversRun) queries() ([]string, error) {
 			}
 		}
 	}
-	needed := r.rounds * (r.searches + 1)
+	needed := serverRounds * (warmSearches + 1)
 	if len(queries) < needed {
 		return nil, fmt.Errorf("the pages gave %d queries, and %d are needed", len(queries), needed)
 	}
@@ -162,7 +135,7 @@ func (r *serversRun) queries() ([]string, error) {
 }
 
 func (r *serversRun) database(s mcpServer) string {
-	return filepath.Join(r.cache, r.name+"-db-"+s.name)
+	return filepath.Join(r.cache, "server-db-"+s.name)
 }
 
 func (r *serversRun) connect(cmd *exec.Cmd) (*session, error) {
