@@ -21,7 +21,7 @@ const (
 	StatusFailed Status = "failed"
 	// StatusUnreachable means that the file could not be looked at. Its documents are as they were before that.
 	StatusUnreachable Status = "held"
-	// StatusSecret means that the bytes hold a private key, and were not loaded.
+	// StatusSecret means that the file holds a private key, and so has no documents.
 	StatusSecret Status = "secret"
 	// StatusNoLoader means that no plugin reads the file. The record is there to tell a search of its name.
 	StatusNoLoader Status = "no_loader"
@@ -48,6 +48,8 @@ type File struct {
 	Fingerprint string `json:"recipe,omitempty"`
 	// Screened says that the bytes were searched for private keys, and have none.
 	Screened bool `json:"screened,omitempty"`
+	// HasEncodedKey says that a loader has found a private key which the bytes do not show, as in a Word file.
+	HasEncodedKey bool `json:"has_encoded_key,omitempty"`
 	// Origins are the machines and folders that have these bytes, unless that is the database's own.
 	// Only a sync from one of them may remove or replace the file.
 	Origins []Name `json:"origins,omitempty"`

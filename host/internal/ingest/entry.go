@@ -53,6 +53,8 @@ type entry struct {
 	whySkipped find.SkipFunc
 	// needsRetry says that a part has failed for a reason that may pass, so the next run must read the file again.
 	needsRetry bool
+	// hasKeyInText says that the file's own text, as opposed to a part's, has a private key.
+	hasKeyInText bool
 	// hasDropped says that a transformer has left out a document.
 	hasDropped bool
 

@@ -8,10 +8,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/anole/anole/host/internal/find"
 	"github.com/anole/anole/host/internal/plan"
 	"github.com/anole/anole/host/internal/stages"
-	"github.com/anole/anole/internal/backend"
 	"github.com/anole/anole/sdk"
 	"github.com/anole/anole/sdk/wire"
 )
@@ -35,6 +33,7 @@ func (l *loader) load(ctx context.Context, b *batch) error {
 	if err := l.loadAll(ctx, inputs); err != nil {
 		return err
 	}
+	files = withoutSecrets(files)
 	for _, e := range files {
 		l.complete(e)
 	}
@@ -138,9 +137,7 @@ func (l *loader) handleResult(in *input, stage *stages.Stage, result wire.Loaded
 			if part != nil {
 				next = append(next, part)
 			}
-		case isScreenedAsText(stage, doc) && in.hasSecret(doc.Key, []byte(doc.Text)):
-			in.entry.Record.Parts = append(in.entry.Record.Parts, backend.Part{Key: doc.Key, Skipped: find.Secret})
-		default:
+		case in.screen(stage, doc):
 			in.entry.loaded = append(in.entry.loaded, doc)
 			in.entry.textBytes += len(doc.Text)
 		}

@@ -1,8 +1,6 @@
 package ingest
 
 import (
-	"github.com/anole/anole/host/internal/find"
-	"github.com/anole/anole/host/internal/stages"
 	"github.com/anole/anole/host/internal/supervisor"
 	"github.com/anole/anole/sdk"
 )
@@ -40,24 +38,4 @@ func (in *input) useRoom(docs []sdk.Document) {
 			*in.room -= int64(len(doc.Part.Data))
 		}
 	}
-}
-
-// isScreenedInside reports whether private keys are looked for in what a loader returns, and not in its file.
-// One key in one mail or member then keeps out only that, and not the whole mailbox or archive.
-func isScreenedInside(stage *stages.Stage) bool {
-	return stage != nil && (stage.Unpacks || stage.RecordStart != nil)
-}
-
-// isScreenedAsText reports whether private keys are looked for in a loaded document's text. A mail's text is often
-// encoded in its file, so a key cannot be seen there.
-func isScreenedAsText(stage *stages.Stage, doc sdk.Document) bool {
-	return isScreenedInside(stage) || doc.ContentType == "email"
-}
-
-// hasSecret reports whether some bytes must be kept out because they hold a private key. Key is that of their part or
-// document, and is "" for the file itself.
-func (in *input) hasSecret(key string, data []byte) bool {
-	// Naming a file lets it in whatever it holds, but does not let in the files inside it.
-	isNamed := key == "" && in.entry.Item.Named
-	return !isNamed && find.HoldsPrivateKey(data)
 }

@@ -35,13 +35,16 @@ func DecideOpened(a Action, content Content, s Settings) (Kind, backend.File) {
 		return Refuse, f
 	}
 
-	// A file that was only touched keeps its documents. One that was deleted stays out until its bytes change.
+	// A file that was only touched keeps its documents. One that `anole delete` took out stays out until its
+	// bytes change.
 	isUpToDate := old != nil && wouldReadTheSame(item, old, s)
 	if isUpToDate && old.Status == backend.StatusDeleted && (hasSameBytes || content.Problem != nil) {
 		return UpdateRecord, f
 	}
-	isSecret := content.HasPrivateKey && !item.Named
-	f.Screened = content.Problem == nil && !content.HasPrivateKey
+	f.HasEncodedKey = hasSameBytes && old.HasEncodedKey
+	hasKey := content.HasPrivateKey || f.HasEncodedKey
+	isSecret := hasKey && !item.Named
+	f.Screened = content.Problem == nil && !hasKey
 	if isUpToDate && hasSameBytes && (!isSecret || old.Status == backend.StatusSecret) {
 		return UpdateRecord, reachable(f)
 	}
@@ -78,6 +81,20 @@ func Loaded(f backend.File, documents int) (Kind, backend.File) {
 		f.Status = backend.StatusEmpty
 	}
 	return Replace, f
+}
+
+// FoundKey returns the record of an item whose loaded text has a private key. Its bytes may have hidden the key, since
+// a Word file or a PDF is compressed. The documents are still stored if the user has named the file.
+func FoundKey(item *source.Item, f backend.File) (Kind, backend.File) {
+	f.HasEncodedKey = true
+	f.Screened = false
+	if item.Named {
+		return Load, f
+	}
+	f.Status = backend.StatusSecret
+	f.Parts = nil
+	f.Fallbacks = nil
+	return Withdraw, f
 }
 
 // Failed returns the record of an item that could not be read or loaded. Its last good version stays, unless the file
