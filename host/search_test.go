@@ -1,6 +1,7 @@
 package host_test
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -103,5 +104,29 @@ func TestReadAndList(t *testing.T) {
 	listed := k.listAll(host.ListRequest{Source: "y", Limit: 1})
 	if !slices.Equal(listed, []string{"y/a.md", "y/b.md"}) {
 		t.Errorf("listed %v", listed)
+	}
+}
+
+// The weakest matches are the newest here, so any candidate that came in with the further hits would sort first.
+func TestFurtherHitsDoNotChangeWhatIsQuoted(t *testing.T) {
+	files := map[string]string{}
+	for i := range 140 {
+		text := fmt.Sprintf("---\ndate: %d-01-01\n---\noak oak note%d%s", 1880+i, i, strings.Repeat(" leaf", i/10))
+		files[fmt.Sprintf("%03d.md", i)] = text
+	}
+	for i := range 400 {
+		files[fmt.Sprintf("other/%d.md", i)] = fmt.Sprint("elm ", i, strings.Repeat(" leaf", 20))
+	}
+	k := newKB(t, files)
+	k.ingest(keywordsOnly, ".")
+	req := host.SearchRequest{Query: "oak", Brief: true, Sort: "date"}
+	want := ids(k.search(req))
+	req.Further = 30
+	reply := k.search(req)
+	if got := ids(reply); len(want) == 0 || !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if len(reply.Further) != 30 || reply.Further[0].Rank != len(want)+1 {
+		t.Errorf("the further hits are %+v", reply.Further)
 	}
 }

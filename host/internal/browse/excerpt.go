@@ -26,8 +26,9 @@ const (
 // authors gather there. Each hit on the page has an excerpt, so its cost must not grow with the file.
 const maxEndingBytes = 2 << 20
 
-// maxLineBytes is how far back the start of a line is looked for.
-const maxLineBytes = 64 << 10
+// maxLineBytes is how far back the start of a line is looked for. It is enough for a row of a table, and far less than
+// the reader shows at once, so that a transcript on one long line is still read a stretch at a time.
+const maxLineBytes = 4 << 10
 
 // ExcerptRequest asks for a run of a document's chunks, to lay them out for a person.
 type ExcerptRequest struct {
@@ -46,7 +47,8 @@ type Excerpt struct {
 	// Chunks are those that were chosen, from number First on.
 	Chunks []corpus.Chunk
 	First  int
-	// Text has the chunks and some text around them. StartsMidway is true if the document has more before it.
+	// Text has the chunks and some text around them. Before that it may have what a parser needs from elsewhere: a
+	// table's header, or the definitions of Markdown links. StartsMidway is true if the document has more before it.
 	Text         string
 	StartsMidway bool
 	// Shown is the part of Text that belongs to the chunks. It ends where the excerpt of the next chunk would start,

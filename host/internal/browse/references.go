@@ -11,9 +11,20 @@ var definitionStart = regexp.MustCompile(`^\[[^\[\]]+\]:`)
 // definitionsIn returns a piece of Markdown that has only the definitions of a document's links and footnotes. With
 // that in front of an excerpt, a parser resolves each [reference] in it, however far away the definition is.
 func definitionsIn(markdown string) string {
+	definitions, openFence := scanDefinitions(markdown, "")
+	if openFence != "" {
+		// The text was cut inside a block of code, so each closing fence has been taken for an opening one.
+		more, _ := scanDefinitions(markdown, openFence)
+		definitions += more
+	}
+	// The rule ends the last footnote, which would otherwise take in an excerpt that starts with an indented line.
+	return definitions + "\n\n***\n\n"
+}
+
+// scanDefinitions returns the definitions outside blocks of code. A fence is the run of backticks or tildes that opens
+// such a block. The argument is the one that is open at the start, if any, and the result the one that is at the end.
+func scanDefinitions(markdown, fence string) (_, openFence string) {
 	var definitions strings.Builder
-	// fence is the run of backticks or tildes that opened the present block of code, in which nothing is defined.
-	fence := ""
 	// goesOn is set after a label that ends its line, since the destination is then on the next.
 	goesOn := false
 	for line := range strings.Lines(markdown) {
@@ -34,6 +45,5 @@ func definitionsIn(markdown string) string {
 			goesOn = strings.HasSuffix(line, "]:")
 		}
 	}
-	// The rule ends the last footnote, which would otherwise take in an excerpt that starts with an indented line.
-	return definitions.String() + "\n\n***\n\n"
+	return definitions.String(), fence
 }

@@ -117,6 +117,9 @@ func (r *Reply) finish(req Request, started time.Time) {
 	for i := range r.Results {
 		r.Results[i].Rank = i + 1
 	}
+	for i := range r.Further {
+		r.Further[i].Rank = len(r.Results) + i + 1
+	}
 	r.ResultsCount = len(r.Results)
 	r.SearchTimeMS = float64(time.Since(started).Microseconds()/10) / 100
 }

@@ -41,25 +41,33 @@ func (q *search) choose(db backend.Reader, candidates []*candidate) (quoted, lis
 		return nil, q.further(candidates, nil), nil
 	}
 
+	// The results are chosen from the same candidates, however many further hits are asked for.
+	choice := candidates
+	if q.req.isBrief() {
+		choice = candidates[:min(len(candidates), q.choiceDepth())]
+	}
 	best := candidates[0].Score
 	enough := worthQuoting(best)
 	if q.req.Sort == byDate {
 		// Any hit may come first by date, so each must be relevant by itself. The floor is capped at the best score,
 		// because a reranker may have scored even the best hit under it.
 		enough = max(enough, min(q.floor(candidates[0]), best))
-		candidates, err = newestFirst(db, candidates, enough)
-		if err != nil {
+		candidates = slices.DeleteFunc(candidates, func(c *candidate) bool { return c.Score < enough })
+		choice = slices.Clone(candidates[:min(len(candidates), len(choice))])
+		if err := load(db, candidates); err != nil {
 			return nil, nil, err
 		}
+		sortNewestFirst(choice)
+		sortNewestFirst(candidates)
 	}
 	if !q.req.isBrief() {
-		for _, c := range candidates[:min(len(candidates), q.req.limit())] {
+		for _, c := range choice[:min(len(choice), q.req.limit())] {
 			quoted = append(quoted, passageOf(c))
 		}
 		return quoted, nil, nil
 	}
 
-	quoted, listed, err = quoteOrList(db, candidates[:min(len(candidates), q.choiceDepth())], enough)
+	quoted, listed, err = quoteOrList(db, choice, enough)
 	if q.req.Further > 0 {
 		listed = q.further(candidates, quoted)
 	}
@@ -137,16 +145,11 @@ func join(passages *[]*passage, c *candidate) bool {
 	return true
 }
 
-// newestFirst sorts the candidates that score enough by their documents' dates.
-func newestFirst(db backend.Reader, candidates []*candidate, enough float64) ([]*candidate, error) {
-	candidates = slices.DeleteFunc(candidates, func(c *candidate) bool { return c.Score < enough })
-	if err := load(db, candidates); err != nil {
-		return nil, err
-	}
+// sortNewestFirst keeps the order of relevance among candidates of one date. They must have been loaded.
+func sortNewestFirst(candidates []*candidate) {
 	dates := map[uint64]time.Time{}
 	for _, c := range candidates {
 		dates[c.Key] = filter.DateOf(c.entry.Attributes())
 	}
 	slices.SortStableFunc(candidates, func(a, b *candidate) int { return dates[b.Key].Compare(dates[a.Key]) })
-	return candidates, nil
 }

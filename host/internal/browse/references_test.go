@@ -1,0 +1,16 @@
+package browse
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestDefinitionsAreFoundWhereverTheTextWasCut(t *testing.T) {
+	const page = "Text\n\n```\ncode\nmore code\n```\n\nText\n\n```\ncode\n```\n\n[mill]: mill.md\n"
+	for _, start := range []string{"Text", "more code"} {
+		ending := page[strings.Index(page, start):]
+		if got := definitionsIn(ending); got != "\n\n[mill]: mill.md\n\n***\n\n" {
+			t.Errorf("from %q on: %q", start, got)
+		}
+	}
+}
