@@ -9,6 +9,7 @@ import (
 	"errors"
 	"runtime/debug"
 	"sync"
+	"time"
 
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
@@ -38,8 +39,9 @@ func (w *worker) handle(export string, request []byte) ([]byte, error) {
 	defer w.mu.Unlock()
 	reply, err := w.call(export, request)
 	if export == sandbox.ExportOpen {
-		// An idle process would otherwise hold the compiler's garbage for minutes.
-		go debug.FreeOSMemory()
+		// An idle process would otherwise hold the compiler's garbage for minutes. The delay spares a short command the
+		// work, since its worker has ended by then.
+		time.AfterFunc(time.Second, debug.FreeOSMemory)
 	}
 	switch {
 	case errors.Is(err, errNoExport):
