@@ -165,7 +165,8 @@ func (pieceEndParser) Open(_ ast.Node, reader text.Reader, context parser.Contex
 type depthLimited struct{ parser.BlockParser }
 
 func (p depthLimited) Open(parent ast.Node, reader text.Reader, context parser.Context) (ast.Node, parser.State) {
-	if len(context.OpenedBlocks()) >= maxOpenBlocks {
+	// Directly under a list, goldmark asks the list parser too, which opens nothing but resets its state.
+	if parent.Kind() != ast.KindList && len(context.OpenedBlocks()) >= maxOpenBlocks {
 		return nil, parser.NoChildren
 	}
 	return p.BlockParser.Open(parent, reader, context)

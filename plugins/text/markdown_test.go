@@ -176,6 +176,14 @@ func TestDeepNestingLeavesTheRestReadable(t *testing.T) {
 	}
 }
 
+func TestAListAfterTheDeepestOneIsStillAList(t *testing.T) {
+	deepest := strings.Repeat("- ", maxOpenBlocks/2) + "a\n- b\n- c\n\ntext\n\n"
+	doc := loadOne(t, "a.md", deepest+"- ```\n  code\n  ```\n\n# Real")
+	if !strings.HasSuffix(outline(doc), "11-11 # Real") {
+		t.Errorf("got %q", outline(doc))
+	}
+}
+
 // A brace means nothing in Markdown, but an item that has one is parsed, and not passed over.
 func TestPassingOverPlainItemsChangesNothing(t *testing.T) {
 	plain := []string{"- a~", "* a~", "  - a~", "    - a~", "         - a~"}
