@@ -13,8 +13,8 @@ import (
 // draftLife is how long a stopped rebuild keeps its space.
 const draftLife = 7 * 24 * time.Hour
 
-// sweep removes what killed processes left behind. With the lease and the merge
-// lock, no segment is being written.
+// sweep removes what killed processes left behind. It holds both the lease and the merge lock, so it cannot delete a
+// segment that another process is still writing.
 func (l *lease) sweep(ctx context.Context) error {
 	release, err := l.merge.Try()
 	if release == nil {

@@ -105,7 +105,7 @@ func (a *app) runIngest(
 		return err
 	}
 	if os.Getenv("GOGC") == "" {
-		limitGarbage()
+		tuneGC()
 	}
 	reply, err := work(ctx)
 	if err != nil {

@@ -27,7 +27,8 @@ func (e entry) pinnedName() string {
 	return unsafeInName.ReplaceAllString(e.fullName[max(0, len(e.fullName)-maxNameLength):], "_")
 }
 
-// pin lists the gateway's own tools, and a new catalog's essential ones. If they have changed, clients are notified.
+// pin sets the tools that clients see without a discovery: the gateway's own, and those of a new catalog that the user
+// has marked as essential. If they have changed, clients are notified.
 func (g *gateway) pin(c *catalog) {
 	g.choosePinned(c)
 	before := g.catalog.Load()

@@ -59,8 +59,8 @@ type Writer interface {
 	Tidy(context.Context) error
 }
 
-// Lease is the right to write. One holder at a time keeps three windows from
-// embedding a file three times.
+// Lease is the right to write. It has one holder at a time, so that three servers on one folder do not embed a file
+// three times.
 type Lease interface {
 	Writer
 	// Wanted reports whether somebody is waiting for the lease.

@@ -117,9 +117,9 @@ const (
 	twoEditsFrom = 8
 	// editShare is what is left of a word's weight after each edit.
 	editShare = 0.7
-	// meantShare is how far a corrected word still counts as absent. It may have
-	// been meant as written, and show that the query is about something else.
-	meantShare = 0.25
+	// uncorrectedShare is how far a corrected word still counts as absent. It may have been meant as written, and
+	// show that the query is about something else.
+	uncorrectedShare = 0.25
 	// maxCorrections bounds the work on a query that is full of unknown words.
 	maxCorrections = 8
 )

@@ -60,7 +60,8 @@ type weigher struct {
 // match is what is searched for one term of a query. Its weights are not yet shares of the whole.
 type match struct {
 	typed analysis.Term
-	// terms has the term itself or its correction, and its joint, as far as some chunk holds them.
+	// terms has the term itself or its correction, and its form inside a longer identifier, such as max_conn in
+	// max_conn_idle. A form that no chunk holds is left out.
 	terms []Term
 	// compounds are longer words that have the term as a part, or else the term's own parts.
 	compounds []Term
@@ -158,11 +159,11 @@ func (w *weigher) correct(m *match, emphasis float64) {
 		term.Weight *= math.Pow(editShare, float64(edits))
 	}
 	m.terms = append(m.terms, term)
-	m.maxScore = meantShare*m.maxScore + (1-meantShare)*weight
+	m.maxScore = uncorrectedShare*m.maxScore + (1-uncorrectedShare)*weight
 	m.corrected = true
 }
 
-// query turns the weights into shares, and says what they tell of the query as a whole.
+// query divides each weight by the most that the query could score, and works out the query's [Traits].
 func (w *weigher) query(matches []match) Query {
 	var maxScore float64
 	for _, m := range matches {

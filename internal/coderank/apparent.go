@@ -22,7 +22,8 @@ var declaration = regexp.MustCompile(`(?m)^[\t ]*(?:(?:` + modifiers + `) +)*(` 
 	`(?:mut )?(?:\w+\.)*([\pL_$][\pL\pN_$-]*)(?:` + afterName + `)`)
 
 // apparentMatches returns the passages of code in which a keyword seems to declare the query's name, the best first.
-// It stands in for a loader, which leaves out local variables and knows only some languages.
+// It is the fallback, by a regular expression, for the definitions that the code loader misses: local variables, and
+// anything in a language that it does not know.
 func (q *Query) apparentMatches(passages []*Passage) []match {
 	var all []match
 	for _, p := range passages {

@@ -6,7 +6,9 @@
 // Take a question in plain words, and its best chunk among 5,000. The quoted names are those that --explain prints.
 //
 //  1. Keywords. The chunk's BM25 is 0.50 of the most that the query could score ("keyword"), and that of the text
-//     around it is 0.30 ("keyword_context"). Each counts half, so the keyword signal is 0.40.
+//     around it is 0.30 ("keyword_context"). Each counts half, so the keyword signal is 0.40. That is multiplied
+//     by a scale, which is 1 here. It is higher for a long query, since no chunk has all its words, and lower for one
+//     of everyday words alone.
 //  2. Vectors. The chunk's "cosine" with the query is 0.55, while unrelated text has 0.10 ("baseline"). On a scale
 //     from the baseline to 1, the "vector" signal is (0.55 − 0.10) / (1 − 0.10) = 0.50.
 //  3. Mix. The "keyword_weight" is 0.45, and would be up to 0.70 for names and numbers. That gives
@@ -17,9 +19,12 @@
 //     database or an exact match of a name (midpoint.go). So the score is
 //     1 / (1 + exp(−(0.519 − 0.38) / 0.09)) = 0.82.
 //
+// Two things can still change that. If the query had a typo, or has only stop words, the score is kept under a
+// ceiling. And a chunk that holds a phrase which the query quotes has its odds doubled (phrase.go).
+//
 // score.go has these steps in order, apart from the fourth in feedback.go, and tuning.go has every constant with its
 // reason. [Rank] gathers the candidates and scores them. Package bm25 has the formula behind the first step.
 //
 // The other files are for special cases: coverage.go for chunks that have no vector yet, pixels.go for pictures,
-// phrase.go for quoted phrases, and spread.go for hits that repeat each other.
+// and spread.go for hits that repeat each other.
 package fusion

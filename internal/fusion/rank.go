@@ -121,8 +121,8 @@ func Rank(ctx context.Context, keywords *Keywords, spaces []Space, limit int, ex
 	}
 
 	var hits []corpus.Hit
-	// A later round may find a better chunk than an earlier one placed. The ceiling keeps the scores from rising.
-	ceiling := 1.0
+	// A later round may find a better chunk than an earlier one placed. No hit may outscore the one before it.
+	previousScore := 1.0
 	for {
 		p, err := gather(ctx, keywords, spaces, depth)
 		if err != nil {
@@ -140,10 +140,10 @@ func Rank(ctx context.Context, keywords *Keywords, spaces []Space, limit int, ex
 		best := p.best(room-len(hits), hits)
 		hits = slices.Grow(hits, len(best))
 		for _, c := range best {
-			ceiling = min(ceiling, s.calibrate(c.relevance))
-			hit := corpus.Hit{Key: c.Key, Chunk: c.Chunk, Score: ceiling}
+			previousScore = min(previousScore, s.calibrate(c.relevance))
+			hit := corpus.Hit{Key: c.Key, Chunk: c.Chunk, Score: previousScore}
 			if explain {
-				hit.Parts = s.parts(c, ceiling)
+				hit.Parts = s.parts(c, previousScore)
 			}
 			hits = append(hits, hit)
 		}

@@ -23,7 +23,8 @@ type scorer struct {
 	lowered float64
 	// hasIdentifier is set if the query has a number or an identifier.
 	hasIdentifier bool
-	// scale and ceiling are those of the [Keywords], or 1 if there are none.
+	// scale corrects the keyword signal of a long or vague query, and ceiling caps the score of one with a typo, for
+	// example. Both come from the [Keywords], and are 1 if there are none.
 	scale, ceiling float64
 	// coverage is measured only in a hybrid search.
 	coverage coverage

@@ -29,7 +29,7 @@ func (w writer) takeOver(ctx context.Context) (*head, error) {
 		if err != nil {
 			return nil, err
 		}
-		// The previous writer was publishing a draft. That is finished for it, unless the draft is gone.
+		// The previous writer died while it published a draft. Move the alias on its behalf, unless the draft is gone.
 		if h.Successor != "" {
 			err := w.moveAlias(ctx, h.Successor, h.index)
 			if err == nil {
@@ -88,7 +88,8 @@ func (w writer) save(ctx context.Context, h *head) error {
 	return err
 }
 
-// Commit makes three writes: it reserves keys in the head, sends the records, and then saves a head that counts them.
+// Commit makes three writes: it reserves keys in the head, sends the records, and then saves the head that makes them
+// visible.
 func (w writer) Commit(ctx context.Context, change backend.Change) error {
 	h, err := w.ownHead(ctx)
 	if err != nil {

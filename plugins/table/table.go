@@ -10,7 +10,8 @@
 //  3. List the loader in plugins/stock/internal/formats/formats.go, and run go generate ./plugins/stock to rebuild the
 //     Wasm module that anole embeds.
 //
-// A loader that lives outside this repository has the same two functions. Start it with "anole plugin new".
+// A loader that lives outside this repository has the same two functions, but cannot import the helpers under
+// plugins/internal. Start it with "anole plugin new".
 package table
 
 import (

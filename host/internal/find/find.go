@@ -76,9 +76,8 @@ type Entry struct {
 	// Skip is the reason for passing over the file, or the folder and all in it.
 	Skip string
 	Dir  bool
-	// Err says why the path could not be listed or examined. What a folder with
-	// an error holds is unknown, which is not the same as gone. Files are not
-	// opened, so one that denies reading shows no error here.
+	// Err says why the path could not be listed or examined. What a folder with an error holds is unknown, which is not
+	// the same as gone. A file that is listed but denies reading shows no error here.
 	Err error
 	// Named is set if the user asked for this very file: it is the root, or an
 	// Include glob spells its name without a wildcard.

@@ -9,20 +9,26 @@ import (
 )
 
 // This is what becomes of a file in the usual cases. Package source gives the file a verdict, and this package chooses
-// an action. The last column has the status of its record afterwards. A record is what the database remembers of a
-// file, apart from its documents.
+// an action. The status is that of the file's record afterwards. A record is what the database remembers of a file,
+// apart from its documents.
 //
-//	The file is                       Verdict      Action        Its documents are       Status
-//	new or edited                     Wanted       Read          replaced                Indexed
-//	  and fails to load                                          kept, and shown stale   Failed
-//	  and holds a private key                                    erased                  Secret
-//	unchanged                         Wanted       Keep          kept                    as before
-//	ignored, excluded or hidden       Skipped      Withdraw      erased                  no record
-//	new, and of an unknown type       NoLoader     UpdateRecord  none                    NoLoader
-//	in the cloud, or its disk away    Unreachable  UpdateRecord  kept, and shown stale   Unreachable
-//	gone                              not listed   Remove        removed                 no record
+//	The file is                 Verdict      Action        Its documents are  Status       Decided by
+//	new or edited               Wanted       Read          replaced           Indexed      decide, decideWanted
+//	  and fails to load                      UpdateRecord  kept as stale      Failed       Failed
+//	  and is now encrypted                   Withdraw      erased             Failed       Failed
+//	  and holds a private key                Withdraw      erased             Secret       DecideOpened, FoundKey
+//	unchanged                   Wanted       Keep          kept               as before    decideWanted
+//	ignored, excluded, hidden   Skipped      Withdraw      erased             no record    decide
+//	new, of an unknown type     NoLoader     UpdateRecord  none               NoLoader     decide
+//	in the cloud, or unmounted  Unreachable  UpdateRecord  kept as stale      Unreachable  decide
+//	gone from the disk          not listed   Remove        removed            no record    decideVanished
 //
-// The code for the two indented rows is in opened.go, and that for the last in vanished.go.
+// Removed documents leave search at once, and their text is wiped from the database's files by the next sync. Erased
+// ones are wiped in this run. Stale ones are still found, and their hits say so.
+//
+// A file with a private key is indexed after all if the user has named that very file. The code for the indented rows
+// is in opened.go, and that for the last in vanished.go. Below, a "deleted" file is not one that has gone from the
+// disk, but one that `anole delete` has taken out of the database.
 
 // decide returns the action for a listed item, if it needs one. Old is the item's record, or nil if it has none.
 // s.Home.Has(old) is false for the record of another machine's file, as in a cluster.

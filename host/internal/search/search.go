@@ -12,10 +12,12 @@
 // # Where a score comes from
 //
 // The backend makes each score with [github.com/anole/anole/internal/fusion], whose package comment in
-// internal/fusion/doc.go works through an example. This package changes a score in four cases:
+// internal/fusion/doc.go works through an example. This package changes a score in five cases:
 //
 //   - A hit for another wording is multiplied by the weight of that wording (expand.go).
-//   - The rules of internal/coderank apply to a database that holds code (code.go).
+//   - In code, the definition of a name in the query gets the best score, and at least 0.9. Other rules of
+//     internal/coderank lower tests and generated code, for example (code.go).
+//   - Of several copies of a passage, the one that is shown takes the score of the best (adjust.go).
 //   - A reranker's score replaces the first one, except that a cross-encoder's is blended with it (rerank.go).
 //   - A hit that was moved down is capped at the score of the hit before it (adjust.go).
 //

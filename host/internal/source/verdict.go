@@ -70,7 +70,8 @@ func (l *lister) add(e find.Entry, rulesRoot string) {
 		item.Verdict = NoLoader
 		l.skip(e, item, NoLoaderFor(id))
 	default:
-		// A deleted file comes back if the request names it, or names a folder whose globs include it by its very name.
+		// A file that `anole delete` has taken out comes back if the request names it, or names a folder whose globs
+		// include it by its very name.
 		includedByName := e.Named && e.Path != rulesRoot
 		item.Named = e.Named
 		item.Revive = l.named[e.Path] || includedByName && l.named.Holds(e.Path)

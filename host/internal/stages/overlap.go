@@ -17,7 +17,8 @@ type Overlap struct {
 	Winner, Loser string
 }
 
-// Overlaps lists what loaders and sources lose to others that are installed, or that the configuration names.
+// Overlaps lists the globs of loaders, and the schemes of sources, that are shadowed by another plugin: one that was
+// installed, or that the configuration names.
 type Overlaps struct {
 	List []Overlap
 	// used has the loaders and sources that are left with anything.
@@ -42,7 +43,8 @@ type bid struct {
 // Overlaps works out who gets what, in the order of [Registry.Loaders].
 func (r *Registry) Overlaps(c config.Config) *Overlaps {
 	overlaps := &Overlaps{used: map[pluginName]bool{}}
-	// winners are the earlier bids that got something. Stock plugins share their files by design, and are left out.
+	// winners are the earlier bids that are not shadowed themselves. Stock plugins share their files by design, and are
+	// left out.
 	var winners []bid
 	for _, m := range r.modules {
 		for _, loader := range m.Description.Loaders {

@@ -109,7 +109,7 @@ func (t *Tools) getEntry(ctx context.Context, a rpc.Arguments) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The page's record replaces the metadata in this reply, so its size comes off the budget.
+	// The page's entry in its catalog replaces the metadata in this reply, so its size comes off the budget.
 	read.Metadata = nil
 	fitted := fit.Read(read, offset, max(budget/4, budget-len(rpc.Encode(pages[at]))))
 	reply := entryReply{Page: pages[at], Links: read.Links, Backlinks: read.Backlinks, Stale: read.Stale}

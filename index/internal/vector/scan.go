@@ -14,7 +14,7 @@ import (
 // be preempted, so it must not run for long.
 const batch = 256
 
-// scan offers every chunk that is not excluded to best.
+// scan is the exact search. It compares the query with every chunk that is not excluded, and pushes each into s.best.
 func (s *search) scan(ctx context.Context) error {
 	// A chunk waits here until its last row has been seen.
 	pending := top.Item{Segment: s.segment, Score: math.Inf(-1)}

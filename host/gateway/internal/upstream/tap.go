@@ -30,8 +30,8 @@ func (t tappedHTTP) SendRequest(ctx context.Context, req rpcRequest) (*rpcRespon
 	return record(ctx, t.StreamableHTTP, req)
 }
 
-// RequiresLegacyProtocol overrides the library, which would insist on the older protocol because the transport has
-// continuous listening. That listening starts only after an older handshake anyway.
+// RequiresLegacyProtocol overrides the library, which would fall back to the versions of MCP before 2026-07-28 because
+// the transport has continuous listening. That listening starts only after the handshake of those versions anyway.
 func (tappedHTTP) RequiresLegacyProtocol() bool { return false }
 
 func (t tappedSSE) SendRequest(ctx context.Context, req rpcRequest) (*rpcResponse, error) {
@@ -45,7 +45,7 @@ type tap struct {
 	response *rpcResponse
 }
 
-// tapped returns the reply to what send asks, even one that the library cannot decode.
+// tapped runs send, and returns the raw response to its request, even one that the library cannot decode.
 func tapped(ctx context.Context, method mcp.MCPMethod, send func(context.Context) error) (*rpcResponse, error) {
 	t := &tap{method: method}
 	err := send(context.WithValue(ctx, tapKey{}, t))

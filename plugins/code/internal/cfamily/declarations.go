@@ -66,9 +66,9 @@ func (s source) simplifyDeclarations(tokens []token) {
 	s.removeMacros(terms, "}")
 }
 
-// simplifyPointer reports whether the tokens after a parenthesis declare a pointer to a function, as in "(WINAPI
-// *name)(int)", and blanks a calling convention such as WINAPI. The argument after is the index of the token that
-// follows the closing parenthesis.
+// simplifyPointer reports whether the tokens after a parenthesis declare a pointer to a function, as in
+// "(WINAPI *name)(int)", and blanks a calling convention such as WINAPI. The argument after is the index of the token
+// that follows the closing parenthesis.
 func (s source) simplifyPointer(tokens []token, after int) bool {
 	if after < 3 || after >= len(tokens) || tokens[after].text != "(" {
 		return false
