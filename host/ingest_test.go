@@ -269,6 +269,7 @@ func TestEnginesShareTheWork(t *testing.T) {
 }
 
 func TestLongIngestLetsAnotherWriterIn(t *testing.T) {
+	testenv.OnlyInCI(t, "it waits for a writer's turn to end")
 	k := newKB(t, manyNotes(2000))
 	k.write("first.md", "oak")
 	k.ingest(hashed, "first.md")

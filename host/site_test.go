@@ -124,7 +124,10 @@ func TestASiteIsFollowed(t *testing.T) {
 				"/docs/b.html": webPage("badger"),
 			})
 			s.validator = validator
-			k := openKB(t, newKB(t, nil).dir, inSandbox)
+			k := newKB(t, nil)
+			if validator == "etag" {
+				k = openKB(t, k.dir, inSandbox)
+			}
 			k.expect(k.ingestAddress(s.url+"/docs/"), counts{processed: 3})
 			k.finds("signpost")
 			if _, sent := s.log(); len(sent) != 3 {
@@ -158,7 +161,7 @@ func TestEndlessLinksEndAtTheLimit(t *testing.T) {
 		fmt.Fprint(w, webPage(r.URL.RawQuery, fmt.Sprint("?month=", month+1), fmt.Sprint("?month=", month-1)))
 	}))
 	defer server.Close()
-	k := openKB(t, newKB(t, nil).dir, inSandbox)
+	k := newKB(t, nil)
 	reply := k.ingestAddress(server.URL+"/calendar/", func(r *host.IngestRequest) { r.MaxPages = 12 })
 	k.expect(reply, counts{processed: 12})
 	wantWarning(t, reply.Warnings, "limit of 12 pages")

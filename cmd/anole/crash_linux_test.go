@@ -97,8 +97,9 @@ func (n *notebook) interrupt(op operation, args []string, plan killPlan) (lasted
 // ANOLE_CRASHES=500 makes a long run of it, and ANOLE_SEED another one.
 func TestCrashesLoseNothing(t *testing.T) {
 	t.Parallel()
+	testenv.OnlyInCI(t, isAStressTest)
 	n := indexedNotebook(newWorkspace(t, nil), 100)
-	wanted := testenv.Number("ANOLE_CRASHES", testenv.Size(6, 30))
+	wanted := testenv.Number("ANOLE_CRASHES", 30)
 	durations := map[string]time.Duration{}
 	kills := map[string]int{}
 	total := 0

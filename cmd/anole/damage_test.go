@@ -42,13 +42,13 @@ func damagesFor(name string) []damage {
 	var flips int
 	switch filepath.Ext(name) {
 	case ".db":
-		flips = testenv.Number("ANOLE_FLIPS", testenv.Size(2, 14))
+		flips = testenv.Number("ANOLE_FLIPS", 14)
 	case ".seg":
 		flips = 2
 	default:
 		return []damage{deleteFile} // The other files are locks, and hold nothing.
 	}
-	cuts := testenv.Size(1, 3)
+	const cuts = 3
 	return slices.Concat(
 		[]damage{deleteFile, emptyFile},
 		slices.Repeat([]damage{cutShort}, cuts),
@@ -59,6 +59,7 @@ func damagesFor(name string) []damage {
 // mend it. Neither ever gives wrong text. ANOLE_FLIPS=500 makes a long run of it.
 func TestDamageGivesNoWrongText(t *testing.T) {
 	t.Parallel()
+	testenv.OnlyInCI(t, isAStressTest)
 	n := indexedNotebook(newWorkspace(t, nil), 25)
 	n.change(3)
 	n.sync()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/anole/anole/host"
 	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/testenv"
 )
 
 const roomyDisk = "size=64m"
@@ -38,6 +39,7 @@ func (w *workspace) shrinkDisk(freeKB int64) {
 
 func TestFullDiskLosesNothing(t *testing.T) {
 	t.Parallel()
+	testenv.OnlyInCI(t, isAStressTest)
 	w := newWorkspace(t, nil)
 	isMounted := w.mountDisk()
 	n := indexedNotebook(w, 60)

@@ -13,6 +13,7 @@ import (
 // ANOLE_STEPS=200 makes a long run of it.
 func TestProcessesAgreeWithAMap(t *testing.T) {
 	t.Parallel()
+	testenv.OnlyInCI(t, isAStressTest)
 	shared := newWorkspace(t, nil)
 	shared.configure(quickSettings...)
 	// With t.Parallel, the writers might have to wait for each other's turn.
@@ -30,7 +31,7 @@ func TestProcessesAgreeWithAMap(t *testing.T) {
 func writeAtRandom(n *notebook) {
 	n.ingest(n.folder)
 	s := n.serve()
-	for range testenv.Number("ANOLE_STEPS", testenv.Size(5, 12)) {
+	for range testenv.Number("ANOLE_STEPS", 12) {
 		switch n.random.IntN(6) {
 		case 0:
 			source := n.pick()
@@ -68,11 +69,12 @@ func countSegments(database string) int {
 
 func TestRewritesDoNotGrowTheDatabase(t *testing.T) {
 	t.Parallel()
+	testenv.OnlyInCI(t, isAStressTest)
 	const notes = 300
 	n := indexedNotebook(newWorkspace(t, nil), notes)
 	database := n.path(".anole")
 	var largest int64
-	for range testenv.Size(4, 10) {
+	for range 10 {
 		n.rewriteAll()
 		n.sync()
 		largest = max(largest, folderSize(t, database))

@@ -75,8 +75,9 @@ func TestTeammateImportsAndFindsTheSame(t *testing.T) {
 
 func TestExportDuringAnIngest(t *testing.T) {
 	t.Parallel()
+	testenv.OnlyInCI(t, isAStressTest)
 	n := indexedNotebook(newWorkspace(t, nil), 10)
-	n.add(testenv.Size(800, 1500))
+	n.add(1500)
 	writer := n.start("sync")
 	testenv.Eventually(t, "it is at work", func() bool { return n.stats().TotalDocuments > 10 })
 	n.run("export", "kb.anole")

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/anole/anole/internal/testenv"
 )
 
 // listen starts a command on a free port and returns its URL. After the test, an interrupt must end it with status 0.
@@ -92,6 +94,7 @@ func callOverHTTP(url, name, arguments string, headers ...string) string {
 
 func TestManyClientsSearchOverHTTPDuringAnIngest(t *testing.T) {
 	t.Parallel()
+	testenv.OnlyInCI(t, isAStressTest)
 	w := newWorkspace(t, nil)
 	writeNotes(t, w.path("old"), "oak", 50)
 	writeNotes(t, w.path("new"), "elm", 500)

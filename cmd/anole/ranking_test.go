@@ -18,7 +18,11 @@ var updateRankings = flag.Bool("update-rankings", false, "rewrite testdata/ranki
 // openSample indexes the sample corpus, and returns it with its questions.
 func openSample(t *testing.T, embedder string) (*host.Engine, *eval.Set) {
 	dir := sample(t)
-	engine, err := host.Open(host.Options{Database: filepath.Join(dir, ".anole"), Modules: stock.Modules()})
+	modules := stock.Modules()
+	for i := range modules {
+		modules[i].Wasm = nil // Processes give the same chunks and vectors, and need no compiling.
+	}
+	engine, err := host.Open(host.Options{Database: filepath.Join(dir, ".anole"), Modules: modules})
 	must(t, err)
 	t.Cleanup(func() { must(t, engine.Close()) })
 	request := host.IngestRequest{Paths: []string{dir}, Settings: object{"embedder.plugin": embedder}}

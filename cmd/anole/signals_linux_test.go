@@ -61,6 +61,7 @@ func TestKilledHostLeavesNoWorkerAndTheNextRunFinishes(t *testing.T) {
 // A second writer gives up on one that is suspended, and names its process.
 func TestSuspendedWriterIsNamed(t *testing.T) {
 	t.Parallel()
+	testenv.OnlyInCI(t, "it waits for a heartbeat to be missed")
 	n := newNotebook(newWorkspace(t, nil), "notes", 600)
 	first := n.start("ingest", "notes", "--embedder=hash")
 	defer func() { _ = first.Process.Kill() }()
@@ -88,6 +89,7 @@ func (s *server) awaitIdle() {
 
 func TestAnotherServerTakesOverFromOneThatIsSuspended(t *testing.T) {
 	t.Parallel()
+	testenv.OnlyInCI(t, "it waits for a heartbeat to be missed")
 	w := newWorkspace(t, map[string]string{"notes/a.md": "oak"})
 	leader := w.serve("notes", "--embedder=hash")
 	leader.awaitIdle()

@@ -138,7 +138,7 @@ func TestNothingShowsAHiddenPage(t *testing.T) {
 			"treasure", ".", "web/docs", "link.md", "plan.md", "staff.md",
 			"web/docs/public/_index.json", "bad/docs/page.md",
 		}
-		s.sweep(names, "ZZVAULT", "ZZSTAFF", "zzvault", "curso/staff")
+		s.sweep(names[:testenv.Size(3, len(names))], "ZZVAULT", "ZZSTAFF", "zzvault", "curso/staff")
 		// An error may repeat the name that it was given.
 		s.sweep([]string{"web:/curso/staff", "web/docs/zzvault/plan.md"}, "ZZVAULT", "ZZSTAFF")
 	}

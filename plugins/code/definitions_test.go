@@ -75,7 +75,7 @@ func TestDefinitionsOfEachLanguage(t *testing.T) {
 
 func TestAFileThatIsCutShortKeepsTheContract(t *testing.T) {
 	for _, s := range samples(t) {
-		for at := 0; at < len(s.source); at += 17 {
+		for at := 0; at < len(s.source); at += testenv.Size(67, 17) {
 			// Try fails the test if the result breaks a rule.
 			_, _ = loadtest.Try(t, Loader(), s.name, s.source[:at])
 			_, _ = loadtest.Try(t, Loader(), s.name, s.source[at:])

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/anole/anole/internal/testenv"
 )
 
 // git runs git without the machine's own configuration.
@@ -69,7 +71,7 @@ func TestIgnoresWhatGitIgnores(t *testing.T) {
 		}
 	}
 
-	for seed := range uint64(300) {
+	for seed := range uint64(testenv.Size(60, 300)) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		rules := tree{}
 		for _, file := range []string{".git/info/exclude", ".gitignore", "a/.gitignore", "a/b/.gitignore"} {

@@ -25,6 +25,7 @@ func gone(pid int) bool {
 
 // The host's file is deleted before it starts its workers, as go run does.
 func TestSpinningWorkersDieWithTheHost(t *testing.T) {
+	needGuest(t)
 	program := filepath.Join(filepath.Dir(nativePath), "deleted")
 	temp, err := os.MkdirTemp("", "") // t.TempDir is too long for a socket
 	if err := errors.Join(err, os.Link(nativePath, program)); err != nil {

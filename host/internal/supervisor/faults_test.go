@@ -178,7 +178,8 @@ func TestSandboxThatCannotStart(t *testing.T) {
 		"not WebAssembly":     func() ([]byte, error) { return []byte("<html>"), nil },
 		`the call "describe"`: func() ([]byte, error) { return []byte("\x00asm\x01\x00\x00\x00"), nil },
 	} {
-		r := newRig(t, false)
+		r := newRig(t, true)
+		r.plugin.Process = false // It brings its own Wasm, and so needs no guest to be built.
 		r.plugin.Module.Wasm = wasm
 		_, err := r.Describe(t.Context(), r.plugin)
 		wantError(t, err, sdk.Unavailable, `module "misfit": could not start`, cause)

@@ -19,6 +19,7 @@ import (
 	"github.com/anole/anole/host/internal/sandbox"
 	"github.com/anole/anole/host/internal/supervisor/testdata/misfit"
 	"github.com/anole/anole/host/plugin"
+	"github.com/anole/anole/internal/testenv"
 	"github.com/anole/anole/sdk"
 	"github.com/anole/anole/sdk/wire"
 
@@ -54,9 +55,16 @@ func build(dir string) error {
 		builds.Go(cmd.Run)
 	}
 	goBuild(nil, "-o", nativePath, "./testdata/misfit/native")
-	goBuild([]string{"GOOS=wasip1", "GOARCH=wasm", "CGO_ENABLED=0"},
-		"-trimpath", "-buildmode=c-shared", "-o", guestPath, "./testdata/misfit/guest")
+	if testenv.InCI() {
+		goBuild([]string{"GOOS=wasip1", "GOARCH=wasm", "CGO_ENABLED=0"},
+			"-trimpath", "-buildmode=c-shared", "-o", guestPath, "./testdata/misfit/guest")
+	}
 	return errors.Join(builds.Wait(), os.Setenv("ANOLE_CACHE", filepath.Join(dir, "cache")))
+}
+
+func needGuest(t testing.TB) {
+	t.Helper()
+	testenv.OnlyInCI(t, "its guest needs Go's standard library compiled to Wasm")
 }
 
 // rig is a supervisor, the misfit to call through it, and its log.
@@ -68,6 +76,9 @@ type rig struct {
 }
 
 func newRig(t testing.TB, process bool) *rig {
+	if !process {
+		needGuest(t)
+	}
 	log := new(logBuffer)
 	s := New(Options{Log: slog.New(slog.NewTextHandler(log, &slog.HandlerOptions{Level: slog.LevelDebug}))})
 	s.sandbox = []string{nativePath, "anole-worker", sandbox.Role}
