@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/anole/anole/host"
+	"github.com/anole/anole/internal/testenv"
 )
 
 // randomTopics have "oak" in every sentence, so that one search finds every chunk, and no sentence twice.
@@ -29,7 +30,8 @@ func randomTopics(random *rand.Rand) (all []topic) {
 }
 
 func TestEveryCitationReadsBackToItsPassage(t *testing.T) {
-	for seed, chunker := range []string{"structure", "structure", "recursive", "words"} {
+	chunkers := []string{"structure", "recursive", "words", "structure"}
+	for seed, chunker := range chunkers[:testenv.Size(1, len(chunkers))] {
 		random := rand.New(rand.NewPCG(uint64(seed), 0))
 		files := map[string]string{}
 		for _, extension := range slices.Sorted(maps.Keys(formats)) {

@@ -46,6 +46,9 @@ func (k *kb) comesToFind(word string, want ...string) {
 func TestWatchFollowsEveryKindOfChange(t *testing.T) {
 	for _, how := range []string{"events", "poll"} {
 		t.Run(how, func(t *testing.T) {
+			if how == "poll" {
+				testenv.OnlyInCI(t, "each change waits for the next poll")
+			}
 			t.Setenv("ANOLE_WATCH", how)
 			k := newKB(t, map[string]string{"w/a.md": "oak", "w/.gitignore": "later/", "w/later/x.md": "box"})
 			k.follow("w")

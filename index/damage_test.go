@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/anole/anole/internal/corpus"
+	"github.com/anole/anole/internal/testenv"
 )
 
 // sampleSegment returns the bytes of a small segment that uses every section,
@@ -64,7 +65,7 @@ func TestEveryChangedByteIsDamage(t *testing.T) {
 	data := sampleSegment(t)
 	path := filepath.Join(t.TempDir(), "segment")
 	must(t, probe(t, path, data))
-	for i := range data {
+	for i := 0; i < len(data); i += testenv.Size(5, 1) {
 		for _, flip := range []byte{1 << (i % 8), 0xff} {
 			data[i] ^= flip
 			if err := probe(t, path, data); !errors.Is(err, ErrDamaged) {

@@ -33,6 +33,7 @@ func tinyWordFile(t *testing.T) string {
 // The stock plugins pass the checks that "anole plugin test" makes of anyone's.
 func TestStockPluginsConform(t *testing.T) {
 	t.Parallel()
+	testenv.OnlyInCI(t, "it starts each stock plugin several times")
 	w := sampleWorkspace(t)
 	for name := range strings.FieldsSeq("structure recursive words hash metadata hybrid redact glossary") {
 		w.conforms(name)

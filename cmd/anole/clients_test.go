@@ -75,6 +75,7 @@ func TestConformance(t *testing.T) {
 // and without --compat they mean nothing.
 func TestVariablesOfReplacedServers(t *testing.T) {
 	t.Parallel()
+	testenv.OnlyInCI(t, startsManyServers)
 	for _, c := range []struct {
 		env, flags     string
 		tool           string

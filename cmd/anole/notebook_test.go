@@ -28,10 +28,6 @@ type notebook struct {
 	minNotes int
 }
 
-// isAStressTest is why a plain run skips a test. The contract of the backends and the tests of store and index, which
-// it does run, check the same code in one process.
-const isAStressTest = "it is a stress test"
-
 // quickSettings run the stock plugins as processes, which start in a third of the time that Wasm needs.
 // They suit the tests of storage, which run hundreds of commands.
 var quickSettings = []string{

@@ -108,6 +108,7 @@ func (s *server) expect(name string, arguments object, texts ...string) {
 
 func TestPicturesOverMCP(t *testing.T) {
 	t.Parallel()
+	testenv.OnlyInCI(t, startsManyServers)
 	w := pictureWorkspace(t)
 	web := httptest.NewServer(http.FileServer(http.Dir(tinyCLIP)))
 	defer web.Close()

@@ -11,10 +11,6 @@ import (
 	"github.com/anole/anole/internal/testenv"
 )
 
-// compilesAPlugin is why a plain run skips a test. It still runs the stock Wasm modules, and installs the plugin that a
-// release has left among the fixtures.
-const compilesAPlugin = "it compiles a plugin to Wasm"
-
 // calendarPlugin is that plugin. It is the example in Rust, and reads .ics files.
 const calendarPlugin = storedFixtures + "/1/calendar.wasm"
 

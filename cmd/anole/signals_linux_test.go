@@ -38,6 +38,7 @@ func isAlive(pid int) bool {
 
 func TestKilledHostLeavesNoWorkerAndTheNextRunFinishes(t *testing.T) {
 	t.Parallel()
+	testenv.OnlyInCI(t, isAStressTest)
 	const notes = 3000 // There must be time for the kill between the first commit and the last.
 	w := newWorkspace(t, nil)
 	writeNotes(t, w.dir, "oak", notes)

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/anole/anole/host"
+	"github.com/anole/anole/internal/testenv"
 )
 
 // A server is a running anole serve. It is spoken to in raw JSON-RPC, so that anything else on its standard output
@@ -113,6 +114,7 @@ func (w *workspace) repeatDuring(args []string, functions ...func()) {
 
 func TestTwoServersAndAnIngestShareADatabase(t *testing.T) {
 	t.Parallel()
+	testenv.OnlyInCI(t, isAStressTest)
 	w := newWorkspace(t, nil)
 	writeNotes(t, w.path("old"), "oak", 50)
 	writeNotes(t, w.path("new"), "elm", 600)

@@ -8,6 +8,7 @@ import (
 	"github.com/anole/anole/host"
 	"github.com/anole/anole/internal/corpus"
 	"github.com/anole/anole/internal/fault"
+	"github.com/anole/anole/internal/testenv"
 )
 
 // Text from a file, its name or a setting never reaches the terminal as a command to that terminal.
@@ -57,6 +58,7 @@ func TestNoCommandPassesOnAControlCharacter(t *testing.T) {
 // A file of too many chunks, too long a query and too much metadata are each refused with their reason.
 func TestLimitsAreRefused(t *testing.T) {
 	t.Parallel()
+	testenv.OnlyInCI(t, "it makes a million chunks")
 	w := newWorkspace(t, map[string]string{"good.md": "oak", "words.txt": strings.Repeat("a ", corpus.MaxChunks+1)})
 	w.configure("embedder.plugin=none", "loaders.text.runtime=process",
 		"chunker.plugin=words", "chunker.size=1", "chunker.overlap=0", "chunker.runtime=process")

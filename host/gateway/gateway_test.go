@@ -86,6 +86,7 @@ func TestListsAreKeptAndRefreshed(t *testing.T) {
 }
 
 func TestFailuresHarmNoOther(t *testing.T) {
+	testenv.OnlyInCI(t, "it waits for timeouts")
 	r := newRig(t, `"a":{FAKE(a)},"crash":{FAKE(b),"env":{"MODE":"crash"}},"mute":{FAKE(c),"env":{"MODE":"mute"}},
 		"gone":{"command":"no-such-program"},"wrong":{"args":"x"}, /* and a comma */`)
 	r.opts.StartTimeout = 3 * time.Second
@@ -107,6 +108,7 @@ func TestFailuresHarmNoOther(t *testing.T) {
 }
 
 func TestHungServersLeaveRoom(t *testing.T) {
+	testenv.OnlyInCI(t, "it waits for hung servers to be stopped")
 	c := newRig(t, `"a":{FAKE(a)},"b":{FAKE(b)},"c":{FAKE(c)}`).start()
 	for i := range 110 {
 		c.send("tools/call", fmt.Sprintf(`{"name":"call_tool","arguments":{"name":"%c__hang"}}`, 'a'+i%2))

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/anole/anole/internal/testenv"
 	"github.com/anole/anole/sdk"
 )
 
@@ -120,7 +121,7 @@ func TestAnEditMovesOnlyNearbyCuts(t *testing.T) {
 		countNew := func(before, after []string) int {
 			return len(slices.DeleteFunc(after, func(text string) bool { return slices.Contains(before, text) }))
 		}
-		for end := 2940; end < 3000; end++ {
+		for end := 3000 - testenv.Size(10, 60); end < 3000; end++ {
 			n := countNew(chunksOf(lines[:end]), chunksOf(lines[:end+1]))
 			if n > 2 {
 				t.Errorf("%s: appending line %d makes %d new chunks", name, end, n)

@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/anole/anole/internal/testenv"
 	"github.com/anole/anole/sdk"
 )
 
@@ -52,6 +53,7 @@ func TestMaxCallsIsRespected(t *testing.T) {
 }
 
 func TestBystanderIsRetried(t *testing.T) {
+	testenv.OnlyInCI(t, "it waits for slow calls")
 	for _, fault := range []string{"loop", "panic"} {
 		t.Run(fault, func(t *testing.T) {
 			r := newRig(t, true)

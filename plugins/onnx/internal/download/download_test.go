@@ -118,6 +118,7 @@ func TestGetFailsAndLeavesNoFile(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			f, _ := serve(t, c.handler)
 			if c.words == "nothing arrived" {
+				testenv.OnlyInCI(t, "it waits for a timeout")
 				t.Setenv("HF_HUB_DOWNLOAD_TIMEOUT", "1")
 			}
 			if err := Get(f, ignore); err == nil || !strings.Contains(err.Error(), c.words) {

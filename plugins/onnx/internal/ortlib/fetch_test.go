@@ -103,6 +103,7 @@ func TestFetchTakesTheFirstRouteThatWorks(t *testing.T) {
 			m := newMachine(t)
 			m.install(c.scripts)
 			if name == "pip stalls" {
+				testenv.OnlyInCI(t, "it waits for a timeout")
 				t.Setenv("HF_HUB_DOWNLOAD_TIMEOUT", "2")
 			}
 			if got, err := m.library(); err != nil || got != c.want {
