@@ -1,9 +1,17 @@
 package host_test
 
 import (
+	"image"
+	"image/draw"
 	"os"
 	"strings"
 	"testing"
+
+	"golang.org/x/image/font"
+	"golang.org/x/image/font/gofont/gomono"
+	"golang.org/x/image/font/opentype"
+	"golang.org/x/image/math/fixed"
+	"golang.org/x/image/tiff"
 
 	"github.com/anole/anole/host"
 	"github.com/anole/anole/internal/testenv"
@@ -75,4 +83,37 @@ func TestScansFollowTheToolsOfTheMachine(t *testing.T) {
 		t.Fatalf("%+v", reply)
 	}
 	wantText("b.pack#scan.tif#page=1", "maître d'œuvre")
+}
+
+// scanOf returns a TIFF file that shows some lines of text.
+func scanOf(t *testing.T, lines ...string) string {
+	const lineHeight = 60
+	typeface, err := opentype.Parse(gomono.TTF)
+	must(t, err)
+	face, err := opentype.NewFace(typeface, &opentype.FaceOptions{Size: 10, DPI: 300})
+	must(t, err)
+	page := image.NewGray(image.Rect(0, 0, 2000, (len(lines)+2)*lineHeight))
+	draw.Draw(page, page.Bounds(), image.White, image.Point{}, draw.Src)
+	for i, line := range lines {
+		pen := font.Drawer{Dst: page, Src: image.Black, Face: face, Dot: fixed.P(100, (i+2)*lineHeight)}
+		pen.DrawString(line)
+	}
+	var file strings.Builder
+	must(t, tiff.Encode(&file, page, nil))
+	return file.String()
+}
+
+// A renamed scan is not recognised again, so its stored text must be searched for the key.
+func TestAKeyInAScanDoesNotSurviveARename(t *testing.T) {
+	testenv.Tesseract(t, "eng")
+	// The body is made of words, which tesseract reads without mistakes.
+	const body = "WalnutHazelWillowChestnutSycamoreBeech"
+	scan := scanOf(t, "The oak stands in the garden, and this is the key.", "--BEGIN PRIVATE KEY--", body, body)
+	k := newKB(t, map[string]string{"d/a.tif": scan})
+	k.ingestIncluding("d", "a.tif", "*.tif")
+	k.sync()
+	k.finds("oak", "d/a.tif")
+	k.rename("d/a.tif", "d/b.tif")
+	k.sync()
+	k.finds("oak")
 }

@@ -36,17 +36,43 @@ func TestAWordFileWithAKeyIsIndexedOnlyWhileItIsNamed(t *testing.T) {
 		t.Error("the text from before the key is still on the disk")
 	}
 
-	include := func(globs ...string) {
-		req := k.request(nil, "d")
-		req.Include = append([]string{}, globs...) // Nil would keep the earlier ones.
-		k.run(req)
-	}
-	include("a.docx")
+	k.ingestIncluding("d", "a.docx")
 	k.finds("oak", "d/a.docx")
-	include()
+	k.ingestIncluding("d")
 	k.finds("oak")
 
 	k.write("d/a.docx", formats["docx"]([]topic{{"Servers", []string{"oak"}}}))
 	k.sync()
 	k.finds("oak", "d/a.docx")
+}
+
+func TestAKeyDoesNotOutlastItsNamingInAFileThatFails(t *testing.T) {
+	withItsKey := formats["docx"](withKey)
+	for name, failsWhileNamed := range map[string]bool{"fails first": true, "fails at the same time": false} {
+		t.Run(name, func(t *testing.T) {
+			k := newKB(t, map[string]string{"d/a.docx": withItsKey})
+			k.ingestIncluding("d", "a.docx")
+			k.write("d/a.docx", withItsKey[:len(withItsKey)/2])
+			if failsWhileNamed {
+				k.sync()
+				k.finds("oak", "d/a.docx")
+			}
+			k.ingestIncluding("d")
+			k.finds("oak")
+		})
+	}
+}
+
+func TestAKeyInMetadataIsKeptOut(t *testing.T) {
+	description := strings.ReplaceAll(privateKey, "\n", "&#x0A;")
+	k := newKB(t, map[string]string{"a.html": `<meta name="description" content="` + description + `"><p>oak`})
+	k.ingest(keywordsOnly, ".")
+	k.finds("oak")
+}
+
+// ingestIncluding ingests a folder for keywords, with some globs in place of the earlier ones.
+func (k *kb) ingestIncluding(folder string, globs ...string) {
+	req := k.request(keywordsOnly, folder)
+	req.Include = append([]string{}, globs...) // Nil would keep the earlier ones.
+	k.run(req)
 }

@@ -17,6 +17,7 @@ import (
 func TestChosenIDs(t *testing.T) {
 	files := map[string]string{
 		"a/report.md": "oak", "b/report.md": "elm", "c.md": "fir", "d.bin": "ELF\x00\x01\x02\x00\x00\x03",
+		"late.md": strings.Repeat("text\n", 20_000) + "-----BEGIN PRIVATE KEY-----\n" + strings.Repeat("A", 64),
 	}
 	s := serving(t, files, Options{Toolsets: everything})
 	s.has(s.call("add_text", fields{"doc_id": "memo/1", "text": "ash", "metadata": fields{"team": "ops"}}),
@@ -26,6 +27,7 @@ func TestChosenIDs(t *testing.T) {
 	s.has(s.call("add_file", fields{"file_path": "a/report.md"}), `"doc_id":"report.md"`, `"documents_unchanged":1`)
 	s.has(s.call("add_file", fields{"file_path": "b/report.md"}), `"doc_id":"b/report.md"`, "is taken by a/report.md")
 	s.has(s.call("add_file", fields{"file_path": "d.bin"}), "INVALID_ARGUMENT", "binary", "add_text", "!get_mode_info")
+	s.has(s.call("add_file", fields{"file_path": "late.md"}), "may hold secrets", "ask the user", "!add_text")
 	s.has(s.call("add_file", fields{"file_path": "a"}), "INVALID_ARGUMENT")
 	s.call("ingest", fields{"path": "."})
 	s.has(s.call("add_text", fields{"doc_id": "c.md", "text": "pine"}), "INVALID_ARGUMENT", "indexed file")

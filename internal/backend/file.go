@@ -46,9 +46,9 @@ type File struct {
 	Stamp       Stamp  `json:"stamp"`
 	Hash        string `json:"hash,omitempty"`
 	Fingerprint string `json:"recipe,omitempty"`
-	// Screened says that the bytes were searched for private keys, and have none.
+	// Screened says that the file was searched for private keys, and has none in its bytes or its own text.
 	Screened bool `json:"screened,omitempty"`
-	// HasEncodedKey says that a loader has found a private key which the bytes do not show, as in a Word file.
+	// HasEncodedKey says that the loaded text has a private key. The bytes may not show it, as in a Word file.
 	HasEncodedKey bool `json:"has_encoded_key,omitempty"`
 	// Origins are the machines and folders that have these bytes, unless that is the database's own.
 	// Only a sync from one of them may remove or replace the file.

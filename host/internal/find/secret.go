@@ -1,7 +1,6 @@
 package find
 
 import (
-	"bytes"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -80,32 +79,4 @@ func holdsDesignTokens(file string) bool {
 	}
 	// Looking into a placeholder would download it. Assume that it is harmless, so that its documents are not removed.
 	return placeholder.IsAt(file) || designValue.Match(startOf(file))
-}
-
-// privateKey matches the start of a real key: its header, and a first line of its body. A text that only mentions the
-// header, or shows a key cut short, does not match. Line breaks may be escaped, as they are in JSON.
-var privateKey = regexp.MustCompile(`^PRIVATE KEY( BLOCK)?-----` +
-	`(\s|\\[nr]|["',+>]|[A-Za-z-]+: [^\n\\]*)*[A-Za-z0-9+/]{60}`)
-
-// HoldsPrivateKey reports whether a file's bytes have a private key in PEM, OpenSSH, PGP or PuTTY form.
-func HoldsPrivateKey(data []byte) bool {
-	// The header and the first line of the body end within this many bytes.
-	const longestStart = 1 << 10
-	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
-		data, _ = toUTF8(data)
-	}
-	if bytes.HasPrefix(data, []byte("PuTTY-User-Key-File-")) {
-		return true
-	}
-	for {
-		at := bytes.Index(data, []byte("PRIVATE KEY"))
-		if at < 0 {
-			return false
-		}
-		data = data[at:]
-		if privateKey.Match(data[:min(len(data), longestStart)]) {
-			return true
-		}
-		data = data[1:]
-	}
 }

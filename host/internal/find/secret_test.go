@@ -43,7 +43,21 @@ func TestPrivateKeysInText(t *testing.T) {
 	key := armour("PRIVATE KEY", nil)
 	quoted, _ := json.Marshal(map[string]string{"private_key": key})
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(key)
+	body := strings.Split(armour("PRIVATE KEY", nil), "\n")[1]
+	const header = "-----BEGIN PRIVATE KEY-----"
 	for text, want := range map[string]bool{
+		"- " + header + "\n- " + body:                                                 true,
+		"1. " + header + "\n2. " + body:                                               true,
+		"~~" + header + "~~\n\n~~" + body + "~~":                                      true,
+		"| 1 | " + header + " |\n| 2 | " + body + " |":                                true,
+		header + "\n" + body[:52] + "\n" + body[:52]:                                  true,
+		"—–BEGIN PRIVATE KEY—–\n" + body:                                              true,
+		"My key:\nPuTTY-User-Key-File-3: ssh-ed25519\nPrivate-Lines: 1\n" + body[:48]: true,
+
+		header + "\n" + body[:52] + "...\n" + body[:52]:                  false,
+		"Header: " + header + " | Checksum: " + strings.Repeat("9f", 32): false,
+		"The field Private-Lines: 1 gives the number of lines.":          false,
+
 		key:                                   true,
 		string(quoted):                        true,
 		wide:                                  true,

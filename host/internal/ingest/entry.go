@@ -98,7 +98,7 @@ func (e *entry) mustErase() bool {
 // fail gives up on an entry. Its record then has the problem, and it brings no new documents.
 func (e *entry) fail(err error) {
 	e.Documents = nil
-	e.Kind, e.Record = plan.Failed(e.Item, e.Record, problemOf(err))
+	e.Kind, e.Record = plan.Failed(e.Item, e.Old, e.Record, problemOf(err))
 }
 
 func problemOf(err error) *sdk.Error {

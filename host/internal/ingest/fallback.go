@@ -79,7 +79,11 @@ func (l *loader) withFallback(ctx context.Context, in *input, stage *stages.Stag
 		return better(first, wire.Loaded{Err: last.Problem})
 	case isReusable:
 		state = last.Fallback
-		e.reuse(last)
+		// The text may have been stored while the file was named, and so have a private key.
+		stored := sdk.Document{Key: last.Key, Text: last.document.Text}
+		if in.screen(stage, stored) {
+			e.reuse(last)
+		}
 		return wire.Loaded{}
 	case last.document != nil, e.predatesFallbacks() && fallback.IsChosen:
 		// The stored text is worth more than a new reading without those pages, so the file fails and keeps it.

@@ -152,8 +152,8 @@ func (l *loader) reroute(in *input, stage *stages.Stage, refusal error) bool {
 	if !ok || hint.LooksLike == "" || !in.mayBeRerouted() || l.loaders.For(in.path()+hint.LooksLike) == nil {
 		return false
 	}
-	// The bytes of an archive or a mailbox have not been searched for private keys, and the next loader's output might
-	// not be either.
+	// The bytes of an archive or a mailbox have not been searched for private keys. Those of any other file must be,
+	// before it is loaded.
 	if in.piece.number > 0 || isScreenedInside(stage) && in.hasSecret(in.key, in.data) {
 		return false
 	}

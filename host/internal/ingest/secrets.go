@@ -1,6 +1,8 @@
 package ingest
 
 import (
+	"fmt"
+
 	"github.com/anole/anole/host/internal/find"
 	"github.com/anole/anole/host/internal/plan"
 	"github.com/anole/anole/host/internal/stages"
@@ -28,7 +30,7 @@ func (in *input) hasSecret(key string, data []byte) bool {
 // screen looks for a private key in a loaded document, and reports whether the document may be kept for now. A key in
 // a part keeps out that part. A key in the file's own text is left to [withoutSecrets].
 func (in *input) screen(stage *stages.Stage, doc sdk.Document) (isKept bool) {
-	if !find.HoldsPrivateKey([]byte(doc.Text)) {
+	if !find.HoldsPrivateKey([]byte(doc.Text)) && !find.HoldsPrivateKey(fmt.Append(nil, doc.Title, doc.Metadata)) {
 		return true
 	}
 	e := in.entry
@@ -48,6 +50,7 @@ func withoutSecrets(files []*entry) (others []*entry) {
 			e.Kind, e.Record = plan.FoundKey(e.Item, e.Record)
 			if e.Kind == plan.Withdraw {
 				e.isPostponed = false
+				e.Documents = nil
 				continue
 			}
 		}

@@ -61,11 +61,13 @@ func DecideOpened(a Action, content Content, s Settings) (Kind, backend.File) {
 	f.Mode = ""
 	switch {
 	case content.Problem != nil:
-		return Failed(item, f, content.Problem)
+		return Failed(item, old, f, content.Problem)
 	case isSecret:
 		f.Status = backend.StatusSecret
 		return Withdraw, f
 	}
+	// Loading finds the key again, if there is one.
+	f.HasEncodedKey = false
 	return Load, f
 }
 
@@ -98,15 +100,20 @@ func FoundKey(item *source.Item, f backend.File) (Kind, backend.File) {
 }
 
 // Failed returns the record of an item that could not be read or loaded. Its last good version stays, unless the file
-// has been encrypted: whoever did that does not want its text to be read.
-func Failed(item *source.Item, f backend.File, problem *sdk.Error) (Kind, backend.File) {
+// has been encrypted: whoever did that does not want its text to be read. A version with a private key stays only while
+// the user names the file.
+func Failed(item *source.Item, old *backend.File, f backend.File, problem *sdk.Error) (Kind, backend.File) {
 	f.Status = backend.StatusFailed
 	f.Problem = problem
+	hasStoredKey := old != nil && old.HasEncodedKey && len(old.Keys) > 0
 	switch {
 	case item.Once:
 		return Refuse, f
-	case problem.Code == sdk.Encrypted:
+	case problem.Code == sdk.Encrypted, hasStoredKey && !item.Named:
 		return Withdraw, f
+	case hasStoredKey:
+		f.HasEncodedKey = true
+		f.Screened = false
 	}
 	return UpdateRecord, f
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/anole/anole/host"
+	"github.com/anole/anole/host/internal/find"
 	"github.com/anole/anole/host/internal/rpc"
 	"github.com/anole/anole/host/mcp/internal/fit"
 	"github.com/anole/anole/internal/fault"
@@ -59,8 +60,11 @@ func (t *Tools) addFile(ctx context.Context, a rpc.Arguments) (any, error) {
 		}
 		failed := slices.Concat(reply.Skipped, reply.Errors)
 		if reply.DocumentsProcessed+reply.DocumentsUnchanged == 0 && len(failed) > 0 {
-			return nil, fault.Invalid("Give a file that has text, or pass the text itself to add_text.",
-				"%s was not added: %s", path, failed[0].Reason)
+			advice := "Give a file that has text, or pass the text itself to add_text."
+			if failed[0].Reason == find.Secret {
+				advice = "If it should be searched, ask the user to run anole ingest on it."
+			}
+			return nil, fault.Invalid(advice, "%s was not added: %s", path, failed[0].Reason)
 		}
 		if warning != "" {
 			reply.Warnings = append(reply.Warnings, warning)
