@@ -56,8 +56,8 @@ func (d *db) Lease(ctx context.Context, waiting func(holder string)) (backend.Le
 func (l *lease) Wanted() bool { return l.held.Wanted() }
 func (l *lease) Release()     { l.release() }
 
-// origin identifies the database that a draft is made from. It is the prefix of the draft's purpose, the key under which
-// a stopped rebuild is resumed, so that no draft is resumed after its database has been replaced.
+// origin identifies the database that a draft is made from. It is the prefix of the draft's purpose, the key under
+// which a stopped rebuild is resumed, so that no draft is resumed after its database has been replaced.
 func origin(s *state) string { return fmt.Sprintf("%x ", s.head.ID) }
 
 // A draft is a second store in the folder, which a rebuild fills and then puts in the first one's place.

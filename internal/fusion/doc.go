@@ -11,19 +11,21 @@
 //     of everyday words alone.
 //  2. Vectors. The chunk's "cosine" with the query is 0.55, while unrelated text has 0.10 ("baseline"). On a scale
 //     from the baseline to 1, the "vector" signal is (0.55 − 0.10) / (1 − 0.10) = 0.50.
-//  3. Mix. The "keyword_weight" is 0.45, and would be up to 0.70 for names and numbers. That gives
-//     0.45 × 0.40 + 0.55 × 0.50 = 0.455.
+//  3. Mix. The "keyword_weight" is 0.45, and would be up to 0.70 for names, numbers, typos, or a query that no
+//     chunk is near. That gives 0.45 × 0.40 + 0.55 × 0.50 = 0.455.
 //  4. Feedback. A chunk gains or loses up to 14% of the best mix, by how much it resembles the first hits. This one
-//     is the first hit, so its "feedback" is 0.064 and its "relevance" is 0.519.
+//     resembles them most, so its "feedback" is 0.064 and its "relevance" is 0.519.
 //  5. Calibration. A logistic curve gives one half at the "midpoint". That is 0.38 here, and is lower for a smaller
 //     database or an exact match of a name (midpoint.go). So the score is
 //     1 / (1 + exp(−(0.519 − 0.38) / 0.09)) = 0.82.
 //
 // Two things can still change that. If the query had a typo, or has only stop words, the score is kept under a
-// ceiling. And a chunk that holds a phrase which the query quotes has its odds doubled (phrase.go).
+// ceiling. And a quoted phrase, which usually just filters the hits, can raise a score: if the query is long or no good
+// hit has the phrase, the other hits stay, and those with it have their odds doubled, up to the best score (phrase.go).
 //
-// score.go has these steps in order, apart from the fourth in feedback.go, and tuning.go has every constant with its
-// reason. [Rank] gathers the candidates and scores them. Package bm25 has the formula behind the first step.
+// score.go has these steps in order, apart from the fourth in feedback.go, and tuning.go has their constants. [Rank]
+// gathers the candidates and scores them. Package bm25 has the formula and the scale of the first step, and the
+// ceilings.
 //
 // The other files are for special cases: coverage.go for chunks that have no vector yet, pixels.go for pictures,
 // and spread.go for hits that repeat each other.

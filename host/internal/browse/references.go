@@ -13,7 +13,7 @@ var definitionStart = regexp.MustCompile(`^\[[^\[\]]+\]:`)
 func definitionsIn(markdown string) string {
 	definitions, openFence := scanDefinitions(markdown, "")
 	if openFence != "" {
-		// The text was cut inside a block of code, so each closing fence has been taken for an opening one.
+		// The text was probably cut inside a block of code, so each closing fence was taken for an opening one.
 		more, _ := scanDefinitions(markdown, openFence)
 		definitions += more
 	}
@@ -22,7 +22,7 @@ func definitionsIn(markdown string) string {
 }
 
 // scanDefinitions returns the definitions outside blocks of code. A fence is the run of backticks or tildes that opens
-// such a block. The argument is the one that is open at the start, if any, and the result the one that is at the end.
+// such a block. The argument fence is open where the text starts, or is "". The result openFence is open at its end.
 func scanDefinitions(markdown, fence string) (_, openFence string) {
 	var definitions strings.Builder
 	// goesOn is set after a label that ends its line, since the destination is then on the next.

@@ -13,14 +13,16 @@ import (
 // apart from its documents.
 //
 //	The file is                 Verdict      Action        Its documents are  Status       Decided by
-//	new or edited               Wanted       Read          replaced           Indexed      decide, decideWanted
+//	new or edited               Wanted       Read          replaced           Indexed      decideWanted, Loaded
+//	  and was only touched                   UpdateRecord  kept               as before    DecideOpened
+//	  and has no text                        Replace       removed            Empty        Loaded
 //	  and fails to load                      UpdateRecord  kept as stale      Failed       Failed
 //	  and is now encrypted                   Withdraw      erased             Failed       Failed
 //	  and holds a private key                Withdraw      erased             Secret       DecideOpened, FoundKey
 //	unchanged                   Wanted       Keep          kept               as before    decideWanted
 //	ignored, excluded, hidden   Skipped      Withdraw      erased             no record    decide
 //	new, of an unknown type     NoLoader     UpdateRecord  none               NoLoader     decide
-//	in the cloud, or unmounted  Unreachable  UpdateRecord  kept as stale      Unreachable  decide
+//	stored, but now unmounted   Unreachable  UpdateRecord  kept as stale      Unreachable  decide
 //	gone from the disk          not listed   Remove        removed            no record    decideVanished
 //
 // Removed documents leave search at once, and their text is wiped from the database's files by the next sync. Erased

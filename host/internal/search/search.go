@@ -16,7 +16,7 @@
 //
 //   - A hit for another wording is multiplied by the weight of that wording (expand.go).
 //   - In code, the definition of a name in the query gets the best score, and at least 0.9. Other rules of
-//     internal/coderank lower tests and generated code, for example (code.go).
+//     internal/coderank raise a score, as for a file that the query names, or move a hit down, as for a test (code.go).
 //   - Of several copies of a passage, the one that is shown takes the score of the best (adjust.go).
 //   - A reranker's score replaces the first one, except that a cross-encoder's is blended with it (rerank.go).
 //   - A hit that was moved down is capped at the score of the hit before it (adjust.go).
