@@ -2,13 +2,13 @@ package rpc
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"regexp"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 )
 
@@ -20,14 +20,16 @@ const maxMessage = 16 << 20
 type input struct {
 	lines   *bufio.Reader
 	out     io.Writer
-	calls   *atomic.Int32
+	server  *Server
 	batch   func([]byte)
 	pending []byte
 	err     error
+	// passedCalls counts the calls that the library has been given.
+	passedCalls int64
 }
 
-func newInput(in io.Reader, out io.Writer, calls *atomic.Int32, batch func([]byte)) *input {
-	return &input{lines: bufio.NewReaderSize(in, 64<<10), out: out, calls: calls, batch: batch}
+func newInput(in io.Reader, out io.Writer, server *Server, batch func([]byte)) *input {
+	return &input{lines: bufio.NewReaderSize(in, 64<<10), out: out, server: server, batch: batch}
 }
 
 func (in *input) Read(p []byte) (int, error) {
@@ -43,12 +45,12 @@ func (in *input) Read(p []byte) (int, error) {
 	return 0, in.err
 }
 
-// awaitCalls waits up to a second for the running calls. The library cancels them at the end of the input, so without
-// this wait, requests that a script has piped in would get no replies.
+// awaitCalls waits up to a second for the calls that are queued or running. The library cancels them at the end of the
+// input, so without this wait, requests that a script has piped in would get no replies.
 func (in *input) awaitCalls() {
 	for range 100 {
 		time.Sleep(10 * time.Millisecond)
-		if in.calls.Load() == 0 {
+		if in.server.started.Load() >= in.passedCalls && in.server.calls.Load() == 0 {
 			return
 		}
 	}
@@ -79,6 +81,10 @@ func (in *input) line() (line []byte, err error) {
 	if isBatch(line) {
 		in.batch(line)
 		return nil, err
+	}
+	// Counting too many, as for an unknown tool, only makes the server wait its full second at the end.
+	if bytes.Contains(line, []byte(`"tools/call"`)) {
+		in.passedCalls++
 	}
 	return line, err
 }

@@ -27,7 +27,9 @@ type Server struct {
 	Log *slog.Logger
 	// MaxReply, unless zero, is the budget for every client.
 	MaxReply int
-	calls    atomic.Int32
+	// calls is the number of calls that are running, and started that of all calls so far.
+	calls   atomic.Int32
+	started atomic.Int64
 }
 
 // NewServer returns a server without tools. A nil log discards.
@@ -52,6 +54,7 @@ func (s *Server) Handler(t Tool) mcpserver.ToolHandlerFunc {
 	return func(ctx context.Context, req mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		s.calls.Add(1)
 		defer s.calls.Add(-1)
+		s.started.Add(1)
 		growStack(0)
 		args, err := t.Parse(req.Params.Arguments)
 		var reply any
@@ -103,7 +106,7 @@ func (s *Server) Stdio(ctx context.Context, in io.Reader, out io.Writer) error {
 		return session
 	})
 	ctx, cancel := context.WithCancel(ctx)
-	err := stdio.Listen(ctx, newInput(in, locked, &s.calls, batches.start), locked)
+	err := stdio.Listen(ctx, newInput(in, locked, s, batches.start), locked)
 	cancel()
 	if errors.Is(err, context.Canceled) {
 		return nil
