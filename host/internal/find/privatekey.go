@@ -37,6 +37,10 @@ func HoldsPrivateKey(data []byte) bool {
 	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
 		data, _ = toUTF8(data)
 	}
+	// A file that PuTTY has written counts whatever its body is like.
+	if bytes.HasPrefix(data, []byte("PuTTY-User-Key-File-")) {
+		return true
+	}
 	for _, form := range keyForms {
 		_, after, isFound := bytes.Cut(data, form.header)
 		for isFound {

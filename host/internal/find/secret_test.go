@@ -58,6 +58,7 @@ func TestPrivateKeysInText(t *testing.T) {
 		"Header: " + header + " | Checksum: " + strings.Repeat("9f", 32): false,
 		"The field Private-Lines: 1 gives the number of lines.":          false,
 
+		"PuTTY-User-Key-File-3: ssh-rsa":      true,
 		key:                                   true,
 		string(quoted):                        true,
 		wide:                                  true,
