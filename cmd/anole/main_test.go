@@ -20,8 +20,7 @@ import (
 // These tests run the real binary, with its plugins in Wasm. The scripts in testdata/script are the place to begin:
 // they read like a terminal. The tests in Go are for what a script cannot do, and workspace_test.go has their helpers.
 
-// These are the common reasons why a plain run skips a test. It still checks the same code, in the tests of the
-// packages below this one.
+// These are the common reasons why a plain run skips a test, and leaves it to CI.
 const (
 	isAStressTest     = "it is a stress test"
 	startsManyServers = "it starts a server for each case"

@@ -11,7 +11,7 @@ import (
 	"github.com/anole/anole/internal/testenv"
 )
 
-// calendarPlugin is that plugin. It is the example in Rust, and reads .ics files.
+// calendarPlugin is the example in Rust, as a release has built it, so it needs no compiling. It reads .ics files.
 const calendarPlugin = storedFixtures + "/1/calendar.wasm"
 
 // buildMisfit builds a version of the plugin that does whatever a file tells it to, as "wasm" or as a "process".

@@ -161,8 +161,11 @@ func checkNotSkipped(tree *Tree, root, path, name string) error {
 
 func skipped(name, reason string) error {
 	err := fault.New(fault.OutsideRoots, "%s is skipped (%s), and only the user can name such a file", name, reason)
-	return fault.Fix(err, "If it should be searched, ask the user to run anole ingest on it.")
+	return fault.Fix(err, SkippedRemedy)
 }
+
+// SkippedRemedy is what an assistant is told to do about a file that only the user may add.
+const SkippedRemedy = "If it should be searched, ask the user to run anole ingest on it."
 
 // startsWithPrivateKey lets a key file be refused at once. An ingest searches the whole file, and would skip it anyway.
 func startsWithPrivateKey(path string) bool {

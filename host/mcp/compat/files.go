@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/anole/anole/host"
+	"github.com/anole/anole/host/internal/access"
 	"github.com/anole/anole/host/internal/find"
 	"github.com/anole/anole/host/internal/rpc"
 	"github.com/anole/anole/host/mcp/internal/fit"
@@ -62,7 +63,7 @@ func (t *Tools) addFile(ctx context.Context, a rpc.Arguments) (any, error) {
 		if reply.DocumentsProcessed+reply.DocumentsUnchanged == 0 && len(failed) > 0 {
 			advice := "Give a file that has text, or pass the text itself to add_text."
 			if failed[0].Reason == find.Secret {
-				advice = "If it should be searched, ask the user to run anole ingest on it."
+				advice = access.SkippedRemedy
 			}
 			return nil, fault.Invalid(advice, "%s was not added: %s", path, failed[0].Reason)
 		}
